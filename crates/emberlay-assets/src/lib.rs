@@ -1,0 +1,1 @@
+//! Turns bytes into Emberlay's effects, images and models.

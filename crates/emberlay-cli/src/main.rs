@@ -1,0 +1,3 @@
+//! The `emberlay` program.
+
+fn main() {}

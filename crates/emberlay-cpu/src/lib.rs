@@ -1,0 +1,1 @@
+//! Draws Emberlay's draw lists with no GPU.

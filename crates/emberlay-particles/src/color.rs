@@ -1,0 +1,177 @@
+use std::{fmt, ops::Mul, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// An sRGB colour with straight alpha. Channels are 0 to 1; a tint may go above 1.
+///
+/// In files it is `"#rgb"`, `"#rgba"`, `"#rrggbb"`, `"#rrggbbaa"`, or three or four numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Opacity.
+    pub a: f32,
+}
+
+impl Color {
+    /// Opaque white, which changes nothing as a tint.
+    pub const WHITE: Self = Self::new(1.0, 1.0, 1.0, 1.0);
+    /// Opaque black.
+    pub const BLACK: Self = Self::new(0.0, 0.0, 0.0, 1.0);
+    /// Nothing at all.
+    pub const TRANSPARENT: Self = Self::new(0.0, 0.0, 0.0, 0.0);
+
+    /// A colour from its four channels.
+    pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque colour written as `0xrrggbb`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self::from_rgba8([r, g, b, 255])
+    }
+
+    /// A colour from four bytes.
+    pub const fn from_rgba8([r, g, b, a]: [u8; 4]) -> Self {
+        Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    /// The nearest four bytes.
+    pub fn to_rgba8(self) -> [u8; 4] {
+        self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+    }
+
+    /// Red, green, blue and alpha.
+    pub const fn to_array(self) -> [f32; 4] {
+        [self.r, self.g, self.b, self.a]
+    }
+
+    /// The same colour with another opacity.
+    pub const fn with_alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// Mixes each channel: `self` at 0 and `other` at 1.
+    pub fn lerp(self, other: Self, t: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * t;
+        Self::new(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
+    }
+
+    /// Whether no channel is infinite or NaN.
+    pub fn is_finite(self) -> bool {
+        self.to_array().iter().all(|channel| channel.is_finite())
+    }
+}
+
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
+    }
+}
+
+impl Mul for Color {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::new(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
+    }
+}
+
+/// Text that is not a hex colour.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a colour: write \"#rgb\", \"#rgba\", \"#rrggbb\" or \"#rrggbbaa\"")]
+pub struct ParseColorError(String);
+
+impl FromStr for Color {
+    type Err = ParseColorError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let error = || ParseColorError(text.chars().take(24).collect());
+        let hex = text.strip_prefix('#').ok_or_else(error)?;
+        let digits: Option<Vec<u8>> = hex.chars().take(9).map(|c| Some(c.to_digit(16)? as u8)).collect();
+        let digits = digits.ok_or_else(error)?;
+        let per_channel = match digits.len() {
+            3 | 4 => 1,
+            6 | 8 => 2,
+            _ => return Err(error()),
+        };
+        let mut bytes = [255; 4];
+        for (byte, digits) in bytes.iter_mut().zip(digits.chunks(per_channel)) {
+            *byte = digits[0] * 16 + digits[per_channel - 1];
+        }
+        Ok(Self::from_rgba8(bytes))
+    }
+}
+
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.to_rgba8() {
+            bytes if Self::from_rgba8(bytes) != *self => self.to_array().serialize(serializer),
+            [r, g, b, 255] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
+            [r, g, b, a] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColorVisitor)
+    }
+}
+
+struct ColorVisitor;
+
+impl<'de> de::Visitor<'de> for ColorVisitor {
+    type Value = Color;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a colour such as \"#ffcc66\" or (1, 0.8, 0.4, 1)")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Color, A::Error> {
+        let channels = Vec::<f32>::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
+        match channels[..] {
+            _ if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) => {
+                Err(de::Error::custom("a colour's channels must be finite and at least 0"))
+            }
+            [r, g, b] => Ok(Color::new(r, g, b, 1.0)),
+            [r, g, b, a] => Ok(Color::new(r, g, b, a)),
+            _ => Err(de::Error::invalid_length(channels.len(), &self)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_hex_form_gives_the_same_colour() {
+        for text in ["#fc6", "#FC6F", "#ffcc66", "#FFCC66ff"] {
+            assert_eq!(text.parse(), Ok(Color::hex(0xffcc66)), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_text_is_refused() {
+        for text in ["", "#", "ffcc66", "#ffcc6", "#ffcc66001", "#+fcc66", "#红红"] {
+            assert!(text.parse::<Color>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn saving_loses_nothing() {
+        for color in [Color::hex(0x123456), Color::from_rgba8([1, 2, 3, 4]), Color::new(2.5, 0.3, 0.0, 1.0)] {
+            assert_eq!(ron::from_str::<Color>(&ron::to_string(&color).unwrap()).unwrap(), color);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Scene files for Emberlay: a small retained tree with layout and text.

@@ -1,0 +1,1 @@
+//! Converts Unity prefabs, scenes and packages to Emberlay's effects and scenes.

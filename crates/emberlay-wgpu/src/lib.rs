@@ -1,0 +1,1 @@
+//! Draws Emberlay's draw lists with wgpu, in the host's own render pass.

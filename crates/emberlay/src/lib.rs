@@ -1,0 +1,1 @@
+//! Effects that behave like widgets: ordered, clipped, masked, faded and scaled with the UI.

@@ -1,0 +1,1 @@
+//! Picture tests that run on both renderers.

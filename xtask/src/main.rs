@@ -1,0 +1,3 @@
+//! Chores: benchmarks, art and the gallery.
+
+fn main() {}
