@@ -1,0 +1,103 @@
+//! Effects on nodes.
+
+use emberlay_particles::{AssetPath, Blend, Color};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    check::{Allowed, Checked, FRACTION, NOT_NEGATIVE, POSITIVE, always_valid, require},
+    macros::description,
+};
+
+description! {
+    /// A particle effect at the node's centre. In files its path alone will do.
+    pub struct EffectDesc as "Effect", short path, checks check_source {
+        /// An effect file, or a Unity prefab.
+        path: Option<AssetPath>,
+        /// The name of a ready-made effect, in place of `path`.
+        preset: Option<String>,
+        /// Logical pixels for each unit. Left out: the effect's own `pixels_per_unit`.
+        scale: Option<f32> => POSITIVE,
+        /// Multiplies its colour.
+        tint: Color,
+        /// Multiplies how many particles it emits.
+        rate: f32 = 1.0 => Allowed(0.0, 1000.0),
+        /// Left out: each node has its own, which follows from the scene's.
+        seed: Option<u64>,
+        /// Multiplies its speed.
+        time_scale: f32 = 1.0 => Allowed(0.0, 100.0),
+        /// Whether it ignores the scene's time scale.
+        unscaled_time: bool,
+        /// Whether it starts by itself.
+        autoplay: bool = true,
+        /// Seconds until it starts.
+        delay: f32 => NOT_NEGATIVE,
+        /// Starts it afresh, with the same seed, after each such number of seconds. The particles of the run before
+        /// live on, so from the second run the picture repeats exactly.
+        replay: Option<f32> => Allowed(0.01, 1e6),
+        /// Nodes with equal effects show this many simulations between them. At 0 each node has its own.
+        share: u32 => Allowed(0.0, 1000.0),
+        /// The node that world-space particles stay in. Left out: the nearest scroll view's content, or the root.
+        space: Option<String>,
+        /// A node that particles fly to.
+        attractor: Option<AttractorDesc>,
+        /// Replaces the emitters' shapes by a part of the node.
+        emit_from: Option<EmitFrom>,
+        /// Whether it may sleep while out of view.
+        sleep: bool = true,
+        /// Changes to all its materials, for this node alone.
+        material: MaterialChanges,
+    }
+}
+
+impl EffectDesc {
+    fn check_source(&self) -> Checked {
+        require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")
+    }
+}
+
+/// The part of a node that particles start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EmitFrom {
+    /// Anywhere in its box.
+    Box,
+    /// The edge of its box, rounded as its fill or its clip is.
+    Border,
+    /// Anywhere along its line.
+    Line,
+}
+
+always_valid!(EmitFrom);
+
+description! {
+    /// Makes particles fly to a node. In files the node's name alone will do.
+    pub struct AttractorDesc as "Attractor", requires target, short target {
+        /// The name of the node.
+        target: String,
+        /// Seconds that a particle moves freely first.
+        delay: f32 = 0.3 => NOT_NEGATIVE,
+        /// Seconds that the flight takes.
+        duration: f32 = 0.7 => POSITIVE,
+        /// How far the flight bends to the side, as a share of its length.
+        arc: f32,
+    }
+}
+
+description! {
+    /// Properties that replace those of an effect's materials.
+    pub struct MaterialChanges as "Material" {
+        /// How it combines with what lies beneath.
+        blend: Option<Blend>,
+        /// Multiplies the light.
+        intensity: Option<f32> => NOT_NEGATIVE,
+        /// Pixels whose alpha is below this are not drawn.
+        cutoff: Option<f32> => FRACTION,
+        /// Added to texture coordinates.
+        offset: Option<Vec2>,
+        /// How much of it the dissolve map has eaten.
+        dissolve: Option<f32> => FRACTION,
+        /// A custom shader's parameters.
+        parameters: Vec<[f32; 4]>,
+    }
+}
