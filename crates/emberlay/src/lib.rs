@@ -1,1 +1,71 @@
-//! Effects that behave like widgets: ordered, clipped, masked, faded and scaled with the UI.
+//! Effects that behave like widgets.
+//!
+//! Particles, trails, meshes, models and lines are ordered, clipped, masked, faded and scaled exactly as images and
+//! text are, because one [`Painter`] takes them all. A host walks its own tree and paints; the result is a
+//! [`DrawList`], plain data that `emberlay-wgpu` or `emberlay-cpu` turns into pixels.
+//!
+//! ```
+//! use emberlay::{Clip, Color, DrawList, Painter, Rect, Viewport, glam::vec2};
+//!
+//! let mut list = DrawList::default(); // Keep it: the next frame reuses its memory.
+//! let mut painter = Painter::new(&mut list, Viewport::new(320, 240));
+//! painter.save();
+//! painter.clip(Clip::new(Rect::xywh(20.0, 20.0, 200.0, 100.0)).with_radius(16.0));
+//! painter.fill(Rect::xywh(0.0, 0.0, 320.0, 240.0), Color::hex(0xffcc66));
+//! painter.restore();
+//! painter.finish();
+//!
+//! assert_eq!(list.alpha_at(vec2(100.0, 60.0)), 1.0);
+//! assert_eq!(list.alpha_at(vec2(21.0, 21.0)), 0.0); // Outside the rounded corner.
+//! ```
+//!
+//! # Conventions
+//!
+//! - **UI space** is in logical pixels, with the origin at the top left and y down.
+//! - **Effect space**, which models and meshes share, has x right, y up and z into the screen.
+//! - **Target space** is in the output's own pixels. Pixel (0, 0) has its centre at (0.5, 0.5).
+//! - **Colours** are sRGB with straight alpha. The renderer's target decides whether they blend in gamma or linear space.
+
+mod clip;
+mod gradient;
+mod image;
+pub mod list;
+mod mask;
+mod material;
+mod mesh;
+mod mips;
+pub mod model;
+mod outline;
+mod paint;
+mod painter;
+mod pixmap;
+mod resources;
+mod viewport;
+
+pub use emberlay_particles as particles;
+pub use emberlay_particles::{AssetPath, Blend, Color, Filter, Geometry, MaterialDesc, Rect, Sprite, Vertex, Wrap};
+pub use glam;
+
+pub use crate::{
+    clip::{Clip, Corners, RoundedRect, Sides},
+    gradient::Gradient,
+    image::{Image, ImageError},
+    list::{DrawList, HitId, Segment},
+    mask::{Mask, MaskShape, Threshold},
+    material::{CustomShading, Dissolve, Material, Overrides, Shader},
+    mesh::{Mesh, MeshData, MeshError},
+    model::{Model, ModelInstance},
+    outline::{Outline, OutlineError},
+    paint::{Paint, Sheet},
+    painter::{Glyph, Painter, Sort},
+    pixmap::{ColorSpace, Pixmap},
+    resources::{MissingResource, Resources},
+    viewport::{Scaling, Viewport},
+};
+
+/// A number that no other call returns, by which caches know immutable data again.
+fn unique_id() -> u64 {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

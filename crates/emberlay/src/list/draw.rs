@@ -1,0 +1,208 @@
+use std::{ops::Range, sync::Arc};
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+
+use super::ModelPicture;
+use crate::{Color, ColorSpace, Rect, Shader};
+
+/// Primitives that share a transform, a clip and a material.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draw {
+    /// Where the primitives are.
+    pub geometry: GeometryRef,
+    /// Which of them to draw, in order.
+    pub primitives: Primitives,
+    /// From the geometry's space to the target's.
+    pub transform: Affine2,
+    /// Whole pixels, inside its layer, outside which it changes nothing.
+    pub bounds: Rect,
+    /// All its hard axis-aligned clips as one, inside its layer. The edges need not lie between pixels.
+    pub clip: Rect,
+    /// Its other clips and masks; see [`DrawList::chain`](super::DrawList::chain).
+    pub chain: Range<u32>,
+    /// The index of its texture. Without one it is white.
+    pub texture: Option<u32>,
+    /// What a sprite's frame means.
+    pub frames: Frames,
+    /// Tiling and offset; see [`Draw::texture_uv`].
+    pub uv_transform: Affine2,
+    /// Whether the texture is read by distance; see [`Draw::texture_uv`].
+    pub radial: bool,
+    /// Multiplies the colour; see [`Draw::tinted`].
+    pub tint: Color,
+    /// Multiplies the light; see [`Draw::tinted`].
+    pub intensity: f32,
+    /// A part of its coverage, above 0 and at most 1.
+    pub opacity: f32,
+    /// Whether its alpha is written as 0, so that it only adds light.
+    pub additive: bool,
+    /// How it combines with the layer.
+    pub blending: Blending,
+    /// See [`DrawList::extras`](super::DrawList::extras).
+    pub extras: Option<u32>,
+}
+
+/// Names a [`Geometry`](crate::Geometry) of the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GeometryRef {
+    /// The list's own, which holds fills, images and glyphs.
+    Own,
+    /// An entry of [`DrawList::shared_geometry`](super::DrawList::shared_geometry).
+    Shared(u32),
+}
+
+/// A run of a geometry's primitives. One with a coordinate that is not finite, or an index out of range, is skipped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Primitives {
+    /// A range of its sprites.
+    Sprites(Range<u32>),
+    /// A range of its indices, three for each triangle.
+    Triangles(Range<u32>),
+}
+
+/// What a sprite's frame means. A frame beyond the last wraps around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frames {
+    /// A cell of the texture, counted along the rows from the top left. Triangles have a grid of one.
+    Grid {
+        /// Cells across; at least 1.
+        columns: u16,
+        /// Cells down; at least 1.
+        rows: u16,
+    },
+    /// One of this many textures, from [`Draw::texture`] on.
+    Textures(u16),
+}
+
+impl Frames {
+    /// Every frame is the whole texture.
+    pub const WHOLE: Self = Self::Grid { columns: 1, rows: 1 };
+}
+
+/// How a premultiplied source combines with a layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blending {
+    /// `source + layer * (1 - source.a)`
+    Over,
+    /// `source + layer * (1 - source)`
+    Screen,
+    /// `layer * (source + 1 - source.a)`, with the layer's alpha kept.
+    Multiply,
+    /// The greater of each channel.
+    Max,
+}
+
+impl Blending {
+    /// The layer's new value.
+    pub fn apply(self, source: Vec4, layer: Vec4) -> Vec4 {
+        match self {
+            Self::Over => source + layer * (1.0 - source.w),
+            Self::Screen => source + layer * (1.0 - source),
+            Self::Multiply => layer * (source + 1.0 - source.w),
+            Self::Max => source.max(layer),
+        }
+    }
+}
+
+impl Draw {
+    /// The index of the texture that a sprite with this frame reads.
+    pub fn texture_for(&self, frame: u32) -> Option<u32> {
+        match self.frames {
+            Frames::Grid { .. } => self.texture,
+            Frames::Textures(count) => self.texture.map(|first| first + frame % u32::from(count)),
+        }
+    }
+
+    /// From a primitive's own coordinates (0 to 1 over a sprite) to those of its texture.
+    ///
+    /// If the draw is [`Draw::radial`], the texture is then read at `(length(uv), 0.5)`.
+    pub fn texture_uv(&self, frame: u32) -> Affine2 {
+        let Frames::Grid { columns, rows } = self.frames else { return self.uv_transform };
+        let (columns, rows) = (u32::from(columns), u32::from(rows));
+        let cell = Vec2::new((frame % columns) as f32, (frame / columns % rows) as f32);
+        let size = Vec2::new(columns as f32, rows as f32).recip();
+        self.uv_transform * Affine2::from_scale(size) * Affine2::from_translation(cell)
+    }
+
+    /// A converted texel times the tint and the primitive's `color`, which is in the blending space with straight alpha.
+    pub fn tinted(&self, texel: Vec4, color: Vec4, space: ColorSpace) -> Vec4 {
+        let tint = space.premultiply(self.tint) * Vec3::splat(self.intensity).extend(1.0);
+        let product = texel * (color.truncate() * color.w).extend(color.w) * tint;
+        product / product.w.max(1.0)
+    }
+}
+
+/// The settings that most draws do without.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Extras {
+    /// Pixels whose alpha is below this are dropped.
+    pub cutoff: f32,
+    /// Eats the draw away.
+    pub dissolve: Option<Dissolving>,
+    /// A model that hides the parts behind it.
+    pub occluder: Option<Occluder>,
+    /// Replaces the tinted texel.
+    pub shading: Option<Shading>,
+}
+
+/// A draw's dissolve.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dissolving {
+    /// The index of the map, which is in memory. It is read at the primitive's own coordinates, and not converted.
+    pub texture: u32,
+    /// How far it has gone.
+    pub amount: f32,
+    /// The width of the edge; above 0.
+    pub softness: f32,
+    /// The colour of the edge.
+    pub edge_color: Color,
+}
+
+impl Dissolving {
+    /// What is left of a premultiplied colour, given the map's red channel and the first number of the custom data.
+    pub fn apply(&self, color: Vec4, map: f32, custom: f32, space: ColorSpace) -> Vec4 {
+        let amount = (self.amount + custom).clamp(0.0, 1.0);
+        let left = ((map - amount * (1.0 + self.softness)) / self.softness + 1.0).clamp(0.0, 1.0);
+        let edge = space.premultiply(self.edge_color.with_alpha(1.0)) * color.w;
+        color.lerp(edge, self.edge_color.a * (2.0 - 2.0 * left).min(1.0)) * left
+    }
+}
+
+/// A model whose depth a draw shares.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Occluder {
+    /// The model's picture.
+    pub picture: Arc<ModelPicture>,
+    /// Where the picture's top left lies in target space; whole pixels.
+    pub origin: Vec2,
+    /// From the depth of the draw's primitives to the picture's.
+    pub depth_scale: f32,
+    /// The picture's depth over which the draw fades in front of the model; above 0.
+    pub soft_distance: f32,
+}
+
+impl Occluder {
+    /// How much of a primitive at `depth` shows at one sample. A pixel takes the mean of its samples.
+    /// Outside the picture, and where the model is not, it is 1.
+    pub fn visibility(&self, depth: f32, model_depth: f32) -> f32 {
+        ((model_depth - depth * self.depth_scale) / self.soft_distance).clamp(0.0, 1.0)
+    }
+}
+
+/// A draw's custom shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shading {
+    /// The function.
+    pub shader: Shader,
+    /// See [`DrawList::parameters`](super::DrawList::parameters).
+    pub parameters: Range<u32>,
+    /// The indices of its textures.
+    pub textures: Range<u32>,
+    /// Its clock, in seconds.
+    pub time: f32,
+}

@@ -1,0 +1,214 @@
+//! The draw list: everything a renderer reads, and all it needs to know to be written.
+//!
+//! ```text
+//! DrawList ── layers (children first, the output last) ── batches ── draws
+//!                                                                      ├─ sprites or triangles of a Geometry
+//!                                                                      ├─ textures, tint, extras
+//!                                                                      └─ clip rectangle, chain of links
+//! ```
+//!
+//! All coordinates are in target space, in layers too. A renderer draws the layers in order, each over transparent
+//! black but the last, which goes over the host's picture. It shades the pixels whose centres lie in a primitive:
+//!
+//! 1. Sample the texture, giving a premultiplied colour in the blending space: [`Draw::texture_uv`],
+//!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`].
+//! 2. Multiply by the primitive's colour and the tint: [`Draw::tinted`]. Triangles interpolate their colours with
+//!    straight alpha, after converting them to the blending space.
+//! 3. Dissolve ([`Dissolving::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
+//! 4. Set alpha to 0 if the draw is [`Draw::additive`]. On an 8-bit target, clamp to 1.
+//! 5. Multiply by the coverage: [`Draw::opacity`], a triangle's edge, [`rect_coverage`] of [`Draw::clip`],
+//!    [`DrawList::chain_coverage`], and [`Occluder::visibility`].
+//! 6. Blend by [`Draw::blending`].
+//!
+//! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
+
+mod draw;
+mod hit;
+mod link;
+mod probe;
+mod texture;
+
+use std::{ops::Range, sync::Arc};
+
+use glam::UVec2;
+
+pub(crate) use self::hit::{Hit, HitArea};
+pub use self::{
+    draw::{Blending, Dissolving, Draw, Extras, Frames, GeometryRef, Occluder, Primitives, Shading},
+    hit::HitId,
+    link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
+    texture::{Encoding, HostTexture, LevelMix, Source, TexelAlpha, TexelRect, Texture},
+};
+use crate::{Geometry, Rect, painter::Scratch};
+pub use crate::{
+    mips::{Level, Mips},
+    model::picture::{ModelPicture, ModelVertex, PicturePart},
+};
+
+/// An image with no side longer than this can share a batch with any other, and be a mask without a layer.
+pub const SHARED_SIDE: u32 = 2048;
+
+/// One frame, ready to draw. Keep it for the next [`Painter`](crate::Painter), which reuses its memory.
+#[derive(Debug, Default)]
+pub struct DrawList {
+    pub(crate) size: UVec2,
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) draws: Vec<Draw>,
+    pub(crate) own: Geometry,
+    pub(crate) shared: Vec<Arc<Geometry>>,
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) extras: Vec<Extras>,
+    pub(crate) parameters: Vec<[f32; 4]>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) chains: Vec<u32>,
+    pub(crate) hits: Vec<Hit>,
+    pub(crate) scratch: Scratch,
+}
+
+/// A picture that draws go into: a render pass.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Layer {
+    /// The whole pixels that it covers. Every one of its draws lies inside.
+    pub bounds: Rect,
+    /// What it is for.
+    pub kind: LayerKind,
+    /// Its part of [`DrawList::batches`].
+    pub batches: Range<u32>,
+}
+
+/// What a [`Layer`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerKind {
+    /// It is seen, and blends as the target does.
+    Color,
+    /// It is a drawn mask or part of one, and always blends in gamma space.
+    Mask,
+}
+
+/// Draws that need the same state, and so one draw call: the same blending, shader and occluder, and at most one
+/// texture that is not [`Texture::is_shared`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Its part of [`DrawList::draws`].
+    pub draws: Range<u32>,
+    /// The part of the output that it belongs to.
+    pub segment: Segment,
+}
+
+/// A run of the output's draws that a host paints between its own. See [`Painter::split`](crate::Painter::split).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Segment(pub(crate) u32);
+
+pub(crate) fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &all[range.start as usize..range.end as usize]
+}
+
+impl DrawList {
+    /// The output's size in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Every layer, after those that it reads. The last is the output; a list that was never painted has none.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The batches of all layers.
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// The batches of one layer, in order.
+    pub fn batches_of(&self, layer: &Layer) -> &[Batch] {
+        part(&self.batches, &layer.batches)
+    }
+
+    /// The draws of all layers.
+    pub fn draws(&self) -> &[Draw] {
+        &self.draws
+    }
+
+    /// The draws of one batch, in order.
+    pub fn draws_in(&self, batch: &Batch) -> &[Draw] {
+        part(&self.draws, &batch.draws)
+    }
+
+    /// The draws of one layer, in order.
+    pub fn draws_of(&self, layer: &Layer) -> &[Draw] {
+        let batches = self.batches_of(layer);
+        let ends = batches.first().zip(batches.last());
+        ends.map_or(&[], |(first, last)| part(&self.draws, &(first.draws.start..last.draws.end)))
+    }
+
+    /// The primitives that a draw refers to.
+    pub fn geometry(&self, geometry: GeometryRef) -> &Geometry {
+        match geometry {
+            GeometryRef::Own => &self.own,
+            GeometryRef::Shared(index) => &self.shared[index as usize],
+        }
+    }
+
+    /// The geometry of effects, lines and meshes: each once, however often it is drawn.
+    pub fn shared_geometry(&self) -> &[Arc<Geometry>] {
+        &self.shared
+    }
+
+    /// The textures that draws, extras and links name by index. One source may occur many times.
+    pub fn textures(&self) -> &[Texture] {
+        &self.textures
+    }
+
+    /// The rarer settings of a draw, if it has any.
+    pub fn extras(&self, draw: &Draw) -> Option<&Extras> {
+        draw.extras.map(|index| &self.extras[index as usize])
+    }
+
+    /// A custom shader's parameters.
+    pub fn parameters(&self, shading: &Shading) -> &[[f32; 4]] {
+        part(&self.parameters, &shading.parameters)
+    }
+
+    /// The links that chains name by index.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The indices of the links that cut a draw, in the order in which they are combined.
+    pub fn chain(&self, draw: &Draw) -> &[u32] {
+        part(&self.chains, &draw.chain)
+    }
+
+    /// Empties the list and keeps its memory. That lets go of the effects' geometry, which they can then write again.
+    pub fn clear(&mut self) {
+        let Self {
+            size: _,
+            layers,
+            batches,
+            draws,
+            own,
+            shared,
+            textures,
+            extras,
+            parameters,
+            links,
+            chains,
+            hits,
+            ..
+        } = self;
+        layers.clear();
+        batches.clear();
+        draws.clear();
+        own.clear();
+        shared.clear();
+        textures.clear();
+        extras.clear();
+        parameters.clear();
+        links.clear();
+        chains.clear();
+        hits.clear();
+    }
+}

@@ -1,0 +1,250 @@
+//! The picture at one point, worked out plainly: for hit tests, and as the reference for renderers.
+
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
+
+use super::{
+    Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Source,
+    Texture, rect_coverage,
+};
+use crate::{Color, ColorSpace, Sprite};
+
+/// One primitive at one point.
+struct Fragment {
+    uv: Vec2,
+    uv_per_pixel: Mat2,
+    color: Vec4,
+    frame: u32,
+    depth: f32,
+    custom: f32,
+    edge: f32,
+}
+
+impl DrawList {
+    /// The premultiplied colour, in `space`, that an 8-bit target cleared to `background` has at a pixel's centre.
+    ///
+    /// It visits every primitive, so it suits single points. A host's texture reads as opaque white, and a custom shader
+    /// as its base texture.
+    pub fn color_at(&self, point: Vec2, background: Color, space: ColorSpace) -> Vec4 {
+        let background = space.premultiply(background);
+        self.layers.len().checked_sub(1).map_or(background, |output| self.layer_at(output, point, background, space))
+    }
+
+    /// How much the list covers the point in target space, counting added light.
+    pub fn alpha_at(&self, point: Vec2) -> f32 {
+        self.color_at(point, Color::TRANSPARENT, ColorSpace::Gamma).max_element()
+    }
+
+    /// The coverage that a chain of links leaves at a pixel's centre.
+    pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
+        let (mut coverage, mut mask) = (1.0, 0.0f32);
+        for link in chain.iter().map(|&index| &self.links[index as usize]) {
+            let value = link.value(pixel, |image, uv| {
+                self.sample(&self.textures[image.texture as usize], uv, image.levels, ColorSpace::Gamma).max_element()
+            });
+            mask = match link.combine {
+                Combine::Add => mask.max(value),
+                Combine::Subtract => mask * (1.0 - value),
+            };
+            match link.finish {
+                Finish::Continue => {}
+                Finish::Keep => coverage *= std::mem::take(&mut mask),
+                Finish::Invert => coverage *= 1.0 - std::mem::take(&mut mask),
+            }
+        }
+        coverage
+    }
+
+    /// The alpha of a draw by itself, before clips, masks and opacity.
+    pub(super) fn uncovered_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+        let mut color = Vec4::ZERO;
+        self.shade(draw, point, ColorSpace::Gamma, |source| color = Blending::Over.apply(source, color));
+        color.max_element()
+    }
+
+    fn layer_at(&self, index: usize, point: Vec2, mut color: Vec4, space: ColorSpace) -> Vec4 {
+        let layer = &self.layers[index];
+        let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
+        for draw in self.draws_of(layer).iter().filter(|draw| draw.bounds.contains(point)) {
+            let coverage =
+                draw.opacity * rect_coverage(draw.clip, point) * self.chain_coverage(self.chain(draw), point);
+            self.shade(draw, point, space, |source| color = draw.blending.apply(source * coverage, color).saturate());
+        }
+        color
+    }
+
+    /// Hands `blend` the colour of each of the draw's primitives that lies at the point.
+    fn shade(&self, draw: &Draw, point: Vec2, space: ColorSpace, mut blend: impl FnMut(Vec4)) {
+        let geometry = self.geometry(draw.geometry);
+        let custom = |data: &[[f32; 4]], index: u32| data.get(index as usize).map_or(0.0, |custom| custom[0]);
+        match draw.primitives.clone() {
+            Primitives::Sprites(range) => {
+                for index in range {
+                    let sprite = &geometry.sprites[index as usize];
+                    if let Some(fragment) = sprite_fragment(sprite, draw.transform, point, space) {
+                        let fragment = Fragment { custom: custom(&geometry.sprite_data, index), ..fragment };
+                        blend(self.fragment_color(draw, &fragment, point, space));
+                    }
+                }
+            }
+            Primitives::Triangles(range) => {
+                for &corners in super::part(&geometry.indices, &range).as_chunks::<3>().0 {
+                    let [Some(a), Some(b), Some(c)] = corners.map(|i| geometry.vertices.get(i as usize)) else {
+                        continue;
+                    };
+                    let vertices = [a, b, c];
+                    let positions = vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()));
+                    let Some(weights) = barycentric(positions, point) else { continue };
+                    let fragment = Fragment {
+                        uv: mix(weights, vertices.map(|vertex| vertex.uv)),
+                        uv_per_pixel: slope(positions, vertices.map(|vertex| vertex.uv)),
+                        color: mix(weights, vertices.map(|vertex| straight(vertex.color, space))),
+                        frame: 0,
+                        depth: mix(weights, vertices.map(|vertex| vertex.position.z)),
+                        custom: mix(weights, corners.map(|index| custom(&geometry.vertex_data, index))),
+                        edge: mix(weights, vertices.map(|vertex| vertex.edge)).min_element().clamp(0.0, 1.0),
+                    };
+                    blend(self.fragment_color(draw, &fragment, point, space));
+                }
+            }
+        }
+    }
+
+    fn fragment_color(&self, draw: &Draw, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
+        let texel = draw.texture_for(fragment.frame).map_or(Vec4::ONE, |index| {
+            let (texture, mapping) = (&self.textures[index as usize], draw.texture_uv(fragment.frame));
+            let uv = mapping.transform_point2(fragment.uv);
+            let uv = if draw.radial { Vec2::new(uv.length(), 0.5) } else { uv };
+            let value = self.sample(texture, uv, texture.levels_for(mapping.matrix2 * fragment.uv_per_pixel), space);
+            if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
+        });
+        let (mut color, mut coverage) = (draw.tinted(texel, fragment.color, space), fragment.edge);
+        if let Some(extras) = self.extras(draw) {
+            if let Some(dissolve) = &extras.dissolve {
+                let map = &self.textures[dissolve.texture as usize];
+                let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;
+                color = dissolve.apply(color, red, fragment.custom, space);
+            }
+            if color.w < extras.cutoff {
+                return Vec4::ZERO;
+            }
+            if let Some(occluder) = &extras.occluder {
+                let samples = samples_of((point - occluder.origin).floor());
+                let depths = samples.map(|sample| self.model_sample(&occluder.picture, sample).depth);
+                coverage *= depths.map(|depth| occluder.visibility(fragment.depth, depth)).iter().sum::<f32>() / 4.0;
+            }
+        }
+        if draw.additive {
+            color.w = 0.0;
+        }
+        color.saturate() * coverage
+    }
+
+    fn sample(&self, texture: &Texture, uv: Vec2, levels: LevelMix, space: ColorSpace) -> Vec4 {
+        texture.sample(uv, levels, |level, at: UVec2| match &texture.source {
+            Source::Mips(mips) => {
+                let level = &mips.levels()[level as usize];
+                straight(level.texels[(at.y * level.size.x + at.x) as usize], ColorSpace::Gamma)
+            }
+            Source::Host(_) => Vec4::ONE,
+            Source::Layer(index) => {
+                let point = self.layers[*index as usize].bounds.min + at.as_vec2() + 0.5;
+                self.layer_at(*index as usize, point, Vec4::ZERO, space)
+            }
+            Source::Model(picture) => {
+                samples_of(at.as_vec2()).map(|sample| self.model_sample(picture, sample).color).iter().sum::<Vec4>()
+                    / 4.0
+            }
+        })
+    }
+
+    fn model_sample(&self, picture: &ModelPicture, point: Vec2) -> ModelSample {
+        let mut sample = ModelSample { color: Vec4::ZERO, depth: f32::INFINITY };
+        if point.min_element() < 0.0 || point.cmpgt(picture.size.as_vec2()).any() {
+            return sample;
+        }
+        for part in &picture.parts {
+            for corners in super::part(&picture.indices, &part.indices).as_chunks::<3>().0 {
+                match self.model_fragment(picture, part, corners, point) {
+                    Some(front) if front.depth <= sample.depth && part.translucent => {
+                        sample.color = Blending::Over.apply(front.color, sample.color);
+                    }
+                    Some(front) if front.depth <= sample.depth => sample = front,
+                    _ => {}
+                }
+            }
+        }
+        sample
+    }
+
+    fn model_fragment(
+        &self,
+        picture: &ModelPicture,
+        part: &PicturePart,
+        corners: &[u32; 3],
+        point: Vec2,
+    ) -> Option<ModelSample> {
+        let vertices = corners.map(|index| picture.vertices[index as usize]);
+        let (positions, uvs) = (vertices.map(|vertex| vertex.position), vertices.map(|vertex| vertex.uv));
+        let weights = barycentric(positions, point)? * Vec3::from(vertices.map(|vertex| vertex.inverse_w));
+        let weights = weights / weights.element_sum();
+        let texel = part.texture.as_ref().map_or(Vec4::ONE, |texture| {
+            let levels = texture.levels_for(slope(positions, uvs) / ModelPicture::SAMPLES as f32);
+            self.sample(texture, mix(weights, uvs), levels, ColorSpace::Gamma)
+        });
+        let color = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, ColorSpace::Gamma)));
+        let alpha = if part.translucent { color.w } else { 1.0 };
+        let depth = mix(weights, vertices.map(|vertex| vertex.depth));
+        (color.w >= part.cutoff).then(|| ModelSample { color: (color.truncate() * alpha).extend(alpha), depth })
+    }
+}
+
+struct ModelSample {
+    color: Vec4,
+    depth: f32,
+}
+
+fn samples_of(pixel_corner: Vec2) -> [Vec2; 4] {
+    [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]].map(|offset| pixel_corner + Vec2::from(offset))
+}
+
+fn straight(color: [u8; 4], space: ColorSpace) -> Vec4 {
+    let Color { r, g, b, a } = Color::from_rgba8(color);
+    Vec4::new(space.decode(r), space.decode(g), space.decode(b), a)
+}
+
+fn sprite_fragment(sprite: &Sprite, transform: Affine2, point: Vec2, space: ColorSpace) -> Option<Fragment> {
+    let from_uv = Affine2::from_cols(2.0 * sprite.right, -2.0 * sprite.up, sprite.center - sprite.right + sprite.up);
+    let to_uv = (transform * from_uv).inverse();
+    let uv = to_uv.transform_point2(point);
+    (uv.cmpge(Vec2::ZERO) & uv.cmplt(Vec2::ONE)).all().then(|| Fragment {
+        uv,
+        uv_per_pixel: to_uv.matrix2,
+        color: straight(sprite.color, space),
+        frame: sprite.frame(),
+        depth: sprite.depth(),
+        custom: 0.0,
+        edge: 1.0,
+    })
+}
+
+/// The corners' weights at a point in the triangle. A point on a shared edge is in only one of the two triangles.
+fn barycentric(corners: [Vec2; 3], point: Vec2) -> Option<Vec3> {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec2() - point.as_dvec2());
+    let area = (b - a).perp_dot(c - a);
+    let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| {
+        let (weight, along) = (from.perp_dot(to) / area, (to - from) * area.signum());
+        let owns_edge = along.y < 0.0 || (along.y == 0.0 && along.x > 0.0);
+        (weight.is_finite() && (weight > 0.0 || (weight == 0.0 && owns_edge))).then_some(weight as f32)
+    });
+    Some(Vec3::new(weights[0]?, weights[1]?, weights[2]?))
+}
+
+fn mix<T: std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>>(weights: Vec3, [a, b, c]: [T; 3]) -> T {
+    a * weights.x + b * weights.y + c * weights.z
+}
+
+/// The change of `values` for a pixel to the right and a pixel down.
+fn slope(positions: [Vec2; 3], values: [Vec2; 3]) -> Mat2 {
+    let edges = |[a, b, c]: [Vec2; 3]| Mat2::from_cols(b - a, c - a);
+    edges(values) * edges(positions).inverse()
+}

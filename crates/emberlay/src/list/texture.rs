@@ -1,0 +1,185 @@
+use std::sync::Arc;
+
+use glam::{IVec2, Mat2, UVec2, Vec2, Vec3, Vec4};
+
+use super::{Mips, ModelPicture, SHARED_SIDE};
+use crate::{ColorSpace, Filter, Wrap};
+
+/// Texels, and how to read them. Texture coordinates run from 0 to 1 over the region.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Texture {
+    /// Where the texels are.
+    pub source: Source,
+    /// The size of the source's first level.
+    pub size: UVec2,
+    /// The part of that level that is read. No texel outside it is.
+    pub region: TexelRect,
+    /// What lies beyond the region's edges.
+    pub wrap: Wrap,
+    /// What lies between texels.
+    pub filter: Filter,
+    /// What the texels' numbers mean. A layer's are already right for the layer that reads them.
+    pub encoding: Encoding,
+}
+
+/// Where a [`Texture`]'s texels are.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// In memory.
+    Mips(Arc<Mips>),
+    /// In a texture of the host's. A renderer that does not know it reads transparent black.
+    Host(HostTexture),
+    /// In the earlier layer of this index, whose top left pixel is the first texel.
+    Layer(u32),
+    /// In a picture of a model, which the renderer draws and may keep. Each texel is the mean of a pixel's samples.
+    Model(Arc<ModelPicture>),
+}
+
+/// Names a texture that the host owns. A renderer hands these out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct HostTexture {
+    /// The renderer's name for it.
+    pub id: u64,
+    /// Its size in texels.
+    pub size: UVec2,
+    /// How many mip levels it has.
+    pub levels: u32,
+}
+
+impl HostTexture {
+    /// A name that has not been used before.
+    pub fn new(size: UVec2, levels: u32) -> Self {
+        Self { id: crate::unique_id(), size, levels: levels.clamp(1, u32::BITS - 1) }
+    }
+}
+
+/// Whole texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TexelRect {
+    /// The top left one.
+    pub origin: UVec2,
+    /// How many across and down; at least 1.
+    pub size: UVec2,
+}
+
+/// What the numbers that a texture returns mean. The default is that of images in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Encoding {
+    /// `Linear` for a float texture, and for an sRGB format, which the GPU decodes.
+    pub space: ColorSpace,
+    /// How colour relates to alpha.
+    pub alpha: TexelAlpha,
+}
+
+/// How a texel's colour relates to its alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum TexelAlpha {
+    /// It has been multiplied by it.
+    #[default]
+    Premultiplied,
+    /// It has yet to be multiplied by it.
+    Straight,
+    /// It is the light to add, whatever the alpha.
+    Independent,
+}
+
+impl Encoding {
+    /// A filtered texel as a premultiplied colour in the blending space.
+    pub fn convert(self, texel: Vec4, to: ColorSpace) -> Vec4 {
+        let recode = |rgb: Vec3| if self.space == to { rgb } else { rgb.map(|c| to.decode(self.space.encode(c))) };
+        let (rgb, alpha) = (texel.truncate(), texel.w);
+        let converted = match self.alpha {
+            TexelAlpha::Straight => recode(rgb) * alpha,
+            TexelAlpha::Independent => recode(rgb),
+            TexelAlpha::Premultiplied => {
+                let weight = alpha.max(rgb.max_element().min(1.0)).max(1e-6);
+                recode(rgb / weight) * weight
+            }
+        };
+        converted.extend(alpha)
+    }
+}
+
+/// Which mip levels a primitive reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LevelMix {
+    /// The larger level.
+    pub level: u32,
+    /// The share of the next smaller one, from 0 to below 1. It is 0 at the last level.
+    pub next: f32,
+}
+
+impl Texture {
+    pub(crate) fn whole(source: Source, size: UVec2) -> Self {
+        let region = TexelRect { origin: UVec2::ZERO, size };
+        Self { source, size, region, wrap: Wrap::Clamp, filter: Filter::Smooth, encoding: Encoding::default() }
+    }
+
+    /// Whether it can be read in any batch. The others are bound one at a time.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.source, Source::Mips(_)) && self.size.max_element() <= SHARED_SIDE
+    }
+
+    /// How many mip levels the source has.
+    pub fn level_count(&self) -> u32 {
+        match &self.source {
+            Source::Mips(mips) => mips.levels().len() as u32,
+            Source::Host(host) => host.levels,
+            Source::Layer(_) | Source::Model(_) => 1,
+        }
+    }
+
+    /// The size of the source at a mip level.
+    pub fn level_size(&self, level: u32) -> UVec2 {
+        (self.size >> level).max(UVec2::ONE)
+    }
+
+    /// The region at a mip level, rounded to that level's texels.
+    pub fn level_region(&self, level: u32) -> TexelRect {
+        let size = self.level_size(level);
+        let scaled = |corner: UVec2| (corner * size + self.size / 2) / self.size;
+        let origin = scaled(self.region.origin).min(size - 1);
+        TexelRect { origin, size: scaled(self.region.origin + self.region.size).max(origin + 1) - origin }
+    }
+
+    /// The levels to read, given the change of texture coordinates for a pixel to the right and a pixel down.
+    ///
+    /// It is the same all over a primitive. Levels mix only near the point where one takes over from the other, so
+    /// that most primitives read one and none pops.
+    pub fn levels_for(&self, uv_per_pixel: Mat2) -> LevelMix {
+        let size = self.region.size.as_vec2();
+        let stride = (uv_per_pixel.x_axis * size).length_squared().max((uv_per_pixel.y_axis * size).length_squared());
+        let detail = (stride.max(1.0).log2() / 2.0).min((self.level_count() - 1) as f32);
+        let eased = detail.floor() + ((detail.fract() - 0.375) * 4.0).clamp(0.0, 1.0);
+        LevelMix { level: eased as u32, next: eased.fract() }
+    }
+
+    /// The filtered value at `uv`, not yet converted. `texel` gives the source's texel at a level and a position.
+    pub fn sample(&self, uv: Vec2, mix: LevelMix, texel: impl Fn(u32, UVec2) -> Vec4) -> Vec4 {
+        let larger = self.sample_level(uv, mix.level, &texel);
+        if mix.next > 0.0 { larger.lerp(self.sample_level(uv, mix.level + 1, &texel), mix.next) } else { larger }
+    }
+
+    fn sample_level(&self, uv: Vec2, level: u32, texel: &impl Fn(u32, UVec2) -> Vec4) -> Vec4 {
+        let region = self.level_region(level);
+        let size = region.size.as_ivec2();
+        let uv = match self.wrap {
+            Wrap::Repeat => uv.fract_gl(),
+            Wrap::Mirror => 1.0 - ((uv / 2.0).fract_gl() * 2.0 - 1.0).abs(),
+            _ => uv.clamp(Vec2::ZERO, Vec2::ONE),
+        };
+        let read = |at: IVec2| {
+            let inside = if self.wrap == Wrap::Repeat { at.rem_euclid(size) } else { at.clamp(IVec2::ZERO, size - 1) };
+            texel(level, region.origin + inside.as_uvec2())
+        };
+        let position = uv * size.as_vec2();
+        if self.filter == Filter::Nearest {
+            return read(position.as_ivec2());
+        }
+        let (corner, share) = ((position - 0.5).floor().as_ivec2(), (position - 0.5).fract_gl());
+        let row = |down: i32| read(corner + IVec2::new(0, down)).lerp(read(corner + IVec2::new(1, down)), share.x);
+        row(0).lerp(row(1), share.y)
+    }
+}

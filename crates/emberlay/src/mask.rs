@@ -1,0 +1,159 @@
+use glam::Affine2;
+use smallvec::SmallVec;
+
+use crate::{Clip, Gradient, Image, Outline, Rect, RoundedRect, list::Combine};
+
+/// Coverage from 0 to 1 that scales whatever is drawn under it: one shape, or several added and subtracted.
+///
+/// ```
+/// # use emberlay::{Mask, MaskShape, Rect, RoundedRect};
+/// # let (screen, button, avatar) = (Rect::UNIT, Rect::UNIT, Rect::UNIT);
+/// let dimmer = Mask::new(screen).without(RoundedRect::new(button, 12.0)).without(MaskShape::ellipse(avatar, 8.0));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Mask {
+    pub(crate) shapes: SmallVec<[(Combine, MaskShape); 1]>,
+    pub(crate) inverted: bool,
+}
+
+impl Mask {
+    /// Shows what lies in the shape.
+    pub fn new(shape: impl Into<MaskShape>) -> Self {
+        Self { shapes: SmallVec::from_buf([(Combine::Add, shape.into())]), inverted: false }
+    }
+
+    /// Shows as much as the image's alpha does, stretched over the box.
+    pub fn image(rect: Rect, image: &Image) -> Self {
+        Self::new(MaskShape::image(rect, image))
+    }
+
+    /// Also shows what lies in another shape. Where shapes overlap, the greater coverage counts.
+    pub fn with(mut self, shape: impl Into<MaskShape>) -> Self {
+        self.shapes.push((Combine::Add, shape.into()));
+        self
+    }
+
+    /// Cuts a hole in the shapes so far.
+    pub fn without(mut self, shape: impl Into<MaskShape>) -> Self {
+        self.shapes.push((Combine::Subtract, shape.into()));
+        self
+    }
+
+    /// Shows what it would hide, and hides what it would show.
+    pub fn inverted(mut self) -> Self {
+        self.inverted = !self.inverted;
+        self
+    }
+}
+
+/// One part of a [`Mask`]. Its coverage is 0 outside its box.
+#[derive(Clone, Debug)]
+pub struct MaskShape {
+    pub(crate) kind: ShapeKind,
+    pub(crate) transform: Affine2,
+    pub(crate) threshold: Threshold,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ShapeKind {
+    Box(Clip),
+    Ellipse { rect: Rect, softness: f32 },
+    Image { rect: Rect, image: Image },
+    Gradient { rect: Rect, gradient: Gradient },
+    Outline(Outline),
+}
+
+impl MaskShape {
+    fn new(kind: ShapeKind) -> Self {
+        Self { kind, transform: Affine2::IDENTITY, threshold: Threshold::NONE }
+    }
+
+    /// The alpha of an image, a region or a nine-slice, stretched over the box.
+    pub fn image(rect: Rect, image: &Image) -> Self {
+        Self::new(ShapeKind::Image { rect, image: image.clone() })
+    }
+
+    /// The alpha of a gradient over the box.
+    pub fn gradient(rect: Rect, gradient: &Gradient) -> Self {
+        Self::new(ShapeKind::Gradient { rect, gradient: gradient.clone() })
+    }
+
+    /// The ellipse that fills the box, fading over `softness` inside its edge.
+    pub fn ellipse(rect: Rect, softness: f32) -> Self {
+        Self::new(ShapeKind::Ellipse { rect, softness })
+    }
+
+    /// A polygon or a path.
+    pub fn outline(outline: &Outline) -> Self {
+        Self::new(ShapeKind::Outline(outline.clone()))
+    }
+
+    /// Sharpens the shape's coverage.
+    pub fn with_threshold(self, threshold: Threshold) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// Moves, turns or scales the shape within the mask.
+    pub fn transformed(self, transform: Affine2) -> Self {
+        Self { transform: transform * self.transform, ..self }
+    }
+}
+
+impl From<Clip> for MaskShape {
+    fn from(clip: Clip) -> Self {
+        Self::new(ShapeKind::Box(clip))
+    }
+}
+
+impl From<Rect> for MaskShape {
+    fn from(rect: Rect) -> Self {
+        Clip::new(rect).into()
+    }
+}
+
+impl From<RoundedRect> for MaskShape {
+    fn from(shape: RoundedRect) -> Self {
+        Clip::new(shape).into()
+    }
+}
+
+/// Maps a mask's alpha to coverage: `alpha * scale + bias`, clamped to 0..1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Threshold {
+    /// Multiplies alpha. It is positive.
+    pub scale: f32,
+    /// Is then added.
+    pub bias: f32,
+}
+
+impl Threshold {
+    /// Coverage is alpha.
+    pub const NONE: Self = Self { scale: 1.0, bias: 0.0 };
+
+    /// 1 at or above this alpha and 0 below, like a stencil.
+    pub fn cutoff(alpha: f32) -> Self {
+        // Steep rather than a step, so that it is one formula; the slack lets an alpha equal to the cutoff pass.
+        const STEEP: f32 = 65_536.0;
+        let bias = if alpha > 0.0 { -(alpha.min(2.0) * STEEP - 2.0).max(0.0) } else { 1.0 };
+        Self { scale: STEEP, bias }
+    }
+
+    /// 0 up to `low`, rising to 1 at `high`.
+    pub fn range(low: f32, high: f32) -> Self {
+        let scale = (high - low).recip();
+        if scale.is_normal() && scale > 0.0 { Self { scale, bias: -low * scale } } else { Self::cutoff(low) }
+    }
+
+    /// The coverage for this alpha.
+    #[inline]
+    pub fn apply(self, alpha: f32) -> f32 {
+        (alpha * self.scale + self.bias).clamp(0.0, 1.0)
+    }
+}
+
+impl Default for Threshold {
+    fn default() -> Self {
+        Self::NONE
+    }
+}

@@ -1,0 +1,123 @@
+use glam::{Quat, Vec4};
+
+use super::Node;
+
+/// A clip that moves a model's nodes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Animation {
+    /// What the artist called it.
+    pub name: String,
+    /// What it moves.
+    pub channels: Vec<Channel>,
+}
+
+impl Animation {
+    /// The time of its last key, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+    }
+}
+
+/// The keys of one property of one node.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Channel {
+    /// The node's index.
+    pub node: usize,
+    /// What the keys set.
+    pub property: Property,
+    /// What lies between keys.
+    pub interpolation: Interpolation,
+    /// Seconds, in order; at least one.
+    pub times: Vec<f32>,
+    /// A quaternion, or a vector with an unused fourth number, for each time. `Cubic` has three for each.
+    pub values: Vec<Vec4>,
+}
+
+/// What a [`Channel`] sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Property {
+    /// [`Node::translation`]
+    #[default]
+    Translation,
+    /// [`Node::rotation`]
+    Rotation,
+    /// [`Node::scale`]
+    Scale,
+}
+
+/// What lies between two keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// The earlier one.
+    Step,
+    /// A straight line, or the shorter arc for rotations.
+    #[default]
+    Linear,
+    /// A Hermite curve. Each key is its slope in, its value and its slope out, with slopes per second.
+    Cubic,
+}
+
+impl Channel {
+    pub(super) fn is_well_formed(&self) -> bool {
+        let per_key = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };
+        !self.times.is_empty()
+            && self.times.iter().all(|time| time.is_finite())
+            && self.times.is_sorted()
+            && self.values.len() == self.times.len() * per_key
+    }
+
+    pub(super) fn apply(&self, time: f32, node: &mut Node) {
+        let value = self.value_at(time);
+        match self.property {
+            Property::Translation => node.translation = value.truncate(),
+            Property::Rotation => node.rotation = rotation(value),
+            Property::Scale => node.scale = value.truncate(),
+        }
+    }
+
+    fn value_at(&self, time: f32) -> Vec4 {
+        let passed = self.times.partition_point(|&key| key <= time);
+        let (from, to) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
+        match self.interpolation {
+            Interpolation::Step => self.values[from],
+            Interpolation::Linear if self.property == Property::Rotation => {
+                rotation(self.values[from]).slerp(rotation(self.values[to]), t).into()
+            }
+            Interpolation::Linear => self.values[from].lerp(self.values[to], t),
+            Interpolation::Cubic => {
+                let (start, end) = (self.values[3 * from + 1], self.values[3 * to + 1]);
+                let (leaving, arriving) = (self.values[3 * from + 2] * span, self.values[3 * to] * span);
+                start.lerp(end, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
+            }
+        }
+    }
+}
+
+fn rotation(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn channel(interpolation: Interpolation, values: &[f32]) -> Channel {
+        let values = values.iter().map(|&value| Vec4::splat(value)).collect();
+        Channel { interpolation, times: vec![1.0, 3.0], values, ..Default::default() }
+    }
+
+    #[test]
+    fn keys_hold_beyond_the_ends_and_mix_between() {
+        let at = |channel: &Channel| [0.0, 1.5, 9.0].map(|time| channel.value_at(time).x);
+        assert_eq!(at(&channel(Interpolation::Step, &[2.0, 6.0])), [2.0, 2.0, 6.0]);
+        assert_eq!(at(&channel(Interpolation::Linear, &[2.0, 6.0])), [2.0, 3.0, 6.0]);
+        // The keys and slopes of t³.
+        assert_eq!(at(&channel(Interpolation::Cubic, &[3.0, 1.0, 3.0, 27.0, 27.0, 27.0])), [1.0, 3.375, 27.0]);
+    }
+}

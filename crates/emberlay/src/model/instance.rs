@@ -1,0 +1,153 @@
+use std::sync::Arc;
+
+use glam::{Affine2, Quat, UVec2, Vec2, Vec3};
+
+use super::{
+    Model,
+    picture::{Camera, ModelPicture, Projected},
+    pose::Posed,
+};
+use crate::{Color, Rect};
+
+/// One showing of a [`Model`]. Keep it between frames: it remembers its picture, which is drawn again only on a change.
+#[derive(Clone, Debug)]
+pub struct ModelInstance {
+    /// Logical pixels for each of the model's units. With `None` it is centred in its box, and fits it as it turns.
+    pub scale: Option<f32>,
+    /// Multiplies its colours.
+    pub color: Color,
+    /// Whether a fixed light, from the viewer's upper left, shades it.
+    pub lit: bool,
+    /// Turns it, in effect space.
+    pub rotation: Quat,
+    /// The angle that the height of its box takes up, in degrees. With `None` the view is orthographic.
+    pub field_of_view: Option<f32>,
+    /// The pose. With `None` it is at rest.
+    pub playback: Option<Playback>,
+    model: Model,
+    posed: Posed,
+    projected: Projected,
+    /// What `projected` shows.
+    view: Option<(Camera, Option<Playback>)>,
+    /// The last picture, and its pixels relative to the model's origin. The other is a spare, for its memory.
+    pictures: [Arc<ModelPicture>; 2],
+    pictured: Rect,
+}
+
+/// A moment in one of a model's animations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// The animation's index. One that does not exist leaves the model at rest.
+    pub animation: usize,
+    /// Seconds since it began.
+    pub time: f32,
+    /// Whether it starts again at its end, or holds its last pose.
+    pub looping: bool,
+}
+
+impl Playback {
+    /// A looping animation at this time.
+    pub fn new(animation: usize, time: f32) -> Self {
+        Self { animation, time, looping: true }
+    }
+}
+
+impl ModelInstance {
+    /// Lit, at rest, seen from its front, and fitted to its box.
+    pub fn new(model: Model) -> Self {
+        Self {
+            scale: None,
+            color: Color::WHITE,
+            lit: true,
+            rotation: Quat::IDENTITY,
+            field_of_view: None,
+            playback: None,
+            model,
+            posed: Posed::default(),
+            projected: Projected::default(),
+            view: None,
+            pictures: Default::default(),
+            pictured: Rect::NOTHING,
+        }
+    }
+
+    /// What it shows.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Logical pixels for each of the model's units, in a box of this size.
+    pub fn pixels_per_unit(&self, box_size: Vec2) -> f32 {
+        self.scale.unwrap_or_else(|| (box_size / 2.0 / self.model.0.half_extent).min_element())
+    }
+
+    /// The picture, and where its top left lies in target space; or none, if it is not in `visible`.
+    ///
+    /// The model's origin snaps to a whole pixel, so that the picture stays sharp and is kept while it scrolls.
+    pub(crate) fn picture(
+        &mut self,
+        target_from_local: Affine2,
+        rect: Rect,
+        visible: Rect,
+        target_size: UVec2,
+    ) -> Option<(Arc<ModelPicture>, Vec2)> {
+        let origin = target_from_local.transform_point2(rect.center()).round();
+        let camera = self.camera(target_from_local, rect.size()).filter(|_| origin.is_finite())?;
+        let view = (camera, self.settled_playback());
+        if self.view != Some(view) {
+            self.project(view);
+        }
+        let in_model = |rect: Rect| Rect::new(rect.min - origin, rect.max - origin);
+        let whole = self.projected.bounds.round_out();
+        let needed = whole.intersect(in_model(visible));
+        if needed.is_empty() {
+            return None;
+        }
+        if !self.pictured.contains_rect(needed) {
+            let fits = whole.size().cmple(target_size.as_vec2()).all();
+            self.pictured =
+                if fits { whole } else { whole.intersect(in_model(Rect::from_size(target_size.as_vec2()))) };
+            self.pictures.swap(0, 1);
+            if Arc::get_mut(&mut self.pictures[0]).is_none() {
+                self.pictures[0] = Arc::default();
+            }
+            self.projected.write(self.pictured, Arc::get_mut(&mut self.pictures[0])?);
+        }
+        Some((self.pictures[0].clone(), origin + self.pictured.min))
+    }
+
+    fn camera(&self, target_from_local: Affine2, box_size: Vec2) -> Option<Camera> {
+        let scale = self.pixels_per_unit(box_size);
+        let height = if box_size.y > 0.0 { box_size.y } else { 2.0 * self.model.0.half_extent.y * scale };
+        let angle = self.field_of_view.filter(|&degrees| degrees > 0.0).map(|degrees| degrees.min(170.0).to_radians());
+        let camera = Camera {
+            pivot: if self.scale.is_some() { Vec3::ZERO } else { self.model.0.center },
+            rotation: self.rotation.normalize(),
+            scale,
+            distance: angle.map(|angle| height / 2.0 / (angle / 2.0).tan()).filter(|&distance| distance > 0.0),
+            target_from_local: target_from_local.matrix2,
+            lit: self.lit,
+        };
+        (scale.is_normal() && camera.rotation.is_finite() && camera.target_from_local.is_finite()).then_some(camera)
+    }
+
+    /// The playback with its time inside the clip, so that a finished clip counts as unchanged.
+    fn settled_playback(&self) -> Option<Playback> {
+        let playback = self.playback.filter(|playback| playback.time.is_finite())?;
+        let duration = self.model.data().animations.get(playback.animation)?.duration();
+        let loops = playback.looping && duration > 0.0;
+        let time = if loops { playback.time.rem_euclid(duration) } else { playback.time.clamp(0.0, duration) };
+        Some(Playback { time, ..playback })
+    }
+
+    fn project(&mut self, (camera, playback): (Camera, Option<Playback>)) {
+        let data = self.model.data();
+        if self.view.is_none_or(|(_, posed)| posed != playback) {
+            self.posed.update(data, playback.map(|playback| (&data.animations[playback.animation], playback.time)));
+        }
+        self.projected.update(data, &self.posed, &camera);
+        self.view = Some((camera, playback));
+        self.pictured = Rect::NOTHING;
+    }
+}

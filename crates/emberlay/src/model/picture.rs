@@ -1,0 +1,220 @@
+//! Projects and lights a posed model, so that a renderer has only triangles and a depth test left to do.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat2, Quat, UVec2, Vec2, Vec3};
+
+use super::{AlphaMode, ModelData, Part, pose::Posed};
+use crate::{Color, ColorSpace, Rect, list::Texture};
+
+/// A model as it looks in one frame, for a renderer to draw into a picture of its own.
+///
+/// The picture has [`ModelPicture::SAMPLES`] samples across and down each pixel, and is always blended in gamma space.
+/// Each sample starts transparent and endlessly deep. A triangle that is no deeper than the sample gives it the
+/// interpolated colour times the unconverted texel, both with straight alpha. Mip levels are chosen for each triangle,
+/// by samples, as if there were no perspective.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ModelPicture {
+    /// Never used for a picture that looks different, so a renderer can keep what it drew.
+    pub id: u64,
+    /// Its size in pixels.
+    pub size: UVec2,
+    /// The corners; all that the indices name are finite.
+    pub vertices: Vec<ModelVertex>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    /// Drawn in order.
+    pub parts: Vec<PicturePart>,
+}
+
+impl ModelPicture {
+    /// Samples along each side of a pixel.
+    pub const SAMPLES: u32 = 2;
+}
+
+/// A corner of a triangle in a [`ModelPicture`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ModelVertex {
+    /// Pixels from the picture's top left.
+    pub position: Vec2,
+    /// Pixels into the screen from the model's origin.
+    pub depth: f32,
+    /// sRGB with straight alpha, already lit.
+    pub color: [u8; 4],
+    /// Texture coordinates.
+    pub uv: Vec2,
+    /// The weight for interpolating depth, colour and `uv` in perspective; 1 in an orthographic view.
+    pub inverse_w: f32,
+    padding: f32,
+}
+
+/// Triangles of a [`ModelPicture`] that share a material.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PicturePart {
+    /// Its part of the indices.
+    pub indices: Range<u32>,
+    /// Its texture. Without one it is white.
+    pub texture: Option<Texture>,
+    /// Samples whose alpha is below this are dropped.
+    pub cutoff: f32,
+    /// Whether it blends over the sample and leaves its depth alone. Otherwise it is opaque and sets the depth.
+    pub translucent: bool,
+}
+
+/// Target pixels of depth for each unit of it, under a transform that says nothing of depth.
+pub(crate) fn depth_scale(transform: Mat2) -> f32 {
+    transform.determinant().abs().sqrt()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Camera {
+    pub pivot: Vec3,
+    pub rotation: Quat,
+    pub scale: f32,
+    /// From the eye to the model's origin, in logical pixels.
+    pub distance: Option<f32>,
+    pub target_from_local: Mat2,
+    pub lit: bool,
+}
+
+impl Camera {
+    /// Nearer to the eye than this share of its distance, triangles are left out.
+    const NEAR: f32 = 0.05;
+
+    fn project(&self, position: Vec3) -> ModelVertex {
+        let view = self.rotation * (position - self.pivot) * self.scale;
+        let w = self.distance.map_or(1.0, |distance| 1.0 + view.z / distance);
+        let inverse_w = if w >= Self::NEAR { w.recip() } else { f32::NAN };
+        ModelVertex {
+            position: self.target_from_local * Vec2::new(view.x, -view.y) * inverse_w,
+            depth: view.z * depth_scale(self.target_from_local),
+            inverse_w,
+            ..Default::default()
+        }
+    }
+
+    /// How much of its colour a surface with this normal in the model's space shows, as an sRGB factor.
+    fn light(&self, normal: Vec3) -> f32 {
+        const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.36, 0.48, -0.8);
+        const AMBIENT: f32 = 0.2;
+        let facing = (self.rotation * normal).normalize_or_zero().dot(TOWARDS_LIGHT);
+        // Light wraps a little past the side, so that the dark half keeps its shape.
+        let wrapped = ((facing + 0.3) / 1.3).max(0.0);
+        ColorSpace::Linear.encode(AMBIENT + (1.0 - AMBIENT) * wrapped * wrapped)
+    }
+}
+
+/// A model's picture before it is cropped, in target pixels from the model's origin.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Projected {
+    pub bounds: Rect,
+    picture: ModelPicture,
+    translucent: Vec<Translucent>,
+}
+
+#[derive(Clone, Debug)]
+struct Translucent {
+    depth: f32,
+    part: usize,
+    corners: [u32; 3],
+}
+
+impl Projected {
+    pub fn update(&mut self, model: &ModelData, posed: &Posed, camera: &Camera) {
+        self.picture.vertices.clear();
+        self.picture.indices.clear();
+        self.picture.parts.clear();
+        self.translucent.clear();
+        self.bounds = Rect::NOTHING;
+        for part in &model.parts {
+            let (first, mesh) = (self.picture.vertices.len(), part.mesh.data());
+            self.picture.vertices.extend((0..mesh.positions.len()).map(|index| ModelVertex {
+                color: shade(part, index, posed.normals[first + index], camera),
+                uv: mesh.uv(index),
+                ..camera.project(posed.positions[first + index])
+            }));
+        }
+        let mut first_vertex = 0;
+        for (index, part) in model.parts.iter().enumerate() {
+            let first_index = self.picture.indices.len() as u32;
+            self.add_triangles(index, part, first_vertex, posed, camera);
+            self.end_part(part, first_index);
+            first_vertex += part.mesh.data().positions.len();
+        }
+        self.add_translucent(model);
+    }
+
+    fn add_triangles(&mut self, index: usize, part: &Part, first: usize, posed: &Posed, camera: &Camera) {
+        let mesh = part.mesh.data();
+        let flipped = posed.mirrored[index] != (camera.target_from_local.determinant() < 0.0);
+        for local in mesh.indices.as_chunks::<3>().0 {
+            let mut corners = local.map(|corner| corner + first as u32);
+            let vertices = corners.map(|corner| self.picture.vertices[corner as usize]);
+            let [a, b, c] = vertices.map(|vertex| vertex.position);
+            let (area, depth) = ((b - a).perp_dot(c - a), vertices.iter().map(|vertex| vertex.depth).sum::<f32>());
+            let is_back = (area > 0.0) != flipped;
+            if !area.is_normal() || !depth.is_finite() || (is_back && !part.double_sided) {
+                continue;
+            }
+            // A flat face, or the back of a smooth one, is lit otherwise than its neighbours, so it has its own corners.
+            if camera.lit && !part.unlit && (is_back || mesh.normals.is_empty()) {
+                let [p, q, r] = corners.map(|corner| posed.positions[corner as usize]);
+                let flat = (r - p).cross(q - p) * if posed.mirrored[index] { -1.0 } else { 1.0 };
+                for ((corner, vertex), &own) in corners.iter_mut().zip(vertices).zip(local) {
+                    let normal = if mesh.normals.is_empty() { flat } else { posed.normals[*corner as usize] };
+                    let color = shade(part, own as usize, if is_back { -normal } else { normal }, camera);
+                    *corner = self.picture.vertices.len() as u32;
+                    self.picture.vertices.push(ModelVertex { color, ..vertex });
+                }
+            }
+            self.bounds = self.bounds.union(Rect::from_points([a, b, c]));
+            match part.alpha {
+                AlphaMode::Blend => self.translucent.push(Translucent { depth, part: index, corners }),
+                _ => self.picture.indices.extend(corners),
+            }
+        }
+    }
+
+    fn add_translucent(&mut self, model: &ModelData) {
+        let mut triangles = std::mem::take(&mut self.translucent);
+        triangles.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.corners.cmp(&b.corners)));
+        for run in triangles.chunk_by(|a, b| a.part == b.part) {
+            let first_index = self.picture.indices.len() as u32;
+            self.picture.indices.extend(run.iter().flat_map(|triangle| triangle.corners));
+            self.end_part(&model.parts[run[0].part], first_index);
+        }
+        self.translucent = triangles;
+    }
+
+    fn end_part(&mut self, part: &Part, first_index: u32) {
+        let indices = first_index..self.picture.indices.len() as u32;
+        if !indices.is_empty() {
+            self.picture.parts.push(PicturePart {
+                indices,
+                texture: part.image.as_ref().map(|image| image.texture_as_given()),
+                cutoff: if let AlphaMode::Cutoff(cutoff) = part.alpha { cutoff } else { 0.0 },
+                translucent: part.alpha == AlphaMode::Blend,
+            });
+        }
+    }
+
+    /// Makes `picture` a new picture of these whole pixels.
+    pub fn write(&self, pixels: Rect, picture: &mut ModelPicture) {
+        picture.id = crate::unique_id();
+        picture.size = pixels.size().as_uvec2();
+        picture.vertices.clear();
+        let moved = self.picture.vertices.iter().map(|&v| ModelVertex { position: v.position - pixels.min, ..v });
+        picture.vertices.extend(moved);
+        picture.indices.clone_from(&self.picture.indices);
+        picture.parts.clone_from(&self.picture.parts);
+    }
+}
+
+fn shade(part: &Part, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
+    let light = if camera.lit && !part.unlit { camera.light(normal) } else { 1.0 };
+    (Color::from_rgba8(part.mesh.data().color(vertex)) * part.color * Color::new(light, light, light, 1.0)).to_rgba8()
+}

@@ -1,0 +1,122 @@
+//! A draw joins an earlier batch when it jumps over nothing that it overlaps.
+
+use crate::{
+    Rect, Segment,
+    list::{Blending, Draw, Extras, Source, Texture},
+};
+
+/// How many rectangles a draw looks at before it starts a batch of its own, which keeps batching linear.
+const SEARCH_BUDGET: usize = 256;
+
+/// The state that a draw needs. A binding that it does not use agrees with any.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BatchKey {
+    pub segment: Segment,
+    blending: Blending,
+    shader: Option<u64>,
+    texture: Option<BoundTexture>,
+    occluder: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum BoundTexture {
+    Unique(u64),
+    Layer(u32),
+}
+
+impl BatchKey {
+    pub fn of(draw: &Draw, segment: Segment, textures: &[Texture], extras: &[Extras]) -> Self {
+        let extras = draw.extras.map(|index| &extras[index as usize]);
+        let texture = draw.texture.map(|index| &textures[index as usize]).filter(|texture| !texture.is_shared());
+        Self {
+            segment,
+            blending: draw.blending,
+            shader: extras.and_then(|extras| Some(extras.shading.as_ref()?.shader.id())),
+            texture: texture.map(|texture| match &texture.source {
+                Source::Mips(mips) => BoundTexture::Unique(mips.id()),
+                Source::Host(host) => BoundTexture::Unique(host.id),
+                Source::Model(picture) => BoundTexture::Unique(picture.id),
+                Source::Layer(index) => BoundTexture::Layer(*index),
+            }),
+            occluder: extras.and_then(|extras| Some(extras.occluder.as_ref()?.picture.id)),
+        }
+    }
+
+    fn merged(self, other: Self) -> Option<Self> {
+        fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+            a.is_none() || b.is_none() || a == b
+        }
+        let fits = (self.segment, self.blending, self.shader) == (other.segment, other.blending, other.shader)
+            && agree(self.texture, other.texture)
+            && agree(self.occluder, other.occluder);
+        fits.then(|| Self {
+            texture: self.texture.or(other.texture),
+            occluder: self.occluder.or(other.occluder),
+            ..self
+        })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Batcher {
+    /// Those from `open` on are spare, and kept for their memory.
+    batches: Vec<OpenBatch>,
+    open: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct OpenBatch {
+    pub key: BatchKey,
+    pub members: Vec<Member>,
+    bounds: Rect,
+}
+
+#[derive(Debug)]
+pub(super) struct Member {
+    pub pending: u32,
+    bounds: Rect,
+}
+
+impl Batcher {
+    pub fn clear(&mut self) {
+        self.open = 0;
+    }
+
+    pub fn batches(&self) -> &[OpenBatch] {
+        &self.batches[..self.open]
+    }
+
+    pub fn add(&mut self, pending: u32, key: BatchKey, bounds: Rect) {
+        let (index, key) = self.find(key, bounds).unwrap_or_else(|| (self.start(key), key));
+        let batch = &mut self.batches[index];
+        batch.key = key;
+        batch.bounds = batch.bounds.union(bounds);
+        batch.members.push(Member { pending, bounds });
+    }
+
+    fn find(&self, key: BatchKey, bounds: Rect) -> Option<(usize, BatchKey)> {
+        let mut budget = SEARCH_BUDGET;
+        for (index, batch) in self.batches().iter().enumerate().rev() {
+            if let Some(merged) = batch.key.merged(key) {
+                return Some((index, merged));
+            }
+            let near: &[Member] = if batch.bounds.overlaps(bounds) { &batch.members } else { &[] };
+            budget = budget.checked_sub(1 + near.len())?;
+            if batch.key.segment != key.segment || near.iter().rev().any(|member| member.bounds.overlaps(bounds)) {
+                return None;
+            }
+        }
+        None
+    }
+
+    fn start(&mut self, key: BatchKey) -> usize {
+        if self.open == self.batches.len() {
+            self.batches.push(OpenBatch { key, members: Vec::new(), bounds: Rect::NOTHING });
+        }
+        let batch = &mut self.batches[self.open];
+        batch.members.clear();
+        batch.bounds = Rect::NOTHING;
+        self.open += 1;
+        self.open - 1
+    }
+}

@@ -1,0 +1,229 @@
+//! Turns clips and masks into links.
+
+use glam::{Affine2, Mat2, UVec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::{Painter, layers::Role};
+use crate::{
+    Clip, Corners, Image, Mask, MaskShape, Outline, Rect, Sides, Threshold,
+    clip::{UNBOUNDED, finite_length},
+    list::{Combine, Finish, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
+    mask::ShapeKind,
+};
+
+/// Where a link goes, and how it joins its mask.
+#[derive(Clone, Copy)]
+struct Placing {
+    transform: Affine2,
+    threshold: Threshold,
+    combine: Combine,
+}
+
+const PLAIN_BOX: LinkShape = LinkShape::Box { radius: Corners::ZERO, softness: Sides::ZERO };
+
+impl Painter<'_> {
+    /// Cuts what follows to a box. Clips and masks multiply, at any depth, and cost no draw call.
+    pub fn clip(&mut self, clip: impl Into<Clip>) {
+        let clip = clip.into();
+        let is_plain = clip.radius() == Corners::ZERO && clip.softness() == Sides::ZERO;
+        match axis_aligned(self.state.transform) {
+            Some(transform) if is_plain => self.fold_clip(snapped(clip.rect().transform(transform))),
+            _ => self.mask(&Mask::new(clip)),
+        }
+    }
+
+    /// Scales what follows by a mask, which is not itself drawn.
+    ///
+    /// It costs no draw call or pass, unless its image is a host's or has a side above [`SHARED_SIDE`].
+    pub fn mask(&mut self, mask: &Mask) {
+        if self.visible_rect().is_empty() {
+            return;
+        }
+        // Such images go through layers, whose own links must not land among this mask's.
+        let layered = mask.shapes.iter().map(|(_, shape)| self.draw_unshared_image(shape));
+        let layered: smallvec::SmallVec<[_; 8]> = layered.collect();
+        let (first, mut reach) = (self.list.links.len(), Rect::NOTHING);
+        for (&(combine, ref shape), layer) in mask.shapes.iter().zip(layered) {
+            let placing =
+                Placing { transform: self.state.transform * shape.transform, threshold: shape.threshold, combine };
+            let outside = self.link_outside(placing);
+            let inside = match layer {
+                Some(layer) => self.link_layer(layer, placing),
+                None => self.link_shape(&shape.kind, placing),
+            };
+            if combine == Combine::Add {
+                reach = reach.union(inside).union(outside);
+            }
+        }
+        self.finish_mask(first, reach, mask.inverted);
+    }
+
+    /// Scales what follows by whatever `draw` paints: text, an effect, a line. That is not itself drawn.
+    ///
+    /// Its coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
+    pub fn drawn_mask(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
+        self.mask_by_drawing(threshold, false, draw);
+    }
+
+    /// Like [`drawn_mask`](Self::drawn_mask), but hides what follows where `draw` paints.
+    pub fn drawn_mask_inverted(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
+        self.mask_by_drawing(threshold, true, draw);
+    }
+
+    fn mask_by_drawing(&mut self, threshold: Threshold, inverted: bool, draw: impl FnOnce(&mut Self)) {
+        let layer = self.draw_mask_layer(draw);
+        let (first, placing) =
+            (self.list.links.len(), Placing { transform: Affine2::IDENTITY, threshold, combine: Combine::Add });
+        let outside = self.link_outside(placing);
+        let inside = layer.map_or(Rect::NOTHING, |layer| self.link_layer(layer, placing));
+        self.finish_mask(first, inside.union(outside), inverted);
+    }
+
+    fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<(Texture, Rect)> {
+        self.open_layer(Role::Mask);
+        let depth = self.state.layers;
+        self.scoped(draw);
+        // `draw` may have restored too often, and so have closed the layer.
+        if self.state.layers == depth { self.close_layer() } else { None }
+    }
+
+    fn draw_unshared_image(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
+        let ShapeKind::Image { rect, image } = &shape.kind else { return None };
+        if image.texture().is_shared() {
+            return None;
+        }
+        self.draw_mask_layer(|painter| {
+            painter.transform(shape.transform);
+            painter.fill(*rect, image);
+        })
+    }
+
+    /// A shape's alpha is 0 outside its box, which a threshold may raise. An endless box then stands for that.
+    fn link_outside(&mut self, placing: Placing) -> Rect {
+        let threshold = Threshold { scale: placing.threshold.apply(0.0), bias: 0.0 };
+        if threshold.scale <= 0.0 {
+            return Rect::NOTHING;
+        }
+        let endless = Rect::new(Vec2::splat(-UNBOUNDED), Vec2::splat(UNBOUNDED));
+        self.link(endless, PLAIN_BOX, Placing { transform: Affine2::IDENTITY, threshold, ..placing })
+    }
+
+    /// Adds a shape's link, and returns its reach in target space.
+    fn link_shape(&mut self, shape: &ShapeKind, placing: Placing) -> Rect {
+        match shape {
+            ShapeKind::Box(clip) => {
+                self.link(clip.rect(), LinkShape::Box { radius: clip.radius(), softness: clip.softness() }, placing)
+            }
+            ShapeKind::Ellipse { rect, softness } => {
+                self.link(*rect, LinkShape::Ellipse { softness: finite_length(*softness) }, placing)
+            }
+            ShapeKind::Image { image, .. } if !image.texture().is_shared() => Rect::NOTHING,
+            ShapeKind::Image { rect, image } => self.link_image(*rect, image, placing),
+            ShapeKind::Gradient { rect, gradient } => {
+                let plain = self.link_texture(gradient.ramp.texture().clone());
+                let image = LinkImage { uv_transform: gradient.ramp_from_box, radial: gradient.radial, ..plain };
+                self.link(*rect, LinkShape::Image(image), placing)
+            }
+            ShapeKind::Outline(outline) => match self.list.scratch.outlines.get(outline, placing.transform.matrix2) {
+                Some((image, rect)) => self.link_image(rect, &image, placing),
+                None => Rect::NOTHING,
+            },
+        }
+    }
+
+    fn link_image(&mut self, rect: Rect, image: &Image, placing: Placing) -> Rect {
+        let slices = image.slices(rect.size());
+        // A nine-slice's detail is in its borders, so those choose the level.
+        let stretch = slices.map_or(Vec2::ONE, |slices| {
+            let (in_image, in_box) = (1.0 - slices.in_image.size(), 1.0 - slices.in_box.size());
+            Vec2::select(in_box.cmpgt(Vec2::ZERO), in_image / in_box, Vec2::ONE)
+        });
+        let uv_per_pixel = Mat2::from_diagonal(stretch / rect.size()) * placing.transform.matrix2.inverse();
+        let levels = image.texture().levels_for(uv_per_pixel);
+        let image = LinkImage { levels, slices, ..self.link_texture(image.texture().clone()) };
+        self.link(rect, LinkShape::Image(image), placing)
+    }
+
+    /// Links a layer as tiles, each small enough to be shared.
+    fn link_layer(&mut self, (texture, bounds): (Texture, Rect), placing: Placing) -> Rect {
+        for y in (0..texture.size.y).step_by(SHARED_SIDE as usize) {
+            for x in (0..texture.size.x).step_by(SHARED_SIDE as usize) {
+                let origin = UVec2::new(x, y);
+                let region = TexelRect { origin, size: (texture.size - origin).min(UVec2::splat(SHARED_SIDE)) };
+                let corner = bounds.min + origin.as_vec2();
+                let tile = LinkShape::Image(self.link_texture(Texture { region, ..texture.clone() }));
+                let rect = Rect::new(corner, corner + region.size.as_vec2());
+                self.link(rect, tile, Placing { transform: Affine2::IDENTITY, ..placing });
+            }
+        }
+        bounds
+    }
+
+    fn link_texture(&mut self, texture: Texture) -> LinkImage {
+        let texture = self.push_texture(texture);
+        LinkImage { texture, levels: LevelMix::default(), slices: None, uv_transform: Affine2::IDENTITY, radial: false }
+    }
+
+    fn link(&mut self, rect: Rect, shape: LinkShape, Placing { transform, threshold, combine }: Placing) -> Rect {
+        let local_from_target = (transform * Affine2::from_translation(rect.center())).inverse();
+        if rect.is_empty() || !rect.is_finite() || !local_from_target.is_finite() {
+            return Rect::NOTHING;
+        }
+        let half_size = rect.size() / 2.0;
+        self.list.links.push(Link {
+            local_from_target,
+            half_size,
+            shape,
+            threshold,
+            combine,
+            finish: Finish::Continue,
+        });
+        // Slanted edges are anti-aliased half a pixel outward, which can reach the next pixel at a corner.
+        let margin = if axis_aligned(transform).is_some() { 0.0 } else { 1.0 };
+        rect.transform(transform).expand(Vec2::splat(margin))
+    }
+}
+
+/// The transform without its rounding errors, if it keeps boxes upright.
+fn axis_aligned(transform: Affine2) -> Option<Affine2> {
+    let tidy =
+        |axis: Vec2| Vec2::select(axis.abs().cmplt(Vec2::splat(axis.abs().max_element() * 1e-6)), Vec2::ZERO, axis);
+    let (x, y) = (tidy(transform.matrix2.x_axis), tidy(transform.matrix2.y_axis));
+    let upright = (x.y == 0.0 && y.x == 0.0) || (x.x == 0.0 && y.y == 0.0);
+    (upright && transform.is_finite()).then(|| Affine2::from_cols(x, y, transform.translation))
+}
+
+/// Moves edges that miss a pixel's edge only by rounding onto it, so that they touch no further pixel.
+fn snapped(rect: Rect) -> Rect {
+    let snap =
+        |corner: Vec2| Vec2::select((corner - corner.round()).abs().cmplt(Vec2::splat(1e-3)), corner.round(), corner);
+    Rect::new(snap(rect.min), snap(rect.max))
+}
+
+/// The outlines that the last frame rasterised, by outline and scale.
+#[derive(Debug, Default)]
+pub(super) struct OutlineCache(FxHashMap<(u64, i32), Raster>);
+
+#[derive(Debug)]
+struct Raster {
+    image: Option<(Image, Rect)>,
+    used: bool,
+}
+
+impl OutlineCache {
+    /// Scales come in steps, so that an outline that grows is not rasterised in every frame.
+    const STEPS_PER_DOUBLING: f32 = 4.0;
+
+    fn get(&mut self, outline: &Outline, scale: Mat2) -> Option<(Image, Rect)> {
+        let scale = scale.x_axis.length().max(scale.y_axis.length());
+        let step = (scale.log2() * Self::STEPS_PER_DOUBLING - 0.01).ceil();
+        let rasterize = || Raster { image: outline.rasterize((step / Self::STEPS_PER_DOUBLING).exp2()), used: true };
+        let raster = self.0.entry((outline.id(), step as i32)).or_insert_with(rasterize);
+        raster.used = true;
+        raster.image.clone()
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.0.retain(|_, raster| std::mem::take(&mut raster.used));
+    }
+}

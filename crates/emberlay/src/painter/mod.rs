@@ -1,0 +1,179 @@
+//! The painter keeps a stack of states and a list of pending draws. When a layer ends, its draws are sorted and batched.
+
+mod batching;
+mod coverage;
+mod drawing;
+mod layers;
+mod masking;
+mod order;
+mod surface;
+
+use std::sync::Arc;
+
+use glam::Affine2;
+use rustc_hash::FxHashMap;
+
+use self::{
+    batching::Batcher,
+    coverage::{ChainNode, Coverage},
+    layers::OpenLayer,
+    masking::OutlineCache,
+    order::{Group, Pending},
+};
+pub use self::{drawing::Glyph, order::Sort};
+use crate::{
+    DrawList, HitId, Rect, Segment, Viewport,
+    list::{LayerKind, ModelPicture},
+};
+
+/// Records one frame into a [`DrawList`].
+///
+/// It works like a canvas: [`save`](Self::save), change the state (transform, clip, mask, opacity, sort, isolate),
+/// draw, [`restore`](Self::restore). Every draw gets the whole state, whatever it is. Draws go in the order of the
+/// calls, unless [`sort`](Self::sort) says otherwise. Anything that is not finite draws nothing.
+#[derive(Debug)]
+pub struct Painter<'a> {
+    list: &'a mut DrawList,
+    viewport: Viewport,
+    state: State,
+    segment: Segment,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct State {
+    transform: Affine2,
+    coverage: Coverage,
+    opacity: f32,
+    group: Group,
+    hit: Option<HitId>,
+    /// An index into [`Scratch::occluders`].
+    occluder: Option<usize>,
+    /// How many layers are open.
+    layers: usize,
+}
+
+/// The painter's working memory, which lives in the list so that it lasts from frame to frame.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    saved: Vec<State>,
+    open_layers: Vec<OpenLayer>,
+    pending: Vec<Pending>,
+    groups: u32,
+    chain_nodes: Vec<ChainNode>,
+    occluders: Vec<(Arc<ModelPicture>, glam::Vec2)>,
+    geometry_by_address: FxHashMap<usize, u32>,
+    outlines: OutlineCache,
+    order: Vec<u32>,
+    batcher: Batcher,
+}
+
+impl<'a> Painter<'a> {
+    /// Empties the list and starts a frame. The list is complete once the painter is finished or dropped.
+    pub fn new(list: &'a mut DrawList, viewport: Viewport) -> Self {
+        list.clear();
+        list.size = viewport.size;
+        let state = State {
+            transform: Affine2::from_scale(glam::Vec2::splat(viewport.scale)),
+            coverage: Coverage::within(Rect::from_size(viewport.size.as_vec2())),
+            opacity: 1.0,
+            group: Group::ROOT,
+            hit: None,
+            occluder: None,
+            layers: 0,
+        };
+        Self { list, viewport, state, segment: Segment::default() }
+    }
+
+    /// Completes the list, restoring whatever is still saved.
+    pub fn finish(self) {}
+
+    /// What the frame is painted for.
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
+    /// Remembers the state until the matching [`restore`](Self::restore).
+    pub fn save(&mut self) {
+        self.list.scratch.saved.push(self.state);
+    }
+
+    /// Returns to the state of the matching [`save`](Self::save). Without one it does nothing.
+    pub fn restore(&mut self) {
+        if let Some(saved) = self.list.scratch.saved.pop() {
+            self.return_to(saved);
+        }
+    }
+
+    /// Runs `paint`, and then returns to the present state, whatever `paint` saved or restored.
+    pub fn scoped<R>(&mut self, paint: impl FnOnce(&mut Self) -> R) -> R {
+        let (state, depth) = (self.state, self.list.scratch.saved.len());
+        let result = paint(self);
+        self.list.scratch.saved.truncate(depth);
+        self.return_to(state);
+        result
+    }
+
+    fn return_to(&mut self, state: State) {
+        self.close_layers_above(state.layers);
+        self.state = State { layers: self.list.scratch.open_layers.len(), ..state };
+    }
+
+    /// Places what follows: `transform` leads from its coordinates to the present ones.
+    pub fn transform(&mut self, transform: Affine2) {
+        self.state.transform *= transform;
+    }
+
+    /// Moves what follows.
+    pub fn translate(&mut self, offset: glam::Vec2) {
+        self.transform(Affine2::from_translation(offset));
+    }
+
+    /// From the present coordinates to target space, with the viewport's scale.
+    pub fn target_from_local(&self) -> Affine2 {
+        self.state.transform
+    }
+
+    /// Replaces the transform, as when clipping by a node that is no ancestor. Clips and masks stay where they are.
+    pub fn set_target_from_local(&mut self, transform: Affine2) {
+        self.state.transform = transform;
+    }
+
+    /// Fades each draw that follows. Opacities multiply.
+    pub fn opacity(&mut self, opacity: f32) {
+        self.state.opacity *= if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
+    }
+
+    /// The pixels of the target that the clips and masks may leave visible.
+    pub fn visible_rect(&self) -> Rect {
+        self.state.coverage.visible
+    }
+
+    /// Whether any of a rectangle in the present coordinates may be visible. Opacity does not count.
+    pub fn is_visible(&self, rect: Rect) -> bool {
+        rect.transform(self.state.transform).overlaps(self.visible_rect())
+    }
+
+    /// Starts a new segment of the output, which a host can paint by itself between draws of its own.
+    ///
+    /// Nothing is sorted or batched across segments. Draws before the first call are in the default segment, and an
+    /// isolated group belongs to the segment in which it ends.
+    pub fn split(&mut self) -> Segment {
+        self.segment.0 += 1;
+        self.segment
+    }
+}
+
+impl Drop for Painter<'_> {
+    fn drop(&mut self) {
+        self.close_layers_above(0);
+        self.end_layer(0, LayerKind::Color, Some(Rect::from_size(self.viewport.size.as_vec2())));
+        self.collect_hits();
+        let scratch = &mut self.list.scratch;
+        scratch.saved.clear();
+        scratch.groups = 0;
+        scratch.chain_nodes.clear();
+        scratch.occluders.clear();
+        scratch.geometry_by_address.clear();
+        scratch.outlines.forget_unused();
+    }
+}

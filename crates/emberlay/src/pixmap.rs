@@ -1,0 +1,108 @@
+use glam::{UVec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+
+use crate::Color;
+
+/// Where blending happens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ColorSpace {
+    /// On sRGB values as they are, as egui and browsers do.
+    #[default]
+    Gamma,
+    /// On linear light, as Bevy does.
+    Linear,
+}
+
+impl ColorSpace {
+    /// An sRGB channel in this space.
+    #[inline]
+    pub fn decode(self, srgb: f32) -> f32 {
+        match self {
+            Self::Gamma => srgb,
+            Self::Linear if srgb <= 0.04045 => srgb / 12.92,
+            Self::Linear => ((srgb + 0.055) / 1.055).powf(2.4),
+        }
+    }
+
+    /// A channel of this space in sRGB.
+    #[inline]
+    pub fn encode(self, value: f32) -> f32 {
+        match self {
+            Self::Gamma => value,
+            Self::Linear if value <= 0.003_130_8 => value * 12.92,
+            Self::Linear => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+        }
+    }
+
+    /// The colour in this space, multiplied by its alpha.
+    pub fn premultiply(self, color: Color) -> Vec4 {
+        (Vec3::new(color.r, color.g, color.b).map(|channel| self.decode(channel)) * color.a).extend(color.a)
+    }
+}
+
+/// A rendered picture, as an 8-bit render target holds it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pixmap {
+    size: UVec2,
+    space: ColorSpace,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Pixmap {
+    /// For renderers: makes room for a picture, and returns the pixels, all of which must then be written.
+    pub fn reset(&mut self, size: UVec2, space: ColorSpace) -> &mut [[u8; 4]] {
+        (self.size, self.space) = (size, space);
+        self.pixels.resize(size.x as usize * size.y as usize, [0; 4]);
+        &mut self.pixels
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Rows from the top. Colour was multiplied by alpha in the blending space, and then encoded as sRGB.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    /// sRGB bytes with straight alpha, as image files hold them.
+    ///
+    /// Alpha is raised to the brightest channel, so that added light survives on a transparent background.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|&pixel| self.straighten(pixel)).collect()
+    }
+
+    fn straighten(&self, pixel: [u8; 4]) -> [u8; 4] {
+        if pixel[3] == 255 || pixel == [0; 4] {
+            return pixel;
+        }
+        let stored = Color::from_rgba8(pixel);
+        let light = Vec3::new(stored.r, stored.g, stored.b).map(|channel| self.space.decode(channel));
+        let alpha = (stored.a.max(light.max_element()) * 255.0 - 1e-3).ceil() / 255.0;
+        let straight = (light / alpha).map(|channel| self.space.encode(channel));
+        Color::new(straight.x, straight.y, straight.z, alpha).to_rgba8()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn straightened(pixel: [u8; 4], space: ColorSpace) -> Vec<u8> {
+        let mut pixmap = Pixmap::default();
+        pixmap.reset(UVec2::ONE, space)[0] = pixel;
+        pixmap.to_rgba8()
+    }
+
+    #[test]
+    fn added_light_survives_a_transparent_background() {
+        assert_eq!(straightened([100, 50, 0, 0], ColorSpace::Gamma), [255, 128, 0, 100]);
+    }
+
+    #[test]
+    fn alpha_is_divided_out_in_the_blending_space() {
+        assert_eq!(straightened([64, 32, 0, 128], ColorSpace::Gamma), [128, 64, 0, 128]);
+        assert_eq!(straightened([187, 0, 0, 128], ColorSpace::Linear), [254, 0, 0, 128]);
+    }
+}
