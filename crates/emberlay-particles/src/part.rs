@@ -1,0 +1,64 @@
+//! What a simulation gives out: parts to draw, events, and particles to inspect.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::{Geometry, Space};
+
+/// Primitives that share a material. Draw a simulation's parts in the order given.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// Whose material, sheet and mask it takes.
+    pub source: PartSource,
+    /// Whether it is placed by the node or by the world. Both are in effect units with y up, and the view is applied.
+    pub space: Space,
+    /// The primitives, with true bounds. Let go of it before the next frame, and its memory is used again.
+    pub geometry: Arc<Geometry>,
+}
+
+/// What a [`Part`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PartSource {
+    /// The particles of the emitter with this index. Sprites name a frame of its sheet; triangles come cut to theirs.
+    Particles(usize),
+    /// The trails of the emitter with this index.
+    Trails(usize),
+    /// The prop with this index, cut to its region and in its colour.
+    Prop(usize),
+}
+
+/// Something that happened while a simulation advanced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Event {
+    /// Nothing is alive, and nothing more will be emitted.
+    Finished,
+    /// One particle has reached the target.
+    Arrived {
+        /// The index of its emitter.
+        emitter: usize,
+    },
+}
+
+/// One live particle, as Unity reports it: in its emitter's own axes and without its scale, unless it is in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Seconds since its birth.
+    pub age: f32,
+    /// The age at which it dies.
+    pub lifetime: f32,
+    /// Where it is.
+    pub position: Vec3,
+    /// Its own velocity plus what the modules add, in units a second.
+    pub velocity: Vec3,
+    /// Its present size along each axis.
+    pub size: Vec3,
+    /// Degrees about each axis.
+    pub rotation: Vec3,
+    /// Its present colour: sRGB with straight alpha.
+    pub color: [u8; 4],
+}
