@@ -26,9 +26,11 @@
 //! - **Target space** is in the output's own pixels. Pixel (0, 0) has its centre at (0.5, 0.5).
 //! - **Colours** are sRGB with straight alpha. The renderer's target decides whether they blend in gamma or linear space.
 
+pub mod builtin;
 mod clip;
 mod gradient;
 mod image;
+pub mod line;
 pub mod list;
 mod mask;
 mod material;

@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
-use crate::{AssetPath, Image, Mesh, Shader};
+use crate::{AssetPath, Image, Mesh, Shader, builtin};
 
 /// The images, meshes and shaders that a description names, by those names.
+///
+/// It always has the [`builtin`] images and meshes.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
     images: BTreeMap<AssetPath, Image>,
@@ -43,12 +45,12 @@ impl Resources {
 
     /// The image of this name.
     pub fn image(&self, name: &AssetPath) -> Result<Image, MissingResource> {
-        find(&self.images, "image", name)
+        find(&self.images, "image", name).or_else(|missing| builtin::image(name.as_str()).ok_or(missing))
     }
 
     /// The mesh of this name.
     pub fn mesh(&self, name: &AssetPath) -> Result<Mesh, MissingResource> {
-        find(&self.meshes, "mesh", name)
+        find(&self.meshes, "mesh", name).or_else(|missing| builtin::mesh(name.as_str()).ok_or(missing))
     }
 
     /// The shader of this name.

@@ -1,0 +1,163 @@
+//! Each image is a function of a point, which runs from -1 to 1 with y up. All but the coin are white, to be tinted.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{IVec2, Vec2, vec2};
+
+use crate::{Color, Image};
+
+pub(super) struct Recipe {
+    pub name: &'static str,
+    side: u32,
+    texel: fn(Vec2) -> Color,
+}
+
+const fn recipe(name: &'static str, side: u32, texel: fn(Vec2) -> Color) -> Recipe {
+    Recipe { name, side, texel }
+}
+
+pub(super) const IMAGES: [Recipe; 16] = [
+    recipe("builtin:white", 4, |_| Color::WHITE),
+    recipe("builtin:dot", 64, |p| white(fall(0.0, 1.0, p.length()).powf(1.5))),
+    recipe("builtin:glow", 128, |p| white(glow(p.length()))),
+    recipe("builtin:circle", 128, |p| white(inside(p.length() - 0.96))),
+    recipe("builtin:square", 64, |p| white(fall(0.9, 0.97, p.abs().max_element()))),
+    recipe("builtin:ring", 256, ring),
+    recipe("builtin:sparkle", 128, sparkle),
+    recipe("builtin:star", 128, |p| white(inside(star(p / 0.9) - 0.05))),
+    recipe("builtin:heart", 128, heart),
+    recipe("builtin:streak", 64, streak),
+    recipe("builtin:beam", 64, |p| white(glow(p.y.abs()) * 0.75 + fall(0.06, 0.2, p.y.abs()))),
+    recipe("builtin:rays", 256, rays),
+    recipe("builtin:smoke", 128, smoke),
+    recipe("builtin:flame", 128, flame),
+    recipe("builtin:coin", 128, coin),
+    recipe("builtin:noise", 128, |p| grey(((clouds(p, 4, 0) - 0.5) * 1.9 + 0.5).clamp(0.0, 1.0), 1.0)),
+];
+
+impl Recipe {
+    pub fn draw(&self) -> Option<Image> {
+        let side = self.side;
+        let point = |index: u32| (vec2((index % side) as f32, (index / side) as f32) + 0.5) * (2.0 / side as f32) - 1.0;
+        let bytes: Vec<u8> =
+            (0..side * side).flat_map(|index| (self.texel)(point(index) * vec2(1.0, -1.0)).to_rgba8()).collect();
+        Image::from_rgba8(side, side, &bytes).ok()
+    }
+}
+
+fn white(alpha: f32) -> Color {
+    grey(1.0, alpha)
+}
+
+fn grey(light: f32, alpha: f32) -> Color {
+    Color::new(light, light, light, alpha.clamp(0.0, 1.0))
+}
+
+/// Falls smoothly from 1 at `start` to 0 at `end`.
+fn fall(start: f32, end: f32, value: f32) -> f32 {
+    let t = ((end - value) / (end - start)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The coverage at a signed distance from an outline.
+fn inside(distance: f32) -> f32 {
+    fall(-0.016, 0.016, distance)
+}
+
+/// A bright core with a long skirt, which ends at 1.
+fn glow(distance: f32) -> f32 {
+    fall(0.0, 1.0, distance) / (1.0 + 9.0 * distance * distance)
+}
+
+fn ring(p: Vec2) -> Color {
+    let beyond = p.length() - 0.88;
+    white(
+        fall(0.0, 0.04, beyond.abs()) * 0.7
+            + if beyond < 0.0 { glow(-beyond / 0.5) } else { glow(beyond / 0.11) } * 0.45,
+    )
+}
+
+fn sparkle(p: Vec2) -> Color {
+    let ray = |p: Vec2| {
+        let (along, across) = (p.abs().max_element(), p.abs().min_element());
+        let left = (1.0 - along).max(0.0);
+        fall(0.0, 0.02 + 0.2 * left.powi(4), across) * left.sqrt()
+    };
+    white(ray(p) + 0.45 * ray(Vec2::from_angle(PI / 4.0).rotate(p) * 2.2) + 0.55 * glow(p.length() * 1.25))
+}
+
+/// The signed distance from a five-pointed star with its tips at 1.
+fn star(p: Vec2) -> f32 {
+    let sector = TAU / 5.0;
+    let folded =
+        Vec2::from_angle(((p.x.atan2(p.y) + sector / 2.0).rem_euclid(sector) - sector / 2.0).abs()) * p.length();
+    let (from_tip, edge) = (folded - Vec2::X, Vec2::from_angle(sector / 2.0) * 0.48 - Vec2::X);
+    let nearest = edge * (from_tip.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
+    from_tip.distance(nearest) * from_tip.perp_dot(edge).signum()
+}
+
+/// A square on its corner, with a disc on each of its upper sides.
+fn heart(p: Vec2) -> Color {
+    let turned = Vec2::from_angle(PI / 4.0).rotate(vec2(p.x.abs(), p.y + 0.08));
+    let (square, disc) = (turned.abs().max_element() - 0.55, turned.distance(vec2(0.0, 0.55)) - 0.55);
+    white(inside(square.min(disc)))
+}
+
+/// A head at the left, where a stretched particle leads, and a tail that thins out.
+fn streak(p: Vec2) -> Color {
+    let (ahead, behind) = (((-0.65 - p.x) / 0.35).max(0.0), ((p.x + 0.65) / 1.65).max(0.0));
+    white(fall(0.1, 1.0, ahead.hypot(p.y / (1.0 - 0.7 * behind))) * fall(0.0, 1.0, behind))
+}
+
+fn rays(p: Vec2) -> Color {
+    let angle = p.to_angle();
+    let beams = 0.5 + 0.5 * (12.0 * angle + 0.9 * (5.0 * angle).sin()).sin();
+    let reach = 0.86 + 0.14 * (7.0 * angle + 1.0).sin();
+    white(beams * beams * fall(0.05, reach, p.length()) * fall(-0.3, 0.0, -p.length()) * 0.8 + 0.6 * glow(p.length()))
+}
+
+fn smoke(p: Vec2) -> Color {
+    let billows = clouds(p, 4, 1);
+    let body = fall(0.1, 0.95, p.length() + 0.8 * (0.5 - billows)) * fall(0.75, 1.0, p.length());
+    grey(0.72 + 0.28 * clouds(p + vec2(0.05, -0.07), 4, 1) + 0.06 * p.y, body * (0.45 + 0.75 * billows))
+}
+
+/// A tongue that points up.
+fn flame(p: Vec2) -> Color {
+    let height = ((p.y + 0.4) / 1.4).max(0.0);
+    let sway = 0.16 * height * (5.0 * p.y).sin() + 0.3 * (0.3 + height) * (clouds(p * vec2(1.0, 0.6), 4, 2) - 0.5);
+    let distance = ((p.x + sway) / (0.68 * (1.0 - height.powf(1.4)) + 0.02)).hypot(((p.y + 0.4) / 0.58).min(0.0));
+    white(fall(0.2, 1.0, distance) * fall(0.55, 1.0, height))
+}
+
+/// Gold, with a raised rim and a star, lit from the top left.
+fn coin(p: Vec2) -> Color {
+    let height = |p: Vec2| {
+        fall(0.88, 0.98, p.length()) - 0.6 * fall(0.68, 0.77, p.length())
+            + 0.6 * fall(-0.06, 0.06, star(p / 0.5) - 0.06)
+    };
+    let toward_light = vec2(-0.6, 0.8);
+    let slope = height(p - toward_light * 0.02) - height(p + toward_light * 0.02);
+    let light = (0.2 + 0.45 * height(p) + 0.14 * p.dot(toward_light) + 0.9 * slope).clamp(0.0, 1.0);
+    let [shadow, gold, shine] = [0xa85a08, 0xffc22e, 0xfff8c8].map(Color::hex);
+    let color = if light < 0.55 { shadow.lerp(gold, light / 0.55) } else { gold.lerp(shine, (light - 0.55) / 0.45) };
+    color.with_alpha(inside(p.length() - 0.96))
+}
+
+/// Four octaves of value noise, from 0 to 1, that repeat with the image.
+fn clouds(p: Vec2, cells: i32, seed: i32) -> f32 {
+    let octave = |octave: i32| {
+        let cells = cells << octave;
+        let at = (p + 1.0) / 2.0 * cells as f32;
+        let corner = |x, y| {
+            let cell = (at.floor().as_ivec2() + IVec2::new(x, y)).rem_euclid(IVec2::splat(cells));
+            let key = (cell.x + 64 * (cell.y + 64 * (octave + 4 * seed)) + 1) as u32;
+            let mixed = (0..3).fold(key, |bits, _| (bits ^ (bits >> 15)).wrapping_mul(0x9e37_79b9));
+            mixed as f32 / u32::MAX as f32
+        };
+        let near = (at - at.floor()).map(|share| fall(0.0, 1.0, share));
+        let row = |y| corner(0, y) * near.x + corner(1, y) * (1.0 - near.x);
+        (row(0) * near.y + row(1) * (1.0 - near.y)) * (8 >> octave) as f32 / 15.0
+    };
+    (0..4).map(octave).sum()
+}

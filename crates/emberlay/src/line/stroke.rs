@@ -1,0 +1,368 @@
+//! Turning a strip of knots into anti-aliased triangles that do not overlap.
+//!
+//! A stroke is a row of *sections*, each a left and a right vertex, with a quad between neighbours. The outline lies
+//! half a device pixel outside the true edge, and [`Vertex::edge`] holds the distances to its two sides.
+//!
+//! ```text
+//!            outer    .-.  wedge
+//!     +--------------+   \          At a corner both segments end at the point where their inner sides meet, and a
+//!     |               \   +         wedge fills the outer side. A segment too short to give up that much *folds*:
+//!     +----------------+   \        it ends square, lies over its neighbour, and needs max blending to look even.
+//!            inner      \   \
+//! ```
+
+use std::f32::consts::PI;
+
+use emberlay_particles::{Geometry, Vertex};
+use glam::Vec2;
+
+use super::{
+    Cap, Join,
+    look::{Look, Sample},
+    metric::Metric,
+    path::Knot,
+};
+
+/// How far the outline of a join or cap may stray from the true shape, in device pixels.
+const TOLERANCE: f32 = 0.1;
+
+/// The stroke's cross-section, for one direction and width.
+#[derive(Clone, Copy)]
+struct Pen {
+    /// From the centre to the outline.
+    extent: f32,
+    /// The coverage that one device pixel of depth gives: 1, or less for a hairline.
+    strength: f32,
+    /// The value of an edge distance on the opposite side.
+    far: f32,
+    /// Half the range of the texture's v across the outline.
+    v_extent: f32,
+    /// The size of a device pixel across the stroke.
+    pixel: f32,
+}
+
+/// The unit vector to the left of a direction, as seen on screen.
+#[inline]
+fn left_of(tangent: Vec2) -> Vec2 {
+    -tangent.perp()
+}
+
+/// Two segments that meet, and how much of each the join may use up.
+struct Corner<'a> {
+    before: &'a Knot,
+    after: &'a Knot,
+    distance: f32,
+    /// On the left side and on the right.
+    room_before: [f32; 2],
+    room_after: f32,
+}
+
+/// Triangles around one apex, each with a piece of the outline as its base.
+struct Fan {
+    apex: Vec2,
+    /// Whether the apex lies on the opposite outline, or near the centre.
+    apex_on_outline: bool,
+    /// 1 when the outline is the stroke's left, -1 for its right.
+    side: f32,
+    pen: Pen,
+    sample: Sample,
+}
+
+pub(super) struct Stroker<'a> {
+    pub geometry: &'a mut Geometry,
+    pub look: Look<'a>,
+    pub metric: &'a Metric,
+    pub join: Join,
+    pub miter_limit: f32,
+    pub cap: Cap,
+    pub most_arc_steps: f32,
+    /// Whether some corner has folded.
+    pub folded: bool,
+    /// The left vertex of the latest section.
+    pub latest: u32,
+}
+
+impl Stroker<'_> {
+    pub fn stroke(&mut self, strip: &[Knot], closed: bool) {
+        match strip {
+            [] => {}
+            [_] if self.cap == Cap::Butt => {}
+            [first, .., before_seam, last] if closed => {
+                let room = before_seam.length / 2.0;
+                let seam = |distance| Corner {
+                    before: before_seam,
+                    after: first,
+                    distance,
+                    room_before: [room; 2],
+                    room_after: first.length / 2.0,
+                };
+                let used = self.start_at(&seam(first.distance));
+                let used = self.corners(strip, used, room);
+                self.cross_stops(before_seam, used, 0.0);
+                self.corner(&seam(last.distance));
+            }
+            [first, ..] => {
+                let inset = self.start_cap(first);
+                let (before_end, last) = (&strip[strip.len().saturating_sub(2)], &strip[strip.len() - 1]);
+                let used = self.corners(strip, [inset; 2], before_end.length);
+                self.end_cap(before_end, last, used);
+            }
+        }
+    }
+
+    /// Draws every corner within the strip. `used` is how much of a segment its start has taken, on each side.
+    fn corners(&mut self, strip: &[Knot], mut used: [f32; 2], room_in_last: f32) -> [f32; 2] {
+        for [before, after, next] in strip.array_windows() {
+            let room_after = if next.length == 0.0 { room_in_last } else { after.length };
+            let room_before = used.map(|used| before.length - used);
+            used = self.corner(&Corner { before, after, distance: after.distance, room_before, room_after });
+        }
+        used
+    }
+
+    /// Begins a closed strip with the section that its seam will end on.
+    fn start_at(&mut self, seam: &Corner) -> [f32; 2] {
+        let (vertices, indices) = (self.geometry.vertices.len(), self.geometry.indices.len());
+        self.latest = vertices as u32;
+        let used = self.corner(&Corner { before: &Knot { length: 0.0, ..*seam.before }, ..*seam });
+        self.geometry.vertices.copy_within(self.latest as usize..self.latest as usize + 2, vertices);
+        self.geometry.vertices.truncate(vertices + 2);
+        self.geometry.indices.truncate(indices);
+        self.latest = vertices as u32;
+        used
+    }
+
+    /// Draws the rest of the segment before the corner, and the join. Returns what it took of the segment after.
+    #[inline(always)]
+    fn corner(&mut self, corner: &Corner) -> [f32; 2] {
+        let Corner { before, after, .. } = *corner;
+        let (center, sample) = (after.position, self.look.sample(corner.distance));
+        let (cos, sin) = (before.tangent.dot(after.tangent), before.tangent.perp_dot(after.tangent));
+        let (left_before, left_after) = (left_of(before.tangent), left_of(after.tangent));
+        let pen = self.pen(before.tangent, sample);
+        let pixel_after = self.metric.pixel_across(after.tangent);
+        let is_one_pen = (pixel_after - pen.pixel).abs() <= 0.02 * pen.pixel || cos > 1.0 - 1e-6;
+        let pen_after = if is_one_pen { pen } else { self.pen(after.tangent, sample) };
+
+        // From the centre to where the two left sides meet. The right sides meet opposite.
+        let mut miter = (left_before + left_after) * (pen.extent.midpoint(pen_after.extent) / (1.0 + cos));
+        if !is_one_pen {
+            miter += (left_before - left_after) * ((pen.extent - pen_after.extent) / (2.0 * (1.0 - cos)));
+        }
+        let (outer_side, inner) = if sin > 0.0 { (1.0, 1) } else { (-1.0, 0) };
+        let (cut_before, cut_after) = (outer_side * miter.dot(before.tangent), -outer_side * miter.dot(after.tangent));
+        let fits = cos > -0.9999 && cut_before <= corner.room_before[inner] && cut_after <= corner.room_after;
+        let is_gentle = (1.0 - cos) * pen.extent * self.metric.greatest_scale <= 4.0 * TOLERANCE && cos > 0.7;
+        let join = match self.join {
+            _ if is_gentle => Join::Miter,
+            _ if after.smooth => Join::Round,
+            Join::Miter if (1.0 + cos).min(2.0) * self.miter_limit * self.miter_limit < 2.0 || cos <= -0.9999 => {
+                Join::Bevel
+            }
+            join => join,
+        };
+
+        let taken = corner.room_before.map(|room| before.length - room);
+        self.cross_stops(before, taken, if fits { cut_before } else { 0.0 });
+        let mut used = [0.0; 2];
+        if fits && is_one_pen && join == Join::Miter && (is_gentle || !self.look.varies) {
+            self.extend(center + miter, center - miter, pen, sample);
+            used = [-cut_after; 2];
+            used[inner] = cut_after;
+        } else {
+            used[inner] = if fits { cut_after } else { 0.0 };
+            let cuts = fits.then_some([cut_before, cut_after]);
+            self.sharp_corner(corner, join, [pen, pen_after], miter * outer_side, outer_side, cuts);
+        }
+        used
+    }
+
+    /// A corner with a wedge. `cuts` is what it takes of the two segments, or `None` if it folds.
+    fn sharp_corner(
+        &mut self,
+        corner: &Corner,
+        join: Join,
+        pens: [Pen; 2],
+        tip: Vec2,
+        side: f32,
+        cuts: Option<[f32; 2]>,
+    ) {
+        let (center, sample) = (corner.after.position, self.look.sample(corner.distance));
+        let tangents = [corner.before.tangent, corner.after.tangent];
+        let outward = tangents.map(|tangent| left_of(tangent) * side);
+        let outer = [0, 1].map(|half| center + outward[half] * pens[half].extent);
+        let inner = outer.map(|outer| if cuts.is_some() { center - tip } else { 2.0 * center - outer });
+        let ordered = |outer, inner| if side > 0.0 { (outer, inner) } else { (inner, outer) };
+        // A square section beside the join keeps the slant of the join out of the texture of the whole segment.
+        let square = |this: &mut Self, half: usize, step: f32| {
+            if this.look.varies && step != 0.0 {
+                let (left, right) = ordered(outer[half] + tangents[half] * step, inner[half]);
+                this.extend(left, right, pens[half], this.look.sample(corner.distance + step));
+            }
+        };
+        let [cut_before, cut_after] = cuts.unwrap_or_default();
+        self.folded |= cuts.is_none();
+
+        square(self, 0, -cut_before);
+        let (left, right) = ordered(outer[0], inner[0]);
+        self.extend(left, right, pens[0], sample);
+        let arrival = self.latest;
+        let apex = if cuts.is_some() { inner[0] } else { center };
+        let fan = Fan { apex, apex_on_outline: cuts.is_some(), side, pen: pens[0], sample };
+        let first = self.geometry.vertices.len() as u32;
+        self.fan_start(&fan, outer[0]);
+        match join {
+            Join::Miter => self.fan_to(&fan, center + tip),
+            Join::Round => {
+                let angle = tangents[0].perp_dot(tangents[1]).abs().atan2(tangents[0].dot(tangents[1]));
+                self.fan_arc(&fan, center, outward[0], angle * side);
+            }
+            Join::Bevel => {}
+        }
+        self.fan_to(&fan, outer[1]);
+        let (left, right) = ordered(outer[1], inner[1]);
+        self.restart(left, right, pens[1], sample);
+        if cuts.is_none() {
+            // The apex lies on both sections. Slivers close the cracks that rounding would open along them.
+            self.geometry.indices.extend([arrival, arrival + 1, first + 1, self.latest, self.latest + 1, first + 1]);
+        }
+        square(self, 1, cut_after);
+    }
+
+    /// Adds a section wherever the look changes pace along a segment, between what its two ends have taken.
+    #[inline(always)]
+    fn cross_stops(&mut self, segment: &Knot, taken_at_start: [f32; 2], taken_at_end: f32) {
+        if self.look.stops.is_empty() {
+            return;
+        }
+        let start = segment.distance + taken_at_start[0].max(taken_at_start[1]);
+        for &stop in self.look.stops_between(start, segment.distance + segment.length - taken_at_end) {
+            let sample = self.look.sample(stop);
+            let pen = self.pen(segment.tangent, sample);
+            let center = segment.position + segment.tangent * (stop - segment.distance);
+            let across = left_of(segment.tangent) * pen.extent;
+            self.extend(center + across, center - across, pen, sample);
+        }
+    }
+
+    /// Returns how much of the first segment the cap has taken.
+    fn start_cap(&mut self, first: &Knot) -> f32 {
+        let cap = self.cap_at(first, first.tangent, first.length / 2.0);
+        let (center, across) = (first.position + first.tangent * cap.inset, left_of(first.tangent) * cap.pen.extent);
+        self.restart(center + across, center - across, cap.pen, self.look.sample(first.distance + cap.inset));
+        self.finish_cap(&cap, first, -1.0);
+        cap.inset
+    }
+
+    fn end_cap(&mut self, before: &Knot, last: &Knot, used: [f32; 2]) {
+        let cap = self.cap_at(last, last.tangent, (before.length - used[0].max(used[1])).max(0.0));
+        self.cross_stops(before, used, cap.inset);
+        let (center, across) = (last.position - last.tangent * cap.inset, left_of(last.tangent) * cap.pen.extent);
+        self.extend(center + across, center - across, cap.pen, self.look.sample(last.distance - cap.inset));
+        self.finish_cap(&cap, last, 1.0);
+    }
+
+    fn cap_at(&self, end: &Knot, tangent: Vec2, room: f32) -> CapPlan {
+        let sample = self.look.sample(end.distance);
+        let half_pixel = self.metric.pixel_across(tangent.perp()) / 2.0;
+        let length = if self.cap == Cap::Square { sample.half_width } else { 0.0 };
+        let inset = if self.cap == Cap::Round { 0.0 } else { (half_pixel - length).min(room) };
+        CapPlan { pen: self.pen(tangent, sample), sample, inset, reach: length + half_pixel }
+    }
+
+    /// Closes the latest section. `way` is 1 at the end of a strip and -1 at its start.
+    fn finish_cap(&mut self, cap: &CapPlan, end: &Knot, way: f32) {
+        let (section, outward, left) = (self.latest, end.tangent * way, left_of(end.tangent));
+        let across = left * cap.pen.extent;
+        if self.cap == Cap::Round {
+            // An apex off the section shares whole edges with it, so no crack can open.
+            let apex = end.position + outward * (cap.pen.extent / 32.0);
+            let fan = Fan { apex, apex_on_outline: false, side: 1.0, pen: cap.pen, sample: cap.sample };
+            self.fan_start(&fan, end.position + across);
+            self.fan_arc(&fan, end.position, left, PI * way);
+            self.fan_to(&fan, end.position - across);
+            let middle = self.geometry.vertices.len() as u32;
+            self.geometry.vertices.push(vertex(apex, cap.sample, 0.5, Vec2::splat(cap.pen.far / 2.0)));
+            self.geometry.indices.extend([section, section + 1, middle]);
+        } else {
+            // Both edge distances are spoken for, so the last pixel fades by its alpha.
+            let mut clear = self.look.sample(end.distance + cap.reach * way);
+            clear.color[3] = 0;
+            let center = end.position + outward * cap.reach;
+            self.extend(center + across, center - across, cap.pen, clear);
+            self.latest = section;
+        }
+    }
+
+    #[inline(always)]
+    fn pen(&self, tangent: Vec2, sample: Sample) -> Pen {
+        let pixel = self.metric.pixel_across(tangent);
+        // A hairline is drawn one pixel wide, and fainter.
+        let core = sample.half_width.max(pixel / 2.0);
+        let (extent, per_core) = (core + pixel / 2.0, core.recip());
+        let strength = sample.half_width * per_core;
+        Pen { extent, strength, far: 2.0 * extent * strength / pixel, v_extent: extent * per_core / 2.0, pixel }
+    }
+
+    /// Adds a section that is joined to nothing.
+    #[inline(always)]
+    fn restart(&mut self, left: Vec2, right: Vec2, pen: Pen, sample: Sample) {
+        self.latest = self.geometry.vertices.len() as u32;
+        self.geometry.vertices.extend_from_slice(&[
+            vertex(left, sample, 0.5 - pen.v_extent, Vec2::new(0.0, pen.far)),
+            vertex(right, sample, 0.5 + pen.v_extent, Vec2::new(pen.far, 0.0)),
+        ]);
+    }
+
+    /// Adds a section, and the quad between it and the latest.
+    #[inline(always)]
+    fn extend(&mut self, left: Vec2, right: Vec2, pen: Pen, sample: Sample) {
+        let old = self.latest;
+        self.restart(left, right, pen, sample);
+        let new = self.latest;
+        self.geometry.indices.extend_from_slice(&[old, old + 1, new, new, old + 1, new + 1]);
+    }
+
+    fn fan_start(&mut self, fan: &Fan, point: Vec2) {
+        let v = 0.5 - fan.side * fan.pen.v_extent;
+        self.geometry.vertices.push(vertex(point, fan.sample, v, Vec2::new(0.0, fan.pen.far)));
+    }
+
+    /// Adds the triangle up to the next point of the outline. Each has its own apex, at its exact depth.
+    fn fan_to(&mut self, fan: &Fan, point: Vec2) {
+        let previous = self.geometry.vertices.len() - 1;
+        let along = (point - self.geometry.vertices[previous].position.truncate()).normalize_or(Vec2::X);
+        let depth = along.perp_dot(fan.apex - point).abs() * fan.pen.strength / self.metric.pixel_across(along);
+        let (v, opposite) =
+            if fan.apex_on_outline { (0.5 + fan.side * fan.pen.v_extent, 0.0) } else { (0.5, fan.pen.far / 2.0) };
+        self.geometry.vertices.push(vertex(fan.apex, fan.sample, v, Vec2::new(depth, opposite)));
+        self.fan_start(fan, point);
+        let previous = previous as u32;
+        self.geometry.indices.extend_from_slice(&[previous, previous + 1, previous + 2]);
+    }
+
+    /// Adds an arc from the unit vector `start`, all but its last step.
+    fn fan_arc(&mut self, fan: &Fan, center: Vec2, start: Vec2, angle: f32) {
+        let radius_px = fan.pen.extent * self.metric.greatest_scale;
+        let steps = (angle.abs() * (radius_px / (8.0 * TOLERANCE)).sqrt()).ceil().min(self.most_arc_steps);
+        let (step, mut direction) = (Vec2::from_angle(angle / steps), start);
+        for _ in 1..steps as u32 {
+            direction = step.rotate(direction);
+            self.fan_to(fan, center + direction * self.pen(direction.perp(), fan.sample).extent);
+        }
+    }
+}
+
+struct CapPlan {
+    pen: Pen,
+    sample: Sample,
+    /// How far before the end of the strip the last full section lies. Negative beyond it.
+    inset: f32,
+    /// How far beyond the end a flat cap has faded out.
+    reach: f32,
+}
+
+#[inline(always)]
+fn vertex(position: Vec2, sample: Sample, v: f32, edge: Vec2) -> Vertex {
+    Vertex { position: position.extend(0.0), color: sample.color, uv: Vec2::new(sample.u, v), edge }
+}
