@@ -8,6 +8,8 @@ use std::{
     sync::Arc,
 };
 
+use emberlay::AssetPath;
+
 use crate::{Error, ErrorKind};
 
 /// A source of files: a disk, an archive, or bytes built into the program.
@@ -23,7 +25,7 @@ impl<F: Files + ?Sized> Files for Arc<F> {
 }
 
 /// The file that `written` means in the file at `naming_file`: it is relative to that file's folder, and a
-/// backslash is a slash.
+/// backslash is a slash. A `builtin:` name stays as it is.
 ///
 /// ```
 /// # use std::path::Path;
@@ -31,6 +33,9 @@ impl<F: Files + ?Sized> Files for Arc<F> {
 /// assert_eq!(texture, Path::new("ui/art/coin.png"));
 /// ```
 pub fn resolve(naming_file: impl AsRef<Path>, written: &str) -> PathBuf {
+    if AssetPath::from(written).is_builtin() {
+        return written.into();
+    }
     let folder = naming_file.as_ref().parent().unwrap_or(Path::new(""));
     normalize(&folder.join(written.replace('\\', "/")))
 }
@@ -60,6 +65,14 @@ pub(crate) fn refuse_lfs_pointer(path: &Path, bytes: &[u8]) -> Result<(), Error>
         return Err(Error::new(ErrorKind::LfsPointer, path, message));
     }
     Ok(())
+}
+
+/// The text of a UTF-8 file, without its byte-order mark.
+pub(crate) fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str, Error> {
+    refuse_lfs_pointer(path, bytes)?;
+    let text = str::from_utf8(bytes)
+        .map_err(|_| Error::invalid(path, "this is not UTF-8 text: if it is UTF-16 or ANSI, save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}'))
 }
 
 /// The error for a missing file, which names one of `others` that differs only in letter case.

@@ -1,9 +1,29 @@
 //! Turns bytes into Emberlay's effects, images and models.
+//!
+//! A [`Loader`] reads from any [`Files`], loads each file once, and says where in a file a fault lies.
+//!
+//! ```
+//! use emberlay_assets::{Loader, MemoryFiles};
+//!
+//! let files = MemoryFiles::new()
+//!     .with("sparks.effect.ron", b"Effect(version: 1, emitters: [Emitter(rate: 40)])")
+//!     .with("smoke.effect.ron", b"Effect(version: 1, pixels_per_unit: -1)");
+//! let mut loader = Loader::new(files);
+//!
+//! assert!(loader.effect_source("sparks.effect.ron").is_ok());
+//! let error = loader.effect_source("smoke.effect.ron").unwrap_err();
+//! assert_eq!(error.to_string(), "smoke.effect.ron:1:37: pixels_per_unit: is -1, but must be above 0");
+//! ```
+//!
+//! The cargo features, all off by default, are `fs` for `DiskFiles`, `psd` and `fbx`.
 
 mod document;
 mod error;
 mod files;
 pub mod limits;
+mod loader;
+mod models;
+mod note;
 mod pixels;
 
 pub use document::{Document, to_ron};
@@ -11,4 +31,6 @@ pub use error::{Error, ErrorKind, Location};
 #[cfg(feature = "fs")]
 pub use files::DiskFiles;
 pub use files::{Files, MemoryFiles, resolve};
+pub use loader::{Converted, Converter, EffectSource, Loader};
+pub use note::{Level, Note};
 pub use pixels::Pixels;

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 pub use write::to_ron;
 
 use self::outline::{Item, tokens};
-use crate::{Error, ErrorKind, Location, files::refuse_lfs_pointer, limits};
+use crate::{Error, ErrorKind, Location, files::text, limits};
 
 /// The text of a RON file, kept so that faults found after parsing can be placed in it too.
 ///
@@ -43,15 +43,12 @@ impl Document {
     /// Takes UTF-8, with or without a byte-order mark. `path` names the file in errors.
     pub fn new(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.into();
-        refuse_lfs_pointer(&path, bytes)?;
         if bytes.len() > limits::DOCUMENT_BYTES {
             let (size, limit) = (bytes.len() >> 20, limits::DOCUMENT_BYTES >> 20);
             let message = format!("the file has {size} MiB, but the limit for RON is {limit} MiB");
             return Err(Error::new(ErrorKind::TooLarge, path, message));
         }
-        let text = str::from_utf8(bytes)
-            .map_err(|_| Error::invalid(&path, "this is not UTF-8 text: if it is UTF-16 or ANSI, save it as UTF-8"))?;
-        let document = Self { text: text.trim_start_matches('\u{feff}').into(), path };
+        let document = Self { text: text(&path, bytes)?.into(), path };
 
         let mut depth = 0_usize;
         for token in tokens(&document.text) {

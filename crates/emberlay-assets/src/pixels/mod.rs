@@ -5,6 +5,7 @@ mod psd;
 
 use std::{io::Cursor, path::Path};
 
+use emberlay::Image;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use crate::{
@@ -57,6 +58,11 @@ impl Pixels {
         let has_alpha = decoder.color_type().has_alpha();
         let rgba = DynamicImage::from_decoder(decoder).map_err(failed)?.into_rgba8().into_raw();
         Ok(Self { width, height, rgba, has_alpha })
+    }
+
+    /// The pixels as an image to draw. It fails, naming `path`, if `rgba` no longer fits the size.
+    pub fn to_image(&self, path: impl AsRef<Path>) -> Result<Image, Error> {
+        Image::from_rgba8(self.width, self.height, &self.rgba).map_err(|error| Error::invalid(path.as_ref(), error))
     }
 
     /// The pixels as a PNG file. It fails if `rgba` no longer fits the size.

@@ -13,7 +13,7 @@ pub use self::{
     animation::{Animation, Channel, Interpolation, Property},
     instance::{ModelInstance, Playback},
 };
-use crate::{Color, Image, Mesh, Rect};
+use crate::{Color, Image, Mesh, MeshData, MeshError, Rect};
 
 /// A model in effect space, with its front facing the viewer, as a loader or a program fills it in.
 #[derive(Clone, Debug, Default)]
@@ -153,6 +153,10 @@ impl Model {
     /// Checks the data.
     pub fn new(data: ModelData) -> Result<Self, ModelError> {
         check(&data)?;
+        Ok(Self::measured(data))
+    }
+
+    fn measured(data: ModelData) -> Self {
         let mut posed = pose::Posed::default();
         posed.update(&data, None);
         let finite = || posed.positions.iter().copied().filter(|position| position.is_finite());
@@ -160,7 +164,7 @@ impl Model {
         let center = min / 2.0 + max / 2.0;
         let reach = finite().map(|at| at - center).map(|at| glam::Vec2::new(at.x.hypot(at.z), at.y.abs()));
         let half_extent = Rect::from_points(reach).max.max(glam::Vec2::ZERO);
-        Ok(Self(Arc::new(Checked { data, center, half_extent })))
+        Self(Arc::new(Checked { data, center, half_extent }))
     }
 
     /// Its nodes, parts and animations.
@@ -171,6 +175,33 @@ impl Model {
     /// The index of the animation of this name.
     pub fn find_animation(&self, name: &str) -> Option<usize> {
         self.data().animations.iter().position(|animation| animation.name == name)
+    }
+
+    /// All its triangles at rest, with their vertex colours and without their materials.
+    pub fn to_mesh(&self) -> Result<Mesh, MeshError> {
+        let mut posed = pose::Posed::default();
+        posed.update(self.data(), None);
+        let mut all = MeshData { positions: posed.positions, ..Default::default() };
+        let meshes = || self.data().parts.iter().map(|part| part.mesh.data());
+        if meshes().all(|mesh| !mesh.normals.is_empty()) {
+            all.normals = posed.normals.into_iter().map(Vec3::normalize_or_zero).collect();
+        }
+        for (mesh, mirrored) in meshes().zip(posed.mirrored) {
+            let first = all.uvs.len() as u32;
+            let triangles = mesh.indices.as_chunks().0.iter();
+            let corners = triangles.flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
+            all.indices.extend(corners.map(|corner| first + corner));
+            all.uvs.extend((0..mesh.positions.len()).map(|vertex| mesh.uv(vertex)));
+            all.colors.extend((0..mesh.positions.len()).map(|vertex| mesh.color(vertex)));
+        }
+        Mesh::new(all)
+    }
+}
+
+/// A model of one white part.
+impl From<Mesh> for Model {
+    fn from(mesh: Mesh) -> Self {
+        Self::measured(ModelData { parts: vec![Part::new(mesh)], ..Default::default() })
     }
 }
 

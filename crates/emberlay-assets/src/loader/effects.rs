@@ -1,0 +1,129 @@
+//! Effects, and the resources that a description names.
+
+use std::{path::Path, sync::Arc};
+
+use emberlay::{
+    AssetPath, Material, MaterialDesc, Resources,
+    particles::{AssetKind, Effect},
+};
+
+use super::{Loader, Shelf};
+use crate::{
+    Document, Error, ErrorKind,
+    files::{extension, normalize},
+    resolve,
+};
+
+/// A valid effect's description with everything that it names, to read or to change before it is played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EffectSource {
+    /// The description.
+    pub effect: Arc<Effect>,
+    /// Its images, meshes and shaders, by the names that it uses.
+    pub resources: Resources,
+}
+
+/// A name in a description whose file did not load.
+struct BadName<'a> {
+    name: &'a AssetPath,
+    cause: Error,
+}
+
+impl BadName<'_> {
+    fn in_document(self, document: &Document) -> Error {
+        document.error_in_named_file(self.name.as_str(), self.cause)
+    }
+}
+
+impl Loader {
+    /// The description in an effect file, or in a file that a converter accepts, and everything that it names.
+    pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<EffectSource, Error> {
+        let shelf: Shelf<_> = |loaded| &mut loaded.effects;
+        self.cached(path.as_ref(), shelf, |loader, path| {
+            match loader.converters.iter().find(|converter| converter.accepts(path)) {
+                Some(converter) => {
+                    let converted = converter.convert(path, &loader.files)?;
+                    converted.notes.into_iter().for_each(|note| loader.note(note));
+                    converted.sources.iter().for_each(|source| loader.depend_on(source));
+                    loader.complete(path, converted.effect, converted.resources)
+                }
+                None => loader.read_effect(path),
+            }
+        })
+    }
+
+    /// Makes `path` mean this effect. What it names and `resources` lacks is loaded, relative to `path`.
+    pub fn insert_effect(&mut self, path: impl AsRef<Path>, effect: Effect, resources: Resources) -> Result<(), Error> {
+        let source = self.complete(path.as_ref(), effect, resources)?;
+        self.loaded.effects.insert(normalize(path.as_ref()), source);
+        Ok(())
+    }
+
+    /// Loads what the file at `naming_file` names, such as [`Effect::assets`]. An error is that of the named file.
+    pub fn resources<'a>(
+        &mut self,
+        naming_file: impl AsRef<Path>,
+        names: impl IntoIterator<Item = (AssetKind, &'a AssetPath)>,
+    ) -> Result<Resources, Error> {
+        self.add_missing(naming_file.as_ref(), names, Resources::default()).map_err(|bad| bad.cause)
+    }
+
+    /// The material that the file at `naming_file` describes. An error is that of a file that it names.
+    pub fn material(&mut self, naming_file: impl AsRef<Path>, desc: &MaterialDesc) -> Result<Material, Error> {
+        let shader = desc.shader.iter().map(|shader| (AssetKind::Shader, &shader.path));
+        let resources =
+            self.resources(&naming_file, desc.images().map(|name| (AssetKind::Image, name)).chain(shader))?;
+        Material::from_desc(desc, &resources).map_err(|error| Error::invalid(naming_file.as_ref(), error))
+    }
+
+    fn read_effect(&mut self, path: &Path) -> Result<EffectSource, Error> {
+        if matches!(&*extension(path), "prefab" | "unity" | "unitypackage") {
+            let message = "this is one of Unity's files: give the loader the converter from emberlay-unity, or run \
+                           `emberlay import` on it";
+            return Err(Error::new(ErrorKind::Unsupported, path, message));
+        }
+        let document = self.document(path)?;
+        document.check_version(Effect::VERSION)?;
+        let effect: Effect = document.parse()?;
+        effect.validate().map_err(|fault| {
+            let message = format_args!("is {}, but must be {}", fault.value, fault.allowed);
+            document.error_at(&fault.path.to_string(), message)
+        })?;
+        let resources =
+            self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
+        Ok(EffectSource { effect: Arc::new(effect), resources })
+    }
+
+    /// Checks an effect that has no text, and loads the rest of what it names.
+    fn complete(&mut self, path: &Path, effect: Effect, resources: Resources) -> Result<EffectSource, Error> {
+        effect.validate().map_err(|fault| Error::invalid(path, fault))?;
+        let resources = self.add_missing(path, effect.assets(), resources).map_err(|bad| bad.cause.named_by(path))?;
+        Ok(EffectSource { effect: Arc::new(effect), resources })
+    }
+
+    fn add_missing<'a>(
+        &mut self,
+        naming_file: &Path,
+        names: impl IntoIterator<Item = (AssetKind, &'a AssetPath)>,
+        mut resources: Resources,
+    ) -> Result<Resources, BadName<'a>> {
+        for (kind, name) in names {
+            let (path, key) = (resolve(naming_file, name.as_str()), name.clone());
+            let added = match kind {
+                AssetKind::Image | AssetKind::ShapeImage if resources.image(name).is_err() => {
+                    self.image(path).map(|image| resources.insert_image(key, image))
+                }
+                AssetKind::Mesh if resources.mesh(name).is_err() => {
+                    self.mesh(path).map(|mesh| resources.insert_mesh(key, mesh))
+                }
+                AssetKind::Shader if resources.shader(name).is_err() => {
+                    self.shader(path).map(|shader| resources.insert_shader(key, shader))
+                }
+                _ => Ok(()),
+            };
+            added.map_err(|cause| BadName { name, cause })?;
+        }
+        Ok(resources)
+    }
+}

@@ -1,0 +1,104 @@
+//! Model files to models.
+//!
+//! All three formats are right-handed, with y up and the front towards +z. Effect space has z into the screen, so
+//! each reader mirrors z. That leaves the picture from the front, and so the winding of triangles, as it was.
+
+mod obj;
+
+use std::{borrow::Cow, fmt, path::Path};
+
+use emberlay::{Image, Mesh, MeshData, Model, Wrap, model::ModelData};
+use glam::Vec3;
+
+use crate::{
+    Error, ErrorKind, Level, Loader, Note,
+    files::{extension, refuse_lfs_pointer},
+    limits, resolve,
+};
+
+pub(crate) fn load_model(loader: &mut Loader, path: &Path) -> Result<Model, Error> {
+    Reader { loader, path, wants_materials: true, size: Size::default() }.read()
+}
+
+pub(crate) fn load_mesh(loader: &mut Loader, path: &Path) -> Result<Mesh, Error> {
+    let model = Reader { loader, path, wants_materials: false, size: Size::default() }.read()?;
+    model.to_mesh().map_err(|error| Error::invalid(path, error))
+}
+
+/// What the formats' readers share.
+struct Reader<'a> {
+    loader: &'a mut Loader,
+    path: &'a Path,
+    /// Whether textures and material files are loaded.
+    wants_materials: bool,
+    size: Size,
+}
+
+/// How much a model holds, counting a mesh once for each place where it is shown.
+#[derive(Default)]
+struct Size {
+    vertices: usize,
+    triangles: usize,
+}
+
+impl Reader<'_> {
+    fn read(mut self) -> Result<Model, Error> {
+        let bytes = self.loader.bytes(self.path).map(Cow::into_owned)?;
+        refuse_lfs_pointer(self.path, &bytes)?;
+        let data: ModelData = match &*extension(self.path) {
+            "obj" => obj::read(&mut self, &bytes)?,
+            _ => return Err(self.unsupported("a model must be a .gltf, .glb, .obj or .fbx file")),
+        };
+        if data.parts.iter().all(|part| part.mesh.data().indices.is_empty()) {
+            return Err(self.invalid("the model has no triangles"));
+        }
+        Model::new(data).map_err(|error| self.invalid(error))
+    }
+
+    fn invalid(&self, message: impl fmt::Display) -> Error {
+        Error::invalid(self.path, message)
+    }
+
+    fn unsupported(&self, message: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Unsupported, self.path, message)
+    }
+
+    fn note(&mut self, level: Level, what: impl fmt::Display) {
+        self.loader.note(Note::new(level, self.path.to_string_lossy(), what.to_string()));
+    }
+
+    fn check_limit(&self, count: usize, limit: usize, what: &str) -> Result<(), Error> {
+        if count > limit {
+            return Err(Error::new(ErrorKind::TooLarge, self.path, format!("the model has more than {limit} {what}")));
+        }
+        Ok(())
+    }
+
+    /// Counts a part against the limit. Call it before taking the memory.
+    fn reserve(&mut self, vertices: usize, triangles: usize) -> Result<(), Error> {
+        self.size.vertices = self.size.vertices.saturating_add(vertices);
+        self.size.triangles = self.size.triangles.saturating_add(triangles);
+        self.check_limit(self.size.vertices, limits::MODEL_VERTICES, "vertices")?;
+        self.check_limit(self.size.triangles, limits::MODEL_VERTICES, "triangles")
+    }
+
+    fn mesh(&self, data: MeshData) -> Result<Mesh, Error> {
+        Mesh::new(data).map_err(|error| self.invalid(error))
+    }
+
+    /// The repeating texture that the file at `naming_file` names.
+    fn texture(&mut self, naming_file: &Path, name: &str) -> Option<Image> {
+        let image = self.wants_materials.then(|| self.loader.image(resolve(naming_file, name)))?;
+        self.or_note(image).map(|image| image.with_wrap(Wrap::Repeat))
+    }
+
+    /// Goes on without something that only affects the look.
+    fn or_note<T>(&mut self, loaded: Result<T, Error>) -> Option<T> {
+        loaded.map_err(|error| self.note(Level::Missing, error)).ok()
+    }
+}
+
+/// From a file's space to effect space.
+fn mirror([x, y, z]: [f32; 3]) -> Vec3 {
+    Vec3::new(x, y, -z)
+}
