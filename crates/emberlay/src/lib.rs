@@ -28,6 +28,7 @@
 
 pub mod builtin;
 mod clip;
+pub mod effect;
 mod gradient;
 mod image;
 pub mod line;

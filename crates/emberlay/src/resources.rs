@@ -14,7 +14,7 @@ pub struct Resources {
 
 /// A description names something that its [`Resources`] lack.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no {kind} named {:?}", .path.as_str())]
+#[error("there is no {kind} named {:?}{}", .path.as_str(), self.hint())]
 pub struct MissingResource {
     kind: &'static str,
     path: AssetPath,
@@ -24,6 +24,15 @@ impl MissingResource {
     /// The name that was not found.
     pub fn path(&self) -> &AssetPath {
         &self.path
+    }
+
+    fn hint(&self) -> String {
+        let names: Vec<_> = match self.kind {
+            "image" if self.path.is_builtin() => builtin::image_names().collect(),
+            "mesh" if self.path.is_builtin() => builtin::mesh_names().collect(),
+            _ => return String::new(),
+        };
+        format!(": choose from {}", names.join(", "))
     }
 }
 

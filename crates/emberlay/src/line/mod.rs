@@ -39,7 +39,7 @@ pub use self::{
 use self::{
     error::{MAX_PIXELS, is_usable},
     metric::Metric,
-    path::{Layout, Path},
+    path::{Knot, Layout, Path},
     tessellate::{Job, Tessellation},
 };
 use crate::{Color, Material, Overrides, Paint, Painter, Rect, Resources, Wrap};
@@ -60,6 +60,7 @@ pub struct Line {
     tessellation: Tessellation,
     /// What the tessellation was made for, unless it is out of date.
     metric: Option<Metric>,
+    revision: u64,
 }
 
 /// A place on a [`Line`].
@@ -96,6 +97,7 @@ impl Line {
             path_scale: 1.0,
             tessellation: Tessellation::default(),
             metric: None,
+            revision: 0,
         };
         line.rebuild_path();
         Ok(line)
@@ -233,20 +235,52 @@ impl Line {
 
     /// The nearest place to `point` on each visible segment.
     fn candidates(&self, point: Vec2) -> impl Iterator<Item = LinePoint> {
-        let (from, to) = self.desc.visible;
-        let (start, end) = (from * self.length(), to * self.length());
-        let shown = self.path.knots.iter().filter(move |knot| from < to && knot.distance <= end);
-        shown
-            .filter(move |knot| knot.distance + knot.length >= start)
-            .map(move |knot| knot.advanced_to((knot.distance + knot.nearest(point).0).clamp(start, end)).place())
+        let (start, end) = self.visible_distances();
+        let nearest = move |knot: &Knot| knot.advanced_to((knot.distance + knot.nearest(point).0).clamp(start, end));
+        self.visible_knots().map(move |knot| nearest(knot).place())
+    }
+
+    fn visible_distances(&self) -> (f32, f32) {
+        (self.desc.visible.0 * self.length(), self.desc.visible.1 * self.length())
+    }
+
+    /// The knots whose segments are visible, at least in part.
+    fn visible_knots(&self) -> impl Iterator<Item = &Knot> {
+        let ((from, to), (start, end)) = (self.desc.visible, self.visible_distances());
+        self.path
+            .knots
+            .iter()
+            .filter(move |knot| from < to && knot.distance <= end && knot.distance + knot.length >= start)
+    }
+
+    /// A number that changes whenever [`Line::visible_points`] may have.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Replaces `points` by the corners of the visible range, with a NaN between strips.
+    pub(crate) fn visible_points(&self, points: &mut Vec<Vec2>) {
+        points.clear();
+        let ((start, end), mut strip) = (self.visible_distances(), None);
+        for knot in self.visible_knots().filter(|knot| knot.length > 0.0) {
+            if strip != Some(knot.strip) {
+                points.extend(strip.replace(knot.strip).map(|_| Vec2::NAN));
+                points.push(knot.advanced_to(start).position);
+            }
+            points.push(knot.advanced_to(end).position);
+        }
     }
 
     fn restyle(&mut self, value: f32, least: f32, most: f32, field: impl FnOnce(&mut LineDesc) -> &mut f32) {
         let field = field(&mut self.desc);
         if value.is_finite() && *field != value.clamp(least, most) {
             *field = value.clamp(least, most);
-            self.metric = None;
+            self.changed();
         }
+    }
+
+    fn changed(&mut self) {
+        (self.metric, self.revision) = (None, crate::unique_id());
     }
 
     fn set_layout(&mut self, layout: Layout) {
@@ -258,6 +292,6 @@ impl Line {
 
     fn rebuild_path(&mut self) {
         self.path.rebuild(&self.desc, self.layout, self.path_scale);
-        self.metric = None;
+        self.changed();
     }
 }

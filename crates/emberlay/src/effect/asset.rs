@@ -1,0 +1,218 @@
+use std::sync::Arc;
+
+use emberlay_particles::{
+    AssetKind, Attraction, DrawMode, Effect, Emitter, Inputs, InvalidEffect, PartSource, Program, Shape, ShapeKind,
+    SpriteMask, Triangles,
+};
+use glam::{Affine2, Vec2, Vec3};
+
+use crate::{
+    Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, Sheet, Threshold, list::Source,
+};
+
+/// An effect that is ready to play: compiled, with its materials. Clones and players share all of it.
+#[derive(Clone, Debug)]
+pub struct EffectAsset(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    program: Program,
+    resources: Resources,
+    particles: Vec<Surface>,
+    trails: Vec<Option<Surface>>,
+    props: Vec<Surface>,
+}
+
+/// How one part of an effect is painted.
+#[derive(Debug)]
+pub(super) struct Surface {
+    pub material: Material,
+    /// In effect space.
+    pub mask: Option<Mask>,
+    grid: Sheet<'static>,
+    regions: Vec<Rect>,
+}
+
+/// Why an [`EffectAsset`] could not be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EffectError {
+    /// A field holds something that it may not.
+    #[error(transparent)]
+    Invalid(#[from] InvalidEffect),
+    /// It names an image, mesh or shader that is not there.
+    #[error(transparent)]
+    Missing(#[from] MissingResource),
+}
+
+/// The part of a node that particles are born on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum NodePart {
+    /// Anywhere in its box.
+    Box,
+    /// The rounded edge of its box.
+    Border,
+    /// The line given to [`EffectPlayer::set_line`](super::EffectPlayer::set_line).
+    Line,
+}
+
+impl EffectAsset {
+    /// Checks and compiles an effect, or a single [`Emitter`]. It takes what [`Effect::assets`] lists from `resources`.
+    pub fn new(effect: impl Into<Effect>, resources: &Resources) -> Result<Self, EffectError> {
+        let effect = effect.into();
+        effect.validate()?;
+        let inputs = inputs(&effect, resources)?;
+        let program = Program::with_inputs(effect, &inputs)?;
+        let surface = |material: &MaterialDesc, mask: &Option<SpriteMask>| {
+            let mask = mask.as_ref().map(|mask| sprite_mask(mask, &program, resources)).transpose()?;
+            let material = Material::from_desc(material, resources)?;
+            Ok::<_, MissingResource>(Surface { material, mask, grid: Sheet::Whole, regions: Vec::new() })
+        };
+        let (mut particles, mut trails) = (Vec::new(), Vec::new());
+        for emitter in &program.effect().emitters {
+            particles.push(surface(&particle_material(emitter), &emitter.mask)?.cut_for(emitter));
+            trails.push(trail_material(emitter).map(|material| surface(&material, &emitter.mask)).transpose()?);
+        }
+        let props = program.effect().props.iter().map(|prop| surface(&prop.material, &prop.mask));
+        let props = props.collect::<Result<_, _>>()?;
+        Ok(Self(Arc::new(Compiled { program, resources: resources.clone(), particles, trails, props })))
+    }
+
+    /// What it was compiled from.
+    pub fn effect(&self) -> &Effect {
+        self.0.program.effect()
+    }
+
+    /// The images, meshes and shaders that it was compiled with.
+    pub fn resources(&self) -> &Resources {
+        &self.0.resources
+    }
+
+    /// Seconds after which it has finished for certain, or `None` if it loops.
+    pub fn duration(&self) -> Option<f32> {
+        self.0.program.duration()
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Compiles a changed copy, which shares its textures. Keep the result: each call compiles again.
+    pub fn edited(&self, edit: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
+        let mut effect = self.effect().clone();
+        edit(&mut effect);
+        Self::new(effect, self.resources())
+    }
+
+    /// A copy whose particles are born on a part of the node, whatever their shapes were. Sub-emitters keep theirs.
+    pub fn emitting_from(&self, part: NodePart) -> Result<Self, EffectError> {
+        let kind = match part {
+            NodePart::Box => ShapeKind::NodeBox,
+            NodePart::Border => ShapeKind::NodeBorder,
+            NodePart::Line => ShapeKind::NodeLine,
+        };
+        self.edited(|effect| {
+            for emitter in own_emitters(effect) {
+                let Shape { sweep, sweep_step, random_direction, align_to_direction, .. } = emitter.shape;
+                emitter.shape = Shape::from(kind)
+                    .sweep(sweep)
+                    .sweep_speed(emitter.shape.sweep_speed.clone())
+                    .sweep_step(sweep_step)
+                    .random_direction(random_direction)
+                    .align_to_direction(align_to_direction);
+                (emitter.position, emitter.orientation) = (Vec3::ZERO, Vec3::ZERO);
+            }
+        })
+    }
+
+    /// A copy whose particles fly to the [target](super::Placement::with_target) in this way.
+    ///
+    /// If some emitters are attracted already, only those change. Otherwise all do, but for sub-emitters.
+    pub fn attracted(&self, attraction: Attraction) -> Result<Self, EffectError> {
+        self.edited(|effect| {
+            if effect.emitters.iter().all(|emitter| emitter.attraction.is_none()) {
+                own_emitters(effect).for_each(|emitter| emitter.attraction = Some(Attraction::default()));
+            }
+            let attracted = effect.emitters.iter_mut().filter_map(|emitter| emitter.attraction.as_mut());
+            attracted.for_each(|own| own.clone_from(&attraction));
+        })
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    pub(super) fn surface(&self, source: PartSource) -> Option<&Surface> {
+        match source {
+            PartSource::Particles(index) => self.0.particles.get(index),
+            PartSource::Trails(index) => self.0.trails.get(index)?.as_ref(),
+            PartSource::Prop(index) => self.0.props.get(index),
+            _ => None,
+        }
+    }
+}
+
+impl Surface {
+    fn cut_for(mut self, emitter: &Emitter) -> Self {
+        if let Some(sheet) = &emitter.sheet {
+            self.grid = Sheet::Grid { columns: sheet.grid.x, rows: sheet.grid.y };
+            self.regions = sheet.sprites.iter().map(|region| region.to_rect()).collect();
+        }
+        self
+    }
+
+    pub fn sheet(&self) -> Sheet<'_> {
+        if self.regions.is_empty() { self.grid } else { Sheet::Regions(&self.regions) }
+    }
+}
+
+/// The emitters that no other sets off.
+fn own_emitters(effect: &mut Effect) -> impl Iterator<Item = &mut Emitter> {
+    let set_off = effect.emitters.iter().flat_map(|emitter| &emitter.sub_emitters);
+    let set_off: Vec<_> = set_off.map(|sub| sub.emitter.clone()).collect();
+    effect.emitters.iter_mut().filter(move |emitter| !set_off.contains(&emitter.name))
+}
+
+fn particle_material(emitter: &Emitter) -> MaterialDesc {
+    let mut material = emitter.material.clone();
+    if emitter.draw.mode != DrawMode::Mesh {
+        material.texture.get_or_insert_with(|| "builtin:dot".into());
+    }
+    material
+}
+
+fn trail_material(emitter: &Emitter) -> Option<MaterialDesc> {
+    Some(emitter.trail.as_ref()?.material.clone().unwrap_or_else(|| emitter.material.blend.into()))
+}
+
+fn sprite_mask(mask: &SpriteMask, program: &Program, resources: &Resources) -> Result<Mask, MissingResource> {
+    let image = resources.image(&mask.image)?.uv_region(mask.region.to_rect());
+    let shape = MaskShape::image(Rect::from_center_size(Vec2::ZERO, Vec2::ONE), &image)
+        .with_threshold(mask.cutoff.map_or(Threshold::NONE, Threshold::cutoff))
+        .transformed(program.mask_transform(mask) * Affine2::from_scale(Vec2::new(1.0, -1.0)));
+    Ok(if mask.invert { Mask::new(shape).inverted() } else { Mask::new(shape) })
+}
+
+/// The triangles and pixels that the simulation reads.
+fn inputs(effect: &Effect, resources: &Resources) -> Result<Inputs, MissingResource> {
+    let (mut inputs, mut seen) = (Inputs::default(), rustc_hash::FxHashSet::default());
+    for (kind, name) in effect.assets().filter(|&asset| seen.insert(asset)) {
+        if kind == AssetKind::Mesh {
+            let mesh = resources.mesh(name)?.data().clone();
+            let triangles = Triangles::new(mesh.positions, mesh.indices);
+            inputs.insert_mesh(name.clone(), triangles.normals(mesh.normals).uvs(mesh.uvs).colors(mesh.colors));
+        } else if kind == AssetKind::ShapeImage {
+            let texture = resources.image(name)?.texture_as_given();
+            // A host's texture has no pixels to read, which compiling reports.
+            if let Source::Mips(mips) = &texture.source {
+                let (origin, size) = (texture.region.origin.as_usizevec2(), texture.region.size.as_usizevec2());
+                let rows = mips.levels()[0].texels.chunks(texture.size.x as usize).skip(origin.y).take(size.y);
+                let pixels: Vec<_> = rows.flat_map(|row| &row[origin.x..][..size.x]).copied().collect();
+                inputs.insert_image(name.clone(), texture.region.size, pixels);
+            }
+        }
+    }
+    Ok(inputs)
+}

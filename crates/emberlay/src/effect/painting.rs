@@ -1,0 +1,141 @@
+//! From a simulation's parts to draws.
+
+use emberlay_particles::Space;
+use glam::Affine2;
+
+use super::{EffectPlayer, FrameTime, Placement};
+use crate::{Blend, Color, ModelInstance, Overrides, Paint, Painter, Rect};
+
+/// How one copy of an effect differs in looks from the others. It costs no material, texture or draw call.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct EffectStyle {
+    /// Multiplies its colour.
+    pub tint: Color,
+    /// Replaces the blending of all its materials.
+    pub blend: Option<Blend>,
+    /// Replaces values of all its materials.
+    pub overrides: Overrides,
+    /// Whether it ignores the clips and masks above it, as after [`Painter::unmask`].
+    pub unmasked: bool,
+}
+
+impl EffectStyle {
+    /// Differs only in colour.
+    pub fn tinted(tint: Color) -> Self {
+        Self { tint, ..Self::default() }
+    }
+}
+
+impl EffectPlayer {
+    /// Places, updates and paints it: all that an immediate-mode host does in a frame.
+    ///
+    /// The placement's transform and screen are the painter's.
+    pub fn show(&mut self, painter: &mut Painter, placement: impl Into<Placement>, time: impl Into<FrameTime>) {
+        let ui_from_node = target_from_ui(painter).inverse() * painter.target_from_local();
+        self.place(placement.into().with_transform(ui_from_node).with_screen(painter.viewport().logical_size()));
+        self.update(time);
+        self.paint(painter);
+    }
+
+    /// Builds its geometry now, so that [`paint`](Self::paint) has little left to do. It is never required.
+    ///
+    /// Call it after [`update`](Self::update), on the same thread. It does nothing while the player sleeps.
+    pub fn prepare(&mut self) {
+        if !(self.unplayed || self.is_asleep()) {
+            if let Some(screen) = self.spaces.placement.screen {
+                self.simulation.set_viewport_width(screen.x / self.spaces.scale);
+            }
+            self.simulation.draw();
+        }
+    }
+
+    /// Draws it in its box. The painter must be in the node's coordinates.
+    pub fn paint(&mut self, painter: &mut Painter) {
+        self.paint_as(painter, self.spaces.placement.shape.rect, None);
+    }
+
+    /// Draws it once more, around the centre of another box and in another style. Its geometry is uploaded only once.
+    pub fn paint_copy(&mut self, painter: &mut Painter, rect: Rect, style: &EffectStyle) {
+        self.paint_as(painter, rect, Some(style));
+    }
+
+    /// Draws a model in the effect's box, and the effect in its depth: particles pass behind it and in front of it.
+    ///
+    /// To measure both in one unit, give [`set_scale`](Self::set_scale) the model's [`ModelInstance::pixels_per_unit`].
+    pub fn paint_with_model(&mut self, painter: &mut Painter, model: &mut ModelInstance) {
+        let rect = self.spaces.placement.shape.rect;
+        painter.model(model, rect);
+        painter.scoped(|painter| {
+            painter.share_depth(model, rect);
+            self.paint(painter);
+        });
+    }
+
+    /// A box in the node's coordinates that nothing of it can ever leave, to cull by.
+    ///
+    /// It is `None` if there is no such box, and for an effect in world space or with a target. Those never sleep.
+    pub fn reach(&self) -> Option<Rect> {
+        Some(self.simulation.reach()?.transform(self.spaces.node_from_effect(self.spaces.placement.shape.rect)))
+    }
+
+    /// The box around what it shows now, in the node's coordinates. It wakes the player.
+    pub fn bounds(&mut self) -> Rect {
+        let node_from_effect = self.spaces.node_from_effect(self.spaces.placement.shape.rect);
+        let node_from_world = node_from_effect * self.world_from_effect.inverse();
+        let parts = if self.unplayed { &[] } else { self.simulation.draw() };
+        parts.iter().fold(Rect::NOTHING, |bounds, part| {
+            let transform = if part.space == Space::World { node_from_world } else { node_from_effect };
+            bounds.union(part.geometry.bounds.transform(transform))
+        })
+    }
+
+    fn paint_as(&mut self, painter: &mut Painter, rect: Rect, style: Option<&EffectStyle>) {
+        if self.unplayed || self.simulation.is_finished() {
+            return;
+        }
+        let style = style.unwrap_or(&self.style);
+        let target_from_effect = painter.target_from_local() * self.spaces.node_from_effect(rect);
+        painter.scoped(|painter| {
+            if style.unmasked {
+                painter.unmask();
+            }
+            painter.set_target_from_local(target_from_effect);
+            // Size limits count in the screen's logical pixels, so they scale with the node and are the same for each copy.
+            let screen = self.spaces.placement.screen.unwrap_or(painter.viewport().logical_size());
+            self.simulation.set_viewport_width(screen.x / self.spaces.scale);
+            let in_view = self.simulation.reach().is_none_or(|reach| painter.is_visible(reach));
+            self.in_view = Some(in_view || self.in_view == Some(true));
+            if !in_view {
+                return;
+            }
+            let time = self.simulation.time() as f32;
+            for part in self.simulation.draw() {
+                let Some(surface) = self.asset.surface(part.source) else { continue };
+                let reblended = style.blend.map(|blend| surface.material.clone().with_blend(blend));
+                let paint = Paint::new(reblended.as_ref().unwrap_or(&surface.material))
+                    .with_sheet(surface.sheet())
+                    .with_overrides(&style.overrides)
+                    .tinted(style.tint)
+                    .at_time(time);
+                painter.scoped(|painter| {
+                    surface.mask.iter().for_each(|mask| painter.mask(mask));
+                    if part.space == Space::World {
+                        // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
+                        let by_node = Some(target_from_effect * self.world_from_effect.inverse());
+                        painter.set_target_from_local(by_node.filter(Affine2::is_finite).unwrap_or_else(|| {
+                            target_from_ui(painter)
+                                * self.spaces.placement.world.ui_from_world
+                                * self.spaces.pixels_from_units()
+                        }));
+                    }
+                    painter.geometry(&part.geometry, Affine2::IDENTITY, paint);
+                });
+            }
+        });
+    }
+}
+
+fn target_from_ui(painter: &Painter) -> Affine2 {
+    Affine2::from_scale(glam::Vec2::splat(painter.viewport().scale))
+}

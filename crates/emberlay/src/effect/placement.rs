@@ -1,0 +1,160 @@
+//! From a host's layout to a simulation's spaces.
+//!
+//! A host speaks of three spaces in logical pixels with y down: the node's, the world's and the UI's. A simulation has
+//! two in effect units with y up: the effect's, around the centre of the node's box, and the world's.
+
+use emberlay_particles::Simulation;
+use glam::{Affine2, Vec2};
+
+use crate::{Rect, RoundedRect};
+
+/// Where an effect's node is in this frame. A box converts to it, for a node that is not transformed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub(super) shape: RoundedRect,
+    ui_from_node: Affine2,
+    pub(super) world: World,
+    target: Option<Vec2>,
+    pub(super) screen: Option<Vec2>,
+}
+
+/// The node that world-space particles stay in: as a rule the nearest scrolled content.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct World {
+    id: Option<u64>,
+    pub(super) ui_from_world: Affine2,
+}
+
+impl World {
+    /// The UI itself.
+    pub const ROOT: Self = Self { id: None, ui_from_world: Affine2::IDENTITY };
+
+    /// A node's coordinates, scrolling included, and any number that tells this node from others.
+    ///
+    /// While the number stays, particles move with the node. When it changes, they stay where they are on screen.
+    pub fn new(id: u64, ui_from_world: Affine2) -> Self {
+        Self { id: Some(id), ui_from_world }
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::ROOT
+    }
+}
+
+impl Placement {
+    /// The node's box, in the coordinates that it is painted in. The effect's origin is its centre.
+    pub fn new(shape: impl Into<RoundedRect>) -> Self {
+        Self { shape: shape.into(), ui_from_node: Affine2::IDENTITY, world: World::ROOT, target: None, screen: None }
+    }
+
+    /// From the node's coordinates to UI space. World-space particles, gravity and targets depend on it.
+    pub fn with_transform(self, ui_from_node: Affine2) -> Self {
+        Self { ui_from_node, ..self }
+    }
+
+    /// What world-space particles stay in. The default is [`World::ROOT`].
+    pub fn in_world(self, world: World) -> Self {
+        Self { world, ..self }
+    }
+
+    /// Where attracted particles fly, in UI space.
+    pub fn with_target(self, target: impl Into<Option<Vec2>>) -> Self {
+        Self { target: target.into(), ..self }
+    }
+
+    /// The logical size of the window. In a frame in which it changes, the particles left behind move with the node.
+    pub fn with_screen(self, size: Vec2) -> Self {
+        Self { screen: Some(size), ..self }
+    }
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self::new(Rect::from_size(Vec2::ZERO))
+    }
+}
+
+impl From<Rect> for Placement {
+    fn from(rect: Rect) -> Self {
+        Self::new(rect)
+    }
+}
+
+impl From<RoundedRect> for Placement {
+    fn from(shape: RoundedRect) -> Self {
+        Self::new(shape)
+    }
+}
+
+/// A placement at a scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Spaces {
+    pub placement: Placement,
+    /// Logical pixels in one effect unit.
+    pub scale: f32,
+}
+
+impl Spaces {
+    /// From effect units with y up to pixels with y down.
+    pub fn pixels_from_units(&self) -> Affine2 {
+        Affine2::from_scale(Vec2::new(self.scale, -self.scale))
+    }
+
+    pub fn node_from_effect(&self, rect: Rect) -> Affine2 {
+        Affine2 { translation: rect.center(), ..self.pixels_from_units() }
+    }
+
+    fn ui_from_effect(&self) -> Affine2 {
+        self.placement.ui_from_node * self.node_from_effect(self.placement.shape.rect)
+    }
+
+    fn ui_from_world(&self) -> Affine2 {
+        self.placement.world.ui_from_world * self.pixels_from_units()
+    }
+
+    /// As the simulation has it. `None` while the world is scaled to nothing, or a number is not finite.
+    pub fn world_from_effect(&self) -> Option<Affine2> {
+        Some(self.ui_from_world().inverse() * self.ui_from_effect()).filter(Affine2::is_finite)
+    }
+
+    /// Tells the simulation where it is, after it was at `before`. Returns its `world_from_effect`, if that has changed.
+    pub fn apply(&self, before: Option<&Self>, simulation: &mut Simulation) -> Option<Affine2> {
+        let Placement { shape, target, .. } = self.placement;
+        if before.is_none_or(|before| (before.placement.shape, before.scale) != (shape, self.scale))
+            && shape.rect.is_finite()
+        {
+            let radii = crate::Clip::new(shape).radius().to_array().map(|radius| radius / self.scale);
+            simulation.set_box(shape.rect.size().max(Vec2::ZERO) / self.scale, radii);
+        }
+        match target.map(|target| self.ui_from_effect().inverse().transform_point2(target)) {
+            // A node that is scaled to nothing keeps the target that it had.
+            Some(target) if !target.is_finite() => {}
+            target => simulation.set_target(target),
+        }
+        let world_from_effect = self.world_from_effect()?;
+        match before.and_then(|before| self.carry_over(before)).filter(Affine2::is_finite) {
+            Some(new_from_old) => {
+                simulation.rebase(new_from_old);
+                simulation.teleport(world_from_effect);
+            }
+            None => simulation.set_transform(world_from_effect),
+        }
+        Some(world_from_effect)
+    }
+
+    /// What becomes of the particles left behind, if the world is no longer the one that they were left in.
+    fn carry_over(&self, before: &Self) -> Option<Affine2> {
+        let (now, then) = (&self.placement, &before.placement);
+        if now.world.id != then.world.id {
+            return Some(self.ui_from_world().inverse() * before.ui_from_world());
+        }
+        let rescale = Affine2::from_scale(Vec2::splat(before.scale / self.scale));
+        if now.screen.zip(then.screen).is_some_and(|(now, then)| now != then) {
+            let moved = self.world_from_effect()?.translation - (rescale * before.world_from_effect()?).translation;
+            return Some(Affine2::from_translation(moved) * rescale);
+        }
+        (before.scale != self.scale).then_some(rescale)
+    }
+}

@@ -1,0 +1,358 @@
+use emberlay_particles::{Event, Simulation};
+use glam::{Affine2, Vec2};
+
+use super::{EffectAsset, EffectStyle, FrameTime, Placement, placement::Spaces};
+use crate::{Color, line::Line};
+
+/// One playing copy of an [`EffectAsset`].
+///
+/// In each frame, [`place`](Self::place) it, [`update`](Self::update) it and [`paint`](Self::paint) it, or do all three
+/// with [`show`](Self::show). Players share nothing that changes, so any number can be updated in parallel.
+#[derive(Clone, Debug)]
+pub struct EffectPlayer {
+    pub(super) asset: EffectAsset,
+    pub(super) simulation: Simulation,
+    pub(super) style: EffectStyle,
+    pub(super) spaces: Spaces,
+    /// What the simulation has been told.
+    applied: Option<Spaces>,
+    pub(super) world_from_effect: Affine2,
+    line: NodeLine,
+    /// Whether it has been stopped before it ever played, so that it has nothing to finish.
+    pub(super) unplayed: bool,
+    /// Seconds until it plays.
+    wait: Option<f32>,
+    time_scale: f32,
+    unscaled_time: bool,
+    pub(super) may_sleep: bool,
+    /// Whether any paint since the last update has found it in view, if there has been one.
+    pub(super) in_view: Option<bool>,
+    events: Vec<Event>,
+}
+
+/// The line that particles are born on, in the node's coordinates.
+#[derive(Clone, Debug, Default)]
+struct NodeLine {
+    points: Vec<Vec2>,
+    revision: u64,
+}
+
+/// The most seconds that [`EffectPlayer::skip`] goes by.
+const LONGEST_SKIP: f32 = 86_400.0;
+
+impl EffectPlayer {
+    /// Starts to play, with a seed that no other player has. See [`with_seed`](Self::with_seed) for a repeatable run.
+    pub fn new(asset: &EffectAsset) -> Self {
+        Self {
+            asset: asset.clone(),
+            simulation: Simulation::new(asset.program(), crate::unique_id()),
+            style: EffectStyle::default(),
+            spaces: Spaces { placement: Placement::default(), scale: asset.effect().pixels_per_unit },
+            applied: None,
+            world_from_effect: Affine2::IDENTITY,
+            line: NodeLine::default(),
+            unplayed: false,
+            wait: None,
+            time_scale: 1.0,
+            unscaled_time: false,
+            may_sleep: true,
+            in_view: None,
+            events: Vec::new(),
+        }
+    }
+
+    /// Plays with this seed. The same seed and the same frames give the same particles on any machine.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.simulation.set_seed(seed);
+        if !self.unplayed {
+            self.simulation.restart();
+        }
+        self
+    }
+
+    /// See [`set_scale`](Self::set_scale).
+    pub fn with_scale(mut self, scale: f32) -> Self {
+        self.set_scale(scale);
+        self
+    }
+
+    /// See [`set_tint`](Self::set_tint).
+    pub fn with_tint(mut self, tint: Color) -> Self {
+        self.set_tint(tint);
+        self
+    }
+
+    /// Shows nothing and costs nothing until it is told to [`play`](Self::play) or [`emit`](Self::emit).
+    pub fn stopped(mut self) -> Self {
+        self.stop_and_clear();
+        self.unplayed = true;
+        self
+    }
+
+    /// What it plays.
+    pub fn asset(&self) -> &EffectAsset {
+        &self.asset
+    }
+
+    /// The simulation, to look at its particles.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// Says where its node is. It stays there until the next call.
+    pub fn place(&mut self, placement: impl Into<Placement>) {
+        self.spaces.placement = placement.into();
+        self.apply_spaces();
+    }
+
+    /// Like [`place`](Self::place), but a jump: nothing is emitted or inherited along the way.
+    pub fn teleport(&mut self, placement: impl Into<Placement>) {
+        self.place(placement);
+        self.simulation.teleport(self.world_from_effect);
+    }
+
+    /// Gives [`NodePart::Line`](super::NodePart::Line) the visible range of a line in the node's coordinates.
+    pub fn set_line(&mut self, line: &Line) {
+        if self.line.revision != line.revision() {
+            self.line.revision = line.revision();
+            line.visible_points(&mut self.line.points);
+            self.apply_line();
+        }
+    }
+
+    fn apply_spaces(&mut self) {
+        let before = self.applied.replace(self.spaces);
+        if before != self.applied {
+            let world_from_effect = self.spaces.apply(before.as_ref(), &mut self.simulation);
+            self.world_from_effect = world_from_effect.unwrap_or(self.world_from_effect);
+            let frame = |spaces: Spaces| (spaces.placement.shape.rect, spaces.scale);
+            if self.line.revision != 0 && before.map(frame) != Some(frame(self.spaces)) {
+                self.apply_line();
+            }
+        }
+    }
+
+    fn apply_line(&mut self) {
+        let effect_from_node = self.spaces.node_from_effect(self.spaces.placement.shape.rect).inverse();
+        self.simulation.set_line(self.line.points.iter().map(|&point| effect_from_node.transform_point2(point)), false);
+    }
+
+    /// Moves on by one frame, of at most a third of a second.
+    pub fn update(&mut self, time: impl Into<FrameTime>) {
+        self.events.clear();
+        if self.in_view.take() == Some(false) {
+            self.sleep();
+        }
+        self.advance(self.own_seconds(time.into()).min(Simulation::MAX_FRAME));
+    }
+
+    /// Puts it to sleep, if it may, and lets any number of frames go by at once: up to a day.
+    ///
+    /// A host need not update a player while [`can_skip`](Self::can_skip) holds. It hands over the missed time here.
+    pub fn skip(&mut self, time: impl Into<FrameTime>) {
+        self.events.clear();
+        self.sleep();
+        let seconds = self.own_seconds(time.into()).min(LONGEST_SKIP);
+        let frames = (seconds / Simulation::MAX_FRAME).ceil();
+        (0..frames as u32).for_each(|_| self.advance(seconds / frames));
+    }
+
+    /// Whether it sleeps when it is out of view and has no event to come, so that it can go without updates.
+    pub fn can_skip(&self) -> bool {
+        let is_endless = self.asset.duration().is_none() && self.simulation.is_emitting();
+        self.is_finished() || (is_endless && self.may_sleep && self.simulation.reach().is_some())
+    }
+
+    fn own_seconds(&self, time: FrameTime) -> f32 {
+        if self.unscaled_time { time.unscaled } else { time.scaled }
+    }
+
+    fn advance(&mut self, mut seconds: f32) {
+        if let Some(wait) = self.wait.filter(|_| !self.simulation.is_paused()) {
+            let left = wait - seconds * self.time_scale;
+            self.wait = Some(left);
+            if left < 0.0 {
+                let after = -left / self.time_scale;
+                self.step(seconds - after);
+                self.play();
+                seconds = after;
+            }
+        }
+        self.step(seconds);
+    }
+
+    fn step(&mut self, seconds: f32) {
+        if !self.unplayed {
+            self.simulation.advance(seconds);
+            let is_told = |event: &&Event| **event != Event::Finished || self.wait.is_none();
+            self.events.extend(self.simulation.events().iter().filter(is_told));
+        }
+    }
+
+    /// What happened in the last update.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Goes on after a pause. After a stop, or once it has finished, it emits from the start again.
+    pub fn play(&mut self) {
+        if self.simulation.is_paused() && self.wait.is_some() {
+            self.simulation.play();
+            self.simulation.stop();
+        } else if self.unplayed {
+            self.restart();
+        } else {
+            self.wait = None;
+            self.simulation.play();
+        }
+    }
+
+    /// Stops emitting, and plays from the start after this many of its own seconds.
+    pub fn play_after(&mut self, seconds: f32) {
+        self.stop();
+        self.wait = Some(seconds.max(0.0));
+    }
+
+    /// Holds everything still until [`play`](Self::play).
+    pub fn pause(&mut self) {
+        self.simulation.pause();
+    }
+
+    /// Emits no more, and lets what is alive run out.
+    pub fn stop(&mut self) {
+        self.wait = None;
+        self.simulation.stop();
+    }
+
+    /// Emits no more, and removes what is alive.
+    pub fn stop_and_clear(&mut self) {
+        self.stop();
+        self.simulation.clear();
+    }
+
+    /// Removes what is alive and plays from the start, with the same particles as the first time.
+    pub fn restart(&mut self) {
+        (self.unplayed, self.wait) = (false, None);
+        self.simulation.restart();
+    }
+
+    /// Restarts it and runs to this many seconds, in frames of a sixtieth. No events fire, and a pause stays.
+    pub fn seek(&mut self, seconds: f32) {
+        (self.unplayed, self.wait) = (false, None);
+        self.simulation.seek(seconds);
+    }
+
+    /// Emits `count` particles now from each emitter that is no sub-emitter, even while it is stopped.
+    pub fn emit(&mut self, count: u32) {
+        self.unplayed = false;
+        self.simulation.emit(count);
+    }
+
+    /// Emits `count` particles now from each emitter of this name. Returns whether there is one.
+    pub fn emit_from(&mut self, emitter: &str, count: u32) -> bool {
+        let mut found = false;
+        for (index, _) in self.asset.effect().emitters.iter().enumerate().filter(|(_, known)| known.name == emitter) {
+            self.simulation.emit_from(index, count);
+            (found, self.unplayed) = (true, false);
+        }
+        found
+    }
+
+    /// Sets the logical pixels in one effect unit, which start as the effect's `pixels_per_unit`. It must be above 0.
+    pub fn set_scale(&mut self, scale: f32) {
+        if scale.is_normal() && scale > 0.0 && scale != self.spaces.scale {
+            self.spaces.scale = scale;
+            if self.applied.is_some() {
+                self.apply_spaces();
+            }
+        }
+    }
+
+    /// The logical pixels in one effect unit.
+    pub fn scale(&self) -> f32 {
+        self.spaces.scale
+    }
+
+    /// Multiplies its colour, that of live particles too.
+    pub fn set_tint(&mut self, tint: Color) {
+        self.style.tint = tint;
+    }
+
+    /// How this copy differs in looks from others.
+    pub fn style(&self) -> &EffectStyle {
+        &self.style
+    }
+
+    /// How this copy differs in looks from others, to change it.
+    pub fn style_mut(&mut self) -> &mut EffectStyle {
+        &mut self.style
+    }
+
+    /// Multiplies every rate and burst.
+    pub fn set_rate(&mut self, factor: f32) {
+        self.simulation.set_rate(factor);
+    }
+
+    /// Gives later births other random numbers. Follow it with [`restart`](Self::restart) for a repeatable run.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.simulation.set_seed(seed);
+    }
+
+    /// Multiplies the time that passes, by 0 to 100. At 0 nothing changes at all.
+    pub fn set_time_scale(&mut self, scale: f32) {
+        self.time_scale = if scale > 0.0 { scale.min(100.0) } else { 0.0 };
+        self.simulation.set_time_scale(self.time_scale);
+    }
+
+    /// Makes it go by the real seconds of a [`FrameTime`], so that it runs on while the game is paused.
+    pub fn set_unscaled_time(&mut self, unscaled: bool) {
+        self.unscaled_time = unscaled;
+    }
+
+    /// Sets whether it sleeps while it is out of view, as it does by default.
+    pub fn set_may_sleep(&mut self, may_sleep: bool) {
+        self.may_sleep = may_sleep;
+        if !may_sleep {
+            self.simulation.set_asleep(false);
+        }
+    }
+
+    /// Puts it to sleep, if it may, until it is painted in view. Painting it out of view does the same.
+    ///
+    /// Its clock runs on and its events fire on time. In the frame of its return it looks as it would have.
+    pub fn sleep(&mut self) {
+        if self.may_sleep {
+            self.simulation.set_asleep(true);
+        }
+    }
+
+    /// Whether it sleeps.
+    pub fn is_asleep(&self) -> bool {
+        self.simulation.is_asleep()
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.simulation.is_paused()
+    }
+
+    /// Whether it may still emit by itself.
+    pub fn is_emitting(&self) -> bool {
+        self.simulation.is_emitting()
+    }
+
+    /// Whether nothing is alive and nothing more will be emitted. It then costs nothing.
+    pub fn is_finished(&self) -> bool {
+        (self.unplayed || self.simulation.is_finished()) && self.wait.is_none()
+    }
+
+    /// Seconds played since the start.
+    pub fn time(&self) -> f64 {
+        self.simulation.time()
+    }
+
+    /// How many particles are alive.
+    pub fn particle_count(&self) -> usize {
+        self.simulation.particle_count()
+    }
+}
