@@ -12,3 +12,11 @@ pub const IMAGE_SIDE: u32 = 16_384;
 pub const IMAGE_PIXELS: u64 = 8192 * 8192;
 /// Vertices in a model, and triangles too.
 pub const MODEL_VERTICES: usize = 4 << 20;
+/// Nodes in a model, and parts too.
+pub const MODEL_NODES: usize = 1 << 16;
+/// Animation keys in a model, over all its clips.
+pub const MODEL_KEYS: usize = 4 << 20;
+/// Pixels in the images inside a model's file, together.
+pub const MODEL_PIXELS: u64 = 4 * IMAGE_PIXELS;
+/// Bytes that an FBX file unpacks to.
+pub const FBX_MEMORY: usize = 1 << 30;

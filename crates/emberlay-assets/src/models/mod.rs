@@ -3,15 +3,20 @@
 //! All three formats are right-handed, with y up and the front towards +z. Effect space has z into the screen, so
 //! each reader mirrors z. That leaves the picture from the front, and so the winding of triangles, as it was.
 
+#[cfg(feature = "fbx")]
+mod fbx;
+mod gltf;
 mod obj;
+#[cfg(test)]
+mod tests;
 
-use std::{borrow::Cow, fmt, path::Path};
+use std::{fmt, path::Path};
 
-use emberlay::{Image, Mesh, MeshData, Model, Wrap, model::ModelData};
-use glam::Vec3;
+use emberlay::{Color, ColorSpace, Image, Mesh, MeshData, Model, Wrap, model::ModelData};
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::{
-    Error, ErrorKind, Level, Loader, Note,
+    Error, ErrorKind, Level, Loader, Note, Pixels,
     files::{extension, refuse_lfs_pointer},
     limits, resolve,
 };
@@ -29,7 +34,7 @@ pub(crate) fn load_mesh(loader: &mut Loader, path: &Path) -> Result<Mesh, Error>
 struct Reader<'a> {
     loader: &'a mut Loader,
     path: &'a Path,
-    /// Whether textures and material files are loaded.
+    /// Whether more than the triangles at rest is wanted.
     wants_materials: bool,
     size: Size,
 }
@@ -39,20 +44,33 @@ struct Reader<'a> {
 struct Size {
     vertices: usize,
     triangles: usize,
+    parts: usize,
+    keys: usize,
+    pixels: u64,
 }
 
 impl Reader<'_> {
     fn read(mut self) -> Result<Model, Error> {
-        let bytes = self.loader.bytes(self.path).map(Cow::into_owned)?;
-        refuse_lfs_pointer(self.path, &bytes)?;
+        let bytes = self.bytes(self.path)?;
         let data: ModelData = match &*extension(self.path) {
             "obj" => obj::read(&mut self, &bytes)?,
+            "gltf" | "glb" => gltf::read(&mut self, &bytes)?,
+            #[cfg(feature = "fbx")]
+            "fbx" => fbx::read(&mut self, &bytes)?,
+            #[cfg(not(feature = "fbx"))]
+            "fbx" => return Err(self.unsupported("reading FBX needs the cargo feature `fbx`")),
             _ => return Err(self.unsupported("a model must be a .gltf, .glb, .obj or .fbx file")),
         };
         if data.parts.iter().all(|part| part.mesh.data().indices.is_empty()) {
             return Err(self.invalid("the model has no triangles"));
         }
         Model::new(data).map_err(|error| self.invalid(error))
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let bytes = self.loader.bytes(path)?;
+        refuse_lfs_pointer(path, &bytes)?;
+        Ok(bytes.into_owned())
     }
 
     fn invalid(&self, message: impl fmt::Display) -> Error {
@@ -74,12 +92,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Counts a part against the limit. Call it before taking the memory.
+    /// Counts vertices and triangles against the limit. Call it before taking the memory.
     fn reserve(&mut self, vertices: usize, triangles: usize) -> Result<(), Error> {
         self.size.vertices = self.size.vertices.saturating_add(vertices);
         self.size.triangles = self.size.triangles.saturating_add(triangles);
         self.check_limit(self.size.vertices, limits::MODEL_VERTICES, "vertices")?;
         self.check_limit(self.size.triangles, limits::MODEL_VERTICES, "triangles")
+    }
+
+    fn reserve_part(&mut self) -> Result<(), Error> {
+        self.size.parts += 1;
+        self.check_limit(self.size.parts, limits::MODEL_NODES, "parts")
+    }
+
+    fn reserve_keys(&mut self, keys: usize) -> Result<(), Error> {
+        self.size.keys = self.size.keys.saturating_add(keys);
+        self.check_limit(self.size.keys, limits::MODEL_KEYS, "animation keys")
     }
 
     fn mesh(&self, data: MeshData) -> Result<Mesh, Error> {
@@ -92,6 +120,14 @@ impl Reader<'_> {
         self.or_note(image).map(|image| image.with_wrap(Wrap::Repeat))
     }
 
+    /// A texture inside the model's file.
+    fn embedded_texture(&mut self, name: &str, bytes: &[u8]) -> Result<Option<Image>, Error> {
+        let Some(pixels) = self.or_note(Pixels::decode(name, bytes)) else { return Ok(None) };
+        self.size.pixels += u64::from(pixels.width) * u64::from(pixels.height);
+        self.check_limit(self.size.pixels as usize, limits::MODEL_PIXELS as usize, "pixels in its images")?;
+        pixels.to_image(self.path).map(Some)
+    }
+
     /// Goes on without something that only affects the look.
     fn or_note<T>(&mut self, loaded: Result<T, Error>) -> Option<T> {
         loaded.map_err(|error| self.note(Level::Missing, error)).ok()
@@ -101,4 +137,18 @@ impl Reader<'_> {
 /// From a file's space to effect space.
 fn mirror([x, y, z]: [f32; 3]) -> Vec3 {
     Vec3::new(x, y, -z)
+}
+
+fn mirror_rotation([x, y, z, w]: [f32; 4]) -> Vec4 {
+    Vec4::new(-x, -y, z, w)
+}
+
+fn mirror_matrix(matrix: Affine3A) -> Affine3A {
+    let flip = Affine3A::from_scale(mirror([1.0; 3]));
+    flip * matrix * flip
+}
+
+fn from_linear([r, g, b, a]: [f32; 4]) -> Color {
+    let encode = |channel| ColorSpace::Linear.encode(channel);
+    Color::new(encode(r), encode(g), encode(b), a)
 }

@@ -33,6 +33,7 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
 
     let mut model = ModelData::default();
     for tobj::Model { mesh, .. } in objects.iter().filter(|object| !object.mesh.indices.is_empty()) {
+        reader.reserve_part()?;
         let mut part = Part::new(reader.mesh(mesh_data(mesh))?);
         if let Some((material, file)) = mesh.material_id.and_then(|id| materials.get(id).zip(file_of_material.get(id)))
         {
