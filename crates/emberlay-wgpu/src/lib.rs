@@ -1,1 +1,52 @@
 //! Draws Emberlay's draw lists with wgpu, in the host's own render pass.
+//!
+//! [`Renderer::prepare`] uploads a list and draws what it needs beforehand; [`Frame::paint`] then draws it. It needs no
+//! more of a device than WebGL2 has. The target's format decides whether colours blend in gamma or linear space.
+//!
+//! ```
+//! use emberlay::DrawList;
+//! use emberlay_wgpu::{Error, Frame, Renderer, Target};
+//!
+//! /// Keep the renderer and the frame: they hold the textures and the pipelines.
+//! fn draw_ui(
+//!     renderer: &mut Renderer,
+//!     frame: &mut Frame,
+//!     list: &DrawList,
+//!     encoder: &mut wgpu::CommandEncoder,
+//!     view: &wgpu::TextureView,
+//! ) -> Result<(), Error> {
+//!     renderer.prepare(encoder, list, Target::new(view.texture().format()), frame)?;
+//!     let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+//!     let attachment = wgpu::RenderPassColorAttachment { view, ops, depth_slice: None, resolve_target: None };
+//!     let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+//!     frame.paint(&mut encoder.begin_render_pass(&pass));
+//!     Ok(())
+//! }
+//! ```
+
+mod atlas;
+mod custom;
+mod data;
+mod encode;
+mod error;
+mod frame;
+mod gpu;
+mod images;
+#[cfg(feature = "offscreen")]
+mod offscreen;
+mod pipelines;
+mod pool;
+mod renderer;
+mod target;
+
+pub use wgpu;
+
+#[cfg(feature = "offscreen")]
+pub use crate::offscreen::Offscreen;
+pub use crate::{
+    custom::{ShaderError, SourcePosition, validate},
+    error::Error,
+    frame::{Frame, Stats},
+    renderer::Renderer,
+    target::{Target, color_space_of},
+};

@@ -1,0 +1,202 @@
+//! Turns a draw list into the contents of the data texture, draw calls and passes. `wgsl/` reads what this writes.
+
+mod draws;
+mod links;
+mod models;
+mod records;
+mod views;
+
+use std::{ops::Range, sync::Arc};
+
+use emberlay::{
+    DrawList,
+    list::{GeometryRef, Layer, LayerKind, TexelRect},
+};
+use glam::{UVec2, UVec3};
+use rustc_hash::FxHashMap;
+
+use self::{
+    draws::GeometryAddresses,
+    models::ModelTextures,
+    records::Records,
+    views::{View, ViewKey},
+};
+use crate::{
+    Error, Frame, Renderer, Target,
+    atlas::{Atlas, Lease},
+    data::Data,
+    gpu::{self, Gpu},
+    images::Images,
+    pipelines::Pipelines,
+    pool::Pool,
+};
+
+/// A pass that comes before the host's.
+#[derive(Debug)]
+pub(crate) struct Pass {
+    pub texture: wgpu::TextureView,
+    pub depth_buffer: Option<wgpu::TextureView>,
+    /// The part of the texture that is used.
+    pub size: UVec2,
+    pub calls: Range<usize>,
+    pub tiles: Vec<Tile>,
+}
+
+/// A part of a drawn mask that is copied to the atlas, where any batch can read it.
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub region: TexelRect,
+    pub to: UVec3,
+}
+
+/// What a frame's passes drew.
+#[derive(Debug, Default)]
+pub(crate) struct Pictures {
+    pool: Pool,
+    /// Layers and depth buffers, which last for one frame.
+    passing: Vec<wgpu::TextureView>,
+    tiles: Vec<Arc<Lease>>,
+    models: FxHashMap<u64, ModelTextures>,
+}
+
+impl Pictures {
+    fn take_for_this_frame(&mut self, gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
+        let texture = self.pool.take(gpu, size, format);
+        self.passing.push(texture.clone());
+        texture
+    }
+}
+
+/// Working memory that lasts from frame to frame.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    staging: Vec<u8>,
+    known: Known,
+    records: Records,
+    words: Vec<u32>,
+    earlier_images: Vec<Arc<Lease>>,
+}
+
+/// What has been written already.
+#[derive(Debug, Default)]
+struct Known {
+    views: FxHashMap<ViewKey, View>,
+    /// Each link's entry in a chain.
+    links: Vec<Option<u32>>,
+    /// The list's own, and then the shared ones.
+    geometry: Vec<Option<GeometryAddresses>>,
+}
+
+struct Encoder<'a> {
+    gpu: &'a Gpu,
+    list: &'a DrawList,
+    pipelines: &'a mut Pipelines,
+    atlas: &'a mut Atlas,
+    images: &'a mut Images,
+    frame: &'a mut Frame,
+    data: Data<'a>,
+    known: &'a mut Known,
+    records: &'a mut Records,
+    /// For an array whose items write data of their own.
+    words: &'a mut Vec<u32>,
+    passes: Vec<Pass>,
+    /// The passes before this are models', and the layers' follow in order.
+    first_layer_pass: usize,
+}
+
+/// Uploads the list's data and fills the frame's calls. Returns the passes to record before the host's.
+pub(crate) fn encode(
+    renderer: &mut Renderer,
+    list: &DrawList,
+    target: Target,
+    frame: &mut Frame,
+) -> Result<Vec<Pass>, Error> {
+    let Renderer { gpu, pipelines, atlas, images, scratch } = renderer;
+    let Scratch { staging, known, records, words, earlier_images } = scratch;
+    // The last frame's images stay held meanwhile, so that none is evicted just before it is needed again.
+    std::mem::swap(earlier_images, &mut frame.images);
+    frame.pictures.tiles.clear();
+    frame.pictures.pool.give_back(frame.pictures.passing.drain(..));
+    atlas.free_dropped();
+    records.clear();
+    known.links.clear();
+    known.links.resize(list.links().len(), None);
+    known.geometry.clear();
+    known.geometry.resize(1 + list.shared_geometry().len(), None);
+
+    let geometries = list.shared_geometry().iter().map(Arc::as_ref).chain([list.geometry(GeometryRef::Own)]);
+    let data = Data::new(staging, geometries.flat_map(draws::arrays));
+    let passes = Vec::new();
+    let mut encoder = Encoder {
+        gpu,
+        list,
+        pipelines,
+        atlas,
+        images,
+        frame,
+        data,
+        known,
+        records,
+        words,
+        passes,
+        first_layer_pass: 0,
+    };
+    encoder.models();
+    encoder.layers(target);
+    earlier_images.clear();
+    encoder.finish()
+}
+
+impl Encoder<'_> {
+    fn layers(&mut self, target: Target) {
+        self.first_layer_pass = self.passes.len();
+        let Some((output, layers)) = self.list.layers().split_last() else { return };
+        for layer in layers {
+            let target = if layer.kind == LayerKind::Mask { Target::MASK } else { target.layer() };
+            let size = layer.bounds.size().as_uvec2();
+            let texture = self.frame.pictures.take_for_this_frame(self.gpu, size, target.format);
+            let calls = self.layer(layer, target, gpu::size_of_texture(&texture));
+            self.passes.push(Pass { texture, depth_buffer: None, size, calls, tiles: Vec::new() });
+        }
+        self.frame.first_output_call = self.layer(output, target, self.list.size()).start;
+    }
+
+    fn layer(&mut self, layer: &Layer, target: Target, texture_size: UVec2) -> Range<usize> {
+        let (first, origin) = (self.frame.calls.len(), layer.bounds.min);
+        let picture = [origin.x, origin.y, texture_size.x as f32, texture_size.y as f32];
+        for batch in self.list.batches_of(layer) {
+            self.batch(batch, target, picture);
+        }
+        first..self.frame.calls.len()
+    }
+
+    fn finish(mut self) -> Result<Vec<Pass>, Error> {
+        self.known.views.clear();
+        self.frame.pictures.pool.clear();
+        let tables = self.records.write(&mut self.data)?;
+        self.data.upload(self.gpu, &mut self.frame.data)?;
+        let buffer = self.frame.tables.get_or_insert_with(|| {
+            self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("emberlay tables"),
+                size: size_of_val(&tables) as u64,
+                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&tables));
+        Ok(self.passes)
+    }
+}
+
+/// The bit, if the condition holds.
+fn flag(condition: bool, bit: u32) -> u32 {
+    if condition { bit } else { 0 }
+}
+
+fn halves(pair: UVec2) -> u32 {
+    pair.x | pair.y << 16
+}
+
+fn corners(rect: emberlay::Rect) -> [f32; 4] {
+    [rect.min.x, rect.min.y, rect.max.x, rect.max.y]
+}

@@ -1,0 +1,74 @@
+//! A prepared list: the draw calls of its output, and everything that they read.
+
+use std::{ops::Range, sync::Arc};
+
+use emberlay::Segment;
+
+use crate::{atlas::Lease, encode::Pictures};
+
+/// A list that is ready to paint. Keep one for each list or view, and prepare it again once it has been submitted.
+///
+/// It keeps its memory, and the pictures of models that have not changed.
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub(crate) data: Option<wgpu::TextureView>,
+    pub(crate) tables: Option<wgpu::Buffer>,
+    pub(crate) bindings: Option<wgpu::BindGroup>,
+    /// The calls of every pass, the output's last.
+    pub(crate) calls: Vec<Call>,
+    pub(crate) first_output_call: usize,
+    pub(crate) pictures: Pictures,
+    pub(crate) images: Vec<Arc<Lease>>,
+    pub(crate) stats: Stats,
+}
+
+/// What a frame cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// In all passes.
+    pub draw_calls: u32,
+    /// The host's own pass, and one for each layer and each model that changed.
+    pub passes: u32,
+    /// Geometry, draws, clips, and images that were new.
+    pub uploaded_bytes: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub pipeline: wgpu::RenderPipeline,
+    pub bindings: wgpu::BindGroup,
+    pub vertices: Range<u32>,
+    pub segment: Segment,
+}
+
+impl Frame {
+    /// Draws the list over the pass's viewport, which should have the list's size.
+    ///
+    /// It sets the pipeline and bind groups 0 and 1, and leaves the viewport and the scissor alone.
+    pub fn paint(&self, pass: &mut wgpu::RenderPass) {
+        self.issue(pass, &self.calls[self.first_output_call..]);
+    }
+
+    /// Like [`paint`](Self::paint), for one segment of the list.
+    pub fn paint_segment(&self, pass: &mut wgpu::RenderPass, segment: Segment) {
+        let calls = &self.calls[self.first_output_call..];
+        let calls = &calls[calls.partition_point(|call| call.segment < segment)..];
+        self.issue(pass, &calls[..calls.partition_point(|call| call.segment == segment)]);
+    }
+
+    /// What it cost to prepare, and costs to paint.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    pub(crate) fn issue(&self, pass: &mut wgpu::RenderPass, calls: &[Call]) {
+        let (Some(bindings), false) = (&self.bindings, calls.is_empty()) else { return };
+        pass.set_bind_group(0, bindings, &[]);
+        for call in calls {
+            pass.set_pipeline(&call.pipeline);
+            pass.set_bind_group(1, &call.bindings, &[]);
+            pass.draw(call.vertices.clone(), 0..1);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The device, with shorthands for the few things that we ask of it.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{UVec2, UVec3};
+use wgpu::{TextureFormat, TextureUsages};
+
+#[derive(Debug)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The longest side of a texture. Shaders unpack sizes from 16 bits, and addresses from 25.
+    pub most_side: u32,
+    uploaded_bytes: AtomicU64,
+}
+
+pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(crate) fn size_of_texture(view: &wgpu::TextureView) -> UVec2 {
+    UVec2::new(view.texture().width(), view.texture().height())
+}
+
+/// A place in a texture, whose `z` is the array layer.
+pub(crate) fn place(view: &wgpu::TextureView, at: UVec3) -> wgpu::TexelCopyTextureInfo<'_> {
+    wgpu::TexelCopyTextureInfo {
+        origin: wgpu::Origin3d { x: at.x, y: at.y, z: at.z },
+        ..view.texture().as_image_copy()
+    }
+}
+
+/// A sampled texture with one layer and one level.
+pub(crate) fn describe(label: &'static str, size: UVec2, format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+    }
+}
+
+impl Gpu {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let most_side = device.limits().max_texture_dimension_2d.min(16_384);
+        Self { device: device.clone(), queue: queue.clone(), most_side, uploaded_bytes: AtomicU64::new(0) }
+    }
+
+    pub fn texture(&self, description: &wgpu::TextureDescriptor) -> wgpu::TextureView {
+        self.device.create_texture(description).create_view(&Default::default())
+    }
+
+    /// Writes whole rows of `size`.
+    pub fn write(&self, to: wgpu::TexelCopyTextureInfo, size: UVec2, bytes: &[u8]) {
+        let bytes_per_row = Some((bytes.len() / size.y as usize) as u32);
+        self.queue.write_texture(
+            to,
+            bytes,
+            wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+            extent(size),
+        );
+        self.uploaded_bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+    }
+
+    /// The bytes written since the last call.
+    pub fn take_uploaded_bytes(&self) -> u64 {
+        self.uploaded_bytes.swap(0, Ordering::Relaxed)
+    }
+
+    /// Entries numbered from 0.
+    pub fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource; N],
+    ) -> wgpu::BindGroup {
+        let mut bindings = 0..;
+        let entries =
+            resources.map(|resource| wgpu::BindGroupEntry { binding: bindings.next().unwrap_or(0), resource });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("emberlay"), layout, entries: &entries })
+    }
+}

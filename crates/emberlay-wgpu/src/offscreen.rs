@@ -1,0 +1,145 @@
+//! Draws to memory, for tools and tests that have no window.
+
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::{Error, Frame, Renderer, Stats, Target, gpu, renderer::begin_pass};
+
+/// A renderer that reads its pictures back, as the CPU renderer gives them.
+#[derive(Debug)]
+pub struct Offscreen {
+    renderer: Renderer,
+    frame: Frame,
+    adapter: wgpu::AdapterInfo,
+    output: Option<Output>,
+    /// The first error of the device since the last picture.
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+#[derive(Debug)]
+struct Output {
+    texture: wgpu::TextureView,
+    buffer: wgpu::Buffer,
+    row_bytes: u32,
+}
+
+impl Offscreen {
+    /// Opens the best adapter there is, which may be a software one. `WGPU_BACKEND` narrows the choice.
+    pub fn new() -> Result<Self, Error> {
+        let adapter = Self::best_adapter()?;
+        Self::on_adapter(&adapter, wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()))
+    }
+
+    /// The adapter that [`Offscreen::new`] opens.
+    pub fn best_adapter() -> Result<wgpu::Adapter, Error> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
+        pollster::block_on(request).map_err(|error| Error::NoAdapter(error.to_string()))
+    }
+
+    /// Opens a device with these limits.
+    pub fn on_adapter(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self, Error> {
+        let request = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+        let (device, queue) = pollster::block_on(request).map_err(failed)?;
+        let failure = Arc::new(Mutex::new(None));
+        let reported = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            reported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+        let (renderer, adapter) = (Renderer::new(&device, &queue), adapter.get_info());
+        Ok(Self { renderer, frame: Frame::default(), adapter, output: None, failure })
+    }
+
+    /// What it draws with.
+    pub fn adapter(&self) -> &wgpu::AdapterInfo {
+        &self.adapter
+    }
+
+    /// Whether that is a real GPU. The CPU renderer is faster than a software adapter.
+    pub fn is_hardware(&self) -> bool {
+        self.adapter.device_type != wgpu::DeviceType::Cpu
+    }
+
+    /// The device and its queue, to make textures with.
+    pub fn device(&self) -> (&wgpu::Device, &wgpu::Queue) {
+        (&self.renderer.gpu.device, &self.renderer.gpu.queue)
+    }
+
+    /// The renderer, to give it the host's textures.
+    pub fn renderer_mut(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    /// Clears `pixmap` to `background` at the list's size, and draws the list, blending in `space`.
+    pub fn render(
+        &mut self,
+        list: &DrawList,
+        background: Color,
+        space: ColorSpace,
+        pixmap: &mut Pixmap,
+    ) -> Result<Stats, Error> {
+        self.renderer.check_size(list)?;
+        let (size, pixels) = (list.size(), pixmap.reset(list.size(), space));
+        if pixels.is_empty() {
+            return Ok(Stats::default());
+        }
+        let format =
+            if space == ColorSpace::Linear { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        let mut encoder = self.renderer.gpu.device.create_command_encoder(&Default::default());
+        let stats = self.renderer.prepare(&mut encoder, list, Target::new(format), &mut self.frame)?;
+
+        let gpu = &self.renderer.gpu;
+        self.output
+            .take_if(|old| (gpu::size_of_texture(&old.texture), old.texture.texture().format()) != (size, format));
+        let output = self.output.get_or_insert_with(|| Output::new(gpu, size, format));
+        let [r, g, b, a] = space.premultiply(background).to_array().map(f64::from);
+        self.frame.paint(&mut begin_pass(&mut encoder, &output.texture, wgpu::Color { r, g, b, a }, None));
+        let read = output.read(gpu, encoder, pixels.as_flattened_mut());
+
+        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        failure.map_or(read, |message| Err(Error::Device(message))).map(|()| stats)
+    }
+}
+
+impl Output {
+    fn new(gpu: &gpu::Gpu, size: glam::UVec2, format: TextureFormat) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("emberlay output"),
+            size: u64::from(row_bytes) * u64::from(size.y),
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let texture = gpu.texture(&wgpu::TextureDescriptor { usage, ..gpu::describe("emberlay output", size, format) });
+        Self { texture, buffer, row_bytes }
+    }
+
+    /// Submits the encoder, and waits for the picture.
+    fn read(&self, gpu: &gpu::Gpu, mut encoder: wgpu::CommandEncoder, bytes: &mut [u8]) -> Result<(), Error> {
+        let texture = self.texture.texture();
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes), ..Default::default() };
+        let to = wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
+        gpu.queue.submit([encoder.finish()]);
+
+        let (sender, receiver) = mpsc::channel();
+        self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        receiver.try_recv().map_err(failed)?.map_err(failed)?;
+        let mapped = self.buffer.get_mapped_range(..);
+        for (to, from) in bytes.chunks_mut(4 * texture.width() as usize).zip(mapped.chunks(self.row_bytes as usize)) {
+            to.copy_from_slice(&from[..to.len()]);
+        }
+        drop(mapped);
+        self.buffer.unmap();
+        Ok(())
+    }
+}
+
+fn failed(error: impl std::error::Error) -> Error {
+    Error::Device(error.to_string())
+}

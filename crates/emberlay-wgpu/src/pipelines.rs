@@ -1,0 +1,263 @@
+//! Shader modules, layouts and pipelines, each made when it is first needed.
+
+use emberlay::{Shader, list::Blending};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+use wgpu::{BindingResource, BindingType, BlendFactor, ShaderStages, TextureFormat, TextureSampleType};
+
+use crate::{
+    Target,
+    gpu::{self, Gpu},
+};
+
+/// A custom material may sample in a branch; the level that it gets at the branch's edge is then approximate.
+pub(crate) const SHARED: &str = concat!(
+    "diagnostic(off, derivative_uniformity);\n",
+    include_str!("wgsl/data.wgsl"),
+    include_str!("wgsl/texture.wgsl")
+);
+pub(crate) const DRAWING: &str =
+    concat!(include_str!("wgsl/coverage.wgsl"), include_str!("wgsl/vertex.wgsl"), include_str!("wgsl/fragment.wgsl"));
+
+pub(crate) const MODEL_COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const MODEL_DEPTH: TextureFormat = TextureFormat::R32Uint;
+pub(crate) const DEPTH_BUFFER: TextureFormat = TextureFormat::Depth32Float;
+
+/// How many frames a custom material's pipelines outlive their last use, once there are many.
+const CUSTOM_FRAMES: u64 = 600;
+const MANY_CUSTOM: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ModelStage {
+    Opaque,
+    Translucent,
+    Depth,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pipelines {
+    frame_layout: wgpu::BindGroupLayout,
+    batch_layout: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    sampler: wgpu::Sampler,
+    no_texture: wgpu::TextureView,
+    no_occluder: wgpu::TextureView,
+    /// For the batches that bind nothing.
+    plain_batch: wgpu::BindGroup,
+    plain: Program,
+    /// By shader. One that does not compile has no program.
+    custom: FxHashMap<u64, Custom>,
+    models: FxHashMap<ModelStage, wgpu::RenderPipeline>,
+    frames: u64,
+}
+
+#[derive(Debug)]
+struct Program {
+    module: wgpu::ShaderModule,
+    pipelines: FxHashMap<(Target, Blending), wgpu::RenderPipeline>,
+}
+
+#[derive(Debug)]
+struct Custom {
+    program: Option<Program>,
+    last_frame: u64,
+}
+
+impl Program {
+    fn new(gpu: &Gpu, source: String) -> Self {
+        let description =
+            wgpu::ShaderModuleDescriptor { label: Some("emberlay"), source: wgpu::ShaderSource::Wgsl(source.into()) };
+        Self { module: gpu.device.create_shader_module(description), pipelines: FxHashMap::default() }
+    }
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu) -> Self {
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let (float, flat) = (TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2);
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let frame_layout = bind_group_layout(
+            gpu,
+            &[
+                (uniform, ShaderStages::VERTEX),
+                (texture(TextureSampleType::Uint, flat), ShaderStages::VERTEX_FRAGMENT),
+                (texture(float, wgpu::TextureViewDimension::D2Array), ShaderStages::FRAGMENT),
+                (BindingType::Sampler(wgpu::SamplerBindingType::Filtering), ShaderStages::FRAGMENT),
+            ],
+        );
+        let batch_layout = bind_group_layout(
+            gpu,
+            &[float, TextureSampleType::Uint].map(|kind| (texture(kind, flat), ShaderStages::FRAGMENT)),
+        );
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("emberlay"),
+            bind_group_layouts: &[Some(&frame_layout), Some(&batch_layout)],
+            immediate_size: 0,
+        });
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("emberlay"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let [no_texture, no_occluder] = [MODEL_COLOR, MODEL_DEPTH]
+            .map(|format| gpu.texture(&gpu::describe("emberlay nothing", UVec2::ONE, format)));
+        let source = [SHARED, DRAWING, include_str!("wgsl/plain.wgsl"), include_str!("wgsl/model.wgsl")].concat();
+        Self {
+            plain_batch: gpu.bind(&batch_layout, [&no_texture, &no_occluder].map(BindingResource::TextureView)),
+            plain: Program::new(gpu, source),
+            frame_layout,
+            batch_layout,
+            layout,
+            sampler,
+            no_texture,
+            no_occluder,
+            custom: FxHashMap::default(),
+            models: FxHashMap::default(),
+            frames: 0,
+        }
+    }
+
+    /// Forgets custom materials that have long gone unused, such as the earlier saves of one that is being edited.
+    pub fn next_frame(&mut self) {
+        self.frames += 1;
+        if self.custom.len() > MANY_CUSTOM {
+            self.custom.retain(|_, custom| self.frames - custom.last_frame < CUSTOM_FRAMES);
+        }
+    }
+
+    pub fn bind_frame(
+        &self,
+        gpu: &Gpu,
+        tables: &wgpu::Buffer,
+        data: &wgpu::TextureView,
+        atlas: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        let [data, atlas] = [data, atlas].map(BindingResource::TextureView);
+        gpu.bind(&self.frame_layout, [tables.as_entire_binding(), data, atlas, BindingResource::Sampler(&self.sampler)])
+    }
+
+    pub fn bind_batch(
+        &self,
+        gpu: &Gpu,
+        own: Option<&wgpu::TextureView>,
+        occluder: Option<&wgpu::TextureView>,
+    ) -> wgpu::BindGroup {
+        if own.is_none() && occluder.is_none() {
+            return self.plain_batch.clone();
+        }
+        let views = [own.unwrap_or(&self.no_texture), occluder.unwrap_or(&self.no_occluder)];
+        gpu.bind(&self.batch_layout, views.map(BindingResource::TextureView))
+    }
+
+    pub fn drawing(
+        &mut self,
+        gpu: &Gpu,
+        target: Target,
+        blending: Blending,
+        shader: Option<&Shader>,
+    ) -> wgpu::RenderPipeline {
+        let custom = shader.and_then(|shader| {
+            let custom = self.custom.entry(shader.id()).or_insert_with(|| {
+                let source = crate::custom::joined_source(shader).inspect_err(|error| log::error!("{error}"));
+                Custom { program: source.ok().map(|source| Program::new(gpu, source)), last_frame: 0 }
+            });
+            custom.last_frame = self.frames;
+            custom.program.as_mut()
+        });
+        let Program { module, pipelines } = custom.unwrap_or(&mut self.plain);
+        let recipe = || Recipe {
+            entry_points: ["el_vertex", "el_fragment"],
+            target,
+            blend: Some(blend_state(blending)),
+            writes_depth: None,
+        };
+        pipelines.entry((target, blending)).or_insert_with(|| recipe().build(gpu, &self.layout, module)).clone()
+    }
+
+    pub fn model(&mut self, gpu: &Gpu, stage: ModelStage) -> wgpu::RenderPipeline {
+        let (fragment, format) = match stage {
+            ModelStage::Depth => ("el_model_depth", MODEL_DEPTH),
+            ModelStage::Opaque | ModelStage::Translucent => ("el_model_color", MODEL_COLOR),
+        };
+        let recipe = Recipe {
+            entry_points: ["el_model_vertex", fragment],
+            target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
+            blend: (stage == ModelStage::Translucent).then(|| blend_state(Blending::Over)),
+            writes_depth: Some(stage != ModelStage::Translucent),
+        };
+        self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
+    }
+}
+
+struct Recipe {
+    entry_points: [&'static str; 2],
+    target: Target,
+    blend: Option<wgpu::BlendState>,
+    /// None if it does not test depth either.
+    writes_depth: Option<bool>,
+}
+
+impl Recipe {
+    fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+        let Self { entry_points: [vertex, fragment], target, blend, writes_depth } = self;
+        let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
+        let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("emberlay"),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            primitive: Default::default(),
+            depth_stencil: target.depth_stencil.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(writes_depth.unwrap_or(false)),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(color)],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn bind_group_layout(gpu: &Gpu, entries: &[(BindingType, ShaderStages)]) -> wgpu::BindGroupLayout {
+    let numbered = entries.iter().zip(0..);
+    let entries: Vec<_> = numbered
+        .map(|(&(ty, visibility), binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("emberlay"), entries: &entries })
+}
+
+fn blend_state(blending: Blending) -> wgpu::BlendState {
+    let sum =
+        |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    let over = wgpu::BlendComponent::OVER;
+    let max = wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, ..sum(BlendFactor::One, BlendFactor::One) };
+    let (color, alpha) = match blending {
+        Blending::Over => (over, over),
+        Blending::Screen => (sum(BlendFactor::One, BlendFactor::OneMinusSrc), over),
+        Blending::Multiply => {
+            (sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), sum(BlendFactor::Zero, BlendFactor::One))
+        }
+        Blending::Max => (max, max),
+    };
+    wgpu::BlendState { color, alpha }
+}

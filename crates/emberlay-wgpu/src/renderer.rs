@@ -1,0 +1,114 @@
+use emberlay::{DrawList, list::HostTexture};
+
+use crate::{
+    Error, Frame, Stats, Target,
+    atlas::Atlas,
+    encode::{self, Pass, Scratch},
+    gpu::{self, Gpu},
+    images::Images,
+    pipelines::Pipelines,
+};
+
+/// Prepares lists for one device. It holds what they share: the images and the pipelines.
+#[derive(Debug)]
+pub struct Renderer {
+    pub(crate) gpu: Gpu,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) atlas: Atlas,
+    pub(crate) images: Images,
+    pub(crate) scratch: Scratch,
+}
+
+impl Renderer {
+    /// A renderer for a device with at least WebGL2's limits. If the device is lost, make a new one, with new frames.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let gpu = Gpu::new(device, queue);
+        let pipelines = Pipelines::new(&gpu);
+        Self { gpu, pipelines, atlas: Atlas::default(), images: Images::default(), scratch: Scratch::default() }
+    }
+
+    /// Says which texture the images made by [`Image::from_host`](emberlay::Image::from_host) with this name show.
+    ///
+    /// It must be a filterable 2D texture with one sample, of the name's size. Until it is set they draw nothing.
+    pub fn set_host_texture(&mut self, name: HostTexture, texture: &wgpu::TextureView) {
+        self.images.hosts.insert(name.id, texture.clone());
+    }
+
+    /// Lets go of a host's texture.
+    pub fn remove_host_texture(&mut self, name: HostTexture) {
+        self.images.hosts.remove(&name.id);
+    }
+
+    /// Uploads the list, records the passes of its layers and models in `encoder`, and makes `frame` ready to paint in
+    /// a later pass with these attachments. After an error the frame paints nothing.
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        list: &DrawList,
+        target: Target,
+        frame: &mut Frame,
+    ) -> Result<Stats, Error> {
+        frame.calls.clear();
+        (frame.first_output_call, frame.stats) = (0, Stats::default());
+        self.check_size(list)?;
+        self.pipelines.next_frame();
+        self.images.free_dropped();
+        let passes = encode::encode(self, list, target, frame).inspect_err(|_| {
+            frame.calls.clear();
+            (frame.first_output_call, frame.pictures) = Default::default();
+        })?;
+        let atlas = self.atlas.flush(&self.gpu);
+        frame.bindings = (frame.tables.as_ref().zip(frame.data.as_ref()))
+            .map(|(tables, data)| self.pipelines.bind_frame(&self.gpu, tables, data, &atlas));
+        for pass in &passes {
+            record(encoder, frame, pass, &atlas);
+        }
+        frame.stats = Stats {
+            draw_calls: frame.calls.len() as u32,
+            passes: passes.len() as u32 + 1,
+            uploaded_bytes: self.gpu.take_uploaded_bytes(),
+        };
+        Ok(frame.stats)
+    }
+
+    pub(crate) fn check_size(&self, list: &DrawList) -> Result<(), Error> {
+        let (size, most) = (list.size(), self.gpu.most_side);
+        if size.max_element() > most { Err(Error::TooLarge { size, most }) } else { Ok(()) }
+    }
+}
+
+/// Starts a pass that clears a texture, and its depth buffer if it has one.
+pub(crate) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    clear: wgpu::Color,
+    depth_buffer: Option<&wgpu::TextureView>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("emberlay"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            ops,
+            depth_slice: None,
+            resolve_target: None,
+        })],
+        depth_stencil_attachment: depth_buffer.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+fn record(encoder: &mut wgpu::CommandEncoder, frame: &Frame, pass: &Pass, atlas: &wgpu::TextureView) {
+    let mut recording = begin_pass(encoder, &pass.texture, wgpu::Color::TRANSPARENT, pass.depth_buffer.as_ref());
+    recording.set_scissor_rect(0, 0, pass.size.x, pass.size.y);
+    frame.issue(&mut recording, &frame.calls[pass.calls.clone()]);
+    drop(recording);
+    for tile in &pass.tiles {
+        let from = gpu::place(&pass.texture, tile.region.origin.extend(0));
+        encoder.copy_texture_to_texture(from, gpu::place(atlas, tile.to), gpu::extent(tile.region.size));
+    }
+}

@@ -1,0 +1,57 @@
+use emberlay::ColorSpace;
+use wgpu::TextureFormat;
+
+/// The attachments of the pass in which a [`Frame`](crate::Frame) will be painted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub(crate) format: TextureFormat,
+    pub(crate) samples: u32,
+    pub(crate) depth_stencil: Option<TextureFormat>,
+}
+
+impl Target {
+    /// Drawn masks, which blend in gamma space whatever the output does.
+    pub(crate) const MASK: Self = Self::new(TextureFormat::Rgba8Unorm);
+
+    /// One colour attachment with one sample. The format decides where colours blend: see [`color_space_of`].
+    pub const fn new(format: TextureFormat) -> Self {
+        Self { format, samples: 1, depth_stencil: None }
+    }
+
+    /// Sets the number of samples.
+    pub fn with_samples(self, samples: u32) -> Self {
+        Self { samples: samples.max(1), ..self }
+    }
+
+    /// Says that the pass has a depth or stencil attachment, which is neither read nor written.
+    pub fn with_depth_stencil(self, format: impl Into<Option<TextureFormat>>) -> Self {
+        Self { depth_stencil: format.into(), ..self }
+    }
+
+    pub(crate) fn space(self) -> ColorSpace {
+        color_space_of(self.format)
+    }
+
+    pub(crate) fn clamps(self) -> bool {
+        !is_float(self.format)
+    }
+
+    /// A layer that blends as this does.
+    pub(crate) fn layer(self) -> Self {
+        Self::new(match self.format {
+            format if is_float(format) => TextureFormat::Rgba16Float,
+            format if format.is_srgb() => TextureFormat::Rgba8UnormSrgb,
+            _ => TextureFormat::Rgba8Unorm,
+        })
+    }
+}
+
+/// The space of the numbers that shaders read from and write to this format: linear for sRGB and float formats.
+pub fn color_space_of(format: TextureFormat) -> ColorSpace {
+    if format.is_srgb() || is_float(format) { ColorSpace::Linear } else { ColorSpace::Gamma }
+}
+
+fn is_float(format: TextureFormat) -> bool {
+    use TextureFormat::*;
+    matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat | Rgb9e5Ufloat | Bc6hRgbUfloat | Bc6hRgbFloat)
+}

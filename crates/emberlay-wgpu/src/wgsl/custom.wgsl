@@ -1,0 +1,61 @@
+// What a custom material sees. Its own source follows this.
+
+struct Surface {
+    // 0 to 1 over a sprite or a box, or a mesh's own coordinates.
+    uv: vec2f,
+    // `uv` after the sheet's frame, tiling, offset and scrolling.
+    texture_uv: vec2f,
+    // In the target's pixels.
+    position: vec2f,
+    // The base texture; white without one. Like `color`, it is sRGB with straight alpha.
+    texel: vec4f,
+    // The particle's or vertex's colour times the tint and intensity.
+    color: vec4f,
+    // The particle's custom data.
+    custom: vec4f,
+    // In seconds.
+    time: f32,
+}
+
+// The addresses and counts of the draw's parameters and textures.
+var<private> el_inputs: vec4u;
+
+fn parameter(index: u32) -> vec4f {
+    if index >= el_inputs.y {
+        return vec4f(0.0);
+    }
+    return el_floats(el_inputs.x + index);
+}
+
+fn sample_texture(index: u32, uv: vec2f) -> vec4f {
+    let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
+    if index >= el_inputs.w {
+        return vec4f(1.0);
+    }
+    return el_sample_shared(el_levels(el_word(el_inputs.z, index), uv_per_pixel), uv);
+}
+
+// Materials work in sRGB whatever the target, so that one looks the same in every host.
+fn el_straight_srgb(flags: u32, color: vec4f) -> vec4f {
+    let rgb = color.rgb / max(color.a, 1e-6);
+    return vec4f(select(rgb, el_encode(rgb), el_has(flags, EL_BLENDS_LINEAR)), color.a);
+}
+
+fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
+    let flags = in.draw.x;
+    el_inputs = el_texel(in.draw.w + 3u);
+    let result: vec4f = material(Surface(
+        in.position_and_uv.zw,
+        in.texture_uv_and_edge.xy,
+        in.position_and_uv.xy,
+        el_straight_srgb(flags, texel),
+        el_straight_srgb(flags, color),
+        in.custom,
+        el_floats(in.draw.w + 4u).x,
+    ));
+    if !el_finite(bitcast<vec4u>(result)) {
+        return vec4f(0.0);
+    }
+    let alpha = saturate(result.a);
+    return vec4f(el_recode(flags & EL_BLENDS_LINEAR, result.rgb) * alpha, alpha);
+}
