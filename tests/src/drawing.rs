@@ -144,7 +144,7 @@ fn turned_and_scaled_draws_agree_on_every_renderer() {
                 painter.geometry(&art::sprites([sprite]), transform, &image);
             }
         });
-        render_on(name, &list, Color::hex(0x404858), space).assert_agree_everywhere();
+        render_on(name, &list, Color::hex(0x8890a0), space).assert_agree_everywhere();
     }
 }
 
