@@ -10,8 +10,8 @@
 //!     .with("smoke.effect.ron", b"Effect(version: 1, pixels_per_unit: -1)");
 //! let mut loader = Loader::new(files);
 //!
-//! assert!(loader.effect_source("sparks.effect.ron").is_ok());
-//! let error = loader.effect_source("smoke.effect.ron").unwrap_err();
+//! assert!(loader.effect("sparks.effect.ron").is_ok());
+//! let error = loader.effect("smoke.effect.ron").unwrap_err();
 //! assert_eq!(error.to_string(), "smoke.effect.ron:1:37: pixels_per_unit: is -1, but must be above 0");
 //! ```
 //!

@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use emberlay::{
     AssetPath, Material, MaterialDesc, Resources,
+    effect::EffectAsset,
     particles::{AssetKind, Effect},
 };
 
@@ -37,9 +38,18 @@ impl BadName<'_> {
 }
 
 impl Loader {
-    /// The description in an effect file, or in a file that a converter accepts, and everything that it names.
-    pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<EffectSource, Error> {
+    /// An effect file, or a file that a converter accepts, ready to play.
+    pub fn effect(&mut self, path: impl AsRef<Path>) -> Result<EffectAsset, Error> {
         let shelf: Shelf<_> = |loaded| &mut loaded.effects;
+        self.cached(path.as_ref(), shelf, |loader, path| {
+            let EffectSource { effect, resources } = loader.effect_source(path)?;
+            EffectAsset::new(Effect::clone(&effect), &resources).map_err(|error| Error::invalid(path, error))
+        })
+    }
+
+    /// What [`effect`](Self::effect) is made from.
+    pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<EffectSource, Error> {
+        let shelf: Shelf<_> = |loaded| &mut loaded.sources;
         self.cached(path.as_ref(), shelf, |loader, path| {
             match loader.converters.iter().find(|converter| converter.accepts(path)) {
                 Some(converter) => {
@@ -56,7 +66,8 @@ impl Loader {
     /// Makes `path` mean this effect. What it names and `resources` lacks is loaded, relative to `path`.
     pub fn insert_effect(&mut self, path: impl AsRef<Path>, effect: Effect, resources: Resources) -> Result<(), Error> {
         let source = self.complete(path.as_ref(), effect, resources)?;
-        self.loaded.effects.insert(normalize(path.as_ref()), source);
+        self.loaded.effects.remove(&normalize(path.as_ref()));
+        self.loaded.sources.insert(normalize(path.as_ref()), source);
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use emberlay::{AssetPath, Image, Mesh, MissingResource, Model, Resources, Shader};
+use emberlay::{AssetPath, Image, Mesh, MissingResource, Model, Resources, Shader, effect::EffectAsset};
 
 pub use self::{
     convert::{Converted, Converter},
@@ -48,7 +48,8 @@ pub struct Loader {
 
 #[derive(Default)]
 struct Loaded {
-    effects: HashMap<PathBuf, EffectSource>,
+    effects: HashMap<PathBuf, EffectAsset>,
+    sources: HashMap<PathBuf, EffectSource>,
     images: HashMap<PathBuf, Image>,
     meshes: HashMap<PathBuf, Mesh>,
     models: HashMap<PathBuf, Model>,

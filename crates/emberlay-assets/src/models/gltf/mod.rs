@@ -212,12 +212,12 @@ fn placement(source: &json::Node, parent: Option<usize>) -> Node {
 }
 
 fn triangles(mode: Mode, corners: Vec<u32>) -> Vec<u32> {
-    let threes = corners.array_windows().enumerate();
+    let threes = corners.array_windows();
     match mode {
         Mode::TriangleStrip => {
-            threes.flat_map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            threes.enumerate().flat_map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
-        Mode::TriangleFan => threes.flat_map(|(_, &[_, b, c])| [corners[0], b, c]).collect(),
+        Mode::TriangleFan => threes.flat_map(|&[_, b, c]| [corners[0], b, c]).collect(),
         _ => corners,
     }
 }
