@@ -1,12 +1,64 @@
 //! Draws Emberlay's draw lists with no GPU.
+//!
+//! ```
+//! use emberlay::{Color, ColorSpace, DrawList, Painter, Pixmap, Rect, Viewport};
+//!
+//! let mut list = DrawList::default();
+//! Painter::new(&mut list, Viewport::new(4, 1)).fill(Rect::xywh(0.0, 0.0, 2.5, 1.0), Color::hex(0xffcc66));
+//!
+//! let mut renderer = emberlay_cpu::Renderer::new(); // Keep it: it remembers the pictures of models.
+//! let mut pixmap = Pixmap::default();
+//! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap);
+//! assert_eq!(pixmap.pixels()[1..], [[255, 204, 102, 255], [128, 102, 51, 255], [0, 0, 0, 255]]);
+//! ```
+//!
+//! It uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool. The
+//! picture is the same on any number of threads.
+//!
+//! A custom material is drawn as its base texture, and a host's texture as transparent. Each is logged once.
 
-use emberlay::{Color, ColorSpace, DrawList, Pixmap};
-use glam::Vec2;
+// A layer is cut into bands of 16 rows, and a band into blocks of 4 by 4 pixels, which are one vector for each channel.
+//
+//   layer: primitives into bands -> raster: a primitive into patches of blocks -> shade, sample -> band: blend
+//                                                                                 coverage: clips and masks -^
+mod band;
+mod coverage;
+mod lanes;
+mod layer;
+mod model;
+mod pictures;
+mod raster;
+mod sample;
+mod shade;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+use std::collections::HashSet;
+
+use emberlay::{
+    Color, ColorSpace, DrawList, Pixmap,
+    list::{LayerKind, Source},
+};
+use glam::Vec4;
+
+use crate::{
+    layer::{Entry, Pass},
+    model::DrawnModel,
+    pictures::Pictures,
+    workers::Workers,
+};
 
 /// Turns a [`DrawList`] into pixels.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Renderer {}
+#[derive(Debug)]
+pub struct Renderer {
+    workers: Workers,
+    pictures: Pictures,
+    bins: Vec<Vec<Entry>>,
+    /// The names of the custom shaders that have been warned of.
+    warned_shaders: HashSet<String>,
+    has_warned_of_host: bool,
+}
 
 /// What a frame cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,25 +66,70 @@ pub struct Renderer {}
 pub struct Stats {
     /// The list's batches, each of which is one draw call on a GPU.
     pub draw_calls: u32,
-    /// The pictures that were drawn: the output and the other layers.
+    /// The pictures that were drawn: the output, the other layers, and the models that had changed.
     pub passes: u32,
 }
 
 impl Renderer {
     /// A renderer.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            workers: Workers { level: fearless_simd::Level::new(), use_threads: true },
+            pictures: Pictures::default(),
+            bins: Vec::new(),
+            warned_shaders: HashSet::new(),
+            has_warned_of_host: false,
+        }
+    }
+
+    /// Keeps all the work on the calling thread, even with the `threads` feature.
+    #[must_use]
+    pub fn single_threaded(mut self) -> Self {
+        self.workers.use_threads = false;
+        self
     }
 
     /// Clears `pixmap` to `background` at the list's size, and draws the list, blending in `space`.
     pub fn render(&mut self, list: &DrawList, background: Color, space: ColorSpace, pixmap: &mut Pixmap) -> Stats {
-        let width = list.size().x as usize;
-        for (index, pixel) in pixmap.reset(list.size(), space).iter_mut().enumerate() {
-            let color =
-                list.color_at(Vec2::new((index % width) as f32, (index / width) as f32) + 0.5, background, space);
-            let rgb = color.truncate().map(|channel| space.encode(channel));
-            *pixel = Color::new(rgb.x, rgb.y, rgb.z, color.w).to_rgba8();
+        let pixels = pixmap.reset(list.size(), space);
+        let background = space.premultiply(Color::from_rgba8(background.to_rgba8()));
+        let Some((output, layers)) = list.layers().split_last() else {
+            let stored = background.truncate().map(|channel| space.encode(channel));
+            pixels.fill(Color::new(stored.x, stored.y, stored.z, background.w).to_rgba8());
+            return Stats::default();
+        };
+        self.warn_of_what_needs_a_gpu(list);
+        let Self { workers, pictures, bins, .. } = self;
+        let models = pictures.update_models(list, |picture| DrawnModel::new(picture, *workers));
+        pictures.plan_layers(list);
+        for layer in layers {
+            let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
+            let mut pixels = pictures.begin_layer(layer.bounds.size().as_uvec2().element_product() as usize);
+            Pass { list, layer, pictures, space, background: Vec4::ZERO }.draw(*workers, bins, &mut pixels);
+            pictures.end_layer(pixels);
         }
-        Stats { draw_calls: list.batches().len() as u32, passes: list.layers().len() as u32 }
+        Pass { list, layer: output, pictures, space, background }.draw(*workers, bins, pixels);
+        pictures.end_layer(Vec::new());
+        Stats { draw_calls: list.batches().len() as u32, passes: list.layers().len() as u32 + models }
+    }
+
+    fn warn_of_what_needs_a_gpu(&mut self, list: &DrawList) {
+        for shading in list.draws().iter().filter_map(|draw| list.extras(draw)?.shading.as_ref()) {
+            let name = shading.shader.name();
+            if !self.warned_shaders.contains(name) {
+                log::warn!("the CPU renderer cannot run the shader {name:?}, and draws its base texture instead");
+                self.warned_shaders.insert(name.into());
+            }
+        }
+        if !self.has_warned_of_host && list.textures().iter().any(|texture| matches!(texture.source, Source::Host(_))) {
+            log::warn!("the CPU renderer cannot read a host's texture, and takes it as transparent");
+            self.has_warned_of_host = true;
+        }
+    }
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
     }
 }

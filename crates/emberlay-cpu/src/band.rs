@@ -1,0 +1,212 @@
+//! Draws one band of a layer: a full row of it, [`BAND`] pixels high, held as floats until it is finished.
+
+use emberlay::{
+    ColorSpace, Rect,
+    list::{Blending, Draw, Primitives},
+};
+use fearless_simd::prelude::*;
+use glam::{Affine2, Vec2, Vec3, Vec4};
+
+use crate::{
+    coverage::Coverage,
+    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, rest, saturate, splat, splat_color, to_bytes},
+    layer::{Entry, Pass, sprite_corners, triangle, triangle_corners},
+    raster::{Interpolator, Patch, scan},
+    shade::{Shader, Surface, VertexColor},
+};
+
+pub struct Band<'a, S: Simd> {
+    simd: S,
+    pass: Pass<'a>,
+    /// The top left in target space.
+    origin: Vec2,
+    /// Down each column of blocks, and then across.
+    blocks: Vec<Rgba<S>>,
+    patches: Vec<Patch>,
+    coverage: Coverage<'a, S>,
+    shader: Shader<'a, S>,
+}
+
+impl<'a, S: Simd> Band<'a, S> {
+    pub fn new(simd: S, pass: Pass<'a>) -> Self {
+        let columns = (pass.layer.bounds.size().x as usize).div_ceil(BLOCK);
+        Self {
+            simd,
+            pass,
+            origin: Vec2::ZERO,
+            blocks: vec![splat_color(simd, pass.background); columns * COLUMN],
+            patches: Vec::new(),
+            coverage: Coverage::new(simd, pass.list, pass.pictures, columns),
+            shader: Shader::new(simd, pass),
+        }
+    }
+
+    /// Draws the band of this number into its `rows` of the layer's pixels.
+    pub fn draw(&mut self, number: usize, entries: &[Entry], rows: &mut [[u8; 4]]) {
+        self.origin = self.pass.layer.bounds.min + Vec2::new(0.0, (number * BAND) as f32);
+        let draws = self.pass.list.draws_of(self.pass.layer);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for entries in entries.chunk_by(|a, b| a.draw == b.draw) {
+                    self.draw_primitives(&draws[entries[0].draw as usize], entries);
+                }
+                self.finish(rows);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn draw_primitives(&mut self, draw: &'a Draw, entries: &[Entry]) {
+        let shown = draw.bounds.intersect(self.pass.layer.bounds);
+        let mut window = Rect::new(shown.min - self.origin, shown.max - self.origin);
+        (window.min.y, window.max.y) = (window.min.y.max(0.0), window.max.y.min(BAND as f32));
+        let is_cut = self.coverage.begin(draw, self.origin, window);
+        self.shader.begin(draw, self.origin);
+        for &Entry { primitive, .. } in entries {
+            let found = match draw.primitives {
+                Primitives::Sprites(_) => self.scan_sprite(draw, primitive, window),
+                Primitives::Triangles(_) => self.scan_triangle(draw, primitive, window),
+            };
+            let Some((surface, columns)) = found else { continue };
+            let coverage = if is_cut { Some(self.coverage.blocks(columns)) } else { None };
+            for patches in self.patches.chunks(CHUNK) {
+                let (colors, weights) = self.shader.shade(draw, &surface, patches);
+                let source = Source { patches, colors, weights, coverage };
+                source.blend(self.simd, draw, &mut self.blocks);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scan_sprite(&mut self, draw: &Draw, index: u32, window: Rect) -> Option<(Surface, std::ops::Range<usize>)> {
+        let geometry = self.pass.list.geometry(draw.geometry);
+        let sprite = &geometry.sprites[index as usize];
+        let corners = sprite_corners(sprite, draw.transform).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
+        let columns = scan(self.simd, corners, window, &mut self.patches);
+        if columns.is_empty() {
+            return None;
+        }
+        let surface = Surface {
+            uv: Interpolator::new([corners[0], corners[1], corners[3]]).weights,
+            color: VertexColor::Even(straight(sprite.color, self.pass.space)),
+            frame: sprite.frame(),
+            depth: Vec3::Z * sprite.depth(),
+            custom: Vec3::Z * custom(&geometry.sprite_data, index),
+            edge: None,
+        };
+        Some((surface, columns))
+    }
+
+    #[inline(always)]
+    fn scan_triangle(&mut self, draw: &Draw, first: u32, window: Rect) -> Option<(Surface, std::ops::Range<usize>)> {
+        let geometry = self.pass.list.geometry(draw.geometry);
+        let vertices @ [a, b, c] = triangle(geometry, first)?;
+        let corners = triangle_corners(vertices, draw).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
+        let columns = scan(self.simd, corners, window, &mut self.patches);
+        if columns.is_empty() {
+            return None;
+        }
+        let between = Interpolator::new(corners);
+        let color = if a.color == b.color && a.color == c.color {
+            VertexColor::Even(straight(a.color, self.pass.space))
+        } else {
+            let colors = vertices.map(|vertex| straight(vertex.color, self.pass.space));
+            VertexColor::Planes([0, 1, 2, 3].map(|channel| between.plane(colors.map(|color| color[channel]))))
+        };
+        let edges = vertices.map(|vertex| vertex.edge);
+        let edge: Option<Affine2> = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| between.pairs(edges));
+        let data = [0, 1, 2].map(|corner| custom(&geometry.vertex_data, geometry.indices[first as usize + corner]));
+        let surface = Surface {
+            uv: between.pairs([a.uv, b.uv, c.uv]),
+            color,
+            frame: 0,
+            depth: between.plane([a.position.z, b.position.z, c.position.z]),
+            custom: between.plane(data),
+            edge,
+        };
+        Some((surface, columns))
+    }
+
+    /// Writes the band's pixels, and clears it for the next.
+    #[inline(always)]
+    fn finish(&mut self, rows: &mut [[u8; 4]]) {
+        let (width, background) =
+            (self.pass.layer.bounds.size().x as usize, splat_color(self.simd, self.pass.background));
+        for (row, pixels) in rows.chunks_mut(BLOCK * width).enumerate() {
+            for (column, blocks) in self.blocks.as_chunks_mut::<COLUMN>().0.iter_mut().enumerate() {
+                let bytes = to_bytes(self.simd, std::mem::replace(&mut blocks[row], background), self.pass.space);
+                let mut start = column * BLOCK;
+                let across = BLOCK.min(width - start);
+                for line in bytes.as_chunks::<BLOCK>().0 {
+                    match pixels.get_mut(start..start + across) {
+                        Some(whole @ &mut [_, _, _, _]) => whole.copy_from_slice(line),
+                        Some(part) => part.copy_from_slice(&line[..across]),
+                        None => {}
+                    }
+                    start += width;
+                }
+            }
+        }
+    }
+}
+
+/// Shaded patches on their way into the band.
+struct Source<'a, S: Simd> {
+    patches: &'a [Patch],
+    colors: &'a [Rgba<S>],
+    /// For each patch, the coverage that the primitive itself gives, unless it is 1.
+    weights: Option<&'a [Lanes<S>]>,
+    /// For each of the band's blocks, unless it is 1.
+    coverage: Option<&'a [Lanes<S>]>,
+}
+
+impl<S: Simd> Source<'_, S> {
+    #[inline(always)]
+    fn blend(&self, simd: S, draw: &Draw, blocks: &mut [Rgba<S>]) {
+        let (zero, opacity) = (splat(simd, 0.0), splat(simd, draw.opacity));
+        let (blending, additive) = (draw.blending, draw.additive);
+        for (index, (patch, &(mut source))) in self.patches.iter().zip(self.colors).enumerate() {
+            let mut weight = patch.covered(simd).select(opacity, zero);
+            if let Some(weights) = self.weights {
+                weight *= weights[index];
+            }
+            if let Some(coverage) = self.coverage {
+                weight *= coverage[patch.block()];
+            }
+            for channel in &mut source {
+                *channel = saturate(*channel) * weight;
+            }
+            if additive {
+                source[3] = zero;
+            }
+            let (block, uncovered) = (&mut blocks[patch.block()], rest(source[3]));
+            for (layer, source) in block.iter_mut().zip(source) {
+                let blended = match blending {
+                    Blending::Over => layer.mul_add(uncovered, source),
+                    Blending::Screen => layer.mul_add(rest(source), source),
+                    Blending::Multiply => *layer * (source + uncovered),
+                    Blending::Max => layer.max(source),
+                };
+                *layer = blended.min(1.0);
+            }
+        }
+    }
+}
+
+/// An sRGB colour in the blending space, with straight alpha.
+#[inline(always)]
+pub fn straight(color: [u8; 4], space: ColorSpace) -> Vec4 {
+    static LIGHT: std::sync::LazyLock<[f32; 256]> =
+        std::sync::LazyLock::new(|| std::array::from_fn(|byte| ColorSpace::Linear.decode(byte as f32 / 255.0)));
+    let [r, g, b, a] = color.map(usize::from);
+    match space {
+        ColorSpace::Gamma => Vec4::from(color.map(f32::from)) / 255.0,
+        ColorSpace::Linear => Vec4::new(LIGHT[r], LIGHT[g], LIGHT[b], a as f32 / 255.0),
+    }
+}
+
+#[inline(always)]
+fn custom(data: &[[f32; 4]], index: u32) -> f32 {
+    data.get(index as usize).map_or(0.0, |numbers| numbers[0])
+}

@@ -1,0 +1,102 @@
+//! Draws one layer: sorts its primitives into bands, and then draws each band from start to finish.
+
+use emberlay::{
+    ColorSpace, DrawList, Geometry, Sprite, Vertex,
+    list::{Draw, Layer, Primitives},
+};
+use fearless_simd::dispatch;
+use glam::{Affine2, Vec2, Vec4};
+
+use crate::{band::Band, lanes::BAND, pictures::Pictures, raster::bands_between, workers::Workers};
+
+/// A layer, and what it is drawn with.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub list: &'a DrawList,
+    pub layer: &'a Layer,
+    pub pictures: &'a Pictures,
+    pub space: ColorSpace,
+    /// Premultiplied, in `space`.
+    pub background: Vec4,
+}
+
+/// A primitive that may touch a band.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// Its draw's index among the layer's.
+    pub draw: u32,
+    /// The index of the sprite, or of the triangle's first index.
+    pub primitive: u32,
+}
+
+impl Pass<'_> {
+    /// Writes all of `pixels`. `bins` is scratch memory.
+    pub fn draw(self, workers: Workers, bins: &mut Vec<Vec<Entry>>, pixels: &mut [[u8; 4]]) {
+        let width = self.layer.bounds.size().x as usize;
+        if pixels.is_empty() {
+            return;
+        }
+        self.fill_bins(bins);
+        let (bins, count) = (&*bins, pixels.len());
+        dispatch!(workers.level, simd => workers.each_band(
+            count,
+            pixels.chunks_mut(BAND * width),
+            || Band::new(simd, self),
+            |band, number, rows| band.draw(number, &bins[number], rows),
+        ));
+    }
+
+    fn fill_bins(&self, bins: &mut Vec<Vec<Entry>>) {
+        let bounds = self.layer.bounds;
+        let count = bands_between(0.0, bounds.size().y).end;
+        bins.resize_with(count.max(bins.len()), Vec::new);
+        bins[..count].iter_mut().for_each(Vec::clear);
+        for (draw, index) in self.list.draws_of(self.layer).iter().zip(0..) {
+            let (geometry, window) = (self.list.geometry(draw.geometry), draw.bounds.intersect(bounds));
+            let mut add = |primitive: u32, corners: &[Vec2]| {
+                let around = emberlay::Rect::from_points(corners.iter().copied()).intersect(window);
+                if corners.iter().all(|corner| corner.is_finite()) && !around.is_empty() {
+                    for bin in &mut bins[bands_between(around.min.y - bounds.min.y, around.max.y - bounds.min.y)] {
+                        bin.push(Entry { draw: index, primitive });
+                    }
+                }
+            };
+            match draw.primitives.clone() {
+                Primitives::Sprites(sprites) => {
+                    sprites.for_each(|sprite| {
+                        add(sprite, &sprite_corners(&geometry.sprites[sprite as usize], draw.transform))
+                    });
+                }
+                Primitives::Triangles(indices) => {
+                    for first in indices.step_by(3) {
+                        if let Some(vertices) = triangle(geometry, first) {
+                            add(first, &triangle_corners(vertices, draw));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// In target space, clockwise on the texture from its top left.
+#[inline]
+pub fn sprite_corners(sprite: &Sprite, transform: Affine2) -> [Vec2; 4] {
+    let center = transform.transform_point2(sprite.center);
+    let (right, up) = (transform.matrix2 * sprite.right, transform.matrix2 * sprite.up);
+    [center - right + up, center + right + up, center + right - up, center - right - up]
+}
+
+/// The vertices of the triangle whose indices start at `first`, if they exist.
+#[inline]
+pub fn triangle(geometry: &Geometry, first: u32) -> Option<[&Vertex; 3]> {
+    let corners = geometry.indices.get(first as usize..)?.first_chunk::<3>()?;
+    let [a, b, c] = corners.map(|index| geometry.vertices.get(index as usize));
+    Some([a?, b?, c?])
+}
+
+/// In target space.
+#[inline]
+pub fn triangle_corners(vertices: [&Vertex; 3], draw: &Draw) -> [Vec2; 3] {
+    vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()))
+}

@@ -1,0 +1,197 @@
+//! Draws a [`ModelPicture`]: triangles with a depth test, in bands of samples.
+
+use emberlay::{
+    ColorSpace, Rect,
+    list::{ModelPicture, ModelVertex, PicturePart},
+};
+use fearless_simd::{dispatch, prelude::*};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+
+use crate::{
+    band::straight,
+    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, Uv, on_plane, rest, saturate, splat, splat_color, transform},
+    pictures::Pictures,
+    raster::{Interpolator, Patch, bands_between, scan},
+    sample::sample,
+    workers::Workers,
+};
+
+const SAMPLES: usize = ModelPicture::SAMPLES as usize;
+const _: () = assert!(SAMPLES == 2, "a pixel is resolved from two samples by two");
+
+/// A model's picture, kept until it changes.
+#[derive(Debug)]
+pub struct DrawnModel {
+    size: UVec2,
+    /// Premultiplied, in gamma space.
+    pub colors: Vec<[u8; 4]>,
+    /// Of each pixel's samples.
+    depths: Vec<[f32; 4]>,
+}
+
+impl DrawnModel {
+    pub fn new(picture: &ModelPicture, workers: Workers) -> Self {
+        let (width, count) = (picture.size.x as usize, picture.size.x as usize * picture.size.y as usize);
+        let (mut colors, mut depths) = (vec![[0; 4]; count], vec![[0.0; 4]; count]);
+        let (bins, per_band) = (bins(picture), (width * BAND / SAMPLES).max(1));
+        dispatch!(workers.level, simd => workers.each_band(
+            count * SAMPLES * SAMPLES,
+            colors.chunks_mut(per_band).zip(depths.chunks_mut(per_band)),
+            || SampleBand::new(simd, picture),
+            |band, number, (colors, depths)| {
+                band.draw(number, &bins[number]);
+                band.resolve(colors, depths);
+            },
+        ));
+        Self { size: picture.size, colors, depths }
+    }
+
+    /// For each of a pixel's samples, its depth at each pixel of the block with this top left corner.
+    #[inline]
+    pub fn depths_in_block(&self, corner: IVec2) -> [[f32; 16]; 4] {
+        let mut depths = [[f32::INFINITY; 16]; 4];
+        for lane in 0..16 {
+            let at = (corner + IVec2::new(lane % 4, lane / 4)).as_uvec2();
+            if at.cmplt(self.size).all() {
+                for (lanes, depth) in depths.iter_mut().zip(self.depths[(at.y * self.size.x + at.x) as usize]) {
+                    lanes[lane as usize] = depth;
+                }
+            }
+        }
+        depths
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Triangle<'a> {
+    part: &'a PicturePart,
+    corners: &'a [u32; 3],
+}
+
+/// The triangles that may touch each band.
+fn bins(picture: &ModelPicture) -> Vec<Vec<Triangle<'_>>> {
+    let whole = Rect::from_size(picture.size.as_vec2());
+    let bands = |rect: Rect| bands_between(rect.min.y * SAMPLES as f32, rect.max.y * SAMPLES as f32);
+    let mut bins = vec![Vec::new(); bands(whole).end];
+    for part in &picture.parts {
+        for corners in picture.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0 {
+            let around = Rect::from_points(corners.map(|corner| picture.vertices[corner as usize].position));
+            for bin in &mut bins[bands(around.intersect(whole))] {
+                bin.push(Triangle { part, corners });
+            }
+        }
+    }
+    bins
+}
+
+#[derive(Clone, Copy)]
+struct SampleBlock<S: Simd> {
+    color: Rgba<S>,
+    depth: Lanes<S>,
+}
+
+struct SampleBand<'a, S: Simd> {
+    simd: S,
+    picture: &'a ModelPicture,
+    /// Empty: a model's textures are all in memory.
+    pictures: Pictures,
+    blocks: Vec<SampleBlock<S>>,
+    patches: Vec<Patch>,
+    uvs: Vec<Uv<S>>,
+    texels: Vec<Rgba<S>>,
+}
+
+impl<'a, S: Simd> SampleBand<'a, S> {
+    fn new(simd: S, picture: &'a ModelPicture) -> Self {
+        let zero = splat(simd, 0.0);
+        let (uvs, texels) = (vec![[zero; 2]; CHUNK], vec![[zero; 4]; CHUNK]);
+        Self { simd, picture, pictures: Pictures::default(), blocks: Vec::new(), patches: Vec::new(), uvs, texels }
+    }
+
+    fn draw(&mut self, number: usize, triangles: &[Triangle]) {
+        let (simd, width) = (self.simd, self.picture.size.x as usize * SAMPLES);
+        let empty = SampleBlock { color: splat_color(simd, Vec4::ZERO), depth: splat(simd, f32::INFINITY) };
+        self.blocks.clear();
+        self.blocks.resize(width.div_ceil(BLOCK) * COLUMN, empty);
+        let window = Rect::from_size(Vec2::new(width as f32, BAND as f32));
+        let origin = glam::DVec2::new(0.0, (number * BAND) as f64);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for triangle in triangles {
+                    let vertices = triangle.corners.map(|corner| &self.picture.vertices[corner as usize]);
+                    let corners = vertices.map(|vertex| vertex.position.as_dvec2() * SAMPLES as f64 - origin);
+                    if !scan(simd, corners, window, &mut self.patches).is_empty() {
+                        self.shade(triangle.part, vertices, Interpolator::new(corners));
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn shade(&mut self, part: &PicturePart, vertices: [&ModelVertex; 3], between: Interpolator) {
+        // Values divided by w change evenly on the screen.
+        let per_w = vertices.map(|vertex| vertex.inverse_w);
+        let plane = |[a, b, c]: [f32; 3]| between.plane([a * per_w[0], b * per_w[1], c * per_w[2]]);
+        let colors = vertices.map(|vertex| straight(vertex.color, ColorSpace::Gamma));
+        let tints: [Vec3; 4] = [0, 1, 2, 3].map(|channel| plane(colors.map(|color| color[channel])));
+        let (simd, inverse_w, depth) = (self.simd, plane([1.0; 3]), plane(vertices.map(|vertex| vertex.depth)));
+
+        for patches in self.patches.chunks(CHUNK) {
+            if let Some(texture) = &part.texture {
+                let mapping = between.pairs(vertices.map(|vertex| vertex.uv * vertex.inverse_w));
+                for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+                    let at = patch.centers(simd);
+                    let (w, [u, v]) = (on_plane(inverse_w, at).recip(), transform(&mapping, at));
+                    *uv = [u * w, v * w];
+                }
+                let levels = texture.levels_for(between.pairs(vertices.map(|vertex| vertex.uv)).matrix2);
+                sample(simd, texture, &self.pictures, levels, &self.uvs[..patches.len()], &mut self.texels);
+            }
+            for (patch, texel) in patches.iter().zip(&self.texels) {
+                let at = patch.centers(simd);
+                let w = on_plane(inverse_w, at).recip();
+                let mut color = if part.texture.is_some() { *texel } else { splat_color(simd, Vec4::ONE) };
+                for (channel, tint) in color.iter_mut().zip(tints) {
+                    *channel *= saturate(on_plane(tint, at) * w);
+                }
+                self.blocks[patch.block()].receive(patch, part, color, on_plane(depth, at) * w);
+            }
+        }
+    }
+
+    /// Gives each pixel the mean colour and the depths of its samples.
+    fn resolve(&self, colors: &mut [[u8; 4]], depths: &mut [[f32; 4]]) {
+        const ACROSS: usize = BLOCK / SAMPLES;
+        let width = self.picture.size.x as usize;
+        for (y, (colors, depths)) in colors.chunks_mut(width).zip(depths.chunks_mut(width)).enumerate() {
+            for (x, (color, depth)) in colors.iter_mut().zip(depths).enumerate() {
+                let block = &self.blocks[x / ACROSS * COLUMN + y / ACROSS];
+                let first = (y % ACROSS * BLOCK + x % ACROSS) * SAMPLES;
+                let samples = |lanes: &Lanes<S>| [0, 1, BLOCK, BLOCK + 1].map(|offset| lanes[first + offset]);
+                *depth = samples(&block.depth);
+                *color = block
+                    .color
+                    .each_ref()
+                    .map(|lanes| (samples(lanes).iter().sum::<f32>() * (255.0 / 4.0) + 0.5) as u8);
+            }
+        }
+    }
+}
+
+impl<S: Simd> SampleBlock<S> {
+    /// Takes a colour with straight alpha, where it passes the depth test and the cutoff.
+    #[inline(always)]
+    fn receive(&mut self, patch: &Patch, part: &PicturePart, [r, g, b, a]: Rgba<S>, depth: Lanes<S>) {
+        let (simd, one) = (depth.simd, splat(depth.simd, 1.0));
+        let shows = patch.covered(simd) & depth.simd_le(self.depth) & a.simd_ge(part.cutoff);
+        let alpha = shows.select(if part.translucent { a } else { one }, splat(simd, 0.0));
+        for (behind, channel) in self.color.iter_mut().zip([r, g, b, one]) {
+            *behind = behind.mul_add(rest(alpha), channel * alpha);
+        }
+        if !part.translucent {
+            self.depth = shows.select(depth, self.depth);
+        }
+    }
+}

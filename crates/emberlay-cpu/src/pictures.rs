@@ -1,0 +1,85 @@
+//! The pictures that draws read and the renderer itself made: earlier layers, and models.
+
+use std::collections::HashMap;
+
+use emberlay::{
+    DrawList,
+    list::{LinkShape, ModelPicture, Source},
+};
+
+use crate::model::DrawnModel;
+
+#[derive(Debug, Default)]
+pub struct Pictures {
+    /// By the layer's index; empty before it is drawn and after it is last read.
+    layers: Vec<Vec<[u8; 4]>>,
+    /// For each layer that is read, the last layer that reads it and its own index, latest first.
+    last_reads: Vec<(usize, usize)>,
+    /// Memory for layers to come.
+    spare: Vec<Vec<[u8; 4]>>,
+    models: HashMap<u64, DrawnModel>,
+}
+
+impl Pictures {
+    pub fn layer(&self, index: u32) -> &[[u8; 4]] {
+        &self.layers[index as usize]
+    }
+
+    pub fn model(&self, picture: &ModelPicture) -> &DrawnModel {
+        &self.models[&picture.id]
+    }
+
+    /// Keeps the models that the list still shows and draws its new ones. Returns how many those were.
+    pub fn update_models(&mut self, list: &DrawList, draw: impl Fn(&ModelPicture) -> DrawnModel) -> u32 {
+        let shown = list.textures().iter().filter_map(|texture| match &texture.source {
+            Source::Model(picture) => Some(picture),
+            _ => None,
+        });
+        let occluders = list.draws().iter().filter_map(|draw| Some(&list.extras(draw)?.occluder.as_ref()?.picture));
+        let needed: HashMap<_, _> = shown.chain(occluders).map(|picture| (picture.id, picture)).collect();
+        self.models.retain(|id, _| needed.contains_key(id));
+        let kept = self.models.len();
+        for (id, picture) in needed {
+            self.models.entry(id).or_insert_with(|| draw(picture));
+        }
+        (self.models.len() - kept) as u32
+    }
+
+    /// Finds how long each layer is needed, so that deeply nested ones take turns with the same memory.
+    pub fn plan_layers(&mut self, list: &DrawList) {
+        let mut last_reader: Vec<_> = (0..list.layers().len()).collect();
+        for (reader, layer) in list.layers().iter().enumerate() {
+            for draw in list.draws_of(layer) {
+                let masks = list.chain(draw).iter().filter_map(|&link| match &list.links()[link as usize].shape {
+                    LinkShape::Image(image) => Some(image.texture),
+                    _ => None,
+                });
+                for texture in masks.chain(draw.texture) {
+                    if let Some(Source::Layer(read)) = list.textures().get(texture as usize).map(|one| &one.source) {
+                        last_reader[*read as usize] = reader;
+                    }
+                }
+            }
+        }
+        self.layers.clear();
+        self.last_reads.clear();
+        self.last_reads.extend(last_reader.into_iter().zip(0..));
+        self.last_reads.sort_unstable_by(|a, b| b.cmp(a));
+        self.spare.truncate(list.layers().len());
+    }
+
+    /// Memory for the next layer's pixels.
+    pub fn begin_layer(&mut self, pixels: usize) -> Vec<[u8; 4]> {
+        let mut memory = self.spare.pop().unwrap_or_default();
+        memory.resize(pixels, [0; 4]);
+        memory
+    }
+
+    /// Keeps the next layer's pixels, and lets go of the layers that no later one reads.
+    pub fn end_layer(&mut self, pixels: Vec<[u8; 4]>) {
+        self.layers.push(pixels);
+        while let Some((_, layer)) = self.last_reads.pop_if(|(reader, _)| *reader < self.layers.len()) {
+            self.spare.extend(Some(std::mem::take(&mut self.layers[layer])).filter(|memory| !memory.is_empty()));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Reads textures, as [`Texture::sample`] and [`Encoding::convert`] do.
+
+use emberlay::{
+    ColorSpace, Filter, Wrap,
+    list::{Encoding, LevelMix, Source, TexelAlpha, Texture},
+};
+use fearless_simd::{i32x16, prelude::*, u32x16, u64x8};
+use glam::{Vec2, Vec4};
+
+use crate::{
+    lanes::{Lanes, Rgba, Uv, decode, rest, saturate, splat, splat_color},
+    pictures::Pictures,
+};
+
+/// Fills `colors` with the filtered values at `uvs`, not yet converted.
+#[inline(always)]
+pub fn sample<S: Simd>(
+    simd: S,
+    texture: &Texture,
+    pictures: &Pictures,
+    mix: LevelMix,
+    uvs: &[Uv<S>],
+    colors: &mut [Rgba<S>],
+) {
+    let level = |level: u32, share: f32, adds: bool| {
+        let texels = match &texture.source {
+            Source::Mips(mips) => &mips.levels()[level as usize].texels,
+            Source::Layer(index) => pictures.layer(*index),
+            Source::Model(picture) => &pictures.model(picture).colors,
+            Source::Host(_) => return None,
+        };
+        let region = if level == 0 { texture.region } else { texture.level_region(level) };
+        let stride = texture.level_size(level).x;
+        let texels = texels.get((region.origin.y * stride + region.origin.x) as usize..)?;
+        Some(Level { texels, stride, size: region.size.as_vec2(), wrap: texture.wrap, share, adds })
+    };
+    let Some(larger) = level(mix.level, 1.0 - mix.next, false) else {
+        return colors.fill(splat_color(simd, Vec4::ZERO));
+    };
+    larger.read(simd, texture.filter, uvs, colors);
+    if mix.next > 0.0
+        && let Some(smaller) = level(mix.level + 1, mix.next, true)
+    {
+        smaller.read(simd, texture.filter, uvs, colors);
+    }
+}
+
+/// A texture's region at one mip level.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    /// From the region's top left on.
+    texels: &'a [[u8; 4]],
+    stride: u32,
+    size: Vec2,
+    wrap: Wrap,
+    /// Its part in the result.
+    share: f32,
+    /// Whether another level has been read already.
+    adds: bool,
+}
+
+impl Level<'_> {
+    #[inline(never)]
+    fn read<S: Simd>(self, simd: S, filter: Filter, uvs: &[Uv<S>], colors: &mut [Rgba<S>]) {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let blocks = uvs.iter().zip(colors);
+                if filter == Filter::Nearest {
+                    for (&uv, color) in blocks {
+                        self.write(self.nearest(uv), color);
+                    }
+                } else if self.wrap != Wrap::Repeat && self.size.min_element() >= 2.0 {
+                    for (&uv, color) in blocks {
+                        self.write(self.bilinear_in_pairs(uv), color);
+                    }
+                } else {
+                    for (&uv, color) in blocks {
+                        self.write(self.bilinear(uv), color);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Stores a sum of [`unpack`]ed texels.
+    #[inline(always)]
+    fn write<S: Simd>(&self, sum: Rgba<S>, color: &mut Rgba<S>) {
+        for (channel, full) in [255.0, 65_280.0, 16_711_680.0, 255.0].into_iter().enumerate() {
+            let value = sum[channel] * (self.share / full);
+            color[channel] = if self.adds { color[channel] + value } else { value };
+        }
+    }
+
+    /// Texels from the region's top left, after wrapping. It may still lie outside.
+    #[inline(always)]
+    fn position<S: Simd>(&self, uv: Lanes<S>, axis: usize) -> Lanes<S> {
+        let wrapped = match self.wrap {
+            Wrap::Repeat => uv - uv.floor(),
+            Wrap::Mirror => rest((uv - (uv * 0.5).floor() * 2.0 - 1.0).abs()),
+            _ => uv,
+        };
+        wrapped * self.size[axis]
+    }
+
+    #[inline(always)]
+    fn inside<S: Simd>(&self, position: Lanes<S>, axis: usize) -> Lanes<S> {
+        position.max_precise(0.0).min(self.size[axis] - 1.0)
+    }
+
+    #[inline(always)]
+    fn index<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> u32x16<S> {
+        y.to_int::<i32x16<S>>().cast_unsigned() * self.stride + x.to_int::<i32x16<S>>().cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> u32x16<S> {
+        let mut texels = self.index(x, y).to_array();
+        for texel in &mut texels {
+            *texel = u32::from_le_bytes(self.texels[*texel as usize]);
+        }
+        u32x16::load_array(x.simd, texels)
+    }
+
+    #[inline(always)]
+    fn nearest<S: Simd>(&self, [u, v]: Uv<S>) -> Rgba<S> {
+        unpack(self.gather(self.inside(self.position(u, 0), 0), self.inside(self.position(v, 1), 1)))
+    }
+
+    /// The two texels on either side of a coordinate, and the second one's share.
+    #[inline(always)]
+    fn neighbours<S: Simd>(&self, uv: Lanes<S>, axis: usize) -> [Lanes<S>; 3] {
+        let (position, size) = (self.position(uv, axis) - 0.5, self.size[axis]);
+        let (mut before, mut after) = (position.floor(), position.floor() + 1.0);
+        let share = saturate(position - before);
+        if self.wrap == Wrap::Repeat {
+            before = before.simd_lt(0.0).select(before + size, before);
+            after = after.simd_ge(size).select(after - size, after);
+        }
+        [self.inside(before, axis), self.inside(after, axis), share]
+    }
+
+    #[inline(always)]
+    fn bilinear<S: Simd>(&self, [u, v]: Uv<S>) -> Rgba<S> {
+        let ([left, right, across], [top, bottom, down]) = (self.neighbours(u, 0), self.neighbours(v, 1));
+        let upper = (self.gather(left, top), self.gather(right, top));
+        mix(upper, (self.gather(left, bottom), self.gather(right, bottom)), across, down)
+    }
+
+    /// Where nothing wraps around, texels that are side by side come in one load.
+    #[inline(always)]
+    fn bilinear_in_pairs<S: Simd>(&self, [u, v]: Uv<S>) -> Rgba<S> {
+        let (x, y) = (self.inside(self.position(u, 0) - 0.5, 0), self.inside(self.position(v, 1) - 0.5, 1));
+        let (left, top) = (x.floor().min(self.size.x - 2.0), y.floor().min(self.size.y - 2.0));
+        let indices = self.index(left, top).to_array();
+        let lower_row = &self.texels[self.stride as usize..];
+        let upper_row = &self.texels[..lower_row.len()];
+        mix(pairs(u.simd, upper_row, &indices), pairs(u.simd, lower_row, &indices), x - left, y - top)
+    }
+}
+
+/// The texels at the indices, and those to their right.
+#[inline(always)]
+fn pairs<S: Simd>(simd: S, texels: &[[u8; 4]], indices: &[u32; 16]) -> (u32x16<S>, u32x16<S>) {
+    let mut loaded = [[0; 8]; 2];
+    for (pair, &index) in loaded.as_flattened_mut().iter_mut().zip(indices) {
+        let index = index as usize;
+        *pair = u64::from_le_bytes(bytemuck::cast([texels[index], texels[index + 1]]));
+    }
+    let first: u32x16<S> = u64x8::load_array(simd, loaded[0]).bitcast();
+    first.deinterleave(u64x8::load_array(simd, loaded[1]).bitcast::<u32x16<S>>())
+}
+
+/// Green and blue stay in their bytes, and so are 256 and 65,536 times too large. That saves shifting them.
+#[inline(always)]
+fn unpack<S: Simd>(texels: u32x16<S>) -> Rgba<S> {
+    let [r, g, b, a] = [texels & 0xff, texels & 0xff00, texels & 0xff_0000, texels >> 24];
+    [r.cast_signed().to_float(), g.cast_signed().to_float(), b.cast_signed().to_float(), a.cast_signed().to_float()]
+}
+
+type Pair<S> = (u32x16<S>, u32x16<S>);
+
+#[inline(always)]
+fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>) -> Rgba<S> {
+    let (left, up) = (rest(across), rest(down));
+    let mut sum = unpack(upper.0);
+    for channel in &mut sum {
+        *channel *= left * up;
+    }
+    for (texels, weight) in [(upper.1, across * up), (lower.0, left * down), (lower.1, across * down)] {
+        for (channel, value) in sum.iter_mut().zip(unpack(texels)) {
+            *channel = value.mul_add(weight, *channel);
+        }
+    }
+    sum
+}
+
+/// Makes filtered texels premultiplied colours in the blending space. Every texture that can be read here holds sRGB.
+#[inline(always)]
+pub fn convert<S: Simd>(simd: S, texture: &Texture, space: ColorSpace, colors: &mut [Rgba<S>]) {
+    let Encoding { alpha, .. } = texture.encoding;
+    // A layer holds what a target would: premultiplied light, encoded as it is.
+    let is_light = alpha == TexelAlpha::Independent || matches!(texture.source, Source::Layer(_));
+    if space == ColorSpace::Linear {
+        for [r, g, b, a] in colors {
+            let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(1e-6) };
+            let per_weight = weight.recip();
+            for channel in [r, g, b] {
+                *channel = decode(*channel * per_weight) * weight;
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Gives a primitive's pixels their colour: the first three steps of [`emberlay::list`], and the occluder.
+//!
+//! Each step is a short loop over a chunk of patches, so it is decided once for all of them whether it is needed.
+
+use emberlay::list::{Dissolving, Draw, Occluder};
+use fearless_simd::prelude::*;
+use glam::{Affine2, Vec2, Vec3, Vec4};
+
+use crate::{
+    lanes::{CHUNK, Lanes, Rgba, Uv, lerp, on_plane, radial, rest, saturate, splat, splat_color, transform},
+    layer::Pass,
+    raster::Patch,
+    sample::{convert, sample},
+};
+
+/// What a primitive has at each point of the band. A `Vec3` is for [`on_plane`].
+pub struct Surface {
+    /// Its own coordinates.
+    pub uv: Affine2,
+    pub color: VertexColor,
+    pub frame: u32,
+    pub depth: Vec3,
+    /// The first number of its custom data.
+    pub custom: Vec3,
+    /// A triangle's anti-aliasing, if it has any.
+    pub edge: Option<Affine2>,
+}
+
+/// In the blending space, with straight alpha.
+pub enum VertexColor {
+    Even(Vec4),
+    Planes([Vec3; 4]),
+}
+
+pub struct Shader<'a, S: Simd> {
+    simd: S,
+    pass: Pass<'a>,
+    /// The band's top left in target space.
+    origin: Vec2,
+    /// The draw's, premultiplied and with its intensity.
+    tint: Vec4,
+    uvs: Vec<Uv<S>>,
+    colors: Vec<Rgba<S>>,
+    maps: Vec<Rgba<S>>,
+    weights: Vec<Lanes<S>>,
+}
+
+impl<'a, S: Simd> Shader<'a, S> {
+    pub fn new(simd: S, pass: Pass<'a>) -> Self {
+        let zero = splat(simd, 0.0);
+        let (uvs, colors, weights) = (vec![[zero; 2]; CHUNK], vec![[zero; 4]; CHUNK], vec![zero; CHUNK]);
+        Self { simd, pass, origin: Vec2::ZERO, tint: Vec4::ONE, uvs, maps: colors.clone(), colors, weights }
+    }
+
+    /// Turns to a draw in the band at `origin`.
+    pub fn begin(&mut self, draw: &Draw, origin: Vec2) {
+        self.origin = origin;
+        self.tint = self.pass.space.premultiply(draw.tint) * Vec3::splat(draw.intensity).extend(1.0);
+    }
+
+    /// The premultiplied colours of at most [`CHUNK`] patches; and their own coverage, unless it is 1.
+    #[inline(always)]
+    pub fn shade(&mut self, draw: &Draw, surface: &Surface, patches: &[Patch]) -> (&[Rgba<S>], Option<&[Lanes<S>]>) {
+        let (simd, extras) = (self.simd, self.pass.list.extras(draw));
+        match draw.texture_for(surface.frame) {
+            Some(texture) => self.read_texture(draw, texture, surface, patches),
+            None => self.colors[..patches.len()].fill(splat_color(simd, Vec4::ONE)),
+        }
+        self.apply_tint(&surface.color, patches);
+        if surface.edge.is_none() && extras.is_none() {
+            return (&self.colors, None);
+        }
+        let edge = surface.edge.unwrap_or(Affine2::from_cols(Vec2::ZERO, Vec2::ZERO, Vec2::ONE));
+        for (patch, weight) in patches.iter().zip(&mut self.weights) {
+            let [first, second] = transform(&edge, patch.centers(simd));
+            *weight = saturate(first.min(second));
+        }
+        if let Some(extras) = extras {
+            if let Some(dissolve) = &extras.dissolve {
+                self.dissolve(dissolve, surface, patches);
+            }
+            for (color, weight) in self.colors[..patches.len()].iter().zip(&mut self.weights) {
+                *weight = color[3].simd_lt(extras.cutoff).select(splat(simd, 0.0), *weight);
+            }
+            if let Some(occluder) = &extras.occluder {
+                self.occlude(occluder, surface.depth, patches);
+            }
+        }
+        (&self.colors, Some(&self.weights))
+    }
+
+    #[inline(always)]
+    fn read_texture(&mut self, draw: &Draw, texture: u32, surface: &Surface, patches: &[Patch]) {
+        let (simd, texture) = (self.simd, &self.pass.list.textures()[texture as usize]);
+        let mapping = draw.texture_uv(surface.frame) * surface.uv;
+        for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+            let at = transform(&mapping, patch.centers(simd));
+            *uv = if draw.radial { radial(at) } else { at };
+        }
+        let (uvs, colors) = (&self.uvs[..patches.len()], &mut self.colors[..patches.len()]);
+        sample(simd, texture, self.pass.pictures, texture.levels_for(mapping.matrix2), uvs, colors);
+        convert(simd, texture, self.pass.space, colors);
+    }
+
+    /// The twin of [`Draw::tinted`].
+    #[inline(always)]
+    fn apply_tint(&mut self, color: &VertexColor, patches: &[Patch]) {
+        let (simd, tint, colors) = (self.simd, self.tint, &mut self.colors[..patches.len()]);
+        match color {
+            VertexColor::Even(color) => {
+                let factors = (color.truncate() * color.w).extend(color.w) * tint;
+                for color in colors.iter_mut().take(if factors == Vec4::ONE { 0 } else { CHUNK }) {
+                    for (channel, factor) in color.iter_mut().zip(factors.to_array()) {
+                        *channel *= factor;
+                    }
+                }
+            }
+            VertexColor::Planes([red, green, blue, alpha]) => {
+                for (patch, [r, g, b, a]) in patches.iter().zip(&mut *colors) {
+                    let at = patch.centers(simd);
+                    let alpha = on_plane(*alpha, at);
+                    *r *= on_plane(*red * tint.x, at) * alpha;
+                    *g *= on_plane(*green * tint.y, at) * alpha;
+                    *b *= on_plane(*blue * tint.z, at) * alpha;
+                    *a *= alpha * tint.w;
+                }
+            }
+        }
+        if tint.w > 1.0 {
+            for color in colors {
+                let per_alpha = color[3].max(1.0).recip();
+                for channel in color {
+                    *channel *= per_alpha;
+                }
+            }
+        }
+    }
+
+    /// The twin of [`Dissolving::apply`].
+    #[inline(always)]
+    fn dissolve(&mut self, dissolve: &Dissolving, surface: &Surface, patches: &[Patch]) {
+        let (simd, map) = (self.simd, &self.pass.list.textures()[dissolve.texture as usize]);
+        for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+            *uv = transform(&surface.uv, patch.centers(simd));
+        }
+        let levels = map.levels_for(surface.uv.matrix2);
+        sample(simd, map, self.pass.pictures, levels, &self.uvs[..patches.len()], &mut self.maps);
+        let edge_color = self.pass.space.premultiply(dissolve.edge_color.with_alpha(1.0)).to_array();
+        for ((patch, color), [red, ..]) in patches.iter().zip(&mut self.colors).zip(&self.maps) {
+            let amount = saturate(on_plane(surface.custom, patch.centers(simd)) + dissolve.amount);
+            let left = saturate((*red - amount * (1.0 + dissolve.softness)) / dissolve.softness + 1.0);
+            let (alpha, share) = (color[3], (rest(left) * 2.0).min(1.0) * dissolve.edge_color.a);
+            for (channel, edge) in color.iter_mut().zip(edge_color) {
+                *channel = lerp(*channel, alpha * edge, share) * left;
+            }
+        }
+    }
+
+    /// The twin of [`Occluder::visibility`].
+    #[inline(always)]
+    fn occlude(&mut self, occluder: &Occluder, depth: Vec3, patches: &[Patch]) {
+        let (simd, model) = (self.simd, self.pass.pictures.model(&occluder.picture));
+        for (patch, weight) in patches.iter().zip(&mut self.weights) {
+            let depth = on_plane(depth * occluder.depth_scale, patch.centers(simd));
+            let mut visible = splat(simd, 0.0);
+            for samples in model.depths_in_block((self.origin + patch.corner - occluder.origin).as_ivec2()) {
+                visible += saturate((Lanes::load_array(simd, samples) - depth) * occluder.soft_distance.recip());
+            }
+            *weight *= visible * 0.25;
+        }
+    }
+}
