@@ -1,5 +1,7 @@
 //! `cargo xtask bench`. Each workload is one file here, and one line in [`WORKLOADS`].
 
+mod crowd;
+mod lines;
 mod measure;
 mod w;
 
@@ -13,6 +15,8 @@ type Workload = fn(&mut Report) -> Result<()>;
 const WORKLOADS: &[(&str, Workload)] = &[
     // One a line, in the order in which they run.
     ("w", w::run),
+    ("crowd", crowd::run),
+    ("lines", lines::run),
 ];
 
 #[derive(clap::Args)]

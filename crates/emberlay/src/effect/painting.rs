@@ -1,6 +1,6 @@
 //! From a simulation's parts to draws.
 
-use emberlay_particles::Space;
+use emberlay_particles::{PartSource, Space};
 use glam::Affine2;
 
 use super::{EffectPlayer, FrameTime, Placement};
@@ -18,12 +18,18 @@ pub struct EffectStyle {
     pub overrides: Overrides,
     /// Whether it ignores the clips and masks above it, as after [`Painter::unmask`].
     pub unmasked: bool,
+    /// The indices of emitters whose particles and trails are not drawn. They are still simulated.
+    pub hidden_emitters: Vec<usize>,
 }
 
 impl EffectStyle {
     /// Differs only in colour.
     pub fn tinted(tint: Color) -> Self {
         Self { tint, ..Self::default() }
+    }
+
+    fn shows(&self, source: PartSource) -> bool {
+        !matches!(source, PartSource::Particles(index) | PartSource::Trails(index) if self.hidden_emitters.contains(&index))
     }
 }
 
@@ -110,7 +116,7 @@ impl EffectPlayer {
                 return;
             }
             let time = self.simulation.time() as f32;
-            for part in self.simulation.draw() {
+            for part in self.simulation.draw().iter().filter(|part| style.shows(part.source)) {
                 let Some(surface) = self.asset.surface(part.source) else { continue };
                 let reblended = style.blend.map(|blend| surface.material.clone().with_blend(blend));
                 let paint = Paint::new(reblended.as_ref().unwrap_or(&surface.material))

@@ -41,6 +41,12 @@ impl Metric {
         greatest_pixel.is_normal().then_some(Self { form, area, greatest_scale, even_pixel, greatest_pixel })
     }
 
+    /// Whether a circle stays a circle.
+    #[inline]
+    pub fn is_even(&self) -> bool {
+        self.even_pixel.is_some()
+    }
+
     /// Whether a stroke made for one also serves for the other.
     pub fn is_like(&self, other: &Self) -> bool {
         self.form.abs_diff_eq(other.form, SAME * self.form.x.min(self.form.z))

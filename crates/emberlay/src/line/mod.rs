@@ -27,6 +27,8 @@ mod overlap;
 mod path;
 mod stroke;
 mod tessellate;
+#[cfg(test)]
+mod tests;
 
 use std::f32::consts::SQRT_2;
 
@@ -204,7 +206,9 @@ impl Line {
         {
             return;
         }
-        if !self.metric.is_some_and(|made_for| made_for.is_like(&metric)) {
+        if self.metric.is_some_and(|made_for| made_for.is_like(&metric)) {
+            self.tessellation.settle(&self.path);
+        } else {
             self.tessellate(metric);
         }
         let Tessellation { geometry, needs_layer, opacity, .. } = &self.tessellation;

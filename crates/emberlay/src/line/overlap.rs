@@ -1,6 +1,6 @@
 //! Whether distant parts of a stroke touch. The stroker itself notices a fold at a corner.
 //!
-//! The segments are halved again and again into a tree of boxes. A pair of boxes is passed over when they lie apart,
+//! The segments are halved again and again into a tree of runs. A pair of runs is passed over when they lie apart,
 //! or when they are one run that never turns back in x or never in y: with no fold at a corner, such a run cannot
 //! meet itself. So most charts and curves are settled at the root. A doubtful case counts as touching, which costs a
 //! layer and gives the same picture.
@@ -13,8 +13,24 @@ use glam::Vec2;
 use super::path::Knot;
 
 const LEAF_KNOTS: usize = 8;
-/// The search gives up after this many steps for each knot.
-const STEPS_PER_KNOT: usize = 64;
+
+/// How long a search goes on before it gives up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Effort {
+    /// For a line that may change again in the next frame: a small share of what stroking it costs.
+    Quick,
+    /// For a line that stays.
+    Thorough,
+}
+
+impl Effort {
+    fn steps(self, knots: usize) -> usize {
+        2048 + match self {
+            Self::Quick => knots / 16,
+            Self::Thorough => knots * 16,
+        }
+    }
+}
 
 /// The tree's memory, kept between strokes.
 #[derive(Clone, Debug, Default)]
@@ -26,8 +42,53 @@ pub(super) struct OverlapFinder {
 struct Node {
     knots: Range<usize>,
     bounds: Rect,
+    capsule: Capsule,
     headings: Headings,
     children: Option<[usize; 2]>,
+}
+
+/// All within a radius of a segment. It fits a slanted or gently bent run far more tightly than a box does.
+#[derive(Clone, Copy, Debug)]
+struct Capsule {
+    start: Vec2,
+    chord: Vec2,
+    per_chord_squared: f32,
+    radius: f32,
+}
+
+impl Capsule {
+    fn segment(start: Vec2, end: Vec2) -> Self {
+        let chord = end - start;
+        Self { start, chord, per_chord_squared: chord.length_squared().max(1e-12).recip(), radius: 0.0 }
+    }
+
+    fn ends(&self) -> [Vec2; 2] {
+        [self.start, self.start + self.chord]
+    }
+
+    /// The squared distance from its segment to a point.
+    #[inline]
+    fn gap_squared(&self, point: Vec2) -> f32 {
+        let offset = point - self.start;
+        (offset - self.chord * (offset.dot(self.chord) * self.per_chord_squared).clamp(0.0, 1.0)).length_squared()
+    }
+
+    /// Widens it to hold what lies within `radius` of the points.
+    fn around(self, points: impl Iterator<Item = Vec2>, radius: f32) -> Self {
+        let farthest = points.map(|point| self.gap_squared(point)).fold(0.0, |a, b| if b > a { b } else { a });
+        Self { radius: self.radius.max(farthest.sqrt() + radius), ..self }
+    }
+
+    #[inline]
+    fn is_within(&self, distance: f32, other: &Self) -> bool {
+        let reach = distance + self.radius + other.radius;
+        let is_near = |a: &Self, b: &Self| b.ends().iter().any(|&end| a.gap_squared(end) < reach * reach);
+        let straddles = |a: &Self, b: &Self| {
+            let [first, second] = b.ends().map(|end| a.chord.perp_dot(end - a.start));
+            first * second < 0.0
+        };
+        is_near(self, other) || is_near(other, self) || (straddles(self, other) && straddles(other, self))
+    }
 }
 
 /// One bit for each of right, down, left and up that some segment heads for.
@@ -50,29 +111,35 @@ impl Headings {
 }
 
 impl OverlapFinder {
-    /// Whether a stroke that reaches `radius` from these strips may lie over itself.
-    pub fn overlaps(&mut self, knots: &[Knot], closed: bool, radius: f32) -> bool {
-        let [first, .., last] = knots else { return false };
+    /// Whether a stroke that reaches `radius` from these strips may lie over itself. `None` if the search gave up.
+    pub fn overlaps(&mut self, knots: &[Knot], closed: bool, radius: f32, effort: Effort) -> Option<bool> {
+        let [first, .., last] = knots else { return Some(false) };
         if first.strip == last.strip && !Headings::of(knots).turn_back_both_ways() {
-            return false;
+            return Some(false);
         }
         self.nodes.clear();
         let root = self.grow(knots, 0..knots.len());
-        let steps_left = STEPS_PER_KNOT * knots.len();
-        Search { nodes: &self.nodes, knots, closed, width: 2.0 * radius, steps_left }.within(root)
+        let steps_left = effort.steps(knots.len());
+        let mut search = Search { nodes: &self.nodes, knots, closed, width: 2.0 * radius, steps_left };
+        let found = search.within(root);
+        (search.steps_left > 0).then_some(found)
     }
 
     fn grow(&mut self, knots: &[Knot], range: Range<usize>) -> usize {
+        let chord = Capsule::segment(knots[range.start].position, knots[range.end - 1].end());
         let node = if range.len() <= LEAF_KNOTS {
             let own = &knots[range.clone()];
             let bounds = Rect::from_points(own.iter().map(|knot| knot.position).chain([own[own.len() - 1].end()]));
-            Node { knots: range, bounds, headings: Headings::of(own), children: None }
+            let capsule = chord.around(own.iter().map(|knot| knot.position), 0.0);
+            Node { knots: range, bounds, capsule, headings: Headings::of(own), children: None }
         } else {
             let middle = range.start.midpoint(range.end);
             let children = [self.grow(knots, range.start..middle), self.grow(knots, middle..range.end)];
             let [a, b] = children.map(|child| &self.nodes[child]);
             let (bounds, headings) = (a.bounds.union(b.bounds), a.headings.and(b.headings));
-            Node { knots: range, bounds, headings, children: Some(children) }
+            let capsule =
+                [a.capsule, b.capsule].iter().fold(chord, |all, half| all.around(half.ends().into_iter(), half.radius));
+            Node { knots: range, bounds, capsule, headings, children: Some(children) }
         };
         self.nodes.push(node);
         self.nodes.len() - 1
@@ -105,13 +172,18 @@ impl Search<'_> {
         let headings = (early.knots.end == late.knots.start).then(|| early.headings.and(late.headings));
         if !early.bounds.expand(Vec2::splat(self.width)).overlaps(late.bounds.expand(Vec2::splat(1e-3)))
             || self.is_harmless_run(early.knots.start..late.knots.end, headings)
+            || !early.capsule.is_within(self.width, &late.capsule)
         {
             return false;
         }
-        let Some(steps_left) = self.steps_left.checked_sub(LEAF_KNOTS) else { return true };
-        self.steps_left = steps_left;
+        self.steps_left = self.steps_left.saturating_sub(1);
+        if self.steps_left == 0 {
+            return true;
+        }
         match (early.children, late.children) {
-            (None, None) => early.knots.clone().any(|a| late.knots.clone().any(|b| self.touch(a, b))),
+            (None, None) => early.knots.clone().any(|a| {
+                self.segment(a).is_within(self.width, &late.capsule) && late.knots.clone().any(|b| self.touch(a, b))
+            }),
             (Some(halves), _) if early.knots.len() >= late.knots.len() => halves.iter().any(|&a| self.between(a, b)),
             (_, halves) => halves.into_iter().flatten().any(|b| self.between(a, b)),
         }
@@ -150,11 +222,11 @@ impl Search<'_> {
                 }
             }
         }
-        let is_near = |a: &Knot, b: &Knot| [b.position, b.end()].iter().any(|&end| a.nearest(end).1 < self.width);
-        let straddles = |a: &Knot, b: &Knot| {
-            a.tangent.perp_dot(b.position - a.position) * a.tangent.perp_dot(b.end() - a.position) < 0.0
-        };
-        is_near(early, late) || is_near(late, early) || (straddles(early, late) && straddles(late, early))
+        self.segment(a).is_within(self.width, &self.segment(b))
+    }
+
+    fn segment(&self, knot: usize) -> Capsule {
+        Capsule::segment(self.knots[knot].position, self.knots[knot].end())
     }
 
     fn strip_length(&self, strip: u32) -> f32 {

@@ -11,8 +11,6 @@
 //!            inner      \   \
 //! ```
 
-use std::f32::consts::PI;
-
 use emberlay_particles::{Geometry, Vertex};
 use glam::Vec2;
 
@@ -75,7 +73,8 @@ pub(super) struct Stroker<'a> {
     pub join: Join,
     pub miter_limit: f32,
     pub cap: Cap,
-    pub most_arc_steps: f32,
+    /// The cosine of the smallest step that an arc may take.
+    pub finest_arc_cos: f32,
     /// Whether some corner has folded.
     pub folded: bool,
     /// The left vertex of the latest section.
@@ -98,7 +97,7 @@ impl Stroker<'_> {
                 };
                 let used = self.start_at(&seam(first.distance));
                 let used = self.corners(strip, used, room);
-                self.cross_stops(before_seam, used, 0.0);
+                self.cross_stops(before_seam, used, room);
                 self.corner(&seam(last.distance));
             }
             [first, ..] => {
@@ -151,7 +150,9 @@ impl Stroker<'_> {
         }
         let (outer_side, inner) = if sin > 0.0 { (1.0, 1) } else { (-1.0, 0) };
         let (cut_before, cut_after) = (outer_side * miter.dot(before.tangent), -outer_side * miter.dot(after.tangent));
-        let fits = cos > -0.9999 && cut_before <= corner.room_before[inner] && cut_after <= corner.room_after;
+        let fits = cos > -0.9999
+            && (-corner.room_before[1 - inner]..=corner.room_before[inner]).contains(&cut_before)
+            && cut_after.abs() <= corner.room_after;
         let is_gentle = (1.0 - cos) * pen.extent * self.metric.greatest_scale <= 4.0 * TOLERANCE && cos > 0.7;
         let join = match self.join {
             _ if is_gentle => Join::Miter,
@@ -163,15 +164,22 @@ impl Stroker<'_> {
         };
 
         let taken = corner.room_before.map(|room| before.length - room);
-        self.cross_stops(before, taken, if fits { cut_before } else { 0.0 });
-        let mut used = [0.0; 2];
-        if fits && is_one_pen && join == Join::Miter && (is_gentle || !self.look.varies) {
+        self.cross_stops(before, taken, if fits { cut_before.abs() } else { 0.0 });
+        // Where the pen changes more than the direction does, there is no wedge to fill.
+        let has_wedge = cut_before > 0.0 && cut_after > 0.0;
+        let mut used;
+        if fits && (!has_wedge || (join == Join::Miter && (is_gentle || !self.look.varies))) {
             self.extend(center + miter, center - miter, pen, sample);
+            if !is_one_pen {
+                self.restart(center + miter, center - miter, pen_after, sample);
+            }
             used = [-cut_after; 2];
             used[inner] = cut_after;
         } else {
-            used[inner] = if fits { cut_after } else { 0.0 };
             let cuts = fits.then_some([cut_before, cut_after]);
+            let cut_after = if fits { cut_after } else { 0.0 };
+            used = [if self.look.varies { cut_after } else { 0.0 }; 2];
+            used[inner] = cut_after;
             self.sharp_corner(corner, join, [pen, pen_after], miter * outer_side, outer_side, cuts);
         }
         used
@@ -203,28 +211,29 @@ impl Stroker<'_> {
         let [cut_before, cut_after] = cuts.unwrap_or_default();
         self.folded |= cuts.is_none();
 
-        square(self, 0, -cut_before);
+        if cut_before <= corner.room_before[0].min(corner.room_before[1]) {
+            square(self, 0, -cut_before);
+        }
         let (left, right) = ordered(outer[0], inner[0]);
         self.extend(left, right, pens[0], sample);
         let arrival = self.latest;
-        let apex = if cuts.is_some() { inner[0] } else { center };
-        let fan = Fan { apex, apex_on_outline: cuts.is_some(), side, pen: pens[0], sample };
-        let first = self.geometry.vertices.len() as u32;
+        // A fan from the far-off inner point of an acute corner would run along the sides, and spoil their edges.
+        let apex_on_outline = cuts.is_some() && (join != Join::Round || tangents[0].dot(tangents[1]) > 0.0);
+        let fan =
+            Fan { apex: if apex_on_outline { inner[0] } else { center }, apex_on_outline, side, pen: pens[0], sample };
         self.fan_start(&fan, outer[0]);
         match join {
-            Join::Miter => self.fan_to(&fan, center + tip),
-            Join::Round => {
-                let angle = tangents[0].perp_dot(tangents[1]).abs().atan2(tangents[0].dot(tangents[1]));
-                self.fan_arc(&fan, center, outward[0], angle * side);
-            }
-            Join::Bevel => {}
+            Join::Round => self.fan_arc(&fan, center, outward, side, outer[1]),
+            Join::Miter => [center + tip, outer[1]].into_iter().for_each(|point| self.fan_to(&fan, point)),
+            Join::Bevel => self.fan_to(&fan, outer[1]),
         }
-        self.fan_to(&fan, outer[1]);
         let (left, right) = ordered(outer[1], inner[1]);
         self.restart(left, right, pens[1], sample);
-        if cuts.is_none() {
-            // The apex lies on both sections. Slivers close the cracks that rounding would open along them.
-            self.geometry.indices.extend([arrival, arrival + 1, first + 1, self.latest, self.latest + 1, first + 1]);
+        if !apex_on_outline {
+            // In a fold these have no area, and close the cracks that rounding would open along the sections.
+            for (section, pen) in [arrival, self.latest].into_iter().zip(pens) {
+                self.close_section(section, center, pen, sample);
+            }
         }
         square(self, 1, cut_after);
     }
@@ -279,11 +288,8 @@ impl Stroker<'_> {
             let apex = end.position + outward * (cap.pen.extent / 32.0);
             let fan = Fan { apex, apex_on_outline: false, side: 1.0, pen: cap.pen, sample: cap.sample };
             self.fan_start(&fan, end.position + across);
-            self.fan_arc(&fan, end.position, left, PI * way);
-            self.fan_to(&fan, end.position - across);
-            let middle = self.geometry.vertices.len() as u32;
-            self.geometry.vertices.push(vertex(apex, cap.sample, 0.5, Vec2::splat(cap.pen.far / 2.0)));
-            self.geometry.indices.extend([section, section + 1, middle]);
+            self.fan_arc(&fan, end.position, [left, -left], way, end.position - across);
+            self.close_section(section, apex, cap.pen, cap.sample);
         } else {
             // Both edge distances are spoken for, so the last pixel fades by its alpha.
             let mut clear = self.look.sample(end.distance + cap.reach * way);
@@ -323,6 +329,12 @@ impl Stroker<'_> {
         self.geometry.indices.extend_from_slice(&[old, old + 1, new, new, old + 1, new + 1]);
     }
 
+    /// Adds the triangle between a section and a point in the middle of the stroke.
+    fn close_section(&mut self, section: u32, middle: Vec2, pen: Pen, sample: Sample) {
+        self.geometry.indices.extend([section, section + 1, self.geometry.vertices.len() as u32]);
+        self.geometry.vertices.push(vertex(middle, sample, 0.5, Vec2::splat(pen.far / 2.0)));
+    }
+
     fn fan_start(&mut self, fan: &Fan, point: Vec2) {
         let v = 0.5 - fan.side * fan.pen.v_extent;
         self.geometry.vertices.push(vertex(point, fan.sample, v, Vec2::new(0.0, fan.pen.far)));
@@ -341,14 +353,36 @@ impl Stroker<'_> {
         self.geometry.indices.extend_from_slice(&[previous, previous + 1, previous + 2]);
     }
 
-    /// Adds an arc from the unit vector `start`, all but its last step.
-    fn fan_arc(&mut self, fan: &Fan, center: Vec2, start: Vec2, angle: f32) {
+    /// Adds an arc between two unit vectors that ends at `last`. `way` is 1 for clockwise on screen, or else -1.
+    #[inline(always)]
+    fn fan_arc(&mut self, fan: &Fan, center: Vec2, [mut direction, end]: [Vec2; 2], way: f32, last: Vec2) {
+        // The cosine of the step whose chord strays from the arc by the tolerance.
         let radius_px = fan.pen.extent * self.metric.greatest_scale;
-        let steps = (angle.abs() * (radius_px / (8.0 * TOLERANCE)).sqrt()).ceil().min(self.most_arc_steps);
-        let (step, mut direction) = (Vec2::from_angle(angle / steps), start);
-        for _ in 1..steps as u32 {
+        let cos = (1.0 - 4.0 * TOLERANCE / radius_px).clamp(0.7, self.finest_arc_cos);
+        let step = Vec2::new(cos, (1.0 - cos * cos).sqrt() * way);
+        // Around the centre of a true circle, all triangles are equally deep and can share their apex.
+        let shared_apex = (!fan.apex_on_outline && self.metric.is_even()).then(|| {
+            let apex = self.geometry.vertices.len() as u32;
+            self.geometry.vertices.push(vertex(fan.apex, fan.sample, 0.5, Vec2::splat(fan.pen.far / 2.0)));
+            apex
+        });
+        let mut previous = shared_apex.map_or(0, |apex| apex - 1);
+        loop {
+            let is_last = direction.dot(end) >= cos;
             direction = step.rotate(direction);
-            self.fan_to(fan, center + direction * self.pen(direction.perp(), fan.sample).extent);
+            let extent =
+                if self.metric.is_even() { fan.pen.extent } else { self.pen(direction.perp(), fan.sample).extent };
+            let point = if is_last { last } else { center + direction * extent };
+            if let Some(apex) = shared_apex {
+                let next = self.geometry.vertices.len() as u32;
+                self.fan_start(fan, point);
+                self.geometry.indices.extend_from_slice(&[std::mem::replace(&mut previous, next), apex, next]);
+            } else {
+                self.fan_to(fan, point);
+            }
+            if is_last || !direction.is_finite() {
+                break;
+            }
         }
     }
 }

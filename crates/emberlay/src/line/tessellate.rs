@@ -1,6 +1,6 @@
 //! From a path to geometry: picks the parts that are drawn, and strokes each.
 
-use std::sync::Arc;
+use std::{f32::consts::PI, sync::Arc};
 
 use emberlay_particles::{Geometry, Rect};
 use glam::Vec2;
@@ -10,7 +10,7 @@ use super::{
     desc::{MAX_POINTS, is_whole},
     look::{self, Look, Mapping},
     metric::Metric,
-    overlap::OverlapFinder,
+    overlap::{Effort, OverlapFinder},
     path::{self, Knot, Path},
     stroke::Stroker,
 };
@@ -45,6 +45,14 @@ pub(super) struct Tessellation {
     stops: Vec<f32>,
     strip_stops: Vec<f32>,
     finder: OverlapFinder,
+    doubt: Option<Doubt>,
+}
+
+/// A search for an overlap that was given up.
+#[derive(Clone, Copy, Debug)]
+struct Doubt {
+    closed: bool,
+    radius: f32,
 }
 
 impl Tessellation {
@@ -68,7 +76,7 @@ impl Tessellation {
         }
         let geometry = Arc::make_mut(&mut self.geometry);
         geometry.clear();
-        let most_arc_steps = (MAX_POINTS / knots.len().max(1)).clamp(4, 128) as f32;
+        let finest_arc_cos = (PI / (MAX_POINTS / knots.len().max(1)).clamp(4, 128) as f32).cos();
         let mut folded = false;
         for strip in path::strips(knots) {
             let mut look = Look { stops: &self.stops, ..look };
@@ -84,7 +92,7 @@ impl Tessellation {
             }
             let (join, miter_limit, cap) = (desc.join, desc.miter_limit, desc.cap);
             let mut stroker =
-                Stroker { geometry, look, metric, join, miter_limit, cap, most_arc_steps, folded, latest: 0 };
+                Stroker { geometry, look, metric, join, miter_limit, cap, finest_arc_cos, folded, latest: 0 };
             stroker.stroke(strip, closed);
             folded = stroker.folded;
         }
@@ -92,8 +100,19 @@ impl Tessellation {
 
         let radius = job.radius + metric.greatest_pixel / 2.0;
         let caps_meet = desc.cap != Cap::Butt && dashes.is_some_and(|dashes| dashes.least_gap() < 2.0 * job.radius);
-        self.needs_layer =
-            desc.overlap == Overlap::Even && (folded || caps_meet || self.finder.overlaps(&path.knots, closed, radius));
+        (self.needs_layer, self.doubt) = (desc.overlap == Overlap::Even, None);
+        if self.needs_layer && !folded && !caps_meet {
+            let found = self.finder.overlaps(&path.knots, closed, radius, Effort::Quick);
+            (self.needs_layer, self.doubt) =
+                (found != Some(false), found.is_none().then_some(Doubt { closed, radius }));
+        }
+    }
+
+    /// Finishes the search for an overlap, now that the line has stayed for a frame.
+    pub fn settle(&mut self, path: &Path) {
+        if let Some(Doubt { closed, radius }) = self.doubt.take() {
+            self.needs_layer = self.finder.overlaps(&path.knots, closed, radius, Effort::Thorough) != Some(false);
+        }
     }
 }
 
