@@ -8,7 +8,7 @@ use emberlay::{Color, ColorSpace, DrawList, Painter, Pixmap, Viewport};
 
 pub use self::{
     gpus::{for_each_gpu, with_own_device},
-    picture::{Difference, Picture},
+    picture::Picture,
 };
 
 /// How far a pixel may be from its expected value, in levels of 255.
@@ -23,6 +23,20 @@ pub fn paint_in(viewport: Viewport, draw: impl FnOnce(&mut Painter)) -> DrawList
     let mut list = DrawList::default();
     draw(&mut Painter::new(&mut list, viewport));
     list
+}
+
+pub trait WholeScreen {
+    /// Covers the target with white, whatever the transform, so that the picture shows the coverage.
+    fn whiten(&mut self);
+}
+
+impl WholeScreen for Painter<'_> {
+    fn whiten(&mut self) {
+        self.scoped(|painter| {
+            painter.set_target_from_local(glam::Affine2::IDENTITY);
+            painter.fill(emberlay::Rect::from_size(painter.viewport().size.as_vec2()), Color::WHITE);
+        });
+    }
 }
 
 /// Renders over black, in gamma space.
@@ -72,12 +86,17 @@ impl Pictures {
     /// Checks each pixel for which `expected` gives a colour, and that there is one.
     #[track_caller]
     pub fn assert_pixels(&self, expected: impl Fn(u32, u32) -> Option<[u8; 3]>) {
+        self.assert_pixels_within(TOLERANCE, expected);
+    }
+
+    #[track_caller]
+    pub fn assert_pixels_within(&self, tolerance: u8, expected: impl Fn(u32, u32) -> Option<[u8; 3]>) {
         for picture in self.iter() {
             let mut checked = 0;
             for (x, y) in picture.places() {
                 let Some(expected) = expected(x, y) else { continue };
                 let found = picture.rgb(x, y);
-                let close = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= TOLERANCE);
+                let close = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= tolerance);
                 assert!(close, "{} has {found:?} at ({x}, {y}), not {expected:?}", picture.name);
                 checked += 1;
             }
