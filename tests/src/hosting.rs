@@ -16,7 +16,16 @@ const SCREEN: Rect = Rect::xywh(0.0, 0.0, SIDE as f32, SIDE as f32);
 fn describe(format: TextureFormat, sample_count: u32, usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
     let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
     let dimension = wgpu::TextureDimension::D2;
-    wgpu::TextureDescriptor { label: None, size, mip_level_count: 1, sample_count, dimension, format, usage, view_formats: &[] }
+    wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count,
+        dimension,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }
 
 fn host_image(gpu: &mut Offscreen, texture: &wgpu::Texture, alpha: TexelAlpha) -> Image {
@@ -46,9 +55,12 @@ fn in_host_pass(
 ) -> Image {
     let (device, queue) = (gpu.device().0.clone(), gpu.device().1.clone());
     let attachment = |format, samples| {
-        device.create_texture(&describe(format, samples, TextureUsages::RENDER_ATTACHMENT)).create_view(&Default::default())
+        device
+            .create_texture(&describe(format, samples, TextureUsages::RENDER_ATTACHMENT))
+            .create_view(&Default::default())
     };
-    let result = device.create_texture(&describe(format, 1, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING));
+    let result =
+        device.create_texture(&describe(format, 1, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING));
     let resolved = result.create_view(&Default::default());
     let multisampled = (samples > 1).then(|| attachment(format, samples));
     let depth_view = depth.map(|format| attachment(format, samples));
@@ -188,7 +200,8 @@ fn images_are_uploaded_once_and_outlive_the_atlas_growing() {
 #[test]
 fn impossible_frames_are_errors_and_the_next_one_draws() {
     let million = art::sprites(vec![art::sprite(SCREEN, Color::WHITE); 1 << 20]);
-    let too_many = paint(SIDE, SIDE, |painter| (0..200).for_each(|_| painter.geometry(&million, Affine2::IDENTITY, Color::WHITE)));
+    let too_many =
+        paint(SIDE, SIDE, |painter| (0..200).for_each(|_| painter.geometry(&million, Affine2::IDENTITY, Color::WHITE)));
     for_each_gpu(|gpu| {
         let mut attempt = |list: &DrawList| gpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut Pixmap::default());
         assert_eq!(attempt(&paint(4000, 1, |_| ())), Err(Error::TooLarge { size: UVec2::new(4000, 1), most: 2048 }));

@@ -1,5 +1,11 @@
 //! Picture tests, in one binary. Each runs on the CPU renderer and on wgpu over Vulkan and GL.
 #![cfg(test)]
 
+mod clips;
 mod drawing;
 mod harness;
+mod hosting;
+mod masks;
+mod materials;
+mod order;
+mod properties;

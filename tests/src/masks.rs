@@ -1,8 +1,8 @@
 //! Masks, opacity and isolated groups.
 
 use emberlay::{
-    Blend, Clip, Color, ColorSpace, DrawList, Filter, Gradient, Image, Mask, MaskShape, Material, Outline, Painter, Rect,
-    RoundedRect, Threshold, list::SHARED_SIDE,
+    Blend, Clip, Color, ColorSpace, DrawList, Filter, Gradient, Image, Mask, MaskShape, Material, Outline, Painter,
+    Rect, RoundedRect, Threshold, list::SHARED_SIDE,
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -64,7 +64,8 @@ fn a_region_and_a_nine_slice_mask_as_they_would_be_drawn() {
 fn gradients_mask() {
     render("mask-linear", &under(&Mask::new(MaskShape::gradient(SCREEN, &fade_right()))))
         .assert_coverage(|at| Some(1.0 - at.x / 96.0));
-    let radial = Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
+    let radial =
+        Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
     render("mask-radial", &under(&Mask::new(MaskShape::gradient(SCREEN, &radial))))
         .assert_coverage(|at| Some(1.0 - (at / SCREEN.center() - 1.0).length()));
 }
@@ -195,7 +196,8 @@ fn an_isolated_group_keeps_its_added_light() {
 
 #[test]
 fn clips_and_image_masks_add_no_draw_call_or_pass() {
-    let (images, glow) = ([ramp(), art::blob(256)], Material::new().with_image(art::blob(16)).with_blend(Blend::Additive));
+    let (images, glow) =
+        ([ramp(), art::blob(256)], Material::new().with_image(art::blob(16)).with_blend(Blend::Additive));
     let sparks = art::sprites([art::sprite(SCREEN, Color::WHITE)]);
     let list = paint(96, 64, |painter| {
         for index in 0..40 {

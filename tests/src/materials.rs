@@ -1,8 +1,8 @@
 //! Blending, colour spaces, material settings and custom shaders.
 
 use emberlay::{
-    Blend, Color, ColorSpace, CustomShading, Dissolve, DrawList, Filter, Mask, Material, Overrides, Paint, Rect, Shader,
-    Viewport, Wrap,
+    Blend, Color, ColorSpace, CustomShading, Dissolve, DrawList, Filter, Mask, Material, Overrides, Paint, Rect,
+    Shader, Viewport, Wrap,
 };
 use glam::{Affine2, vec2};
 
@@ -84,7 +84,8 @@ fn a_cutoff_drops_faint_pixels() {
 
 #[test]
 fn tiling_offset_and_scrolling_add_up() {
-    let mut material = Material::new().with_image(art::quarters(2).with_wrap(Wrap::Repeat).with_filter(Filter::Nearest));
+    let mut material =
+        Material::new().with_image(art::quarters(2).with_wrap(Wrap::Repeat).with_filter(Filter::Nearest));
     (material.tiling, material.offset, material.scroll) = (vec2(4.0, 0.25), vec2(0.125, 0.0), vec2(0.25, 0.0));
     let list = paint_in(Viewport::new(64, 16).with_time(1000.5), |painter| painter.fill(SCREEN, &material));
     render("scrolling", &list).assert_pixels(|x, _| Some(if (x + 4) % 16 < 8 { [255, 0, 0] } else { [0, 255, 0] }));

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use emberlay::{
-    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Mask, MaskShape, Material, Painter, Rect, Sort, Threshold,
+    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Mask, MaskShape, Material, Painter, Rect, Sort,
+    Threshold,
 };
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
@@ -60,7 +61,8 @@ impl Tree {
         let (rect, middle) = (self.rect(60.0, 160.0), Vec2::splat(64.0));
         match self.random.u8(..10) {
             0 => painter.clip(rect),
-            1 => painter.clip(Clip::new(rect).with_radius(self.between(0.0, 30.0)).with_softness(self.between(0.0, 12.0))),
+            1 => painter
+                .clip(Clip::new(rect).with_radius(self.between(0.0, 30.0)).with_softness(self.between(0.0, 12.0))),
             2 => painter.mask(&Mask::image(rect, &self.image)),
             3 => painter.mask(&Mask::new(MaskShape::ellipse(self.rect(20.0, 60.0), 0.0)).inverted()),
             4 => painter.drawn_mask(Threshold::NONE, |painter| painter.fill(rect, &self.image)),
@@ -97,10 +99,12 @@ impl Tree {
 fn every_renderer_draws_what_the_list_defines() {
     let background = Color::hex(0x607080);
     for seed in SEEDS {
-        let (list, space) = (Tree::new(seed).list(), if seed % 2 == 0 { ColorSpace::Gamma } else { ColorSpace::Linear });
+        let (list, space) =
+            (Tree::new(seed).list(), if seed % 2 == 0 { ColorSpace::Gamma } else { ColorSpace::Linear });
         render_on(&format!("random-{seed}"), &list, background, space).assert_pixels_within(6, |x, y| {
             let color = || list.color_at(vec2(x as f32, y as f32) + 0.5, background, space);
-            (x % 9 == 4 && y % 9 == 4).then(|| color().truncate().to_array().map(|c| (space.encode(c) * 255.0).round() as u8))
+            (x % 9 == 4 && y % 9 == 4)
+                .then(|| color().truncate().to_array().map(|c| (space.encode(c) * 255.0).round() as u8))
         });
     }
 }
@@ -128,9 +132,11 @@ fn nothing_is_drawn_outside_a_clip() {
 #[test]
 fn batching_changes_nothing() {
     for seed in SEEDS {
-        let [batched, apart] = [false, true].map(|unbatched| Tree { unbatched, sorts: false, ..Tree::new(seed) }.list());
+        let [batched, apart] =
+            [false, true].map(|unbatched| Tree { unbatched, sorts: false, ..Tree::new(seed) }.list());
         assert!(batched.batches().len() < apart.batches().len());
-        render(&format!("random-batched-{seed}"), &batched).assert_same(&render(&format!("random-apart-{seed}"), &apart));
+        render(&format!("random-batched-{seed}"), &batched)
+            .assert_same(&render(&format!("random-apart-{seed}"), &apart));
     }
 }
 
@@ -144,6 +150,7 @@ fn culling_changes_nothing() {
         let whole = Tree::new(seed).list();
         assert!(window.draws().len() < whole.draws().len());
         let whole = render(&format!("random-whole-{seed}"), &whole);
-        render(&format!("random-window-{seed}"), &window).assert_pixels_within(4, |x, y| Some(whole.0[0].rgb(x + 50, y + 50)));
+        render(&format!("random-window-{seed}"), &window)
+            .assert_pixels_within(4, |x, y| Some(whole.0[0].rgb(x + 50, y + 50)));
     }
 }
