@@ -1,0 +1,157 @@
+//! Materials, textures and meshes: read from the project, and converted into the output's files, each once.
+
+mod glb;
+mod material;
+mod model;
+mod shader;
+mod sprite;
+mod stand_in;
+mod texture;
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeSet, HashMap, HashSet},
+    hash::Hash,
+    path::PathBuf,
+    rc::Rc,
+};
+
+use emberlay::{
+    MeshData,
+    particles::{AssetPath, Effect},
+};
+use emberlay_assets::{MemoryFiles, to_ron};
+
+pub(crate) use self::{
+    material::{Material, Surface},
+    model::model_as_prefab,
+    sprite::Sprite,
+    texture::Texture,
+};
+use crate::{
+    Cause,
+    source::{Asset, Field, Guid, Project, Reference, Settings},
+};
+
+/// The most characters of a Unity name that a file's name keeps.
+const MAX_STEM: usize = 60;
+
+/// The project's assets, and the files that have been made of them.
+pub(crate) struct Assets<'a> {
+    pub project: &'a Project,
+    pub settings: Settings,
+    files: RefCell<MemoryFiles>,
+    /// In lower case, since some file systems tell no difference.
+    names: RefCell<HashSet<String>>,
+    sources: RefCell<BTreeSet<PathBuf>>,
+    emitters: Cell<usize>,
+    textures: Cache<Guid, Rc<Texture>>,
+    models: Cache<Guid, Rc<model::Model>>,
+    /// The meshes of the output, by their paths there.
+    pub meshes: RefCell<HashMap<AssetPath, MeshData>>,
+    /// Files by what they were made from.
+    written: Cache<String, AssetPath>,
+}
+
+/// Results by key. A failure is kept as its message, which each user reports at its own place.
+struct Cache<K, T>(RefCell<HashMap<K, Result<T, String>>>);
+
+impl<K: Eq + Hash, T: Clone> Cache<K, T> {
+    fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    fn get(&self, key: K, make: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+        let known = self.0.borrow().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let made = make();
+            self.0.borrow_mut().insert(key, made.clone());
+            made
+        })
+    }
+}
+
+impl<'a> Assets<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            settings: Settings::of(project),
+            files: RefCell::default(),
+            names: RefCell::default(),
+            sources: RefCell::default(),
+            emitters: Cell::new(0),
+            textures: Cache::new(),
+            models: Cache::new(),
+            meshes: RefCell::default(),
+            written: Cache::new(),
+        }
+    }
+
+    /// Loads the asset of this GUID. A failure names the file.
+    fn load<T>(&self, guid: Guid, kind: &str, load: impl FnOnce(&Asset) -> Result<T, Cause>) -> Result<T, String> {
+        let asset = self.project.find(guid).ok_or_else(|| format!("no {kind} has the GUID {guid}"))?;
+        self.record_source(asset);
+        load(asset).map_err(|cause| format!("{}: {cause}", asset.name()))
+    }
+
+    pub fn record_source(&self, asset: &Asset) {
+        if asset.packed.is_none() {
+            let files = [asset.path.clone(), asset.path.with_added_extension("meta")];
+            self.sources.borrow_mut().extend(files.into_iter().filter(|path| path.exists()));
+        }
+    }
+
+    /// Adds a file under a name that is safe on any system, and that no other file has.
+    pub fn add_file(&self, folder: &str, stem: &str, extension: &str, bytes: Vec<u8>) -> String {
+        let (stem, mut names) = (safe_stem(stem), self.names.borrow_mut());
+        let numbered = (2..).map(|number| format!("{folder}{stem}-{number}.{extension}"));
+        let mut candidates = [format!("{folder}{stem}.{extension}")].into_iter().chain(numbered);
+        let name = candidates.find(|name| names.insert(name.to_lowercase())).unwrap_or_default();
+        self.files.borrow_mut().insert(&name, bytes);
+        name
+    }
+
+    /// Adds an effect to the top of the output, or to a folder there. Equal effects in a folder are one file.
+    pub fn add_effect(&self, folder: &str, stem: &str, effect: &Effect) -> Result<String, Cause> {
+        let mut effect = effect.clone();
+        for (_, path) in effect.assets_mut().filter(|(_, path)| !folder.is_empty() && !path.is_builtin()) {
+            *path = format!("../{path}").into();
+        }
+        effect.validate().map_err(Cause::invalid)?;
+        self.emitters.set(self.emitters.get() + effect.emitters.len());
+        let text = to_ron(&effect).map_err(Cause::invalid)?;
+        let add = || self.add_file(folder, stem, "effect.ron", text.clone().into());
+        if folder.is_empty() {
+            return Ok(add());
+        }
+        self.written.get(text.clone(), || Ok(add().into())).map(|path| path.to_string()).map_err(Cause::Invalid)
+    }
+
+    /// The files, the number of emitters in them, and their sources.
+    pub fn finish(self) -> (MemoryFiles, usize, Vec<PathBuf>) {
+        (self.files.into_inner(), self.emitters.get(), self.sources.into_inner().into_iter().collect())
+    }
+}
+
+/// The id of the object that a field points at, if it comes with the editor.
+fn built_in(reference: Reference) -> Option<i64> {
+    reference.guid.filter(|guid| guid.is_built_in()).map(|_| reference.id)
+}
+
+/// Reports a failure at the field that asked, with what is shown instead.
+fn or_missing<T>(result: Result<T, String>, field: &Field, instead: &str) -> Option<T> {
+    result.map_err(|why| field.missing(format!("{why}; {instead}"))).ok()
+}
+
+fn safe_stem(name: &str) -> String {
+    let safe = |letter: char| if letter.is_alphanumeric() || " -_()+".contains(letter) { letter } else { '_' };
+    let stem: String = name.chars().take(MAX_STEM).map(safe).collect();
+    let stem = stem.trim_matches([' ', '-']);
+    // Windows keeps these names for devices, whatever their extension.
+    let device = stem.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
+    if stem.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&&*device) {
+        format!("{stem}_")
+    } else {
+        stem.into()
+    }
+}

@@ -1,0 +1,210 @@
+//! A particle system's renderer, and the modules that only change what is drawn.
+
+use emberlay::particles::{
+    Alignment, CustomData, Draw, DrawMode, Emitter, Sheet, SheetRow, SheetTiming, SortMode, Space, TextureMode, Trail,
+    TrailMode, Value,
+};
+use glam::{UVec2, Vec2, Vec3};
+
+use super::{Builder, Rank};
+use crate::{
+    assets::{Material, Sprite, Surface},
+    source::{Field, GameObject},
+};
+
+const MAX_FRAMES: u32 = emberlay::particles::Sprite::FRAMES;
+
+impl Builder<'_> {
+    pub(super) fn add_drawing(&self, object: &GameObject, system: &Field, emitter: &mut Emitter) -> Rank {
+        // The scripts that draw particles in a canvas switch the renderer off, and still use its settings.
+        let is_in_canvas = object.component("UIParticleSystem").is_some()
+            || self.hierarchy.ancestry(object.id).any(|above| above.component("UIParticle").is_some());
+        let renderer = object.component("ParticleSystemRenderer");
+        let Some(renderer) = renderer.filter(|renderer| is_in_canvas || renderer.flag("m_Enabled", true)) else {
+            emitter.draw.mode = DrawMode::Hidden;
+            return Rank::default();
+        };
+        emitter.draw = self.draw(renderer);
+        emitter.depth_bias = renderer.number("m_SortingFudge", 0.0);
+        emitter.mask = self.sprite_mask(object, renderer);
+        let mut slots = renderer.get("m_Materials").items();
+        let own = object.component("UIParticleSystem").map(|graphic| graphic.get("m_Material"));
+        let (first, second) = (slots.next(), slots.next());
+        let slot =
+            own.filter(|own| own.value.reference().is_some()).or(first).unwrap_or_else(|| renderer.get("m_Materials"));
+
+        let emits = !(emitter.rate.is_zero() && emitter.rate_over_distance.is_zero() && emitter.bursts.is_empty());
+        let mut queue = Material::default().queue;
+        if emitter.draw.mode != DrawMode::Hidden {
+            if emits && slot.value.reference().is_none() {
+                slot.missing("no material is set; a soft dot stands in");
+            }
+            let surface = if emitter.draw.mode == DrawMode::Mesh { Surface::Mesh } else { Surface::Billboard };
+            let material = self.assets.material(&slot, self.hierarchy.objects, surface);
+            if material.is_invisible {
+                emitter.draw = DrawMode::Hidden.into();
+            }
+            (emitter.material, queue) = (material.look, material.queue);
+            emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
+            emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {
+                // A dissolve would take the first number for its own.
+                None if emitter.material.dissolve.is_some() => {
+                    module.dropped("the converted material reads no custom data");
+                    None
+                }
+                source => custom_data(&module, source),
+            });
+        }
+        emitter.trail = system.module("TrailModule").map(|module| {
+            let material = second
+                .map(|slot| self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh))
+                .unwrap_or_default();
+            trail(&module, material)
+        });
+        Rank::new(renderer, queue, &self.assets.settings)
+    }
+
+    fn draw(&self, renderer: &Field) -> Draw {
+        use {Alignment::*, DrawMode::*, SortMode::*};
+        let mode = renderer.choice("m_RenderMode", &[Billboard, Stretched, Horizontal, Vertical, Mesh, Hidden]);
+        let mut draw = Draw::from(mode);
+        match mode {
+            Hidden => return draw,
+            Stretched => {
+                draw = Draw::stretched(renderer.number("m_LengthScale", 2.0), renderer.number("m_VelocityScale", 0.0));
+                if renderer.flag("m_FreeformStretching", false) {
+                    renderer.get("m_FreeformStretching").approximated("particles stretch in the ordinary way");
+                }
+            }
+            Mesh => {
+                let slots = ["m_Mesh", "m_Mesh1", "m_Mesh2", "m_Mesh3"].map(|key| renderer.get(key));
+                draw.meshes = slots.iter().filter_map(|slot| self.assets.mesh(slot, "a square stands in")).collect();
+                if slots.iter().all(|slot| slot.value.reference().is_none()) {
+                    slots[0].missing("no mesh is set; a square stands in");
+                }
+                if draw.meshes.is_empty() {
+                    draw.mode = Billboard;
+                }
+                renderer.dropped_if_set("m_MeshDistribution", "every mesh is as likely as the others");
+            }
+            _ => {}
+        }
+        if matches!(mode, Billboard | Mesh) {
+            draw.alignment = renderer.choice("m_RenderAlignment", &[View, World, Local, Facing, Velocity]);
+        }
+        // Before Unity 2017.1 a mesh turned with its emitter, whatever alignment was saved.
+        if mode == Mesh && renderer.integer("serializedVersion", 1) < 4 {
+            draw.alignment = Local;
+        }
+        draw.sort = renderer
+            .choice("m_SortMode", &[YoungestInFront, Distance, OldestInFront, YoungestInFront, Depth, Distance, Depth]);
+        draw.pivot = renderer.vec3("m_Pivot", Vec3::ZERO);
+        draw.flip = renderer.vec3("m_Flip", Vec3::ZERO).clamp(Vec3::ZERO, Vec3::ONE);
+        if mode != Mesh {
+            draw.min_size = renderer.number("m_MinParticleSize", 0.0).max(0.0);
+            // The default guards against a camera that comes too near, and would only shrink an effect that fills its frame.
+            draw.max_size = Some(renderer.number("m_MaxParticleSize", 0.5).max(0.0)).filter(|&share| share < 0.5);
+        }
+        draw
+    }
+
+    fn sheet(&self, module: &Field, emitter: &mut Emitter) -> Option<Sheet> {
+        let flip = Vec3::new(module.share("flipU", 0.0), module.share("flipV", 0.0), 0.0);
+        emitter.draw.flip = emitter.draw.flip.max(flip);
+        let mut sheet =
+            if module.integer("mode", 0) == 1 { self.sprite_sheet(module, emitter)? } else { grid_sheet(module)? };
+        let frames = if sheet.row == SheetRow::All { sheet.frame_count() as f32 } else { sheet.grid.x as f32 };
+        sheet.start_frame = module.scaled_value("startFrame", 0.0, frames);
+        let speeds = module.vec2("speedRange", Vec2::Y);
+        let timings =
+            [SheetTiming::Life, SheetTiming::Speed(speeds.x, speeds.y), SheetTiming::Fps(module.number("fps", 30.0))];
+        sheet.timing = module.choice("timeMode", &timings);
+        if sheet.timing == SheetTiming::Life {
+            sheet.progress = module.value("frameOverTime", 0.0);
+        }
+        Some(sheet.cycles(module.number("cycles", 1.0).max(0.0)))
+    }
+
+    /// The sprites' texture takes the place of the material's.
+    fn sprite_sheet(&self, module: &Field, emitter: &mut Emitter) -> Option<Sheet> {
+        let slots = module.get("sprites").items().take(MAX_FRAMES as usize).map(|entry| entry.get("sprite"));
+        let filled = slots.filter(|slot| slot.value.reference().is_some());
+        let dot = Sprite::stand_in();
+        let sprites: Vec<_> = filled
+            .map(|slot| self.assets.sprite(&slot, "a soft dot stands in").unwrap_or_else(|| dot.clone()))
+            .collect();
+        let Some(sprites) = Sprite::gather(&sprites) else {
+            module.get("sprites").dropped("the sprites do not fit on one texture");
+            return None;
+        };
+        let first = sprites.first()?;
+        if sprites.iter().any(|sprite| sprite.size != UVec2::splat(first.size.x) || sprite.pivot != Vec2::splat(0.5)) {
+            module.get("sprites").approximated("each sprite fills the particle's square, whatever its size and pivot");
+        }
+        self.assets.apply_texture(&mut emitter.material, &first.texture, Surface::Sprite);
+        Some(Sheet::new().sprites(sprites.iter().map(Sprite::region)))
+    }
+}
+
+fn grid_sheet(module: &Field) -> Option<Sheet> {
+    let grid = UVec2::new(module.count("tilesX", 1), module.count("tilesY", 1)).max(UVec2::ONE);
+    if grid.x.saturating_mul(grid.y) > MAX_FRAMES {
+        module.dropped(format!("a sheet has at most {MAX_FRAMES} frames"));
+        return None;
+    }
+    let row = match module.integer("rowMode", module.integer("randomRow", 1)) {
+        _ if module.integer("animationType", 0) == 0 => SheetRow::All,
+        0 => SheetRow::Only(module.count("rowIndex", 0).min(grid.y - 1)),
+        1 => SheetRow::Random,
+        _ => {
+            module.get("rowMode").approximated("the row is random, not that of the particle's mesh");
+            SheetRow::Random
+        }
+    };
+    (grid != UVec2::ONE).then(|| Sheet::new().grid(grid).row(row))
+}
+
+/// The first set of custom data, or the one number that the material's dissolve reads.
+fn custom_data(module: &Field, dissolve_source: Option<(u32, u32)>) -> Option<CustomData> {
+    let number = |set: u32, index: u32| match index < module.count(&format!("vectorComponentCount{set}"), 4) {
+        true if module.integer(&format!("mode{set}"), 0) == 1 => module.value(&format!("vector{set}_{index}"), 0.0),
+        _ => Value::ZERO,
+    };
+    if let Some((set, index)) = dissolve_source {
+        module.approximated("only the number that moves the dissolve is used");
+        return Some(CustomData::new().x(number(set, index)));
+    }
+    module.dropped_if_set("mode1", "a particle has one set of custom data");
+    match module.integer("mode0", 0) {
+        1 => Some(CustomData::new().x(number(0, 0)).y(number(0, 1)).z(number(0, 2)).w(number(0, 3))),
+        2 => Some(CustomData::new().color(module.color_value("color0"))),
+        _ => None,
+    }
+}
+
+pub(super) fn texture_mode(strip: &Field) -> TextureMode {
+    use TextureMode::*;
+    strip.choice("textureMode", &[Stretch, Tile, Distribute, PerSegment, Tile])
+}
+
+fn trail(module: &Field, mut material: Material) -> Trail {
+    material.look.tiling *= module.vec2("textureScale", Vec2::ONE);
+    Trail::new()
+        .mode(module.choice("mode", &[TrailMode::Particle, TrailMode::Ribbon]))
+        .ratio(if material.is_invisible { 0.0 } else { module.share("ratio", 1.0) })
+        .lifetime(module.amount("lifetime", 1.0))
+        .min_distance(module.number("minVertexDistance", 0.2).max(0.0))
+        .space(if module.flag("worldSpace", false) { Space::World } else { Space::Local })
+        .die_with_particle(module.flag("dieWithParticles", true))
+        .width(module.value("widthOverTrail", 1.0))
+        .size_affects_width(module.flag("sizeAffectsWidth", true))
+        .size_affects_lifetime(module.flag("sizeAffectsLifetime", false))
+        .color(module.color_value("colorOverTrail"))
+        .color_over_life(module.color_value("colorOverLifetime"))
+        .inherit_color(module.flag("inheritParticleColor", true))
+        .texture_mode(texture_mode(module))
+        .ribbons(module.count("ribbonCount", 1).clamp(1, 1024))
+        .split_by_parent(module.flag("splitSubEmitterRibbons", false))
+        .attach_to_emitter(module.flag("attachRibbonsToTransform", false))
+        .material(material.look)
+}

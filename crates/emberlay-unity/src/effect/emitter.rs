@@ -1,0 +1,201 @@
+//! A particle system's main settings, emission and sub-emitters.
+
+use std::collections::HashMap;
+
+use emberlay::particles::{Burst, Emitter, Inherit, Scaling, Space, SubEmitter, Trigger, Value};
+use glam::Vec3;
+
+use super::{Builder, Rank, tidy, unique_names};
+use crate::source::{Field, GameObject, NodeId};
+
+/// The longest chain of sub-emitters.
+const MAX_CHAIN: usize = 8;
+
+/// One entry of a Sub Emitters module.
+struct Link {
+    parent: NodeId,
+    child: NodeId,
+    /// `None` if only a script or a collider sets it off.
+    entry: Option<SubEmitter>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn emitters(&self, objects: &[&'a GameObject<'a>]) -> Vec<(Emitter, Rank)> {
+        let names = unique_names(objects.iter().copied());
+        let systems = || objects.iter().filter_map(|object| Some((*object, object.component("ParticleSystem")?)));
+        let mut links = Vec::new();
+        systems().for_each(|(object, system)| self.add_links(object, system, &names, &mut links));
+        let convert = |(object, system): (&GameObject, &Field)| {
+            let mut emitter = self.main_settings(object, system).name(&names[&object.id]);
+            let triggers: Vec<_> = links
+                .iter()
+                .filter(|link| link.child == object.id)
+                .map(|link| link.entry.as_ref().map(|entry| entry.on))
+                .collect();
+            let emission = system.get("EmissionModule");
+            let is_on =
+                emission.flag("enabled", false) || self.forces_emission || triggers.contains(&Some(Trigger::Birth));
+            if is_on && (triggers.is_empty() || triggers.iter().any(Option::is_some)) {
+                add_emission(&emission, &mut emitter);
+            }
+            emitter.sub_emitters =
+                links.iter().filter(|link| link.parent == object.id).filter_map(|link| link.entry.clone()).collect();
+            emitter.shape = self.shape(system);
+            if system.integer("scalingMode", 2) == 2 && self.world_unit != 1.0 {
+                // The emitter's scale is taken up by the world's unit, so the shape gets the rest.
+                let rest = self.place(object).scale() / self.world_unit;
+                (emitter.shape.scale, emitter.shape.position) =
+                    (emitter.shape.scale * rest, emitter.shape.position * rest);
+            }
+            self.add_modules(system, &mut emitter);
+            let rank = self.add_drawing(object, system, &mut emitter);
+            (emitter, rank)
+        };
+        let trails =
+            objects.iter().filter(|object| object.component("ParticleSystem").is_none()).filter_map(|object| {
+                self.trail_renderer(object).map(|(emitter, rank)| (emitter.name(&names[&object.id]), rank))
+            });
+        systems().map(convert).chain(trails).collect()
+    }
+
+    fn main_settings(&self, object: &GameObject, system: &Field) -> Emitter {
+        let (initial, place) = (system.get("InitialModule"), self.place(object));
+        // Systems from before the setting existed scale only their shape.
+        let (scaling, scale) = match system.integer("scalingMode", 2) {
+            0 => (Scaling::Hierarchy, place.scale()),
+            1 => (Scaling::Hierarchy, object.scale() * self.world_unit),
+            _ if self.world_unit != 1.0 => (Scaling::Hierarchy, Vec3::splat(self.world_unit)),
+            _ if place.scale() == Vec3::ONE => (Scaling::Hierarchy, Vec3::ONE),
+            _ => (Scaling::Shape, place.scale()),
+        };
+        let lifetime = match initial.amount("startLifetime", 5.0) {
+            lifetime if lifetime.limits().1 < 1e-4 => Value::Constant(1e-4),
+            Value::Range(first, second) => Value::Range(first.max(1e-4), second.max(1e-4)),
+            lifetime => lifetime,
+        };
+        let looping = system.flag("looping", true);
+        let mut emitter = Emitter::new()
+            .position(place.position())
+            .orientation(place.orientation())
+            .scale(scale)
+            .scaling(scaling)
+            .space(space(system))
+            .duration(system.number("lengthInSec", 5.0).max(1e-3))
+            .looping(looping)
+            .prewarm(looping && system.flag("prewarm", false))
+            .delay(system.amount("startDelay", 0.0))
+            .simulation_speed(system.get("simulationSpeed").or(system.get("speed")).as_number(1.0).clamp(0.0, 100.0))
+            .max_particles(initial.count("maxNumParticles", 1000))
+            .rate(0)
+            .lifetime(lifetime)
+            .speed(initial.value("startSpeed", 5.0))
+            .size(initial.size("size3D", ["startSize", "startSizeY", "startSizeZ"]))
+            .rotation(initial.angles("rotation3D", ["startRotationX", "startRotationY", "startRotation"]))
+            .reverse_spin(initial.share("randomizeRotationDirection", 0.0))
+            .color(initial.color_value("startColor"))
+            .gravity(initial.scaled_value("gravityModifier", 0.0, self.assets.settings.gravity * self.world_unit));
+        // Before the flag existed, a seed of 0 meant a random one.
+        let seed = system.integer("randomSeed", 0);
+        emitter.seed = (!system.flag("autoRandomSeed", seed == 0)).then_some((seed as u32).into());
+        system.dropped_if_set("ringBufferMode", "particles die at the end of their lifetime");
+        emitter
+    }
+
+    fn add_links(&self, parent: &GameObject, system: &Field, names: &HashMap<NodeId, String>, links: &mut Vec<Link>) {
+        let Some(module) = system.module("SubModule") else { return };
+        let listed =
+            module.get("subEmitters").items().map(|entry| (entry.get("emitter"), entry.integer("type", 0), entry));
+        let slots = ["Birth", "Collision", "Death"].into_iter().zip(0..).flat_map(|(name, kind)| {
+            ["", "1"].map(|suffix| (module.get(&format!("subEmitter{name}{suffix}")), kind, module.clone()))
+        });
+        for (target, kind, settings) in listed.chain(slots).filter(|entry| entry.0.value.reference().is_some()) {
+            let Some((child, name)) = self.hierarchy.owner(&target).and_then(|child| names.get_key_value(&child.id))
+            else {
+                target.dropped("this sub-emitter is switched off, or is not part of the effect");
+                continue;
+            };
+            if leads_to(links, *child, parent.id, MAX_CHAIN) {
+                target.dropped("this sub-emitter leads back to its parent, or its chain is too long");
+                continue;
+            }
+            let trigger = [Trigger::Birth, Trigger::Collision, Trigger::Death].get(kind as usize);
+            if trigger.is_none() {
+                target.dropped("only a script or a trigger collider sets off this sub-emitter");
+            }
+            let inherits = |bit: u32| settings.integer("properties", 0) >> bit & 1 == 1;
+            let inherit = Inherit::new()
+                .color(inherits(0))
+                .size(inherits(1))
+                .rotation(inherits(2))
+                .lifetime(inherits(3))
+                .duration(inherits(4));
+            let entry = trigger.map(|&on| {
+                SubEmitter::when(on, name).probability(settings.share("emitProbability", 1.0)).inherit(inherit)
+            });
+            links.push(Link { parent: parent.id, child: *child, entry });
+        }
+    }
+}
+
+/// Whether links lead from one system to another, or go on for more than `steps`.
+fn leads_to(links: &[Link], from: NodeId, to: NodeId, steps: usize) -> bool {
+    let mut reached = vec![from];
+    for _ in 0..steps {
+        if reached.contains(&to) {
+            return true;
+        }
+        reached = links.iter().filter(|link| reached.contains(&link.parent)).map(|link| link.child).collect();
+        reached.sort_unstable();
+        reached.dedup();
+    }
+    !reached.is_empty()
+}
+
+fn space(system: &Field) -> Space {
+    let is_flag = system.integer("serializedVersion", 1) < 5;
+    match system.integer("moveWithTransform", is_flag.into()) {
+        1 if is_flag => Space::Local,
+        0 if !is_flag => Space::Local,
+        2 => {
+            system.get("moveWithCustomTransform").approximated("a custom simulation space becomes world space");
+            Space::World
+        }
+        _ => Space::World,
+    }
+}
+
+fn add_emission(module: &Field, emitter: &mut Emitter) {
+    match (module.get("rate").exists(), module.integer("m_Type", 0)) {
+        (true, 1) => emitter.rate_over_distance = module.amount("rate", 0.0),
+        (true, _) => emitter.rate = module.amount("rate", 0.0),
+        (false, _) => {
+            emitter.rate = module.amount("rateOverTime", 0.0);
+            emitter.rate_over_distance = module.amount("rateOverDistance", 0.0);
+        }
+    }
+    let between = |of: &Field, min: &str, max: &str| match of.count(min, 0).min(1 << 24) as f32 {
+        min if of.get(max).exists() && of.count(max, 0) as f32 != min => {
+            Value::Range(min, of.count(max, 0).min(1 << 24) as f32)
+        }
+        min => Value::Constant(min),
+    };
+    let listed = module.get("m_Bursts").items().map(|saved| {
+        let count = if saved.get("countCurve").exists() {
+            saved.amount("countCurve", 0.0)
+        } else {
+            between(&saved, "minCount", "maxCount")
+        };
+        let burst = Burst::at(saved.number("time", 0.0).max(0.0), count).probability(saved.share("probability", 1.0));
+        match saved.count("cycleCount", 1) {
+            1 => burst,
+            cycles => burst.cycles(cycles).interval(tidy(saved.number("repeatInterval", 0.01).max(1e-4))),
+        }
+    });
+    let slots = (0..4).filter(|slot| module.get(&format!("cnt{slot}")).exists()).map(|slot| {
+        Burst::at(
+            module.number(&format!("time{slot}"), 0.0).max(0.0),
+            between(module, &format!("cnt{slot}"), &format!("cntmax{slot}")),
+        )
+    });
+    emitter.bursts = listed.chain(slots).take(module.count("m_BurstCount", u32::MAX) as usize).collect();
+}

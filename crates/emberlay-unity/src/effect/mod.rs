@@ -1,0 +1,163 @@
+//! Game objects to an effect: particle systems become emitters, and other renderers props.
+
+mod drawing;
+mod emitter;
+mod modules;
+mod order;
+mod props;
+mod shape;
+mod staging;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+use emberlay::particles::Effect;
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+use self::order::Rank;
+pub(crate) use self::{
+    staging::{Staging, whole_file},
+    values::tidy,
+};
+use crate::{
+    assets::Assets,
+    source::{GameObject, Hierarchy, NodeId},
+};
+
+/// The components that an effect can show.
+const PARTS: [&str; 5] = ["ParticleSystem", "MeshRenderer", "SpriteRenderer", "LineRenderer", "TrailRenderer"];
+
+pub(crate) fn is_part(object: &GameObject) -> bool {
+    PARTS.iter().any(|kind| object.enabled(kind).is_some())
+}
+
+/// Where a game object is in the effect.
+#[derive(Clone, Copy)]
+struct Place {
+    effect_from_local: Affine3A,
+    rotation: Quat,
+}
+
+impl Place {
+    const ORIGIN: Self = Self { effect_from_local: Affine3A::IDENTITY, rotation: Quat::IDENTITY };
+
+    fn position(&self) -> Vec3 {
+        Vec3::from(self.effect_from_local.translation)
+            .map(|length| tidy(if length.abs() < 1e-6 { 0.0 } else { length }))
+    }
+
+    /// Degrees about z, then x, then y.
+    fn orientation(&self) -> Vec3 {
+        let (y, x, z) = self.rotation.as_dquat().normalize().to_euler(EulerRot::YXZ);
+        // Pointing straight up or down, y and z turn about the same axis, and rounding splits the turn at random.
+        let (y, z) = if x.sin().abs() > 1.0 - 1e-10 { (y - z * x.signum(), 0.0) } else { (y, z) };
+        [x, y, z].map(|angle| ((angle.to_degrees() * 1e3).round() / 1e3) as f32 + 0.0).into()
+    }
+
+    /// The scale along its own axes. A skew, from a turn below an uneven scale, is lost as it is in Unity.
+    fn scale(&self) -> Vec3 {
+        let unturned = glam::Mat3A::from_quat(self.rotation.inverse()) * self.effect_from_local.matrix3;
+        Vec3::new(unturned.x_axis.x, unturned.y_axis.y, unturned.z_axis.z).map(tidy)
+    }
+}
+
+/// Converts some of a file's game objects to one effect.
+pub(crate) struct Builder<'a> {
+    pub hierarchy: &'a Hierarchy<'a>,
+    pub assets: &'a Assets<'a>,
+    /// The game object at the effect's origin. Its rotation and scale are kept. Without one, the origin is the world's.
+    pub origin: Option<NodeId>,
+    /// The game objects that belong to the effect, in hierarchy order.
+    pub members: Vec<&'a GameObject<'a>>,
+    /// How long one unit of the world is in the effect, for what no parent's scale acts on.
+    pub world_unit: f32,
+    /// Whether emitters run even if their emission is saved as off.
+    pub forces_emission: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        hierarchy: &'a Hierarchy<'a>,
+        assets: &'a Assets<'a>,
+        origin: Option<NodeId>,
+        members: Vec<&'a GameObject<'a>>,
+    ) -> Self {
+        Self { hierarchy, assets, origin, members, world_unit: 1.0, forces_emission: false }
+    }
+
+    pub fn build(&self) -> Effect {
+        let mut systems = self.systems();
+        systems.extend(self.members.iter().filter(|object| {
+            object.component("ParticleSystem").is_none() && object.enabled("TrailRenderer").is_some()
+        }));
+        if let Some(first_lost) = systems.get(Effect::MAX_EMITTERS) {
+            first_lost.transform.dropped(format!(
+                "an effect has at most {} emitters; this and later ones are left out",
+                Effect::MAX_EMITTERS
+            ));
+            systems.truncate(Effect::MAX_EMITTERS);
+        }
+        let (emitters, emitter_ranks): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
+        let (props, prop_ranks): (Vec<_>, Vec<_>) = self.members.iter().flat_map(|object| self.props(object)).unzip();
+        let mut effect = Effect::new(emitters).props(props);
+        let orders = effect
+            .emitters
+            .iter_mut()
+            .map(|emitter| &mut emitter.order)
+            .chain(effect.props.iter_mut().map(|prop| &mut prop.order));
+        let ranks = [emitter_ranks, prop_ranks].concat();
+        orders.zip(Rank::orders(&ranks)).for_each(|(order, number)| *order = number);
+        // A canvas draws the systems of a `UIParticle` by their order alone.
+        let in_canvas =
+            self.origin.is_some_and(|origin| self.hierarchy.nodes[origin].component("UIParticle").is_some());
+        effect.sort_by_depth(ranks.len() > 1 && !in_canvas)
+    }
+
+    fn systems(&self) -> Vec<&'a GameObject<'a>> {
+        self.members.iter().copied().filter(|object| object.component("ParticleSystem").is_some()).collect()
+    }
+
+    fn place(&self, object: &GameObject) -> Place {
+        let in_world = |id: NodeId| {
+            self.hierarchy.ancestry(id).take_while(|above| Some(above.id) != self.origin).fold(
+                Place::ORIGIN,
+                |place, above| Place {
+                    effect_from_local: above.parent_from_local() * place.effect_from_local,
+                    rotation: above.rotation() * place.rotation,
+                },
+            )
+        };
+        let Some(origin) = self.origin.map(|id| &self.hierarchy.nodes[id]) else { return in_world(object.id) };
+        let (mut place, root) = (
+            in_world(object.id),
+            Affine3A::from_scale_rotation_translation(origin.scale(), origin.rotation(), Vec3::ZERO),
+        );
+        if self.hierarchy.ancestry(object.id).all(|above| above.id != origin.id) {
+            // A collision plane, say, may lie anywhere in the scene.
+            let above = origin.parent.map_or(Place::ORIGIN, in_world);
+            let effect_from_world = (above.effect_from_local * Affine3A::from_translation(origin.position())).inverse();
+            place.effect_from_local = effect_from_world * place.effect_from_local;
+            return if effect_from_world.is_finite() {
+                Place { rotation: above.rotation.inverse() * place.rotation, ..place }
+            } else {
+                Place::ORIGIN
+            };
+        }
+        Place { effect_from_local: root * place.effect_from_local, rotation: origin.rotation() * place.rotation }
+    }
+}
+
+/// A name for each of these game objects that no other has.
+pub(crate) fn unique_names<'a>(objects: impl IntoIterator<Item = &'a GameObject<'a>>) -> HashMap<NodeId, String> {
+    let (mut taken, mut repeats) = (HashSet::new(), HashMap::new());
+    let name = |object: &'a GameObject| {
+        let mut name = object.name.to_owned();
+        while name.is_empty() || !taken.insert(name.clone()) {
+            let number = repeats.entry(object.name).or_insert(1);
+            *number += 1;
+            name = format!("{} {number}", object.name);
+        }
+        (object.id, name)
+    };
+    objects.into_iter().map(name).collect()
+}

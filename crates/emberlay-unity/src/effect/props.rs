@@ -1,0 +1,174 @@
+//! The renderers in an effect that are not particle systems, and sprite masks.
+
+use emberlay::particles::{Color, DrawMode, Emitter, Prop, PropLine, Space, SpriteMask, Trail, Value};
+use glam::{Vec2, Vec3};
+
+use super::{
+    Builder, Place, Rank,
+    drawing::texture_mode,
+    tidy,
+    values::{shortest, shortest_color},
+};
+use crate::{
+    assets::{Material, Sprite, Surface},
+    source::{Field, GameObject},
+};
+
+/// Components that draw something in Unity and nothing here.
+const NOT_DRAWN: [(&str, &str); 8] = [
+    ("SkinnedMeshRenderer", "skinned meshes are not drawn"),
+    ("Light", "lights have no effect"),
+    ("Projector", "projectors have no effect"),
+    ("VisualEffect", "VFX Graph effects are not read"),
+    ("ParticleRenderer", "the particles of Unity 3 are not read"),
+    ("TextMesh", "text in the world is not drawn"),
+    ("SortingGroup", "its renderers are sorted one by one"),
+    ("Canvas", "an effect holds no widgets"),
+];
+
+impl Builder<'_> {
+    pub(super) fn props(&self, object: &GameObject) -> Vec<(Prop, Rank)> {
+        for (kind, loss) in NOT_DRAWN {
+            object.enabled(kind).inspect(|component| component.dropped(loss));
+        }
+        let place = self.place(object);
+        let placed = Prop::new()
+            .name(object.name)
+            .position(place.position())
+            .orientation(place.orientation())
+            .scale(place.scale());
+        let mut props = Vec::new();
+        let mut add = |renderer: &Field, prop: Prop, material: Material| {
+            if !material.is_invisible {
+                let mut prop = prop.material(material.look);
+                prop.mask = self.sprite_mask(object, renderer);
+                props.push((prop, Rank::new(renderer, material.queue, &self.assets.settings)));
+            }
+        };
+        if let Some((renderer, filter)) = object.enabled("MeshRenderer").zip(object.component("MeshFilter")) {
+            let meshes = self.assets.mesh_parts(&filter.get("m_Mesh"), "it is not drawn");
+            // Unity draws the last part again for each material too many.
+            for (index, slot) in renderer.get("m_Materials").items().enumerate() {
+                let Some(mesh) = meshes.get(index).or(meshes.last()) else { break };
+                let material = self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh);
+                add(renderer, placed.clone().mesh(mesh.clone()), material);
+            }
+        }
+        if let Some(renderer) = object.enabled("SpriteRenderer")
+            && let Some(sprite) = self.sprite_of(renderer)
+        {
+            let mut material = self.first_material(renderer, Surface::Sprite);
+            self.assets.apply_texture(&mut material.look, &sprite.texture, Surface::Sprite);
+            let (position, size) = card(renderer, &sprite, place);
+            let prop = placed.clone().position(position).scale(size.extend(1.0)).region(sprite.region());
+            add(renderer, prop.color(renderer.color("m_Color", Color::WHITE)), material);
+        }
+        if let Some(renderer) = object.enabled("LineRenderer") {
+            let line = line(renderer);
+            let prop = if renderer.flag("m_UseWorldSpace", true) { Prop::new().name(object.name) } else { placed };
+            if line.points.len() > 1 {
+                add(renderer, prop.line(line), self.first_material(renderer, Surface::Mesh));
+            }
+        }
+        props
+    }
+
+    /// A `TrailRenderer` is the trail of one unseen particle that stays where it is.
+    pub(super) fn trail_renderer(&self, object: &GameObject) -> Option<(Emitter, Rank)> {
+        const LIFETIME: f32 = 1e4;
+        let renderer = object.enabled("TrailRenderer").filter(|renderer| renderer.flag("m_Emitting", true))?;
+        let (material, PropLine { width, color, texture_mode, .. }) =
+            (self.first_material(renderer, Surface::Mesh), line(renderer));
+        let trail = Trail::new()
+            .lifetime(tidy(renderer.number("m_Time", 5.0).max(0.0) / LIFETIME))
+            .min_distance(renderer.number("m_MinVertexDistance", 0.1).max(0.0))
+            .space(Space::World)
+            .width(width)
+            .color(color)
+            .texture_mode(texture_mode)
+            .material(material.look);
+        let emitter =
+            Emitter::new().position(self.place(object).position()).once(1).lifetime(LIFETIME).speed(0).size(1);
+        Some((emitter.draw(DrawMode::Hidden).trail(trail), Rank::new(renderer, material.queue, &self.assets.settings)))
+    }
+
+    fn first_material(&self, renderer: &Field, surface: Surface) -> Material {
+        let slot = renderer.get("m_Materials").items().next();
+        slot.map(|slot| self.assets.material(&slot, self.hierarchy.objects, surface)).unwrap_or_default()
+    }
+
+    fn sprite_of(&self, renderer: &Field) -> Option<Sprite> {
+        let sprite =
+            || self.assets.sprite(&renderer.get("m_Sprite"), "a soft dot stands in").unwrap_or_else(Sprite::stand_in);
+        renderer.reference("m_Sprite").map(|_| sprite())
+    }
+
+    /// The sprite mask that a renderer asks to be shown inside or outside of.
+    pub(super) fn sprite_mask(&self, object: &GameObject, renderer: &Field) -> Option<SpriteMask> {
+        let invert = renderer.choice("m_MaskInteraction", &[None, Some(false), Some(true)])?;
+        let order = renderer.integer("m_SortingOrder", 0);
+        let reaches = |mask: &Field| {
+            let range = mask.integer("m_BackSortingOrder", 0) + 1..=mask.integer("m_FrontSortingOrder", 0);
+            !mask.flag("m_IsCustomRangeActive", false) || range.contains(&order)
+        };
+        // A mask in a sorting group acts within that group alone.
+        let group = |of: &GameObject| {
+            self.hierarchy.ancestry(of.id).find(|above| above.enabled("SortingGroup").is_some()).map(|above| above.id)
+        };
+        let in_scope = |mask: &GameObject| {
+            group(mask).is_none_or(|group| self.hierarchy.ancestry(object.id).any(|above| above.id == group))
+        };
+        let mut masks = self.hierarchy.sprite_masks().filter(|(owner, mask)| reaches(mask) && in_scope(owner));
+        let field = renderer.get("m_MaskInteraction");
+        let Some((owner, mask, sprite)) = masks.find_map(|(owner, mask)| Some((owner, mask, self.sprite_of(mask)?)))
+        else {
+            field.missing("the file has no sprite mask for it; it is drawn unmasked");
+            return None;
+        };
+        if masks.next().is_some() {
+            field.approximated("only the first of its sprite masks acts");
+        }
+        let place = self.place(owner);
+        let (position, size) = card(mask, &sprite, place);
+        let image = SpriteMask::new().image(self.assets.texture_path(&sprite.texture)).region(sprite.region());
+        Some(
+            image
+                .position(position)
+                .orientation(place.orientation())
+                .size(size)
+                .cutoff(mask.share("m_MaskAlphaCutoff", 0.2))
+                .invert(invert),
+        )
+    }
+}
+
+/// The centre and the size of a sprite in the effect. A negative size mirrors it.
+fn card(renderer: &Field, sprite: &Sprite, place: Place) -> (Vec3, Vec2) {
+    let mut size = sprite.size.as_vec2() / sprite.pixels_per_unit;
+    if renderer.integer("m_DrawMode", 0) != 0 {
+        renderer.get("m_DrawMode").approximated("the sprite is stretched, not sliced or tiled");
+        size = renderer.vec2("m_Size", size);
+    }
+    size *= Vec2::from(["m_FlipX", "m_FlipY"].map(|key| if renderer.flag(key, false) { -1.0 } else { 1.0 }));
+    let centre = place.effect_from_local.transform_point3(((0.5 - sprite.pivot) * size).extend(0.0));
+    (centre.map(tidy), (size * place.scale().truncate()).map(tidy))
+}
+
+/// The points and the look of a line or trail renderer.
+fn line(renderer: &Field) -> PropLine {
+    let points = renderer.get("m_Positions").items().map(|point| point.as_vec3(Vec3::ZERO));
+    let (line, look) =
+        (PropLine::new().points(points).closed(renderer.flag("m_Loop", false)), renderer.get("m_Parameters"));
+    if look.get("widthCurve").exists() {
+        let width = shortest(look.get("widthCurve").as_curve(look.number("widthMultiplier", 1.0)));
+        return line
+            .width(width)
+            .color(shortest_color(look.get("colorGradient").as_gradient()))
+            .texture_mode(texture_mode(&look));
+    }
+    // Before Unity 5.5 there was only a start and an end.
+    let width = |new, old| look.get(new).or(renderer.get(old)).as_number(1.0);
+    let color = |new, old| look.get(new).or(renderer.get("m_Colors").get(old)).as_color(Color::WHITE);
+    line.width(Value::from([(0.0, width("startWidth", "m_StartWidth")), (1.0, width("endWidth", "m_EndWidth"))]))
+        .color([(0.0, color("m_StartColor", "m_Color[0]")), (1.0, color("m_EndColor", "m_Color[4]"))])
+}

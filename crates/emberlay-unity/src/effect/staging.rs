@@ -1,0 +1,176 @@
+//! A whole file as one effect, at a useful size, and if it is shown alone, at its best.
+
+use std::collections::HashMap;
+
+use emberlay::{
+    Resources,
+    particles::{
+        AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Rect, ShapeKind, Simulation,
+        Triangles, View,
+    },
+};
+
+use super::{Builder, is_part};
+use crate::{
+    Level,
+    assets::Assets,
+    report::Report,
+    source::{GameObject, Hierarchy},
+};
+
+/// The logical pixels that an effect's longer side gets.
+const SHOWN_SIZE: f32 = 256.0;
+/// Degrees to look down on an effect that lies flat as a whole, and on one with a part that does.
+const TILTS: [f32; 2] = [50.0, 20.0];
+/// Something lies flat if its height is less than this share of its depth.
+const FLAT: f32 = 0.25;
+/// How many particles of each emitter, and how many moments, tell an effect's size.
+const PROBE_PARTICLES: u32 = 500;
+const PROBE_MOMENTS: u32 = 40;
+
+/// How much a conversion may change to show an effect.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Staging {
+    /// Nothing.
+    AsSaved,
+    /// It starts what a script would, and tilts what lies flat.
+    Alone,
+}
+
+pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report, staging: Staging) -> Effect {
+    let origin = hierarchy.roots.first().copied().filter(|_| hierarchy.roots.len() == 1);
+    let name = origin.map_or("the scene", |origin| hierarchy.nodes[origin].name);
+    let is_on =
+        |object: &&GameObject| hierarchy.ancestry(object.id).all(|above| above.active || Some(above.id) == origin);
+    let mut builder = Builder::new(hierarchy, assets, origin, hierarchy.nodes.iter().filter(is_on).collect());
+    let has_systems = hierarchy.nodes.iter().any(|object| object.component("ParticleSystem").is_some());
+    if staging == Staging::Alone && has_systems && builder.systems().is_empty() {
+        report.add(
+            Level::Approximated,
+            format!("{name}: m_IsActive"),
+            "every particle system is saved as inactive; all are played",
+        );
+        let leads_to_system = |object: &GameObject| {
+            hierarchy.subtree(object.id).iter().any(|below| below.component("ParticleSystem").is_some())
+        };
+        let is_woken =
+            |object: &&GameObject| hierarchy.ancestry(object.id).all(|above| above.active || leads_to_system(above));
+        builder.members = hierarchy.nodes.iter().filter(is_woken).collect();
+    }
+    for object in hierarchy.nodes.iter().filter(|object| is_part(object)) {
+        if builder.members.binary_search_by_key(&object.id, |member| member.id).is_err() {
+            report.add(Level::Dropped, format!("{}: m_IsActive", object.path), "it is saved as inactive");
+        }
+    }
+    hierarchy.report_behaviours(assets.project);
+
+    let mut effect = builder.build();
+    if !builder.systems().is_empty() && is_idle(&effect) {
+        let place = format!("{name}: ParticleSystem.EmissionModule");
+        if staging == Staging::Alone {
+            report.add(Level::Approximated, place, "only a script would make it emit; it emits by itself");
+            builder.forces_emission = true;
+            effect = builder.build();
+            if is_idle(&effect) {
+                effect.emitters.iter_mut().for_each(|emitter| emitter.bursts = vec![Burst::at(0.0, 20)]);
+            }
+        } else {
+            report.add(Level::Dropped, place, "only a script would make it emit; nothing shows until the program does");
+        }
+    }
+    if assets.settings.is_linear {
+        report.add(
+            Level::Approximated,
+            "ProjectSettings: m_ActiveColorSpace",
+            "the project blends in linear space, and an effect in that of its host",
+        );
+    }
+
+    let in_canvas = origin.and_then(|origin| canvas_scale(&hierarchy.nodes[origin]));
+    if staging == Staging::Alone && in_canvas.is_none() {
+        effect.view.tilt = best_tilt(&effect, assets);
+    }
+    let fitted =
+        || Some(rounded(SHOWN_SIZE / union(extents(&effect, effect.view.tilt, assets).values())?.size().max_element()));
+    effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| (1e-6..1e6).contains(scale)).unwrap_or(1.0);
+    effect
+}
+
+/// The canvas units in one unit of the effect, if a script draws this object's particles in a canvas.
+pub(crate) fn canvas_scale(object: &GameObject) -> Option<f32> {
+    let of_ui_particle = object
+        .component("UIParticle")
+        .map(|script| script.get("m_Scale3D").get("x").or(script.get("m_Scale")).as_number(1.0));
+    of_ui_particle.or(object.component("UIParticleSystem").map(|_| 1.0))
+}
+
+/// Whether no particle is ever drawn.
+fn is_idle(effect: &Effect) -> bool {
+    let is_sub_emitter =
+        |name: &str| effect.emitters.iter().flat_map(|emitter| &emitter.sub_emitters).any(|sub| sub.emitter == name);
+    let emits = |emitter: &Emitter| {
+        !(emitter.rate.is_zero()
+            && emitter.rate_over_distance.is_zero()
+            && emitter.bursts.iter().all(|burst| burst.count.is_zero()))
+    };
+    let shows = |emitter: &Emitter| {
+        emitter.draw.mode != DrawMode::Hidden
+            || !emitter.sub_emitters.is_empty()
+            || (emitter.trail.is_some() && !emitter.speed.is_zero())
+    };
+    !effect.emitters.iter().any(|emitter| emits(emitter) && shows(emitter) && !is_sub_emitter(&emitter.name))
+}
+
+fn best_tilt(effect: &Effect, assets: &Assets) -> f32 {
+    let (front, top) = (extents(effect, 0.0, assets), extents(effect, 90.0, assets));
+    let is_flat = |front: Option<Rect>, top: &Rect| front.map_or(0.0, |front| front.size().y) < FLAT * top.size().y;
+    match union(top.values()) {
+        Some(whole) if is_flat(union(front.values()), &whole) => TILTS[0],
+        _ if top.iter().any(|(part, top)| is_flat(front.get(part).copied(), top)) => TILTS[1],
+        _ => 0.0,
+    }
+}
+
+fn union<'a>(rects: impl Iterator<Item = &'a Rect>) -> Option<Rect> {
+    rects.copied().reduce(|all, rect| all.union(rect))
+}
+
+/// Two significant digits.
+fn rounded(number: f32) -> f32 {
+    format!("{number:.1e}").parse().unwrap_or(number)
+}
+
+/// All that each part covers while the effect plays, seen with this tilt.
+fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, Rect> {
+    let mut probe = effect.clone().view(View::new().tilt(tilt));
+    for emitter in &mut probe.emitters {
+        emitter.max_particles = emitter.max_particles.min(PROBE_PARTICLES);
+        // The probe stands still, and has no use for the pixels of a shape.
+        if emitter.rate.is_zero() {
+            emitter.rate = emitter.rate_over_distance.clone();
+        }
+        if emitter.shape.image.take().is_some() {
+            emitter.shape.kind = ShapeKind::Rectangle;
+        }
+    }
+    let mut inputs = Inputs::default();
+    for (_, path) in effect.assets().filter(|asset| asset.0 == AssetKind::Mesh) {
+        let built_in = || Resources::default().mesh(path).ok().map(|mesh| mesh.data().clone());
+        if let Some(mesh) = assets.meshes.borrow().get(path).cloned().or_else(built_in) {
+            inputs.insert_mesh(path.clone(), Triangles::new(mesh.positions, mesh.indices).normals(mesh.normals));
+        }
+    }
+    let mut found = HashMap::new();
+    // An effect that is not valid is refused when it is written.
+    let Ok(program) = Program::with_inputs(probe, &inputs) else { return found };
+    let seconds = program.duration().unwrap_or(program.longest_lifetime() + 1.0).clamp(0.1, 6.0);
+    let mut simulation = Simulation::new(&program, 0);
+    for _ in 0..PROBE_MOMENTS {
+        simulation.advance(seconds / PROBE_MOMENTS as f32);
+        for part in simulation.draw() {
+            let bounds = part.geometry.bounds;
+            found.entry(part.source).and_modify(|all: &mut Rect| *all = all.union(bounds)).or_insert(bounds);
+        }
+    }
+    found
+}

@@ -1,0 +1,216 @@
+//! Unity's curves and gradients, in the shortest form that means the same.
+
+use emberlay::particles::{Angles, Color, ColorValue, Curve, Gradient, Key, Size, Value, Vector};
+
+use crate::source::Field;
+
+const DEGREES: f32 = 180.0 / std::f32::consts::PI;
+
+/// Rounds away the noise that arithmetic leaves in the last digits.
+pub(crate) fn tidy(number: f32) -> f32 {
+    format!("{number:.5e}").parse().unwrap_or(number) + 0.0
+}
+
+impl Field<'_> {
+    /// A `MinMaxCurve`, or in old files a plain number.
+    pub(super) fn value(&self, key: &str, default: f32) -> Value {
+        self.scaled_value(key, default, 1.0)
+    }
+
+    pub(super) fn scaled_value(&self, key: &str, default: f32, factor: f32) -> Value {
+        let field = self.get(key);
+        field.as_value(field.integer("minMaxState", 0), default, factor)
+    }
+
+    /// A value that keeps within limits, as Unity's inspector would hold it.
+    pub(super) fn value_within(&self, key: &str, default: f32, min: f32, max: f32) -> Value {
+        let limit = |mut curve: Curve| {
+            curve.keys.iter_mut().for_each(|key| key.value = key.value.min(max));
+            curve
+        };
+        match self.value(key, default) {
+            Value::Constant(number) => Value::Constant(number.clamp(min, max)),
+            Value::Range(first, second) => Value::Range(first.clamp(min, max), second.clamp(min, max)),
+            Value::Curve(curve) => Value::Curve(limit(curve)),
+            Value::Curves(first, second) => Value::Curves(limit(first), limit(second)),
+            other => other,
+        }
+    }
+
+    pub(super) fn amount(&self, key: &str, default: f32) -> Value {
+        self.value_within(key, default, 0.0, f32::MAX)
+    }
+
+    /// This `MinMaxCurve`, read in the given mode.
+    pub(super) fn as_value(&self, mode: i64, default: f32, factor: f32) -> Value {
+        if self.value.entries().is_empty() {
+            return Value::Constant(tidy(self.as_number(default) * factor));
+        }
+        let scalar = self.number("scalar", default) * factor;
+        let curve = |key| self.get(key).as_curve(scalar);
+        let first_key = |key| self.get(key).get("m_Curve").items().next().map_or(1.0, |key| key.number("value", 1.0));
+        let range = |low: f32, high: f32| {
+            if low == high { Value::Constant(tidy(low)) } else { Value::Range(tidy(low), tidy(high)) }
+        };
+        match mode {
+            1 => shortest(curve("maxCurve")),
+            2 => match [curve("minCurve"), curve("maxCurve")] {
+                [low, high] if low == high => shortest(high),
+                [low, high] => {
+                    level(&low).zip(level(&high)).map_or(Value::Curves(low, high), |(low, high)| range(low, high))
+                }
+            },
+            3 if self.get("minScalar").exists() => range(self.number("minScalar", default) * factor, scalar),
+            3 => range(scalar * first_key("minCurve"), scalar * first_key("maxCurve")),
+            _ => Value::Constant(tidy(scalar)),
+        }
+    }
+
+    /// This `AnimationCurve`, multiplied.
+    pub(super) fn as_curve(&self, factor: f32) -> Curve {
+        let read = |saved: Field| {
+            let slope = |name| match saved.text(name).parse::<f32>() {
+                Ok(slope) if slope.abs() >= 1e7 => f32::INFINITY,
+                _ => tidy(saved.number(name, 0.0) * factor),
+            };
+            let weight =
+                |bit, name| (saved.integer("weightedMode", 0) & bit != 0).then(|| saved.share(name, 1.0 / 3.0));
+            let mut key = Key::new(tidy(saved.number("time", 0.0)), tidy(saved.number("value", 0.0) * factor));
+            (key.in_weight, key.out_weight) = (weight(1, "inWeight"), weight(2, "outWeight"));
+            key.slopes(slope("inSlope"), slope("outSlope"))
+        };
+        let mut keys: Vec<_> = self.get("m_Curve").items().take(Curve::MAX_KEYS).map(read).collect();
+        keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        match self.integer("m_PostInfinity", 2) {
+            _ if keys.is_empty() => keys.push(Key::new(0.0, 0.0)),
+            0 => repeat(&mut keys, Repeat::PingPong),
+            1 => repeat(&mut keys, Repeat::Loop),
+            _ => {}
+        }
+        Curve::new((0..keys.len()).map(|index| without_idle_slopes(&keys, index)))
+    }
+
+    pub(super) fn vector(&self, keys: [&str; 3], factor: f32) -> Vector {
+        Vector(keys.map(|key| self.scaled_value(key, 0.0, factor)))
+    }
+
+    pub(super) fn degrees(&self, keys: [&str; 3]) -> Vector {
+        self.vector(keys, DEGREES)
+    }
+
+    /// Angles in radians. Only that about z counts, unless the flag `separate` is set.
+    pub(super) fn angles(&self, separate: &str, keys: [&str; 3]) -> Angles {
+        let Vector([x, y, z]) = self.degrees(keys);
+        if self.flag(separate, false) { Angles([x, y, z]) } else { z.into() }
+    }
+
+    /// A size. That along x counts for all, unless the flag `separate` is set.
+    pub(super) fn size(&self, separate: &str, keys: [&str; 3]) -> Size {
+        let [x, y, z] = keys.map(|key| self.value(key, 1.0));
+        if self.flag(separate, false) && (x != y || x != z) { Size::Axes([x, y, z]) } else { x.into() }
+    }
+
+    /// A `MinMaxGradient`.
+    pub(super) fn color_value(&self, key: &str) -> ColorValue {
+        let field = self.get(key);
+        let (color, gradient) = (|key| field.color(key, Color::WHITE), |key| field.get(key).as_gradient());
+        match field.integer("minMaxState", 0) {
+            1 => shortest_color(gradient("maxGradient")),
+            2 => ColorValue::Range(color("minColor"), color("maxColor")),
+            3 => ColorValue::Gradients(gradient("minGradient"), gradient("maxGradient")),
+            4 => ColorValue::Random { random: gradient("maxGradient") },
+            _ => ColorValue::Constant(color("maxColor")),
+        }
+    }
+
+    /// This `Gradient`. Key N holds colour N, and in its alpha the unrelated opacity N.
+    pub(super) fn as_gradient(&self) -> Gradient {
+        let keys = |count: &str, time: &str| {
+            let key = |index| {
+                let time = self.number(&format!("{time}{index}"), 0.0) / 65535.0;
+                ((time * 1e4).round() / 1e4, self.color(&format!("key{index}"), Color::WHITE))
+            };
+            let mut keys: Vec<_> = (0..self.count(count, 2).min(8)).map(key).collect();
+            keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+            keys
+        };
+        let opaque = |(time, color): (f32, Color)| (time, Field::shortest_color(color.with_alpha(1.0)));
+        let mut gradient = Gradient::new(keys("m_NumColorKeys", "ctime").into_iter().map(opaque))
+            .alphas(
+                keys("m_NumAlphaKeys", "atime").into_iter().map(|(time, color)| (time, (color.a * 1e3).round() / 1e3)),
+            )
+            .stepped(self.integer("m_Mode", 0) == 1);
+        if self.integer("m_Mode", 0) == 2 {
+            self.get("m_Mode").approximated("a perceptual gradient blends as an ordinary one");
+        }
+        if gradient.colors.iter().all(|key| key.1 == Color::WHITE) {
+            gradient.colors.clear();
+        }
+        if gradient.alphas.iter().all(|key| key.1 == 1.0) {
+            gradient.alphas.clear();
+        }
+        gradient
+    }
+}
+
+/// The value of a curve that never changes.
+fn level(curve: &Curve) -> Option<f32> {
+    let (low, high) = Value::Curve(curve.clone()).limits();
+    (low == high).then_some(low)
+}
+
+pub(super) fn shortest(curve: Curve) -> Value {
+    level(&curve).map_or(Value::Curve(curve), Value::Constant)
+}
+
+pub(super) fn shortest_color(gradient: Gradient) -> ColorValue {
+    let is_level = gradient.colors.windows(2).all(|pair| pair[0].1 == pair[1].1)
+        && gradient.alphas.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    if is_level { Field::shortest_color(gradient.at(0.0)).into() } else { gradient.into() }
+}
+
+#[derive(PartialEq)]
+enum Repeat {
+    Loop,
+    PingPong,
+}
+
+/// Writes out a curve that repeats after its last key, up to time 1.
+fn repeat(keys: &mut Vec<Key>, how: Repeat) {
+    let mut cycle = keys.clone();
+    let (start, end) = (cycle[0].time, cycle[cycle.len() - 1].time);
+    let mut shift = end - start;
+    while end > start && start + shift < 1.0 && keys.len() + cycle.len() <= Curve::MAX_KEYS {
+        if how == Repeat::PingPong {
+            cycle.reverse();
+            for key in &mut cycle {
+                (key.in_slope, key.out_slope) = (key.out_slope.map(|slope| -slope), key.in_slope.map(|slope| -slope));
+                (key.time, key.in_weight, key.out_weight) = (start + end - key.time, key.out_weight, key.in_weight);
+            }
+        }
+        for mut key in cycle.iter().copied() {
+            key.time = tidy(key.time + shift).max(keys[keys.len() - 1].time);
+            keys.push(key);
+        }
+        shift += end - start;
+    }
+}
+
+/// A key without the slopes that say nothing: those of straight lines, and those beyond the curve's ends.
+fn without_idle_slopes(keys: &[Key], index: usize) -> Key {
+    let mut key = keys[index];
+    let (before, after) = (index.checked_sub(1).map(|index| &keys[index]), keys.get(index + 1));
+    let is_straight = |slope: Option<f32>, other: Option<&Key>| {
+        slope.zip(other).is_none_or(|(slope, other)| {
+            let rise = other.value - key.value;
+            (slope * (other.time - key.time) - rise).abs() <= 1e-4 * rise.abs()
+        })
+    };
+    (key.in_slope, key.out_slope) = match (before, after) {
+        _ if is_straight(key.in_slope, before) && is_straight(key.out_slope, after) => (None, None),
+        (None, _) => (key.out_slope, key.out_slope),
+        (_, None) => (key.in_slope, key.in_slope),
+        _ => (key.in_slope, key.out_slope),
+    };
+    key
+}

@@ -1,0 +1,208 @@
+//! A file's objects as the tree of game objects that Unity's Hierarchy window shows.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB};
+use crate::{Cause, Level, report::Report, script::Script};
+
+const MAX_DEPTH: usize = 60;
+
+/// A game object's place in its hierarchy's depth-first order.
+pub(crate) type NodeId = usize;
+
+/// A game object with its components.
+pub(crate) struct GameObject<'a> {
+    pub id: NodeId,
+    pub name: &'a str,
+    /// The names from the root down.
+    pub path: String,
+    /// Whether it is switched on itself, whatever its ancestors are.
+    pub active: bool,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    /// One past its last descendant.
+    end: NodeId,
+    pub transform: Field<'a>,
+    pub components: Vec<Component<'a>>,
+}
+
+/// A component, other than the transform.
+pub(crate) struct Component<'a> {
+    /// Its class, or for a known script that script's name.
+    pub kind: &'a str,
+    pub fields: Field<'a>,
+}
+
+impl<'a> GameObject<'a> {
+    /// Its component of this kind, switched on or not.
+    pub fn component(&self, kind: &str) -> Option<&Field<'a>> {
+        self.components.iter().find(|component| component.kind == kind).map(|component| &component.fields)
+    }
+
+    /// Its component of this kind, if that is switched on.
+    pub fn enabled(&self, kind: &str) -> Option<&Field<'a>> {
+        self.component(kind).filter(|fields| fields.flag("m_Enabled", true))
+    }
+
+    pub fn position(&self) -> Vec3 {
+        let position = self.transform.vec3("m_LocalPosition", Vec3::ZERO);
+        // A rectangle saves its offset from its anchors in place of x and y.
+        self.transform.vec2("m_AnchoredPosition", position.truncate()).extend(position.z)
+    }
+
+    pub fn rotation(&self) -> Quat {
+        self.transform.rotation("m_LocalRotation")
+    }
+
+    pub fn scale(&self) -> Vec3 {
+        self.transform.vec3("m_LocalScale", Vec3::ONE)
+    }
+
+    pub fn parent_from_local(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale(), self.rotation(), self.position())
+    }
+}
+
+/// Every game object of a file, in depth-first order.
+pub(crate) struct Hierarchy<'a> {
+    pub objects: &'a Objects,
+    pub nodes: Vec<GameObject<'a>>,
+    pub roots: Vec<NodeId>,
+    /// The game object that each component belongs to.
+    owners: HashMap<FileId, NodeId>,
+}
+
+/// The objects of a file, by what they hang from.
+struct Links<'a> {
+    children: HashMap<Option<FileId>, Vec<&'a Object>>,
+    components: HashMap<FileId, Vec<&'a Object>>,
+    report: &'a Report,
+}
+
+impl<'a> Hierarchy<'a> {
+    pub fn new(objects: &'a Objects, report: &'a Report) -> Result<Self, Cause> {
+        let mut links = Links { children: HashMap::new(), components: HashMap::new(), report };
+        for object in objects.values() {
+            let Some(owner) = object.body.get("m_GameObject").local_id() else { continue };
+            match &*object.class {
+                "Transform" | "RectTransform" => {
+                    links.children.entry(object.body.get("m_Father").local_id()).or_default()
+                }
+                _ => links.components.entry(owner).or_default(),
+            }
+            .push(object);
+        }
+        let listed =
+            objects.values().find(|object| &*object.class == "SceneRoots").map(|list| list.body.get("m_Roots"));
+        let mut hierarchy = Self { objects, nodes: Vec::new(), roots: Vec::new(), owners: HashMap::new() };
+        hierarchy.roots = hierarchy.add_children(&mut links, None, listed.unwrap_or(&Value::Absent), 0)?;
+        Ok(hierarchy)
+    }
+
+    /// Adds the children of a transform and its game object, or the roots.
+    fn add_children(
+        &mut self,
+        links: &mut Links<'a>,
+        parent: Option<(FileId, NodeId)>,
+        listed: &Value,
+        depth: usize,
+    ) -> Result<Vec<NodeId>, Cause> {
+        let mut transforms = links.children.remove(&parent.map(|parent| parent.0)).unwrap_or_default();
+        if depth == MAX_DEPTH && !transforms.is_empty() {
+            return Err(Cause::Limit { limit: MAX_DEPTH, what: "levels of game objects" });
+        }
+        let places: HashMap<_, _> = listed.items().iter().filter_map(Value::local_id).zip(0..).collect();
+        // Children that were added to an instance are in no list, and say themselves where they go.
+        transforms.sort_by_key(|transform| match places.get(&transform.id) {
+            Some(&place) => (place, true),
+            None => (transform.body.get("m_RootOrder").text().parse().unwrap_or(usize::MAX), false),
+        });
+        let mut children = Vec::new();
+        for transform in transforms {
+            let owner = transform.body.get("m_GameObject").local_id().and_then(|id| self.objects.get(&id));
+            let Some(owner) = owner else { continue };
+            let id = self.add(links, owner, transform, parent.map(|parent| parent.1));
+            let listed = transform.body.get("m_Children");
+            self.nodes[id].children = self.add_children(links, Some((transform.id, id)), listed, depth + 1)?;
+            self.nodes[id].end = self.nodes.len();
+            children.push(id);
+        }
+        Ok(children)
+    }
+
+    fn add(
+        &mut self,
+        links: &mut Links<'a>,
+        owner: &'a Object,
+        transform: &'a Object,
+        parent: Option<NodeId>,
+    ) -> NodeId {
+        let (id, name) = (self.nodes.len(), owner.body.get("m_Name").text());
+        let path = parent.map_or_else(|| name.into(), |parent| format!("{}/{name}", self.nodes[parent].path));
+        let field = |object: &'a Object, kind: &str| Field::new(&object.body, format!("{path}: {kind}"), links.report);
+        let mut components = Vec::new();
+        self.owners.insert(transform.id, id);
+        for object in links.components.remove(&owner.id).unwrap_or_default() {
+            self.owners.insert(object.id, id);
+            if &*object.class == MISSING_PREFAB {
+                let what = format!("{}; an empty object stands in", object.body.get("why").text());
+                links.report.add(Level::Missing, format!("{path}: m_SourcePrefab"), what);
+                continue;
+            }
+            let script = object.body.get("m_Script").reference().and_then(Script::find);
+            let kind = script.map_or(&*object.class, |script| script.name);
+            components.push(Component { kind, fields: field(object, kind) });
+        }
+        let (active, transform) = (owner.body.get("m_IsActive").text() != "0", field(transform, &transform.class));
+        self.nodes.push(GameObject {
+            id,
+            name,
+            path,
+            active,
+            parent,
+            children: Vec::new(),
+            end: 0,
+            transform,
+            components,
+        });
+        id
+    }
+
+    /// The game object of the component that a field points at.
+    pub fn owner(&self, field: &Field) -> Option<&GameObject<'a>> {
+        Some(&self.nodes[*self.owners.get(&field.value.local_id()?)?])
+    }
+
+    /// The sprite masks that are switched on, with their game objects.
+    pub fn sprite_masks(&self) -> impl Iterator<Item = (&GameObject<'a>, &Field<'a>)> {
+        let masks = self.nodes.iter().filter_map(|object| Some((object, object.enabled("SpriteMask")?)));
+        masks.filter(|(object, _)| self.ancestry(object.id).all(|above| above.active || above.parent.is_none()))
+    }
+
+    /// Reports the scripts and animations that would change things while the game runs.
+    pub fn report_behaviours(&self, project: &Project) {
+        for Component { kind, fields } in self.nodes.iter().flat_map(|object| &object.components) {
+            match *kind {
+                _ if !fields.flag("m_Enabled", true) => {}
+                "Animator" | "Animation" | "PlayableDirector" => fields.dropped("animations are not played"),
+                "MonoBehaviour" => {
+                    let script = fields.reference("m_Script").and_then(|script| project.find(script.guid?));
+                    fields.dropped(format!("{} is not run", script.map_or("this script".into(), Asset::name)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A game object and all below it.
+    pub fn subtree(&self, id: NodeId) -> &[GameObject<'a>] {
+        &self.nodes[id..self.nodes[id].end]
+    }
+
+    /// A game object and all above it.
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = &GameObject<'a>> {
+        std::iter::successors(Some(&self.nodes[id]), |node| Some(&self.nodes[node.parent?]))
+    }
+}
