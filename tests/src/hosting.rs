@@ -128,7 +128,7 @@ fn a_float_target_keeps_light_above_one() {
 }
 
 #[test]
-fn a_segment_paints_alone() {
+fn segments_paint_apart_and_neighbours_share_a_draw_call() {
     let mut segments = Vec::new();
     let list = paint(SIDE, SIDE, |painter| {
         for color in [0xff0000, 0x00ff00, 0x0000ff] {
@@ -138,7 +138,9 @@ fn a_segment_paints_alone() {
     });
     for_each_gpu(|gpu| {
         let attachments = (TextureFormat::Rgba8Unorm, 1, None);
-        let image = in_host_pass(gpu, &list, attachments, |frame, pass| frame.paint_segment(pass, segments[1]));
+        let image = in_host_pass(gpu, &list, attachments, |frame, pass| {
+            assert_eq!(frame.paint_segments(pass, segments[0]..=segments[1]), 1);
+        });
         assert_near(&shown(gpu, &image), [0, 255, 0], 0);
     });
 }

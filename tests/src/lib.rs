@@ -1,10 +1,11 @@
 //! Picture tests, in one binary. Each runs on the CPU renderer and on wgpu over Vulkan and GL.
-#![cfg(test)]
+#![cfg(any(test, doctest))]
 
 mod clips;
 mod drawing;
 mod harness;
 mod hosting;
+mod manual;
 mod masks;
 mod materials;
 mod order;

@@ -67,7 +67,11 @@ fn save(device: &wgpu::Device, queue: &wgpu::Queue, screen: &wgpu::Texture, file
     let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * WIDTH), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(screen.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, screen.size());
+    encoder.copy_texture_to_buffer(
+        screen.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        screen.size(),
+    );
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely())?;

@@ -1,6 +1,9 @@
 //! A prepared list: the draw calls of its output, and everything that they read.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
 
 use emberlay::Segment;
 
@@ -26,7 +29,7 @@ pub struct Frame {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// In all passes.
+    /// In all passes, if the output is painted whole.
     pub draw_calls: u32,
     /// The host's own pass, and one for each layer and each model that changed.
     pub passes: u32,
@@ -50,11 +53,11 @@ impl Frame {
         self.issue(pass, &self.calls[self.first_output_call..]);
     }
 
-    /// Like [`paint`](Self::paint), for one segment of the list.
-    pub fn paint_segment(&self, pass: &mut wgpu::RenderPass, segment: Segment) {
+    /// Like [`paint`](Self::paint), for a run of segments. Returns the number of draw calls, as neighbours may share one.
+    pub fn paint_segments(&self, pass: &mut wgpu::RenderPass, segments: RangeInclusive<Segment>) -> u32 {
         let calls = &self.calls[self.first_output_call..];
-        let calls = &calls[calls.partition_point(|call| call.segment < segment)..];
-        self.issue(pass, &calls[..calls.partition_point(|call| call.segment == segment)]);
+        let calls = &calls[calls.partition_point(|call| call.segment < *segments.start())..];
+        self.issue(pass, &calls[..calls.partition_point(|call| call.segment <= *segments.end())])
     }
 
     /// What it cost to prepare, and costs to paint.
@@ -62,13 +65,19 @@ impl Frame {
         self.stats
     }
 
-    pub(crate) fn issue(&self, pass: &mut wgpu::RenderPass, calls: &[Call]) {
-        let (Some(bindings), false) = (&self.bindings, calls.is_empty()) else { return };
+    pub(crate) fn issue(&self, pass: &mut wgpu::RenderPass, calls: &[Call]) -> u32 {
+        let (Some(bindings), false) = (&self.bindings, calls.is_empty()) else { return 0 };
         pass.set_bind_group(0, bindings, &[]);
-        for call in calls {
-            pass.set_pipeline(&call.pipeline);
-            pass.set_bind_group(1, &call.bindings, &[]);
-            pass.draw(call.vertices.clone(), 0..1);
+        for run in runs(calls) {
+            pass.set_pipeline(&run[0].pipeline);
+            pass.set_bind_group(1, &run[0].bindings, &[]);
+            pass.draw(run[0].vertices.start..run[run.len() - 1].vertices.end, 0..1);
         }
+        runs(calls).count() as u32
     }
+}
+
+/// The calls of one pass, in runs that need the same state and so are drawn as one. Their vertices always adjoin.
+pub(crate) fn runs(calls: &[Call]) -> impl Iterator<Item = &[Call]> {
+    calls.chunk_by(|a, b| a.pipeline == b.pipeline && a.bindings == b.bindings)
 }

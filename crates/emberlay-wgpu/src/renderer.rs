@@ -4,6 +4,7 @@ use crate::{
     Error, Frame, Stats, Target,
     atlas::Atlas,
     encode::{self, Pass, Scratch},
+    frame::runs,
     gpu::{self, Gpu},
     images::Images,
     pipelines::Pipelines,
@@ -63,8 +64,12 @@ impl Renderer {
         for pass in &passes {
             record(encoder, frame, pass, &atlas);
         }
+        let calls = passes
+            .iter()
+            .map(|pass| pass.calls.clone())
+            .chain(std::iter::once(frame.first_output_call..frame.calls.len()));
         frame.stats = Stats {
-            draw_calls: frame.calls.len() as u32,
+            draw_calls: calls.map(|calls| runs(&frame.calls[calls]).count() as u32).sum(),
             passes: passes.len() as u32 + 1,
             uploaded_bytes: self.gpu.take_uploaded_bytes(),
         };

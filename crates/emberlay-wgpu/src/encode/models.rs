@@ -114,12 +114,7 @@ impl Encoder<'_> {
                 vertices: first_vertex..self.records.next_vertex,
                 segment: Segment::default(),
             };
-            match self.frame.calls[first_call..].last_mut() {
-                Some(last) if (&last.pipeline, &last.bindings) == (&call.pipeline, &call.bindings) => {
-                    last.vertices.end = call.vertices.end;
-                }
-                _ => self.frame.calls.push(call),
-            }
+            self.frame.calls.push(call);
         }
         let calls = first_call..self.frame.calls.len();
         self.passes.push(Pass {

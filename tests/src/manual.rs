@@ -1,0 +1,13 @@
+//! The manual's pages, whose Rust snippets run as doctests.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($page:ident)*) => {
+        $(
+            #[doc = include_str!(concat!("../../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*
+    };
+}
+
+pages!(embedding masks materials);
