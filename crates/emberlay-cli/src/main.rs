@@ -1,3 +1,62 @@
 //! The `emberlay` program.
 
-fn main() {}
+mod backend;
+mod check;
+mod input;
+mod messages;
+mod output;
+mod render;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  emberlay demo -o demo.gif                       See what it can do
+  emberlay render menu.scene.ron -o menu.png      A picture of a scene
+  emberlay render Fire.prefab -o fire.gif         An animation of a Unity prefab
+  emberlay check Assets/Effects                   What loads, and what differs from Unity
+
+Exit status: 0 done, 1 bad input or failure, 2 bad usage.";
+
+/// Renders, checks and imports effects that behave like widgets.
+#[derive(Parser)]
+#[command(name = "emberlay", version, after_help = EXAMPLES)]
+enum Command {
+    /// Draws a scene, an effect or a Unity file as a picture or an animation
+    Render(render::Args),
+    /// Loads files or folders, and reports errors and what could not be honoured
+    Check(check::Args),
+    /// Prints a script that completes this program's arguments in a shell
+    #[command(
+        after_help = "Example:\n  emberlay completions bash > ~/.local/share/bash-completion/completions/emberlay"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    messages::show_library_warnings();
+    let outcome = match Command::parse() {
+        Command::Render(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Completions { shell } => print_completions(shell),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            messages::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "emberlay", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use emberlay_particles::{AssetPath, Blend, Color, Filter, MaterialDesc};
+use emberlay::{AssetPath, Blend, Color, Filter, MaterialDesc, line::LineDesc};
 use glam::{Vec2, Vec3};
 
 /// A value that a description does not allow.
@@ -103,6 +103,16 @@ impl Check for MaterialDesc {
         field("tiling", &self.tiling, ANY)?;
         field("offset", &self.offset, ANY)?;
         field("scroll", &self.scroll, ANY)
+    }
+}
+
+impl Check for LineDesc {
+    fn check(&self, allowed: Allowed) -> Checked {
+        self.validate().map_err(|error| {
+            let message = error.to_string();
+            InvalidValue::new("", message.strip_prefix("line: ").unwrap_or(&message))
+        })?;
+        self.material.check(allowed).map_err(|error| error.within("material"))
     }
 }
 

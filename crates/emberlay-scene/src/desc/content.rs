@@ -1,6 +1,6 @@
 //! What a node draws: fills, images, text, meshes and models.
 
-use emberlay_particles::{AssetPath, Color, MaterialDesc};
+use emberlay::{AssetPath, Color, MaterialDesc};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +102,8 @@ description! {
         region: Option<[u32; 4]>,
         /// Nine-slice borders, in texels. They keep their size while the rest stretches or tiles.
         border: Sides => NOT_NEGATIVE,
+        /// Whether the middle of a nine-slice is left out.
+        hollow: bool,
         /// The logical pixels that one texel covers in borders, in tiles and in a node of automatic size.
         texel_size: f32 = 1.0 => POSITIVE,
         /// How it fills a box of another size.

@@ -49,7 +49,7 @@ description! {
         gradient: Option<GradientDesc>,
         /// Shapes, added and subtracted in order.
         shapes: Vec<ShapeDesc>,
-        /// The alpha of what these nodes draw. They are placed like children.
+        /// The alpha of what these nodes draw. They are placed by their anchors, and do not scroll.
         drawn: Vec<NodeDesc>,
         /// The name of the node whose box an image, a gradient or shapes lie in. Left out: the node's own.
         node: Option<String>,

@@ -1,6 +1,6 @@
 //! Effects on nodes.
 
-use emberlay_particles::{AssetPath, Blend, Color};
+use emberlay::{AssetPath, Blend, Color};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use emberlay_particles::Color;
+use emberlay::Color;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -123,6 +123,12 @@ impl Sides {
     }
 }
 
+impl From<Sides> for emberlay::Sides {
+    fn from(Sides { left, top, right, bottom }: Sides) -> Self {
+        Self { left, top, right, bottom }
+    }
+}
+
 impl Check for Sides {
     fn check(&self, allowed: Allowed) -> Checked {
         self.to_array().check(allowed)

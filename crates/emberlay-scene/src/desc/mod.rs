@@ -11,12 +11,13 @@ mod keyframes;
 mod layout;
 mod macros;
 mod measure;
+mod node;
 
 use std::collections::BTreeMap;
 
-use emberlay_particles::{AssetPath, Color};
+use emberlay::{AssetPath, Color};
+pub use emberlay::{ColorSpace, Scaling, line::LineDesc};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 pub use self::{check::InvalidValue, content::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*};
 use self::{
@@ -28,6 +29,8 @@ use self::{
 pub const MAX_DEPTH: usize = 128;
 /// How many nodes a scene may hold, with all repeats.
 pub const MAX_NODES: usize = 200_000;
+/// How many letters, points, vertices, shapes and keys a scene's nodes may hold together, with all repeats.
+pub const MAX_ELEMENTS: usize = 4_000_000;
 
 description! {
     /// The contents of a `.scene.ron` file.
@@ -62,35 +65,10 @@ impl SceneDesc {
     }
 }
 
-/// How the UI scale follows from the output's size and the design size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Scaling {
-    /// It is always 1.
-    Constant,
-    /// All of the design is in view, and the root grows along one axis.
-    #[default]
-    Expand,
-    /// The design fills the output, and the root shrinks along one axis.
-    Shrink,
-    /// It follows the width at 0 and the height at 1.
-    Match(f32),
-}
-
 impl Check for Scaling {
     fn check(&self, _: Allowed) -> Checked {
         if let Self::Match(share) = self { share.check(FRACTION) } else { Ok(()) }
     }
-}
-
-/// Where colours are blended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ColorSpace {
-    /// On sRGB values.
-    #[default]
-    Gamma,
-    /// On light.
-    Linear,
 }
 
 always_valid!(ColorSpace);
@@ -132,6 +110,8 @@ description! {
         image: Option<Box<ImageDesc>>,
         /// A flat mesh.
         mesh: Option<Box<MeshDesc>>,
+        /// A line.
+        line: Option<Box<LineDesc>>,
         /// A 3D model.
         model: Option<Box<ModelDesc>>,
         /// Text.
@@ -150,7 +130,7 @@ description! {
         isolate: bool,
         /// Takes it out of tree order.
         sort: Option<SortDesc>,
-        /// Whether hit tests find it. Left out: they do if it has a fill, an image, text or a line.
+        /// Whether hit tests find it. Left out: they find its fill, image, text and line, and a scroll view.
         hit: Option<bool>,
         /// Keyframes.
         animate: Option<Box<Animation>>,

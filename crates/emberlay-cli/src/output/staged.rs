@@ -1,0 +1,122 @@
+//! Files that appear whole, together, or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Read, Seek, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+/// The contents of several files, one after the other in a file with no name, which an interrupted run cannot leave
+/// behind.
+pub struct Staged {
+    spool: BufWriter<File>,
+    /// Each finished file, and where in the spool it ends.
+    files: Vec<(PathBuf, u64)>,
+}
+
+impl Staged {
+    pub fn new() -> Result<Self> {
+        let spool = tempfile::tempfile().context("cannot make a temporary file")?;
+        Ok(Self { spool: BufWriter::new(spool), files: Vec::new() })
+    }
+
+    /// Says that what was written since the last file is the file at `path`.
+    pub fn end_file(&mut self, path: &Path) -> io::Result<()> {
+        self.files.push((path.into(), self.spool.stream_position()?));
+        Ok(())
+    }
+
+    /// Puts every file in its place, once all are written next to theirs.
+    pub fn commit(self) -> Result<()> {
+        let mut spool = self.spool.into_inner()?;
+        spool.rewind()?;
+        let mut ready = Vec::new();
+        for (path, end) in &self.files {
+            let length = end - spool.stream_position()?;
+            let beside = write_beside(path, (&mut spool).take(length)).with_context(|| cannot_write(path))?;
+            ready.extend(beside);
+        }
+        ready.into_iter().try_for_each(|(beside, path)| beside.persist(&path).with_context(|| cannot_write(&path)))
+    }
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.spool.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.spool.flush()
+    }
+}
+
+/// Fails now, and not after a long render, if `path` cannot be written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(path));
+    if !is_device(path) {
+        let nearest = folder_of(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        tempfile::tempfile_in(nearest).with_context(|| cannot_write(path))?;
+    }
+    Ok(())
+}
+
+/// Returns a temporary file with the content, and the path that it should replace.
+fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
+    if is_device(path) {
+        return io::copy(&mut content, &mut File::create(path)?).map(|_| None);
+    }
+    // Replacing a link would leave the file that it names unchanged.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    fs::create_dir_all(folder_of(&path))?;
+    // Unlike a plain temporary file, this one gets the permissions of any new file.
+    let mut beside = tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
+    io::copy(&mut content, &mut beside)?;
+    Ok(Some((beside.into_temp_path(), path)))
+}
+
+/// Whether it is something like `/dev/stdout`, which must be written to and not replaced.
+fn is_device(path: &Path) -> bool {
+    path.exists() && !path.is_file() && !path.is_dir()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stage(paths: &[PathBuf]) -> Staged {
+        let mut staged = Staged::new().unwrap();
+        for (index, path) in paths.iter().enumerate() {
+            write!(staged, "file {index}").unwrap();
+            staged.end_file(path).unwrap();
+        }
+        staged
+    }
+
+    #[test]
+    fn each_file_gets_its_own_content() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "new/b"].map(|name| folder.path().join(name));
+        stage(&paths).commit().unwrap();
+        assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), ["file 0", "file 1"]);
+    }
+
+    #[test]
+    fn a_failure_leaves_every_file_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "a/below_a_file"].map(|name| folder.path().join(name));
+        fs::write(&paths[0], "old").unwrap();
+        assert!(stage(&paths).commit().is_err());
+        assert_eq!(fs::read_to_string(&paths[0]).unwrap(), "old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

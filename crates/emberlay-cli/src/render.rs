@@ -1,0 +1,176 @@
+//! `emberlay render`.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use emberlay_scene::Scene;
+use glam::UVec2;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{
+    backend::{self, Backend, Cost},
+    input, messages,
+    output::{Film, Output, Staged, check_writable},
+};
+
+const MAX_SIDE: u32 = 16_384;
+const MAX_PIXELS: u64 = 8192 * 8192;
+const MAX_FRAMES: u32 = 36_000;
+const MAX_SECONDS: f64 = 3600.0;
+/// Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
+const MAX_GIF_FPS: f64 = 50.0;
+const DEFAULT_SECONDS: f64 = 3.0;
+
+const EXAMPLES: &str = "\
+Examples:
+  emberlay render menu.scene.ron -o menu.png --time 1.5 --size 1920x1080
+  emberlay render sparks.effect.ron -o sparks.gif --duration 2
+  emberlay render Fire.prefab -o fire.apng --background '#0000'
+  emberlay render menu.scene.ron -o frames/menu_%04d.png --fps 60";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .scene.ron or .effect.ron file, or Unity's .prefab, .unity or .unitypackage
+    input: PathBuf,
+    /// A .png, .gif or .apng file, numbered frames as in frame_%04d.png, or a folder/ for them
+    #[arg(short, long, value_name = "OUT", value_parser = Output::parse)]
+    output: Output,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        self.options.render(input::open(&self.input)?, &self.output)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The time of the picture or of the first frame [default: the scene's start]
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(0.0, MAX_SECONDS), allow_negative_numbers = true)]
+    time: Option<f64>,
+    /// The length of the animation; it makes a .png animated [default: the scene's, or 3]
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(0.001, MAX_SECONDS), allow_negative_numbers = true)]
+    duration: Option<f64>,
+    /// Frames a second [default: 25 for a GIF, otherwise 30]
+    #[arg(long, value_name = "N", value_parser = number_in(0.1, 240.0), allow_negative_numbers = true)]
+    fps: Option<f64>,
+    /// The output's size in pixels [default: the scene's]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Output pixels for each device-independent pixel; without --size it enlarges the output
+    #[arg(long, value_name = "RATIO", value_parser = number_in(0.1, 16.0), default_value = "1")]
+    pixel_ratio: f64,
+    /// Chooses other random numbers
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Replaces the scene's background, as in '#202838', or '#0000' for none
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Color>,
+    /// Where colours are blended [default: the scene's]
+    #[arg(long, value_name = "SPACE")]
+    color_space: Option<Space>,
+    /// The renderer
+    #[arg(long, value_enum, default_value_t)]
+    backend: backend::Choice,
+    /// Writes counts for the last frame to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Space {
+    Gamma,
+    Linear,
+}
+
+impl Options {
+    pub fn render(&self, mut scene: Scene, output: &Output) -> Result<()> {
+        scene.loader().notes().iter().for_each(messages::warning);
+        let background = self.background.unwrap_or(scene.background());
+        let space = match self.color_space {
+            Some(Space::Gamma) => ColorSpace::Gamma,
+            Some(Space::Linear) => ColorSpace::Linear,
+            None => scene.color_space(),
+        };
+        let film = self.film(&scene, output, background)?;
+        let start = self.time.unwrap_or(scene.start().into());
+        ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
+        [output.path(0)].iter().chain(&self.stats).try_for_each(|path| check_writable(path))?;
+        let mut backend = Backend::new(self.backend)?;
+
+        scene.resize(film.size.into(), self.pixel_ratio as f32);
+        let progress = progress_bar(film.frames)?;
+        let (mut list, mut pixmap, mut cost) = (DrawList::default(), Pixmap::default(), Cost::default());
+        let mut staged = Staged::new()?;
+        let mut until_next = start;
+        output.write(&film, &mut staged, || {
+            scene.fast_forward(std::mem::replace(&mut until_next, film.fps.recip()));
+            scene.paint(&mut list);
+            cost = backend.render(&list, background, space, &mut pixmap)?;
+            progress.inc(1);
+            Ok(pixmap.to_rgba8())
+        })?;
+        if let Some(path) = &self.stats {
+            let stats = serde_json::json!({
+                "backend": backend.name(),
+                "draw_calls": cost.draw_calls,
+                "passes": cost.passes,
+                "uploaded_bytes": cost.uploaded_bytes,
+            });
+            writeln!(staged, "{stats:#}")?;
+            staged.end_file(path)?;
+        }
+        staged.commit()
+    }
+
+    fn film(&self, scene: &Scene, output: &Output, background: Color) -> Result<Film> {
+        let size =
+            self.size.unwrap_or((scene.design_size() * self.pixel_ratio as f32).round().as_uvec2().max(UVec2::ONE));
+        ensure!(
+            size.max_element() <= MAX_SIDE && size.as_u64vec2().element_product() <= MAX_PIXELS,
+            "the output would be {}x{}, but the limit is {MAX_SIDE} a side and 8192x8192 in all: give a smaller --size",
+            size.x,
+            size.y
+        );
+        let is_gif = matches!(output, Output::Gif(_));
+        let fps = self.fps.unwrap_or(if is_gif { 25.0 } else { 30.0 });
+        ensure!(!is_gif || fps <= MAX_GIF_FPS, "a GIF plays at most {MAX_GIF_FPS} frames a second: write an .apng");
+        let seconds = match (self.duration, output) {
+            (Some(seconds), _) => seconds,
+            (None, Output::Png(_)) => 0.0,
+            (None, _) => scene.duration().map_or(DEFAULT_SECONDS, f64::from),
+        };
+        ensure!(seconds <= MAX_SECONDS, "the scene lasts {seconds} seconds, but the limit is {MAX_SECONDS}");
+        let frames = (seconds * fps).round().max(1.0) as u32;
+        ensure!(
+            frames <= MAX_FRAMES,
+            "that is {frames} frames, but the limit is {MAX_FRAMES}: lower --duration or --fps"
+        );
+        Ok(Film { size: size.into(), frames, fps, opaque: background.a >= 1.0 })
+    }
+}
+
+/// It shows only on a terminal.
+fn progress_bar(frames: u32) -> Result<ProgressBar> {
+    let bar = if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos}/{len}, {eta} left")?;
+    Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+fn number_in(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("it must be a number from {least} to {most}"))
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("it must be like 800x600, with each side from 1 to {MAX_SIDE}"))
+}

@@ -1,0 +1,161 @@
+//! What a node draws and masks with, loaded and ready.
+
+mod assets;
+mod image;
+mod mesh;
+mod soft;
+
+use std::fmt::Display;
+
+use emberlay::{
+    AssetPath, Gradient, Image, Model, ModelInstance, Outline, Rect, Wrap,
+    line::{Line, TextureMode},
+    model::Playback,
+};
+use emberlay_assets::{Error, Loader};
+
+use self::soft::SoftBox;
+pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
+use crate::{
+    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
+    text::Text,
+    tree::Node,
+};
+
+/// Why a description cannot be played.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Value(InvalidValue),
+    /// It is past a limit.
+    TooLarge(InvalidValue),
+    File {
+        written: AssetPath,
+        cause: Error,
+    },
+}
+
+impl Fault {
+    pub fn value(field: &str, problem: impl Display) -> Self {
+        Self::Value(InvalidValue::new(field, problem.to_string()))
+    }
+
+    pub fn within(self, outer: &str) -> Self {
+        match self {
+            Self::Value(value) => Self::Value(value.within(outer)),
+            Self::TooLarge(value) => Self::TooLarge(value.within(outer)),
+            file => file,
+        }
+    }
+}
+
+/// Each part is there if the description has the field of its name.
+#[derive(Default)]
+pub(crate) struct Content {
+    pub fill: Option<Box<Fill>>,
+    pub image: Option<Box<Picture>>,
+    pub mesh: Option<Box<FlatMesh>>,
+    pub line: Option<Box<Line>>,
+    pub model: Option<Box<ModelInstance>>,
+    pub text: Option<Box<Text>>,
+    pub mask: Option<Box<MaskSources>>,
+}
+
+pub(crate) struct Fill {
+    pub gradient: Option<Gradient>,
+    pub soft_edges: Option<Image>,
+}
+
+pub(crate) struct MaskSources {
+    pub image: Option<Picture>,
+    pub gradient: Option<Gradient>,
+    /// One for each shape: its outline, if it is a polygon or a path.
+    pub outlines: Vec<Option<Outline>>,
+}
+
+impl Content {
+    /// Loads the parts in which `new` differs from `old`. After an error nothing has changed.
+    pub fn update(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), Fault> {
+        macro_rules! reload {
+            ($($part:ident: $load:expr),*) => {
+                $(let $part = match &new.$part {
+                    same if *same == old.$part => None,
+                    Some(desc) => Some(Some($load(desc, assets).map_err(|fault| fault.within(stringify!($part)))?)),
+                    None => Some(None),
+                };)*
+                $(if let Some(changed) = $part {
+                    self.$part = changed.map(Box::new);
+                })*
+            };
+        }
+        reload!(fill: fill, image: Picture::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
+        Ok(())
+    }
+}
+
+fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, Fault> {
+    let soft = (desc.softness > 0.0).then_some(SoftBox { radius: desc.radius.0, softness: desc.softness });
+    Ok(Fill {
+        gradient: desc.gradient.as_ref().map(|gradient| assets.gradient(gradient)),
+        soft_edges: soft.and_then(|soft| assets.soft_box(soft)),
+    })
+}
+
+fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, Fault> {
+    Ok(assets.text(desc))
+}
+
+fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, Fault> {
+    let mut material = desc.material.clone();
+    if matches!(desc.texture_mode, TextureMode::Tile | TextureMode::TileEvery(_)) {
+        material.wrap.get_or_insert(Wrap::Repeat);
+    }
+    Line::with_material(desc.clone(), assets.material(&material)?).map_err(|error| Fault::value("", error))
+}
+
+fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, Fault> {
+    let model = assets.load(&desc.path, Loader::model)?;
+    let clip = desc.animation.as_ref().map(|name| model.find_animation(name).ok_or_else(|| no_clip(&model, name)));
+    let playback = clip.transpose()?.map(|index| Playback::new(index, 0.0));
+    let mut instance = ModelInstance::new(model);
+    (instance.scale, instance.lit, instance.field_of_view) = (desc.scale, desc.lit, desc.perspective);
+    instance.playback = playback;
+    Ok(instance)
+}
+
+fn no_clip(model: &Model, name: &str) -> Fault {
+    let names: Vec<_> = model.data().animations.iter().map(|clip| &clip.name).collect();
+    Fault::value("animation", format!("is {name:?}, but the model's clips are {names:?}"))
+}
+
+fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, Fault> {
+    let outlines = desc.shapes.iter().enumerate().map(|(index, shape)| {
+        let outline = match &shape.shape {
+            desc::Outline::Polygon(corners) => Some(Outline::polygon(corners)),
+            desc::Outline::Path(data) => Some(Outline::from_svg(data)),
+            desc::Outline::Rect | desc::Outline::Ellipse => None,
+        };
+        outline.transpose().map_err(|error| Fault::value(&format!("shapes[{index}].shape"), error))
+    });
+    let image = desc.image.as_ref().map(|image| Picture::load(image, assets).map_err(|fault| fault.within("image")));
+    Ok(MaskSources {
+        image: image.transpose()?,
+        gradient: desc.gradient.as_ref().map(|gradient| assets.gradient(gradient)),
+        outlines: outlines.collect::<Result<_, _>>()?,
+    })
+}
+
+impl Node {
+    /// A box around what the node itself draws beyond its own box.
+    pub fn content_bounds(&self) -> Rect {
+        let Content { mesh, line, model, text, .. } = &*self.content;
+        if model.is_some() || self.desc.mask.as_ref().is_some_and(|mask| mask.show) {
+            return Rect::EVERYTHING;
+        }
+        let parts = [
+            mesh.as_ref().zip(self.desc.mesh.as_ref()).map(|(mesh, desc)| mesh.bounds(desc, self.rect())),
+            line.as_ref().map(|line| line.bounds()),
+            text.as_ref().map(|text| text.reach()),
+        ];
+        parts.into_iter().flatten().fold(Rect::NOTHING, Rect::union)
+    }
+}

@@ -1,0 +1,109 @@
+//! What a tree needs to know of a node's description.
+
+use super::{EffectDesc, MAX_ELEMENTS, NodeDesc, Outline, Track, Variation};
+
+impl NodeDesc {
+    /// The nodes of its drawn mask.
+    pub(crate) fn drawn_mask(&self) -> &[Self] {
+        self.mask.as_ref().map_or(&[], |mask| &mask.drawn)
+    }
+
+    /// Its own effect, and then those of its model.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &EffectDesc> {
+        self.effect.as_deref().into_iter().chain(self.model.iter().flat_map(|model| &model.effects))
+    }
+
+    /// Visits each name of another node that it holds, with the field that holds it.
+    pub(crate) fn for_each_reference(&mut self, mut visit: impl FnMut(&'static str, &mut String)) {
+        let mut optional = |field, name: Option<&mut String>| name.into_iter().for_each(|name| visit(field, name));
+        optional("ride", self.ride.as_mut().map(|ride| &mut ride.line));
+        optional("clip.node", self.clip.as_mut().and_then(|clip| clip.node.as_mut()));
+        if let Some(mask) = &mut self.mask {
+            optional("mask.node", mask.node.as_mut());
+            mask.shapes.iter_mut().for_each(|shape| optional("mask.shapes", shape.node.as_mut()));
+        }
+        if let Some(line) = &mut self.line {
+            optional("line.from", line.from.as_mut());
+            optional("line.to", line.to.as_mut());
+        }
+        if let Some(effect) = &mut self.effect {
+            optional("effect.space", effect.space.as_mut());
+            optional("effect.attractor", effect.attractor.as_mut().map(|attractor| &mut attractor.target));
+        }
+        for effect in self.model.iter_mut().flat_map(|model| &mut model.effects) {
+            optional("model.effects", effect.space.as_mut());
+            optional("model.effects", effect.attractor.as_mut().map(|attractor| &mut attractor.target));
+        }
+    }
+
+    /// Its share of [`MAX_ELEMENTS`], without its children.
+    pub(crate) fn elements(&self) -> usize {
+        fn keys<T>(track: &Option<Track<T>>) -> usize {
+            track.as_ref().map_or(0, |track| track.keys.len())
+        }
+        let shapes = self.mask.iter().flat_map(|mask| &mask.shapes).map(|shape| match &shape.shape {
+            Outline::Polygon(corners) => corners.len(),
+            Outline::Path(data) => data.len(),
+            _ => 1,
+        });
+        let tracks = self.animate.as_ref().map_or(0, |all| {
+            let pairs = [&all.pos, &all.size, &all.scale, &all.scroll, &all.threshold, &all.range].map(keys);
+            let numbers = [&all.rotation, &all.opacity, &all.dissolve, &all.along].map(keys);
+            pairs.iter().chain(&numbers).sum::<usize>() + keys(&all.tint) + keys(&all.pose)
+        });
+        let parts = [
+            self.name.len() / 16,
+            self.text.as_ref().map_or(0, |text| text.content.chars().count()),
+            self.line.as_ref().map_or(0, |line| line.points.len() + line.strips.iter().map(Vec::len).sum::<usize>()),
+            self.mesh.as_ref().map_or(0, |mesh| mesh.vertices.len() + mesh.triangles.len()),
+            self.effects().count(),
+            tracks,
+        ];
+        parts.into_iter().chain(shapes).sum::<usize>().min(MAX_ELEMENTS + 1)
+    }
+
+    /// Puts the number of a copy in the place of `{n}`.
+    pub(crate) fn number(&mut self, number: u32) {
+        let fill_in = |text: &mut String| {
+            if text.contains("{n}") {
+                *text = text.replace("{n}", &number.to_string());
+            }
+        };
+        fill_in(&mut self.name);
+        self.text.iter_mut().for_each(|text| fill_in(&mut text.content));
+        self.for_each_reference(|_, name| fill_in(name));
+    }
+
+    pub(crate) fn vary(&mut self, changes: &Variation) {
+        let changes = changes.clone();
+        if let Some(content) = changes.text {
+            self.text.get_or_insert_default().content = content;
+        }
+        if let Some(path) = changes.image {
+            self.image.get_or_insert_default().path = path;
+        }
+        if let (Some(region), Some(image)) = (changes.region, &mut self.image) {
+            image.region = Some(region);
+        }
+        if let Some(color) = changes.fill {
+            self.fill.get_or_insert_default().color = color;
+        }
+        if let (Some(color), Some(fill)) = (changes.border, &mut self.fill) {
+            fill.border.get_or_insert_default().color = color;
+        }
+        if let Some(effect) = changes.effect {
+            self.effect = Some(effect.into());
+        }
+        if let Some(color) = changes.color {
+            self.text.iter_mut().for_each(|text| text.color = color);
+            self.image.iter_mut().for_each(|image| image.tint = color);
+            self.mesh.iter_mut().for_each(|mesh| mesh.color = color);
+            self.line.iter_mut().for_each(|line| line.color = color);
+            self.model.iter_mut().for_each(|model| model.color = color);
+            self.effect.iter_mut().for_each(|effect| effect.tint = color);
+        }
+        self.pos = changes.pos.unwrap_or(self.pos);
+        self.size = changes.size.unwrap_or(self.size);
+        self.hidden = changes.hidden.unwrap_or(self.hidden);
+    }
+}

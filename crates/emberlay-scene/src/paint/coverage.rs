@@ -1,0 +1,129 @@
+//! A node's clip and mask, in the painter's terms.
+
+use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Sides, Threshold};
+use glam::{Affine2, Vec2};
+
+use super::Walk;
+use crate::{
+    NodeId,
+    desc::{self, Axes, MaskDesc, ShapeDesc},
+};
+
+/// The box that a clip or a shape lies in.
+#[derive(Clone, Copy)]
+struct Frame {
+    rect: Rect,
+    target_from_local: Affine2,
+}
+
+impl Frame {
+    /// Runs `cover` in the frame's coordinates. What it clips and masks stays so.
+    fn within(self, painter: &mut Painter, cover: impl FnOnce(&mut Painter)) {
+        let own = painter.target_from_local();
+        painter.set_target_from_local(self.target_from_local);
+        cover(painter);
+        painter.set_target_from_local(own);
+    }
+}
+
+impl Walk<'_> {
+    /// The box of the node that `name` means. If there is no name, or no such node any more, it is `otherwise`.
+    fn frame(&self, id: NodeId, name: &Option<String>, otherwise: Frame) -> Frame {
+        self.tree[id].link(name.as_deref()).map_or(otherwise, |other| Frame {
+            rect: self.tree[other].rect(),
+            target_from_local: self.target_from_scene * self.tree.scene_from(other),
+        })
+    }
+
+    fn own_frame(&self, painter: &Painter, id: NodeId) -> Frame {
+        Frame { rect: self.tree[id].rect(), target_from_local: painter.target_from_local() }
+    }
+
+    pub(super) fn clip(&self, painter: &mut Painter, id: NodeId) {
+        let Some(desc) = &self.tree[id].desc.clip else { return };
+        let frame = self.frame(id, &desc.node, self.own_frame(painter, id));
+        let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius.0);
+        let clip = match desc.axes {
+            Axes::Both => clip,
+            Axes::X => clip.only_x(),
+            Axes::Y => clip.only_y(),
+        };
+        frame.within(painter, |painter| painter.clip(clip.with_softness(desc.softness)));
+    }
+
+    pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId) {
+        let node = &self.tree[id];
+        let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
+        let range = node.pose.threshold;
+        let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
+        let (invert, show) = (desc.invert, desc.show);
+        let frame = self.frame(id, &desc.node, self.own_frame(painter, id));
+        let apply = |painter: &mut Painter, mask: Mask| painter.mask(&if invert { mask.inverted() } else { mask });
+
+        if let (Some(picture), Some(image)) = (&sources.image, &desc.image) {
+            let draw =
+                |painter: &mut Painter| picture.paint(painter, image, frame.rect, Color::WHITE, &Overrides::default());
+            frame.within(painter, |painter| {
+                if show {
+                    draw(painter);
+                }
+                match picture.stretched(image, frame.rect) {
+                    Some((image, rect)) => {
+                        apply(painter, Mask::new(MaskShape::image(rect, image).with_threshold(threshold)))
+                    }
+                    None => mask_by_drawing(painter, threshold, invert, draw),
+                }
+            });
+        } else if let Some(gradient) = &sources.gradient {
+            let shape = MaskShape::gradient(frame.rect, gradient).with_threshold(threshold);
+            frame.within(painter, |painter| apply(painter, Mask::new(shape)));
+        } else if let Some(mask) = self.shapes(id, desc, &sources.outlines, frame, threshold) {
+            Frame { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
+        } else {
+            if show {
+                self.children(painter, id, true);
+            }
+            mask_by_drawing(painter, threshold, invert, |painter| self.children(painter, id, true));
+        }
+    }
+
+    /// The mask's shapes in target space, if it has any.
+    fn shapes(
+        &self,
+        id: NodeId,
+        desc: &MaskDesc,
+        outlines: &[Option<Outline>],
+        frame: Frame,
+        threshold: Threshold,
+    ) -> Option<Mask> {
+        desc.shapes.iter().zip(outlines).fold(None, |mask: Option<Mask>, (desc, outline)| {
+            let frame = self.frame(id, &desc.node, frame);
+            let shape = shape(desc, outline.as_ref(), frame.rect).transformed(frame.target_from_local);
+            let shape = shape.with_threshold(threshold);
+            Some(match mask {
+                mask if desc.subtract => mask.unwrap_or_else(|| Mask::new(Rect::EVERYTHING)).without(shape),
+                Some(mask) => mask.with(shape),
+                None => Mask::new(shape),
+            })
+        })
+    }
+}
+
+fn mask_by_drawing(painter: &mut Painter, threshold: Threshold, invert: bool, draw: impl FnOnce(&mut Painter)) {
+    if invert { painter.drawn_mask_inverted(threshold, draw) } else { painter.drawn_mask(threshold, draw) }
+}
+
+fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
+    let outer = desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(x, y, width, height));
+    let padding = Sides::from(desc.padding);
+    let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
+    match (&desc.shape, outline) {
+        (desc::Outline::Polygon(_), Some(outline)) => {
+            let size = rect.size().max(Vec2::ZERO);
+            MaskShape::outline(outline).transformed(Affine2::from_scale_angle_translation(size, 0.0, rect.min))
+        }
+        (_, Some(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
+        (desc::Outline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
+        _ => Clip::new(rect).with_radius(desc.radius.0).with_softness(desc.softness).into(),
+    }
+}

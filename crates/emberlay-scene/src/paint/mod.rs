@@ -1,0 +1,133 @@
+//! Walks the tree with a [`Painter`].
+
+mod coverage;
+
+use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, RoundedRect, Sort};
+use glam::{Affine2, EulerRot, Quat, Vec2};
+use slotmap::Key;
+
+use crate::{
+    NodeId,
+    text::GlyphCache,
+    tree::{Node, Tree},
+};
+
+/// How far beyond its geometry a smoothed edge, or text or a model that snaps to the grid, can draw.
+const BLEED_PX: f32 = 2.0;
+
+pub(crate) struct Walk<'a> {
+    pub tree: &'a mut Tree,
+    pub glyphs: &'a mut GlyphCache,
+    pub time: f64,
+    pub target_from_scene: Affine2,
+}
+
+impl Walk<'_> {
+    pub fn node(&mut self, painter: &mut Painter, id: NodeId) {
+        painter.save();
+        self.enter(painter, id);
+        self.content(painter, id);
+        if !self.tree[id].children.is_empty() {
+            painter.translate(-self.tree[id].pose.scroll);
+            self.children(painter, id, false);
+        }
+        painter.restore();
+    }
+
+    fn children(&mut self, painter: &mut Painter, id: NodeId, in_mask: bool) {
+        let visible = match painter.visible_rect() {
+            none if none.is_empty() => Rect::NOTHING,
+            some => some.expand(Vec2::splat(BLEED_PX)).transform(painter.target_from_local().inverse()),
+        };
+        for index in 0..self.tree[id].children.len() {
+            let child = self.tree[id].children[index];
+            let node = &self.tree[child];
+            if node.may_show_in(visible) && node.in_mask == in_mask {
+                self.node(painter, child);
+            }
+        }
+    }
+
+    /// Sets the state that the node's content and children share.
+    fn enter(&mut self, painter: &mut Painter, id: NodeId) {
+        let node = &self.tree[id];
+        painter.transform(node.transform());
+        if node.desc.unmasked {
+            painter.unmask();
+        }
+        if let Some(desc) = &node.desc.sort {
+            let mut sort = Sort::default().with_z(desc.z);
+            (sort.queue, sort.order) = (desc.queue, desc.order);
+            painter.sort(sort);
+        }
+        painter.opacity(node.pose.opacity);
+        self.clip(painter, id);
+        self.mask(painter, id);
+        if self.tree[id].desc.isolate {
+            painter.isolate();
+        }
+    }
+
+    fn content(&mut self, painter: &mut Painter, id: NodeId) {
+        let node = &mut self.tree[id];
+        let (rect, tint) = (node.rect(), node.pose.tint);
+        let hit = (node.desc.hit != Some(false)).then(|| HitId(id.data().as_ffi()));
+        let mut overrides = Overrides::default();
+        overrides.dissolve = node.pose.dissolve;
+
+        let shape = RoundedRect::new(rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
+        let is_solid = node.desc.fill.is_some() || node.desc.text.is_some() || node.is_scroll_view();
+        if let Some(hit) = hit.filter(|_| is_solid || node.desc.hit == Some(true)) {
+            painter.hit_region(hit, shape);
+        }
+        fill(painter, node, shape);
+        if let (Some(image), Some(desc)) = (&node.content.image, &node.desc.image) {
+            hit_by_alpha(painter, hit, |painter| image.paint(painter, desc, rect, tint, &overrides));
+        }
+        if let (Some(mesh), Some(desc)) = (&node.content.mesh, &node.desc.mesh) {
+            mesh.paint(painter, desc, rect, tint, &overrides);
+        }
+        if let (Some(line), Some(desc)) = (&mut node.content.line, &node.desc.line) {
+            line.set_color(desc.color * tint);
+            line.overrides_mut().dissolve = overrides.dissolve;
+            hit_by_alpha(painter, hit, |painter| line.paint(painter));
+        }
+        if let (Some(model), Some(desc)) = (&mut node.content.model, &node.desc.model) {
+            let angles = node.pose.model_rotation.map(f32::to_radians);
+            model.rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
+            model.color = desc.color * tint;
+            if let Some(playback) = &mut model.playback {
+                playback.time = ((self.time - node.start) * f64::from(desc.speed)) as f32;
+            }
+            painter.model(model, rect);
+        }
+        if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
+            text.paint(painter, desc, tint, self.glyphs);
+        }
+    }
+}
+
+fn hit_by_alpha(painter: &mut Painter, hit: Option<HitId>, draw: impl FnOnce(&mut Painter)) {
+    painter.scoped(|painter| {
+        hit.into_iter().for_each(|hit| painter.hit_drawn(hit));
+        draw(painter);
+    });
+}
+
+fn fill(painter: &mut Painter, node: &Node, shape: RoundedRect) {
+    let (Some(fill), Some(desc)) = (&node.content.fill, &node.desc.fill) else { return };
+    let color = desc.color * node.pose.tint;
+    if color.a > 0.0 {
+        let paint = fill.gradient.as_ref().map_or(color.into(), |gradient| Paint::from(gradient).tinted(color));
+        match &fill.soft_edges {
+            Some(edges) => painter.scoped(|painter| {
+                painter.mask(&Mask::image(shape.rect, edges));
+                painter.fill(shape.rect, paint);
+            }),
+            None => painter.fill(shape, paint),
+        }
+    }
+    if let Some(border) = &desc.border {
+        painter.border(shape, border.width, border.color * node.pose.tint);
+    }
+}

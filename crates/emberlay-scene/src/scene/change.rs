@@ -1,0 +1,168 @@
+//! Changes to the tree from code. Each shows in the next painting.
+
+use std::slice;
+
+use glam::Vec2;
+
+use super::Scene;
+use crate::{
+    NodeId,
+    build::{Builder, Place, check_elements},
+    content::Fault,
+    desc::{
+        MAX_DEPTH, NodeDesc,
+        check::{ANY, Check},
+    },
+};
+
+/// Why a change was refused. The scene is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TreeError {
+    /// The node has been removed.
+    #[error("the node has been removed")]
+    Removed,
+    /// A node cannot be put inside itself, and so the root cannot be moved.
+    #[error("a node cannot be put inside itself")]
+    InsideItself,
+    /// Nodes would nest deeper than [`MAX_DEPTH`].
+    #[error("nodes would be nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    /// The description is not valid, is past a limit, or names a file that did not load.
+    #[error(transparent)]
+    Description(#[from] emberlay_assets::Error),
+}
+
+impl Scene {
+    /// Adds a node and all below it in front of `parent`'s children. With a `repeat`, it returns the first copy.
+    ///
+    /// Its keyframes and effects start now. A name that it refers to may belong to a node that is added later.
+    pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
+        let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
+        let place = Place::child_of(parent, self.time);
+        let added = desc.check(ANY).map_err(Fault::Value).and_then(|()| {
+            Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), place)?;
+            let first = self.tree[parent].children.get(index).copied();
+            first.ok_or_else(|| Fault::value("repeat", "must make at least one copy"))
+        });
+        Ok(added.map_err(|fault| fault.in_code(&self.assets.file))?)
+    }
+
+    /// Removes a node and all below it, and says whether it was there. The root stays.
+    pub fn remove(&mut self, id: NodeId) -> bool {
+        let removes = self.tree.nodes.contains_key(id) && id != self.tree.root;
+        if removes {
+            self.tree.remove(id);
+        }
+        removes
+    }
+
+    /// Makes a node the child of `parent` at `index`, or its last if it has fewer. Its effects play on.
+    pub fn reparent(&mut self, id: NodeId, parent: NodeId, index: usize) -> Result<(), TreeError> {
+        let tree = &mut self.tree;
+        if !(tree.nodes.contains_key(id) && tree.nodes.contains_key(parent)) {
+            return Err(TreeError::Removed);
+        }
+        if tree.ancestry(parent).any(|ancestor| ancestor == id) {
+            return Err(TreeError::InsideItself);
+        }
+        let above = tree.ancestry(parent).count();
+        if tree.subtree(id).any(|(_, below)| above + below > MAX_DEPTH) {
+            return Err(TreeError::TooDeep);
+        }
+        tree.detach(id);
+        tree[id].in_mask = false;
+        tree.attach(id, parent, index);
+        Ok(())
+    }
+
+    /// Changes anything in a node's description. Only the parts that differ are loaded again.
+    ///
+    /// The description has no `children` and no `repeat`, and must stay so: use [`add`](Self::add).
+    pub fn edit(&mut self, id: NodeId, change: impl FnOnce(&mut NodeDesc)) -> Result<(), TreeError> {
+        let mut desc = self.tree.nodes.get(id).ok_or(TreeError::Removed)?.desc.clone();
+        change(&mut desc);
+        Ok(self.describe(id, desc).map_err(|fault| fault.in_code(&self.assets.file))?)
+    }
+
+    fn describe(&mut self, id: NodeId, mut desc: Box<NodeDesc>) -> Result<(), Fault> {
+        if !desc.children.is_empty() || desc.repeat.is_some() {
+            return Err(Fault::value("children", "and repeat cannot be edited: add nodes instead"));
+        }
+        desc.check(ANY).map_err(Fault::Value)?;
+        let (tree, assets) = (&mut self.tree, &mut self.assets);
+        check_elements("", tree.elements - tree[id].desc.elements() + desc.elements())?;
+
+        let before = tree[id].children.len();
+        let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
+        if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {
+            Builder::new(tree, assets).add("mask.drawn", &mut mask.drawn, Place::child_of(id, self.time).in_mask())?;
+        }
+        let node = &mut tree[id];
+        let loaded = node.content.update(&node.desc, &desc, assets);
+        if redrawn {
+            let (old, new) = node.children.split_at(before);
+            for child in Vec::from(if loaded.is_ok() { old } else { new }) {
+                if tree[child].in_mask {
+                    tree.remove(child);
+                }
+            }
+        }
+        loaded?;
+        tree.elements = tree.elements - tree[id].desc.elements() + desc.elements();
+        // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
+        tree.changed(id);
+        tree[id].describe(desc);
+        tree.changed(id);
+        Ok(())
+    }
+
+    /// Takes a node and all below it out of the layout and the picture, or brings it back.
+    pub fn set_hidden(&mut self, id: NodeId, hidden: bool) {
+        if let Some(node) = self.tree.nodes.get_mut(id).filter(|node| node.desc.hidden != hidden) {
+            node.desc.hidden = hidden;
+            self.tree.changed(id);
+        }
+    }
+
+    /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
+    pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
+        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.check(ANY).is_ok()) {
+            (node.desc.pos, node.pose.pos) = (pos, pos);
+            let before = node.desc.elements();
+            node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
+            self.tree.elements -= before - node.desc.elements();
+            self.tree.invalidate_reach(id);
+        }
+    }
+
+    /// Sets a node's `scroll`, and ends any keyframes for that. It may go beyond the children.
+    pub fn set_scroll(&mut self, id: NodeId, scroll: Vec2) {
+        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| scroll.check(ANY).is_ok()) {
+            let was_scroll_view = node.is_scroll_view();
+            (node.desc.scroll, node.pose.scroll) = (Some(scroll), scroll);
+            let before = node.desc.elements();
+            node.desc.animate.iter_mut().for_each(|tracks| tracks.scroll = None);
+            self.tree.elements -= before - node.desc.elements();
+            if was_scroll_view { self.tree.invalidate_reach(id) } else { self.tree.changed(id) }
+        }
+    }
+
+    /// Scrolls as a wheel or a drag over node `id` does: the nearest scroll view around it that can move that way.
+    ///
+    /// `delta` is in output pixels, and a positive one moves the children up and left. It returns the view that moved.
+    pub fn scroll_by(&mut self, id: NodeId, delta: Vec2) -> Option<NodeId> {
+        self.lay_out();
+        let (tree, delta) = (&self.tree, delta / self.viewport().scale);
+        tree.nodes.get(id)?;
+        let (view, scroll) = tree.ancestry(id).filter(|&id| tree[id].is_scroll_view()).find_map(|view| {
+            let (now, step) = (tree[view].pose.scroll, tree.scene_from(view).inverse().transform_vector2(delta));
+            let next = (now + step).max(now.min(Vec2::ZERO)).min(now.max(tree.scroll_range(view)));
+            // A list that scrolls across must not take a wheel that goes mostly down.
+            let axis = step.abs().max_position();
+            (step.is_finite() && next[axis] != now[axis]).then_some((view, next))
+        })?;
+        self.set_scroll(view, scroll);
+        Some(view)
+    }
+}

@@ -1,0 +1,137 @@
+//! Looking at the tree.
+
+use std::fmt;
+
+use emberlay::{DrawList, Rect};
+use glam::{Affine2, Vec2};
+use slotmap::KeyData;
+
+use super::Scene;
+use crate::{NodeId, desc::NodeDesc, tree::Node};
+
+impl Scene {
+    /// The node that fills the output and holds all others.
+    pub fn root(&self) -> NodeId {
+        self.tree.root
+    }
+
+    /// A node, unless it has been removed.
+    pub fn node(&self, id: NodeId) -> Option<NodeRef<'_>> {
+        Some(NodeRef { scene: self, node: self.tree.nodes.get(id)?, id })
+    }
+
+    /// Every node, in tree order from the root.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
+        self.tree.subtree(self.tree.root).filter_map(|(id, _)| self.node(id))
+    }
+
+    /// The first node of this name, in tree order.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        self.nodes().find(|node| node.desc().name == name).map(|node| node.id)
+    }
+
+    /// The nodes at a point of the output, topmost first, in a list that the scene has painted.
+    ///
+    /// A node counts where its clips and masks, times the alpha of an image or a line, reach `threshold`.
+    pub fn nodes_at(&self, list: &DrawList, point: Vec2, threshold: f32) -> impl Iterator<Item = NodeId> {
+        let ids = list.hits_at(point, threshold).map(|hit| KeyData::from_ffi(hit.0).into());
+        ids.filter(|&id| self.tree.nodes.contains_key(id))
+    }
+}
+
+/// A node of a scene. Its measures are those of the last [update](Scene::update), painting or [layout](Scene::lay_out).
+#[derive(Clone, Copy)]
+pub struct NodeRef<'a> {
+    scene: &'a Scene,
+    node: &'a Node,
+    id: NodeId,
+}
+
+impl<'a> NodeRef<'a> {
+    /// Its handle.
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    /// Its description, without `children` and `repeat`.
+    pub fn desc(self) -> &'a NodeDesc {
+        &self.node.desc
+    }
+
+    /// The node that holds it. The root has none.
+    pub fn parent(self) -> Option<Self> {
+        self.scene.node(self.node.parent?)
+    }
+
+    /// The nodes in it, back to front. Those of its drawn mask are among them.
+    pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> {
+        self.node.children.iter().filter_map(|&child| self.scene.node(child))
+    }
+
+    /// Whether it is part of its parent's drawn mask.
+    pub fn is_in_mask(self) -> bool {
+        self.node.in_mask
+    }
+
+    /// Whether neither it nor an ancestor is hidden.
+    pub fn is_shown(self) -> bool {
+        self.ancestry().all(|node| !node.desc().hidden)
+    }
+
+    /// Its opacity now, times that of each ancestor.
+    pub fn opacity(self) -> f32 {
+        self.ancestry().map(|node| node.node.pose.opacity).product()
+    }
+
+    /// The size of its box, in its own logical pixels.
+    pub fn size(self) -> Vec2 {
+        self.node.size
+    }
+
+    /// From its own coordinates, which start at its top left, to output pixels.
+    pub fn target_from_local(self) -> Affine2 {
+        Affine2::from_scale(Vec2::splat(self.scene.viewport().scale)) * self.scene.tree.scene_from(self.id)
+    }
+
+    /// The upright rectangle around its box, in output pixels.
+    pub fn bounds(self) -> Rect {
+        self.node.rect().transform(self.target_from_local())
+    }
+
+    /// How far its children are scrolled now.
+    pub fn scroll(self) -> Vec2 {
+        self.node.pose.scroll
+    }
+
+    /// The scroll at which the last of its children come into view.
+    pub fn scroll_range(self) -> Vec2 {
+        self.scene.tree.scroll_range(self.id)
+    }
+
+    /// The nodes whose clip or mask covers it, from itself outward.
+    pub fn clip_chain(self) -> impl Iterator<Item = NodeRef<'a>> {
+        let mut escaped = false;
+        self.ancestry().filter(move |node| {
+            let desc = node.desc();
+            // Nothing escapes what covers an isolated group.
+            let covers = !escaped || desc.isolate;
+            escaped = !covers || desc.unmasked;
+            covers && (desc.clip.is_some() || desc.mask.is_some())
+        })
+    }
+
+    /// The node that a name in its description means, such as that of its `clip.node`.
+    pub fn linked(self, name: &str) -> Option<Self> {
+        self.scene.node(self.node.link(Some(name))?)
+    }
+
+    fn ancestry(self) -> impl Iterator<Item = NodeRef<'a>> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+}
+
+impl fmt::Debug for NodeRef<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("NodeRef").field("id", &self.id).field("name", &self.desc().name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,66 @@
+//! Makes a scene of a file or a description.
+
+use std::{mem, path::Path};
+
+use emberlay_assets::{Document, Error, ErrorKind, Loader};
+
+use super::Scene;
+use crate::{
+    build::{Builder, Place},
+    content::{Assets, Fault},
+    desc::{Anchor, NodeDesc, SceneDesc},
+    tree::{Node, Tree},
+};
+
+impl Scene {
+    /// Loads a scene file, and everything that it names.
+    pub fn load(loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let document = loader.document(&path)?;
+        document.check_version(1)?;
+        Self::build(document.parse()?, Assets::new(loader, path.as_ref().into()))
+            .map_err(|fault| fault.in_document(&document))
+    }
+
+    /// Builds a scene in code. Its paths are those that the loader takes.
+    pub fn new(loader: Loader, desc: SceneDesc) -> Result<Self, Error> {
+        let file = Path::new("scene");
+        Self::build(desc, Assets::new(loader, file.into())).map_err(|fault| fault.in_code(file))
+    }
+
+    fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, Fault> {
+        desc.validate().map_err(Fault::Value)?;
+        for (index, font) in desc.fonts.iter().enumerate() {
+            assets.add_font(font).map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
+        }
+        let root =
+            NodeDesc { anchor: Some(Anchor::Fill), layout: desc.layout.take().map(Box::new), ..Default::default() };
+        let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
+        let root = tree.root;
+        tree.changed(root);
+        let mut builder = Builder::new(&mut tree, &mut assets);
+        builder.add("children", &mut mem::take(&mut desc.children), Place::child_of(root, 0.0))?;
+        builder.check_references()?;
+        let output = desc.size.round().as_uvec2();
+        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
+        scene.lay_out();
+        Ok(scene)
+    }
+}
+
+impl Fault {
+    fn in_document(self, document: &Document) -> Error {
+        match self {
+            Self::Value(value) => document.error_at(&value.field, value.problem),
+            Self::File { written, cause } => document.error_in_named_file(written.as_str(), cause),
+            too_large => too_large.in_code(document.path()),
+        }
+    }
+
+    pub(super) fn in_code(self, file: &Path) -> Error {
+        match self {
+            Self::Value(value) => Error::new(ErrorKind::Invalid, file, value.to_string().trim_start()),
+            Self::TooLarge(value) => Error::new(ErrorKind::TooLarge, file, value.to_string().trim_start()),
+            Self::File { cause, .. } => cause,
+        }
+    }
+}

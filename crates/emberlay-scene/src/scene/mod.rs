@@ -1,0 +1,144 @@
+//! The public face: playing and painting here, and loading, changing and inspecting beside it.
+
+mod change;
+mod inspect;
+mod load;
+
+use std::fmt;
+
+use emberlay::{Color, ColorSpace, DrawList, Painter, Scaling, Viewport, particles::Simulation};
+use emberlay_assets::Loader;
+use glam::{UVec2, Vec2};
+
+pub use self::{change::TreeError, inspect::NodeRef};
+use crate::{content::Assets, desc::SceneDesc, paint::Walk, tree::Tree};
+
+/// A tree of nodes that plays.
+pub struct Scene {
+    /// Without its children.
+    desc: SceneDesc,
+    tree: Tree,
+    assets: Assets,
+    output: UVec2,
+    pixel_ratio: f32,
+    time: f64,
+    time_scale: f32,
+}
+
+impl Scene {
+    /// Sets the output's size in its own pixels, and how many of those make a device-independent one.
+    ///
+    /// Until it is called, the output has the design size.
+    pub fn resize(&mut self, output: UVec2, pixel_ratio: f32) {
+        let pixel_ratio = if pixel_ratio.is_normal() && pixel_ratio > 0.0 { pixel_ratio } else { 1.0 };
+        if (self.output, self.pixel_ratio) != (output, pixel_ratio) {
+            (self.output, self.pixel_ratio) = (output, pixel_ratio);
+            self.tree.invalidate_layout(self.tree.root);
+        }
+    }
+
+    /// The output's size, the UI scale times the pixel ratio, and the time.
+    pub fn viewport(&self) -> Viewport {
+        let output = self.output.max(UVec2::ONE).as_vec2() / self.pixel_ratio;
+        let scale = self.desc.scaling.factor(output, self.desc.size) * self.pixel_ratio;
+        Viewport::new(self.output.x, self.output.y).with_scale(scale).with_time(self.time as f32)
+    }
+
+    /// Moves on by one frame of this many seconds, of which at most a third counts.
+    pub fn update(&mut self, seconds: f32) {
+        let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
+        self.time += f64::from(seconds * self.time_scale);
+        self.lay_out();
+    }
+
+    /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed.
+    pub fn fast_forward(&mut self, seconds: f64) {
+        if seconds.is_finite() && seconds > 0.0 {
+            let frames = (seconds * 60.0 - 1e-4).ceil().max(1.0);
+            (0..frames as u64).for_each(|_| self.update((seconds / frames) as f32));
+        }
+    }
+
+    /// Brings every node's box up to date with the changes so far. Updating and painting do so too.
+    pub fn lay_out(&mut self) {
+        self.tree.relink();
+        self.tree.animate(self.time);
+        self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.glyphs);
+        self.tree.follow();
+    }
+
+    /// Fills the list with the scene as it is now, at its [`viewport`](Self::viewport).
+    pub fn paint(&mut self, list: &mut DrawList) {
+        self.paint_with(&mut Painter::new(list, self.viewport()));
+    }
+
+    /// Paints the root at the origin of a painter that the host has begun, under its transform, clips and masks.
+    pub fn paint_with(&mut self, painter: &mut Painter) {
+        self.lay_out();
+        self.tree.measure_reaches();
+        let (root, time, target_from_scene) = (self.tree.root, self.time, painter.target_from_local());
+        Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, time, target_from_scene }.node(painter, root);
+    }
+
+    /// The seconds that it has played.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Multiplies the time that passes, by 0 to 100, for all but the effects on `unscaled_time`.
+    pub fn set_time_scale(&mut self, scale: f32) {
+        self.time_scale = if scale > 0.0 { scale.min(100.0) } else { 0.0 };
+    }
+
+    /// Changes how it adapts to the output's size.
+    pub fn set_scaling(&mut self, scaling: Scaling) {
+        self.desc.scaling = match scaling {
+            Scaling::Match(share) => Scaling::Match(if share > 0.0 { share.min(1.0) } else { 0.0 }),
+            other => other,
+        };
+        self.tree.invalidate_layout(self.tree.root);
+    }
+
+    /// The size that it was designed for.
+    pub fn design_size(&self) -> Vec2 {
+        self.desc.size
+    }
+
+    /// The colour to render it over.
+    pub fn background(&self) -> Color {
+        self.desc.background
+    }
+
+    /// Where to blend it.
+    pub fn color_space(&self) -> ColorSpace {
+        self.desc.color_space
+    }
+
+    /// The time at which pictures and animations of it start, in seconds.
+    pub fn start(&self) -> f32 {
+        self.desc.start
+    }
+
+    /// The seconds that an animation of it lasts, if it says so.
+    pub fn duration(&self) -> Option<f32> {
+        self.desc.duration
+    }
+
+    /// What it loads with. That knows the [files read](Loader::files_read) and the [notes](Loader::notes) on them.
+    pub fn loader(&self) -> &Loader {
+        &self.assets.loader
+    }
+
+    /// What it loads with, to give images, models and effects a path before a node names it.
+    pub fn loader_mut(&mut self) -> &mut Loader {
+        &mut self.assets.loader
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Scene");
+        fields.field("file", &self.assets.file).field("nodes", &self.tree.nodes.len()).field("time", &self.time);
+        fields.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! Fonts, and the shaping of text with them.
+
+use std::{borrow::Cow, sync::Arc};
+
+use parley::{
+    FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, GenericFamily, Layout, LayoutContext, LineHeight,
+    PositionedLayoutItem, StyleProperty,
+    fontique::{Blob, Collection, CollectionOptions, FamilyId},
+};
+
+use crate::desc::TextDesc;
+
+/// The scene's own fonts, then the built-in ones, then the system's.
+///
+/// The system's are looked at only when a text needs them: that takes time, and they differ between machines.
+pub(crate) struct Fonts {
+    context: FontContext,
+    scratch: LayoutContext<()>,
+    families: Vec<FamilyId>,
+    /// How many of `families` are the scene's own.
+    own: usize,
+    has_system_fonts: bool,
+}
+
+impl Fonts {
+    pub fn new() -> Self {
+        let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let context = FontContext { collection, source_cache: Default::default() };
+        let mut fonts =
+            Self { context, scratch: LayoutContext::new(), families: Vec::new(), own: 0, has_system_fonts: false };
+        for bytes in [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR] {
+            fonts.add(bytes);
+        }
+        fonts.own = 0;
+        fonts
+    }
+
+    /// Adds the fonts of a file after those added so far, and says whether it held any.
+    pub fn add(&mut self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> bool {
+        let added = self.context.collection.register_fonts(Blob::new(Arc::new(bytes)), None);
+        self.families.splice(self.own..self.own, added.iter().map(|(family, _)| *family));
+        self.own += added.len();
+        self.context.collection.set_generic_families(GenericFamily::SansSerif, self.families.iter().copied());
+        !added.is_empty()
+    }
+
+    pub fn has_family(&mut self, name: &str) -> bool {
+        self.context.collection.family_id(name).is_some() || (self.add_system_fonts() && self.has_family(name))
+    }
+
+    /// The text in unbroken lines, and whether some font had each of its letters.
+    pub fn shape(&mut self, text: &TextDesc) -> (Layout<()>, bool) {
+        let named = text.font.iter().map(|name| FontFamilyName::Named(Cow::Borrowed(name)));
+        let families: Vec<_> = named.chain([FontFamilyName::Generic(GenericFamily::SansSerif)]).collect();
+        let mut builder = self.scratch.ranged_builder(&mut self.context, &text.content, 1.0, false);
+        for property in [
+            StyleProperty::FontFamily(FontFamily::List(families.into())),
+            StyleProperty::FontSize(text.size),
+            StyleProperty::FontWeight(if text.bold { FontWeight::BOLD } else { FontWeight::NORMAL }),
+            StyleProperty::FontStyle(if text.italic { FontStyle::Italic } else { FontStyle::Normal }),
+            StyleProperty::LineHeight(LineHeight::MetricsRelative(text.line_height)),
+            StyleProperty::LetterSpacing(text.letter_spacing),
+        ] {
+            builder.push_default(property);
+        }
+        let mut layout = builder.build(&text.content);
+        layout.break_all_lines(None);
+        let complete = layout.lines().flat_map(|line| line.items()).all(|item| match item {
+            PositionedLayoutItem::GlyphRun(run) => run.glyphs().all(|glyph| glyph.id != 0),
+            PositionedLayoutItem::InlineBox(_) => true,
+        });
+        if !complete && self.add_system_fonts() { self.shape(text) } else { (layout, complete) }
+    }
+
+    /// Says whether there may now be more fonts than before.
+    fn add_system_fonts(&mut self) -> bool {
+        let adds = cfg!(feature = "system-fonts") && !std::mem::replace(&mut self.has_system_fonts, true);
+        if adds {
+            self.context.collection.load_system_fonts();
+        }
+        adds
+    }
+}

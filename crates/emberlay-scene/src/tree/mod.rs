@@ -1,0 +1,237 @@
+//! The nodes and how they hang together.
+//!
+//! Changes only mark what is out of date. Layout, names and reaches catch up before the next update or painting, so a
+//! frame in which nothing changed does not visit the nodes that are out of view.
+
+mod follow;
+mod pose;
+mod reach;
+
+use std::ops::{Index, IndexMut};
+
+use emberlay::Rect;
+use glam::{Affine2, Vec2};
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
+
+use self::{pose::Pose, reach::Reach};
+use crate::{content::Content, desc::NodeDesc};
+
+slotmap::new_key_type! {
+    /// Names a node of one [`Scene`](crate::Scene). Once the node is removed it names nothing, and does no harm.
+    pub struct NodeId;
+}
+
+pub(crate) struct Node {
+    /// Without its children and its repeat.
+    pub desc: Box<NodeDesc>,
+    pub content: Box<Content>,
+    pub parent: Option<NodeId>,
+    /// Those of its drawn mask are among them.
+    pub children: Vec<NodeId>,
+    /// Whether it is part of its parent's drawn mask.
+    pub in_mask: bool,
+    /// The scene's time at which its keyframes and effects start.
+    pub start: f64,
+    /// Where the layout puts its top left, in the parent's content.
+    pub corner: Vec2,
+    pub size: Vec2,
+    pub needs_layout: bool,
+    pub pose: Pose,
+    /// The nodes that the names in its description mean.
+    links: Vec<(String, Option<NodeId>)>,
+    /// Of it and all below it, in the parent's content. If it is unknown, so is that of each ancestor.
+    reach: Option<Reach>,
+    children_reach: Option<Reach>,
+}
+
+impl Node {
+    pub fn new(desc: Box<NodeDesc>, content: Box<Content>, start: f64) -> Self {
+        let mut node = Self {
+            pose: Pose::at_rest(&desc),
+            desc,
+            content,
+            parent: None,
+            children: Vec::new(),
+            in_mask: false,
+            start,
+            corner: Vec2::ZERO,
+            size: Vec2::ZERO,
+            needs_layout: false,
+            links: Vec::new(),
+            reach: None,
+            children_reach: None,
+        };
+        node.list_links();
+        node
+    }
+
+    /// Gives it another description, whose content is loaded already.
+    pub fn describe(&mut self, desc: Box<NodeDesc>) {
+        let scroll = (desc.scroll == self.desc.scroll).then_some(self.pose.scroll);
+        self.pose = Pose::at_rest(&desc);
+        self.pose.scroll = scroll.unwrap_or(self.pose.scroll);
+        self.desc = desc;
+        self.list_links();
+    }
+
+    fn list_links(&mut self) {
+        self.links.clear();
+        self.desc.for_each_reference(|_, name| self.links.push((name.clone(), None)));
+    }
+
+    /// The node that a name in its description means, if there is one.
+    pub fn link(&self, name: Option<&str>) -> Option<NodeId> {
+        self.links.iter().find(|link| Some(&*link.0) == name)?.1
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::from_size(self.size)
+    }
+
+    pub fn is_scroll_view(&self) -> bool {
+        self.desc.scroll.is_some() || self.desc.animate.as_ref().is_some_and(|tracks| tracks.scroll.is_some())
+    }
+}
+
+pub(crate) struct Tree {
+    pub nodes: SlotMap<NodeId, Node>,
+    pub root: NodeId,
+    /// The sum of [`NodeDesc::elements`].
+    pub elements: usize,
+    /// Where layout must start again.
+    pub unplaced: Vec<NodeId>,
+    /// Whether names, `animated` and `followers` are out of date.
+    restructured: bool,
+    animated: Vec<NodeId>,
+    /// The nodes with links, in tree order.
+    followers: Vec<NodeId>,
+}
+
+impl Tree {
+    pub fn new(root: Node) -> Self {
+        let mut nodes = SlotMap::with_key();
+        let root = nodes.insert(root);
+        let (unplaced, animated, followers) = Default::default();
+        Self { nodes, root, elements: 0, unplaced, restructured: true, animated, followers }
+    }
+
+    /// The node, its parent, and so on.
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// The node and all below it, in tree order, each with how far below it is.
+    pub fn subtree(&self, id: NodeId) -> impl Iterator<Item = (NodeId, usize)> {
+        let mut waiting = vec![(id, 0)];
+        std::iter::from_fn(move || {
+            let (id, depth) = waiting.pop()?;
+            waiting.extend(self[id].children.iter().rev().map(|&child| (child, depth + 1)));
+            Some((id, depth))
+        })
+    }
+
+    /// Puts a node that has no parent among `parent`'s children.
+    pub fn attach(&mut self, id: NodeId, parent: NodeId, index: usize) {
+        let siblings = &mut self[parent].children;
+        siblings.insert(index.min(siblings.len()), id);
+        (self[id].parent, self[id].needs_layout) = (Some(parent), false);
+        self.changed(id);
+    }
+
+    pub fn detach(&mut self, id: NodeId) {
+        self.changed(id);
+        self[id].needs_layout = false;
+        if let Some(parent) = self[id].parent.take() {
+            self[parent].children.retain(|&child| child != id);
+        }
+    }
+
+    pub fn remove(&mut self, id: NodeId) {
+        self.detach(id);
+        let mut waiting = vec![id];
+        while let Some(node) = waiting.pop().and_then(|id| self.nodes.remove(id)) {
+            self.elements -= node.desc.elements();
+            waiting.extend(node.children);
+        }
+    }
+
+    /// Says that anything about the node may have changed.
+    pub fn changed(&mut self, id: NodeId) {
+        self.restructured = true;
+        self.invalidate_layout(id);
+        self.invalidate_reach(id);
+    }
+
+    /// Finds again what each name means, and says whether the tree had changed.
+    pub fn relink(&mut self) -> bool {
+        if !std::mem::take(&mut self.restructured) {
+            return false;
+        }
+        let all: Vec<_> = self.subtree(self.root).collect();
+        let ids = all.iter().map(|&(id, _)| id);
+        self.animated = ids.clone().filter(|&id| self[id].desc.animate.is_some()).collect();
+        self.followers = ids.filter(|&id| !self[id].links.is_empty()).collect();
+
+        // For each wanted name and each node, the highest node of that name at or below it.
+        let wanted = self.followers.iter().flat_map(|&id| &self[id].links);
+        let mut below: FxHashMap<String, FxHashMap<NodeId, (NodeId, usize)>> =
+            wanted.map(|link| (link.0.clone(), FxHashMap::default())).collect();
+        for &(id, depth) in &all {
+            let Some(highest) = below.get_mut(&self[id].desc.name) else { continue };
+            for ancestor in self.ancestry(id) {
+                if highest.get(&ancestor).is_some_and(|known| known.1 <= depth) {
+                    break;
+                }
+                highest.insert(ancestor, (id, depth));
+            }
+        }
+        for index in 0..self.followers.len() {
+            let id = self.followers[index];
+            for link in 0..self[id].links.len() {
+                let highest = &below[&self[id].links[link].0];
+                let nearest = self.ancestry(id).find_map(|ancestor| Some(highest.get(&ancestor)?.0));
+                self[id].links[link].1 = nearest;
+            }
+        }
+        true
+    }
+
+    /// From the node's coordinates to the root's.
+    pub fn scene_from(&self, id: NodeId) -> Affine2 {
+        self.scene_from_surroundings(id) * self[id].transform()
+    }
+
+    /// From the coordinates in which the node's children are placed to the root's.
+    pub fn scene_from_content(&self, id: NodeId) -> Affine2 {
+        self.scene_from(id) * Affine2::from_translation(-self[id].pose.scroll)
+    }
+
+    /// From the coordinates in which the node is placed to the root's.
+    fn scene_from_surroundings(&self, id: NodeId) -> Affine2 {
+        match self[id].parent {
+            Some(parent) if self[id].in_mask => self.scene_from(parent),
+            Some(parent) => self.scene_from_content(parent),
+            None => Affine2::IDENTITY,
+        }
+    }
+
+    /// The centre of `other` in the coordinates of `id`.
+    pub fn center_in(&self, other: NodeId, id: NodeId) -> Vec2 {
+        (self.scene_from(id).inverse() * self.scene_from(other)).transform_point2(self[other].size / 2.0)
+    }
+}
+
+impl Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+}
+
+impl IndexMut<NodeId> for Tree {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id]
+    }
+}

@@ -1,0 +1,84 @@
+//! Boxes around whole subtrees, so that painting can pass over what is scrolled out of view.
+
+use emberlay::Rect;
+use glam::{Affine2, Vec2};
+
+use super::{Node, NodeId, Tree};
+use crate::desc::Axes;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    bounds: Rect,
+    /// Whether something in it ignores clips.
+    escapes: bool,
+}
+
+impl Reach {
+    const NOTHING: Self = Self { bounds: Rect::NOTHING, escapes: false };
+
+    fn union(self, other: Self) -> Self {
+        Self { bounds: self.bounds.union(other.bounds), escapes: self.escapes || other.escapes }
+    }
+
+    fn transform(self, transform: Affine2) -> Self {
+        let bounds = match self.bounds {
+            bounds if bounds.is_finite() => bounds.transform(transform),
+            Rect::NOTHING => Rect::NOTHING,
+            _ => Rect::EVERYTHING,
+        };
+        Self { bounds, ..self }
+    }
+}
+
+impl Node {
+    /// Whether anything of it or below it may show, where `visible` is in the coordinates in which it is placed.
+    pub fn may_show_in(&self, visible: Rect) -> bool {
+        self.reach.is_none_or(|reach| reach.escapes || reach.bounds.overlaps(visible))
+    }
+
+    fn clip_bounds(&self) -> Option<Rect> {
+        let clip = self.desc.clip.as_ref().filter(|clip| clip.node.is_none() && clip.axes == Axes::Both)?;
+        let outward = -clip.padding.to_array().into_iter().fold(0.0, f32::min);
+        Some(self.rect().expand(Vec2::splat(outward)))
+    }
+}
+
+impl Tree {
+    /// Says that the node has moved, or draws elsewhere.
+    pub fn invalidate_reach(&mut self, mut id: NodeId) {
+        self[id].reach = None;
+        while let Some(parent) = self[id].parent {
+            self[parent].children_reach = None;
+            if self[parent].reach.take().is_none() {
+                break;
+            }
+            id = parent;
+        }
+    }
+
+    pub fn measure_reaches(&mut self) {
+        self.reach(self.root);
+    }
+
+    fn reach(&mut self, id: NodeId) -> Reach {
+        if let Some(known) = self[id].reach {
+            return known;
+        }
+        let children = self[id].children_reach.unwrap_or_else(|| {
+            (0..self[id].children.len()).fold(Reach::NOTHING, |all, index| {
+                let child = self[id].children[index];
+                let reach = self.reach(child);
+                if self[child].in_mask { all } else { all.union(reach) }
+            })
+        });
+        let node = &mut self[id];
+        let own = Reach { bounds: node.rect().union(node.content_bounds()), escapes: node.desc.unmasked };
+        let mut reach = own.union(children.transform(Affine2::from_translation(-node.pose.scroll)));
+        if let Some(clip) = node.clip_bounds() {
+            reach.bounds = clip;
+        }
+        let reach = if node.desc.hidden { Reach::NOTHING } else { reach.transform(node.transform()) };
+        (node.reach, node.children_reach) = (Some(reach), Some(children));
+        reach
+    }
+}
