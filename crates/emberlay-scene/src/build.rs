@@ -142,6 +142,7 @@ impl<'a> Builder<'a> {
         let id = self.tree.nodes.insert(Node::new(own, content, place.start));
         self.tree[id].in_mask = place.in_mask;
         self.tree.attach(id, place.parent, usize::MAX);
+        self.tree.attach_effects(id);
         Ok(id)
     }
 }

@@ -26,6 +26,7 @@
 mod build;
 mod content;
 pub mod desc;
+mod effects;
 mod layout;
 mod paint;
 mod scene;
@@ -34,5 +35,6 @@ mod tree;
 
 pub use crate::{
     scene::{NodeRef, Scene, TreeError},
+    text::TextMeasurer,
     tree::NodeId,
 };

@@ -2,13 +2,13 @@
 
 use std::{collections::VecDeque, path::PathBuf};
 
-use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc};
+use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, effect::{EffectAsset, EffectError, Preset}};
 use emberlay_assets::{Error, Level, Loader, Note, resolve};
 use glam::Vec2;
 
 use super::{Fault, soft::SoftBox};
 use crate::{
-    desc::{GradientDesc, GradientShape, TextDesc},
+    desc::{Attraction, EffectDesc, GradientDesc, GradientShape, NodePart, TextDesc},
     text::{Fonts, GlyphCache, Text},
 };
 
@@ -20,6 +20,39 @@ pub(crate) struct Assets {
     fonts: Option<Fonts>,
     gradients: Recent<GradientDesc, Gradient>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
+    effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
+}
+
+/// An effect, and the changes to it that need it compiled again.
+#[derive(Clone)]
+struct Recompiled {
+    asset: EffectAsset,
+    emit_from: Option<NodePart>,
+    flight: Option<Attraction>,
+    without_prewarm: bool,
+}
+
+impl PartialEq for Recompiled {
+    fn eq(&self, other: &Self) -> bool {
+        self.asset.is_same(&other.asset)
+            && (self.emit_from, &self.flight, self.without_prewarm) == (other.emit_from, &other.flight, other.without_prewarm)
+    }
+}
+
+impl Recompiled {
+    fn compile(&self) -> Result<EffectAsset, EffectError> {
+        let mut asset = self.asset.clone();
+        if let Some(part) = self.emit_from {
+            asset = asset.emitting_from(part)?;
+        }
+        if let Some(flight) = &self.flight {
+            asset = asset.attracted(flight.clone())?;
+        }
+        if self.without_prewarm {
+            asset = asset.edited(|effect| effect.emitters.iter_mut().for_each(|emitter| emitter.prewarm = false))?;
+        }
+        Ok(asset)
+    }
 }
 
 /// The last few things that were made, so that the copies of a repeat share them.
@@ -27,6 +60,10 @@ struct Recent<K, V>(VecDeque<(K, V)>);
 
 impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
     const KEPT: usize = 64;
+
+    fn new() -> Self {
+        Self(VecDeque::new())
+    }
 
     fn get(&mut self, key: &K, make: impl FnOnce() -> V) -> V {
         if let Some((_, known)) = self.0.iter().find(|entry| entry.0 == *key) {
@@ -41,8 +78,8 @@ impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
 
 impl Assets {
     pub fn new(loader: Loader, file: PathBuf) -> Self {
-        let (gradients, soft_boxes) = (Recent(VecDeque::new()), Recent(VecDeque::new()));
-        Self { loader, file, glyphs: GlyphCache::default(), fonts: None, gradients, soft_boxes }
+        let (gradients, soft_boxes, effects) = (Recent::new(), Recent::new(), Recent::new());
+        Self { loader, file, glyphs: GlyphCache::default(), fonts: None, gradients, soft_boxes, effects }
     }
 
     /// Loads the file that the scene calls `written`.
@@ -64,6 +101,21 @@ impl Assets {
             self.load(&shader.path, Loader::shader)?;
         }
         self.loader.material(&self.file, desc).map_err(|error| Fault::value("material", error))
+    }
+
+    pub fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, Fault> {
+        let asset = match (&desc.path, desc.preset.as_deref()) {
+            (Some(path), _) => self.load(path, Loader::effect)?,
+            (None, name) => {
+                name.unwrap_or_default().parse::<Preset>().map_err(|error| Fault::value("preset", error))?.asset()
+            }
+        };
+        let emitters = &asset.effect().emitters;
+        let default_flight = || emitters.iter().all(|emitter| emitter.attraction.is_none()).then(Attraction::default);
+        let flight = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone().or_else(default_flight));
+        let without_prewarm = desc.replay.is_some() && emitters.iter().any(|emitter| emitter.prewarm);
+        let wanted = Recompiled { asset, emit_from: desc.emit_from, flight, without_prewarm };
+        self.effects.get(&wanted, || wanted.compile()).map_err(|error| Fault::value("attractor.flight", error))
     }
 
     pub fn gradient(&mut self, desc: &GradientDesc) -> Gradient {

@@ -9,6 +9,7 @@ use std::fmt::Display;
 
 use emberlay::{
     AssetPath, Gradient, Image, Model, ModelInstance, Outline, Rect, Wrap,
+    effect::EffectAsset,
     line::{Line, TextureMode},
     model::Playback,
 };
@@ -58,6 +59,8 @@ pub(crate) struct Content {
     pub model: Option<Box<ModelInstance>>,
     pub text: Option<Box<Text>>,
     pub mask: Option<Box<MaskSources>>,
+    /// One for each of [`NodeDesc::effects`].
+    pub effects: Vec<EffectAsset>,
 }
 
 pub(crate) struct Fill {
@@ -87,7 +90,12 @@ impl Content {
                 })*
             };
         }
+        let own = new.effect.iter().map(|effect| (&**effect, "effect"));
+        let on_model = new.model.iter().flat_map(|model| &model.effects).map(|effect| (effect, "model.effects"));
+        let effects = own.chain(on_model).map(|(desc, field)| assets.effect(desc).map_err(|fault| fault.within(field)));
+        let effects = effects.collect::<Result<_, _>>()?;
         reload!(fill: fill, image: Picture::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
+        self.effects = effects;
         Ok(())
     }
 }

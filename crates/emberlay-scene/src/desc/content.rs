@@ -239,6 +239,7 @@ description! {
         /// Multiplies the clip's speed.
         speed: f32 = 1.0,
         /// Effects at the model's origin and in its units, which share its depth: particles pass behind it.
+        /// Their `scale` is in the model's units, and is 1 if left out.
         effects: Vec<EffectDesc>,
     }
 }

@@ -1,8 +1,8 @@
 //! Effects on nodes.
 
 use emberlay::{AssetPath, Blend, Color};
+pub use emberlay::{effect::NodePart, particles::Attraction};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::{
     check::{Allowed, Checked, FRACTION, NOT_NEGATIVE, POSITIVE, always_valid, require},
@@ -33,16 +33,16 @@ description! {
         /// Seconds until it starts.
         delay: f32 => NOT_NEGATIVE,
         /// Starts it afresh, with the same seed, after each such number of seconds. The particles of the run before
-        /// live on, so from the second run the picture repeats exactly.
+        /// live on, so from the second run the picture repeats exactly. It turns `prewarm` off.
         replay: Option<f32> => Allowed(0.01, 1e6),
-        /// Nodes with equal effects show this many simulations between them. At 0 each node has its own.
-        share: u32 => Allowed(0.0, 1000.0),
+        /// Nodes of one size whose effects differ at most in looks show this many simulations between them. At 0 each node has its own.
+        share: u32 => Allowed(0.0, 64.0),
         /// The node that world-space particles stay in. Left out: the nearest scroll view's content, or the root.
         space: Option<String>,
         /// A node that particles fly to.
         attractor: Option<AttractorDesc>,
         /// Replaces the emitters' shapes by a part of the node.
-        emit_from: Option<EmitFrom>,
+        emit_from: Option<NodePart>,
         /// Whether it may sleep while out of view.
         sleep: bool = true,
         /// Changes to all its materials, for this node alone.
@@ -52,35 +52,21 @@ description! {
 
 impl EffectDesc {
     fn check_source(&self) -> Checked {
-        require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")
+        require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")?;
+        let follows_node = self.space.is_some() || self.attractor.is_some() || self.emit_from == Some(NodePart::Line);
+        require(self.share == 0 || !follows_node, "share", "must be 0 with a space, an attractor or emit_from: Line")
     }
 }
 
-/// The part of a node that particles start from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum EmitFrom {
-    /// Anywhere in its box.
-    Box,
-    /// The edge of its box, rounded as its fill or its clip is.
-    Border,
-    /// Anywhere along its line.
-    Line,
-}
-
-always_valid!(EmitFrom);
+always_valid!(NodePart, Attraction);
 
 description! {
     /// Makes particles fly to a node. In files the node's name alone will do.
     pub struct AttractorDesc as "Attractor", requires target, short target {
         /// The name of the node.
         target: String,
-        /// Seconds that a particle moves freely first.
-        delay: f32 = 0.3 => NOT_NEGATIVE,
-        /// Seconds that the flight takes.
-        duration: f32 = 0.7 => POSITIVE,
-        /// How far the flight bends to the side, as a share of its length.
-        arc: f32,
+        /// When and how they fly. Left out: as the effect says, or else in the default way.
+        flight: Option<Attraction>,
     }
 }
 

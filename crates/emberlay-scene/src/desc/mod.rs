@@ -47,8 +47,10 @@ description! {
         color_space: ColorSpace,
         /// The seconds that an animation of it lasts.
         duration: Option<f32> => POSITIVE,
-        /// The time at which pictures and animations of it start, in seconds.
+        /// The time at which an animation of it starts, in seconds.
         start: f32 => NOT_NEGATIVE,
+        /// The time that a single picture of it shows. Left out: `start`.
+        still: Option<f32> => NOT_NEGATIVE,
         /// Font files. The first is the default font, and all serve for letters that another lacks.
         fonts: Vec<AssetPath>,
         /// Lays out the children.

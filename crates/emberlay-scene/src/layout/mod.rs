@@ -117,6 +117,9 @@ impl Tree {
         if let Some(line) = &mut node.content.line {
             line.set_size(size);
         }
+        if !node.effects.is_empty() {
+            self.resized.push(id);
+        }
         for index in 0..self[id].children.len() {
             let child = self[id].children[index];
             if !self.is_in_flow(child) {

@@ -8,6 +8,7 @@ use slotmap::Key;
 
 use crate::{
     NodeId,
+    effects::Clock,
     text::GlyphCache,
     tree::{Node, Tree},
 };
@@ -18,7 +19,7 @@ const BLEED_PX: f32 = 2.0;
 pub(crate) struct Walk<'a> {
     pub tree: &'a mut Tree,
     pub glyphs: &'a mut GlyphCache,
-    pub time: f64,
+    pub clock: Clock,
     pub target_from_scene: Affine2,
 }
 
@@ -69,7 +70,7 @@ impl Walk<'_> {
     }
 
     fn content(&mut self, painter: &mut Painter, id: NodeId) {
-        let node = &mut self.tree[id];
+        let (node, effects) = (&mut self.tree.nodes[id], &mut self.tree.effects);
         let (rect, tint) = (node.rect(), node.pose.tint);
         let hit = (node.desc.hit != Some(false)).then(|| HitId(id.data().as_ffi()));
         let mut overrides = Overrides::default();
@@ -97,12 +98,22 @@ impl Walk<'_> {
             model.rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
             model.color = desc.color * tint;
             if let Some(playback) = &mut model.playback {
-                playback.time = ((self.time - node.start) * f64::from(desc.speed)) as f32;
+                playback.time = ((self.clock.scaled - node.start) * f64::from(desc.speed)) as f32;
             }
             painter.model(model, rect);
         }
+        let own_effects = usize::from(node.desc.effect.is_some());
+        for index in own_effects..node.effects.len() {
+            painter.scoped(|painter| {
+                node.content.model.iter_mut().for_each(|model| painter.share_depth(model, rect));
+                effects.paint(painter, node, index, self.clock);
+            });
+        }
         if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
             text.paint(painter, desc, tint, self.glyphs);
+        }
+        if own_effects > 0 {
+            effects.paint(painter, node, 0, self.clock);
         }
     }
 }

@@ -78,6 +78,8 @@ impl Scene {
 
     /// Changes anything in a node's description. Only the parts that differ are loaded again.
     ///
+    /// An effect plays on if no more than its `tint` and `material` change, and otherwise starts again.
+    ///
     /// The description has no `children` and no `repeat`, and must stay so: use [`add`](Self::add).
     pub fn edit(&mut self, id: NodeId, change: impl FnOnce(&mut NodeDesc)) -> Result<(), TreeError> {
         let mut desc = self.tree.nodes.get(id).ok_or(TreeError::Removed)?.desc.clone();
@@ -113,6 +115,7 @@ impl Scene {
         // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
         tree.changed(id);
         tree[id].describe(desc);
+        tree.attach_effects(id);
         tree.changed(id);
         Ok(())
     }

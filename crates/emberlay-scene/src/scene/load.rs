@@ -4,7 +4,7 @@ use std::{mem, path::Path};
 
 use emberlay_assets::{Document, Error, ErrorKind, Loader};
 
-use super::Scene;
+use super::{Scene, stage::stage};
 use crate::{
     build::{Builder, Place},
     content::{Assets, Fault},
@@ -14,8 +14,16 @@ use crate::{
 
 impl Scene {
     /// Loads a scene file, and everything that it names.
+    ///
+    /// It also takes any effect that the loader does. That is framed to fit, in a node named `effect`.
     pub fn load(loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
+        if !path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            return Self::of_effect(loader, path.as_ref());
+        }
         let document = loader.document(&path)?;
+        if is_effect(&document) {
+            return Self::of_effect(loader, path.as_ref());
+        }
         document.check_version(1)?;
         Self::build(document.parse()?, Assets::new(loader, path.as_ref().into()))
             .map_err(|fault| fault.in_document(&document))
@@ -25,6 +33,12 @@ impl Scene {
     pub fn new(loader: Loader, desc: SceneDesc) -> Result<Self, Error> {
         let file = Path::new("scene");
         Self::build(desc, Assets::new(loader, file.into())).map_err(|fault| fault.in_code(file))
+    }
+
+    fn of_effect(mut loader: Loader, path: &Path) -> Result<Self, Error> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let desc = stage(name.into(), &loader.effect(path)?);
+        Self::build(desc, Assets::new(loader, path.into())).map_err(|fault| fault.in_code(path))
     }
 
     fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, Fault> {
@@ -41,9 +55,17 @@ impl Scene {
         builder.add("children", &mut mem::take(&mut desc.children), Place::child_of(root, 0.0))?;
         builder.check_references()?;
         let output = desc.size.round().as_uvec2();
-        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
+        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
         scene.lay_out();
         Ok(scene)
+    }
+}
+
+fn is_effect(document: &Document) -> bool {
+    match document.struct_name() {
+        Some(name) => name == "Effect",
+        None if document.has_field("emitters") => true,
+        None => document.path().to_string_lossy().to_lowercase().ends_with(".effect.ron"),
     }
 }
 

@@ -3,6 +3,8 @@
 mod change;
 mod inspect;
 mod load;
+mod play;
+mod stage;
 
 use std::fmt;
 
@@ -11,7 +13,7 @@ use emberlay_assets::Loader;
 use glam::{UVec2, Vec2};
 
 pub use self::{change::TreeError, inspect::NodeRef};
-use crate::{content::Assets, desc::SceneDesc, paint::Walk, tree::Tree};
+use crate::{content::Assets, desc::SceneDesc, effects::Clock, paint::Walk, tree::Tree};
 
 /// A tree of nodes that plays.
 pub struct Scene {
@@ -21,7 +23,7 @@ pub struct Scene {
     assets: Assets,
     output: UVec2,
     pixel_ratio: f32,
-    time: f64,
+    clock: Clock,
     time_scale: f32,
 }
 
@@ -41,14 +43,22 @@ impl Scene {
     pub fn viewport(&self) -> Viewport {
         let output = self.output.max(UVec2::ONE).as_vec2() / self.pixel_ratio;
         let scale = self.desc.scaling.factor(output, self.desc.size) * self.pixel_ratio;
-        Viewport::new(self.output.x, self.output.y).with_scale(scale).with_time(self.time as f32)
+        Viewport::new(self.output.x, self.output.y).with_scale(scale).with_time(self.time() as f32)
     }
 
     /// Moves on by one frame of this many seconds, of which at most a third counts.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
-        self.time += f64::from(seconds * self.time_scale);
-        self.lay_out();
+        // Effects that were added since the last frame start before this one's time passes.
+        if self.tree.is_restructured() {
+            self.lay_out();
+        }
+        let before = self.clock;
+        self.clock.scaled += f64::from((seconds * self.time_scale).min(Simulation::MAX_FRAME));
+        self.clock.real += f64::from(seconds);
+        self.pose();
+        self.tree.place_effects(before, self.viewport().logical_size());
+        self.tree.effects.update(before, self.clock);
     }
 
     /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed.
@@ -61,8 +71,13 @@ impl Scene {
 
     /// Brings every node's box up to date with the changes so far. Updating and painting do so too.
     pub fn lay_out(&mut self) {
+        self.pose();
+        self.tree.place_effects(self.clock, self.viewport().logical_size());
+    }
+
+    fn pose(&mut self) {
         self.tree.relink();
-        self.tree.animate(self.time);
+        self.tree.animate(self.time());
         self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.glyphs);
         self.tree.follow();
     }
@@ -76,13 +91,14 @@ impl Scene {
     pub fn paint_with(&mut self, painter: &mut Painter) {
         self.lay_out();
         self.tree.measure_reaches();
-        let (root, time, target_from_scene) = (self.tree.root, self.time, painter.target_from_local());
-        Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, time, target_from_scene }.node(painter, root);
+        self.tree.effects.begin_painting();
+        let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local());
+        Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene }.node(painter, root);
     }
 
     /// The seconds that it has played.
     pub fn time(&self) -> f64 {
-        self.time
+        self.clock.scaled
     }
 
     /// Multiplies the time that passes, by 0 to 100, for all but the effects on `unscaled_time`.
@@ -114,9 +130,14 @@ impl Scene {
         self.desc.color_space
     }
 
-    /// The time at which pictures and animations of it start, in seconds.
+    /// The time at which an animation of it starts, in seconds.
     pub fn start(&self) -> f32 {
         self.desc.start
+    }
+
+    /// The time that a single picture of it shows.
+    pub fn still(&self) -> f32 {
+        self.desc.still.unwrap_or(self.desc.start)
     }
 
     /// The seconds that an animation of it lasts, if it says so.
@@ -138,7 +159,7 @@ impl Scene {
 impl fmt::Debug for Scene {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = formatter.debug_struct("Scene");
-        fields.field("file", &self.assets.file).field("nodes", &self.tree.nodes.len()).field("time", &self.time);
+        fields.field("file", &self.assets.file).field("nodes", &self.tree.nodes.len()).field("time", &self.time());
         fields.finish_non_exhaustive()
     }
 }

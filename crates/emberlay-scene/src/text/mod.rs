@@ -9,7 +9,7 @@ use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
 
 use self::glyphs::{Face, GlyphKey, PHASES};
 pub(crate) use self::{fonts::Fonts, glyphs::GlyphCache};
-use crate::desc::{Align, TextDesc};
+use crate::desc::{Align, TextDesc, check::{ANY, Check}};
 
 /// A font size and outline, in texels, at which every glyph still fits a shared texture.
 const LARGEST: f32 = 1200.0;
@@ -144,6 +144,30 @@ impl Text {
         };
         let outlines = if outline_width(desc) > 0.0 { pictures(outline_width(desc)) } else { Vec::new() };
         self.pictures = Pictures { texels_per_pixel: scale, on_grid, letters: pictures(0.0), outlines };
+    }
+}
+
+/// Measures text in the built-in fonts, for a program that lays a scene out by itself.
+pub struct TextMeasurer(Fonts);
+
+impl TextMeasurer {
+    /// Loads the fonts.
+    pub fn new() -> Self {
+        Self(Fonts::new())
+    }
+
+    /// The size that the text needs, in logical pixels, when its lines are at most `width` wide.
+    pub fn measure(&mut self, text: &TextDesc, width: Option<f32>) -> Vec2 {
+        if text.check(ANY).is_err() {
+            return Vec2::ZERO;
+        }
+        Text::new(self.0.shape(text).0).measure(text, width)
+    }
+}
+
+impl Default for TextMeasurer {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use self::{pose::Pose, reach::Reach};
-use crate::{content::Content, desc::NodeDesc};
+use crate::{content::Content, desc::NodeDesc, effects::{Attached, Effects}};
 
 slotmap::new_key_type! {
     /// Names a node of one [`Scene`](crate::Scene). Once the node is removed it names nothing, and does no harm.
@@ -26,6 +26,8 @@ pub(crate) struct Node {
     /// Without its children and its repeat.
     pub desc: Box<NodeDesc>,
     pub content: Box<Content>,
+    /// One for each of [`NodeDesc::effects`].
+    pub effects: Vec<Attached>,
     pub parent: Option<NodeId>,
     /// Those of its drawn mask are among them.
     pub children: Vec<NodeId>,
@@ -51,6 +53,7 @@ impl Node {
             pose: Pose::at_rest(&desc),
             desc,
             content,
+            effects: Vec::new(),
             parent: None,
             children: Vec::new(),
             in_mask: false,
@@ -101,6 +104,9 @@ pub(crate) struct Tree {
     pub elements: usize,
     /// Where layout must start again.
     pub unplaced: Vec<NodeId>,
+    pub effects: Effects,
+    /// The nodes whose effects may reach elsewhere than before.
+    pub resized: Vec<NodeId>,
     /// Whether names, `animated` and `followers` are out of date.
     restructured: bool,
     animated: Vec<NodeId>,
@@ -112,8 +118,8 @@ impl Tree {
     pub fn new(root: Node) -> Self {
         let mut nodes = SlotMap::with_key();
         let root = nodes.insert(root);
-        let (unplaced, animated, followers) = Default::default();
-        Self { nodes, root, elements: 0, unplaced, restructured: true, animated, followers }
+        let (unplaced, effects, resized, animated, followers) = Default::default();
+        Self { nodes, root, elements: 0, unplaced, effects, resized, restructured: true, animated, followers }
     }
 
     /// The node, its parent, and so on.
@@ -150,7 +156,8 @@ impl Tree {
     pub fn remove(&mut self, id: NodeId) {
         self.detach(id);
         let mut waiting = vec![id];
-        while let Some(node) = waiting.pop().and_then(|id| self.nodes.remove(id)) {
+        while let Some((id, node)) = waiting.pop().and_then(|id| Some((id, self.nodes.remove(id)?))) {
+            node.effects.into_iter().for_each(|effect| self.effects.detach(id, effect));
             self.elements -= node.desc.elements();
             waiting.extend(node.children);
         }
@@ -163,10 +170,14 @@ impl Tree {
         self.invalidate_reach(id);
     }
 
-    /// Finds again what each name means, and says whether the tree had changed.
-    pub fn relink(&mut self) -> bool {
+    pub fn is_restructured(&self) -> bool {
+        self.restructured
+    }
+
+    /// Finds again what each name means.
+    pub fn relink(&mut self) {
         if !std::mem::take(&mut self.restructured) {
-            return false;
+            return;
         }
         let all: Vec<_> = self.subtree(self.root).collect();
         let ids = all.iter().map(|&(id, _)| id);
@@ -194,7 +205,6 @@ impl Tree {
                 self[id].links[link].1 = nearest;
             }
         }
-        true
     }
 
     /// From the node's coordinates to the root's.

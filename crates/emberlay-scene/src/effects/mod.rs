@@ -1,0 +1,230 @@
+//! The scene's effect players: where each is, when it is updated, and which nodes show it.
+//!
+//! A *run* is one simulation, or the variants of a shared one. A run that the last painting passed over is put to
+//! sleep. If it has no event to come it is also *parked*: it gets no updates, and catches up when it is next needed.
+
+mod run;
+
+use emberlay::{
+    Color, Painter, Rect, RoundedRect,
+    effect::{EffectAsset, EffectPlayer, EffectStyle, Event, Placement, World},
+};
+use glam::Vec2;
+use slotmap::{Key, SlotMap};
+
+pub(crate) use self::run::Clock;
+use self::run::{Run, Setting};
+use crate::{
+    NodeId,
+    desc::{EffectDesc, MaterialChanges, Size},
+    tree::{Node, Tree},
+};
+
+slotmap::new_key_type! { struct RunId; }
+
+#[derive(Default)]
+pub(crate) struct Effects {
+    runs: SlotMap<RunId, Run>,
+    /// The runs that are not parked. Some may have been removed.
+    active: Vec<RunId>,
+    /// The shared runs, with the box of the nodes that they are for.
+    shared: Vec<(RunId, Size, [f32; 4])>,
+    pub seed: u64,
+    /// How many runs there have been, which gives each its own seed.
+    serial: u64,
+    paintings: u64,
+    painted_since_update: bool,
+    pub events: Vec<(NodeId, Event)>,
+}
+
+/// One effect on one node.
+pub(crate) struct Attached {
+    run: RunId,
+    /// Chooses among a shared run's variants.
+    copy: u64,
+    style: EffectStyle,
+    /// How far from the node's centre it can draw, however the node is turned.
+    radius: f32,
+}
+
+impl Node {
+    pub fn effect_bounds(&self) -> Rect {
+        match self.effects.iter().map(|effect| effect.radius).reduce(f32::max) {
+            Some(radius) if radius.is_finite() => Rect::from_center_size(self.size / 2.0, Vec2::splat(2.0 * radius)),
+            Some(_) => Rect::EVERYTHING,
+            None => Rect::NOTHING,
+        }
+    }
+
+    /// The corners of its box: those of its fill, or else of its clip.
+    fn radius(&self) -> [f32; 4] {
+        let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
+        self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default().0
+    }
+}
+
+impl Effects {
+    pub fn begin_painting(&mut self) {
+        (self.paintings, self.painted_since_update) = (self.paintings + 1, true);
+    }
+
+    /// Starts every run again, when it is next placed.
+    pub fn restart(&mut self) {
+        self.runs.values_mut().for_each(Run::reset);
+        self.active = self.runs.keys().collect();
+        self.events.clear();
+    }
+
+    pub fn update(&mut self, before: Clock, now: Clock) {
+        self.events.clear();
+        let judged = std::mem::take(&mut self.painted_since_update);
+        self.active.retain(|&id| {
+            let Some(run) = self.runs.get_mut(id) else { return false };
+            if judged && run.painted_in != self.paintings && run.rest(before) {
+                return false;
+            }
+            run.update(before, now);
+            for event in run.players().flat_map(EffectPlayer::events) {
+                self.events.extend(run.nodes.iter().map(|&node| (node, *event)));
+            }
+            true
+        });
+    }
+
+    pub fn detach(&mut self, node: NodeId, effect: Attached) {
+        let Some(run) = self.runs.get_mut(effect.run) else { return };
+        run.nodes.remove(&node);
+        if run.nodes.is_empty() {
+            self.runs.remove(effect.run);
+            self.shared.retain(|shared| shared.0 != effect.run);
+        }
+    }
+
+    pub fn all_players(&self) -> impl Iterator<Item = &EffectPlayer> {
+        self.runs.values().flat_map(Run::players)
+    }
+
+    /// How many emitters are simulated, each variant of a shared effect counting once.
+    pub fn emitter_count(&self) -> usize {
+        self.runs.values().map(|run| run.asset.effect().emitters.len() * run.desc.share.max(1) as usize).sum()
+    }
+
+    pub fn player(&self, effect: &Attached) -> Option<&EffectPlayer> {
+        self.runs.get(effect.run)?.player(effect.copy)
+    }
+
+    pub fn player_mut(&mut self, effect: &Attached, now: Clock) -> Option<&mut EffectPlayer> {
+        self.awake(effect.run, now)?.player_mut(effect.copy)
+    }
+
+    fn awake(&mut self, id: RunId, now: Clock) -> Option<&mut Run> {
+        let run = self.runs.get_mut(id)?;
+        if run.catch_up(now) {
+            self.active.push(id);
+        }
+        Some(run)
+    }
+
+    pub fn paint(&mut self, painter: &mut Painter, node: &mut Node, index: usize, now: Clock) {
+        let (rect, paintings) = (node.rect(), self.paintings);
+        let Some((effect, desc)) = node.effects.get_mut(index).zip(node.desc.effects().nth(index)) else { return };
+        let Some(run) = self.awake(effect.run, now) else { return };
+        effect.style.tint = desc.tint * node.pose.tint;
+        effect.style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
+        run.painted_in = paintings;
+        run.paint(painter, effect.copy, rect, &effect.style);
+    }
+
+    fn join(&mut self, id: NodeId, node: &Node, desc: EffectDesc, asset: &EffectAsset, on_model: bool) -> RunId {
+        let frame = (node.desc.size, node.radius());
+        let may_share = desc.share > 0 && !on_model;
+        let fits = |shared: &&(RunId, _, _)| (shared.1, shared.2) == frame && self.runs[shared.0].desc == desc;
+        let run = self.shared.iter().filter(|_| may_share).find(fits).map(|shared| shared.0).unwrap_or_else(|| {
+            self.serial += 1;
+            let run = self.runs.insert(Run::new(desc, asset.clone(), self.serial, on_model));
+            self.active.push(run);
+            self.shared.extend(may_share.then_some((run, frame.0, frame.1)));
+            run
+        });
+        self.runs[run].nodes.insert(id);
+        run
+    }
+}
+
+impl Tree {
+    /// Gives a node the effects that it describes. One that differs only in looks from before plays on.
+    pub fn attach_effects(&mut self, id: NodeId) {
+        let (node, effects) = (&mut self.nodes[id], &mut self.effects);
+        let before = std::mem::take(&mut node.effects);
+        let mut attached = Vec::new();
+        for (index, (desc, asset)) in node.desc.effects().zip(&node.content.effects).enumerate() {
+            let on_model = index > 0 || node.desc.effect.is_none();
+            let simulated = EffectDesc { tint: Color::WHITE, material: MaterialChanges::default(), ..desc.clone() };
+            let is_same = |run: &Run| run.desc == simulated && run.on_model == on_model;
+            let (run, copy) = match before.get(index).filter(|effect| is_same(&effects.runs[effect.run])) {
+                Some(effect) => (effect.run, effect.copy),
+                None => {
+                    let run = effects.join(id, node, simulated, asset, on_model);
+                    (run, effects.runs[run].nodes.len() as u64 - 1)
+                }
+            };
+            attached.push(Attached { run, copy, style: style(&desc.material), radius: f32::INFINITY });
+        }
+        for effect in before.into_iter().filter(|old| attached.iter().all(|new| new.run != old.run)) {
+            effects.detach(id, effect);
+        }
+        node.effects = attached;
+    }
+
+    /// Tells the players where their nodes are, and starts those that are new.
+    pub fn place_effects(&mut self, now: Clock, screen: Vec2) {
+        for id in &self.resized {
+            for effect in self.nodes.get(*id).iter().flat_map(|node| &node.effects) {
+                self.effects.awake(effect.run, now);
+            }
+        }
+        for index in 0..self.effects.active.len() {
+            self.place_run(self.effects.active[index], now, screen);
+        }
+        while let Some(id) = self.resized.pop() {
+            let Some(node) = self.nodes.get_mut(id) else { continue };
+            node.effects.iter_mut().for_each(|effect| effect.radius = self.effects.runs[effect.run].radius);
+            self.invalidate_reach(id);
+        }
+    }
+
+    fn place_run(&mut self, id: RunId, now: Clock, screen: Vec2) {
+        let Some((run, &leader)) = self.effects.runs.get(id).and_then(|run| Some((run, run.nodes.first()?))) else {
+            return;
+        };
+        let node = &self.nodes[leader];
+        let mut placement = Placement::new(RoundedRect::new(node.rect(), node.radius())).with_screen(screen);
+        if run.desc.share == 0 {
+            let target = node.link(run.desc.attractor.as_ref().map(|attractor| &*attractor.target));
+            let scrolled = || self.ancestry(leader).skip(1).find(|&id| self[id].is_scroll_view());
+            let world = node.link(run.desc.space.as_deref()).or_else(scrolled);
+            placement = placement
+                .with_transform(self.scene_from(leader))
+                .with_target(target.map(|id| self.scene_from(id).transform_point2(self[id].size / 2.0)))
+                .in_world(world.map_or(World::ROOT, |id| World::new(id.data().as_ffi(), self.scene_from_content(id))));
+        }
+        let model = node.content.model.as_ref().filter(|_| run.on_model);
+        let scale = model.map(|model| model.pixels_per_unit(node.size) * run.desc.scale.unwrap_or(1.0));
+        let line = node.content.line.as_deref().filter(|_| run.emits_from_line);
+        let (seed, run) = (self.effects.seed, &mut self.effects.runs[id]);
+        let radius = run.radius;
+        run.place(Setting { placement, rect: node.rect(), scale, line }, seed, (node.start - now.scaled) as f32);
+        if run.radius != radius {
+            self.resized.extend(&run.nodes);
+        }
+    }
+}
+
+fn style(changes: &MaterialChanges) -> EffectStyle {
+    let mut style = EffectStyle::default();
+    style.blend = changes.blend;
+    let overrides = &mut style.overrides;
+    (overrides.intensity, overrides.cutoff, overrides.offset) = (changes.intensity, changes.cutoff, changes.offset);
+    overrides.parameters = changes.parameters.iter().copied().map(Some).collect();
+    style
+}

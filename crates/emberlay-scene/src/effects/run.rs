@@ -1,0 +1,185 @@
+//! One described effect's players, with the schedule on which they start.
+
+use std::collections::BTreeSet;
+
+use emberlay::{
+    Painter, Rect,
+    effect::{EffectAsset, EffectPlayer, EffectStyle, FrameTime, Placement, SharedEffect},
+    line::Line,
+    particles::ShapeKind,
+};
+
+use crate::{NodeId, desc::EffectDesc};
+
+/// How many earlier plays of a `replay` may still have particles alive.
+const MAX_OVERLAP: usize = 16;
+/// A replay that is due this near the end of a frame starts there, so that rounding never changes the steps.
+const SLACK_SECONDS: f64 = 1e-4;
+
+/// The seconds that a scene has played.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub scaled: f64,
+    pub real: f64,
+}
+
+impl Clock {
+    /// A share of the time since then.
+    fn since(self, earlier: Self, share: f64) -> FrameTime {
+        FrameTime::new(((self.scaled - earlier.scaled) * share) as f32, ((self.real - earlier.real) * share) as f32)
+    }
+}
+
+pub(super) struct Run {
+    /// Without its looks, which are each node's own.
+    pub desc: EffectDesc,
+    pub asset: EffectAsset,
+    pub on_model: bool,
+    pub emits_from_line: bool,
+    /// Those that show it. It is placed by the first.
+    pub nodes: BTreeSet<NodeId>,
+    pub painted_in: u64,
+    pub radius: f32,
+    serial: u64,
+    /// The present play comes last. There is none until it is placed.
+    plays: Vec<SharedEffect>,
+    seed: u64,
+    until_replay: Option<f64>,
+    parked_at: Option<Clock>,
+}
+
+impl Run {
+    pub fn new(desc: EffectDesc, asset: EffectAsset, serial: u64, on_model: bool) -> Self {
+        let (nodes, painted_in, plays, seed, until_replay, parked_at) = Default::default();
+        let radius = f32::INFINITY;
+        let emits_from_line = asset.effect().emitters.iter().any(|emitter| emitter.shape.kind == ShapeKind::NodeLine);
+        Self { desc, asset, on_model, emits_from_line, nodes, painted_in, radius, serial, plays, seed, until_replay, parked_at }
+    }
+
+    pub fn reset(&mut self) {
+        (self.plays, self.parked_at) = (Vec::new(), None);
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
+        self.plays.iter().flat_map(SharedEffect::players)
+    }
+
+    fn players_mut(&mut self) -> impl Iterator<Item = &mut EffectPlayer> {
+        self.plays.iter_mut().flat_map(SharedEffect::players_mut)
+    }
+
+    pub fn player(&self, copy: u64) -> Option<&EffectPlayer> {
+        let play = self.plays.last()?;
+        play.players().get(play.variant_for(copy))
+    }
+
+    pub fn player_mut(&mut self, copy: u64) -> Option<&mut EffectPlayer> {
+        let play = self.plays.last_mut()?;
+        let variant = play.variant_for(copy);
+        play.players_mut().get_mut(variant)
+    }
+
+    /// `lag` is the time until its node starts.
+    pub fn place(&mut self, setting: Setting, scene_seed: u64, lag: f32) {
+        if self.plays.is_empty() {
+            // Variants take the seeds that follow, so each run's is far from the next one's.
+            let own = self.desc.seed.unwrap_or(self.serial << 16);
+            self.seed = own.wrapping_add(scene_seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            self.begin(setting, lag.max(0.0) + self.desc.delay);
+        }
+        self.players_mut().for_each(|player| setting.apply(player));
+        let reach = self.players().next().and_then(EffectPlayer::reach);
+        self.radius = reach.map_or(f32::INFINITY, |reach| {
+            let center = setting.rect.center();
+            if reach.is_empty() { 0.0 } else { (reach.min - center).abs().max((reach.max - center).abs()).length() }
+        });
+    }
+
+    fn begin(&mut self, setting: Setting, wait: f32) {
+        let desc = &self.desc;
+        let mut player = EffectPlayer::new(&self.asset);
+        player.set_scale(desc.scale.unwrap_or(player.scale()));
+        player.set_rate(desc.rate);
+        player.set_time_scale(desc.time_scale);
+        player.set_unscaled_time(desc.unscaled_time);
+        player.set_may_sleep(desc.sleep);
+        setting.apply(&mut player);
+        // Only variants that start at once and for good are spread over their loop.
+        let waits = !desc.autoplay || wait > 0.0 || desc.replay.is_some();
+        let mut play = SharedEffect::new(if waits { player.stopped() } else { player }, desc.share as usize, self.seed);
+        for player in play.players_mut().iter_mut().filter(|_| waits && desc.autoplay) {
+            if wait > 0.0 { player.play_after(wait * desc.time_scale) } else { player.play() }
+        }
+        self.until_replay = desc.replay.filter(|_| desc.autoplay).map(|period| f64::from(wait) + f64::from(period));
+        self.plays.push(play);
+    }
+
+    pub fn update(&mut self, before: Clock, now: Clock) {
+        if let Some((_, earlier)) = self.plays.split_last()
+            && earlier.first().is_some_and(|play| play.players().iter().all(EffectPlayer::is_finished))
+        {
+            self.plays.remove(0);
+        }
+        self.plays.iter_mut().for_each(|play| play.update(now.since(before, 1.0)));
+        let (Some(left), Some(period)) = (self.until_replay, self.desc.replay) else { return };
+        let seconds = if self.desc.unscaled_time { now.real - before.real } else { now.scaled - before.scaled };
+        self.until_replay = Some(left - seconds);
+        if left - seconds < SLACK_SECONDS {
+            let late = Some((seconds - left) % f64::from(period)).filter(|&late| late > SLACK_SECONDS);
+            self.replay(late.map(|late| now.since(before, late / seconds)));
+            self.until_replay = Some(f64::from(period) - late.unwrap_or(0.0));
+        }
+    }
+
+    fn replay(&mut self, late: Option<FrameTime>) {
+        let Some(present) = self.plays.last_mut() else { return };
+        let mut next = present.clone();
+        present.players_mut().iter_mut().for_each(EffectPlayer::stop);
+        for player in next.players_mut() {
+            player.restart();
+            // This also forgets the events that it was cloned with.
+            player.update(late.unwrap_or_default());
+        }
+        self.plays.push(next);
+        if self.plays.len() > MAX_OVERLAP + 1 {
+            self.plays.remove(0);
+        }
+    }
+
+    /// Puts it to sleep, and says whether it is parked too.
+    pub fn rest(&mut self, now: Clock) -> bool {
+        self.players_mut().for_each(EffectPlayer::sleep);
+        let parks = self.until_replay.is_none() && !self.plays.is_empty() && self.players().all(EffectPlayer::can_skip);
+        self.parked_at = parks.then_some(now);
+        parks
+    }
+
+    /// Hands over the time that it has missed, and says whether it was parked.
+    pub fn catch_up(&mut self, now: Clock) -> bool {
+        let Some(parked_at) = self.parked_at.take() else { return false };
+        self.players_mut().for_each(|player| player.skip(now.since(parked_at, 1.0)));
+        true
+    }
+
+    pub fn paint(&mut self, painter: &mut Painter, copy: u64, rect: Rect, style: &EffectStyle) {
+        self.plays.iter_mut().for_each(|play| play.paint(painter, copy, rect, style));
+    }
+}
+
+/// What a player takes from its node.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub placement: Placement,
+    pub rect: Rect,
+    /// Logical pixels for each unit, where a model decides that.
+    pub scale: Option<f32>,
+    pub line: Option<&'a Line>,
+}
+
+impl Setting<'_> {
+    fn apply(self, player: &mut EffectPlayer) {
+        self.scale.into_iter().for_each(|scale| player.set_scale(scale));
+        player.place(self.placement);
+        self.line.into_iter().for_each(|line| player.set_line(line));
+    }
+}

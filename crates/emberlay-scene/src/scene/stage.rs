@@ -1,0 +1,86 @@
+//! The scene that shows one effect by itself.
+
+use std::f32::consts::TAU;
+
+use emberlay::{
+    AssetPath, DrawList, Geometry, Painter, Rect, Viewport,
+    effect::{EffectAsset, EffectPlayer, Framing},
+};
+use glam::Vec2;
+
+use crate::desc::{Anchor, Animation, EffectDesc, NodeDesc, SceneDesc, Track};
+
+const SIDE: f32 = 480.0;
+const MARGIN: f32 = 24.0;
+const PAUSE_SECONDS: f32 = 0.3;
+const LOOP_SECONDS: f32 = 3.0;
+/// The most seconds that are played to find the best moment, and that an animation lasts.
+const LONGEST: f32 = 10.0;
+const FRAME: f32 = 1.0 / 60.0;
+
+/// The effect framed to fit. It is played again if it ends, and carried about if it emits by distance.
+pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
+    let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN)), 0);
+    let needs_motion = asset.effect().emitters.iter().any(|emitter| emitter.rate_over_distance.limits().1 > 0.0);
+    if needs_motion {
+        framing.scale = framing.scale.min(asset.effect().pixels_per_unit);
+    }
+    let period = asset.duration().map(|seconds| (seconds + PAUSE_SECONDS).min(1e6));
+    let effect =
+        EffectDesc { path: Some(path), scale: Some(framing.scale), seed: Some(0), replay: period, ..Default::default() };
+    let node = NodeDesc {
+        name: "effect".into(),
+        anchor: Some(Anchor::Center),
+        pos: framing.rect.center(),
+        size: framing.rect.size().into(),
+        effect: Some(effect.into()),
+        animate: needs_motion.then(|| Animation { pos: Some(figure_of_eight()), ..Default::default() }.into()),
+        ..Default::default()
+    };
+    let best = if needs_motion { LOOP_SECONDS / 3.0 } else { best_moment(asset, framing, period.unwrap_or(LOOP_SECONDS)) };
+    SceneDesc {
+        size: Vec2::splat(SIDE),
+        duration: Some(period.map_or(LOOP_SECONDS, |period| period.min(LONGEST))),
+        start: if period.is_some() { 0.0 } else { best },
+        still: Some(best),
+        children: vec![node],
+        ..Default::default()
+    }
+}
+
+fn figure_of_eight() -> Track<Vec2> {
+    const KEYS: u32 = 90;
+    let key = |index: u32| {
+        let share = index as f32 / KEYS as f32;
+        (share * LOOP_SECONDS, Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SIDE * 0.3)
+    };
+    Track::new((0..=KEYS).map(key).collect::<Vec<_>>())
+}
+
+/// The first time at which nearly as much of it shows, as widely spread, as ever does.
+fn best_moment(asset: &EffectAsset, framing: Framing, seconds: f32) -> f32 {
+    let mut player = EffectPlayer::new(asset).with_seed(0).with_scale(framing.scale);
+    player.place(framing.rect);
+    let mut list = DrawList::default();
+    let mut scores = Vec::new();
+    while scores.len() as f32 * FRAME < LONGEST {
+        let is_blank = scores.iter().all(|&score| score == 0.0);
+        if scores.len() as f32 * FRAME > seconds && !is_blank {
+            break;
+        }
+        player.update(FRAME);
+        let mut painter = Painter::new(&mut list, Viewport::new(SIDE as u32, SIDE as u32));
+        painter.translate(Vec2::splat(SIDE / 2.0));
+        player.paint(&mut painter);
+        painter.finish();
+        scores.push(list.shared_geometry().iter().map(|geometry| showiness(geometry)).sum::<f32>());
+    }
+    let best = scores.iter().copied().fold(0.0, f32::max);
+    scores.iter().position(|&score| score >= 0.9 * best).map_or(0.0, |frame| (frame + 1) as f32 * FRAME)
+}
+
+fn showiness(geometry: &Geometry) -> f32 {
+    let sprites = geometry.sprites.iter().map(|sprite| f32::from(sprite.color[3]));
+    let alpha: f32 = sprites.chain(geometry.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 4.0)).sum();
+    if geometry.bounds.is_finite() { alpha * geometry.bounds.size().length() } else { 0.0 }
+}
