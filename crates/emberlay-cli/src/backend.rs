@@ -1,7 +1,9 @@
 //! The choice between the two renderers.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use emberlay_wgpu::Offscreen;
+use glam::UVec2;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Choice {
@@ -15,7 +17,8 @@ pub enum Choice {
 }
 
 pub enum Backend {
-    Cpu(emberlay_cpu::Renderer),
+    Cpu(Box<emberlay_cpu::Renderer>),
+    Gpu(Box<Offscreen>),
 }
 
 /// What a frame cost.
@@ -27,25 +30,36 @@ pub struct Cost {
 }
 
 impl Backend {
-    pub fn new(choice: Choice) -> Result<Self> {
-        match choice {
-            Choice::Gpu => bail!("there is no GPU adapter"),
-            Choice::Auto | Choice::Cpu => Ok(Self::Cpu(emberlay_cpu::Renderer::new())),
-        }
+    /// A renderer for pictures of this size.
+    pub fn new(choice: Choice, size: UVec2) -> Result<Self> {
+        let suits = |gpu: &Offscreen| {
+            gpu.is_hardware() && size.max_element() <= gpu.device().0.limits().max_texture_dimension_2d
+        };
+        let gpu = match choice {
+            Choice::Auto => Offscreen::new().ok().filter(suits),
+            Choice::Gpu => Some(Offscreen::new().map_err(|error| anyhow!("{error}; --backend cpu needs none"))?),
+            Choice::Cpu => None,
+        };
+        Ok(gpu.map_or_else(|| Self::Cpu(Box::default()), |gpu| Self::Gpu(gpu.into())))
     }
 
     pub fn name(&self) -> &'static str {
         match self {
             Self::Cpu(_) => "cpu",
+            Self::Gpu(_) => "gpu",
         }
     }
 
     pub fn render(&mut self, list: &DrawList, background: Color, space: ColorSpace, out: &mut Pixmap) -> Result<Cost> {
-        match self {
+        Ok(match self {
             Self::Cpu(renderer) => {
                 let stats = renderer.render(list, background, space, out);
-                Ok(Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: 0 })
+                Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: 0 }
             }
-        }
+            Self::Gpu(renderer) => {
+                let stats = renderer.render(list, background, space, out)?;
+                Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: stats.uploaded_bytes }
+            }
+        })
     }
 }

@@ -1,20 +1,105 @@
 //! `emberlay check`.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use emberlay_assets::Note;
+use emberlay_unity::is_unity_file;
+use serde_json::json;
 
-use crate::input;
+use crate::{
+    input::{self, Opener},
+    messages,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  emberlay check menu.scene.ron sparks.effect.ron
+  emberlay check Assets/Effects --json > report.jsonl";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files
+    /// Scenes, effects, Unity's files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Prints one JSON object for each file
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    unity: input::Unity,
+}
+
+#[derive(Default)]
+struct Findings {
+    emitters: usize,
+    notes: Vec<Note>,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.paths.iter().try_for_each(|path| input::open(path).map(drop))
+        let (opener, files) = (Opener::new(&self.unity), self.files()?);
+        let mut failures = 0;
+        for path in &files {
+            let outcome = check(&opener, path);
+            if let Err(error) = &outcome {
+                messages::error(error);
+                failures += 1;
+            }
+            if self.json {
+                writeln!(io::stdout(), "{}", to_json(path, outcome))?;
+            } else if let Ok(findings) = outcome {
+                print(path, &findings)?;
+            }
+        }
+        ensure!(failures == 0, "{failures} of {} did not load", count(files.len(), "file"));
+        Ok(())
     }
+
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in &self.paths {
+            let found = if path.is_dir() { input::files_in(path)? } else { vec![path.clone()] };
+            ensure!(!found.is_empty(), "{}: the folder holds no scene, effect or Unity file", path.display());
+            files.extend(found);
+        }
+        Ok(files)
+    }
+}
+
+fn check(opener: &Opener, path: &Path) -> Result<Findings> {
+    if !is_unity_file(path) {
+        let scene = opener.open(path)?;
+        return Ok(Findings { emitters: scene.emitter_count(), notes: scene.loader().notes().into() });
+    }
+    let conversion = opener.importer().convert_all(path)?;
+    let scene = input::open_converted(&conversion, &conversion.main)?;
+    Ok(Findings { emitters: conversion.emitters, notes: scene.loader().notes().into() })
+}
+
+fn print(path: &Path, findings: &Findings) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    let name = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
+    writeln!(out, "{name}: ok, {}", count(findings.emitters, "emitter"))?;
+    findings.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))
+}
+
+fn to_json(path: &Path, outcome: Result<Findings>) -> serde_json::Value {
+    let error = outcome.as_ref().err().map(|error| format!("{error:#}"));
+    let findings = outcome.unwrap_or_default();
+    let note = |note: &Note| json!({ "level": note.level.to_string(), "where": note.place, "what": note.what });
+    let notes: Vec<_> = findings.notes.iter().map(note).collect();
+    let mut line =
+        json!({ "path": path.to_string_lossy(), "ok": error.is_none(), "emitters": findings.emitters, "notes": notes });
+    if let Some(error) = error {
+        line["error"] = error.into();
+    }
+    line
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

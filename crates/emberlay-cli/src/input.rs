@@ -1,12 +1,108 @@
 //! From a path on the command line to a scene.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::Result;
-use emberlay_assets::{DiskFiles, Loader};
+use anyhow::{Result, ensure};
+use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Loader};
 use emberlay_scene::Scene;
+use emberlay_unity::{Conversion, Importer, is_unity_file};
+use walkdir::WalkDir;
 
-/// Loads a scene or an effect.
-pub fn open(path: &Path) -> Result<Scene> {
-    Ok(Scene::load(Loader::new(DiskFiles), path)?)
+/// Options for Unity's files.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Unity")]
+pub struct Unity {
+    /// The folder with a prefab's materials and textures [default: the project that it is in]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The prefab or scene to take from a .unitypackage [default: the first]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+}
+
+impl Unity {
+    pub fn importer(&self) -> Importer {
+        let importer = self.project.iter().fold(Importer::new(), Importer::with_project);
+        self.entry.iter().fold(importer, Importer::with_entry)
+    }
+}
+
+/// Opens any number of files, and indexes each Unity project only once.
+#[derive(Clone)]
+pub struct Opener(Arc<Importer>);
+
+impl Opener {
+    pub fn new(unity: &Unity) -> Self {
+        Self(Arc::new(unity.importer()))
+    }
+
+    pub fn importer(&self) -> &Importer {
+        &self.0
+    }
+
+    /// Loads a scene, an effect or one of Unity's files. The scene's loader has the notes and the files read.
+    pub fn open(&self, path: &Path) -> Result<Scene> {
+        ensure!(!path.is_dir(), "{}: this is a folder, not a file", path.display());
+        if is_unity_file(path) {
+            let conversion = self.0.convert(path)?;
+            return open_converted(&conversion, &conversion.main);
+        }
+        ensure!(
+            has_extension(path, "ron"),
+            "{}: the input must be a .scene.ron, .effect.ron, .prefab, .unity or .unitypackage file",
+            path.display()
+        );
+        let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.clone()), path)?;
+        for path in scene.loader().files_read().iter().filter(|path| has_extension(path, "wgsl")) {
+            emberlay_wgpu::validate(&scene.loader_mut().shader(path)?)?;
+        }
+        Ok(scene)
+    }
+}
+
+impl Converter for Opener {
+    fn accepts(&self, path: &Path) -> bool {
+        self.0.accepts(path)
+    }
+
+    fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error> {
+        Converter::convert(&*self.0, path, files)
+    }
+}
+
+/// Loads one of a conversion's scenes or effects.
+pub fn open_converted(conversion: &Conversion, file: &Path) -> Result<Scene> {
+    let mut loader = Loader::new(conversion.files.clone());
+    conversion.notes.iter().for_each(|note| loader.note(note.clone()));
+    conversion.sources.iter().for_each(|source| loader.depend_on(source));
+    Ok(Scene::load(loader, file)?)
+}
+
+/// The scenes, effects and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_skipped = |entry: &walkdir::DirEntry| {
+        let is_cache = entry.file_name() == "Library" && entry.path().with_file_name("ProjectSettings").is_dir();
+        entry.depth() > 0 && (is_cache || entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
+        let path = entry?.into_path();
+        if (is_own_file(&path) || is_unity_file(&path)) && !path.is_dir() {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether it is named as a scene or an effect.
+pub fn is_own_file(path: &Path) -> bool {
+    let stem = Path::new(path.file_stem().unwrap_or_default());
+    has_extension(path, "ron") && (has_extension(stem, "scene") || has_extension(stem, "effect"))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     backend::{self, Backend, Cost},
-    input, messages,
+    input::{self, Opener},
+    messages,
     output::{Film, Output, Staged, check_writable},
 };
 
@@ -39,17 +40,19 @@ pub struct Args {
     output: Output,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    unity: input::Unity,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.options.render(input::open(&self.input)?, &self.output)
+        self.options.render(Opener::new(&self.unity).open(&self.input)?, &self.output)
     }
 }
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The time of the picture or of the first frame [default: the scene's start]
+    /// The time of the picture or of the first frame [default: the scene's]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(0.0, MAX_SECONDS), allow_negative_numbers = true)]
     time: Option<f64>,
     /// The length of the animation; it makes a .png animated [default: the scene's, or 3]
@@ -97,12 +100,13 @@ impl Options {
             None => scene.color_space(),
         };
         let film = self.film(&scene, output, background)?;
-        let start = self.time.unwrap_or(scene.start().into());
+        let start = self.time.unwrap_or(if film.frames == 1 { scene.still() } else { scene.start() }.into());
         ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
         [output.path(0)].iter().chain(&self.stats).try_for_each(|path| check_writable(path))?;
-        let mut backend = Backend::new(self.backend)?;
+        let mut backend = Backend::new(self.backend, film.size.into())?;
 
         scene.resize(film.size.into(), self.pixel_ratio as f32);
+        scene.set_seed(self.seed);
         let progress = progress_bar(film.frames)?;
         let (mut list, mut pixmap, mut cost) = (DrawList::default(), Pixmap::default(), Cost::default());
         let mut staged = Staged::new()?;
@@ -117,6 +121,8 @@ impl Options {
         if let Some(path) = &self.stats {
             let stats = serde_json::json!({
                 "backend": backend.name(),
+                "emitters": scene.emitter_count(),
+                "particles": scene.particle_count(),
                 "draw_calls": cost.draw_calls,
                 "passes": cost.passes,
                 "uploaded_bytes": cost.uploaded_bytes,

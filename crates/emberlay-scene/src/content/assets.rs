@@ -2,7 +2,10 @@
 
 use std::{collections::VecDeque, path::PathBuf};
 
-use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, effect::{EffectAsset, EffectError, Preset}};
+use emberlay::{
+    AssetPath, Gradient, Image, Material, MaterialDesc,
+    effect::{EffectAsset, EffectError, Preset},
+};
 use emberlay_assets::{Error, Level, Loader, Note, resolve};
 use glam::Vec2;
 
@@ -35,7 +38,8 @@ struct Recompiled {
 impl PartialEq for Recompiled {
     fn eq(&self, other: &Self) -> bool {
         self.asset.is_same(&other.asset)
-            && (self.emit_from, &self.flight, self.without_prewarm) == (other.emit_from, &other.flight, other.without_prewarm)
+            && (self.emit_from, &self.flight, self.without_prewarm)
+                == (other.emit_from, &other.flight, other.without_prewarm)
     }
 }
 

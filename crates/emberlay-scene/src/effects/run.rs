@@ -53,7 +53,20 @@ impl Run {
         let (nodes, painted_in, plays, seed, until_replay, parked_at) = Default::default();
         let radius = f32::INFINITY;
         let emits_from_line = asset.effect().emitters.iter().any(|emitter| emitter.shape.kind == ShapeKind::NodeLine);
-        Self { desc, asset, on_model, emits_from_line, nodes, painted_in, radius, serial, plays, seed, until_replay, parked_at }
+        Self {
+            desc,
+            asset,
+            on_model,
+            emits_from_line,
+            nodes,
+            painted_in,
+            radius,
+            serial,
+            plays,
+            seed,
+            until_replay,
+            parked_at,
+        }
     }
 
     pub fn reset(&mut self) {

@@ -39,7 +39,7 @@ impl Scene {
     /// Its keyframes and effects start now. A name that it refers to may belong to a node that is added later.
     pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
         let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
-        let place = Place::child_of(parent, self.time);
+        let place = Place::child_of(parent, self.clock.scaled);
         let added = desc.check(ANY).map_err(Fault::Value).and_then(|()| {
             Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), place)?;
             let first = self.tree[parent].children.get(index).copied();
@@ -98,7 +98,11 @@ impl Scene {
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
         if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {
-            Builder::new(tree, assets).add("mask.drawn", &mut mask.drawn, Place::child_of(id, self.time).in_mask())?;
+            Builder::new(tree, assets).add(
+                "mask.drawn",
+                &mut mask.drawn,
+                Place::child_of(id, self.clock.scaled).in_mask(),
+            )?;
         }
         let node = &mut tree[id];
         let loaded = node.content.update(&node.desc, &desc, assets);

@@ -55,7 +55,8 @@ impl Scene {
         builder.add("children", &mut mem::take(&mut desc.children), Place::child_of(root, 0.0))?;
         builder.check_references()?;
         let output = desc.size.round().as_uvec2();
-        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
+        let mut scene =
+            Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
         scene.lay_out();
         Ok(scene)
     }

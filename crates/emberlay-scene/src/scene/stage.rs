@@ -26,8 +26,13 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
         framing.scale = framing.scale.min(asset.effect().pixels_per_unit);
     }
     let period = asset.duration().map(|seconds| (seconds + PAUSE_SECONDS).min(1e6));
-    let effect =
-        EffectDesc { path: Some(path), scale: Some(framing.scale), seed: Some(0), replay: period, ..Default::default() };
+    let effect = EffectDesc {
+        path: Some(path),
+        scale: Some(framing.scale),
+        seed: Some(0),
+        replay: period,
+        ..Default::default()
+    };
     let node = NodeDesc {
         name: "effect".into(),
         anchor: Some(Anchor::Center),
@@ -37,7 +42,8 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
         animate: needs_motion.then(|| Animation { pos: Some(figure_of_eight()), ..Default::default() }.into()),
         ..Default::default()
     };
-    let best = if needs_motion { LOOP_SECONDS / 3.0 } else { best_moment(asset, framing, period.unwrap_or(LOOP_SECONDS)) };
+    let best =
+        if needs_motion { LOOP_SECONDS / 3.0 } else { best_moment(asset, framing, period.unwrap_or(LOOP_SECONDS)) };
     SceneDesc {
         size: Vec2::splat(SIDE),
         duration: Some(period.map_or(LOOP_SECONDS, |period| period.min(LONGEST))),

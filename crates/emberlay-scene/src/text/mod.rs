@@ -9,7 +9,10 @@ use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
 
 use self::glyphs::{Face, GlyphKey, PHASES};
 pub(crate) use self::{fonts::Fonts, glyphs::GlyphCache};
-use crate::desc::{Align, TextDesc, check::{ANY, Check}};
+use crate::desc::{
+    Align, TextDesc,
+    check::{ANY, Check},
+};
 
 /// A font size and outline, in texels, at which every glyph still fits a shared texture.
 const LARGEST: f32 = 1200.0;

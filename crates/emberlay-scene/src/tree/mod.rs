@@ -15,7 +15,11 @@ use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use self::{pose::Pose, reach::Reach};
-use crate::{content::Content, desc::NodeDesc, effects::{Attached, Effects}};
+use crate::{
+    content::Content,
+    desc::NodeDesc,
+    effects::{Attached, Effects},
+};
 
 slotmap::new_key_type! {
     /// Names a node of one [`Scene`](crate::Scene). Once the node is removed it names nothing, and does no harm.

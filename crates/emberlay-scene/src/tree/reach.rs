@@ -72,7 +72,10 @@ impl Tree {
             })
         });
         let node = &mut self[id];
-        let own = Reach { bounds: node.rect().union(node.content_bounds()).union(node.effect_bounds()), escapes: node.desc.unmasked };
+        let own = Reach {
+            bounds: node.rect().union(node.content_bounds()).union(node.effect_bounds()),
+            escapes: node.desc.unmasked,
+        };
         let mut reach = own.union(children.transform(Affine2::from_translation(-node.pose.scroll)));
         if let Some(clip) = node.clip_bounds() {
             reach.bounds = clip;
