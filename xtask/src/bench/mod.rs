@@ -1,6 +1,8 @@
 //! `cargo xtask bench`. Each workload is one file here, and one line in [`WORKLOADS`].
 
 mod crowd;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod lines;
 mod measure;
 mod w;
@@ -17,6 +19,8 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("w", w::run),
     ("crowd", crowd::run),
     ("lines", lines::run),
+    #[cfg(feature = "gpu")]
+    ("gpu", gpu::run),
 ];
 
 #[derive(clap::Args)]
