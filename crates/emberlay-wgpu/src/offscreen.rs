@@ -28,13 +28,17 @@ struct Output {
 impl Offscreen {
     /// Opens the best adapter there is, which may be a software one. `WGPU_BACKEND` narrows the choice.
     pub fn new() -> Result<Self, Error> {
-        let adapter = Self::best_adapter()?;
+        let adapter = Self::best_adapter(wgpu::Backends::from_env().unwrap_or_default())?;
         Self::on_adapter(&adapter, wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()))
     }
 
-    /// The adapter that [`Offscreen::new`] opens.
-    pub fn best_adapter() -> Result<wgpu::Adapter, Error> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    /// The fastest adapter of these backends.
+    pub fn best_adapter(backends: wgpu::Backends) -> Result<wgpu::Adapter, Error> {
+        let mut description = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        description.backends = backends;
+        // We make no indirect calls, and with the shader that checks them NVIDIA's GL opens no device.
+        description.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        let instance = wgpu::Instance::new(description);
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
         pollster::block_on(request).map_err(|error| Error::NoAdapter(error.to_string()))

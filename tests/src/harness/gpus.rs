@@ -16,8 +16,7 @@ static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| {
 static GPUS: LazyLock<Vec<Mutex<Offscreen>>> = LazyLock::new(|| ADAPTERS.iter().map(open).map(Mutex::new).collect());
 
 fn adapter(backends: Backends) -> Option<wgpu::Adapter> {
-    let description = wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-    let found = pollster::block_on(wgpu::Instance::new(description).request_adapter(&Default::default()));
+    let found = Offscreen::best_adapter(backends);
     if let Err(error) = &found {
         assert!(std::env::var_os("CI").is_none(), "CI is set, and there is no adapter for {backends:?}: {error}");
         // Not `eprintln`, which the test runner hides.

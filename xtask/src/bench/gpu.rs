@@ -82,7 +82,7 @@ struct Timer {
 impl Timer {
     fn on_hardware() -> Result<Option<Self>> {
         let required_features = wgpu::Features::TIMESTAMP_QUERY;
-        let Some(adapter) = Offscreen::best_adapter().ok().filter(|adapter| {
+        let Some(adapter) = Offscreen::best_adapter(wgpu::Backends::PRIMARY).ok().filter(|adapter| {
             adapter.get_info().device_type != wgpu::DeviceType::Cpu && adapter.features().contains(required_features)
         }) else {
             return Ok(None);
