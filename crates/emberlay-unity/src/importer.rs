@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use emberlay_assets::{Converted, Converter, Files};
+use emberlay_assets::{Converted, Converter, Files, to_ron};
 
 use crate::{
     Cause, Conversion, Error, Level,
@@ -14,6 +14,7 @@ use crate::{
     effect::{self, Staging},
     report::Report,
     source::{Asset, Hierarchy, Loader, Project, enclosing_folder, read_package},
+    ui,
 };
 
 const PACKAGE: &str = "unitypackage";
@@ -88,7 +89,11 @@ impl Importer {
 
     /// The paths of all the files in a package, in order.
     pub fn contents(&self, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        let mut paths: Vec<_> = self.project_of(package.as_ref())?.assets().values().map(path_of).collect();
+        let package = package.as_ref();
+        if Asset::on_disk(package).extension() != PACKAGE {
+            return Err(Cause::invalid("only a .unitypackage has contents to list").at(package));
+        }
+        let mut paths: Vec<_> = self.project_of(package)?.assets().values().map(path_of).collect();
         paths.sort();
         Ok(paths)
     }
@@ -162,6 +167,10 @@ fn convert_asset(
         let hierarchy = Hierarchy::new(&objects, report)?;
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
+        }
+        if wanted == Wanted::Any && ui::is_screen(&hierarchy, asset.extension() != "unity") {
+            let text = to_ron(&ui::convert(&hierarchy, assets)?).map_err(Cause::invalid)?;
+            return Ok(assets.add_file("", &asset.stem(), "scene.ron", text.into()));
         }
         let staging = if wanted == Wanted::Any { Staging::Alone } else { Staging::AsSaved };
         assets.add_effect("", &asset.stem(), &effect::whole_file(&hierarchy, assets, report, staging))

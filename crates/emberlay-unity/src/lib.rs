@@ -26,6 +26,7 @@ mod importer;
 mod report;
 mod script;
 mod source;
+mod ui;
 
 pub use conversion::{Conversion, Existing};
 pub use emberlay_assets::{Level, Note};

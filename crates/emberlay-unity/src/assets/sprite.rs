@@ -19,7 +19,6 @@ pub(crate) struct Sprite {
     pub corner: UVec2,
     pub size: UVec2,
     /// Left, top, right and bottom.
-    #[expect(dead_code, reason = "only widgets are sliced")]
     pub border: Vec4,
     /// From (0, 0) at its bottom left to (1, 1).
     pub pivot: Vec2,

@@ -16,7 +16,8 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use self::order::Rank;
 pub(crate) use self::{
-    staging::{Staging, whole_file},
+    order::sorting_order,
+    staging::{Staging, canvas_scale, whole_file},
     values::tidy,
 };
 use crate::{

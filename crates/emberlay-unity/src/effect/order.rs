@@ -37,6 +37,11 @@ impl Rank {
     }
 }
 
+/// The sorting layer and order of a renderer or a canvas, as one number.
+pub(crate) fn sorting_order(sorted: &Field, settings: &Settings) -> i32 {
+    layer(sorted, settings) * (1 << 16) + order(sorted)
+}
+
 fn order(sorted: &Field) -> i32 {
     sorted.integer("m_SortingOrder", 0).clamp(i16::MIN.into(), i16::MAX.into()) as i32
 }

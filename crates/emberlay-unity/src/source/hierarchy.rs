@@ -46,6 +46,10 @@ impl<'a> GameObject<'a> {
         self.component(kind).filter(|fields| fields.flag("m_Enabled", true))
     }
 
+    pub fn is_rect(&self) -> bool {
+        self.transform.get("m_Pivot").exists()
+    }
+
     pub fn position(&self) -> Vec3 {
         let position = self.transform.vec3("m_LocalPosition", Vec3::ZERO);
         // A rectangle saves its offset from its anchors in place of x and y.
@@ -194,6 +198,10 @@ impl<'a> Hierarchy<'a> {
                 _ => {}
             }
         }
+    }
+
+    pub fn world_from_local(&self, id: NodeId) -> Affine3A {
+        self.ancestry(id).fold(Affine3A::IDENTITY, |below, above| above.parent_from_local() * below)
     }
 
     /// A game object and all below it.

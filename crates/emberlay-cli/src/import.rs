@@ -1,0 +1,67 @@
+//! `emberlay import`: Unity's files as our own.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Result, anyhow, ensure};
+use emberlay_unity::{Cause, Existing, is_unity_file};
+
+use crate::input::Unity;
+
+const EXAMPLES: &str = "\
+Examples:
+  emberlay import Assets/Effects/Fire.prefab -o fx      Writes fx/Fire.effect.ron and its textures
+  emberlay import Pack.unitypackage --list              What the package holds
+  emberlay import Pack.unitypackage -o fx               All of its prefabs and scenes
+  emberlay import Pack.unitypackage -o fx --entry Fire  One of them";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .prefab, .unity or .unitypackage file
+    input: PathBuf,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR", required_unless_present = "list")]
+    output: Option<PathBuf>,
+    /// Replaces files that are there already
+    #[arg(long)]
+    force: bool,
+    /// Prints the paths of a package's files, and writes nothing
+    #[arg(long, conflicts_with_all = ["output", "force"])]
+    list: bool,
+    #[command(flatten)]
+    unity: Unity,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        ensure!(is_unity_file(&self.input), "{}: this is not a .prefab, .unity or .unitypackage", self.input.display());
+        let (importer, mut stdout, mut stderr) = (self.unity.importer(), io::stdout().lock(), io::stderr().lock());
+        let Some(folder) = self.output else {
+            for path in importer.contents(&self.input)? {
+                writeln!(stdout, "{}", printable(&path))?;
+            }
+            return Ok(());
+        };
+        let conversion = importer.convert_all(&self.input)?;
+        let existing = if self.force { Existing::Replace } else { Existing::Keep };
+        conversion.save(&folder, existing).map_err(|error| match error.cause {
+            Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
+            _ => error.into(),
+        })?;
+        for note in &conversion.notes {
+            writeln!(stderr, "{note}")?;
+        }
+        for (name, _) in conversion.files.iter() {
+            writeln!(stdout, "{}", folder.join(name).display())?;
+        }
+        Ok(())
+    }
+}
+
+/// A package's paths could otherwise steer the terminal.
+fn printable(path: &str) -> String {
+    path.replace(char::is_control, "\u{fffd}")
+}

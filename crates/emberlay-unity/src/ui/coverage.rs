@@ -1,0 +1,79 @@
+//! `Mask`, `RectMask2D` and `SoftMask`. In Unity they act on the children, and not on the graphic beside them.
+
+use emberlay::particles::Color;
+use emberlay_scene::desc::{ClipDesc, MaskDesc, NodeDesc, Sides};
+use glam::{Vec2, Vec4};
+
+use super::{Screen, graphic, node::filling, with};
+use crate::source::{Field, GameObject};
+
+/// A stencil mask lets through whatever has any alpha at all.
+const STENCIL_CUTOFF: f32 = 0.002;
+
+impl Screen<'_> {
+    pub(super) fn add_graphic_and_coverage(&self, object: &GameObject, node: &mut NodeDesc) {
+        let soft = object.enabled("SoftMask");
+        let mask = soft.or(object.enabled("Mask"));
+        let drawing = self.drawing(object);
+        let mut covered = filling();
+        covered.clip = object.enabled("RectMask2D").map(|clip| rect_clip(clip).into());
+        // A mask without a graphic masks nothing.
+        match drawing.clone().filter(|_| mask.is_some()) {
+            Some(drawing) if drawing.fill.is_some() && drawing.mask.is_none() => {
+                _ = covered.clip.get_or_insert_default()
+            }
+            Some(drawing) => covered.mask = Some(graphic_mask(drawing, soft).into()),
+            None => {}
+        }
+        let is_shown = mask.is_none_or(|mask| mask.flag("m_ShowMaskGraphic", true));
+        let is_covering = covered.clip.is_some() || covered.mask.is_some();
+        let Some(mut drawing) = drawing.filter(|_| is_shown && self.tints.get(&object.id) != Some(&Color::TRANSPARENT))
+        else {
+            (node.clip, node.mask) = (covered.clip, covered.mask);
+            return;
+        };
+        if is_covering {
+            (covered.children, covered.scroll) = (std::mem::take(&mut node.children), node.scroll.take());
+            node.children = vec![covered];
+        }
+        drawing.unmasked = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Maskable", true));
+        // What would also act on the children needs a node of its own.
+        if drawing.unmasked || drawing.mask.is_some() || drawing.size != Default::default() {
+            node.children.insert(0, drawing);
+        } else {
+            (node.fill, node.image, node.text, node.line) = (drawing.fill, drawing.image, drawing.text, drawing.line);
+        }
+    }
+}
+
+fn rect_clip(mask: &Field) -> ClipDesc {
+    let [left, bottom, right, top] = mask.vec4("m_Padding", Vec4::ZERO).into();
+    // Unity's edge fades over half of its softness.
+    let softness = mask.vec2("m_Softness", Vec2::ZERO).max(Vec2::ZERO) / 2.0;
+    with(|clip: &mut ClipDesc| {
+        (clip.padding, clip.softness) = (Sides::new(left, top, right, bottom), Sides::axes(softness.x, softness.y))
+    })
+}
+
+fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
+    let mut mask = MaskDesc::default();
+    match drawing.image.take_if(|_| drawing.mask.is_none()) {
+        Some(mut image) => {
+            (image.tint, image.material) = (Color::WHITE, None);
+            mask.image = Some(*image);
+        }
+        None => mask.drawn = vec![drawing],
+    }
+    let Some(soft) = soft else {
+        mask.cutoff = Some(STENCIL_CUTOFF);
+        return mask;
+    };
+    // Older versions have one number: the alpha at which everything shows.
+    let range = soft.get("m_SoftnessRange");
+    let high = range.share("m_Max", soft.share("m_Softness", 1.0));
+    mask.threshold = Vec2::new(range.share("m_Min", 0.0).min(high), high);
+    if soft.integer("m_MaskingMode", 0) != 0 {
+        mask.cutoff = Some(STENCIL_CUTOFF);
+    }
+    mask
+}

@@ -1,0 +1,143 @@
+//! Images and raw images.
+
+use std::f32::consts::TAU;
+
+use emberlay::particles::{Color, MaterialDesc};
+use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, Outline, ShapeDesc, Sides};
+use glam::{Vec2, Vec4};
+
+use super::{Screen, graphic, node::filling, with};
+use crate::{
+    assets::{Sprite, Surface},
+    effect::tidy,
+    source::{Field, GameObject},
+};
+
+const SLICED: i64 = 1;
+const TILED: i64 = 2;
+const FILLED: i64 = 3;
+
+pub(super) fn multiply(first: Color, second: Color) -> Color {
+    let [r, g, b, a] = (Vec4::from(first.to_array()) * Vec4::from(second.to_array())).into();
+    Field::shortest_color(Color::new(r, g, b, a))
+}
+
+impl Screen<'_> {
+    /// A node that covers a game object and shows its graphic.
+    pub(super) fn drawing(&self, object: &GameObject) -> Option<NodeDesc> {
+        let (kind, fields) = graphic(object)?;
+        let tint = self.tints.get(&object.id).copied().unwrap_or(Color::WHITE);
+        let color = multiply(fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE), tint);
+        let mut node = filling();
+        match kind {
+            "Image" | "RawImage" => self.add_image(object, fields, color, &mut node),
+            "Text" | "TextMeshProUGUI" => self.add_text(object, color, &mut node),
+            _ => node.line = Some(self.line(object, fields, color)?.into()),
+        }
+        if node.text.is_none() {
+            for effect in ["Outline", "Shadow"].into_iter().filter_map(|kind| object.enabled(kind)) {
+                effect.dropped("only text gets outlines and shadows");
+            }
+        }
+        Some(node)
+    }
+
+    /// A graphic's material, with this sprite or else its own texture.
+    pub(super) fn graphic_material(&self, fields: &Field, sprite: Option<&Sprite>) -> MaterialDesc {
+        let surface = if sprite.is_some() { Surface::Sprite } else { Surface::Mesh };
+        let mut look = self.assets.material(&fields.get("m_Material"), self.hierarchy.objects, surface).look;
+        look.texture.take_if(|path| path.as_str() == "builtin:white");
+        if let Some(sprite) = sprite {
+            if fields.get("m_UVRect").exists() {
+                let (corner, size) = fields.rect("m_UVRect", Vec2::ONE);
+                (look.tiling, look.offset) = (size, Vec2::new(corner.x, 1.0 - size.y - corner.y));
+            }
+            self.assets.apply_texture(&mut look, &sprite.texture, surface);
+        }
+        look
+    }
+
+    pub(super) fn sprite(&self, fields: &Field) -> Option<Sprite> {
+        // Unity too draws a white rectangle for a sprite that it cannot find.
+        const INSTEAD: &str = "a plain rectangle stands in";
+        let whole = || self.assets.texture(&fields.get("m_Texture"), INSTEAD).map(Sprite::whole);
+        self.assets.sprite(&fields.get("m_Sprite"), INSTEAD).or_else(whole)
+    }
+
+    /// The canvas units that one texel of a sprite covers.
+    fn texel_size(&self, object: &GameObject, sprite: &Sprite) -> f32 {
+        let scaler = self.hierarchy.ancestry(object.id).find_map(|above| above.enabled("CanvasScaler"));
+        scaler.map_or(100.0, |scaler| scaler.number("m_ReferencePixelsPerUnit", 100.0).max(1e-3))
+            / sprite.pixels_per_unit
+    }
+
+    pub(super) fn natural_image_size(&self, object: &GameObject, image: &Field) -> Vec2 {
+        let Some(sprite) = self.sprite(image) else { return Vec2::ZERO };
+        let borders = Vec2::new(sprite.border.x + sprite.border.z, sprite.border.y + sprite.border.w);
+        let is_sliced = [SLICED, TILED].contains(&image.integer("m_Type", 0));
+        self.texel_size(object, &sprite) * if is_sliced { borders } else { sprite.size.as_vec2() }
+    }
+
+    fn add_image(&self, object: &GameObject, fields: &Field, color: Color, node: &mut NodeDesc) {
+        let sprite = self.sprite(fields);
+        let mut material = self.graphic_material(fields, sprite.as_ref());
+        let path = material.texture.take();
+        let material = Some(material).filter(|material| *material != MaterialDesc::new());
+        if path.is_none() && material.is_none() {
+            node.fill = Some(with(|fill: &mut FillDesc| fill.color = color).into());
+            return;
+        }
+        let mut image = ImageDesc::default();
+        (image.path, image.tint, image.material) = (path.unwrap_or("builtin:white".into()), color, material);
+        if let Some(sprite) = sprite {
+            let kind = fields.integer("m_Type", 0);
+            image.region = (sprite.size != sprite.texture.size).then_some([
+                sprite.corner.x,
+                sprite.corner.y,
+                sprite.size.x,
+                sprite.size.y,
+            ]);
+            if kind == TILED || (kind == SLICED && sprite.border != Vec4::ZERO) {
+                let [left, top, right, bottom] = sprite.border.into();
+                image.border = Sides::new(left, top, right, bottom);
+                image.texel_size =
+                    tidy(self.texel_size(object, &sprite) / fields.number("m_PixelsPerUnitMultiplier", 1.0).max(0.01))
+                        .clamp(1e-4, 1e6);
+                image.hollow = sprite.border != Vec4::ZERO && !fields.flag("m_FillCenter", true);
+                image.fit = if kind == TILED { Fit::Tile } else { Fit::Stretch };
+            } else if kind != SLICED && fields.flag("m_PreserveAspect", false) {
+                image.fit = Fit::Contain;
+            }
+            if kind == FILLED && fields.share("m_FillAmount", 1.0) < 1.0 {
+                let shape = with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(filled_part(fields)));
+                node.mask = Some(with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
+            }
+        }
+        node.image = Some(image.into());
+    }
+}
+
+/// The corners of what a filled image shows, from (0, 0) at its top left to (1, 1).
+fn filled_part(image: &Field) -> Vec<Vec2> {
+    let (amount, origin) = (image.share("m_FillAmount", 1.0), image.count("m_FillOrigin", 0) as usize % 4);
+    let bar = |from: f32| [[from, 0.0], [from + amount, 0.0], [from + amount, 1.0], [from, 1.0]].map(Vec2::from);
+    // The centre of the fan, and where it starts: in turns clockwise from the right.
+    let (center, start, turns, radii) = match image.integer("m_FillMethod", 4) {
+        0 => return bar(if origin == 0 { 0.0 } else { 1.0 - amount }).into(),
+        1 => {
+            return bar(if origin == 0 { 1.0 - amount } else { 0.0 }).map(|corner| Vec2::new(corner.y, corner.x)).into();
+        }
+        2 => {
+            ([[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0]][origin], [0.75, 0.0, 0.25, 0.5][origin], 0.25, Vec2::ONE)
+        }
+        3 => {
+            let radii = if origin % 2 == 0 { Vec2::new(0.5, 1.0) } else { Vec2::new(1.0, 0.5) };
+            ([[0.5, 1.0], [0.0, 0.5], [0.5, 0.0], [1.0, 0.5]][origin], [0.5, 0.75, 0.0, 0.25][origin], 0.5, radii)
+        }
+        _ => ([0.5, 0.5], [0.25, 0.0, 0.75, 0.5][origin], 1.0, Vec2::splat(0.5)),
+    };
+    let start = if image.flag("m_FillClockwise", true) { start } else { start + turns * (1.0 - amount) };
+    // Five corners this far out cover the rectangle, however wide the fan is.
+    let rim = (0..=4).map(|step| Vec2::from_angle(TAU * (start + turns * amount * step as f32 / 4.0)) * radii * 2.1);
+    [Vec2::ZERO].into_iter().chain(rim).map(|offset| ((offset + Vec2::from(center)) * 1e4).round() / 1e4).collect()
+}

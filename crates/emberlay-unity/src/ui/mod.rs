@@ -1,0 +1,93 @@
+//! uGUI screens to scenes.
+//!
+//! Layout groups, fitters, sliders and scroll views move their rectangles first, as they do when Unity loads a
+//! screen. Each game object then becomes a node with the anchors that result.
+
+mod canvas;
+mod controls;
+mod coverage;
+mod graphic;
+mod groups;
+mod layout;
+mod line;
+mod node;
+mod particles;
+mod text;
+
+use std::{cell::RefCell, collections::HashMap};
+
+use emberlay::particles::Color;
+use emberlay_scene::{TextMeasurer, desc::SceneDesc};
+
+use self::layout::Frame;
+use crate::{
+    Cause,
+    assets::Assets,
+    effect::{is_part, unique_names},
+    source::{Field, GameObject, Hierarchy, NodeId},
+};
+
+/// The components that draw in a canvas, other than particles.
+const GRAPHICS: [&str; 6] = ["Image", "RawImage", "Text", "TextMeshProUGUI", "UILineRenderer", "UILineRendererList"];
+
+/// A file's game objects on their way to a scene.
+struct Screen<'a> {
+    hierarchy: &'a Hierarchy<'a>,
+    assets: &'a Assets<'a>,
+    names: HashMap<NodeId, String>,
+    /// For each game object.
+    frames: Vec<Frame>,
+    is_hidden: Vec<bool>,
+    /// What buttons and toggles multiply their graphics by.
+    tints: HashMap<NodeId, Color>,
+    measurer: RefCell<TextMeasurer>,
+}
+
+/// The kind and the fields of the graphic on a game object.
+fn graphic<'a, 'b>(object: &'b GameObject<'a>) -> Option<(&'static str, &'b Field<'a>)> {
+    GRAPHICS.into_iter().find_map(|kind| Some((kind, object.enabled(kind)?)))
+}
+
+/// A description at its defaults, with some changes.
+fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
+    let mut description = T::default();
+    change(&mut description);
+    description
+}
+
+/// Whether a file is better shown as a scene than as an effect.
+pub(crate) fn is_screen(hierarchy: &Hierarchy, is_prefab: bool) -> bool {
+    let has_widgets = hierarchy.nodes.iter().any(|object| graphic(object).is_some());
+    let has_parts = hierarchy.nodes.iter().any(is_part);
+    match is_prefab {
+        true => has_widgets && (!has_parts || hierarchy.roots.iter().all(|&root| hierarchy.nodes[root].is_rect())),
+        false => has_widgets || !has_parts || hierarchy.nodes.iter().any(|object| object.component("Canvas").is_some()),
+    }
+}
+
+pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) -> Result<SceneDesc, Cause> {
+    hierarchy.report_behaviours(assets.project);
+    let mut screen = Screen {
+        hierarchy,
+        assets,
+        names: unique_names(&hierarchy.nodes),
+        frames: hierarchy.nodes.iter().map(Frame::saved).collect(),
+        is_hidden: hierarchy.nodes.iter().map(|object| !object.active).collect(),
+        tints: HashMap::new(),
+        measurer: RefCell::new(TextMeasurer::new()),
+    };
+    let scene = screen.scene()?;
+    scene.validate().map_err(Cause::invalid)?;
+    Ok(scene)
+}
+
+impl<'a> Screen<'a> {
+    fn object(&self, id: NodeId) -> &'a GameObject<'a> {
+        &self.hierarchy.nodes[id]
+    }
+
+    /// The game object of the component that a field points at.
+    fn target(&self, fields: &Field, key: &str) -> Option<NodeId> {
+        self.hierarchy.owner(&fields.get(key)).map(|object| object.id)
+    }
+}

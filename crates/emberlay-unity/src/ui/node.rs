@@ -1,0 +1,118 @@
+//! A game object in a canvas as a node.
+
+use emberlay_scene::desc::{Anchor, NodeDesc, Size, SortDesc};
+use glam::{Mat3, Vec2};
+
+use super::{Screen, layout::Frame, with};
+use crate::{
+    Cause,
+    effect::{sorting_order, tidy},
+    source::GameObject,
+};
+
+const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
+
+/// A node that covers its parent.
+pub(super) fn filling() -> NodeDesc {
+    with(|node: &mut NodeDesc| node.anchor = Some(Anchor::Fill))
+}
+
+impl Screen<'_> {
+    /// The effect that starts at a game object, if one does, and the node of its rectangle, unless that is empty.
+    ///
+    /// `world_unit` is the length in the canvas of one unit of the world.
+    pub(super) fn nodes(&self, object: &GameObject, world_unit: f32) -> Result<Vec<NodeDesc>, Cause> {
+        let mut node = self.placed(object, self.frames[object.id]);
+        turn_and_scale(object, &mut node, self.frames[object.id].pivot);
+        for &child in &object.children {
+            node.children.extend(self.nodes(self.object(child), world_unit)?);
+        }
+        let is_content = |view: &GameObject| {
+            let content = view.enabled("ScrollRect").and_then(|view| self.target(view, "m_Content"));
+            content.is_some_and(|content| self.object(content).parent == Some(object.id))
+        };
+        node.scroll = self.hierarchy.ancestry(object.id).any(is_content).then_some(Vec2::ZERO);
+        self.add_graphic_and_coverage(object, &mut node);
+        self.add_sorting(object, &mut node);
+
+        let effect = self.effect_node(object, world_unit)?;
+        let is_plain = self.is_in_effect(object) && node.children.is_empty() && super::graphic(object).is_none();
+        let is_needed = !is_plain || object.component("UIParticleAttractor").is_some() || object.parent.is_none();
+        Ok(effect.into_iter().chain(is_needed.then_some(node)).collect())
+    }
+
+    /// A node with a game object's name, anchors and opacity.
+    pub(super) fn placed(&self, object: &GameObject, mut frame: Frame) -> NodeDesc {
+        if let Some(parent) = object.parent.filter(|_| !object.is_rect()) {
+            (frame.anchor_min, frame.anchor_max) = (self.frames[parent].pivot, self.frames[parent].pivot);
+        }
+        let down = |x: f32, y: f32| Vec2::new(x, 1.0 - y).map(tidy);
+        let Frame { anchor_min: min, anchor_max: max, pivot, position, size_delta } = frame;
+        let (min, max, pivot) = (down(min.x, max.y), down(max.x, min.y), down(pivot.x, pivot.y));
+        let mut node = NodeDesc::default();
+        (node.name, node.hidden) = (self.names[&object.id].clone(), self.is_hidden[object.id]);
+        (node.pos, node.size) = (position * FLIP_Y, size_delta.map(tidy).into());
+        node.anchor = Some(match point_anchor(min).filter(|_| min == max) {
+            Some(anchor) => {
+                node.pos += (min - pivot) * size_delta;
+                anchor
+            }
+            None if (min, max) == (Vec2::ZERO, Vec2::ONE) => {
+                node.pos += (0.5 - pivot) * size_delta;
+                node.size = if size_delta == Vec2::ZERO { Size::default() } else { node.size };
+                Anchor::Fill
+            }
+            None => Anchor::Span { min, max, pivot },
+        });
+        node.pos = node.pos.map(|length| tidy((length * 1e3).round() / 1e3));
+        if let Some(group) = object.enabled("CanvasGroup") {
+            node.opacity = group.share("m_Alpha", 1.0);
+            group.dropped_if_set("m_IgnoreParentGroups", "the groups above it fade it too");
+        }
+        node.hidden |= object.component("Canvas").is_some() && object.enabled("Canvas").is_none();
+        node
+    }
+
+    /// A canvas that overrides the sorting also escapes the masks above it.
+    fn add_sorting(&self, object: &GameObject, node: &mut NodeDesc) {
+        let overrides = |object: &GameObject| {
+            object.enabled("Canvas").is_some_and(|canvas| canvas.flag("m_OverrideSorting", false))
+        };
+        let Some(canvas) = object.enabled("Canvas").filter(|_| overrides(object)) else { return };
+        let within_group =
+            self.hierarchy.ancestry(object.id).take_while(|above| above.id == object.id || !overrides(above));
+        let is_nested = |above: &&GameObject| above.parent.is_some_and(|parent| self.object(parent).is_rect());
+        let z = within_group.filter(is_nested).map(|above| above.position().z).sum();
+        node.sort = Some(with(|sort: &mut SortDesc| {
+            (sort.order, sort.z) = (Some(sorting_order(canvas, &self.assets.settings)), z)
+        }));
+        node.unmasked = true;
+    }
+}
+
+fn point_anchor(point: Vec2) -> Option<Anchor> {
+    use Anchor::*;
+    let index = |share: f32| [0.0, 0.5, 1.0].iter().position(|&known| known == share);
+    Some(
+        [[TopLeft, Top, TopRight], [Left, Center, Right], [BottomLeft, Bottom, BottomRight]][index(point.y)?]
+            [index(point.x)?],
+    )
+}
+
+/// The game object's rotation and scale as they look from the front, without perspective.
+fn turn_and_scale(object: &GameObject, node: &mut NodeDesc, pivot: Vec2) {
+    let matrix = Mat3::from_quat(object.rotation()) * Mat3::from_diagonal(object.scale());
+    let (mut right, down) = (matrix.x_axis.truncate() * FLIP_Y, -matrix.y_axis.truncate() * FLIP_Y);
+    let mirror = if right.perp_dot(down) < 0.0 && right.x < 0.0 { -1.0 } else { 1.0 };
+    right *= mirror;
+    let along = right.normalize_or(Vec2::X);
+    let round = |number: f32| (number * 1e4).round() / 1e4 + 0.0;
+    node.rotation = tidy(round(along.to_angle().to_degrees()));
+    node.scale = Vec2::new(right.length() * mirror, along.perp_dot(down)).map(round);
+    if node.scale.y != 0.0 {
+        node.skew.x = round((along.dot(down) / node.scale.y).atan().to_degrees()).clamp(-89.0, 89.0);
+    }
+    if (node.rotation, node.scale, node.skew) != (0.0, Vec2::ONE, Vec2::ZERO) {
+        node.origin = Vec2::new(pivot.x, 1.0 - pivot.y);
+    }
+}

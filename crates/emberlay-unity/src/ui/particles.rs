@@ -1,0 +1,161 @@
+//! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
+
+use emberlay::particles::{Effect, View};
+use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
+use glam::{Vec2, Vec3};
+
+use super::{Screen, canvas::Camera, graphic, layout::Frame, with};
+use crate::{
+    Cause,
+    effect::{Builder, canvas_scale, is_part, sorting_order, tidy},
+    source::{Field, GameObject, NodeId},
+};
+
+impl<'a> Screen<'a> {
+    /// Whether a script draws the particles from here down, on its own terms.
+    fn draws_particles(&self, object: &GameObject) -> bool {
+        // Early versions put a `UIParticle` on every system, and the topmost speaks for all.
+        let is_led = |script: &Field| {
+            !script.get("m_Particles").exists()
+                && !script.flag("m_IgnoreParent", false)
+                && self.hierarchy.ancestry(object.id).skip(1).any(|above| above.component("UIParticle").is_some())
+        };
+        let script =
+            object.component("UIParticle").filter(|script| !script.flag("m_IsTrail", false) && !is_led(script));
+        script.is_some() || object.component("UIParticleSystem").is_some()
+    }
+
+    /// The game object at which the effect starts that this one lies in.
+    fn effect_origin(&self, object: &GameObject) -> Option<NodeId> {
+        let above = || self.hierarchy.ancestry(object.id);
+        let drawn = above().find(|above| self.draws_particles(above));
+        // Otherwise it is the top of a branch without widgets, so that all of its turns in depth are kept.
+        let branch = above().take_while(|above| {
+            above.id == object.id || (graphic(above).is_none() && (is_part(above) || !above.is_rect()))
+        });
+        let is_in_canvas = |above: &&GameObject| self.hierarchy.ancestry(above.id).any(GameObject::is_rect);
+        let plain = || branch.take_while(is_in_canvas).last().filter(|top| is_part(top) || !top.is_rect());
+        drawn.or_else(plain).map(|origin| origin.id)
+    }
+
+    pub(super) fn is_in_effect(&self, object: &GameObject) -> bool {
+        self.effect_origin(object).is_some()
+    }
+
+    /// The active game objects from `origin` down that `belongs` picks.
+    fn members(&self, origin: NodeId, belongs: impl Fn(&GameObject) -> bool) -> Vec<&'a GameObject<'a>> {
+        let is_on = |object: &GameObject| {
+            self.hierarchy.ancestry(object.id).take_while(|above| above.id != origin).all(|above| above.active)
+        };
+        let (members, inactive): (Vec<_>, Vec<_>) =
+            self.hierarchy.subtree(origin).iter().filter(|object| belongs(object)).partition(|object| is_on(object));
+        inactive
+            .into_iter()
+            .filter(|object| is_part(object))
+            .for_each(|object| object.transform.dropped("it is saved as inactive"));
+        members
+    }
+
+    /// A point at the game object's pivot that plays its effect. The effect itself holds its rotation and scale.
+    pub(super) fn effect_node(&self, object: &GameObject, world_unit: f32) -> Result<Option<NodeDesc>, Cause> {
+        if self.effect_origin(object) != Some(object.id) {
+            return Ok(None);
+        }
+        let members = self.members(object.id, |member| self.effect_origin(member) == Some(object.id));
+        if !members.iter().any(|member| is_part(member)) {
+            return Ok(None);
+        }
+        let mut builder = Builder::new(self.hierarchy, self.assets, Some(object.id), members);
+        let frame = self.frames[object.id];
+        let point = frame.anchor_min + (frame.anchor_max - frame.anchor_min) * frame.pivot;
+        let mut node =
+            self.placed(object, Frame { anchor_min: point, anchor_max: point, size_delta: Vec2::ZERO, ..frame });
+        node.name += " effect";
+
+        let scale = canvas_scale(object);
+        if scale.is_none() {
+            builder.world_unit = world_unit;
+            let renderers = builder.members.iter().filter_map(|member| member.component("ParticleSystemRenderer"));
+            if let Some(renderer) = renderers.max_by_key(|renderer| sorting_order(renderer, &self.assets.settings)) {
+                renderer.approximated("it is drawn as a widget, under the masks above it");
+                node.sort =
+                    Some(with(|sort: &mut SortDesc| sort.order = Some(sorting_order(renderer, &self.assets.settings))));
+            }
+        }
+        let effect = builder.build().pixels_per_unit(scale.unwrap_or(1.0).abs().max(1e-6));
+        if let Some(script) = object.component("UIParticle") {
+            let scale = script.vec3("m_Scale3D", Vec3::ONE);
+            node.scale.y = if scale.x == 0.0 { 0.0 } else { tidy(scale.y / scale.x.abs()) };
+            node.scale.x = scale.x.signum();
+            (node.unmasked, node.hidden) =
+                (!script.flag("m_Maskable", true), node.hidden || !script.flag("m_Enabled", true));
+            script.dropped_if_set("m_PositionMode", "the systems' positions are scaled with the effect");
+        }
+        let mut playing = self.playing(object, &effect)?;
+        playing.attractor = self.attractor(&builder.members, &effect);
+        node.effect = Some(playing.into());
+        Ok(Some(node))
+    }
+
+    fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
+        let path = self.assets.add_effect("effects/", origin.name, effect)?;
+        Ok(with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
+    }
+
+    fn attractor(&self, members: &[&GameObject], effect: &Effect) -> Option<AttractorDesc> {
+        let attracts = |script: &&Field| {
+            let mut systems = script.get("m_ParticleSystems").items().chain([script.get("m_ParticleSystem")]);
+            systems.any(|system| {
+                self.hierarchy.owner(&system).is_some_and(|owner| members.iter().any(|member| member.id == owner.id))
+            })
+        };
+        let mut shown = self.hierarchy.nodes.iter().filter(|object| self.is_shown(object));
+        let (target, script) =
+            shown.find_map(|object| Some((object, object.enabled("UIParticleAttractor").filter(attracts)?)))?;
+        script.approximated("particles fly for a set time, not at a set speed");
+        let lifetime = effect.emitters.iter().map(|emitter| emitter.lifetime.at(0.0, 0.5)).fold(0.1, f32::max);
+        let delay = lifetime * script.share("m_DelayRate", 0.0).min(0.95);
+        Some(with(|attractor: &mut AttractorDesc| {
+            attractor.target = self.names[&target.id].clone();
+            (attractor.delay, attractor.duration) = (tidy(delay), tidy((lifetime - delay).min(1.0)));
+            attractor.arc = if script.integer("m_Movement", 0) == 2 { 0.2 } else { 0.0 };
+        }))
+    }
+
+    /// The particle systems outside every canvas, each where the camera sees it.
+    pub(super) fn world_effects(&self, camera: Option<&Camera>, screen: Vec2) -> Result<Vec<NodeDesc>, Cause> {
+        let is_in_world = |object: &GameObject| !self.hierarchy.ancestry(object.id).any(GameObject::is_rect);
+        let has_system = |object: &GameObject| object.component("ParticleSystem").is_some();
+        let mut nodes = Vec::new();
+        for object in self.hierarchy.nodes.iter().filter(|object| is_in_world(object) && is_part(object)) {
+            if self.hierarchy.ancestry(object.id).skip(1).any(has_system) {
+                continue;
+            }
+            let world_from_local = self.hierarchy.world_from_local(object.id);
+            let seen = camera.filter(|_| has_system(object)).map(|camera| {
+                let place = camera.camera_from_world.transform_point3(world_from_local.translation.into());
+                (camera, place.truncate(), screen.y / camera.height_at(place.z))
+            });
+            let Some((camera, place, scale)) = seen.filter(|seen| (1e-3..1e6).contains(&seen.2) && seen.1.is_finite())
+            else {
+                object.transform.dropped("of the world, only particle systems in front of a camera are drawn");
+                continue;
+            };
+            object.transform.approximated("it is drawn where the camera sees it, without perspective");
+            let forward = camera.camera_from_world.inverse().transform_vector3(Vec3::Z);
+            let view = View::new()
+                .tilt(tidy(-forward.y.clamp(-1.0, 1.0).asin().to_degrees()))
+                .turn(tidy(forward.x.atan2(forward.z).to_degrees()));
+            let effect =
+                Builder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world))
+                    .build();
+            let playing = self.playing(object, &effect.view(view).pixels_per_unit(tidy(scale)))?;
+            nodes.push(with(|node: &mut NodeDesc| {
+                (node.name, node.hidden) = (self.names[&object.id].clone(), !self.is_shown(object));
+                (node.anchor, node.size) = (Some(Anchor::Center), Size::px(0.0, 0.0));
+                (node.pos, node.effect) = ((place * Vec2::new(scale, -scale)).map(tidy), Some(playing.into()));
+            }));
+        }
+        Ok(nodes)
+    }
+}

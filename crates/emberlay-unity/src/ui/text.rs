@@ -1,0 +1,172 @@
+//! `Text` and TextMesh Pro, as plain text in the scene's font.
+
+use emberlay::particles::Color;
+use emberlay_scene::desc::{Align, NodeDesc, Shadow, Stroke, TextDesc};
+use glam::{Vec2, Vec4};
+
+use super::{Screen, graphic, with};
+use crate::source::{Field, GameObject};
+
+const ALIGNS: [Align; 3] = [Align::Start, Align::Center, Align::End];
+const MAX_SIZE: f32 = 2000.0;
+
+/// The tags of rich text. Anything else in angle brackets is shown as it is.
+const TAGS: [&str; 33] = [
+    "a",
+    "align",
+    "allcaps",
+    "alpha",
+    "b",
+    "color",
+    "cspace",
+    "font",
+    "gradient",
+    "i",
+    "indent",
+    "line-height",
+    "link",
+    "lowercase",
+    "margin",
+    "mark",
+    "material",
+    "mspace",
+    "nobr",
+    "pos",
+    "quad",
+    "rotate",
+    "s",
+    "size",
+    "smallcaps",
+    "space",
+    "sprite",
+    "style",
+    "sub",
+    "sup",
+    "u",
+    "uppercase",
+    "voffset",
+];
+
+/// A text, and the sizes that it may take to fit its box.
+struct Label {
+    text: TextDesc,
+    fitted: Option<(f32, f32)>,
+}
+
+impl Screen<'_> {
+    pub(super) fn add_text(&self, object: &GameObject, color: Color, node: &mut NodeDesc) {
+        let Some(Label { mut text, fitted }) = label(object) else { return };
+        let margin = graphic(object).map_or(Vec4::ZERO, |(_, fields)| fields.vec4("m_margin", Vec4::ZERO));
+        let (before, after) = (Vec2::new(margin.x, margin.y), Vec2::new(margin.z, margin.w));
+        if margin != Vec4::ZERO {
+            (node.pos, node.size) = ((before - after) / 2.0, (-before - after).into());
+        }
+        if let Some((mut fits, mut too_large)) = fitted.map(|(min, max)| (min, max + 1.0)) {
+            let room = self.size(object.id) - before - after;
+            while too_large - fits >= 2.0 {
+                text.size = ((fits + too_large) / 2.0).floor();
+                let needed = self.measurer.borrow_mut().measure(&text, Some(room.x));
+                *if needed.cmple(room + 0.5).all() { &mut fits } else { &mut too_large } = text.size;
+            }
+            text.size = fits;
+        }
+        let effect = |kind| {
+            object
+                .enabled(kind)
+                .map(|effect| (effect.vec2("m_EffectDistance", Vec2::ONE), effect.color("m_EffectColor", Color::BLACK)))
+        };
+        text.outline = effect("Outline").map(|(offset, color)| {
+            with(|line: &mut Stroke| (line.width, line.color) = (offset.abs().max_element(), color))
+        });
+        text.shadow = effect("Shadow").map(|(offset, color)| {
+            with(|shadow: &mut Shadow| (shadow.offset, shadow.color) = (Vec2::new(offset.x, -offset.y), color))
+        });
+        text.color = color;
+        node.text = Some(text.into());
+    }
+
+    /// Its width on one line, or its height at the width that it has.
+    pub(super) fn natural_text_length(&self, object: &GameObject, axis: usize) -> f32 {
+        let width = (axis == 1).then(|| self.size(object.id).x);
+        label(object).map_or(0.0, |label| self.measurer.borrow_mut().measure(&label.text, width)[axis].ceil())
+    }
+}
+
+fn label(object: &GameObject) -> Option<Label> {
+    let (kind, fields) = graphic(object)?;
+    let mut label = if kind == "Text" { legacy_text(fields) } else { text_mesh_pro(fields) };
+    label.text.size = label.text.size.clamp(1.0, MAX_SIZE);
+    label.fitted = label.fitted.map(|(min, max)| (min.clamp(1.0, MAX_SIZE).floor(), max.clamp(1.0, MAX_SIZE)));
+    Some(label)
+}
+
+fn legacy_text(fields: &Field) -> Label {
+    let (font, mut text) = (fields.get("m_FontData"), TextDesc::default());
+    let (style, place) = (font.integer("m_FontStyle", 0), font.count("m_Alignment", 0).min(8) as usize);
+    if font.reference("m_Font").and_then(|font| font.guid).is_some_and(|guid| !guid.is_built_in()) {
+        font.get("m_Font").approximated("the scene's font stands in");
+    }
+    text.content = content(&fields.get("m_Text"), font.flag("m_RichText", true));
+    (text.size, text.bold, text.italic) = (font.number("m_FontSize", 14.0), style & 1 != 0, style & 2 != 0);
+    (text.align, text.vertical_align) = (ALIGNS[place % 3], ALIGNS[place / 3]);
+    (text.wrap, text.line_height) =
+        (!font.flag("m_HorizontalOverflow", false), font.number("m_LineSpacing", 1.0).clamp(0.0, 100.0));
+    Label {
+        text,
+        fitted: font.flag("m_BestFit", false).then(|| (font.number("m_MinSize", 10.0), font.number("m_MaxSize", 40.0))),
+    }
+}
+
+fn text_mesh_pro(fields: &Field) -> Label {
+    let mut text = TextDesc::default();
+    fields.get("m_fontAsset").approximated("it is plain text in the scene's font");
+    // One bit for each choice. Older versions keep both sets in one field.
+    let both = fields.integer("m_textAlignment", 0);
+    let bit = |key, shift: u32| (fields.integer(key, both) >> shift).trailing_zeros() as usize;
+    text.align = [Align::Start, Align::Center, Align::End, Align::Stretch, Align::Stretch, Align::Center]
+        .get(bit("m_HorizontalAlignment", 0))
+        .copied()
+        .unwrap_or_default();
+    text.vertical_align = match bit("m_VerticalAlignment", 8) {
+        place @ 0..3 => ALIGNS[place],
+        3..6 => Align::Center,
+        _ => Align::Start,
+    };
+    let (style, plain) =
+        (fields.integer("m_fontStyle", 0), content(&fields.get("m_text"), fields.flag("m_isRichText", true)));
+    text.content = if style & 8 != 0 {
+        plain.to_lowercase()
+    } else if style & (16 | 32) != 0 {
+        plain.to_uppercase()
+    } else {
+        plain
+    };
+    (text.size, text.bold, text.italic) = (fields.number("m_fontSize", 36.0), style & 1 != 0, style & 2 != 0);
+    text.wrap = [1, 2].contains(&fields.integer("m_TextWrappingMode", fields.integer("m_enableWordWrapping", 1)));
+    text.letter_spacing = (fields.number("m_characterSpacing", 0.0) * text.size / 100.0).clamp(-MAX_SIZE, MAX_SIZE);
+    let fitted = fields
+        .flag("m_enableAutoSizing", false)
+        .then(|| (fields.number("m_fontSizeMin", 18.0), fields.number("m_fontSizeMax", 72.0)));
+    Label { text, fitted }
+}
+
+fn content(field: &Field, is_rich: bool) -> String {
+    let saved = field.value.text();
+    if !is_rich {
+        return saved.into();
+    }
+    let mut pieces = saved.split('<');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = |tag: &str| tag.trim_start_matches('/').split(['=', ' ']).next().unwrap_or_default().to_lowercase();
+        match piece.split_once('>').map(|(tag, rest)| (name(tag), rest)) {
+            Some((name, rest)) if name == "br" => plain.extend(["\n", rest]),
+            Some((name, rest)) if TAGS.contains(&&*name) || name.starts_with('#') => {
+                field.approximated("its rich text is shown plain");
+                plain.push_str(rest);
+            }
+            _ => plain.extend(["<", piece]),
+        }
+    }
+    plain
+}
