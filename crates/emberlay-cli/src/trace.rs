@@ -10,6 +10,7 @@ use emberlay::{
     effect::EffectPlayer,
     particles::{Particle, Simulation},
 };
+use emberlay_assets::{DiskFiles, Loader};
 use serde::Serialize;
 
 use crate::input::Unity;
@@ -77,7 +78,7 @@ fn step(text: &str) -> Result<f32, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let asset = self.unity.loader().effect(&self.input)?;
+        let asset = Loader::new(DiskFiles).with_converter(self.unity.importer()).effect(&self.input)?;
         let mut simulation = Simulation::new(EffectPlayer::new(&asset).simulation().program(), self.seed);
         let mut output = BufWriter::new(io::stdout().lock());
         for step in 1..=self.steps {

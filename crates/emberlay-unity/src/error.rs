@@ -30,7 +30,7 @@ pub enum Cause {
     #[error("this is a Git LFS pointer, not the file itself; run `git lfs pull` in its repository")]
     LfsPointer,
     /// It is not one of Unity's files.
-    #[error("this is not a Unity prefab, scene or asset: it does not start with `%YAML`")]
+    #[error("this is not a Unity prefab, scene or asset: those are UTF-8 text that starts with `%YAML`")]
     NotUnity,
     /// Its text is damaged.
     #[error("line {line}: {message}")]

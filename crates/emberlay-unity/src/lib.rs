@@ -26,6 +26,8 @@ mod importer;
 mod report;
 mod script;
 mod source;
+#[cfg(test)]
+mod tests;
 mod ui;
 
 pub use conversion::{Conversion, Existing};

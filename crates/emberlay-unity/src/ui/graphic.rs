@@ -125,7 +125,9 @@ fn filled_part(image: &Field) -> Vec<Vec2> {
     let (center, start, turns, radii) = match image.integer("m_FillMethod", 4) {
         0 => return bar(if origin == 0 { 0.0 } else { 1.0 - amount }).into(),
         1 => {
-            return bar(if origin == 0 { 1.0 - amount } else { 0.0 }).map(|corner| Vec2::new(corner.y, corner.x)).into();
+            return bar(if origin == 0 { 1.0 - amount } else { 0.0 })
+                .map(|corner| Vec2::new(corner.y, corner.x))
+                .into();
         }
         2 => {
             ([[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0]][origin], [0.75, 0.0, 0.25, 0.5][origin], 0.25, Vec2::ONE)

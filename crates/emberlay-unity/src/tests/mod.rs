@@ -1,0 +1,161 @@
+//! Small projects, written out for each test and converted through the public API.
+
+mod effects;
+mod materials;
+mod packages;
+mod prefabs;
+mod screens;
+
+use std::{fs, path::PathBuf};
+
+use emberlay::particles::{Effect, Emitter};
+use emberlay_assets::{Loader, Pixels};
+use tempfile::TempDir;
+
+use crate::{Conversion, Importer, Level, script::Script};
+
+const HEADER: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
+const BUILT_IN: &str = "0000000000000000f000000000000000";
+
+/// The GUID that a test project gives to the file of this name.
+fn guid(name: &str) -> String {
+    format!("{:032x}", xxhash_rust::xxh64::xxh64(name.as_bytes(), 0))
+}
+
+/// A reference to an object in the file of this name.
+fn link(name: &str, id: i64) -> String {
+    format!("{{fileID: {id}, guid: {}, type: 3}}", guid(name))
+}
+
+/// One serialized object. Its fields are written as the inside of a flow mapping.
+fn document(class: &str, id: i64, fields: &str) -> String {
+    format!("--- !u!1 &{id}\n{class}: {{{fields}}}\n")
+}
+
+/// A game object. Its transform has the next id, and its components those after that.
+struct Thing {
+    id: i64,
+    text: String,
+    components: i64,
+}
+
+impl Thing {
+    /// `parent` is the id of a game object, or 0.
+    fn new(id: i64, name: &str, parent: i64, transform: &str) -> Self {
+        let class = if transform.contains("m_Pivot") { "RectTransform" } else { "Transform" };
+        let father = if parent == 0 { 0 } else { parent + 1 };
+        let (name, active) = name.strip_prefix('!').map_or((name, 1), |name| (name, 0));
+        let links = format!("m_GameObject: {{fileID: {id}}}, m_Father: {{fileID: {father}}}, {transform}");
+        let text = document("GameObject", id, &format!("m_Name: {name}, m_IsActive: {active}"))
+            + &document(class, id + 1, &links);
+        Self { id, text, components: 0 }
+    }
+
+    /// Adds a component of a class, or a known script.
+    fn with(mut self, kind: &str, fields: &str) -> Self {
+        let (class, script) = Script::reference_to(kind)
+            .map_or((kind, String::new()), |script| ("MonoBehaviour", format!("m_Script: {script}, ")));
+        self.text += &document(
+            class,
+            self.id + 2 + self.components,
+            &format!("m_GameObject: {{fileID: {}}}, {script}{fields}", self.id),
+        );
+        self.components += 1;
+        self
+    }
+
+    /// Adds a particle system, as the first component, and its renderer.
+    fn emitting(self, system: &str, renderer: &str) -> Self {
+        // Of two equal keys the first counts.
+        let fields = |own: &str, usual: &str| {
+            [own, usual].iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(", ")
+        };
+        self.with(
+            "ParticleSystem",
+            &fields(
+                system,
+                "serializedVersion: 8, scalingMode: 1, EmissionModule: {enabled: 1, rateOverTime: {scalar: 10}}",
+            ),
+        )
+        .with(
+            "ParticleSystemRenderer",
+            &fields(renderer, &format!("serializedVersion: 6, m_Materials: [{{fileID: 10308, guid: {BUILT_IN}}}]")),
+        )
+    }
+}
+
+fn file_of(things: impl IntoIterator<Item = Thing>) -> String {
+    things.into_iter().fold(HEADER.into(), |file, thing| file + &thing.text)
+}
+
+fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, pixels.len() as u32 / width);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
+    bytes
+}
+
+struct TestProject(TempDir);
+
+impl TestProject {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join("Assets").join(name)
+    }
+
+    /// Writes an asset, and a `.meta` file that ends in `settings`.
+    fn add_with(&self, name: &str, content: impl AsRef<[u8]>, settings: &str) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        fs::write(
+            path.with_added_extension("meta"),
+            format!("fileFormatVersion: 2\nguid: {}\n{settings}\n", guid(name)),
+        )
+        .unwrap();
+        path
+    }
+
+    fn add(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        self.add_with(name, content, "")
+    }
+
+    fn set(&self, name: &str, fields: &str) {
+        let folder = self.0.path().join("ProjectSettings");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(format!("{name}.asset")), HEADER.to_owned() + &document(name, 1, fields)).unwrap();
+    }
+
+    /// A prefab of this text, as it was saved.
+    fn convert(&self, prefab: String) -> Conversion {
+        Importer::new().convert_effect(self.add("Main.prefab", prefab)).unwrap()
+    }
+}
+
+/// The main effect, read back as a host would, with every file that it names.
+fn effect_of(conversion: &Conversion) -> Effect {
+    Loader::new(conversion.files.clone()).effect(&conversion.main).unwrap().effect().clone()
+}
+
+fn emitter_with(system: &str, renderer: &str) -> Emitter {
+    effect_of(&TestProject::new().convert(file_of([Thing::new(10, "A", 0, "").emitting(system, renderer)])))
+        .emitters
+        .remove(0)
+}
+
+fn pixels_of(conversion: &Conversion, path: &str) -> Vec<u8> {
+    Pixels::decode(path, conversion.files.get(path).unwrap()).unwrap().rgba
+}
+
+#[track_caller]
+fn assert_noted(conversion: &Conversion, level: Level, place: &str, what: &str) {
+    let found = conversion
+        .notes
+        .iter()
+        .any(|note| note.level == level && note.place.contains(place) && note.what.contains(what));
+    assert!(found, "no {level} note on {place:?} says {what:?}: {:#?}", conversion.notes);
+}

@@ -1,0 +1,111 @@
+use std::path::Path;
+
+use flate2::{Compression, write::GzEncoder};
+
+use super::*;
+use crate::{Cause, Existing};
+
+fn package(project: &TestProject, assets: &[(&str, Vec<u8>)]) -> PathBuf {
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    for (path, content) in assets {
+        let meta = format!("guid: {}\n", guid(path));
+        for (part, bytes) in
+            [("asset", content.clone()), ("asset.meta", meta.into()), ("pathname", format!("{path}\n00").into())]
+        {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(bytes.len() as u64);
+            archive.append_data(&mut header, format!("{}/{part}", guid(path)), &bytes[..]).unwrap();
+        }
+    }
+    project.add("Pack.unitypackage", archive.into_inner().unwrap().finish().unwrap())
+}
+
+/// A prefab that shows the texture of this name.
+fn showing(texture: &str) -> Vec<u8> {
+    let module = format!("UVModule: {{enabled: 1, mode: 1, sprites: [{{sprite: {}}}]}}", link(texture, 21_300_000));
+    file_of([Thing::new(10, "A", 0, "").emitting(&module, "")]).into()
+}
+
+fn files_below(folder: &Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    entries.map(|entry| entry.path().strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/")).collect()
+}
+
+#[test]
+fn a_package_is_listed_and_gives_the_entry_that_is_named() {
+    let project = TestProject::new();
+    let empty = file_of([Thing::new(10, "A", 0, "")]).into();
+    let path = package(
+        &project,
+        &[
+            ("Assets/Empty.prefab", empty),
+            ("Assets/Fire.prefab", showing("Assets/t.png")),
+            ("Assets/t.png", png(1, &[[7; 4]])),
+        ],
+    );
+    assert_eq!(Importer::new().contents(&path).unwrap(), ["Assets/Empty.prefab", "Assets/Fire.prefab", "Assets/t.png"]);
+    assert_eq!(Importer::new().entries(&path).unwrap(), ["Assets/Fire.prefab", "Assets/Empty.prefab"]);
+    assert_eq!(pixels_of(&Importer::new().convert(&path).unwrap(), "textures/t.png"), [7; 4]);
+    assert_eq!(Importer::new().with_entry("Empty").convert(&path).unwrap().main, Path::new("Empty.effect.ron"));
+    let error = Importer::new().with_entry("Ice").convert(&path).unwrap_err().to_string();
+    assert!(error.contains("\"Ice\"") && error.contains("Assets/Fire.prefab"), "{error}");
+
+    let whole = fs::read(&path).unwrap();
+    let cut = project.add("Cut.unitypackage", &whole[..whole.len() / 2]);
+    assert!(matches!(Importer::new().convert(cut).unwrap_err().cause, Cause::Package(_)));
+}
+
+#[test]
+fn a_package_cannot_choose_where_its_files_are_written() {
+    let (project, output) = (TestProject::new(), tempfile::tempdir().unwrap());
+    let prefab = || showing("../../t.png");
+    let assets = [
+        ("../../Up.prefab", prefab()),
+        ("..\\up.prefab", prefab()),
+        ("Assets/con.prefab", prefab()),
+        ("../../t.png", png(1, &[[7; 4]])),
+    ];
+    Importer::new()
+        .convert_all(package(&project, &assets))
+        .unwrap()
+        .save(output.path().join("a/b"), Existing::Keep)
+        .unwrap();
+    assert_eq!(
+        files_below(output.path()),
+        ["a/b/Up.effect.ron", "a/b/con_.effect.ron", "a/b/textures/t.png", "a/b/up-2.effect.ron"]
+    );
+}
+
+#[test]
+fn saving_replaces_only_on_request_and_never_a_source() {
+    let project = TestProject::new();
+    let source = project.add_with("textures/t.png", png(1, &[[7; 4]]), "TextureImporter: {alphaUsage: 0}");
+    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("textures/t.png"))).unwrap();
+    let error = conversion.save(project.path(""), Existing::Replace).unwrap_err();
+    assert!(matches!(error.cause, Cause::IsInput) && !project.path("Fire.effect.ron").exists());
+    assert_eq!(fs::read(source).unwrap(), png(1, &[[7; 4]]));
+
+    let (folder, main) = (project.path("out"), project.path("out/Fire.effect.ron"));
+    conversion.save(&folder, Existing::Keep).unwrap();
+    fs::write(&main, "edited").unwrap();
+    assert!(matches!(conversion.save(&folder, Existing::Keep).unwrap_err().cause, Cause::Exists));
+    assert_eq!(fs::read(&main).unwrap(), b"edited");
+    conversion.save(&folder, Existing::Replace).unwrap();
+    assert_eq!(fs::read(&main).unwrap(), conversion.files.get(&conversion.main).unwrap());
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_follows_no_link_out_of_its_folder() {
+    let (project, outside) = (TestProject::new(), tempfile::tempdir().unwrap());
+    project.add("t.png", png(1, &[[7; 4]]));
+    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("t.png"))).unwrap();
+    fs::create_dir(project.path("out")).unwrap();
+    std::os::unix::fs::symlink(outside.path(), project.path("out/textures")).unwrap();
+    assert!(matches!(conversion.save(project.path("out"), Existing::Replace).unwrap_err().cause, Cause::Link));
+    assert_eq!(files_below(outside.path()), [""; 0]);
+}
