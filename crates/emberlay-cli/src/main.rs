@@ -2,10 +2,12 @@
 
 mod backend;
 mod check;
+mod import;
 mod input;
 mod messages;
 mod output;
 mod render;
+mod trace;
 
 use std::{
     io::{self, Write},
@@ -31,6 +33,10 @@ enum Command {
     Render(render::Args),
     /// Loads files or folders, and reports errors and what could not be honoured
     Check(check::Args),
+    /// Converts a Unity prefab, scene or package to Emberlay's own files
+    Import(import::Args),
+    /// Prints the state of an effect's particles after each step, as JSON lines
+    Trace(trace::Args),
     /// Prints a script that completes this program's arguments in a shell
     #[command(
         after_help = "Example:\n  emberlay completions bash > ~/.local/share/bash-completion/completions/emberlay"
@@ -43,6 +49,8 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Render(args) => args.run(),
         Command::Check(args) => args.run(),
+        Command::Import(args) => args.run(),
+        Command::Trace(args) => args.run(),
         Command::Completions { shell } => print_completions(shell),
     };
     match outcome {

@@ -1,6 +1,6 @@
 //! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
 
-use emberlay::particles::{Effect, View};
+use emberlay::particles::{Attraction, Easing, Effect, View};
 use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
 use glam::{Vec2, Vec3};
 
@@ -115,11 +115,9 @@ impl<'a> Screen<'a> {
         script.approximated("particles fly for a set time, not at a set speed");
         let lifetime = effect.emitters.iter().map(|emitter| emitter.lifetime.at(0.0, 0.5)).fold(0.1, f32::max);
         let delay = lifetime * script.share("m_DelayRate", 0.0).min(0.95);
-        Some(with(|attractor: &mut AttractorDesc| {
-            attractor.target = self.names[&target.id].clone();
-            (attractor.delay, attractor.duration) = (tidy(delay), tidy((lifetime - delay).min(1.0)));
-            attractor.arc = if script.integer("m_Movement", 0) == 2 { 0.2 } else { 0.0 };
-        }))
+        let (easing, arc) = script.choice("m_Movement", &[(Easing::Linear, 0.0), (Easing::Out, 0.0), (Easing::Out, 30.0)]);
+        let flight = Attraction::new().delay(tidy(delay)).duration(tidy((lifetime - delay).min(1.0))).easing(easing).arc(arc);
+        Some(with(|attractor: &mut AttractorDesc| (attractor.target, attractor.flight) = (self.names[&target.id].clone(), Some(flight))))
     }
 
     /// The particle systems outside every canvas, each where the camera sees it.
