@@ -50,6 +50,11 @@ impl Triangles {
         Self { colors: colors.into(), ..self }
     }
 
+    /// How far its farthest corner is from the origin.
+    pub(crate) fn radius(&self) -> f32 {
+        self.positions.iter().map(|position| position.length()).fold(0.0, f32::max)
+    }
+
     fn is_sound(&self) -> bool {
         self.indices.len().is_multiple_of(3)
             && self.indices.iter().all(|&index| (index as usize) < self.positions.len())

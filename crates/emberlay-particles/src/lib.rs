@@ -1,11 +1,50 @@
 //! Particle effect descriptions and their SIMD simulation.
+//!
+//! An [`Effect`] is what a file or a builder describes. It is compiled once into a [`Program`], which any number of
+//! [`Simulation`]s play. A simulation knows no screen and no clock: it is given time, and gives [`Part`]s to draw.
+//!
+//! ```
+//! use emberlay_particles::{Color, Emitter, Event, Gradient, Program, Shape, Simulation};
+//!
+//! let sparks = Emitter::named("sparks")
+//!     .once(40)
+//!     .shape(Shape::circle(8.0))
+//!     .speed(80..200)
+//!     .lifetime(0.4..0.8)
+//!     .gravity(300)
+//!     .color(Color::hex(0xffcc66))
+//!     .color_over_life(Gradient::fade([(0.5, 1.0), (1.0, 0.0)]))
+//!     .size_over_life([(0.0, 1.0), (1.0, 0.2)]);
+//! let program = Program::new(sparks)?;
+//!
+//! let mut simulation = Simulation::new(&program, 7);
+//! simulation.advance(1.0 / 60.0);
+//! assert_eq!(simulation.draw()[0].geometry.sprites.len(), 40);
+//!
+//! while !simulation.events().contains(&Event::Finished) {
+//!     simulation.advance(1.0 / 60.0);
+//! }
+//! assert!(simulation.draw().is_empty());
+//! # Ok::<(), emberlay_particles::InvalidEffect>(())
+//! ```
+//!
+//! Lengths are effect units, with x to the right, y up and z into the screen. Times are seconds and angles degrees.
+//!
+//! The `threads` feature spreads large emitters, and [`Simulation::advance_all`], over rayon's threads.
 
 mod color;
+mod compile;
 mod describe;
+mod draw;
 mod geometry;
 mod inputs;
+mod lanes;
+mod parallel;
 mod part;
+mod pool;
 mod program;
+mod random;
+mod simulate;
 mod simulation;
 
 pub use color::{Color, ParseColorError};
@@ -15,3 +54,6 @@ pub use inputs::{Inputs, Triangles};
 pub use part::{Event, Part, PartSource, Particle};
 pub use program::Program;
 pub use simulation::Simulation;
+
+#[cfg(test)]
+mod tests;

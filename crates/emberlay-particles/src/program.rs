@@ -1,14 +1,45 @@
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec3};
 
-use crate::{AssetKind, Effect, Inputs, InvalidEffect, SpriteMask};
+use crate::{
+    Effect, Geometry, Inputs, InvalidEffect, PartSource, Rect, SpriteMask,
+    compile::{
+        Plan,
+        reach::{Reach, afterlives},
+        spaces::{Eye, rotation, scaling},
+    },
+    draw::build_prop,
+};
 
 /// An effect that has been checked and compiled. Clones share it, and any number of simulations can play it.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<Effect>);
+pub struct Program(pub(crate) Arc<Compiled>);
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub effect: Effect,
+    pub plans: Vec<Plan>,
+    /// The emitters' indices, each before those of its sub-emitters.
+    pub parents_first: Vec<usize>,
+    /// From back to front.
+    pub sources: Vec<PartSource>,
+    pub props: Vec<Arc<Geometry>>,
+    pub reach: Option<Reach>,
+    /// For each emitter, the most seconds from a birth until nothing is left of it.
+    afterlives: Vec<f32>,
+    pub longest_lifetime: f32,
+    /// How long before its start it has to begin, for its prewarmed emitters.
+    pub warm_up: f32,
+    /// How much shorter steps must be, for its fastest emitter.
+    pub haste: f32,
+    pub attracts: bool,
+}
 
 impl Program {
+    /// The most seconds that an emitter is prewarmed for.
+    const LONGEST_WARM_UP: f32 = 600.0;
+
     /// Compiles an effect that names no mesh and no shape image.
     pub fn new(effect: impl Into<Effect>) -> Result<Self, InvalidEffect> {
         Self::with_inputs(effect, &Inputs::default())
@@ -18,40 +49,94 @@ impl Program {
     pub fn with_inputs(effect: impl Into<Effect>, inputs: &Inputs) -> Result<Self, InvalidEffect> {
         let effect = effect.into();
         effect.validate()?;
-        for (kind, path) in effect.assets() {
-            match kind {
-                AssetKind::Mesh => drop(inputs.mesh(path)?),
-                AssetKind::ShapeImage => drop(inputs.image(path)?),
-                _ => {}
+        let plan = |index| Plan::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"));
+        let mut plans = (0..effect.emitters.len()).map(plan).collect::<Result<Vec<_>, _>>()?;
+        let props = effect.props.iter().enumerate().map(|(index, prop)| {
+            build_prop(&effect, prop, inputs).map(Arc::new).map_err(|error| error.within(index).within("props"))
+        });
+        let props = props.collect::<Result<Vec<_>, _>>()?;
+
+        let parents_first = effect.parents_first()?;
+        let afterlives = afterlives(&effect, &plans, &parents_first);
+        let mut warm_up = 0.0_f32;
+        for ((plan, emitter), afterlife) in plans.iter_mut().zip(&effect.emitters).zip(&afterlives) {
+            if emitter.prewarm && emitter.looping && !plan.is_sub {
+                let seconds = afterlife.min(Self::LONGEST_WARM_UP);
+                (plan.schedule.begin, warm_up) = (-f64::from(seconds) * f64::from(plan.speed), warm_up.max(seconds));
             }
         }
-        Ok(Self(Arc::new(effect)))
+        let prop_bounds = props.iter().map(|prop| prop.bounds).fold(Rect::NOTHING, Rect::union);
+        Ok(Self(Arc::new(Compiled {
+            sources: back_to_front(&effect, &plans),
+            reach: Reach::new(&effect, &plans, &parents_first, prop_bounds),
+            longest_lifetime: afterlives.iter().copied().fold(0.0, f32::max),
+            haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
+            attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
+            effect,
+            plans,
+            parents_first,
+            props,
+            afterlives,
+            warm_up,
+        })))
     }
 
     /// What it was compiled from.
     pub fn effect(&self) -> &Effect {
-        &self.0
+        &self.0.effect
     }
 
-    /// Seconds after which it has finished for certain, or `None` if it loops.
+    /// Seconds after which it has finished for certain, or `None` if it plays until it is stopped.
     pub fn duration(&self) -> Option<f32> {
-        let ends = self.0.emitters.iter().map(|e| (!e.looping).then(|| e.delay.limits().1 + e.duration));
-        ends.into_iter().try_fold(0.0, |last: f32, end| Some(last.max(end? + self.longest_lifetime())))
+        let compiled = &*self.0;
+        let end = |index: usize| {
+            let delay = compiled.effect.emitters[index].delay.limits().1;
+            compiled.emission_end(index, delay.into()) as f32 + compiled.afterlives[index]
+        };
+        compiled.roots().map(end).reduce(f32::max).filter(|seconds| seconds.is_finite())
     }
 
     /// The most seconds that a particle lasts, with its sub-emitters and trails.
     pub fn longest_lifetime(&self) -> f32 {
-        self.0.emitters.iter().map(|emitter| emitter.lifetime.limits().1).fold(0.0, f32::max)
+        self.0.longest_lifetime
     }
 
     /// Places a square of side 1 around the origin, with y up, where a mask's image lies among the local parts.
     pub fn mask_transform(&self, mask: &SpriteMask) -> Affine2 {
-        let scale: Vec2 = self.0.scale.truncate();
-        Affine2::from_scale(scale)
-            * Affine2::from_scale_angle_translation(
-                mask.size,
-                mask.orientation.z.to_radians(),
-                mask.position.truncate(),
-            )
+        let (effect, eye) = (self.effect(), Eye::new(&self.effect().view));
+        let node_from_effect = eye.node_from_effect * scaling(effect.scale);
+        let axes = Mat2::from_mat3a(node_from_effect * rotation(mask.orientation)) * Mat2::from_diagonal(mask.size);
+        let center = node_from_effect * mask.position;
+        Affine2::from_mat2_translation(axes * eye.zoom(center.z), center.truncate() * eye.zoom(center.z))
     }
+}
+
+impl Compiled {
+    /// The emitters that are no sub-emitters.
+    pub fn roots(&self) -> impl Iterator<Item = usize> {
+        (0..self.plans.len()).filter(|&index| !self.plans[index].is_sub)
+    }
+
+    /// When an emitter has played its part, after this delay. Props show for all of its duration.
+    pub fn emission_end(&self, index: usize, delay: f64) -> f64 {
+        let Plan { schedule, speed, .. } = &self.plans[index];
+        let end = if self.props.is_empty() { schedule.end() } else { schedule.end().max(schedule.duration) };
+        if *speed > 0.0 { (delay + end) / f64::from(*speed) } else { f64::INFINITY }
+    }
+}
+
+fn back_to_front(effect: &Effect, plans: &[Plan]) -> Vec<PartSource> {
+    let view = Eye::new(&effect.view).node_from_effect;
+    let depth =
+        |position: Vec3, bias| if effect.sort_by_depth { (view * (effect.scale * position)).z + bias } else { 0.0 };
+    let mut sources: Vec<_> = (effect.props.iter().enumerate())
+        .map(|(index, prop)| (prop.order, depth(prop.position, prop.depth_bias), PartSource::Prop(index)))
+        .collect();
+    for (index, (emitter, plan)) in effect.emitters.iter().zip(plans).enumerate() {
+        let trails = plan.streak.as_ref().map(|_| PartSource::Trails(index));
+        let drawn = trails.into_iter().chain(plan.body.as_ref().map(|_| PartSource::Particles(index)));
+        sources.extend(drawn.map(|source| (emitter.order, depth(emitter.position, emitter.depth_bias), source)));
+    }
+    sources.sort_by(|first, second| first.0.cmp(&second.0).then((second.1 + 0.0).total_cmp(&(first.1 + 0.0))));
+    sources.into_iter().map(|(.., source)| source).collect()
 }

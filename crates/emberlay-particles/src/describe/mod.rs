@@ -17,6 +17,7 @@ mod value;
 
 pub(crate) use check::{Check, Rule};
 pub use check::{FieldPath, InvalidEffect, PathStep};
+pub(crate) use curve::Segment;
 pub use curve::{Curve, Key};
 pub use drawing::{
     Alignment, Draw, DrawMode, Region, Sheet, SheetRow, SheetTiming, SortMode, SpriteMask, TextureMode, Trail,

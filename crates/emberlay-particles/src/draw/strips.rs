@@ -1,0 +1,170 @@
+//! Bands that face the screen: trails, ribbons and the lines of props.
+//!
+//! Their points are listed one by one, and then a single pass turns them all into pairs of vertices.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::Level;
+use glam::{Vec3, Vec3A};
+
+use super::{MOST_VERTICES, fit};
+use crate::{
+    ColorValue, Geometry, Rect, TextureMode, Value,
+    compile::{
+        spaces::Eye,
+        values::{Number, Tint},
+    },
+    lanes::{Extent, F, Rgba, Simd, V3, WIDEST, dispatch},
+    random::Purpose,
+};
+
+/// How strips change from their first point to their last.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    width: Number,
+    color: Option<Tint>,
+    texture_mode: TextureMode,
+}
+
+impl Profile {
+    pub fn new(width: &Value, color: &ColorValue, texture_mode: TextureMode) -> Self {
+        let (width, color) =
+            (Number::new(width, Purpose::Strip.axis(0)), Tint::unless_white(color, Purpose::Strip.axis(1)));
+        Self { width, color, texture_mode }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Knot {
+    pub position: Vec3,
+    /// The length from the strip's start. Ending the strip turns it into a share: 0 at the first, 1 at the last.
+    pub along: f32,
+    /// Ending the strip fills it in.
+    pub u: f32,
+    /// Multiplies the profile's.
+    pub width: f32,
+    pub color: [u8; 4],
+    /// Picks the profile's random mix.
+    pub id: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Strips {
+    /// The first is padding, so that every knot has one before it.
+    knots: Vec<Knot>,
+    /// Where the open strip starts, and where its next knot goes.
+    start: usize,
+    next: usize,
+    segments: usize,
+}
+
+impl Strips {
+    /// Makes room for this many knots, and says whether the budget allows them all. The rest will be left out.
+    pub fn begin(&mut self, knots: usize, geometry: &mut Geometry) -> bool {
+        let allowed = knots.min(MOST_VERTICES / 2);
+        fit(&mut self.knots, 1 + allowed);
+        fit(&mut geometry.indices, 6 * allowed);
+        (self.start, self.next, self.segments) = (1, 1, 0);
+        allowed == knots
+    }
+
+    #[inline]
+    pub fn push(&mut self, knot: Knot) {
+        if let Some(slot) = self.knots.get_mut(self.next) {
+            *slot = knot;
+            self.next += 1;
+        }
+    }
+
+    /// Pushes a knot whose length from the start is still to be measured. One on top of the last is dropped.
+    #[inline]
+    pub fn push_measured(&mut self, knot: Knot) {
+        match self.knots[self.start..self.next].last() {
+            Some(last) if last.position == knot.position => {}
+            Some(last) => self.push(Knot { along: last.along + last.position.distance(knot.position), ..knot }),
+            None => self.push(Knot { along: 0.0, ..knot }),
+        }
+    }
+
+    /// Ends the open strip. A tiled texture repeats every `tile` of length.
+    #[inline]
+    pub fn end(&mut self, profile: &Profile, tile: f32, geometry: &mut Geometry) {
+        let knots = &mut self.knots[self.start..self.next];
+        let Some(length) = knots.last().map(|last| last.along).filter(|&length| length > 0.0) else {
+            self.next = self.start;
+            return;
+        };
+        let segments = knots.len() - 1;
+        let (per_length, per_knot) = match profile.texture_mode {
+            TextureMode::Stretch => (1.0 / length, 0.0),
+            TextureMode::Tile => (1.0 / tile, 0.0),
+            TextureMode::Distribute => (0.0, 1.0 / segments as f32),
+            TextureMode::PerSegment => (0.0, 1.0),
+        };
+        for (knot, number) in knots.iter_mut().zip(0_i32..) {
+            (knot.u, knot.along) = (knot.along * per_length + number as f32 * per_knot, knot.along / length);
+        }
+        let quads = &mut geometry.indices.as_chunks_mut::<6>().0[self.segments..][..segments];
+        // From the tail, so that where a strip crosses itself its newer part is in front.
+        for (quad, knot) in quads.iter_mut().rev().zip(self.start as u32 - 1..) {
+            *quad = [0, 1, 2, 2, 1, 3].map(|corner| 2 * knot + corner);
+        }
+        (self.start, self.segments) = (self.next, self.segments + segments);
+    }
+
+    /// Writes the vertices of all the strips.
+    pub fn finish(&mut self, level: Level, profile: &Profile, eye: Option<Vec3A>, geometry: &mut Geometry) {
+        let count = self.start - 1;
+        geometry.indices.truncate(6 * self.segments);
+        fit(&mut self.knots, count + WIDEST + 2);
+        fit(&mut geometry.vertices, 2 * (count + WIDEST));
+        let (knots, vertices) = (bytemuck::cast_slice(&self.knots), bytemuck::cast_slice_mut(&mut geometry.vertices));
+        geometry.bounds = dispatch!(level, simd => widen(simd, knots, count, profile, eye, vertices));
+        geometry.vertices.truncate(2 * count);
+    }
+}
+
+/// Where knots show, and how much perspective enlarges them.
+#[inline(always)]
+fn seen<S: Simd>([x, y, z, ..]: [F<S>; 8], eye: Option<Vec3A>) -> (V3<S>, F<S>) {
+    let Some(eye) = eye else { return (V3::new(x, y, z), F::splat(x.simd(), 1.0)) };
+    let zoom = Eye::zoom_lanes(eye, z);
+    (V3::new((x - eye.x) * zoom + eye.x, (y - eye.y) * zoom + eye.y, z), zoom)
+}
+
+#[inline(always)]
+fn widen<S: Simd>(
+    simd: S,
+    knots: &[f32],
+    count: usize,
+    profile: &Profile,
+    eye: Option<Vec3A>,
+    vertices: &mut [f32],
+) -> Rect {
+    /// The most that a corner widens a strip by.
+    const MITRE: f32 = 1.5;
+    let (zero, one, mut extent) = (F::splat(simd, 0.0), F::splat(simd, 1.0), Extent::nothing(simd));
+    for first in (0..count).step_by(F::<S>::WIDTH) {
+        let knot = F::load_records::<8>(simd, &knots[8 * (first + 1)..]);
+        let [.., along, u, width, mut color, id] = knot;
+        let (at, zoom) = seen(knot, eye);
+        let before = seen(F::load_records(simd, &knots[8 * first..]), eye).0;
+        let after = seen(F::load_records(simd, &knots[8 * (first + 2)..]), eye).0;
+        let arriving = (at - before).flat().normalized().or(along.gt(0.0), V3::all(zero));
+        let leaving = (after - at).flat().normalized().or(along.lt(1.0), V3::all(zero));
+        let (arriving, leaving) = (arriving.or(along.gt(0.0), leaving), leaving.or(along.lt(1.0), arriving));
+        let through = arriving + leaving;
+        let straightness = (through.x * through.x + through.y * through.y).sqrt().max(1e-6);
+        let half = profile.width.at(along, id.to_bits()) * width * zoom * 0.5;
+        let reach = half * (2.0 / straightness).min(MITRE) / straightness;
+        let (x, y) = (through.y * reach, through.x * -reach);
+        if let Some(tint) = &profile.color {
+            color = Rgba::unpack(color.to_bits()).times(tint.at(along, id.to_bits())).pack().reinterpret();
+        }
+        extent.include(F::counting(simd).lt((count - first) as f32), [at.x, at.y], [x.abs(), y.abs()]);
+        let pair =
+            [at.x - x, at.y - y, at.z, color, u, zero, one, one, at.x + x, at.y + y, at.z, color, u, one, one, one];
+        F::store_records(pair, &mut vertices[16 * first..]);
+    }
+    extent.to_rect()
+}

@@ -1,0 +1,117 @@
+//! Functions as plain polynomials, because a CPU's own versions differ from level to level.
+
+use std::f32::consts::{FRAC_PI_2, LN_2, PI};
+
+use super::{Bits, F, Operand, Simd};
+
+/// Added to a number below 2²², it leaves that number, rounded, in the lowest bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+impl<S: Simd> F<S> {
+    #[inline(always)]
+    pub fn clamp(self, least: impl Operand<S>, most: impl Operand<S>) -> Self {
+        self.max(least).min(most)
+    }
+
+    /// Clamped to 0..1.
+    #[inline(always)]
+    pub fn share(self) -> Self {
+        self.clamp(0.0, 1.0)
+    }
+
+    /// The nearest whole number in the lowest 22 bits. The bits above them are not zero.
+    #[inline(always)]
+    pub fn low_bits(self) -> Bits<S> {
+        (self + ROUNDER).to_bits()
+    }
+
+    /// The signed distance from the nearest whole number.
+    #[inline(always)]
+    pub fn off_whole(self) -> Self {
+        self - ((self + ROUNDER) - ROUNDER)
+    }
+
+    /// The coefficients start with the constant one.
+    #[inline(always)]
+    fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
+        let mut sum = Self::splat(self.simd(), coefficients[N - 1]);
+        for power in (0..N - 1).rev() {
+            sum = sum * self + coefficients[power];
+        }
+        sum
+    }
+
+    /// The sine, and one minus the cosine, of this many turns. Both stay precise for small angles.
+    #[inline(always)]
+    pub fn sin_versine(self) -> (Self, Self) {
+        let half = self.off_whole() * PI;
+        let square = half * half;
+        let sin = half * square.polynomial([0.999_996_6, -0.166_648_24, 0.008_306_29, -0.000_183_63]);
+        let cos = square.polynomial([1.0, -0.499_999_05, 0.041_663_58, -0.001_385_37, 0.000_023_15]);
+        ((sin + sin) * cos, (sin + sin) * sin)
+    }
+
+    /// The sine and cosine of this many turns.
+    #[inline(always)]
+    pub fn sin_cos(self) -> (Self, Self) {
+        let (sin, versine) = self.sin_versine();
+        (sin, 1.0 - versine)
+    }
+
+    /// Degrees from +x toward +y of the point (`x`, `self`).
+    #[inline(always)]
+    pub fn atan2_degrees(self, x: Self) -> Self {
+        let (rise, run) = (self.abs(), x.abs());
+        let slope = rise.min(run) / rise.max(run).max(1e-30);
+        let angle = slope * (slope * slope).polynomial([0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1]);
+        let angle = rise.gt(run).select(FRAC_PI_2 - angle, angle);
+        x.lt(0.0).select(PI - angle, angle).with_sign_of(self) * (180.0 / PI)
+    }
+
+    /// Two to the power of a number that is at most 0.
+    #[inline(always)]
+    pub fn exp2(self) -> Self {
+        let power = self.max(-60.0);
+        let rest = (power.off_whole() * LN_2).polynomial([1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
+        rest * ((power.low_bits() + 127) << 23).reinterpret()
+    }
+
+    /// The cube root of a number from 0 to 1.
+    #[inline(always)]
+    pub fn cbrt(self) -> Self {
+        let cube = self.max(1e-9);
+        let fourth_root = cube.sqrt().sqrt();
+        let mut root = fourth_root * fourth_root.sqrt().sqrt();
+        for _ in 0..3 {
+            root = (root + root + cube / (root * root)) * (1.0 / 3.0);
+        }
+        root
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::lanes::dispatch;
+
+    #[test]
+    fn the_polynomials_match_the_standard_library() {
+        fn check<S: Simd>(simd: S) {
+            let near = |lanes: F<S>, wanted: f32, slack: f32| {
+                assert!((lanes.least() - wanted).abs() <= slack, "{} is not {wanted}", lanes.least());
+            };
+            for share in (0..=1000).map(|index| index as f32 / 1000.0) {
+                let turns = 4.0 * share - 2.0;
+                let ((sin, cos), wanted) = (F::splat(simd, turns).sin_cos(), (turns * 2.0 * PI).sin_cos());
+                near(sin, wanted.0, 1e-5);
+                near(cos, wanted.1, 1e-5);
+                near(sin.atan2_degrees(cos), sin.least().atan2(cos.least()).to_degrees(), 1e-3);
+                near(F::splat(simd, -12.0 * share).exp2(), (-12.0 * share).exp2(), 1e-5);
+                near(F::splat(simd, share.powi(3)).cbrt(), share.max(0.001), 1e-5);
+            }
+        }
+        dispatch!(Level::new(), simd => check(simd));
+    }
+}

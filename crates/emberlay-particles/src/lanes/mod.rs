@@ -1,0 +1,300 @@
+//! Numbers for as many particles as the CPU's vectors hold.
+//!
+//! Every operation here is exactly rounded and works on each lane alone, so results are the same on every SIMD level.
+//! A function that takes lanes must be `#[inline(always)]` and use no closure: anything left out of line is compiled
+//! without the dispatched level's instructions.
+
+mod math;
+mod vector;
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+pub use fearless_simd::Simd;
+use fearless_simd::{Level, prelude::*};
+pub use vector::{Axes, Extent, Rgba, V3};
+
+/// Runs a kernel on a level. It has one level fewer than `fearless_simd::dispatch`, as each adds to the build time:
+/// the few x86 CPUs without AVX2 all take the baseline.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $kernel:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = match ($level.as_avx512(), $level.as_avx2()) {
+            (Some($simd), _) => $crate::lanes::dispatch!(@on $simd => $kernel),
+            (_, Some($simd)) => $crate::lanes::dispatch!(@on $simd => $kernel),
+            _ => {
+                let $simd = $level.as_sse2().expect("x86-64 has SSE2");
+                $crate::lanes::dispatch!(@on $simd => $kernel)
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!($level, $simd => $kernel);
+        result
+    }};
+    (@on $simd:ident => $kernel:expr) => {
+        $crate::lanes::Simd::vectorize($simd, #[inline(always)] || $kernel)
+    };
+}
+
+pub(crate) use dispatch;
+
+/// The most lanes on any level.
+pub const WIDEST: usize = 16;
+
+/// How many lanes a level has.
+pub fn width_of(level: Level) -> usize {
+    fn width<S: Simd>(_: S) -> usize {
+        F::<S>::WIDTH
+    }
+    dispatch!(level, simd => width(simd))
+}
+
+/// An `f32` in each lane.
+#[derive(Clone, Copy)]
+pub struct F<S: Simd>(S::f32s);
+
+/// A `u32` in each lane.
+#[derive(Clone, Copy)]
+pub struct Bits<S: Simd>(S::u32s);
+
+/// A `bool` in each lane.
+#[derive(Clone, Copy)]
+pub struct Mask<S: Simd>(S::mask32s);
+
+/// Lanes, or one number that stands for itself in each lane.
+pub trait Operand<S: Simd>: Copy {
+    fn lanes(self, simd: S) -> F<S>;
+}
+
+impl<S: Simd> Operand<S> for F<S> {
+    #[inline(always)]
+    fn lanes(self, _: S) -> Self {
+        self
+    }
+}
+
+impl<S: Simd> Operand<S> for f32 {
+    #[inline(always)]
+    fn lanes(self, simd: S) -> F<S> {
+        F::splat(simd, self)
+    }
+}
+
+macro_rules! arithmetic {
+    ($($trait:ident $method:ident),+) => {$(
+        impl<S: Simd, T: Operand<S>> $trait<T> for F<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                Self(self.0.$method(other.lanes(self.simd()).0))
+            }
+        }
+
+        impl<S: Simd> $trait<F<S>> for f32 {
+            type Output = F<S>;
+
+            #[inline(always)]
+            fn $method(self, other: F<S>) -> F<S> {
+                F::splat(other.simd(), self).$method(other)
+            }
+        }
+    )+};
+}
+
+macro_rules! forward {
+    ($($trait:ident $method:ident: $type:ident, |$other:ident: $operand:ty| $inner:expr;)+) => {$(
+        impl<S: Simd> $trait<$operand> for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $other: $operand) -> Self {
+                Self(self.0.$method($inner))
+            }
+        }
+    )+};
+}
+
+macro_rules! binary {
+    ($($name:ident = $method:ident -> $result:ident),+) => {$(
+        #[inline(always)]
+        pub fn $name(self, other: impl Operand<S>) -> $result<S> {
+            $result(self.0.$method(other.lanes(self.simd()).0))
+        }
+    )+};
+}
+
+macro_rules! unary {
+    ($($name:ident),+) => {$(
+        #[inline(always)]
+        pub fn $name(self) -> Self {
+            Self(self.0.$name())
+        }
+    )+};
+}
+
+arithmetic!(Add add, Sub sub, Mul mul, Div div);
+
+forward! {
+    Add add: Bits, |other: u32| other;
+    Mul mul: Bits, |other: u32| other;
+    Shl shl: Bits, |other: u32| other;
+    Shr shr: Bits, |other: u32| other;
+    BitAnd bitand: Bits, |other: u32| other;
+    BitOr bitor: Bits, |other: Self| other.0;
+    BitXor bitxor: Bits, |other: Self| other.0;
+    BitAnd bitand: Mask, |other: Self| other.0;
+    BitOr bitor: Mask, |other: Self| other.0;
+}
+
+impl<S: Simd> Neg for F<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<S: Simd> Not for Mask<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl<S: Simd> F<S> {
+    pub const WIDTH: usize = S::f32s::LEN;
+
+    binary!(min = min -> F, max = max -> F, with_sign_of = copysign -> F);
+    binary!(lt = simd_lt -> Mask, le = simd_le -> Mask, gt = simd_gt -> Mask, ge = simd_ge -> Mask);
+    unary!(abs, sqrt, floor);
+
+    #[inline(always)]
+    pub fn simd(self) -> S {
+        self.0.token()
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: f32) -> Self {
+        Self(S::f32s::splat(simd, value))
+    }
+
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    pub fn counting(simd: S) -> Self {
+        Self::load(simd, &[0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.])
+    }
+
+    /// The first numbers of the slice.
+    #[inline(always)]
+    pub fn load(simd: S, from: &[f32]) -> Self {
+        Self(S::f32s::from_slice(simd, &from[..Self::WIDTH]))
+    }
+
+    /// Overwrites the first numbers of the slice.
+    #[inline(always)]
+    pub fn store(self, to: &mut [f32]) {
+        self.0.store_slice(&mut to[..Self::WIDTH]);
+    }
+
+    /// The lanes, and zeros after them.
+    #[inline(always)]
+    pub fn to_array(self) -> [f32; WIDEST] {
+        let mut array = [0.0; WIDEST];
+        self.store(&mut array);
+        array
+    }
+
+    #[inline(always)]
+    pub fn to_bits(self) -> Bits<S> {
+        Bits(self.0.to_bits())
+    }
+
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        self.0.reduce_min()
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> f32 {
+        self.0.reduce_max()
+    }
+
+    /// Moves the chosen lanes to the front, in order.
+    #[inline(always)]
+    pub fn compress(self, chosen: Mask<S>) -> Self {
+        Self(self.0.compress(chosen.0))
+    }
+
+    /// Deals its first lanes out to the chosen lanes of `other`.
+    #[inline(always)]
+    pub fn expand_into(self, chosen: Mask<S>, other: Self) -> Self {
+        Self(self.0.expand_merge(chosen.0, other.0))
+    }
+
+    /// Turns `N` fields into records of `N` numbers, one record for each lane. `N` is a power of two.
+    #[inline(always)]
+    pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
+        for _ in 0..N.ilog2() {
+            let before = fields;
+            for pair in 0..N / 2 {
+                let (low, high) = before[pair].0.interleave(before[pair + N / 2].0);
+                (fields[2 * pair], fields[2 * pair + 1]) = (Self(low), Self(high));
+            }
+        }
+        for (field, to) in fields.iter().zip(to[..N * Self::WIDTH].chunks_exact_mut(Self::WIDTH)) {
+            field.store(to);
+        }
+    }
+
+    /// The reverse of [`store_records`](Self::store_records).
+    #[inline(always)]
+    pub fn load_records<const N: usize>(simd: S, from: &[f32]) -> [Self; N] {
+        let mut fields = [Self::splat(simd, 0.0); N];
+        for (field, from) in fields.iter_mut().zip(from[..N * Self::WIDTH].chunks_exact(Self::WIDTH)) {
+            *field = Self::load(simd, from);
+        }
+        for _ in 0..N.ilog2() {
+            let before = fields;
+            for pair in 0..N / 2 {
+                let (even, odd) = before[2 * pair].0.deinterleave(before[2 * pair + 1].0);
+                (fields[pair], fields[pair + N / 2]) = (Self(even), Self(odd));
+            }
+        }
+        fields
+    }
+}
+
+impl<S: Simd> Bits<S> {
+    /// The same bits, taken as floats.
+    #[inline(always)]
+    pub fn reinterpret(self) -> F<S> {
+        F(S::f32s::from_bits(self.0))
+    }
+
+    /// The same numbers, which must be below 2³¹.
+    #[inline(always)]
+    pub fn to_float(self) -> F<S> {
+        F(self.0.cast_signed().to_float())
+    }
+}
+
+impl<S: Simd> Mask<S> {
+    #[inline(always)]
+    pub fn select(self, yes: impl Operand<S>, no: impl Operand<S>) -> F<S> {
+        let simd = self.0.token();
+        F(self.0.select(yes.lanes(simd).0, no.lanes(simd).0))
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.to_bitmask().count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any_true()
+    }
+}

@@ -1,0 +1,338 @@
+//! Where particles are kept.
+//!
+//! One allocation holds blocks of as many particles as a vector has lanes, and a block has a row for each attribute:
+//!
+//! ```text
+//! | x x x x | y y y y | z z z z | .. | age age age age | .. || x x x x | y y y y | ..
+//! ```
+//!
+//! So a pass reads one stream of aligned vectors. Slots are in order of birth. A dead particle keeps its slot, as a
+//! hole that passes mask out, until there are enough holes to pay for closing them.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::Level;
+use glam::Vec3A;
+
+use crate::lanes::{self, Bits, F, Mask, Simd, V3, WIDEST, dispatch};
+
+/// The rows that every emitter has. Those of its modules follow.
+pub mod row {
+    pub const POSITION: usize = 0;
+    pub const VELOCITY: usize = 3;
+    /// Seconds. It is negative for a particle that is born later in the coming step.
+    pub const AGE: usize = 6;
+    /// One over the lifetime.
+    pub const PACE: usize = 7;
+    pub const SIZE: usize = 8;
+    /// Degrees about z.
+    pub const ROLL: usize = 9;
+    pub const COLOR: usize = 10;
+    pub const ID: usize = 11;
+    pub const FIXED: usize = 12;
+}
+
+/// The share of its lifetime at which a particle is dead. The margin lets one that lasts exactly one loop be seen
+/// until the next is born, whichever way its age was rounded.
+pub const END: f32 = 1.000_01;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([f32; WIDEST]);
+
+#[derive(Clone, Debug)]
+pub struct Pool {
+    lines: Vec<CacheLine>,
+    pub level: Level,
+    width: usize,
+    rows: usize,
+    capacity: usize,
+    /// Slots in use, holes included. The rest of the last block is dead.
+    len: usize,
+    pub live: usize,
+}
+
+impl Pool {
+    pub fn new(level: Level, rows: usize) -> Self {
+        Self { lines: Vec::new(), level, width: lanes::width_of(level), rows, capacity: 0, len: 0, live: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lines.capacity() * size_of::<CacheLine>()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn clear(&mut self) {
+        (self.len, self.live) = (0, 0);
+    }
+
+    /// The start of the block that holds this slot.
+    #[inline]
+    pub fn block_start(&self, slot: usize) -> usize {
+        slot & !(self.width - 1)
+    }
+
+    #[inline]
+    fn used(&self) -> usize {
+        self.block_start(self.len + self.width - 1) * self.rows
+    }
+
+    /// The blocks in use.
+    #[inline]
+    pub fn data(&self) -> &[f32] {
+        &bytemuck::cast_slice(&self.lines)[..self.used()]
+    }
+
+    #[inline]
+    pub fn data_mut(&mut self) -> &mut [f32] {
+        let used = self.used();
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..used]
+    }
+
+    #[inline]
+    fn index(&self, slot: usize, row: usize) -> usize {
+        self.block_start(slot) * self.rows + row * self.width + (slot & (self.width - 1))
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize, row: usize) -> f32 {
+        bytemuck::cast_slice(&self.lines)[self.index(slot, row)]
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: usize, row: usize, value: f32) {
+        let index = self.index(slot, row);
+        bytemuck::cast_slice_mut(&mut self.lines)[index] = value;
+    }
+
+    #[inline]
+    pub fn bits(&self, slot: usize, row: usize) -> u32 {
+        self.get(slot, row).to_bits()
+    }
+
+    #[inline]
+    pub fn set_bits(&mut self, slot: usize, row: usize, bits: u32) {
+        self.set(slot, row, f32::from_bits(bits));
+    }
+
+    #[inline]
+    pub fn vector(&self, slot: usize, row: usize) -> Vec3A {
+        Vec3A::new(self.get(slot, row), self.get(slot, row + 1), self.get(slot, row + 2))
+    }
+
+    #[inline]
+    pub fn set_vector(&mut self, slot: usize, row: usize, vector: Vec3A) {
+        (0..3).for_each(|axis| self.set(slot, row + axis, vector[axis]));
+    }
+
+    /// How far through its life the particle is.
+    #[inline]
+    pub fn progress(&self, slot: usize) -> f32 {
+        self.get(slot, row::AGE) * self.get(slot, row::PACE)
+    }
+
+    #[inline]
+    pub fn is_alive(&self, slot: usize) -> bool {
+        self.progress(slot) < END
+    }
+
+    pub fn live_slots(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.len).filter(|&slot| self.is_alive(slot))
+    }
+
+    /// Takes `count` more slots, and gives the first. The caller sets their age to at most 0, which makes them live.
+    #[inline]
+    pub fn append(&mut self, count: usize) -> usize {
+        if self.len + count > self.capacity {
+            self.make_room(count);
+        }
+        let (first, unused) = (self.len, self.used());
+        (self.len, self.live) = (first + count, self.live + count);
+        let (width, rows) = (self.width, self.rows);
+        let mut fresh = &mut self.data_mut()[unused..];
+        while let Some(block) = fresh.split_off_mut(..width * rows) {
+            block[row::AGE * width..][..2 * width].fill(END);
+        }
+        first
+    }
+
+    fn make_room(&mut self, count: usize) {
+        self.close_holes();
+        let needed = self.len + count;
+        if needed + needed / 16 > self.capacity {
+            self.grow_to(needed + needed / 6 + 8);
+        }
+    }
+
+    fn grow_to(&mut self, slots: usize) {
+        self.capacity = slots.next_multiple_of(WIDEST);
+        let lines = self.capacity / WIDEST * self.rows;
+        self.lines.reserve_exact(lines - self.lines.len());
+        self.lines.resize(lines, CacheLine::zeroed());
+    }
+
+    /// Gives it the same slots as `other`, to hold values that are worked out from them.
+    pub fn mirror(&mut self, other: &Self) {
+        if self.capacity < other.capacity {
+            self.grow_to(other.capacity);
+        }
+        self.len = other.len;
+    }
+
+    /// Closes the holes, if they cost more than that does.
+    #[inline]
+    pub fn tidy(&mut self) {
+        if self.live == 0 {
+            self.clear();
+        } else if self.len - self.live > self.len / 8 + 4 {
+            self.close_holes();
+        }
+    }
+
+    fn close_holes(&mut self) {
+        if self.live < self.len {
+            let (level, rows) = (self.level, self.rows);
+            self.len = dispatch!(level, simd => compact(simd, self.data_mut(), rows));
+            self.live = self.len;
+            for slot in self.len..self.block_start(self.len + self.width - 1) {
+                self.set(slot, row::AGE, END);
+                self.set(slot, row::PACE, END);
+            }
+        }
+    }
+
+    /// How many will still be alive after this many seconds.
+    pub fn survivors(&self, seconds: f32) -> usize {
+        #[inline(always)]
+        fn count<S: Simd>(simd: S, pool: &Pool, seconds: f32) -> usize {
+            let mut count = 0;
+            for block in blocks(simd, pool.data(), pool.rows) {
+                count += ((block.get(row::AGE) + seconds) * block.get(row::PACE)).lt(END).count();
+            }
+            count
+        }
+        dispatch!(self.level, simd => count(simd, self, seconds))
+    }
+}
+
+/// Moves the live particles to the front, in order, and counts them.
+#[inline(always)]
+fn compact<S: Simd>(simd: S, data: &mut [f32], rows: usize) -> usize {
+    let (width, mut kept) = (F::<S>::WIDTH, 0);
+    let stride = width * rows;
+    for from in (0..data.len()).step_by(stride) {
+        let alive = Block { simd, data: &data[from..] }.alive();
+        let (to, taken, count) = (kept / width * stride, kept % width, alive.count());
+        kept += count;
+        if count == 0 || (count == width && to == from) {
+            continue;
+        }
+        // The survivors fill up one block, and what is left of them starts the next, unless that is still to be read.
+        let free = F::counting(simd).ge(taken as f32);
+        let left_over = F::counting(simd).ge((width - taken) as f32);
+        for row in (0..stride).step_by(width) {
+            let packed = F::load(simd, &data[from + row..]).compress(alive);
+            packed.expand_into(free, F::load(simd, &data[to + row..])).store(&mut data[to + row..]);
+            if to < from {
+                packed.compress(left_over).store(&mut data[to + stride + row..]);
+            }
+        }
+    }
+    kept
+}
+
+/// One vector's worth of particles.
+pub struct Block<S: Simd, D> {
+    pub simd: S,
+    data: D,
+}
+
+pub struct Blocks<S: Simd, D> {
+    simd: S,
+    rest: D,
+    stride: usize,
+}
+
+/// The blocks of a pool's data, which has this many rows.
+#[inline(always)]
+pub fn blocks<S: Simd, D>(simd: S, data: D, rows: usize) -> Blocks<S, D> {
+    Blocks { simd, rest: data, stride: rows * F::<S>::WIDTH }
+}
+
+impl<'a, S: Simd> Iterator for Blocks<S, &'a [f32]> {
+    type Item = Block<S, &'a [f32]>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(Block { simd: self.simd, data: self.rest.split_off(..self.stride)? })
+    }
+}
+
+impl<'a, S: Simd> Iterator for Blocks<S, &'a mut [f32]> {
+    type Item = Block<S, &'a mut [f32]>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(Block { simd: self.simd, data: self.rest.split_off_mut(..self.stride)? })
+    }
+}
+
+impl<S: Simd, D: Deref<Target = [f32]>> Block<S, D> {
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> F<S> {
+        F::load(self.simd, &self.data[row * F::<S>::WIDTH..])
+    }
+
+    #[inline(always)]
+    pub fn bits(&self, row: usize) -> Bits<S> {
+        self.get(row).to_bits()
+    }
+
+    #[inline(always)]
+    pub fn vector(&self, row: usize) -> V3<S> {
+        V3::new(self.get(row), self.get(row + 1), self.get(row + 2))
+    }
+
+    #[inline(always)]
+    pub fn progress(&self) -> F<S> {
+        self.get(row::AGE) * self.get(row::PACE)
+    }
+
+    #[inline(always)]
+    pub fn alive(&self) -> Mask<S> {
+        self.progress().lt(END)
+    }
+}
+
+impl<S: Simd, D: DerefMut<Target = [f32]>> Block<S, D> {
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: F<S>) {
+        value.store(&mut self.data[row * F::<S>::WIDTH..]);
+    }
+
+    #[inline(always)]
+    pub fn set_vector(&mut self, row: usize, vector: V3<S>) {
+        self.set(row, vector.x);
+        self.set(row + 1, vector.y);
+        self.set(row + 2, vector.z);
+    }
+
+    /// Sets only the chosen lanes.
+    #[inline(always)]
+    pub fn merge(&mut self, chosen: Mask<S>, row: usize, value: F<S>) {
+        self.set(row, chosen.select(value, self.get(row)));
+    }
+
+    #[inline(always)]
+    pub fn merge_vector(&mut self, chosen: Mask<S>, row: usize, vector: V3<S>) {
+        self.set_vector(row, vector.or(chosen, self.vector(row)));
+    }
+}

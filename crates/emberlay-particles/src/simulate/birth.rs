@@ -1,0 +1,199 @@
+//! Turns seeds into particles.
+//!
+//! Emission leaves a seed in each new slot, in the rows that the particle will have:
+//!
+//! | Row | What a seed keeps there | When |
+//! |---|---|---|
+//! | age | minus the seconds from the start of the step to the birth | always |
+//! | pace | how far through its loop the emitter is then | if start values are curves |
+//! | roll | the share of the way along the shape | if the shape has a sweep |
+//! | position, velocity, size, colour, `legacy` | what its parent passes on | in a sub-emitter |
+
+use glam::{Affine3A, Mat3A, Vec3A};
+
+use super::{Step, shape::Source};
+use crate::{
+    Axis, DrawMode, Emitter, InheritMode, ShapeKind, Space,
+    compile::{
+        Plan,
+        values::{Number, Tint, Triple, Turns},
+    },
+    lanes::{Bits, F, Rgba, Simd, V3, dispatch},
+    pool::{Pool, blocks, row},
+    random::{Purpose, hash_lanes},
+};
+
+/// An emitter's start values.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub source: Source,
+    lifetime: Number,
+    speed: Number,
+    size: Triple,
+    rotation: Turns,
+    color: Tint,
+    /// The share of the emitter's or parent's velocity that becomes the particle's own.
+    inherit: Option<Number>,
+    /// Whether seeds must hold their phase.
+    pub needs_phase: bool,
+    /// Unity leaves the emitter's scale out of the start speed when there is no shape.
+    scales_speed: bool,
+    /// 1 if the roll is clockwise, as a billboard's is, and otherwise -1.
+    pub clockwise: f32,
+}
+
+impl Start {
+    pub fn new(emitter: &Emitter, source: Source, is_sub: bool) -> Self {
+        let speed = Number::new(&emitter.speed, Purpose::Speed.channel());
+        let inherit =
+            emitter.inherit_velocity.as_ref().filter(|inherit| is_sub || inherit.mode == InheritMode::Initial);
+        let inherit = inherit.map(|inherit| Number::new(&inherit.factor, Purpose::Inherit.channel()));
+        Self {
+            source,
+            lifetime: Number::new(&emitter.lifetime, Purpose::Lifetime.channel()),
+            needs_phase: is_sub || speed.changes_with_time(),
+            speed,
+            size: Triple::size(&emitter.size, Purpose::Size.channel()),
+            rotation: Turns::new(&emitter.rotation, Purpose::Rotation.channel()),
+            color: Tint::new(&emitter.color, Purpose::Color.channel()),
+            inherit: inherit.filter(|factor| !factor.changes_with_time()),
+            scales_speed: emitter.shape.kind != ShapeKind::Point || emitter.shape.axis != Axis::Z,
+            clockwise: if emitter.draw.mode == DrawMode::Mesh { -1.0 } else { 1.0 },
+        }
+    }
+}
+
+/// The last seeds of a pool.
+pub struct Seeds {
+    pub count: usize,
+    /// The emitter's key plus the first one's birth index.
+    pub first_id: u32,
+    /// How far through its loop the emitter is at the end of the step.
+    pub phase: f32,
+}
+
+/// How an emitter's births get into the world.
+struct IntoWorld {
+    before: Affine3A,
+    after: Affine3A,
+    velocity: Mat3A,
+}
+
+pub fn sprout(plan: &Plan, pool: &mut Pool, seeds: &Seeds, step: &Step) {
+    let world = plan.spaces.is_world().then(|| IntoWorld {
+        before: plan.spaces.simulated_from_emitter(step.before),
+        after: plan.spaces.simulated_from_emitter(step.after),
+        velocity: match plan.start.scales_speed {
+            true => plan.spaces.velocity_from(Space::Local, step.after),
+            false => step.after.turn * plan.spaces.eye.node_from_effect * plan.spaces.orientation,
+        },
+    });
+    dispatch!(pool.level, simd => sprout_lanes(simd, plan, pool, seeds, step, world.as_ref()));
+}
+
+#[inline(always)]
+fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, step: &Step, world: Option<&IntoWorld>) {
+    let (start, rows, width) = (&plan.start, &plan.rows, F::<S>::WIDTH);
+    let (zero, end, first) = (F::splat(simd, 0.0), pool.len(), pool.len() - seeds.count);
+    let first_block = pool.block_start(first);
+    let data = &mut pool.data_mut()[first_block * rows.count..];
+    for (mut block, slot) in blocks(simd, data, rows.count).zip((first_block..).step_by(width)) {
+        let lanes = first.saturating_sub(slot)..(end - slot).min(width);
+        let fresh = F::counting(simd).ge(lanes.start as f32) & F::counting(simd).lt(lanes.end as f32);
+        let index = F::counting(simd).low_bits() & 15;
+        let id = hash_lanes(index + seeds.first_id.wrapping_add(slot.wrapping_sub(first) as u32));
+        // Unity reads the speed at the moment of birth, and the other start values at the end of the step.
+        let at_birth = if start.needs_phase { block.get(row::PACE) } else { zero };
+        let phase = if plan.is_sub { at_birth } else { zero + seeds.phase };
+
+        let starts = start.source.starts(id, block.get(row::ROLL), lanes, step.outline);
+        let (mut position, mut direction) = (starts.position, starts.direction);
+        let (mut lifetime, mut size) = (start.lifetime.at(phase, id), start.size.at(phase, id));
+        let mut rotation = start.rotation.add_to(V3::all(zero), plan.motion.spin_sign(id), phase, id);
+        let mut color = Rgba::splat(simd, [255.0; 4]);
+        if let Some(taken) = starts.color {
+            color = Rgba::unpack(taken);
+        }
+        color = color.times(start.color.at(phase, id));
+        if start.source.shape.align_to_direction {
+            rotation = rotation + aligned(plan, direction, step);
+        }
+
+        let mut carried = V3::all(zero);
+        if let Some(world) = world {
+            direction = direction.turned(&world.velocity);
+            position = if plan.is_sub {
+                position.turned(&world.after.matrix3)
+            } else {
+                let share = block.get(row::AGE) * (-1.0 / (step.seconds * plan.speed).max(1e-9));
+                carried = V3::splat(simd, step.velocity_of(&plan.spaces) / plan.speed.max(1e-9));
+                position.placed(&world.before).lerp(position.placed(&world.after), share)
+            };
+        }
+        if plan.is_sub {
+            position = position + block.vector(row::POSITION);
+            carried = block.vector(row::VELOCITY);
+            size = size.times(block.get(row::SIZE));
+            color = color.times(Rgba::unpack(block.bits(row::COLOR))).times(Rgba::splat(simd, [1.0 / 255.0; 4]));
+        }
+        if let Some(legacy) = rows.legacy {
+            lifetime = lifetime * block.get(legacy);
+            rotation.z = rotation.z + block.get(legacy + 1);
+        }
+        let mut velocity = direction.times(start.speed.at(at_birth, id));
+        if let Some(factor) = &start.inherit {
+            velocity = velocity + carried.times(factor.at(zero, id));
+        }
+
+        block.merge_vector(fresh, row::POSITION, position);
+        block.merge_vector(fresh, row::VELOCITY, velocity);
+        block.merge(fresh, row::PACE, 1.0 / lifetime.max(1e-6));
+        block.merge(fresh, row::SIZE, size.x);
+        block.merge(fresh, row::ROLL, rotation.z);
+        block.merge(fresh, row::COLOR, color.pack().reinterpret());
+        block.merge(fresh, row::ID, id.reinterpret());
+        if rows.count > row::FIXED {
+            let scale = V3::splat(simd, step.after.scale);
+            let optional = [
+                (rows.size, &[size.y, size.z][..]),
+                (rows.tumble, &[rotation.x, rotation.y]),
+                (rows.scale, &[scale.x, scale.y, scale.z]),
+                (rows.carried, &[carried.x, carried.y, carried.z]),
+                (rows.departure, &[departure(plan, zero, id)]),
+                (rows.trail, &[zero]),
+                (rows.clock, &[zero]),
+            ];
+            for (first, values) in optional {
+                for (offset, &value) in values.iter().enumerate() {
+                    if let Some(first) = first {
+                        block.merge(fresh, first + offset, value);
+                    }
+                }
+            }
+            for owed in rows.owed.clone() {
+                block.merge(fresh, owed, zero);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn departure<S: Simd>(plan: &Plan, zero: F<S>, id: Bits<S>) -> F<S> {
+    match &plan.motion.flight {
+        Some(flight) => flight.delay.at(zero, id),
+        None => zero,
+    }
+}
+
+/// The angles that turn a particle to its direction.
+#[inline(always)]
+fn aligned<S: Simd>(plan: &Plan, direction: V3<S>, step: &Step) -> V3<S> {
+    let zero = V3::splat(direction.x.simd(), Vec3A::ZERO);
+    if plan.start.source.shape.axis == Axis::Z {
+        let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
+        return V3 { x: -direction.y.atan2_degrees(level), y: direction.x.atan2_degrees(direction.z), ..zero };
+    }
+    let drawn = plan.spaces.drawn_from_simulated().matrix3 * plan.spaces.velocity_from(Space::Local, step.after);
+    let seen = direction.turned(&drawn);
+    V3 { z: seen.x.atan2_degrees(seen.y) * plan.start.clockwise, ..zero }
+}

@@ -1,0 +1,93 @@
+//! Emission, births and motion.
+
+mod birth;
+mod collision;
+mod flight;
+mod forces;
+mod motion;
+mod node;
+mod noise;
+mod schedule;
+mod shape;
+mod sub_emitters;
+mod surface;
+mod system;
+mod trails;
+
+pub use birth::Start;
+use glam::{Vec2, Vec3A};
+pub use motion::Motion;
+pub use node::{Outline, Pose};
+pub use noise::Turbulence;
+pub use schedule::Schedule;
+pub use shape::Source;
+pub use sub_emitters::Link;
+pub use surface::Surface;
+pub use system::System;
+pub use trails::{Appearance, Trails};
+
+use crate::{Simulation, compile::spaces::Spaces};
+
+/// One step of a whole simulation.
+pub struct Step<'a> {
+    /// The simulation's time before it.
+    pub from: f64,
+    pub seconds: f32,
+    pub before: &'a Pose,
+    pub after: &'a Pose,
+    pub outline: &'a Outline,
+    pub target: Option<Vec2>,
+    /// Multiplies rates and bursts.
+    pub rate: f32,
+    pub emitting: bool,
+}
+
+impl Step<'_> {
+    /// How far an emitter moves through the world, without the node's scale.
+    fn way_of(&self, spaces: &Spaces) -> Vec3A {
+        let origin = spaces.node_from_emitter.translation.truncate();
+        let way = self.after.transform.transform_point2(origin) - self.before.transform.transform_point2(origin);
+        Vec3A::from(way.extend(0.0)) / self.after.scale.max(self.before.scale)
+    }
+
+    /// The velocity that an emitter passes on. Local particles move with it anyway.
+    fn velocity_of(&self, spaces: &Spaces) -> Vec3A {
+        if spaces.is_world() && self.seconds > 0.0 { self.way_of(spaces) / self.seconds } else { Vec3A::ZERO }
+    }
+}
+
+/// What one step may still do.
+pub struct Budget {
+    births: usize,
+    /// Burst cycles that may be looked at.
+    effort: usize,
+    /// Whether anything was refused.
+    pub exceeded: bool,
+}
+
+impl Budget {
+    pub fn new(live: usize) -> Self {
+        let births = Simulation::MAX_BIRTHS.min(Simulation::MAX_PARTICLES.saturating_sub(live));
+        Self { births, effort: Simulation::MAX_BIRTHS, exceeded: false }
+    }
+
+    /// How many of the births it allows.
+    fn spend_births(&mut self, wanted: usize) -> usize {
+        let allowed = wanted.min(self.births);
+        self.births -= allowed;
+        self.exceeded |= allowed < wanted;
+        allowed
+    }
+
+    fn spend_effort(&mut self) -> bool {
+        self.exceeded |= self.effort == 0;
+        self.effort = self.effort.saturating_sub(1);
+        self.effort > 0
+    }
+
+    /// About how many particles' steps the work that it has allowed is worth.
+    pub fn spent(&self, live: usize) -> usize {
+        let whole = Self::new(live);
+        8 * ((whole.births - self.births) + (whole.effort - self.effort))
+    }
+}

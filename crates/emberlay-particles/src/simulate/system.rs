@@ -1,0 +1,256 @@
+//! The state of one emitter in one simulation.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use glam::{Mat3A, Vec3A};
+
+use super::{
+    Budget, Pose, Step, Trails,
+    birth::{self, Seeds},
+    collision::Wall,
+    motion::{self, Weather},
+    schedule::{Births, Span},
+    sub_emitters::Parent,
+};
+use crate::{
+    Emitter, Particle, Space, Sweep,
+    compile::Plan,
+    draw::Looks,
+    pool::{Pool, row},
+    random::{Purpose, combine},
+};
+
+#[derive(Clone, Debug)]
+pub struct System {
+    pub pool: Pool,
+    /// How many are alive in each run of slots.
+    pub run_counts: Vec<u32>,
+    /// The root of its random numbers.
+    pub(super) key: u32,
+    births: u32,
+    steps: u32,
+    /// How many of the last slots hold seeds.
+    seeds: usize,
+    /// How many will die in the coming step, once the cap has made that worth knowing.
+    dying: Option<usize>,
+    /// How many died in the last step.
+    pub died: usize,
+    pub delay: f64,
+    owed: f32,
+    scroll: f64,
+    walls: Vec<Wall>,
+    pub trails: Option<Box<Trails>>,
+    pub looks: Looks,
+}
+
+/// How the times of some births relate to the step.
+pub(super) struct Timing {
+    /// Their clock at the end of the step.
+    pub now: f64,
+    /// The emitter's own seconds for each second of that clock.
+    pub ratio: f32,
+    /// The length of a loop on that clock.
+    pub duration: f64,
+}
+
+impl System {
+    pub fn new(plan: &Plan, level: Level) -> Self {
+        Self {
+            pool: Pool::new(level, plan.rows.count),
+            run_counts: Vec::new(),
+            key: 0,
+            births: 0,
+            steps: 0,
+            seeds: 0,
+            dying: None,
+            died: 0,
+            delay: 0.0,
+            owed: 0.0,
+            scroll: 0.0,
+            walls: Vec::new(),
+            trails: plan.rows.trail.map(|_| Box::default()),
+            looks: Looks::new(level),
+        }
+    }
+
+    pub fn set_seed(&mut self, emitter: &Emitter, seed: u64, index: usize) {
+        let (seed, index) = emitter.seed.map_or((seed, index as u32 + 1), |own| (own, 0));
+        self.key = combine(combine(seed as u32, (seed >> 32) as u32), index);
+    }
+
+    /// Sets the clock of emission back to the start.
+    pub fn rewind(&mut self, emitter: &Emitter, plan: &Plan) {
+        let delay = emitter.delay.at(0.0, Purpose::Emission.axis(3).of(self.key)).max(0.0);
+        (self.delay, self.owed) = (if plan.schedule.begin < 0.0 { 0.0 } else { delay.into() }, 0.0);
+    }
+
+    /// Makes the random numbers start over.
+    pub fn forget(&mut self) {
+        (self.births, self.steps, self.scroll) = (0, 0, 0.0);
+    }
+
+    pub fn clear(&mut self) {
+        self.pool.clear();
+        self.run_counts.clear();
+        self.trails.iter_mut().for_each(|trails| trails.clear());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pool.live == 0 && self.trails.as_ref().is_none_or(|trails| trails.is_empty())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pool.bytes() + self.looks.bytes() + self.trails.as_ref().map_or(0, |trails| trails.bytes())
+    }
+
+    fn clock(&self, plan: &Plan, time: f64) -> f64 {
+        time * f64::from(plan.speed) - self.delay
+    }
+
+    /// Sows particles for the coming step, which must take no time.
+    pub fn emit(&mut self, plan: &Plan, count: u32, step: &Step, budget: &mut Budget) {
+        let (now, duration) = (self.clock(plan, step.from), plan.schedule.duration);
+        let parent = plan.is_sub.then(|| Parent::none(plan, step.after));
+        self.sow(plan, Births::burst(count, now), &Timing { now, ratio: 1.0, duration }, parent.as_ref(), step, budget);
+    }
+
+    /// Takes the slots that the cap and the budget allow.
+    fn take_slots(&mut self, plan: &Plan, wanted: u32, step: &Step, budget: &mut Budget) -> Range<usize> {
+        let mut live = self.pool.live;
+        // Deaths in this step make room, unless a flight may put them off.
+        if live + wanted as usize > plan.max_particles && plan.motion.flight.is_none() {
+            live -= *self.dying.get_or_insert_with(|| live - self.pool.survivors(step.seconds * plan.speed));
+        }
+        let count = budget.spend_births((wanted as usize).min(plan.max_particles.saturating_sub(live)));
+        let first = self.pool.append(count);
+        first..first + count
+    }
+
+    /// Leaves seeds, as [`birth`] reads them.
+    pub(super) fn sow(
+        &mut self,
+        plan: &Plan,
+        births: Births,
+        timing: &Timing,
+        parent: Option<&Parent>,
+        step: &Step,
+        budget: &mut Budget,
+    ) {
+        let slots = self.take_slots(plan, births.count, step, budget);
+        let (source, seconds) = (&plan.start.source, step.seconds * plan.speed);
+        let sweeps = source.shape.sweep != Sweep::Random;
+        let dressed = sweeps || plan.start.needs_phase || plan.rows.ribbon.is_some();
+        for (slot, index) in slots.clone().zip(0_u32..) {
+            let time = births.first + f64::from(index) * births.interval;
+            let since = (timing.now - time).max(0.0) as f32;
+            self.pool.set(slot, row::AGE, (since * timing.ratio).min(seconds) - seconds);
+            if !dressed {
+                continue;
+            }
+            let phase = plan.schedule.phase(time, timing.duration);
+            self.pool.set(slot, row::PACE, parent.map_or(phase, |parent| parent.life));
+            if sweeps {
+                let burst = (births.interval == 0.0).then_some(slots.len() as u32);
+                self.pool.set(slot, row::ROLL, source.sweep(time, phase, index, burst));
+            }
+            if let (Some(row), Some(streak)) = (plan.rows.ribbon, &plan.streak) {
+                let birth = self.births.wrapping_add(self.seeds as u32 + index);
+                self.pool.set_bits(slot, row, streak.ribbon_of(birth, parent.map_or(0, |parent| parent.id)));
+            }
+            if let Some(parent) = parent {
+                parent.bequeath(plan, &mut self.pool, slot, since);
+            }
+        }
+        self.seeds += slots.len();
+    }
+
+    /// Emits, unless it is a sub-emitter, and moves everything on.
+    pub fn step(&mut self, plan: &Plan, step: &Step, budget: &mut Budget) {
+        self.pool.tidy();
+        let (schedule, seconds) = (&plan.schedule, step.seconds * plan.speed);
+        let (from, to) = (self.clock(plan, step.from), self.clock(plan, step.from + f64::from(step.seconds)));
+        if step.emitting && !plan.is_sub && seconds > 0.0 {
+            let distance = if schedule.per_distance.is_some() { step.way_of(&plan.spaces).length() } else { 0.0 };
+            let span = Span { from, to, duration: schedule.duration, distance, factor: step.rate, key: self.key };
+            let (timing, mut owed) = (Timing { now: to, ratio: 1.0, duration: schedule.duration }, self.owed);
+            schedule
+                .due(&span, &mut owed, budget, |births, budget| self.sow(plan, births, &timing, None, step, budget));
+            self.owed = owed;
+        }
+        (self.dying, self.steps) = (None, self.steps.wrapping_add(1));
+        let phase = schedule.phase(to, schedule.duration);
+        if self.seeds > 0 {
+            let seeds = Seeds { count: self.seeds, first_id: self.key.wrapping_add(self.births), phase };
+            birth::sprout(plan, &mut self.pool, &seeds, step);
+            (self.births, self.seeds) = (self.births.wrapping_add(self.seeds as u32), 0);
+        }
+        if let Some(scroll) = &plan.noise_scroll {
+            self.scroll += f64::from(scroll.at(phase, 0.5) * seconds);
+        }
+        if let Some(bounce) = &plan.motion.bounce {
+            self.walls.clear();
+            self.walls.extend(bounce.walls(&plan.spaces, step.after));
+        }
+        let (live, Self { key, scroll, steps: salt, .. }) = (self.pool.live, &*self);
+        let weather = Weather { seconds, phase, salt: *salt, key: *key, scroll: *scroll, walls: &self.walls, step };
+        motion::advance(plan, &mut self.pool, &weather, &mut self.run_counts);
+        self.died = live.saturating_sub(self.pool.live);
+        self.looks.expire();
+        if let (Some(trails), Some(streak)) = (&mut self.trails, &plan.streak) {
+            trails.step(plan, streak, &mut self.pool, &mut self.looks, step, budget);
+        }
+    }
+
+    /// Moves what lies in the world to another one.
+    pub fn rebase(&mut self, plan: &Plan, change: &Pose) {
+        let new_from_old = change.world_from_node();
+        if let (Some(trails), Some(streak)) = (&mut self.trails, &plan.streak)
+            && streak.space(plan) == Space::World
+        {
+            trails.rebase(change);
+        }
+        let Some(scale_row) = plan.rows.scale else { return };
+        let roll = plan.start.clockwise * -change.turn.x_axis.truncate().to_angle().to_degrees();
+        let squares = Mat3A::from_cols_array(&new_from_old.matrix3.to_cols_array().map(|entry| entry * entry));
+        let pool = &mut self.pool;
+        for slot in 0..pool.len() {
+            let scale = pool.vector(slot, scale_row);
+            let new_scale = (squares * (scale * scale)).map(f32::sqrt).max(Vec3A::splat(1e-9));
+            pool.set_vector(slot, scale_row, new_scale);
+            pool.set_vector(slot, row::POSITION, new_from_old.transform_point3a(pool.vector(slot, row::POSITION)));
+            pool.set(slot, row::ROLL, pool.get(slot, row::ROLL) + roll);
+            for row in [Some(row::VELOCITY), plan.rows.added, plan.rows.carried].into_iter().flatten() {
+                pool.set_vector(slot, row, new_from_old.matrix3 * (pool.vector(slot, row) * scale) / new_scale);
+            }
+        }
+    }
+
+    pub fn particles(&self, plan: &Plan) -> Vec<Particle> {
+        let (pool, mut looks) = (&self.pool, Looks::new(self.pool.level));
+        looks.refresh(plan, pool);
+        let axes = if plan.spaces.is_world() { plan.spaces.eye.node_from_effect.transpose() } else { Mat3A::IDENTITY };
+        let particle = |slot| {
+            let tumble = |axis| plan.rows.tumble.map_or(0.0, |row| pool.get(slot, row + axis));
+            Particle {
+                age: pool.get(slot, row::AGE),
+                lifetime: 1.0 / pool.get(slot, row::PACE),
+                position: (axes * pool.vector(slot, row::POSITION)).into(),
+                velocity: (axes * velocity(plan, pool, slot)).into(),
+                size: looks.size(slot).into(),
+                rotation: [tumble(0), tumble(1), pool.get(slot, row::ROLL)].into(),
+                color: looks.color(slot),
+            }
+        };
+        let mut particles: Vec<_> = pool.live_slots().map(particle).collect();
+        particles.sort_by(|first, second| second.age.total_cmp(&first.age));
+        particles
+    }
+}
+
+/// A particle's total velocity, in the units of its position.
+#[inline]
+pub(super) fn velocity(plan: &Plan, pool: &Pool, slot: usize) -> Vec3A {
+    let total = pool.vector(slot, row::VELOCITY) + plan.rows.added.map_or(Vec3A::ZERO, |row| pool.vector(slot, row));
+    plan.rows.scale.map_or(total, |row| total * pool.vector(slot, row))
+}

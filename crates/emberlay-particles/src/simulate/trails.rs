@@ -1,0 +1,276 @@
+//! The ways that particles have come.
+//!
+//! Each trail has a ring of points. All rings are equally long and lie in one vector, and they all double when one is
+//! full. Points are in the space that the trail is drawn in.
+
+use glam::{Vec3, Vec3A};
+
+use super::{Budget, Pose, Step, motion::DIED, system::velocity};
+use crate::{
+    Space,
+    compile::Plan,
+    draw::{Looks, Streak},
+    pool::{Pool, row},
+    random::Purpose,
+};
+
+const LONGEST_RING: usize = 1024;
+/// The most points that an emitter's rings hold together.
+const MOST_POINTS: usize = 1 << 22;
+
+/// What the `trail` row holds for a particle with no trail. Otherwise it is one more than the trail's index.
+const UNDECIDED: u32 = 0;
+const WITHOUT: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub position: Vec3,
+    /// The trail's age when its particle was here.
+    time: f32,
+    /// The length of the way up to here.
+    pub distance: f32,
+}
+
+/// What a trail takes from its particle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Appearance {
+    pub id: u32,
+    pub size: f32,
+    pub color: [u8; 4],
+    pub life: f32,
+}
+
+impl Appearance {
+    pub fn of(pool: &Pool, looks: &Looks, slot: usize) -> Self {
+        let life = pool.progress(slot).clamp(0.0, 1.0);
+        Self { id: pool.bits(slot, row::ID), size: looks.size(slot).x.abs(), color: looks.color(slot), life }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Hold {
+    #[default]
+    Free,
+    /// By the particle in this slot.
+    Particle(u32),
+    /// Its particle has died, and it is running out.
+    Loose,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    hold: Hold,
+    /// The part of its ring that is in use. These count up, and wrap at the ring's length.
+    oldest: usize,
+    next: usize,
+    head: Point,
+    age: f32,
+    /// How long a point lasts.
+    lifetime: f32,
+    /// The node's scale, for a trail in the world.
+    pub scale: f32,
+    /// How its particle looked when it died.
+    last_look: Appearance,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trails {
+    trails: Vec<Trail>,
+    free: Vec<u32>,
+    points: Vec<Point>,
+    /// A power of two.
+    ring: usize,
+}
+
+impl Default for Trails {
+    fn default() -> Self {
+        Self { trails: Vec::new(), free: Vec::new(), points: Vec::new(), ring: 4 }
+    }
+}
+
+impl Trails {
+    pub fn clear(&mut self) {
+        self.trails.clear();
+        self.free.clear();
+        self.points.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.free.len() == self.trails.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.trails.capacity() * size_of::<Trail>() + self.points.capacity() * size_of::<Point>()
+    }
+
+    /// At least as many as all trails have to draw.
+    pub fn point_count(&self) -> usize {
+        self.trails.iter().map(|trail| trail.next - trail.oldest + 1).sum()
+    }
+
+    #[inline]
+    fn point(&self, index: usize, number: usize) -> &Point {
+        &self.points[index * self.ring + (number & (self.ring - 1))]
+    }
+
+    fn open(&mut self, trail: Trail) -> Option<usize> {
+        let index = match self.free.pop() {
+            Some(index) => index as usize,
+            None if self.points.len() + self.ring > MOST_POINTS => return None,
+            None => {
+                self.points.resize(self.points.len() + self.ring, Point::default());
+                self.trails.push(Trail::default());
+                self.free.reserve(self.trails.capacity());
+                self.trails.len() - 1
+            }
+        };
+        self.trails[index] = trail;
+        self.keep_head(index);
+        Some(index)
+    }
+
+    fn close(&mut self, index: usize) {
+        self.trails[index] = Trail::default();
+        self.free.push(index as u32);
+    }
+
+    /// Adds the head to the ring.
+    #[inline]
+    fn keep_head(&mut self, index: usize) {
+        if self.trails[index].next - self.trails[index].oldest == self.ring {
+            self.make_room(index);
+        }
+        let trail = &mut self.trails[index];
+        self.points[index * self.ring + (trail.next & (self.ring - 1))] = trail.head;
+        trail.next += 1;
+    }
+
+    #[cold]
+    fn make_room(&mut self, index: usize) {
+        if self.ring < LONGEST_RING && 2 * self.points.len() <= MOST_POINTS {
+            // A ring written out twice has each point where the longer ring looks for it.
+            let mut points = Vec::with_capacity(2 * self.ring * self.trails.capacity());
+            self.points.chunks_exact(self.ring).for_each(|ring| points.extend(ring.iter().chain(ring)));
+            (self.points, self.ring) = (points, 2 * self.ring);
+        } else {
+            self.trails[index].oldest += 1;
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        plan: &Plan,
+        streak: &Streak,
+        pool: &mut Pool,
+        looks: &mut Looks,
+        step: &Step,
+        budget: &mut Budget,
+    ) {
+        let (Some(trail_row), Some(happened)) = (plan.rows.trail, plan.rows.happened) else { return };
+        let (space, seconds, desc) = (streak.space(plan), step.seconds * plan.speed, &streak.desc);
+        let drawn = plan.spaces.simulated_to(space, step.after);
+        let node_scale = if space == Space::World { step.after.scale.z } else { 1.0 };
+        let least_way = desc.min_distance * if plan.spaces.is_world() { 1.0 } else { plan.spaces.width_scale() };
+        for slot in 0..pool.len() {
+            let alive = pool.is_alive(slot);
+            if !alive && pool.get(slot, happened) as u32 & DIED == 0 {
+                continue;
+            }
+            let position = pool.vector(slot, row::POSITION);
+            if pool.bits(slot, trail_row) == UNDECIDED {
+                let (id, age) = (pool.bits(slot, row::ID), pool.get(slot, row::AGE));
+                let birthplace = drawn.transform_point3a(position - velocity(plan, pool, slot) * age);
+                let size = if desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
+                let trail = Trail {
+                    head: Point { position: birthplace.into(), time: 0.0, distance: 0.0 },
+                    age: age - seconds,
+                    lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size / pool.get(slot, row::PACE),
+                    scale: node_scale,
+                    ..Trail::default()
+                };
+                let opened = if streak.is_chosen(id) { Some(self.open(trail)) } else { None };
+                budget.exceeded |= opened == Some(None);
+                pool.set_bits(slot, trail_row, opened.flatten().map_or(WITHOUT, |index| index as u32 + 1));
+            }
+            let index = pool.bits(slot, trail_row) as usize - 1;
+            let Some(trail) = self.trails.get_mut(index) else { continue };
+            let position = drawn.transform_point3a(position);
+            let newest = &self.points[index * self.ring + ((trail.next - 1) & (self.ring - 1))];
+            let way = position.distance(newest.position.into());
+            trail.head =
+                Point { position: position.into(), time: trail.age + seconds, distance: newest.distance + way };
+            trail.hold = Hold::Particle(slot as u32);
+            if !alive && desc.die_with_particle {
+                self.close(index);
+            } else if !alive {
+                looks.refresh(plan, pool);
+                (trail.hold, trail.last_look) = (Hold::Loose, Appearance::of(pool, looks, slot));
+            } else if way > least_way * trail.scale {
+                self.keep_head(index);
+            }
+        }
+        self.age_by(seconds);
+    }
+
+    /// Drops the points that have run out, but for the last of them, which the tail is on its way from.
+    fn age_by(&mut self, seconds: f32) {
+        for index in 0..self.trails.len() {
+            let trail = &mut self.trails[index];
+            trail.age += seconds;
+            let (expired, ring) = (trail.age - trail.lifetime, &self.points[index * self.ring..][..self.ring]);
+            while trail.oldest + 1 < trail.next && ring[(trail.oldest + 1) & (self.ring - 1)].time <= expired {
+                trail.oldest += 1;
+            }
+            if trail.hold == Hold::Loose && trail.head.time <= expired {
+                self.close(index);
+            }
+        }
+    }
+
+    pub fn rebase(&mut self, change: &Pose) {
+        let new_from_old = change.world_from_node();
+        for point in self.points.iter_mut().chain(self.trails.iter_mut().map(|trail| &mut trail.head)) {
+            point.position = new_from_old.transform_point3(point.position);
+            point.distance *= change.scale.z;
+        }
+        self.trails.iter_mut().for_each(|trail| trail.scale *= change.scale.z);
+    }
+
+    /// Each trail with its look and its index. `looks` must be fresh.
+    pub fn iter<'a>(
+        &'a self,
+        pool: &'a Pool,
+        looks: &'a Looks,
+    ) -> impl Iterator<Item = (usize, &'a Trail, Appearance)> {
+        self.trails.iter().enumerate().filter_map(|(index, trail)| match trail.hold {
+            Hold::Free => None,
+            Hold::Particle(slot) => Some((index, trail, Appearance::of(pool, looks, slot as usize))),
+            Hold::Loose => Some((index, trail, trail.last_look)),
+        })
+    }
+
+    /// The points of a trail, from its head to its tail.
+    #[inline]
+    pub fn trace(&self, index: usize, mut visit: impl FnMut(&Point)) {
+        let trail = &self.trails[index];
+        let (mut newer, expired) = (&trail.head, trail.age - trail.lifetime);
+        visit(newer);
+        for number in (trail.oldest..trail.next).rev() {
+            let point = self.point(index, number);
+            if point.distance == newer.distance {
+                newer = point;
+            } else if point.time >= expired {
+                newer = point;
+                visit(point);
+            } else {
+                let share = ((newer.time - expired) / (newer.time - point.time).max(1e-9)).clamp(0.0, 1.0);
+                let position = Vec3A::from(newer.position).lerp(point.position.into(), share).into();
+                let distance = newer.distance + (point.distance - newer.distance) * share;
+                if distance < newer.distance {
+                    visit(&Point { position, time: expired, distance });
+                }
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! How time passes: frames, steps, and catching up after prewarming, seeking or sleep.
+
+use std::borrow::BorrowMut;
+
+use super::Simulation;
+use crate::{
+    Event, parallel,
+    simulate::{Budget, Pose, Step, System},
+};
+
+/// The frame that prewarming and seeking take.
+const REPLAY_FRAME: f32 = 1.0 / 60.0;
+/// A longer replay takes longer steps.
+const MOST_REPLAY_STEPS: u32 = 3600;
+/// A replay that has stepped this many particles takes the rest of its time in one step.
+const MOST_REPLAY_WORK: usize = 1 << 29;
+
+impl Simulation {
+    /// Moves on by one frame of this many seconds. Call it once a frame, after the `set_` methods.
+    pub fn advance(&mut self, seconds: f32) {
+        self.events.clear();
+        self.settled = self.settled.map(|_| true);
+        let seconds = seconds * self.time_scale;
+        if seconds > 0.0 && !self.paused && !self.announced {
+            let seconds = seconds.min(Self::MAX_FRAME);
+            // Once emission is over it has to run, to finish on time.
+            if self.asleep && !self.stopped && self.time() + f64::from(seconds) < self.emission_end {
+                self.owed += f64::from(seconds);
+            } else {
+                self.catch_up();
+                self.take_frame(seconds);
+            }
+        }
+        self.moved_from = None;
+        if !self.announced && self.is_finished() {
+            self.events.push(Event::Finished);
+            self.announced = true;
+        }
+    }
+
+    /// Advances many simulations, and draws those that are awake so that [`draw`](Self::draw) has nothing left to do.
+    ///
+    /// With the `threads` feature they are spread over rayon's threads. The results are the same.
+    pub fn advance_all<T: BorrowMut<Self> + Send>(simulations: &mut [T], seconds: f32) {
+        let advance = |some: &mut [T]| {
+            for simulation in some.iter_mut().map(T::borrow_mut) {
+                simulation.advance(seconds);
+                if !simulation.asleep {
+                    simulation.draw();
+                }
+            }
+        };
+        parallel::each(simulations.chunks_mut(16), advance, |(), ()| ());
+    }
+
+    /// Restarts it and runs to this many seconds, in frames of a sixtieth. No arrivals are reported, and a pause stays.
+    ///
+    /// Beyond a minute it replays only its longest lifetime, as after sleep.
+    pub fn seek(&mut self, seconds: f32) {
+        let paused = self.paused;
+        self.restart();
+        self.paused = paused;
+        self.catch_up();
+        if seconds > MOST_REPLAY_STEPS as f32 * REPLAY_FRAME {
+            self.owed = seconds.min(1e9).into();
+            self.catch_up();
+        } else if seconds > 0.0 {
+            self.replay(seconds.into(), REPLAY_FRAME);
+        }
+    }
+
+    /// Sets the clock of emission back to the start. Prewarming waits until the node's place is known.
+    pub(super) fn rewind(&mut self) {
+        let compiled = &*self.program.0;
+        for ((system, emitter), plan) in self.systems.iter_mut().zip(&compiled.effect.emitters).zip(&compiled.plans) {
+            system.rewind(emitter, plan);
+        }
+        let ends = compiled.roots().map(|index| compiled.emission_end(index, self.systems[index].delay));
+        self.emission_end = ends.reduce(f64::max).unwrap_or(f64::INFINITY);
+        self.owed = if self.systems.iter().all(System::is_empty) { compiled.warm_up.into() } else { 0.0 };
+        (self.time, self.stopped, self.announced, self.drawn) = (0.0 - self.owed, false, false, false);
+    }
+
+    #[inline]
+    pub(super) fn catch_up(&mut self) {
+        if self.owed > 0.0 {
+            self.pay_owed();
+        }
+    }
+
+    fn pay_owed(&mut self) {
+        let (now, longest) = (self.time(), f64::from(self.program.0.longest_lifetime));
+        if self.owed > longest {
+            self.systems.iter_mut().for_each(System::clear);
+            self.time = now - longest;
+        }
+        self.owed = 0.0;
+        self.replay(now - self.time, if now == 0.0 { REPLAY_FRAME } else { Self::MAX_STEP });
+        self.time = now;
+    }
+
+    fn step_count(&self, seconds: f32, longest: f32) -> u32 {
+        (seconds * self.program.0.haste / longest + 0.9999).max(1.0) as u32
+    }
+
+    /// Steps through this many seconds with the node standing still, and reports nothing.
+    fn replay(&mut self, seconds: f64, longest_step: f32) {
+        let (end, events) = (self.time + seconds, self.events.len());
+        let (steps, mut work) = (self.step_count(seconds as f32, longest_step).min(MOST_REPLAY_STEPS), 0);
+        for _ in 0..steps {
+            if work > MOST_REPLAY_WORK {
+                self.take_step((end - self.time) as f32, None, None);
+                break;
+            }
+            work += self.take_step((seconds / f64::from(steps)) as f32, None, None);
+            self.events.truncate(events);
+        }
+        self.events.truncate(events);
+    }
+
+    fn take_frame(&mut self, seconds: f32) {
+        let steps = self.step_count(seconds, Self::MAX_STEP);
+        for step in 0..steps {
+            let way = self
+                .moved_from
+                .as_ref()
+                .map(|from| [step, step + 1].map(|taken| from.toward(&self.pose, taken as f32 / steps as f32)));
+            self.take_step(seconds / steps as f32, way.as_ref(), None);
+        }
+    }
+
+    /// `emitter` is `None` for all that are no sub-emitters.
+    pub(super) fn emit_now(&mut self, emitter: Option<usize>, count: u32) {
+        self.catch_up();
+        self.take_step(0.0, None, Some((emitter, count)));
+        self.announced &= self.systems.iter().all(System::is_empty);
+    }
+
+    /// `way` is where the node is before and after, if it moves. Gives the work done, in particles stepped.
+    fn take_step(&mut self, seconds: f32, way: Option<&[Pose; 2]>, asked: Option<(Option<usize>, u32)>) -> usize {
+        let (compiled, live) = (&*self.program.0, self.particle_count());
+        let (before, after) = way.map_or((&self.pose, &self.pose), |[before, after]| (before, after));
+        let Self { time: from, target, rate, .. } = *self;
+        let step = Step { from, seconds, before, after, outline: &self.outline, target, rate, emitting: !self.stopped };
+        let mut budget = Budget::new(live);
+        for &index in &compiled.parents_first {
+            let (plan, system) = (&compiled.plans[index], &mut self.systems[index]);
+            if let Some((emitter, count)) = asked
+                && emitter.map_or(!plan.is_sub, |emitter| emitter == index)
+            {
+                system.emit(plan, count, &step, &mut budget);
+            }
+            system.step(plan, &step, &mut budget);
+            if target.is_some() && plan.motion.flight.is_some() {
+                self.events.extend(std::iter::repeat_n(Event::Arrived { emitter: index }, system.died));
+            }
+            if !plan.links.is_empty() {
+                System::set_off(&mut self.systems, &compiled.plans, index, &step, &mut budget);
+            }
+        }
+        let work = live + budget.spent(live) + 64 * compiled.plans.len();
+        (self.time, self.drawn) = (from + f64::from(seconds), false);
+        if budget.exceeded {
+            self.warn_of_budget();
+        }
+        work
+    }
+}

@@ -1,0 +1,164 @@
+use super::*;
+
+fn sprite(fields: &str) -> Sprite {
+    geometry(&mut emitted(1, fields, 0.0)).sprites[0]
+}
+
+fn seen(view: View, fields: &str) -> Sprite {
+    let mut simulation = Simulation::new(&compile(effect(fields).view(view)), 1);
+    simulation.emit(1);
+    geometry(&mut simulation).sprites[0]
+}
+
+#[track_caller]
+fn has_axes(sprite: Sprite, right: Vec2, up: Vec2) {
+    near(sprite.right, right, 1e-3);
+    near(sprite.up, up, 1e-3);
+}
+
+#[test]
+fn a_positive_roll_turns_a_billboard_clockwise() {
+    has_axes(sprite("size: 10, rotation: 90"), vec2(0.0, -5.0), vec2(5.0, 0.0));
+    has_axes(sprite("size: (x: 10, y: 4), rotation: 90"), vec2(0.0, -5.0), vec2(2.0, 0.0));
+    has_axes(sprite("size: 10, rotation: (y: 60)"), vec2(2.5, 0.0), vec2(0.0, 5.0));
+}
+
+#[test]
+fn the_short_pass_and_the_full_one_agree() {
+    let fields = r##"rate: 99, shape: (kind: Sphere), rotation: (0, 360), scale: (2, 3, 1), orientation: (9, 8, 7),
+        size_over_life: [(0, 1), (1, 0)], color_over_life: [(0, "#f00"), (1, "#00f0")], sheet: (grid: (3, 2)), gravity: 50, drag: 1"##;
+    let [short, full] =
+        ["", ", custom_data: (), force: ()"].map(|more| geometry(&mut after(&format!("{fields}{more}"), 1.5)));
+    assert_eq!(short.sprites.len(), full.sprites.len());
+    for (short, full) in short.sprites.iter().zip(&full.sprites) {
+        has_axes(*short, full.right, full.up);
+        assert_eq!((short.center, short.color, short.depth_and_frame), (full.center, full.color, full.depth_and_frame));
+    }
+}
+
+#[test]
+fn each_scaling_acts_on_what_it_says() {
+    for (scaling, way, size) in [("Hierarchy", 66.0, 6.0), ("Local", 22.0, 2.0), ("Shape", 16.0, 1.0)] {
+        let fields =
+            format!("rate: 0, scale: (2, 2, 2), scaling: {scaling}, size: 2, speed: 20, shape: (position: (0, 1, 0))");
+        let mut simulation = Simulation::new(&compile(effect(&fields).scale(Vec3::splat(3.0))), 1);
+        simulation.emit(1);
+        run(&mut simulation, 0.5);
+        let sprite = geometry(&mut simulation).sprites[0];
+        near(vec2(sprite.center.y, sprite.right.x), vec2(way, size), 1e-3);
+    }
+}
+
+#[test]
+fn a_stretched_particle_starts_at_its_place_and_trails_behind() {
+    let streak = sprite("size: (x: 4, y: 10), draw: (mode: Stretched, length_scale: 2, speed_scale: 0.1)");
+    has_axes(streak, vec2(0.0, -15.0), vec2(2.0, 0.0));
+    near(streak.center - streak.right, Vec2::ZERO, 1e-4);
+    has_axes(sprite("speed: 0, draw: (mode: Stretched)"), Vec2::ZERO, Vec2::ZERO);
+}
+
+#[test]
+fn alignments_pivots_and_flips_place_the_quad() {
+    has_axes(sprite("size: 2, orientation: (0, 0, 90), draw: (alignment: Local)"), Vec2::Y, Vec2::NEG_X);
+    has_axes(sprite("size: 2, orientation: (0, 0, 90), draw: (alignment: Heading)"), Vec2::Y, Vec2::NEG_X);
+    has_axes(
+        sprite("size: 2, shape: (axis: Z, rotation: (0, 60, 0)), draw: (alignment: Velocity)"),
+        Vec2::X * 0.5,
+        Vec2::Y,
+    );
+    has_axes(sprite("size: 2, draw: (flip: (1, 0, 0))"), Vec2::NEG_X, Vec2::Y);
+    near(sprite("size: 10, rotation: 90, draw: (pivot: (0, 0.5, 0))").center, vec2(5.0, 0.0), 1e-3);
+}
+
+#[test]
+fn a_tilted_view_shows_the_ground() {
+    let (tilted, half) = (View::new().tilt(30.0), 0.5_f32.sqrt());
+    near(seen(tilted.clone(), "position: (0, 0, 10)").center, vec2(0.0, 5.0), 1e-3);
+    has_axes(seen(tilted.clone(), "size: 2, draw: (mode: Horizontal)"), Vec2::X * half, Vec2::Y * half * 0.5);
+    has_axes(seen(tilted.clone(), "size: 2, draw: (mode: Vertical)"), Vec2::X * half, Vec2::Y * half * 0.75_f32.sqrt());
+    has_axes(seen(tilted, "size: 2, draw: (alignment: World)"), Vec2::X, Vec2::Y * 0.75_f32.sqrt());
+    near(seen(View::new().turn(90.0), "position: (0, 0, 10)").center, vec2(-10.0, 0.0), 1e-3);
+}
+
+#[test]
+fn perspective_shrinks_what_is_far_and_hides_what_is_behind() {
+    let far = seen(View::new().distance(100.0), "size: 8, position: (10, 0, 100)");
+    near(far.center, vec2(5.0, 0.0), 1e-3);
+    has_axes(far, Vec2::X * 2.0, Vec2::Y * 2.0);
+    has_axes(seen(View::new().distance(100.0), "position: (0, 0, -150)"), Vec2::ZERO, Vec2::ZERO);
+}
+
+#[test]
+fn size_limits_are_shares_of_the_viewport() {
+    for (fields, half) in [("max_size: 0.1", 10.0), ("min_size: 0.5", 50.0), ("max_size: 0.1, flip: (0, 0, 1)", 10.0)] {
+        let mut simulation = emitted(1, &format!("size: 60, draw: ({fields})"), 0.0);
+        near(geometry(&mut simulation).sprites[0].right.x, 30.0, 1e-3);
+        simulation.set_viewport_width(200.0);
+        near(geometry(&mut simulation).sprites[0].right.x, half, 1e-3);
+    }
+}
+
+#[test]
+fn sheets_pick_their_frames() {
+    let frame = |sheet: &str, seconds| {
+        geometry(&mut emitted(1, &format!(" lifetime: 1, sheet: (grid: (4, 2), {sheet})"), seconds)).sprites[0].frame()
+    };
+    assert_eq!([0.0, 0.3, 1.0].map(|seconds| frame("", seconds)), [0, 2, 7]);
+    assert_eq!(frame("cycles: 2, start_frame: 1.5", 0.6), 3);
+    assert_eq!(frame("row: Only(1)", 0.3), 5);
+    assert_eq!(frame("timing: Fps(20)", 0.52), 2);
+    assert_eq!(frame("timing: Speed(0, 160)", 0.1), 5);
+    assert_eq!(frame("sprites: [(0, 0, 1, 1), (0, 0, 1, 1), (0, 0, 1, 1)]", 0.9), 2);
+    let rows = geometry(&mut emitted(2000, "sheet: (grid: (4, 2), row: Random)", 0.0));
+    near(mean(rows.sprites.iter().map(|sprite| sprite.frame() as f32)), 2.0, 0.2);
+}
+
+#[test]
+fn sorting_keeps_custom_data_with_its_particle() {
+    for rate in [30, 900] {
+        let sorted = |mode| {
+            let fields = format!("rate: {rate}, shape: (kind: Sphere), size_over_life: [(0, 0), (1, 1)], size: 2");
+            let drawn = geometry(&mut after(
+                &format!("{fields}, custom_data: (y: [(0, 0), (1, 1)]), draw: (sort: {mode})"),
+                1.5,
+            ));
+            assert_eq!(drawn.sprites.len(), drawn.sprite_data.len());
+            drawn.sprites.iter().zip(&drawn.sprite_data).for_each(|(sprite, data)| near(sprite.right.x, data[1], 1e-5));
+            drawn
+        };
+        assert!(sorted("YoungestInFront").sprites.is_sorted_by_key(|sprite| -sprite.right.x));
+        assert!(sorted("OldestInFront").sprites.is_sorted_by_key(|sprite| sprite.right.x));
+        assert!(sorted("Depth").sprites.is_sorted_by(|first, second| first.depth() + 0.01 > second.depth()));
+    }
+}
+
+#[test]
+fn mesh_particles_are_placed_and_cut_to_their_frame() {
+    let fields = r##"size: 10, rotation: 90, color: "#f00", position: (1, 2, 3), draw: (mode: Mesh, meshes: ["quad"]),
+        sheet: (grid: (2, 2), start_frame: 3), custom_data: (w: 7)"##;
+    let drawn = geometry(&mut emitted(2, fields, 0.0));
+    assert_eq!((drawn.vertices.len(), drawn.indices.len(), drawn.indices.iter().max()), (8, 12, Some(&7)));
+    near(drawn.vertices[0].position, vec3(6.0, -3.0, 3.0), 1e-3);
+    assert_eq!((drawn.vertices[0].uv, drawn.vertices[0].color), (vec2(0.5, 1.0), [255, 0, 0, 255]));
+    assert_eq!(drawn.vertex_data, [[0.0, 0.0, 0.0, 7.0]; 8]);
+}
+
+#[test]
+fn parts_go_by_order_then_depth_and_props_show_while_it_plays() {
+    let emitters = "(order: 1), (position: (0, 0, -5), trail: ()), (position: (0, 0, 5))";
+    let line = PropLine::new().points([Vec3::ZERO, Vec3::X * 10.0]).width(4);
+    let props = [Prop::new().scale(Vec3::splat(6.0)), Prop::new().line(line).order(2)];
+    let mut simulation = Simulation::new(&compile(effect(emitters).props(props).sort_by_depth(true)), 1);
+    run(&mut simulation, 0.5);
+    let (sources, bounds): (Vec<_>, Vec<_>) =
+        simulation.draw().iter().map(|part| (part.source, part.geometry.bounds)).unzip();
+    use PartSource::{Particles, Trails};
+    assert_eq!(
+        sources,
+        [Particles(2), PartSource::Prop(0), Trails(1), Particles(1), Particles(0), PartSource::Prop(1)]
+    );
+    assert_eq!([bounds[1], bounds[5]], [Rect::xywh(-3.0, -3.0, 6.0, 6.0), Rect::xywh(0.0, -2.0, 10.0, 4.0)]);
+    simulation.stop();
+    run(&mut simulation, 1.1);
+    assert!(simulation.draw().is_empty());
+}

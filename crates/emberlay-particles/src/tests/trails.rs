@@ -1,0 +1,94 @@
+use super::*;
+
+/// The middle, the width and the first vertex of each pair.
+fn spine(geometry: &Geometry) -> Vec<(Vec2, f32, Vertex)> {
+    let pairs = geometry.vertices.as_chunks::<2>().0.iter();
+    pairs.map(|[a, b]| (a.position.midpoint(b.position).truncate(), a.position.distance(b.position), *a)).collect()
+}
+
+#[test]
+fn a_trail_runs_from_its_particle_back_over_its_lifetime() {
+    let fields = r##"size: 8, color: "#ff0", trail: (lifetime: 0.05, width: [(0, 1), (1, 0)], color: [(0, "#fff"), (1, "#0ff0")])"##;
+    let points = spine(&geometry(&mut emitted(1, fields, 2.0)));
+    assert!(points.len() > 8);
+    near(points[0].0, vec2(0.0, 200.0), 1e-2);
+    near(points[points.len() - 1].0, vec2(0.0, 150.0), 1e-2);
+    for (middle, width, vertex) in points {
+        let along = (200.0 - middle.y) / 50.0;
+        near(
+            vec3(vertex.uv.x, width, f32::from(vertex.color[3])),
+            vec3(along, 8.0 * (1.0 - along), 255.0 * (1.0 - along)),
+            0.51,
+        );
+        near(vertex.uv.x, along, 1e-3);
+        assert_eq!(vertex.color[1..3], [255, 0]);
+    }
+}
+
+#[test]
+fn texture_modes_set_u() {
+    let last_u = |mode| {
+        let points =
+            spine(&geometry(&mut emitted(1, &format!("trail: (min_distance: 24, texture_mode: {mode})"), 0.6)));
+        (points[1].2.uv.x, points[points.len() - 1].2.uv.x).into()
+    };
+    near(last_u("Stretch"), vec2(1.0 / 6.0, 1.0), 1e-3);
+    near(last_u("Tile"), vec2(10.0, 60.0), 1e-2);
+    near(last_u("Distribute"), vec2(1.0 / 3.0, 1.0), 1e-3);
+    near(last_u("PerSegment"), vec2(1.0, 3.0), 1e-3);
+}
+
+#[test]
+fn hidden_particles_still_have_their_trails() {
+    let mut simulation = emitted(1000, "draw: (mode: Hidden), trail: (ratio: 0.3, min_distance: 999)", 0.1);
+    let [part] = simulation.draw() else { panic!("one part is drawn") };
+    assert_eq!((part.source, part.geometry.sprites.len()), (PartSource::Trails(0), 0));
+    near(part.geometry.indices.len() as f32 / 6.0, 300.0, 45.0);
+}
+
+#[test]
+fn a_loose_trail_runs_out_before_the_effect_finishes() {
+    let fields = "looping: false, rate: 0, bursts: [(count: 1)], trail: (lifetime: 0.5, die_with_particle: false)";
+    let mut simulation = after(fields, 1.25);
+    assert_eq!((simulation.particle_count(), simulation.is_finished()), (0, false));
+    near(geometry(&mut simulation).bounds.min.y, 75.0, 1e-2);
+    assert_eq!(run(&mut simulation, 0.3), [Event::Finished]);
+    assert!(after(&fields.replace("false)", "true)"), 1.05).is_finished());
+}
+
+#[test]
+fn ribbons_join_particles_from_the_youngest() {
+    let ribbon = |more| geometry(&mut after(&format!("draw: (mode: Hidden), trail: (mode: Ribbon, {more})"), 0.65));
+    let heights = |more| spine(&ribbon(more)).iter().map(|point| point.0.y.round() as i32).collect::<Vec<_>>();
+    assert_eq!(heights(""), [5, 15, 25, 35, 45, 55]);
+    assert_eq!(heights("ribbons: 2, attach_to_emitter: true"), [0, 15, 35, 55, 0, 5, 25, 45]);
+    assert_eq!(ribbon("ribbons: 2").indices.len(), 4 * 6);
+}
+
+#[test]
+fn a_world_trail_stays_behind_a_local_particle_and_keeps_its_head_on_it() {
+    let mut simulation = emitted(0, "speed: 0, trail: (space: World)", 0.0);
+    simulation.emit(1);
+    for frame in 0..=30 {
+        simulation.set_transform(Affine2::from_translation(Vec2::X * 5.0 * frame as f32));
+        simulation.advance(FRAME);
+    }
+    let spaces: Vec<_> = simulation.draw().iter().map(|part| part.space).collect();
+    assert_eq!(spaces, [Space::World, Space::Local]);
+    assert_eq!(geometry(&mut simulation).bounds, Rect::xywh(0.0, -8.0, 150.0, 16.0));
+}
+
+#[test]
+fn after_a_change_of_world_every_trail_head_lies_on_its_particle() {
+    let mut simulation = emitted(20, "space: World, shape: (kind: Circle), trail: ()", 0.5);
+    simulation.rebase(Affine2::from_scale_angle_translation(Vec2::splat(0.4), 1.0, vec2(300.0, 9.0)));
+    for _ in 0..2 {
+        let [trails, particles] = simulation.draw() else { panic!("two parts are drawn") };
+        let heads: Vec<_> = spine(&trails.geometry).into_iter().filter(|point| point.2.uv.x == 0.0).collect();
+        assert_eq!(heads.len(), 20);
+        for (head, sprite) in heads.iter().zip(&particles.geometry.sprites) {
+            near(head.0.extend(head.1), sprite.center.extend(2.0 * sprite.right.length()), 1e-2);
+        }
+        simulation.advance(FRAME);
+    }
+}
