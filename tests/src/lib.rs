@@ -3,8 +3,10 @@
 
 mod clips;
 mod drawing;
+mod effects;
 mod harness;
 mod hosting;
+mod lines;
 mod manual;
 mod masks;
 mod materials;

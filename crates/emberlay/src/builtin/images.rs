@@ -27,7 +27,7 @@ pub(super) const IMAGES: [Recipe; 16] = [
     recipe("builtin:star", 128, |p| white(inside(star(p / 0.9) - 0.05))),
     recipe("builtin:heart", 128, heart),
     recipe("builtin:streak", 64, streak),
-    recipe("builtin:beam", 64, |p| white(glow(p.y.abs()) * 0.75 + fall(0.06, 0.2, p.y.abs()))),
+    recipe("builtin:beam", 64, |p| white(0.7 * glow(p.y.abs()) + 0.45 * fall(0.05, 0.35, p.y.abs()))),
     recipe("builtin:rays", 256, rays),
     recipe("builtin:smoke", 128, smoke),
     recipe("builtin:flame", 128, flame),
@@ -112,8 +112,9 @@ fn streak(p: Vec2) -> Color {
 fn rays(p: Vec2) -> Color {
     let angle = p.to_angle();
     let beams = 0.5 + 0.5 * (12.0 * angle + 0.9 * (5.0 * angle).sin()).sin();
-    let reach = 0.86 + 0.14 * (7.0 * angle + 1.0).sin();
-    white(beams * beams * fall(0.05, reach, p.length()) * fall(-0.3, 0.0, -p.length()) * 0.8 + 0.6 * glow(p.length()))
+    let reach = 0.88 + 0.12 * (7.0 * angle + 1.0).sin();
+    let core = glow(p.length());
+    white(core + (1.0 - core) * 0.7 * beams * fall(0.05, reach, p.length()))
 }
 
 fn smoke(p: Vec2) -> Color {

@@ -97,48 +97,61 @@ impl EffectPlayer {
     }
 
     fn paint_as(&mut self, painter: &mut Painter, rect: Rect, style: Option<&EffectStyle>) {
-        if self.unplayed || self.simulation.is_finished() {
+        if self.unplayed {
             return;
         }
-        let style = style.unwrap_or(&self.style);
-        let target_from_effect = painter.target_from_local() * self.spaces.node_from_effect(rect);
-        painter.scoped(|painter| {
-            if style.unmasked {
+        if style.unwrap_or(&self.style).unmasked {
+            painter.scoped(|painter| {
                 painter.unmask();
-            }
-            painter.set_target_from_local(target_from_effect);
-            // Size limits count in the screen's logical pixels, so they scale with the node and are the same for each copy.
+                self.paint_parts(painter, rect, style);
+            });
+        } else {
+            self.paint_parts(painter, rect, style);
+        }
+    }
+
+    /// Notes whether a copy is in view. Once one is, the others need no test: the painter culls what they draw.
+    fn look_for(&mut self, painter: &Painter, node_from_effect: Affine2) -> bool {
+        if self.in_view != Some(true) {
+            // Size limits go by the logical screen, so they scale with the node and are the same for each copy.
             let screen = self.spaces.placement.screen.unwrap_or(painter.viewport().logical_size());
             self.simulation.set_viewport_width(screen.x / self.spaces.scale);
-            let in_view = self.simulation.reach().is_none_or(|reach| painter.is_visible(reach));
-            self.in_view = Some(in_view || self.in_view == Some(true));
-            if !in_view {
-                return;
+            let reach = self.simulation.reach();
+            self.in_view = Some(reach.is_none_or(|reach| painter.is_visible(reach.transform(node_from_effect))));
+        }
+        self.in_view == Some(true)
+    }
+
+    fn paint_parts(&mut self, painter: &mut Painter, rect: Rect, style: Option<&EffectStyle>) {
+        let node_from_effect = self.spaces.node_from_effect(rect);
+        if self.simulation.is_finished() || !self.look_for(painter, node_from_effect) {
+            return;
+        }
+        let (style, time) = (style.unwrap_or(&self.style), self.simulation.time() as f32);
+        for part in self.simulation.draw().iter().filter(|part| style.shows(part.source)) {
+            let Some(surface) = self.asset.surface(part.source) else { continue };
+            let reblended = style.blend.map(|blend| surface.material.clone().with_blend(blend));
+            let paint = Paint::new(reblended.as_ref().unwrap_or(&surface.material))
+                .with_sheet(surface.sheet())
+                .with_overrides(&style.overrides)
+                .tinted(style.tint)
+                .at_time(time);
+            if part.space == Space::Local && surface.mask.is_none() {
+                painter.geometry(&part.geometry, node_from_effect, paint);
+                continue;
             }
-            let time = self.simulation.time() as f32;
-            for part in self.simulation.draw().iter().filter(|part| style.shows(part.source)) {
-                let Some(surface) = self.asset.surface(part.source) else { continue };
-                let reblended = style.blend.map(|blend| surface.material.clone().with_blend(blend));
-                let paint = Paint::new(reblended.as_ref().unwrap_or(&surface.material))
-                    .with_sheet(surface.sheet())
-                    .with_overrides(&style.overrides)
-                    .tinted(style.tint)
-                    .at_time(time);
-                painter.scoped(|painter| {
-                    surface.mask.iter().for_each(|mask| painter.mask(mask));
-                    if part.space == Space::World {
-                        // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
-                        let by_node = Some(target_from_effect * self.world_from_effect.inverse());
-                        painter.set_target_from_local(by_node.filter(Affine2::is_finite).unwrap_or_else(|| {
-                            target_from_ui(painter)
-                                * self.spaces.placement.world.ui_from_world
-                                * self.spaces.pixels_from_units()
-                        }));
-                    }
-                    painter.geometry(&part.geometry, Affine2::IDENTITY, paint);
-                });
-            }
-        });
+            painter.scoped(|painter| {
+                painter.transform(node_from_effect);
+                surface.mask.iter().for_each(|mask| painter.mask(mask));
+                if part.space == Space::World {
+                    // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
+                    let by_node = painter.target_from_local() * self.world_from_effect.inverse();
+                    let by_world = || target_from_ui(painter) * self.spaces.ui_from_world();
+                    painter.set_target_from_local(if by_node.is_finite() { by_node } else { by_world() });
+                }
+                painter.geometry(&part.geometry, Affine2::IDENTITY, paint);
+            });
+        }
     }
 }
 

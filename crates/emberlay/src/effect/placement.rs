@@ -13,7 +13,7 @@ use crate::{Rect, RoundedRect};
 pub struct Placement {
     pub(super) shape: RoundedRect,
     ui_from_node: Affine2,
-    pub(super) world: World,
+    world: World,
     target: Option<Vec2>,
     pub(super) screen: Option<Vec2>,
 }
@@ -22,7 +22,7 @@ pub struct Placement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct World {
     id: Option<u64>,
-    pub(super) ui_from_world: Affine2,
+    ui_from_world: Affine2,
 }
 
 impl World {
@@ -98,7 +98,7 @@ pub(super) struct Spaces {
 
 impl Spaces {
     /// From effect units with y up to pixels with y down.
-    pub fn pixels_from_units(&self) -> Affine2 {
+    fn pixels_from_units(&self) -> Affine2 {
         Affine2::from_scale(Vec2::new(self.scale, -self.scale))
     }
 
@@ -110,7 +110,7 @@ impl Spaces {
         self.placement.ui_from_node * self.node_from_effect(self.placement.shape.rect)
     }
 
-    fn ui_from_world(&self) -> Affine2 {
+    pub fn ui_from_world(&self) -> Affine2 {
         self.placement.world.ui_from_world * self.pixels_from_units()
     }
 

@@ -152,8 +152,8 @@ impl EffectPlayer {
     pub fn skip(&mut self, time: impl Into<FrameTime>) {
         self.events.clear();
         self.sleep();
-        let seconds = self.own_seconds(time.into()).min(LONGEST_SKIP);
-        let frames = (seconds / Simulation::MAX_FRAME).ceil();
+        let seconds = self.own_seconds(time.into()).min(LONGEST_SKIP / self.time_scale.max(1.0));
+        let frames = (seconds * self.time_scale / Simulation::MAX_FRAME).ceil();
         (0..frames as u32).for_each(|_| self.advance(seconds / frames));
     }
 
@@ -197,7 +197,7 @@ impl EffectPlayer {
     /// Goes on after a pause. After a stop, or once it has finished, it emits from the start again.
     pub fn play(&mut self) {
         if self.simulation.is_paused() && self.wait.is_some() {
-            self.simulation.play();
+            // Stopping ends the pause, and the wait goes on.
             self.simulation.stop();
         } else if self.unplayed {
             self.restart();

@@ -288,6 +288,56 @@ impl LineDesc {
         Self { dashes: dashes.into(), ..self }
     }
 
+    /// Sets [`LineDesc::units`].
+    pub fn with_units(self, units: Units) -> Self {
+        Self { units, ..self }
+    }
+
+    /// Sets [`LineDesc::topology`].
+    pub fn with_topology(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// Sets [`LineDesc::detail`].
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// Sets [`LineDesc::resample`].
+    pub fn with_resample(self, resample: Resample) -> Self {
+        Self { resample: Some(resample), ..self }
+    }
+
+    /// Sets [`LineDesc::taper`].
+    pub fn with_taper(self, taper: Curve) -> Self {
+        Self { taper: Some(taper), ..self }
+    }
+
+    /// Sets [`LineDesc::gradient`].
+    pub fn with_gradient(self, gradient: Gradient) -> Self {
+        Self { gradient: Some(gradient), ..self }
+    }
+
+    /// Sets [`LineDesc::miter_limit`].
+    pub fn with_miter_limit(self, miter_limit: f32) -> Self {
+        Self { miter_limit, ..self }
+    }
+
+    /// Sets [`LineDesc::texture_mode`].
+    pub fn with_texture_mode(self, texture_mode: TextureMode) -> Self {
+        Self { texture_mode, ..self }
+    }
+
+    /// Sets [`LineDesc::overlap`].
+    pub fn with_overlap(self, overlap: Overlap) -> Self {
+        Self { overlap, ..self }
+    }
+
+    /// Sets [`LineDesc::material`].
+    pub fn with_material(self, material: impl Into<MaterialDesc>) -> Self {
+        Self { material: material.into(), ..self }
+    }
+
     /// Sets [`LineDesc::closed`].
     pub fn closed(self) -> Self {
         Self { closed: true, ..self }

@@ -22,10 +22,10 @@ pub(super) fn sparkle() -> Effect {
             .color(Color::hex(0xffc860)..Color::hex(0xfff4d0))
             .size_over_life(TWINKLE)
             .material(light("dot").intensity(1.5)),
-        steady("glints", 7.0)
+        steady("glints", 8.0)
             .shape(ShapeKind::NodeBox)
             .lifetime(0.6..1.1)
-            .size(20..50)
+            .size(24..58)
             .rotation(-12..12)
             .spin(-25..25)
             .color(Color::hex(0xffdf90)..Color::WHITE)
@@ -36,37 +36,40 @@ pub(super) fn sparkle() -> Effect {
 
 pub(super) fn border_glow() -> Effect {
     let border = || Shape::from(ShapeKind::NodeBorder);
-    let running = || border().sweep(Sweep::Loop).sweep_speed(0.5);
-    let runner = |name, delay: f32| {
-        Emitter::named(name)
-            .duration(2.0)
-            .delay(delay)
-            .rate(360)
-            .speed(0)
-            .shape(running())
-            .lifetime(0.55)
-            .size(22)
-            .size_over_life([(0.0, 1.0, -2.0), (0.2, 0.7, -0.6), (1.0, 0.35, -0.3)])
-            .color_over_life(
-                ramp([(0.0, 0xfff6dc), (0.25, 0xffc050), (1.0, 0xff7a20)]).alphas([(0.0, 0.7), (1.0, 0.0)]),
-            )
-            .material(light("glow"))
+    // Ribbons stay smooth on a node of any size, where a row of sprites would come apart into beads.
+    let ribbon = |name, rate, laps_a_second: f32, image| {
+        steady(name, rate)
+            .shape(border().sweep(Sweep::Loop).sweep_speed(laps_a_second))
+            .draw(DrawMode::Hidden)
+            .trail(Trail::new().mode(TrailMode::Ribbon).material(light(image)))
+    };
+    let runner = |name, turn: f32| {
+        let mut runner = ribbon(name, 120.0, 0.35, "beam")
+            .lifetime(0.8)
+            .size(20)
+            .size_over_life([(0.0, 0.3, 30.0), (0.05, 1.0, 0.0), (1.0, 0.4, -0.5)])
+            .color_over_life(ramp([(0.1, 0xfffae8), (0.4, 0xffd070), (1.0, 0xff8a20)]).alphas([
+                (0.0, 0.0),
+                (0.05, 1.0),
+                (1.0, 0.0),
+            ]));
+        runner.shape.rotation.z = turn;
+        runner
     };
     Effect::new([
-        steady("halo", 150.0)
-            .shape(border().sweep(Sweep::Loop).sweep_speed(150.0 * 0.381_966))
-            .lifetime(1.0)
-            .size(22..30)
-            .color(Color::hex(0xff9a30).with_alpha(0.3))
-            .color_over_life(fade(0.4, 0.6))
-            .material(light("glow")),
+        // It is one lap and a fifth long, and its two ends fade into each other.
+        ribbon("halo", 320.0, 2.0, "beam")
+            .lifetime(0.6)
+            .size(17)
+            .color(Color::hex(0xffa828).with_alpha(0.72))
+            .color_over_life(fade(1.0 / 6.0, 5.0 / 6.0)),
         runner("first light", 0.0),
-        runner("second light", 1.0),
+        runner("second light", 180.0),
         steady("glints", 14.0)
             .shape(border())
             .lifetime(0.6..1.0)
-            .speed(4..18)
-            .size(8..20)
+            .speed(6..22)
+            .size(12..28)
             .color(Color::hex(0xffe2a0))
             .size_over_life(TWINKLE)
             .material(light("sparkle")),
@@ -139,23 +142,23 @@ pub(super) fn fire() -> Effect {
                 (1.0, 0.0),
             ]))
             .material(light("flame")),
-        steady("embers", 11.0)
+        steady("embers", 9.0)
             .shape(Shape::cone(22.0, 16.0))
             .lifetime(0.8..1.4)
-            .speed(60..110)
-            .size(4..7)
+            .speed(80..130)
+            .size(3..6)
             .noise(Noise::new().strength(45).frequency(0.03).scroll(1.0))
-            .color_over_life(ramp([(0.0, 0xffe890), (1.0, 0xff4810)]).alphas([(0.6, 1.0), (1.0, 0.0)]))
+            .color_over_life(ramp([(0.0, 0xffb040), (1.0, 0xff3808)]).alphas([(0.6, 1.0), (1.0, 0.0)]))
             .material(light("dot").intensity(2.0)),
     ])
 }
 
 pub(super) fn smoke() -> Effect {
-    steady("puffs", 13.0)
+    steady("puffs", 11.0)
         .duration(3.0)
         .shape(Shape::cone(10.0, 6.0))
         .lifetime(2.0..3.0)
-        .speed(50..68)
+        .speed(58..80)
         .drag(0.35)
         .force(Force::new().linear((4..14, 0, 0)))
         .noise(Noise::new().strength(10).frequency(0.015).scroll(0.3))
@@ -163,7 +166,7 @@ pub(super) fn smoke() -> Effect {
         .size_over_life([(0.0, 0.25, 1.2), (1.0, 1.0, 0.4)])
         .rotation(0..360)
         .spin(-28..28)
-        .color(Color::hex(0x8c909c)..Color::hex(0xd4d6de))
+        .color(Color::hex(0x7c8090)..Color::hex(0xf0f2f8))
         .color_over_life(Gradient::fade([(0.0, 0.0), (0.1, 0.75), (0.45, 0.42), (1.0, 0.0)]))
         .material(solid("smoke"))
         .into()

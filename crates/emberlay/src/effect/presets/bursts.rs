@@ -41,8 +41,8 @@ fn sparks(count: i32, reach: f32, seconds: f32, rgb: u32) -> Emitter {
 pub(super) fn tap() -> Effect {
     Effect::new([
         flash("flash", "glow", 90, 0.3, 0x90d0ff),
-        flash("ring", "ring", 96, 0.5, 0xa8e0ff),
-        sparks(10, 56.0, 0.5, 0x70c8ff).shape(Shape::circle(12.0).thickness(0.0).sweep(Sweep::Even)),
+        flash("ring", "ring", 76, 0.5, 0xa8e0ff),
+        sparks(10, 72.0, 0.5, 0x70c8ff).shape(Shape::circle(12.0).thickness(0.0).sweep(Sweep::Even)),
     ])
 }
 
@@ -52,7 +52,7 @@ pub(super) fn confetti() -> Effect {
         burst(name, count)
             .shape(Shape::cone(38.0, 6.0))
             .lifetime(1.8..2.8)
-            .speed(220..820)
+            .speed(200..720)
             .drag(3.2)
             .gravity(290)
             .noise(Noise::new().strength(34).frequency(0.015).scroll(0.6))
@@ -107,10 +107,10 @@ pub(super) fn hearts() -> Effect {
     Effect::new([
         flash("flash", "glow", 120, 0.4, 0xff5080),
         flash("ring", "ring", 100, 0.45, 0xff80a8),
-        burst("hearts", 11)
+        burst("hearts", 12)
             .shape(Shape::circle(12.0).thickness(0.0).sweep(Sweep::Even))
-            .lifetime(1.0..1.6)
-            .speed(110..260)
+            .lifetime(1.2..1.9)
+            .speed(70..380)
             .drag(4.5)
             .gravity(-190)
             .noise(Noise::new().strength(14).frequency(0.02).scroll(0.5))
@@ -144,9 +144,9 @@ pub(super) fn level_up() -> Effect {
             (0.25, 0.9, 0.3),
             (1.0, 1.0, 0.0),
         ]),
-        flash("flash", "glow", 300, 0.6, 0xfff0c8),
+        flash("flash", "glow", 300, 0.35, 0xfff0c8),
         flash("ring", "ring", 250, 0.7, 0xffd070),
-        flash("second ring", "ring", 180, 0.8, 0xff9830).delay(0.15),
+        flash("second ring", "ring", 200, 0.7, 0xff9830).delay(0.08),
         Emitter::named("rising light")
             .looping(false)
             .duration(0.8)
@@ -200,8 +200,8 @@ pub(super) fn firework() -> Effect {
             .sub_emitters(["flash", "shell", "heart"].map(on_death))
             .material(light("dot").intensity(2.0)),
         flash("flash", "glow", 240, 0.4, 0xffb0a0),
-        shell("shell", 64, 270.0, [0xff4878, 0xb040ff]).trail(tail(0.3)),
-        shell("heart", 36, 130.0, [0xffd060, 0xff7020]).trail(tail(0.2)),
+        shell("shell", 64, 270.0, [0xff4878, 0xb040ff]).trail(tail(0.42)),
+        shell("heart", 36, 130.0, [0xffd060, 0xff7020]).trail(tail(0.3)),
     ])
 }
 
@@ -214,6 +214,6 @@ fn shell(name: &str, count: i32, speed: f32, [hot, cool]: [u32; 2]) -> Emitter {
         .drag(2.8)
         .gravity(50)
         .size(7..9)
-        .color_over_life(ramp([(0.0, 0xfff8e8), (0.25, hot), (1.0, cool)]).alphas([(0.6, 1.0), (1.0, 0.0)]))
+        .color_over_life(ramp([(0.0, 0xfff8e8), (0.15, hot), (1.0, cool)]).alphas([(0.6, 1.0), (1.0, 0.0)]))
         .material(light("dot").intensity(2.0))
 }
