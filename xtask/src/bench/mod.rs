@@ -1,6 +1,7 @@
 //! `cargo xtask bench`. Each workload is one file here, and one line in [`WORKLOADS`].
 
 mod crowd;
+mod fill;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod lines;
@@ -21,6 +22,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("lines", lines::run),
     #[cfg(feature = "gpu")]
     ("gpu", gpu::run),
+    ("fill", fill::run),
 ];
 
 #[derive(clap::Args)]
