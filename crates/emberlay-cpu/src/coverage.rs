@@ -15,7 +15,7 @@ use crate::{
         transform,
     },
     pictures::Pictures,
-    sample::sample,
+    sample::Sampler,
 };
 
 /// The coverage of a band under one draw's clips and masks.
@@ -25,7 +25,6 @@ use crate::{
 pub struct Coverage<'a, S: Simd> {
     simd: S,
     list: &'a DrawList,
-    pictures: &'a Pictures,
     blocks: Vec<Lanes<S>>,
     /// For each column, the `generation` in which it was worked out.
     generations: Vec<u64>,
@@ -35,7 +34,7 @@ pub struct Coverage<'a, S: Simd> {
     clip: Rect,
     chain: &'a [u32],
     masks: Vec<Lanes<S>>,
-    uvs: Vec<Uv<S>>,
+    sampler: Sampler<'a, S>,
     texels: Vec<Rgba<S>>,
 }
 
@@ -45,7 +44,6 @@ impl<'a, S: Simd> Coverage<'a, S> {
         Self {
             simd,
             list,
-            pictures,
             blocks: vec![zero; columns * COLUMN],
             generations: vec![0; columns],
             generation: 1,
@@ -53,7 +51,7 @@ impl<'a, S: Simd> Coverage<'a, S> {
             clip: Rect::NOTHING,
             chain: &[],
             masks: vec![zero; CHUNK],
-            uvs: vec![[zero; 2]; CHUNK],
+            sampler: Sampler::new(simd, pictures),
             texels: vec![splat_color(simd, Vec4::ZERO); CHUNK],
         }
     }
@@ -111,11 +109,11 @@ impl<'a, S: Simd> Coverage<'a, S> {
         let local_from_band = link.local_from_target * Affine2::from_translation(self.origin);
         let shape = Shape::new(link);
         if let LinkShape::Image(image) = &link.shape {
-            for (block, uv) in blocks.clone().zip(&mut self.uvs) {
+            for (block, uv) in blocks.clone().zip(&mut self.sampler.uvs) {
                 *uv = shape.image_uv(image, transform(&local_from_band, centers(simd, block_corner(block))));
             }
             let texture = &self.list.textures()[image.texture as usize];
-            sample(simd, texture, self.pictures, image.levels, &self.uvs[..blocks.len()], &mut self.texels);
+            self.sampler.sample(texture, image.levels, &mut self.texels[..blocks.len()]);
         }
         for ((block, mask), [r, g, b, a]) in blocks.zip(&mut self.masks).zip(&self.texels) {
             let local = transform(&local_from_band, centers(simd, block_corner(block)));

@@ -9,10 +9,10 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
 use crate::{
     band::straight,
-    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, Uv, on_plane, rest, saturate, splat, splat_color, transform},
+    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, on_plane, rest, saturate, splat, splat_color, transform},
     pictures::Pictures,
     raster::{Interpolator, Patch, bands_between, scan},
-    sample::sample,
+    sample::Sampler,
     workers::Workers,
 };
 
@@ -34,10 +34,12 @@ impl DrawnModel {
         let (width, count) = (picture.size.x as usize, picture.size.x as usize * picture.size.y as usize);
         let (mut colors, mut depths) = (vec![[0; 4]; count], vec![[0.0; 4]; count]);
         let (bins, per_band) = (bins(picture), (width * BAND / SAMPLES).max(1));
+        // A model's textures are all in memory.
+        let no_pictures = Pictures::default();
         dispatch!(workers.level, simd => workers.each_band(
             count * SAMPLES * SAMPLES,
             colors.chunks_mut(per_band).zip(depths.chunks_mut(per_band)),
-            || SampleBand::new(simd, picture),
+            || SampleBand::new(simd, picture, &no_pictures),
             |band, number, (colors, depths)| {
                 band.draw(number, &bins[number]);
                 band.resolve(colors, depths);
@@ -93,19 +95,16 @@ struct SampleBlock<S: Simd> {
 struct SampleBand<'a, S: Simd> {
     simd: S,
     picture: &'a ModelPicture,
-    /// Empty: a model's textures are all in memory.
-    pictures: Pictures,
     blocks: Vec<SampleBlock<S>>,
     patches: Vec<Patch>,
-    uvs: Vec<Uv<S>>,
+    sampler: Sampler<'a, S>,
     texels: Vec<Rgba<S>>,
 }
 
 impl<'a, S: Simd> SampleBand<'a, S> {
-    fn new(simd: S, picture: &'a ModelPicture) -> Self {
-        let zero = splat(simd, 0.0);
-        let (uvs, texels) = (vec![[zero; 2]; CHUNK], vec![[zero; 4]; CHUNK]);
-        Self { simd, picture, pictures: Pictures::default(), blocks: Vec::new(), patches: Vec::new(), uvs, texels }
+    fn new(simd: S, picture: &'a ModelPicture, pictures: &'a Pictures) -> Self {
+        let (sampler, texels) = (Sampler::new(simd, pictures), vec![splat_color(simd, Vec4::ZERO); CHUNK]);
+        Self { simd, picture, blocks: Vec::new(), patches: Vec::new(), sampler, texels }
     }
 
     fn draw(&mut self, number: usize, triangles: &[Triangle]) {
@@ -141,13 +140,13 @@ impl<'a, S: Simd> SampleBand<'a, S> {
         for patches in self.patches.chunks(CHUNK) {
             if let Some(texture) = &part.texture {
                 let mapping = between.pairs(vertices.map(|vertex| vertex.uv * vertex.inverse_w));
-                for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+                for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
                     let at = patch.centers(simd);
                     let (w, [u, v]) = (on_plane(inverse_w, at).recip(), transform(&mapping, at));
                     *uv = [u * w, v * w];
                 }
                 let levels = texture.levels_for(between.pairs(vertices.map(|vertex| vertex.uv)).matrix2);
-                sample(simd, texture, &self.pictures, levels, &self.uvs[..patches.len()], &mut self.texels);
+                self.sampler.sample(texture, levels, &mut self.texels[..patches.len()]);
             }
             for (patch, texel) in patches.iter().zip(&self.texels) {
                 let at = patch.centers(simd);

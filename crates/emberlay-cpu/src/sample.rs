@@ -1,47 +1,69 @@
-//! Reads textures, as [`Texture::sample`] and [`Encoding::convert`] do.
+//! Reads textures, as [`Texture::sample`] and `Encoding::convert` do.
 
 use emberlay::{
     ColorSpace, Filter, Wrap,
-    list::{Encoding, LevelMix, Source, TexelAlpha, Texture},
+    list::{LevelMix, Source, TexelAlpha, Texture},
 };
-use fearless_simd::{i32x16, prelude::*, u32x16, u64x8};
+use fearless_simd::{i32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
 
 use crate::{
-    lanes::{Lanes, Rgba, Uv, decode, rest, saturate, splat, splat_color},
+    lanes::{CHUNK, Lanes, Rgba, Uv, decode, rest, saturate, splat, splat_color},
     pictures::Pictures,
 };
 
-/// Fills `colors` with the filtered values at `uvs`, not yet converted.
-#[inline(always)]
-pub fn sample<S: Simd>(
+pub struct Sampler<'a, S: Simd> {
     simd: S,
-    texture: &Texture,
-    pictures: &Pictures,
-    mix: LevelMix,
-    uvs: &[Uv<S>],
-    colors: &mut [Rgba<S>],
-) {
-    let level = |level: u32, share: f32, adds: bool| {
-        let texels = match &texture.source {
-            Source::Mips(mips) => &mips.levels()[level as usize].texels,
-            Source::Layer(index) => pictures.layer(*index),
-            Source::Model(picture) => &pictures.model(picture).colors,
-            Source::Host(_) => return None,
+    pictures: &'a Pictures,
+    /// Where to read, for a chunk of blocks.
+    pub uvs: Vec<Uv<S>>,
+    footprints: Vec<Footprints<S>>,
+}
+
+/// The two by two texels around each pixel of a block.
+#[derive(Clone, Copy)]
+struct Footprints<S: Simd> {
+    top_left: u32x16<S>,
+    /// Of the texels on the right, and of the lower ones.
+    shares: Uv<S>,
+    upper: Pairs,
+    lower: Pairs,
+}
+
+/// For each pixel, two texels that lie side by side.
+type Pairs = [[[u8; 4]; 2]; 16];
+
+impl<'a, S: Simd> Sampler<'a, S> {
+    pub fn new(simd: S, pictures: &'a Pictures) -> Self {
+        let (zeros, pairs) = ([splat(simd, 0.0); 2], Pairs::default());
+        let footprints = Footprints { top_left: u32x16::splat(simd, 0), shares: zeros, upper: pairs, lower: pairs };
+        Self { simd, pictures, uvs: vec![zeros; CHUNK], footprints: vec![footprints; CHUNK] }
+    }
+
+    /// Fills `colors` with the filtered values at as many of `uvs`, not yet converted.
+    pub fn sample(&mut self, texture: &Texture, mix: LevelMix, colors: &mut [Rgba<S>]) {
+        let (simd, uvs) = (self.simd, &self.uvs[..colors.len()]);
+        let level = |level: u32, share: f32, adds: bool| {
+            let texels = match &texture.source {
+                Source::Mips(mips) => &mips.levels()[level as usize].texels,
+                Source::Layer(index) => self.pictures.layer(*index),
+                Source::Model(picture) => &self.pictures.model(picture).colors,
+                Source::Host(_) => return None,
+            };
+            let region = if level == 0 { texture.region } else { texture.level_region(level) };
+            let stride = texture.level_size(level).x;
+            let texels = texels.get((region.origin.y * stride + region.origin.x) as usize..)?;
+            Some(Level { texels, stride, size: region.size.as_vec2(), wrap: texture.wrap, share, adds })
         };
-        let region = if level == 0 { texture.region } else { texture.level_region(level) };
-        let stride = texture.level_size(level).x;
-        let texels = texels.get((region.origin.y * stride + region.origin.x) as usize..)?;
-        Some(Level { texels, stride, size: region.size.as_vec2(), wrap: texture.wrap, share, adds })
-    };
-    let Some(larger) = level(mix.level, 1.0 - mix.next, false) else {
-        return colors.fill(splat_color(simd, Vec4::ZERO));
-    };
-    larger.read(simd, texture.filter, uvs, colors);
-    if mix.next > 0.0
-        && let Some(smaller) = level(mix.level + 1, mix.next, true)
-    {
-        smaller.read(simd, texture.filter, uvs, colors);
+        let Some(larger) = level(mix.level, 1.0 - mix.next, false) else {
+            return colors.fill(splat_color(simd, Vec4::ZERO));
+        };
+        larger.read(simd, texture.filter, uvs, &mut self.footprints, colors);
+        if mix.next > 0.0
+            && let Some(smaller) = level(mix.level + 1, mix.next, true)
+        {
+            smaller.read(simd, texture.filter, uvs, &mut self.footprints, colors);
+        }
     }
 }
 
@@ -61,21 +83,25 @@ struct Level<'a> {
 
 impl Level<'_> {
     #[inline(never)]
-    fn read<S: Simd>(self, simd: S, filter: Filter, uvs: &[Uv<S>], colors: &mut [Rgba<S>]) {
+    fn read<S: Simd>(
+        self,
+        simd: S,
+        filter: Filter,
+        uvs: &[Uv<S>],
+        footprints: &mut [Footprints<S>],
+        colors: &mut [Rgba<S>],
+    ) {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let blocks = uvs.iter().zip(colors);
                 if filter == Filter::Nearest {
-                    for (&uv, color) in blocks {
+                    for (&uv, color) in uvs.iter().zip(colors) {
                         self.write(self.nearest(uv), color);
                     }
                 } else if self.wrap != Wrap::Repeat && self.size.min_element() >= 2.0 {
-                    for (&uv, color) in blocks {
-                        self.write(self.bilinear_in_pairs(uv), color);
-                    }
+                    self.bilinear_in_pairs(uvs, &mut footprints[..uvs.len()], colors);
                 } else {
-                    for (&uv, color) in blocks {
+                    for (&uv, color) in uvs.iter().zip(colors) {
                         self.write(self.bilinear(uv), color);
                     }
                 }
@@ -148,27 +174,41 @@ impl Level<'_> {
     }
 
     /// Where nothing wraps around, texels that are side by side come in one load.
+    ///
+    /// The loads have a loop of their own, since moving them into vectors one by one costs more than all the rest.
     #[inline(always)]
-    fn bilinear_in_pairs<S: Simd>(&self, [u, v]: Uv<S>) -> Rgba<S> {
-        let (x, y) = (self.inside(self.position(u, 0) - 0.5, 0), self.inside(self.position(v, 1) - 0.5, 1));
-        let (left, top) = (x.floor().min(self.size.x - 2.0), y.floor().min(self.size.y - 2.0));
-        let indices = self.index(left, top).to_array();
-        let lower_row = &self.texels[self.stride as usize..];
-        let upper_row = &self.texels[..lower_row.len()];
-        mix(pairs(u.simd, upper_row, &indices), pairs(u.simd, lower_row, &indices), x - left, y - top)
+    fn bilinear_in_pairs<S: Simd>(&self, uvs: &[Uv<S>], footprints: &mut [Footprints<S>], colors: &mut [Rgba<S>]) {
+        for (&[u, v], block) in uvs.iter().zip(&mut *footprints) {
+            let (x, y) = (self.inside(self.position(u, 0) - 0.5, 0), self.inside(self.position(v, 1) - 0.5, 1));
+            let (left, top) = (x.floor().min(self.size.x - 2.0), y.floor().min(self.size.y - 2.0));
+            (block.top_left, block.shares) = (self.index(left, top), [x - left, y - top]);
+        }
+        load_pairs(self.texels, self.stride as usize, footprints);
+        for (block, color) in footprints.iter().zip(colors) {
+            let [across, down] = block.shares;
+            self.write(mix(split(across.simd, &block.upper), split(across.simd, &block.lower), across, down), color);
+        }
     }
 }
 
-/// The texels at the indices, and those to their right.
-#[inline(always)]
-fn pairs<S: Simd>(simd: S, texels: &[[u8; 4]], indices: &[u32; 16]) -> (u32x16<S>, u32x16<S>) {
-    let mut loaded = [[0; 8]; 2];
-    for (pair, &index) in loaded.as_flattened_mut().iter_mut().zip(indices) {
-        let index = index as usize;
-        *pair = u64::from_le_bytes(bytemuck::cast([texels[index], texels[index + 1]]));
+#[inline(never)]
+fn load_pairs<S: Simd>(texels: &[[u8; 4]], stride: usize, footprints: &mut [Footprints<S>]) {
+    let lower_row = &texels[stride..];
+    let upper_row = &texels[..lower_row.len()];
+    for Footprints { top_left, upper, lower, .. } in footprints {
+        for ((&index, upper), lower) in top_left.as_array().iter().zip(upper).zip(lower) {
+            let pair = index as usize..index as usize + 2;
+            upper.copy_from_slice(&upper_row[pair.clone()]);
+            lower.copy_from_slice(&lower_row[pair]);
+        }
     }
-    let first: u32x16<S> = u64x8::load_array(simd, loaded[0]).bitcast();
-    first.deinterleave(u64x8::load_array(simd, loaded[1]).bitcast::<u32x16<S>>())
+}
+
+/// The left and the right texels.
+#[inline(always)]
+fn split<S: Simd>(simd: S, pairs: &Pairs) -> Pair<S> {
+    let [first, second]: [[u32; 16]; 2] = bytemuck::cast(*pairs);
+    u32x16::load_array(simd, first).deinterleave(u32x16::load_array(simd, second))
 }
 
 /// Green and blue stay in their bytes, and so are 256 and 65,536 times too large. That saves shifting them.
@@ -198,9 +238,8 @@ fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>
 /// Makes filtered texels premultiplied colours in the blending space. Every texture that can be read here holds sRGB.
 #[inline(always)]
 pub fn convert<S: Simd>(simd: S, texture: &Texture, space: ColorSpace, colors: &mut [Rgba<S>]) {
-    let Encoding { alpha, .. } = texture.encoding;
     // A layer holds what a target would: premultiplied light, encoded as it is.
-    let is_light = alpha == TexelAlpha::Independent || matches!(texture.source, Source::Layer(_));
+    let is_light = texture.encoding.alpha == TexelAlpha::Independent || matches!(texture.source, Source::Layer(_));
     if space == ColorSpace::Linear {
         for [r, g, b, a] in colors {
             let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(1e-6) };

@@ -7,10 +7,10 @@ use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{
-    lanes::{CHUNK, Lanes, Rgba, Uv, lerp, on_plane, radial, rest, saturate, splat, splat_color, transform},
+    lanes::{CHUNK, Lanes, Rgba, lerp, on_plane, radial, rest, saturate, splat, splat_color, transform},
     layer::Pass,
     raster::Patch,
-    sample::{convert, sample},
+    sample::{Sampler, convert},
 };
 
 /// What a primitive has at each point of the band. A `Vec3` is for [`on_plane`].
@@ -39,7 +39,7 @@ pub struct Shader<'a, S: Simd> {
     origin: Vec2,
     /// The draw's, premultiplied and with its intensity.
     tint: Vec4,
-    uvs: Vec<Uv<S>>,
+    sampler: Sampler<'a, S>,
     colors: Vec<Rgba<S>>,
     maps: Vec<Rgba<S>>,
     weights: Vec<Lanes<S>>,
@@ -48,8 +48,8 @@ pub struct Shader<'a, S: Simd> {
 impl<'a, S: Simd> Shader<'a, S> {
     pub fn new(simd: S, pass: Pass<'a>) -> Self {
         let zero = splat(simd, 0.0);
-        let (uvs, colors, weights) = (vec![[zero; 2]; CHUNK], vec![[zero; 4]; CHUNK], vec![zero; CHUNK]);
-        Self { simd, pass, origin: Vec2::ZERO, tint: Vec4::ONE, uvs, maps: colors.clone(), colors, weights }
+        let (sampler, colors, weights) = (Sampler::new(simd, pass.pictures), vec![[zero; 4]; CHUNK], vec![zero; CHUNK]);
+        Self { simd, pass, origin: Vec2::ZERO, tint: Vec4::ONE, sampler, maps: colors.clone(), colors, weights }
     }
 
     /// Turns to a draw in the band at `origin`.
@@ -93,12 +93,12 @@ impl<'a, S: Simd> Shader<'a, S> {
     fn read_texture(&mut self, draw: &Draw, texture: u32, surface: &Surface, patches: &[Patch]) {
         let (simd, texture) = (self.simd, &self.pass.list.textures()[texture as usize]);
         let mapping = draw.texture_uv(surface.frame) * surface.uv;
-        for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+        for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             let at = transform(&mapping, patch.centers(simd));
             *uv = if draw.radial { radial(at) } else { at };
         }
-        let (uvs, colors) = (&self.uvs[..patches.len()], &mut self.colors[..patches.len()]);
-        sample(simd, texture, self.pass.pictures, texture.levels_for(mapping.matrix2), uvs, colors);
+        let colors = &mut self.colors[..patches.len()];
+        self.sampler.sample(texture, texture.levels_for(mapping.matrix2), colors);
         convert(simd, texture, self.pass.space, colors);
     }
 
@@ -140,11 +140,11 @@ impl<'a, S: Simd> Shader<'a, S> {
     #[inline(always)]
     fn dissolve(&mut self, dissolve: &Dissolving, surface: &Surface, patches: &[Patch]) {
         let (simd, map) = (self.simd, &self.pass.list.textures()[dissolve.texture as usize]);
-        for (patch, uv) in patches.iter().zip(&mut self.uvs) {
+        for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             *uv = transform(&surface.uv, patch.centers(simd));
         }
         let levels = map.levels_for(surface.uv.matrix2);
-        sample(simd, map, self.pass.pictures, levels, &self.uvs[..patches.len()], &mut self.maps);
+        self.sampler.sample(map, levels, &mut self.maps[..patches.len()]);
         let edge_color = self.pass.space.premultiply(dissolve.edge_color.with_alpha(1.0)).to_array();
         for ((patch, color), [red, ..]) in patches.iter().zip(&mut self.colors).zip(&self.maps) {
             let amount = saturate(on_plane(surface.custom, patch.centers(simd)) + dissolve.amount);
