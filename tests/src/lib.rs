@@ -10,5 +10,6 @@ mod lines;
 mod manual;
 mod masks;
 mod materials;
+mod models;
 mod order;
 mod properties;

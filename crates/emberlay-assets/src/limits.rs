@@ -12,6 +12,8 @@ pub const IMAGE_SIDE: u32 = 16_384;
 pub const IMAGE_PIXELS: u64 = 8192 * 8192;
 /// Vertices in a model, and triangles too.
 pub const MODEL_VERTICES: usize = 4 << 20;
+/// Corners of one face in an OBJ file.
+pub const FACE_CORNERS: usize = 4096;
 /// Nodes in a model, and parts too.
 pub const MODEL_NODES: usize = 1 << 16;
 /// Animation keys in a model, over all its clips.

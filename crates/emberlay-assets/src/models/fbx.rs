@@ -89,10 +89,14 @@ impl Fbx<'_, '_> {
 
     fn image(&mut self, texture: &ufbx::Texture) -> Result<Option<Image>, Error> {
         let Some(file) = texture.file_textures.first() else { return Ok(None) };
-        let (path, written) = (self.reader.path, &*file.relative_filename);
+        let (path, written) = (
+            self.reader.path,
+            if file.relative_filename.is_empty() { &*file.absolute_filename } else { &*file.relative_filename },
+        );
         let image = match self.images.get(&file.file_index) {
             Some(known) => known.clone(),
             None if !file.content.is_empty() => self.reader.embedded_texture(written, &file.content)?,
+            None if written.is_empty() => None,
             // The path is often one on the artist's machine, with the texture now lying beside the model.
             None if self.reader.loader.bytes(resolve(path, written)).is_err() => {
                 self.reader.texture(path, written.rsplit(['/', '\\']).next().unwrap_or(written))

@@ -1,6 +1,7 @@
 //! Wavefront OBJ, with its MTL files.
 
 use std::{
+    borrow::Cow,
     cell::RefCell,
     collections::HashMap,
     path::{Path, PathBuf},
@@ -10,23 +11,27 @@ use emberlay::{
     Color, MeshData,
     model::{AlphaMode, ModelData, Part},
 };
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tobj::LoadError;
 
 use super::{Reader, mirror};
-use crate::{Error, Location, files::text, resolve};
+use crate::{Error, Level, Location, files::text, limits, resolve};
 
 pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error> {
     let path = reader.path;
-    let text = text(path, bytes)?;
+    let text = &*lenient_text(reader, path, bytes)?;
     let statements = |keyword| text.lines().filter(move |line| line.split_whitespace().next() == Some(keyword));
-    let triangles = statements("f").map(|face| face.split_whitespace().count().saturating_sub(3)).sum();
+    let faces = statements("f").map(|face| face.split_whitespace().count() - 1);
+    let (triangles, most) =
+        faces.fold((0, 0), |(sum, most), corners| (sum + corners.saturating_sub(2), corners.max(most)));
+    reader.check_limit(most, limits::FACE_CORNERS, "corners in one face")?;
     reader.reserve(statements("v").count(), triangles)?;
 
     // The parser wants a `Fn`, and does not say which file a material came from.
     let libraries = RefCell::new(Libraries { reader, file_of_material: Vec::new() });
     let mut unread = text.as_bytes();
-    let parsed = tobj::load_obj_buf(&mut unread, &tobj::GPU_LOAD_OPTIONS, |name| Ok(libraries.borrow_mut().load(name)));
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
+    let parsed = tobj::load_obj_buf(&mut unread, &options, |name| Ok(libraries.borrow_mut().load(name)));
     let (objects, materials) = parsed.map_err(|error| explain(path, text, unread.len(), error))?;
     let Libraries { reader, file_of_material } = libraries.into_inner();
     let materials = materials.unwrap_or_default();
@@ -65,8 +70,8 @@ impl Libraries<'_, '_> {
         if !self.reader.wants_materials || self.file_of_material.contains(&path) {
             return Library::default();
         }
-        let loaded = self.reader.loader.bytes(&path).and_then(|bytes| {
-            let text = text(&path, &bytes)?;
+        let loaded = self.reader.bytes(&path).and_then(|bytes| {
+            let text = &*lenient_text(self.reader, &path, &bytes)?;
             let mut unread = text.as_bytes();
             tobj::load_mtl_buf(&mut unread).map_err(|error| explain(&path, text, unread.len(), error))
         });
@@ -79,7 +84,12 @@ impl Libraries<'_, '_> {
 fn mesh_data(mesh: &tobj::Mesh) -> MeshData {
     let mut data = MeshData::default();
     data.positions = mesh.positions.as_chunks().0.iter().copied().map(mirror).collect();
-    data.indices.clone_from(&mesh.indices);
+    let mut corners = &mesh.indices[..];
+    for &count in &mesh.face_arities {
+        triangulate(corners.split_off(..count as usize).unwrap_or_default(), &data.positions, &mut data.indices);
+    }
+    // A mesh of triangles alone lists no faces.
+    data.indices.extend(corners);
     // Where only some faces give an attribute, nothing says which vertices have it.
     let count = data.positions.len();
     if mesh.normals.len() == 3 * count {
@@ -91,6 +101,37 @@ fn mesh_data(mesh: &tobj::Mesh) -> MeshData {
     let colors = mesh.vertex_color.as_chunks().0.iter();
     data.colors = colors.map(|&[r, g, b]| Color::new(r, g, b, 1.0).to_rgba8()).collect();
     data
+}
+
+/// Adds a face's triangles, wound as it is. The parser's own would fill in the bays of a concave face.
+fn triangulate(face: &[u32], positions: &[Vec3], indices: &mut Vec<u32>) {
+    let at = |corner: u32| positions[corner as usize];
+    let normal_of = |[a, b, c]: [u32; 3]| (at(b) - at(a)).cross(at(c) - at(a));
+    let fan = face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]);
+    let normal: Vec3 = fan.clone().map(normal_of).sum();
+    match normal.try_normalize().filter(|&normal| fan.clone().any(|part| normal_of(part).dot(normal) < 0.0)) {
+        None => indices.extend(fan.flatten()),
+        Some(normal) => {
+            let ((across, up), mut cut) = (normal.any_orthonormal_pair(), Vec::<usize>::new());
+            let flat = face.iter().map(|&corner| [across, up].map(|axis| f64::from(at(corner).dot(axis))));
+            earcut::Earcut::new().earcut(flat, &[], &mut cut);
+            for [a, b, c] in cut.as_chunks().0.iter().map(|part| part.map(|corner| face[corner])) {
+                indices.extend(if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
+            }
+        }
+    }
+}
+
+/// Exporters write comments and names in the system's code page, and the numbers are readable all the same.
+fn lenient_text<'a>(reader: &mut Reader, path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
+    text(path, bytes).map(Cow::Borrowed).or_else(|error| {
+        if bytes.contains(&0) {
+            return Err(error);
+        }
+        reader
+            .note(Level::Approximated, format_args!("{} is not UTF-8, so names in it may be misread", path.display()));
+        Ok(String::from_utf8_lossy(bytes))
+    })
 }
 
 /// The file's name in a statement such as `-s 1 1 1 -clamp on my wood.png`.
@@ -116,6 +157,7 @@ fn explain(path: &Path, text: &str, unread: usize, error: LoadError) -> Error {
         LoadError::PositionParseError | LoadError::NormalParseError => "expected three numbers".into(),
         LoadError::TexcoordParseError => "expected two numbers".into(),
         LoadError::FaceParseError => "expected corners such as `1`, `1/2` or `1/2/3`".into(),
+        LoadError::MaterialParseError => "expected a name or numbers after the keyword".into(),
         other => other.to_string(),
     };
     let read = text[..text.len() - unread].trim_end();

@@ -47,6 +47,25 @@ fn obj_takes_colours_and_textures_from_its_library_and_does_without() {
 }
 
 #[test]
+fn a_concave_face_keeps_its_shape_and_winding() {
+    for (face, area) in [("1 2 3 4", 4.0), ("1 4 3 2", -4.0)] {
+        let mesh = load("a.obj", format!("v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf {face}")).unwrap().to_mesh().unwrap();
+        let corners =
+            mesh.data().indices.as_chunks().0.iter().map(|part| part.map(|at| mesh.data().positions[at as usize]));
+        assert_eq!(corners.map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect::<Vec<_>>(), [area / 2.0; 2]);
+    }
+    let huge = format!("v 0 0 0\nf{}", " 1".repeat(limits::FACE_CORNERS + 1));
+    assert_eq!(load("a.obj", huge).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn obj_in_a_code_page_loads_with_a_note() {
+    let mut loader = Loader::new(MemoryFiles::new().with("a.obj", [b"# W\xfcrfel\n", SQUARE.as_bytes()].concat()));
+    assert_eq!(loader.mesh("a.obj").unwrap().data().indices.len(), 6);
+    assert_eq!(loader.notes()[0].what, "a.obj is not UTF-8, so names in it may be misread");
+}
+
+#[test]
 fn faults_in_a_model_are_named() {
     let cases: [(&str, &[u8], &str); 9] = [
         ("a.obj", b"v 0 0 0\nv 1,5 0 0\nv 0 0 0", "a.obj:2:1: expected three numbers"),
@@ -129,6 +148,11 @@ fn gltf_gives_nodes_skins_materials_and_clips_wherever_its_buffer_is() {
     let (root, buffer) = gltf();
     let with_uri = |uri: String| {
         let mut root = root.clone();
+        root["scenes"].as_array_mut().unwrap().push(json!({"name": "Empty"}));
+        root["animations"][0]["channels"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"sampler": 0, "target": {"path": "pointer"}}));
         root["buffers"][0]["uri"] = json!(uri);
         format!("\u{feff}{root:#}").into_bytes()
     };

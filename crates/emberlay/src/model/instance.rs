@@ -12,7 +12,7 @@ use crate::{Color, Rect};
 /// One showing of a [`Model`]. Keep it between frames: it remembers its picture, which is drawn again only on a change.
 #[derive(Clone, Debug)]
 pub struct ModelInstance {
-    /// Logical pixels for each of the model's units. With `None` it is centred in its box, and fits it as it turns.
+    /// Logical pixels for each of the model's units. With `None` it is centred in its box, and fits it as it spins.
     pub scale: Option<f32>,
     /// Multiplies its colours.
     pub color: Color,
@@ -79,7 +79,18 @@ impl ModelInstance {
 
     /// Logical pixels for each of the model's units, in a box of this size.
     pub fn pixels_per_unit(&self, box_size: Vec2) -> f32 {
-        self.scale.unwrap_or_else(|| (box_size / 2.0 / self.model.0.half_extent).min_element())
+        self.scale.unwrap_or_else(|| {
+            // The model lies in an upright cylinder, whose near side perspective makes larger.
+            let (room, Vec2 { x: radius, y: half_height }) = (box_size / 2.0, self.model.0.half_extent);
+            let slope = self.view_slope().unwrap_or(0.0);
+            let across = room.x / radius / 1.0_f32.hypot(slope * room.x / room.y);
+            across.min(room.y / (half_height + radius * slope))
+        })
+    }
+
+    /// Half of the box's height over the eye's distance, in a perspective view.
+    fn view_slope(&self) -> Option<f32> {
+        self.field_of_view.filter(|&degrees| degrees > 0.0).map(|degrees| (degrees.min(170.0) / 2.0).to_radians().tan())
     }
 
     /// The picture, and where its top left lies in target space; or none, if it is not in `visible`.
@@ -120,12 +131,11 @@ impl ModelInstance {
     fn camera(&self, target_from_local: Affine2, box_size: Vec2) -> Option<Camera> {
         let scale = self.pixels_per_unit(box_size);
         let height = if box_size.y > 0.0 { box_size.y } else { 2.0 * self.model.0.half_extent.y * scale };
-        let angle = self.field_of_view.filter(|&degrees| degrees > 0.0).map(|degrees| degrees.min(170.0).to_radians());
         let camera = Camera {
             pivot: if self.scale.is_some() { Vec3::ZERO } else { self.model.0.center },
             rotation: self.rotation.normalize(),
             scale,
-            distance: angle.map(|angle| height / 2.0 / (angle / 2.0).tan()).filter(|&distance| distance > 0.0),
+            distance: self.view_slope().map(|slope| height / 2.0 / slope).filter(|&distance| distance > 0.0),
             target_from_local: target_from_local.matrix2,
             lit: self.lit,
         };

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use gltf::json::{
-    Accessor, Index, Root,
+    Accessor, Index, Root, Value,
     accessor::ComponentType,
     buffer::View,
     root::Get,
@@ -28,6 +28,9 @@ pub(super) struct File<'a> {
 impl<'a> File<'a> {
     pub fn open(reader: &Reader<'a>, bytes: &[u8]) -> Result<Self, Error> {
         let (root, mut binary) = match bytes.first_chunk::<12>() {
+            Some([b'g', b'l', b'T', b'F', 1, ..]) => {
+                return Err(reader.unsupported("this is glTF 1.0: export it as 2.0"));
+            }
             Some(&[b'g', b'l', b'T', b'F', .., a, b, c, d]) => {
                 if u32::from_le_bytes([a, b, c, d]) < 12 {
                     return Err(reader.invalid("the GLB file is damaged: its length is less than its header's"));
@@ -170,13 +173,28 @@ fn size(number: USize64) -> usize {
 
 fn parse(path: &Path, json: &[u8]) -> Result<Root, Error> {
     let text = text(path, json)?;
-    Root::from_str(text).map_err(|error| {
+    Root::from_str(text).or_else(|error| with_optional_fields(text).ok_or(error)).map_err(|error| {
         let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let at = text.floor_char_boundary(lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1));
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
         Error::invalid(path, format_args!("this is not glTF 2.0: {message}")).at(Location::new(text, at..at), "")
     })
+}
+
+/// The JSON types insist on two fields that the format does not: an empty scene's `nodes`, and a channel's `node`.
+fn with_optional_fields(text: &str) -> Option<Root> {
+    fn items<'a>(object: &'a mut Value, field: &str) -> Option<&'a mut Vec<Value>> {
+        object.get_mut(field)?.as_array_mut()
+    }
+    let mut root: Value = text.parse().ok()?;
+    for scene in items(&mut root, "scenes").into_iter().flatten() {
+        scene.as_object_mut()?.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for animation in items(&mut root, "animations").into_iter().flatten() {
+        items(animation, "channels")?.retain(|channel| channel.pointer("/target/node").is_some());
+    }
+    gltf::json::deserialize::from_value(root).ok()
 }
 
 /// The file that a URI names, relative to the model, unless the URI holds the data itself.
