@@ -3,7 +3,7 @@
 use std::{
     borrow::Cow,
     cell::RefCell,
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -28,13 +28,18 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
     reader.reserve(statements("v").count(), triangles)?;
 
     // The parser wants a `Fn`, and does not say which file a material came from.
-    let libraries = RefCell::new(Libraries { reader, file_of_material: Vec::new() });
+    let libraries = RefCell::new(Libraries { reader, file_of_material: Vec::new(), has_read_one: false });
     let mut unread = text.as_bytes();
     let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let parsed = tobj::load_obj_buf(&mut unread, &options, |name| Ok(libraries.borrow_mut().load(name)));
     let (objects, materials) = parsed.map_err(|error| explain(path, text, unread.len(), error))?;
-    let Libraries { reader, file_of_material } = libraries.into_inner();
+    let Libraries { reader, file_of_material, has_read_one } = libraries.into_inner();
     let materials = materials.unwrap_or_default();
+    let known: HashSet<_> = materials.iter().map(|material| &*material.name).collect();
+    let mut used = statements("usemtl").map(|line| line.trim().trim_start_matches("usemtl").trim_start());
+    if let Some(name) = used.find(|name| has_read_one && !known.contains(name)) {
+        reader.note(Level::Missing, format_args!("no MTL file has the material {name:?}"));
+    }
 
     let mut model = ModelData::default();
     for tobj::Model { mesh, .. } in objects.iter().filter(|object| !object.mesh.indices.is_empty()) {
@@ -60,6 +65,7 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
 struct Libraries<'a, 'b> {
     reader: &'a mut Reader<'b>,
     file_of_material: Vec<PathBuf>,
+    has_read_one: bool,
 }
 
 type Library = (Vec<tobj::Material>, HashMap<String, usize>);
@@ -75,6 +81,7 @@ impl Libraries<'_, '_> {
             let mut unread = text.as_bytes();
             tobj::load_mtl_buf(&mut unread).map_err(|error| explain(&path, text, unread.len(), error))
         });
+        self.has_read_one |= loaded.is_ok();
         let library = self.reader.or_note(loaded).unwrap_or_default();
         self.file_of_material.extend(library.0.iter().map(|_| path.clone()));
         library
@@ -123,15 +130,16 @@ fn triangulate(face: &[u32], positions: &[Vec3], indices: &mut Vec<u32>) {
 }
 
 /// Exporters write comments and names in the system's code page, and the numbers are readable all the same.
-fn lenient_text<'a>(reader: &mut Reader, path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
-    text(path, bytes).map(Cow::Borrowed).or_else(|error| {
+fn lenient_text(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    let text = text(path, bytes).map(Cow::Borrowed).or_else(|error| {
         if bytes.contains(&0) {
             return Err(error);
         }
         reader
             .note(Level::Approximated, format_args!("{} is not UTF-8, so names in it may be misread", path.display()));
         Ok(String::from_utf8_lossy(bytes))
-    })
+    })?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The file's name in a statement such as `-s 1 1 1 -clamp on my wood.png`.

@@ -25,8 +25,10 @@ fn obj_is_mirrored_into_effect_space_however_it_is_saved() {
     let clean = load("a.obj", SQUARE).unwrap().to_mesh().unwrap();
     assert_eq!(clean.data().positions[2], vec3(1.0, 1.0, -1.0));
     assert_eq!((clean.data().uvs[0], &clean.data().indices[..]), (Vec2::Y, &[0, 1, 2, 0, 2, 3][..]));
-    let saved = format!("\u{feff}{}", SQUARE.replace('\n', " \r\n"));
-    assert_eq!(load("宝 石.OBJ", saved).unwrap().to_mesh().unwrap().data(), clean.data());
+    for line_end in [" \r\n", "\r"] {
+        let saved = format!("\u{feff}{}", SQUARE.replace('\n', line_end));
+        assert_eq!(load("宝 石.OBJ", saved).unwrap().to_mesh().unwrap().data(), clean.data());
+    }
 }
 
 #[test]
@@ -39,6 +41,12 @@ fn obj_takes_colours_and_textures_from_its_library_and_does_without() {
     let [wood, glass] = &model.data().parts[..] else { panic!("{model:?}") };
     assert_eq!((wood.color, wood.image.as_ref().unwrap().size().x), (Color::WHITE, 2));
     assert_eq!((glass.color, glass.alpha), (Color::new(0.0, 0.5, 1.0, 0.25), AlphaMode::Blend));
+
+    assert!(loader.notes().is_empty());
+
+    let mut loader = Loader::new(files.clone().with("mats/my lib.mtl", b""));
+    assert!(loader.model("a.obj").is_ok());
+    assert_eq!(loader.notes()[0].what, "no MTL file has the material \"wood\"");
 
     let mut loader = Loader::new(files);
     assert!(loader.mesh("a.obj").is_ok() && loader.notes().is_empty());
