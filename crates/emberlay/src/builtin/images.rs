@@ -16,7 +16,7 @@ const fn recipe(name: &'static str, side: u32, texel: fn(Vec2) -> Color) -> Reci
     Recipe { name, side, texel }
 }
 
-pub(super) const IMAGES: [Recipe; 16] = [
+pub(super) const IMAGES: [Recipe; 17] = [
     recipe("builtin:white", 4, |_| Color::WHITE),
     recipe("builtin:dot", 64, |p| white(fall(0.0, 1.0, p.length()).powf(1.5))),
     recipe("builtin:glow", 128, |p| white(glow(p.length()))),
@@ -30,6 +30,7 @@ pub(super) const IMAGES: [Recipe; 16] = [
     recipe("builtin:beam", 64, |p| white(0.7 * glow(p.y.abs()) + 0.45 * fall(0.05, 0.35, p.y.abs()))),
     recipe("builtin:rays", 256, rays),
     recipe("builtin:smoke", 128, smoke),
+    recipe("builtin:puff", 256, puff),
     recipe("builtin:flame", 128, flame),
     recipe("builtin:coin", 128, coin),
     recipe("builtin:noise", 128, |p| grey(((clouds(p, 4, 0) - 0.5) * 1.9 + 0.5).clamp(0.0, 1.0), 1.0)),
@@ -105,7 +106,7 @@ fn heart(p: Vec2) -> Color {
 
 /// A head at the left, where a stretched particle leads, and a tail that thins out.
 fn streak(p: Vec2) -> Color {
-    let (ahead, behind) = (((-0.65 - p.x) / 0.35).max(0.0), ((p.x + 0.65) / 1.65).max(0.0));
+    let (ahead, behind) = (((-0.45 - p.x) / 0.55).max(0.0), ((p.x + 0.45) / 1.45).max(0.0));
     white(fall(0.1, 1.0, ahead.hypot(p.y / (1.0 - 0.7 * behind))) * fall(0.0, 1.0, behind))
 }
 
@@ -121,6 +122,18 @@ fn smoke(p: Vec2) -> Color {
     let billows = clouds(p, 4, 1);
     let body = fall(0.1, 0.95, p.length() + 0.8 * (0.5 - billows)) * fall(0.75, 1.0, p.length());
     grey(0.72 + 0.28 * clouds(p + vec2(0.05, -0.07), 4, 1) + 0.06 * p.y, body * (0.45 + 0.75 * billows))
+}
+
+/// A sheet of four by four frames, in which a cloud swells, opens into a ring and breaks up.
+fn puff(p: Vec2) -> Color {
+    let in_sheet = vec2(p.x + 1.0, 1.0 - p.y) * 2.0;
+    let (cell, p) = (in_sheet.floor(), (in_sheet.fract() * 2.0 - 1.0) * vec2(1.0, -1.0));
+    let age = (cell.y * 4.0 + cell.x + 0.5) / 16.0;
+    let radius = 0.85 - 0.55 * (1.0 - age).powi(3);
+    let billows = clouds(p / radius * 0.7, 4, 3);
+    let distance = p.length() / radius + 0.5 * (0.5 - billows);
+    let hollow = fall(1.3 * age - 0.45, 1.3 * age - 0.2, distance + 0.6 * (billows - 0.5));
+    grey(0.65 + 0.5 * billows, fall(0.85, 1.0, distance) * fall(0.85, 0.97, p.length()) * (1.0 - hollow))
 }
 
 /// A tongue that points up.
