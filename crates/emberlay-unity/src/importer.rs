@@ -7,6 +7,7 @@ use std::{
 };
 
 use emberlay_assets::{Converted, Converter, Files, to_ron};
+use emberlay_scene::desc::SceneDesc;
 
 use crate::{
     Cause, Conversion, Error, Level,
@@ -18,6 +19,7 @@ use crate::{
 };
 
 const PACKAGE: &str = "unitypackage";
+const MODELS: [&str; 2] = ["fbx", "obj"];
 
 /// Whether the path ends in `.prefab`, `.unity` or `.unitypackage`, in any letter case.
 pub fn is_unity_file(path: impl AsRef<Path>) -> bool {
@@ -162,6 +164,17 @@ fn convert_asset(
     report: &Report,
     wanted: Wanted,
 ) -> Result<String, Error> {
+    let add_scene = |scene: SceneDesc| {
+        Ok(assets.add_file("", &asset.stem(), "scene.ron", to_ron(&scene).map_err(Cause::invalid)?.into()))
+    };
+    if MODELS.contains(&&*asset.extension()) {
+        let scene = if wanted == Wanted::Any {
+            ui::around_model(asset, assets)
+        } else {
+            Err(Cause::invalid("it is a model, not an effect"))
+        };
+        return scene.and_then(add_scene).map_err(|cause| cause.at(&asset.path));
+    }
     let objects = loader.load(asset)?;
     let convert = || {
         let hierarchy = Hierarchy::new(&objects, report)?;
@@ -169,8 +182,7 @@ fn convert_asset(
             return Err(Cause::NoRoot);
         }
         if wanted == Wanted::Any && ui::is_screen(&hierarchy, asset.extension() != "unity") {
-            let text = to_ron(&ui::convert(&hierarchy, assets)?).map_err(Cause::invalid)?;
-            return Ok(assets.add_file("", &asset.stem(), "scene.ron", text.into()));
+            return add_scene(ui::convert(&hierarchy, assets)?);
         }
         let staging = if wanted == Wanted::Any { Staging::Alone } else { Staging::AsSaved };
         assets.add_effect("", &asset.stem(), &effect::whole_file(&hierarchy, assets, report, staging))
@@ -186,8 +198,7 @@ fn entries(package: &Project) -> Vec<&Asset> {
     let with = |extensions: [&str; 2]| {
         Vec::from_iter(package.assets().values().filter(|asset| extensions.contains(&&*asset.extension())))
     };
-    let mut found =
-        Some(with(["prefab", "unity"])).filter(|found| !found.is_empty()).unwrap_or_else(|| with(["fbx", "obj"]));
+    let mut found = Some(with(["prefab", "unity"])).filter(|found| !found.is_empty()).unwrap_or_else(|| with(MODELS));
     let has_particles =
         |asset: &Asset| asset.read().is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("!u!198 "));
     found.sort_by_cached_key(|asset| (!has_particles(asset), asset.extension(), asset.path.clone()));

@@ -207,7 +207,13 @@ fn ui_particles_and_lines_become_nodes() {
     let playing = node.effect.as_ref().unwrap();
     let effect = Loader::new(conversion.files).effect_source(playing.path.as_ref().unwrap().as_str()).unwrap().effect;
     assert_eq!((effect.pixels_per_unit, effect.emitters[0].position.x, node.scale.y), (10.0, 2.0, 2.0));
-    assert_eq!(playing.attractor.as_ref().map(|attractor| (&*attractor.target, attractor.flight.as_ref().unwrap().delay.at(0.0, 0.0))), Some(("Purse", 0.5)));
+    assert_eq!(
+        playing
+            .attractor
+            .as_ref()
+            .map(|attractor| (&*attractor.target, attractor.flight.as_ref().unwrap().delay.at(0.0, 0.0))),
+        Some(("Purse", 0.5))
+    );
     let line = named(&scene, "Graph").line.as_ref().unwrap();
     assert_eq!((&line.points[..], line.width), (&[Vec2::new(50.0, 20.0), Vec2::new(60.0, 15.0)][..], 3.0));
 }

@@ -17,14 +17,18 @@ mod text;
 use std::{cell::RefCell, collections::HashMap};
 
 use emberlay::particles::Color;
-use emberlay_scene::{TextMeasurer, desc::SceneDesc};
+use emberlay_scene::{
+    TextMeasurer,
+    desc::{ModelDesc, SceneDesc, Size},
+};
+use glam::Vec3;
 
 use self::layout::Frame;
 use crate::{
     Cause,
     assets::Assets,
     effect::{is_part, unique_names},
-    source::{Field, GameObject, Hierarchy, NodeId},
+    source::{Asset, Field, GameObject, Hierarchy, NodeId},
 };
 
 /// The components that draw in a canvas, other than particles.
@@ -79,6 +83,15 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
     let scene = screen.scene()?;
     scene.validate().map_err(Cause::invalid)?;
     Ok(scene)
+}
+
+/// A scene that shows a model file, for a package that has nothing else to show.
+pub(crate) fn around_model(asset: &Asset, assets: &Assets) -> Result<SceneDesc, Cause> {
+    let path = assets.add_file("meshes/", &asset.stem(), &asset.extension(), asset.read()?.into());
+    let model = with(|model: &mut ModelDesc| (model.path, model.rotation) = (path.into(), Vec3::new(20.0, 30.0, 0.0)));
+    let mut node = node::filling();
+    (node.model, node.size) = (Some(model.into()), Size::px(-40.0, -40.0));
+    Ok(with(|scene: &mut SceneDesc| scene.children = vec![node]))
 }
 
 impl<'a> Screen<'a> {

@@ -115,9 +115,13 @@ impl<'a> Screen<'a> {
         script.approximated("particles fly for a set time, not at a set speed");
         let lifetime = effect.emitters.iter().map(|emitter| emitter.lifetime.at(0.0, 0.5)).fold(0.1, f32::max);
         let delay = lifetime * script.share("m_DelayRate", 0.0).min(0.95);
-        let (easing, arc) = script.choice("m_Movement", &[(Easing::Linear, 0.0), (Easing::Out, 0.0), (Easing::Out, 30.0)]);
-        let flight = Attraction::new().delay(tidy(delay)).duration(tidy((lifetime - delay).min(1.0))).easing(easing).arc(arc);
-        Some(with(|attractor: &mut AttractorDesc| (attractor.target, attractor.flight) = (self.names[&target.id].clone(), Some(flight))))
+        let (easing, arc) =
+            script.choice("m_Movement", &[(Easing::Linear, 0.0), (Easing::Out, 0.0), (Easing::Out, 30.0)]);
+        let flight =
+            Attraction::new().delay(tidy(delay)).duration(tidy((lifetime - delay).min(1.0))).easing(easing).arc(arc);
+        Some(with(|attractor: &mut AttractorDesc| {
+            (attractor.target, attractor.flight) = (self.names[&target.id].clone(), Some(flight))
+        }))
     }
 
     /// The particle systems outside every canvas, each where the camera sees it.
