@@ -1,13 +1,14 @@
-//! Materials. One keeps the properties of every shader that it has had, so its shader says which of them count.
+//! Materials: found by reference, and converted.
 
 use std::rc::Rc;
 
-use emberlay::particles::{Blend, Color, DissolveDesc, MaterialDesc, Wrap};
+use emberlay::particles::{Blend, Color, MaterialDesc, Wrap};
 use glam::Vec2;
 
 use super::{
-    Assets, Texture, built_in, or_missing,
-    shader::{Blending, Formula, Shader, TINT, blending},
+    Assets, Texture, built_in, nova, or_missing,
+    properties::Properties,
+    shader::{Blending, Formula, TINT},
     stand_in,
 };
 use crate::{
@@ -17,6 +18,8 @@ use crate::{
 
 const OPAQUE_QUEUE: i32 = 2000;
 const TRANSPARENT_QUEUE: i32 = 3000;
+/// Stands in for a shader that only bends the picture behind it.
+const HAZE: Color = Color::new(1.0, 1.0, 1.0, 0.04);
 /// The most materials in a chain of variants.
 const MAX_VARIANTS: usize = 16;
 
@@ -42,203 +45,22 @@ pub(crate) enum Surface {
 pub(crate) struct Material {
     pub look: MaterialDesc,
     pub queue: i32,
-    /// It only bends the picture behind it, so it has nothing of its own to show.
-    pub is_invisible: bool,
+    /// How it shows a mesh, if it hides what lies behind.
+    pub solid: Option<Solid>,
     /// The set of custom data, and the number in it, that moves the dissolve.
     pub dissolve_source: Option<(u32, u32)>,
 }
 
+/// A material that hides what lies behind it.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid {
+    pub is_lit: bool,
+    pub takes_vertex_colors: bool,
+}
+
 impl Default for Material {
     fn default() -> Self {
-        Self { look: MaterialDesc::new(), queue: TRANSPARENT_QUEUE, is_invisible: false, dissolve_source: None }
-    }
-}
-
-/// The saved properties of a material and of those that it is a variant of, nearest first.
-struct Properties<'a> {
-    layers: Vec<Field<'a>>,
-    shader: Shader,
-}
-
-impl<'a> Properties<'a> {
-    fn all(&self, group: &str) -> impl Iterator<Item = (&'a str, Field<'a>)> {
-        self.layers.iter().flat_map(move |layer| {
-            let saved = layer.value.get("m_SavedProperties").get(group);
-            // A list, or in the oldest files a map whose keys are all `data`.
-            let entries = saved.items().iter().chain(saved.entries().iter().map(|entry| &entry.1));
-            let named = entries.filter_map(|entry| match entry.entries() {
-                [(name, value)] => Some((&**name, value)),
-                _ => Some((entry.get("first").get("name").text(), entry.get("second"))).filter(|pair| pair.1.exists()),
-            });
-            let is_used = |name| self.shader.source.as_ref().is_none_or(|source| source.mentions(name));
-            named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).holding(value)))
-        })
-    }
-
-    fn find(&self, group: &str, name: &str) -> Option<Field<'a>> {
-        self.all(group).find(|property| property.0 == name).map(|property| property.1)
-    }
-
-    fn float(&self, name: &str) -> Option<f32> {
-        self.find("m_Floats", name).or_else(|| self.find("m_Ints", name)).map(|field| field.as_number(0.0))
-    }
-
-    fn mode(&self, name: &str) -> i64 {
-        self.float(name).unwrap_or(0.0) as i64
-    }
-
-    fn color(&self, name: &str) -> Option<Color> {
-        self.find("m_Colors", name).map(|field| field.as_color(Color::WHITE))
-    }
-
-    fn has_keyword(&self, keyword: &str) -> bool {
-        let material = &self.layers[0];
-        let listed = material.value.get("m_ValidKeywords").items().iter().map(Value::text);
-        material.text("m_ShaderKeywords").split_whitespace().chain(listed).any(|word| word == keyword)
-    }
-
-    /// Whether it is made for the shaders of NOVA, which have many files but one set of properties.
-    fn is_nova(&self) -> bool {
-        self.shader.formula.is_none() && self.float("_TintAreaMode").and(self.float("_BlendSrc")).is_some()
-    }
-
-    fn saved_factors(&self) -> Option<(i64, i64)> {
-        const NAMES: [[&str; 2]; 4] = [
-            ["_BlendSrc", "_BlendDst"],
-            ["_SrcBlend", "_DstBlend"],
-            ["_BUILTIN_SrcBlend", "_BUILTIN_DstBlend"],
-            ["_Src", "_Dst"],
-        ];
-        let pair =
-            |[source, destination]: [&str; 2]| Some((self.float(source)? as i64, self.float(destination)? as i64));
-        NAMES.into_iter().skip(self.shader.formula.is_some().into()).find_map(pair)
-    }
-
-    /// `None` if nothing tells.
-    fn blending(&self) -> Option<Blending> {
-        let factors = match (self.shader.formula, &self.shader.source) {
-            (Some(Formula::Fixed(blending, _)), _) => return Some(blending),
-            (Some(_), _) => self.saved_factors().or(Some((1, 0))),
-            (None, Some(source)) => source.blend_factors(|name| self.float(name)).or_else(|| {
-                // A surface shader asks for blending in its pragma.
-                Some(if source.queue().is_some_and(|queue| queue > 2500) { (5, 10) } else { (1, 0) })
-            }),
-            // Every new material starts with the Standard shader's opaque factors, and keeps them.
-            (None, None) => self.saved_factors().filter(|&factors| factors != (1, 0) || self.is_nova()),
-        };
-        let Some((source, destination)) = factors else {
-            let name = self.shader.name.to_lowercase();
-            let hints = [
-                ("add", Blend::Additive),
-                ("premul", Blend::Premultiplied),
-                ("multiply", Blend::Multiply),
-                ("alpha", Blend::Alpha),
-            ];
-            let is_file_name = name.contains('.');
-            return hints
-                .into_iter()
-                .find(|hint| is_file_name && name.contains(hint.0))
-                .map(|hint| Blending::Blend(hint.1));
-        };
-        let premultiplies =
-            self.shader.source.as_ref().map_or(self.shader.formula.is_some(), |source| source.premultiplies());
-        Some(match blending(source, destination) {
-            Some(Blending::Blend(Blend::Premultiplied)) if premultiplies => Blending::Blend(Blend::Alpha),
-            Some(blending) => blending,
-            None => {
-                self.layers[0]
-                    .approximated(format!("blend factors {source} and {destination} are drawn as alpha blending"));
-                Blending::Blend(Blend::Alpha)
-            }
-        })
-    }
-
-    fn tint_property(&self) -> Option<&'static str> {
-        match self.shader.formula {
-            Some(Formula::Fixed(_, name)) => name,
-            Some(Formula::Standard) => Some("_Color"),
-            Some(Formula::Universal | Formula::UniversalParticles) => Some("_BaseColor"),
-            None if self.is_nova() => {
-                (self.mode("_TintAreaMode") == 1 && self.mode("_TintColorMode") == 0).then_some(TINT)
-            }
-            None => {
-                let names = [TINT, "_BaseColor", "_Color", "_MainColor", "_Tint"];
-                let mut saved = names.into_iter().filter_map(|name| Some((name, self.color(name)?)));
-                // Without the source, a colour that somebody has chosen is the one most likely to be in use.
-                let is_chosen = |(name, color): &(&str, Color)| {
-                    color.with_alpha(1.0) != Color::WHITE && !(*name == TINT && color.to_array() == [0.5; 4])
-                };
-                let chosen = saved.clone().find(is_chosen).filter(|_| self.shader.source.is_none());
-                chosen.or_else(|| saved.next()).map(|property| property.0)
-            }
-        }
-    }
-
-    /// The property that holds the texture, with its tiling and offset.
-    fn texture_slot(&self) -> Option<Field<'a>> {
-        let slot = |name| self.find("m_TexEnvs", name);
-        let is_filled = |slot: &Field| slot.reference("m_Texture").is_some();
-        match self.shader.formula {
-            Some(Formula::Fixed(..) | Formula::Standard) => slot("_MainTex"),
-            Some(_) => slot("_BaseMap"),
-            None if self.is_nova() => slot("_BaseMap"),
-            None => {
-                const DATA: [&str; 14] = [
-                    "normal",
-                    "bump",
-                    "noise",
-                    "mask",
-                    "dissolve",
-                    "distort",
-                    "flow",
-                    "dither",
-                    "palette",
-                    "ramp",
-                    "occlusion",
-                    "metal",
-                    "detail",
-                    "gloss",
-                ];
-                let usual = ["_MainTex", "_BaseMap", "_BaseColorMap", "_UnlitColorMap"].into_iter().filter_map(slot);
-                let is_colour = |name: &str| !DATA.iter().any(|word| name.to_lowercase().contains(word));
-                let others = self.all("m_TexEnvs").filter(|property| is_colour(property.0)).map(|property| property.1);
-                usual.chain(others).find(is_filled)
-            }
-        }
-    }
-
-    fn only_distorts(&self) -> bool {
-        match &self.shader.source {
-            Some(source) => source.mentions("GrabPass"),
-            None => self.shader.name.to_lowercase().contains("distortion"),
-        }
-    }
-
-    /// Reports what the shader does and a converted material does not.
-    fn report(&self) {
-        let (Shader { name, formula, is_simplified, .. }, material) = (&self.shader, &self.layers[0]);
-        let shader = material.get("m_Shader");
-        match formula {
-            None if self.only_distorts() => {
-                shader.dropped(format!("{name} bends the picture behind it, and is not drawn"))
-            }
-            None => shader.approximated(format!("{name} is drawn by its texture, colour and blending alone")),
-            Some(_) if *is_simplified => shader.approximated(format!("{name} is drawn as an unlit texture and colour")),
-            Some(_) => {}
-        }
-        if matches!(formula, Some(Formula::Standard | Formula::UniversalParticles)) {
-            for (property, what) in [
-                ("_ColorMode", "the particle's colour multiplies the texture"),
-                ("_BlendOp", "the blend operation is addition"),
-                ("_DistortionEnabled", "there is no distortion"),
-                ("_FlipbookBlending", "frames do not blend"),
-                ("_FlipbookMode", "frames do not blend"),
-            ] {
-                if self.mode(property) != 0 {
-                    material.get(property).approximated(what);
-                }
-            }
-        }
+        Self { look: MaterialDesc::new(), queue: TRANSPARENT_QUEUE, solid: None, dissolve_source: None }
     }
 }
 
@@ -252,8 +74,9 @@ impl Assets<'_> {
         }
         if reference.guid.is_some_and(|guid| guid.is_built_in() || URP_PLAIN.contains(&guid)) {
             let is_lit = [10302, 10303].contains(&reference.id) || reference.guid == Some(URP_PLAIN[2]);
+            let solid = is_lit.then_some(Solid { is_lit, takes_vertex_colors: false });
             let queue = if is_lit { OPAQUE_QUEUE } else { TRANSPARENT_QUEUE };
-            return Material { look: MaterialDesc::new().texture(stand_in::WHITE), queue, ..stand_in };
+            return Material { look: MaterialDesc::new().texture(stand_in::WHITE), queue, solid, ..stand_in };
         }
         let Some(saved) = or_missing(self.variants(reference, objects), field, "a plain material stands in") else {
             return stand_in;
@@ -294,16 +117,17 @@ impl Assets<'_> {
 
     fn convert(&self, properties: &Properties, surface: Surface) -> Material {
         properties.report();
+        if properties.only_distorts() {
+            return Material { look: MaterialDesc::new().texture(stand_in::DOT).tint(HAZE), ..Material::default() };
+        }
         let (shader, mut look) = (&properties.shader, MaterialDesc::new());
-        let slot = properties.texture_slot().filter(|_| surface != Surface::Sprite && !properties.only_distorts());
+        let slot = properties.texture_slot().filter(|_| surface != Surface::Sprite);
         let field = slot.as_ref().map(|slot| slot.get("m_Texture"));
         let reference = field.as_ref().and_then(|field| field.value.reference());
         let is_dot = reference.and_then(built_in).is_some_and(|id| stand_in::PARTICLE_TEXTURES.contains(&id));
         let texture = field.filter(|_| !is_dot).and_then(|field| self.texture(&field, "a plain texture stands in"));
-        // A billboard whose texture has no alpha is made to be added: any other blending would show its square.
-        let is_glow = surface == Surface::Billboard && texture.as_ref().is_some_and(|texture| texture.is_opaque());
-        let blending =
-            properties.blending().unwrap_or(Blending::Blend(if is_glow { Blend::Additive } else { Blend::Alpha }));
+        let mut texture = texture.map(|texture| nova::with_luminance_transparency(properties, texture));
+        let blending = properties.blending().unwrap_or_else(|| guess_blending(properties, texture.as_deref(), surface));
 
         if let Some(name) = properties.tint_property() {
             let doubles = name == TINT && !properties.is_nova();
@@ -316,7 +140,6 @@ impl Assets<'_> {
         if properties.has_keyword("_ALPHATEST_ON") || properties.has_keyword("_ALPHATEST_ENABLED") {
             look.cutoff = properties.float("_Cutoff").unwrap_or(0.5).clamp(0.0, 1.0);
         }
-        let mut texture = texture;
         match blending {
             // The soft dot is not premultiplied, as the editor's own is.
             Blending::Blend(Blend::Premultiplied) if texture.is_none() => {}
@@ -353,7 +176,10 @@ impl Assets<'_> {
         let custom =
             properties.layers[0].integer("m_CustomRenderQueue", -1).try_into().ok().filter(|&queue| queue >= 0);
         let queue = custom.or_else(|| shader.source.as_ref()?.queue()).unwrap_or(usual);
-        let mut material = Material { look, queue, is_invisible: properties.only_distorts(), dissolve_source: None };
+        let is_lit = shader.formula.map_or(!shader.name.to_lowercase().contains("unlit"), |_| shader.is_simplified);
+        let takes_vertex_colors = shader.formula.is_none() || shader.name.contains("Particles");
+        let solid = (blending == Blending::Opaque).then_some(Solid { is_lit, takes_vertex_colors });
+        let mut material = Material { look, queue, solid, dissolve_source: None };
         if properties.is_nova() {
             self.add_nova_features(properties, &mut material);
         }
@@ -367,28 +193,20 @@ impl Assets<'_> {
         look.wrap = Some(texture.wrap).filter(|&wrap| wrap != assumed && (is_moved || surface == Surface::Mesh));
         (look.texture, look.filter) = (Some(self.texture_path(texture)), texture.filter);
     }
+}
 
-    fn add_nova_features(&self, properties: &Properties, material: &mut Material) {
-        let float = |name, default| properties.float(name).unwrap_or(default);
-        if properties.mode("_EmissionAreaType") == 1 && properties.mode("_EmissionColorType") == 1 {
-            material.look.intensity += float("_EmissionIntensity", 1.0).max(0.0);
+/// For a shader of which nothing is known.
+fn guess_blending(properties: &Properties, texture: Option<&Texture>, surface: Surface) -> Blending {
+    let is_opaque = texture.map(Texture::is_opaque);
+    let on_black = texture.is_some_and(|texture| texture.rgba[..3].iter().all(|&channel| channel < 8));
+    let tint = properties.tint_property().and_then(|name| properties.color(name)).unwrap_or(Color::WHITE);
+    match surface {
+        // A glow without alpha is made to be added: any other blending would show its square.
+        _ if is_opaque == Some(true) && (on_black || surface == Surface::Billboard) => Blending::Blend(Blend::Additive),
+        Surface::Mesh if is_opaque != Some(false) && tint.a >= 1.0 && properties.saved_factors().is_some() => {
+            Blending::Opaque
         }
-        let mode = properties.mode("_AlphaTransitionMode");
-        let slot = properties.find("m_TexEnvs", "_AlphaTransitionMap").filter(|_| mode != 0);
-        let Some(map) = slot.and_then(|slot| self.texture(&slot.get("m_Texture"), "nothing dissolves")) else { return };
-        let channel = properties.mode("_AlphaTransitionMapChannelsX").clamp(0, 3) as usize;
-        let map = if channel == 0 && map.is_opaque() {
-            map
-        } else {
-            map.changed("dissolve", |pixel| [pixel[channel], pixel[channel], pixel[channel], 255])
-        };
-        // Mode 1 fades over the map's whole range.
-        let softness = if mode == 1 { 1.0 } else { 1.0 - float("_DissolveSharpness", 0.5).clamp(0.0, 1.0) };
-        let dissolve = DissolveDesc::new().map(self.texture_path(&map)).softness(softness);
-        material.look.dissolve = Some(dissolve.amount(float("_AlphaTransitionProgress", 0.0)));
-        // The units count the set from 1, and the tens are the number in it.
-        let source = properties.mode("_AlphaTransitionProgressCoord").clamp(0, 99) as u32;
-        material.dissolve_source = (source % 10).checked_sub(1).map(|set| (set, source / 10));
+        _ => Blending::Blend(Blend::Alpha),
     }
 }
 

@@ -2,7 +2,10 @@
 
 mod glb;
 mod material;
+mod mesh;
 mod model;
+mod nova;
+mod properties;
 mod shader;
 mod sprite;
 mod stand_in;
@@ -50,7 +53,7 @@ pub(crate) struct Assets<'a> {
     /// The meshes of the output, by their paths there.
     pub meshes: RefCell<HashMap<AssetPath, MeshData>>,
     /// Files by what they were made from.
-    written: Cache<String, AssetPath>,
+    written: RefCell<HashMap<String, AssetPath>>,
 }
 
 /// Results by key. A failure is kept as its message, which each user reports at its own place.
@@ -83,7 +86,7 @@ impl<'a> Assets<'a> {
             textures: Cache::new(),
             models: Cache::new(),
             meshes: RefCell::default(),
-            written: Cache::new(),
+            written: RefCell::default(),
         }
     }
 
@@ -111,6 +114,11 @@ impl<'a> Assets<'a> {
         name
     }
 
+    /// The file that is made from `source`. `add` adds it the first time.
+    fn add_once(&self, source: String, add: impl FnOnce() -> String) -> AssetPath {
+        self.written.borrow_mut().entry(source).or_insert_with(|| add().into()).clone()
+    }
+
     /// Adds an effect to the top of the output, or to a folder there. Equal effects in a folder are one file.
     pub fn add_effect(&self, folder: &str, stem: &str, effect: &Effect) -> Result<String, Cause> {
         let mut effect = effect.clone();
@@ -124,7 +132,7 @@ impl<'a> Assets<'a> {
         if folder.is_empty() {
             return Ok(add());
         }
-        self.written.get(text.clone(), || Ok(add().into())).map(|path| path.to_string()).map_err(Cause::Invalid)
+        Ok(self.add_once(text.clone(), add).to_string())
     }
 
     /// The files, the number of emitters in them, and their sources.

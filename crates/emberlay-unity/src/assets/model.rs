@@ -2,11 +2,10 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use emberlay::{MeshData, particles::AssetPath};
+use emberlay::MeshData;
 use emberlay_assets::limits::MODEL_VERTICES;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Assets, built_in, glb, or_missing, stand_in};
 use crate::{
     Cause,
     source::{Asset, Field, FileId, Guid, Object, Objects, Reference, Value, name_table},
@@ -50,7 +49,7 @@ fn quat(turn: ufbx::Quat) -> Quat {
 }
 
 impl Model {
-    fn read(asset: &Asset) -> Result<Self, Cause> {
+    pub fn read(asset: &Asset) -> Result<Self, Cause> {
         let file_format = match &*asset.extension() {
             "fbx" => ufbx::FileFormat::Fbx,
             "obj" => ufbx::FileFormat::Obj,
@@ -138,10 +137,12 @@ impl Model {
         })
     }
 
-    fn mesh(&self, id: FileId) -> Option<&Node> {
+    /// The name of a mesh, and its triangles for each material.
+    pub fn mesh(&self, id: FileId) -> Option<(String, Vec<MeshData>)> {
         let mut meshes = self.nodes.iter().filter(|node| !node.parts.is_empty());
         let only = meshes.clone().next().filter(|_| meshes.clone().count() == 1);
-        meshes.find(|node| self.id(node, MESH) == id).or(only)
+        let node = meshes.find(|node| self.id(node, MESH) == id).or(only)?;
+        Some((node.name.clone(), node.parts.iter().map(|part| part.1.clone()).collect()))
     }
 
     /// The material that the import settings put in place of the file's own.
@@ -187,58 +188,6 @@ fn parts(mesh: &ufbx::Mesh, node_from_mesh: Affine3A) -> Vec<(String, MeshData)>
         is_sound.then(|| (name.unwrap_or_default(), data))
     };
     mesh.material_part_usage_order.iter().filter_map(part).collect()
-}
-
-impl Assets<'_> {
-    /// The whole of the mesh that a field points at. If it is not to be had, the note says what is shown `instead`.
-    pub fn mesh(&self, field: &Field, instead: &str) -> Option<AssetPath> {
-        self.write_meshes(field, instead, |parts| vec![join(parts)]).pop()
-    }
-
-    /// The same mesh as one file for each of its materials.
-    pub fn mesh_parts(&self, field: &Field, instead: &str) -> Vec<AssetPath> {
-        self.write_meshes(field, instead, |parts| parts)
-    }
-
-    fn write_meshes(
-        &self,
-        field: &Field,
-        instead: &str,
-        arrange: impl FnOnce(Vec<MeshData>) -> Vec<MeshData>,
-    ) -> Vec<AssetPath> {
-        let Some(reference) = field.value.reference() else { return Vec::new() };
-        let find = || {
-            if let Some(id) = built_in(reference) {
-                return Ok(vec![stand_in::mesh(id).ok_or_else(|| format!("built-in mesh {id} is unknown"))?.into()]);
-            }
-            let guid = reference.guid.ok_or("a mesh that is saved inside a scene is not read")?;
-            let model = self.models.get(guid, || self.load(guid, "model", |asset| Model::read(asset).map(Rc::new)))?;
-            let node = model
-                .mesh(reference.id)
-                .ok_or_else(|| format!("its model has no mesh with the id {}", reference.id))?;
-            let write = |mesh: &MeshData| {
-                let bytes = glb::write(mesh);
-                let key = format!("mesh {}", xxhash_rust::xxh64::xxh64(&bytes, 0));
-                let path = self.written.get(key, || Ok(self.add_file("meshes/", &node.name, "glb", bytes).into()))?;
-                self.meshes.borrow_mut().insert(path.clone(), mesh.clone());
-                Ok(path)
-            };
-            arrange(node.parts.iter().map(|part| part.1.clone()).collect()).iter().map(write).collect()
-        };
-        or_missing(find(), field, instead).unwrap_or_default()
-    }
-}
-
-fn join(parts: Vec<MeshData>) -> MeshData {
-    let mut whole = MeshData::default();
-    for part in parts {
-        whole.indices.extend(part.indices.iter().map(|index| index + whole.positions.len() as u32));
-        whole.positions.extend(part.positions);
-        whole.normals.extend(part.normals);
-        whole.uvs.extend(part.uvs);
-        whole.colors.extend(part.colors);
-    }
-    whole
 }
 
 /// The objects of the prefab that Unity makes of a model file.

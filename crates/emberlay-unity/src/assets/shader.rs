@@ -95,7 +95,10 @@ impl Assets<'_> {
             let Some(asset) = self.project.find(guid) else { return unknown(format!("shader {guid}")) };
             let read =
                 || self.load(guid, "shader", |asset| Ok(Source::new(&String::from_utf8_lossy(&asset.read()?)))).ok();
-            Shader { source: (asset.extension() == "shader").then(read).flatten(), ..unknown(asset.name().into()) }
+            Shader {
+                source: ["shader", "shadergraph"].contains(&&*asset.extension()).then(read).flatten(),
+                ..unknown(asset.name().into())
+            }
         })
     }
 }
@@ -113,7 +116,7 @@ pub(super) fn blending(source: i64, destination: i64) -> Option<Blending> {
     }))
 }
 
-/// A ShaderLab file as words, without its comments.
+/// A ShaderLab or Shader Graph file as words, without its comments.
 pub(super) struct Source(Vec<String>);
 
 impl Source {
@@ -159,6 +162,19 @@ impl Source {
             None => property(word).map(|number| number as i64),
         };
         self.after("Blend").find_map(|words| factor(words.first()?).zip(factor(words.get(1)?)))
+    }
+
+    /// The blend factors of a Shader Graph.
+    pub fn graph_factors(&self) -> Option<(i64, i64)> {
+        let setting = |name| self.after(name).next()?.first()?.parse::<usize>().ok();
+        match setting("m_SurfaceType") {
+            Some(0) => Some((1, 0)),
+            // A graph for sprites has no surface type, and always blends.
+            _ if self.mentions("m_SGVersion") => {
+                [(5, 10), (1, 10), (5, 1), (2, 0)].get(setting("m_AlphaMode").unwrap_or(0)).copied()
+            }
+            _ => None,
+        }
     }
 
     /// Whether it multiplies its colour by its alpha itself, as in `color.rgb *= color.a`.

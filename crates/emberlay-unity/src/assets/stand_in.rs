@@ -11,12 +11,12 @@ pub(super) const PARTICLE_TEXTURES: [i64; 2] = [10300, 10307];
 
 pub(super) fn mesh(id: i64) -> Option<&'static str> {
     Some(match id {
-        10202 => "builtin:cube",
-        10206 => "builtin:cylinder",
-        10207 => "builtin:sphere",
-        10208 => "builtin:capsule",
-        10209 => "builtin:plane",
-        10210 => "builtin:quad",
+        10202 => "cube",
+        10206 => "cylinder",
+        10207 => "sphere",
+        10208 => "capsule",
+        10209 => "plane",
+        10210 => "quad",
         _ => return None,
     })
 }

@@ -104,22 +104,19 @@ impl Assets<'_> {
 
     /// The texture's file in the output.
     pub fn texture_path(&self, texture: &Texture) -> AssetPath {
-        let written = self.written.get(texture.key.clone(), || {
-            let (bytes, extension) = match texture.original.clone() {
-                Some(original) => original,
-                None => (encode(texture)?, "png".into()),
-            };
-            Ok(self.add_file("textures/", &texture.name, &extension, bytes).into())
-        });
-        written.expect("a texture has as many pixels as its size says, and at least one")
+        self.add_once(texture.key.clone(), || {
+            let encode = || (encode(texture).expect("a texture has as many pixels as its size says"), "png".into());
+            let (bytes, extension) = texture.original.clone().unwrap_or_else(encode);
+            self.add_file("textures/", &texture.name, &extension, bytes)
+        })
     }
 }
 
-fn encode(texture: &Texture) -> Result<Vec<u8>, String> {
+fn encode(texture: &Texture) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, texture.size.x, texture.size.y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
-    encoder.write_header().and_then(|mut writer| writer.write_image_data(&texture.rgba)).map_err(|e| e.to_string())?;
+    encoder.write_header()?.write_image_data(&texture.rgba)?;
     Ok(bytes)
 }

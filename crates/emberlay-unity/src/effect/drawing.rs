@@ -41,9 +41,7 @@ impl Builder<'_> {
             }
             let surface = if emitter.draw.mode == DrawMode::Mesh { Surface::Mesh } else { Surface::Billboard };
             let material = self.assets.material(&slot, self.hierarchy.objects, surface);
-            if material.is_invisible {
-                emitter.draw = DrawMode::Hidden.into();
-            }
+
             (emitter.material, queue) = (material.look, material.queue);
             emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
             emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {
@@ -72,13 +70,18 @@ impl Builder<'_> {
             Hidden => return draw,
             Stretched => {
                 draw = Draw::stretched(renderer.number("m_LengthScale", 2.0), renderer.number("m_VelocityScale", 0.0));
+                renderer.dropped_if_set("m_CameraVelocityScale", "there is no camera to move");
                 if renderer.flag("m_FreeformStretching", false) {
                     renderer.get("m_FreeformStretching").approximated("particles stretch in the ordinary way");
                 }
             }
             Mesh => {
                 let slots = ["m_Mesh", "m_Mesh1", "m_Mesh2", "m_Mesh3"].map(|key| renderer.get(key));
-                draw.meshes = slots.iter().filter_map(|slot| self.assets.mesh(slot, "a square stands in")).collect();
+                draw.meshes = slots
+                    .iter()
+                    .filter_map(|slot| self.assets.mesh(slot, "a square stands in"))
+                    .map(|mesh| self.assets.mesh_path(&mesh))
+                    .collect();
                 if slots.iter().all(|slot| slot.value.reference().is_none()) {
                     slots[0].missing("no mesh is set; a square stands in");
                 }
@@ -111,8 +114,12 @@ impl Builder<'_> {
     fn sheet(&self, module: &Field, emitter: &mut Emitter) -> Option<Sheet> {
         let flip = Vec3::new(module.share("flipU", 0.0), module.share("flipV", 0.0), 0.0);
         emitter.draw.flip = emitter.draw.flip.max(flip);
-        let mut sheet =
-            if module.integer("mode", 0) == 1 { self.sprite_sheet(module, emitter)? } else { grid_sheet(module)? };
+        // A stand-in has no frames to cut.
+        let has_frames = emitter.material.texture.as_ref().is_some_and(|texture| !texture.is_builtin());
+        let mut sheet = match module.integer("mode", 0) {
+            1 => self.sprite_sheet(module, emitter)?,
+            _ => grid_sheet(module).filter(|_| has_frames)?,
+        };
         let frames = if sheet.row == SheetRow::All { sheet.frame_count() as f32 } else { sheet.grid.x as f32 };
         sheet.start_frame = module.scaled_value("startFrame", 0.0, frames);
         let speeds = module.vec2("speedRange", Vec2::Y);
@@ -191,7 +198,7 @@ fn trail(module: &Field, mut material: Material) -> Trail {
     material.look.tiling *= module.vec2("textureScale", Vec2::ONE);
     Trail::new()
         .mode(module.choice("mode", &[TrailMode::Particle, TrailMode::Ribbon]))
-        .ratio(if material.is_invisible { 0.0 } else { module.share("ratio", 1.0) })
+        .ratio(module.share("ratio", 1.0))
         .lifetime(module.amount("lifetime", 1.0))
         .min_distance(module.number("minVertexDistance", 0.2).max(0.0))
         .space(if module.flag("worldSpace", false) { Space::World } else { Space::Local })

@@ -39,19 +39,17 @@ impl Builder<'_> {
             .scale(place.scale());
         let mut props = Vec::new();
         let mut add = |renderer: &Field, prop: Prop, material: Material| {
-            if !material.is_invisible {
-                let mut prop = prop.material(material.look);
-                prop.mask = self.sprite_mask(object, renderer);
-                props.push((prop, Rank::new(renderer, material.queue, &self.assets.settings)));
-            }
+            let mut prop = prop.material(material.look);
+            prop.mask = self.sprite_mask(object, renderer);
+            props.push((prop, Rank::new(renderer, material.queue, &self.assets.settings)));
         };
-        if let Some((renderer, filter)) = object.enabled("MeshRenderer").zip(object.component("MeshFilter")) {
-            let meshes = self.assets.mesh_parts(&filter.get("m_Mesh"), "it is not drawn");
-            // Unity draws the last part again for each material too many.
+        if let Some((renderer, filter)) = object.enabled("MeshRenderer").zip(object.component("MeshFilter"))
+            && let Some(mesh) = self.assets.mesh(&filter.get("m_Mesh"), "it is not drawn")
+        {
             for (index, slot) in renderer.get("m_Materials").items().enumerate() {
-                let Some(mesh) = meshes.get(index).or(meshes.last()) else { break };
                 let material = self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh);
-                add(renderer, placed.clone().mesh(mesh.clone()), material);
+                let path = self.assets.part_path(&mesh, index, material.solid, place.effect_from_local.matrix3);
+                add(renderer, placed.clone().mesh(path), material);
             }
         }
         if let Some(renderer) = object.enabled("SpriteRenderer")

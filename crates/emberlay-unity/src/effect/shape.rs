@@ -97,7 +97,9 @@ impl Builder<'_> {
             14 => of_renderer("m_SkinnedMeshRenderer", "SkinnedMeshRenderer"),
             _ => Some(module.get("m_Mesh")),
         };
-        shape.mesh = field.and_then(|field| self.assets.mesh(&field, "particles start from a point"));
+        shape.mesh = field
+            .and_then(|field| self.assets.mesh(&field, "particles start from a point"))
+            .map(|mesh| self.assets.mesh_path(&mesh));
         if shape.mesh.is_none() {
             shape.kind = ShapeKind::Point;
             return;

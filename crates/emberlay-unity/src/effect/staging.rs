@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use emberlay::{
-    Resources,
-    particles::{
-        AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Rect, ShapeKind, Simulation,
-        Triangles, View,
-    },
+use emberlay::particles::{
+    AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Prop, Rect, ShapeKind, Simulation,
+    Triangles, View,
 };
+
+use glam::Vec2;
 
 use super::{Builder, is_part};
 use crate::{
@@ -154,9 +153,15 @@ fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, R
         }
     }
     let mut inputs = Inputs::default();
+    inputs.insert_mesh(
+        Prop::new().mesh,
+        Triangles::new(
+            Rect::from_center_size(Vec2::ZERO, Vec2::ONE).corners().map(|corner| corner.extend(0.0)),
+            [0, 1, 2, 0, 2, 3],
+        ),
+    );
     for (_, path) in effect.assets().filter(|asset| asset.0 == AssetKind::Mesh) {
-        let built_in = || Resources::default().mesh(path).ok().map(|mesh| mesh.data().clone());
-        if let Some(mesh) = assets.meshes.borrow().get(path).cloned().or_else(built_in) {
+        if let Some(mesh) = assets.meshes.borrow().get(path).cloned() {
             inputs.insert_mesh(path.clone(), Triangles::new(mesh.positions, mesh.indices).normals(mesh.normals));
         }
     }

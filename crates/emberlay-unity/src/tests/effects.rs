@@ -152,7 +152,13 @@ fn sub_emitters_link_in_both_formats_and_never_in_a_circle() {
 #[test]
 fn a_sheet_starts_at_a_share_of_its_row() {
     let module = "UVModule: {enabled: 1, tilesX: 4, tilesY: 2, animationType: 1, rowMode: 0, rowIndex: 7, startFrame: {scalar: 0.5}}";
-    let sheet = emitter_with(module, "").sheet.unwrap();
+    let project = TestProject::new();
+    project.add("t.png", png(1, &[[9; 4]]));
+    let texture = format!("m_TexEnvs: [{{_MainTex: {{m_Texture: {}}}}}]", link("t.png", 1));
+    let material = document("Material", 99, &format!("m_SavedProperties: {{{texture}}}"));
+    let prefab = file_of([Thing::new(10, "A", 0, "").emitting(module, "m_Materials: [{fileID: 99}]")]) + &material;
+    let sheet = effect_of(&project.convert(prefab)).emitters.remove(0).sheet.unwrap();
+    assert_eq!(emitter_with(module, "").sheet, None, "the soft dot is never cut");
     assert_eq!((sheet.row, sheet.start_frame), (SheetRow::Only(1), 2.into()));
 }
 

@@ -86,6 +86,8 @@ fn another_shader_is_read_from_its_source() {
         "Properties { _TintColor (\"Tint\", Color) }\n// Blend One One\n/* Blend Zero SrcColor */ Blend SrcAlpha One\n";
     assert_eq!(with_source(patched), (Blend::Additive, TINT, 2.0));
     assert_eq!(with_source("Properties { _Color }\nBlend [_From] [_To]"), (Blend::Multiply, RED, 1.0));
+    let graph = r#"{"m_SGVersion": 3, "m_OverrideReferenceName": "_Color", "m_SurfaceType": 1, "m_AlphaMode": 2}"#;
+    assert_eq!(with_source(graph), (Blend::Additive, RED, 1.0));
 }
 
 #[test]
@@ -198,4 +200,16 @@ fn a_mesh_is_found_by_listed_or_hashed_id_then_mirrored_and_scaled() {
         assert_eq!(mesh.data().positions, [Vec3::X * -2.0, Vec3::Y * 4.0, Vec3::Z * 6.0]);
         assert_eq!(mesh.data().uvs[0], Vec2::new(0.0, 0.75));
     }
+}
+
+#[test]
+fn a_solid_prop_is_shaded_and_drawn_from_far_to_near() {
+    let thing = Thing::new(10, "A", 0, "m_LocalRotation: {y: 0.258819, w: 0.9659258}")
+        .with("MeshFilter", &format!("m_Mesh: {}", built_in(10202)))
+        .with("MeshRenderer", &format!("m_Materials: [{}]", built_in(10303)));
+    let conversion = TestProject::new().convert(file_of([thing]));
+    let cube = Loader::new(conversion.files).mesh("meshes/cube.glb").unwrap();
+    let [first, last] = [0, 35].map(|corner| cube.data().indices[corner] as usize);
+    assert!(cube.data().normals[first].z > 0.9 && cube.data().normals[last].z < -0.9);
+    assert!(cube.data().colors[first][0] < 120 && cube.data().colors[last][0] > 200);
 }

@@ -109,3 +109,12 @@ fn saving_follows_no_link_out_of_its_folder() {
     assert!(matches!(conversion.save(project.path("out"), Existing::Replace).unwrap_err().cause, Cause::Link));
     assert_eq!(files_below(outside.path()), [""; 0]);
 }
+
+#[test]
+fn a_package_without_prefabs_shows_its_model() {
+    let project = TestProject::new();
+    let path = package(&project, &[("Assets/gem.obj", b"v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n".into())]);
+    let conversion = Importer::new().convert(path).unwrap();
+    let scene = emberlay_scene::Scene::load(Loader::new(conversion.files), conversion.main).unwrap();
+    assert!(scene.loader().files_read().contains(&"meshes/gem.obj".into()));
+}

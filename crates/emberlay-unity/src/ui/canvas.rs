@@ -14,7 +14,9 @@ use crate::{
 /// The screen for canvases that state no size of their own.
 const FULL_HD: Vec2 = Vec2::new(1920.0, 1080.0);
 /// The least that is shown around a widget that has no canvas.
-const MARGIN: f32 = 40.0;
+const MARGIN: f32 = 80.0;
+/// For a widget that has no canvas and no size.
+const UNSIZED: Vec2 = Vec2::splat(320.0);
 /// Canvases over the screen are drawn after everything that a camera sees.
 const OVERLAY_QUEUE: i32 = 4000;
 
@@ -112,6 +114,10 @@ impl<'a> Screen<'a> {
             return FULL_HD;
         }
         self.lay_out(top.id);
+        // Such a widget gets its size from the layout that it is put in.
+        if self.size(top.id).abs().min_element() < 1.0 {
+            self.frames[top.id].size_delta = UNSIZED;
+        }
         (self.size(top.id).abs() + 2.0 * MARGIN).ceil().min(Vec2::splat(8192.0))
     }
 

@@ -58,8 +58,7 @@ impl Screen<'_> {
     }
 
     pub(super) fn sprite(&self, fields: &Field) -> Option<Sprite> {
-        // Unity too draws a white rectangle for a sprite that it cannot find.
-        const INSTEAD: &str = "a plain rectangle stands in";
+        const INSTEAD: &str = "a faint rectangle stands in";
         let whole = || self.assets.texture(&fields.get("m_Texture"), INSTEAD).map(Sprite::whole);
         self.assets.sprite(&fields.get("m_Sprite"), INSTEAD).or_else(whole)
     }
@@ -80,6 +79,9 @@ impl Screen<'_> {
 
     fn add_image(&self, object: &GameObject, fields: &Field, color: Color, node: &mut NodeDesc) {
         let sprite = self.sprite(fields);
+        // An opaque stand-in would hide what shows around the real picture.
+        let is_missing = sprite.is_none() && fields.reference("m_Sprite").or(fields.reference("m_Texture")).is_some();
+        let color = if is_missing { color.with_alpha(color.a * 0.25) } else { color };
         let mut material = self.graphic_material(fields, sprite.as_ref());
         let path = material.texture.take();
         let material = Some(material).filter(|material| *material != MaterialDesc::new());

@@ -104,7 +104,7 @@ impl Screen<'_> {
         match fitter.integer("m_AspectMode", 0) {
             1 => self.set_length(object.id, 1, size.x / ratio),
             2 => self.set_length(object.id, 0, size.y * ratio),
-            mode @ (3 | 4) => {
+            mode @ (3 | 4) if parent != Vec2::ZERO => {
                 let heights = Vec2::new(parent.x / ratio, parent.y);
                 let height = if mode == 3 { heights.min_element() } else { heights.max_element() };
                 self.frames[object.id] = Frame {

@@ -45,6 +45,8 @@ struct Screen<'a> {
     /// What buttons and toggles multiply their graphics by.
     tints: HashMap<NodeId, Color>,
     measurer: RefCell<TextMeasurer>,
+    /// For each emitter, a time at which it shows well.
+    moments: RefCell<Vec<f32>>,
 }
 
 /// The kind and the fields of the graphic on a game object.
@@ -79,8 +81,12 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
         is_hidden: hierarchy.nodes.iter().map(|object| !object.active).collect(),
         tints: HashMap::new(),
         measurer: RefCell::new(TextMeasurer::new()),
+        moments: RefCell::default(),
     };
-    let scene = screen.scene()?;
+    let mut scene = screen.scene()?;
+    let mut moments = screen.moments.into_inner();
+    moments.sort_by(f32::total_cmp);
+    scene.still = moments.get(moments.len() / 2).copied();
     scene.validate().map_err(Cause::invalid)?;
     Ok(scene)
 }

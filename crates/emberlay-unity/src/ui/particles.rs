@@ -1,6 +1,6 @@
 //! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
 
-use emberlay::particles::{Attraction, Easing, Effect, View};
+use emberlay::particles::{Attraction, DrawMode, Easing, Effect, View};
 use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
 use glam::{Vec2, Vec3};
 
@@ -82,14 +82,15 @@ impl<'a> Screen<'a> {
                     Some(with(|sort: &mut SortDesc| sort.order = Some(sorting_order(renderer, &self.assets.settings))));
             }
         }
-        let effect = builder.build().pixels_per_unit(scale.unwrap_or(1.0).abs().max(1e-6));
+        let mut effect = builder.build().pixels_per_unit(scale.unwrap_or(1.0).abs().max(1e-6));
         if let Some(script) = object.component("UIParticle") {
             let scale = script.vec3("m_Scale3D", Vec3::ONE);
             node.scale.y = if scale.x == 0.0 { 0.0 } else { tidy(scale.y / scale.x.abs()) };
             node.scale.x = scale.x.signum();
-            (node.unmasked, node.hidden) =
-                (!script.flag("m_Maskable", true), node.hidden || !script.flag("m_Enabled", true));
-            script.dropped_if_set("m_PositionMode", "the systems' positions are scaled with the effect");
+            node.unmasked = !script.flag("m_Maskable", true);
+            if script.flag("m_PositionMode", script.flag("m_AbsoluteMode", false)) && scale.abs().min_element() > 1e-3 {
+                effect.emitters.iter_mut().for_each(|emitter| emitter.position = (emitter.position / scale).map(tidy));
+            }
         }
         let mut playing = self.playing(object, &effect)?;
         playing.attractor = self.attractor(&builder.members, &effect);
@@ -98,6 +99,14 @@ impl<'a> Screen<'a> {
     }
 
     fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
+        for emitter in
+            effect.emitters.iter().filter(|emitter| emitter.draw.mode != DrawMode::Hidden && self.is_shown(origin))
+        {
+            let age =
+                emitter.lifetime.at(0.0, 0.5) * if emitter.looping && !emitter.rate.is_zero() { 1.0 } else { 0.35 };
+            let moment = ((emitter.delay.at(0.0, 0.5) + age) / emitter.simulation_speed.max(0.1)).clamp(0.1, 3.0);
+            self.moments.borrow_mut().push(tidy(moment));
+        }
         let path = self.assets.add_effect("effects/", origin.name, effect)?;
         Ok(with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
     }

@@ -1,0 +1,198 @@
+//! A material keeps the properties of every shader that it has had, so its shader says which of them count.
+
+use emberlay::particles::{Blend, Color};
+
+use super::shader::{Blending, Formula, Shader, TINT, blending};
+use crate::source::{Field, Value};
+
+/// The saved properties of a material and of those that it is a variant of, nearest first.
+pub(super) struct Properties<'a> {
+    pub layers: Vec<Field<'a>>,
+    pub shader: Shader,
+}
+
+impl<'a> Properties<'a> {
+    fn all(&self, group: &str) -> impl Iterator<Item = (&'a str, Field<'a>)> {
+        self.layers.iter().flat_map(move |layer| {
+            let saved = layer.value.get("m_SavedProperties").get(group);
+            // A list, or in the oldest files a map whose keys are all `data`.
+            let entries = saved.items().iter().chain(saved.entries().iter().map(|entry| &entry.1));
+            let named = entries.filter_map(|entry| match entry.entries() {
+                [(name, value)] => Some((&**name, value)),
+                _ => Some((entry.get("first").get("name").text(), entry.get("second"))).filter(|pair| pair.1.exists()),
+            });
+            let is_used = |name| self.shader.source.as_ref().is_none_or(|source| source.mentions(name));
+            named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).holding(value)))
+        })
+    }
+
+    pub fn find(&self, group: &str, name: &str) -> Option<Field<'a>> {
+        self.all(group).find(|property| property.0 == name).map(|property| property.1)
+    }
+
+    pub fn float(&self, name: &str) -> Option<f32> {
+        self.find("m_Floats", name).or_else(|| self.find("m_Ints", name)).map(|field| field.as_number(0.0))
+    }
+
+    pub fn mode(&self, name: &str) -> i64 {
+        self.float(name).unwrap_or(0.0) as i64
+    }
+
+    pub fn color(&self, name: &str) -> Option<Color> {
+        self.find("m_Colors", name).map(|field| field.as_color(Color::WHITE))
+    }
+
+    pub fn has_keyword(&self, keyword: &str) -> bool {
+        let material = &self.layers[0];
+        let listed = material.value.get("m_ValidKeywords").items().iter().map(Value::text);
+        material.text("m_ShaderKeywords").split_whitespace().chain(listed).any(|word| word == keyword)
+    }
+
+    /// Whether it is made for the shaders of NOVA, which have many files but one set of properties.
+    pub fn is_nova(&self) -> bool {
+        self.shader.formula.is_none() && self.float("_TintAreaMode").and(self.float("_BlendSrc")).is_some()
+    }
+
+    pub fn saved_factors(&self) -> Option<(i64, i64)> {
+        const NAMES: [[&str; 2]; 4] = [
+            ["_BlendSrc", "_BlendDst"],
+            ["_SrcBlend", "_DstBlend"],
+            ["_BUILTIN_SrcBlend", "_BUILTIN_DstBlend"],
+            ["_Src", "_Dst"],
+        ];
+        let pair =
+            |[source, destination]: [&str; 2]| Some((self.float(source)? as i64, self.float(destination)? as i64));
+        NAMES.into_iter().skip(self.shader.formula.is_some().into()).find_map(pair)
+    }
+
+    /// `None` if nothing tells.
+    pub fn blending(&self) -> Option<Blending> {
+        let factors = match (self.shader.formula, &self.shader.source) {
+            (Some(Formula::Fixed(blending, _)), _) => return Some(blending),
+            (Some(_), _) => self.saved_factors().or(Some((1, 0))),
+            (None, Some(source)) => source.blend_factors(|name| self.float(name)).or_else(|| {
+                // A surface shader asks for blending in its pragma.
+                source.graph_factors().or(Some(if source.queue().is_some_and(|queue| queue > 2500) {
+                    (5, 10)
+                } else {
+                    (1, 0)
+                }))
+            }),
+            // Every new material starts with the Standard shader's opaque factors, and keeps them.
+            (None, None) => self.saved_factors().filter(|&factors| factors != (1, 0) || self.is_nova()),
+        };
+        let Some((source, destination)) = factors else {
+            let name = self.shader.name.to_lowercase();
+            let hints = [
+                ("add", Blend::Additive),
+                ("premul", Blend::Premultiplied),
+                ("multiply", Blend::Multiply),
+                ("alpha", Blend::Alpha),
+            ];
+            let is_file_name = name.contains('.');
+            return hints
+                .into_iter()
+                .find(|hint| is_file_name && name.contains(hint.0))
+                .map(|hint| Blending::Blend(hint.1));
+        };
+        let premultiplies =
+            self.shader.source.as_ref().map_or(self.shader.formula.is_some(), |source| source.premultiplies());
+        Some(match blending(source, destination) {
+            Some(Blending::Blend(Blend::Premultiplied)) if premultiplies => Blending::Blend(Blend::Alpha),
+            Some(blending) => blending,
+            None => {
+                self.layers[0]
+                    .approximated(format!("blend factors {source} and {destination} are drawn as alpha blending"));
+                Blending::Blend(Blend::Alpha)
+            }
+        })
+    }
+
+    pub fn tint_property(&self) -> Option<&'static str> {
+        match self.shader.formula {
+            Some(Formula::Fixed(_, name)) => name,
+            Some(Formula::Standard) => Some("_Color"),
+            Some(Formula::Universal | Formula::UniversalParticles) => Some("_BaseColor"),
+            None if self.is_nova() => {
+                (self.mode("_TintAreaMode") == 1 && self.mode("_TintColorMode") == 0).then_some(TINT)
+            }
+            None => {
+                let names = [TINT, "_BaseColor", "_Color", "_MainColor", "_Tint"];
+                let mut saved = names.into_iter().filter_map(|name| Some((name, self.color(name)?)));
+                // Without the source, a colour that somebody has chosen is the one most likely to be in use.
+                let is_chosen = |(name, color): &(&str, Color)| {
+                    color.with_alpha(1.0) != Color::WHITE && !(*name == TINT && color.to_array() == [0.5; 4])
+                };
+                let chosen = saved.clone().find(is_chosen).filter(|_| self.shader.source.is_none());
+                chosen.or_else(|| saved.next()).map(|property| property.0)
+            }
+        }
+    }
+
+    /// The property that holds the texture, with its tiling and offset.
+    pub fn texture_slot(&self) -> Option<Field<'a>> {
+        let slot = |name| self.find("m_TexEnvs", name);
+        let is_filled = |slot: &Field| slot.reference("m_Texture").is_some();
+        match self.shader.formula {
+            Some(Formula::Fixed(..) | Formula::Standard) => slot("_MainTex"),
+            Some(_) => slot("_BaseMap"),
+            None if self.is_nova() => slot("_BaseMap"),
+            None => {
+                const DATA: [&str; 14] = [
+                    "normal",
+                    "bump",
+                    "noise",
+                    "mask",
+                    "dissolve",
+                    "distort",
+                    "flow",
+                    "dither",
+                    "palette",
+                    "ramp",
+                    "occlusion",
+                    "metal",
+                    "detail",
+                    "gloss",
+                ];
+                let usual = ["_MainTex", "_BaseMap", "_BaseColorMap", "_UnlitColorMap"].into_iter().filter_map(slot);
+                let is_colour = |name: &str| !DATA.iter().any(|word| name.to_lowercase().contains(word));
+                let others = self.all("m_TexEnvs").filter(|property| is_colour(property.0)).map(|property| property.1);
+                usual.chain(others).find(is_filled)
+            }
+        }
+    }
+
+    pub fn only_distorts(&self) -> bool {
+        match &self.shader.source {
+            Some(source) => source.mentions("GrabPass"),
+            None => self.shader.name.to_lowercase().contains("distortion"),
+        }
+    }
+
+    /// Reports what the shader does and a converted material does not.
+    pub fn report(&self) {
+        let (Shader { name, formula, is_simplified, .. }, material) = (&self.shader, &self.layers[0]);
+        let shader = material.get("m_Shader");
+        match formula {
+            None if self.only_distorts() => {
+                shader.approximated(format!("{name} bends the picture behind it; a faint haze stands in"))
+            }
+            None => shader.approximated(format!("{name} is drawn by its texture, colour and blending alone")),
+            Some(_) if *is_simplified => shader.approximated(format!("{name} is drawn as an unlit texture and colour")),
+            Some(_) => {}
+        }
+        if matches!(formula, Some(Formula::Standard | Formula::UniversalParticles)) {
+            for (property, what) in [
+                ("_ColorMode", "the particle's colour multiplies the texture"),
+                ("_BlendOp", "the blend operation is addition"),
+                ("_DistortionEnabled", "there is no distortion"),
+                ("_FlipbookBlending", "frames do not blend"),
+                ("_FlipbookMode", "frames do not blend"),
+            ] {
+                if self.mode(property) != 0 {
+                    material.get(property).approximated(what);
+                }
+            }
+        }
+    }
+}
