@@ -8,7 +8,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::{
     Cause,
-    source::{Asset, Field, FileId, Guid, Object, Objects, Reference, Value, name_table},
+    source::{Asset, FileId, Guid, Object, Objects, Reference, Value, name_table},
 };
 
 const MAX_DEPTH: u32 = 50;
