@@ -57,6 +57,21 @@ fn each_side_has_its_own_softness_and_padding() {
 }
 
 #[test]
+fn soft_clips_multiply_mirrored_and_however_many() {
+    let list = under(|painter| {
+        for side in 0..5 {
+            painter.transform(Affine2::from_cols(Vec2::NEG_X, Vec2::Y, vec2(96.0, 0.0)));
+            painter.clip(Clip::new(BOX).with_softness(Sides { left: 10.0 + 8.0 * side as f32, ..Sides::ZERO }));
+        }
+    });
+    render("clip-soft-nested", &list).assert_coverage(|at| {
+        let inside = [80.0 - at.x, at.x - 16.0];
+        let ramps = (0..5).map(|side| (inside[side % 2] / (10.0 + 8.0 * side as f32)).clamp(0.0, 1.0));
+        Some(ramps.product::<f32>() * f32::from(BOX.contains(at)))
+    });
+}
+
+#[test]
 fn a_clip_follows_rotation_scale_skew_and_mirroring() {
     let local = Rect::xywh(-8.0, -10.0, 24.0, 16.0);
     for (name, matrix) in [

@@ -34,6 +34,13 @@ pub(crate) enum ModelStage {
     Depth,
 }
 
+/// The costly features that a list needs. They are not chosen for each batch, so that scrolling compiles nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Uses {
+    pub extras: bool,
+    pub fades: bool,
+}
+
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     frame_layout: wgpu::BindGroupLayout,
@@ -54,7 +61,7 @@ pub(crate) struct Pipelines {
 #[derive(Debug)]
 struct Program {
     module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(Target, Blending), wgpu::RenderPipeline>,
+    pipelines: FxHashMap<(Target, Blending, Uses), wgpu::RenderPipeline>,
 }
 
 #[derive(Debug)]
@@ -160,6 +167,7 @@ impl Pipelines {
         gpu: &Gpu,
         target: Target,
         blending: Blending,
+        uses: Uses,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
         let custom = shader.and_then(|shader| {
@@ -176,8 +184,9 @@ impl Pipelines {
             target,
             blend: Some(blend_state(blending)),
             writes_depth: None,
+            uses,
         };
-        pipelines.entry((target, blending)).or_insert_with(|| recipe().build(gpu, &self.layout, module)).clone()
+        pipelines.entry((target, blending, uses)).or_insert_with(|| recipe().build(gpu, &self.layout, module)).clone()
     }
 
     pub fn model(&mut self, gpu: &Gpu, stage: ModelStage) -> wgpu::RenderPipeline {
@@ -190,6 +199,7 @@ impl Pipelines {
             target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
             blend: (stage == ModelStage::Translucent).then(|| blend_state(Blending::Over)),
             writes_depth: Some(stage != ModelStage::Translucent),
+            uses: Uses::default(),
         };
         self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
     }
@@ -201,11 +211,14 @@ struct Recipe {
     blend: Option<wgpu::BlendState>,
     /// None if it does not test depth either.
     writes_depth: Option<bool>,
+    uses: Uses,
 }
 
 impl Recipe {
     fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
-        let Self { entry_points: [vertex, fragment], target, blend, writes_depth } = self;
+        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, uses } = self;
+        let constants = &[("EL_LIST_HAS_EXTRAS", uses.extras.into()), ("EL_LIST_HAS_FADES", uses.fades.into())];
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
         let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -214,7 +227,7 @@ impl Recipe {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 buffers: &[],
             },
             primitive: Default::default(),
@@ -229,7 +242,7 @@ impl Recipe {
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(fragment),
-                compilation_options: Default::default(),
+                compilation_options: options,
                 targets: &[Some(color)],
             }),
             multiview_mask: None,

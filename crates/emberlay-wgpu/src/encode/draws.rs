@@ -5,7 +5,7 @@ use emberlay::{
     ColorSpace, Geometry,
     list::{Batch, Draw, Extras, Frames, GeometryRef, Primitives},
 };
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 
 use super::{
     Encoder, corners, flag, halves,
@@ -72,7 +72,7 @@ impl Encoder<'_> {
             occluder.and_then(|occluder| self.frame.pictures.models.get(&occluder.picture.id)?.depth.as_ref());
         let shader = list.extras(first).and_then(|extras| Some(&extras.shading.as_ref()?.shader));
         self.frame.calls.push(Call {
-            pipeline: self.pipelines.drawing(self.gpu, target, first.blending, shader),
+            pipeline: self.pipelines.drawing(self.gpu, target, first.blending, self.uses, shader),
             bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder),
             vertices: first_vertex..self.records.next_vertex,
             segment: batch.segment,
@@ -98,8 +98,10 @@ impl Encoder<'_> {
                 (self.views(first..first + u32::from(count), Reader::Base), UVec2::new(count.into(), 1))
             }
         };
+        let chain = self.chain(draw);
         let flags = flag(matches!(draw.primitives, Primitives::Sprites(_)), records::SPRITES)
             | flag(texture != NONE && matches!(draw.frames, Frames::Textures(_)), records::TEXTURE_FRAMES)
+            | flag(chain.fades, records::FADES)
             | flag(draw.radial, records::RADIAL)
             | flag(draw.additive, records::ADDITIVE)
             | flag(space == ColorSpace::Linear, records::BLENDS_LINEAR)
@@ -108,16 +110,16 @@ impl Encoder<'_> {
             transform: draw.transform.to_cols_array(),
             opacity: draw.opacity,
             flags,
-            clip: corners(draw.clip),
-            tint: (space.premultiply(draw.tint) * Vec3::splat(draw.intensity).extend(1.0)).to_array(),
+            clip: corners(chain.clip),
+            tint: (space.premultiply(draw.tint.with_alpha(1.0)) * draw.intensity).with_w(draw.tint.a).to_array(),
             primitives,
             vertices: geometry.vertices,
             vertex_count: list.geometry(draw.geometry).vertices.len() as u32,
             custom_data,
             texture,
             frames: halves(frames),
-            chain: self.chain(list.chain(draw)),
-            chain_length: draw.chain.len() as u32,
+            chain: chain.address,
+            chain_length: chain.length,
             uv_transform: draw.uv_transform.to_cols_array(),
             extras: list.extras(draw).map_or(NONE, |extras| self.extras(extras, space)),
             vertex_shift: 0,

@@ -1,10 +1,11 @@
 //! Clips and masks. `wgsl/coverage.wgsl` reads them.
 
+use bytemuck::{Pod, Zeroable};
 use emberlay::{
-    Corners, Sides,
-    list::{Combine, Finish, Link, LinkImage, LinkShape},
+    Corners, Rect, Sides, Threshold,
+    list::{Combine, Draw, Finish, Link, LinkImage, LinkShape},
 };
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles, Vec4};
 
 use super::{Encoder, corners, flag, views::Reader};
 use crate::data::Address;
@@ -19,15 +20,69 @@ const SOFT: u32 = 1 << 31;
 const SLICED: u32 = 1 << 30;
 const BY_DISTANCE: u32 = 1 << 31;
 
+/// A draw's clips and masks, as its record names them.
+pub(super) struct Chain {
+    pub address: Address,
+    pub length: u32,
+    pub clip: Rect,
+    /// Whether fades lie before it.
+    pub fades: bool,
+}
+
+/// An upright soft clip. Its ramps are linear in the position, so the rasteriser interpolates them, and its edges join the
+/// draw's rectangle. That costs a pixel no reads.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Fade {
+    /// For the left, top, right and bottom ramps.
+    slope: [f32; 4],
+    bias: [f32; 4],
+}
+
+impl Fade {
+    const NONE: Self = Self { slope: [0.0; 4], bias: [1.0; 4] };
+
+    /// The fade and the box in target space, for a link that is a mask by itself.
+    pub fn of(link: &Link) -> Option<(Self, Rect)> {
+        let LinkShape::Box { radius: Corners::ZERO, softness } = link.shape else { return None };
+        let [scale_x, 0.0, 0.0, scale_y, x, y] = link.local_from_target.to_cols_array() else { return None };
+        if (link.threshold, link.combine, link.finish) != (Threshold::NONE, Combine::Add, Finish::Keep) {
+            return None;
+        }
+        let width = Vec4::new(softness.left, softness.top, softness.right, softness.bottom);
+        let per_width =
+            |values: Vec4, hard: f32| Vec4::select(width.cmpgt(Vec4::splat(1e-6)), values / width, Vec4::splat(hard));
+        let slope = per_width(Vec4::new(scale_x, scale_y, -scale_x, -scale_y), 0.0);
+        let bias = per_width(link.half_size.xyxy() + Vec4::new(x, y, -x, -y), 1.0);
+        let rect = Rect::new(-link.half_size, link.half_size).transform(link.local_from_target.inverse());
+        Some((Self { slope: slope.into(), bias: bias.into() }, rect))
+    }
+}
+
 impl Encoder<'_> {
-    pub(super) fn chain(&mut self, chain: &[u32]) -> Address {
+    pub(super) fn chain(&mut self, draw: &Draw) -> Chain {
+        let (mut fades, mut faded, mut clip) = ([Fade::NONE; 3], 0, draw.clip);
+        let mut starts_mask = true;
         self.words.clear();
-        for index in chain.iter().map(|&index| index as usize) {
-            let entry = self.known.links[index].unwrap_or_else(|| self.link(&self.list.links()[index]));
+        for index in self.list.chain(draw).iter().map(|&index| index as usize) {
+            let link = &self.list.links()[index];
+            if starts_mask
+                && faded < fades.len()
+                && let Some((fade, rect)) = Fade::of(link)
+            {
+                (fades[faded], clip) = (fade, clip.intersect(rect));
+                faded += 1;
+                continue;
+            }
+            let entry = self.known.links[index].unwrap_or_else(|| self.link(link));
             self.known.links[index] = Some(entry);
             self.words.push(entry);
+            starts_mask = link.finish != Finish::Continue;
         }
-        self.data.push(self.words)
+        if faded > 0 {
+            self.data.push(&fades);
+        }
+        Chain { address: self.data.push(self.words), length: self.words.len() as u32, clip, fades: faded > 0 }
     }
 
     /// Writes a link, and returns its entry in a chain.

@@ -27,7 +27,7 @@ use crate::{
     data::Data,
     gpu::{self, Gpu},
     images::Images,
-    pipelines::Pipelines,
+    pipelines::{Pipelines, Uses},
     pool::Pool,
 };
 
@@ -90,6 +90,7 @@ struct Known {
 struct Encoder<'a> {
     gpu: &'a Gpu,
     list: &'a DrawList,
+    uses: Uses,
     pipelines: &'a mut Pipelines,
     atlas: &'a mut Atlas,
     images: &'a mut Images,
@@ -127,9 +128,14 @@ pub(crate) fn encode(
     let geometries = list.shared_geometry().iter().map(Arc::as_ref).chain([list.geometry(GeometryRef::Own)]);
     let data = Data::new(staging, geometries.flat_map(draws::arrays));
     let passes = Vec::new();
+    let uses = Uses {
+        extras: list.draws().iter().any(|draw| draw.extras.is_some()),
+        fades: list.links().iter().any(|link| links::Fade::of(link).is_some()),
+    };
     let mut encoder = Encoder {
         gpu,
         list,
+        uses,
         pipelines,
         atlas,
         images,

@@ -16,6 +16,7 @@ pub(super) const ADDITIVE: u32 = 8;
 pub(super) const BLENDS_LINEAR: u32 = 16;
 pub(super) const CLAMPS: u32 = 32;
 pub(super) const TRANSLUCENT: u32 = 64;
+pub(super) const FADES: u32 = 128;
 
 /// Vertices for each entry of the table that narrows the search.
 const BLOCK: u32 = 512;

@@ -29,10 +29,13 @@ fn el_corner(radii: vec4f, local: vec2f, half_size: vec2f, local_from_target: ma
     return saturate((radius - reach) / length(beyond * sign(local) / reach * local_from_target) + 0.5);
 }
 
+fn el_lowest(ramps: vec4f) -> f32 {
+    return saturate(min(min(ramps.x, ramps.y), min(ramps.z, ramps.w)));
+}
+
 fn el_ramps(softness: vec4f, local: vec2f, half_size: vec2f) -> f32 {
     let inside = vec4f(half_size + local, half_size - local);
-    let ramps = select(vec4f(1.0), inside / max(softness, vec4f(1e-20)), softness > vec4f(0.0));
-    return saturate(min(min(ramps.x, ramps.y), min(ramps.z, ramps.w)));
+    return el_lowest(select(vec4f(1.0), inside / max(softness, vec4f(1e-20)), softness > vec4f(0.0)));
 }
 
 // The alpha and the edge's coverage.
@@ -61,7 +64,7 @@ fn el_image_alpha(entry: u32, at: u32, box_share: vec2f) -> f32 {
     }
     let rest = el_texel(at + 1u);
     let uv = el_matrix(el_floats(at)) * share + bitcast<vec2f>(rest.xy);
-    let levels = ElLevels(rest.w, el_texel(at + 2u), el_texel(at + 3u), bitcast<f32>(rest.z));
+    let levels = ElLevels(rest.w, el_texel(at + 2u), at + 3u, bitcast<f32>(rest.z));
     let texel = el_sample_shared(levels, select(uv, vec2f(length(uv), 0.5), el_has(entry, EL_BY_DISTANCE)));
     return max(max(texel.r, texel.g), max(texel.b, texel.a));
 }

@@ -43,15 +43,15 @@ fn el_straight_srgb(flags: u32, color: vec4f) -> vec4f {
 
 fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
     let flags = in.draw.x;
-    el_inputs = el_texel(in.draw.w + 3u);
+    el_inputs = el_texel(in.extras + 3u);
     let result: vec4f = material(Surface(
-        in.position_and_uv.zw,
-        in.texture_uv_and_edge.xy,
-        in.position_and_uv.xy,
+        in.uv_and_depth.xy,
+        in.position_and_texture_uv.zw,
+        in.position_and_texture_uv.xy,
         el_straight_srgb(flags, texel),
         el_straight_srgb(flags, color),
         in.custom,
-        el_floats(in.draw.w + 4u).x,
+        el_floats(in.extras + 4u).x,
     ));
     if !el_finite(bitcast<vec4u>(result)) {
         return vec4f(0.0);

@@ -28,6 +28,8 @@ const EL_ADDITIVE = 8u;
 const EL_BLENDS_LINEAR = 16u;
 const EL_CLAMPS = 32u;
 const EL_TRANSLUCENT = 64u;
+// Six texels before the chain hold three fades; see `Fade` in `encode/links.rs`.
+const EL_FADES = 128u;
 
 fn el_texel(address: u32) -> vec4u {
     return textureLoad(el_data, vec2u(address % EL_ROW, address / EL_ROW), 0);

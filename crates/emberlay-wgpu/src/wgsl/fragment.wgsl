@@ -39,25 +39,27 @@ fn el_visibility(extras: u32, pixel: vec2f, depth: f32) -> f32 {
 @fragment
 fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
     let flags = in.draw.x;
-    let extras = in.draw.w;
-    let pixel = floor(in.position_and_uv.xy) + 0.5;
-    let uv = in.position_and_uv.zw;
-    let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
-
+    let pixel = floor(in.position_and_texture_uv.xy) + 0.5;
     var texel = vec4f(1.0);
     if el_has(flags, EL_IN_ATLAS | EL_IS_OWN) {
-        let mapped = in.texture_uv_and_edge.xy;
-        let levels = ElLevels(flags, in.larger, in.smaller, in.opacity_and_next.y);
-        texel = el_convert(flags, el_sample(levels, select(mapped, vec2f(length(mapped), 0.5), el_has(flags, EL_RADIAL))));
+        let uv = in.position_and_texture_uv.zw;
+        let levels = ElLevels(flags, in.larger, in.draw.w, in.opacity_and_next.y);
+        texel = el_convert(flags, el_sample(levels, select(uv, vec2f(length(uv), 0.5), el_has(flags, EL_RADIAL))));
     }
-    var color = el_shade(in, texel, vec4f(in.color.rgb * in.color.a, in.color.a) * in.tint);
+    var color = el_shade(in, texel, vec4f(in.color.rgb * in.color.a, in.color.a));
     color /= max(color.a, 1.0);
 
-    let edge = saturate(min(in.texture_uv_and_edge.z, in.texture_uv_and_edge.w));
-    var coverage = in.opacity_and_next.x * edge * el_rect_coverage(in.clip, pixel);
-    if extras != EL_NONE {
-        color = el_dissolve(color, extras, uv, uv_per_pixel, in.custom.x);
-        coverage *= f32(color.a >= el_floats(extras).x) * el_visibility(extras, pixel, in.depth);
+    var coverage = in.opacity_and_next.x * saturate(min(in.edge.x, in.edge.y)) * el_rect_coverage(in.clip, pixel);
+    if EL_LIST_HAS_FADES && el_has(flags, EL_FADES) {
+        coverage *= el_lowest(in.first_fade) * el_lowest(in.second_fade) * el_lowest(in.third_fade);
+    }
+    if EL_LIST_HAS_EXTRAS {
+        let uv = in.uv_and_depth.xy;
+        let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
+        if in.extras != EL_NONE {
+            color = el_dissolve(color, in.extras, uv, uv_per_pixel, in.custom.x);
+            coverage *= f32(color.a >= el_floats(in.extras).x) * el_visibility(in.extras, pixel, in.uv_and_depth.z);
+        }
     }
     if coverage <= 0.0 {
         return vec4f(0.0);

@@ -6,7 +6,7 @@ struct ElModelVaryings {
     @location(0) uv_and_depth: vec3f,
     @location(1) color: vec4f,
     @location(2) @interpolate(flat, either) larger: vec4u,
-    @location(3) @interpolate(flat, either) smaller: vec4u,
+    @location(3) @interpolate(flat, either) smaller: u32,
     @location(4) @interpolate(flat, either) flags: u32,
     @location(5) @interpolate(flat, either) next_cutoff_and_range: vec4f,
 }

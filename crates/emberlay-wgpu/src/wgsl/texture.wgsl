@@ -20,7 +20,8 @@ const EL_NEEDS_NO_CONVERSION = 0x10000u;
 struct ElLevels {
     flags: u32,
     larger: vec4u,
-    smaller: vec4u,
+    // Its address, as few pixels read it.
+    smaller: u32,
     // The share of the smaller one.
     next: f32,
 }
@@ -33,7 +34,7 @@ fn el_levels(view: u32, uv_per_pixel: mat2x2f) -> ElLevels {
     let detail = min(log2(max(max(dot(across, across), dot(down, down)), 1.0)) / 2.0, f32(last));
     let eased = floor(detail) + saturate((fract(detail) - 0.375) * 4.0);
     let level = min(u32(eased), last);
-    return ElLevels(header.x, el_texel(view + 1u + level), el_texel(view + 1u + min(level + 1u, last)), fract(eased));
+    return ElLevels(header.x, el_texel(view + 1u + level), view + 1u + min(level + 1u, last), fract(eased));
 }
 
 fn el_tap(flags: u32, level: vec4u, position: vec2f) -> vec4f {
@@ -66,7 +67,7 @@ fn el_sample(levels: ElLevels, coordinates: vec2f) -> vec4f {
     uv = select(uv, 1.0 - abs(fract(uv / 2.0) * 2.0 - 1.0), el_has(levels.flags, EL_MIRRORS));
     var color = el_sample_level(levels.flags, levels.larger, uv);
     if levels.next > 0.0 {
-        color = mix(color, el_sample_level(levels.flags, levels.smaller, uv), levels.next);
+        color = mix(color, el_sample_level(levels.flags, el_texel(levels.smaller), uv), levels.next);
     }
     return color;
 }

@@ -1,21 +1,29 @@
 // Pulls sprites and triangles from the data texture, so that one draw call serves any mix of them.
 
+// Small sprites cost mostly what their varyings do, so a list that has no use for these leaves theirs out.
+override EL_LIST_HAS_EXTRAS = true;
+override EL_LIST_HAS_FADES = true;
+
 struct ElVaryings {
     @builtin(position) clip_position: vec4f,
-    // The position in target space, which holds under any viewport, and the primitive's own coordinates.
-    @location(0) position_and_uv: vec4f,
-    @location(1) texture_uv_and_edge: vec4f,
-    // In the blending space, with straight alpha.
-    @location(2) color: vec4f,
-    @location(3) custom: vec4f,
-    @location(4) depth: f32,
-    @location(5) @interpolate(flat, either) larger: vec4u,
-    @location(6) @interpolate(flat, either) smaller: vec4u,
-    // The flags, the chain and the extras.
-    @location(7) @interpolate(flat, either) draw: vec4u,
-    @location(8) @interpolate(flat, either) tint: vec4f,
-    @location(9) @interpolate(flat, either) clip: vec4f,
-    @location(10) @interpolate(flat, either) opacity_and_next: vec2f,
+    // The position in target space, which holds under any viewport.
+    @location(0) position_and_texture_uv: vec4f,
+    // Times the tint, in the blending space, with straight alpha.
+    @location(1) color: vec4f,
+    @location(2) edge: vec2f,
+    @location(3) @interpolate(flat, either) larger: vec4u,
+    // The flags, the chain and the address of the smaller level.
+    @location(4) @interpolate(flat, either) draw: vec4u,
+    @location(5) @interpolate(flat, either) clip: vec4f,
+    @location(6) @interpolate(flat, either) opacity_and_next: vec2f,
+    // For extras: the primitive's own coordinates, its depth and its custom data.
+    @location(7) uv_and_depth: vec3f,
+    @location(8) custom: vec4f,
+    @location(9) @interpolate(flat, either) extras: u32,
+    // The ramps of three soft clips' sides.
+    @location(10) first_fade: vec4f,
+    @location(11) second_fade: vec4f,
+    @location(12) third_fade: vec4f,
 }
 
 struct ElCorner {
@@ -79,6 +87,10 @@ fn el_triangle_corner(record: ElRecord) -> ElCorner {
     );
 }
 
+fn el_fade(address: u32, position: vec2f) -> vec4f {
+    return position.xyxy * el_floats(address) + el_floats(address + 1u);
+}
+
 @vertex
 fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     let record = el_record(vertex);
@@ -115,18 +127,24 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
 
     let color = el_bytes(corner.color);
     out.clip_position = el_clip_position(record, corner.position);
-    out.position_and_uv = vec4f(corner.position, corner.uv);
-    out.texture_uv_and_edge = vec4f(record.uv_transform * texture_uv + record.uv_translation, corner.edge);
-    out.color = vec4f(el_recode(record.flags, color.rgb), color.a);
-    if record.custom_data != EL_NONE {
-        out.custom = el_floats(record.custom_data + corner.index);
-    }
-    out.depth = corner.depth;
+    out.position_and_texture_uv = vec4f(corner.position, record.uv_transform * texture_uv + record.uv_translation);
+    out.color = vec4f(el_recode(record.flags, color.rgb), color.a) * tint;
+    out.edge = corner.edge;
     out.larger = levels.larger;
-    out.smaller = levels.smaller;
-    out.draw = vec4u(record.flags | levels.flags, record.chain, record.extras);
-    out.tint = tint;
+    out.draw = vec4u(record.flags | levels.flags, record.chain, levels.smaller);
     out.clip = record.clip;
     out.opacity_and_next = vec2f(record.opacity, levels.next);
+    if EL_LIST_HAS_EXTRAS {
+        out.uv_and_depth = vec3f(corner.uv, corner.depth);
+        out.extras = record.extras;
+        if record.custom_data != EL_NONE {
+            out.custom = el_floats(record.custom_data + corner.index);
+        }
+    }
+    if EL_LIST_HAS_FADES && el_has(record.flags, EL_FADES) {
+        out.first_fade = el_fade(record.chain.x - 6u, corner.position);
+        out.second_fade = el_fade(record.chain.x - 4u, corner.position);
+        out.third_fade = el_fade(record.chain.x - 2u, corner.position);
+    }
     return out;
 }
