@@ -1,6 +1,8 @@
 //! Chores: benchmarks, art and the gallery.
 
+mod art;
 mod bench;
+mod gallery;
 
 use clap::Parser;
 
@@ -10,10 +12,16 @@ use clap::Parser;
 enum Chore {
     /// Measures speed, as ratios to a baseline in the same run.
     Bench(bench::Options),
+    /// Draws the examples' art, and packs the inventory for `emberlay demo`.
+    Art,
+    /// Renders the examples into docs/gallery.md.
+    Gallery(gallery::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(&options),
+        Chore::Art => art::run(),
+        Chore::Gallery(options) => gallery::run(&options),
     }
 }

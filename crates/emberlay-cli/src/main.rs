@@ -2,6 +2,7 @@
 
 mod backend;
 mod check;
+mod demo;
 mod import;
 mod input;
 mod messages;
@@ -31,6 +32,8 @@ Exit status: 0 done, 1 bad input or failure, 2 bad usage.";
 enum Command {
     /// Draws a scene, an effect or a Unity file as a picture or an animation
     Render(render::Args),
+    /// Plays the inventory scene that is built into this program
+    Demo(demo::Args),
     /// Loads files or folders, and reports errors and what could not be honoured
     Check(check::Args),
     /// Converts a Unity prefab, scene or package to Emberlay's own files
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
     messages::show_library_warnings();
     let outcome = match Command::parse() {
         Command::Render(args) => args.run(),
+        Command::Demo(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Import(args) => args.run(),
         Command::Trace(args) => args.run(),

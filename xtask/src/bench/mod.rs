@@ -5,6 +5,7 @@ mod fill;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod lines;
+mod list;
 mod measure;
 mod w;
 
@@ -19,6 +20,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     // One a line, in the order in which they run.
     ("w", w::run),
     ("crowd", crowd::run),
+    ("list", list::run),
     ("lines", lines::run),
     #[cfg(feature = "gpu")]
     ("gpu", gpu::run),

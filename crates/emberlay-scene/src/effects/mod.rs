@@ -42,7 +42,7 @@ pub(crate) struct Attached {
     run: RunId,
     /// Chooses among a shared run's variants.
     copy: u64,
-    style: EffectStyle,
+    pub style: EffectStyle,
     /// How far from the node's centre it can draw, however the node is turned.
     radius: f32,
 }

@@ -106,6 +106,11 @@ impl Scene {
         self.time_scale = if scale > 0.0 { scale.min(100.0) } else { 0.0 };
     }
 
+    /// How it adapts to the output's size.
+    pub fn scaling(&self) -> Scaling {
+        self.desc.scaling
+    }
+
     /// Changes how it adapts to the output's size.
     pub fn set_scaling(&mut self, scaling: Scaling) {
         self.desc.scaling = match scaling {

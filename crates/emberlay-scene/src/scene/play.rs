@@ -1,6 +1,6 @@
 //! The scene's effects, from code.
 
-use emberlay::effect::{EffectPlayer, Event};
+use emberlay::effect::{EffectPlayer, EffectStyle, Event};
 
 use super::Scene;
 use crate::{NodeId, effects::Clock};
@@ -36,6 +36,13 @@ impl Scene {
     pub fn player_mut(&mut self, id: NodeId) -> Option<&mut EffectPlayer> {
         self.lay_out();
         self.tree.effects.player_mut(self.tree.nodes.get(id)?.effects.first()?, self.clock)
+    }
+
+    /// How the first of a node's effects looks on this node alone. It lasts until the node is [edited](Self::edit).
+    ///
+    /// The tint and the dissolve amount stay those of the node's description and keyframes.
+    pub fn style_mut(&mut self, id: NodeId) -> Option<&mut EffectStyle> {
+        Some(&mut self.tree.nodes.get_mut(id)?.effects.first_mut()?.style)
     }
 
     /// How many emitters it simulates. A shared effect counts once for each variant.
