@@ -20,7 +20,7 @@ pub struct Unity {
     project: Option<PathBuf>,
     /// The prefab or scene to take from a .unitypackage [default: the first]
     #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    pub entry: Option<String>,
 }
 
 impl Unity {

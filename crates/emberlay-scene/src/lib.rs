@@ -30,6 +30,8 @@ mod effects;
 mod layout;
 mod paint;
 mod scene;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 

@@ -4,7 +4,7 @@ use emberlay::{
     Color,
     glam::{Vec2, Vec3, Vec4, vec2},
 };
-use zeno::{Angle, Cap, Fill, Join, Mask, Stroke, Style, Transform};
+use zeno::{Cap, Fill, Join, Mask, Stroke, Style, Transform};
 
 const INK: u32 = 0x16101f;
 const OUTLINE: f32 = 2.2;
@@ -34,9 +34,10 @@ impl Canvas {
 
     /// Turns and enlarges what follows, about the middle.
     pub fn turn(&mut self, degrees: f32, zoom: f32) -> &mut Self {
-        let (x, y) = (self.width as f32 / 2.0, self.height as f32 / 2.0);
-        let centred = self.transform.then_translate(-x, -y).then_scale(zoom, zoom);
-        self.transform = centred.then_rotate(Angle::from_degrees(degrees)).then_translate(x, y);
+        let middle = vec2(self.width as f32, self.height as f32) / 2.0;
+        let x = Vec2::from_angle(degrees.to_radians()) * zoom * self.texels_per_unit;
+        let origin = middle - x.rotate(middle / self.texels_per_unit);
+        self.transform = Transform::new(x.x, x.y, -x.y, x.x, origin.x, origin.y);
         self
     }
 

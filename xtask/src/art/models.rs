@@ -35,7 +35,7 @@ pub fn crystal() -> Result<String> {
                 // Corners that differ within a facet look like light caught inside the stone.
                 let fire = ((index + place + side % 2) % 3) as f32 / 2.0;
                 let (at, color) =
-                    (corner(ring, around), Vec3::new(1.0, 0.2, 0.16).lerp(Vec3::new(1.0, 0.86, 0.42), fire));
+                    (corner(ring, around), Vec3::new(0.8, 0.08, 0.2).lerp(Vec3::new(1.0, 0.6, 0.24), fire));
                 writeln!(obj, "v {:.4} {:.4} {:.4} {:.2} {:.2} {:.2}", at.x, at.y, at.z, color.x, color.y, color.z)?;
             }
             writeln!(obj, "f {} {} {}", 3 * facets + 1, 3 * facets + 2, 3 * facets + 3)?;

@@ -142,6 +142,7 @@ macro_rules! description {
                     }
 
                     fn visit_u64<E: de::Error>(self, number: u64) -> Result<$name, E> {
+                        let number = $crate::desc::macros::Short(de::value::U64Deserializer::new(number));
                         self.visit_map(de::value::MapDeserializer::new([(stringify!($short), number)].into_iter()))
                     }
 

@@ -8,6 +8,7 @@ use parley::{
     fontique::{Blob, Collection, CollectionOptions, FamilyId},
 };
 
+use super::glyphs::EMBOLDENING;
 use crate::desc::TextDesc;
 
 /// The scene's own fonts, then the built-in ones, then the system's.
@@ -50,6 +51,22 @@ impl Fonts {
 
     /// The text in unbroken lines, and whether some font had each of its letters.
     pub fn shape(&mut self, text: &TextDesc) -> (Layout<()>, bool) {
+        let mut layout = self.shape_spaced(text, text.letter_spacing);
+        let complete = layout.lines().flat_map(|line| line.items()).all(|item| match item {
+            PositionedLayoutItem::GlyphRun(run) => run.glyphs().all(|glyph| glyph.id != 0),
+            PositionedLayoutItem::InlineBox(_) => true,
+        });
+        if !complete && self.add_system_fonts() {
+            return self.shape(text);
+        }
+        // Thickened letters are wider than their font knows.
+        if layout.lines().flat_map(|line| line.runs()).any(|run| run.synthesis().embolden()) {
+            layout = self.shape_spaced(text, text.letter_spacing + EMBOLDENING * text.size);
+        }
+        (layout, complete)
+    }
+
+    fn shape_spaced(&mut self, text: &TextDesc, letter_spacing: f32) -> Layout<()> {
         let named = text.font.iter().map(|name| FontFamilyName::Named(Cow::Borrowed(name)));
         let families: Vec<_> = named.chain([FontFamilyName::Generic(GenericFamily::SansSerif)]).collect();
         let mut builder = self.scratch.ranged_builder(&mut self.context, &text.content, 1.0, false);
@@ -59,17 +76,13 @@ impl Fonts {
             StyleProperty::FontWeight(if text.bold { FontWeight::BOLD } else { FontWeight::NORMAL }),
             StyleProperty::FontStyle(if text.italic { FontStyle::Italic } else { FontStyle::Normal }),
             StyleProperty::LineHeight(LineHeight::MetricsRelative(text.line_height)),
-            StyleProperty::LetterSpacing(text.letter_spacing),
+            StyleProperty::LetterSpacing(letter_spacing),
         ] {
             builder.push_default(property);
         }
         let mut layout = builder.build(&text.content);
         layout.break_all_lines(None);
-        let complete = layout.lines().flat_map(|line| line.items()).all(|item| match item {
-            PositionedLayoutItem::GlyphRun(run) => run.glyphs().all(|glyph| glyph.id != 0),
-            PositionedLayoutItem::InlineBox(_) => true,
-        });
-        if !complete && self.add_system_fonts() { self.shape(text) } else { (layout, complete) }
+        layout
     }
 
     /// Says whether there may now be more fonts than before.

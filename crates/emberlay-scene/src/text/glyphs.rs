@@ -13,7 +13,7 @@ use swash::{
 /// How many places a glyph can have within one pixel, across.
 pub(super) const PHASES: f32 = 4.0;
 /// How much a font with no bold face is thickened, as a share of its size.
-const EMBOLDENING: f32 = 0.026;
+pub(super) const EMBOLDENING: f32 = 0.028;
 /// The cache starts afresh beyond this many texels. Texts keep the pictures that they show.
 const CACHED_TEXELS: usize = 4 << 20;
 

@@ -1,0 +1,192 @@
+use emberlay::effect::{EffectPlayer, Event};
+use glam::uvec2;
+
+use super::*;
+
+const MIDDLE: Option<[u32; 4]> = Some([90, 40, 20, 20]);
+
+fn player<'a>(scene: &'a Scene, name: &str) -> &'a EffectPlayer {
+    scene.players(scene.id(name)).next().unwrap()
+}
+
+#[test]
+fn particles_keep_their_proportion_through_a_resize() {
+    let mut scene = scene(r#"(anchor: Center, effect: "square.effect.ron")"#);
+    for (size, expected) in [((200, 100), [90, 40, 20, 20]), ((100, 50), [45, 20, 10, 10]), ((600, 300), [270, 120, 60, 60])] {
+        scene.resize(size.into(), 1.0);
+        assert_eq!(ink(&scene.play(1)), Some(expected));
+    }
+}
+
+#[test]
+fn world_particles_stay_behind_their_node_and_scroll_with_the_list() {
+    let mut scene = scene(
+        r#"(name: "list", anchor: Fill, scroll: (0, 0), children: [
+            (name: "icon", children: [(pos: (100, 50), effect: "world.effect.ron")]),
+        ])"#,
+    );
+    assert_eq!(ink(&scene.play(1)), MIDDLE);
+    scene.edit(scene.id("icon"), |icon| (icon.pos, icon.scale) = (vec2(-900.0, 0.0), vec2(3.0, 0.5))).unwrap();
+    assert_eq!(ink(&scene.play(1)), MIDDLE);
+    scene.set_scroll(scene.id("list"), vec2(0.0, 30.0));
+    assert_eq!(ink(&scene.play(1)), Some([90, 10, 20, 20]));
+}
+
+#[test]
+fn world_particles_do_not_jump_when_their_node_moves_to_another_world() {
+    let mut scene = scene(
+        r#"(name: "spark", pos: (100, 50), effect: "world.effect.ron"),
+           (name: "other", pos: (33, 7), scale: (2, 2), scroll: (5, 5))"#,
+    );
+    scene.play(2);
+    scene.reparent(scene.id("spark"), scene.id("other"), 0).unwrap();
+    assert_eq!(ink(&scene.painted()), MIDDLE);
+}
+
+#[test]
+fn an_effect_under_opacity_0_plays_as_a_visible_one_does() {
+    let [mut faded, mut shown] =
+        [0, 1].map(|opacity| scene(&format!(r#"(name: "group", anchor: Center, opacity: {opacity}, effect: "steady.effect.ron")"#)));
+    assert_eq!(ink(&faded.play(100)), None);
+    faded.edit(faded.id("group"), |group| group.opacity = 1.0).unwrap();
+    assert!(alphas(&faded.painted()) == alphas(&shown.play(100)));
+    assert!(ink(&faded.painted()).is_some());
+}
+
+#[test]
+fn a_scrolled_out_effect_sleeps_and_is_right_in_the_frame_of_its_return() {
+    let mut scene = scene(
+        r#"(name: "list", anchor: Fill, clip: (), scroll: (0, 0), children: [
+            (name: "far", pos: (100, 1050), effect: "steady.effect.ron"),
+        ])"#,
+    );
+    scene.play(300);
+    assert!(player(&scene, "far").is_asleep());
+    assert!(player(&scene, "far").time() < 0.1, "it got updates");
+    scene.set_scroll(scene.id("list"), vec2(0.0, 1000.0));
+    assert!(ink(&scene.painted()).is_some());
+    assert!((player(&scene, "far").time() - 5.0).abs() < 1e-3);
+    assert!(scene.particle_count().abs_diff(30) <= 1);
+}
+
+#[test]
+fn an_effect_finishes_on_time_in_view_and_out_of_it() {
+    let mut scene = scene(r#"(effect: "blink.effect.ron"), (pos: (0, 900), effect: "blink.effect.ron")"#);
+    let mut finished = Vec::new();
+    for frame in 0..60_u32 {
+        scene.play(1);
+        finished.extend(scene.events().iter().filter(|event| event.1 == Event::Finished).map(|_| frame));
+    }
+    assert!(finished.len() == 2 && finished.iter().all(|frame| frame.abs_diff(30) <= 1), "{finished:?}");
+}
+
+#[test]
+fn every_coin_arrives_at_its_target_at_any_ui_scale() {
+    for scale in [1, 3] {
+        let mut scene = scene(
+            r#"(pos: (20, 80), effect: (path: "coins.effect.ron", attractor: (target: "purse", flight: (delay: 0, duration: 1, easing: Out)))),
+               (name: "purse", anchor: TopRight, size: (40, 40))"#,
+        );
+        scene.resize(uvec2(200, 100) * scale, 1.0);
+        assert_eq!(ink(&scene.play(59)), Some([170, 10, 20, 20].map(|length| length * scale)));
+        let mut arrivals = 0;
+        for _ in 0..10 {
+            scene.update(FRAME);
+            arrivals += scene.events().iter().filter(|event| matches!(event.1, Event::Arrived { .. })).count();
+        }
+        assert_eq!(arrivals, 7);
+    }
+}
+
+#[test]
+fn copies_share_their_variants_and_keep_their_own_tint() {
+    let mut scene = scene(
+        r##"(name: "copy", pos: (10, 50), effect: (path: "square.effect.ron", share: 3),
+             repeat: (count: 10, step: (20, 0), each: [{"copy": (color: "#f00")}, {}]))"##,
+    );
+    let list = scene.play(1);
+    assert_eq!((scene.emitter_count(), list.shared_geometry().len(), list.draws().len()), (3, 3, 10));
+    assert_eq!([rgb(&list, 10, 50), rgb(&list, 30, 50)], [[255, 0, 0], [255; 3]]);
+    while let Some(copy) = scene.find("copy") {
+        assert!(ink(&scene.play(1)).is_some());
+        scene.remove(copy);
+    }
+    assert_eq!(scene.emitter_count(), 0);
+}
+
+#[test]
+fn particles_start_on_the_nodes_border_as_it_is_laid_out() {
+    let mut scene = scene(r#"(anchor: Fill, size: (-40, -40), effect: (path: "steady.effect.ron", emit_from: Border, rate: 20))"#);
+    let list = scene.play(60);
+    assert_eq!((ink(&list), alpha(&list, 100, 50)), (Some([10, 10, 180, 80]), 0.0));
+}
+
+#[test]
+fn a_replayed_effect_repeats_exactly() {
+    let mut scene = scene(r#"(anchor: Center, effect: (path: "steady.effect.ron", replay: 2))"#);
+    let [first, half_way, second] = [132, 60, 60].map(|frames| alphas(&scene.play(frames)));
+    assert!(first == second && first != half_way);
+    assert!(scene.particle_count().abs_diff(30) <= 1);
+}
+
+#[test]
+fn a_delay_a_stagger_and_autoplay_decide_when_it_starts() {
+    let mut scene = scene(
+        r#"(name: "late {n}", repeat: (count: 2, stagger: 1), effect: (path: "square.effect.ron", delay: 0.5)),
+           (name: "waiting", effect: (path: "square.effect.ron", autoplay: false))"#,
+    );
+    let counts = [29, 2, 58, 2, 60].map(|frames| (scene.play(frames), scene.particle_count()).1);
+    assert_eq!(counts, [0, 1, 1, 2, 2]);
+    scene.player_mut(scene.id("waiting")).unwrap().play();
+    scene.play(1);
+    assert_eq!(scene.particle_count(), 3);
+}
+
+#[test]
+fn at_time_scale_0_only_unscaled_effects_run_and_a_long_frame_counts_a_third() {
+    let mut scene =
+        scene(r#"(name: "a", effect: "steady.effect.ron"), (name: "b", effect: (path: "steady.effect.ron", unscaled_time: true))"#);
+    scene.set_time_scale(0.0);
+    [30.0, f32::NAN, -1.0].into_iter().for_each(|seconds| scene.update(seconds));
+    assert_eq!((scene.time(), player(&scene, "a").time()), (0.0, 0.0));
+    assert!((player(&scene, "b").time() - 1.0 / 3.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_seed_gives_the_same_picture_again_and_another_seed_does_not() {
+    let mut scene = scene(r#"(anchor: Center, effect: "steady.effect.ron")"#);
+    let [first, other, again] = [0, 1, 0].map(|seed| {
+        scene.set_seed(seed);
+        alphas(&scene.play(20))
+    });
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn an_edit_of_its_tint_lets_an_effect_play_on() {
+    let mut scene = scene(r#"(name: "a", anchor: Center, effect: "square.effect.ron")"#);
+    scene.play(60);
+    scene.edit(scene.id("a"), |node| node.effect.as_mut().unwrap().tint = Color::hex(0x00ff00)).unwrap();
+    assert_eq!(rgb(&scene.painted(), 100, 50), [0, 255, 0]);
+    assert!(player(&scene, "a").time() > 0.99);
+}
+
+#[test]
+fn an_effect_on_a_model_is_in_its_units_and_hidden_inside_it() {
+    let draw = |scale: f32| {
+        let effects = format!(r#"effects: [(path: "square.effect.ron", scale: {scale})]"#);
+        scene(&format!(r##"(anchor: Center, model: (path: "builtin:cube", scale: 40, lit: false, color: "#f00", {effects}))"##)).play(1)
+    };
+    let list = draw(0.1);
+    assert_eq!((ink(&list), rgb(&list, 100, 50), rgb(&list, 65, 50)), (Some([60, 10, 80, 80]), [255, 0, 0], [255; 3]));
+}
+
+#[test]
+fn a_bare_effect_is_framed_and_shows_in_its_still() {
+    let mut scene = Scene::load(Loader::new(files()), "blink.effect.ron").unwrap();
+    scene.resize(uvec2(120, 60), 1.0);
+    scene.fast_forward(scene.still().into());
+    assert_eq!(ink(&scene.painted()), Some([33, 3, 54, 54]));
+    scene.fast_forward(scene.duration().unwrap().into());
+    assert!(ink(&scene.painted()).is_some(), "it was not played again");
+}

@@ -1,0 +1,62 @@
+use emberlay_assets::ErrorKind;
+
+use super::*;
+
+#[test]
+fn an_error_names_the_line_the_field_and_what_is_allowed() {
+    for (node, field, words) in [
+        ("(opacity: 2)", "children[0].opacity", "from 0 to 1"),
+        ("(clip: (radus: 2))", "children[0].clip", "`radius`"),
+        ("(size: (\"wide\", 1))", "children[0].size", "\"50%\""),
+        ("(pos: (NaN, 0))", "children[0].pos", "is NaN"),
+        ("(mask: ())", "children[0].mask.image", "just one"),
+        ("(children: [(), (clip: (node: \"x\"))])", "children[0].children[1].clip.node", "no node has that name"),
+        ("(effect: (preset: \"fyre\"))", "children[0].effect.preset", "fire"),
+        ("(effect: \"gone.effect.ron\")", "children[0].effect", "no such file"),
+        ("(image: (path: \"builtin:white\", region: (2, 2, 9, 9)))", "children[0].image.region", "4x4"),
+        ("(line: (path: Bezier, points: [(0, 0), (1, 1)]))", "children[0].line", "3n + 1"),
+        ("(mask: (shapes: [(shape: Path(\"M 0 x\"))]))", "children[0].mask.shapes[0].shape", "SVG"),
+        ("(model: (path: \"builtin:cube\", animation: \"run\"))", "children[0].model.animation", "clips"),
+        ("(animate: (opacity: (keys: [(1, 0), (0, 1)])))", "children[0].animate.opacity.keys", "rising"),
+    ] {
+        let error = try_scene(node).unwrap_err();
+        assert_eq!(error.location().map(|place| place.line), Some(2), "{error}");
+        assert!(error.field().is_some_and(|named| named.starts_with(field)) && error.message().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_newer_file_says_to_upgrade() {
+    assert_eq!(try_load("Scene(version: 2, novelty: 1)").unwrap_err().kind(), ErrorKind::NewerVersion);
+}
+
+#[test]
+fn repeats_past_a_limit_are_refused_before_they_are_made() {
+    let nested = "(repeat: 200000, children: [".repeat(9) + &"])".repeat(9);
+    let wordy = format!("(repeat: 100000, text: \"{}\")", "a".repeat(50));
+    for (children, limit) in [(nested, "200000 nodes"), (wordy, "4000000 letters")] {
+        let error = try_scene(&children).unwrap_err();
+        assert!(error.kind() == ErrorKind::TooLarge && error.message().contains(limit), "{error}");
+    }
+}
+
+#[test]
+fn a_missing_font_is_a_note_and_a_broken_one_an_error() {
+    let mut scene = scene(r#"(text: (content: "H", size: 60, font: "No Such Sans"))"#);
+    assert!(scene.loader().notes()[0].what.contains("No Such Sans") && ink(&scene.painted()).is_some());
+    let error = try_load(r#"(version: 1, fonts: ["square.effect.ron"])"#).unwrap_err();
+    assert_eq!((error.field(), error.message()), (Some("fonts[0]"), "is not a TrueType or OpenType font"));
+}
+
+#[test]
+fn extreme_values_spoil_no_other_node() {
+    let content = r##"fill: (color: "#f00", softness: 1e9), text: (content: "a", size: 2000, outline: (width: 1e9)),
+        image: (path: "builtin:dot", fit: Tile, texel_size: 0.000001, border: 1e9), mesh: (ring: 1), model: "builtin:cube",
+        effect: (preset: "sparkle", attractor: "good"), line: (to: "good"), layout: (flow: Grid, cell: (1, 1))"##;
+    for extreme in ["scale: (0, 0)", "scale: (1e9, 1e-30)", "size: (1e9, 1e9), children: [()]", "size: (-5, -5)", "pos: (1e9, 1e9)"] {
+        let mut scene = scene(&format!(r##"({extreme}, {content}), (name: "good", size: (10, 10), fill: "#0f0")"##));
+        assert_eq!(rgb(&scene.play(2), 5, 5), [0, 255, 0], "{extreme}");
+        scene.resize(glam::UVec2::ZERO, f32::NAN);
+        assert!(scene.play(1).draws().is_empty());
+    }
+}
