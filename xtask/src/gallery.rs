@@ -88,6 +88,9 @@ fn render(options: &Options, scene: &str, picture: &str, backend: &str) -> Resul
         command.args(["run", "--quiet", "--release", "--package", "emberlay-cli", "--"]);
     }
     command.arg("render").arg(repository().join(scene)).args(["--backend", backend]);
+    if picture.ends_with(".gif") {
+        command.args(["--fps", "20"]);
+    }
     let status = command.arg("-o").arg(repository().join("docs").join(picture)).status()?;
     ensure!(status.success(), "{scene} did not render");
     Ok(())

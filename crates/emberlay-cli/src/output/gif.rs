@@ -1,7 +1,8 @@
 //! Animated GIFs.
 //!
 //! A frame holds only the pixels that a viewer would see change, with a palette of its own for just those. So files
-//! are small, and the picture as a whole has far more than 256 colours.
+//! are small, and the picture as a whole has far more than 256 colours. A pixel that moves may be a little off, and is
+//! put right once it comes to rest.
 
 use std::io::Write;
 
@@ -9,15 +10,14 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use glam::{USizeVec2, Vec3};
 
-use super::palette::{Palette, difference};
+use super::{palette::{Palette, difference}, phrases::Phrases};
 
 /// The index that leaves a pixel as it was.
 const KEEP: u8 = 255;
-/// A pixel this close to the right colour is left alone, in levels of 255.
-const UNSEEN: f32 = 2.5;
-/// A fixed pattern hides bands and, unlike error diffusion, does not crawl from frame to frame.
-const DITHER: [[f32; 4]; 4] = [[0., 8., 2., 10.], [12., 4., 14., 6.], [3., 11., 1., 9.], [15., 7., 13., 5.]];
-const DITHER_LEVELS: f32 = 4.0;
+/// A pixel this close to the right colour needs no change, in levels of 255.
+const UNSEEN: f32 = 1.2;
+/// How much farther off than it need be a pixel may be, where that compresses better. Only motion hides it.
+const SLACK_IN_MOTION: f32 = 6.0;
 
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
@@ -44,11 +44,7 @@ impl<W: Write> GifWriter<W> {
             self.shown.fill(Vec3::INFINITY);
         }
         let color = |at: usize| Vec3::new(pixels[at][0].into(), pixels[at][1].into(), pixels[at][2].into());
-        let is_stale = |at: &usize| {
-            // A still pixel gets a few more tries at its colour, and then rests.
-            let rests = self.opaque && self.frames > 3 && self.previous[*at] == pixels[*at];
-            !rests && pixels[*at][3] >= 128 && difference(color(*at), self.shown[*at]) > UNSEEN
-        };
+        let is_stale = |at: &usize| pixels[*at][3] >= 128 && difference(color(*at), self.shown[*at]) > UNSEEN;
         let stale: Vec<usize> = (0..pixels.len()).filter(is_stale).collect();
         let mut palette = Palette::fit(stale.iter().map(|at| color(*at)), KEEP.into());
 
@@ -56,18 +52,25 @@ impl<W: Write> GifWriter<W> {
         let corners = [stale.first().map_or(USizeVec2::ZERO, |at| place(*at)); 2];
         let [min, max] = stale.iter().fold(corners, |[min, max], at| [min.min(place(*at)), max.max(place(*at))]);
         let size = max - min + 1;
-        let mut indices = vec![KEEP; size.element_product()];
-        for &at in &stale {
-            let USizeVec2 { x, y } = place(at);
-            let mut index = palette.nearest(color(at));
-            if difference(palette.colors[usize::from(index)], color(at)) > 1.0 {
-                index = palette.nearest(color(at) + (DITHER[y % 4][x % 4] / 15.0 - 0.5) * DITHER_LEVELS);
-            }
-            let new = palette.colors[usize::from(index)];
-            if difference(new, color(at)) + 1.0 < difference(self.shown[at], color(at)) {
-                self.shown[at] = new;
-                indices[(y - min.y) * size.x + x - min.x] = index;
-            }
+        let (mut indices, mut phrases) = (Vec::with_capacity(size.element_product()), Phrases::new());
+        let width = self.width;
+        for at in (min.y..=max.y).flat_map(|y| y * width + min.x..=y * width + max.x) {
+            let (wanted, shown, is_clear) = (color(at), self.shown[at], pixels[at][3] < 128);
+            let nearest = (!is_clear && difference(wanted, shown) > UNSEEN).then(|| palette.nearest(wanted));
+            let result = |index: u8| palette.colors.get(usize::from(index)).copied().unwrap_or(shown);
+            let error = |index: u8| match is_clear {
+                true => if index == KEEP { 0.0 } else { f32::INFINITY },
+                false => difference(wanted, result(index)),
+            };
+            // Small gains are passed up: each pixel that is written breaks a run of those that are kept.
+            let best = nearest.filter(|&index| 1.5 * error(index) + UNSEEN < error(KEEP)).unwrap_or(KEEP);
+            let moves = self.previous.get(at).is_some_and(|before| *before != pixels[at]);
+            let allowed = error(best) + if moves { SLACK_IN_MOTION } else { 0.0 };
+            let cheap = phrases.continuations().map(|index| (index, error(index))).filter(|choice| choice.1 <= allowed);
+            let index = cheap.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(best, |choice| choice.0);
+            phrases.push(index);
+            indices.push(index);
+            self.shown[at] = result(index);
         }
         pixels.clone_into(&mut self.previous);
 
@@ -127,6 +130,20 @@ mod tests {
         let frames = encode(&[plain, spark], 25.0, true);
         assert_eq!(frames[0].buffer[..4], [16, 16, 24, 255]);
         assert_eq!((frames[1].left, frames[1].top, &frames[1].buffer[..]), (9, 5, &[255, 200, 0, 255][..]));
+    }
+
+    #[test]
+    fn what_has_moved_is_put_right_once_it_rests() {
+        let noise = |at: usize| [(at * 7 % 9 + 100) as u8, (at * 5 % 7 + 60) as u8, 90, 255];
+        let flat = vec![[104, 63, 90, 255]; SIDE * SIDE];
+        let mut shown = vec![[0; 4]; SIDE * SIDE];
+        for frame in encode(&[(0..SIDE * SIDE).map(noise).collect(), flat.clone(), flat.clone()], 25.0, true) {
+            for (at, pixel) in frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+                let (width, left, top) = (usize::from(frame.width), usize::from(frame.left), usize::from(frame.top));
+                shown[(top + at / width) * SIDE + left + at % width] = *pixel;
+            }
+        }
+        assert!(shown.as_flattened().iter().zip(flat.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 2));
     }
 
     #[test]

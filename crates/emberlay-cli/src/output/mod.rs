@@ -2,6 +2,7 @@
 
 mod gif;
 mod palette;
+mod phrases;
 mod staged;
 
 use std::path::{Path, PathBuf, is_separator};

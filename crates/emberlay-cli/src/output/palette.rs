@@ -57,7 +57,7 @@ impl Palette {
     /// The index of the colour to show for `color`.
     pub fn nearest(&mut self, color: Vec3) -> u8 {
         *self.nearest_by_cell[cell_of(color)].get_or_insert_with(|| {
-            let distances = self.colors.iter().map(|other| difference(color, *other));
+            let distances = self.colors.iter().map(|other| ((color - *other) * VISIBILITY).length_squared());
             distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index as u8)
         })
     }

@@ -47,7 +47,8 @@ fn a_refused_change_leaves_the_scene_as_it_was() {
     let mut scene = scene(TWO_VIEWS);
     let [left, big] = ["left", "big"].map(|name| scene.id(name));
     assert_eq!(scene.reparent(left, big, 0), Err(TreeError::InsideItself));
-    let error = scene.add(left, node(r#"(children: [(effect: "steady.effect.ron"), (image: "gone.png")])"#)).unwrap_err();
+    let error =
+        scene.add(left, node(r#"(children: [(effect: "steady.effect.ron"), (image: "gone.png")])"#)).unwrap_err();
     assert_eq!(error.to_string(), "gone.png: there is no such file");
     assert!(scene.edit(big, |big| big.opacity = f32::NAN).is_err());
     assert!(scene.edit(big, |big| *big = node(r#"(mask: (drawn: [()]), mesh: "gone.obj")"#)).is_err());
@@ -60,7 +61,10 @@ fn a_refused_change_leaves_the_scene_as_it_was() {
 fn the_deepest_tree_lays_out_and_paints_and_can_grow_no_deeper() {
     let level = r#"(name: "level", item: (grow: 1), layout: (), clip: (radius: 1), children: ["#;
     let leaf = r##"(name: "leaf", size: (30, 20), fill: "#fff")"##;
-    let mut scene = scene(&format!("{}{leaf}{}", level.repeat(MAX_DEPTH - 1), "])".repeat(MAX_DEPTH - 1)));
+    let nested = format!("{}{leaf}{}", level.repeat(MAX_DEPTH - 1), "])".repeat(MAX_DEPTH - 1));
+    // Unoptimised, the RON parser needs more stack for this than a test's thread has.
+    let loading = std::thread::Builder::new().stack_size(4 << 20).spawn(move || scene(&nested));
+    let mut scene = loading.unwrap().join().unwrap();
     assert_eq!(alpha(&scene.painted(), 15, 10), 1.0);
     let (leaf, other) = (scene.id("leaf"), scene.add(scene.root(), NodeDesc::default()).unwrap());
     assert_eq!(scene.reparent(other, leaf, 0), Err(TreeError::TooDeep));
@@ -96,7 +100,10 @@ fn the_wheel_moves_the_nearest_view_that_can_go_that_way() {
 /// Builds the tree that `scene` has now afresh.
 fn rebuilt(scene: &Scene) -> Scene {
     fn describe(node: crate::NodeRef) -> NodeDesc {
-        NodeDesc { children: node.children().filter(|child| !child.is_in_mask()).map(describe).collect(), ..node.desc().clone() }
+        NodeDesc {
+            children: node.children().filter(|child| !child.is_in_mask()).map(describe).collect(),
+            ..node.desc().clone()
+        }
     }
     let mut fresh = self::scene("");
     for child in scene.node(scene.root()).unwrap().children() {
@@ -135,13 +142,9 @@ fn any_run_of_changes_ends_as_the_same_tree_built_afresh() {
                 scene.play(1);
             }
         }
-        let picture = |scene: &mut Scene| Vec::from_iter(scene.painted().draws().iter().map(|draw| (draw.bounds, draw.transform)));
+        let picture = |scene: &mut Scene| {
+            Vec::from_iter(scene.painted().draws().iter().map(|draw| (draw.bounds, draw.transform)))
+        };
         assert_eq!(picture(&mut rebuilt(&scene)), picture(&mut scene), "seed {seed}");
     }
-}
-
-#[test]
-fn a_scene_can_be_loaded_on_another_thread() {
-    let scene = std::thread::spawn(|| scene(r#"(name: "a", text: "a")"#)).join().unwrap();
-    assert!(scene.find("a").is_some());
 }

@@ -69,7 +69,8 @@ fn hits_follow_order_clips_and_an_images_alpha() {
 #[test]
 fn a_masks_edge_has_the_same_logical_place_at_any_pixel_ratio() {
     let mask = r##"mask: (gradient: (shape: Across, stops: [(0, "#fff"), (1, "#fff0")]), cutoff: 0.75)"##;
-    let mut scene = try_load(&format!("(version: 1, scaling: Constant, children: [(size: (200, 10), {WHITE}, {mask})])")).unwrap();
+    let mut scene =
+        try_load(&format!("(version: 1, scaling: Constant, children: [(size: (200, 10), {WHITE}, {mask})])")).unwrap();
     for ratio in [0.8, 1.0, 2.0] {
         scene.resize(uvec2(200, 4), ratio);
         assert!((ink(&scene.painted()).unwrap()[2] as f32 - 50.0 * ratio).abs() <= 1.0, "{ratio}");
@@ -95,7 +96,9 @@ fn a_live_effect_masks_a_fill() {
 #[test]
 fn polygons_and_paths_lie_in_their_rectangles() {
     for shape in ["Polygon([(0, 0), (0.5, 0), (0.5, 1), (0, 1)])", r#"Path("M0 0 H20 V30 H0 Z")"#] {
-        let list = scene(&format!("(anchor: Fill, {WHITE}, mask: (shapes: [(shape: {shape}, rect: (50, 10, 40, 30))]))")).painted();
+        let list =
+            scene(&format!("(anchor: Fill, {WHITE}, mask: (shapes: [(shape: {shape}, rect: (50, 10, 40, 30))]))"))
+                .painted();
         assert_eq!(ink(&list), Some([50, 10, 20, 30]), "{shape}");
     }
 }
@@ -104,7 +107,7 @@ fn polygons_and_paths_lie_in_their_rectangles() {
 fn a_soft_fill_is_half_way_at_half_its_softness() {
     let list = scene(r##"(pos: (0.5, 0), size: (199, 100), fill: (color: "#fff", softness: 20))"##).painted();
     assert!((alpha(&list, 10, 50) - 0.5).abs() < 0.03, "{}", alpha(&list, 10, 50));
-    assert_eq!([alpha(&list, 100, 50), alpha(&list, 3, 3)], [1.0, 0.0]);
+    assert_eq!([rgb(&list, 100, 50), rgb(&list, 3, 3)], [[255; 3], [0; 3]]);
 }
 
 #[test]

@@ -12,7 +12,9 @@ fn player<'a>(scene: &'a Scene, name: &str) -> &'a EffectPlayer {
 #[test]
 fn particles_keep_their_proportion_through_a_resize() {
     let mut scene = scene(r#"(anchor: Center, effect: "square.effect.ron")"#);
-    for (size, expected) in [((200, 100), [90, 40, 20, 20]), ((100, 50), [45, 20, 10, 10]), ((600, 300), [270, 120, 60, 60])] {
+    for (size, expected) in
+        [((200, 100), [90, 40, 20, 20]), ((100, 50), [45, 20, 10, 10]), ((600, 300), [270, 120, 60, 60])]
+    {
         scene.resize(size.into(), 1.0);
         assert_eq!(ink(&scene.play(1)), Some(expected));
     }
@@ -45,8 +47,9 @@ fn world_particles_do_not_jump_when_their_node_moves_to_another_world() {
 
 #[test]
 fn an_effect_under_opacity_0_plays_as_a_visible_one_does() {
-    let [mut faded, mut shown] =
-        [0, 1].map(|opacity| scene(&format!(r#"(name: "group", anchor: Center, opacity: {opacity}, effect: "steady.effect.ron")"#)));
+    let [mut faded, mut shown] = [0, 1].map(|opacity| {
+        scene(&format!(r#"(name: "group", anchor: Center, opacity: {opacity}, effect: "steady.effect.ron")"#))
+    });
     assert_eq!(ink(&faded.play(100)), None);
     faded.edit(faded.id("group"), |group| group.opacity = 1.0).unwrap();
     assert!(alphas(&faded.painted()) == alphas(&shown.play(100)));
@@ -116,7 +119,8 @@ fn copies_share_their_variants_and_keep_their_own_tint() {
 
 #[test]
 fn particles_start_on_the_nodes_border_as_it_is_laid_out() {
-    let mut scene = scene(r#"(anchor: Fill, size: (-40, -40), effect: (path: "steady.effect.ron", emit_from: Border, rate: 20))"#);
+    let mut scene =
+        scene(r#"(anchor: Fill, size: (-40, -40), effect: (path: "steady.effect.ron", emit_from: Border, rate: 20))"#);
     let list = scene.play(60);
     assert_eq!((ink(&list), alpha(&list, 100, 50)), (Some([10, 10, 180, 80]), 0.0));
 }
@@ -144,8 +148,9 @@ fn a_delay_a_stagger_and_autoplay_decide_when_it_starts() {
 
 #[test]
 fn at_time_scale_0_only_unscaled_effects_run_and_a_long_frame_counts_a_third() {
-    let mut scene =
-        scene(r#"(name: "a", effect: "steady.effect.ron"), (name: "b", effect: (path: "steady.effect.ron", unscaled_time: true))"#);
+    let mut scene = scene(
+        r#"(name: "a", effect: "steady.effect.ron"), (name: "b", effect: (path: "steady.effect.ron", unscaled_time: true))"#,
+    );
     scene.set_time_scale(0.0);
     [30.0, f32::NAN, -1.0].into_iter().for_each(|seconds| scene.update(seconds));
     assert_eq!((scene.time(), player(&scene, "a").time()), (0.0, 0.0));
@@ -175,7 +180,10 @@ fn an_edit_of_its_tint_lets_an_effect_play_on() {
 fn an_effect_on_a_model_is_in_its_units_and_hidden_inside_it() {
     let draw = |scale: f32| {
         let effects = format!(r#"effects: [(path: "square.effect.ron", scale: {scale})]"#);
-        scene(&format!(r##"(anchor: Center, model: (path: "builtin:cube", scale: 40, lit: false, color: "#f00", {effects}))"##)).play(1)
+        scene(&format!(
+            r##"(anchor: Center, model: (path: "builtin:cube", scale: 40, lit: false, color: "#f00", {effects}))"##
+        ))
+        .play(1)
     };
     let list = draw(0.1);
     assert_eq!((ink(&list), rgb(&list, 100, 50), rgb(&list, 65, 50)), (Some([60, 10, 80, 80]), [255, 0, 0], [255; 3]));

@@ -15,13 +15,16 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         ("(effect: \"gone.effect.ron\")", "children[0].effect", "no such file"),
         ("(image: (path: \"builtin:white\", region: (2, 2, 9, 9)))", "children[0].image.region", "4x4"),
         ("(line: (path: Bezier, points: [(0, 0), (1, 1)]))", "children[0].line", "3n + 1"),
-        ("(mask: (shapes: [(shape: Path(\"M 0 x\"))]))", "children[0].mask.shapes[0].shape", "SVG"),
+        ("(mask: (shapes: [(shape: Path(\"M 0 0 L 1 1 x\"))]))", "children[0].mask.shapes[0].shape", "SVG"),
         ("(model: (path: \"builtin:cube\", animation: \"run\"))", "children[0].model.animation", "clips"),
         ("(animate: (opacity: (keys: [(1, 0), (0, 1)])))", "children[0].animate.opacity.keys", "rising"),
     ] {
         let error = try_scene(node).unwrap_err();
         assert_eq!(error.location().map(|place| place.line), Some(2), "{error}");
-        assert!(error.field().is_some_and(|named| named.starts_with(field)) && error.message().contains(words), "{error}");
+        assert!(
+            error.field().is_some_and(|named| named.starts_with(field)) && error.message().contains(words),
+            "{error}"
+        );
     }
 }
 
@@ -53,7 +56,13 @@ fn extreme_values_spoil_no_other_node() {
     let content = r##"fill: (color: "#f00", softness: 1e9), text: (content: "a", size: 2000, outline: (width: 1e9)),
         image: (path: "builtin:dot", fit: Tile, texel_size: 0.000001, border: 1e9), mesh: (ring: 1), model: "builtin:cube",
         effect: (preset: "sparkle", attractor: "good"), line: (to: "good"), layout: (flow: Grid, cell: (1, 1))"##;
-    for extreme in ["scale: (0, 0)", "scale: (1e9, 1e-30)", "size: (1e9, 1e9), children: [()]", "size: (-5, -5)", "pos: (1e9, 1e9)"] {
+    for extreme in [
+        "scale: (0, 0)",
+        "scale: (1e9, 1e-30)",
+        "size: (1e9, 1e9), children: [()]",
+        "size: (-5, -5)",
+        "pos: (1e9, 1e9)",
+    ] {
         let mut scene = scene(&format!(r##"({extreme}, {content}), (name: "good", size: (10, 10), fill: "#0f0")"##));
         assert_eq!(rgb(&scene.play(2), 5, 5), [0, 255, 0], "{extreme}");
         scene.resize(glam::UVec2::ZERO, f32::NAN);

@@ -7,7 +7,9 @@ use crate::desc::SceneDesc;
 const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.scene.ron");
 
 fn parse(bytes: &[u8]) -> SceneDesc {
-    Document::new("test.scene.ron", bytes).and_then(|document| document.parse()).unwrap_or_else(|error| panic!("{error}"))
+    Document::new("test.scene.ron", bytes)
+        .and_then(|document| document.parse())
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[test]
@@ -31,15 +33,19 @@ fn saving_and_loading_changes_nothing() {
 
 #[test]
 fn a_file_as_windows_saves_it_is_the_same_scene() {
-    let saved = format!("\u{feff}{}", str::from_utf8(VERSION_1).unwrap().replace('\n', "\r\n").replace("#ffcc66", "#FC6"));
+    let saved =
+        format!("\u{feff}{}", str::from_utf8(VERSION_1).unwrap().replace('\n', "\r\n").replace("#ffcc66", "#FC6"));
     assert_eq!(parse(saved.as_bytes()), parse(VERSION_1));
 }
 
 #[test]
 fn the_scenes_first_font_is_its_default() {
     let widths = |fonts: &str| {
-        let text = format!(r#"(version: 1, fonts: [{fonts}], children: [(name: "i", text: "iii"), (name: "m", text: "mmm")])"#);
-        let files = MemoryFiles::new().with("a.ron", text.into_bytes()).with("mono.ttf", epaint_default_fonts::HACK_REGULAR);
+        let text = format!(
+            r#"(version: 1, fonts: [{fonts}], children: [(name: "i", text: "iii"), (name: "m", text: "mmm")])"#
+        );
+        let files =
+            MemoryFiles::new().with("a.ron", text.into_bytes()).with("mono.ttf", epaint_default_fonts::HACK_REGULAR);
         let mut scene = Scene::load(Loader::new(files), "a.ron").unwrap();
         ["i", "m"].map(|name| scene.place_of(name)[2])
     };

@@ -82,7 +82,9 @@ fn keyframes_loop_lag_and_lay_neighbours_out_again() {
 #[test]
 fn text_wraps_to_its_box_and_gives_a_column_its_height() {
     let height = |width: u32| {
-        let column = format!(r#"(name: "column", size: ({width}, "auto"), layout: (flow: Column), children: [(text: "one two three")])"#);
+        let column = format!(
+            r#"(name: "column", size: ({width}, "auto"), layout: (flow: Column), children: [(text: "one two three")])"#
+        );
         scene(&column).place_of("column")[3]
     };
     assert!((height(45) - 3.0 * height(200)).abs() < 0.1, "{} {}", height(45), height(200));
@@ -91,7 +93,9 @@ fn text_wraps_to_its_box_and_gives_a_column_its_height() {
 #[test]
 fn text_is_aligned_with_or_without_wrapping() {
     for wrap in [true, false] {
-        let text = format!(r#"(anchor: Fill, text: (content: "HH", size: 40, wrap: {wrap}, align: Center, vertical_align: Center))"#);
+        let text = format!(
+            r#"(anchor: Fill, text: (content: "HH", size: 40, wrap: {wrap}, align: Center, vertical_align: Center))"#
+        );
         let [x, y, width, height] = ink(&scene(&text).painted()).unwrap();
         assert!((2 * x + width).abs_diff(200) <= 2 && (2 * y + height).abs_diff(100) <= 6, "{x} {y} {width} {height}");
     }
@@ -101,7 +105,8 @@ fn text_is_aligned_with_or_without_wrapping() {
 fn text_is_as_sharp_when_enlarged_as_when_written_large() {
     let grey = |list: &DrawList| alphas(list).into_iter().filter(|alpha| (0.05..0.95).contains(alpha)).count();
     let large = scene(r#"(text: (content: "OO", size: 80))"#).painted();
-    let mut by_ratio = try_load(r#"(version: 1, size: (25, 12.5), children: [(text: (content: "OO", size: 10))])"#).unwrap();
+    let mut by_ratio =
+        try_load(r#"(version: 1, size: (25, 12.5), children: [(text: (content: "OO", size: 10))])"#).unwrap();
     by_ratio.resize(uvec2(200, 100), 1.0);
     let by_node = scene(r#"(origin: (0, 0), scale: (8, 8), text: (content: "OO", size: 10))"#).painted();
     assert!(grey(&large) > 100);

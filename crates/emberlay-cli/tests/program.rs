@@ -1,0 +1,226 @@
+//! The program as a user runs it.
+
+use std::{
+    fs,
+    io::Cursor,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::{Value, json};
+
+const SCENE: &str = r##"Scene(version: 1, size: (40, 20), background: "#000", duration: 0.4, children: [
+    Node(size: (10, 20), fill: "#f00", animate: (pos: (keys: [(0, (0, 0)), (1, (30, 0))]))),
+])"##;
+const EFFECT: &str = "Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 9)], lifetime: 5, shape: (kind: Circle))])";
+
+struct Folder(tempfile::TempDir);
+
+struct Outcome {
+    status: i32,
+    out: String,
+    messages: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("a.scene.ron", SCENE);
+        folder.write("a.effect.ron", EFFECT);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn run(&self, line: &str) -> Outcome {
+        self.run_with(line.split_whitespace())
+    }
+
+    fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Outcome {
+        let output = Command::new(env!("CARGO_BIN_EXE_emberlay")).args(arguments).current_dir(&self.0).output().unwrap();
+        let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), out, messages }
+    }
+
+    fn render(&self, line: &str) {
+        let outcome = self.run(&format!("render --backend cpu {line}"));
+        assert_eq!((outcome.status, &*outcome.out, &*outcome.messages), (0, "", ""));
+    }
+
+    /// The size of a PNG, its number of frames, and the first of them.
+    fn png(&self, name: &str) -> ((u32, u32), u32, Vec<u8>) {
+        let mut reader = png::Decoder::new(Cursor::new(self.read(name))).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        (reader.info().size(), reader.info().animation_control.map_or(1, |control| control.num_frames), pixels)
+    }
+}
+
+fn red_columns(pixels: &[u8], width: usize) -> Vec<usize> {
+    (0..width).filter(|x| pixels[4 * x] > 127).collect()
+}
+
+#[test]
+fn a_picture_has_the_time_and_size_that_were_asked_for() {
+    let folder = Folder::new();
+    folder.render("a.scene.ron -o a.png --time 0.5 --size 80x40");
+    let (size, frames, pixels) = folder.png("a.png");
+    assert_eq!((size, frames, red_columns(&pixels, 80)), ((80, 40), 1, (30..50).collect()));
+    folder.render("a.scene.ron -o a.png --pixel-ratio 3 --background #0000");
+    let (size, _, pixels) = folder.png("a.png");
+    assert_eq!((size, red_columns(&pixels, 120).len(), pixels[4 * 119 + 3]), ((120, 60), 30, 0));
+}
+
+#[test]
+fn each_kind_of_animation_has_its_frames() {
+    let folder = Folder::new();
+    for output in ["a.apng", "b.png --duration 0.2", "a.gif", "new/f_%02d.png"] {
+        folder.render(&format!("a.scene.ron --fps 10 -o {output}"));
+    }
+    assert_eq!((folder.png("a.apng").1, folder.png("b.png").1), (4, 2));
+    assert_eq!(gif::Decoder::new(&folder.read("a.gif")[..]).unwrap().into_iter().count(), 4);
+    assert_eq!(folder.path("new").read_dir().unwrap().count(), 4);
+    assert_eq!(red_columns(&folder.png("new/f_04.png").2, 40), Vec::from_iter(9..19));
+}
+
+#[test]
+fn a_bare_effect_follows_its_seed_and_is_counted() {
+    let folder = Folder::new();
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        folder.render(&format!("a.effect.ron -o a.png --time 0.5 --size 64x64 --seed {seed} --stats stats.json"));
+        folder.read("a.png")
+    });
+    assert!(first == again && first != other);
+    assert_eq!(
+        serde_json::from_slice::<Value>(&folder.read("stats.json")).unwrap(),
+        json!({ "backend": "cpu", "emitters": 1, "particles": 9, "draw_calls": 1, "passes": 1, "uploaded_bytes": 0 })
+    );
+}
+
+#[test]
+fn a_failure_has_its_status_and_message_and_touches_no_output() {
+    let folder = Folder::new();
+    folder.write("out.gif", "old");
+    folder.write("bad.scene.ron", "Scene(version: 1, children: [\n    Node(opacty: 1),\n])");
+    folder.write("bad.effect.ron", "Effect(version: 1, emitters: [(lifetime: -1)])");
+    folder.write("names.scene.ron", r#"(version: 1, children: [(effect: "bad.effect.ron")])"#);
+    folder.write("shader.scene.ron", r#"(version: 1, children: [(mesh: (ring: 0, material: (shader: (path: "a.wgsl"))))])"#);
+    folder.write("a.wgsl", "\nfn material(surface: Surface) -> vec4f { return nothing; }");
+    for (arguments, status, words) in [
+        ("bad.scene.ron", 1, "bad.scene.ron:2:10: children[0]"),
+        ("bad.scene.ron", 1, "`opacity`"),
+        ("names.scene.ron", 1, "bad.effect.ron:1:42: emitters[0].lifetime"),
+        ("shader.scene.ron", 1, "a.wgsl:2:49"),
+        ("gone.scene.ron", 1, "no such file"),
+        ("a.wgsl", 1, "the input must be"),
+        ("a.scene.ron --stats a.wgsl/stats.json", 1, "cannot write"),
+        ("a.scene.ron --size 16000x16000", 1, "the limit"),
+        ("a.scene.ron --duration 3600", 1, "the limit is 36000"),
+        ("a.scene.ron --size 0x5", 2, "800x600"),
+        ("a.scene.ron --time -1", 2, "from 0 to"),
+        ("a.scene.ron --fps NaN", 2, "from 0.1 to"),
+    ] {
+        let outcome = folder.run(&format!("render {arguments} -o out.gif --backend cpu"));
+        assert!(outcome.status == status && outcome.messages.contains(words), "{arguments}: {}", outcome.messages);
+        assert_eq!((folder.read("out.gif"), folder.path("").read_dir().unwrap().count()), (b"old".into(), 8));
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_file_and_may_hold_anything() {
+    let folder = Folder::new();
+    folder.write("界面 ui/火 花.EFFECT.RON", EFFECT);
+    folder.write("界面 ui/in/b.scene.ron", r#"(version: 1, size: (8, 8), children: [(effect: "..\\火 花.EFFECT.RON")])"#);
+    assert_eq!(folder.run_with(["render", "界面 ui/in/b.scene.ron", "-o", "图 1.PNG", "--backend", "cpu"]).status, 0);
+    assert_eq!(folder.png("图 1.PNG").0, (8, 8));
+}
+
+#[test]
+fn check_goes_on_after_a_bad_file_and_gives_a_line_for_each() {
+    let folder = Folder::new();
+    folder.write("0 bad/x.scene.ron", "Scene(");
+    folder.write("font.scene.ron", r#"(version: 1, children: [(text: (content: "a", font: "No \"Such\" Sans"))])"#);
+    folder.write("settings.ron", "not one of ours");
+    let outcome = folder.run("check . --json");
+    let lines: Vec<Value> = outcome.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let summary: Vec<_> = lines.iter().map(|line| json!([line["ok"], line["emitters"], line["notes"][0]["level"]])).collect();
+    assert_eq!(json!(summary), json!([[false, 0, null], [true, 1, null], [true, 0, null], [true, 0, "missing"]]));
+    assert!(outcome.status == 1 && outcome.messages.contains("1 of 4 files"), "{}", outcome.messages);
+    assert_eq!(folder.run("check a.effect.ron").out, "a.effect.ron: ok, 1 emitter\n");
+}
+
+#[test]
+fn the_demo_needs_no_files() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("demo -o demo.png --size 200x120 --backend cpu --stats stats.json").status, 0);
+    assert!(serde_json::from_slice::<Value>(&folder.read("stats.json")).unwrap()["particles"].as_u64().unwrap() > 300);
+}
+
+#[test]
+fn help_and_completions_know_the_commands() {
+    let folder = Folder::new();
+    assert!(folder.run("render --help").out.contains("Examples:"));
+    assert!(folder.run("completions fish").out.contains("color-space"));
+    assert_eq!(folder.run("paint").status, 2);
+}
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn code_blocks(page: &str, language: &str) -> Vec<String> {
+    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap().replace("\r\n", "\n");
+    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language));
+    blocks.map(String::from).collect()
+}
+
+#[test]
+fn every_example_loads_with_nothing_missing_and_is_in_the_gallery() {
+    let examples = repository().join("examples");
+    let outcome = Folder::new().run_with(["check", "--json", examples.to_str().unwrap()]);
+    assert_eq!((outcome.status, &*outcome.messages), (0, ""));
+    let gallery = fs::read_to_string(repository().join("docs/gallery.md")).unwrap();
+    for line in outcome.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let name = Path::new(line["path"].as_str().unwrap()).file_name().unwrap().to_str().unwrap();
+        assert_eq!(line["notes"], json!([]), "{name}");
+        assert!(!name.ends_with(".scene.ron") || gallery.contains(name), "{name} is new: run `cargo xtask gallery`");
+    }
+}
+
+#[test]
+fn the_manuals_scenes_load() {
+    let (folder, blocks) = (Folder::new(), code_blocks("scenes.md", "ron"));
+    assert!(blocks.len() > 5);
+    let examples = repository().join("examples").to_str().unwrap().replace('\\', "/");
+    for block in blocks {
+        let block = block.replace("\"art/", &format!("\"{examples}/art/")).replace("\"fx/", &format!("\"{examples}/fx/"));
+        let whole = block.trim_start().starts_with("Scene");
+        folder.write("b.scene.ron", &if whole { block } else { format!("(version: 1, children: [{block}])") });
+        let outcome = folder.run("check b.scene.ron");
+        assert_eq!((outcome.status, &*outcome.messages), (0, ""));
+    }
+}
+
+#[test]
+fn the_manuals_commands_are_well_formed() {
+    let (folder, blocks) = (Folder::new(), code_blocks("cli.md", "sh").concat());
+    let commands: Vec<_> = blocks.lines().filter_map(|line| line.strip_prefix("emberlay ")).collect();
+    let on_files: Vec<_> = commands.iter().filter(|line| line.starts_with("render") || line.starts_with("check")).collect();
+    assert!(on_files.len() > 5);
+    for command in on_files {
+        // Their inputs are not there, which is status 1. A mistake in the arguments would be 2.
+        let outcome = folder.run(&command.split(" >").next().unwrap().replace('\'', ""));
+        assert_eq!(outcome.status, 1, "{command}: {}", outcome.messages);
+    }
+}
