@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 const SCENE: &str = r##"Scene(version: 1, size: (40, 20), background: "#000", duration: 0.4, children: [
     Node(size: (10, 20), fill: "#f00", animate: (pos: (keys: [(0, (0, 0)), (1, (30, 0))]))),
 ])"##;
-const EFFECT: &str = "Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 9)], lifetime: 5, shape: (kind: Circle))])";
+const EFFECT: &str =
+    "Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 9)], lifetime: 5, shape: (kind: Circle))])";
 
 struct Folder(tempfile::TempDir);
 
@@ -48,7 +49,8 @@ impl Folder {
     }
 
     fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Outcome {
-        let output = Command::new(env!("CARGO_BIN_EXE_emberlay")).args(arguments).current_dir(&self.0).output().unwrap();
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_emberlay")).args(arguments).current_dir(&self.0).output().unwrap();
         let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code().unwrap(), out, messages }
     }
@@ -115,7 +117,10 @@ fn a_failure_has_its_status_and_message_and_touches_no_output() {
     folder.write("bad.scene.ron", "Scene(version: 1, children: [\n    Node(opacty: 1),\n])");
     folder.write("bad.effect.ron", "Effect(version: 1, emitters: [(lifetime: -1)])");
     folder.write("names.scene.ron", r#"(version: 1, children: [(effect: "bad.effect.ron")])"#);
-    folder.write("shader.scene.ron", r#"(version: 1, children: [(mesh: (ring: 0, material: (shader: (path: "a.wgsl"))))])"#);
+    folder.write(
+        "shader.scene.ron",
+        r#"(version: 1, children: [(mesh: (ring: 0, material: (shader: (path: "a.wgsl"))))])"#,
+    );
     folder.write("a.wgsl", "\nfn material(surface: Surface) -> vec4f { return nothing; }");
     for (arguments, status, words) in [
         ("bad.scene.ron", 1, "bad.scene.ron:2:10: children[0]"),
@@ -141,7 +146,8 @@ fn a_failure_has_its_status_and_message_and_touches_no_output() {
 fn paths_are_relative_to_the_file_and_may_hold_anything() {
     let folder = Folder::new();
     folder.write("界面 ui/火 花.EFFECT.RON", EFFECT);
-    folder.write("界面 ui/in/b.scene.ron", r#"(version: 1, size: (8, 8), children: [(effect: "..\\火 花.EFFECT.RON")])"#);
+    folder
+        .write("界面 ui/in/b.scene.ron", r#"(version: 1, size: (8, 8), children: [(effect: "..\\火 花.EFFECT.RON")])"#);
     assert_eq!(folder.run_with(["render", "界面 ui/in/b.scene.ron", "-o", "图 1.PNG", "--backend", "cpu"]).status, 0);
     assert_eq!(folder.png("图 1.PNG").0, (8, 8));
 }
@@ -154,7 +160,8 @@ fn check_goes_on_after_a_bad_file_and_gives_a_line_for_each() {
     folder.write("settings.ron", "not one of ours");
     let outcome = folder.run("check . --json");
     let lines: Vec<Value> = outcome.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let summary: Vec<_> = lines.iter().map(|line| json!([line["ok"], line["emitters"], line["notes"][0]["level"]])).collect();
+    let summary: Vec<_> =
+        lines.iter().map(|line| json!([line["ok"], line["emitters"], line["notes"][0]["level"]])).collect();
     assert_eq!(json!(summary), json!([[false, 0, null], [true, 1, null], [true, 0, null], [true, 0, "missing"]]));
     assert!(outcome.status == 1 && outcome.messages.contains("1 of 4 files"), "{}", outcome.messages);
     assert_eq!(folder.run("check a.effect.ron").out, "a.effect.ron: ok, 1 emitter\n");
@@ -204,7 +211,8 @@ fn the_manuals_scenes_load() {
     assert!(blocks.len() > 5);
     let examples = repository().join("examples").to_str().unwrap().replace('\\', "/");
     for block in blocks {
-        let block = block.replace("\"art/", &format!("\"{examples}/art/")).replace("\"fx/", &format!("\"{examples}/fx/"));
+        let block =
+            block.replace("\"art/", &format!("\"{examples}/art/")).replace("\"fx/", &format!("\"{examples}/fx/"));
         let whole = block.trim_start().starts_with("Scene");
         folder.write("b.scene.ron", &if whole { block } else { format!("(version: 1, children: [{block}])") });
         let outcome = folder.run("check b.scene.ron");
@@ -216,7 +224,8 @@ fn the_manuals_scenes_load() {
 fn the_manuals_commands_are_well_formed() {
     let (folder, blocks) = (Folder::new(), code_blocks("cli.md", "sh").concat());
     let commands: Vec<_> = blocks.lines().filter_map(|line| line.strip_prefix("emberlay ")).collect();
-    let on_files: Vec<_> = commands.iter().filter(|line| line.starts_with("render") || line.starts_with("check")).collect();
+    let on_files: Vec<_> =
+        commands.iter().filter(|line| line.starts_with("render") || line.starts_with("check")).collect();
     assert!(on_files.len() > 5);
     for command in on_files {
         // Their inputs are not there, which is status 1. A mistake in the arguments would be 2.

@@ -10,7 +10,10 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use glam::{USizeVec2, Vec3};
 
-use super::{palette::{Palette, difference}, phrases::Phrases};
+use super::{
+    palette::{Palette, difference},
+    phrases::Phrases,
+};
 
 /// The index that leaves a pixel as it was.
 const KEEP: u8 = 255;
@@ -59,7 +62,13 @@ impl<W: Write> GifWriter<W> {
             let nearest = (!is_clear && difference(wanted, shown) > UNSEEN).then(|| palette.nearest(wanted));
             let result = |index: u8| palette.colors.get(usize::from(index)).copied().unwrap_or(shown);
             let error = |index: u8| match is_clear {
-                true => if index == KEEP { 0.0 } else { f32::INFINITY },
+                true => {
+                    if index == KEEP {
+                        0.0
+                    } else {
+                        f32::INFINITY
+                    }
+                }
                 false => difference(wanted, result(index)),
             };
             // Small gains are passed up: each pixel that is written breaks a run of those that are kept.
