@@ -97,6 +97,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_copies(&mut self, desc: &mut NodeDesc, repeat: &Repeat, place: Place) -> Result<(), Fault> {
+        check_varied_names(desc, repeat)?;
         for index in 0..copies(repeat) {
             self.variations.push(repeat.each.get(index % repeat.each.len().max(1)).cloned().unwrap_or_default());
             let start = place.start + f64::from(repeat.stagger) * index as f64;
@@ -149,6 +150,21 @@ impl<'a> Builder<'a> {
 
 fn copies(repeat: &Repeat) -> usize {
     repeat.count.map_or(repeat.each.len(), |count| count as usize)
+}
+
+fn check_varied_names(desc: &NodeDesc, repeat: &Repeat) -> Result<(), Fault> {
+    let (mut names, mut waiting) = (FxHashSet::default(), vec![desc]);
+    while let Some(node) = waiting.pop().filter(|_| !repeat.each.is_empty()) {
+        names.insert(&node.name);
+        waiting.extend(node.children.iter().chain(node.drawn_mask()));
+    }
+    for (index, changes) in repeat.each.iter().enumerate() {
+        if let Some(name) = changes.keys().find(|name| !names.contains(name)) {
+            let problem = format!("names {name:?}, but no node in the copy has that name");
+            return Err(Fault::value(&format!("repeat.each[{index}]"), problem));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn check_elements(field: &str, count: usize) -> Result<(), Fault> {

@@ -10,17 +10,17 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use glam::{USizeVec2, Vec3};
 
-use super::{
-    palette::{Palette, difference},
-    phrases::Phrases,
-};
+use super::palette::{Palette, difference};
 
 /// The index that leaves a pixel as it was.
 const KEEP: u8 = 255;
 /// A pixel this close to the right colour needs no change, in levels of 255.
 const UNSEEN: f32 = 1.2;
-/// How much farther off than it need be a pixel may be, where that compresses better. Only motion hides it.
-const SLACK_IN_MOTION: f32 = 6.0;
+/// The same for a pixel that has just changed, where motion hides more.
+const UNSEEN_IN_MOTION: f32 = 3.5;
+/// A whole frame has too few colours for smooth gradients. A fixed pattern hides the bands, and does not crawl.
+const DITHER: [[f32; 4]; 4] = [[0., 8., 2., 10.], [12., 4., 14., 6.], [3., 11., 1., 9.], [15., 7., 13., 5.]];
+const DITHER_LEVELS: f32 = 7.0;
 
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
@@ -47,7 +47,10 @@ impl<W: Write> GifWriter<W> {
             self.shown.fill(Vec3::INFINITY);
         }
         let color = |at: usize| Vec3::new(pixels[at][0].into(), pixels[at][1].into(), pixels[at][2].into());
-        let is_stale = |at: &usize| pixels[*at][3] >= 128 && difference(color(*at), self.shown[*at]) > UNSEEN;
+        let is_stale = |at: &usize| {
+            let unseen = if self.previous.get(*at) == Some(&pixels[*at]) { UNSEEN } else { UNSEEN_IN_MOTION };
+            pixels[*at][3] >= 128 && difference(color(*at), self.shown[*at]) > unseen
+        };
         let stale: Vec<usize> = (0..pixels.len()).filter(is_stale).collect();
         let mut palette = Palette::fit(stale.iter().map(|at| color(*at)), KEEP.into());
 
@@ -55,31 +58,19 @@ impl<W: Write> GifWriter<W> {
         let corners = [stale.first().map_or(USizeVec2::ZERO, |at| place(*at)); 2];
         let [min, max] = stale.iter().fold(corners, |[min, max], at| [min.min(place(*at)), max.max(place(*at))]);
         let size = max - min + 1;
-        let (mut indices, mut phrases) = (Vec::with_capacity(size.element_product()), Phrases::new());
-        let width = self.width;
-        for at in (min.y..=max.y).flat_map(|y| y * width + min.x..=y * width + max.x) {
-            let (wanted, shown, is_clear) = (color(at), self.shown[at], pixels[at][3] < 128);
-            let nearest = (!is_clear && difference(wanted, shown) > UNSEEN).then(|| palette.nearest(wanted));
-            let result = |index: u8| palette.colors.get(usize::from(index)).copied().unwrap_or(shown);
-            let error = |index: u8| match is_clear {
-                true => {
-                    if index == KEEP {
-                        0.0
-                    } else {
-                        f32::INFINITY
-                    }
-                }
-                false => difference(wanted, result(index)),
-            };
+        let mut indices = vec![KEEP; size.element_product()];
+        for &at in &stale {
+            let (USizeVec2 { x, y }, wanted) = (place(at), color(at));
+            let mut index = palette.nearest(wanted);
+            if !self.shown[at].is_finite() && difference(palette.colors[usize::from(index)], wanted) > UNSEEN {
+                index = palette.nearest(wanted + (DITHER[y % 4][x % 4] / 15.0 - 0.5) * DITHER_LEVELS);
+            }
+            let new = palette.colors[usize::from(index)];
             // Small gains are passed up: each pixel that is written breaks a run of those that are kept.
-            let best = nearest.filter(|&index| 1.5 * error(index) + UNSEEN < error(KEEP)).unwrap_or(KEEP);
-            let moves = self.previous.get(at).is_some_and(|before| *before != pixels[at]);
-            let allowed = error(best) + if moves { SLACK_IN_MOTION } else { 0.0 };
-            let cheap = phrases.continuations().map(|index| (index, error(index))).filter(|choice| choice.1 <= allowed);
-            let index = cheap.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(best, |choice| choice.0);
-            phrases.push(index);
-            indices.push(index);
-            self.shown[at] = result(index);
+            if 1.5 * difference(new, wanted) + UNSEEN < difference(self.shown[at], wanted) {
+                self.shown[at] = new;
+                indices[(y - min.y) * size.x + x - min.x] = index;
+            }
         }
         pixels.clone_into(&mut self.previous);
 
@@ -128,7 +119,8 @@ mod tests {
         let frame = &encode(std::slice::from_ref(&ramp), 25.0, true)[0];
         let errors = frame.buffer.iter().zip(ramp.as_flattened()).map(|(a, b)| a.abs_diff(*b));
         assert!(errors.clone().max().unwrap() <= 16);
-        assert!(errors.map(usize::from).sum::<usize>() < 2 * 3 * ramp.len());
+        // 255 equal cells over this ramp would be 2 levels off on average.
+        assert!(errors.map(f32::from).sum::<f32>() < 2.5 * 3.0 * ramp.len() as f32);
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 mod gif;
 mod palette;
-mod phrases;
 mod staged;
 
 use std::path::{Path, PathBuf, is_separator};

@@ -16,7 +16,7 @@ pub(crate) use self::run::Clock;
 use self::run::{Run, Setting};
 use crate::{
     NodeId,
-    desc::{EffectDesc, MaterialChanges, Size},
+    desc::{EffectDesc, MaterialChanges},
     tree::{Node, Tree},
 };
 
@@ -27,8 +27,7 @@ pub(crate) struct Effects {
     runs: SlotMap<RunId, Run>,
     /// The runs that are not parked. Some may have been removed.
     active: Vec<RunId>,
-    /// The shared runs, with the box of the nodes that they are for.
-    shared: Vec<(RunId, Size, [f32; 4])>,
+    shared: Vec<RunId>,
     pub seed: u64,
     /// How many runs there have been, which gives each its own seed.
     serial: u64,
@@ -96,7 +95,7 @@ impl Effects {
         run.nodes.remove(&node);
         if run.nodes.is_empty() {
             self.runs.remove(effect.run);
-            self.shared.retain(|shared| shared.0 != effect.run);
+            self.shared.retain(|&shared| shared != effect.run);
         }
     }
 
@@ -136,14 +135,15 @@ impl Effects {
     }
 
     fn join(&mut self, id: NodeId, node: &Node, desc: EffectDesc, asset: &EffectAsset, on_model: bool) -> RunId {
-        let frame = (node.desc.size, node.radius());
-        let may_share = desc.share > 0 && !on_model;
-        let fits = |shared: &&(RunId, _, _)| (shared.1, shared.2) == frame && self.runs[shared.0].desc == desc;
-        let run = self.shared.iter().filter(|_| may_share).find(fits).map(|shared| shared.0).unwrap_or_else(|| {
+        let shared_by = (desc.share > 0 && !on_model).then(|| (node.desc.size, node.radius()));
+        let fits = |run: &RunId| self.runs[*run].shared_by == shared_by && self.runs[*run].desc == desc;
+        let known = shared_by.and_then(|_| self.shared.iter().copied().find(fits));
+        let run = known.unwrap_or_else(|| {
             self.serial += 1;
             let run = self.runs.insert(Run::new(desc, asset.clone(), self.serial, on_model));
+            self.runs[run].shared_by = shared_by;
             self.active.push(run);
-            self.shared.extend(may_share.then_some((run, frame.0, frame.1)));
+            self.shared.extend(shared_by.map(|_| run));
             run
         });
         self.runs[run].nodes.insert(id);
@@ -160,7 +160,10 @@ impl Tree {
         for (index, (desc, asset)) in node.desc.effects().zip(&node.content.effects).enumerate() {
             let on_model = index > 0 || node.desc.effect.is_none();
             let simulated = EffectDesc { tint: Color::WHITE, material: MaterialChanges::default(), ..desc.clone() };
-            let is_same = |run: &Run| run.desc == simulated && run.on_model == on_model;
+            let frame = (node.desc.size, node.radius());
+            let is_same = |run: &Run| {
+                run.desc == simulated && run.on_model == on_model && run.shared_by.is_none_or(|theirs| theirs == frame)
+            };
             let (run, copy) = match before.get(index).filter(|effect| is_same(&effects.runs[effect.run])) {
                 Some(effect) => (effect.run, effect.copy),
                 None => {
@@ -194,9 +197,11 @@ impl Tree {
     }
 
     fn place_run(&mut self, id: RunId, now: Clock, screen: Vec2) {
-        let Some((run, &leader)) = self.effects.runs.get(id).and_then(|run| Some((run, run.nodes.first()?))) else {
-            return;
-        };
+        let Some(run) = self.effects.runs.get(id) else { return };
+        // A hidden node may have no size.
+        let is_shown = |id: &&NodeId| self.ancestry(**id).all(|id| !self[id].desc.hidden);
+        let shown = run.nodes.iter().take_while(|_| run.nodes.len() > 1).find(is_shown);
+        let Some(&leader) = shown.or(run.nodes.first()) else { return };
         let node = &self.nodes[leader];
         let mut placement = Placement::new(RoundedRect::new(node.rect(), node.radius())).with_screen(screen);
         if run.desc.share == 0 {

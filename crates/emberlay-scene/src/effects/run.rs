@@ -9,7 +9,10 @@ use emberlay::{
     particles::ShapeKind,
 };
 
-use crate::{NodeId, desc::EffectDesc};
+use crate::{
+    NodeId,
+    desc::{EffectDesc, Size},
+};
 
 /// How many earlier plays of a `replay` may still have particles alive.
 const MAX_OVERLAP: usize = 16;
@@ -36,7 +39,9 @@ pub(super) struct Run {
     pub asset: EffectAsset,
     pub on_model: bool,
     pub emits_from_line: bool,
-    /// Those that show it. It is placed by the first.
+    /// If it is shared, the size and the corners of the nodes that may show it.
+    pub shared_by: Option<(Size, [f32; 4])>,
+    /// Those that show it. It is placed by the first that is not hidden.
     pub nodes: BTreeSet<NodeId>,
     pub painted_in: u64,
     pub radius: f32,
@@ -50,7 +55,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn new(desc: EffectDesc, asset: EffectAsset, serial: u64, on_model: bool) -> Self {
-        let (nodes, painted_in, plays, seed, until_replay, parked_at) = Default::default();
+        let (shared_by, nodes, painted_in, plays, seed, until_replay, parked_at) = Default::default();
         let radius = f32::INFINITY;
         let emits_from_line = asset.effect().emitters.iter().any(|emitter| emitter.shape.kind == ShapeKind::NodeLine);
         Self {
@@ -58,6 +63,7 @@ impl Run {
             asset,
             on_model,
             emits_from_line,
+            shared_by,
             nodes,
             painted_in,
             radius,

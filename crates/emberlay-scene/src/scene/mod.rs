@@ -61,9 +61,10 @@ impl Scene {
         self.tree.effects.update(before, self.clock);
     }
 
-    /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed.
+    /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed, up to an hour.
     pub fn fast_forward(&mut self, seconds: f64) {
         if seconds.is_finite() && seconds > 0.0 {
+            let seconds = seconds.min(3600.0);
             let frames = (seconds * 60.0 - 1e-4).ceil().max(1.0);
             (0..frames as u64).for_each(|_| self.update((seconds / frames) as f32));
         }
@@ -92,6 +93,9 @@ impl Scene {
         self.lay_out();
         self.tree.measure_reaches();
         self.tree.effects.begin_painting();
+        if self.tree[self.tree.root].desc.hidden {
+            return;
+        }
         let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local());
         Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene }.node(painter, root);
     }

@@ -34,7 +34,9 @@ impl Scene {
     ///
     /// The scene places it and gives it its style: change tint and material with [`edit`](Self::edit).
     pub fn player_mut(&mut self, id: NodeId) -> Option<&mut EffectPlayer> {
-        self.lay_out();
+        if self.tree.is_restructured() {
+            self.lay_out();
+        }
         self.tree.effects.player_mut(self.tree.nodes.get(id)?.effects.first()?, self.clock)
     }
 

@@ -18,10 +18,12 @@ const LOOP_SECONDS: f32 = 3.0;
 const LONGEST: f32 = 10.0;
 const FRAME: f32 = 1.0 / 60.0;
 
-/// The effect framed to fit. It is played again if it ends, and carried about if it emits by distance.
+/// The effect framed to fit. It is played again if it ends, and carried about if a part emits only by distance.
 pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
     let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN)), 0);
-    let needs_motion = asset.effect().emitters.iter().any(|emitter| emitter.rate_over_distance.limits().1 > 0.0);
+    let needs_motion = asset.effect().emitters.iter().any(|emitter| {
+        emitter.rate_over_distance.limits().1 > 0.0 && emitter.rate.limits().1 <= 0.0 && emitter.bursts.is_empty()
+    });
     if needs_motion {
         framing.scale = framing.scale.min(asset.effect().pixels_per_unit);
     }

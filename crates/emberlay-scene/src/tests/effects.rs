@@ -126,6 +126,19 @@ fn particles_start_on_the_nodes_border_as_it_is_laid_out() {
 }
 
 #[test]
+fn a_shared_effect_takes_its_shape_from_a_node_that_shows_and_splits_off_when_resized() {
+    let mut scene = scene(
+        r#"(anchor: Center, layout: (), children: [(
+            name: "item {n}", repeat: (each: [{"item {n}": (hidden: true)}, {}]), size: (100, 40),
+            effect: (path: "steady.effect.ron", emit_from: Border, rate: 20, share: 1),
+        )])"#,
+    );
+    assert_eq!((ink(&scene.play(60)), scene.emitter_count()), (Some([40, 20, 120, 60]), 1));
+    scene.edit(scene.id("item 2"), |item| item.size = vec2(40.0, 40.0).into()).unwrap();
+    assert_eq!((ink(&scene.play(60)), scene.emitter_count()), (Some([70, 20, 60, 60]), 2));
+}
+
+#[test]
 fn a_replayed_effect_repeats_exactly() {
     let mut scene = scene(r#"(anchor: Center, effect: (path: "steady.effect.ron", replay: 2))"#);
     let [first, half_way, second] = [132, 60, 60].map(|frames| alphas(&scene.play(frames)));

@@ -9,6 +9,7 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         ("(clip: (radus: 2))", "children[0].clip", "`radius`"),
         ("(size: (\"wide\", 1))", "children[0].size", "\"50%\""),
         ("(pos: (NaN, 0))", "children[0].pos", "is NaN"),
+        ("(repeat: (each: [{}, {\"lable\": \"a\"}]))", "children[0].repeat.each[1]", "\"lable\""),
         ("(mask: ())", "children[0].mask.image", "just one"),
         ("(children: [(), (clip: (node: \"x\"))])", "children[0].children[1].clip.node", "no node has that name"),
         ("(effect: (preset: \"fyre\"))", "children[0].effect.preset", "fire"),
