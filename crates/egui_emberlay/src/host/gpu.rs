@@ -1,0 +1,148 @@
+//! Drawing with egui-wgpu: in its own pass through callbacks, and into textures that it shows.
+
+use std::sync::Arc;
+
+use egui::{PaintCallback, PaintCallbackInfo, Rect, TextureId, mutex::Mutex};
+use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
+use emberlay::{Color, ColorSpace, DrawList, Segment, Viewport};
+use emberlay_wgpu::{Error, Frame, Renderer, Stats, Target};
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages};
+
+pub(crate) struct Gpu {
+    egui: RenderState,
+    renderer: Arc<Mutex<Renderer>>,
+    target: Target,
+}
+
+/// What one viewport's callbacks share.
+#[derive(Default)]
+pub(super) struct Output {
+    pub list: DrawList,
+    frame: Frame,
+    /// What was last logged.
+    error: Option<Error>,
+}
+
+impl Gpu {
+    pub(super) fn new(egui: &RenderState, target: Target) -> Self {
+        Self { egui: egui.clone(), renderer: Arc::new(Mutex::new(Renderer::new(&egui.device, &egui.queue))), target }
+    }
+
+    /// Draws one segment. The first callback of a pass also uploads the list.
+    pub(super) fn callback(
+        &self,
+        output: &Arc<Mutex<Output>>,
+        segment: Segment,
+        is_first: bool,
+        viewport: Viewport,
+    ) -> PaintCallback {
+        let upload = is_first.then(|| (self.renderer.clone(), self.target));
+        let screen = Rect::from_min_size(egui::Pos2::ZERO, viewport.logical_size().to_array().into());
+        egui_wgpu::Callback::new_paint_callback(screen, Callback { output: output.clone(), segment, upload })
+    }
+
+    /// Draws a list into the picture now, which it replaces if that has another size or colour space.
+    pub fn draw(
+        &self,
+        picture: &mut Option<Box<Picture>>,
+        list: &DrawList,
+        background: Color,
+        space: ColorSpace,
+    ) -> Result<(TextureId, Stats), Error> {
+        let (size, most) = (list.size().max(UVec2::ONE), self.egui.device.limits().max_texture_dimension_2d);
+        if size.max_element() > most {
+            return Err(Error::TooLarge { size, most });
+        }
+        picture.take_if(|old| (old.size, old.space) != (size, space));
+        let picture = picture.get_or_insert_with(|| Picture::new(&self.egui, size, space).into());
+        let drawn = picture.linear.as_ref().unwrap_or(&picture.shown);
+        let mut encoder = self.egui.device.create_command_encoder(&Default::default());
+        let target = Target::new(drawn.texture().format());
+        let stats = self.renderer.lock().prepare(&mut encoder, list, target, &mut picture.frame)?;
+
+        let [r, g, b, a] = space.premultiply(background).to_array().map(f64::from);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), ..Default::default() };
+        let attachment = wgpu::RenderPassColorAttachment { view: drawn, ops, depth_slice: None, resolve_target: None };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        picture.frame.paint(&mut encoder.begin_render_pass(&pass));
+        if let Some(linear) = picture.linear.as_ref().map(wgpu::TextureView::texture) {
+            let shown = picture.shown.texture().as_image_copy();
+            encoder.copy_texture_to_texture(linear.as_image_copy(), shown, linear.size());
+        }
+        self.egui.queue.submit([encoder.finish()]);
+        Ok((picture.id, stats))
+    }
+}
+
+struct Callback {
+    output: Arc<Mutex<Output>>,
+    segment: Segment,
+    upload: Option<(Arc<Mutex<Renderer>>, Target)>,
+}
+
+impl CallbackTrait for Callback {
+    fn prepare(
+        &self,
+        _: &wgpu::Device,
+        _: &wgpu::Queue,
+        _: &ScreenDescriptor,
+        encoder: &mut wgpu::CommandEncoder,
+        _: &mut CallbackResources,
+    ) -> Vec<wgpu::CommandBuffer> {
+        if let Some((renderer, target)) = &self.upload {
+            let output = &mut *self.output.lock();
+            let error = renderer.lock().prepare(encoder, &output.list, *target, &mut output.frame).err();
+            if let Some(new) = error.as_ref().filter(|_| error != output.error) {
+                log::error!("{new}");
+            }
+            output.error = error;
+        }
+        Vec::new()
+    }
+
+    fn paint(&self, _: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
+        self.output.lock().frame.paint_segments(pass, self.segment..=self.segment);
+    }
+}
+
+/// A texture that egui knows, for as long as this lives.
+pub(crate) struct Picture {
+    size: UVec2,
+    space: ColorSpace,
+    id: TextureId,
+    shown: wgpu::TextureView,
+    /// egui wants sRGB bytes as they are, and not every device can view one texture in both ways.
+    linear: Option<wgpu::TextureView>,
+    frame: Frame,
+    owner: Arc<egui::mutex::RwLock<egui_wgpu::Renderer>>,
+}
+
+impl Picture {
+    fn new(egui: &RenderState, size: UVec2, space: ColorSpace) -> Self {
+        let texture = |format, usage| {
+            let texture = egui.device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("emberlay preview"),
+                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: TextureUsages::RENDER_ATTACHMENT | usage,
+                view_formats: &[],
+            });
+            texture.create_view(&Default::default())
+        };
+        let shown = texture(TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
+        let linear =
+            (space == ColorSpace::Linear).then(|| texture(TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_SRC));
+        let id = egui.renderer.write().register_native_texture(&egui.device, &shown, wgpu::FilterMode::Linear);
+        Self { size, space, id, shown, linear, frame: Frame::default(), owner: egui.renderer.clone() }
+    }
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        self.owner.write().free_texture(&self.id);
+    }
+}

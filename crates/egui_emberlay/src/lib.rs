@@ -1,0 +1,52 @@
+//! Particles, lines and models as egui widgets: clipped, masked, ordered, faded and scaled with the rest.
+//!
+//! Call [`install`] once. Then add a view to a `Ui`, or [`Attach`] it to any widget:
+//!
+//! ```
+//! use egui_emberlay::prelude::*;
+//!
+//! # let mut gold = 0;
+//! # egui::__run_test_ui(|ui| {
+//! ui.add(EffectView::new(Preset::Fire).size([64.0, 96.0]));
+//!
+//! let wallet = ui.label(format!("{gold} gold"));
+//! let claim = ui.button("Claim");
+//! EffectView::new(Preset::Sparkle).over(ui, &claim);
+//! gold += EffectView::new(Preset::Coins).play_if(claim.clicked()).fly_to(&wallet).on_top(ui, &claim).arrivals;
+//! # });
+//! ```
+//!
+//! A view's state is kept by its widget's `Id`, and freed after the first pass without it. A repaint is requested only
+//! while something that moves is in sight.
+
+mod convert;
+mod fade;
+mod host;
+mod scopes;
+mod spot;
+mod state;
+#[cfg(test)]
+mod tests;
+mod widgets;
+
+pub use egui;
+pub use emberlay;
+
+pub use crate::{
+    convert::ToEmberlay,
+    host::{Stats, install, install_for, stats},
+    scopes::UiExt,
+    spot::Attach,
+    widgets::{AsEffect, Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
+};
+
+/// The views, the presets and the traits that bring methods.
+pub mod prelude {
+    pub use emberlay::effect::Preset;
+
+    pub use crate::{Attach, EffectView, LineView, ModelView, ToEmberlay, UiExt};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/egui.md")]
+struct Manual;

@@ -1,0 +1,121 @@
+//! Where a view goes: its box, its layer and its place among the shapes.
+
+use egui::{Context, Id, LayerId, Order, Rect, Response, Sense, Ui, UiKind, Vec2, emath::TSTransform};
+use emberlay::effect::World;
+
+use crate::{
+    ToEmberlay,
+    host::{Item, Mark, Slot},
+    state::Drawing,
+};
+
+/// Puts a view on any widget. It takes the widget's box and no space of its own, and may reach beyond that box.
+///
+/// `ui` is the one that the widget is in: its clip and opacity count.
+pub trait Attach: Show {
+    /// Draws it in front of the widget, and behind what is added later.
+    fn over(self, ui: &Ui, widget: &Response) -> Self::Output {
+        self.show(&Spot::on(ui, widget, Depth::Over))
+    }
+
+    /// Draws it behind the widget, and in front of what was there before. Call it right after adding the widget.
+    fn behind(self, ui: &Ui, widget: &Response) -> Self::Output {
+        self.show(&Spot::on(ui, widget, Depth::Behind))
+    }
+
+    /// Draws it in front of all windows, free of clips and masks: for what flies across the screen.
+    fn on_top(self, ui: &Ui, widget: &Response) -> Self::Output {
+        self.show(&Spot::on(ui, widget, Depth::OnTop))
+    }
+}
+
+impl<T: Show> Attach for T {}
+
+/// What every view can do. It is not exported, so that there are no others.
+pub trait Show: Sized {
+    /// What the caller learns.
+    type Output;
+
+    #[doc(hidden)]
+    fn show(self, spot: &Spot) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Depth {
+    Behind,
+    Over,
+    OnTop,
+}
+
+#[doc(hidden)]
+pub struct Spot<'a> {
+    pub(crate) ctx: &'a Context,
+    pub(crate) id: Id,
+    /// In the layer's coordinates.
+    pub(crate) rect: Rect,
+    pub(crate) to_global: TSTransform,
+    layer: LayerId,
+    ui: Option<&'a Ui>,
+    depth: Depth,
+}
+
+impl<'a> Spot<'a> {
+    fn on(ui: &'a Ui, widget: &Response, depth: Depth) -> Self {
+        let to_global = ui.ctx().layer_transform_to_global(widget.layer_id).unwrap_or_default();
+        let (id, layer) = (widget.id.with(depth), widget.layer_id);
+        Self { ctx: ui.ctx(), id, rect: widget.rect, to_global, layer, ui: Some(ui), depth }
+    }
+
+    /// In front of everything, in the viewport's coordinates.
+    pub(crate) fn floating(ctx: &'a Context, id: Id, rect: Rect) -> Self {
+        Self { ctx, id, rect, to_global: TSTransform::IDENTITY, layer: top_layer(), ui: None, depth: Depth::OnTop }
+    }
+
+    /// Gives a view a space of its own.
+    pub(crate) fn add(ui: &mut Ui, size: Vec2, view: impl Show) -> Response {
+        let size = if size.is_finite() { size.max(Vec2::ZERO) } else { Vec2::ZERO };
+        let (_, response) = ui.allocate_exact_size(size, Sense::hover());
+        view.over(ui, &response);
+        response
+    }
+
+    /// The nearest scroll area's content, or else the layer.
+    pub(crate) fn world(&self) -> World {
+        let Some(ui) = self.ui.filter(|_| self.depth != Depth::OnTop) else { return World::ROOT };
+        let mut around = ui.stack().iter();
+        let (id, origin) = match around.find(|outer| outer.kind() == Some(UiKind::ScrollArea) || outer.is_area_ui()) {
+            Some(content) if !content.is_area_ui() => (content.id, content.max_rect.min.to_vec2()),
+            _ => (self.layer.id, Vec2::ZERO),
+        };
+        World::new(id.value(), (self.to_global * TSTransform::from_translation(origin)).to_emberlay())
+    }
+
+    /// Leaves the mark for a drawing.
+    pub(crate) fn mark(&self, drawing: Drawing) {
+        if self.ui.is_some_and(|ui| !ui.is_visible() || ui.opacity() <= 0.0) {
+            return;
+        }
+        let item = Item { drawing, opacity: self.ui.map_or(1.0, Ui::opacity), back: 0 };
+        if self.depth == Depth::OnTop {
+            let slot = Slot::reserve(self.ctx, top_layer());
+            slot.set(self.ctx, self.ctx.viewport_rect(), self.rect, Mark::Item(item));
+            slot.transform(self.ctx, self.to_global);
+            return;
+        }
+        // A window's response is in another layer than the `Ui` that showed it.
+        let clip = self.ui.filter(|ui| ui.layer_id() == self.layer).map_or(Rect::EVERYTHING, Ui::clip_rect);
+        let slot = Slot::reserve(self.ctx, self.layer);
+        let is_seen = self.rect.intersects(clip);
+        let back = if self.depth == Depth::Behind && is_seen { slot.shapes_since(self.ctx, self.rect) } else { 0 };
+        slot.set(self.ctx, clip, self.rect, Mark::Item(Item { back, ..item }));
+    }
+}
+
+/// A widget's box in the viewport's coordinates.
+pub(crate) fn global_rect(widget: &Response) -> Rect {
+    widget.ctx.layer_transform_to_global(widget.layer_id).unwrap_or_default() * widget.rect
+}
+
+fn top_layer() -> LayerId {
+    LayerId::new(Order::Foreground, Id::new("emberlay"))
+}

@@ -1,0 +1,129 @@
+//! What views keep from one pass to the next, by their widget's `Id`.
+
+use egui::{Context, Id, IdMap};
+use emberlay::{Painter, Rect};
+
+use crate::{
+    host::Picture,
+    widgets::{Burst, CanvasState, EffectState, LineState, ModelState},
+};
+
+/// The state of one viewport's views.
+#[derive(Default)]
+pub(crate) struct States {
+    by_widget: IdMap<Vec<Entry>>,
+    pub bursts: Vec<Burst>,
+}
+
+struct Entry {
+    state: State,
+    is_shown: bool,
+}
+
+pub(crate) enum State {
+    Effect(EffectState),
+    Line(Box<LineState>),
+    Model(Box<ModelState>),
+    Canvas(CanvasState),
+    Preview(Option<Box<Picture>>),
+}
+
+/// Names a state until the end of the pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawing {
+    widget: Id,
+    index: usize,
+}
+
+/// How a state is drawn, in its `Ui`'s coordinates.
+pub(crate) trait Draw {
+    /// Whether it may draw something that the clips and masks leave, now or as it goes on.
+    fn is_in_sight(&mut self, painter: &Painter) -> bool;
+
+    /// Paints it, and returns whether it moves.
+    fn paint(&mut self, painter: &mut Painter) -> bool;
+
+    /// It is not painted in this pass. Returns whether it needs another all the same.
+    fn miss(&mut self) -> bool {
+        false
+    }
+}
+
+impl States {
+    /// The first state of this widget that `fits` and that no view has had in this pass, or else a new one.
+    ///
+    /// So a widget can have any number of views, and one of them can come and go without disturbing the others.
+    pub fn claim(
+        &mut self,
+        widget: Id,
+        fits: impl Fn(&State) -> bool,
+        new: impl FnOnce() -> State,
+    ) -> (Drawing, &mut State) {
+        let entries = self.by_widget.entry(widget).or_default();
+        let index = entries.iter().position(|entry| !entry.is_shown && fits(&entry.state)).unwrap_or_else(|| {
+            entries.push(Entry { state: new(), is_shown: false });
+            entries.len() - 1
+        });
+        entries[index].is_shown = true;
+        (Drawing { widget, index }, &mut entries[index].state)
+    }
+
+    /// Paints a drawing if it is in sight, after calling `begin`. Returns whether it needs another pass.
+    pub fn paint(&mut self, drawing: Drawing, painter: &mut Painter, begin: impl FnOnce(&mut Painter)) -> bool {
+        let entry = self.by_widget.get_mut(&drawing.widget).and_then(|entries| entries.get_mut(drawing.index));
+        let state: &mut dyn Draw = match entry.map(|entry| &mut entry.state) {
+            Some(State::Effect(state)) => state,
+            Some(State::Line(state)) => &mut **state,
+            Some(State::Model(state)) => &mut **state,
+            Some(State::Canvas(state)) => state,
+            Some(State::Preview(_)) | None => return false,
+        };
+        if !state.is_in_sight(painter) {
+            return state.miss();
+        }
+        begin(painter);
+        state.paint(painter)
+    }
+
+    /// Frees the state of the views that were not shown.
+    pub fn end_pass(&mut self) {
+        self.by_widget.retain(|_, entries| {
+            entries.retain_mut(|entry| std::mem::take(&mut entry.is_shown));
+            !entries.is_empty()
+        });
+    }
+
+    pub fn forget_pictures(&mut self) {
+        for entry in self.by_widget.values_mut().flatten() {
+            if let State::Preview(picture) = &mut entry.state {
+                *picture = None;
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_widget.values().map(Vec::len).sum()
+    }
+
+    pub fn particles(&self) -> usize {
+        let count = |entry: &Entry| if let State::Effect(effect) = &entry.state { effect.particles() } else { 0 };
+        self.by_widget.values().flatten().map(count).sum()
+    }
+}
+
+/// A view's own time. egui may run several passes for one frame, and none at all for a long while.
+#[derive(Default)]
+pub(crate) struct Clock(Option<f64>);
+
+impl Clock {
+    /// The seconds since the last call, or 0 at the first.
+    pub fn tick(&mut self, ctx: &Context) -> f32 {
+        let now = ctx.input(|input| input.time);
+        self.0.replace(now).map_or(0.0, |before| (now - before).max(0.0) as f32)
+    }
+}
+
+/// A box that covers at least a little, so that it can overlap another.
+pub(crate) fn solid(rect: Rect) -> Rect {
+    rect.expand(glam::Vec2::splat(0.5))
+}

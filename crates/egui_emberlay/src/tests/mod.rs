@@ -1,0 +1,138 @@
+//! Apps run by egui_kittest, and drawn by egui's own wgpu renderer.
+
+mod lifetime;
+mod placing;
+mod soft;
+mod views;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use egui::{Color32, Pos2, Rect, Response, Sense, Ui, UiBuilder, pos2, vec2};
+use egui_kittest::{Harness, wgpu::WgpuTestRenderer};
+use emberlay::{
+    Color, Image, MaterialDesc, Resources,
+    effect::EffectAsset,
+    particles::{Emitter, Space},
+};
+
+use crate::prelude::*;
+
+const FRAME: f32 = 1.0 / 60.0;
+const BLACK: [u8; 3] = [0; 3];
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+/// An app of 200 by 200 points on black.
+struct App<'a, State = ()> {
+    harness: Harness<'a, State>,
+    /// Some drivers fail when several devices are opened at once.
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl<'a> App<'a> {
+    fn new(mut show: impl FnMut(&mut Ui) + 'a) -> Self {
+        Self::with_state((), move |ui, ()| show(ui))
+    }
+}
+
+impl<'a, State> App<'a, State> {
+    fn with_state(state: State, mut show: impl FnMut(&mut Ui, &mut State) + 'a) -> Self {
+        static GPU: Mutex<()> = Mutex::new(());
+        let turn = GPU.lock().unwrap_or_else(PoisonError::into_inner);
+        let setup = egui_kittest::wgpu::default_wgpu_setup();
+        let gpu = egui_kittest::wgpu::create_render_state(setup, egui_wgpu::RendererOptions::PREDICTABLE);
+        let builder = Harness::builder().with_size([200.0, 200.0]).with_step_dt(FRAME).with_max_steps(3);
+        let whole = move |ui: &mut Ui, state: &mut State| {
+            let screen = ui.ctx().viewport_rect();
+            ui.painter().rect_filled(screen, 0, Color32::BLACK);
+            show(&mut ui.new_child(UiBuilder::new().max_rect(screen)), state);
+        };
+        let harness = builder.renderer(WgpuTestRenderer::from_render_state(gpu.clone())).build_ui_state(whole, state);
+        crate::install(&harness.ctx, &gpu);
+        Self { harness, _turn: turn }
+    }
+
+    fn state(&mut self) -> &mut State {
+        self.harness.state_mut()
+    }
+
+    fn play(&mut self, seconds: f32) {
+        self.harness.run_steps((seconds / FRAME).round() as usize);
+    }
+
+    /// The picture after a few frames, in which egui's layout settles.
+    fn picture(&mut self) -> Picture {
+        self.harness.run_steps(3);
+        Picture(self.harness.render().unwrap())
+    }
+
+    fn wants_repaint(&mut self) -> bool {
+        self.harness.run_steps(4);
+        self.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay.is_zero()
+    }
+
+    fn stats(&self) -> crate::Stats {
+        crate::stats(&self.harness.ctx)
+    }
+}
+
+#[derive(PartialEq)]
+struct Picture(image::RgbaImage);
+
+impl Picture {
+    fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        let [r, g, b, _] = self.0.get_pixel(x, y).0;
+        [r, g, b]
+    }
+
+    #[track_caller]
+    fn assert_near(&self, x: u32, y: u32, expected: [f32; 3]) {
+        let found = self.at(x, y);
+        let is_near = found.iter().zip(expected).all(|(&found, expected)| (f32::from(found) - expected).abs() <= 2.0);
+        assert!(is_near, "({x}, {y}) is {found:?}, not {expected:?}");
+    }
+
+    /// The pixels' box around all that has this colour.
+    fn bounds_of(&self, color: [u8; 3]) -> Rect {
+        let pixels = self.0.enumerate_pixels().filter(|(_, _, pixel)| pixel.0[..3] == color);
+        pixels.fold(Rect::NOTHING, |bounds, (x, y, _)| bounds.union(xywh(x as f32, y as f32, 1.0, 1.0)))
+    }
+}
+
+fn xywh(x: f32, y: f32, width: f32, height: f32) -> Rect {
+    Rect::from_min_size(pos2(x, y), vec2(width, height))
+}
+
+/// A widget that paints nothing.
+fn widget(ui: &mut Ui, rect: Rect) -> Response {
+    ui.interact(rect, ui.id().with([rect.min.x as i32, rect.min.y as i32]), Sense::click())
+}
+
+fn blue_widget(ui: &mut Ui, rect: Rect) -> Response {
+    ui.painter().rect_filled(rect, 0, Color32::BLUE);
+    widget(ui, rect)
+}
+
+/// One red square particle, which stands still for a long time.
+fn square_emitter(side: f32) -> Emitter {
+    let material = MaterialDesc::new().texture("white");
+    Emitter::named("square").once(1).speed(0).lifetime(100).size(side).color(Color::hex(0xff0000)).material(material)
+}
+
+fn compile(emitter: Emitter) -> EffectAsset {
+    let mut resources = Resources::default();
+    resources.insert_image("white", Image::from_rgba8(1, 1, &[255; 4]).unwrap());
+    EffectAsset::new(emitter, &resources).unwrap()
+}
+
+fn square(side: f32) -> EffectAsset {
+    compile(square_emitter(side))
+}
+
+fn world_square(side: f32) -> EffectAsset {
+    compile(square_emitter(side).space(Space::World))
+}
+
+fn window(ui: &Ui, name: &str, at: Pos2, show: impl FnOnce(&mut Ui)) {
+    egui::Area::new(egui::Id::new(name)).fixed_pos(at).fade_in(false).show(ui.ctx(), show);
+}

@@ -1,0 +1,74 @@
+//! Lines, models, canvases and previews.
+
+use emberlay::{ColorSpace, DrawList, Model, Painter, Viewport, line::LineDesc};
+
+use super::*;
+use crate::{Canvas, Preview};
+
+#[test]
+fn a_line_follows_its_description_and_rests() {
+    let mut app = App::with_state(1.0, |ui, shown| {
+        let mut desc = LineDesc::new([(10.0, 20.0), (90.0, 20.0)]).with_width(10.0).with_color(Color::hex(0xff0000));
+        desc.visible.1 = *shown;
+        ui.add_space(30.0);
+        ui.add(LineView::new(desc));
+    });
+    assert_eq!(app.picture().bounds_of(RED), xywh(10.0, 45.0, 80.0, 10.0));
+    assert!(!app.wants_repaint());
+    *app.state() = 0.5;
+    assert_eq!(app.picture().bounds_of(RED), xywh(10.0, 45.0, 40.0, 10.0));
+    *app.state() = f32::NAN;
+    assert_eq!(app.picture().bounds_of(RED), Rect::NOTHING);
+}
+
+#[test]
+fn a_line_joins_two_widgets() {
+    let picture = App::new(|ui| {
+        let (from, to) = (blue_widget(ui, xywh(20.0, 90.0, 20.0, 20.0)), widget(ui, xywh(160.0, 90.0, 20.0, 20.0)));
+        let desc = LineDesc::default().with_width(4.0).with_color(Color::hex(0xff0000));
+        LineView::new(desc).between(&from, &to).behind(ui, &from);
+    })
+    .picture();
+    assert_eq!(picture.bounds_of(RED), xywh(40.0, 98.0, 130.0, 4.0));
+}
+
+#[test]
+fn a_model_fits_its_box_and_repaints_only_while_it_turns() {
+    let cube = Model::from(emberlay::builtin::mesh("builtin:cube").unwrap());
+    let mut app = App::with_state(0.0, |ui, spin| {
+        ui.add(ModelView::new(&cube).unlit().tint(Color32::RED).spin(*spin));
+    });
+    let front = app.picture().bounds_of(RED);
+    assert!(front.center() == pos2(50.0, 50.0) && (50.0..=100.0).contains(&front.width()), "{front}");
+    assert!(!app.wants_repaint());
+    *app.state() = 90.0;
+    app.play(0.45);
+    let turned = app.picture().bounds_of(RED);
+    assert!((turned.width() / front.width() - 2f32.sqrt()).abs() < 0.08, "{turned}");
+    assert!(app.wants_repaint());
+}
+
+#[test]
+fn a_canvas_paints_in_the_uis_coordinates() {
+    let mut app = App::new(|ui| {
+        ui.add_space(30.0);
+        ui.add(Canvas::new(|painter, rect| painter.fill(rect, Color::hex(0xff0000))).size([50.0, 20.0]));
+    });
+    assert_eq!(app.picture().bounds_of(RED), xywh(0.0, 30.0, 50.0, 20.0));
+    assert!(!app.wants_repaint());
+}
+
+#[test]
+fn a_preview_blends_in_either_space() {
+    let mut list = DrawList::default();
+    Painter::new(&mut list, Viewport::new(8, 8))
+        .fill(emberlay::Rect::xywh(0.0, 0.0, 8.0, 8.0), Color::WHITE.with_alpha(0.5));
+    let mut app = App::with_state(ColorSpace::Gamma, |ui, space| {
+        let screen = widget(ui, xywh(0.0, 0.0, 100.0, 100.0));
+        // The first passes come before `install`.
+        let _ = Preview::new(&list).background(Color::BLACK).color_space(*space).over(ui, &screen);
+    });
+    app.picture().assert_near(50, 50, [128.0; 3]);
+    *app.state() = ColorSpace::Linear;
+    app.picture().assert_near(50, 50, [188.0; 3]);
+}

@@ -1,0 +1,188 @@
+use egui::{Color32, Context, CornerRadius, Pos2, Response, Ui, Vec2, Widget};
+use emberlay::{
+    Color, Corners,
+    effect::{EffectAsset, EffectPlayer, Preset},
+};
+
+use super::{Burst, DEFAULT_SIZE, EffectState};
+use crate::{
+    ToEmberlay, host,
+    spot::{Show, Spot, global_rect},
+};
+
+/// What an [`EffectView`] can play: a [`Preset`], or a reference to an [`EffectAsset`].
+pub trait AsEffect {
+    /// The effect.
+    fn as_effect(&self) -> EffectAsset;
+}
+
+impl AsEffect for Preset {
+    fn as_effect(&self) -> EffectAsset {
+        self.asset()
+    }
+}
+
+impl AsEffect for &EffectAsset {
+    fn as_effect(&self) -> EffectAsset {
+        (*self).clone()
+    }
+}
+
+/// A particle effect: a widget, something to [`Attach`](crate::Attach) to a widget, or a [`burst`](Self::burst).
+///
+/// It plays from the first pass in which it is shown, around the centre of its box, and is not cut to that box.
+#[must_use = "add it to a Ui, attach it to a widget, or let it burst"]
+pub struct EffectView<'a> {
+    size: Vec2,
+    settings: Settings,
+    control: Option<Control<'a>>,
+}
+
+type Control<'a> = Box<dyn FnMut(&mut EffectPlayer) + 'a>;
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub asset: EffectAsset,
+    pub scale: f32,
+    pub tint: Color,
+    pub seed: Option<u64>,
+    pub speed: f32,
+    pub rate: f32,
+    pub radius: Corners,
+    pub emitting: bool,
+    /// Whether a run starts now, for an effect that waits to be played.
+    pub trigger: Option<bool>,
+    /// In the viewport's coordinates.
+    pub target: Option<Pos2>,
+}
+
+/// What an effect did in this pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EffectOutput {
+    /// How many particles reached the target. Each arrives exactly once.
+    pub arrivals: u32,
+    /// Whether a run came to its end.
+    pub finished: bool,
+    /// Whether any particle is alive or still to come.
+    pub playing: bool,
+}
+
+impl<'a> EffectView<'a> {
+    /// A view of this effect. Keep an asset between passes: another one starts afresh.
+    pub fn new(effect: impl AsEffect) -> Self {
+        let asset = effect.as_effect();
+        let settings = Settings {
+            scale: asset.effect().pixels_per_unit,
+            asset,
+            tint: Color::WHITE,
+            seed: None,
+            speed: 1.0,
+            rate: 1.0,
+            radius: Corners::ZERO,
+            emitting: true,
+            trigger: None,
+            target: None,
+        };
+        Self { size: DEFAULT_SIZE, settings, control: None }
+    }
+
+    /// The space that it takes as a widget. The default is 100 by 100 points.
+    pub fn size(mut self, size: impl Into<Vec2>) -> Self {
+        self.size = size.into();
+        self
+    }
+
+    /// The points in one of the effect's units. The default is its own `pixels_per_unit`, which is 1 for a preset.
+    pub fn scale(mut self, scale: f32) -> Self {
+        self.settings.scale = scale;
+        self
+    }
+
+    /// Multiplies its colour, that of live particles too.
+    pub fn tint(mut self, tint: Color32) -> Self {
+        self.settings.tint = tint.to_emberlay();
+        self
+    }
+
+    /// Makes each run the same. Without a seed, no two runs or widgets are alike.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Some(seed);
+        self
+    }
+
+    /// Multiplies the time that passes, by 0 to 100. At 0 it holds still, and requests no repaint.
+    pub fn speed(mut self, speed: f32) -> Self {
+        self.settings.speed = speed;
+        self
+    }
+
+    /// Multiplies how many particles it emits.
+    pub fn rate(mut self, rate: f32) -> Self {
+        self.settings.rate = rate;
+        self
+    }
+
+    /// Rounds its box, for an effect that emits from the border.
+    pub fn corner_radius(mut self, radius: impl Into<CornerRadius>) -> Self {
+        self.settings.radius = radius.into().to_emberlay();
+        self
+    }
+
+    /// Emits only while this holds, as while a widget is hovered. What is alive runs out.
+    pub fn emitting(mut self, emitting: bool) -> Self {
+        self.settings.emitting = emitting;
+        self
+    }
+
+    /// Waits, and plays one run for each pass in which this holds, as for a click. Earlier runs play on.
+    ///
+    /// An effect that loops emits for one second.
+    pub fn play_if(mut self, now: bool) -> Self {
+        self.settings.trigger = Some(now);
+        self
+    }
+
+    /// Makes the particles fly to a widget's centre, in whichever window that is.
+    pub fn fly_to(self, widget: &Response) -> Self {
+        self.fly_to_point(global_rect(widget).center())
+    }
+
+    /// Makes the particles fly to a point of the viewport.
+    pub fn fly_to_point(mut self, point: Pos2) -> Self {
+        self.settings.target = Some(point);
+        self
+    }
+
+    /// Hands over each run's player before it is updated, for all that has no method here. A burst does not call it.
+    ///
+    /// The closure must not show a view.
+    pub fn control(mut self, control: impl FnMut(&mut EffectPlayer) + 'a) -> Self {
+        self.control = Some(Box::new(control));
+        self
+    }
+
+    /// Plays it once at a point of the viewport, in front of all windows. Call it once: it goes on by itself.
+    ///
+    /// An effect that loops emits for one second.
+    pub fn burst(self, ctx: &Context, center: Pos2) {
+        let rect = egui::Rect::from_center_size(center, self.size);
+        host::with_states(ctx, |states, _| Burst::start(states, self.settings, rect));
+        ctx.request_repaint();
+    }
+}
+
+impl Show for EffectView<'_> {
+    type Output = EffectOutput;
+
+    fn show(mut self, spot: &Spot) -> EffectOutput {
+        let control = |player: &mut EffectPlayer| self.control.iter_mut().for_each(|control| control(player));
+        host::with_states(spot.ctx, |states, _| EffectState::show(states, spot, &self.settings, control))
+    }
+}
+
+impl Widget for EffectView<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        Spot::add(ui, self.size, self)
+    }
+}

@@ -1,0 +1,104 @@
+use egui::{Pos2, Response, Ui, Vec2, Widget};
+use emberlay::{
+    Painter, Resources,
+    line::{Line, LineDesc},
+};
+
+use super::DEFAULT_SIZE;
+use crate::{
+    ToEmberlay, host,
+    spot::{Show, Spot, global_rect},
+    state::{Draw, State},
+};
+
+/// A line: a widget, or something to [`Attach`](crate::Attach) to a widget. Its points count from the box's top left.
+///
+/// Its triangles are made again only when the description or the scale changes. A description that is not valid draws
+/// nothing, and is logged once.
+#[must_use = "add it to a Ui, or attach it to a widget"]
+pub struct LineView<'a> {
+    desc: LineDesc,
+    resources: Option<&'a Resources>,
+    size: Vec2,
+    /// In the viewport's coordinates.
+    ends: [Option<Pos2>; 2],
+}
+
+impl<'a> LineView<'a> {
+    /// A view of this line.
+    pub fn new(desc: LineDesc) -> Self {
+        Self { desc, resources: None, size: DEFAULT_SIZE, ends: [None; 2] }
+    }
+
+    /// The space that it takes as a widget. The default is 100 by 100 points.
+    pub fn size(self, size: impl Into<Vec2>) -> Self {
+        Self { size: size.into(), ..self }
+    }
+
+    /// Where its material's images come from. Built-in ones need none.
+    pub fn resources(self, resources: &'a Resources) -> Self {
+        Self { resources: Some(resources), ..self }
+    }
+
+    /// Makes it begin at one widget's centre and end at another's. Its own points lie between those.
+    pub fn between(self, from: &Response, to: &Response) -> Self {
+        Self { ends: [from, to].map(|widget| Some(global_rect(widget).center())), ..self }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct LineState {
+    desc: Option<LineDesc>,
+    line: Option<Line>,
+    origin: glam::Vec2,
+}
+
+impl Show for LineView<'_> {
+    type Output = ();
+
+    fn show(self, spot: &Spot) {
+        host::with_states(spot.ctx, |states, _| {
+            let fits = |state: &State| matches!(state, State::Line(_));
+            let (drawing, State::Line(state)) = states.claim(spot.id, fits, || State::Line(Box::default())) else {
+                return;
+            };
+            if state.desc.as_ref() != Some(&self.desc) {
+                let was_valid = state.line.is_some() || state.desc.is_none();
+                let line = Line::new(self.desc.clone(), self.resources.unwrap_or(&Resources::default()));
+                if let (Err(error), true) = (&line, was_valid) {
+                    log::warn!("a line is not drawn: {error}");
+                }
+                (state.line, state.desc) = (line.ok(), Some(self.desc));
+            }
+            if let Some(line) = &mut state.line {
+                let to_own = |end: Pos2| (spot.to_global.inverse() * end - spot.rect.min).to_emberlay();
+                let [from, to] = self.ends.map(|end| end.map(to_own));
+                line.set_size(spot.rect.size().to_emberlay());
+                line.set_ends(from, to);
+                state.origin = spot.rect.min.to_emberlay();
+                spot.mark(drawing);
+            }
+        });
+    }
+}
+
+impl Widget for LineView<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        Spot::add(ui, self.size, self)
+    }
+}
+
+impl Draw for LineState {
+    fn is_in_sight(&mut self, painter: &Painter) -> bool {
+        let placed = |line: &Line| line.bounds().transform(glam::Affine2::from_translation(self.origin));
+        self.line.as_ref().is_some_and(|line| painter.is_visible(crate::state::solid(placed(line))))
+    }
+
+    fn paint(&mut self, painter: &mut Painter) -> bool {
+        let Some(line) = &mut self.line else { return false };
+        painter.translate(self.origin);
+        line.paint(painter);
+        let material = &line.desc().material;
+        material.scroll != glam::Vec2::ZERO || material.shader.is_some()
+    }
+}

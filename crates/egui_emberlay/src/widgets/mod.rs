@@ -1,0 +1,25 @@
+//! The views. Each is a builder that is made anew in every pass, and a state that lasts.
+
+mod canvas;
+mod effect;
+mod line;
+mod model;
+mod playing;
+mod preview;
+
+pub use self::{
+    canvas::Canvas,
+    effect::{AsEffect, EffectOutput, EffectView},
+    line::LineView,
+    model::ModelView,
+    preview::Preview,
+};
+pub(crate) use self::{
+    canvas::CanvasState,
+    line::LineState,
+    model::ModelState,
+    playing::{Burst, EffectState, show_bursts},
+};
+
+/// The space that a view takes in a `Ui` unless it is given another.
+const DEFAULT_SIZE: egui::Vec2 = egui::Vec2::splat(100.0);
