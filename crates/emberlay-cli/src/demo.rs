@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::Scene;
 
@@ -12,7 +12,9 @@ use crate::{output::Output, render};
 const ARCHIVE: &[u8] = include_bytes!("../demo.tar");
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  emberlay demo -o demo.gif")]
+#[command(after_help = "Examples:\n  emberlay demo\n  emberlay demo -o demo.gif")]
+// The window has controls of its own, so these would be ignored.
+#[command(mut_group("Options", |options| options.requires("output")))]
 pub struct Args {
     /// A .png, .gif or .apng file, numbered frames as in frame_%04d.png, or a folder/ for them
     #[arg(short, long, value_name = "OUT", value_parser = Output::parse)]
@@ -23,8 +25,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let output = self.output.context("this build has no window: name a file, as in `emberlay demo -o demo.gif`")?;
-        self.options.render(scene()?, &output)
+        match &self.output {
+            Some(output) => self.options.render(scene()?, output),
+            #[cfg(feature = "viewer")]
+            None => crate::view::demo(),
+            #[cfg(not(feature = "viewer"))]
+            None => anyhow::bail!("this build has no window: name a file, as in `emberlay demo -o demo.gif`"),
+        }
     }
 }
 

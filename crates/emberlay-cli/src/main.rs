@@ -9,6 +9,8 @@ mod messages;
 mod output;
 mod render;
 mod trace;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::{
     io::{self, Write},
@@ -20,6 +22,7 @@ use clap::{CommandFactory, Parser};
 const EXAMPLES: &str = "\
 Examples:
   emberlay demo -o demo.gif                       See what it can do
+  emberlay view menu.scene.ron                    A window that reloads on save
   emberlay render menu.scene.ron -o menu.png      A picture of a scene
   emberlay render Fire.prefab -o fire.gif         An animation of a Unity prefab
   emberlay check Assets/Effects                   What loads, and what differs from Unity
@@ -32,6 +35,9 @@ Exit status: 0 done, 1 bad input or failure, 2 bad usage.";
 enum Command {
     /// Draws a scene, an effect or a Unity file as a picture or an animation
     Render(render::Args),
+    /// Plays a file or a folder in a window, and reloads what is saved
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     /// Plays the inventory scene that is built into this program
     Demo(demo::Args),
     /// Loads files or folders, and reports errors and what could not be honoured
@@ -51,6 +57,8 @@ fn main() -> ExitCode {
     messages::show_library_warnings();
     let outcome = match Command::parse() {
         Command::Render(args) => args.run(),
+        #[cfg(feature = "viewer")]
+        Command::View(args) => args.run(),
         Command::Demo(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Import(args) => args.run(),

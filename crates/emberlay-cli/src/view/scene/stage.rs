@@ -1,0 +1,181 @@
+//! The scene's picture, and what the pointer does to it.
+
+use eframe::egui::{
+    self, Align, Align2, CursorIcon, FontId, Key, Layout, Pos2, Rect, Response, RichText, Sense, Stroke, StrokeKind,
+    Ui, UiBuilder, vec2,
+};
+use egui_emberlay::ToEmberlay;
+use emberlay_scene::NodeId;
+use emberlay_wgpu::Stats;
+use glam::Vec2;
+
+use super::{
+    overlay::{self, Overlay},
+    screen::Screen,
+    session::Session,
+};
+use crate::view::{
+    controls,
+    look::{self, Look},
+    theme,
+};
+
+/// The height of the strips above and below the picture.
+const TOP: f32 = 44.0;
+const BOTTOM: f32 = 30.0;
+/// How near to a selected effect's centre a drag takes hold of it, in points.
+const HANDLE: f32 = 14.0;
+/// How much of a node must show at a point for the pointer to be on it.
+const HIT: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Stage {
+    pub screen: Screen,
+    overlay: Overlay,
+    drag: Option<Drag>,
+    heat: emberlay::DrawList,
+    cost: Stats,
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    Scroll(NodeId),
+    /// From the pointer to the node's centre, in output pixels.
+    Move(NodeId, Vec2),
+}
+
+/// Where the output's pixels are in the window.
+#[derive(Clone, Copy)]
+pub struct Mapping {
+    origin: Pos2,
+    pixels_per_point: f32,
+}
+
+impl Mapping {
+    pub fn to_window(self, pixel: Vec2) -> Pos2 {
+        self.origin + vec2(pixel.x, pixel.y) / self.pixels_per_point
+    }
+
+    fn to_output(self, point: Pos2) -> Vec2 {
+        (point - self.origin).to_emberlay() * self.pixels_per_point
+    }
+}
+
+impl Stage {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, look: Look) {
+        let all = ui.max_rect();
+        let area = Rect::from_min_max(all.min + vec2(14.0, TOP), all.max - vec2(14.0, BOTTOM));
+        let room = area.size().to_emberlay().max(Vec2::ONE);
+        let size = self.screen.measures(&session.scene).map_or(room, |(size, _)| size);
+        let zoom = (room / size).min_element().min(1.0);
+        let rect = look::place(ui, &mut session.scene, size, zoom, area);
+        let mapping = Mapping { origin: rect.min, pixels_per_point: ui.pixels_per_point() };
+        let response = ui.interact(rect, ui.id().with("stage"), Sense::click_and_drag());
+
+        overlay::paint(self.overlay, session, look);
+        let preview = match self.overlay {
+            Overlay::Overdraw => overlay::overdraw(&session.list, &mut self.heat),
+            _ => look.preview(&session.scene, &session.list),
+        };
+        match preview.over(ui, &response) {
+            Ok(cost) if matches!(self.overlay, Overlay::None | Overlay::Clips) => self.cost = cost,
+            Ok(_) => {}
+            Err(error) => {
+                ui.painter().text(rect.center(), Align2::CENTER_CENTER, error, FontId::default(), theme::ERROR);
+            }
+        }
+        ui.painter().rect_stroke(rect, 0, Stroke::new(1.0, theme::CONTROL), StrokeKind::Outside);
+        self.interact(ui, &response, mapping, session);
+
+        let painter = ui.painter().with_clip_rect(area);
+        if self.overlay == Overlay::Clips {
+            overlay::outline_clips(&painter, mapping, &session.scene);
+        }
+        if !session.is_bare_effect() {
+            overlay::outline_selection(&painter, mapping, session);
+        }
+        if let Some((_, center)) = handle(session).filter(|_| response.hovered() || !session.is_bare_effect()) {
+            overlay::handle(&painter, mapping.to_window(center));
+        }
+        let strip = |rect| UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center));
+        let across = all.shrink2(vec2(14.0, 0.0));
+        ui.scope_builder(strip(across.with_max_y(area.top())), |ui| self.overlay_controls(ui, session));
+        ui.scope_builder(strip(across.with_min_y(area.bottom())), |ui| self.figures(ui, session, size, zoom));
+    }
+
+    fn interact(&mut self, ui: &Ui, response: &Response, mapping: Mapping, session: &mut Session) {
+        let under = |session: &Session, point| -> Vec<_> {
+            session.scene.nodes_at(&session.list, mapping.to_output(point), HIT).collect()
+        };
+        let grasp = |session: &Session, point| {
+            let (id, center) = handle(session)?;
+            let holds = session.is_bare_effect() || mapping.to_window(center).distance(point) <= HANDLE;
+            holds.then(|| Drag::Move(id, center - mapping.to_output(point)))
+        };
+        if let Some(start) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
+            self.drag = grasp(session, start).or_else(|| under(session, start).first().copied().map(Drag::Scroll));
+        }
+        let pixels = |points: egui::Vec2| points.to_emberlay() * mapping.pixels_per_point;
+        match (self.drag.filter(|_| response.dragged()), response.interact_pointer_pos()) {
+            (Some(Drag::Scroll(id)), _) => session.scroll_by(id, -pixels(response.drag_delta())),
+            (Some(Drag::Move(id, offset)), Some(pointer)) => {
+                session.move_to(id, mapping.to_output(pointer) + offset);
+                ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+            }
+            (None, Some(pointer)) if response.clicked() && !session.is_bare_effect() => {
+                // Another click goes on to the node beneath, and at last to none.
+                let stack = under(session, pointer);
+                let next = stack.iter().position(|&id| Some(id) == session.selected).map_or(0, |index| index + 1);
+                session.select(stack.get(next).copied());
+            }
+            _ => {}
+        }
+        if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
+            let wheel = ui.input(|input| input.smooth_scroll_delta());
+            if let Some(&id) = (wheel != egui::Vec2::ZERO).then(|| under(session, pointer)).unwrap_or_default().first()
+            {
+                session.scroll_by(id, -pixels(wheel));
+                ui.ctx().request_repaint();
+            }
+            if grasp(session, pointer).is_some() {
+                ui.ctx().set_cursor_icon(CursorIcon::Grab);
+            }
+        }
+    }
+
+    fn overlay_controls(&mut self, ui: &mut Ui, session: &Session) {
+        let overlays = [
+            (Overlay::None, "Picture", "The scene as it is (1)"),
+            (Overlay::Clips, "Clips", "Outline every clip and mask (2)"),
+            (Overlay::Coverage, "Coverage", "Tint what the clips and masks leave (3)"),
+            (Overlay::Overdraw, "Overdraw", "How often each pixel is drawn (4)"),
+        ];
+        let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
+        let by_key = keys.iter().position(|&key| controls::pressed(ui.ctx(), key)).map(|index| overlays[index].0);
+        self.overlay = controls::segments(ui, self.overlay, &overlays).or(by_key).unwrap_or(self.overlay);
+        overlay::legend(ui, self.overlay, session);
+    }
+
+    fn figures(&self, ui: &mut Ui, session: &Session, size: Vec2, zoom: f32) {
+        let (scene, small) = (&session.scene, |text: String| RichText::new(text).small().weak());
+        let counts = [
+            (scene.particle_count(), "particle"),
+            (scene.emitter_count(), "emitter"),
+            (self.cost.draw_calls as usize, "draw call"),
+        ];
+        let passes = format!("{} pass{}", self.cost.passes, if self.cost.passes == 1 { "" } else { "es" });
+        let counts = counts.map(|(number, noun)| controls::count(number, noun)).join("  ·  ");
+        controls::one_line(ui, small(format!("{counts}  ·  {passes}")));
+
+        let scale = scene.scaling().factor(size, scene.design_size());
+        let shown = if zoom < 1.0 { format!("  ·  shown at {:.0}%", 100.0 * zoom) } else { String::new() };
+        let screen = format!("{:.0} × {:.0}  ·  {:?}: UI scale {scale:.2}{shown}", size.x, size.y, scene.scaling());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| controls::one_line(ui, small(screen)));
+    }
+}
+
+/// The selected node, if it has an effect, and its centre in the output.
+fn handle(session: &Session) -> Option<(NodeId, Vec2)> {
+    let node = session.scene.node(session.selected?).filter(|node| node.desc().effect.is_some() && node.is_shown())?;
+    Some((node.id(), node.bounds().center()))
+}
