@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::{AssetPath, InvalidEffect};
+use crate::{AssetKind, AssetPath, Effect, InvalidEffect};
 
 /// The meshes and shape images that an effect names, by those names. Built-in names must be among them too.
 ///
@@ -79,6 +79,22 @@ impl Inputs {
     /// Adds or replaces an image: sRGB with straight alpha, in rows from the top.
     pub fn insert_image(&mut self, name: impl Into<AssetPath>, size: UVec2, pixels: impl Into<Vec<[u8; 4]>>) {
         self.images.insert(name.into(), Arc::new(Texels { size, colors: pixels.into() }));
+    }
+
+    /// Refuses an effect that names so much, so often, that compiling it would take gigabytes.
+    pub(crate) fn check_total(&self, effect: &Effect) -> Result<(), InvalidEffect> {
+        const MOST: usize = 1 << 25;
+        let size = |(kind, name)| match kind {
+            AssetKind::Mesh => self.meshes.get::<AssetPath>(name).map(|mesh| mesh.positions.len() + mesh.indices.len()),
+            AssetKind::ShapeImage => self.images.get(name).map(|image| image.colors.len()),
+            _ => None,
+        };
+        let total = effect.assets().filter_map(size).fold(0, usize::saturating_add);
+        if total > MOST {
+            let found = format!("made of {total} vertices, indices and shape pixels");
+            return Err(InvalidEffect::new(found, format!("made of at most {MOST}")).within("emitters"));
+        }
+        Ok(())
     }
 
     pub(crate) fn mesh(&self, name: &AssetPath) -> Result<&Arc<Triangles>, InvalidEffect> {

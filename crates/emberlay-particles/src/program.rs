@@ -49,6 +49,7 @@ impl Program {
     pub fn with_inputs(effect: impl Into<Effect>, inputs: &Inputs) -> Result<Self, InvalidEffect> {
         let effect = effect.into();
         effect.validate()?;
+        inputs.check_total(&effect)?;
         let plan = |index| Plan::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"));
         let mut plans = (0..effect.emitters.len()).map(plan).collect::<Result<Vec<_>, _>>()?;
         let props = effect.props.iter().enumerate().map(|(index, prop)| {

@@ -5,11 +5,23 @@ use std::{
     time::{Duration, Instant},
 };
 
+use cpu_time::ThreadTime;
+
 /// The median seconds that one call of each contender takes.
 ///
 /// They take short turns, so that a change in the machine's load meets them all alike. A turn's first call only warms
 /// the caches that the others have taken over.
-pub fn interleaved<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+pub fn interleaved<const N: usize>(contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let start = Instant::now();
+    medians(contenders, || start.elapsed())
+}
+
+/// Like [`interleaved`], in this thread's CPU time, which leaves out what other programs take.
+pub fn interleaved_on_this_thread<const N: usize>(contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    medians(contenders, || ThreadTime::now().as_duration())
+}
+
+fn medians<const N: usize>(mut contenders: [&mut dyn FnMut(); N], clock: impl Fn() -> Duration) -> [f64; N] {
     const ROUNDS: usize = 15;
     const TURN: Duration = Duration::from_millis(15);
 
@@ -17,12 +29,12 @@ pub fn interleaved<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f6
     for _ in 0..ROUNDS {
         for (contender, samples) in contenders.iter_mut().zip(&mut samples) {
             contender();
-            let turn = Instant::now();
+            let turn = clock();
             loop {
-                let call = Instant::now();
+                let call = clock();
                 contender();
-                samples.push(call.elapsed());
-                if turn.elapsed() >= TURN {
+                samples.push(clock() - call);
+                if clock() - turn >= TURN {
                     break;
                 }
             }

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. Each workload is one file here, and one line in [`WORKLOADS`].
 
+mod classic;
 mod crowd;
 mod fill;
 #[cfg(feature = "gpu")]
@@ -7,18 +8,22 @@ mod gpu;
 mod lines;
 mod list;
 mod measure;
+mod modules;
 mod w;
 
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
-pub use measure::{Report, Target, interleaved};
+pub use measure::{Report, Target, interleaved, interleaved_on_this_thread};
 
 type Workload = fn(&mut Report) -> Result<()>;
 
 const WORKLOADS: &[(&str, Workload)] = &[
     // One a line, in the order in which they run.
     ("w", w::run),
+    ("growth", w::growth),
+    ("threads", w::two_threads),
+    ("modules", modules::run),
     ("crowd", crowd::run),
     ("list", list::run),
     ("lines", lines::run),

@@ -28,10 +28,20 @@ impl<const N: usize> Pieces<N> {
         Self { first: pieces[first].1, later: later.copied().collect() }
     }
 
+    fn is_short(&self) -> bool {
+        self.later.len() <= Self::MOST_BLENDED
+    }
+
+    fn is_gentle(&self) -> bool {
+        let pieces = self.later.iter().map(|piece| &piece.1).chain([&self.first]);
+        self.is_short() && pieces.flatten().all(|coefficient| coefficient.abs() < 1000.0)
+    }
+
+    /// Without `SEARCH` it makes no call, for which a kernel would have to save its registers.
     #[inline(always)]
-    fn at<S: Simd>(&self, time: F<S>) -> [F<S>; N] {
+    fn at<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> [F<S>; N] {
         let mut chosen = [time; N];
-        if self.later.len() > Self::MOST_BLENDED {
+        if SEARCH && !self.is_short() {
             let found = self.search(time.to_array());
             for (chosen, found) in chosen.iter_mut().zip(&found) {
                 *chosen = F::load(time.simd(), found);
@@ -62,7 +72,7 @@ impl<const N: usize> Pieces<N> {
 }
 
 /// Each piece is the time that it counts from, and a cubic's coefficients from the constant one up.
-type Cubics = Pieces<5>;
+pub type Cubics = Pieces<5>;
 
 impl Cubics {
     fn of_curve(curve: &Curve) -> Self {
@@ -94,10 +104,10 @@ impl Cubics {
     }
 
     #[inline(always)]
-    fn value<S: Simd>(&self, time: F<S>) -> F<S> {
-        let [origin, a, b, c, d] = self.at(time);
+    pub fn value<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> F<S> {
+        let [origin, a, b, c, d] = self.at::<S, SEARCH>(time);
         let since = time - origin;
-        a + since * (b + since * (c + since * d))
+        (a + since * b) + since * since * (c + since * d)
     }
 }
 
@@ -134,34 +144,43 @@ impl Number {
         matches!(self, Self::Curve { .. })
     }
 
+    /// Its curve, if it is one curve with few keys.
+    pub fn short_curve(&self) -> Option<&Cubics> {
+        match self {
+            Self::Curve { first, second: None, .. } => Some(first).filter(|curve| curve.is_short()),
+            _ => None,
+        }
+    }
+
     /// `time` is from 0 to 1. A curve costs a call, which keeps the long kernels small.
     #[inline(always)]
     pub fn at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> F<S> {
         match self {
-            Self::Curve { .. } => self.called_at(time, id),
-            Self::Constant(value) => F::splat(time.simd(), *value),
-            Self::Range { from, span, channel } => channel.lanes(id) * *span + *from,
+            Self::Curve { first, second, channel } => between_curves(first, second.as_deref(), *channel, time, id),
+            _ => self.fixed(id),
         }
     }
 
-    #[inline(never)]
-    fn called_at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> F<S> {
-        let simd = time.simd();
-        dispatch!(@on simd => self.inlined_at(time, id))
-    }
-
+    /// The value of one that does not change with time.
     #[inline(always)]
-    pub fn inlined_at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> F<S> {
+    pub fn fixed<S: Simd>(&self, id: Bits<S>) -> F<S> {
+        let simd = id.reinterpret().simd();
         match self {
-            Self::Constant(value) => F::splat(time.simd(), *value),
+            Self::Constant(value) => F::splat(simd, *value),
             Self::Range { from, span, channel } => channel.lanes(id) * *span + *from,
-            Self::Curve { first, second, channel } => {
-                let value = first.value(time);
-                let Some(second) = second else { return value };
-                value + (second.value(time) - value) * channel.lanes(id)
-            }
+            Self::Curve { .. } => F::splat(simd, 0.0),
         }
     }
+}
+
+#[inline(never)]
+fn between_curves<S: Simd>(first: &Cubics, second: Option<&Cubics>, mix: Channel, time: F<S>, id: Bits<S>) -> F<S> {
+    let simd = time.simd();
+    dispatch!(@on simd => {
+        let value = first.value::<S, true>(time);
+        let Some(second) = second else { return value };
+        value + (second.value::<S, true>(time) - value) * mix.lanes(id)
+    })
 }
 
 /// A number for each axis, or one for them all.
@@ -259,6 +278,9 @@ impl SpeedRange {
 pub struct Ramp {
     colors: Pieces<8>,
     alphas: Option<Pieces<2>>,
+    /// Whether it has few keys, and its values need no clamping: all are from 0 to 1, and no slope is so steep that
+    /// rounding could take one far beyond.
+    tame: bool,
 }
 
 impl Ramp {
@@ -268,10 +290,10 @@ impl Ramp {
         if colors.is_empty() {
             colors.push((0.0, [1.0; 4]));
         }
-        Self {
-            colors: Self::lines(&colors, gradient.stepped),
-            alphas: (!alphas.is_empty()).then(|| Self::lines(&alphas, gradient.stepped)),
-        }
+        let in_range = colors.iter().flat_map(|key| key.1).chain(alphas.iter().map(|key| key.1[0])).all(|it| it <= 1.0);
+        let colors: Pieces<8> = Self::lines(&colors, gradient.stepped);
+        let alphas: Option<Pieces<2>> = (!alphas.is_empty()).then(|| Self::lines(&alphas, gradient.stepped));
+        Self { tame: in_range && colors.is_gentle() && alphas.as_ref().is_none_or(Pieces::is_gentle), colors, alphas }
     }
 
     fn lines<const C: usize, const N: usize>(keys: &[(f32, [f32; C])], stepped: bool) -> Pieces<N> {
@@ -290,11 +312,11 @@ impl Ramp {
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, time: F<S>) -> Rgba<S> {
-        let [r, g, b, a, red, green, blue, alpha] = self.colors.at(time);
+    pub fn at<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> Rgba<S> {
+        let [r, g, b, a, red, green, blue, alpha] = self.colors.at::<S, SEARCH>(time);
         let mut color = Rgba([r + red * time, g + green * time, b + blue * time, a + alpha * time]);
         if let Some(alphas) = &self.alphas {
-            let [base, slope] = alphas.at(time);
+            let [base, slope] = alphas.at::<S, SEARCH>(time);
             color.0[3] = color.0[3] * (base + slope * time);
         }
         color
@@ -333,12 +355,17 @@ impl Tint {
         (*value != ColorValue::WHITE).then(|| Self::new(value, channel))
     }
 
+    /// Its gradient, if it is one gradient over time that needs neither a search nor clamping.
+    pub fn tame_ramp(&self) -> Option<&Ramp> {
+        Some(&self.first).filter(|ramp| ramp.tame && self.second.is_none() && !self.random_time)
+    }
+
     /// Channels are 1 for white.
     #[inline(always)]
     pub fn at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> Rgba<S> {
-        let color = self.first.at(if self.random_time { self.channel.lanes(id) } else { time });
+        let color = self.first.at::<S, true>(if self.random_time { self.channel.lanes(id) } else { time });
         let Some(second) = &self.second else { return color };
-        color.lerp(second.at(time), self.channel.lanes(id))
+        color.lerp(second.at::<S, true>(time), self.channel.lanes(id))
     }
 }
 

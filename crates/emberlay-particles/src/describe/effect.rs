@@ -114,8 +114,10 @@ macro_rules! assets_of {
 impl Effect {
     /// The version of the file format that this library reads and writes.
     pub const VERSION: u32 = 1;
-    /// The most emitters that an effect may have.
+    /// The most emitters that an effect may have, and the most props.
     pub const MAX_EMITTERS: usize = 1024;
+    /// The most links in a chain of sub-emitters.
+    pub const MAX_SUB_EMITTER_DEPTH: usize = 16;
 
     /// An effect made of these emitters.
     pub fn new(emitters: impl IntoIterator<Item = Emitter>) -> Self {
@@ -166,10 +168,8 @@ impl Effect {
         if self.version != Self::VERSION {
             return Err(InvalidEffect::new(self.version, Self::VERSION).within("version"));
         }
-        if self.emitters.len() > Self::MAX_EMITTERS {
-            let (found, most) = (self.emitters.len(), Self::MAX_EMITTERS);
-            return Err(InvalidEffect::new(format!("{found} long"), format!("at most {most} long")).within("emitters"));
-        }
+        check_length("emitters", self.emitters.len(), Self::MAX_EMITTERS)?;
+        check_length("props", self.props.len(), Self::MAX_EMITTERS)?;
         let fields: [(_, &dyn Check, _); 5] = [
             ("pixels_per_unit", &self.pixels_per_unit, Rule::ABOVE_0),
             ("scale", &self.scale, Rule::ANY),
@@ -183,7 +183,22 @@ impl Effect {
         for (index, emitter) in self.emitters.iter().enumerate() {
             check_across_fields(emitter).map_err(|error| error.within(index).within("emitters"))?;
         }
-        self.parents_first().map(drop)
+        self.check_sub_emitters()
+    }
+
+    fn check_sub_emitters(&self) -> Result<(), InvalidEffect> {
+        let mut depths = vec![0; self.emitters.len()];
+        for parent in self.parents_first()? {
+            if depths[parent] > Self::MAX_SUB_EMITTER_DEPTH {
+                let allowed = format!("at most {} deep", Self::MAX_SUB_EMITTER_DEPTH);
+                let error = InvalidEffect::new(format_args!("a sub-emitter {} deep", depths[parent]), allowed);
+                return Err(error.within(parent).within("emitters"));
+            }
+            for child in self.emitters[parent].sub_emitters.iter().filter_map(|sub| self.emitter_named(&sub.emitter)) {
+                depths[child] = depths[child].max(depths[parent] + 1);
+            }
+        }
+        Ok(())
     }
 
     /// The index of the one emitter with this name.
@@ -224,9 +239,19 @@ impl Effect {
     }
 }
 
+fn check_length(field: &'static str, length: usize, most: usize) -> Result<(), InvalidEffect> {
+    let error = || InvalidEffect::new(format!("{length} long"), format!("at most {most} long")).within(field);
+    if length > most { Err(error()) } else { Ok(()) }
+}
+
 /// The rules that involve more than one field.
 fn check_across_fields(emitter: &Emitter) -> Result<(), InvalidEffect> {
     let Emitter { shape, draw, .. } = emitter;
+    // Each entry of these is work for each particle in each step.
+    check_length("bursts", emitter.bursts.len(), 256)?;
+    check_length("sub_emitters", emitter.sub_emitters.len(), 32)?;
+    let planes = emitter.collision.as_ref().map_or(0, |collision| collision.planes.len());
+    check_length("planes", planes, 64).map_err(|error| error.within("collision"))?;
     let missing = |needed, module, field| Err(InvalidEffect::new("left out", needed).within(field).within(module));
     if shape.kind == ShapeKind::Mesh && shape.mesh.is_none() {
         return missing("a mesh's path when the kind is Mesh", "shape", "mesh");

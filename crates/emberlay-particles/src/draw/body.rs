@@ -10,7 +10,7 @@ use super::{
     sprites,
 };
 use crate::{
-    Alignment, Axis, Draw, DrawMode, Emitter, Geometry, Inputs, InvalidEffect, SortMode, Triangles,
+    Alignment, Axis, Draw, DrawMode, Emitter, Geometry, Inputs, InvalidEffect, SortMode, Sprite, Triangles,
     compile::{
         Plan, Rows,
         spaces::{Eye, Spaces},
@@ -116,21 +116,16 @@ impl Body {
                 && facing == Facing::Fixed(scale)
                 && (draw.pivot, draw.flip) == (Vec3::ZERO, Vec3::ZERO)
                 && [rows.size, rows.tumble, rows.growth].iter().all(Option::is_none)
-                && look.size.as_ref().is_none_or(|size| size.is_uniform())
+                && look.size.as_ref().is_none_or(|size| size.is_uniform() && size.x.short_curve().is_some())
+                && look.color.as_ref().is_none_or(|color| color.tame_ramp().is_some())
+                && emitter.sheet.is_none()
                 && !(needs_speed || emitter.custom_data.is_some() || spaces.eye.distance.is_some()),
             upright: spaces.drawn_from_simulated().matrix3 == Mat3A::IDENTITY,
         }))
     }
 
     /// Overwrites the geometry, and says whether every particle is in it.
-    pub(super) fn draw(
-        &self,
-        plan: &Plan,
-        system: &System,
-        stage: &Stage,
-        scratch: &mut Option<Box<Scratch>>,
-        geometry: &mut Geometry,
-    ) -> bool {
+    pub(super) fn draw(&self, plan: &Plan, system: &System, stage: &Stage, geometry: &mut Geometry) -> bool {
         let (Draw { min_size, max_size, sort, .. }, spaces) = (&self.desc, &plan.spaces);
         let width = stage.viewport_width * if spaces.is_world() { stage.pose.scale.z } else { 1.0 };
         let limited = width > 0.0 && (*min_size > 0.0 || max_size.is_some()) && self.meshes.is_empty();
@@ -144,18 +139,18 @@ impl Body {
             limits: limited.then(|| (min_size * width, max_size.map_or(f32::MAX, |most| most * width))),
         };
         if !self.meshes.is_empty() {
-            let Scratch { meshes, sorter, .. } = &mut **scratch.get_or_insert_default();
-            return meshes.draw(plan, self, system, &setting, sorter, geometry);
+            return Scratch::with(|it| it.meshes.draw(plan, self, system, &setting, &mut it.sorter, geometry));
         }
         geometry.bounds =
             sprites::write(plan, self, system, &setting, &mut geometry.sprites, &mut geometry.sprite_data);
         if *sort != SortMode::YoungestInFront {
-            let sorter = &mut scratch.get_or_insert_default().sorter;
-            sorter.sort(*sort, setting.eye, &mut geometry.sprites, &mut geometry.sprite_data, |sprite| {
-                let (eye, depth) = (setting.eye.unwrap_or(Vec3A::NEG_Z), sprite.depth());
-                let unzoom = if setting.eye.is_some() { 1.0 - depth / eye.z } else { 1.0 };
-                (eye.truncate() + (sprite.center - eye.truncate()) * unzoom).extend(depth).into()
-            });
+            let position = |sprite: &Sprite| {
+                let Some(eye) = setting.eye else { return sprite.center.extend(sprite.depth()).into() };
+                let unzoomed = eye.truncate() + (sprite.center - eye.truncate()) * (1.0 - sprite.depth() / eye.z);
+                unzoomed.extend(sprite.depth()).into()
+            };
+            let Geometry { sprites, sprite_data, .. } = geometry;
+            Scratch::with(|scratch| scratch.sorter.sort(*sort, setting.eye, sprites, sprite_data, position));
         }
         true
     }

@@ -20,7 +20,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Look {
     pub size: Option<Triple>,
-    color: Option<Tint>,
+    pub color: Option<Tint>,
     size_by_speed: Option<Box<(SpeedRange, Triple)>>,
     color_by_speed: Option<Box<(SpeedRange, Tint)>>,
 }

@@ -9,7 +9,7 @@ mod sprites;
 mod streak;
 mod strips;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 pub use body::Body;
 pub use look::{Look, Looks};
@@ -32,25 +32,36 @@ pub struct Stage<'a> {
     pub viewport_width: f32,
 }
 
-/// The geometry of one part, and the memory for making it.
+/// The geometry of one part.
 #[derive(Clone, Debug, Default)]
 pub struct Canvas {
     /// It is away while it is in a [`Part`].
     geometry: Option<Arc<Geometry>>,
     /// For a host that holds one frame's geometry while the next is made.
     spare: Option<Arc<Geometry>>,
-    scratch: Option<Box<Scratch>>,
     /// Whether something has been left out, for having too many vertices.
     pub overflowed: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+/// Working memory. All emitters on a thread share it, so it stays in the cache.
+#[derive(Default)]
 struct Scratch {
     sorter: sort::Sorter,
     meshes: meshes::Instances,
     strips: strips::Strips,
     /// Each particle's ribbon above its slot.
     ribbons: Vec<u64>,
+}
+
+impl Scratch {
+    fn with<R>(work: impl FnOnce(&mut Self) -> R) -> R {
+        thread_local!(static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+        // Taken and not borrowed: a thread that waits for others may draw another emitter meanwhile.
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let result = work(&mut scratch);
+        SCRATCH.set(Some(scratch));
+        result
+    }
 }
 
 impl Canvas {
@@ -71,9 +82,9 @@ impl Canvas {
         let geometry = Arc::make_mut(&mut shared);
         let (space, whole) = match (source, &plan.body, &plan.streak) {
             (PartSource::Trails(_), _, Some(streak)) => {
-                (streak.space(plan), streak.draw(plan, system, stage, self.scratch.get_or_insert_default(), geometry))
+                (streak.space(plan), Scratch::with(|scratch| streak.draw(plan, system, stage, scratch, geometry)))
             }
-            (_, Some(body), _) => (plan.spaces.space, body.draw(plan, system, stage, &mut self.scratch, geometry)),
+            (_, Some(body), _) => (plan.spaces.space, body.draw(plan, system, stage, geometry)),
             _ => return None,
         };
         self.overflowed |= !whole;
@@ -92,4 +103,13 @@ fn fit<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
         list.reserve_exact(len + len / 4 + 16 - list.len());
     }
     list.resize(len, T::zeroed());
+}
+
+/// The first `len` entries of a working list, which never shrinks, so that it is seldom cleared.
+#[inline]
+fn room<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) -> &mut [T] {
+    if len > list.len() {
+        fit(list, len);
+    }
+    &mut list[..len]
 }

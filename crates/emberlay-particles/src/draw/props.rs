@@ -1,14 +1,14 @@
 //! The parts of an effect that stand still.
 
 use fearless_simd::Level;
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 use super::{
     meshes::Stamper,
     strips::{Knot, Profile, Strips},
 };
 use crate::{
-    Effect, Geometry, Inputs, InvalidEffect, Prop,
+    Effect, Geometry, Inputs, InvalidEffect, Prop, Triangles,
     compile::spaces::{Eye, affine, rotation, scaling},
 };
 
@@ -30,8 +30,45 @@ pub fn build_prop(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Geome
         geometry.vertices.iter_mut().for_each(|vertex| vertex.uv = region.min + vertex.uv * region.size());
     } else {
         let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
+        let cuts = cuts_for_perspective(mesh, transform, &view);
+        let mesh = if cuts > 1 { &subdivided(mesh, cuts) } else { &**mesh };
         Stamper::new(&mut geometry, mesh.positions.len(), mesh.indices.len(), eye)
             .stamp(mesh, transform, region, color);
     }
     Ok(geometry)
+}
+
+/// Into how many parts to cut each edge. A renderer lays a texture evenly over a triangle, which bends the picture on
+/// one whose corners differ much in depth.
+fn cuts_for_perspective(mesh: &Triangles, transform: Affine3A, eye: &Eye) -> u32 {
+    const MOST_TRIANGLES: usize = 2048;
+    let faces = mesh.indices.as_chunks::<3>().0;
+    let zooms = faces.iter().map(|face| {
+        Vec3::from(face.map(|corner| eye.zoom(transform.transform_point3(mesh.positions[corner as usize]).z)))
+    });
+    let unevenness = zooms.map(|zooms| zooms.max_element() / zooms.min_element() - 1.0).fold(0.0, f32::max);
+    ((unevenness * 16.0).ceil() as u32).min((MOST_TRIANGLES / faces.len().max(1)).isqrt() as u32)
+}
+
+fn subdivided(mesh: &Triangles, cuts: u32) -> Triangles {
+    let mut finer = Triangles::default();
+    for face in mesh.indices.as_chunks::<3>().0 {
+        let corners = face.map(|corner| corner as usize);
+        // Row 0 is the first corner, and each row toward the far edge has one point more.
+        for (row, column) in (0..=cuts).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            let weights = [cuts - row, row - column, column].map(|parts| parts as f32 / cuts as f32);
+            let weighted = || corners.into_iter().zip(weights);
+            let color: Vec4 = weighted().map(|(at, weight)| Vec4::from(mesh.colors[at].map(f32::from)) * weight).sum();
+            let here = finer.positions.len() as u32;
+            finer.positions.push(weighted().map(|(at, weight)| mesh.positions[at] * weight).sum());
+            finer.uvs.push(weighted().map(|(at, weight)| mesh.uvs[at] * weight).sum());
+            finer.colors.push(color.to_array().map(|channel| channel.round() as u8));
+            if row < cuts {
+                let below = here + row + 1;
+                finer.indices.extend([here, below, below + 1]);
+                finer.indices.extend([here, below + 1, here + 1].into_iter().filter(|_| column < row));
+            }
+        }
+    }
+    finer
 }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::Vec3A;
 
-use super::fit;
+use super::{fit, room};
 use crate::SortMode;
 
 /// The memory for sorting.
@@ -71,11 +71,7 @@ impl Sorter {
     }
 
     fn rearrange<T: Pod>(&mut self, records: &mut [T]) {
-        let numbers = size_of_val(records) / 4;
-        if numbers > self.copy.len() {
-            fit(&mut self.copy, numbers);
-        }
-        let copy: &mut [T] = bytemuck::cast_slice_mut(&mut self.copy[..numbers]);
+        let copy: &mut [T] = bytemuck::cast_slice_mut(room(&mut self.copy, size_of_val(records) / 4));
         copy.copy_from_slice(records);
         records.iter_mut().zip(&self.order).for_each(|(record, &entry)| *record = copy[entry as u32 as usize]);
     }

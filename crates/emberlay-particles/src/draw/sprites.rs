@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{
     Rect, Sprite,
-    compile::{Plan, spaces::Eye},
-    lanes::{Bits, Extent, F, Mask, Simd, V3, WIDEST, dispatch},
+    compile::{Plan, spaces::Eye, values::Tint},
+    lanes::{Bits, Extent, F, Mask, Rgba, Simd, V3, WIDEST, dispatch, prefetch},
     parallel::{self, RUN},
-    pool::{blocks, row},
+    pool::{AHEAD, blocks, row},
     random::Purpose,
     simulate::System,
 };
@@ -41,17 +41,28 @@ pub fn write<T: Pod>(
     fit(records, pool.live + WIDEST);
     fit(custom, if body.custom.is_some() { pool.live + WIDEST } else { 0 });
     let mut rest = (bytemuck::cast_slice_mut::<T, f32>(records), custom.as_flattened_mut());
-    let runs = pool.data().chunks(RUN * pool.rows()).zip(&system.run_counts).enumerate();
-    let jobs = runs.map(move |(run, (particles, &count))| {
-        let count = count as usize + if run + 1 == system.run_counts.len() { WIDEST } else { 0 };
-        let records = rest.0.split_off_mut(..count * numbers).unwrap_or_default();
-        Job { plan, body, setting, particles, records, custom: rest.1.split_off_mut(..count * 4).unwrap_or_default() }
-    });
     let work = |job| match body.plain {
         true => dispatch!(pool.level, simd => plain(simd, job)),
         false => dispatch!(pool.level, simd => full(simd, job)),
     };
-    let bounds = parallel::each(jobs, work, Rect::union);
+    let bounds = if pool.len() <= RUN {
+        work(Job { plan, body, setting, particles: pool.data(), records: rest.0, custom: rest.1 })
+    } else {
+        let runs = pool.data().chunks(RUN * pool.rows()).zip(&system.run_counts).enumerate();
+        let jobs = runs.map(move |(run, (particles, &count))| {
+            let count = count as usize + if run + 1 == system.run_counts.len() { WIDEST } else { 0 };
+            let records = rest.0.split_off_mut(..count * numbers).unwrap_or_default();
+            Job {
+                plan,
+                body,
+                setting,
+                particles,
+                records,
+                custom: rest.1.split_off_mut(..count * 4).unwrap_or_default(),
+            }
+        });
+        parallel::each(jobs, work, Rect::union)
+    };
     records.truncate(pool.live);
     custom.truncate(pool.live);
     bounds
@@ -66,14 +77,20 @@ fn put<S: Simd, const N: usize>(mut fields: [F<S>; N], alive: Mask<S>, records: 
             *field = field.compress(alive);
         }
     }
-    let rest = &mut records[at * N..];
-    if rest.len() >= N * F::<S>::WIDTH {
-        F::store_records(fields, rest);
-    } else {
-        let mut spare = [[0.0; N]; WIDEST];
-        F::store_records(fields, spare.as_flattened_mut());
-        rest.copy_from_slice(&spare.as_flattened()[..rest.len()]);
+    match records.get_mut(at * N..(at + F::<S>::WIDTH) * N) {
+        Some(room) => F::store_records(fields, room),
+        None => {
+            let mut spare = [[0.0; N]; WIDEST];
+            F::store_records(fields, spare.as_flattened_mut());
+            copy_what_fits(spare.as_flattened(), &mut records[at * N..]);
+        }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn copy_what_fits(from: &[f32], to: &mut [f32]) {
+    to.copy_from_slice(&from[..to.len()]);
 }
 
 /// The fields of a [`Sprite`].
@@ -92,30 +109,34 @@ fn include<S: Simd>(extent: &mut Extent<S>, alive: Mask<S>, [x, y, right_x, righ
 #[inline(always)]
 fn plain<S: Simd>(simd: S, Job { plan, body, setting, particles, records, .. }: Job) -> Rect {
     let (zero, drawn) = (F::splat(simd, 0.0), plan.spaces.drawn_from_simulated());
+    let size_curve = plan.look.size.as_ref().and_then(|size| size.x.short_curve());
+    let ramp = plan.look.color.as_ref().and_then(Tint::tame_ramp);
+    let half_scale = V3::splat(simd, plan.spaces.size_scale.with_z(plan.spaces.width_scale()) / 2.0);
+    let (scale_row, limits, upright, rolls) = (plan.rows.scale, setting.limits, body.upright, body.rolls);
     let (mut extent, mut written) = (Extent::nothing(simd), 0);
     for block in blocks(simd, particles, plan.rows.count.max(row::FIXED)) {
-        let (id, alive, life) = (block.bits(row::ID), block.alive(), block.progress().share());
-        let mut center = block.vector(row::POSITION);
-        center = if body.upright { center + V3::splat(simd, drawn.translation) } else { center.placed(drawn) };
+        prefetch::<S, 8>(simd, records.as_ptr().wrapping_add(8 * (written + AHEAD)));
+        let (sin, cos) = if rolls { (block.get(row::ROLL) * (1.0 / 360.0)).sin_cos() } else { (zero, zero + 1.0) };
+        let (alive, life) = (block.alive(), block.progress().share());
         let mut size = block.get(row::SIZE);
-        if let Some(factor) = &plan.look.size {
-            size = size * factor.x.inlined_at(life, id);
+        if let Some(curve) = size_curve {
+            size = size * curve.value::<S, false>(life);
         }
-        let mut scale = V3::splat(simd, plan.spaces.size_scale.with_z(plan.spaces.width_scale()));
-        if let Some(row) = plan.rows.scale {
-            scale = scale * block.vector(row);
+        let mut color = block.bits(row::COLOR);
+        if let Some(ramp) = ramp {
+            color = Rgba::unpack(color).times(ramp.at::<S, false>(life)).pack_unclamped();
         }
-        if let Some(limits) = setting.limits {
-            size = size * limiting(size.abs() * scale.z, limits);
+        let mut center = block.vector(row::POSITION);
+        center = if upright { center + V3::splat(simd, drawn.translation) } else { center.placed(drawn) };
+        let mut half = half_scale;
+        if let Some(row) = scale_row {
+            half = half * block.vector(row);
         }
-        let half = scale.times(size * 0.5);
-        let (sin, cos) = if body.rolls { (block.get(row::ROLL) * (1.0 / 360.0)).sin_cos() } else { (zero, zero + 1.0) };
-        let frame = match &body.frames {
-            Some(frames) => frames.at(block.get(row::AGE), life, id, zero),
-            None => zero,
-        };
-        let color = plan.look.color(block.bits(row::COLOR), life, id, None);
-        let fields = sprite(center, [cos * half.x, -sin * half.y], [sin * half.x, cos * half.y], color, frame);
+        if let Some(limits) = limits {
+            size = size * limiting(size.abs() * half.z * 2.0, limits);
+        }
+        let half = half.times(size);
+        let fields = sprite(center, [cos * half.x, -sin * half.y], [sin * half.x, cos * half.y], color, zero);
         include(&mut extent, alive, fields);
         put(fields, alive, records, written);
         written += alive.count();
@@ -129,6 +150,7 @@ fn full<S: Simd>(simd: S, Job { plan, body, setting, particles, records, custom 
     let (mut extent, mut written) = (Extent::nothing(simd), 0);
     for block in blocks(simd, particles, rows.count) {
         let (id, alive, life) = (block.bits(row::ID), block.alive(), block.progress().share());
+        prefetch::<S, 8>(simd, records.as_ptr().wrapping_add(8 * (written + AHEAD)));
         let (mut center, mut velocity) = (block.vector(row::POSITION), rows.velocity_of(&block));
         let speed = if body.needs_speed { velocity.length() } else { zero };
         if !body.upright {

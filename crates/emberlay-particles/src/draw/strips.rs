@@ -6,14 +6,15 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
 use glam::{Vec3, Vec3A};
 
-use super::{MOST_VERTICES, fit};
+use super::{MOST_VERTICES, fit, room};
 use crate::{
     ColorValue, Geometry, Rect, TextureMode, Value,
     compile::{
         spaces::Eye,
         values::{Number, Tint},
     },
-    lanes::{Extent, F, Rgba, Simd, V3, WIDEST, dispatch},
+    lanes::{Extent, F, Rgba, Simd, V3, WIDEST, dispatch, prefetch},
+    pool::AHEAD,
     random::Purpose,
 };
 
@@ -55,6 +56,8 @@ pub struct Strips {
     /// Where the open strip starts, and where its next knot goes.
     start: usize,
     next: usize,
+    /// Where the budget ends.
+    end: usize,
     segments: usize,
 }
 
@@ -62,15 +65,15 @@ impl Strips {
     /// Makes room for this many knots, and says whether the budget allows them all. The rest will be left out.
     pub fn begin(&mut self, knots: usize, geometry: &mut Geometry) -> bool {
         let allowed = knots.min(MOST_VERTICES / 2);
-        fit(&mut self.knots, 1 + allowed);
+        room(&mut self.knots, 1 + allowed);
         fit(&mut geometry.indices, 6 * allowed);
-        (self.start, self.next, self.segments) = (1, 1, 0);
+        (self.start, self.next, self.end, self.segments) = (1, 1, 1 + allowed, 0);
         allowed == knots
     }
 
     #[inline]
     pub fn push(&mut self, knot: Knot) {
-        if let Some(slot) = self.knots.get_mut(self.next) {
+        if let Some(slot) = self.knots[..self.end].get_mut(self.next) {
             *slot = knot;
             self.next += 1;
         }
@@ -116,7 +119,7 @@ impl Strips {
     pub fn finish(&mut self, level: Level, profile: &Profile, eye: Option<Vec3A>, geometry: &mut Geometry) {
         let count = self.start - 1;
         geometry.indices.truncate(6 * self.segments);
-        fit(&mut self.knots, count + WIDEST + 2);
+        room(&mut self.knots, count + WIDEST + 2);
         fit(&mut geometry.vertices, 2 * (count + WIDEST));
         let (knots, vertices) = (bytemuck::cast_slice(&self.knots), bytemuck::cast_slice_mut(&mut geometry.vertices));
         geometry.bounds = dispatch!(level, simd => widen(simd, knots, count, profile, eye, vertices));
@@ -145,6 +148,7 @@ fn widen<S: Simd>(
     const MITRE: f32 = 1.5;
     let (zero, one, mut extent) = (F::splat(simd, 0.0), F::splat(simd, 1.0), Extent::nothing(simd));
     for first in (0..count).step_by(F::<S>::WIDTH) {
+        prefetch::<S, 16>(simd, vertices.as_ptr().wrapping_add(16 * (first + AHEAD)));
         let knot = F::load_records::<8>(simd, &knots[8 * (first + 1)..]);
         let [.., along, u, width, mut color, id] = knot;
         let (at, zoom) = seen(knot, eye);
@@ -153,7 +157,8 @@ fn widen<S: Simd>(
         let arriving = (at - before).flat().normalized().or(along.gt(0.0), V3::all(zero));
         let leaving = (after - at).flat().normalized().or(along.lt(1.0), V3::all(zero));
         let (arriving, leaving) = (arriving.or(along.gt(0.0), leaving), leaving.or(along.lt(1.0), arriving));
-        let through = arriving + leaving;
+        // A hairpin has no useful mitre: it would stick out ahead as a spike.
+        let through = arriving + leaving.or(arriving.dot(leaving).gt(-0.5), arriving);
         let straightness = (through.x * through.x + through.y * through.y).sqrt().max(1e-6);
         let half = profile.width.at(along, id.to_bits()) * width * zoom * 0.5;
         let reach = half * (2.0 / straightness).min(MITRE) / straightness;

@@ -298,3 +298,28 @@ impl<S: Simd> Mask<S> {
         self.0.any_true()
     }
 }
+
+/// Asks for `N` vectors' worth of memory to be brought into the cache.
+#[inline(always)]
+pub fn prefetch<S: Simd, const N: usize>(simd: S, start: *const f32) {
+    for line in 0..N * F::<S>::WIDTH / WIDEST {
+        prefetch_line(simd.level(), start.wrapping_add(line * WIDEST));
+    }
+}
+
+/// Asks for one cache line. It is only a hint, so any address will do.
+#[inline(always)]
+pub fn prefetch_line(level: Level, address: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = level.as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        );
+        hint(sse2, address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (level, address);
+}

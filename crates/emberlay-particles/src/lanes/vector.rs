@@ -174,12 +174,21 @@ impl<S: Simd> Rgba<S> {
         Self([r.to_float(), g.to_float(), b.to_float(), a.to_float()])
     }
 
-    /// Channels from 0 to 255, as four bytes.
+    /// Channels, clamped to 0..255, as four bytes.
     #[inline(always)]
     pub fn pack(mut self) -> Bits<S> {
         for channel in &mut self.0 {
+            *channel = channel.clamp(0.0, 255.0);
+        }
+        self.pack_unclamped()
+    }
+
+    /// The same for channels that stray from that range by less than 0.25.
+    #[inline(always)]
+    pub fn pack_unclamped(mut self) -> Bits<S> {
+        for channel in &mut self.0 {
             // Adding 2²³ leaves the rounded number in the lowest byte, with zeros in the two above it.
-            *channel = channel.clamp(0.0, 255.0) + 8_388_608.0;
+            *channel = *channel + 8_388_608.0;
         }
         let [r, g, b, a] = self.0;
         (r.to_bits() & 255) | (g.to_bits() << 8) | (b.to_bits() << 16) | (a.to_bits() << 24)

@@ -179,7 +179,7 @@ fn beyond<S: Simd>(speed: F<S>, limit: F<S>) -> F<S> {
 
 #[derive(Clone, Debug)]
 pub struct Drag {
-    amount: Number,
+    pub amount: Number,
     law: DragLaw,
     by_size: bool,
 }
@@ -193,7 +193,8 @@ impl Drag {
     #[inline(always)]
     pub fn apply<S: Simd, const FULL: bool>(&self, moving: &mut Moving<S>, size: F<S>) {
         let total = if FULL { moving.total() } else { moving.velocity };
-        let mut lost = self.amount.at(moving.life, moving.id) * moving.seconds;
+        let amount = if FULL { self.amount.at(moving.life, moving.id) } else { self.amount.fixed(moving.id) };
+        let mut lost = amount * moving.seconds;
         if self.by_size {
             lost = lost * (size * size * FRAC_PI_4);
         }

@@ -75,9 +75,14 @@ impl Motion {
         self.inherit.is_some()
     }
 
-    /// Whether gravity, drag and spin are all that it has, beside modules that need rows of their own.
+    /// Whether gravity, and a drag and spin with no curves, are all that it has, beside modules that need rows of their own.
     pub fn is_plain(&self) -> bool {
-        self.push.is_none() && self.limit.is_none() && self.bounce.is_none() && self.spin_by_speed.is_none()
+        let numbers = self.drag.iter().map(|drag| &drag.amount).chain(&self.spin.roll);
+        !numbers.into_iter().any(Number::changes_with_time)
+            && self.push.is_none()
+            && self.limit.is_none()
+            && self.bounce.is_none()
+            && self.spin_by_speed.is_none()
     }
 
     #[inline(always)]
@@ -135,19 +140,25 @@ impl<S: Simd> Moving<S> {
     }
 }
 
-/// Steps every particle, and counts those that are alive afterwards in each run of slots.
+/// Steps every particle. If there is more than one run of slots, it counts the survivors in each.
 pub fn advance(plan: &Plan, pool: &mut Pool, weather: &Weather, run_counts: &mut Vec<u32>) {
-    let (level, run) = (pool.level, RUN * plan.rows.count);
-    run_counts.resize(pool.len().div_ceil(RUN), 0);
-    let work = |(data, count): (&mut [f32], &mut u32)| {
-        let live = match plan.moves_plainly {
-            true => dispatch!(level, simd => advance_lanes::<_, false>(simd, plan, data, weather)),
-            false => dispatch!(level, simd => advance_lanes::<_, true>(simd, plan, data, weather)),
-        };
-        *count = live as u32;
-        live
+    let level = pool.level;
+    let step = |data: &mut [f32]| match plan.moves_plainly {
+        true => dispatch!(level, simd => advance_lanes::<_, false>(simd, plan, data, weather)),
+        false => dispatch!(level, simd => advance_lanes::<_, true>(simd, plan, data, weather)),
     };
-    pool.live = parallel::each(pool.data_mut().chunks_mut(run).zip(run_counts), work, |a, b| a + b);
+    pool.live = match pool.len() {
+        0 => 0,
+        1..=RUN => step(pool.data_mut()),
+        slots => {
+            run_counts.resize(slots.div_ceil(RUN), 0);
+            let work = |(data, count): (&mut [f32], &mut u32)| {
+                *count = step(data) as u32;
+                *count as usize
+            };
+            parallel::each(pool.data_mut().chunks_mut(RUN * plan.rows.count).zip(run_counts), work, |a, b| a + b)
+        }
+    };
 }
 
 /// Without `FULL` it leaves out all but gravity, drag and spin, so that those stay in registers.
@@ -164,6 +175,7 @@ fn advance_lanes<S: Simd, const FULL: bool>(simd: S, plan: &Plan, data: &mut [f3
     let target = weather.step.target.filter(|_| FULL).map(|target| Flight::goal(&plan.spaces, pose, target));
     let mut live = 0;
     for mut block in blocks(simd, data, rows.count.max(row::FIXED)) {
+        block.prefetch_ahead();
         let (was_alive, age) = (block.alive(), block.get(row::AGE) + weather.seconds);
         let mut moving = Moving {
             id: block.bits(row::ID),
@@ -238,7 +250,7 @@ fn advance_lanes<S: Simd, const FULL: bool>(simd: S, plan: &Plan, data: &mut [f3
         } else {
             moving.position = moving.position + moving.velocity.times(seconds);
             if let Some(spin) = &motion.spin.roll {
-                rotation.z = rotation.z + spin.inlined_at(life, id) * (seconds * motion.spin_sign(id));
+                rotation.z = rotation.z + spin.fixed(id) * (seconds * motion.spin_sign(id));
             }
         }
 

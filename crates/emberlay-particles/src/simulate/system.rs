@@ -24,7 +24,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct System {
     pub pool: Pool,
-    /// How many are alive in each run of slots.
+    /// How many are alive in each run of slots, while there is more than one.
     pub run_counts: Vec<u32>,
     /// The root of its random numbers.
     pub(super) key: u32,
@@ -167,6 +167,7 @@ impl System {
 
     /// Emits, unless it is a sub-emitter, and moves everything on.
     pub fn step(&mut self, plan: &Plan, step: &Step, budget: &mut Budget) {
+        self.pool.prefetch();
         self.pool.tidy();
         let (schedule, seconds) = (&plan.schedule, step.seconds * plan.speed);
         let (from, to) = (self.clock(plan, step.from), self.clock(plan, step.from + f64::from(step.seconds)));

@@ -119,7 +119,7 @@ impl Simulation {
         self.paused = true;
     }
 
-    /// Emits no more, and lets what is alive run out.
+    /// Emits no more, and lets what is alive run out, even if it was paused.
     pub fn stop(&mut self) {
         if self.time() > 0.0 {
             self.catch_up();

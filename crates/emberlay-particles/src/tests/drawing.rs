@@ -162,3 +162,16 @@ fn parts_go_by_order_then_depth_and_props_show_while_it_plays() {
     run(&mut simulation, 1.1);
     assert!(simulation.draw().is_empty());
 }
+
+#[test]
+fn a_props_texture_keeps_its_middle_in_perspective() {
+    let floor = Prop::new().orientation(Vec3::X * 90.0).scale(Vec3::splat(500.0));
+    let effect = Effect::default().props([floor]).view(View::new().tilt(30.0).distance(600.0));
+    let drawn = geometry(&mut Simulation::new(&compile(effect), 1));
+    let faces = drawn.indices.as_chunks::<3>().0.iter().map(|face| face.map(|corner| drawn.vertices[corner as usize]));
+    let areas = faces.clone().map(|[a, b, c]| (b.uv - a.uv).perp_dot(c.uv - a.uv) / -2.0);
+    near(areas.sum::<f32>(), 1.0, 1e-4);
+    let mut edges = faces.flat_map(|[a, b, c]| [(a, a), (a, b), (b, c), (c, a)]);
+    let middle = edges.find(|(a, b)| a.uv.midpoint(b.uv).abs_diff_eq(Vec2::splat(0.5), 1e-4)).unwrap();
+    near(middle.0.position.midpoint(middle.1.position), Vec3::ZERO, 1.0);
+}

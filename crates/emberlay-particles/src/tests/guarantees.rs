@@ -174,3 +174,24 @@ fn a_missing_mesh_is_named() {
     let error = Program::new(Emitter::new().draw(Draw::mesh("gem.obj"))).unwrap_err().to_string();
     assert_eq!(error, r#"emitters[0].draw.meshes[0] is "gem.obj", but must be a mesh that has been loaded"#);
 }
+
+#[test]
+fn an_effect_past_a_limit_is_refused() {
+    let chain = |links: usize| {
+        let link = |depth: usize| (depth < links).then(|| SubEmitter::when(Trigger::Death, (depth + 1).to_string()));
+        Program::new(Effect::new((0..=links).map(|depth| Emitter::named(depth.to_string()).sub_emitters(link(depth)))))
+    };
+    assert!(chain(16).is_ok());
+    assert_eq!(
+        chain(17).unwrap_err().to_string(),
+        "emitters[17] is a sub-emitter 17 deep, but must be at most 16 deep"
+    );
+    let bursts = Program::new(Emitter::new().bursts(vec![Burst::new(); 257]));
+    assert_eq!(bursts.unwrap_err().to_string(), "emitters[0].bursts is 257 long, but must be at most 256 long");
+
+    let mut inputs = Inputs::default();
+    inputs.insert_image("i", UVec2::splat(512), vec![[255; 4]; 512 * 512]);
+    let emitter = Emitter::new().shape(Shape::from(ShapeKind::Image).image("i"));
+    let error = Program::with_inputs(Effect::new(vec![emitter; 129]), &inputs).unwrap_err();
+    assert_eq!(error.allowed, "made of at most 33554432");
+}

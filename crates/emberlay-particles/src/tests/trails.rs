@@ -92,3 +92,10 @@ fn after_a_change_of_world_every_trail_head_lies_on_its_particle() {
         simulation.advance(FRAME);
     }
 }
+
+#[test]
+fn a_hairpin_has_no_spike() {
+    let line = PropLine::new().points([Vec3::ZERO, vec3(100.0, 1.0, 0.0), vec3(0.0, 2.0, 0.0)]).width(10);
+    let mut simulation = Simulation::new(&compile(Effect::default().props([Prop::new().line(line)])), 1);
+    near(geometry(&mut simulation).bounds.max.x, 100.0, 0.1);
+}
