@@ -27,7 +27,7 @@ Example:
 pub struct Args {
     /// An effect file or a Unity prefab
     input: PathBuf,
-    /// Seconds from one line to the next, up to 1/3
+    /// Seconds from one line to the next; as in any frame, at most 1/3 of a second passes
     #[arg(long, value_name = "S", default_value = "0.016666668", value_parser = step)]
     step: f32,
     /// How many lines
@@ -72,8 +72,8 @@ impl From<Particle> for ParticleState {
 }
 
 fn step(text: &str) -> Result<f32, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Simulation::MAX_FRAME);
-    seconds.ok_or("it must be a number above 0, and at most 1/3")
+    let seconds = text.parse().ok().filter(|seconds: &f32| seconds.is_finite() && *seconds > 0.0);
+    seconds.ok_or("it must be a number above 0")
 }
 
 impl Args {
@@ -87,7 +87,7 @@ impl Args {
                 name: &emitter.name,
                 particles: simulation.particles(index).into_iter().map(Into::into).collect(),
             });
-            let line = Line { step, time: step as f32 * self.step, emitters: emitters.collect() };
+            let line = Line { step, time: simulation.time() as f32, emitters: emitters.collect() };
             writeln!(output, "{}", serde_json::to_string(&line)?)?;
         }
         Ok(output.flush()?)

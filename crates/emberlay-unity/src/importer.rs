@@ -177,7 +177,7 @@ fn convert_asset(
     }
     let objects = loader.load(asset)?;
     let convert = || {
-        let hierarchy = Hierarchy::new(&objects, report)?;
+        let hierarchy = Hierarchy::new(&objects, assets.project, report)?;
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
         }
@@ -200,7 +200,7 @@ fn entries(package: &Project) -> Vec<&Asset> {
     };
     let mut found = Some(with(["prefab", "unity"])).filter(|found| !found.is_empty()).unwrap_or_else(|| with(MODELS));
     let has_particles =
-        |asset: &Asset| asset.read().is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("!u!198 "));
+        |asset: &Asset| asset.read().is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\nParticleSystem:"));
     found.sort_by_cached_key(|asset| (!has_particles(asset), asset.extension(), asset.path.clone()));
     found
 }

@@ -82,12 +82,13 @@ pub(crate) struct Hierarchy<'a> {
 struct Links<'a> {
     children: HashMap<Option<FileId>, Vec<&'a Object>>,
     components: HashMap<FileId, Vec<&'a Object>>,
-    report: &'a Report,
+    project: &'a Project,
+report: &'a Report,
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(objects: &'a Objects, report: &'a Report) -> Result<Self, Cause> {
-        let mut links = Links { children: HashMap::new(), components: HashMap::new(), report };
+    pub fn new(objects: &'a Objects, project: &'a Project, report: &'a Report) -> Result<Self, Cause> {
+        let mut links = Links { children: HashMap::new(), components: HashMap::new(), project, report };
         for object in objects.values() {
             let Some(owner) = object.body.get("m_GameObject").local_id() else { continue };
             match &*object.class {
@@ -155,7 +156,7 @@ impl<'a> Hierarchy<'a> {
                 links.report.add(Level::Missing, format!("{path}: m_SourcePrefab"), what);
                 continue;
             }
-            let script = object.body.get("m_Script").reference().and_then(Script::find);
+            let script = object.body.get("m_Script").reference().and_then(|script| Script::find(script, links.project));
             let kind = script.map_or(&*object.class, |script| script.name);
             components.push(Component { kind, fields: field(object, kind) });
         }

@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+use emberlay_assets::limits::FILE_BYTES;
 use flate2::bufread::MultiGzDecoder;
 
 use super::{
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::Cause;
 
-const MAX_MEBIBYTES: usize = 4096;
+const MAX_MEBIBYTES: usize = 2048;
 
 #[derive(Default)]
 struct Parts {
@@ -40,7 +41,11 @@ pub(crate) fn read_package(path: &Path) -> Result<Project, Cause> {
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let mut steps = name.rsplit(['/', '\\']);
         let (Some(part), Some(guid)) = (steps.next(), steps.next().and_then(Guid::parse)) else { continue };
-        let mut bytes = Vec::new();
+        // The limit on any one file holds here too. A larger asset, such as a video, counts as absent.
+if part == "preview.png" || entry.size() > FILE_BYTES {
+continue;
+}
+let mut bytes = Vec::new();
         entry.read_to_end(&mut bytes).map_err(Cause::Package)?;
         let parts = found.entry(guid).or_default();
         match part {

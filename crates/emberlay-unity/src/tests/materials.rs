@@ -213,3 +213,16 @@ fn a_solid_prop_is_shaded_and_drawn_from_far_to_near() {
     assert!(cube.data().normals[first].z > 0.9 && cube.data().normals[last].z < -0.9);
     assert!(cube.data().colors[first][0] < 120 && cube.data().colors[last][0] > 200);
 }
+
+#[test]
+fn an_fbx_file_is_in_its_own_units_unless_its_settings_say_otherwise() {
+    let project = TestProject::new();
+    for (use_file_scale, length) in [(1, 1.0), (0, 100.0)] {
+        let settings = format!("ModelImporter: {{meshes: {{useFileScale: {use_file_scale}}}}}");
+        project.add_with("Shard.FBX", include_bytes!("../../fixtures/Assets/Shard.fbx"), &settings);
+        let renderer = format!("m_RenderMode: 4, m_Mesh: {}", link("Shard.FBX", 4_300_000));
+        let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").emitting("", &renderer)]));
+        let mesh = Loader::new(conversion.files).mesh("meshes/Shard.glb").unwrap();
+        assert_eq!(mesh.data().positions, [Vec3::NEG_X, Vec3::Y, Vec3::Z].map(|axis| axis * length));
+    }
+}

@@ -231,3 +231,12 @@ fn a_system_in_the_world_is_drawn_where_the_camera_sees_it() {
         100.0
     );
 }
+
+#[test]
+fn a_copy_of_a_known_script_is_known_by_its_name() {
+    let project = TestProject::new();
+    project.add("UILineRenderer.cs", "");
+    let fields = format!("m_Script: {}, m_points: [{{x: 0}}, {{x: 1}}]", link("UILineRenderer.cs", 11_500_000));
+    let (scene, _) = project.screen([widget(20, "Graph", CANVAS, [9, 9]).with("MonoBehaviour", &fields)]);
+    assert_eq!(named(&scene, "Graph").line.as_ref().unwrap().points.len(), 2);
+}
