@@ -1,0 +1,105 @@
+//! Copies of Bevy's images and meshes.
+
+use bevy::{
+    image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
+    mesh::{MeshAccessError, PrimitiveTopology, VertexAttributeValues},
+    prelude::*,
+    render::render_resource::{TextureDimension, TextureFormat, TextureUsages},
+};
+use emberlay::{
+    ColorSpace, Filter, MeshData, Wrap,
+    list::{Encoding, HostTexture, TexelAlpha},
+};
+
+use crate::color::to_bytes;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ConvertError {
+    #[error("only a 2D image with one layer and one sample, in a format that can be filtered, can be drawn")]
+    Texture,
+    #[error(transparent)]
+    Image(#[from] emberlay::ImageError),
+    #[error("the mesh is a {0:?}, but must be a TriangleList")]
+    Topology(PrimitiveTopology),
+    #[error("the mesh has no positions")]
+    NoPositions,
+    #[error("the mesh has left the main world: add RenderAssetUsages::MAIN_WORLD to its asset_usage")]
+    Extracted(#[from] MeshAccessError),
+    #[error(transparent)]
+    Mesh(#[from] emberlay::MeshError),
+}
+
+/// A copy of the pixels, which batches with any other; or else a name for Bevy's own texture.
+pub(super) fn image(image: &Image, default_sampler: &ImageSamplerDescriptor) -> Result<emberlay::Image, ConvertError> {
+    let texture = &image.texture_descriptor;
+    if (texture.dimension, texture.size.depth_or_array_layers, texture.sample_count) != (TextureDimension::D2, 1, 1) {
+        return Err(ConvertError::Texture);
+    }
+    let converted = match pixels(image) {
+        Some(pixels) => emberlay::Image::from_rgba8(image.width(), image.height(), &pixels)?,
+        None if texture.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true }) => {
+            // Bevy takes whatever a texture returns as linear.
+            let encoding = Encoding { space: ColorSpace::Linear, alpha: TexelAlpha::Straight };
+            emberlay::Image::from_host(HostTexture::new(image.size(), texture.mip_level_count), encoding)
+        }
+        None => return Err(ConvertError::Texture),
+    };
+    let sampler = match &image.sampler {
+        ImageSampler::Default => default_sampler,
+        ImageSampler::Descriptor(sampler) => sampler,
+    };
+    let filter = if sampler.mag_filter == ImageFilterMode::Nearest { Filter::Nearest } else { Filter::Smooth };
+    let wrap = match sampler.address_mode_u {
+        ImageAddressMode::Repeat => Wrap::Repeat,
+        ImageAddressMode::MirrorRepeat => Wrap::Mirror,
+        _ => Wrap::Clamp,
+    };
+    Ok(converted.with_filter(filter).with_wrap(wrap))
+}
+
+/// The image in sRGB bytes, unless the GPU writes to it or it cannot be read here.
+fn pixels(image: &Image) -> Option<Vec<u8>> {
+    let texture = &image.texture_descriptor;
+    let is_written = texture.usage.intersects(TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING);
+    let data = image.data.as_ref().filter(|_| !is_written)?;
+    let (width, height) = (image.width(), image.height());
+    match texture.format {
+        TextureFormat::Rgba8UnormSrgb => data.get(..width as usize * height as usize * 4).map(<[u8]>::to_vec),
+        // Its light above 1 would be lost.
+        TextureFormat::Rgba16Float => None,
+        _ => {
+            let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+            let texels = places.map(|(x, y)| image.get_color_at(x, y).ok().map(to_bytes));
+            Some(texels.collect::<Option<Vec<_>>>()?.into_flattened())
+        }
+    }
+}
+
+pub(super) fn mesh(mesh: &Mesh) -> Result<emberlay::Mesh, ConvertError> {
+    use VertexAttributeValues::{Float32x2, Float32x3, Float32x4};
+
+    if mesh.primitive_topology() != PrimitiveTopology::TriangleList {
+        return Err(ConvertError::Topology(mesh.primitive_topology()));
+    }
+    // Bevy's z points at the viewer, and ours into the screen.
+    let mirrored = |vectors: &[[f32; 3]]| vectors.iter().map(|&[x, y, z]| Vec3::new(x, y, -z)).collect();
+    let mut data = MeshData::default();
+    let Some(Float32x3(positions)) = mesh.try_attribute_option(Mesh::ATTRIBUTE_POSITION)? else {
+        return Err(ConvertError::NoPositions);
+    };
+    data.positions = mirrored(positions);
+    if let Some(Float32x3(normals)) = mesh.try_attribute_option(Mesh::ATTRIBUTE_NORMAL)? {
+        data.normals = mirrored(normals);
+    }
+    if let Some(Float32x2(uvs)) = mesh.try_attribute_option(Mesh::ATTRIBUTE_UV_0)? {
+        data.uvs = uvs.iter().copied().map(Vec2::from).collect();
+    }
+    if let Some(Float32x4(colors)) = mesh.try_attribute_option(Mesh::ATTRIBUTE_COLOR)? {
+        data.colors = colors.iter().map(|&color| to_bytes(LinearRgba::from_f32_array(color).into())).collect();
+    }
+    data.indices = match mesh.try_indices_option()? {
+        Some(indices) => indices.iter().map(|index| index as u32).collect(),
+        None => (0..positions.len() as u32).collect(),
+    };
+    Ok(emberlay::Mesh::new(data)?)
+}

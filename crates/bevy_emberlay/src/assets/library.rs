@@ -1,0 +1,234 @@
+//! Each asset is converted or compiled once, when it is first asked for, and forgotten when it changes.
+//!
+//! A failure is kept like a result, so that it is logged once.
+
+use std::{error::Error, fmt::Display};
+
+use bevy::{
+    asset::UntypedAssetId, ecs::system::SystemParam, image::ImageSamplerDescriptor, platform::collections::HashMap,
+    prelude::*,
+};
+use emberlay::{
+    Resources, Shader,
+    effect::{EffectAsset, NodePart},
+    list::{HostTexture, Source},
+    particles::Attraction,
+};
+
+use super::{Recipe, UiEffectAsset, UiResources, convert};
+use crate::EmberlaySystems;
+
+pub(super) fn plugin(app: &mut App) {
+    let default_sampler = app.get_added_plugins::<ImagePlugin>().first().map(|plugin| plugin.default_sampler.clone());
+    app.insert_resource(Shelves { default_sampler: default_sampler.unwrap_or_default(), ..default() })
+        .add_systems(PostUpdate, forget_changed.in_set(EmberlaySystems::Assets));
+}
+
+/// What there is to draw of an asset.
+#[derive(Clone, Debug)]
+pub(crate) enum Lookup<T> {
+    Ready(T),
+    Loading,
+    /// The cause has been logged.
+    Failed,
+}
+
+impl<T> Lookup<T> {
+    pub fn ready(self) -> Option<T> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
+    }
+
+    fn and_then<U>(self, next: impl FnOnce(T) -> Lookup<U>) -> Lookup<U> {
+        match self {
+            Self::Ready(value) => next(value),
+            Self::Loading => Lookup::Loading,
+            Self::Failed => Lookup::Failed,
+        }
+    }
+}
+
+/// Grows whenever one of the assets that it stands for is converted again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Revision(u64);
+
+/// An effect as one node wants it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    pub asset: AssetId<UiEffectAsset>,
+    pub emit_from: Option<NodePart>,
+    pub has_target: bool,
+}
+
+struct Entry<T> {
+    value: Option<T>,
+    revision: Revision,
+}
+
+impl<T> Entry<T> {
+    fn get(&self) -> Lookup<(&T, Revision)> {
+        self.value.as_ref().map_or(Lookup::Failed, |value| Lookup::Ready((value, self.revision)))
+    }
+}
+
+#[derive(Resource, Default)]
+struct Shelves {
+    images: HashMap<AssetId<Image>, Entry<emberlay::Image>>,
+    meshes: HashMap<AssetId<Mesh>, Entry<emberlay::Mesh>>,
+    effects: HashMap<AssetId<UiEffectAsset>, Entry<EffectAsset>>,
+    variants: HashMap<Variant, Entry<EffectAsset>>,
+    latest: Revision,
+    default_sampler: ImageSamplerDescriptor,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Library<'w> {
+    shelves: ResMut<'w, Shelves>,
+    server: Res<'w, AssetServer>,
+    images: Res<'w, Assets<Image>>,
+    meshes: Res<'w, Assets<Mesh>>,
+    effects: Res<'w, Assets<UiEffectAsset>>,
+}
+
+impl Library<'_> {
+    pub fn image(&mut self, id: AssetId<Image>) -> Lookup<(&emberlay::Image, Revision)> {
+        if !self.shelves.images.contains_key(&id) {
+            let Some(image) = self.images.get(id) else { return self.absent(id) };
+            let entry = self.entry(id, convert::image(image, &self.shelves.default_sampler));
+            self.shelves.images.insert(id, entry);
+        }
+        self.shelves.images[&id].get()
+    }
+
+    pub fn mesh(&mut self, id: AssetId<Mesh>) -> Lookup<(&emberlay::Mesh, Revision)> {
+        if !self.shelves.meshes.contains_key(&id) {
+            let Some(mesh) = self.meshes.get(id) else { return self.absent(id) };
+            let entry = self.entry(id, convert::mesh(mesh));
+            self.shelves.meshes.insert(id, entry);
+        }
+        self.shelves.meshes[&id].get()
+    }
+
+    pub fn effect(&mut self, variant: Variant) -> Lookup<EffectAsset> {
+        self.plain_effect(variant.asset).and_then(|(plain, revision)| {
+            if self.shelves.variants.get(&variant).is_none_or(|entry| entry.revision < revision) {
+                let entry = self.entry(variant.asset, vary(plain, variant));
+                self.shelves.variants.insert(variant, entry);
+            }
+            self.shelves.variants[&variant].get().and_then(|(effect, _)| Lookup::Ready(effect.clone()))
+        })
+    }
+
+    /// The latest revision of the images and meshes, once they are all there.
+    pub fn revision(&mut self, named: &UiResources) -> Lookup<Revision> {
+        let mut all = Lookup::Ready(Revision::default());
+        for (_, image) in &named.images {
+            all = all.and_then(|all| self.image(image.id()).and_then(|(_, own)| Lookup::Ready(all.max(own))));
+        }
+        for (_, mesh) in &named.meshes {
+            all = all.and_then(|all| self.mesh(mesh.id()).and_then(|(_, own)| Lookup::Ready(all.max(own))));
+        }
+        all
+    }
+
+    /// Call it once [`revision`](Self::revision) is ready.
+    pub fn resources(&mut self, named: &UiResources) -> Result<Resources, emberlay_wgpu::ShaderError> {
+        let mut resources = Resources::default();
+        for (name, image) in &named.images {
+            if let Lookup::Ready((image, _)) = self.image(image.id()) {
+                resources.insert_image(name.as_str(), image.clone());
+            }
+        }
+        for (name, mesh) in &named.meshes {
+            if let Lookup::Ready((mesh, _)) = self.mesh(mesh.id()) {
+                resources.insert_mesh(name.as_str(), mesh.clone());
+            }
+        }
+        for (name, wgsl) in &named.shaders {
+            resources.insert_shader(name.as_str(), Shader::new(name, wgsl));
+        }
+        resources.shaders().try_for_each(emberlay_wgpu::validate)?;
+        Ok(resources)
+    }
+
+    /// The images that are drawn from Bevy's own textures.
+    pub fn host_textures(&self) -> impl Iterator<Item = (HostTexture, AssetId<Image>)> {
+        self.shelves.images.iter().filter_map(|(&id, entry)| match entry.value.as_ref()?.texture().source {
+            Source::Host(host) => Some((host, id)),
+            _ => None,
+        })
+    }
+
+    fn plain_effect(&mut self, id: AssetId<UiEffectAsset>) -> Lookup<(EffectAsset, Revision)> {
+        let effects = Res::clone(&self.effects);
+        let Some(UiEffectAsset(recipe)) = effects.get(id) else { return self.absent(id) };
+        let needed = match recipe {
+            Recipe::Described(_, named) => self.revision(named),
+            _ => Lookup::Ready(Revision::default()),
+        };
+        needed.and_then(|needed| {
+            if self.shelves.effects.get(&id).is_none_or(|entry| entry.revision < needed) {
+                let compiled = self.compile(recipe);
+                let entry = self.entry(id, compiled);
+                self.shelves.effects.insert(id, entry);
+            }
+            self.shelves.effects[&id].get().and_then(|(effect, revision)| Lookup::Ready((effect.clone(), revision)))
+        })
+    }
+
+    fn compile(&mut self, recipe: &Recipe) -> Result<EffectAsset, Box<dyn Error>> {
+        Ok(match recipe {
+            Recipe::Preset(preset) => preset.asset(),
+            Recipe::Compiled(effect) => effect.clone(),
+            Recipe::Described(effect, named) => EffectAsset::new(effect.clone(), &self.resources(named)?)?,
+        })
+    }
+
+    fn entry<A: Asset, T>(&mut self, id: AssetId<A>, result: Result<T, impl Display>) -> Entry<T> {
+        let value = result.inspect_err(|error| match self.server.get_path(id) {
+            Some(path) => error!("{path} cannot be drawn: {error}"),
+            None => error!("an asset made in code ({}) cannot be drawn: {error}", A::short_type_path()),
+        });
+        self.shelves.latest.0 += 1;
+        Entry { value: value.ok(), revision: self.shelves.latest }
+    }
+
+    /// The asset server logs a file that fails to load.
+    fn absent<T>(&self, id: impl Into<UntypedAssetId>) -> Lookup<T> {
+        if self.server.load_state(id).is_failed() { Lookup::Failed } else { Lookup::Loading }
+    }
+}
+
+fn vary(mut effect: EffectAsset, variant: Variant) -> Result<EffectAsset, emberlay::effect::EffectError> {
+    if let Some(part) = variant.emit_from {
+        effect = effect.emitting_from(part)?;
+    }
+    if variant.has_target && effect.effect().emitters.iter().all(|emitter| emitter.attraction.is_none()) {
+        effect = effect.attracted(Attraction::default())?;
+    }
+    Ok(effect)
+}
+
+fn forget_changed(
+    mut shelves: ResMut<Shelves>,
+    mut images: MessageReader<AssetEvent<Image>>,
+    mut meshes: MessageReader<AssetEvent<Mesh>>,
+    mut effects: MessageReader<AssetEvent<UiEffectAsset>>,
+) {
+    for id in images.read().filter_map(changed) {
+        shelves.images.remove(&id);
+    }
+    for id in meshes.read().filter_map(changed) {
+        shelves.meshes.remove(&id);
+    }
+    for id in effects.read().filter_map(changed) {
+        shelves.effects.remove(&id);
+        shelves.variants.retain(|variant, _| variant.asset != id);
+    }
+}
+
+fn changed<A: Asset>(event: &AssetEvent<A>) -> Option<AssetId<A>> {
+    match *event {
+        AssetEvent::Modified { id } | AssetEvent::Removed { id } | AssetEvent::Unused { id } => Some(id),
+        AssetEvent::Added { .. } | AssetEvent::LoadedWithDependencies { .. } => None,
+    }
+}

@@ -1,0 +1,125 @@
+//! Effects and models as Bevy assets, and Bevy's images and meshes as ours.
+
+mod convert;
+mod library;
+mod load;
+#[cfg(feature = "unity")]
+mod unity;
+
+use bevy::{asset::uuid::Uuid, prelude::*};
+use emberlay::{
+    Model,
+    effect::{EffectAsset, Preset},
+    particles::Effect,
+};
+
+pub(crate) use self::library::{Library, Lookup, Revision, Variant};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_asset::<UiEffectAsset>()
+        .init_asset::<UiModelAsset>()
+        .register_asset_loader(load::EffectLoader)
+        .register_asset_loader(load::ModelLoader);
+    #[cfg(feature = "unity")]
+    unity::plugin(app);
+    let mut effects = app.world_mut().resource_mut::<Assets<UiEffectAsset>>();
+    for &preset in Preset::ALL {
+        let inserted = effects.insert(&preset_handle(preset), UiEffectAsset(Recipe::Preset(preset)));
+        inserted.expect("a UUID has no generation that could be stale");
+    }
+    library::plugin(app);
+}
+
+/// A particle effect that a [`UiEffect`](crate::UiEffect) can play.
+///
+/// Load one from an `.effect.ron` file, or build it in code:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_emberlay::prelude::*;
+/// use bevy_emberlay::emberlay::{MaterialDesc, particles::Emitter};
+///
+/// fn setup(mut commands: Commands, server: Res<AssetServer>, mut effects: ResMut<Assets<UiEffectAsset>>) {
+///     let leaves = Emitter::new().rate(20.0).material(MaterialDesc::new().texture("leaf"));
+///     let resources = UiResources::default().with_image("leaf", server.load("leaf.png"));
+///     commands.spawn(UiEffect::new(effects.add(UiEffectAsset::with_resources(leaves, resources))));
+/// }
+/// ```
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct UiEffectAsset(Recipe);
+
+#[derive(Clone, Debug)]
+enum Recipe {
+    Preset(Preset),
+    Compiled(EffectAsset),
+    Described(Effect, UiResources),
+}
+
+impl UiEffectAsset {
+    /// An effect, or a single emitter, that names only built-in images and meshes.
+    pub fn new(effect: impl Into<Effect>) -> Self {
+        Self::with_resources(effect, UiResources::default())
+    }
+
+    /// An effect with the images, meshes and shaders that it names. It plays once they have loaded.
+    pub fn with_resources(effect: impl Into<Effect>, resources: UiResources) -> Self {
+        Self(Recipe::Described(effect.into(), resources))
+    }
+}
+
+impl From<EffectAsset> for UiEffectAsset {
+    fn from(effect: EffectAsset) -> Self {
+        Self(Recipe::Compiled(effect))
+    }
+}
+
+/// The same in every run, so that a saved scene finds its preset again.
+pub(crate) fn preset_handle(preset: Preset) -> Handle<UiEffectAsset> {
+    const NAMESPACE: u128 = 0x6b1f_42c7_9d3e_4a58_b0e4_71c2_5f8a_d963;
+    let id = preset.name().bytes().fold(NAMESPACE, |id, byte| id.rotate_left(8) ^ u128::from(byte));
+    Uuid::from_u128(id).into()
+}
+
+/// A model that a [`UiModel`](crate::UiModel) can show: a glTF, GLB or OBJ file, or with the `fbx` feature an FBX file.
+#[derive(Asset, TypePath, Clone, Debug, Deref)]
+pub struct UiModelAsset(Model);
+
+impl From<Model> for UiModelAsset {
+    fn from(model: Model) -> Self {
+        Self(model)
+    }
+}
+
+/// Bevy's images and meshes, and WGSL materials, by the names that an effect or a line gives them.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default, PartialEq)]
+pub struct UiResources {
+    images: Vec<(String, Handle<Image>)>,
+    meshes: Vec<(String, Handle<Mesh>)>,
+    shaders: Vec<(String, String)>,
+}
+
+impl UiResources {
+    /// Adds or replaces an image. It may be a render target or compressed.
+    pub fn with_image(mut self, name: impl Into<String>, image: Handle<Image>) -> Self {
+        replace(&mut self.images, name.into(), image);
+        self
+    }
+
+    /// Adds or replaces a mesh, which must be a triangle list that is kept in the main world.
+    pub fn with_mesh(mut self, name: impl Into<String>, mesh: Handle<Mesh>) -> Self {
+        replace(&mut self.meshes, name.into(), mesh);
+        self
+    }
+
+    /// Adds or replaces WGSL source that defines `fn material(surface: Surface) -> vec4f`.
+    pub fn with_shader(mut self, name: impl Into<String>, wgsl: impl Into<String>) -> Self {
+        replace(&mut self.shaders, name.into(), wgsl.into());
+        self
+    }
+}
+
+fn replace<T>(entries: &mut Vec<(String, T)>, name: String, value: T) {
+    entries.retain(|(known, _)| *known != name);
+    entries.push((name, value));
+}

@@ -1,0 +1,235 @@
+//! Particle effects on nodes.
+
+mod player;
+mod shared;
+mod systems;
+
+use bevy::prelude::*;
+use emberlay::{Overrides, effect::Preset};
+
+pub use self::player::UiEffectPlayer;
+pub(crate) use self::{
+    player::Playing,
+    shared::SharedEffects,
+    systems::{Clocks, bind_effects, report_events, simulate_effects},
+};
+use crate::{UiEffectAsset, assets::preset_handle};
+
+/// Plays a particle effect around the centre of a node, in the node's place in the stack. It is not cut to the node.
+///
+/// It draws over the node's background, image and material, and under its text and children. Control it through
+/// [`UiEffectPlayer`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_emberlay::prelude::*;
+/// fn reward(mut commands: Commands, purse: Single<Entity, With<Text>>) {
+///     commands
+///         .spawn(UiEffect::preset(Preset::Coins).flying_to(*purse).despawn_when_finished())
+///         .observe(|_: On<ParticleArrived>| info!("one more coin"));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Node, UiEffectPlayer)]
+#[non_exhaustive]
+pub struct UiEffect {
+    /// What it plays. It starts again when this changes or is reloaded.
+    pub asset: Handle<UiEffectAsset>,
+    /// Multiplies its colour, that of live particles too.
+    pub tint: Color,
+    /// Logical pixels in one of the effect's units; or else its own `pixels_per_unit`.
+    pub scale: Option<f32>,
+    /// Multiplies the time that passes, by 0 to 100.
+    pub speed: f32,
+    /// Multiplies every rate and burst.
+    pub rate: f32,
+    /// The time that it goes by.
+    pub clock: Clock,
+    /// Makes the run repeatable. Without one, no two nodes play alike.
+    pub seed: Option<u64>,
+    /// Whether it plays as soon as it has loaded, or waits for [`UiEffectPlayer::play`].
+    pub autoplay: bool,
+    /// Where particles are born. It starts again when this changes.
+    pub emit_from: EmitFrom,
+    /// A node under the same camera, to whose centre particles fly.
+    ///
+    /// An effect that describes no attraction gets the default one, and so starts again when it gains or loses a target.
+    #[entities]
+    pub target: Option<Entity>,
+    /// The node that world-space particles stay in; or else the nearest ancestor that scrolls, or the viewport.
+    #[entities]
+    pub world: Option<Entity>,
+    /// What happens to the entity once nothing is alive and nothing more will be emitted.
+    pub when_finished: WhenFinished,
+    /// Whether it sleeps while it is out of view, as it does by default.
+    pub may_sleep: bool,
+    /// Shows one of this many simulations that all like nodes share, instead of one of its own.
+    ///
+    /// Tint and overrides are still the node's own. A shared effect has no controls, target, seed or events.
+    pub shared: Option<u16>,
+    /// Replaces values of its materials, such as a shader's parameters, for this node alone.
+    #[reflect(ignore, clone)]
+    pub overrides: Overrides,
+}
+
+/// The time that an effect or a model goes by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Clock {
+    /// `Time<Virtual>`, which the game slows and pauses.
+    #[default]
+    Virtual,
+    /// `Time<Real>`, which runs on in a pause menu.
+    Real,
+}
+
+/// Where an effect's particles are born.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum EmitFrom {
+    /// Where the effect says.
+    #[default]
+    OwnShapes,
+    /// Anywhere in the node's box.
+    Box,
+    /// On the rounded edge of the node's box.
+    Border,
+    /// On the visible part of the node's [`UiLine`](crate::UiLine). The effect is hidden while that cannot be drawn.
+    Line,
+}
+
+/// What happens to an entity whose effect has finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum WhenFinished {
+    /// Nothing. The effect costs nothing until it plays again.
+    #[default]
+    Keep,
+    /// It loses its [`UiEffect`].
+    Remove,
+    /// It is despawned, with its children.
+    Despawn,
+}
+
+/// An effect has nothing alive and will emit no more. One whose asset fails to load finishes at once.
+#[derive(EntityEvent, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct EffectFinished {
+    /// The effect's node.
+    pub entity: Entity,
+}
+
+/// One particle has reached the [`target`](UiEffect::target). It is triggered on the effect's node, once for each.
+#[derive(EntityEvent, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct ParticleArrived {
+    /// The effect's node.
+    pub entity: Entity,
+    /// The node that it flew to.
+    pub target: Entity,
+    /// The index of its emitter in the effect.
+    pub emitter: usize,
+}
+
+impl Default for UiEffect {
+    fn default() -> Self {
+        Self::new(Handle::default())
+    }
+}
+
+impl UiEffect {
+    /// Plays an asset as soon as it has loaded.
+    pub fn new(asset: Handle<UiEffectAsset>) -> Self {
+        Self {
+            asset,
+            tint: Color::WHITE,
+            scale: None,
+            speed: 1.0,
+            rate: 1.0,
+            clock: Clock::Virtual,
+            seed: None,
+            autoplay: true,
+            emit_from: EmitFrom::OwnShapes,
+            target: None,
+            world: None,
+            when_finished: WhenFinished::Keep,
+            may_sleep: true,
+            shared: None,
+            overrides: Overrides::default(),
+        }
+    }
+
+    /// Plays a ready effect, which needs no file.
+    pub fn preset(preset: Preset) -> Self {
+        Self::new(preset_handle(preset))
+    }
+
+    /// Sets [`tint`](Self::tint).
+    pub fn with_tint(self, tint: impl Into<Color>) -> Self {
+        Self { tint: tint.into(), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Sets [`speed`](Self::speed).
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`rate`](Self::rate).
+    pub fn with_rate(self, rate: f32) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// Sets [`clock`](Self::clock).
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Clears [`autoplay`](Self::autoplay).
+    pub fn stopped(self) -> Self {
+        Self { autoplay: false, ..self }
+    }
+
+    /// Sets [`emit_from`](Self::emit_from).
+    pub fn emitting_from(self, emit_from: EmitFrom) -> Self {
+        Self { emit_from, ..self }
+    }
+
+    /// Sets [`target`](Self::target).
+    pub fn flying_to(self, target: Entity) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// Sets [`world`](Self::world).
+    pub fn in_world_of(self, node: Entity) -> Self {
+        Self { world: Some(node), ..self }
+    }
+
+    /// Sets [`when_finished`](Self::when_finished) to despawn the entity.
+    pub fn despawn_when_finished(self) -> Self {
+        Self { when_finished: WhenFinished::Despawn, ..self }
+    }
+
+    /// Sets [`when_finished`](Self::when_finished) to remove this component.
+    pub fn remove_when_finished(self) -> Self {
+        Self { when_finished: WhenFinished::Remove, ..self }
+    }
+
+    /// Sets [`shared`](#structfield.shared).
+    pub fn shared(self, variants: u16) -> Self {
+        Self { shared: Some(variants), ..self }
+    }
+}

@@ -1,0 +1,69 @@
+//! Makes `Interaction` and `RelativeCursorPosition` follow masks.
+//!
+//! Bevy's focus system has no hook, so for as long as it runs, the nodes that a mask hides at the cursor contain no point.
+
+use bevy::{
+    camera::{NormalizedRenderTarget, RenderTarget},
+    input::InputSystems,
+    prelude::*,
+    ui::{ComputedStackIndex, ResolvedBorderRadius, UiSystems},
+    window::PrimaryWindow,
+};
+use emberlay::DrawList;
+
+use crate::{EmberlaySystems, tree::Tree};
+
+/// Every comparison with NaN fails, and so does `ComputedNode::contains_point`. Unlike an empty or an invisible node,
+/// such a node stays pressed while the button is held.
+const CONTAINS_NOTHING: ResolvedBorderRadius =
+    ResolvedBorderRadius { top_left: f32::NAN, top_right: f32::NAN, bottom_right: f32::NAN, bottom_left: f32::NAN };
+
+#[derive(Resource, Default)]
+pub(crate) struct Masked(Vec<(Entity, ResolvedBorderRadius)>);
+
+pub(crate) fn plugin(app: &mut App) {
+    let has_masks = |tree: Res<Tree>| !tree.covers.is_empty();
+    let hide = hide_masked.run_if(has_masks).after(InputSystems).before(UiSystems::Focus);
+    app.init_resource::<Masked>()
+        .add_systems(PreUpdate, (hide, restore_masked.after(UiSystems::Focus)).in_set(EmberlaySystems::Picking));
+}
+
+type Hideable<'a> =
+    (Entity, &'a mut ComputedNode, &'a UiGlobalTransform, &'a ComputedStackIndex, &'a ComputedUiTargetCamera);
+
+#[expect(clippy::too_many_arguments, reason = "it is a system")]
+fn hide_masked(
+    mut masked: ResMut<Masked>,
+    mut nodes: Query<Hideable>,
+    cameras: Query<(Entity, &Camera, &RenderTarget)>,
+    windows: Query<&Window>,
+    primary: Query<Entity, With<PrimaryWindow>>,
+    touches: Res<Touches>,
+    tree: Res<Tree>,
+    mut scratch: Local<DrawList>,
+) {
+    for (camera, view, target) in &cameras {
+        let Some(NormalizedRenderTarget::Window(window)) = target.normalize(primary.iter().next()) else { continue };
+        let Ok(window) = windows.get(window.entity()) else { continue };
+        let touch = touches.first_pressed_position().map(|position| position * window.scale_factor());
+        let Some(cursor) = window.physical_cursor_position().or(touch) else { continue };
+        let point = cursor - view.physical_viewport_rect().unwrap_or_default().min.as_vec2();
+        for (entity, mut node, &transform, stack_index, node_camera) in &mut nodes {
+            if node_camera.get() == Some(camera)
+                && node.contains_point(transform, point)
+                && !tree.covers.lets_pointer_in(tree.node(stack_index.0).cover, point, &mut scratch)
+            {
+                let radius = &mut node.bypass_change_detection().border_radius;
+                masked.0.push((entity, std::mem::replace(radius, CONTAINS_NOTHING)));
+            }
+        }
+    }
+}
+
+pub(crate) fn restore_masked(mut masked: ResMut<Masked>, mut nodes: Query<&mut ComputedNode>) {
+    for (entity, radius) in masked.0.drain(..) {
+        if let Ok(mut node) = nodes.get_mut(entity) {
+            node.bypass_change_detection().border_radius = radius;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Particles, lines, 3D models and masks that behave like widgets in `bevy_ui`.
+//!
+//! Add [`EmberlayPlugin`], and then one component to any UI node: [`UiEffect`], [`UiLine`], [`UiModel`] or [`UiMask`].
+//! They are stacked, scrolled, clipped, transformed, scaled and hidden as the node is.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_emberlay::prelude::*;
+//!
+//! App::new().add_plugins((DefaultPlugins, EmberlayPlugin)).add_systems(Startup, setup).run();
+//!
+//! fn setup(mut commands: Commands) {
+//!     commands.spawn(Camera2d);
+//!     commands.spawn((
+//!         Node { width: px(200), height: px(80), margin: auto().all(), ..default() },
+//!         BackgroundColor(Color::srgb(0.2, 0.2, 0.5)),
+//!         UiEffect::preset(Preset::Sparkle),
+//!     ));
+//! }
+//! ```
+//!
+//! # Cargo features
+//!
+//! - `picking`, on by default: Bevy's picking events follow masks.
+//! - `unity`: `.prefab` and `.unitypackage` files load as effects.
+//! - `fbx`, `psd`: those formats load as models and textures.
+
+#![allow(unexpected_cfgs, reason = "`derive(Reflect)` names targets that Rust 1.95 does not know")]
+
+mod assets;
+mod color;
+mod diagnostics;
+mod effect;
+mod interaction;
+mod line;
+mod mask;
+mod model;
+mod paint;
+#[cfg(feature = "picking")]
+mod picking;
+mod render;
+mod tree;
+
+use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
+pub use emberlay;
+
+pub use crate::{
+    assets::{UiEffectAsset, UiModelAsset, UiResources},
+    diagnostics::EmberlayDiagnosticsPlugin,
+    effect::{Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, WhenFinished},
+    line::{ComputedUiLine, LineStyle, UiLine},
+    mask::{MaskForm, UiMask, UiMaskShape},
+    model::{ModelSource, UiModel},
+};
+
+/// What most programs need.
+pub mod prelude {
+    pub use emberlay::{
+        effect::Preset,
+        line::{Cap, Join, PathKind},
+    };
+
+    pub use crate::{
+        Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom, ParticleArrived,
+        UiEffect, UiEffectAsset, UiEffectPlayer, UiLine, UiMask, UiMaskShape, UiModel, UiModelAsset, UiResources,
+    };
+}
+
+/// Draws [`UiEffect`]s, [`UiLine`]s and [`UiModel`]s, and applies [`UiMask`]s. Add it after `DefaultPlugins`.
+#[derive(Debug, Default)]
+pub struct EmberlayPlugin;
+
+/// The plugin's systems. All but [`Picking`](Self::Picking) run in `PostUpdate` after Bevy's layout, in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EmberlaySystems {
+    /// Takes up assets that have loaded or changed. A change to a component before this shows in the same frame.
+    Assets,
+    /// Places masks, lines and models.
+    Layout,
+    /// Moves effects on, on the compute task pool.
+    Simulate,
+    /// Records what the renderer draws.
+    Paint,
+    /// Triggers [`ParticleArrived`] and [`EffectFinished`], and despawns what has finished.
+    Events,
+    /// In `PreUpdate`: makes `Interaction` and picking follow masks.
+    Picking,
+}
+
+impl Plugin for EmberlayPlugin {
+    fn build(&self, app: &mut App) {
+        use EmberlaySystems::{Assets, Events, Layout, Paint, Simulate};
+
+        assert!(app.is_plugin_added::<bevy::ui::UiPlugin>(), "add EmberlayPlugin after DefaultPlugins or UiPlugin");
+        app.init_resource::<tree::Tree>()
+            .init_resource::<paint::Pictures>()
+            .init_resource::<effect::SharedEffects>()
+            .init_resource::<diagnostics::Meter>()
+            .register_type::<(UiEffect, UiEffectPlayer, UiLine, UiModel, UiMask)>()
+            .configure_sets(
+                PostUpdate,
+                (Assets, Layout, Simulate, Paint, Events)
+                    .chain()
+                    .after(UiSystems::PostLayout)
+                    .after(UiSystems::Stack)
+                    .after(VisibilitySystems::VisibilityPropagate)
+                    .after(AssetEventSystems),
+            )
+            .add_systems(
+                PostUpdate,
+                (
+                    (mask::prepare_masks, tree::update_tree, line::update_lines, model::update_models)
+                        .chain()
+                        .in_set(Layout),
+                    (effect::bind_effects, effect::simulate_effects).chain().in_set(Simulate),
+                    paint::paint.in_set(Paint),
+                    effect::report_events.in_set(Events),
+                ),
+            )
+            .add_plugins((assets::plugin, interaction::plugin, render::plugin));
+        #[cfg(feature = "picking")]
+        app.add_plugins(picking::plugin);
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

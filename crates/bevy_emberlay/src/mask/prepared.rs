@@ -1,0 +1,111 @@
+//! From a [`UiMask`] to the core's mask.
+
+use bevy::{math::Affine2, prelude::*};
+use emberlay::{Clip, Mask, MaskShape, RoundedRect, Sides, Threshold};
+
+use super::{MaskForm, UiMask, UiMaskShape};
+use crate::{
+    assets::Library,
+    tree::{NodeBoxItem, to_rect},
+};
+
+/// For each shape, what is too dear to make in every frame, and the form that it was made from.
+#[derive(Component, Default)]
+pub(crate) struct PreparedMask(Vec<(MaskForm, Made)>);
+
+enum Made {
+    Nothing,
+    Image(emberlay::Image),
+    Gradient(emberlay::Gradient),
+    Outline(emberlay::Outline),
+}
+
+pub(crate) fn prepare_masks(mut masks: Query<(NameOrEntity, Ref<UiMask>, &mut PreparedMask)>, mut library: Library) {
+    for (name, mask, mut prepared) in &mut masks {
+        if mask.is_changed() {
+            prepared.0.truncate(mask.shapes.len());
+            for (index, UiMaskShape { form, .. }) in mask.shapes.iter().enumerate() {
+                if prepared.0.get(index).is_none_or(|(known, _)| known != form) {
+                    let made =
+                        make(form).inspect_err(|error| error!("a shape in the mask of {name} is empty: {error}"));
+                    let end = (index + 1).min(prepared.0.len());
+                    prepared.0.splice(index..end, [(form.clone(), made.unwrap_or(Made::Nothing))]);
+                }
+            }
+        }
+        for (form, made) in &mut prepared.0 {
+            if let MaskForm::Image { image, border } = form {
+                let image = library.image(image.id()).ready();
+                *made =
+                    image.map_or(Made::Nothing, |(image, _)| Made::Image(image.clone().with_border(sides(*border))));
+            }
+        }
+    }
+}
+
+fn make(form: &MaskForm) -> Result<Made, emberlay::OutlineError> {
+    let colors = |stops: &[(f32, f32)]| -> Vec<_> {
+        stops.iter().map(|&(position, coverage)| (position, emberlay::Color::WHITE.with_alpha(coverage))).collect()
+    };
+    Ok(match form {
+        MaskForm::Box { .. } | MaskForm::Ellipse { .. } | MaskForm::Image { .. } => Made::Nothing,
+        MaskForm::LinearGradient { from, to, stops } => {
+            Made::Gradient(emberlay::Gradient::linear(*from, *to, &colors(stops)))
+        }
+        MaskForm::RadialGradient { center, radius, stops } => {
+            Made::Gradient(emberlay::Gradient::radial(*center, *radius, &colors(stops)))
+        }
+        MaskForm::Polygon(points) => Made::Outline(emberlay::Outline::polygon(points)?),
+        MaskForm::Path(data) => Made::Outline(emberlay::Outline::from_svg(data)?),
+    })
+}
+
+impl PreparedMask {
+    /// The mask's shapes in the viewport's physical pixels, if it has any.
+    pub fn place<'w, 's>(
+        &self,
+        mask: &UiMask,
+        own: &NodeBoxItem,
+        followed: impl Fn(Entity) -> Option<NodeBoxItem<'w, 's>>,
+    ) -> Option<Mask> {
+        let everything = || Mask::new(emberlay::Rect::EVERYTHING);
+        let mut placed: Option<Mask> = None;
+        for (shape, (_, made)) in mask.shapes.iter().zip(&self.0) {
+            let part = match shape.node {
+                Some(entity) => followed(entity).and_then(|other| place_shape(shape, made, &other)),
+                None => place_shape(shape, made, own),
+            };
+            let part = part.unwrap_or_else(|| emberlay::Rect::NOTHING.into());
+            placed = Some(match placed {
+                before if shape.subtract => before.unwrap_or_else(everything).without(part),
+                Some(before) => before.with(part),
+                None => Mask::new(part),
+            });
+        }
+        if mask.inverted { Some(placed.unwrap_or_else(everything).inverted()) } else { placed }
+    }
+}
+
+fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<MaskShape> {
+    let RoundedRect { rect, radius: corners } = node.shape();
+    let rect = shape.rect.map_or(rect, to_rect).expand(Vec2::splat(-shape.padding));
+    let local = match (&shape.form, made) {
+        (MaskForm::Box { radius, softness }, _) => {
+            // A padded corner stays concentric with the node's, and a sharp one stays sharp.
+            let concentric = corners.to_array().map(|radius| if radius > 0.0 { radius - shape.padding } else { 0.0 });
+            let radius = radius.map_or(concentric, |radius| [radius; 4]);
+            Clip::new(RoundedRect::new(rect, radius)).with_softness(sides(*softness)).into()
+        }
+        (MaskForm::Ellipse { softness }, _) => MaskShape::ellipse(rect, *softness),
+        (_, Made::Image(image)) => MaskShape::image(rect, image),
+        (_, Made::Gradient(gradient)) => MaskShape::gradient(rect, gradient),
+        (_, Made::Outline(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
+        (_, Made::Nothing) => return None,
+    };
+    let threshold = shape.threshold.map_or(Threshold::NONE, |(low, high)| Threshold::range(low, high));
+    Some(local.with_threshold(threshold).transformed(node.target_from_node()))
+}
+
+fn sides(BorderRect { min_inset, max_inset }: BorderRect) -> Sides {
+    Sides { left: min_inset.x, top: min_inset.y, right: max_inset.x, bottom: max_inset.y }
+}

@@ -1,0 +1,139 @@
+use bevy::{ecs::entity::MapEntities, prelude::*};
+
+/// One part of a [`UiMask`](super::UiMask). Its coverage is 0 outside its box, which is the node's unless it is moved.
+///
+/// Lengths are logical pixels.
+#[derive(Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[reflect(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct UiMaskShape {
+    /// What it is.
+    pub form: MaskForm,
+    /// Another node, whose box, corners and transform it takes. While that is hidden or gone, the shape is empty.
+    #[entities]
+    pub node: Option<Entity>,
+    /// A box from the node's top left, in place of the node's own.
+    pub rect: Option<Rect>,
+    /// Moves the edges inward, or outward for a negative length.
+    pub padding: f32,
+    /// Sharpens the coverage: 0 up to the first value, and 1 from the second.
+    pub threshold: Option<(f32, f32)>,
+    /// Whether it is a hole in the shapes before it.
+    pub subtract: bool,
+}
+
+/// What a [`UiMaskShape`] is.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(Clone, PartialEq)]
+#[non_exhaustive]
+pub enum MaskForm {
+    /// The box.
+    Box {
+        /// The radius of its corners; or else the node's border radius.
+        radius: Option<f32>,
+        /// How far inside each edge it fades; 0 is a hard edge.
+        softness: BorderRect,
+    },
+    /// The ellipse that fills the box.
+    Ellipse {
+        /// How far inside its edge it fades.
+        softness: f32,
+    },
+    /// An image's alpha, stretched over the box. It is empty until the image has loaded.
+    Image {
+        /// The image.
+        image: Handle<Image>,
+        /// Nine-slice borders, in texels, which keep their size.
+        border: BorderRect,
+    },
+    /// Coverage that changes along a line. Points are shares of the box: (1, 1) is its bottom right.
+    LinearGradient {
+        /// Where position 0 is.
+        from: Vec2,
+        /// Where position 1 is.
+        to: Vec2,
+        /// Positions with their coverage.
+        stops: Vec<(f32, f32)>,
+    },
+    /// Coverage that changes outward from a point, in shares of the box.
+    RadialGradient {
+        /// Where position 0 is.
+        center: Vec2,
+        /// How far from there position 1 is.
+        radius: Vec2,
+        /// Positions with their coverage.
+        stops: Vec<(f32, f32)>,
+    },
+    /// Straight edges between points, from the box's top left.
+    Polygon(Vec<Vec2>),
+    /// SVG path data, from the box's top left.
+    Path(String),
+}
+
+impl From<MaskForm> for UiMaskShape {
+    fn from(form: MaskForm) -> Self {
+        Self { form, node: None, rect: None, padding: 0.0, threshold: None, subtract: false }
+    }
+}
+
+impl UiMaskShape {
+    /// The node's box, with its border radius.
+    pub fn rounded() -> Self {
+        Self::soft(Vec2::ZERO)
+    }
+
+    /// The same, fading over `x` inside the left and right edges, and `y` inside the top and bottom ones.
+    pub fn soft(softness: Vec2) -> Self {
+        MaskForm::Box { radius: None, softness: BorderRect { min_inset: softness, max_inset: softness } }.into()
+    }
+
+    /// The ellipse that fills the box, fading over `softness` inside its edge.
+    pub fn ellipse(softness: f32) -> Self {
+        MaskForm::Ellipse { softness }.into()
+    }
+
+    /// An image's alpha, stretched over the box.
+    pub fn image(image: Handle<Image>) -> Self {
+        MaskForm::Image { image, border: BorderRect::ZERO }.into()
+    }
+
+    /// See [`MaskForm::LinearGradient`].
+    pub fn linear_gradient(from: Vec2, to: Vec2, stops: impl Into<Vec<(f32, f32)>>) -> Self {
+        MaskForm::LinearGradient { from, to, stops: stops.into() }.into()
+    }
+
+    /// A [`MaskForm::RadialGradient`] from the middle of the box to its edges.
+    pub fn radial_gradient(stops: impl Into<Vec<(f32, f32)>>) -> Self {
+        MaskForm::RadialGradient { center: Vec2::splat(0.5), radius: Vec2::splat(0.5), stops: stops.into() }.into()
+    }
+
+    /// Straight edges between points, from the box's top left.
+    pub fn polygon(points: impl Into<Vec<Vec2>>) -> Self {
+        MaskForm::Polygon(points.into()).into()
+    }
+
+    /// SVG path data such as `"M 0 0 L 40 0 Q 40 40 0 40 Z"`, from the box's top left.
+    pub fn path(data: impl Into<String>) -> Self {
+        MaskForm::Path(data.into()).into()
+    }
+
+    /// Sets [`node`](Self::node).
+    pub fn of(self, node: Entity) -> Self {
+        Self { node: Some(node), ..self }
+    }
+
+    /// Sets [`rect`](Self::rect).
+    pub fn in_rect(self, rect: Rect) -> Self {
+        Self { rect: Some(rect), ..self }
+    }
+
+    /// Sets [`padding`](Self::padding).
+    pub fn with_padding(self, padding: f32) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Makes the coverage 1 at or above this value and 0 below, like a stencil.
+    pub fn with_cutoff(self, cutoff: f32) -> Self {
+        Self { threshold: Some((cutoff, cutoff)), ..self }
+    }
+}

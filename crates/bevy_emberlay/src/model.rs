@@ -1,0 +1,239 @@
+//! 3D models on nodes.
+
+use bevy::prelude::*;
+use emberlay::{
+    Model, ModelInstance,
+    model::{ModelData, Part, Playback},
+};
+
+use crate::{
+    Clock, UiModelAsset,
+    assets::{Library, Revision},
+    color::to_emberlay,
+    effect::Clocks,
+};
+
+/// Draws a 3D model at the centre of a node, in the node's place in the stack, with no camera or render target.
+///
+/// A [`UiEffect`](crate::UiEffect) on the same node shares its depth: particles pass behind it and in front of it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_emberlay::prelude::*;
+/// fn setup(mut commands: Commands, server: Res<AssetServer>, mut meshes: ResMut<Assets<Mesh>>) {
+///     let slot = Node { width: px(96), height: px(96), ..default() };
+///     commands.spawn((slot.clone(), UiModel::new(server.load("fox.glb")).with_animation("Run")));
+///     commands.spawn((slot, UiModel::mesh(meshes.add(Torus::default())).with_spin(vec3(0.0, 1.0, 0.0))));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Node, ModelState)]
+#[non_exhaustive]
+pub struct UiModel {
+    /// What it shows.
+    pub source: ModelSource,
+    /// Multiplies its colours.
+    pub color: Color,
+    /// Logical pixels in one of its units; or else it fits the node's box.
+    pub scale: Option<f32>,
+    /// Whether a fixed light, from the viewer's upper left, shades it.
+    pub lit: bool,
+    /// Turns it, in Bevy's 3D axes: x right, y up and z towards the viewer.
+    pub rotation: Quat,
+    /// Turns it further about this axis, by its length in radians each second.
+    pub spin: Vec3,
+    /// The angle that the node's height takes up, in radians; or else the view is orthographic.
+    pub field_of_view: Option<f32>,
+    /// The name of the clip that it plays, from the start whenever this changes.
+    pub animation: Option<String>,
+    /// Whether the clip starts again at its end, or holds its last pose.
+    pub looping: bool,
+    /// Multiplies the time that passes for the clip.
+    pub speed: f32,
+    /// The time that it spins and plays by.
+    pub clock: Clock,
+}
+
+/// What a [`UiModel`] shows.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(Clone, PartialEq)]
+#[non_exhaustive]
+pub enum ModelSource {
+    /// A model file, with its materials, skins and clips.
+    Model(Handle<UiModelAsset>),
+    /// One of Bevy's meshes: a triangle list that is kept in the main world.
+    Mesh {
+        /// The triangles.
+        mesh: Handle<Mesh>,
+        /// The base-colour texture.
+        image: Option<Handle<Image>>,
+    },
+}
+
+impl Default for UiModel {
+    fn default() -> Self {
+        Self::new(Handle::default())
+    }
+}
+
+impl From<ModelSource> for UiModel {
+    fn from(source: ModelSource) -> Self {
+        Self {
+            source,
+            color: Color::WHITE,
+            scale: None,
+            lit: true,
+            rotation: Quat::IDENTITY,
+            spin: Vec3::ZERO,
+            field_of_view: None,
+            animation: None,
+            looping: true,
+            speed: 1.0,
+            clock: Clock::Virtual,
+        }
+    }
+}
+
+impl UiModel {
+    /// A model file: lit, at rest, seen from its front, and fitted to the node.
+    pub fn new(model: Handle<UiModelAsset>) -> Self {
+        ModelSource::Model(model).into()
+    }
+
+    /// The same for one of Bevy's meshes.
+    pub fn mesh(mesh: Handle<Mesh>) -> Self {
+        ModelSource::Mesh { mesh, image: None }.into()
+    }
+
+    /// The same with a texture.
+    pub fn textured_mesh(mesh: Handle<Mesh>, image: Handle<Image>) -> Self {
+        ModelSource::Mesh { mesh, image: Some(image) }.into()
+    }
+
+    /// Sets [`color`](Self::color).
+    pub fn with_color(self, color: impl Into<Color>) -> Self {
+        Self { color: color.into(), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Clears [`lit`](Self::lit).
+    pub fn unlit(self) -> Self {
+        Self { lit: false, ..self }
+    }
+
+    /// Sets [`rotation`](Self::rotation).
+    pub fn with_rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets [`spin`](Self::spin).
+    pub fn with_spin(self, spin: Vec3) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// Sets [`animation`](Self::animation).
+    pub fn with_animation(self, name: impl Into<String>) -> Self {
+        Self { animation: Some(name.into()), ..self }
+    }
+}
+
+#[derive(Component, Default)]
+pub(crate) struct ModelState {
+    pub instance: Option<ModelInstance>,
+    made_from: Option<Origin>,
+    /// The name that the instance's clip was last looked up by.
+    animation: Option<String>,
+    spun: Quat,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Model(AssetId<UiModelAsset>),
+    Mesh(Revision, Option<Revision>),
+}
+
+impl ModelState {
+    fn show(&mut self, origin: Origin, model: impl FnOnce() -> Option<Model>) {
+        if self.made_from.replace(origin) != Some(origin) {
+            (self.instance, self.animation) = (model().map(ModelInstance::new), None);
+        }
+    }
+
+    /// Gives `None` while there is nothing to show.
+    fn bind(&mut self, source: &ModelSource, models: &Assets<UiModelAsset>, library: &mut Library) -> Option<()> {
+        match source {
+            ModelSource::Model(handle) => {
+                let model: &Model = models.get(handle)?;
+                let is_reloaded = |instance: &ModelInstance| !std::ptr::eq(instance.model().data(), model.data());
+                self.made_from.take_if(|_| self.instance.as_ref().is_some_and(is_reloaded));
+                self.show(Origin::Model(handle.id()), || Some(model.clone()));
+            }
+            ModelSource::Mesh { mesh, image } => {
+                let (image, image_revision) = match image {
+                    Some(image) => {
+                        library.image(image.id()).ready().map(|(image, at)| (Some(image.clone()), Some(at)))?
+                    }
+                    None => (None, None),
+                };
+                let (mesh, revision) = library.mesh(mesh.id()).ready()?;
+                self.show(Origin::Mesh(revision, image_revision), || one_part(mesh.clone(), image));
+            }
+        }
+        Some(())
+    }
+}
+
+fn one_part(mesh: emberlay::Mesh, image: Option<emberlay::Image>) -> Option<Model> {
+    let (mut data, mut part) = (ModelData::default(), Part::new(mesh));
+    part.image = image;
+    data.parts.push(part);
+    Model::new(data).inspect_err(|error| error!("a mesh cannot be drawn: {error}")).ok()
+}
+
+pub(crate) fn update_models(
+    mut nodes: Query<(NameOrEntity, &UiModel, &mut ModelState)>,
+    models: Res<Assets<UiModelAsset>>,
+    mut library: Library,
+    clocks: Clocks,
+) {
+    for (name, model, state) in &mut nodes {
+        let state = state.into_inner();
+        if state.bind(&model.source, &models, &mut library).is_none() {
+            *state = default();
+        }
+        let Some(instance) = &mut state.instance else { continue };
+        let seconds = clocks.delta(model.clock);
+
+        if state.animation != model.animation {
+            state.animation.clone_from(&model.animation);
+            instance.playback = model.animation.as_ref().and_then(|clip| {
+                let index = instance.model().find_animation(clip);
+                if index.is_none() {
+                    let names: Vec<_> = instance.model().data().animations.iter().map(|clip| &clip.name).collect();
+                    error!("the model of {name} has no animation named {clip:?}: choose from {names:?}");
+                }
+                Some(Playback::new(index?, 0.0))
+            });
+        } else if let Some(playback) = instance.playback.as_mut().filter(|_| model.speed.is_finite()) {
+            playback.time += seconds * model.speed;
+        }
+        if let Some(playback) = &mut instance.playback {
+            playback.looping = model.looping;
+        }
+
+        if model.spin != Vec3::ZERO && model.spin.length().is_finite() {
+            state.spun = (Quat::from_scaled_axis(model.spin * seconds) * state.spun).normalize();
+        }
+        // Bevy's z points at the viewer, and ours into the screen.
+        let [x, y, z, w] = (state.spun * model.rotation).to_array();
+        instance.rotation = Quat::from_xyzw(-x, -y, z, w);
+        instance.color = to_emberlay(model.color);
+        (instance.scale, instance.lit) = (model.scale, model.lit);
+        instance.field_of_view = model.field_of_view.map(f32::to_degrees);
+    }
+}

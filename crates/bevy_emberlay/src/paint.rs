@@ -1,0 +1,133 @@
+//! Paints each camera's effects, lines and models into a draw list, with one segment for each node.
+//!
+//! Which segments can be drawn together is left to the render world, which knows what Bevy draws between them.
+
+use bevy::{
+    ecs::{entity::EntityHashMap, query::QueryData},
+    math::Affine2,
+    prelude::*,
+};
+use emberlay::{DrawList, Painter, Segment, Viewport, effect::EffectStyle, list::HostTexture};
+
+use crate::{
+    ComputedUiLine, UiEffect, UiEffectPlayer, UiLine, UiModel,
+    assets::Library,
+    color::to_emberlay,
+    effect::{Playing, SharedEffects},
+    model::ModelState,
+    tree::{NodeBox, Tree},
+};
+
+/// One camera's share of a frame.
+#[derive(Default)]
+pub(crate) struct Picture {
+    pub list: DrawList,
+    /// Each segment with its node's stack index, in order.
+    pub segments: Vec<(Segment, u32)>,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Pictures {
+    pub by_camera: EntityHashMap<Picture>,
+    pub host_textures: Vec<(HostTexture, AssetId<Image>)>,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Content {
+    entity: Entity,
+    node: NodeBox,
+    line: Option<(&'static UiLine, &'static mut ComputedUiLine)>,
+    model: Option<(&'static UiModel, &'static mut ModelState)>,
+    effect: Option<(&'static UiEffect, &'static mut UiEffectPlayer)>,
+}
+
+type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>)>;
+
+/// A node to paint. They sort by camera, and then as they are stacked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Turn {
+    camera: Entity,
+    stack_index: u32,
+    entity: Entity,
+}
+
+#[expect(clippy::too_many_arguments, reason = "it is a system")]
+pub(crate) fn paint(
+    mut pictures: ResMut<Pictures>,
+    mut contents: Query<Content, HasContent>,
+    mut shared: ResMut<SharedEffects>,
+    cameras: Query<&Camera>,
+    tree: Res<Tree>,
+    time: Res<Time<Virtual>>,
+    library: Library,
+    mut turns: Local<Vec<Turn>>,
+) {
+    turns.clear();
+    turns.extend(contents.iter().filter_map(|content| {
+        let stack_index = content.node.stack_index.0;
+        let is_effect_in_view = content.effect.is_some_and(|(_, player)| player.in_view);
+        let may_show = is_effect_in_view || content.line.is_some() || content.model.is_some();
+        let camera = content.node.camera.get().filter(|_| may_show && tree.node(stack_index).shown)?;
+        Some(Turn { camera, stack_index, entity: content.entity })
+    }));
+    turns.sort_unstable();
+
+    let Pictures { by_camera, host_textures } = &mut *pictures;
+    host_textures.clear();
+    host_textures.extend(library.host_textures());
+    by_camera.retain(|&camera, picture| {
+        picture.list.clear();
+        picture.segments.clear();
+        cameras.contains(camera)
+    });
+    for turns in turns.chunk_by(|a, b| a.camera == b.camera) {
+        let Turn { camera, entity, .. } = turns[0];
+        let size = cameras.get(camera).ok().filter(|camera| camera.is_active).and_then(Camera::physical_viewport_size);
+        let (Some(size), Ok(first)) = (size, contents.get(entity)) else { continue };
+        let viewport = Viewport::new(size.x, size.y).with_scale(first.node.scale());
+        let Picture { list, segments } = by_camera.entry(camera).or_default();
+        let mut painter = Painter::new(list, viewport.with_time(time.elapsed_secs_wrapped()));
+        painter.set_target_from_local(Affine2::IDENTITY);
+        for turn in turns {
+            let Ok(content) = contents.get_mut(turn.entity) else { continue };
+            segments.push((painter.split(), turn.stack_index));
+            painter.scoped(|painter| {
+                let in_tree = tree.node(turn.stack_index);
+                tree.covers.apply(in_tree.cover, painter);
+                painter.clip(in_tree.clip);
+                painter.transform(content.node.target_from_node());
+                paint_node(painter, content, &mut shared);
+            });
+        }
+    }
+}
+
+fn paint_node(painter: &mut Painter, content: ContentItem, shared: &mut SharedEffects) {
+    let ContentItem { entity, node, line, model, effect } = content;
+    if let Some((_, mut line)) = line
+        && let Some(line) = line.bypass_change_detection().get_mut()
+    {
+        line.paint(painter);
+    }
+    if let Some((_, model)) = model
+        && let Some(model) = &mut model.into_inner().instance
+    {
+        painter.model(model, node.rect());
+        if effect.is_some() {
+            painter.share_depth(model, node.rect());
+        }
+    }
+    let Some((effect, mut player)) = effect.filter(|(_, player)| player.in_view) else { return };
+    match &mut player.bypass_change_detection().playing {
+        Playing::Own(player) => player.paint(painter),
+        Playing::Shared(key) => {
+            let mut style = EffectStyle::tinted(to_emberlay(effect.tint));
+            style.overrides.clone_from(&effect.overrides);
+            if let Some(shared) = shared.get_mut(key) {
+                shared.paint(painter, entity.index_u32().into(), node.rect(), &style);
+            }
+        }
+        Playing::Loading | Playing::Failed { .. } => {}
+    }
+}

@@ -1,0 +1,11 @@
+//! The plugin in a real, headless app. It needs a wgpu adapter; a software one will do.
+
+mod assets;
+mod cameras;
+mod effects;
+mod layout;
+mod lines_and_models;
+mod masks;
+#[cfg(feature = "picking")]
+mod picking;
+mod stage;

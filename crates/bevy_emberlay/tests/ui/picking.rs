@@ -1,0 +1,90 @@
+//! Pointers pass through what masks hide.
+
+use bevy::{
+    camera::RenderTarget,
+    picking::{
+        hover::HoverMap,
+        pointer::{Location, PointerId, PointerLocation},
+    },
+    prelude::*,
+    ui::FocusPolicy,
+    window::WindowRef,
+};
+use bevy_emberlay::prelude::*;
+
+use crate::stage::*;
+
+/// A button under a dimmer with a hole around the button's left half.
+fn tutorial(stage: &mut Stage) -> [Entity; 3] {
+    let root = stage.spawn(full());
+    let button = stage.child(root, (at(10, 10, 40, 20), Button));
+    let hole = UiMaskShape::rounded().in_rect(Rect::new(0.0, 0.0, 30.0, 40.0));
+    [root, button, stage.child(root, (full(), Button, FocusPolicy::Block, UiMask::default().without(hole)))]
+}
+
+/// What each of several fingers, all down at once, is over.
+fn touch<const N: usize>(stage: &mut Stage, places: [Vec2; N]) -> [Vec<Entity>; N] {
+    let target = stage.get::<RenderTarget>(stage.camera).normalize(None).unwrap();
+    let ids: [_; N] = std::array::from_fn(|index| PointerId::Touch(index as u64));
+    let location = |position| PointerLocation::new(Location { target: target.clone(), position });
+    let fingers: Vec<_> = ids.iter().zip(places).map(|(&id, place)| stage.spawn((id, location(place)))).collect();
+    stage.run(2);
+    let hovered = ids.map(|id| stage.world().resource::<HoverMap>()[&id].keys().copied().collect());
+    fingers.into_iter().for_each(|finger| stage.despawn(finger));
+    hovered
+}
+
+#[test]
+fn a_hole_lets_one_finger_through_while_another_is_on_the_dimmer() {
+    on_stage(|stage| {
+        let [root, button, dimmer] = tutorial(stage);
+        let places = [vec2(20.0, 20.0), vec2(40.0, 20.0), vec2(5.0, 5.0)];
+        assert_eq!(touch(stage, places), [[button], [dimmer], [root]]);
+        stage.insert_resource(UiScale(2.0));
+        assert_eq!(touch(stage, places.map(|place| place * 2.0)), [[button], [dimmer], [root]]);
+        stage.edit::<UiMask>(dimmer).affects_picking = false;
+        assert_eq!(touch(stage, places), [[dimmer]; 3]);
+    });
+}
+
+#[test]
+fn an_ancestors_shapes_count_and_its_opacity_does_not() {
+    on_stage(|stage| {
+        let root = stage.spawn(full());
+        let list = stage.child(root, (full(), UiMask::soft(vec2(0.0, 40.0)).with_opacity(0.0).isolated()));
+        let item = stage.child(list, (full(), UiMask::new(UiMaskShape::ellipse(0.0))));
+        let places = [vec2(64.0, 15.0), vec2(64.0, 25.0), vec2(2.0, 30.0)];
+        assert_eq!(touch(stage, places), [[root], [item], [list]]);
+    });
+}
+
+#[test]
+fn a_span_of_text_is_picked_through_a_hole() {
+    on_stage(|stage| {
+        let [_, button, _] = tutorial(stage);
+        let text = stage.child(button, Text::default());
+        let span = stage.child(text, TextSpan::new("MMM"));
+        assert_eq!(touch(stage, [vec2(20.0, 20.0)]), [[span]]);
+    });
+}
+
+#[test]
+fn interaction_follows_masks_in_each_window() {
+    on_stage(|stage| {
+        let mut in_window = |cursor: Vec2| {
+            let mut window = Window::default();
+            window.set_cursor_position(Some(cursor));
+            let window = stage.spawn(window);
+            let camera = stage.spawn((Camera2d, RenderTarget::Window(WindowRef::Entity(window))));
+            let [root, button, dimmer] = tutorial(stage);
+            stage.insert(root, UiTargetCamera(camera));
+            stage.run(2);
+            assert!(stage.get::<ComputedNode>(dimmer).border_radius.top_left == 0.0);
+            let states = [button, dimmer].map(|node| *stage.get::<Interaction>(node));
+            stage.despawn(root);
+            states
+        };
+        assert_eq!(in_window(vec2(20.0, 20.0)), [Interaction::Hovered, Interaction::None]);
+        assert_eq!(in_window(vec2(40.0, 20.0)), [Interaction::None, Interaction::Hovered]);
+    });
+}
