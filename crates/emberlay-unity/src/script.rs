@@ -53,15 +53,16 @@ impl Script {
     }
 
     /// Scripts that are not Unity's own get copied around, and are then known by their file's name.
-pub fn find(reference: Reference, project: &Project) -> Option<&'static Self> {
+    pub fn find(reference: Reference, project: &Project) -> Option<&'static Self> {
         let guid = reference.guid?;
         let in_library = LIBRARIES.contains(&guid);
         KNOWN
             .iter()
-            .find(|script| if in_library { script.in_library == Some(reference.id) } else { script.guid == guid }).or_else(|| {
-let name = project.find(guid)?.stem();
-KNOWN.iter().find(|script| script.in_library.is_none() && script.name == name)
-})
+            .find(|script| if in_library { script.in_library == Some(reference.id) } else { script.guid == guid })
+            .or_else(|| {
+                let name = project.find(guid)?.stem();
+                KNOWN.iter().find(|script| script.in_library.is_none() && script.name == name)
+            })
     }
 
     /// How a file refers to the known script of this name.

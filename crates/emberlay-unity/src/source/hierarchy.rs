@@ -83,7 +83,7 @@ struct Links<'a> {
     children: HashMap<Option<FileId>, Vec<&'a Object>>,
     components: HashMap<FileId, Vec<&'a Object>>,
     project: &'a Project,
-report: &'a Report,
+    report: &'a Report,
 }
 
 impl<'a> Hierarchy<'a> {

@@ -42,10 +42,10 @@ pub(crate) fn read_package(path: &Path) -> Result<Project, Cause> {
         let mut steps = name.rsplit(['/', '\\']);
         let (Some(part), Some(guid)) = (steps.next(), steps.next().and_then(Guid::parse)) else { continue };
         // The limit on any one file holds here too. A larger asset, such as a video, counts as absent.
-if part == "preview.png" || entry.size() > FILE_BYTES {
-continue;
-}
-let mut bytes = Vec::new();
+        if part == "preview.png" || entry.size() > FILE_BYTES {
+            continue;
+        }
+        let mut bytes = Vec::new();
         entry.read_to_end(&mut bytes).map_err(Cause::Package)?;
         let parts = found.entry(guid).or_default();
         match part {

@@ -70,7 +70,8 @@ fn curves_keep_slopes_steps_weights_and_repeats() {
     );
     let ramp = "{time: 0, value: 0, outSlope: 4}, {time: 0.25, value: 1, inSlope: 4}";
     assert_eq!(
-        ["m_PostInfinity: 0", "m_PostInfinity: 1", "m_PostInfinity: 2"].map(|end| crate::effect::tidy(at(ramp, end, 0.3125))),
+        ["m_PostInfinity: 0", "m_PostInfinity: 1", "m_PostInfinity: 2"]
+            .map(|end| crate::effect::tidy(at(ramp, end, 0.3125))),
         [1.5, 0.5, 2.0]
     );
 }
