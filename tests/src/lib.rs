@@ -10,6 +10,7 @@ mod lines;
 mod manual;
 mod masks;
 mod materials;
+mod memory;
 mod models;
 mod order;
 mod properties;

@@ -63,6 +63,7 @@ pub enum ModelSource {
     /// A model file, with its materials, skins and clips.
     Model(Handle<UiModelAsset>),
     /// One of Bevy's meshes: a triangle list that is kept in the main world.
+    #[non_exhaustive]
     Mesh {
         /// The triangles.
         mesh: Handle<Mesh>,

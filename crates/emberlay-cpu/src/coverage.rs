@@ -123,11 +123,13 @@ impl<'a, S: Simd> Coverage<'a, S> {
                 }
                 LinkShape::Ellipse { softness } => shape.ellipse(local, *softness),
                 LinkShape::Image(_) => (r.max(*g).max(b.max(*a)), shape.straight_edges(local)),
+                _ => (splat(simd, 0.0), splat(simd, 0.0)),
             };
             let value = saturate(alpha.mul_add(link.threshold.scale, link.threshold.bias)) * edge;
             *mask = match link.combine {
                 Combine::Add => mask.max(value),
                 Combine::Subtract => *mask * rest(value),
+                _ => *mask,
             };
             self.blocks[block] *= match link.finish {
                 Finish::Continue => continue,

@@ -48,7 +48,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
                 Source::Mips(mips) => &mips.levels()[level as usize].texels,
                 Source::Layer(index) => self.pictures.layer(*index),
                 Source::Model(picture) => &self.pictures.model(picture).colors,
-                Source::Host(_) => return None,
+                _ => return None,
             };
             let region = if level == 0 { texture.region } else { texture.level_region(level) };
             let stride = texture.level_size(level).x;

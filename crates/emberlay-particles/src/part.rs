@@ -37,6 +37,7 @@ pub enum Event {
     /// Nothing is alive, and nothing more will be emitted.
     Finished,
     /// One particle has reached the target.
+    #[non_exhaustive]
     Arrived {
         /// The index of its emitter.
         emitter: usize,

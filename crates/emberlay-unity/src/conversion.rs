@@ -30,6 +30,7 @@ pub struct Conversion {
 
 /// What [`Conversion::save`] does about a file that is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Existing {
     /// It fails, and writes nothing. A texture or mesh that has the right content already is no obstacle.
     Keep,

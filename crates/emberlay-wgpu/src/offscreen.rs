@@ -41,7 +41,19 @@ impl Offscreen {
         let instance = wgpu::Instance::new(description);
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
-        pollster::block_on(request).map_err(|error| Error::NoAdapter(error.to_string()))
+        let adapter = pollster::block_on(request).map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let (info, flags) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
+        if binds_one_texture_only(
+            &info.driver_info,
+            info.backend,
+            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
+        ) {
+            return Err(Error::NoAdapter(format!(
+                "wgpu cannot bind textures on the OpenGL of {}; use Vulkan",
+                info.name
+            )));
+        }
+        Ok(adapter)
     }
 
     /// Opens a device with these limits.
@@ -144,6 +156,21 @@ impl Output {
     }
 }
 
+/// wgpu 29 takes compute shaders to mean that GLSL names each texture's unit, which it does only from OpenGL 4.2 on.
+/// NVIDIA's driver gives it 3.3 with the compute extension, so every texture lands on unit 0 and nothing is drawn.
+fn binds_one_texture_only(version: &str, backend: wgpu::Backend, has_compute: bool) -> bool {
+    backend == wgpu::Backend::Gl && has_compute && ["3.", "4.0", "4.1"].iter().any(|old| version.starts_with(old))
+}
+
 fn failed(error: impl std::error::Error) -> Error {
     Error::Device(error.to_string())
+}
+
+#[test]
+fn only_old_desktop_gl_with_compute_is_refused() {
+    let refused = |version, has_compute| binds_one_texture_only(version, wgpu::Backend::Gl, has_compute);
+    assert!(refused("3.3.0 NVIDIA 580.95.05", true));
+    assert!(!refused("3.3 (Core Profile) Mesa 22.3.6", false));
+    assert!(!refused("4.5 (Core Profile) Mesa 22.3.6", true) && !refused("OpenGL ES 3.2 Mesa 22.3.6", true));
+    assert!(!binds_one_texture_only("3.0.1", wgpu::Backend::Vulkan, true));
 }

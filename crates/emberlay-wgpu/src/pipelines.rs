@@ -262,15 +262,14 @@ fn bind_group_layout(gpu: &Gpu, entries: &[(BindingType, ShaderStages)]) -> wgpu
 fn blend_state(blending: Blending) -> wgpu::BlendState {
     let sum =
         |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    let over = wgpu::BlendComponent::OVER;
+    let (over, keep) = (wgpu::BlendComponent::OVER, sum(BlendFactor::Zero, BlendFactor::One));
     let max = wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, ..sum(BlendFactor::One, BlendFactor::One) };
     let (color, alpha) = match blending {
         Blending::Over => (over, over),
         Blending::Screen => (sum(BlendFactor::One, BlendFactor::OneMinusSrc), over),
-        Blending::Multiply => {
-            (sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), sum(BlendFactor::Zero, BlendFactor::One))
-        }
+        Blending::Multiply => (sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), keep),
         Blending::Max => (max, max),
+        _ => (keep, keep),
     };
     wgpu::BlendState { color, alpha }
 }

@@ -9,11 +9,10 @@ use emberlay::{
     particles::{Effect, Emitter, Gradient, MaterialDesc, Shape, Trail},
 };
 
-use super::{Report, Target, interleaved};
+use super::{Report, Target, interleaved, w::FRAME};
 
 const COLUMNS: u64 = 19;
 const COPIES: u64 = COLUMNS * 14;
-const FRAME: f32 = 1.0 / 60.0;
 
 pub fn run(report: &mut Report) -> Result<()> {
     for (suffix, trail) in [("", None), ("_with_trails", Some(Trail::new()))] {

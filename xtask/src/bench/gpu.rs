@@ -20,12 +20,14 @@ pub fn run(report: &mut Report) -> Result<()> {
         return Ok(());
     };
     let (mut some, mut many) = (cloud(100_000)?, cloud(1_000_000)?);
-    let [plain, clipped, masked, million] = timer.medians([
+    let [list, plain, clipped, masked, million] = timer.medians([
+        &super::list::painted()?,
         &painted(&mut some, |_| ()),
         &painted(&mut some, three_soft_clips),
         &painted(&mut some, three_kinds_of_mask),
         &painted(&mut many, |_| ()),
     ])?;
+    report.figure("gpu_list_ms", list, "ms");
     report.figure("gpu_100k_ms", plain, "ms");
     report.figure("gpu_million_ms", million, "ms");
     report.target("gpu_three_soft_masks_vs_none", clipped / plain, Target::AtMost(1.3));

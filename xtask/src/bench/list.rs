@@ -7,13 +7,12 @@ use emberlay::{DrawList, glam::vec2};
 use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::{NodeId, Scene};
 
-use super::{Report, Target, interleaved};
+use super::{Report, Target, interleaved, w::FRAME};
 
 const ITEMS: u32 = 1000;
 const VISIBLE: u32 = 40;
 const COLUMNS: u32 = 8;
 const CELL: f32 = 120.0;
-const FRAME: f32 = 1.0 / 60.0;
 /// Pixels a second. A row of items wakes in every 24th frame.
 const SCROLL_SPEED: f32 = 300.0;
 
@@ -65,6 +64,11 @@ impl List {
     }
 }
 
+/// One steady frame.
+pub fn painted() -> Result<DrawList> {
+    Ok(List::new(ITEMS)?.draws)
+}
+
 pub fn run(report: &mut Report) -> Result<()> {
     let (mut long, mut short, mut moving) = (List::new(ITEMS)?, List::new(VISIBLE)?, List::new(ITEMS)?);
     let particles = short.scene.particle_count();
@@ -86,9 +90,12 @@ pub fn run(report: &mut Report) -> Result<()> {
     report_upload(&mut long, report)
 }
 
-#[cfg(feature = "gpu")]
 fn report_upload(list: &mut List, report: &mut Report) -> Result<()> {
-    let (mut gpu, mut pixmap, mut uploaded) = (emberlay_wgpu::Offscreen::new()?, emberlay::Pixmap::default(), 0);
+    let Ok(mut gpu) = emberlay_wgpu::Offscreen::new() else {
+        println!("  skipped: list_uploaded_kb needs a wgpu adapter, which may be a software one");
+        return Ok(());
+    };
+    let (mut pixmap, mut uploaded) = (emberlay::Pixmap::default(), 0);
     // The first frame uploads the textures too.
     for _ in 0..2 {
         list.frame();
@@ -96,11 +103,5 @@ fn report_upload(list: &mut List, report: &mut Report) -> Result<()> {
             gpu.render(&list.draws, list.scene.background(), list.scene.color_space(), &mut pixmap)?.uploaded_bytes;
     }
     report.target("list_uploaded_kb", uploaded as f64 / 1000.0, Target::AtMost(200.0));
-    Ok(())
-}
-
-#[cfg(not(feature = "gpu"))]
-fn report_upload(_: &mut List, _: &mut Report) -> Result<()> {
-    println!("  list_uploaded_kb needs the feature `gpu`, and any wgpu adapter");
     Ok(())
 }

@@ -3,12 +3,13 @@
 mod classic;
 mod crowd;
 mod fill;
-#[cfg(feature = "gpu")]
 mod gpu;
+mod growth;
 mod lines;
 mod list;
 mod measure;
 mod modules;
+mod prefabs;
 mod w;
 
 use std::{fs, path::PathBuf};
@@ -16,20 +17,20 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, bail};
 pub use measure::{Report, Target, interleaved, interleaved_on_this_thread};
 
-type Workload = fn(&mut Report) -> Result<()>;
+type Workload = fn(&Options, &mut Report) -> Result<()>;
 
+/// In the order in which they run.
 const WORKLOADS: &[(&str, Workload)] = &[
-    // One a line, in the order in which they run.
-    ("w", w::run),
-    ("growth", w::growth),
-    ("threads", w::two_threads),
-    ("modules", modules::run),
-    ("crowd", crowd::run),
-    ("list", list::run),
-    ("lines", lines::run),
-    #[cfg(feature = "gpu")]
-    ("gpu", gpu::run),
-    ("fill", fill::run),
+    ("w", |_, report| w::run(report)),
+    ("growth", |_, report| w::growth(report).and_then(|()| growth::run(report))),
+    ("threads", |_, report| w::two_threads(report)),
+    ("modules", |_, report| modules::run(report)),
+    ("prefabs", |options, report| prefabs::run(&options.prefabs, report)),
+    ("crowd", |_, report| crowd::run(report)),
+    ("list", |_, report| list::run(report)),
+    ("lines", |_, report| lines::run(report)),
+    ("fill", |_, report| fill::run(report)),
+    ("gpu", |_, report| gpu::run(report)),
 ];
 
 #[derive(clap::Args)]
@@ -37,6 +38,9 @@ pub struct Options {
     /// Also writes the figures to this file, as one JSON object.
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// The Unity prefabs that the workload `prefabs` plays.
+    #[arg(long, value_name = "DIR", default_value = "../shared/corpus/unity")]
+    prefabs: PathBuf,
     /// The workloads to run. Left out: all of them.
     names: Vec<String>,
 }
@@ -50,7 +54,7 @@ pub fn run(options: &Options) -> Result<()> {
     for &(name, workload) in WORKLOADS {
         if options.names.is_empty() || options.names.iter().any(|wanted| wanted == name) {
             println!("{name}");
-            workload(&mut report).with_context(|| format!("in the workload {name}"))?;
+            workload(options, &mut report).with_context(|| format!("in the workload {name}"))?;
         }
     }
     if let Some(path) = &options.json {

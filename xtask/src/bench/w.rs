@@ -9,9 +9,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Report, Target, classic::Classic, interleaved, interleaved_on_this_thread};
 
-const FRAME: f32 = 1.0 / 60.0;
+pub const FRAME: f32 = 1.0 / 60.0;
 /// One timed call. Holes are closed every dozen frames or so, and a median of single frames would leave that out.
-const FRAMES: usize = 12;
+pub const FRAMES: usize = 12;
 /// Long enough for deaths to balance births.
 const WARM_UP: f32 = 3.0;
 

@@ -157,7 +157,7 @@ pub(crate) fn report_events(mut effects: Query<(Entity, &UiEffect, &mut UiEffect
         };
         for event in events {
             match (event, effect.target) {
-                (&Event::Arrived { emitter }, Some(target)) => {
+                (&Event::Arrived { emitter, .. }, Some(target)) => {
                     commands.trigger(ParticleArrived { entity, target, emitter });
                 }
                 (Event::Finished, _) => {

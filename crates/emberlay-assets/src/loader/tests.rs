@@ -81,3 +81,21 @@ fn a_converter_supplies_effects_and_some_of_their_resources() {
     assert_eq!(loader.notes()[0].to_string(), "dropped: Torch: lights");
     assert_eq!(loader.files_read(), ["fx/a.mat", "fx/a.prefab", "fx/spark.png"].map(PathBuf::from));
 }
+
+/// Later releases must still open this.
+#[test]
+fn the_version_1_effect_plays_and_saves_whole() {
+    let files = MemoryFiles::new()
+        .with("old.effect.ron", include_bytes!("../../fixtures/version-1.effect.ron"))
+        .with("shader.wgsl", b"fn material(surface: Surface) -> vec4f { return surface.color; }");
+    let asset = Loader::new(files).effect("old.effect.ron").unwrap_or_else(|error| panic!("{error}"));
+    let effect = asset.effect();
+    assert_eq!((effect.emitters.len(), effect.props.len(), effect.emitters[0].seed), (4, 2, Some(7)));
+
+    let mut player = emberlay::effect::EffectPlayer::new(&asset);
+    player.seek(1.0);
+    assert!(player.particle_count() > 20, "{}", player.particle_count());
+
+    let saved = Document::new("saved.effect.ron", crate::to_ron(effect).unwrap().as_bytes()).unwrap();
+    assert_eq!(&saved.parse::<Effect>().unwrap(), effect);
+}

@@ -111,7 +111,11 @@ impl TestProject {
     fn add_with(&self, name: &str, content: impl AsRef<[u8]>, settings: &str) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, content).unwrap();
+        fs::write(&path, &content).unwrap();
+        // `fuzz/run` starts from what the tests write.
+        if let Some(seeds) = std::env::var_os("EMBERLAY_SEEDS").filter(|_| content.as_ref().starts_with(b"%YAML")) {
+            fs::copy(&path, PathBuf::from(seeds).join(guid(&String::from_utf8_lossy(content.as_ref())))).unwrap();
+        }
         fs::write(
             path.with_added_extension("meta"),
             format!("fileFormatVersion: 2\nguid: {}\n{settings}\n", guid(name)),

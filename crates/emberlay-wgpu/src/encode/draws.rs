@@ -87,9 +87,9 @@ impl Encoder<'_> {
                 (geometry.sprites, geometry.sprite_data, range.start.saturating_mul(6)..range.end.saturating_mul(6))
             }
             Primitives::Triangles(range) => (geometry.indices, geometry.vertex_data, range.clone()),
+            _ => return,
         };
         let (texture, frames) = match (draw.texture, draw.frames) {
-            (None, _) => (NONE, UVec2::ONE),
             (Some(index), Frames::Grid { columns, rows }) => (
                 self.view(&list.textures()[index as usize], Reader::Base).address,
                 UVec2::new(columns.into(), rows.into()),
@@ -97,6 +97,7 @@ impl Encoder<'_> {
             (Some(first), Frames::Textures(count)) => {
                 (self.views(first..first + u32::from(count), Reader::Base), UVec2::new(count.into(), 1))
             }
+            _ => (NONE, UVec2::ONE),
         };
         let chain = self.chain(draw);
         let flags = flag(matches!(draw.primitives, Primitives::Sprites(_)), records::SPRITES)

@@ -104,6 +104,7 @@ impl Encoder<'_> {
                     address | ELLIPSE
                 }
                 LinkShape::Image(image) => self.image_link(link, image),
+                _ => self.link_header(link),
             }
     }
 

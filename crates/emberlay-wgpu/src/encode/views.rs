@@ -42,6 +42,7 @@ pub(super) struct ViewKey {
 enum SourceKey {
     Unique(u64),
     Layer(u32),
+    Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +109,7 @@ impl Encoder<'_> {
             Source::Host(host) => SourceKey::Unique(host.id),
             Source::Model(picture) => SourceKey::Unique(picture.id),
             Source::Layer(index) => SourceKey::Layer(*index),
+            _ => SourceKey::Unknown,
         };
         let key = ViewKey { source, region: texture.region, flags: reading_flags(texture), reader };
         if let Some(known) = self.known.views.get(&key) {
@@ -173,7 +175,7 @@ impl Encoder<'_> {
                 texture: self.frame.pictures.models.get(&picture.id)?.color.clone()?,
                 size: self.size_in_samples(picture),
             },
-            (Source::Host(_) | Source::Model(_), Reader::Shared) => return None,
+            _ => return None,
         })
     }
 }

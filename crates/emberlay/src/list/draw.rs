@@ -54,6 +54,7 @@ pub enum GeometryRef {
 
 /// A run of a geometry's primitives. One with a coordinate that is not finite, or an index out of range, is skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Primitives {
     /// A range of its sprites.
     Sprites(Range<u32>),
@@ -63,6 +64,7 @@ pub enum Primitives {
 
 /// What a sprite's frame means. A frame beyond the last wraps around.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Frames {
     /// A cell of the texture, counted along the rows from the top left. Triangles have a grid of one.
     Grid {
@@ -82,6 +84,7 @@ impl Frames {
 
 /// How a premultiplied source combines with a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Blending {
     /// `source + layer * (1 - source.a)`
     Over,

@@ -26,6 +26,7 @@ pub struct Link {
 
 /// What fills a [`Link`]'s box.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum LinkShape {
     /// The box itself.
     Box {
@@ -71,6 +72,7 @@ pub struct Slices {
 
 /// How a link's value joins its mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Combine {
     /// `mask = max(mask, value)`
     Add,

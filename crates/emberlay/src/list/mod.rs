@@ -21,6 +21,8 @@
 //! 6. Blend by [`Draw::blending`].
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
+//!
+//! Later versions may add kinds of primitive, shape and source. A renderer leaves out those that it does not know.
 
 mod draw;
 mod hit;
@@ -80,6 +82,7 @@ pub struct Layer {
 
 /// What a [`Layer`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LayerKind {
     /// It is seen, and blends as the target does.
     Color,

@@ -25,6 +25,7 @@ pub struct Texture {
 
 /// Where a [`Texture`]'s texels are.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// In memory.
     Mips(Arc<Mips>),
@@ -75,6 +76,7 @@ pub struct Encoding {
 
 /// How a texel's colour relates to its alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TexelAlpha {
     /// It has been multiplied by it.
     #[default]

@@ -73,7 +73,7 @@ fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String>
     if !drawn.overlaps(Rect::from_size(session.scene.viewport().size.as_vec2())) {
         return Some("It lies outside the screen.".into());
     }
-    let is_sorted = |node| ancestry(node).any(|outer: NodeRef| outer.desc().sort.is_some());
+    let is_sorted = |node: NodeRef| ancestry(node).any(|outer| outer.desc().sort.is_some());
     let hits: Vec<_> = session.scene.nodes_at(&session.list, drawn.center(), 0.99).collect();
     let is_in_front = |other: NodeRef| match hits.iter().position(|&hit| hit == node.id()) {
         Some(own) => hits[..own].contains(&other.id()),

@@ -45,15 +45,7 @@ pub fn paint(overlay: Overlay, session: &mut Session, look: Look) {
         _ => Vec::new(),
     };
     let color = theme::MASK.to_emberlay().with_alpha(if selected.is_some() { 0.6 } else { 0.4 });
-    let probe = || NodeDesc {
-        anchor: Some(Anchor::Center),
-        size: Vec2::splat(1e5).into(),
-        fill: Some(FillDesc { color, ..Default::default() }.into()),
-        sort: Some(SortDesc { queue: Some(i32::MAX), ..Default::default() }),
-        hit: Some(false),
-        ..Default::default()
-    };
-    let probes: Vec<_> = covered.into_iter().filter_map(|id| scene.add(id, probe()).ok()).collect();
+    let probes: Vec<_> = covered.into_iter().filter_map(|id| scene.add(id, probe(color)).ok()).collect();
     match overlay {
         Overlay::Overdraw => scene.paint(list),
         _ => look.paint(scene, list),
@@ -61,6 +53,14 @@ pub fn paint(overlay: Overlay, session: &mut Session, look: Look) {
     for probe in probes {
         scene.remove(probe);
     }
+}
+
+fn probe(color: emberlay::Color) -> NodeDesc {
+    let (mut node, mut fill, mut sort) = (NodeDesc::default(), FillDesc::default(), SortDesc::default());
+    (fill.color, sort.queue) = (color, Some(i32::MAX));
+    (node.anchor, node.size) = (Some(Anchor::Center), Vec2::splat(1e5).into());
+    (node.fill, node.sort, node.hit) = (Some(fill.into()), Some(sort), Some(false));
+    node
 }
 
 /// The nodes in view that clip or mask.
@@ -100,6 +100,7 @@ fn blank(list: &DrawList, draw: &Draw) -> Geometry {
             blank.vertices.extend(corners.map(|position| Vertex::new(position, Vec2::ZERO, WHITE)));
             blank.indices.extend(0..blank.vertices.len() as u32);
         }
+        _ => {}
     }
     blank.bounds = draw.bounds.transform(draw.transform.inverse());
     blank
