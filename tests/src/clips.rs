@@ -149,6 +149,10 @@ fn unbalanced_and_senseless_calls_spoil_nothing_else() {
                 painter.border(square, bad, Color::new(bad, bad, bad, bad));
             });
         }
+        painter.save();
+        painter.clip(Rect::xywh(0.0, 0.0, 1.0, 1.0));
+        painter.scoped(|painter| painter.restore());
+        painter.restore();
         painter.fill(BOX, Color::WHITE);
         painter.save();
     });

@@ -31,7 +31,7 @@ fn describe(format: TextureFormat, sample_count: u32, usage: TextureUsages) -> w
 fn host_image(gpu: &mut Offscreen, texture: &wgpu::Texture, alpha: TexelAlpha) -> Image {
     let name = HostTexture::new(UVec2::splat(SIDE), 1);
     gpu.renderer_mut().set_host_texture(name, &texture.create_view(&Default::default()));
-    Image::from_host(name, Encoding { space: color_space_of(texture.format()), alpha })
+    Image::from_host(name, Encoding::new(color_space_of(texture.format()), alpha))
 }
 
 fn draw(gpu: &mut Offscreen, list: &DrawList) -> (Pixmap, Stats) {
@@ -53,7 +53,7 @@ fn in_host_pass(
     (format, samples, depth): (TextureFormat, u32, Option<TextureFormat>),
     paint: impl FnOnce(&Frame, &mut wgpu::RenderPass),
 ) -> Image {
-    let (device, queue) = (gpu.device().0.clone(), gpu.device().1.clone());
+    let (device, queue) = (gpu.device().clone(), gpu.queue().clone());
     let attachment = |format, samples| {
         device
             .create_texture(&describe(format, samples, TextureUsages::RENDER_ATTACHMENT))
@@ -148,7 +148,7 @@ fn segments_paint_apart_and_neighbours_share_a_draw_call() {
 #[test]
 fn a_hosts_texture_draws_and_masks() {
     for_each_gpu(|gpu| {
-        let (device, queue) = gpu.device();
+        let (device, queue) = (gpu.device(), gpu.queue());
         let description = describe(TextureFormat::Rgba8UnormSrgb, 1, TextureUsages::TEXTURE_BINDING);
         let texels = [200, 100, 50, 128].repeat((SIDE * SIDE) as usize);
         let texture = device.create_texture_with_data(queue, &description, Default::default(), &texels);
@@ -219,7 +219,7 @@ fn a_lost_device_is_an_error() {
     with_own_device(|mut gpu| {
         let list = paint(SIDE, SIDE, |painter| painter.fill(SCREEN, &art::blob(8)));
         draw(&mut gpu, &list);
-        gpu.device().0.destroy();
+        gpu.device().destroy();
         let result = gpu.render(&list, Color::BLACK, ColorSpace::Gamma, &mut Pixmap::default());
         assert!(matches!(result, Err(Error::Device(_))), "{result:?}");
     });

@@ -14,3 +14,4 @@ mod memory;
 mod models;
 mod order;
 mod properties;
+mod readme;

@@ -148,7 +148,7 @@ fn a_custom_material_gets_its_inputs_and_every_mask() {
             .assert_pixels(|x, y| Some(if y < 4 { [0; 3] } else { [128, 4 * x as u8, 200] }));
     }
     let mut pixmap = emberlay::Pixmap::default();
-    emberlay_cpu::Renderer::new().render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap);
+    emberlay_cpu::Renderer::new().render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).unwrap();
     assert_eq!(pixmap.pixels().last(), Some(&[0, 0, 200, 255]));
 }
 

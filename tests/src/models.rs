@@ -354,7 +354,10 @@ fn a_model_that_only_scrolls_or_fades_is_not_drawn_again() {
         })
     }
     let (mut cpu, mut pixmap) = (emberlay_cpu::Renderer::new(), Pixmap::default());
-    assert_eq!(passes(|list| cpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).passes), [2, 1, 1, 2, 1]);
+    assert_eq!(
+        passes(|list| cpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).unwrap().passes),
+        [2, 1, 1, 2, 1]
+    );
     with_own_device(|mut gpu| {
         let found = passes(|list| gpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).unwrap().passes);
         assert_eq!(found.map(|count| count > 1), [true, false, false, true, false]);

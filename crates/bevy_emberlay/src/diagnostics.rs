@@ -35,6 +35,7 @@ impl Plugin for EmberlayDiagnosticsPlugin {
         for path in paths.into_iter().chain([Self::UPLOADED_BYTES]) {
             app.register_diagnostic(Diagnostic::new(path));
         }
+        app.init_resource::<SharedEffects>().init_resource::<Meter>();
         app.add_systems(PostUpdate, measure.after(EmberlaySystems::Paint));
     }
 }

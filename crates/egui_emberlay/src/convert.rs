@@ -2,8 +2,11 @@ use egui::emath::TSTransform;
 use emberlay::{Color, Corners, Rect};
 use glam::{Affine2, Vec2};
 
+/// Keeps other crates from implementing a trait, so that it can gain methods.
+pub trait Sealed {}
+
 /// Turns egui's geometry and colours into Emberlay's. Both count in points from the top left.
-pub trait ToEmberlay {
+pub trait ToEmberlay: Sealed {
     /// Emberlay's type.
     type Output;
 
@@ -13,6 +16,8 @@ pub trait ToEmberlay {
 
 macro_rules! convert {
     ($($from:ty => $to:ty: |$value:ident| $body:expr;)+) => {$(
+        impl Sealed for $from {}
+
         impl ToEmberlay for $from {
             type Output = $to;
 

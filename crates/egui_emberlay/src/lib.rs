@@ -30,14 +30,16 @@ mod tests;
 mod widgets;
 
 pub use egui;
+pub use egui_wgpu;
 pub use emberlay;
+pub use emberlay_wgpu;
 
 pub use crate::{
     convert::ToEmberlay,
     host::{Stats, install, install_for, stats},
     scopes::UiExt,
     spot::Attach,
-    widgets::{AsEffect, Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
+    widgets::{Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
 };
 
 /// The views, the presets and the traits that bring methods.

@@ -5,12 +5,13 @@ use emberlay::Mask;
 
 use crate::{
     ToEmberlay,
+    convert::Sealed,
     fade::Fade,
     host::{self, Mark, Scope, Slot},
 };
 
 /// Soft edges and masks for a part of a `Ui`. They nest, and their coverages multiply.
-pub trait UiExt {
+pub trait UiExt: Sealed {
     /// Shows a scroll area whose content fades out over `softness` points, at each edge beyond which there is more.
     ///
     /// egui's own shapes and Emberlay's views both become transparent, so it suits any background.
@@ -39,6 +40,8 @@ pub trait UiExt {
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> InnerResponse<R>;
 }
+
+impl Sealed for Ui {}
 
 impl UiExt for Ui {
     fn soft_scroll<R>(

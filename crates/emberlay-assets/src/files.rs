@@ -70,8 +70,13 @@ pub(crate) fn refuse_lfs_pointer(path: &Path, bytes: &[u8]) -> Result<(), Error>
 /// The text of a UTF-8 file, without its byte-order mark.
 pub(crate) fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str, Error> {
     refuse_lfs_pointer(path, bytes)?;
-    let text = str::from_utf8(bytes)
-        .map_err(|_| Error::invalid(path, "this is not UTF-8 text: if it is UTF-16 or ANSI, save it as UTF-8"))?;
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        Error::invalid(
+            path,
+            format_args!("line {line} is not UTF-8 text: if the file is UTF-16 or ANSI, save it as UTF-8"),
+        )
+    })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
@@ -83,6 +88,10 @@ fn not_found(path: &Path, mut others: impl Iterator<Item = impl AsRef<Path>>) ->
         Some(other) => io::Error::new(
             io::ErrorKind::NotFound,
             format!("there is no such file, but `{}` differs only in letter case", other.as_ref().display()),
+        ),
+        None if wanted.contains(char::is_control) => io::Error::new(
+            io::ErrorKind::NotFound,
+            r"there is no such file: a backslash in text starts an escape, so in a path write `/` or `\\`",
         ),
         None => io::ErrorKind::NotFound.into(),
     }

@@ -27,6 +27,7 @@ mod note;
 mod pixels;
 
 pub use document::{Document, to_ron};
+pub use emberlay;
 pub use error::{Error, ErrorKind, Location};
 #[cfg(feature = "fs")]
 pub use files::DiskFiles;

@@ -32,9 +32,8 @@ pub struct Cost {
 impl Backend {
     /// A renderer for pictures of this size.
     pub fn new(choice: Choice, size: UVec2) -> Result<Self> {
-        let suits = |gpu: &Offscreen| {
-            gpu.is_hardware() && size.max_element() <= gpu.device().0.limits().max_texture_dimension_2d
-        };
+        let suits =
+            |gpu: &Offscreen| gpu.is_hardware() && size.max_element() <= gpu.device().limits().max_texture_dimension_2d;
         let gpu = match choice {
             Choice::Auto => Offscreen::new().ok().filter(suits),
             Choice::Gpu => Some(Offscreen::new().map_err(|error| anyhow!("{error}; --backend cpu needs none"))?),
@@ -53,7 +52,7 @@ impl Backend {
     pub fn render(&mut self, list: &DrawList, background: Color, space: ColorSpace, out: &mut Pixmap) -> Result<Cost> {
         Ok(match self {
             Self::Cpu(renderer) => {
-                let stats = renderer.render(list, background, space, out);
+                let stats = renderer.render(list, background, space, out)?;
                 Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: 0 }
             }
             Self::Gpu(renderer) => {

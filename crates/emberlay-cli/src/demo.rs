@@ -68,12 +68,12 @@ mod tests {
     #[test]
     fn the_loop_has_no_seam() {
         let mut scene = scene().unwrap();
-        let (start, duration) = (scene.start(), scene.duration().unwrap());
+        let (start, duration) = (scene.start_time(), scene.duration().unwrap());
         let [first, middle, last] = [start, duration / 2.0, duration / 2.0].map(|seconds| {
             let (mut list, mut pixmap) = (DrawList::default(), Pixmap::default());
             scene.fast_forward(seconds.into());
             scene.paint(&mut list);
-            emberlay_cpu::Renderer::new().render(&list, scene.background(), scene.color_space(), &mut pixmap);
+            emberlay_cpu::Renderer::new().render(&list, scene.background(), scene.color_space(), &mut pixmap).unwrap();
             pixmap.to_rgba8()
         });
         let differing = |other: &[u8]| first.iter().zip(other).filter(|(a, b)| a.abs_diff(**b) > 8).count();

@@ -46,8 +46,8 @@ impl Args {
             return Ok(());
         };
         let conversion = importer.convert_all(&self.input)?;
-        let existing = if self.force { Existing::Replace } else { Existing::Keep };
-        conversion.save(&folder, existing).map_err(|error| match error.cause {
+        let existing = if self.force { Existing::Replace } else { Existing::Refuse };
+        crate::interrupt::uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| match error.cause {
             Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
             _ => error.into(),
         })?;

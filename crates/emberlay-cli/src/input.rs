@@ -46,6 +46,10 @@ impl Opener {
     /// Loads a scene, an effect or one of Unity's files. The scene's loader has the notes and the files read.
     pub fn open(&self, path: &Path) -> Result<Scene> {
         ensure!(!path.is_dir(), "{}: this is a folder, not a file", path.display());
+        // The loader works out `..` from the text, which is wrong beyond a link to a folder.
+        let is_linked = path.ancestors().skip(1).any(Path::is_symlink);
+        let real = path.parent().filter(|_| is_linked).and_then(|folder| folder.canonicalize().ok());
+        let path = &real.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name));
         if is_unity_file(path) {
             let conversion = self.0.convert(path)?;
             return open_converted(&conversion, &conversion.main);

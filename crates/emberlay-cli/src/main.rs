@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod import;
 mod input;
+mod interrupt;
 mod messages;
 mod output;
 mod render;

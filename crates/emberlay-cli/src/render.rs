@@ -12,7 +12,7 @@ use crate::{
     backend::{self, Backend, Cost},
     input::{self, Opener},
     messages,
-    output::{Film, Output, Staged, check_writable},
+    output::{Film, Output, Staged, check_distinct, check_writable},
 };
 
 const MAX_SIDE: u32 = 16_384;
@@ -79,7 +79,7 @@ pub struct Options {
     /// The renderer
     #[arg(long, value_enum, default_value_t)]
     backend: backend::Choice,
-    /// Writes counts for the last frame to this file, as JSON
+    /// Writes counts for the last frame to this file, as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
 }
@@ -100,9 +100,14 @@ impl Options {
             None => scene.color_space(),
         };
         let film = self.film(&scene, output, background)?;
-        let start = self.time.unwrap_or(if film.frames == 1 { scene.still() } else { scene.start() }.into());
+        let start = self.time.unwrap_or(if film.frames == 1 { scene.still_time() } else { scene.start_time() }.into());
         ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
         [output.path(0)].iter().chain(&self.stats).try_for_each(|path| check_writable(path))?;
+        let files = if matches!(output, Output::Frames { .. }) { film.frames } else { 1 };
+        check_distinct(
+            (0..files).map(|frame| output.path(frame)).chain(self.stats.clone()),
+            &scene.loader().files_read(),
+        )?;
         let mut backend = Backend::new(self.backend, film.size.into())?;
 
         scene.resize(film.size.into(), self.pixel_ratio as f32);

@@ -118,10 +118,10 @@ impl<'a, S: Simd> Coverage<'a, S> {
         for ((block, mask), [r, g, b, a]) in blocks.zip(&mut self.masks).zip(&self.texels) {
             let local = transform(&local_from_band, centers(simd, block_corner(block)));
             let (alpha, edge) = match &link.shape {
-                LinkShape::Box { radius, softness } => {
+                LinkShape::Box { radius, softness, .. } => {
                     (shape.ramps(local, softness), shape.straight_edges(local).min(shape.corner(local, radius)))
                 }
-                LinkShape::Ellipse { softness } => shape.ellipse(local, *softness),
+                LinkShape::Ellipse { softness, .. } => shape.ellipse(local, *softness),
                 LinkShape::Image(_) => (r.max(*g).max(b.max(*a)), shape.straight_edges(local)),
                 _ => (splat(simd, 0.0), splat(simd, 0.0)),
             };

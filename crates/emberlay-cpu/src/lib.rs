@@ -8,8 +8,9 @@
 //!
 //! let mut renderer = emberlay_cpu::Renderer::new(); // Keep it: it remembers the pictures of models.
 //! let mut pixmap = Pixmap::default();
-//! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap);
+//! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap)?;
 //! assert_eq!(pixmap.pixels()[1..], [[255, 204, 102, 255], [128, 102, 51, 255], [0, 0, 0, 255]]);
+//! # Ok::<(), emberlay_cpu::Error>(())
 //! ```
 //!
 //! It uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool. The
@@ -36,8 +37,9 @@ mod workers;
 
 use std::collections::HashSet;
 
+pub use emberlay;
 use emberlay::{
-    Color, ColorSpace, DrawList, Pixmap,
+    Color, ColorSpace, DrawList, Image, Pixmap,
     list::{LayerKind, Source},
 };
 use glam::Vec4;
@@ -70,6 +72,19 @@ pub struct Stats {
     pub passes: u32,
 }
 
+/// Why a frame could not be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The list is wider or taller than [`Image::MAX_SIDE`].
+    #[error("the picture is {}x{}, but a side can be at most {} pixels", size.x, size.y, Image::MAX_SIDE)]
+    #[non_exhaustive]
+    TooLarge {
+        /// The list's size.
+        size: glam::UVec2,
+    },
+}
+
 impl Renderer {
     /// A renderer.
     pub fn new() -> Self {
@@ -90,13 +105,22 @@ impl Renderer {
     }
 
     /// Clears `pixmap` to `background` at the list's size, and draws the list, blending in `space`.
-    pub fn render(&mut self, list: &DrawList, background: Color, space: ColorSpace, pixmap: &mut Pixmap) -> Stats {
+    pub fn render(
+        &mut self,
+        list: &DrawList,
+        background: Color,
+        space: ColorSpace,
+        pixmap: &mut Pixmap,
+    ) -> Result<Stats, Error> {
+        if list.size().max_element() > Image::MAX_SIDE {
+            return Err(Error::TooLarge { size: list.size() });
+        }
         let pixels = pixmap.reset(list.size(), space);
         let background = space.premultiply(Color::from_rgba8(background.to_rgba8()));
         let Some((output, layers)) = list.layers().split_last() else {
             let stored = background.truncate().map(|channel| space.encode(channel));
             pixels.fill(Color::new(stored.x, stored.y, stored.z, background.w).to_rgba8());
-            return Stats::default();
+            return Ok(Stats::default());
         };
         self.warn_of_what_needs_a_gpu(list);
         let Self { workers, pictures, bins, .. } = self;
@@ -110,7 +134,7 @@ impl Renderer {
         }
         Pass { list, layer: output, pictures, space, background }.draw(*workers, bins, pixels);
         pictures.end_layer(Vec::new());
-        Stats { draw_calls: list.batches().len() as u32, passes: list.layers().len() as u32 + models }
+        Ok(Stats { draw_calls: list.batches().len() as u32, passes: list.layers().len() as u32 + models })
     }
 
     fn warn_of_what_needs_a_gpu(&mut self, list: &DrawList) {

@@ -27,7 +27,7 @@ fn record(size: UVec2, paint: impl FnOnce(&mut Painter)) -> DrawList {
 
 fn render(renderer: &mut Renderer, list: &DrawList, space: ColorSpace) -> Pixmap {
     let mut pixmap = Pixmap::default();
-    renderer.render(list, BACKGROUND, space, &mut pixmap);
+    renderer.render(list, BACKGROUND, space, &mut pixmap).unwrap();
     pixmap
 }
 
@@ -226,7 +226,7 @@ fn a_model_is_drawn_again_only_when_it_changes() {
     let (mut renderer, mut model) = (Renderer::new(), model());
     let mut passes = |model: &mut ModelInstance| {
         let list = record(SIZE, |painter| painter.model(model, BOX));
-        renderer.render(&list, BACKGROUND, ColorSpace::Gamma, &mut Pixmap::default()).passes
+        renderer.render(&list, BACKGROUND, ColorSpace::Gamma, &mut Pixmap::default()).unwrap().passes
     };
     assert_eq!([passes(&mut model), passes(&mut model)], [2, 1]);
     model.rotation = Quat::IDENTITY;
@@ -337,4 +337,12 @@ fn what_needs_a_gpu_is_replaced_with_one_warning() {
     }
     let warnings = WARNINGS.0.lock().unwrap();
     assert!(matches!(&warnings[..], [shader, host] if shader.contains("waves.wgsl") && host.contains("host")));
+}
+
+#[test]
+fn an_absurd_size_is_refused_before_it_is_allocated() {
+    let mut list = DrawList::default();
+    Painter::new(&mut list, Viewport::new(u32::MAX, u32::MAX)).finish();
+    let refused = Renderer::new().render(&list, BACKGROUND, ColorSpace::Gamma, &mut Pixmap::default());
+    assert!(refused.unwrap_err().to_string().contains("at most 16384"));
 }

@@ -111,7 +111,9 @@ impl FromStr for Color {
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_rgba8() {
-            bytes if Self::from_rgba8(bytes) != *self => self.to_array().serialize(serializer),
+            bytes if Self::from_rgba8(bytes) != *self => {
+                glam::Vec4::from(self.to_array()).min(MOST_IN_FILES.into()).to_array().serialize(serializer)
+            }
             [r, g, b, 255] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
             [r, g, b, a] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
         }
@@ -123,6 +125,9 @@ impl<'de> Deserialize<'de> for Color {
         deserializer.deserialize_any(ColorVisitor)
     }
 }
+
+/// More than this is no bright light, but a colour that was written from 0 to 255.
+const MOST_IN_FILES: [f32; 4] = [32.0, 32.0, 32.0, 4.0];
 
 struct ColorVisitor;
 
@@ -143,6 +148,9 @@ impl<'de> de::Visitor<'de> for ColorVisitor {
             _ if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) => {
                 Err(de::Error::custom("a colour's channels must be finite and at least 0"))
             }
+            _ if channels.iter().zip(MOST_IN_FILES).any(|(&channel, most)| channel > most) => Err(de::Error::custom(
+                "channels run from 0 to 1, and up to 32 for light: for 255, 128, 0 write \"#ff8000\"",
+            )),
             [r, g, b] => Ok(Color::new(r, g, b, 1.0)),
             [r, g, b, a] => Ok(Color::new(r, g, b, a)),
             _ => Err(de::Error::invalid_length(channels.len(), &self)),

@@ -50,6 +50,7 @@ mod simulation;
 pub use color::{Color, ParseColorError};
 pub use describe::*;
 pub use geometry::{Geometry, Rect, Sprite, Vertex};
+pub use glam;
 pub use inputs::{Inputs, Triangles};
 pub use part::{Event, Part, PartSource, Particle};
 pub use program::Program;

@@ -31,7 +31,7 @@ pub enum PartSource {
 }
 
 /// Something that happened while a simulation advanced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// Nothing is alive, and nothing more will be emitted.

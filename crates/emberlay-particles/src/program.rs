@@ -103,6 +103,7 @@ impl Program {
     }
 
     /// Places a square of side 1 around the origin, with y up, where a mask's image lies among the local parts.
+    #[doc(hidden)]
     pub fn mask_transform(&self, mask: &SpriteMask) -> Affine2 {
         let (effect, eye) = (self.effect(), Eye::new(&self.effect().view));
         let node_from_effect = eye.node_from_effect * scaling(effect.scale);

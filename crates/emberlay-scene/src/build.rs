@@ -190,11 +190,18 @@ struct Cost {
 impl Cost {
     fn of<'a>(nodes: impl Iterator<Item = &'a NodeDesc>) -> Self {
         nodes.fold(Self::default(), |sum, node| {
-            let below = Self::of(node.children.iter().chain(node.drawn_mask()));
+            let (children, drawn) = (Self::of(node.children.iter()), Self::of(node.drawn_mask().iter()));
+            // A mask that shows is painted twice, and a node with no copies is still looked at.
+            let paintings = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
+            let below = Self {
+                nodes: drawn.nodes.saturating_mul(paintings).saturating_add(children.nodes),
+                elements: drawn.elements.saturating_add(children.elements),
+                depth: drawn.depth.max(children.depth),
+            };
             let copies = node.repeat.as_deref().map_or(1, copies);
             let repeated = |own: usize, below: usize| own.saturating_add(below).saturating_mul(copies);
             Self {
-                nodes: sum.nodes.saturating_add(repeated(1, below.nodes)),
+                nodes: sum.nodes.saturating_add(repeated(1, below.nodes).max(1)),
                 elements: sum.elements.saturating_add(repeated(node.elements(), below.elements)),
                 depth: sum.depth.max(below.depth + 1),
             }

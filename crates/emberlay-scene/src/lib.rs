@@ -35,7 +35,11 @@ mod tests;
 mod text;
 mod tree;
 
+pub use emberlay;
+pub use emberlay_assets;
+
 pub use crate::{
+    effects::NodeEvent,
     scene::{NodeRef, Scene, TreeError},
     text::TextMeasurer,
     tree::NodeId,

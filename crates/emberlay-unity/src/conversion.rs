@@ -33,7 +33,7 @@ pub struct Conversion {
 #[non_exhaustive]
 pub enum Existing {
     /// It fails, and writes nothing. A texture or mesh that has the right content already is no obstacle.
-    Keep,
+    Refuse,
     /// It replaces the file, unless that is one of the conversion's sources.
     Replace,
 }
@@ -57,7 +57,7 @@ impl Conversion {
                     continue;
                 } else if sources.contains(&real) {
                     return Err(Cause::IsInput.at(path));
-                } else if existing == Existing::Keep {
+                } else if existing == Existing::Refuse {
                     return Err(Cause::Exists.at(path));
                 }
             }

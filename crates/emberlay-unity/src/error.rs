@@ -34,6 +34,7 @@ pub enum Cause {
     NotUnity,
     /// Its text is damaged.
     #[error("line {line}: {message}")]
+    #[non_exhaustive]
     Syntax {
         /// Counted from 1.
         line: usize,
@@ -45,6 +46,7 @@ pub enum Cause {
     Cycle(Vec<String>),
     /// It is larger than a stated limit.
     #[error("more than {limit} {what}")]
+    #[non_exhaustive]
     Limit {
         /// The most that is allowed.
         limit: usize,
@@ -59,6 +61,7 @@ pub enum Cause {
     Package(io::Error),
     /// The package has no prefab or scene of this name.
     #[error("the package holds no prefab or scene named {name:?}; it has: {}", available.join(", "))]
+    #[non_exhaustive]
     NoSuchEntry {
         /// What was asked for.
         name: String,

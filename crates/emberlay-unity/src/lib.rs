@@ -14,7 +14,7 @@
 //!     eprintln!("{note}");
 //! }
 //! assert_eq!(conversion.main.to_str(), Some("Torch.effect.ron"));
-//! conversion.save(folder.path(), Existing::Keep)?;
+//! conversion.save(folder.path(), Existing::Refuse)?;
 //! # Ok(()) }
 //! ```
 
@@ -31,6 +31,10 @@ mod tests;
 mod ui;
 
 pub use conversion::{Conversion, Existing};
-pub use emberlay_assets::{Level, Note};
+pub use emberlay_assets::{self, Level, Note};
 pub use error::{Cause, Error};
 pub use importer::{Importer, is_unity_file};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/unity.md")]
+struct Manual;

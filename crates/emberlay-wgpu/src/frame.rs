@@ -22,7 +22,6 @@ pub struct Frame {
     pub(crate) first_output_call: usize,
     pub(crate) pictures: Pictures,
     pub(crate) images: Vec<Arc<Lease>>,
-    pub(crate) stats: Stats,
 }
 
 /// What a frame cost.
@@ -58,11 +57,6 @@ impl Frame {
         let calls = &self.calls[self.first_output_call..];
         let calls = &calls[calls.partition_point(|call| call.segment < *segments.start())..];
         self.issue(pass, &calls[..calls.partition_point(|call| call.segment <= *segments.end())])
-    }
-
-    /// What it cost to prepare, and costs to paint.
-    pub fn stats(&self) -> Stats {
-        self.stats
     }
 
     pub(crate) fn issue(&self, pass: &mut wgpu::RenderPass, calls: &[Call]) -> u32 {

@@ -39,6 +39,7 @@ mod pool;
 mod renderer;
 mod target;
 
+pub use emberlay;
 pub use wgpu;
 
 #[cfg(feature = "offscreen")]

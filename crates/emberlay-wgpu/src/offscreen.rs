@@ -79,9 +79,14 @@ impl Offscreen {
         self.adapter.device_type != wgpu::DeviceType::Cpu
     }
 
-    /// The device and its queue, to make textures with.
-    pub fn device(&self) -> (&wgpu::Device, &wgpu::Queue) {
-        (&self.renderer.gpu.device, &self.renderer.gpu.queue)
+    /// The device, to make textures with.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.renderer.gpu.device
+    }
+
+    /// The device's queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.renderer.gpu.queue
     }
 
     /// The renderer, to give it the host's textures.

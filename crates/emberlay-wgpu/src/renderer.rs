@@ -50,7 +50,7 @@ impl Renderer {
         frame: &mut Frame,
     ) -> Result<Stats, Error> {
         frame.calls.clear();
-        (frame.first_output_call, frame.stats) = (0, Stats::default());
+        frame.first_output_call = 0;
         self.check_size(list)?;
         self.pipelines.next_frame();
         self.images.free_dropped();
@@ -68,12 +68,11 @@ impl Renderer {
             .iter()
             .map(|pass| pass.calls.clone())
             .chain(std::iter::once(frame.first_output_call..frame.calls.len()));
-        frame.stats = Stats {
+        Ok(Stats {
             draw_calls: calls.map(|calls| runs(&frame.calls[calls]).count() as u32).sum(),
             passes: passes.len() as u32 + 1,
             uploaded_bytes: self.gpu.take_uploaded_bytes(),
-        };
-        Ok(frame.stats)
+        })
     }
 
     pub(crate) fn check_size(&self, list: &DrawList) -> Result<(), Error> {

@@ -6,6 +6,8 @@ use crate::{Color, ColorSpace, Image, list::Mips};
 ///
 /// Points are shares of the box: (0, 0) is its top left and (1, 1) its bottom right. Stops are `(position, colour)`,
 /// with positions from 0 to 1; the end colours go on beyond them.
+///
+/// For colours along a line or over a particle's life, see [`particles::Gradient`](crate::particles::Gradient).
 #[derive(Clone, Debug)]
 pub struct Gradient {
     pub(crate) ramp: Image,

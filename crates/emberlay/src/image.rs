@@ -35,6 +35,7 @@ pub enum ImageError {
     Size(UVec2),
     /// The bytes do not match the size.
     #[error("the image has {given} bytes, but its size needs {needed}")]
+    #[non_exhaustive]
     Length {
         /// How many bytes there are.
         given: usize,

@@ -36,6 +36,7 @@ impl MeshData {
 pub enum MeshError {
     /// A list is neither empty nor as long as the positions.
     #[error("the mesh has {positions} positions but {count} {attribute}")]
+    #[non_exhaustive]
     Length {
         /// Which list.
         attribute: &'static str,

@@ -93,7 +93,7 @@ fn one_that_starts_stopped_is_silent_until_it_emits() {
     assert_eq!(finishes(&mut player, 10), 0);
     assert!(player.is_finished() && drawn(&mut player).draws().is_empty());
     player.emit(3);
-    assert!(player.emit_from("second", 2) && !player.emit_from("third", 2));
+    assert!(player.emit_named("second", 2) && !player.emit_named("third", 2));
     run(&mut player, 5);
     assert_eq!(sprites(&drawn(&mut player)).len(), 8);
     assert_eq!(finishes(&mut player, 100), 1);

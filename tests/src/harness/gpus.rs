@@ -20,11 +20,10 @@ fn adapter(backends: Backends) -> Option<wgpu::Adapter> {
     if let Err(error) = &found {
         assert!(std::env::var_os("CI").is_none(), "CI is set, and there is no adapter for {backends:?}: {error}");
         // Not `eprintln`, which the test runner hides.
-        writeln!(
+        let _ = writeln!(
             std::io::stderr(),
             "skipped: the GPU half of each picture test, as there is no adapter for {backends:?}"
-        )
-        .unwrap();
+        );
     }
     found.ok()
 }

@@ -49,7 +49,7 @@ pub fn render(name: &str, list: &DrawList) -> Pictures {
 #[track_caller]
 pub fn render_on(name: &str, list: &DrawList, background: Color, space: ColorSpace) -> Pictures {
     let mut pixmap = Pixmap::default();
-    emberlay_cpu::Renderer::new().render(list, background, space, &mut pixmap);
+    emberlay_cpu::Renderer::new().render(list, background, space, &mut pixmap).unwrap();
     let mut pictures = vec![Picture::saved(name, "cpu", pixmap)];
     pictures.extend(render_on_gpus(name, list, background, space).0);
     for picture in &pictures[1..] {

@@ -94,7 +94,7 @@ impl Ours {
         geometry.bounds = geometry.sprites.iter().map(Sprite::bounds).fold(Rect::NOTHING, Rect::union);
         let viewport = Viewport::new(WIDTH.into(), HEIGHT.into());
         Painter::new(&mut self.list, viewport).geometry(&self.geometry, Affine2::IDENTITY, &self.image);
-        self.renderer.render(&self.list, Color::BLACK, ColorSpace::Gamma, &mut self.pixmap);
+        self.renderer.render(&self.list, Color::BLACK, ColorSpace::Gamma, &mut self.pixmap).expect("1080p is allowed");
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn image(image: &Image, default_sampler: &ImageSamplerDescriptor) -> 
         Some(pixels) => emberlay::Image::from_rgba8(image.width(), image.height(), &pixels)?,
         None if texture.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true }) => {
             // Bevy takes whatever a texture returns as linear.
-            let encoding = Encoding { space: ColorSpace::Linear, alpha: TexelAlpha::Straight };
+            let encoding = Encoding::new(ColorSpace::Linear, TexelAlpha::Straight);
             emberlay::Image::from_host(HostTexture::new(image.size(), texture.mip_level_count), encoding)
         }
         None => return Err(ConvertError::Texture),

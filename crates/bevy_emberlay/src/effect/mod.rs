@@ -67,6 +67,7 @@ pub struct UiEffect {
     /// Shows one of this many simulations that all like nodes share, instead of one of its own.
     ///
     /// Tint and overrides are still the node's own. A shared effect has no controls, target, seed or events.
+    /// One that emits from its line is never shared.
     pub shared: Option<u16>,
     /// Replaces values of its materials, such as a shader's parameters, for this node alone.
     #[reflect(ignore, clone)]

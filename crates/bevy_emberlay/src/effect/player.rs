@@ -56,7 +56,7 @@ impl Control {
             Self::Seek(seconds) => player.seek(seconds),
             Self::Emit(count) => player.emit(count),
             Self::EmitFrom(emitter, count) => {
-                if !player.emit_from(&emitter, count) {
+                if !player.emit_named(&emitter, count) {
                     warn_once!("the effect has no emitter named {emitter:?}");
                 }
             }
@@ -108,7 +108,7 @@ impl UiEffectPlayer {
     }
 
     /// Emits `count` particles from each emitter of this name.
-    pub fn emit_from(&mut self, emitter: impl Into<String>, count: u32) {
+    pub fn emit_named(&mut self, emitter: impl Into<String>, count: u32) {
         self.controls.push(Control::EmitFrom(emitter.into(), count));
     }
 

@@ -15,6 +15,7 @@ pub(crate) struct SharedKey {
     variant: Variant,
     variants: u16,
     clock: Clock,
+    may_sleep: bool,
     settings: [u32; 3],
     /// The node's size in whole logical pixels, if particles are born on the node.
     size: Option<UVec2>,
@@ -23,6 +24,8 @@ pub(crate) struct SharedKey {
 struct Group {
     effect: SharedEffect,
     is_used: bool,
+    /// Hidden nodes are not painted, so they cannot tell their effect that it is out of view.
+    is_shown: bool,
 }
 
 #[derive(Resource, Default)]
@@ -36,6 +39,7 @@ impl SharedEffects {
         variant: Variant,
         asset: &EffectAsset,
         node: &NodeBoxItem,
+        is_shown: bool,
     ) -> SharedKey {
         let mut shapes = asset.effect().emitters.iter().map(|emitter| emitter.shape.kind);
         let fits_node = shapes.any(|kind| matches!(kind, ShapeKind::NodeBox | ShapeKind::NodeBorder));
@@ -43,16 +47,20 @@ impl SharedEffects {
             variant,
             variants: effect.shared.unwrap_or(1),
             clock: effect.clock,
+            may_sleep: effect.may_sleep,
             settings: [effect.scale.unwrap_or(0.0), effect.speed, effect.rate].map(f32::to_bits),
             size: fits_node.then(|| node.rect().size().round().as_uvec2()),
         };
         match self.0.get_mut(&key).filter(|group| group.effect.players()[0].asset().is_same(asset)) {
-            Some(group) => group.is_used = true,
+            Some(group) => (group.is_used, group.is_shown) = (true, group.is_shown || is_shown),
             None => {
                 let mut player = EffectPlayer::new(asset);
                 configure(&mut player, effect);
                 player.place(Placement::new(node.shape()));
-                self.0.insert(key, Group { effect: SharedEffect::new(player, key.variants.into(), 0), is_used: true });
+                self.0.insert(
+                    key,
+                    Group { effect: SharedEffect::new(player, key.variants.into(), 0), is_used: true, is_shown },
+                );
             }
         }
         key
@@ -65,11 +73,19 @@ impl SharedEffects {
             return;
         }
         ComputeTaskPool::get().scope(|scope| {
-            for player in self.0.values_mut().flat_map(|group| group.effect.players_mut()) {
-                scope.spawn(async move {
-                    player.update(time);
-                    player.prepare();
-                });
+            for group in self.0.values_mut() {
+                let is_shown = std::mem::take(&mut group.is_shown);
+                for player in group.effect.players_mut() {
+                    scope.spawn(async move {
+                        if !is_shown {
+                            player.sleep();
+                        }
+                        player.update(time);
+                        if is_shown {
+                            player.prepare();
+                        }
+                    });
+                }
             }
         });
     }

@@ -14,6 +14,9 @@ use crate::{
     tree::{NodeBox, Tree},
 };
 
+/// An asset may never come, and only the latest controls are kept for it.
+const MOST_WAITING_CONTROLS: usize = 1024;
+
 /// This frame's time by both clocks.
 #[derive(SystemParam)]
 pub(crate) struct Clocks<'w> {
@@ -38,6 +41,7 @@ pub(crate) fn bind_effects(
     mut effects: Query<(Ref<UiEffect>, &mut UiEffectPlayer, NodeBox)>,
     mut shared: ResMut<SharedEffects>,
     mut library: Library,
+    tree: Res<Tree>,
 ) {
     // Neighbours tend to play the same effect.
     let mut last = None;
@@ -47,11 +51,15 @@ pub(crate) fn bind_effects(
         let (_, asset) = &*last.get_or_insert_with(|| (variant, library.effect(variant)));
         let state = state.bypass_change_detection();
         match (asset, &mut state.playing) {
-            (Lookup::Loading, playing) => *playing = Playing::Loading,
+            (Lookup::Loading, playing) => {
+                *playing = Playing::Loading;
+                state.controls.drain(..state.controls.len().saturating_sub(MOST_WAITING_CONTROLS));
+            }
             (Lookup::Failed, Playing::Failed { .. }) => state.controls.clear(),
             (Lookup::Failed, playing) => *playing = Playing::Failed { reported: false },
-            (Lookup::Ready(asset), playing) if effect.shared.is_some() => {
-                *playing = Playing::Shared(shared.join(&effect, variant, asset, &node));
+            (Lookup::Ready(asset), playing) if effect.shared.is_some() && effect.emit_from != EmitFrom::Line => {
+                *playing =
+                    Playing::Shared(shared.join(&effect, variant, asset, &node, tree.node(node.stack_index.0).shown));
                 state.controls.clear();
             }
             // A component that is added again plays again, though its player was left on the entity.

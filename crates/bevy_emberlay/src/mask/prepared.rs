@@ -93,7 +93,7 @@ fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<M
         (MaskForm::Box { radius, softness }, _) => {
             // A padded corner stays concentric with the node's, and a sharp one stays sharp.
             let concentric = corners.to_array().map(|radius| if radius > 0.0 { radius - shape.padding } else { 0.0 });
-            let radius = radius.map_or(concentric, |radius| [radius; 4]);
+            let radius = radius.unwrap_or(concentric);
             Clip::new(RoundedRect::new(rect, radius)).with_softness(sides(*softness)).into()
         }
         (MaskForm::Ellipse { softness }, _) => MaskShape::ellipse(rect, *softness),

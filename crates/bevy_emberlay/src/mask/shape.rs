@@ -28,18 +28,21 @@ pub struct UiMaskShape {
 #[non_exhaustive]
 pub enum MaskForm {
     /// The box.
+    #[non_exhaustive]
     Box {
-        /// The radius of its corners; or else the node's border radius.
-        radius: Option<f32>,
+        /// The radii of its corners, clockwise from the top left; or else the node's border radius.
+        radius: Option<[f32; 4]>,
         /// How far inside each edge it fades; 0 is a hard edge.
         softness: BorderRect,
     },
     /// The ellipse that fills the box.
+    #[non_exhaustive]
     Ellipse {
         /// How far inside its edge it fades.
         softness: f32,
     },
     /// An image's alpha, stretched over the box. It is empty until the image has loaded.
+    #[non_exhaustive]
     Image {
         /// The image.
         image: Handle<Image>,
@@ -47,6 +50,7 @@ pub enum MaskForm {
         border: BorderRect,
     },
     /// Coverage that changes along a line. Points are shares of the box: (1, 1) is its bottom right.
+    #[non_exhaustive]
     LinearGradient {
         /// Where position 0 is.
         from: Vec2,
@@ -56,6 +60,7 @@ pub enum MaskForm {
         stops: Vec<(f32, f32)>,
     },
     /// Coverage that changes outward from a point, in shares of the box.
+    #[non_exhaustive]
     RadialGradient {
         /// Where position 0 is.
         center: Vec2,
@@ -84,7 +89,12 @@ impl UiMaskShape {
 
     /// The same, fading over `x` inside the left and right edges, and `y` inside the top and bottom ones.
     pub fn soft(softness: Vec2) -> Self {
-        MaskForm::Box { radius: None, softness: BorderRect { min_inset: softness, max_inset: softness } }.into()
+        Self::rounded_box(None, BorderRect { min_inset: softness, max_inset: softness })
+    }
+
+    /// See [`MaskForm::Box`].
+    pub fn rounded_box(radius: Option<[f32; 4]>, softness: BorderRect) -> Self {
+        MaskForm::Box { radius, softness }.into()
     }
 
     /// The ellipse that fills the box, fading over `softness` inside its edge.
@@ -94,7 +104,12 @@ impl UiMaskShape {
 
     /// An image's alpha, stretched over the box.
     pub fn image(image: Handle<Image>) -> Self {
-        MaskForm::Image { image, border: BorderRect::ZERO }.into()
+        Self::sliced_image(image, BorderRect::ZERO)
+    }
+
+    /// The same as a nine-slice, whose borders, in texels, keep their size.
+    pub fn sliced_image(image: Handle<Image>, border: BorderRect) -> Self {
+        MaskForm::Image { image, border }.into()
     }
 
     /// See [`MaskForm::LinearGradient`].
@@ -104,7 +119,12 @@ impl UiMaskShape {
 
     /// A [`MaskForm::RadialGradient`] from the middle of the box to its edges.
     pub fn radial_gradient(stops: impl Into<Vec<(f32, f32)>>) -> Self {
-        MaskForm::RadialGradient { center: Vec2::splat(0.5), radius: Vec2::splat(0.5), stops: stops.into() }.into()
+        Self::radial_gradient_at(Vec2::splat(0.5), Vec2::splat(0.5), stops)
+    }
+
+    /// See [`MaskForm::RadialGradient`].
+    pub fn radial_gradient_at(center: Vec2, radius: Vec2, stops: impl Into<Vec<(f32, f32)>>) -> Self {
+        MaskForm::RadialGradient { center, radius, stops: stops.into() }.into()
     }
 
     /// Straight edges between points, from the box's top left.

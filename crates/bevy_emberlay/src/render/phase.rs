@@ -105,7 +105,7 @@ pub(super) fn rewrite_phases(
         ours.plan.build(&steps, (size, attachment), phase.items.len(), covers, &mut |size| {
             let (texture, name) = textures.layer(size, view.target_format);
             share(name, &texture);
-            (texture, emberlay::Image::from_host(name, Encoding { space, alpha: TexelAlpha::Premultiplied }))
+            (texture, emberlay::Image::from_host(name, Encoding::new(space, TexelAlpha::Premultiplied)))
         });
         rewrite(phase, &ours.plan.entries, draw_function);
     }

@@ -134,6 +134,10 @@ fn effects_out_of_view_sleep_and_shared_ones_are_simulated_once() {
         stage.edit::<UiEffect>(nodes[1]).tint = BLUE;
         stage.picture().assert(5, 5, GREEN).assert(5, 25, BLUE).assert(5, 45, GREEN);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::PARTICLES), 1.0);
+        stage.insert(root, Visibility::Hidden);
+        assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::EFFECTS), 0.0);
+        stage.insert(root, Visibility::Inherited);
+        stage.picture().assert(5, 25, BLUE);
         stage.despawn(root);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::EFFECTS), 0.0);
     });

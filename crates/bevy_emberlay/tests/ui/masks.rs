@@ -1,7 +1,7 @@
 //! Masks give the same coverage to Bevy's nodes and to ours.
 
 use bevy::prelude::*;
-use bevy_emberlay::{MaskForm, emberlay::Blend, prelude::*};
+use bevy_emberlay::{emberlay::Blend, prelude::*};
 
 use crate::stage::*;
 
@@ -54,7 +54,7 @@ fn each_shape_covers_bevys_nodes_and_effects_alike() {
         let other = stage.spawn((at(44, 54, 40, 20), UiTransform::from_rotation(Rot2::degrees(90.0))));
         let hole = || UiMaskShape::rounded().in_rect(Rect::new(10.0, 10.0, 30.0, 30.0));
         let ramp = [(0.0, 0.0), (1.0, 1.0)];
-        let sliced = MaskForm::Image { image: alphas.clone(), border: BorderRect { min_inset: Vec2::X, ..default() } };
+        let sliced = UiMaskShape::sliced_image(alphas.clone(), BorderRect { min_inset: Vec2::X, ..default() });
         // Each with a pixel and its coverage, twice. The node is 100 pixels wide, at (14, 14).
         let cases = [
             (UiMask::rounded(), [(16, 16, 0.0), (64, 14, 1.0)]),
@@ -62,7 +62,7 @@ fn each_shape_covers_bevys_nodes_and_effects_alike() {
             (UiMask::soft(vec2(0.0, 20.0)), [(64, 23, 0.475), (64, 64, 1.0)]),
             (UiMask::opacity(0.25), [(2, 2, 0.25), (64, 64, 0.25)]),
             (UiMask::image(alphas.clone()), [(20, 64, 0.25), (100, 64, 1.0)]),
-            (UiMask::new(sliced.into()), [(14, 64, 0.25), (20, 64, 1.0)]),
+            (UiMask::new(sliced), [(14, 64, 0.25), (20, 64, 1.0)]),
             (UiMask::new(UiMaskShape::image(alphas).with_cutoff(0.5)), [(20, 64, 0.0), (100, 64, 1.0)]),
             (UiMask::new(UiMaskShape::ellipse(0.0)), [(25, 25, 0.0), (32, 32, 1.0)]),
             (UiMask::new(UiMaskShape::linear_gradient(Vec2::ZERO, Vec2::X, ramp)), [(39, 64, 0.255), (120, 64, 0.0)]),

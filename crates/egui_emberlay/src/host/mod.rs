@@ -50,7 +50,7 @@ pub struct Stats {
     /// Live particles, out of sight too.
     pub particles: usize,
     /// Emberlay's draw calls, without those of previews.
-    pub draw_calls: usize,
+    pub draw_calls: u32,
 }
 
 /// What the last pass of the present viewport held and cost.
@@ -134,7 +134,7 @@ impl egui::Plugin for Host {
         let moves = compose::compose(ctx, &mut output.shapes, pass.viewport, window, self.gpu.as_ref());
         window.states.end_pass();
 
-        let draw_calls = window.output.lock().list.batches().len();
+        let draw_calls = window.output.lock().list.batches().len() as u32;
         window.stats = Stats { views: window.states.len(), particles: window.states.particles(), draw_calls };
         if draw_calls > 0 && self.gpu.is_none() && !std::mem::replace(&mut self.has_warned, true) {
             log::warn!("Emberlay's views show nothing until egui_emberlay::install is called");

@@ -21,7 +21,7 @@ pub struct Canvas {
 impl Canvas {
     /// Calls `paint` with its box at the end of the pass, if any of that box is in sight.
     ///
-    /// The painter has the `Ui`'s coordinates, clip, masks and opacity. The closure must not show a view.
+    /// The painter has the `Ui`'s coordinates, clip, masks and opacity. The closure must not call into this crate.
     pub fn new(paint: impl FnMut(&mut Painter, Rect) + Send + Sync + 'static) -> Self {
         Self { paint: Box::new(paint), size: DEFAULT_SIZE, animated: false }
     }

@@ -1,7 +1,7 @@
 use egui::{Color32, Context, CornerRadius, Pos2, Response, Ui, Vec2, Widget};
 use emberlay::{
     Color, Corners,
-    effect::{EffectAsset, EffectPlayer, Preset},
+    effect::{EffectAsset, EffectPlayer},
 };
 
 use super::{Burst, DEFAULT_SIZE, EffectState};
@@ -9,24 +9,6 @@ use crate::{
     ToEmberlay, host,
     spot::{Show, Spot, global_rect},
 };
-
-/// What an [`EffectView`] can play: a [`Preset`], or a reference to an [`EffectAsset`].
-pub trait AsEffect {
-    /// The effect.
-    fn as_effect(&self) -> EffectAsset;
-}
-
-impl AsEffect for Preset {
-    fn as_effect(&self) -> EffectAsset {
-        self.asset()
-    }
-}
-
-impl AsEffect for &EffectAsset {
-    fn as_effect(&self) -> EffectAsset {
-        (*self).clone()
-    }
-}
 
 /// A particle effect: a widget, something to [`Attach`](crate::Attach) to a widget, or a [`burst`](Self::burst).
 ///
@@ -69,9 +51,9 @@ pub struct EffectOutput {
 }
 
 impl<'a> EffectView<'a> {
-    /// A view of this effect. Keep an asset between passes: another one starts afresh.
-    pub fn new(effect: impl AsEffect) -> Self {
-        let asset = effect.as_effect();
+    /// A view of an asset or a [`Preset`](emberlay::effect::Preset). Keep an asset between passes: another one starts afresh.
+    pub fn new(effect: impl Into<EffectAsset>) -> Self {
+        let asset: EffectAsset = effect.into();
         let settings = Settings {
             scale: asset.effect().pixels_per_unit,
             asset,
@@ -156,7 +138,7 @@ impl<'a> EffectView<'a> {
 
     /// Hands over each run's player before it is updated, for all that has no method here. A burst does not call it.
     ///
-    /// The closure must not show a view.
+    /// The closure must not call into this crate.
     pub fn control(mut self, control: impl FnMut(&mut EffectPlayer) + 'a) -> Self {
         self.control = Some(Box::new(control));
         self

@@ -35,12 +35,12 @@ impl<'a> LineView<'a> {
         Self { size: size.into(), ..self }
     }
 
-    /// Where its material's images come from. Built-in ones need none.
+    /// Where its material's images come from. Built-in ones need none. An image that is replaced needs a new name.
     pub fn resources(self, resources: &'a Resources) -> Self {
         Self { resources: Some(resources), ..self }
     }
 
-    /// Makes it begin at one widget's centre and end at another's. Its own points lie between those.
+    /// Makes it begin at one widget's centre and end at another's. Of its own points, the first and last move there.
     pub fn between(self, from: &Response, to: &Response) -> Self {
         Self { ends: [from, to].map(|widget| Some(global_rect(widget).center())), ..self }
     }
@@ -62,7 +62,8 @@ impl Show for LineView<'_> {
             let (drawing, State::Line(state)) = states.claim(spot.id, fits, || State::Line(Box::default())) else {
                 return;
             };
-            if state.desc.as_ref() != Some(&self.desc) {
+            // One that failed may have lacked an image that has loaded since.
+            if state.line.is_none() || state.desc.as_ref() != Some(&self.desc) {
                 let was_valid = state.line.is_some() || state.desc.is_none();
                 let line = Line::new(self.desc.clone(), self.resources.unwrap_or(&Resources::default()));
                 if let (Err(error), true) = (&line, was_valid) {

@@ -9,7 +9,7 @@ mod preview;
 
 pub use self::{
     canvas::Canvas,
-    effect::{AsEffect, EffectOutput, EffectView},
+    effect::{EffectOutput, EffectView},
     line::LineView,
     model::ModelView,
     preview::Preview,

@@ -22,6 +22,18 @@ pub(super) fn explain(text: &str, outline: &Item, error: &ron::error::SpannedErr
     let read = tokens(text).take_while(|token| token.start < offset).last().unwrap_or(end);
     let next = tokens(text).find(|token| token.span().end > offset).unwrap_or(end);
 
+    // These come from pasting and from input methods, and look like what was meant.
+    let is_lookalike = |letter: &char| !letter.is_ascii() && !letter.is_alphanumeric();
+    if let Some(letter) = text[offset..]
+        .chars()
+        .next()
+        .filter(is_lookalike)
+        .filter(|_| !next.text.starts_with('"') || next.start > offset)
+    {
+        let message =
+            format!("found `{letter}` (U+{:04X}), but spaces and punctuation must be ASCII", u32::from(letter));
+        return Fault { span: offset..offset + letter.len_utf8(), field: outline.around(read.start).1, message };
+    }
     // The parser stops before a token that it cannot read, but after a value that it cannot use.
     if let Some(expected) = expected(&error.code, read, next) {
         let found = if next.text.is_empty() { "the end of the file".into() } else { quote(next.text) };
@@ -46,7 +58,9 @@ fn expected(error: &Ron, read: Token, next: Token) -> Option<&'static str> {
         Ron::ExpectedString => "text in double quotes",
         Ron::ExpectedArray => "a list in `[` and `]`",
         Ron::ExpectedArrayEnd => "`]`",
-        Ron::ExpectedStructLike | Ron::ExpectedNamedStructLike(_) => "`(`",
+        Ron::ExpectedStructLike | Ron::ExpectedNamedStructLike(_) => {
+            "values in brackets, as in `(2, 2)` or `(name: 2)`"
+        }
         Ron::ExpectedStructLikeEnd | Ron::ExpectedOptionEnd => "`)`",
         Ron::ExpectedMapColon => "`:`",
         Ron::ExpectedIdentifier => "a name without quotes",
@@ -63,10 +77,11 @@ fn unusable(error: &Ron) -> String {
         Ron::MissingStructField { field, .. } => format!("the field `{field}` is missing"),
         Ron::DuplicateStructField { field, .. } => format!("the field `{field}` is given twice"),
         Ron::ExpectedDifferentStructName { expected, found } => {
-            format!("expected `{expected}`, found {}", quote(found))
+            format!("expected the fields of `{expected}` in brackets, found {}", quote(found))
         }
         Ron::InvalidValueForType { expected, found } => format!("expected {expected}, found {}", shorten(found, 60)),
         Ron::IntegerOutOfBounds => "the number is out of range".into(),
+        Ron::ExpectedChar => "text goes in double quotes".into(),
         Ron::ExpectedStringEnd => "the text has no closing quote".into(),
         Ron::InvalidEscape(_) => r"a backslash in text starts an escape: in a path, write `/` or `\\`".into(),
         Ron::Message(message) => message.clone(),

@@ -67,17 +67,20 @@ impl Document {
     }
 
     /// The name before the outermost bracket, such as `Scene`, if one is written.
+    #[doc(hidden)]
     pub fn struct_name(&self) -> Option<&str> {
         Some(Item::parse(&self.text).word).filter(|word| !word.is_empty())
     }
 
     /// Whether the outermost struct has this field written out.
+    #[doc(hidden)]
     pub fn has_field(&self, name: &str) -> bool {
         Item::parse(&self.text).field(name).is_some()
     }
 
     /// Refuses a file whose `version` field is above `newest`. Call it before [`parse`](Self::parse), which would
     /// only complain of the fields that came later.
+    #[doc(hidden)]
     pub fn check_version(&self, newest: u32) -> Result<(), Error> {
         let outline = Item::parse(&self.text);
         match outline.field("version").and_then(|item| Some((item.word.parse::<u64>().ok()?, item))) {
@@ -105,6 +108,7 @@ impl Document {
     }
 
     /// An error that points at where this file has the text `written`, the name of a file that failed with `cause`.
+    #[doc(hidden)]
     pub fn error_in_named_file(&self, written: &str, cause: Error) -> Error {
         let error = cause.named_by(&self.path);
         let is_name = |text| options().from_str::<String>(text).is_ok_and(|name| name == written);

@@ -37,6 +37,8 @@ fn errors_give_place_field_and_cure() {
         ("cutoff: \"x\"", "2:10: materials[1].cutoff: expected a number, found `\"x\"`"),
         ("tiling: (1, x)", "2:14: materials[1].tiling: expected a number, found `x`"),
         ("cutoff: 1 blend: Alpha", "2:12: materials[1].cutoff: expected a comma or a closing bracket, found `blend`"),
+        ("tiling: (1，2)", "2:12: materials[1].tiling: found `，` (U+FF0C)"),
+        ("cutoff: 1,\u{3000}blend: Alpha", "2:12: materials[1]"),
         ("cutoff: 1, cutoff: 2", "2:13: materials[1].cutoff: the field `cutoff` is given twice"),
         ("tint: (1, -1, 1)", "2:8: materials[1].tint: a colour's channels must be finite and at least 0"),
         ("texture: \"火\", tint: \"red\"", "2:22: materials[1].tint: \"red\" is not a colour"),

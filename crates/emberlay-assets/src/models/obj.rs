@@ -139,7 +139,14 @@ fn lenient_text(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<String
             .note(Level::Approximated, format_args!("{} is not UTF-8, so names in it may be misread", path.display()));
         Ok(String::from_utf8_lossy(bytes))
     })?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
+    Ok(joined.lines().flat_map(|line| [without_comment(line), "\n"]).collect())
+}
+
+/// The parser takes a comment after numbers for more of them. In a name, `#` is a letter.
+fn without_comment(line: &str) -> &str {
+    let has_numbers = matches!(line.split_whitespace().next(), Some("v" | "vt" | "vn" | "f"));
+    line.split_once('#').filter(|_| has_numbers).map_or(line, |(numbers, _)| numbers)
 }
 
 /// The file's name in a statement such as `-s 1 1 1 -clamp on my wood.png`.

@@ -25,7 +25,7 @@ fn obj_is_mirrored_into_effect_space_however_it_is_saved() {
     let clean = load("a.obj", SQUARE).unwrap().to_mesh().unwrap();
     assert_eq!(clean.data().positions[2], vec3(1.0, 1.0, -1.0));
     assert_eq!((clean.data().uvs[0], &clean.data().indices[..]), (Vec2::Y, &[0, 1, 2, 0, 2, 3][..]));
-    for line_end in [" \r\n", "\r"] {
+    for line_end in [" \r\n", "\r", " # a note\n", " \\\n\n"] {
         let saved = format!("\u{feff}{}", SQUARE.replace('\n', line_end));
         assert_eq!(load("宝 石.OBJ", saved).unwrap().to_mesh().unwrap().data(), clean.data());
     }

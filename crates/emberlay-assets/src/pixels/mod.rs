@@ -28,8 +28,13 @@ pub struct Pixels {
     pub has_alpha: bool,
 }
 
+/// Markers in a JPEG file.
+const START_OF_SCAN: u8 = 0xda;
+const END_OF_IMAGE: u8 = 0xd9;
+
 impl Pixels {
-    /// Decodes PNG, JPEG, TGA, TIFF, or with the `psd` feature PSD, of any depth.
+    /// Decodes PNG, JPEG, TGA, TIFF, or with the `psd` feature PSD, of any depth. As in game engines, an
+    /// EXIF orientation is ignored.
     ///
     /// `path` names the file in errors, and its extension marks a TGA file, whose content does not.
     pub fn decode(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
@@ -52,6 +57,11 @@ impl Pixels {
             _ if extension(path) == "tga" => ImageFormat::Tga,
             _ => return Err(unknown()),
         };
+        // The decoder would fill in the rest with grey.
+        let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+        if format == ImageFormat::Jpeg && last(END_OF_IMAGE) < last(START_OF_SCAN) {
+            return Err(Error::invalid(path, "the image is damaged: the file is cut short"));
+        }
         let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(failed)?;
         let (width, height) = decoder.dimensions();
         check_size(path, width, height)?;
@@ -66,7 +76,8 @@ impl Pixels {
     }
 
     /// The pixels as a PNG file. It fails if `rgba` no longer fits the size.
-    pub fn to_png(&self) -> Result<Vec<u8>, Error> {
+    #[cfg(test)]
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
         let name = Path::new("PNG");
         let pixels = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(self.width, self.height, &self.rgba[..]);
         let pixels = pixels.ok_or_else(|| Error::invalid(name, "there are too few pixels for the size"))?;
@@ -127,6 +138,9 @@ mod tests {
         let png = encode(ImageBuffer::from_pixel(9, 9, Rgb([1_u8, 2, 3])), ImageFormat::Png);
         let huge_tga = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0x40, 32, 8];
         assert_eq!(kind("a.png", &png[..png.len() / 2]), ErrorKind::Invalid);
+        let jpeg = encode(ImageBuffer::from_pixel(64, 64, Rgb([1_u8, 2, 3])), ImageFormat::Jpeg);
+        assert!(Pixels::decode("a.jpg", &jpeg).is_ok());
+        assert_eq!(kind("a.jpg", &jpeg[..jpeg.len() - 9]), ErrorKind::Invalid);
         assert_eq!(kind("a.tga", &huge_tga), ErrorKind::TooLarge);
         assert_eq!(kind("a.png", b"GIF89a"), ErrorKind::Unsupported);
         assert_eq!(kind("a.png", b"version https://git-lfs.github.com/spec/v1\noid"), ErrorKind::LfsPointer);

@@ -7,7 +7,7 @@ mod staged;
 use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::Result;
-pub use staged::{Staged, check_writable};
+pub use staged::{Staged, check_distinct, check_writable};
 
 use self::gif::GifWriter;
 

@@ -1,12 +1,15 @@
 //! Files that appear whole, together, or not at all.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{self, BufWriter, Read, Seek, Write},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
 };
 
 use anyhow::{Context, Result, ensure};
+
+use crate::interrupt::uninterrupted;
 
 /// The contents of several files, one after the other in a file with no name, which an interrupted run cannot leave
 /// behind.
@@ -30,6 +33,10 @@ impl Staged {
 
     /// Puts every file in its place, once all are written next to theirs.
     pub fn commit(self) -> Result<()> {
+        uninterrupted(|| self.put_in_place())
+    }
+
+    fn put_in_place(self) -> Result<()> {
         let mut spool = self.spool.into_inner()?;
         spool.rewind()?;
         let mut ready = Vec::new();
@@ -54,17 +61,31 @@ impl Write for Staged {
 
 /// Fails now, and not after a long render, if `path` cannot be written.
 pub fn check_writable(path: &Path) -> Result<()> {
-    ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(path));
-    if !is_device(path) {
+    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+    ensure!(!is_folder, "{}: it is a folder", cannot_write(path));
+    if !is_standard_output(path) && !is_device(path) {
         let nearest = folder_of(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
         tempfile::tempfile_in(nearest).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }
 
+/// Refuses an output that is one of the inputs, or is named twice.
+pub fn check_distinct(outputs: impl Iterator<Item = PathBuf>, inputs: &[PathBuf]) -> Result<()> {
+    let (inputs, mut seen): (HashSet<_>, _) = (inputs.iter().flat_map(fs::canonicalize).collect(), HashSet::new());
+    for path in outputs {
+        let real = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
+        ensure!(!inputs.contains(&real), "{}: the input is made from it, so choose another name", cannot_write(&path));
+        ensure!(seen.insert(real), "{}: it is named for two outputs", cannot_write(&path));
+    }
+    Ok(())
+}
+
 /// Returns a temporary file with the content, and the path that it should replace.
 fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
-    if is_device(path) {
+    if is_standard_output(path) {
+        return io::copy(&mut content, &mut io::stdout()).map(|_| None);
+    } else if is_device(path) {
         return io::copy(&mut content, &mut File::create(path)?).map(|_| None);
     }
     // Replacing a link would leave the file that it names unchanged.
@@ -76,7 +97,12 @@ fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempf
     Ok(Some((beside.into_temp_path(), path)))
 }
 
-/// Whether it is something like `/dev/stdout`, which must be written to and not replaced.
+/// That may lead to a file, which is then added to and not replaced.
+fn is_standard_output(path: &Path) -> bool {
+    ["-", "/dev/stdout"].map(Path::new).contains(&path)
+}
+
+/// Whether it is something like `/dev/null`, which must be written to and not replaced.
 fn is_device(path: &Path) -> bool {
     path.exists() && !path.is_file() && !path.is_dir()
 }

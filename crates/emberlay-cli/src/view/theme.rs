@@ -92,6 +92,8 @@ pub fn icon() -> egui::IconData {
         }
     }
     painter.finish();
-    emberlay_cpu::Renderer::new().render(&list, Color::TRANSPARENT, ColorSpace::Gamma, &mut pixmap);
+    emberlay_cpu::Renderer::new()
+        .render(&list, Color::TRANSPARENT, ColorSpace::Gamma, &mut pixmap)
+        .expect("the icon is small");
     IconData { rgba: pixmap.to_rgba8(), width: SIDE, height: SIDE }
 }

@@ -8,7 +8,7 @@ use crate::{AssetPath, Color};
 
 /// One step from a struct or list to what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PathStep {
+pub(crate) enum PathStep {
     /// Into the field of this name.
     Field(&'static str),
     /// Into this entry of a list, from 0.
@@ -30,13 +30,6 @@ impl From<usize> for PathStep {
 /// Where a field lies in a description. It prints as `emitters[0].lifetime`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FieldPath(Vec<PathStep>);
-
-impl FieldPath {
-    /// The steps, from the outside in.
-    pub fn steps(&self) -> &[PathStep] {
-        &self.0
-    }
-}
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -16,7 +16,7 @@ mod shape;
 mod value;
 
 pub(crate) use check::{Check, Rule};
-pub use check::{FieldPath, InvalidEffect, PathStep};
+pub use check::{FieldPath, InvalidEffect};
 pub(crate) use curve::Segment;
 pub use curve::{Curve, Key};
 pub use drawing::{

@@ -68,7 +68,7 @@ impl Outline {
     const CORNERS: [Vec2; 4] = [Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE];
 
     pub fn set_box(&mut self, size: Vec2, radii: [f32; 4]) {
-        self.size = if size.is_finite() { size.max(Vec2::ZERO) } else { Vec2::ZERO };
+        self.size = if size.is_finite() { size.max(Vec2::ZERO) } else { self.size };
         self.radii = radii.map(|radius| radius.max(0.0).min(self.size.min_element() / 2.0));
     }
 

@@ -125,7 +125,7 @@ fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, Fault> 
     let clip = desc.animation.as_ref().map(|name| model.find_animation(name).ok_or_else(|| no_clip(&model, name)));
     let playback = clip.transpose()?.map(|index| Playback::new(index, 0.0));
     let mut instance = ModelInstance::new(model);
-    (instance.scale, instance.lit, instance.field_of_view) = (desc.scale, desc.lit, desc.perspective);
+    (instance.scale, instance.lit, instance.field_of_view) = (desc.scale, desc.lit, desc.field_of_view);
     instance.playback = playback;
     Ok(instance)
 }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use emberlay::{AssetPath, Blend, Color, Filter, MaterialDesc, line::LineDesc};
+use emberlay::{
+    AssetPath, Blend, Color, Filter, MaterialDesc,
+    line::{LineDesc, LineError},
+};
 use glam::{Vec2, Vec3};
 
 /// A value that a description does not allow.
@@ -22,7 +25,7 @@ impl InvalidValue {
     }
 
     pub(crate) fn within(mut self, outer: &str) -> Self {
-        let dot = if self.field.is_empty() || self.field.starts_with('[') { "" } else { "." };
+        let dot = if outer.is_empty() || self.field.is_empty() || self.field.starts_with('[') { "" } else { "." };
         self.field = format!("{outer}{dot}{}", self.field);
         self
     }
@@ -109,8 +112,14 @@ impl Check for MaterialDesc {
 impl Check for LineDesc {
     fn check(&self, allowed: Allowed) -> Checked {
         self.validate().map_err(|error| {
+            let field = match &error {
+                LineError::Value { field, .. } | LineError::Style { field, .. } if !field.contains(' ') => field,
+                LineError::Point { strip: 0, .. } | LineError::PointCount { strip: 0, .. } => "points",
+                LineError::Point { .. } | LineError::PointCount { .. } => "strips",
+                _ => "",
+            };
             let message = error.to_string();
-            InvalidValue::new("", message.strip_prefix("line: ").unwrap_or(&message))
+            InvalidValue::new(field, message.strip_prefix("line: ").unwrap_or(&message))
         })?;
         self.material.check(allowed).map_err(|error| error.within("material"))
     }

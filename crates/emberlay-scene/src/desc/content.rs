@@ -233,7 +233,7 @@ description! {
         /// Its pose: degrees about x, y and z.
         rotation: Vec3,
         /// The vertical field of view, in degrees. Left out: the view is orthographic.
-        perspective: Option<f32> => Allowed(1.0, 150.0),
+        field_of_view: Option<f32> => Allowed(1.0, 170.0),
         /// The name of an animation clip in the file, which plays in a loop.
         animation: Option<String>,
         /// Multiplies the clip's speed.

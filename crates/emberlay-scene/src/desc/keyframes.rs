@@ -97,7 +97,7 @@ impl<T: Check> Check for Track<T> {
 }
 
 /// How a value moves between two keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
     /// At a steady speed.

@@ -54,7 +54,7 @@ impl NodeDesc {
         let parts = [
             self.name.len() / 16,
             self.text.as_ref().map_or(0, |text| text.content.chars().count()),
-            self.line.as_ref().map_or(0, |line| line.points.len() + line.strips.iter().map(Vec::len).sum::<usize>()),
+            self.line.as_ref().map_or(0, |line| line.piece_count().min(MAX_ELEMENTS as u64 + 1) as usize),
             self.mesh.as_ref().map_or(0, |mesh| mesh.vertices.len() + mesh.triangles.len()),
             self.effects().count(),
             tracks,

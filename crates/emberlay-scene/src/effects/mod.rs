@@ -8,6 +8,7 @@ mod run;
 use emberlay::{
     Color, Painter, Rect, RoundedRect,
     effect::{EffectAsset, EffectPlayer, EffectStyle, Event, Placement, World},
+    particles::Simulation,
 };
 use glam::Vec2;
 use slotmap::{Key, SlotMap};
@@ -33,7 +34,8 @@ pub(crate) struct Effects {
     serial: u64,
     paintings: u64,
     painted_since_update: bool,
-    pub events: Vec<(NodeId, Event)>,
+    has_warned: bool,
+    pub events: Vec<NodeEvent>,
 }
 
 /// One effect on one node.
@@ -77,17 +79,24 @@ impl Effects {
     pub fn update(&mut self, before: Clock, now: Clock) {
         self.events.clear();
         let judged = std::mem::take(&mut self.painted_since_update);
+        let mut room = run::Room { particles: Simulation::MAX_PARTICLES, has_stopped_any: false };
         self.active.retain(|&id| {
             let Some(run) = self.runs.get_mut(id) else { return false };
             if judged && run.painted_in != self.paintings && run.rest(before) {
                 return false;
             }
-            run.update(before, now);
+            run.update(before, now, &mut room);
             for event in run.players().flat_map(EffectPlayer::events) {
-                self.events.extend(run.nodes.iter().map(|&node| (node, *event)));
+                self.events.extend(run.nodes.iter().map(|&node| NodeEvent { node, event: *event }));
             }
             true
         });
+        if room.has_stopped_any && !std::mem::replace(&mut self.has_warned, true) {
+            log::warn!(
+                "the scene has more than {} live particles, so further effects are stopped",
+                Simulation::MAX_PARTICLES
+            );
+        }
     }
 
     pub fn detach(&mut self, node: NodeId, effect: Attached) {
@@ -232,4 +241,14 @@ fn style(changes: &MaterialChanges) -> EffectStyle {
     (overrides.intensity, overrides.cutoff, overrides.offset) = (changes.intensity, changes.cutoff, changes.offset);
     overrides.parameters = changes.parameters.iter().copied().map(Some).collect();
     style
+}
+
+/// Something that a node's effect did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeEvent {
+    /// The node.
+    pub node: NodeId,
+    /// What happened.
+    pub event: Event,
 }

@@ -33,6 +33,12 @@ impl Clock {
     }
 }
 
+/// What is left of a scene's budget in one frame.
+pub(super) struct Room {
+    pub particles: usize,
+    pub has_stopped_any: bool,
+}
+
 pub(super) struct Run {
     /// Without its looks, which are each node's own.
     pub desc: EffectDesc,
@@ -133,13 +139,20 @@ impl Run {
         self.plays.push(play);
     }
 
-    pub fn update(&mut self, before: Clock, now: Clock) {
+    /// Once there is no room, players are stopped, and their memory is freed.
+    pub fn update(&mut self, before: Clock, now: Clock, room: &mut Room) {
         if let Some((_, earlier)) = self.plays.split_last()
             && earlier.first().is_some_and(|play| play.players().iter().all(EffectPlayer::is_finished))
         {
             self.plays.remove(0);
         }
-        self.plays.iter_mut().for_each(|play| play.update(now.since(before, 1.0)));
+        for player in self.players_mut() {
+            if room.particles == 0 && !player.is_finished() {
+                (*player, room.has_stopped_any) = (EffectPlayer::new(player.asset()).stopped(), true);
+            }
+            player.update(now.since(before, 1.0));
+            room.particles = room.particles.saturating_sub(player.particle_count());
+        }
         let (Some(left), Some(period)) = (self.until_replay, self.desc.replay) else { return };
         let seconds = if self.desc.unscaled_time { now.real - before.real } else { now.scaled - before.scaled };
         self.until_replay = Some(left - seconds);

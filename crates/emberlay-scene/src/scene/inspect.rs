@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use emberlay::{DrawList, Rect};
+use emberlay::{DrawList, HitId, Rect};
 use glam::{Affine2, Vec2};
 use slotmap::KeyData;
 
@@ -34,8 +34,9 @@ impl Scene {
     ///
     /// A node counts where its clips and masks, times the alpha of an image or a line, reach `threshold`.
     pub fn nodes_at(&self, list: &DrawList, point: Vec2, threshold: f32) -> impl Iterator<Item = NodeId> {
-        let ids = list.hits_at(point, threshold).map(|hit| KeyData::from_ffi(hit.0).into());
-        ids.filter(|&id| self.tree.nodes.contains_key(id))
+        // Any number decodes to some key, so a host's own ids are told by not encoding back.
+        let key = |hit: HitId| Some(KeyData::from_ffi(hit.0)).filter(|key| key.as_ffi() == hit.0);
+        list.hits_at(point, threshold).filter_map(key).map(NodeId::from).filter(|&id| self.tree.nodes.contains_key(id))
     }
 }
 

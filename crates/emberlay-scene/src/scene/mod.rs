@@ -46,7 +46,7 @@ impl Scene {
         Viewport::new(self.output.x, self.output.y).with_scale(scale).with_time(self.time() as f32)
     }
 
-    /// Moves on by one frame of this many seconds, of which at most a third counts.
+    /// Moves on by one frame of this many seconds, of which at most a third of a second counts.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
         // Effects that were added since the last frame start before this one's time passes.
@@ -89,6 +89,8 @@ impl Scene {
     }
 
     /// Paints the root at the origin of a painter that the host has begun, under its transform, clips and masks.
+    ///
+    /// Its hit areas have ids from 2³² up, so give your own smaller ones.
     pub fn paint_with(&mut self, painter: &mut Painter) {
         self.lay_out();
         self.tree.measure_reaches();
@@ -140,12 +142,12 @@ impl Scene {
     }
 
     /// The time at which an animation of it starts, in seconds.
-    pub fn start(&self) -> f32 {
+    pub fn start_time(&self) -> f32 {
         self.desc.start
     }
 
     /// The time that a single picture of it shows.
-    pub fn still(&self) -> f32 {
+    pub fn still_time(&self) -> f32 {
         self.desc.still.unwrap_or(self.desc.start)
     }
 

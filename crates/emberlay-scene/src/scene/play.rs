@@ -1,9 +1,9 @@
 //! The scene's effects, from code.
 
-use emberlay::effect::{EffectPlayer, EffectStyle, Event};
+use emberlay::effect::{EffectPlayer, EffectStyle};
 
 use super::Scene;
-use crate::{NodeId, effects::Clock};
+use crate::{NodeEvent, NodeId, effects::Clock};
 
 impl Scene {
     /// Goes back to time 0, with the tree as it is now. Every effect starts again.
@@ -19,8 +19,8 @@ impl Scene {
         self.restart();
     }
 
-    /// What happened in the last update, with the node whose effect it was.
-    pub fn events(&self) -> &[(NodeId, Event)] {
+    /// What happened in the last update.
+    pub fn events(&self) -> &[NodeEvent] {
         &self.tree.effects.events
     }
 

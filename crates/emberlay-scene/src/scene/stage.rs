@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use emberlay::{
     AssetPath, DrawList, Geometry, Painter, Rect, Viewport,
     effect::{EffectAsset, EffectPlayer, Framing},
+    particles::{DrawMode, Space},
 };
 use glam::Vec2;
 
@@ -16,13 +17,18 @@ const PAUSE_SECONDS: f32 = 0.3;
 const LOOP_SECONDS: f32 = 3.0;
 /// The most seconds that are played to find the best moment, and that an animation lasts.
 const LONGEST: f32 = 10.0;
+/// The most particles that are stepped to find it.
+const MOST_WORK: usize = 20_000_000;
 const FRAME: f32 = 1.0 / 60.0;
 
-/// The effect framed to fit. It is played again if it ends, and carried about if a part emits only by distance.
+/// The effect framed to fit. It is played again if it ends, and carried about if a part shows only in motion.
 pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
     let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN)), 0);
     let needs_motion = asset.effect().emitters.iter().any(|emitter| {
-        emitter.rate_over_distance.limits().1 > 0.0 && emitter.rate.limits().1 <= 0.0 && emitter.bursts.is_empty()
+        let emits_by_distance =
+            !emitter.rate_over_distance.is_zero() && emitter.rate.is_zero() && emitter.bursts.is_empty();
+        let is_still = emitter.draw.mode == DrawMode::Hidden && emitter.speed.is_zero() && emitter.velocity.is_none();
+        emits_by_distance || (is_still && emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World))
     });
     if needs_motion {
         framing.scale = framing.scale.min(asset.effect().pixels_per_unit);
@@ -70,13 +76,14 @@ fn best_moment(asset: &EffectAsset, framing: Framing, seconds: f32) -> f32 {
     let mut player = EffectPlayer::new(asset).with_seed(0).with_scale(framing.scale);
     player.place(framing.rect);
     let mut list = DrawList::default();
-    let mut scores = Vec::new();
-    while scores.len() as f32 * FRAME < LONGEST {
+    let (mut scores, mut work) = (Vec::new(), 0);
+    while scores.len() as f32 * FRAME < LONGEST && work < MOST_WORK {
         let is_blank = scores.iter().all(|&score| score == 0.0);
         if scores.len() as f32 * FRAME > seconds && !is_blank {
             break;
         }
         player.update(FRAME);
+        work += player.particle_count();
         let mut painter = Painter::new(&mut list, Viewport::new(SIDE as u32, SIDE as u32));
         painter.translate(Vec2::splat(SIDE / 2.0));
         player.paint(&mut painter);

@@ -78,7 +78,7 @@ fn an_effect_finishes_on_time_in_view_and_out_of_it() {
     let mut finished = Vec::new();
     for frame in 0..60_u32 {
         scene.play(1);
-        finished.extend(scene.events().iter().filter(|event| event.1 == Event::Finished).map(|_| frame));
+        finished.extend(scene.events().iter().filter(|event| event.event == Event::Finished).map(|_| frame));
     }
     assert!(finished.len() == 2 && finished.iter().all(|frame| frame.abs_diff(30) <= 1), "{finished:?}");
 }
@@ -95,7 +95,7 @@ fn every_coin_arrives_at_its_target_at_any_ui_scale() {
         let mut arrivals = 0;
         for _ in 0..10 {
             scene.update(FRAME);
-            arrivals += scene.events().iter().filter(|event| matches!(event.1, Event::Arrived { .. })).count();
+            arrivals += scene.events().iter().filter(|event| matches!(event.event, Event::Arrived { .. })).count();
         }
         assert_eq!(arrivals, 7);
     }
@@ -206,7 +206,7 @@ fn an_effect_on_a_model_is_in_its_units_and_hidden_inside_it() {
 fn a_bare_effect_is_framed_and_shows_in_its_still() {
     let mut scene = Scene::load(Loader::new(files()), "blink.effect.ron").unwrap();
     scene.resize(uvec2(120, 60), 1.0);
-    scene.fast_forward(scene.still().into());
+    scene.fast_forward(scene.still_time().into());
     assert_eq!(ink(&scene.painted()), Some([33, 3, 54, 54]));
     scene.fast_forward(scene.duration().unwrap().into());
     assert!(ink(&scene.painted()).is_some(), "it was not played again");

@@ -16,6 +16,9 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         ("(effect: \"gone.effect.ron\")", "children[0].effect", "no such file"),
         ("(image: (path: \"builtin:white\", region: (2, 2, 9, 9)))", "children[0].image.region", "4x4"),
         ("(line: (path: Bezier, points: [(0, 0), (1, 1)]))", "children[0].line", "3n + 1"),
+        ("(line: (width: -1))", "children[0].line.width", "from 0"),
+        ("(line: (from: \"a\", path: Smooth, detail: Segments(4000000000)))", "children[0].line", "at most"),
+        ("(fill: (255, 128, 0))", "children[0].fill", "\"#ff8000\""),
         ("(mask: (shapes: [(shape: Path(\"M 0 0 L 1 1 x\"))]))", "children[0].mask.shapes[0].shape", "SVG"),
         ("(model: (path: \"builtin:cube\", animation: \"run\"))", "children[0].model.animation", "clips"),
         ("(animate: (opacity: (keys: [(1, 0), (0, 1)])))", "children[0].animate.opacity.keys", "rising"),
@@ -38,7 +41,15 @@ fn a_newer_file_says_to_upgrade() {
 fn repeats_past_a_limit_are_refused_before_they_are_made() {
     let nested = "(repeat: 200000, children: [".repeat(9) + &"])".repeat(9);
     let wordy = format!("(repeat: 100000, text: \"{}\")", "a".repeat(50));
-    for (children, limit) in [(nested, "200000 nodes"), (wordy, "4000000 letters")] {
+    let shown_twice = "(mask: (show: true, drawn: [".repeat(30) + "()" + &"]))".repeat(30);
+    for (children, limit) in [
+        (nested, "200000 nodes"),
+        (shown_twice, "200000 nodes"),
+        ("(repeat: 150000, children: [(repeat: 0)])".into(), "200000 nodes"),
+        (wordy, "4000000 letters"),
+        ("(repeat: 9, line: (points: [(0, 0), (9, 9)], resample: PerLine(1000000)))".into(), "4000000 letters"),
+        ("(repeat: 99, line: (points: [(0, 0), (200000, 0)], dashes: [1, 1]))".into(), "4000000 letters"),
+    ] {
         let error = try_scene(&children).unwrap_err();
         assert!(error.kind() == ErrorKind::TooLarge && error.message().contains(limit), "{error}");
     }
@@ -69,4 +80,14 @@ fn extreme_values_spoil_no_other_node() {
         scene.resize(glam::UVec2::ZERO, f32::NAN);
         assert!(scene.play(1).draws().is_empty());
     }
+}
+
+#[test]
+fn effects_past_the_scenes_budget_are_stopped() {
+    let burst = b"Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 1500000)], max_particles: 1500000)])";
+    let text = br#"(version: 1, children: [(repeat: 50, effect: "big.effect.ron")])"#;
+    let files = MemoryFiles::new().with("big.effect.ron", burst).with("a.scene.ron", text);
+    let mut scene = Scene::load(Loader::new(files), "a.scene.ron").unwrap();
+    scene.update(FRAME);
+    assert_eq!(scene.particle_count(), 3 * 1_500_000);
 }

@@ -6,6 +6,7 @@ mod glyphs;
 use emberlay::{Color, Glyph, Image, Painter, Rect};
 use glam::{Affine2, Mat2, Vec2};
 use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
+use rustc_hash::FxHashSet;
 
 use self::glyphs::{Face, GlyphKey, PHASES};
 pub(crate) use self::{fonts::Fonts, glyphs::GlyphCache};
@@ -16,6 +17,8 @@ use crate::desc::{
 
 /// A font size and outline, in texels, at which every glyph still fits a shared texture.
 const LARGEST: f32 = 1200.0;
+/// A text with many different, huge letters is rasterised smaller, to stay within about this many texels.
+const MOST_TEXELS: f32 = 16e6;
 /// Text that a node scales is rasterised in steps, so that it is not done anew in each frame of a tween.
 const STEPS_PER_DOUBLING: f32 = 4.0;
 
@@ -24,6 +27,7 @@ pub(crate) struct Text {
     /// The size of the box that `glyphs` were placed in.
     placed_in: Option<Vec2>,
     glyphs: Vec<PlacedGlyph>,
+    different_glyphs: usize,
     reach: Rect,
     pictures: Pictures,
 }
@@ -45,7 +49,14 @@ struct Pictures {
 
 impl Text {
     pub fn new(layout: Layout<()>) -> Self {
-        Self { layout, placed_in: None, glyphs: Vec::new(), reach: Rect::NOTHING, pictures: Pictures::default() }
+        Self {
+            layout,
+            placed_in: None,
+            glyphs: Vec::new(),
+            different_glyphs: 0,
+            reach: Rect::NOTHING,
+            pictures: Pictures::default(),
+        }
     }
 
     /// The size that it needs, when its lines are at most this wide.
@@ -93,6 +104,7 @@ impl Text {
                 origin: corner + Vec2::new(glyph.x, glyph.y),
             }));
         }
+        self.different_glyphs = self.glyphs.iter().map(|glyph| (glyph.face, glyph.id)).collect::<FxHashSet<_>>().len();
         let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());
         let margin = 1.5 * desc.size + outline_width(desc) + shadow;
         self.reach = Rect::from_points(self.glyphs.iter().map(|glyph| glyph.origin)).expand(margin);
@@ -104,7 +116,8 @@ impl Text {
             return;
         }
         let (transform, ui_scale) = (painter.target_from_local(), painter.viewport().scale);
-        let largest = LARGEST / (desc.size + 2.0 * outline_width(desc));
+        let largest =
+            LARGEST.min((MOST_TEXELS / self.different_glyphs as f32).sqrt()) / (desc.size + 2.0 * outline_width(desc));
         let on_grid = ui_scale <= largest && transform.matrix2.abs_diff_eq(Mat2::IDENTITY * ui_scale, 1e-4);
         let scale = if on_grid { ui_scale } else { stepped_scale(transform.matrix2).min(largest) };
         if (self.pictures.texels_per_pixel, self.pictures.on_grid) != (scale, on_grid) {

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::{
     Assets, Texture, built_in, nova, or_missing,
     properties::Properties,
-    shader::{Blending, Formula, TINT},
+    shader::{Blending, Formula, Source, TINT},
     stand_in,
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 const OPAQUE_QUEUE: i32 = 2000;
 const TRANSPARENT_QUEUE: i32 = 3000;
 /// Stands in for a shader that only bends the picture behind it.
-const HAZE: Color = Color::new(1.0, 1.0, 1.0, 0.04);
+const HAZE: Color = Color::new(1.0, 1.0, 1.0, 0.1);
 /// The most materials in a chain of variants.
 const MAX_VARIANTS: usize = 16;
 
@@ -47,6 +47,8 @@ pub(crate) struct Material {
     pub queue: i32,
     /// How it shows a mesh, if it hides what lies behind.
     pub solid: Option<Solid>,
+    /// Whether a particle's own colour shows. Shaders that are made for models ignore it.
+    pub takes_vertex_colors: bool,
     /// The set of custom data, and the number in it, that moves the dissolve.
     pub dissolve_source: Option<(u32, u32)>,
 }
@@ -60,7 +62,13 @@ pub(crate) struct Solid {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { look: MaterialDesc::new(), queue: TRANSPARENT_QUEUE, solid: None, dissolve_source: None }
+        Self {
+            look: MaterialDesc::new(),
+            queue: TRANSPARENT_QUEUE,
+            solid: None,
+            takes_vertex_colors: true,
+            dissolve_source: None,
+        }
     }
 }
 
@@ -127,12 +135,19 @@ impl Assets<'_> {
         let is_dot = reference.and_then(built_in).is_some_and(|id| stand_in::PARTICLE_TEXTURES.contains(&id));
         let texture = field.filter(|_| !is_dot).and_then(|field| self.texture(&field, "a plain texture stands in"));
         let mut texture = texture.map(|texture| nova::with_luminance_transparency(properties, texture));
+        if shader.formula.is_none() && properties.mode("_SingleChannel") != 0 {
+            texture = texture.map(|own| own.changed("alpha", |[red, ..]| [255, 255, 255, red]));
+        }
         let blending = properties.blending().unwrap_or_else(|| guess_blending(properties, texture.as_deref(), surface));
 
         if let Some(name) = properties.tint_property() {
             let doubles = name == TINT && !properties.is_nova();
             look.tint =
                 properties.color(name).unwrap_or(if doubles { Color::new(0.5, 0.5, 0.5, 0.5) } else { Color::WHITE });
+            // A graph often wires only the colour, and its alpha is then saved as 0.
+            if look.tint.a == 0.0 && shader.source.as_ref().is_some_and(Source::is_graph) {
+                look.tint.a = 1.0;
+            }
             if doubles {
                 (look.intensity, look.tint.a) = (2.0, look.tint.a * 2.0);
             }
@@ -177,9 +192,13 @@ impl Assets<'_> {
             properties.layers[0].integer("m_CustomRenderQueue", -1).try_into().ok().filter(|&queue| queue >= 0);
         let queue = custom.or_else(|| shader.source.as_ref()?.queue()).unwrap_or(usual);
         let is_lit = shader.formula.map_or(!shader.name.to_lowercase().contains("unlit"), |_| shader.is_simplified);
-        let takes_vertex_colors = shader.formula.is_none() || shader.name.contains("Particles");
+        let takes_vertex_colors =
+            shader.formula.is_none() || shader.name.contains("Particles") || shader.name.starts_with("UI/");
+        if surface == Surface::Mesh && blending != Blending::Opaque && properties.mode("_Cull") != 0 {
+            properties.layers[0].get("_Cull").approximated("both sides of a mesh are drawn");
+        }
         let solid = (blending == Blending::Opaque).then_some(Solid { is_lit, takes_vertex_colors });
-        let mut material = Material { look, queue, solid, dissolve_source: None };
+        let mut material = Material { look, queue, solid, takes_vertex_colors, dissolve_source: None };
         if properties.is_nova() {
             self.add_nova_features(properties, &mut material);
         }

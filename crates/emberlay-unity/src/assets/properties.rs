@@ -21,7 +21,11 @@ impl<'a> Properties<'a> {
                 [(name, value)] => Some((&**name, value)),
                 _ => Some((entry.get("first").get("name").text(), entry.get("second"))).filter(|pair| pair.1.exists()),
             });
-            let is_used = |name| self.shader.source.as_ref().is_none_or(|source| source.mentions(name));
+            let is_used = |name: &str| {
+                self.shader.source.as_ref().is_none_or(|source| {
+                    source.mentions(name) || (name.ends_with("Blend") && source.lets_materials_blend())
+                })
+            };
             named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).holding(value)))
         })
     }
@@ -70,6 +74,9 @@ impl<'a> Properties<'a> {
         let factors = match (self.shader.formula, &self.shader.source) {
             (Some(Formula::Fixed(blending, _)), _) => return Some(blending),
             (Some(_), _) => self.saved_factors().or(Some((1, 0))),
+            (None, Some(source)) if source.lets_materials_blend() => {
+                self.saved_factors().or_else(|| source.graph_factors())
+            }
             (None, Some(source)) => source.blend_factors(|name| self.float(name)).or_else(|| {
                 // A surface shader asks for blending in its pragma.
                 source.graph_factors().or(Some(if source.queue().is_some_and(|queue| queue > 2500) {
@@ -164,7 +171,8 @@ impl<'a> Properties<'a> {
 
     pub fn only_distorts(&self) -> bool {
         match &self.shader.source {
-            Some(source) => source.mentions("GrabPass"),
+            // Copies of the standard particle shaders grab too, for a distortion that is an option.
+            Some(source) => source.mentions("GrabPass") && self.float("_DistortionEnabled").is_none(),
             None => self.shader.name.to_lowercase().contains("distortion"),
         }
     }

@@ -96,7 +96,7 @@ impl Assets<'_> {
             let read =
                 || self.load(guid, "shader", |asset| Ok(Source::new(&String::from_utf8_lossy(&asset.read()?)))).ok();
             Shader {
-                source: ["shader", "shadergraph"].contains(&&*asset.extension()).then(read).flatten(),
+                source: ["shader", "shadergraph", "cfxrshader"].contains(&&*asset.extension()).then(read).flatten(),
                 ..unknown(asset.name().into())
             }
         })
@@ -136,12 +136,16 @@ impl Source {
     ];
 
     fn new(text: &str) -> Self {
-        let mut blocks = text.split("/*");
-        let first = blocks.next();
-        let code = first.into_iter().chain(blocks.filter_map(|block| Some(block.split_once("*/")?.1)));
-        let lines = code.flat_map(str::lines).filter_map(|line| line.split("//").next());
-        let words =
-            lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_+-*".contains(letter)));
+        let (mut code, mut rest) = (Vec::new(), text);
+        while let Some(start) = rest.as_bytes().windows(2).position(|pair| pair == b"//" || pair == b"/*") {
+            let end = if rest[start..].starts_with("//") { "\n" } else { "*/" };
+            code.push(&rest[..start]);
+            rest = rest[start + 2..].split_once(end).map_or("", |(_, after)| after);
+        }
+        code.push(rest);
+        let words = code
+            .into_iter()
+            .flat_map(|piece| piece.split(|letter: char| !letter.is_alphanumeric() && !"_+-*".contains(letter)));
         Self(words.filter(|word| !word.is_empty()).map(Into::into).collect())
     }
 
@@ -167,14 +171,28 @@ impl Source {
     /// The blend factors of a Shader Graph.
     pub fn graph_factors(&self) -> Option<(i64, i64)> {
         let setting = |name| self.after(name).next()?.first()?.parse::<usize>().ok();
-        match setting("m_SurfaceType") {
+        // A graph for sprites or a canvas always blends, whatever surface type it saves.
+        let is_for_sprites = |word: &String| {
+            word.contains("Sprite") && (word.ends_with("SubTarget") || word.ends_with("MasterNode"))
+                || word.ends_with("CanvasSubTarget")
+        };
+        match setting("m_SurfaceType").filter(|_| !self.0.iter().any(is_for_sprites)) {
             Some(0) => Some((1, 0)),
-            // A graph for sprites has no surface type, and always blends.
-            _ if self.mentions("m_SGVersion") => {
+            _ if self.is_graph() => {
                 [(5, 10), (1, 10), (5, 1), (2, 0)].get(setting("m_AlphaMode").unwrap_or(0)).copied()
             }
             _ => None,
         }
+    }
+
+    /// Graphs from before Unity 2020.2 have no version.
+    pub fn is_graph(&self) -> bool {
+        self.mentions("m_SGVersion") || self.mentions("m_SerializableNodes")
+    }
+
+    /// Whether it is a graph that leaves its blending to each material.
+    pub fn lets_materials_blend(&self) -> bool {
+        self.after("m_AllowMaterialOverride").any(|words| words.first().is_some_and(|word| word == "true"))
     }
 
     /// Whether it multiplies its colour by its alpha itself, as in `color.rgb *= color.a`.

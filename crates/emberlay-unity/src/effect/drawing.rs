@@ -1,8 +1,8 @@
 //! A particle system's renderer, and the modules that only change what is drawn.
 
 use emberlay::particles::{
-    Alignment, CustomData, Draw, DrawMode, Emitter, Sheet, SheetRow, SheetTiming, SortMode, Space, TextureMode, Trail,
-    TrailMode, Value,
+    Alignment, ColorValue, CustomData, Draw, DrawMode, Emitter, Sheet, SheetRow, SheetTiming, SortMode, Space,
+    TextureMode, Trail, TrailMode, Value,
 };
 use glam::{UVec2, Vec2, Vec3};
 
@@ -41,7 +41,12 @@ impl Builder<'_> {
             }
             let surface = if emitter.draw.mode == DrawMode::Mesh { Surface::Mesh } else { Surface::Billboard };
             let material = self.assets.material(&slot, self.hierarchy.objects, surface);
-
+            if !material.takes_vertex_colors {
+                (emitter.color, emitter.color_over_life, emitter.color_by_speed) = (ColorValue::WHITE, None, None);
+            }
+            if material.solid.is_some() && emitter.draw.mode == DrawMode::Mesh {
+                slot.approximated("opaque mesh particles have no depth buffer, and fade with their alpha");
+            }
             (emitter.material, queue) = (material.look, material.queue);
             emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
             emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {

@@ -51,10 +51,11 @@ impl<'a> Builder<'a> {
             let rank = self.add_drawing(object, system, &mut emitter);
             (emitter, rank)
         };
-        let trails =
-            objects.iter().filter(|object| object.component("ParticleSystem").is_none()).filter_map(|object| {
-                self.trail_renderer(object).map(|(emitter, rank)| (emitter.name(&names[&object.id]), rank))
-            });
+        let trails = objects.iter().filter_map(|object| {
+            let suffix = if object.component("ParticleSystem").is_some() { " (trail)" } else { "" };
+            self.trail_renderer(object)
+                .map(|(emitter, rank)| (emitter.name(format!("{}{suffix}", names[&object.id])), rank))
+        });
         systems().map(convert).chain(trails).collect()
     }
 
@@ -165,14 +166,12 @@ fn space(system: &Field) -> Space {
 }
 
 fn add_emission(module: &Field, emitter: &mut Emitter) {
-    match (module.get("rate").exists(), module.integer("m_Type", 0)) {
-        (true, 1) => emitter.rate_over_distance = module.amount("rate", 0.0),
-        (true, _) => emitter.rate = module.amount("rate", 0.0),
-        (false, _) => {
-            emitter.rate = module.amount("rateOverTime", 0.0);
-            emitter.rate_over_distance = module.amount("rateOverDistance", 0.0);
-        }
-    }
+    // Old files have one rate and its kind, which an override from a newer editor replaces by the new name.
+    let rate = |key, kind| {
+        let is_old = !module.get(key).exists() && module.integer("m_Type", 0) == kind;
+        module.amount(if is_old { "rate" } else { key }, 0.0)
+    };
+    (emitter.rate, emitter.rate_over_distance) = (rate("rateOverTime", 0), rate("rateOverDistance", 1));
     let between = |of: &Field, min: &str, max: &str| match of.count(min, 0).min(1 << 24) as f32 {
         min if of.get(max).exists() && of.count(max, 0) as f32 != min => {
             Value::Range(min, of.count(max, 0).min(1 << 24) as f32)

@@ -74,6 +74,8 @@ pub(crate) struct Builder<'a> {
     pub world_unit: f32,
     /// Whether emitters run even if their emission is saved as off.
     pub forces_emission: bool,
+    /// The turn and scale of what lies above the origin, where no node of a scene applies them.
+    pub above: Affine3A,
 }
 
 impl<'a> Builder<'a> {
@@ -83,7 +85,7 @@ impl<'a> Builder<'a> {
         origin: Option<NodeId>,
         members: Vec<&'a GameObject<'a>>,
     ) -> Self {
-        Self { hierarchy, assets, origin, members, world_unit: 1.0, forces_emission: false }
+        Self { hierarchy, assets, origin, members, world_unit: 1.0, forces_emission: false, above: Affine3A::IDENTITY }
     }
 
     pub fn build(&self) -> Effect {
@@ -119,6 +121,12 @@ impl<'a> Builder<'a> {
     }
 
     fn place(&self, object: &GameObject) -> Place {
+        let (place, (_, turn, _)) = (self.place_from_origin(object), self.above.to_scale_rotation_translation());
+        let rotation = if turn.is_finite() { turn * place.rotation } else { place.rotation };
+        Place { effect_from_local: Affine3A::from_mat3(self.above.matrix3.into()) * place.effect_from_local, rotation }
+    }
+
+    fn place_from_origin(&self, object: &GameObject) -> Place {
         let in_world = |id: NodeId| {
             self.hierarchy.ancestry(id).take_while(|above| Some(above.id) != self.origin).fold(
                 Place::ORIGIN,

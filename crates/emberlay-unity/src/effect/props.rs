@@ -63,7 +63,13 @@ impl Builder<'_> {
         }
         if let Some(renderer) = object.enabled("LineRenderer") {
             let line = line(renderer);
-            let prop = if renderer.flag("m_UseWorldSpace", true) { Prop::new().name(object.name) } else { placed };
+            let prop = if renderer.flag("m_UseWorldSpace", true) {
+                let origin =
+                    self.origin.map_or(Vec3::ZERO, |id| self.hierarchy.world_from_local(id).translation.into());
+                Prop::new().name(object.name).position((-origin).map(tidy))
+            } else {
+                placed
+            };
             if line.points.len() > 1 {
                 add(renderer, prop.line(line), self.first_material(renderer, Surface::Mesh));
             }

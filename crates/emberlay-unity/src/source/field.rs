@@ -164,9 +164,9 @@ impl<'a> Field<'a> {
 
     /// This field as a colour: four numbers, or in old files four bytes packed into one.
     pub fn as_color(&self, default: Color) -> Color {
-        if let Some(packed) = self.value.get("rgba").integer() {
-            return Color::from_rgba8((packed as u32).to_le_bytes());
-        }
+        // An override may set single channels of a packed one.
+        let default =
+            self.value.get("rgba").integer().map_or(default, |packed| Color::from_rgba8((packed as u32).to_le_bytes()));
         let [r, g, b, a] = self.numbers(["r", "g", "b", "a"], default.to_array()).map(|channel| channel.max(0.0));
         Self::shortest_color(Color::new(r, g, b, a))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB};
+use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB, instances::ROOT_OF};
 use crate::{Cause, Level, report::Report, script::Script};
 
 const MAX_DEPTH: usize = 60;
@@ -61,7 +61,17 @@ impl<'a> GameObject<'a> {
     }
 
     pub fn scale(&self) -> Vec3 {
-        self.transform.vec3("m_LocalScale", Vec3::ONE)
+        // By default a `UIParticle` drives its own scale, which is then saved as 0 or as whatever the editor last needed.
+        const SCALES_TRANSFORM: i64 = 2;
+        let is_driven = self.enabled("UIParticle").is_some_and(|script| {
+            script.get("m_Scale3D").exists()
+                && script.integer("m_AutoScalingMode", SCALES_TRANSFORM) == SCALES_TRANSFORM
+        });
+        let saved = self.transform.vec3("m_LocalScale", Vec3::ONE);
+        // So does a canvas on the screen.
+        let is_unset_canvas = saved == Vec3::ZERO
+            && self.component("Canvas").is_some_and(|canvas| canvas.integer("m_RenderMode", 0) != 2);
+        if is_driven || is_unset_canvas { Vec3::ONE } else { saved }
     }
 
     pub fn parent_from_local(&self) -> Affine3A {
@@ -120,9 +130,11 @@ impl<'a> Hierarchy<'a> {
         }
         let places: HashMap<_, _> = listed.items().iter().filter_map(Value::local_id).zip(0..).collect();
         // Children that were added to an instance are in no list, and say themselves where they go.
-        transforms.sort_by_key(|transform| match places.get(&transform.id) {
-            Some(&place) => (place, true),
-            None => (transform.body.get("m_RootOrder").text().parse().unwrap_or(usize::MAX), false),
+        transforms.sort_by_key(|transform| {
+            match places.get(&transform.id).or_else(|| places.get(&transform.body.get(ROOT_OF).local_id()?)) {
+                Some(&place) => (place, true),
+                None => (transform.body.get("m_RootOrder").text().parse().unwrap_or(usize::MAX), false),
+            }
         });
         let mut children = Vec::new();
         for transform in transforms {

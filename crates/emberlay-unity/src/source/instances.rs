@@ -18,6 +18,9 @@ const MAX_NESTING: usize = 64;
 /// The class of the object that stands in for an instance whose source is not to be had.
 pub(crate) const MISSING_PREFAB: &str = "MissingPrefab";
 
+/// A field that we add to an instance's root: a scene's list of roots names the instance, not its transform.
+pub(super) const ROOT_OF: &str = "rootOf";
+
 /// A file's objects in their order, with no instance left.
 pub(crate) type Objects = IndexMap<FileId, Object>;
 
@@ -41,6 +44,8 @@ pub(crate) struct Loader<'a> {
 struct Instance<'a> {
     id: FileId,
     changes: &'a Value,
+    /// Whether Unity 2018.3 or later saved it.
+    is_modern: bool,
     source: Result<Rc<Objects>, String>,
     /// The ids that the file's stripped objects give to objects of the source.
     named: HashMap<FileId, FileId>,
@@ -66,16 +71,27 @@ impl<'a> Loader<'a> {
             }
         }
         let mut pending = Vec::new();
-        for Object { id, body, .. } in instances.iter().filter(|instance| !written.contains(&instance.id)) {
+        for Object { id, body, class, .. } in instances.iter().filter(|instance| !written.contains(&instance.id)) {
             if let Some(guid) = body.any(SOURCE).reference().and_then(|source| source.guid) {
                 let (changes, named) = (body.get("m_Modification"), named.remove(id).unwrap_or_default());
-                pending.push(Instance { id: *id, changes, source: self.source(guid)?, named });
+                pending.push(Instance {
+                    id: *id,
+                    changes,
+                    is_modern: &**class == "PrefabInstance",
+                    source: self.source(guid)?,
+                    named,
+                });
             }
         }
         if own.len() + pending.iter().flat_map(|each| &each.source).map(|s| s.len()).sum::<usize>() > MAX_OBJECTS {
             return Err(fail(Cause::Limit { limit: MAX_OBJECTS, what: "objects, with those of nested prefabs" }));
         }
         let mut taken: HashSet<_> = own.iter().chain(&stripped).map(|object| object.id).chain([0]).collect();
+        let listed = own.iter().flat_map(|object| object.body.get("m_Component").items());
+        if listed.filter_map(|entry| entry.entries().first()?.1.local_id()).any(|id| !taken.contains(&id)) {
+            let what = "a component is listed that the file does not hold, so it may be cut short";
+            self.report.add(Level::Missing, format!("{}: m_Component", asset.name()), what);
+        }
         let mut objects: Objects = own.into_iter().map(|object| (object.id, object)).collect();
         for instance in &pending {
             let source = instance.source.clone().unwrap_or_else(|why| instance.stand_in(&why, &stripped).into());
@@ -145,6 +161,7 @@ impl Instance<'_> {
             object.body = object.body.renumbered(&renumber).unwrap_or_else(|| object.body.clone());
             if is_root {
                 object.body.set("m_Father", self.changes.get("m_TransformParent").clone());
+                object.body.set(ROOT_OF, Value::local(self.id));
             }
         }
         // Sizes first, outermost first, so that the items which the other overrides name are there.
@@ -155,6 +172,11 @@ impl Instance<'_> {
             let Some(object) = objects.get_mut(&target) else { continue };
             let reference = change.get("objectReference");
             let value = if reference.reference().is_some() { reference } else { change.get("value") };
+            // It was a flag before version 5, but an editor that has nested prefabs overrides it as a choice.
+            let is_old = object.body.get("serializedVersion").integer().unwrap_or(1) < 5;
+            if path == "moveWithTransform" && is_old && self.is_modern {
+                object.body.set("serializedVersion", "5".into());
+            }
             if object.body.set(path, value.clone()).is_none() {
                 report.add(Level::Dropped, format!("{}: {path}", file.name()), "this override cannot be applied");
             }

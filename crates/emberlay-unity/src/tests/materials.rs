@@ -88,6 +88,55 @@ fn another_shader_is_read_from_its_source() {
     assert_eq!(with_source("Properties { _Color }\nBlend [_From] [_To]"), (Blend::Multiply, RED, 1.0));
     let graph = r#"{"m_SGVersion": 3, "m_OverrideReferenceName": "_Color", "m_SurfaceType": 1, "m_AlphaMode": 2}"#;
     assert_eq!(with_source(graph), (Blend::Additive, RED, 1.0));
+    let old_graph =
+        r#"{"m_SerializableNodes": [], "m_DefaultReferenceName": "_Color", "m_SurfaceType": 1, "m_AlphaMode": 2}"#;
+    assert_eq!(with_source(old_graph), (Blend::Additive, RED, 1.0));
+    assert_eq!(with_source(&format!("//*********\n{patched}")), (Blend::Additive, TINT, 2.0));
+}
+
+#[test]
+fn a_graph_blends_as_its_target_or_its_material_says() {
+    let project = TestProject::new();
+    project.add("soft.png", png(1, &[[9; 4]]));
+    let look_with = |settings: &str| {
+        project.add(
+            "A.shadergraph",
+            format!(r#"{{"m_SGVersion": 3, "_MainTex", "_Color", "m_SurfaceType": 0, {settings}}}"#),
+        );
+        let saved = format!(
+            "m_TexEnvs: [{}], m_Colors: [{{_Color: {{r: 1, g: 0, b: 0, a: 0}}}}], m_Floats: [{{_SrcBlend: 5}}, {{_DstBlend: 1}}]",
+            slot("_MainTex", "soft.png")
+        );
+        look_of(&project.with_material(&link("A.shadergraph", 1), &saved))
+    };
+    let soft = |blend: Blend| MaterialDesc::from(blend).texture("textures/soft.png").tint(RED);
+    assert_eq!(look_with(r#""m_Type": "UniversalSpriteUnlitSubTarget""#), soft(Blend::Alpha));
+    assert_eq!(look_with(r#""m_AllowMaterialOverride": true"#), soft(Blend::Additive));
+}
+
+#[test]
+fn a_single_channel_texture_is_alpha_and_an_idle_grab_pass_is_no_haze() {
+    let project = TestProject::new();
+    project.add("grey.png", png(1, &[[70, 70, 70, 255]]));
+    project.add("A.shader", "_MainTex _SingleChannel _DistortionEnabled GrabPass {} Blend SrcAlpha One");
+    let saved = format!(
+        "m_TexEnvs: [{}], m_Floats: [{{_SingleChannel: 1}}, {{_DistortionEnabled: 0}}]",
+        slot("_MainTex", "grey.png")
+    );
+    let conversion = project.with_material(&link("A.shader", 4_800_000), &saved);
+    assert_eq!(pixels_of(&conversion, look_of(&conversion).texture.unwrap().as_str()), [255, 255, 255, 70]);
+}
+
+#[test]
+fn only_shaders_for_particles_and_sprites_show_a_particles_colour() {
+    for (shader, color) in [(10750, Color::WHITE), (10753, RED), (10720, RED)] {
+        let project = TestProject::new();
+        project.add_material("m.mat", &format!("m_Shader: {}", built_in(shader)));
+        let system = "InitialModule: {startColor: {maxColor: {r: 1, g: 0, b: 0, a: 1}}}";
+        let thing =
+            Thing::new(10, "A", 0, "").emitting(system, &format!("m_Materials: [{}]", link("m.mat", 2_100_000)));
+        assert_eq!(effect_of(&project.convert(file_of([thing]))).emitters[0].color, color.into(), "{shader}");
+    }
 }
 
 #[test]

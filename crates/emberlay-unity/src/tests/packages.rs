@@ -72,7 +72,7 @@ fn a_package_cannot_choose_where_its_files_are_written() {
     Importer::new()
         .convert_all(package(&project, &assets))
         .unwrap()
-        .save(output.path().join("a/b"), Existing::Keep)
+        .save(output.path().join("a/b"), Existing::Refuse)
         .unwrap();
     assert_eq!(
         files_below(output.path()),
@@ -90,9 +90,9 @@ fn saving_replaces_only_on_request_and_never_a_source() {
     assert_eq!(fs::read(source).unwrap(), png(1, &[[7; 4]]));
 
     let (folder, main) = (project.path("out"), project.path("out/Fire.effect.ron"));
-    conversion.save(&folder, Existing::Keep).unwrap();
+    conversion.save(&folder, Existing::Refuse).unwrap();
     fs::write(&main, "edited").unwrap();
-    assert!(matches!(conversion.save(&folder, Existing::Keep).unwrap_err().cause, Cause::Exists));
+    assert!(matches!(conversion.save(&folder, Existing::Refuse).unwrap_err().cause, Cause::Exists));
     assert_eq!(fs::read(&main).unwrap(), b"edited");
     conversion.save(&folder, Existing::Replace).unwrap();
     assert_eq!(fs::read(&main).unwrap(), conversion.files.get(&conversion.main).unwrap());

@@ -1,4 +1,4 @@
-use emberlay::particles::Burst;
+use emberlay::particles::{Burst, Color, Space};
 use glam::Vec3;
 
 use super::*;
@@ -160,4 +160,42 @@ fn assets_are_found_in_the_project_or_in_the_folder_that_is_named() {
     let stray = elsewhere.add("Stray.prefab", &variant);
     assert_eq!(emitters(Importer::new(), stray.clone()), 0);
     assert_eq!(emitters(Importer::new().with_project(project.0.path()), stray), 2);
+}
+
+#[test]
+fn a_new_editors_overrides_act_on_an_old_system() {
+    let project = TestProject::new();
+    let old = "serializedVersion: 4, moveWithTransform: 1, EmissionModule: {enabled: 1, rate: {scalar: 5}}, \
+        InitialModule: {startColor: {maxColor: {rgba: 4294967295}}}";
+    project.add("Old.prefab", file_of([Thing::new(10, "Old", 0, "").emitting(old, "")]));
+    let overrides = [
+        (12, "moveWithTransform", "1"),
+        (12, "EmissionModule.rateOverTime.scalar", "77"),
+        (12, "InitialModule.startColor.maxColor.g", "0"),
+    ];
+    let emitter = effect_of(&project.convert(HEADER.to_owned() + &instance(100, "Old.prefab", 0, &overrides, "")))
+        .emitters
+        .remove(0);
+    assert_eq!((emitter.space, emitter.rate, emitter.color), (Space::World, 77.into(), Color::hex(0xff00ff).into()));
+}
+
+#[test]
+fn an_instance_keeps_its_place_among_a_scenes_roots() {
+    let own = file_of([Thing::new(500, "Own", 0, "").emitting("", "")]);
+    let roots = document("SceneRoots", 9, "m_Roots: [{fileID: 100}, {fileID: 501}]");
+    let conversion = project_with_spark().convert(own + &instance(100, "Spark.prefab", 0, &[], "") + &roots);
+    assert_eq!(names(&effect_of(&conversion)), ["Spark", "Smoke", "Own"]);
+}
+
+#[test]
+fn a_file_that_is_cut_short_says_so() {
+    let whole = include_str!("../../fixtures/Assets/Torch.prefab")
+        .replace("m_Name: Torch", "m_Component: [{component: {fileID: 777}}]");
+    assert_noted(&TestProject::new().convert(whole), Level::Missing, "m_Component", "cut short");
+}
+
+#[test]
+fn a_trail_renderer_beside_a_system_is_kept() {
+    let thing = Thing::new(10, "Comet", 0, "").emitting("", "").with("TrailRenderer", "m_Time: 1");
+    assert_eq!(names(&effect_of(&TestProject::new().convert(file_of([thing])))), ["Comet", "Comet (trail)"]);
 }

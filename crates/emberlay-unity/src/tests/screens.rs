@@ -240,3 +240,72 @@ fn a_copy_of_a_known_script_is_known_by_its_name() {
     let (scene, _) = project.screen([widget(20, "Graph", CANVAS, [9, 9]).with("MonoBehaviour", &fields)]);
     assert_eq!(named(&scene, "Graph").line.as_ref().unwrap().points.len(), 2);
 }
+
+#[test]
+fn the_scale_that_a_ui_particle_drives_does_not_count() {
+    for (mode, saved, scale) in [("", 0, 1.0), ("m_AutoScalingMode: 2,", 5, 1.0), ("m_AutoScalingMode: 0,", 5, 5.0)] {
+        let transform = format!("m_Pivot: {{x: 0.5, y: 0.5}}, m_LocalScale: {{x: {saved}, y: {saved}, z: {saved}}}");
+        let (scene, conversion) = TestProject::new().screen([
+            Thing::new(20, "Glow", CANVAS, &transform)
+                .with("UIParticle", &format!("{mode} m_Scale3D: {{x: 7, y: 7, z: 7}}, m_TimeScaleMultiplier: 2")),
+            Thing::new(30, "Sparks", 20, "").emitting("scalingMode: 0", ""),
+        ]);
+        let playing = named(&scene, "Glow effect").effect.as_ref().unwrap();
+        let source = Loader::new(conversion.files).effect_source(playing.path.as_ref().unwrap().as_str()).unwrap();
+        assert_eq!((source.effect.emitters[0].scale.x, playing.time_scale), (scale, 2.0));
+    }
+}
+
+#[test]
+fn a_system_in_the_world_keeps_its_order_and_its_parents_turn_and_scale() {
+    let (scene, conversion) = TestProject::new().screen([
+        Thing::new(20, "Camera", 0, "m_LocalPosition: {z: -10}").with("Camera", ""),
+        Thing::new(30, "Group", 0, "m_LocalRotation: {x: -0.7071068, w: 0.7071068}, m_LocalScale: {x: 3, y: 3, z: 3}"),
+        Thing::new(40, "Fire", 30, "").emitting("scalingMode: 0, playOnAwake: 0", "m_SortingOrder: 10"),
+    ]);
+    let (node, mut loader) = (named(&scene, "Fire"), Loader::new(conversion.files.clone()));
+    let source = loader.effect_source(node.effect.as_ref().unwrap().path.as_ref().unwrap().as_str()).unwrap();
+    let emitter = &source.effect.emitters[0];
+    assert_eq!((node.sort.as_ref().unwrap().order, emitter.orientation.x, emitter.scale.y), (Some(10), -90.0, 3.0));
+    assert_noted(&conversion, Level::Approximated, "playOnAwake", "plays at once");
+}
+
+fn prefab_as_scene(things: impl IntoIterator<Item = Thing>) -> SceneDesc {
+    let project = TestProject::new();
+    let conversion = Importer::new().convert(project.add("Main.prefab", file_of(things))).unwrap();
+    Document::new("", conversion.files.get(&conversion.main).unwrap()).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_prefab_is_shown_with_all_that_reaches_beyond_its_root() {
+    let scene =
+        prefab_as_scene([widget(10, "Root", 0, [100, 100]), widget(20, "Panel", 10, [800, 600]).with("Image", "")]);
+    assert_eq!(scene.size, Vec2::new(960.0, 760.0));
+}
+
+#[test]
+fn a_prefab_with_a_canvas_or_a_ui_particle_inside_is_a_scene() {
+    let canvas = "m_Pivot: {}, m_LocalScale: {x: 0, y: 0, z: 0}";
+    for holder in
+        [widget(20, "Holder", 0, [9, 9]), Thing::new(20, "Holder", 10, canvas).with("Canvas", "m_SortingOrder: 7")]
+    {
+        let is_canvas = holder.components > 0;
+        let scene = prefab_as_scene([
+            Thing::new(10, "Plain", 0, ""),
+            holder,
+            widget(30, "Glow", 20, [9, 9]).with("UIParticle", "m_Scale3D: {x: 7, y: 7, z: 7}, m_Particles: []"),
+            Thing::new(40, "Sparks", 30, "").emitting("", ""),
+        ]);
+        assert!(named(&scene, "Glow effect").effect.is_some());
+        assert_eq!(named(&scene, "Holder").sort.as_ref().and_then(|sort| sort.order), is_canvas.then_some(7));
+    }
+}
+
+#[test]
+fn text_is_truncated_only_if_it_asks_to_be() {
+    for (overflow, shown) in [(0, "a\nb"), (1, "a\nb\nc\nd")] {
+        let text = format!(r#"m_Text: "a\nb\nc\nd", m_FontData: {{m_FontSize: 20, m_VerticalOverflow: {overflow}}}"#);
+        let scene = screen([widget(20, "Label", CANVAS, [100, 30]).with("Text", &text)]);
+        assert_eq!(named(&scene, "Label").text.as_ref().unwrap().content.trim_end(), shown);
+    }
+}

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2};
 use super::{Screen, layout::Frame, with};
 use crate::{
     Cause,
-    effect::{sorting_order, tidy},
+    effect::{is_part, sorting_order, tidy},
     source::{Field, GameObject},
 };
 
@@ -66,11 +66,13 @@ impl<'a> Screen<'a> {
         let sorts = tops.len() > 1 || !children.is_empty();
         for top in &tops {
             let mut nodes = self.top_nodes(top, size, tops.len() == 1 && self.hierarchy.roots.len() == 1)?;
-            if let Some(canvas) = top.component("Canvas").filter(|_| sorts) {
+            let is_sorted = |canvas: &&Field| sorts || sorting_order(canvas, &self.assets.settings) != 0;
+            if let Some(canvas) = top.component("Canvas").filter(is_sorted) {
                 let queue = (self.mode(top) == Mode::Overlay).then_some(OVERLAY_QUEUE);
                 let order = Some(sorting_order(canvas, &self.assets.settings));
+                let z = if self.mode(top) == Mode::Camera { canvas.number("m_PlaneDistance", 100.0) } else { 0.0 };
                 nodes.iter_mut().for_each(|node| {
-                    node.sort = Some(with(|sort: &mut SortDesc| (sort.queue, sort.order) = (queue, order)))
+                    node.sort = Some(with(|sort: &mut SortDesc| (sort.queue, sort.order, sort.z) = (queue, order, z)))
                 });
             }
             children.extend(nodes);
@@ -118,7 +120,24 @@ impl<'a> Screen<'a> {
         if self.size(top.id).abs().min_element() < 1.0 {
             self.frames[top.id].size_delta = UNSIZED;
         }
-        (self.size(top.id).abs() + 2.0 * MARGIN).ceil().min(Vec2::splat(8192.0))
+        let has_effects = self.hierarchy.subtree(top.id).iter().any(is_part);
+        (2.0 * (self.reach(top) + MARGIN))
+            .ceil()
+            .max(if has_effects { UNSIZED } else { Vec2::ZERO })
+            .min(Vec2::splat(8192.0))
+    }
+
+    /// How far a rectangle, and the widgets in it that no mask cuts, reach from its middle.
+    fn reach(&self, object: &GameObject) -> Vec2 {
+        let size = self.size(object.id);
+        let is_cut = ["Mask", "RectMask2D", "SoftMask"].iter().any(|kind| object.enabled(kind).is_some());
+        let children = object.children.iter().map(|&child| self.object(child));
+        children.filter(|child| !is_cut && child.active && child.is_rect()).fold(size.abs() / 2.0, |reach, child| {
+            let (frame, scale) = (self.frames[child.id], child.scale().truncate());
+            let anchor = frame.anchor_min + (frame.anchor_max - frame.anchor_min) * frame.pivot;
+            let middle = (anchor - 0.5) * size + frame.position + (0.5 - frame.pivot) * self.size(child.id) * scale;
+            reach.max(middle.abs() + self.reach(child) * scale.abs())
+        })
     }
 
     /// A canvas, or a widget without one. `is_alone` shows it even if it is saved as inactive, as dialogs are.

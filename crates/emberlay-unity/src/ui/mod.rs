@@ -66,7 +66,19 @@ pub(crate) fn is_screen(hierarchy: &Hierarchy, is_prefab: bool) -> bool {
     let has_widgets = hierarchy.nodes.iter().any(|object| graphic(object).is_some());
     let has_parts = hierarchy.nodes.iter().any(is_part);
     match is_prefab {
-        true => has_widgets && (!has_parts || hierarchy.roots.iter().all(|&root| hierarchy.nodes[root].is_rect())),
+        true => {
+            // Each of these has a scale and anchors of its own, which one effect cannot hold.
+            let has_inner_effects = hierarchy.nodes.iter().any(|object| {
+                object.parent.is_some()
+                    && object.component("UIParticle").is_some_and(|script| script.get("m_Particles").exists())
+            });
+            let is_in_ui = |part: &GameObject| {
+                hierarchy
+                    .ancestry(part.id)
+                    .any(|above| above.component("Canvas").is_some() || (above.is_rect() && above.parent.is_none()))
+            };
+            (has_widgets || has_inner_effects) && hierarchy.nodes.iter().filter(|object| is_part(object)).all(is_in_ui)
+        }
         false => has_widgets || !has_parts || hierarchy.nodes.iter().any(|object| object.component("Canvas").is_some()),
     }
 }

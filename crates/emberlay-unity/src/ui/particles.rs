@@ -75,8 +75,7 @@ impl<'a> Screen<'a> {
         let scale = canvas_scale(object);
         if scale.is_none() {
             builder.world_unit = world_unit;
-            let renderers = builder.members.iter().filter_map(|member| member.component("ParticleSystemRenderer"));
-            if let Some(renderer) = renderers.max_by_key(|renderer| sorting_order(renderer, &self.assets.settings)) {
+            if let Some(renderer) = self.front_renderer(&builder.members) {
                 renderer.approximated("it is drawn as a widget, under the masks above it");
                 node.sort =
                     Some(with(|sort: &mut SortDesc| sort.order = Some(sorting_order(renderer, &self.assets.settings))));
@@ -93,9 +92,17 @@ impl<'a> Screen<'a> {
             }
         }
         let mut playing = self.playing(object, &effect)?;
+        if let Some(script) = object.component("UIParticle") {
+            playing.time_scale = script.number("m_TimeScaleMultiplier", 1.0).clamp(0.0, 100.0);
+        }
         playing.attractor = self.attractor(&builder.members, &effect);
         node.effect = Some(playing.into());
         Ok(Some(node))
+    }
+
+    fn front_renderer(&self, members: &[&'a GameObject<'a>]) -> Option<&'a Field<'a>> {
+        let renderers = members.iter().filter_map(|member| member.component("ParticleSystemRenderer"));
+        renderers.max_by_key(|renderer| sorting_order(renderer, &self.assets.settings))
     }
 
     fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
@@ -106,6 +113,9 @@ impl<'a> Screen<'a> {
                 emitter.lifetime.at(0.0, 0.5) * if emitter.looping && !emitter.rate.is_zero() { 1.0 } else { 0.35 };
             let moment = ((emitter.delay.at(0.0, 0.5) + age) / emitter.simulation_speed.max(0.1)).clamp(0.1, 3.0);
             self.moments.borrow_mut().push(tidy(moment));
+        }
+        if let Some(system) = origin.component("ParticleSystem").filter(|system| !system.flag("playOnAwake", true)) {
+            system.get("playOnAwake").approximated("only a script would start it; it plays at once");
         }
         let path = self.assets.add_effect("effects/", origin.name, effect)?;
         Ok(with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
@@ -145,7 +155,7 @@ impl<'a> Screen<'a> {
             let world_from_local = self.hierarchy.world_from_local(object.id);
             let seen = camera.filter(|_| has_system(object)).map(|camera| {
                 let place = camera.camera_from_world.transform_point3(world_from_local.translation.into());
-                (camera, place.truncate(), screen.y / camera.height_at(place.z))
+                (camera, place, screen.y / camera.height_at(place.z))
             });
             let Some((camera, place, scale)) = seen.filter(|seen| (1e-3..1e6).contains(&seen.2) && seen.1.is_finite())
             else {
@@ -157,14 +167,18 @@ impl<'a> Screen<'a> {
             let view = View::new()
                 .tilt(tidy(-forward.y.clamp(-1.0, 1.0).asin().to_degrees()))
                 .turn(tidy(forward.x.atan2(forward.z).to_degrees()));
-            let effect =
-                Builder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world))
-                    .build();
+            let mut builder =
+                Builder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world));
+            builder.above = object.parent.map(|parent| self.hierarchy.world_from_local(parent)).unwrap_or_default();
+            let order = self.front_renderer(&builder.members).map(|front| sorting_order(front, &self.assets.settings));
+            let effect = builder.build();
             let playing = self.playing(object, &effect.view(view).pixels_per_unit(tidy(scale)))?;
             nodes.push(with(|node: &mut NodeDesc| {
                 (node.name, node.hidden) = (self.names[&object.id].clone(), !self.is_shown(object));
                 (node.anchor, node.size) = (Some(Anchor::Center), Size::px(0.0, 0.0));
-                (node.pos, node.effect) = ((place * Vec2::new(scale, -scale)).map(tidy), Some(playing.into()));
+                (node.pos, node.effect) =
+                    ((place.truncate() * Vec2::new(scale, -scale)).map(tidy), Some(playing.into()));
+                node.sort = Some(with(|sort: &mut SortDesc| (sort.order, sort.z) = (order, tidy(place.z))));
             }));
         }
         Ok(nodes)

@@ -51,24 +51,29 @@ const TAGS: [&str; 33] = [
 struct Label {
     text: TextDesc,
     fitted: Option<(f32, f32)>,
+    /// Whether lines that do not fit are left out.
+    truncates: bool,
 }
 
 impl Screen<'_> {
     pub(super) fn add_text(&self, object: &GameObject, color: Color, node: &mut NodeDesc) {
-        let Some(Label { mut text, fitted }) = label(object) else { return };
+        let Some(Label { mut text, fitted, truncates }) = label(object) else { return };
         let margin = graphic(object).map_or(Vec4::ZERO, |(_, fields)| fields.vec4("m_margin", Vec4::ZERO));
         let (before, after) = (Vec2::new(margin.x, margin.y), Vec2::new(margin.z, margin.w));
         if margin != Vec4::ZERO {
             (node.pos, node.size) = ((before - after) / 2.0, (-before - after).into());
         }
+        let room = self.size(object.id) - before - after;
         if let Some((mut fits, mut too_large)) = fitted.map(|(min, max)| (min, max + 1.0)) {
-            let room = self.size(object.id) - before - after;
             while too_large - fits >= 2.0 {
                 text.size = ((fits + too_large) / 2.0).floor();
                 let needed = self.measurer.borrow_mut().measure(&text, Some(room.x));
                 *if needed.cmple(room + 0.5).all() { &mut fits } else { &mut too_large } = text.size;
             }
             text.size = fits;
+        }
+        if truncates && self.truncate(&mut text, room) {
+            object.transform.approximated("the lines of its text that do not fit are left out");
         }
         let effect = |kind| {
             object
@@ -83,6 +88,25 @@ impl Screen<'_> {
         });
         text.color = color;
         node.text = Some(text.into());
+    }
+
+    /// Drops the lines that lie below the box, and says whether there were any. Our font has other measures than
+    /// Unity's, so the first line stays, and so does one that sticks out.
+    fn truncate(&self, text: &mut TextDesc, room: Vec2) -> bool {
+        let whole = std::mem::take(&mut text.content);
+        let mut height = |content: &str| {
+            text.content = content.into();
+            self.measurer.borrow_mut().measure(text, Some(room.x)).y
+        };
+        let most = room.y.max(0.0) + height("x") + 0.01;
+        let kept = if height(&whole) <= most {
+            whole.len()
+        } else {
+            let ends: Vec<_> = whole.char_indices().map(|(end, _)| end).collect();
+            ends[ends.partition_point(|&end| height(&whole[..end]) <= most).saturating_sub(1)]
+        };
+        text.content = whole[..kept].into();
+        kept < whole.len()
     }
 
     /// Its width on one line, or its height at the width that it has.
@@ -113,6 +137,7 @@ fn legacy_text(fields: &Field) -> Label {
         (!font.flag("m_HorizontalOverflow", false), font.number("m_LineSpacing", 1.0).clamp(0.0, 100.0));
     Label {
         text,
+        truncates: font.integer("m_VerticalOverflow", 1) == 0,
         fitted: font.flag("m_BestFit", false).then(|| (font.number("m_MinSize", 10.0), font.number("m_MaxSize", 40.0))),
     }
 }
@@ -147,7 +172,8 @@ fn text_mesh_pro(fields: &Field) -> Label {
     let fitted = fields
         .flag("m_enableAutoSizing", false)
         .then(|| (fields.number("m_fontSizeMin", 18.0), fields.number("m_fontSizeMax", 72.0)));
-    Label { text, fitted }
+    // Ellipsis, and truncation.
+    Label { text, fitted, truncates: [1, 3].contains(&fields.integer("m_overflowMode", 0)) }
 }
 
 fn content(field: &Field, is_rich: bool) -> String {

@@ -90,7 +90,7 @@ impl Encoder<'_> {
             _ => return,
         };
         let (texture, frames) = match (draw.texture, draw.frames) {
-            (Some(index), Frames::Grid { columns, rows }) => (
+            (Some(index), Frames::Grid { columns, rows, .. }) => (
                 self.view(&list.textures()[index as usize], Reader::Base).address,
                 UVec2::new(columns.into(), rows.into()),
             ),

@@ -44,7 +44,7 @@ impl Fade {
 
     /// The fade and the box in target space, for a link that is a mask by itself.
     pub fn of(link: &Link) -> Option<(Self, Rect)> {
-        let LinkShape::Box { radius: Corners::ZERO, softness } = link.shape else { return None };
+        let LinkShape::Box { radius: Corners::ZERO, softness, .. } = link.shape else { return None };
         let [scale_x, 0.0, 0.0, scale_y, x, y] = link.local_from_target.to_cols_array() else { return None };
         if (link.threshold, link.combine, link.finish) != (Threshold::NONE, Combine::Add, Finish::Keep) {
             return None;
@@ -92,13 +92,13 @@ impl Encoder<'_> {
             | flag(link.finish == Finish::Invert, INVERTS);
         joining
             | match &link.shape {
-                LinkShape::Box { radius, softness } => {
+                LinkShape::Box { radius, softness, .. } => {
                     let address = self.link_header(link);
                     self.data
                         .push(&[radius.to_array(), [softness.left, softness.top, softness.right, softness.bottom]]);
                     address | flag(*radius != Corners::ZERO, ROUNDED) | flag(*softness != Sides::ZERO, SOFT)
                 }
-                LinkShape::Ellipse { softness } => {
+                LinkShape::Ellipse { softness, .. } => {
                     let address = self.link_header(link);
                     self.data.push(&[*softness]);
                     address | ELLIPSE

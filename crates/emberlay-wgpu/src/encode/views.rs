@@ -181,7 +181,7 @@ impl Encoder<'_> {
 }
 
 fn reading_flags(texture: &Texture) -> u32 {
-    let Encoding { space, alpha } = texture.encoding;
+    let Encoding { space, alpha, .. } = texture.encoding;
     flag(texture.wrap == Wrap::Repeat, REPEATS)
         | flag(texture.wrap == Wrap::Mirror, MIRRORS)
         | flag(texture.filter == Filter::Nearest, NEAREST)

@@ -216,3 +216,9 @@ fn inputs(effect: &Effect, resources: &Resources) -> Result<Inputs, MissingResou
     }
     Ok(inputs)
 }
+
+impl From<&EffectAsset> for EffectAsset {
+    fn from(asset: &EffectAsset) -> Self {
+        asset.clone()
+    }
+}

@@ -9,6 +9,8 @@ use crate::Rect;
 const NODE_SIZE: Vec2 = Vec2::new(160.0, 96.0);
 /// The most seconds that are simulated to find an effect's bounds.
 const LONGEST_LOOK: f32 = 10.0;
+/// The most particles that are stepped meanwhile.
+const MOST_WORK: usize = 50_000_000;
 const FRAME: f32 = 1.0 / 60.0;
 
 /// Where to play an effect so that all of it shows in an area.
@@ -24,7 +26,7 @@ pub struct Framing {
 impl EffectPlayer {
     /// The box, in the node's coordinates, around all that it will show if its node stands still.
     ///
-    /// It plays a copy to its end, or through a loop and a lifetime, for at most ten seconds.
+    /// It plays a copy to its end, or through a loop and a lifetime, for at most ten seconds, and less if it is huge.
     pub fn bounds_over_time(&self) -> Rect {
         let emitters = self.asset.effect().emitters.iter();
         let first_loop = emitters.map(|emitter| emitter.delay.limits().1 + emitter.duration).fold(0.0, f32::max);
@@ -32,10 +34,15 @@ impl EffectPlayer {
         let mut copy = self.clone();
         copy.set_time_scale(1.0);
         copy.play();
-        (0..=(seconds.min(LONGEST_LOOK) / FRAME) as u32).fold(Rect::NOTHING, |bounds, _| {
+        let (mut bounds, mut work) = (Rect::NOTHING, 0);
+        for _ in 0..=(seconds.min(LONGEST_LOOK) / FRAME) as u32 {
             copy.update(FRAME);
-            bounds.union(copy.bounds())
-        })
+            (bounds, work) = (bounds.union(copy.bounds()), work + copy.particle_count());
+            if work > MOST_WORK {
+                break;
+            }
+        }
+        bounds
     }
 }
 
@@ -46,7 +53,7 @@ impl EffectAsset {
         player.place(Rect::from_center_size(Vec2::ZERO, NODE_SIZE));
         let bounds = player.bounds_over_time();
         let zoom = (area.size() / bounds.size()).min_element();
-        let (zoom, center) = if zoom.is_normal() && zoom > 0.0 { (zoom, bounds.center()) } else { (1.0, Vec2::ZERO) };
+        let (zoom, center) = if (1e-6..1e5).contains(&zoom) { (zoom, bounds.center()) } else { (1.0, Vec2::ZERO) };
         Framing {
             rect: Rect::from_center_size(area.center() - center * zoom, NODE_SIZE * zoom),
             scale: player.scale() * zoom,

@@ -39,6 +39,8 @@ struct NodeLine {
 
 /// The most seconds that [`EffectPlayer::skip`] goes by.
 const LONGEST_SKIP: f32 = 86_400.0;
+/// The same for an effect that cannot sleep, and so takes every step.
+const LONGEST_WAKING_SKIP: f32 = 60.0;
 
 impl EffectPlayer {
     /// Starts to play, with a seed that no other player has. See [`with_seed`](Self::with_seed) for a repeatable run.
@@ -146,13 +148,15 @@ impl EffectPlayer {
         self.advance(self.own_seconds(time.into()).min(Simulation::MAX_FRAME));
     }
 
-    /// Puts it to sleep, if it may, and lets any number of frames go by at once: up to a day.
+    /// Puts it to sleep, if it may, and lets any number of frames go by at once: up to a day, or else a minute.
     ///
     /// A host need not update a player while [`can_skip`](Self::can_skip) holds. It hands over the missed time here.
     pub fn skip(&mut self, time: impl Into<FrameTime>) {
         self.events.clear();
         self.sleep();
-        let seconds = self.own_seconds(time.into()).min(LONGEST_SKIP / self.time_scale.max(1.0));
+        let is_cheap = self.is_asleep() || self.asset.duration().is_some_and(|seconds| seconds <= LONGEST_WAKING_SKIP);
+        let longest = if is_cheap { LONGEST_SKIP } else { LONGEST_WAKING_SKIP };
+        let seconds = self.own_seconds(time.into()).min(longest / self.time_scale.max(1.0));
         let frames = (seconds * self.time_scale / Simulation::MAX_FRAME).ceil();
         (0..frames as u32).for_each(|_| self.advance(seconds / frames));
     }
@@ -249,7 +253,7 @@ impl EffectPlayer {
     }
 
     /// Emits `count` particles now from each emitter of this name. Returns whether there is one.
-    pub fn emit_from(&mut self, emitter: &str, count: u32) -> bool {
+    pub fn emit_named(&mut self, emitter: &str, count: u32) -> bool {
         let mut found = false;
         for (index, _) in self.asset.effect().emitters.iter().enumerate().filter(|(_, known)| known.name == emitter) {
             self.simulation.emit_from(index, count);

@@ -191,7 +191,7 @@ impl Default for Detail {
 }
 
 /// Extra points along a line. The points that it has are kept, and so is its shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Resample {
     /// No segment is longer than the line's length divided by this.

@@ -3,7 +3,7 @@
 use emberlay_particles::{Effect, Emitter, InvalidEffect};
 use glam::Vec2;
 
-use super::{Detail, LineDesc, PathKind, Resample, TextureMode, Topology, desc::MAX_POINTS};
+use super::{Detail, LineDesc, PathKind, Resample, TextureMode, Topology, desc::MAX_POINTS, tessellate::MOST_DASHES};
 use crate::MissingResource;
 
 /// The greatest coordinate or length, in pixels. Its square still fits an `f32` with room to spare.
@@ -15,6 +15,7 @@ pub(super) const MAX_PIXELS: f32 = 1e9;
 pub enum LineError {
     /// A point is NaN, infinite or absurdly far away.
     #[error("line: point {index} of strip {strip} is {point}, but must be finite and within a billion pixels")]
+    #[non_exhaustive]
     Point {
         /// 0 for `points`, then 1 and up for `strips`.
         strip: usize,
@@ -25,6 +26,7 @@ pub enum LineError {
     },
     /// A strip has a number of points that its path or topology cannot use.
     #[error("line: strip {strip} has {count} points, but {needed}")]
+    #[non_exhaustive]
     PointCount {
         /// 0 for `points`, then 1 and up for `strips`.
         strip: usize,
@@ -35,6 +37,7 @@ pub enum LineError {
     },
     /// A number is out of its range.
     #[error("line: {field} is {value}, but must be {allowed}")]
+    #[non_exhaustive]
     Value {
         /// The field's name.
         field: &'static str,
@@ -48,6 +51,7 @@ pub enum LineError {
     TooManyPoints(u64),
     /// Its taper, gradient or material holds something that it may not.
     #[error("line: a part of {field} is {value}, but must be {allowed}")]
+    #[non_exhaustive]
     Style {
         /// The field's name.
         field: &'static str,
@@ -132,17 +136,33 @@ impl LineDesc {
             }
             total += count as u64;
         }
-        let curves = if self.path == PathKind::Bezier { total / 3 } else { total };
+        let asked = self.points_made_of(total);
+        if asked > total.max(MAX_POINTS as u64) { Err(LineError::TooManyPoints(asked)) } else { Ok(()) }
+    }
+
+    /// About how many points and dashes it comes to, for a host that limits its lines together.
+    #[doc(hidden)]
+    pub fn piece_count(&self) -> u64 {
+        let strips = || [&self.points].into_iter().chain(&self.strips);
+        let length: f32 = strips().flat_map(|strip| strip.windows(2)).map(|ends| ends[0].distance(ends[1])).sum();
+        let dashes = length * self.dashes.len() as f32 / self.dashes.iter().sum::<f32>() / 2.0;
+        let points = self.points_made_of(strips().map(|strip| strip.len() as u64).sum());
+        points.saturating_add(if dashes <= MOST_DASHES { dashes as u64 } else { 0 })
+    }
+
+    /// What `detail` and `resample` make of this many points.
+    fn points_made_of(&self, total: u64) -> u64 {
+        // Ends that follow nodes make a curve of a line with no points.
+        let curves = if self.path == PathKind::Bezier { total / 3 } else { total }.max(1);
         let cut = match self.detail {
             Detail::Segments(segments) if self.path != PathKind::Straight => curves.saturating_mul(segments.into()),
             _ => total,
         };
-        let asked = match self.resample {
+        match self.resample {
             Some(Resample::PerLine(pieces)) => cut.saturating_add(pieces.into()),
             Some(Resample::PerSegment(pieces)) => cut.saturating_mul(pieces.into()),
             None => cut,
-        };
-        if asked > total.max(MAX_POINTS as u64) { Err(LineError::TooManyPoints(asked)) } else { Ok(()) }
+        }
     }
 }
 

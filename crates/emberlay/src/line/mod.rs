@@ -32,6 +32,7 @@ mod tests;
 
 use std::f32::consts::SQRT_2;
 
+pub use emberlay_particles::{Curve, Gradient};
 use glam::{Affine2, Vec2};
 
 pub use self::{

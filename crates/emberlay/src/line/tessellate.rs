@@ -17,7 +17,7 @@ use super::{
 use crate::Material;
 
 /// A line with more dashes than this is drawn solid, and as faint as they would make it.
-const MOST_DASHES: f32 = 131_072.0;
+pub(super) const MOST_DASHES: f32 = 131_072.0;
 
 /// What is to be stroked.
 pub(super) struct Job<'a> {

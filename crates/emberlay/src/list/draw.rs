@@ -67,6 +67,7 @@ pub enum Primitives {
 #[non_exhaustive]
 pub enum Frames {
     /// A cell of the texture, counted along the rows from the top left. Triangles have a grid of one.
+    #[non_exhaustive]
     Grid {
         /// Cells across; at least 1.
         columns: u16,

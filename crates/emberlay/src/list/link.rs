@@ -29,6 +29,7 @@ pub struct Link {
 #[non_exhaustive]
 pub enum LinkShape {
     /// The box itself.
+    #[non_exhaustive]
     Box {
         /// Each at most half of the shorter side.
         radius: Corners,
@@ -36,6 +37,7 @@ pub enum LinkShape {
         softness: Sides,
     },
     /// An ellipse.
+    #[non_exhaustive]
     Ellipse {
         /// The distance inside the edge over which alpha rises; 0 is a hard edge.
         softness: f32,

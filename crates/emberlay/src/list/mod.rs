@@ -106,7 +106,8 @@ pub struct Batch {
 pub struct Segment(pub(crate) u32);
 
 pub(crate) fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &all[range.start as usize..range.end as usize]
+    // A range may have been kept from an earlier frame.
+    all.get(range.start as usize..range.end as usize).unwrap_or_default()
 }
 
 impl DrawList {
@@ -151,7 +152,7 @@ impl DrawList {
     pub fn geometry(&self, geometry: GeometryRef) -> &Geometry {
         match geometry {
             GeometryRef::Own => &self.own,
-            GeometryRef::Shared(index) => &self.shared[index as usize],
+            GeometryRef::Shared(index) => self.shared.get(index as usize).map_or(&self.own, Arc::as_ref),
         }
     }
 
@@ -167,7 +168,7 @@ impl DrawList {
 
     /// The rarer settings of a draw, if it has any.
     pub fn extras(&self, draw: &Draw) -> Option<&Extras> {
-        draw.extras.map(|index| &self.extras[index as usize])
+        self.extras.get(draw.extras? as usize)
     }
 
     /// A custom shader's parameters.

@@ -37,7 +37,7 @@ impl DrawList {
     /// The coverage that a chain of links leaves at a pixel's centre.
     pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
         let (mut coverage, mut mask) = (1.0, 0.0f32);
-        for link in chain.iter().map(|&index| &self.links[index as usize]) {
+        for link in chain.iter().filter_map(|&index| self.links.get(index as usize)) {
             let value = link.value(pixel, |image, uv| {
                 self.sample(&self.textures[image.texture as usize], uv, image.levels, ColorSpace::Gamma).max_element()
             });

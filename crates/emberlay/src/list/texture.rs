@@ -67,6 +67,7 @@ pub struct TexelRect {
 
 /// What the numbers that a texture returns mean. The default is that of images in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Encoding {
     /// `Linear` for a float texture, and for an sRGB format, which the GPU decodes.
     pub space: ColorSpace,
@@ -88,6 +89,11 @@ pub enum TexelAlpha {
 }
 
 impl Encoding {
+    /// Texels in this space, with this kind of alpha.
+    pub const fn new(space: ColorSpace, alpha: TexelAlpha) -> Self {
+        Self { space, alpha }
+    }
+
     /// A filtered texel as a premultiplied colour in the blending space.
     pub fn convert(self, texel: Vec4, to: ColorSpace) -> Vec4 {
         let recode = |rgb: Vec3| if self.space == to { rgb } else { rgb.map(|c| to.decode(self.space.encode(c))) };
@@ -128,20 +134,20 @@ impl Texture {
     pub fn level_count(&self) -> u32 {
         match &self.source {
             Source::Mips(mips) => mips.levels().len() as u32,
-            Source::Host(host) => host.levels,
+            Source::Host(host) => host.levels.clamp(1, u32::BITS - 1),
             Source::Layer(_) | Source::Model(_) => 1,
         }
     }
 
     /// The size of the source at a mip level.
     pub fn level_size(&self, level: u32) -> UVec2 {
-        (self.size >> level).max(UVec2::ONE)
+        (self.size >> level.min(u32::BITS - 1)).max(UVec2::ONE)
     }
 
     /// The region at a mip level, rounded to that level's texels.
     pub fn level_region(&self, level: u32) -> TexelRect {
-        let size = self.level_size(level);
-        let scaled = |corner: UVec2| (corner * size + self.size / 2) / self.size;
+        let (size, whole) = (self.level_size(level), self.size.as_u64vec2());
+        let scaled = |corner: UVec2| ((corner.as_u64vec2() * size.as_u64vec2() + whole / 2) / whole).as_uvec2();
         let origin = scaled(self.region.origin).min(size - 1);
         TexelRect { origin, size: scaled(self.region.origin + self.region.size).max(origin + 1) - origin }
     }

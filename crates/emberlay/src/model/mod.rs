@@ -28,7 +28,7 @@ pub struct ModelData {
 }
 
 /// A place in a model's hierarchy: scaled, then rotated, then moved within its parent.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
     /// The index of an earlier node.

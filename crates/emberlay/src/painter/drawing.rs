@@ -49,6 +49,8 @@ impl Painter<'_> {
     }
 
     /// Draws text in one colour. Make the pictures at the size that [`target_from_local`](Self::target_from_local) gives.
+    ///
+    /// They must lie in images in memory with no side above [`SHARED_SIDE`](crate::list::SHARED_SIDE). Others are skipped.
     pub fn glyphs<'g>(&mut self, glyphs: impl IntoIterator<Item = Glyph<'g>>, color: Color) {
         let mut glyphs = glyphs.into_iter().peekable();
         while glyphs.peek().is_some() && self.state.opacity > 0.0 {

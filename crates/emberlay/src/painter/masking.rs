@@ -81,10 +81,8 @@ impl Painter<'_> {
 
     fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<(Texture, Rect)> {
         self.open_layer(Role::Mask);
-        let depth = self.state.layers;
         self.scoped(draw);
-        // `draw` may have restored too often, and so have closed the layer.
-        if self.state.layers == depth { self.close_layer() } else { None }
+        self.close_layer()
     }
 
     fn draw_unshared_image(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
@@ -202,7 +200,10 @@ fn snapped(rect: Rect) -> Rect {
 
 /// The outlines that the last frame rasterised, by outline and scale.
 #[derive(Debug, Default)]
-pub(super) struct OutlineCache(FxHashMap<(u64, i32), Raster>);
+pub(super) struct OutlineCache {
+    rasters: FxHashMap<(u64, i32), Raster>,
+    texels: usize,
+}
 
 #[derive(Debug)]
 struct Raster {
@@ -210,20 +211,37 @@ struct Raster {
     used: bool,
 }
 
+impl Raster {
+    fn texels(&self) -> usize {
+        self.image.as_ref().map_or(0, |(image, _)| image.size().element_product() as usize)
+    }
+}
+
 impl OutlineCache {
+    /// Beyond this many texels, further outlines get [`Self::COARSE_SIDE`] at most.
+    const MOST_TEXELS: usize = 32 << 20;
+    const COARSE_SIDE: f32 = 64.0;
     /// Scales come in steps, so that an outline that grows is not rasterised in every frame.
     const STEPS_PER_DOUBLING: f32 = 4.0;
 
     fn get(&mut self, outline: &Outline, scale: Mat2) -> Option<(Image, Rect)> {
         let scale = scale.x_axis.length().max(scale.y_axis.length());
         let step = (scale.log2() * Self::STEPS_PER_DOUBLING - 0.01).ceil();
-        let rasterize = || Raster { image: outline.rasterize((step / Self::STEPS_PER_DOUBLING).exp2()), used: true };
-        let raster = self.0.entry((outline.id(), step as i32)).or_insert_with(rasterize);
+        let raster = self.rasters.entry((outline.id(), step as i32)).or_insert_with(|| {
+            let mut scale = (step / Self::STEPS_PER_DOUBLING).exp2();
+            if self.texels > Self::MOST_TEXELS {
+                scale = scale.min(Self::COARSE_SIDE / outline.bounds().size().max_element());
+            }
+            let raster = Raster { image: outline.rasterize(scale), used: true };
+            self.texels += raster.texels();
+            raster
+        });
         raster.used = true;
         raster.image.clone()
     }
 
     pub fn forget_unused(&mut self) {
-        self.0.retain(|_, raster| std::mem::take(&mut raster.used));
+        self.rasters.retain(|_, raster| std::mem::take(&mut raster.used));
+        self.texels = self.rasters.values().map(Raster::texels).sum();
     }
 }

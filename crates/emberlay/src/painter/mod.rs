@@ -37,6 +37,8 @@ pub struct Painter<'a> {
     viewport: Viewport,
     state: State,
     segment: Segment,
+    /// How many saved states lie outside the innermost [`scoped`](Self::scoped), where `restore` cannot reach.
+    floor: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +83,7 @@ impl<'a> Painter<'a> {
             occluder: None,
             layers: 0,
         };
-        Self { list, viewport, state, segment: Segment::default() }
+        Self { list, viewport, state, segment: Segment::default(), floor: 0 }
     }
 
     /// Completes the list, restoring whatever is still saved.
@@ -99,7 +101,9 @@ impl<'a> Painter<'a> {
 
     /// Returns to the state of the matching [`save`](Self::save). Without one it does nothing.
     pub fn restore(&mut self) {
-        if let Some(saved) = self.list.scratch.saved.pop() {
+        if self.list.scratch.saved.len() > self.floor
+            && let Some(saved) = self.list.scratch.saved.pop()
+        {
             self.return_to(saved);
         }
     }
@@ -107,7 +111,9 @@ impl<'a> Painter<'a> {
     /// Runs `paint`, and then returns to the present state, whatever `paint` saved or restored.
     pub fn scoped<R>(&mut self, paint: impl FnOnce(&mut Self) -> R) -> R {
         let (state, depth) = (self.state, self.list.scratch.saved.len());
+        let outer_floor = std::mem::replace(&mut self.floor, depth);
         let result = paint(self);
+        self.floor = outer_floor;
         self.list.scratch.saved.truncate(depth);
         self.return_to(state);
         result

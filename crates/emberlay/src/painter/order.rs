@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use serde::{Deserialize, Serialize};
-
 use super::Painter;
 use crate::{
     Segment,
@@ -14,15 +12,12 @@ use crate::{
 ///
 /// Groups go by `queue`, then `order`, then `z`, and then in the order in which they began. What is in no group is the
 /// first one. A group keeps the clips, masks and opacity that it began under.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Sort {
     /// Greater is later. `None` keeps the enclosing group's, which starts as 3000.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub queue: Option<i32>,
     /// Greater is later. `None` keeps the enclosing group's, which starts as 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<i32>,
     /// Greater is farther, and so earlier. It adds to the enclosing group's.
     pub z: f32,

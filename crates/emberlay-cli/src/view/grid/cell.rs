@@ -92,7 +92,7 @@ impl Cell {
         self.is_current = true;
         self.loading = Some(Job::start(ctx, move || {
             let mut scene = source.load(&opener)?;
-            scene.fast_forward(scene.still().min(LONGEST_START).into());
+            scene.fast_forward(scene.still_time().min(LONGEST_START).into());
             Ok(scene)
         }));
         true

@@ -40,7 +40,7 @@ struct Timeline {
 
 impl Timeline {
     fn of(scene: &Scene) -> Self {
-        let start = f64::from(scene.start().min(LONGEST_START));
+        let start = f64::from(scene.start_time().min(LONGEST_START));
         let seconds = scene.duration().unwrap_or(DEFAULT_SECONDS).clamp(0.1, LONGEST);
         Self { start, end: start + f64::from(seconds) }
     }

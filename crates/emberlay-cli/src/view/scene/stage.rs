@@ -132,7 +132,8 @@ impl Stage {
         }
         if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
             let wheel = ui.input(|input| input.smooth_scroll_delta());
-            if let Some(&id) = (wheel != egui::Vec2::ZERO).then(|| under(session, pointer)).unwrap_or_default().first()
+            if wheel != egui::Vec2::ZERO
+                && let Some(&id) = under(session, pointer).first()
             {
                 session.scroll_by(id, -pixels(wheel));
                 ui.ctx().request_repaint();

@@ -45,7 +45,7 @@ fn color_at(list: &DrawList, point: Vec2) -> [u8; 3] {
 fn pixels(scene: &mut Scene) -> Pixmap {
     let (mut list, mut pixmap) = (DrawList::default(), Pixmap::default());
     scene.paint(&mut list);
-    emberlay_cpu::Renderer::new().render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap);
+    emberlay_cpu::Renderer::new().render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).unwrap();
     pixmap
 }
 

@@ -131,3 +131,9 @@ const SPREAD: [(f32, f32, f32); 2] = [(0.0, 0.1, 2.7), (1.0, 1.0, 0.0)];
 /// Overshoots, settles, and shrinks away at the end.
 const POP: [(f32, f32, f32); 5] =
     [(0.0, 0.0, 16.0), (0.12, 1.2, 0.0), (0.25, 1.0, 0.0), (0.7, 1.0, 0.0), (1.0, 0.0, -6.0)];
+
+impl From<Preset> for EffectAsset {
+    fn from(preset: Preset) -> Self {
+        preset.asset()
+    }
+}
