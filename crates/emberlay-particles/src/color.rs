@@ -111,9 +111,9 @@ impl FromStr for Color {
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_rgba8() {
-            bytes if Self::from_rgba8(bytes) != *self => {
-                glam::Vec4::from(self.to_array()).min(MOST_IN_FILES.into()).to_array().serialize(serializer)
-            }
+            // The smallest change tells light of that strength from a colour that is written in bytes.
+            _ if looks_like_bytes(&self.to_array()) => [self.r.next_up(), self.g, self.b, self.a].serialize(serializer),
+            bytes if Self::from_rgba8(bytes) != *self => self.to_array().serialize(serializer),
             [r, g, b, 255] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
             [r, g, b, a] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
         }
@@ -126,8 +126,11 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
-/// More than this is no bright light, but a colour that was written from 0 to 255.
-const MOST_IN_FILES: [f32; 4] = [32.0, 32.0, 32.0, 4.0];
+/// Whether the channels were most likely meant to run from 0 to 255.
+fn looks_like_bytes(channels: &[f32]) -> bool {
+    channels.iter().all(|&channel| channel.fract() == 0.0 && channel <= 255.0)
+        && channels.iter().any(|&channel| channel > 32.0)
+}
 
 struct ColorVisitor;
 
@@ -148,9 +151,9 @@ impl<'de> de::Visitor<'de> for ColorVisitor {
             _ if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) => {
                 Err(de::Error::custom("a colour's channels must be finite and at least 0"))
             }
-            _ if channels.iter().zip(MOST_IN_FILES).any(|(&channel, most)| channel > most) => Err(de::Error::custom(
-                "channels run from 0 to 1, and up to 32 for light: for 255, 128, 0 write \"#ff8000\"",
-            )),
+            _ if looks_like_bytes(&channels) => {
+                Err(de::Error::custom("channels run from 0 to 1, not to 255: for 255, 128, 0 write \"#ff8000\""))
+            }
             [r, g, b] => Ok(Color::new(r, g, b, 1.0)),
             [r, g, b, a] => Ok(Color::new(r, g, b, a)),
             _ => Err(de::Error::invalid_length(channels.len(), &self)),

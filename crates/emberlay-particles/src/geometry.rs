@@ -1,7 +1,7 @@
 //! What a simulation hands to a painter: flat primitives, laid out as the GPU reads them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 /// Sprites and triangles that share one material and one coordinate space.
 #[derive(Clone, Debug, Default)]
@@ -220,7 +220,9 @@ impl Rect {
     /// Moves each edge outward to a whole number.
     #[inline]
     pub fn round_out(self) -> Self {
-        Self::new(self.min.floor(), self.max.ceil())
+        // As one vector, since rounding single numbers is a library call on plain x86-64.
+        let floor = Vec4::from((self.min, -self.max)).floor();
+        Self::new(floor.xy(), 0.0 - floor.zw())
     }
 
     /// The smallest rectangle around the transformed corners. An infinite rectangle gives [`Rect::EVERYTHING`].
@@ -229,7 +231,13 @@ impl Rect {
         if !self.min.cmple(self.max).all() {
             Self::NOTHING
         } else if self.is_finite() {
-            Self::from_points(self.corners().map(|corner| transform.transform_point2(corner)))
+            let edges = Vec4::from((self.min, self.max));
+            let along = |axis: usize| {
+                let Affine2 { matrix2, translation } = transform;
+                edges.xzzx() * matrix2.x_axis[axis] + edges.yyww() * matrix2.y_axis[axis] + translation[axis]
+            };
+            let (x, y) = (along(0), along(1));
+            Self::new(Vec2::new(x.min_element(), y.min_element()), Vec2::new(x.max_element(), y.max_element()))
         } else {
             Self::EVERYTHING
         }

@@ -39,6 +39,7 @@ mod draw;
 mod geometry;
 mod inputs;
 mod lanes;
+mod lookahead;
 mod parallel;
 mod part;
 mod pool;

@@ -191,16 +191,6 @@ impl Pool {
         self.len = other.len;
     }
 
-    /// Asks for the blocks that a step starts with: the last, for births, and those before its own look ahead.
-    #[inline]
-    pub fn prefetch(&self) {
-        let lines = &self.lines[..self.used().div_ceil(WIDEST)];
-        let (first, last) = (AHEAD / WIDEST * self.rows, lines.len().saturating_sub(self.rows));
-        for line in lines[last..].iter().chain(&lines[..first.min(last)]) {
-            lanes::prefetch_line(self.level, line.0.as_ptr());
-        }
-    }
-
     /// Closes the holes, if they cost more than that does.
     #[inline]
     pub fn tidy(&mut self) {
@@ -313,12 +303,6 @@ impl<S: Simd, D: Deref<Target = [f32]>> Block<S, D> {
     #[inline(always)]
     pub fn vector(&self, row: usize) -> V3<S> {
         V3::new(self.get(row), self.get(row + 1), self.get(row + 2))
-    }
-
-    #[inline(always)]
-    pub fn prefetch_ahead(&self) {
-        let ahead = self.data.as_ptr().wrapping_add(AHEAD / F::<S>::WIDTH * self.data.len());
-        lanes::prefetch::<S, { row::FIXED }>(self.simd, ahead);
     }
 
     #[inline(always)]

@@ -58,9 +58,7 @@ fn expected(error: &Ron, read: Token, next: Token) -> Option<&'static str> {
         Ron::ExpectedString => "text in double quotes",
         Ron::ExpectedArray => "a list in `[` and `]`",
         Ron::ExpectedArrayEnd => "`]`",
-        Ron::ExpectedStructLike | Ron::ExpectedNamedStructLike(_) => {
-            "values in brackets, as in `(2, 2)` or `(name: 2)`"
-        }
+        Ron::ExpectedStructLike | Ron::ExpectedNamedStructLike(_) => "brackets, as in `(2, 2)`",
         Ron::ExpectedStructLikeEnd | Ron::ExpectedOptionEnd => "`)`",
         Ron::ExpectedMapColon => "`:`",
         Ron::ExpectedIdentifier => "a name without quotes",

@@ -80,7 +80,7 @@ fn faults_in_a_model_are_named() {
         ("a.obj", b"v 0 0 0\nf 1 2 3", "a.obj: a face names a vertex that does not exist"),
         ("a.obj", b"v 0 0 nan\nf 1 1 1", "a.obj: the mesh has a coordinate that is not finite"),
         ("a.obj", b"# nothing", "a.obj: the model has no triangles"),
-        ("a.obj", b"\xff\xfev\0", "a.obj: this is not UTF-8 text"),
+        ("a.obj", b"\xff\xfev\0", "a.obj: line 1 is not UTF-8 text"),
         ("a.glb", b"version https://git-lfs.github.com/spec/v1", "a.glb: this is a Git LFS pointer"),
         ("a.glb", b"glTF\x02\0\0\0\0\0\0\0", "a.glb: the GLB file is damaged"),
         ("a.gltf", b"{\n  \"nodes\": 3\n}", "a.gltf:2:12: this is not glTF 2.0: invalid type: integer `3`"),

@@ -10,7 +10,8 @@ use super::{
 use crate::{
     Rect, Sprite,
     compile::{Plan, spaces::Eye, values::Tint},
-    lanes::{Bits, Extent, F, Mask, Rgba, Simd, V3, WIDEST, dispatch, prefetch},
+    lanes::{Bits, Extent, F, Mask, Rgba, Simd, V3, WIDEST, dispatch},
+    lookahead::Stream,
     parallel::{self, RUN},
     pool::{AHEAD, blocks, row},
     random::Purpose,
@@ -25,6 +26,8 @@ struct Job<'a> {
     particles: &'a [f32],
     records: &'a mut [f32],
     custom: &'a mut [f32],
+    /// The particles that are wanted after these.
+    next: Stream,
 }
 
 /// Overwrites `records`, which are sprites unless the body has meshes, and gives the sprites' bounds.
@@ -41,27 +44,39 @@ pub fn write<T: Pod>(
     fit(records, pool.live + WIDEST);
     fit(custom, if body.custom.is_some() { pool.live + WIDEST } else { 0 });
     let mut rest = (bytemuck::cast_slice_mut::<T, f32>(records), custom.as_flattened_mut());
-    let work = |job| match body.plain {
+    // By reference: copying a job that was just written would wait for every store of the step.
+    let work = |job: &mut Job| match body.plain {
         true => dispatch!(pool.level, simd => plain(simd, job)),
         false => dispatch!(pool.level, simd => full(simd, job)),
     };
     let bounds = if pool.len() <= RUN {
-        work(Job { plan, body, setting, particles: pool.data(), records: rest.0, custom: rest.1 })
+        work(&mut Job {
+            plan,
+            body,
+            setting,
+            particles: pool.data(),
+            records: rest.0,
+            custom: rest.1,
+            next: system.lookahead.next,
+        })
     } else {
-        let runs = pool.data().chunks(RUN * pool.rows()).zip(&system.run_counts).enumerate();
+        // From the last, which the step has left in the cache.
+        let runs = pool.data().chunks(RUN * pool.rows()).zip(&system.run_counts).enumerate().rev();
         let jobs = runs.map(move |(run, (particles, &count))| {
             let count = count as usize + if run + 1 == system.run_counts.len() { WIDEST } else { 0 };
-            let records = rest.0.split_off_mut(..count * numbers).unwrap_or_default();
+            let records = rest.0.split_off_mut(rest.0.len().saturating_sub(count * numbers)..).unwrap_or_default();
+            let custom = rest.1.split_off_mut(rest.1.len().saturating_sub(count * 4)..).unwrap_or_default();
             Job {
                 plan,
                 body,
                 setting,
                 particles,
                 records,
-                custom: rest.1.split_off_mut(..count * 4).unwrap_or_default(),
+                custom,
+                next: Stream::of(particles).skip(AHEAD * pool.rows()),
             }
         });
-        parallel::each(jobs, work, Rect::union)
+        parallel::each(jobs, |mut job| work(&mut job), Rect::union)
     };
     records.truncate(pool.live);
     custom.truncate(pool.live);
@@ -107,15 +122,19 @@ fn include<S: Simd>(extent: &mut Extent<S>, alive: Mask<S>, [x, y, right_x, righ
 
 /// The common case, with few enough values to stay in registers.
 #[inline(always)]
-fn plain<S: Simd>(simd: S, Job { plan, body, setting, particles, records, .. }: Job) -> Rect {
+fn plain<S: Simd>(simd: S, job: &mut Job) -> Rect {
+    let Job { plan, body, setting, particles, ref mut records, mut next, .. } = *job;
+    let records = &mut **records;
     let (zero, drawn) = (F::splat(simd, 0.0), plan.spaces.drawn_from_simulated());
     let size_curve = plan.look.size.as_ref().and_then(|size| size.x.short_curve());
     let ramp = plan.look.color.as_ref().and_then(Tint::tame_ramp);
     let half_scale = V3::splat(simd, plan.spaces.size_scale.with_z(plan.spaces.width_scale()) / 2.0);
     let (scale_row, limits, upright, rolls) = (plan.rows.scale, setting.limits, body.upright, body.rolls);
-    let (mut extent, mut written) = (Extent::nothing(simd), 0);
+    let (mut extent, mut written, mut ahead) = (Extent::nothing(simd), 0, Stream::of(records));
+    ahead.fetch::<S, 16>(simd);
     for block in blocks(simd, particles, plan.rows.count.max(row::FIXED)) {
-        prefetch::<S, 8>(simd, records.as_ptr().wrapping_add(8 * (written + AHEAD)));
+        ahead.fetch::<S, 8>(simd);
+        next.fetch::<S, { row::FIXED }>(simd);
         let (sin, cos) = if rolls { (block.get(row::ROLL) * (1.0 / 360.0)).sin_cos() } else { (zero, zero + 1.0) };
         let (alive, life) = (block.alive(), block.progress().share());
         let mut size = block.get(row::SIZE);
@@ -145,12 +164,15 @@ fn plain<S: Simd>(simd: S, Job { plan, body, setting, particles, records, .. }: 
 }
 
 #[inline(always)]
-fn full<S: Simd>(simd: S, Job { plan, body, setting, particles, records, custom }: Job) -> Rect {
+fn full<S: Simd>(simd: S, job: &mut Job) -> Rect {
+    let Job { plan, body, setting, particles, ref mut records, ref mut custom, mut next } = *job;
     let (zero, drawn, rows) = (F::splat(simd, 0.0), plan.spaces.drawn_from_simulated(), &plan.rows);
-    let (mut extent, mut written) = (Extent::nothing(simd), 0);
+    let (mut extent, mut written, mut ahead) = (Extent::nothing(simd), 0, Stream::of(records));
+    ahead.fetch::<S, 16>(simd);
     for block in blocks(simd, particles, rows.count) {
         let (id, alive, life) = (block.bits(row::ID), block.alive(), block.progress().share());
-        prefetch::<S, 8>(simd, records.as_ptr().wrapping_add(8 * (written + AHEAD)));
+        ahead.fetch::<S, 8>(simd);
+        next.fetch::<S, { row::FIXED }>(simd);
         let (mut center, mut velocity) = (block.vector(row::POSITION), rows.velocity_of(&block));
         let speed = if body.needs_speed { velocity.length() } else { zero };
         if !body.upright {

@@ -16,8 +16,9 @@ use crate::{
         values::{Number, SpeedRange, Turns},
     },
     lanes::{Bits, F, Mask, Simd, V3, dispatch},
+    lookahead::Stream,
     parallel::{self, RUN},
-    pool::{Block, END, Pool, blocks, row},
+    pool::{AHEAD, Block, END, Pool, blocks, row},
     random::Purpose,
 };
 
@@ -173,9 +174,9 @@ fn advance_lanes<S: Simd, const FULL: bool>(simd: S, plan: &Plan, data: &mut [f3
     let turned = if FULL { Turned::new(plan, &motion.drift, &motion.push, &motion.limit, pose) } else { Turned::NONE };
     let waves = motion.noise.as_ref().filter(|_| FULL).map(|noise| noise.phases(weather));
     let target = weather.step.target.filter(|_| FULL).map(|target| Flight::goal(&plan.spaces, pose, target));
-    let mut live = 0;
+    let (mut live, mut ahead) = (0, Stream::of(data).skip(AHEAD * rows.count));
     for mut block in blocks(simd, data, rows.count.max(row::FIXED)) {
-        block.prefetch_ahead();
+        ahead.fetch::<S, { row::FIXED }>(simd);
         let (was_alive, age) = (block.alive(), block.get(row::AGE) + weather.seconds);
         let mut moving = Moving {
             id: block.bits(row::ID),

@@ -17,6 +17,7 @@ use crate::{
     Emitter, Particle, Space, Sweep,
     compile::Plan,
     draw::Looks,
+    lookahead::Lookahead,
     pool::{Pool, row},
     random::{Purpose, combine},
 };
@@ -42,6 +43,7 @@ pub struct System {
     walls: Vec<Wall>,
     pub trails: Option<Box<Trails>>,
     pub looks: Looks,
+    pub lookahead: Lookahead,
 }
 
 /// How the times of some births relate to the step.
@@ -71,6 +73,7 @@ impl System {
             walls: Vec::new(),
             trails: plan.rows.trail.map(|_| Box::default()),
             looks: Looks::new(level),
+            lookahead: Lookahead::default(),
         }
     }
 
@@ -167,7 +170,7 @@ impl System {
 
     /// Emits, unless it is a sub-emitter, and moves everything on.
     pub fn step(&mut self, plan: &Plan, step: &Step, budget: &mut Budget) {
-        self.pool.prefetch();
+        self.lookahead.note_step(self.pool.data());
         self.pool.tidy();
         let (schedule, seconds) = (&plan.schedule, step.seconds * plan.speed);
         let (from, to) = (self.clock(plan, step.from), self.clock(plan, step.from + f64::from(step.seconds)));

@@ -267,11 +267,13 @@ impl Simulation {
     }
 
     /// Whether it may still emit by itself.
+    #[inline]
     pub fn is_emitting(&self) -> bool {
         !self.stopped && self.time() < self.emission_end
     }
 
     /// Whether nothing is alive and nothing more will be emitted. It then costs nothing.
+    #[inline]
     pub fn is_finished(&self) -> bool {
         self.announced || (!self.is_emitting() && self.owed == 0.0 && self.systems.iter().all(System::is_empty))
     }
@@ -282,6 +284,7 @@ impl Simulation {
     }
 
     /// Seconds played since the start.
+    #[inline]
     pub fn time(&self) -> f64 {
         self.time + self.owed
     }
@@ -302,6 +305,7 @@ impl Simulation {
     }
 
     /// What to draw, from back to front, with no empty part. Until something changes, a second call costs nothing.
+    #[inline]
     pub fn draw(&mut self) -> &[Part] {
         self.asleep = false;
         self.catch_up();

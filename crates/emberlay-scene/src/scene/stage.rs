@@ -13,6 +13,8 @@ use crate::desc::{Anchor, Animation, EffectDesc, NodeDesc, SceneDesc, Track};
 
 const SIDE: f32 = 480.0;
 const MARGIN: f32 = 24.0;
+/// How far to each side an effect is carried, and half as far up and down.
+const SWING: f32 = SIDE * 0.3;
 const PAUSE_SECONDS: f32 = 0.3;
 const LOOP_SECONDS: f32 = 3.0;
 /// The most seconds that are played to find the best moment, and that an animation lasts.
@@ -23,15 +25,18 @@ const FRAME: f32 = 1.0 / 60.0;
 
 /// The effect framed to fit. It is played again if it ends, and carried about if a part shows only in motion.
 pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
-    let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN)), 0);
     let needs_motion = asset.effect().emitters.iter().any(|emitter| {
         let emits_by_distance =
             !emitter.rate_over_distance.is_zero() && emitter.rate.is_zero() && emitter.bursts.is_empty();
         let is_still = emitter.draw.mode == DrawMode::Hidden && emitter.speed.is_zero() && emitter.velocity.is_none();
         emits_by_distance || (is_still && emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World))
     });
+    let room = SIDE - 2.0 * MARGIN - if needs_motion { SWING } else { 0.0 };
+    let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(room)), 0);
     if needs_motion {
-        framing.scale = framing.scale.min(asset.effect().pixels_per_unit);
+        let shrink = (asset.effect().pixels_per_unit / framing.scale).min(1.0);
+        (framing.scale, framing.rect) =
+            (framing.scale * shrink, Rect::new(framing.rect.min * shrink, framing.rect.max * shrink));
     }
     let period = asset.duration().map(|seconds| (seconds + PAUSE_SECONDS).min(1e6));
     let effect = EffectDesc {
@@ -66,7 +71,7 @@ fn figure_of_eight() -> Track<Vec2> {
     const KEYS: u32 = 90;
     let key = |index: u32| {
         let share = index as f32 / KEYS as f32;
-        (share * LOOP_SECONDS, Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SIDE * 0.3)
+        (share * LOOP_SECONDS, Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SWING)
     };
     Track::new((0..=KEYS).map(key).collect::<Vec<_>>())
 }

@@ -144,6 +144,7 @@ impl EffectAsset {
         &self.0.program
     }
 
+    #[inline]
     pub(super) fn surface(&self, source: PartSource) -> Option<&Surface> {
         match source {
             PartSource::Particles(index) => self.0.particles.get(index),
@@ -163,6 +164,7 @@ impl Surface {
         self
     }
 
+    #[inline]
     pub fn sheet(&self) -> Sheet<'_> {
         if self.regions.is_empty() { self.grid } else { Sheet::Regions(&self.regions) }
     }

@@ -62,6 +62,7 @@ impl EffectPlayer {
     }
 
     /// Draws it once more, around the centre of another box and in another style. Its geometry is uploaded only once.
+    #[inline]
     pub fn paint_copy(&mut self, painter: &mut Painter, rect: Rect, style: &EffectStyle) {
         self.paint_as(painter, rect, Some(style));
     }
@@ -96,6 +97,7 @@ impl EffectPlayer {
         })
     }
 
+    #[inline]
     fn paint_as(&mut self, painter: &mut Painter, rect: Rect, style: Option<&EffectStyle>) {
         if self.unplayed {
             return;
@@ -130,8 +132,15 @@ impl EffectPlayer {
         let (style, time) = (style.unwrap_or(&self.style), self.simulation.time() as f32);
         for part in self.simulation.draw().iter().filter(|part| style.shows(part.source)) {
             let Some(surface) = self.asset.surface(part.source) else { continue };
-            let reblended = style.blend.map(|blend| surface.material.clone().with_blend(blend));
-            let paint = Paint::new(reblended.as_ref().unwrap_or(&surface.material))
+            let reblended;
+            let material = match style.blend {
+                Some(blend) => {
+                    reblended = surface.material.clone().with_blend(blend);
+                    &reblended
+                }
+                None => &surface.material,
+            };
+            let paint = Paint::new(material)
                 .with_sheet(surface.sheet())
                 .with_overrides(&style.overrides)
                 .tinted(style.tint)

@@ -102,6 +102,7 @@ impl Spaces {
         Affine2::from_scale(Vec2::new(self.scale, -self.scale))
     }
 
+    #[inline]
     pub fn node_from_effect(&self, rect: Rect) -> Affine2 {
         Affine2 { translation: rect.center(), ..self.pixels_from_units() }
     }

@@ -68,6 +68,7 @@ impl SharedEffect {
     }
 
     /// Draws a node's variant around the centre of its box, under the painter's transform, clips and masks.
+    #[inline]
     pub fn paint(&mut self, painter: &mut Painter, node: u64, rect: Rect, style: &EffectStyle) {
         let index = self.variant_for(node);
         self.variants[index].paint_copy(painter, rect, style);

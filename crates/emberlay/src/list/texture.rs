@@ -125,6 +125,13 @@ impl Texture {
         Self { source, size, region, wrap: Wrap::Clamp, filter: Filter::Smooth, encoding: Encoding::default() }
     }
 
+    /// Whether both read the same texels in memory in the same way.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        matches!((&self.source, &other.source), (Source::Mips(own), Source::Mips(theirs)) if Arc::ptr_eq(own, theirs))
+            && (self.region, self.wrap, self.filter, self.encoding)
+                == (other.region, other.wrap, other.filter, other.encoding)
+    }
+
     /// Whether it can be read in any batch. The others are bound one at a time.
     pub fn is_shared(&self) -> bool {
         matches!(self.source, Source::Mips(_)) && self.size.max_element() <= SHARED_SIDE

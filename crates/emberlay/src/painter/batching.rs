@@ -25,6 +25,7 @@ enum BoundTexture {
 }
 
 impl BatchKey {
+    #[inline]
     pub fn of(draw: &Draw, segment: Segment, textures: &[Texture], extras: &[Extras]) -> Self {
         let extras = draw.extras.map(|index| &extras[index as usize]);
         let texture = draw.texture.map(|index| &textures[index as usize]).filter(|texture| !texture.is_shared());
@@ -42,6 +43,7 @@ impl BatchKey {
         }
     }
 
+    #[inline]
     fn merged(self, other: Self) -> Option<Self> {
         fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
             a.is_none() || b.is_none() || a == b
@@ -73,7 +75,7 @@ pub(super) struct OpenBatch {
 
 #[derive(Debug)]
 pub(super) struct Member {
-    pub pending: u32,
+    pub draw: u32,
     bounds: Rect,
 }
 
@@ -86,14 +88,16 @@ impl Batcher {
         &self.batches[..self.open]
     }
 
-    pub fn add(&mut self, pending: u32, key: BatchKey, bounds: Rect) {
+    #[inline]
+    pub fn add(&mut self, draw: u32, key: BatchKey, bounds: Rect) {
         let (index, key) = self.find(key, bounds).unwrap_or_else(|| (self.start(key), key));
         let batch = &mut self.batches[index];
         batch.key = key;
         batch.bounds = batch.bounds.union(bounds);
-        batch.members.push(Member { pending, bounds });
+        batch.members.push(Member { draw, bounds });
     }
 
+    #[inline]
     fn find(&self, key: BatchKey, bounds: Rect) -> Option<(usize, BatchKey)> {
         let mut budget = SEARCH_BUDGET;
         for (index, batch) in self.batches().iter().enumerate().rev() {

@@ -102,6 +102,7 @@ impl Painter<'_> {
     }
 
     /// A plain draw of nothing yet, under the present state; or none, if nothing in `bounds` could show.
+    #[inline(always)]
     pub(super) fn begin_draw(&mut self, bounds: Rect, transform: Affine2) -> Option<Draw> {
         let Coverage { clip, visible, .. } = self.state.coverage;
         let on_target = bounds.transform(transform);
@@ -129,7 +130,8 @@ impl Painter<'_> {
         })
     }
 
-    pub(super) fn submit(&mut self, mut draw: Draw) {
+    #[inline(always)]
+    pub(super) fn submit(&mut self, draw: &mut Draw) {
         let start = self.list.chains.len() as u32;
         self.extend_chain(self.state.coverage, draw.bounds);
         draw.chain = start..self.list.chains.len() as u32;
@@ -140,7 +142,8 @@ impl Painter<'_> {
         if let Some(id) = self.state.hit {
             self.push_hit(id, draw.bounds, HitArea::Drawn(draw.clone()));
         }
-        self.enqueue(Item::Draw(draw));
+        self.list.scratch.draws.push(draw.clone());
+        self.enqueue(Item::Draw(self.list.scratch.draws.len() as u32 - 1));
     }
 
     fn extend_chain(&mut self, coverage: Coverage, pixels: Rect) {
@@ -165,6 +168,7 @@ impl Painter<'_> {
             clip = clip.intersect(coverage.clip);
             self.extend_chain(coverage, pixels);
         }
-        self.enqueue(Item::Hit(Hit { id, clip, chain: start..self.list.chains.len() as u32, area }));
+        self.list.scratch.hits.push(Hit { id, clip, chain: start..self.list.chains.len() as u32, area });
+        self.enqueue(Item::Hit(self.list.scratch.hits.len() as u32 - 1));
     }
 }

@@ -68,11 +68,12 @@ impl Painter<'_> {
                 (count, bounds) = (count + 1, bounds.union(rect));
             }
         }
-        let draw = self.begin_draw(bounds, self.state.transform);
-        if let Some(mut draw) = draw.and_then(|draw| self.painted(draw, &color.into())) {
+        if let Some(mut draw) = self.begin_draw(bounds, self.state.transform)
+            && self.apply(&color.into(), &mut draw)
+        {
             draw.primitives = Primitives::Sprites(first_sprite..first_sprite + count);
             (draw.texture, draw.frames) = (Some(first_texture), Frames::Textures(count as u16));
-            self.submit(draw);
+            self.submit(&mut draw);
         }
     }
 
@@ -82,6 +83,7 @@ impl Painter<'_> {
     }
 
     /// Draws sprites and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.
+    #[inline(always)]
     pub fn geometry<'p>(&mut self, geometry: &Arc<Geometry>, transform: Affine2, paint: impl Into<Paint<'p>>) {
         self.draw_geometry(geometry, transform, &paint.into(), None);
     }
@@ -95,6 +97,8 @@ impl Painter<'_> {
         });
     }
 
+    // Inlined whole, so that a draw is put together in registers: a crowd makes hundreds of them.
+    #[inline(always)]
     fn draw_geometry(
         &mut self,
         geometry: &Arc<Geometry>,
@@ -103,16 +107,16 @@ impl Painter<'_> {
         blending: Option<Blending>,
     ) {
         let (indices, sprites) = (geometry.indices.len() as u32 / 3 * 3, geometry.sprites.len() as u32);
-        for (count, primitives) in
-            [(indices, Primitives::Triangles(0..indices)), (sprites, Primitives::Sprites(0..sprites))]
-        {
+        for (count, are_sprites) in [(indices, false), (sprites, true)] {
             if count > 0
                 && let Some(mut draw) = self.begin_draw(geometry.bounds, self.state.transform * transform)
             {
-                (draw.geometry, draw.primitives) = (self.share(geometry), primitives);
-                if let Some(mut draw) = self.painted(draw, paint) {
+                draw.geometry = self.share(geometry);
+                draw.primitives =
+                    if are_sprites { Primitives::Sprites(0..count) } else { Primitives::Triangles(0..count) };
+                if self.apply(paint, &mut draw) {
                     draw.blending = blending.unwrap_or(draw.blending);
-                    self.submit(draw);
+                    self.submit(&mut draw);
                 }
             }
         }
@@ -171,12 +175,12 @@ impl Painter<'_> {
         } else {
             draw.primitives = self.push_box_sprite(shown);
         }
-        if let Some(mut draw) = self.painted(draw, &paint.with_sheet(crate::Sheet::Whole)) {
+        if self.apply(&paint.with_sheet(crate::Sheet::Whole), &mut draw) {
             if matches!(draw.primitives, Primitives::Sprites(_)) && draw.texture.is_some() {
                 let size = shown.size() / rect.size();
                 draw.uv_transform *= Affine2::from_cols(Vec2::X * size, Vec2::Y * size, share(shown.min));
             }
-            self.submit(draw);
+            self.submit(&mut draw);
         }
     }
 

@@ -84,7 +84,7 @@ impl Painter<'_> {
         draw.primitives = self.push_box_sprite(bounds);
         draw.texture = Some(self.push_texture(texture));
         adjust(&mut draw);
-        self.submit(draw);
+        self.submit(&mut draw);
     }
 
     /// Sorts and batches the pending draws from `first` on into a layer, and returns its bounds. Unless those are given,
@@ -98,22 +98,27 @@ impl Painter<'_> {
         scratch.batcher.clear();
         for &index in &scratch.order {
             let pending = &scratch.pending[index as usize];
-            match &pending.item {
-                Item::Draw(draw) => {
+            match pending.item {
+                Item::Draw(at) => {
+                    let draw = &scratch.draws[at as usize];
                     let key = BatchKey::of(draw, pending.segment, &list.textures, &list.extras);
-                    scratch.batcher.add(index, key, draw.bounds);
+                    scratch.batcher.add(at, key, draw.bounds);
                     drawn = drawn.union(draw.bounds);
                 }
-                hit => scratch.pending.push(Pending { segment, group: self.state.group, item: hit.clone() }),
+                hit => scratch.pending.push(Pending { segment, group: self.state.group, item: hit }),
             }
         }
         let first_batch = list.batches.len() as u32;
         for batch in scratch.batcher.batches() {
             let start = list.draws.len() as u32;
-            for member in &batch.members {
-                if let Item::Draw(draw) = &scratch.pending[member.pending as usize].item {
-                    list.draws.push(draw.clone());
-                }
+            // The usual frame is one batch in the order of painting, and needs no copy.
+            if bounds.is_some()
+                && start == 0
+                && batch.members.iter().map(|member| member.draw).eq(0..scratch.draws.len() as u32)
+            {
+                std::mem::swap(&mut list.draws, &mut scratch.draws);
+            } else {
+                list.draws.extend(batch.members.iter().map(|member| scratch.draws[member.draw as usize].clone()));
             }
             list.batches.push(Batch { draws: start..list.draws.len() as u32, segment: batch.key.segment });
         }

@@ -23,7 +23,7 @@ use self::{
 pub use self::{drawing::Glyph, order::Sort};
 use crate::{
     DrawList, HitId, Rect, Segment, Viewport,
-    list::{LayerKind, ModelPicture},
+    list::{Draw, Hit, LayerKind, ModelPicture},
 };
 
 /// Records one frame into a [`DrawList`].
@@ -60,6 +60,8 @@ pub(crate) struct Scratch {
     saved: Vec<State>,
     open_layers: Vec<OpenLayer>,
     pending: Vec<Pending>,
+    draws: Vec<Draw>,
+    hits: Vec<Hit>,
     groups: u32,
     chain_nodes: Vec<ChainNode>,
     occluders: Vec<(Arc<ModelPicture>, glam::Vec2)>,
@@ -176,6 +178,8 @@ impl Drop for Painter<'_> {
         self.collect_hits();
         let scratch = &mut self.list.scratch;
         scratch.saved.clear();
+        scratch.draws.clear();
+        scratch.hits.clear();
         scratch.groups = 0;
         scratch.chain_nodes.clear();
         scratch.occluders.clear();

@@ -3,10 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Painter;
-use crate::{
-    Segment,
-    list::{Draw, Hit},
-};
+use crate::Segment;
 
 /// Takes what follows out of the order of painting, as a group that is drawn whole.
 ///
@@ -65,10 +62,11 @@ pub(super) struct Pending {
     pub item: Item,
 }
 
-#[derive(Clone, Debug)]
+/// An index into the draws or the hit areas of [`Scratch`](super::Scratch), which are too large to move about.
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Item {
-    Draw(Draw),
-    Hit(Hit),
+    Draw(u32),
+    Hit(u32),
 }
 
 impl Painter<'_> {
@@ -84,6 +82,7 @@ impl Painter<'_> {
         };
     }
 
+    #[inline]
     pub(super) fn enqueue(&mut self, item: Item) {
         let segment = if self.list.scratch.open_layers.is_empty() { self.segment } else { Segment::default() };
         self.list.scratch.pending.push(Pending { segment, group: self.state.group, item });
@@ -91,9 +90,12 @@ impl Painter<'_> {
 
     /// Fills [`Scratch::order`](super::Scratch) with the indices of the pending items from `first` on, as they are drawn.
     pub(super) fn sort_pending(&mut self, first: usize) {
-        let super::Scratch { pending, order, .. } = &mut self.list.scratch;
+        let super::Scratch { pending, order, groups, .. } = &mut self.list.scratch;
         order.clear();
         order.extend(first as u32..pending.len() as u32);
+        if *groups == 0 {
+            return;
+        }
         // Unstable, with the index as the last key, because a stable sort allocates.
         order.sort_unstable_by(|&a, &b| {
             let (left, right) = (&pending[a as usize], &pending[b as usize]);
@@ -105,7 +107,7 @@ impl Painter<'_> {
     pub(super) fn collect_hits(&mut self) {
         for pending in self.list.scratch.pending.drain(..) {
             if let Item::Hit(hit) = pending.item {
-                self.list.hits.push(hit);
+                self.list.hits.push(self.list.scratch.hits[hit as usize].clone());
             }
         }
     }

@@ -27,11 +27,12 @@ impl Paint<'_> {
         texture
     }
 
+    #[inline(always)]
     fn uv_transform(&self, time: f32) -> Affine2 {
         let (material, overrides) = (self.material, self.overrides);
         let tiling = overrides.tiling.unwrap_or(material.tiling) * self.tiles.unwrap_or(Vec2::ONE);
         let mut scrolled = overrides.scroll.unwrap_or(material.scroll) * time;
-        if self.image.is_some_and(|image| image.texture().wrap != Wrap::Clamp) {
+        if scrolled != Vec2::ZERO && self.image.is_some_and(|image| image.texture().wrap != Wrap::Clamp) {
             // Both wraps repeat after 2, and small coordinates keep their precision.
             scrolled %= 2.0;
         }
@@ -47,8 +48,9 @@ impl Painter<'_> {
         self.list.textures.len() as u32 - 1
     }
 
-    /// The draw with the paint applied; or none, if that leaves nothing to see.
-    pub(super) fn painted(&mut self, mut draw: Draw, paint: &Paint) -> Option<Draw> {
+    /// Gives the draw its paint, and says whether that leaves anything to see.
+    #[inline(always)]
+    pub(super) fn apply(&mut self, paint: &Paint, draw: &mut Draw) -> bool {
         let (material, overrides) = (paint.material, paint.overrides);
         let time = paint.time.unwrap_or(self.viewport.time);
         draw.tint = overrides.tint.unwrap_or(material.tint) * paint.tint;
@@ -56,41 +58,55 @@ impl Painter<'_> {
         draw.uv_transform = paint.uv_transform(time);
         if !(draw.tint.is_finite() && draw.tint.a > 0.0 && draw.intensity.is_finite() && draw.uv_transform.is_finite())
         {
-            return None;
+            return false;
         }
         draw.radial = paint.gradient.is_some_and(|gradient| gradient.radial);
         draw.additive = matches!(material.blend, Blend::Additive | Blend::SoftAdditive);
         draw.blending = paint.blending();
         if let Some(image) = paint.image {
             let sheet = if matches!(draw.primitives, Primitives::Sprites(_)) { paint.sheet } else { Sheet::Whole };
-            draw.texture = Some(self.list.textures.len() as u32);
-            draw.frames = self.push_frames(paint, image, sheet);
+            let (texture, frames) = self.push_frames(paint, image, sheet);
+            (draw.texture, draw.frames) = (Some(texture), frames);
         }
-        let extras = Extras {
-            cutoff: overrides.cutoff.unwrap_or(material.cutoff).max(0.0),
-            dissolve: self.dissolving(paint),
-            occluder: self.occluder(&draw, paint),
-            shading: self.shading(paint, time),
-        };
-        if extras.cutoff > 0.0 || extras.dissolve.is_some() || extras.occluder.is_some() || extras.shading.is_some() {
-            draw.extras = Some(self.list.extras.len() as u32);
-            self.list.extras.push(extras);
+        let cutoff = overrides.cutoff.unwrap_or(material.cutoff).max(0.0);
+        if cutoff > 0.0 || material.dissolve.is_some() || material.custom.is_some() || self.state.occluder.is_some() {
+            draw.extras = self.push_extras(draw, paint, cutoff, time);
         }
-        Some(draw)
+        true
     }
 
-    fn push_frames(&mut self, paint: &Paint, image: &Image, sheet: Sheet) -> Frames {
-        if let Sheet::Regions(regions @ [_, ..]) = sheet {
-            let regions = &regions[..regions.len().min(Sprite::FRAMES as usize)];
-            self.list.textures.extend(regions.iter().map(|&region| paint.texture_of(&image.uv_region(region))));
-            return Frames::Textures(regions.len() as u16);
-        }
-        self.list.textures.push(paint.texture_of(image));
+    fn push_extras(&mut self, draw: &Draw, paint: &Paint, cutoff: f32, time: f32) -> Option<u32> {
+        let (dissolve, occluder, shading) =
+            (self.dissolving(paint), self.occluder(draw, paint), self.shading(paint, time));
+        (cutoff > 0.0 || dissolve.is_some() || occluder.is_some() || shading.is_some()).then(|| {
+            self.list.extras.push(Extras { cutoff, dissolve, occluder, shading });
+            self.list.extras.len() as u32 - 1
+        })
+    }
+
+    /// Gives the index of the first texture.
+    #[inline(always)]
+    fn push_frames(&mut self, paint: &Paint, image: &Image, sheet: Sheet) -> (u32, Frames) {
         let cells = |count: u32| count.clamp(1, Sprite::FRAMES) as u16;
-        match sheet {
+        let frames = match sheet {
+            Sheet::Regions(regions @ [_, ..]) => {
+                let (first, regions) =
+                    (self.list.textures.len() as u32, &regions[..regions.len().min(Sprite::FRAMES as usize)]);
+                self.list.textures.extend(regions.iter().map(|&region| paint.texture_of(&image.uv_region(region))));
+                return (first, Frames::Textures(regions.len() as u16));
+            }
             Sheet::Grid { columns, rows } => Frames::Grid { columns: cells(columns), rows: cells(rows) },
             _ => Frames::WHOLE,
-        }
+        };
+        let is_as_it_is = paint.material.blend != Blend::Premultiplied && paint.tiles.is_none();
+        let known = is_as_it_is.then(|| self.recent_texture(image.texture())).flatten();
+        (known.unwrap_or_else(|| self.push_texture(paint.texture_of(image))), frames)
+    }
+
+    /// Copies of an effect take turns with a few textures, which then stand in the list once.
+    fn recent_texture(&self, wanted: &Texture) -> Option<u32> {
+        let mut recent = self.list.textures.iter().enumerate().rev().take(4);
+        recent.find(|(_, known)| known.is_same(wanted)).map(|(index, _)| index as u32)
     }
 
     fn dissolving(&mut self, paint: &Paint) -> Option<Dissolving> {

@@ -1,0 +1,64 @@
+//! Fetches the next emitter's particles while this one's are drawn.
+//!
+//! A small emitter is over before the CPU notices its stream, and many of them do not fit in its cache. Hosts play
+//! their effects in the same order in every frame, so each thread remembers which followed which. A wrong guess costs
+//! only time.
+
+use std::cell::RefCell;
+
+use crate::lanes::{F, Simd, WIDEST, prefetch};
+
+const REMEMBERED: usize = 2048;
+
+/// Memory that is wanted soon. It is never read through, so it may be gone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stream {
+    start: usize,
+    end: usize,
+}
+
+impl Stream {
+    pub fn of(numbers: &[f32]) -> Self {
+        let range = numbers.as_ptr_range();
+        Self { start: range.start.addr(), end: range.end.addr() }
+    }
+
+    /// What lies beyond this many numbers.
+    pub fn skip(self, numbers: usize) -> Self {
+        Self { start: self.start + numbers * size_of::<f32>(), ..self }
+    }
+
+    /// Asks for its next `N` vectors, if it has more.
+    #[inline(always)]
+    pub fn fetch<S: Simd, const N: usize>(&mut self, simd: S) {
+        if self.start < self.end {
+            prefetch::<S, N>(simd, std::ptr::without_provenance(self.start));
+            *self = self.skip(N * F::<S>::WIDTH / WIDEST * WIDEST);
+        }
+    }
+}
+
+/// One emitter's place in the order of its thread's steps.
+#[derive(Clone, Debug, Default)]
+pub struct Lookahead {
+    place: usize,
+    /// The particles that were stepped after its own, the last time.
+    pub next: Stream,
+}
+
+impl Lookahead {
+    pub fn note_step(&mut self, particles: &[f32]) {
+        struct History {
+            steps: [Stream; REMEMBERED],
+            latest: usize,
+        }
+        thread_local!(static HISTORY: RefCell<History> = const {
+            RefCell::new(History { steps: [Stream { start: 0, end: 0 }; REMEMBERED], latest: 0 })
+        });
+        HISTORY.with_borrow_mut(|history| {
+            self.next = history.steps[(self.place + 1) % REMEMBERED];
+            self.place = (history.latest + 1) % REMEMBERED;
+            (history.steps[self.place], history.latest) = (Stream::of(particles), self.place);
+        });
+    }
+}
