@@ -44,6 +44,7 @@ fn contenders(workload: Workload) -> Vec<Contender> {
         enter("bevy_hanabi, one camera", &|app| hanabi::add(app, Cameras::One)),
     ];
     if workload == Workload::List {
+        all.push(enter("emberlay with masks", &ours::add_with_masks));
         all.push(enter("bevy_enoki, a camera each", &|app| enoki::add(app, Cameras::Each)));
         all.push(enter("bevy_hanabi, a camera each", &|app| hanabi::add(app, Cameras::Each)));
     }
@@ -67,7 +68,7 @@ fn main() -> Result {
             let frame = median(milliseconds);
             println!("| {name} | {frame:.2} | {:.2} |", frame / ours);
             if let Some(folder) = &options.pictures {
-                stage.save(folder.join(format!("{workload:?} {name}.png")));
+                stage.save(folder.join(format!("{workload:?}-{}.png", name.replace([',', ' '], "-"))));
             }
         }
     }

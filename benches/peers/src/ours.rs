@@ -1,4 +1,4 @@
-//! Emberlay: an effect on every item, with the rounded clips and soft edges that the peers go without.
+//! Emberlay: an effect on every item, in view or not.
 
 use bevy::prelude::*;
 use bevy_emberlay::{
@@ -12,7 +12,13 @@ use bevy_emberlay::{
 use crate::workload::{COLORS, Card, LIFETIME, SIZE, SPEED, Slot, SoftDot, View, Workload};
 
 pub fn add(app: &mut App) {
-    app.add_plugins(EmberlayPlugin).add_systems(Startup, (add_effects, add_masks));
+    app.add_plugins(EmberlayPlugin).add_systems(Startup, add_effects);
+}
+
+/// With the rounded clips and soft edges that the peers cannot have.
+pub fn add_with_masks(app: &mut App) {
+    add(app);
+    app.add_systems(Startup, add_masks);
 }
 
 fn add_effects(

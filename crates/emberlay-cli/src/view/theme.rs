@@ -25,6 +25,11 @@ pub const ERROR_FILL: Color32 = Color32::from_rgb(0x35, 0x16, 0x1a);
 pub fn apply(ctx: &Context) {
     ctx.set_theme(Theme::Dark);
     ctx.style_mut_of(Theme::Dark, |style| {
+        // The grid's cells change places as files turn out to have no particles.
+        #[cfg(debug_assertions)]
+        {
+            style.debug.warn_if_rect_changes_id = false;
+        }
         let sizes =
             [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 17.0)];
         style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));

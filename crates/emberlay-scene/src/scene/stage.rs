@@ -52,7 +52,8 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
         pos: framing.rect.center(),
         size: framing.rect.size().into(),
         effect: Some(effect.into()),
-        animate: needs_motion.then(|| Animation { pos: Some(figure_of_eight()), ..Default::default() }.into()),
+        animate: needs_motion
+            .then(|| Animation { pos: Some(figure_of_eight(framing.rect.center())), ..Default::default() }.into()),
         ..Default::default()
     };
     let best =
@@ -67,11 +68,11 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
     }
 }
 
-fn figure_of_eight() -> Track<Vec2> {
+fn figure_of_eight(center: Vec2) -> Track<Vec2> {
     const KEYS: u32 = 90;
     let key = |index: u32| {
         let share = index as f32 / KEYS as f32;
-        (share * LOOP_SECONDS, Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SWING)
+        (share * LOOP_SECONDS, center + Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SWING)
     };
     Track::new((0..=KEYS).map(key).collect::<Vec<_>>())
 }

@@ -211,3 +211,19 @@ fn a_bare_effect_is_framed_and_shows_in_its_still() {
     scene.fast_forward(scene.duration().unwrap().into());
     assert!(ink(&scene.painted()).is_some(), "it was not played again");
 }
+
+#[test]
+fn an_effect_that_shows_only_in_motion_is_carried_about_within_the_frame() {
+    let comet = br#"Effect(version: 1, emitters: [
+        (position: (0, 300, 0), rate: 0, bursts: [(count: 1)], speed: 0, size: 200, material: (texture: "builtin:white")),
+        (rate: 0, bursts: [(count: 1)], speed: 0, draw: (mode: Hidden), trail: (space: World)),
+    ])"#;
+    let mut scene = Scene::load(Loader::new(MemoryFiles::new().with("a.effect.ron", comet)), "a.effect.ron").unwrap();
+    let lefts = [0; 9].map(|_| {
+        let list = scene.play(20);
+        let drawn = list.draws().iter().fold(Rect::NOTHING, |drawn, draw| drawn.union(draw.bounds));
+        assert!(Rect::xywh(1.0, 1.0, 478.0, 478.0).contains_rect(drawn), "{drawn:?}");
+        drawn.min.x
+    });
+    assert!(lefts[1] - lefts[6] > 200.0, "{lefts:?}");
+}
