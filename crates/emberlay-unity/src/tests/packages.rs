@@ -118,3 +118,11 @@ fn a_package_without_prefabs_shows_its_model() {
     let scene = emberlay_scene::Scene::load(Loader::new(conversion.files), conversion.main).unwrap();
     assert!(scene.loader().files_read().contains(&"meshes/gem.obj".into()));
 }
+
+#[test]
+fn a_package_whose_only_model_is_broken_is_not_imported() {
+    let (project, whole) = (TestProject::new(), include_str!("../../fixtures/Assets/Shard.fbx"));
+    let convert = |model: &str| Importer::new().convert(package(&project, &[("Assets/Shard.fbx", model.into())]));
+    assert_eq!(convert(whole).unwrap().main, Path::new("Shard.scene.ron"));
+    assert!(convert(&whole.replace("Vertices", "Vertkces")).unwrap_err().to_string().contains("no triangles"));
+}

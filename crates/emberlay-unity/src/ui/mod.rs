@@ -17,6 +17,7 @@ mod text;
 use std::{cell::RefCell, collections::HashMap};
 
 use emberlay::particles::Color;
+use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::{
     TextMeasurer,
     desc::{ModelDesc, SceneDesc, Size},
@@ -105,7 +106,11 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
 
 /// A scene that shows a model file, for a package that has nothing else to show.
 pub(crate) fn around_model(asset: &Asset, assets: &Assets) -> Result<SceneDesc, Cause> {
-    let path = assets.add_file("meshes/", &asset.stem(), &asset.extension(), asset.read()?.into());
+    let (name, bytes) = (asset.name().into_owned(), asset.read()?.into_owned());
+    Loader::new(MemoryFiles::new().with(&name, bytes.clone()))
+        .model(name)
+        .map_err(|error| Cause::invalid(error.message()))?;
+    let path = assets.add_file("meshes/", &asset.stem(), &asset.extension(), bytes);
     let model = with(|model: &mut ModelDesc| (model.path, model.rotation) = (path.into(), Vec3::new(20.0, 30.0, 0.0)));
     let mut node = node::filling();
     (node.model, node.size) = (Some(model.into()), Size::px(-40.0, -40.0));
