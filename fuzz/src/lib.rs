@@ -17,7 +17,9 @@ pub fn play(files: MemoryFiles, main: &Path) -> Result<(), emberlay_assets::Erro
         scene.update(seconds);
         scene.paint(&mut list);
     }
-    emberlay_cpu::Renderer::new().render(&list, scene.background(), scene.color_space(), &mut pixmap).expect("it is small");
+    emberlay_cpu::Renderer::new()
+        .render(&list, scene.background(), scene.color_space(), &mut pixmap)
+        .expect("it is small");
     Ok(())
 }
 
