@@ -13,8 +13,8 @@ use crate::desc::{Anchor, Animation, EffectDesc, NodeDesc, SceneDesc, Track};
 
 const SIDE: f32 = 480.0;
 const MARGIN: f32 = 24.0;
-/// How far to each side an effect is carried, and half as far up and down.
-const SWING: f32 = SIDE * 0.3;
+/// How far to each side an effect is carried.
+const SWING: Vec2 = Vec2::new(SIDE / 4.0, SIDE / 8.0);
 const PAUSE_SECONDS: f32 = 0.3;
 const LOOP_SECONDS: f32 = 3.0;
 /// The most seconds that are played to find the best moment, and that an animation lasts.
@@ -31,13 +31,8 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
         let is_still = emitter.draw.mode == DrawMode::Hidden && emitter.speed.is_zero() && emitter.velocity.is_none();
         emits_by_distance || (is_still && emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World))
     });
-    let room = SIDE - 2.0 * MARGIN - if needs_motion { SWING } else { 0.0 };
-    let mut framing = asset.framing(Rect::from_center_size(Vec2::ZERO, Vec2::splat(room)), 0);
-    if needs_motion {
-        let shrink = (asset.effect().pixels_per_unit / framing.scale).min(1.0);
-        (framing.scale, framing.rect) =
-            (framing.scale * shrink, Rect::new(framing.rect.min * shrink, framing.rect.max * shrink));
-    }
+    let room = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN));
+    let framing = if needs_motion { carried_framing(asset, room.expand(-SWING)) } else { asset.framing(room, 0) };
     let period = asset.duration().map(|seconds| (seconds + PAUSE_SECONDS).min(1e6));
     let effect = EffectDesc {
         path: Some(path),
@@ -68,11 +63,22 @@ pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
     }
 }
 
+/// What shows only in motion has no bounds at rest, so this keeps the origin in the room too, and never enlarges.
+fn carried_framing(asset: &EffectAsset, room: Rect) -> Framing {
+    let mut framing = asset.framing(room, 0);
+    let origin = framing.rect.center();
+    let shown = Rect::new(room.min.min(origin), room.max.max(origin));
+    let zoom = (room.size() / shown.size()).min_element().min(asset.effect().pixels_per_unit / framing.scale);
+    framing.scale *= zoom;
+    framing.rect = Rect::from_center_size((origin - shown.center()) * zoom, framing.rect.size() * zoom);
+    framing
+}
+
 fn figure_of_eight(center: Vec2) -> Track<Vec2> {
     const KEYS: u32 = 90;
     let key = |index: u32| {
         let share = index as f32 / KEYS as f32;
-        (share * LOOP_SECONDS, center + Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin() / 2.0) * SWING)
+        (share * LOOP_SECONDS, center + Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin()) * SWING)
     };
     Track::new((0..=KEYS).map(key).collect::<Vec<_>>())
 }
