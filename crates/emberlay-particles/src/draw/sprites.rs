@@ -85,18 +85,12 @@ pub fn write<T: Pod>(
 
 /// Writes the records of the live lanes, the first of them as number `at`.
 #[inline(always)]
-fn put<S: Simd, const N: usize>(mut fields: [F<S>; N], alive: Mask<S>, records: &mut [f32], at: usize) {
-    // Wide levels compress in one instruction, which is cheaper than a branch that cannot be foreseen.
-    if F::<S>::WIDTH > 4 || (!alive).any() {
-        for field in &mut fields {
-            *field = field.compress(alive);
-        }
-    }
+fn put<S: Simd, const N: usize>(fields: [F<S>; N], alive: Mask<S>, records: &mut [f32], at: usize) {
     match records.get_mut(at * N..(at + F::<S>::WIDTH) * N) {
-        Some(room) => F::store_records(fields, room),
+        Some(room) => F::store_chosen_records(fields, alive, room),
         None => {
             let mut spare = [[0.0; N]; WIDEST];
-            F::store_records(fields, spare.as_flattened_mut());
+            F::store_chosen_records(fields, alive, spare.as_flattened_mut());
             copy_what_fits(spare.as_flattened(), &mut records[at * N..]);
         }
     }

@@ -46,8 +46,11 @@ impl<S: Simd> F<S> {
     pub fn sin_versine(self) -> (Self, Self) {
         let half = self.off_whole() * PI;
         let square = half * half;
-        let sin = half * square.polynomial([0.999_996_6, -0.166_648_24, 0.008_306_29, -0.000_183_63]);
-        let cos = square.polynomial([1.0, -0.499_999_05, 0.041_663_58, -0.001_385_37, 0.000_023_15]);
+        // In powers of `fourth`, with terms that need not wait for each other.
+        let fourth = square * square;
+        let sin = half * ((0.999_996_6 - square * 0.166_648_24) + fourth * (0.008_306_29 - square * 0.000_183_63));
+        let rest = (0.041_663_58 - square * 0.001_385_37) + fourth * 0.000_023_15;
+        let cos = (1.0 - square * 0.499_999_05) + fourth * rest;
         ((sin + sin) * cos, (sin + sin) * sin)
     }
 

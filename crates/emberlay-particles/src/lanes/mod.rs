@@ -5,6 +5,7 @@
 //! without the dispatched level's instructions.
 
 mod math;
+mod records;
 mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
@@ -232,38 +233,6 @@ impl<S: Simd> F<S> {
     #[inline(always)]
     pub fn expand_into(self, chosen: Mask<S>, other: Self) -> Self {
         Self(self.0.expand_merge(chosen.0, other.0))
-    }
-
-    /// Turns `N` fields into records of `N` numbers, one record for each lane. `N` is a power of two.
-    #[inline(always)]
-    pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
-        for _ in 0..N.ilog2() {
-            let before = fields;
-            for pair in 0..N / 2 {
-                let (low, high) = before[pair].0.interleave(before[pair + N / 2].0);
-                (fields[2 * pair], fields[2 * pair + 1]) = (Self(low), Self(high));
-            }
-        }
-        for (field, to) in fields.iter().zip(to[..N * Self::WIDTH].chunks_exact_mut(Self::WIDTH)) {
-            field.store(to);
-        }
-    }
-
-    /// The reverse of [`store_records`](Self::store_records).
-    #[inline(always)]
-    pub fn load_records<const N: usize>(simd: S, from: &[f32]) -> [Self; N] {
-        let mut fields = [Self::splat(simd, 0.0); N];
-        for (field, from) in fields.iter_mut().zip(from[..N * Self::WIDTH].chunks_exact(Self::WIDTH)) {
-            *field = Self::load(simd, from);
-        }
-        for _ in 0..N.ilog2() {
-            let before = fields;
-            for pair in 0..N / 2 {
-                let (even, odd) = before[2 * pair].0.deinterleave(before[2 * pair + 1].0);
-                (fields[pair], fields[pair + N / 2]) = (Self(even), Self(odd));
-            }
-        }
-        fields
     }
 }
 

@@ -1,0 +1,109 @@
+//! Between a vector for each field and a record for each lane. A record has `N` numbers: 4, 8 or 16.
+
+use fearless_simd::prelude::*;
+
+use super::{F, Mask, Simd, WIDEST};
+
+impl<S: Simd> F<S> {
+    /// Stores the records of the chosen lanes, in order, and spoils the rest of the room for a record from each lane.
+    #[inline(always)]
+    pub fn store_chosen_records<const N: usize>(mut fields: [Self; N], chosen: Mask<S>, to: &mut [f32]) {
+        if Self::WIDTH < WIDEST {
+            return Self::store_quads(fields, chosen.0.to_bitmask(), to);
+        }
+        for field in &mut fields {
+            *field = field.compress(chosen);
+        }
+        Self::store_records(fields, to);
+    }
+
+    /// Stores a record for each lane.
+    #[inline(always)]
+    pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
+        if Self::WIDTH < WIDEST {
+            return Self::store_quads(fields, u64::MAX, to);
+        }
+        for _ in 0..N.ilog2() {
+            let before = fields;
+            for pair in 0..N / 2 {
+                let (low, high) = before[pair].0.interleave(before[pair + N / 2].0);
+                (fields[2 * pair], fields[2 * pair + 1]) = (Self(low), Self(high));
+            }
+        }
+        for (field, to) in fields.iter().zip(to[..N * Self::WIDTH].chunks_exact_mut(Self::WIDTH)) {
+            field.store(to);
+        }
+    }
+
+    /// Below AVX-512, moving a number beyond its group of four lanes is slow, so the stores do it. A record that is not
+    /// chosen is overwritten by the next.
+    #[inline(always)]
+    fn store_quads<const N: usize>(mut fields: [Self; N], chosen: u64, to: &mut [f32]) {
+        for four in fields.as_chunks_mut().0 {
+            *four = Self::transposed_by_fours(*four);
+        }
+        let (records, mut at) = (&mut to.as_chunks_mut::<N>().0[..Self::WIDTH], 0);
+        for lane in 0..Self::WIDTH {
+            for (quad, to) in records[at % Self::WIDTH].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                to.copy_from_slice(&fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4]);
+            }
+            at += (chosen >> lane & 1) as usize;
+        }
+    }
+
+    /// Takes each group of four lanes as a 4x4 matrix.
+    #[inline(always)]
+    fn transposed_by_fours([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave_by_fours(c), b.interleave_by_fours(d));
+        let (low, high) = (ac_low.interleave_by_fours(bd_low), ac_high.interleave_by_fours(bd_high));
+        [low.0, low.1, high.0, high.1]
+    }
+
+    /// For vectors below the widest. Only AVX2 has more than one group of four lanes.
+    #[inline(always)]
+    fn interleave_by_fours(mut self, mut other: Self) -> (Self, Self) {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = self.simd().level().as_avx2() {
+            avx2::interleave_by_fours(avx2, self.0.as_mut_slice(), other.0.as_mut_slice());
+            return (self, other);
+        }
+        (self.0, other.0) = self.0.interleave(other.0);
+        (self, other)
+    }
+
+    /// The reverse of [`store_records`](Self::store_records).
+    #[inline(always)]
+    pub fn load_records<const N: usize>(simd: S, from: &[f32]) -> [Self; N] {
+        let mut fields = [Self::splat(simd, 0.0); N];
+        for (field, from) in fields.iter_mut().zip(from[..N * Self::WIDTH].chunks_exact(Self::WIDTH)) {
+            *field = Self::load(simd, from);
+        }
+        for _ in 0..N.ilog2() {
+            let before = fields;
+            for pair in 0..N / 2 {
+                let (even, odd) = before[2 * pair].0.deinterleave(before[2 * pair + 1].0);
+                (fields[pair], fields[pair + N / 2]) = (Self(even), Self(odd));
+            }
+        }
+        fields
+    }
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2 {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+
+    use fearless_simd::{f32x8, prelude::*};
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn interleave_by_fours(avx2: Avx2, first: &mut [f32], second: &mut [f32]) {
+            let (a, b) = (f32x8::from_slice(avx2, first).into(), f32x8::from_slice(avx2, second).into());
+            f32x8::simd_from(avx2, _mm256_unpacklo_ps(a, b)).store_slice(first);
+            f32x8::simd_from(avx2, _mm256_unpackhi_ps(a, b)).store_slice(second);
+        }
+    );
+}
