@@ -36,7 +36,7 @@ pub fn run(folder: &Path, report: &mut Report) -> Result<()> {
         let mut crowd = match load(&importer, &path) {
             Ok(asset) => Crowd::new(&asset),
             Err(error) => {
-                println!("  {key}: {}", error.to_string().replace(&path.display().to_string(), "it"));
+                println!("  skipped {error}");
                 continue;
             }
         };
