@@ -67,6 +67,11 @@ pub(crate) fn refuse_lfs_pointer(path: &Path, bytes: &[u8]) -> Result<(), Error>
     Ok(())
 }
 
+/// `text` with every line ending in a line feed alone.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The text of a UTF-8 file, without its byte-order mark.
 pub(crate) fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str, Error> {
     refuse_lfs_pointer(path, bytes)?;

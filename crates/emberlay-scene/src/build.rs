@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::{
     NodeId,
     content::{Assets, Content, Fault},
-    desc::{InvalidValue, MAX_DEPTH, MAX_ELEMENTS, MAX_NODES, NodeDesc, Repeat, Variation},
+    desc::{NodeDesc, Repeat, Variation},
+    limits::{check_elements, check_room, copies},
     tree::{Node, Tree},
 };
 
@@ -52,7 +53,7 @@ impl<'a> Builder<'a> {
     /// Adds the nodes after the parent's children. `field` is what errors call them. After an error none is added.
     pub fn add(&mut self, field: &'static str, nodes: &mut [NodeDesc], place: Place) -> Result<(), Fault> {
         let before = self.tree[place.parent].children.len();
-        let added = self.check_limits(field, nodes, place.parent).and_then(|()| self.add_all(field, nodes, place));
+        let added = check_room(self.tree, place.parent, field, nodes).and_then(|()| self.add_all(field, nodes, place));
         added.map_err(|fault| {
             let children = self.tree[place.parent].children.split_off(before);
             children.into_iter().for_each(|child| self.tree.remove(child));
@@ -72,13 +73,6 @@ impl<'a> Builder<'a> {
     fn field(&self, last: &str) -> String {
         let steps = self.way.iter().filter(|step| !step.0.is_empty()).map(|(field, index)| format!("{field}[{index}]"));
         steps.chain((!last.is_empty()).then(|| last.into())).collect::<Vec<_>>().join(".")
-    }
-
-    fn check_limits(&self, field: &str, nodes: &[NodeDesc], parent: NodeId) -> Result<(), Fault> {
-        let cost = Cost::of(nodes.iter());
-        within_limit(field, self.tree.ancestry(parent).count() - 1 + cost.depth, MAX_DEPTH, "levels of nodes")?;
-        within_limit(field, cost.nodes.saturating_add(self.tree.nodes.len() - 1), MAX_NODES, "nodes")?;
-        check_elements(field, cost.elements.saturating_add(self.tree.elements))
     }
 
     fn add_all(&mut self, field: &'static str, nodes: &mut [NodeDesc], place: Place) -> Result<(), Fault> {
@@ -136,7 +130,7 @@ impl<'a> Builder<'a> {
         });
         // Variations can add to what was counted beforehand.
         let elements = self.tree.elements + own.elements();
-        check_elements("", elements)?;
+        check_elements(elements)?;
         let mut content = Box::<Content>::default();
         content.update(&self.blank, &own, self.assets)?;
         self.tree.elements = elements;
@@ -146,10 +140,6 @@ impl<'a> Builder<'a> {
         self.tree.attach_effects(id);
         Ok(id)
     }
-}
-
-fn copies(repeat: &Repeat) -> usize {
-    repeat.count.map_or(repeat.each.len(), |count| count as usize)
 }
 
 fn check_varied_names(desc: &NodeDesc, repeat: &Repeat) -> Result<(), Fault> {
@@ -165,46 +155,4 @@ fn check_varied_names(desc: &NodeDesc, repeat: &Repeat) -> Result<(), Fault> {
         }
     }
     Ok(())
-}
-
-pub(crate) fn check_elements(field: &str, count: usize) -> Result<(), Fault> {
-    within_limit(field, count, MAX_ELEMENTS, "letters, points, vertices, shapes and keys")
-}
-
-fn within_limit(field: &str, count: usize, limit: usize, what: &str) -> Result<(), Fault> {
-    if count <= limit {
-        return Ok(());
-    }
-    let problem = format!("would give the scene more than {limit} {what}, which is the limit");
-    Err(Fault::TooLarge(InvalidValue::new(field, problem)))
-}
-
-/// What descriptions come to with all their repeats.
-#[derive(Default)]
-struct Cost {
-    nodes: usize,
-    elements: usize,
-    depth: usize,
-}
-
-impl Cost {
-    fn of<'a>(nodes: impl Iterator<Item = &'a NodeDesc>) -> Self {
-        nodes.fold(Self::default(), |sum, node| {
-            let (children, drawn) = (Self::of(node.children.iter()), Self::of(node.drawn_mask().iter()));
-            // A mask that shows is painted twice, and a node with no copies is still looked at.
-            let paintings = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
-            let below = Self {
-                nodes: drawn.nodes.saturating_mul(paintings).saturating_add(children.nodes),
-                elements: drawn.elements.saturating_add(children.elements),
-                depth: drawn.depth.max(children.depth),
-            };
-            let copies = node.repeat.as_deref().map_or(1, copies);
-            let repeated = |own: usize, below: usize| own.saturating_add(below).saturating_mul(copies);
-            Self {
-                nodes: sum.nodes.saturating_add(repeated(1, below.nodes).max(1)),
-                elements: sum.elements.saturating_add(repeated(node.elements(), below.elements)),
-                depth: sum.depth.max(below.depth + 1),
-            }
-        })
-    }
 }

@@ -28,6 +28,7 @@ mod content;
 pub mod desc;
 mod effects;
 mod layout;
+mod limits;
 mod paint;
 mod scene;
 #[cfg(test)]

@@ -16,7 +16,11 @@ use serde::de::DeserializeOwned;
 pub use write::to_ron;
 
 use self::outline::{Item, tokens};
-use crate::{Error, ErrorKind, Location, files::text, limits};
+use crate::{
+    Error, ErrorKind, Location,
+    files::{text, with_line_feeds},
+    limits,
+};
 
 /// The text of a RON file, kept so that faults found after parsing can be placed in it too.
 ///
@@ -48,7 +52,7 @@ impl Document {
             let message = format!("the file has {size} MiB, but the limit for RON is {limit} MiB");
             return Err(Error::new(ErrorKind::TooLarge, path, message));
         }
-        let document = Self { text: text(&path, bytes)?.into(), path };
+        let document = Self { text: with_line_feeds(text(&path, bytes)?), path };
 
         let mut depth = 0_usize;
         for token in tokens(&document.text) {
@@ -104,16 +108,25 @@ impl Document {
     /// An error about a field, named as in `emitters[0].lifetime`. For a field that the file leaves out, it points
     /// at the nearest value around it.
     pub fn error_at(&self, field: &str, message: impl fmt::Display) -> Error {
-        self.error(ErrorKind::Invalid, Item::parse(&self.text).find(field).span.clone(), field, message)
+        self.error_of_kind_at(ErrorKind::Invalid, field, message)
+    }
+
+    /// As [`error_at`](Self::error_at), for any kind.
+    #[doc(hidden)]
+    pub fn error_of_kind_at(&self, kind: ErrorKind, field: &str, message: impl fmt::Display) -> Error {
+        self.error(kind, Item::parse(&self.text).find(field).span.clone(), field, message)
     }
 
     /// An error that points at where this file has the text `written`, the name of a file that failed with `cause`.
+    /// Of several such places it takes the first in `field`, if there is one.
     #[doc(hidden)]
-    pub fn error_in_named_file(&self, written: &str, cause: Error) -> Error {
+    pub fn error_in_named_file(&self, field: &str, written: &str, cause: Error) -> Error {
         let error = cause.named_by(&self.path);
         let is_name = |text| options().from_str::<String>(text).is_ok_and(|name| name == written);
         let outline = Item::parse(&self.text);
-        match tokens(&self.text).find(|token| token.text.contains('"') && is_name(token.text)) {
+        let expected = &outline.find(field).span;
+        let places = tokens(&self.text).filter(|token| token.text.contains('"') && is_name(token.text));
+        match places.min_by_key(|token| !expected.contains(&token.start)) {
             Some(token) => error.at(Location::new(&self.text, token.span()), &outline.around(token.start).1),
             None => error,
         }

@@ -26,6 +26,10 @@ fn files_read_the_same_however_they_are_saved() {
     let clean = read(b"Sheet(version: 1,\nmaterials: [Material(texture: Some(\"a\"), intensity: 2.0)])").unwrap();
     let saved = "\u{feff}// 火 (\r\n(version: 1,\r\n materials: [(texture: \"a\", /* ] */ intensity: 2,)])\r\n";
     assert_eq!(read(saved.as_bytes()).unwrap(), clean);
+    for line_end in ["\r\n", "\r"] {
+        let saved = "// Two lines.\n(version: 1, title: \"a\nb\")".replace('\n', line_end);
+        assert_eq!(read(saved.as_bytes()).unwrap().title, "a\nb");
+    }
 }
 
 #[test]

@@ -33,7 +33,7 @@ struct BadName<'a> {
 
 impl BadName<'_> {
     fn in_document(self, document: &Document) -> Error {
-        document.error_in_named_file(self.name.as_str(), self.cause)
+        document.error_in_named_file("", self.name.as_str(), self.cause)
     }
 }
 

@@ -15,7 +15,11 @@ use glam::{Vec2, Vec3};
 use tobj::LoadError;
 
 use super::{Reader, mirror};
-use crate::{Error, Level, Location, files::text, limits, resolve};
+use crate::{
+    Error, Level, Location,
+    files::{text, with_line_feeds},
+    limits, resolve,
+};
 
 pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error> {
     let path = reader.path;
@@ -139,7 +143,7 @@ fn lenient_text(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<String
             .note(Level::Approximated, format_args!("{} is not UTF-8, so names in it may be misread", path.display()));
         Ok(String::from_utf8_lossy(bytes))
     })?;
-    let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
+    let joined = with_line_feeds(&text).replace("\\\n", " ");
     Ok(joined.lines().flat_map(|line| [without_comment(line), "\n"]).collect())
 }
 

@@ -92,8 +92,11 @@ impl Assets {
         written: &AssetPath,
         load: impl FnOnce(&mut Loader, PathBuf) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        load(&mut self.loader, resolve(&self.file, written.as_str()))
-            .map_err(|cause| Fault::File { written: written.clone(), cause })
+        load(&mut self.loader, resolve(&self.file, written.as_str())).map_err(|cause| Fault::File {
+            field: String::new(),
+            written: written.clone(),
+            cause,
+        })
     }
 
     pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, Fault> {

@@ -18,7 +18,7 @@ use emberlay_assets::{Error, Loader};
 use self::soft::SoftBox;
 pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
 use crate::{
-    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
+    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc, check::field_within},
     text::Text,
     tree::Node,
 };
@@ -30,6 +30,7 @@ pub(crate) enum Fault {
     /// It is past a limit.
     TooLarge(InvalidValue),
     File {
+        field: String,
         written: AssetPath,
         cause: Error,
     },
@@ -44,7 +45,7 @@ impl Fault {
         match self {
             Self::Value(value) => Self::Value(value.within(outer)),
             Self::TooLarge(value) => Self::TooLarge(value.within(outer)),
-            file => file,
+            Self::File { field, written, cause } => Self::File { field: field_within(&field, outer), written, cause },
         }
     }
 }

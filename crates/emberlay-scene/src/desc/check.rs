@@ -25,10 +25,14 @@ impl InvalidValue {
     }
 
     pub(crate) fn within(mut self, outer: &str) -> Self {
-        let dot = if outer.is_empty() || self.field.is_empty() || self.field.starts_with('[') { "" } else { "." };
-        self.field = format!("{outer}{dot}{}", self.field);
+        self.field = field_within(&self.field, outer);
         self
     }
+}
+
+pub(crate) fn field_within(field: &str, outer: &str) -> String {
+    let dot = if outer.is_empty() || field.is_empty() || field.starts_with('[') { "" } else { "." };
+    format!("{outer}{dot}{field}")
 }
 
 pub(crate) type Checked = Result<(), InvalidValue>;

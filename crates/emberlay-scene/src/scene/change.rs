@@ -7,12 +7,13 @@ use glam::Vec2;
 use super::Scene;
 use crate::{
     NodeId,
-    build::{Builder, Place, check_elements},
+    build::{Builder, Place},
     content::Fault,
     desc::{
         MAX_DEPTH, NodeDesc,
         check::{ANY, Check},
     },
+    limits::check_elements,
 };
 
 /// Why a change was refused. The scene is then as it was.
@@ -93,7 +94,7 @@ impl Scene {
         }
         desc.check(ANY).map_err(Fault::Value)?;
         let (tree, assets) = (&mut self.tree, &mut self.assets);
-        check_elements("", tree.elements - tree[id].desc.elements() + desc.elements())?;
+        check_elements(tree.elements - tree[id].desc.elements() + desc.elements())?;
 
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();

@@ -74,8 +74,8 @@ impl Fault {
     fn in_document(self, document: &Document) -> Error {
         match self {
             Self::Value(value) => document.error_at(&value.field, value.problem),
-            Self::File { written, cause } => document.error_in_named_file(written.as_str(), cause),
-            too_large => too_large.in_code(document.path()),
+            Self::TooLarge(value) => document.error_of_kind_at(ErrorKind::TooLarge, &value.field, value.problem),
+            Self::File { field, written, cause } => document.error_in_named_file(&field, written.as_str(), cause),
         }
     }
 

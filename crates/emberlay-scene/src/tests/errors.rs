@@ -14,6 +14,7 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         ("(children: [(), (clip: (node: \"x\"))])", "children[0].children[1].clip.node", "no node has that name"),
         ("(effect: (preset: \"fyre\"))", "children[0].effect.preset", "fire"),
         ("(effect: \"gone.effect.ron\")", "children[0].effect", "no such file"),
+        ("(text: \"gone.png\"), (image: \"gone.png\")", "children[1].image", "no such file"),
         ("(image: (path: \"builtin:white\", region: (2, 2, 9, 9)))", "children[0].image.region", "4x4"),
         ("(line: (path: Bezier, points: [(0, 0), (1, 1)]))", "children[0].line", "3n + 1"),
         ("(line: (width: -1))", "children[0].line.width", "from 0"),
@@ -52,6 +53,18 @@ fn repeats_past_a_limit_are_refused_before_they_are_made() {
     ] {
         let error = try_scene(&children).unwrap_err();
         assert!(error.kind() == ErrorKind::TooLarge && error.message().contains(limit), "{error}");
+    }
+}
+
+#[test]
+fn a_limit_is_reported_at_the_node_that_is_past_it() {
+    for (children, field, line) in [
+        ("(),\n(children: [(),\n(repeat: 900, children: [(repeat: 900)])])", "children[1].children[1]", 4),
+        ("(mask: (drawn: [\n(repeat: 150000, children: [()])]))", "children[0].mask.drawn[0]", 3),
+        ("(\nchildren: [(repeat: 150000), (repeat: 150000)])", "children[0].children", 3),
+    ] {
+        let error = try_scene(children).unwrap_err();
+        assert_eq!((error.field(), error.location().map(|place| place.line)), (Some(field), Some(line)), "{error}");
     }
 }
 
