@@ -71,7 +71,7 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
             builder.forces_emission = true;
             effect = builder.build();
             if is_idle(&effect) {
-                effect.emitters.iter_mut().for_each(|emitter| emitter.bursts = vec![Burst::at(0.0, 20)]);
+                effect.emitters.iter_mut().for_each(give_stand_in_burst);
             }
         } else {
             report.add(Level::Dropped, place, "only a script would make it emit; nothing shows until the program does");
@@ -101,6 +101,14 @@ pub(crate) fn canvas_scale(object: &GameObject) -> Option<f32> {
         .component("UIParticle")
         .map(|script| script.get("m_Scale3D").get("x").or(script.get("m_Scale")).as_number(1.0));
     of_ui_particle.or(object.component("UIParticleSystem").map(|_| 1.0))
+}
+
+fn give_stand_in_burst(emitter: &mut Emitter) {
+    emitter.bursts = vec![Burst::at(0.0, 20)];
+    if emitter.looping {
+        // A loop that nothing emits in may be of any length. At least a second of it keeps the bursts from flooding.
+        emitter.duration = emitter.duration.max(emitter.simulation_speed);
+    }
 }
 
 /// Whether no particle is ever drawn.

@@ -110,6 +110,17 @@ fn values_beyond_what_effects_allow_are_held_within_it() {
 }
 
 #[test]
+fn a_stand_in_burst_fires_at_most_once_a_second() {
+    let system =
+        "lengthInSec: 0.05, simulationSpeed: 4, looping: 1, EmissionModule: {enabled: 1, rateOverTime: {scalar: 0}}";
+    let project = TestProject::new();
+    let prefab = project.add("Main.prefab", file_of([Thing::new(10, "A", 0, "").emitting(system, "")]));
+    let effect = effect_of(&Importer::new().convert(prefab).unwrap());
+    let emitter = &effect.emitters[0];
+    assert_eq!((emitter.bursts.len(), emitter.duration / emitter.simulation_speed), (1, 1.0));
+}
+
+#[test]
 fn children_are_placed_by_their_parents_and_scaled_by_their_mode() {
     let root =
         "m_LocalPosition: {x: 9}, m_LocalRotation: {z: 0.7071068, w: 0.7071068}, m_LocalScale: {x: 2, y: 2, z: 2}";
