@@ -11,14 +11,14 @@ const ELEMENTS: &str = "letters, points, vertices, shapes and keys";
 
 /// Checks that `tree` can take `nodes` under `parent`. `field` is what errors call them.
 pub(crate) fn check_room(tree: &Tree, parent: NodeId, field: &str, nodes: &[NodeDesc]) -> Result<(), Fault> {
-    let cost = Cost::of(nodes.iter());
+    let cost = Cost::of(nodes);
     let check = |measure: fn(&Cost) -> usize, used: usize, limit: usize, what| {
         let room = limit.saturating_sub(used);
         if measure(&cost) <= room {
             return Ok(());
         }
-        let is_past = |nodes: &[NodeDesc]| measure(&Cost::of(nodes.iter())) > room;
-        Err(too_large(&field_within(&culprit(nodes, &is_past), field), limit, what))
+        let is_past = |nodes: &[NodeDesc]| measure(&Cost::of(nodes)) > room;
+        Err(too_large(&culprit(field, nodes, &is_past), limit, what))
     };
     check(|cost| cost.depth, tree.ancestry(parent).count() - 1, MAX_DEPTH, "levels of nodes")?;
     check(|cost| cost.nodes, tree.nodes.len() - 1, MAX_NODES, "nodes")?;
@@ -38,14 +38,14 @@ fn too_large(field: &str, limit: usize, what: &str) -> Fault {
     Fault::TooLarge(InvalidValue::new(field, problem))
 }
 
-/// The way to the innermost node that is past a limit by itself. It is empty if the nodes only are together.
-fn culprit(nodes: &[NodeDesc], is_past: &dyn Fn(&[NodeDesc]) -> bool) -> String {
-    let Some(index) = nodes.chunks(1).position(is_past) else { return String::new() };
+/// The way to the innermost node that is past a limit by itself, or to the list whose nodes only are together.
+fn culprit(field: &str, nodes: &[NodeDesc], is_past: &dyn Fn(&[NodeDesc]) -> bool) -> String {
+    let Some(index) = nodes.chunks(1).position(is_past) else { return field.into() };
     let lists = [("children", &nodes[index].children[..]), ("mask.drawn", nodes[index].drawn_mask())];
-    match lists.into_iter().find(|(_, list)| is_past(list)) {
-        Some((field, list)) => format!("[{index}].{field}{}", culprit(list, is_past)),
-        None => format!("[{index}]"),
-    }
+    let below = lists.into_iter().find(|(_, list)| is_past(list));
+    let inner = below.map(|(field, list)| culprit(field, list, is_past)).unwrap_or_default();
+    // A node that is added by itself is in no list.
+    if field.is_empty() { inner } else { field_within(&inner, &format!("{field}[{index}]")) }
 }
 
 /// What descriptions come to with all their repeats.
@@ -57,9 +57,9 @@ struct Cost {
 }
 
 impl Cost {
-    fn of<'a>(nodes: impl Iterator<Item = &'a NodeDesc>) -> Self {
-        nodes.fold(Self::default(), |sum, node| {
-            let (children, drawn) = (Self::of(node.children.iter()), Self::of(node.drawn_mask().iter()));
+    fn of(nodes: &[NodeDesc]) -> Self {
+        nodes.iter().fold(Self::default(), |sum, node| {
+            let (children, drawn) = (Self::of(&node.children), Self::of(node.drawn_mask()));
             // A mask that shows is painted twice, and a node with no copies is still looked at.
             let paintings = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
             let below = Self {

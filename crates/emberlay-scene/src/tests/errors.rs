@@ -66,6 +66,9 @@ fn a_limit_is_reported_at_the_node_that_is_past_it() {
         let error = try_scene(children).unwrap_err();
         assert_eq!((error.field(), error.location().map(|place| place.line)), (Some(field), Some(line)), "{error}");
     }
+    let mut scene = scene("");
+    let error = scene.add(scene.root(), node("(children: [(), (repeat: 150000, children: [()])])")).unwrap_err();
+    assert!(error.to_string().contains(": children[1] would give"), "{error}");
 }
 
 #[test]
