@@ -104,8 +104,12 @@ impl Floor {
         }
     }
 
+    fn frame(&mut self) {
+        dispatch!(Level::new(), simd => black_box(&mut *self).pass(simd));
+    }
+
     fn play(&mut self) {
-        (0..FRAMES).for_each(|_| dispatch!(Level::new(), simd => black_box(&mut *self).pass(simd)));
+        (0..FRAMES).for_each(|_| self.frame());
     }
 }
 
@@ -170,5 +174,14 @@ pub fn two_threads(report: &mut Report) -> Result<()> {
         let times = interleaved([&mut || one.install(|| alone.play()), &mut || two.install(|| together.play())]);
         report.target(format!("two_threads_{name}"), times[0] / times[1], Target::AtLeast(1.7));
     }
+
+    let [mut alone, mut together] = [(); 2].map(|()| [500_000; 2].map(Floor::new));
+    let play = |[first, second]: &mut [Floor; 2]| {
+        for _ in 0..FRAMES {
+            rayon::join(|| first.frame(), || second.frame());
+        }
+    };
+    let times = interleaved([&mut || one.install(|| play(&mut alone)), &mut || two.install(|| play(&mut together))]);
+    report.figure("two_threads_large_floor", times[0] / times[1], "for the bare pass");
     Ok(())
 }
