@@ -162,6 +162,7 @@ fn memory_is_level_after_a_thousand_effects_come_and_go() {
             (0..6).for_each(|_| drop(stage.picture()));
             ALLOCATOR.allocated()
         };
+        stage.grow_buffer_table();
         let (before, after) = (thousand(stage), thousand(stage));
         assert!(after < before + 100_000, "it grew by {} bytes", after - before);
     });

@@ -212,6 +212,14 @@ impl Stage {
         }
     }
 
+    /// Gives wgpu's table of live buffers room to spare. Otherwise it doubles once, when its random hashes decide.
+    pub fn grow_buffer_table(&self) {
+        let device = self.world().resource::<RenderDevice>();
+        let usage = wgpu::BufferUsages::MAP_WRITE;
+        let staging = wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+        drop((0..4000).map(|_| device.create_buffer(&staging)).collect::<Vec<_>>());
+    }
+
     /// What the last frame cost.
     pub fn cost(&mut self, path: DiagnosticPath) -> f64 {
         self.run(2);
