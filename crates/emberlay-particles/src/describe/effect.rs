@@ -28,12 +28,26 @@ pub struct Effect {
     /// Whether emitters and props of equal `order` are drawn from far to near, instead of as listed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sort_by_depth: bool,
+    /// How time is stepped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stepping: Stepping,
     /// The sources of particles.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub emitters: Vec<Emitter>,
     /// Parts that stand still. They are drawn before emitters of the same `order`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<Prop>,
+}
+
+/// How a simulation steps through time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Stepping {
+    /// Distances, counts and places are the same at any frame rate.
+    #[default]
+    Exact,
+    /// As Unity does, where Unity's results depend on the frame rate. Imported effects have it.
+    Unity,
 }
 
 fn one() -> f32 {
@@ -127,6 +141,7 @@ impl Effect {
             scale: Vec3::ONE,
             view: View::default(),
             sort_by_depth: false,
+            stepping: Stepping::Exact,
             emitters: emitters.into_iter().collect(),
             props: Vec::new(),
         }
@@ -147,6 +162,10 @@ impl Effect {
     setter!(
         /// Whether emitters and props of equal `order` are drawn from far to near.
         sort_by_depth: bool
+    );
+    setter!(
+        /// How time is stepped.
+        stepping: Stepping
     );
     setter!(
         /// Parts that stand still.

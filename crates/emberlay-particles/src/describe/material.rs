@@ -106,6 +106,10 @@ description! {
         scroll: Vec2 = Vec2::ZERO,
         /// Left out: `Repeat` if the texture tiles, is offset or scrolls, otherwise `Clamp`.
         wrap: Option<Wrap> = None,
+        /// What lies above and below the texture, where that differs from `wrap`.
+        wrap_down: Option<Wrap> = None,
+        /// Whether the base texture's numbers are linear light and not sRGB. Blending in linear light shows it brighter.
+        linear_texture: bool = false,
         /// Smooth, or sharp for pixel art.
         filter: Filter = Filter::Smooth,
         /// Eats the surface away by a map.

@@ -23,7 +23,7 @@ pub use drawing::{
     Alignment, Draw, DrawMode, Region, Sheet, SheetRow, SheetTiming, SortMode, SpriteMask, TextureMode, Trail,
     TrailMode,
 };
-pub use effect::{AssetKind, Effect, Prop, PropLine, View};
+pub use effect::{AssetKind, Effect, Prop, PropLine, Stepping, View};
 pub use emitter::{Burst, DragLaw, Emitter, Scaling, Space};
 pub use gradient::{ColorValue, Gradient};
 pub use material::{AssetPath, Blend, DissolveDesc, Filter, MaterialDesc, ShaderDesc, Wrap};

@@ -40,7 +40,9 @@ impl Picture {
     fn fitted(&self, desc: &ImageDesc, rect: Rect) -> Rect {
         match desc.fit {
             Fit::Contain => {
-                Rect::from_center_size(rect.center(), self.texels() * (rect.size() / self.texels()).min_element())
+                let size = self.texels() * (rect.size() / self.texels()).min_element();
+                let min = rect.min + (rect.size() - size) * desc.align.unwrap_or(Vec2::splat(0.5));
+                Rect::new(min, min + size)
             }
             _ => rect,
         }

@@ -108,6 +108,9 @@ description! {
         texel_size: f32 = 1.0 => POSITIVE,
         /// How it fills a box of another size.
         fit: Fit,
+        /// Where a contained image lies in its box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
+        /// right. Left out, a contained image is in the middle and tiles start at the top left.
+        align: Option<Vec2> => FRACTION,
         /// Multiplies its colour.
         tint: Color,
         /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of its texture.

@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         }
         let (emitters, emitter_ranks): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
         let (props, prop_ranks): (Vec<_>, Vec<_>) = self.members.iter().flat_map(|object| self.props(object)).unzip();
-        let mut effect = Effect::new(emitters).props(props);
+        let mut effect = Effect::new(emitters).props(props).stepping(emberlay::particles::Stepping::Unity);
         let orders = effect
             .emitters
             .iter_mut()
