@@ -4,7 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// An sRGB colour with straight alpha. Channels are 0 to 1; a tint may go above 1.
 ///
-/// In files it is `"#rgb"`, `"#rgba"`, `"#rrggbb"`, `"#rrggbbaa"`, or three or four numbers.
+/// In files it is `"#rgb"`, `"#rgba"`, `"#rrggbb"`, `"#rrggbbaa"`, or three or four numbers. Whole numbers
+/// of which one is above 32 run to 255, as in `(255, 128, 0)` and `(255, 128, 0, 0.5)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color {
     /// Red.
@@ -62,6 +63,14 @@ impl Color {
         Self::new(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
     }
 
+    /// The colour that four numbers in a file mean.
+    fn as_written([r, g, b, a]: [f32; 4]) -> Self {
+        let has_byte_alpha = looks_like_bytes(&[a]);
+        let in_bytes = looks_like_bytes(&[r, g, b]) || (r.max(g).max(b) > 1.0 && looks_like_bytes(&[r, g, b, a]));
+        let full = if in_bytes { 255.0 } else { 1.0 };
+        Self::new(r / full, g / full, b / full, if has_byte_alpha || (in_bytes && a > 1.0) { a / 255.0 } else { a })
+    }
+
     /// Whether no channel is infinite or NaN.
     pub fn is_finite(self) -> bool {
         self.to_array().iter().all(|channel| channel.is_finite())
@@ -112,7 +121,10 @@ impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_rgba8() {
             // The smallest change tells light of that strength from a colour that is written in bytes.
-            _ if looks_like_bytes(&self.to_array()) => [self.r.next_up(), self.g, self.b, self.a].serialize(serializer),
+            _ if Self::as_written(self.to_array()) != *self => {
+                let nudged = |channel: f32| if channel > 1.0 { channel.next_up() } else { channel };
+                self.to_array().map(nudged).serialize(serializer)
+            }
             bytes if Self::from_rgba8(bytes) != *self => self.to_array().serialize(serializer),
             [r, g, b, 255] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
             [r, g, b, a] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
@@ -127,7 +139,7 @@ impl<'de> Deserialize<'de> for Color {
 }
 
 /// Whether the channels were most likely meant to run from 0 to 255.
-fn looks_like_bytes(channels: &[f32]) -> bool {
+pub(crate) fn looks_like_bytes(channels: &[f32]) -> bool {
     channels.iter().all(|&channel| channel.fract() == 0.0 && channel <= 255.0)
         && channels.iter().any(|&channel| channel > 32.0)
 }
@@ -151,11 +163,8 @@ impl<'de> de::Visitor<'de> for ColorVisitor {
             _ if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) => {
                 Err(de::Error::custom("a colour's channels must be finite and at least 0"))
             }
-            _ if looks_like_bytes(&channels) => {
-                Err(de::Error::custom("channels run from 0 to 1, not to 255: for 255, 128, 0 write \"#ff8000\""))
-            }
-            [r, g, b] => Ok(Color::new(r, g, b, 1.0)),
-            [r, g, b, a] => Ok(Color::new(r, g, b, a)),
+            [r, g, b] => Ok(Color::as_written([r, g, b, 1.0])),
+            [r, g, b, a] => Ok(Color::as_written([r, g, b, a])),
             _ => Err(de::Error::invalid_length(channels.len(), &self)),
         }
     }
@@ -177,6 +186,26 @@ mod tests {
         for text in ["", "#", "ffcc66", "#ffcc6", "#ffcc66001", "#+fcc66", "#红红"] {
             assert!(text.parse::<Color>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn bytes_are_told_from_light() {
+        let orange = Color::hex(0xff8000);
+        for (text, color) in [
+            ("(255, 128, 0)", orange),
+            ("(255, 128, 0, 1)", orange),
+            ("rgba(255, 128, 0, 0.5)", orange.with_alpha(0.5)),
+            ("(255, 128, 0, 17)", Color::from_rgba8([255, 128, 0, 17])),
+            ("(16, 16, 24, 255)", Color::hex(0x101018)),
+            ("(1, 0.5, 0, 51)", Color::new(1.0, 0.5, 0.0, 0.2)),
+            ("(1, 1, 1, 255)", Color::WHITE),
+            ("(8, 4, 1, 2)", Color::new(8.0, 4.0, 1.0, 2.0)),
+            ("(64, 23.5, 2)", Color::new(64.0, 23.5, 2.0, 1.0)),
+        ] {
+            assert_eq!(ron::from_str(text), Ok(color), "{text}");
+        }
+        let light: Color = ron::from_str(&ron::to_string(&Color::new(0.0, 64.0, 0.0, 0.5)).unwrap()).unwrap();
+        assert!((light.g - 64.0).abs() < 1e-4 && (light.r, light.a) == (0.0, 0.5), "{light:?}");
     }
 
     #[test]

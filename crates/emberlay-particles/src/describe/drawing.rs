@@ -257,6 +257,7 @@ description! {
         /// The part of the image that is used.
         region: Region = Region::WHOLE,
         /// Where its centre is in the effect.
+        #[serde(deserialize_with = "super::loose::position")]
         position: Vec3 = Vec3::ZERO,
         /// Degrees about z, then x, then y.
         orientation: Vec3 = Vec3::ZERO,

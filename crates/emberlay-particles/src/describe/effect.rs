@@ -20,7 +20,7 @@ pub struct Effect {
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub pixels_per_unit: f32,
     /// Stretches the whole effect, as far as each emitter's `scaling` allows.
-    #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
+    #[serde(default = "unscaled", deserialize_with = "super::loose::scale", skip_serializing_if = "is_unscaled")]
     pub scale: Vec3,
     /// Where it is seen from.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -325,10 +325,12 @@ description! {
         /// A strip that faces the screen, instead of the mesh.
         line: Option<PropLine> = None,
         /// Where it is in the effect.
+        #[serde(deserialize_with = "super::loose::position")]
         position: Vec3 = Vec3::ZERO,
         /// Degrees about z, then x, then y.
         orientation: Vec3 = Vec3::ZERO,
         /// Stretches it along its own axes. A line's width stays.
+        #[serde(deserialize_with = "super::loose::scale")]
         scale: Vec3 = Vec3::ONE,
         /// Multiplies its colour.
         color: Color = Color::WHITE,

@@ -12,10 +12,12 @@ description! {
         /// What sub-emitters and messages call it.
         name: String = String::new(),
         /// Where it is in the effect.
+        #[serde(deserialize_with = "super::loose::position")]
         position: Vec3 = Vec3::ZERO,
         /// Turns the whole emitter: degrees about z, then x, then y. Positive z takes +x toward +y.
         orientation: Vec3 = Vec3::ZERO,
         /// Stretches the emitter along its own axes.
+        #[serde(deserialize_with = "super::loose::scale")]
         scale: Vec3 = Vec3::ONE,
         /// What `scale` and the effect's scale act on.
         scaling: Scaling = Scaling::Hierarchy,

@@ -9,7 +9,7 @@ use super::{
     curve::check_key_times,
     loose::{Loose, deserialize_loosely},
 };
-use crate::Color;
+use crate::{Color, color::looks_like_bytes};
 
 /// A colour that changes along its keys, and holds the first and last colour beyond them.
 ///
@@ -80,10 +80,20 @@ impl Gradient {
         };
         Ok(Self {
             colors: colors.map_or(Ok(Vec::new()), |list| keys(list, color_from_loose))?,
-            alphas: alphas.map_or(Ok(Vec::new()), |list| keys(list, Loose::number))?,
+            alphas: alphas.map_or(Ok(Vec::new()), |list| keys(list, Loose::number).map(as_shares))?,
             stepped: stepped.map_or(Ok(false), Loose::flag)?,
         })
     }
+}
+
+/// Opacities from 0 to 1, of those that are written in percent or in bytes.
+fn as_shares(keys: Vec<(f32, f32)>) -> Vec<(f32, f32)> {
+    let full = match keys.iter().map(|key| key.1).fold(0.0, f32::max) {
+        100.0 => 100.0,
+        most if looks_like_bytes(&[most]) => 255.0,
+        _ => return keys,
+    };
+    keys.into_iter().map(|(time, alpha)| (time, alpha / full)).collect()
 }
 
 fn color_from_loose<E: de::Error>(loose: &Loose) -> Result<Color, E> {

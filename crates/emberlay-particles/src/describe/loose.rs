@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use glam::Vec3;
 use serde::{Deserialize, Deserializer, de};
 
 /// Any value in a file. Tuples and lists look the same here.
@@ -57,6 +58,27 @@ impl Loose {
             Self::Fields(_) => de::Unexpected::Other("named fields"),
         };
         E::invalid_type(found, &expected)
+    }
+}
+
+/// Reads a scale: one factor for all axes, those for x and y, or all three.
+pub(super) fn scale<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    let loose = Loose::deserialize(deserializer)?;
+    match (&loose, loose.items()) {
+        (Loose::Number(factor), _) => Ok(Vec3::splat(*factor)),
+        (_, [x, y]) => Ok(Vec3::new(x.number()?, y.number()?, 1.0)),
+        (_, [x, y, z]) => Ok(Vec3::new(x.number()?, y.number()?, z.number()?)),
+        _ => Err(loose.unexpected("one factor, (x, y) or (x, y, z)")),
+    }
+}
+
+/// Reads a position, whose z may be left out.
+pub(super) fn position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    let loose = Loose::deserialize(deserializer)?;
+    match loose.items() {
+        [x, y] => Ok(Vec3::new(x.number()?, y.number()?, 0.0)),
+        [x, y, z] => Ok(Vec3::new(x.number()?, y.number()?, z.number()?)),
+        _ => Err(loose.unexpected("(x, y) or (x, y, z)")),
     }
 }
 

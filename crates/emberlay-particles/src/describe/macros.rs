@@ -4,7 +4,10 @@ macro_rules! description {
     (
         $(#[$attribute:meta])*
         pub struct $name:ident {
-            $($(#[doc = $doc:literal])+ $field:ident: $type:ident$(<$inner:ty>)? = $default:expr $(=> $rule:expr)?,)+
+            $(
+                $(#[doc = $doc:literal])+ $(#[serde($($reading:tt)+)])?
+                $field:ident: $type:ident$(<$inner:ty>)? = $default:expr $(=> $rule:expr)?,
+            )+
         }
     ) => {
         #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
@@ -12,7 +15,7 @@ macro_rules! description {
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {
-            $($(#[doc = $doc])+ pub $field: $type$(<$inner>)?,)+
+            $($(#[doc = $doc])+ $(#[serde($($reading)+)])? pub $field: $type$(<$inner>)?,)+
         }
 
         impl Default for $name {

@@ -120,6 +120,7 @@ description! {
     /// An endless plane.
     pub struct Plane {
         /// Any point on it.
+        #[serde(deserialize_with = "super::loose::position")]
         position: Vec3 = Vec3::ZERO,
         /// The side that particles stay on.
         normal: Vec3 = Vec3::Y,

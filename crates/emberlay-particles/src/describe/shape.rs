@@ -40,10 +40,12 @@ description! {
         /// Moves births along a mesh's normals, or outward from the node's box, border or line.
         offset: f32 = 0.0,
         /// Moves the shape, after scaling and turning it.
+        #[serde(deserialize_with = "super::loose::position")]
         position: Vec3 = Vec3::ZERO,
         /// Turns the shape: degrees about z, then x, then y.
         rotation: Vec3 = Vec3::ZERO,
         /// Stretches the shape. It is the size of a box, rectangle or image.
+        #[serde(deserialize_with = "super::loose::scale")]
         scale: Vec3 = Vec3::ONE,
         /// Mixes the direction toward a random one, from 0 to 1.
         random_direction: f32 = 0.0 => Rule::SHARE,

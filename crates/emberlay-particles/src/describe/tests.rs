@@ -78,6 +78,19 @@ fn a_bad_field_is_named_with_what_it_allows() {
 }
 
 #[test]
+fn what_people_type_is_read_as_it_was_meant() {
+    for (typed, meant) in [
+        ("scale: 2, position: (3, 4)", "scale: (2, 2, 2), position: (3, 4, 0)"),
+        ("shape: (scale: (80, 40))", "shape: (scale: Vec3(80, 40, 1))"),
+        ("color: (alphas: [(0, 255), (0.5, 51), (1, 0)])", "color: (alphas: [(0, 1), (0.5, 0.2), (1, 0)])"),
+        ("color: (alphas: [(0, 100), (1, 25)])", "color: (alphas: [(0, 1), (1, 0.25)])"),
+        ("color: [(0, (255, 0, 0, 1)), (1, (0, 0, 255, 0))]", r##"color: [(0, "#f00"), (1, "#00f0")]"##),
+    ] {
+        assert_eq!(read(typed).unwrap(), read(meant).unwrap(), "{typed}");
+    }
+}
+
+#[test]
 fn curves_follow_their_keys() {
     let smooth = Curve::new([(0.0, 0.0, 0.0), (2.0, 1.0, 0.0)]);
     assert_eq!([-1.0, 0.5, 1.0, 3.0].map(|time| smooth.at(time)), [0.0, 0.15625, 0.5, 1.0]);
