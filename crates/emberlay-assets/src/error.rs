@@ -66,6 +66,12 @@ impl Error {
         Self::new(ErrorKind::Invalid, path, message)
     }
 
+    /// Runs the decoder of the file at `path`, and makes an error of its panic.
+    #[doc(hidden)]
+    pub fn guard<T>(path: &Path, decode: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        emberlay::guard::decoding(decode).unwrap_or_else(|panic| Err(Self::invalid(path, panic)))
+    }
+
     pub(crate) fn at(mut self, location: Location, field: &str) -> Self {
         self.0.location = Some(location);
         self.0.field = (!field.is_empty()).then(|| shorten(field, 120));
@@ -138,7 +144,8 @@ pub struct Location {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
-    /// The line, cut to the fault's surroundings when it is long. It holds no control characters.
+    /// The line, cut to the fault's surroundings when it is long. It holds no control characters. Only a RON file
+    /// is quoted: for any other this is empty.
     pub excerpt: String,
     /// The bytes of `excerpt` that are at fault.
     pub highlight: Range<usize>,
@@ -148,7 +155,13 @@ impl Location {
     /// How many characters an excerpt keeps of each of the fault, what precedes it and what follows it.
     const CONTEXT: usize = 48;
 
+    /// The place alone, for a file whose content must stay out of messages.
     pub(crate) fn new(text: &str, span: Range<usize>) -> Self {
+        Self { excerpt: String::new(), highlight: 0..0, ..Self::quoted(text, span) }
+    }
+
+    /// The place with its line.
+    pub(crate) fn quoted(text: &str, span: Range<usize>) -> Self {
         let (before, after) = text.split_at(span.start);
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = after.lines().next().unwrap_or_default();

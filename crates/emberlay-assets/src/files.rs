@@ -179,6 +179,22 @@ impl Files for DiskFiles {
     }
 }
 
+/// Makes the file `new`, which is to take the place of `old`, with the permissions of that or else of any new file.
+#[cfg(feature = "fs")]
+pub fn create_to_replace(new: &Path, old: &Path) -> io::Result<std::fs::File> {
+    let file = std::fs::File::create_new(new)?;
+    if let Ok(old) = old.metadata() {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only members may choose a group, and only root an owner. For the others the file becomes theirs.
+            let _ = (fchown(&file, None, Some(old.gid())), fchown(&file, Some(old.uid()), None));
+        }
+        file.set_permissions(old.permissions()).or_else(|error| std::fs::remove_file(new).and(Err(error)))?;
+    }
+    Ok(file)
+}
+
 /// Looks for another spelling of the first part of `path` that does not exist.
 #[cfg(feature = "fs")]
 fn not_found_on_disk(path: &Path) -> io::Error {

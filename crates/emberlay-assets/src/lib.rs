@@ -26,11 +26,16 @@ mod models;
 mod note;
 mod pixels;
 
+#[doc(hidden)]
+pub use document::Format;
 pub use document::{Document, to_ron};
 pub use emberlay;
 pub use error::{Error, ErrorKind, Location};
 #[cfg(feature = "fs")]
 pub use files::DiskFiles;
+#[cfg(feature = "fs")]
+#[doc(hidden)]
+pub use files::create_to_replace;
 pub use files::{Files, MemoryFiles, resolve};
 pub use loader::{Converted, Converter, EffectSource, Loader};
 pub use note::{Level, Note};

@@ -6,6 +6,8 @@ pub const FILE_BYTES: u64 = 512 << 20;
 pub const DOCUMENT_BYTES: usize = 32 << 20;
 /// Brackets open at once in a RON file. Each level of a scene's nodes takes two.
 pub const DOCUMENT_DEPTH: usize = 272;
+/// Notes of one level on a RON file. Further ones are left out.
+pub(crate) const DOCUMENT_NOTES: usize = 32;
 /// An image's width or height.
 pub const IMAGE_SIDE: u32 = 16_384;
 /// An image's width times its height.

@@ -76,8 +76,7 @@ impl Conversion {
 fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // Made as any other file is, since a temporary file's own permissions would keep it from other users.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |new| emberlay_assets::create_to_replace(new, path))?;
     file.write_all(bytes)?;
     Ok(file)
 }

@@ -111,7 +111,10 @@ impl Importer {
         if let Some(known) = projects.get(&key) {
             return Ok(known.clone());
         }
-        let project = if is_package { read_package(path).map_err(|e| e.at(path))? } else { Project::in_folder(&key) };
+        let project = guarded(path, || match is_package {
+            true => read_package(path).map_err(|cause| cause.at(path)),
+            false => Ok(Project::in_folder(&key)),
+        })?;
         Ok(projects.entry(key).or_insert(project.into()).clone())
     }
 
@@ -125,7 +128,7 @@ impl Importer {
         let (assets, mut loader) = (Assets::new(&project), Loader::new(&project, &report));
         let (mut main, mut first_error) = (None, None);
         for asset in chosen.into_iter().take(most) {
-            match convert_asset(asset, &mut loader, &assets, &report, wanted) {
+            match guarded(&asset.path, || convert_asset(asset, &mut loader, &assets, &report, wanted)) {
                 Ok(name) => main = main.or(Some(name)),
                 Err(error) => {
                     report.add(Level::Missing, path_of(asset), error.cause.to_string());
@@ -188,6 +191,11 @@ fn convert_asset(
         assets.add_effect("", &asset.stem(), &effect::whole_file(&hierarchy, assets, report, staging))
     };
     convert().map_err(|cause| cause.at(&asset.path))
+}
+
+/// Reads the file at `path`, and makes an error of a decoder's panic.
+fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    emberlay::guard::decoding(read).unwrap_or_else(|panic| Err(Cause::invalid(panic).at(path)))
 }
 
 fn path_of(asset: &Asset) -> String {

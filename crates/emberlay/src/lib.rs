@@ -30,6 +30,8 @@ pub mod builtin;
 mod clip;
 pub mod effect;
 mod gradient;
+#[doc(hidden)]
+pub mod guard;
 mod image;
 pub mod line;
 pub mod list;

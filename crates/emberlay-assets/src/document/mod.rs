@@ -1,7 +1,11 @@
 //! Reading and writing RON.
 
+mod brackets;
+mod even_keys;
 mod explain;
 mod outline;
+mod own;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -12,6 +16,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use own::Format;
 use serde::de::DeserializeOwned;
 pub use write::to_ron;
 
@@ -59,7 +64,8 @@ impl Document {
             depth = (depth + usize::from(token.opens())).saturating_sub(token.closes().into());
             if depth > limits::DOCUMENT_DEPTH {
                 let message = format!("brackets are nested more than {} deep", limits::DOCUMENT_DEPTH);
-                return Err(document.error(ErrorKind::TooLarge, token.span(), "", message));
+                let location = Location::new(&document.text, token.span());
+                return Err(Error::new(ErrorKind::TooLarge, &document.path, message).at(location, ""));
             }
         }
         Ok(document)
@@ -84,8 +90,7 @@ impl Document {
 
     /// Refuses a file whose `version` field is above `newest`. Call it before [`parse`](Self::parse), which would
     /// only complain of the fields that came later.
-    #[doc(hidden)]
-    pub fn check_version(&self, newest: u32) -> Result<(), Error> {
+    fn check_version(&self, newest: u32) -> Result<(), Error> {
         let outline = Item::parse(&self.text);
         match outline.field("version").and_then(|item| Some((item.word.parse::<u64>().ok()?, item))) {
             Some((version, item)) if version > newest.into() => {
@@ -127,13 +132,13 @@ impl Document {
         let expected = &outline.find(field).span;
         let places = tokens(&self.text).filter(|token| token.text.contains('"') && is_name(token.text));
         match places.min_by_key(|token| !expected.contains(&token.start)) {
-            Some(token) => error.at(Location::new(&self.text, token.span()), &outline.around(token.start).1),
+            Some(token) => error.at(Location::quoted(&self.text, token.span()), &outline.around(token.start).1),
             None => error,
         }
     }
 
     fn error(&self, kind: ErrorKind, span: Range<usize>, field: &str, message: impl fmt::Display) -> Error {
-        Error::new(kind, &self.path, message).at(Location::new(&self.text, span), field)
+        Error::new(kind, &self.path, message).at(Location::quoted(&self.text, span), field)
     }
 }
 

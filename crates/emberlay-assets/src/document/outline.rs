@@ -134,6 +134,30 @@ impl<'a> Item<'a> {
         self.key.map(|key| key.text)
     }
 
+    /// Its value, if it is a plain number.
+    pub fn number(&self) -> Option<f64> {
+        self.word.parse().ok().filter(|_| self.bracket.is_empty())
+    }
+
+    /// Its members, if it is a tuple or list of plain numbers.
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        let numbers = self.children.iter().map(|child| child.number().filter(|_| child.key.is_none()));
+        (!self.children.is_empty()).then(|| numbers.collect()).flatten()
+    }
+
+    /// Shows `visit` this value and all in it, each with the names of the fields that lead there.
+    pub fn visit(&self, visit: &mut dyn FnMut(&[&str], &Self)) {
+        self.visit_below(&mut Vec::new(), visit);
+    }
+
+    fn visit_below(&self, path: &mut Vec<&'a str>, visit: &mut dyn FnMut(&[&str], &Self)) {
+        let depth = path.len();
+        path.extend(self.key());
+        visit(path, self);
+        self.children.iter().for_each(|child| child.visit_below(path, visit));
+        path.truncate(depth);
+    }
+
     /// Whether it is a struct with at least one field.
     pub fn has_fields(&self) -> bool {
         self.bracket == "(" && self.children.first().is_some_and(|child| child.key.is_some())

@@ -47,6 +47,20 @@ fn errors_give_place_field_and_cure() {
         ("tint: (1, -1, 1)", "2:8: materials[1].tint: a colour's channels must be finite and at least 0"),
         ("texture: \"火\", tint: \"red\"", "2:22: materials[1].tint: \"red\" is not a colour"),
         (r#"texture: "art\spark.png""#, "2:11: materials[1].texture: a backslash in text starts an escape"),
+        ("cutoff: 0,5", "2:10: materials[1].cutoff: a comma ends the value: write 0.5 with a decimal point"),
+        ("intensity: 10,000", "2:13: materials[1].intensity: a comma ends the value: write 10000 with no comma"),
+        ("intensity: 1, 2", "2:13: materials[1].intensity: a comma ends the value: a pair goes in brackets"),
+        ("tiling: (1,5, 2)", "2:16: materials[1].tiling: expected fewer numbers (a comma is no decimal point)"),
+        ("texture: a.png", "2:11: materials[1].texture: found `a.png`, but a path goes in double quotes"),
+        ("cutoff: 50%", "2:10: materials[1].cutoff: found `50%`, but write a share"),
+        ("cutoff: 0.5f", "2:10: materials[1].cutoff: found `0.5f`, but a number has no unit"),
+        ("tint: #fff", "2:8: materials[1].tint: found `#fff`, but a colour goes in double quotes"),
+        ("tint: Red", "2:8: materials[1].tint: expected a colour such as \"#ffcc66\" or (1, 0.8, 0.4, 1), found `Red`"),
+        ("texture: 'a.png'", "2:11: materials[1].texture: found `'a.png'`, but text goes in double quotes"),
+        ("shader: \"a.wgsl\"", "2:10: materials[1].shader: expected fields in round brackets, as in `(path:"),
+        ("tiling: [1, 2]", "2:10: materials[1].tiling: expected two numbers in round brackets"),
+        ("dissolve: (amount: 1, cutoff: 1", "2:34: this `]` does not close the `(` of line 2"),
+        ("texture: \"a, tint: \"#fff\"", "2:11: the text has no closing quote"),
     ];
     for (fields, expected) in cases {
         let error = read(format!("(version: 1, materials: [(),\r\n({fields})])").as_bytes()).unwrap_err();
@@ -57,7 +71,8 @@ fn errors_give_place_field_and_cure() {
 #[test]
 fn faults_of_the_whole_file_are_named() {
     let utf16: Vec<u8> = "\u{feff}(version: 1)".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
+        (b"(version: 1,\nmaterials: [(tiling:", "2:20: the file ends before the `(` of line 2 is closed"),
         (b"(shiny: true, version: 2)", "upgrade Emberlay"),
         (b"(version: 1.5)", "1:11: version: expected a whole number, found `1.5`"),
         (b"()", "the field `version` is missing"),

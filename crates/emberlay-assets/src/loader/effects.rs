@@ -5,12 +5,12 @@ use std::{path::Path, sync::Arc};
 use emberlay::{
     AssetPath, Material, MaterialDesc, Resources,
     effect::EffectAsset,
-    particles::{AssetKind, Effect},
+    particles::{AssetKind, Effect, Stepping},
 };
 
-use super::{Loader, Shelf};
+use super::{Loader, Shelf, idle::idle_fields};
 use crate::{
-    Document, Error, ErrorKind,
+    Document, Error, ErrorKind, Format,
     files::{extension, normalize},
     resolve,
 };
@@ -95,12 +95,16 @@ impl Loader {
             return Err(Error::new(ErrorKind::Unsupported, path, message));
         }
         let document = self.document(path)?;
-        document.check_version(Effect::VERSION)?;
-        let effect: Effect = document.parse()?;
+        let effect: Effect = document.parse_as(Format { name: "Effect", version: Effect::VERSION })?;
         effect.validate().map_err(|fault| {
             let message = format_args!("is {}, but must be {}", fault.value, fault.allowed);
             document.error_at(&fault.path.to_string(), message)
         })?;
+        // Nobody typed an imported effect, and Unity ignores the same fields.
+        if effect.stepping != Stepping::Unity {
+            let idle = document.dropped(idle_fields(&effect).into_iter().map(|idle| (idle.field, idle.why)));
+            document.slips().into_iter().chain(idle).for_each(|note| self.note(note));
+        }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
         Ok(EffectSource { effect: Arc::new(effect), resources })

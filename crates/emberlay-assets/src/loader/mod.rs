@@ -2,6 +2,7 @@
 
 mod convert;
 mod effects;
+mod idle;
 #[cfg(test)]
 mod tests;
 
@@ -140,6 +141,13 @@ impl Loader {
         })
     }
 
+    /// Every shader that it has loaded, in order of name.
+    pub fn shaders(&self) -> Vec<Shader> {
+        let mut shaders: Vec<_> = self.loaded.shaders.values().cloned().collect();
+        shaders.sort_by(|a, b| a.name().cmp(b.name()));
+        shaders
+    }
+
     /// Makes `path` mean this image, whether or not there is such a file.
     pub fn insert_image(&mut self, path: impl AsRef<Path>, image: Image) {
         self.loaded.images.insert(normalize(path.as_ref()), image);
@@ -193,7 +201,7 @@ impl Loader {
         if let Some(found) = shelf(&mut self.loaded).get(&path) {
             return Ok(found.clone());
         }
-        let loaded = load(self, &path)?;
+        let loaded = Error::guard(&path, || load(self, &path))?;
         shelf(&mut self.loaded).insert(path, loaded.clone());
         Ok(loaded)
     }

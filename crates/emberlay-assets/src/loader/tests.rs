@@ -99,3 +99,91 @@ fn the_version_1_effect_plays_and_saves_whole() {
     let saved = Document::new("saved.effect.ron", crate::to_ron(effect).unwrap().as_bytes()).unwrap();
     assert_eq!(&saved.parse::<Effect>().unwrap(), effect);
 }
+
+fn emitter(fields: &str) -> (Result<Arc<Effect>, Error>, Vec<String>) {
+    let text = format!("Effect(version: 1, emitters: [\n({fields})])");
+    let mut loader = Loader::new(MemoryFiles::new().with("a.ron", text.into_bytes()));
+    (loader.effect_source("a.ron").map(|source| source.effect), loader.notes().iter().map(Note::to_string).collect())
+}
+
+#[test]
+fn a_list_of_values_is_a_curve_where_a_field_runs_over_something() {
+    for (typed, meant) in [
+        ("size_over_life: [1, 0]", "size_over_life: [(0, 1), (1, 0)]"),
+        ("size_over_life: (x: [0, 2, 1])", "size_over_life: (x: [(0, 0), (0.5, 2), (1, 1)])"),
+        (r##"color_over_life: ["#fff", (1, 0, 0)]"##, r##"color_over_life: [(0, "#fff"), (1, "#f00")]"##),
+        ("color_over_life: (alphas: [255, 0])", "color_over_life: (alphas: [(0, 1), (1, 0)])"),
+        ("trail: (width: [1, 0], color: [1, 0, 0])", r##"trail: (width: [(0, 1), (1, 0)], color: "#f00")"##),
+        ("size_over_life: [[0, 1], [1, 0]]", "size_over_life: [(0, 1), (1, 0)]"),
+        ("lifetime: [1, 2], size: [3, 4]", "lifetime: (1, 2), size: (3, 4)"),
+    ] {
+        assert_eq!(emitter(typed), (Ok(emitter(meant).0.unwrap()), vec![]), "{typed}");
+    }
+    let error = emitter("size_over_life: [1, 0], rte: 1").0.unwrap_err();
+    let at = error.location().unwrap();
+    assert_eq!((at.line, at.column, &at.excerpt[at.highlight.clone()]), (2, 26, "rte"));
+}
+
+#[test]
+fn what_cannot_have_been_meant_has_a_note_at_its_place() {
+    for (fields, words) in [
+        ("bursts: [(time: 1)]", "dropped: a.ron:2:18: emitters[0].bursts[0].time: this burst never fires"),
+        ("bursts: [(cycles: 20)]", "bursts[0].cycles: the last of these never fire"),
+        ("bursts: [(count: 5000)]", "raise `max_particles`"),
+        ("rate: 800, lifetime: (1, 2)", "raise `max_particles`"),
+        ("shape: (radius: 50)", "add `kind: Circle`"),
+        ("shape: (kind: Box, radius: 50)", "its size is its `scale`"),
+        (r#"draw: (meshes: ["builtin:cube"])"#, "add `mode: Mesh`"),
+        ("size_over_life: (1, 0)", "a.ron:2:18: emitters[0].size_over_life: a pair in round brackets"),
+        (r##"color_over_life: ("#fff", "#fff0")"##, "a random mix"),
+        ("size_over_life: [(0, 1), (100, 0)]", "run from 0 to 1"),
+        ("gravity: (0, -300)", "not a direction"),
+        ("gravity: -9.81", "pulls up"),
+        ("rotation: (0, 6.283)", "not radians"),
+        ("rate: (1,000)", "as in 10000"),
+    ] {
+        let (effect, notes) = emitter(fields);
+        assert!(effect.is_ok() && matches!(&notes[..], [note] if note.contains(words)), "{fields}: {notes:?}");
+    }
+    for fields in [
+        "duration: 3, bursts: [(time: 2)]",
+        "bursts: [(count: 5000)], max_particles: 200",
+        r#"sub_emitters: [(emitter: "b")]), (name: "b", bursts: [(time: 2)]"#,
+    ] {
+        assert_eq!(emitter(fields).1, [""; 0], "{fields}");
+    }
+}
+
+#[test]
+fn an_error_carries_nothing_of_a_file_of_another_kind() {
+    let deep = format!("hunter2 {}", "[".repeat(300));
+    for text in ["hunter2 is it", "Key(hunter2: 1)", r#"{"version": 7, "key": "hunter2"}"#, &deep] {
+        for name in ["notes.txt", "settings.ron", "a.gltf", "a.obj", "a.png"] {
+            let mut loader = Loader::new(MemoryFiles::new().with(name, text.as_bytes().to_vec()));
+            let errors = [loader.effect(name).err(), loader.model(name).err(), loader.image(name).err()];
+            let shown = format!("{:?} {:?}", errors.map(Option::unwrap), loader.notes());
+            assert!(!shown.contains("hunter2"), "{shown}");
+        }
+    }
+    let error = Loader::new(MemoryFiles::new().with("a.effect.ron", b"hunter2 = 1")).effect("a.effect.ron");
+    let message = "this is no effect file: one starts with `Effect(version: 1,`";
+    assert_eq!(error.unwrap_err(), Error::new(ErrorKind::Invalid, "a.effect.ron", message));
+}
+
+#[test]
+fn a_panic_in_a_decoder_is_an_error_of_its_file() {
+    struct Brittle;
+    impl Converter for Brittle {
+        fn accepts(&self, path: &Path) -> bool {
+            path.ends_with("a.fx")
+        }
+
+        fn convert(&self, _: &Path, _: &dyn Files) -> Result<Converted, Error> {
+            panic!("hunter2")
+        }
+    }
+    let mut loader = Loader::new(MemoryFiles::new().with("b.png", png())).with_converter(Brittle);
+    let error = loader.effect("a.fx").unwrap_err().to_string();
+    assert!(error.starts_with("a.fx: the file is damaged") && !error.contains("hunter2"), "{error}");
+    assert!(loader.image("b.png").is_ok());
+}

@@ -5,6 +5,7 @@ use std::{collections::VecDeque, path::PathBuf};
 use emberlay::{
     AssetPath, Gradient, Image, Material, MaterialDesc,
     effect::{EffectAsset, EffectError, Preset},
+    guard,
 };
 use emberlay_assets::{Error, Level, Loader, Note, resolve};
 use glam::Vec2;
@@ -21,6 +22,7 @@ pub(crate) struct Assets {
     pub file: PathBuf,
     pub glyphs: GlyphCache,
     fonts: Option<Fonts>,
+    font_files: Vec<AssetPath>,
     gradients: Recent<GradientDesc, Gradient>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
     effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
@@ -83,7 +85,16 @@ impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
 impl Assets {
     pub fn new(loader: Loader, file: PathBuf) -> Self {
         let (gradients, soft_boxes, effects) = (Recent::new(), Recent::new(), Recent::new());
-        Self { loader, file, glyphs: GlyphCache::default(), fonts: None, gradients, soft_boxes, effects }
+        Self {
+            loader,
+            file,
+            glyphs: GlyphCache::default(),
+            fonts: None,
+            font_files: Vec::new(),
+            gradients,
+            soft_boxes,
+            effects,
+        }
     }
 
     /// Loads the file that the scene calls `written`.
@@ -112,7 +123,15 @@ impl Assets {
 
     pub fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, Fault> {
         let asset = match (&desc.path, desc.preset.as_deref()) {
-            (Some(path), _) => self.load(path, Loader::effect)?,
+            (Some(path), _) => {
+                self.load(path, Loader::effect).map_err(|fault| match path.as_str().parse::<Preset>() {
+                    Ok(_) => Fault::value(
+                        "",
+                        format_args!("names no effect file: for the preset write (preset: \"{path}\")"),
+                    ),
+                    Err(_) => fault,
+                })?
+            }
             (None, name) => {
                 name.unwrap_or_default().parse::<Preset>().map_err(|error| Fault::value("preset", error))?.asset()
             }
@@ -141,13 +160,24 @@ impl Assets {
 
     pub fn add_font(&mut self, path: &AssetPath) -> Result<(), Fault> {
         let bytes = self.load(path, |loader, path| Ok(loader.bytes(path)?.into_owned()))?;
-        match self.fonts.get_or_insert_with(Fonts::new).add(bytes) {
-            true => Ok(()),
-            false => Err(Fault::value("", "is not a TrueType or OpenType font")),
+        self.font_files.push(path.clone());
+        match guard::decoding(|| self.fonts.get_or_insert_with(Fonts::new).add(bytes)) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Fault::value("", "is not a TrueType or OpenType font")),
+            Err(panic) => Err(Fault::value("", format_args!("{path}: {panic}"))),
         }
     }
 
-    pub fn text(&mut self, desc: &TextDesc) -> Text {
+    /// A font's tables are read only when a text needs them, so this is where a damaged one shows.
+    pub fn text(&mut self, desc: &TextDesc) -> Result<Text, Fault> {
+        guard::decoding(|| self.shape(desc)).map_err(|panic| {
+            let files: Vec<_> = self.font_files.iter().map(AssetPath::as_str).collect();
+            let fonts = if files.is_empty() { "a font of the system".into() } else { files.join(" or ") };
+            Fault::value("", format_args!("{fonts}: {panic}"))
+        })
+    }
+
+    fn shape(&mut self, desc: &TextDesc) -> Text {
         let fonts = self.fonts.get_or_insert_with(Fonts::new);
         let mut missing = |what| self.loader.note(Note::new(Level::Missing, self.file.to_string_lossy(), what));
         if let Some(family) = desc.font.as_ref().filter(|family| !fonts.has_family(family)) {

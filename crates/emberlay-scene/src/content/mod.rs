@@ -110,7 +110,7 @@ fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, Fault> {
 }
 
 fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, Fault> {
-    Ok(assets.text(desc))
+    assets.text(desc)
 }
 
 fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, Fault> {

@@ -42,7 +42,9 @@ always_valid!(Axes);
 
 description! {
     /// Covers a node and all below it by one of four sources: `image`, `gradient`, `shapes` or `drawn`.
-    pub struct MaskDesc as "Mask", checks check_source {
+    ///
+    /// In files an image's path alone will do.
+    pub struct MaskDesc as "Mask", short image if is_a_path, checks check_source {
         /// An image's alpha, over the box.
         image: Option<ImageDesc>,
         /// A gradient's alpha, over the box.
@@ -65,6 +67,11 @@ description! {
 }
 
 impl MaskDesc {
+    /// An image's other fields would be read as the mask's.
+    fn is_a_path(&self) -> bool {
+        self.image.as_ref().is_some_and(|image| *image == ImageDesc { path: image.path.clone(), ..Default::default() })
+    }
+
     fn check_source(&self) -> Checked {
         let sources = [self.image.is_some(), self.gradient.is_some(), !self.shapes.is_empty(), !self.drawn.is_empty()];
         let one = sources.iter().filter(|given| **given).count() == 1;

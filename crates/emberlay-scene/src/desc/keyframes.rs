@@ -23,7 +23,7 @@ description! {
         /// Its rotation.
         rotation: Option<Track<f32>>,
         /// Its scale.
-        scale: Option<Track<Vec2>>,
+        scale: Option<Track<Vec2>> as super::measure::PairTrack,
         /// How far its children are scrolled.
         scroll: Option<Track<Vec2>>,
         /// Its opacity.

@@ -79,8 +79,8 @@ description! {
     pub struct Layout as "Layout" {
         /// A row, a column or a grid.
         flow: Flow,
-        /// The space between children, across and down.
-        gap: Vec2,
+        /// The space between children, across and down. In files one number will do.
+        gap: Vec2 as super::measure::Pair,
         /// The space between the box and the children.
         padding: Sides,
         /// Where children lie across the flow; in a grid, where the rows lie.

@@ -40,17 +40,18 @@ macro_rules! last {
     };
 }
 
-/// Declares a description. A field is `name: Type = default => allowed range`, where the last two are optional.
+/// Declares a description. A field is `name: Type as Written = default => allowed range`, where the last three are
+/// optional, and `Written` is a type with more forms that it is read through.
 ///
 /// After the name in files come the options: a field that `requires` stating, a field whose value alone is `short`
-/// for the whole, and a method that `checks` fields against each other.
+/// for the whole (and is saved so `if` a method agrees), and a method that `checks` fields against each other.
 macro_rules! description {
     (
         $(#[$doc:meta])*
         pub struct $name:ident as $file_name:literal
-            $(, requires $required:ident)? $(, short $short:ident)? $(, checks $checks:ident)?
+            $(, requires $required:ident)? $(, short $short:ident $(if $saves_short:ident)?)? $(, checks $checks:ident)?
         {
-            $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $default:expr)? $(=> $allowed:expr)?,)*
+            $($(#[$field_doc:meta])* $field:ident: $type:ty $(as $written:ty)? $(= $default:expr)? $(=> $allowed:expr)?,)*
         }
     ) => {
         $(#[$doc])*
@@ -87,7 +88,9 @@ macro_rules! description {
 
             impl Serialize for $name {
                 fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                    $(if *self == (Self { $short: self.$short.clone(), ..Self::default() }) && *self != Self::default() {
+                    $(if *self == (Self { $short: self.$short.clone(), ..Self::default() }) && *self != Self::default()
+                        $(&& self.$saves_short())?
+                    {
                         return self.$short.serialize(serializer);
                     })?
                     let default = Self::default();
@@ -114,7 +117,7 @@ macro_rules! description {
                 fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<$name, A::Error> {
                     // A closure for each field keeps this frame small, as nodes nest deeply.
                     let readers: &[fn(&mut $name, &mut A) -> Result<(), A::Error>] = &[$(|value, map| {
-                        value.$field = map.next_value()?;
+                        value.$field = last!(map.next_value()? $(, map.next_value::<$written>()?.into())?);
                         Ok(())
                     }),*];
                     let (mut value, mut seen) = ($name::default(), [false; FIELDS.len()]);

@@ -5,7 +5,10 @@ use std::fmt;
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::check::{Allowed, Check, Checked};
+use super::{
+    Track,
+    check::{Allowed, Check, Checked},
+};
 
 /// A width or a height. In files it is a number, `"50%"` or `"auto"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -190,6 +193,38 @@ impl<'de> Deserialize<'de> for Corners {
             [a, b, c, d] => Ok(Self([a, b, c, d])),
             ref other => Err(de::Error::invalid_length(other.len(), &EXPECTED)),
         }
+    }
+}
+
+/// A pair as files write it: `(x, y)`, or one number for both.
+pub(super) struct Pair(pub Vec2);
+
+impl From<Pair> for Vec2 {
+    fn from(pair: Pair) -> Self {
+        pair.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Pair {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: &str = "one number, or (x, y)";
+        match numbers(deserializer, EXPECTED)?[..] {
+            [both] => Ok(Self(Vec2::splat(both))),
+            [x, y] => Ok(Self(Vec2::new(x, y))),
+            ref other => Err(de::Error::invalid_length(other.len(), &EXPECTED)),
+        }
+    }
+}
+
+/// A track of [`Pair`]s.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct PairTrack(Option<Track<Pair>>);
+
+impl From<PairTrack> for Option<Track<Vec2>> {
+    fn from(track: PairTrack) -> Self {
+        let Track { keys, ease, play } = track.0?;
+        Some(Track { keys: keys.into_iter().map(|(time, pair)| (time, pair.0)).collect(), ease, play })
     }
 }
 

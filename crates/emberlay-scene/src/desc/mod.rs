@@ -98,8 +98,8 @@ description! {
         ride: Option<Box<Ride>>,
         /// Degrees clockwise, about `origin`.
         rotation: f32,
-        /// About `origin`. A negative scale mirrors.
-        scale: Vec2 = Vec2::ONE,
+        /// About `origin`. A negative scale mirrors. In files one number will do.
+        scale: Vec2 as measure::Pair = Vec2::ONE,
         /// Degrees by which it leans: x moves its bottom to the right, and y moves its right side down.
         skew: Vec2 => Allowed(-89.0, 89.0),
         /// The point that it turns and scales about, from (0, 0) at its top left to (1, 1).

@@ -2,7 +2,7 @@
 
 use std::{mem, path::Path};
 
-use emberlay_assets::{Document, Error, ErrorKind, Loader};
+use emberlay_assets::{Document, Error, ErrorKind, Format, Loader};
 
 use super::{Scene, stage::stage};
 use crate::{
@@ -16,7 +16,7 @@ impl Scene {
     /// Loads a scene file, and everything that it names.
     ///
     /// It also takes any effect that the loader does. That is framed to fit, in a node named `effect`.
-    pub fn load(loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
+    pub fn load(mut loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
         if !path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
             return Self::of_effect(loader, path.as_ref());
         }
@@ -24,9 +24,11 @@ impl Scene {
         if is_effect(&document) {
             return Self::of_effect(loader, path.as_ref());
         }
-        document.check_version(1)?;
-        Self::build(document.parse()?, Assets::new(loader, path.as_ref().into()))
-            .map_err(|fault| fault.in_document(&document))
+        let desc = document.parse_as(Format { name: "Scene", version: 1 })?;
+        document.slips().into_iter().for_each(|note| loader.note(note));
+        Error::guard(path.as_ref(), || {
+            Self::build(desc, Assets::new(loader, path.as_ref().into())).map_err(|fault| fault.in_document(&document))
+        })
     }
 
     /// Builds a scene in code. Its paths are those that the loader takes.
@@ -64,9 +66,9 @@ impl Scene {
 
 fn is_effect(document: &Document) -> bool {
     match document.struct_name() {
-        Some(name) => name == "Effect",
-        None if document.has_field("emitters") => true,
-        None => document.path().to_string_lossy().to_lowercase().ends_with(".effect.ron"),
+        Some(name @ ("Effect" | "Scene")) => name == "Effect",
+        _ if document.has_field("emitters") => true,
+        _ => document.path().to_string_lossy().to_lowercase().ends_with(".effect.ron"),
     }
 }
 

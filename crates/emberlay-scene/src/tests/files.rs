@@ -52,3 +52,47 @@ fn the_scenes_first_font_is_its_default() {
     let ([mono_i, mono_m], [i, m]) = (widths("\"mono.ttf\""), widths(""));
     assert!(mono_i == mono_m && 2.0 * i < m);
 }
+
+#[test]
+fn short_forms_mean_what_people_expect() {
+    for (typed, meant) in [
+        ("scale: 2, layout: (gap: 8)", "scale: (2, 2), layout: (gap: (8, 8))"),
+        (r#"mask: "a.png""#, r#"mask: Mask(image: (path: "a.png"))"#),
+        ("animate: (scale: (keys: [(0, 1), (1, (2, 3))]))", "animate: (scale: (keys: [(0, (1, 1)), (1, (2, 3))]))"),
+    ] {
+        assert_eq!(node(&format!("({typed})")), node(&format!("({meant})")), "{typed}");
+    }
+    for text in [r#"(mask: "a.png")"#, r#"(mask: (image: (path: "a.png", border: 2)))"#] {
+        assert_eq!(node(&to_ron(&node(text)).unwrap()), node(text));
+    }
+}
+
+#[test]
+fn a_value_that_was_surely_meant_otherwise_has_a_note() {
+    for (fields, words) in [
+        ("fill: Red", "2:8: children[0].fill: a name is no colour"),
+        ("text: Hello", "children[0].text: text goes in double quotes"),
+        ("fill: (color: (20, 20, 30))", "children[0].fill.color: channels run from 0 to 1"),
+        ("fill: hsl(0.3, 1, 0.5)", "red, green and blue"),
+        ("rotation: 3.1416", "not radians"),
+    ] {
+        let notes: Vec<_> = scene(&format!("({fields})")).loader().notes().iter().map(ToString::to_string).collect();
+        assert!(matches!(&notes[..], [note] if note.contains(words)), "{fields}: {notes:?}");
+    }
+}
+
+#[test]
+fn a_damaged_font_loads_or_is_named() {
+    let (font, mut random) = (epaint_default_fonts::HACK_REGULAR, fastrand::Rng::with_seed(1));
+    let text = br#"(version: 1, fonts: ["a.ttf"], children: [(text: "Hamburg 12")])"#;
+    // The table directory, and the start of each table.
+    let starts = font[12..].chunks(16).take(font[5].into()).map(|entry| u32::from_be_bytes(entry.as_chunks().0[2]));
+    for start in starts.chain([0]).flat_map(|start| [start as usize; 4]) {
+        let mut damaged = font.to_vec();
+        (0..8).for_each(|_| damaged[(start + random.usize(..64)).min(font.len() - 1)] = random.u8(..));
+        match Scene::load(Loader::new(MemoryFiles::new().with("a.ron", text).with("a.ttf", damaged)), "a.ron") {
+            Ok(mut scene) => drop(scene.painted()),
+            Err(error) => assert!(error.field() == Some("fonts[0]") || error.message().contains("a.ttf"), "{error}"),
+        }
+    }
+}

@@ -72,7 +72,10 @@ impl GlyphCache {
             self.pictures.clear();
             self.texels = 0;
         }
-        let picture = self.render(key);
+        let picture = emberlay::guard::decoding(|| self.render(key)).unwrap_or_else(|_| {
+            log::warn!("a font is damaged, so its glyph {} is left out", key.id);
+            None
+        });
         self.texels += 64 + picture.as_ref().map_or(0, |(image, _)| image.size().element_product() as usize);
         self.pictures.insert(key, picture.clone());
         picture
