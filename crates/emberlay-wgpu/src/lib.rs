@@ -45,7 +45,7 @@ pub use wgpu;
 #[cfg(feature = "offscreen")]
 pub use crate::offscreen::Offscreen;
 pub use crate::{
-    custom::{ShaderError, SourcePosition, validate},
+    custom::{ShaderError, SourcePosition, validate, validate_for_webgl2},
     error::Error,
     frame::{Frame, Stats},
     renderer::Renderer,

@@ -7,6 +7,7 @@ use wgpu::{BindingResource, BindingType, BlendFactor, ShaderStages, TextureForma
 
 use crate::{
     Target,
+    custom::{if_device_takes, joined_source},
     gpu::{self, Gpu},
 };
 
@@ -170,23 +171,34 @@ impl Pipelines {
         uses: Uses,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
+        let key = (target, blending, uses);
+        let build = |module: &wgpu::ShaderModule| {
+            let blend = Some(blend_state(blending));
+            let recipe = Recipe { entry_points: ["el_vertex", "el_fragment"], target, blend, writes_depth: None, uses };
+            recipe.build(gpu, &self.layout, module)
+        };
         let custom = shader.and_then(|shader| {
             let custom = self.custom.entry(shader.id()).or_insert_with(|| {
-                let source = crate::custom::joined_source(shader).inspect_err(|error| log::error!("{error}"));
-                Custom { program: source.ok().map(|source| Program::new(gpu, source)), last_frame: 0 }
+                let source = joined_source(shader).inspect_err(|error| log::error!("{error}")).ok();
+                let program =
+                    source.and_then(|source| if_device_takes(&gpu.device, shader, || Program::new(gpu, source)));
+                Custom { program, last_frame: 0 }
             });
             custom.last_frame = self.frames;
-            custom.program.as_mut()
+            let Program { module, pipelines } = custom.program.as_mut()?;
+            if !pipelines.contains_key(&key) {
+                match if_device_takes(&gpu.device, shader, || build(module)) {
+                    Some(pipeline) => drop(pipelines.insert(key, pipeline)),
+                    None => custom.program = None,
+                }
+            }
+            custom.program.as_ref()?.pipelines.get(&key).cloned()
         });
-        let Program { module, pipelines } = custom.unwrap_or(&mut self.plain);
-        let recipe = || Recipe {
-            entry_points: ["el_vertex", "el_fragment"],
-            target,
-            blend: Some(blend_state(blending)),
-            writes_depth: None,
-            uses,
-        };
-        pipelines.entry((target, blending, uses)).or_insert_with(|| recipe().build(gpu, &self.layout, module)).clone()
+        custom.unwrap_or_else(|| self.plain.pipelines.entry(key).or_insert_with(|| build(&self.plain.module)).clone())
+    }
+
+    pub fn has_refused(&self, shader: &Shader) -> bool {
+        self.custom.get(&shader.id()).is_some_and(|custom| custom.program.is_none())
     }
 
     pub fn model(&mut self, gpu: &Gpu, stage: ModelStage) -> wgpu::RenderPipeline {
