@@ -1,13 +1,15 @@
 //! The choice between the two renderers.
 
-use anyhow::{Result, anyhow};
-use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use anyhow::{Result, anyhow, bail, ensure};
+use emberlay::{Color, ColorSpace, DrawList, Pixmap, Shader};
 use emberlay_wgpu::Offscreen;
 use glam::UVec2;
 
+const WITHOUT_SHADERS: &str = "--backend cpu draws it without its shaders";
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Choice {
-    /// A hardware GPU if there is one, or else the CPU
+    /// A hardware GPU if there is one, or else the CPU; any adapter for custom shaders
     #[default]
     Auto,
     /// Any wgpu adapter, also one in software
@@ -18,7 +20,7 @@ pub enum Choice {
 
 pub enum Backend {
     Cpu(Box<emberlay_cpu::Renderer>),
-    Gpu(Box<Offscreen>),
+    Gpu { renderer: Box<Offscreen>, shaders: Vec<Shader> },
 }
 
 /// What a frame cost.
@@ -30,22 +32,27 @@ pub struct Cost {
 }
 
 impl Backend {
-    /// A renderer for pictures of this size.
-    pub fn new(choice: Choice, size: UVec2) -> Result<Self> {
-        let suits =
-            |gpu: &Offscreen| gpu.is_hardware() && size.max_element() <= gpu.device().limits().max_texture_dimension_2d;
+    /// A renderer for pictures of this size, with these custom shaders.
+    pub fn new(choice: Choice, size: UVec2, shaders: Vec<Shader>) -> Result<Self> {
+        let fits = |gpu: &Offscreen| size.max_element() <= gpu.device().limits().max_texture_dimension_2d;
         let gpu = match choice {
-            Choice::Auto => Offscreen::new().ok().filter(suits),
+            Choice::Auto if shaders.is_empty() => Offscreen::new().ok().filter(|gpu| gpu.is_hardware() && fits(gpu)),
+            Choice::Auto => {
+                let gpu = Offscreen::new()
+                    .map_err(|error| anyhow!("the input has custom shaders, but {error}; {WITHOUT_SHADERS}"))?;
+                ensure!(fits(&gpu), "the input has custom shaders, but is too large for the GPU; {WITHOUT_SHADERS}");
+                Some(gpu)
+            }
             Choice::Gpu => Some(Offscreen::new().map_err(|error| anyhow!("{error}; --backend cpu needs none"))?),
             Choice::Cpu => None,
         };
-        Ok(gpu.map_or_else(|| Self::Cpu(Box::default()), |gpu| Self::Gpu(gpu.into())))
+        Ok(gpu.map_or_else(|| Self::Cpu(Box::default()), |gpu| Self::Gpu { renderer: gpu.into(), shaders }))
     }
 
     pub fn name(&self) -> &'static str {
         match self {
             Self::Cpu(_) => "cpu",
-            Self::Gpu(_) => "gpu",
+            Self::Gpu { .. } => "gpu",
         }
     }
 
@@ -55,8 +62,11 @@ impl Backend {
                 let stats = renderer.render(list, background, space, out)?;
                 Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: 0 }
             }
-            Self::Gpu(renderer) => {
+            Self::Gpu { renderer, shaders } => {
                 let stats = renderer.render(list, background, space, out)?;
+                if let Some(shader) = shaders.iter().find(|shader| renderer.renderer_mut().has_refused(shader)) {
+                    bail!("{} does not compile on this GPU; {WITHOUT_SHADERS}", shader.name());
+                }
                 Cost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: stats.uploaded_bytes }
             }
         })

@@ -6,9 +6,10 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Loader};
+use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Level, Loader, Note};
 use emberlay_scene::Scene;
 use emberlay_unity::{Conversion, Importer, is_unity_file};
+use emberlay_wgpu::ShaderError;
 use walkdir::WalkDir;
 
 /// Options for Unity's files.
@@ -60,8 +61,12 @@ impl Opener {
             path.display()
         );
         let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.clone()), path)?;
-        for path in scene.loader().files_read().iter().filter(|path| has_extension(path, "wgsl")) {
-            emberlay_wgpu::validate(&scene.loader_mut().shader(path)?)?;
+        for shader in scene.loader().shaders() {
+            emberlay_wgpu::validate(&shader)?;
+            if let Err(ShaderError { name, position, message, .. }) = emberlay_wgpu::validate_for_webgl2(&shader) {
+                let at = position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+                scene.loader_mut().note(Note::new(Level::Dropped, name + &at, message));
+            }
         }
         Ok(scene)
     }

@@ -56,6 +56,7 @@ enum Command {
 
 fn main() -> ExitCode {
     messages::show_library_warnings();
+    emberlay::guard::silence_caught_panics();
     let outcome = match Command::parse() {
         Command::Render(args) => args.run(),
         #[cfg(feature = "viewer")]

@@ -26,7 +26,7 @@ fn file_error(error: &emberlay_assets::Error) {
     // The first fault is the one to mend. If that has no line, the place that names its file does.
     let placed = if cause.location().is_some() { cause } else { error };
     let mut report = Group::with_title(Level::ERROR.primary_title(placed.to_string()));
-    if let Some(location) = placed.location() {
+    if let Some(location) = placed.location().filter(|location| !location.excerpt.is_empty()) {
         let line = Snippet::source(&location.excerpt).line_start(location.line);
         report = report.element(line.annotation(AnnotationKind::Primary.span(location.highlight.clone())));
     }

@@ -21,6 +21,8 @@ const MAX_FRAMES: u32 = 36_000;
 const MAX_SECONDS: f64 = 3600.0;
 /// Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
 const MAX_GIF_FPS: f64 = 50.0;
+/// Browsers slow down an APNG whose frames last a hundredth of a second or less.
+const TOO_FAST_APNG_FPS: f64 = 100.0;
 const DEFAULT_SECONDS: f64 = 3.0;
 
 const EXAMPLES: &str = "\
@@ -108,7 +110,7 @@ impl Options {
             (0..files).map(|frame| output.path(frame)).chain(self.stats.clone()),
             &scene.loader().files_read(),
         )?;
-        let mut backend = Backend::new(self.backend, film.size.into())?;
+        let mut backend = Backend::new(self.backend, film.size.into(), scene.loader().shaders())?;
 
         scene.resize(film.size.into(), self.pixel_ratio as f32);
         scene.set_seed(self.seed);
@@ -135,7 +137,14 @@ impl Options {
             writeln!(staged, "{stats:#}")?;
             staged.end_file(path)?;
         }
-        staged.commit()
+        let later = output.later_frames(film.frames..MAX_FRAMES);
+        staged.remove(later.ours, &scene.loader().files_read());
+        staged.commit()?;
+        if let Some(other) = later.others.first() {
+            let name = other.display();
+            messages::warning(format_args!("{name} is named as a later frame, but is kept: no render made it as one"));
+        }
+        Ok(())
     }
 
     fn film(&self, scene: &Scene, output: &Output, background: Color) -> Result<Film> {
@@ -149,7 +158,10 @@ impl Options {
         );
         let is_gif = matches!(output, Output::Gif(_));
         let fps = self.fps.unwrap_or(if is_gif { 25.0 } else { 30.0 });
-        ensure!(!is_gif || fps <= MAX_GIF_FPS, "a GIF plays at most {MAX_GIF_FPS} frames a second: write an .apng");
+        // An APNG holds the rate in hundredths.
+        let suits_apng = (fps * 100.0).round() < TOO_FAST_APNG_FPS * 100.0;
+        let instead = if suits_apng { "write an .apng" } else { "lower --fps, or write numbered frames" };
+        ensure!(!is_gif || fps <= MAX_GIF_FPS, "a GIF plays at most {MAX_GIF_FPS} frames a second: {instead}");
         let seconds = match (self.duration, output) {
             (Some(seconds), _) => seconds,
             (None, Output::Png(_)) => 0.0,
@@ -160,6 +172,10 @@ impl Options {
         ensure!(
             frames <= MAX_FRAMES,
             "that is {frames} frames, but the limit is {MAX_FRAMES}: lower --duration or --fps"
+        );
+        ensure!(
+            suits_apng || frames == 1 || matches!(output, Output::Frames { .. }),
+            "an APNG plays fewer than {TOO_FAST_APNG_FPS} frames a second in browsers: {instead}"
         );
         Ok(Film { size: size.into(), frames, fps, opaque: background.a >= 1.0 })
     }

@@ -13,7 +13,7 @@ use emberlay::{
 use emberlay_assets::{DiskFiles, Loader};
 use serde::Serialize;
 
-use crate::input::Unity;
+use crate::{input::Unity, messages};
 
 const EXAMPLE: &str = "\
 Each line is {\"step\", \"time\", \"emitters\": [{\"name\", \"particles\": [...]}]}. A particle has age, lifetime, position, \
@@ -78,7 +78,9 @@ fn step(text: &str) -> Result<f32, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let asset = Loader::new(DiskFiles).with_converter(self.unity.importer()).effect(&self.input)?;
+        let mut loader = Loader::new(DiskFiles).with_converter(self.unity.importer());
+        let asset = loader.effect(&self.input)?;
+        loader.notes().iter().for_each(messages::warning);
         let mut simulation = Simulation::new(EffectPlayer::new(&asset).simulation().program(), self.seed);
         let mut output = BufWriter::new(io::stdout().lock());
         for step in 1..=self.steps {

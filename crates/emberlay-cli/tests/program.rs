@@ -49,8 +49,26 @@ impl Folder {
     }
 
     fn run_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Outcome {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_emberlay")).args(arguments).current_dir(&self.0).output().unwrap();
+        self.run_command(Command::new(env!("CARGO_BIN_EXE_emberlay")).args(arguments))
+    }
+
+    fn run_in(&self, environment: &[(&str, &str)], line: &str) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_emberlay"));
+        self.run_command(command.envs(environment.iter().copied()).args(line.split_whitespace()))
+    }
+
+    /// Writes `shaded.scene.ron`: a white square with this expression as its material.
+    fn shade(&self, color: &str) {
+        let image = r#"(path: "builtin:white", material: (shader: (path: "a.wgsl")))"#;
+        self.write(
+            "shaded.scene.ron",
+            &format!("(version: 1, size: (8, 8), children: [(size: (8, 8), image: {image})])"),
+        );
+        self.write("a.wgsl", &format!("fn material(s: Surface) -> vec4f {{\nreturn {color}; }}"));
+    }
+
+    fn run_command(&self, command: &mut Command) -> Outcome {
+        let output = command.current_dir(&self.0).output().unwrap();
         let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code().unwrap(), out, messages }
     }
@@ -94,6 +112,116 @@ fn each_kind_of_animation_has_its_frames() {
     assert_eq!(gif::Decoder::new(&folder.read("a.gif")[..]).unwrap().into_iter().count(), 4);
     assert_eq!(folder.path("new").read_dir().unwrap().count(), 4);
     assert_eq!(red_columns(&folder.png("new/f_04.png").2, 40), Vec::from_iter(9..19));
+}
+
+#[test]
+fn an_animation_that_browsers_would_slow_down_is_refused() {
+    let folder = Folder::new();
+    for output in ["a.apng --fps 100", "a.png --duration 0.1 --fps 240", "a.gif --fps 120"] {
+        let outcome = folder.run(&format!("render a.scene.ron --backend cpu -o {output}"));
+        assert!(outcome.status == 1 && outcome.messages.contains("numbered frames"), "{}", outcome.messages);
+    }
+    for output in ["a.apng --fps 90", "a.png --fps 120", "frames/ --fps 120 --duration 0.02"] {
+        folder.render(&format!("a.scene.ron -o {output}"));
+    }
+}
+
+#[test]
+fn a_shorter_render_removes_its_own_later_frames_and_no_other_file() {
+    let folder = Folder::new();
+    folder.render("a.scene.ron -o f/%d.png --fps 10 --duration 0.7");
+    folder.render("a.scene.ron -o f/8.png");
+    folder.write("f/4.png", "someone's own");
+    fs::rename(folder.path("f/5.png"), folder.path("f/99.png")).unwrap();
+    folder.write("b.scene.ron", r#"(version: 1, size: (8, 8), children: [(image: "f/6.png")])"#);
+    let outcome = folder.run("render b.scene.ron --backend cpu -o f/%d.png --fps 10 --duration 0.2");
+    assert!(outcome.status == 0 && outcome.messages.contains("4.png is named as a later"), "{}", outcome.messages);
+    let left: Vec<_> = (1..100).filter(|number| folder.path(&format!("f/{number}.png")).exists()).collect();
+    assert_eq!(left, [1, 2, 4, 6, 8, 99]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_output_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.write("A.prefab", "%YAML 1.1\n--- !u!1 &1\nGameObject:\n  m_Name: A\n  m_Component:\n  - component: {fileID: 2}\n--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n");
+    let outputs = [("a.gif", 0o600), ("stats.json", 0o664), ("f/0001.png", 0o440), ("fx/A.effect.ron", 0o750)];
+    for (name, mode) in outputs {
+        folder.write(name, "old");
+        fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    folder.render("a.scene.ron -o a.gif --stats stats.json");
+    folder.render("a.scene.ron -o f/ --fps 2");
+    assert_eq!(folder.run("import A.prefab -o fx --force").status, 0);
+    for (name, mode) in outputs {
+        assert_eq!(folder.path(name).metadata().unwrap().permissions().mode() & 0o777, mode, "{name}");
+        assert_ne!(folder.read(name), b"old", "{name}");
+    }
+}
+
+#[test]
+fn custom_shaders_are_drawn_by_any_adapter_or_not_at_all() {
+    let folder = Folder::new();
+    folder.shade("vec4f(0.0, 1.0, 0.0, 1.0)");
+    let line = "render shaded.scene.ron -o a.png";
+    let outcome = folder.run_in(&[("WGPU_BACKEND", "noop")], line);
+    assert!(outcome.status == 1 && outcome.messages.contains("--backend cpu draws it without"), "{}", outcome.messages);
+    assert!(!folder.path("a.png").exists());
+    assert_eq!(folder.run(&format!("{line} --backend cpu")).status, 0);
+    assert_eq!(folder.png("a.png").2[..4], [255; 4]);
+    if emberlay_wgpu::Offscreen::new().is_ok() {
+        assert_eq!(folder.run(line).status, 0);
+        assert_eq!(folder.png("a.png").2[..4], [0, 255, 0, 255]);
+    }
+}
+
+#[test]
+fn check_notes_a_shader_that_webgl2_cannot_compile() {
+    let folder = Folder::new();
+    folder.shade("vec4f(ldexp(s.uv.x, i32(s.time)))");
+    let outcome = folder.run("check shaded.scene.ron");
+    assert!(
+        outcome.status == 0 && outcome.out.contains("a.wgsl:2:14: it does not compile on WebGL2"),
+        "{}",
+        outcome.out
+    );
+}
+
+#[test]
+fn a_shader_that_the_device_refuses_is_named_and_fails_no_frame_of_the_renderer() {
+    // Without a desktop OpenGL to use, wgpu takes Mesa's OpenGL ES.
+    let gles = [("WGPU_BACKEND", "gl"), ("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
+    let folder = Folder::new();
+    folder.shade("vec4f(0.0, ldexp(1.0, i32(s.time)), 0.0, 1.0)");
+    let outcome = folder.run_in(&gles, "render shaded.scene.ron -o a.png");
+    match outcome.status {
+        // Another driver, which ignores those settings.
+        0 => assert_eq!(folder.png("a.png").2[..4], [0, 255, 0, 255]),
+        _ if outcome.messages.contains("no GPU was found") => assert!(std::env::var_os("CI").is_none()),
+        _ => assert!(outcome.messages.contains("a.wgsl does not compile on this GPU"), "{}", outcome.messages),
+    }
+}
+
+#[test]
+fn no_message_quotes_a_file_of_another_kind() {
+    let folder = Folder::new();
+    folder.write("notes.txt", "hunter2 is the word\nKd hunter2\nv hunter2");
+    folder.write("a.obj", "mtllib notes.txt\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    for (name, fields) in [
+        ("effect", r#"children: [(effect: "../notes.txt")]"#),
+        ("shader", r#"children: [(mesh: (ring: 0, material: (shader: (path: "../notes.txt"))))]"#),
+        ("font", r#"fonts: ["../notes.txt"]"#),
+        ("image", r#"children: [(image: "../notes.txt")]"#),
+        ("mesh", r#"children: [(mesh: "../notes.txt")]"#),
+        ("library", r#"children: [(model: "../a.obj")]"#),
+    ] {
+        folder.write(&format!("theirs/{name}.scene.ron"), &format!("(version: 1, {fields})"));
+    }
+    let outcome = folder.run("check theirs --json");
+    assert!(outcome.messages.contains("5 of 6 files"), "{}", outcome.messages);
+    assert!(!outcome.out.contains("hunter2") && !outcome.messages.contains("hunter2"), "{}", outcome.out);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Frames to files: PNG, APNG, GIF and numbered PNGs.
 
+mod frames;
 mod gif;
 mod palette;
 mod staged;
@@ -77,9 +78,9 @@ impl Output {
         mut next_frame: impl FnMut() -> Result<Vec<u8>>,
     ) -> Result<()> {
         match self {
-            Self::Png(path) | Self::Apng(path) => write_png(path, film, staged, &mut next_frame),
+            Self::Png(path) | Self::Apng(path) => write_png(path, film, None, staged, &mut next_frame),
             Self::Frames { .. } => (0..film.frames).try_for_each(|frame| {
-                write_png(&self.path(frame), &Film { frames: 1, ..*film }, staged, &mut next_frame)
+                write_png(&self.path(frame), &Film { frames: 1, ..*film }, Some(frame + 1), staged, &mut next_frame)
             }),
             Self::Gif(path) => {
                 let mut writer = GifWriter::new(staged, film.size, film.fps, film.opaque)?;
@@ -92,9 +93,19 @@ impl Output {
     }
 }
 
-fn write_png(path: &Path, film: &Film, staged: &mut Staged, mut next: impl FnMut() -> Result<Vec<u8>>) -> Result<()> {
+/// `number` is that of a numbered frame.
+fn write_png(
+    path: &Path,
+    film: &Film,
+    number: Option<u32>,
+    staged: &mut Staged,
+    mut next: impl FnMut() -> Result<Vec<u8>>,
+) -> Result<()> {
     let mut encoder = png::Encoder::new(&mut *staged, film.size[0], film.size[1]);
     encoder.set_color(png::ColorType::Rgba);
+    if let Some(number) = number {
+        encoder.add_text_chunk(frames::MARK.into(), number.to_string())?;
+    }
     if film.frames > 1 {
         encoder.set_animated(film.frames, 0)?;
         encoder.set_frame_delay(100, (film.fps * 100.0).round() as u16)?;

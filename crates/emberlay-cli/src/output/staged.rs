@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use emberlay_assets::create_to_replace;
 
 use crate::interrupt::uninterrupted;
 
@@ -17,18 +18,26 @@ pub struct Staged {
     spool: BufWriter<File>,
     /// Each finished file, and where in the spool it ends.
     files: Vec<(PathBuf, u64)>,
+    stale: Vec<PathBuf>,
 }
 
 impl Staged {
     pub fn new() -> Result<Self> {
         let spool = tempfile::tempfile().context("cannot make a temporary file")?;
-        Ok(Self { spool: BufWriter::new(spool), files: Vec::new() })
+        Ok(Self { spool: BufWriter::new(spool), files: Vec::new(), stale: Vec::new() })
     }
 
     /// Says that what was written since the last file is the file at `path`.
     pub fn end_file(&mut self, path: &Path) -> io::Result<()> {
         self.files.push((path.into(), self.spool.stream_position()?));
         Ok(())
+    }
+
+    /// Says that these files go once the new ones are in place, but for those that are inputs or finished files.
+    pub fn remove(&mut self, stale: Vec<PathBuf>, inputs: &[PathBuf]) {
+        let kept = inputs.iter().chain(self.files.iter().map(|(path, _)| path));
+        let kept: HashSet<_> = kept.flat_map(fs::canonicalize).collect();
+        self.stale.extend(stale.into_iter().filter(|path| path.canonicalize().is_ok_and(|real| !kept.contains(&real))));
     }
 
     /// Puts every file in its place, once all are written next to theirs.
@@ -45,7 +54,10 @@ impl Staged {
             let beside = write_beside(path, (&mut spool).take(length)).with_context(|| cannot_write(path))?;
             ready.extend(beside);
         }
-        ready.into_iter().try_for_each(|(beside, path)| beside.persist(&path).with_context(|| cannot_write(&path)))
+        ready.into_iter().try_for_each(|(beside, path)| beside.persist(&path).with_context(|| cannot_write(&path)))?;
+        let remove =
+            |path: &PathBuf| fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()));
+        self.stale.iter().try_for_each(remove)
     }
 }
 
@@ -91,8 +103,7 @@ fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempf
     // Replacing a link would leave the file that it names unchanged.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     fs::create_dir_all(folder_of(&path))?;
-    // Unlike a plain temporary file, this one gets the permissions of any new file.
-    let mut beside = tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
+    let mut beside = tempfile::Builder::new().make_in(folder_of(&path), |new| create_to_replace(new, &path))?;
     io::copy(&mut content, &mut beside)?;
     Ok(Some((beside.into_temp_path(), path)))
 }

@@ -32,7 +32,7 @@ impl From<anyhow::Error> for Problem {
                 let field = placed.field().map(|field| format!("{field}: ")).unwrap_or_default();
                 problem.message = format!("{field}{}", placed.message());
                 problem.place = Some(format!("{}:{}:{}", super::source::name_of(placed.path()), at.line, at.column));
-                problem.location = Some(at.clone());
+                problem.location = Some(at.clone()).filter(|at| !at.excerpt.is_empty());
             }
         } else if let Some(error) = error.downcast_ref::<emberlay_unity::Error>() {
             problem.files.push(error.path.clone());

@@ -88,12 +88,12 @@ impl Export {
         let (frames, lists) = mpsc::sync_channel::<DrawList>(2);
         self.recording = Some(Recording { frames, waiting: None, size, painted: 0, total });
         self.notice = None;
-        let waker = ctx.clone();
+        let (waker, shaders) = (ctx.clone(), scene.loader().shaders());
         self.writing = Some(Job::start(ctx, move || {
             ensure!(!path.is_dir(), "{} is a folder", path.display());
             check_writable(&path)?;
             let output = if seconds > 0.0 { Output::Gif(path.clone()) } else { Output::Png(path.clone()) };
-            let (mut backend, mut pixmap) = (Backend::new(Choice::Auto, size)?, Pixmap::default());
+            let (mut backend, mut pixmap) = (Backend::new(Choice::Auto, size, shaders)?, Pixmap::default());
             let mut staged = Staged::new()?;
             output.write(&film, &mut staged, || {
                 waker.request_repaint();
