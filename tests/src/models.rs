@@ -6,7 +6,9 @@ use emberlay::{
     Clip, Color, ColorSpace, DrawList, Geometry, Mask, MaskShape, Material, Mesh, MeshData, Model, ModelInstance,
     Painter, Pixmap, Rect, Vertex, Viewport, Wrap,
     effect::EffectPlayer,
-    model::{AlphaMode, ModelData, Part, Playback},
+    model::{
+        AlphaMode, Animation, Channel, Joint, ModelData, MorphOffset, MorphTarget, Node, Part, Playback, Property,
+    },
 };
 use emberlay_assets::{Loader, MemoryFiles};
 use glam::{Affine2, Quat, Vec2, Vec3, vec2, vec3};
@@ -253,6 +255,112 @@ fn parts_can_be_translucent_or_have_holes() {
     let halves =
         [(Rect::xywh(28.0, 28.0, 20.0, 40.0), [128, 0, 128]), (Rect::xywh(48.0, 28.0, 20.0, 40.0), [0, 128, 128])];
     pictures.assert_pixels(boxes(&halves));
+}
+
+/// The colour at each point across a [`card`] that fills the middle of the picture, from 0 at its left to 1.
+fn across_card(color: impl Fn(f32) -> [u8; 3]) -> impl Fn(u32, u32) -> Option<[u8; 3]> {
+    move |x, y| ((28..68).contains(&x) && (28..68).contains(&y)).then(|| color((x as f32 - 27.5) / 40.0))
+}
+
+#[test]
+fn a_textured_part_shows_its_transparency_unless_it_is_opaque() {
+    let mut sign = card_part([-1.0; 2], Color::WHITE);
+    let texels = [[0, 0, 255, 0], [0, 255, 0, 128], [0, 255, 0, 255], [0, 0, 0, 0]];
+    sign.image = Some(art::image(4, 1, |x, _| texels[x as usize]).with_filter(emberlay::Filter::Nearest));
+    for (alpha, colors) in
+        [(sign.alpha, [RED, [127, 128, 0], GREEN, RED]), (AlphaMode::Opaque, [BLUE, GREEN, GREEN, BLACK])]
+    {
+        sign.alpha = alpha;
+        show(&format!("sign-{alpha:?}"), &mut made_of([sign.clone(), card_part([0.0; 2], Color::hex(0xff0000))]))
+            .assert_pixels(across_card(|at| colors[(at * 4.0) as usize]));
+    }
+}
+
+#[test]
+fn clear_texels_leave_no_dark_fringe() {
+    for alpha in [AlphaMode::Auto, AlphaMode::Blend, AlphaMode::Cutoff(0.3)] {
+        let mut leaf = card_part([-1.0; 2], Color::WHITE);
+        leaf.image = Some(art::image(2, 1, |x, _| [255 * x as u8; 4]));
+        leaf.alpha = alpha;
+        show(&format!("fringe-{alpha:?}"), &mut made_of([leaf, card_part([0.0; 2], Color::WHITE)]))
+            .assert_pixels(across_card(|_| WHITE));
+    }
+}
+
+#[test]
+fn emission_is_added_as_light_and_needs_none() {
+    let light = |share| (ColorSpace::Linear.encode(share) * 255.0).round() as u8;
+    let mut lamp = card_part([0.0; 2], Color::new(ColorSpace::Linear.encode(0.25), 0.0, 0.0, 1.0));
+    let emission = lamp.emission.insert(Default::default());
+    emission.light = vec3(0.25, 4.0, 0.0);
+    show("emission", &mut made_of([lamp.clone()])).assert_pixels(across_card(|_| [light(0.5), 255, 0]));
+
+    let emission = lamp.emission.as_mut().unwrap();
+    emission.image =
+        Some(art::image(2, 1, |x, _| [0, light(0.1) * x as u8, 255, 0]).with_filter(emberlay::Filter::Nearest));
+    emission.uvs = card([0.0; 2]).uvs.iter().map(|&uv| 1.0 - uv).collect();
+    lamp.color = Color::BLACK;
+    let mut lit = made_of([lamp]);
+    lit.lit = true;
+    show("emission-map", &mut lit).assert_pixels(across_card(|at| [0, if at < 0.5 { light(0.4) } else { 0 }, 0]));
+}
+
+#[test]
+fn vertex_colours_mix_in_their_own_space() {
+    let mut data = card([0.0; 2]);
+    data.colors = vec![[128, 128, 128, 255], [255; 4], [255; 4], [128, 128, 128, 255]];
+    let mut part = Part::new(Mesh::new(data).unwrap());
+    for space in [ColorSpace::Gamma, ColorSpace::Linear] {
+        part.vertex_color_space = space;
+        let left = space.decode(128.0 / 255.0);
+        show(&format!("vertex-colors-{space:?}"), &mut made_of([part.clone()]))
+            .assert_pixels(across_card(|at| grey(space.encode(left + (1.0 - left) * at))));
+    }
+}
+
+#[test]
+fn a_mirrored_node_or_joint_keeps_the_front_of_its_part() {
+    for is_skinned in [false, true] {
+        let (mut data, mut part) = (ModelData::default(), card_part([0.0; 2], Color::hex(0xff0000)));
+        data.nodes.push(Node::default());
+        data.nodes[0].scale.x = -1.0;
+        part.double_sided = false;
+        part.node = Some(0);
+        if is_skinned {
+            let skin = part.skin.insert(Default::default());
+            skin.joints = vec![Joint { node: 0, inverse_bind: Default::default() }];
+            skin.influences = vec![emberlay::model::Influence { joints: [0; 4], weights: [1.0; 4] }; 4];
+        }
+        data.parts.push(part);
+        show(&format!("mirrored-{is_skinned}"), &mut unlit(Model::new(data).unwrap()))
+            .assert_pixels(across_card(|_| RED));
+    }
+}
+
+#[test]
+fn a_morph_target_follows_its_weight_and_its_clip() {
+    let mut target = MorphTarget::default();
+    target.weight = 0.5;
+    target.offsets = [1, 2].map(|vertex| MorphOffset { vertex, position: Vec3::X, normal: Vec3::ZERO }).to_vec();
+    let mut part = card_part([0.0; 2], Color::WHITE);
+    part.node = Some(0);
+    part.morph_targets.push(target);
+    let mut channel = Channel::default();
+    channel.property = Property::MorphWeight(0);
+    channel.times = vec![0.0, 1.0];
+    channel.values = vec![glam::Vec4::ZERO, glam::Vec4::NEG_ONE];
+    let mut data = ModelData::default();
+    data.nodes.push(Node::default());
+    data.parts.push(part);
+    data.animations.push(Animation::default());
+    data.animations[0].channels.push(channel);
+
+    let mut model = unlit(Model::new(data).unwrap());
+    for (playback, width) in [(Some(Playback::new(0, 0.25)), 35.0), (None, 50.0)] {
+        model.playback = playback;
+        show(&format!("morphed-{width}"), &mut model)
+            .assert_pixels(boxes(&[(Rect::xywh(28.0, 28.0, width, 40.0), WHITE)]));
+    }
 }
 
 #[test]

@@ -98,7 +98,7 @@ pub fn decode<S: Simd>(srgb: Lanes<S>) -> Lanes<S> {
 
 /// [`ColorSpace::encode`] for linear space, from 0 to 1.
 #[inline(always)]
-fn encode<S: Simd>(light: Lanes<S>) -> Lanes<S> {
+pub fn encode<S: Simd>(light: Lanes<S>) -> Lanes<S> {
     // A Chebyshev fit in the fourth root, within 0.00005.
     let curved = quartic(light.sqrt().sqrt(), [-0.065_081_31, 0.199_953_6, 1.112_09, -0.323_431_7, 0.076_492_5]);
     light.simd_le(0.003_130_8).select(light * 12.92, curved)

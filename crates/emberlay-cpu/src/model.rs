@@ -2,14 +2,17 @@
 
 use emberlay::{
     ColorSpace, Rect,
-    list::{ModelPicture, ModelVertex, PicturePart},
+    list::{ModelPicture, ModelVertex, PicturePart, TexelAlpha, Texture},
 };
 use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
 use crate::{
     band::straight,
-    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, on_plane, rest, saturate, splat, splat_color, transform},
+    lanes::{
+        BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, decode, encode, on_plane, rest, saturate, splat, splat_color,
+        transform,
+    },
     pictures::Pictures,
     raster::{Interpolator, Patch, bands_between, scan},
     sample::Sampler,
@@ -99,12 +102,21 @@ struct SampleBand<'a, S: Simd> {
     patches: Vec<Patch>,
     sampler: Sampler<'a, S>,
     texels: Vec<Rgba<S>>,
+    emission_texels: Vec<Rgba<S>>,
 }
 
 impl<'a, S: Simd> SampleBand<'a, S> {
     fn new(simd: S, picture: &'a ModelPicture, pictures: &'a Pictures) -> Self {
         let (sampler, texels) = (Sampler::new(simd, pictures), vec![splat_color(simd, Vec4::ZERO); CHUNK]);
-        Self { simd, picture, blocks: Vec::new(), patches: Vec::new(), sampler, texels }
+        Self {
+            simd,
+            picture,
+            blocks: Vec::new(),
+            patches: Vec::new(),
+            sampler,
+            emission_texels: texels.clone(),
+            texels,
+        }
     }
 
     fn draw(&mut self, number: usize, triangles: &[Triangle]) {
@@ -121,7 +133,7 @@ impl<'a, S: Simd> SampleBand<'a, S> {
                     let vertices = triangle.corners.map(|corner| &self.picture.vertices[corner as usize]);
                     let corners = vertices.map(|vertex| vertex.position.as_dvec2() * SAMPLES as f64 - origin);
                     if !scan(simd, corners, window, &mut self.patches).is_empty() {
-                        self.shade(triangle.part, vertices, Interpolator::new(corners));
+                        self.shade(triangle, vertices, Interpolator::new(corners));
                     }
                 }
             },
@@ -129,31 +141,37 @@ impl<'a, S: Simd> SampleBand<'a, S> {
     }
 
     #[inline(always)]
-    fn shade(&mut self, part: &PicturePart, vertices: [&ModelVertex; 3], between: Interpolator) {
+    fn shade(&mut self, triangle: &Triangle, vertices: [&ModelVertex; 3], between: Interpolator) {
         // Values divided by w change evenly on the screen.
-        let per_w = vertices.map(|vertex| vertex.inverse_w);
+        let (part, per_w) = (triangle.part, vertices.map(|vertex| vertex.inverse_w));
         let plane = |[a, b, c]: [f32; 3]| between.plane([a * per_w[0], b * per_w[1], c * per_w[2]]);
-        let colors = vertices.map(|vertex| straight(vertex.color, ColorSpace::Gamma));
+        let colors = vertices.map(|vertex| straight(vertex.color, part.space));
         let tints: [Vec3; 4] = [0, 1, 2, 3].map(|channel| plane(colors.map(|color| color[channel])));
         let (simd, inverse_w, depth) = (self.simd, plane([1.0; 3]), plane(vertices.map(|vertex| vertex.depth)));
+        let reading = Reading { between: &between, per_w, inverse_w, space: part.space };
+        let white = splat_color(simd, Vec4::ONE);
 
         for patches in self.patches.chunks(CHUNK) {
             if let Some(texture) = &part.texture {
-                let mapping = between.pairs(vertices.map(|vertex| vertex.uv * vertex.inverse_w));
-                for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
-                    let at = patch.centers(simd);
-                    let (w, [u, v]) = (on_plane(inverse_w, at).recip(), transform(&mapping, at));
-                    *uv = [u * w, v * w];
-                }
-                let levels = texture.levels_for(between.pairs(vertices.map(|vertex| vertex.uv)).matrix2);
-                self.sampler.sample(texture, levels, &mut self.texels[..patches.len()]);
+                let uvs = vertices.map(|vertex| vertex.uv);
+                reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.texels);
             }
-            for (patch, texel) in patches.iter().zip(&self.texels) {
+            if let Some(texture) = &part.emission_texture {
+                let uvs = triangle.corners.map(|corner| self.picture.emission_uvs[corner as usize]);
+                reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.emission_texels);
+            }
+            for ((patch, texel), emission_texel) in patches.iter().zip(&self.texels).zip(&self.emission_texels) {
                 let at = patch.centers(simd);
                 let w = on_plane(inverse_w, at).recip();
-                let mut color = if part.texture.is_some() { *texel } else { splat_color(simd, Vec4::ONE) };
+                let mut color = if part.texture.is_some() { *texel } else { white };
                 for (channel, tint) in color.iter_mut().zip(tints) {
                     *channel *= saturate(on_plane(tint, at) * w);
+                }
+                if part.space == ColorSpace::Linear {
+                    let emitted = if part.emission_texture.is_some() { emission_texel } else { &white };
+                    for ((channel, emitted), light) in color.iter_mut().zip(emitted).zip(part.emission.to_array()) {
+                        *channel = encode(saturate(emitted.mul_add(light, *channel)));
+                    }
                 }
                 self.blocks[patch.block()].receive(patch, part, color, on_plane(depth, at) * w);
             }
@@ -174,6 +192,52 @@ impl<'a, S: Simd> SampleBand<'a, S> {
                     .color
                     .each_ref()
                     .map(|lanes| (samples(lanes).iter().sum::<f32>() * (255.0 / 4.0) + 0.5) as u8);
+            }
+        }
+    }
+}
+
+/// How one triangle reads its textures.
+struct Reading<'a> {
+    between: &'a Interpolator,
+    /// One over w at each corner.
+    per_w: [f32; 3],
+    /// The plane of those values.
+    inverse_w: Vec3,
+    space: ColorSpace,
+}
+
+impl Reading<'_> {
+    /// Gives each patch its texels, with straight alpha and in the part's space.
+    #[inline(always)]
+    fn read<S: Simd>(
+        &self,
+        simd: S,
+        sampler: &mut Sampler<S>,
+        texture: &Texture,
+        uvs: [Vec2; 3],
+        patches: &[Patch],
+        texels: &mut [Rgba<S>],
+    ) {
+        let mapping = self.between.pairs([0, 1, 2].map(|corner| uvs[corner] * self.per_w[corner]));
+        for (patch, uv) in patches.iter().zip(&mut sampler.uvs) {
+            let at = patch.centers(simd);
+            let (w, [u, v]) = (on_plane(self.inverse_w, at).recip(), transform(&mapping, at));
+            *uv = [u * w, v * w];
+        }
+        let texels = &mut texels[..patches.len()];
+        sampler.sample(texture, texture.levels_for(self.between.pairs(uvs).matrix2), texels);
+        if texture.encoding.alpha == TexelAlpha::Premultiplied {
+            for [r, g, b, a] in &mut *texels {
+                let per_alpha = a.max(1e-6).recip();
+                for channel in [r, g, b] {
+                    *channel = saturate(*channel * per_alpha);
+                }
+            }
+        }
+        if self.space == ColorSpace::Linear {
+            for channel in texels.iter_mut().flat_map(|texel| &mut texel[..3]) {
+                *channel = decode(*channel);
             }
         }
     }

@@ -199,6 +199,10 @@ fn model() -> ModelInstance {
     (cube.image, cube.double_sided) = (Some(noise(40, 40)), false);
     (holes.image, holes.alpha, holes.node) = (Some(noise(4, 4)), AlphaMode::Cutoff(0.4), Some(0));
     (glass.color, glass.alpha, glass.node) = (Color::new(0.2, 0.6, 1.0, 0.5), AlphaMode::Blend, Some(1));
+    let emission = cube.emission.insert(Default::default());
+    emission.light = glam::vec3(0.1, 0.4, 1.5);
+    emission.image = Some(noise(9, 7));
+    emission.uvs = cube.mesh.data().uvs.iter().map(|uv| uv.perp().abs() * 0.7).collect();
     let mut data = ModelData::default();
     data.nodes = vec![Default::default(); 2];
     (data.nodes[0].scale, data.nodes[1].translation) = (glam::Vec3::splat(1.8), glam::vec3(0.6, 0.2, -0.3));

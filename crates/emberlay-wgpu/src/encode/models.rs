@@ -1,7 +1,7 @@
 //! Models' pictures, each drawn in a pass of its own and kept until it changes. `wgsl/model.wgsl` draws them.
 
 use emberlay::{
-    Segment,
+    ColorSpace, Segment,
     list::{ModelPicture, Source},
 };
 use glam::{Affine2, UVec2, Vec2};
@@ -93,6 +93,7 @@ impl Encoder<'_> {
             clip: [near, (far - near).max(1e-3).recip(), 0.0, 0.0],
             primitives: self.data.push(&picture.indices),
             vertices: self.data.push(&picture.vertices),
+            custom_data: self.data.push(&picture.emission_uvs),
             picture: [0.0, 0.0, texture_size.x as f32, texture_size.y as f32],
             ..Default::default()
         };
@@ -105,9 +106,20 @@ impl Encoder<'_> {
             };
             let view = part.texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Base).address);
             let own = part.texture.as_ref().and_then(|texture| self.own_texture(texture));
-            let flags = flag(part.translucent, records::TRANSLUCENT);
+            let flags = flag(part.translucent, records::TRANSLUCENT)
+                | flag(part.space == ColorSpace::Linear, records::BLENDS_LINEAR);
+            let emission_view =
+                part.emission_texture.as_ref().map(|texture| self.view(texture, Reader::Shared).address);
+            let record = Record {
+                texture: view,
+                extras: emission_view.unwrap_or(NONE),
+                tint: part.emission.extend(0.0).to_array(),
+                opacity: part.cutoff,
+                flags,
+                ..common
+            };
             let first_vertex = self.records.next_vertex;
-            self.records.push(Record { texture: view, opacity: part.cutoff, flags, ..common }, part.indices.clone());
+            self.records.push(record, part.indices.clone());
             let call = Call {
                 pipeline: self.pipelines.model(self.gpu, stage),
                 bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None),

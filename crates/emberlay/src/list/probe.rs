@@ -4,7 +4,7 @@ use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
 
 use super::{
     Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Source,
-    Texture, rect_coverage,
+    TexelAlpha, Texture, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
 
@@ -187,11 +187,20 @@ impl DrawList {
         let (positions, uvs) = (vertices.map(|vertex| vertex.position), vertices.map(|vertex| vertex.uv));
         let weights = barycentric(positions, point)? * Vec3::from(vertices.map(|vertex| vertex.inverse_w));
         let weights = weights / weights.element_sum();
-        let texel = part.texture.as_ref().map_or(Vec4::ONE, |texture| {
+        let read = |texture: &Texture, uvs: [Vec2; 3]| {
             let levels = texture.levels_for(slope(positions, uvs) / ModelPicture::SAMPLES as f32);
-            self.sample(texture, mix(weights, uvs), levels, ColorSpace::Gamma)
-        });
-        let color = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, ColorSpace::Gamma)));
+            let texel = self.sample(texture, mix(weights, uvs), levels, ColorSpace::Gamma);
+            let weight = if texture.encoding.alpha == TexelAlpha::Premultiplied { texel.w.max(1e-6) } else { 1.0 };
+            (texel.truncate() / weight).map(|channel| part.space.decode(channel.min(1.0))).extend(texel.w)
+        };
+        let texel = part.texture.as_ref().map_or(Vec4::ONE, |texture| read(texture, uvs));
+        let emission_texel = part
+            .emission_texture
+            .as_ref()
+            .map_or(Vec4::ONE, |texture| read(texture, corners.map(|index| picture.emission_uvs[index as usize])));
+        let base = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, part.space)));
+        let light = base.truncate() + part.emission * emission_texel.truncate();
+        let color = light.map(|channel| part.space.encode(channel.min(1.0))).extend(base.w);
         let alpha = if part.translucent { color.w } else { 1.0 };
         let depth = mix(weights, vertices.map(|vertex| vertex.depth));
         (color.w >= part.cutoff).then(|| ModelSample { color: (color.truncate() * alpha).extend(alpha), depth })

@@ -1,7 +1,5 @@
 use glam::{Quat, Vec4};
 
-use super::Node;
-
 /// A clip that moves a model's nodes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -39,13 +37,15 @@ pub struct Channel {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Property {
-    /// [`Node::translation`]
+    /// [`Node::translation`](super::Node::translation)
     #[default]
     Translation,
-    /// [`Node::rotation`]
+    /// [`Node::rotation`](super::Node::rotation)
     Rotation,
-    /// [`Node::scale`]
+    /// [`Node::scale`](super::Node::scale)
     Scale,
+    /// The weight of the [`MorphTarget`](super::MorphTarget) of this index in each of the node's parts: a key's `x`.
+    MorphWeight(usize),
 }
 
 /// What lies between two keys.
@@ -70,16 +70,7 @@ impl Channel {
             && self.values.len() == self.times.len() * per_key
     }
 
-    pub(super) fn apply(&self, time: f32, node: &mut Node) {
-        let value = self.value_at(time);
-        match self.property {
-            Property::Translation => node.translation = value.truncate(),
-            Property::Rotation => node.rotation = rotation(value),
-            Property::Scale => node.scale = value.truncate(),
-        }
-    }
-
-    fn value_at(&self, time: f32) -> Vec4 {
+    pub(super) fn value_at(&self, time: f32) -> Vec4 {
         let passed = self.times.partition_point(|&key| key <= time);
         let (from, to) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));
         let span = self.times[to] - self.times[from];
@@ -99,7 +90,7 @@ impl Channel {
     }
 }
 
-fn rotation(value: Vec4) -> Quat {
+pub(super) fn rotation(value: Vec4) -> Quat {
     Quat::from_vec4(value.normalize_or(Vec4::W))
 }
 

@@ -2,18 +2,21 @@
 
 mod animation;
 mod instance;
+mod part;
 pub(crate) mod picture;
 mod pose;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
 
 pub use self::{
     animation::{Animation, Channel, Interpolation, Property},
     instance::{ModelInstance, Playback},
+    part::{AlphaMode, Emission, Influence, Joint, MorphOffset, MorphTarget, Part, Skin},
 };
-use crate::{Color, Image, Mesh, MeshData, MeshError, Rect};
+use crate::{Image, Mesh, MeshData, MeshError, Rect, list::Source};
 
 /// A model in effect space, with its front facing the viewer, as a loader or a program fills it in.
 #[derive(Clone, Debug, Default)]
@@ -47,77 +50,6 @@ impl Default for Node {
     }
 }
 
-/// A mesh with one material.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Part {
-    /// Its triangles.
-    pub mesh: Mesh,
-    /// The index of the node that places it, unless it has a skin.
-    pub node: Option<usize>,
-    /// Joints that bend it.
-    pub skin: Option<Skin>,
-    /// The base colour, which multiplies the vertex colours and the image.
-    pub color: Color,
-    /// The base-colour texture.
-    pub image: Option<Image>,
-    /// What its alpha does.
-    pub alpha: AlphaMode,
-    /// Whether the backs of its triangles are drawn too.
-    pub double_sided: bool,
-    /// Whether it ignores the light.
-    pub unlit: bool,
-}
-
-impl Part {
-    /// White, opaque, double-sided, lit, and at the model's origin.
-    pub fn new(mesh: Mesh) -> Self {
-        let (color, alpha) = (Color::WHITE, AlphaMode::Opaque);
-        Self { mesh, node: None, skin: None, color, image: None, alpha, double_sided: true, unlit: false }
-    }
-}
-
-/// What a part's alpha does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum AlphaMode {
-    /// Nothing.
-    #[default]
-    Opaque,
-    /// Below this value there is a hole.
-    Cutoff(f32),
-    /// The part is translucent, and hides no effect behind it.
-    Blend,
-}
-
-/// Binds a part's vertices to nodes.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Skin {
-    /// The nodes that bend the mesh.
-    pub joints: Vec<Joint>,
-    /// One for each of the mesh's positions.
-    pub influences: Vec<Influence>,
-}
-
-/// A node that bends a mesh.
-#[derive(Clone, Copy, Debug)]
-pub struct Joint {
-    /// Its index.
-    pub node: usize,
-    /// From the mesh's space to the node's, in the pose in which they were bound.
-    pub inverse_bind: Affine3A,
-}
-
-/// The joints that move one vertex.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Influence {
-    /// Indices into [`Skin::joints`]. Those with weight 0 are not read.
-    pub joints: [u16; 4],
-    /// Their shares, which need not add up to 1.
-    pub weights: [f32; 4],
-}
-
 /// Why a [`Model`] could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -131,6 +63,12 @@ pub enum ModelError {
     /// The skin of the part of this index does not fit its mesh or its joints.
     #[error("the skin of part {0} must have an influence for each vertex, and name only its own joints")]
     Skin(usize),
+    /// A morph target of the part of this index moves a vertex that its mesh does not have.
+    #[error("a morph target of part {0} moves a vertex that its mesh does not have")]
+    MorphTarget(usize),
+    /// The emission of the part of this index has a number that is not finite, or too few or too many coordinates.
+    #[error("the emission of part {0} must be finite, with coordinates for each vertex or for none")]
+    Emission(usize),
     /// A channel of the animation of this name is malformed.
     #[error("each channel of the animation {0:?} must have finite times in order, and the values for each")]
     Animation(String),
@@ -156,7 +94,8 @@ impl Model {
         Ok(Self::measured(data))
     }
 
-    fn measured(data: ModelData) -> Self {
+    fn measured(mut data: ModelData) -> Self {
+        mark_opaque_parts(&mut data.parts);
         let mut posed = pose::Posed::default();
         posed.update(&data, None);
         let finite = || posed.positions.iter().copied().filter(|position| position.is_finite());
@@ -181,16 +120,16 @@ impl Model {
     pub fn to_mesh(&self) -> Result<Mesh, MeshError> {
         let mut posed = pose::Posed::default();
         posed.update(self.data(), None);
-        let mut all = MeshData { positions: posed.positions, ..Default::default() };
+        let mut all = MeshData { positions: std::mem::take(&mut posed.positions), ..Default::default() };
         let meshes = || self.data().parts.iter().map(|part| part.mesh.data());
         if meshes().all(|mesh| !mesh.normals.is_empty()) {
-            all.normals = posed.normals.into_iter().map(Vec3::normalize_or_zero).collect();
+            all.normals = posed.normals.iter().map(|normal| normal.normalize_or_zero()).collect();
         }
-        for (mesh, mirrored) in meshes().zip(posed.mirrored) {
+        for mesh in meshes() {
             let first = all.uvs.len() as u32;
-            let triangles = mesh.indices.as_chunks().0.iter();
-            let corners = triangles.flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-            all.indices.extend(corners.map(|corner| first + corner));
+            for [a, b, c] in mesh.indices.as_chunks().0.iter().map(|corners| corners.map(|corner| first + corner)) {
+                all.indices.extend(if posed.is_mirrored([a, b, c]) { [a, c, b] } else { [a, b, c] });
+            }
             all.uvs.extend((0..mesh.positions.len()).map(|vertex| mesh.uv(vertex)));
             all.colors.extend((0..mesh.positions.len()).map(|vertex| mesh.color(vertex)));
         }
@@ -205,6 +144,23 @@ impl From<Mesh> for Model {
     }
 }
 
+/// Spares the parts that have nothing translucent from being sorted and drawn twice.
+fn mark_opaque_parts(parts: &mut [Part]) {
+    let mut scanned = FxHashMap::default();
+    let mut is_opaque = |image: &Image| match &image.texture().source {
+        Source::Mips(mips) => {
+            *scanned.entry(mips.id()).or_insert_with(|| mips.levels()[0].texels.iter().all(|texel| texel[3] == 255))
+        }
+        _ => false,
+    };
+    for part in parts.iter_mut().filter(|part| part.alpha == AlphaMode::Auto && part.color.a >= 1.0) {
+        if part.mesh.data().colors.iter().all(|color| color[3] == 255) && part.image.as_ref().is_none_or(&mut is_opaque)
+        {
+            part.alpha = AlphaMode::Opaque;
+        }
+    }
+}
+
 fn check(data: &ModelData) -> Result<(), ModelError> {
     if let Some(index) = (0..data.nodes.len()).find(|&index| data.nodes[index].parent.is_some_and(|p| p >= index)) {
         return Err(ModelError::Parent(index));
@@ -212,12 +168,22 @@ fn check(data: &ModelData) -> Result<(), ModelError> {
     let exists = |node: usize| if node < data.nodes.len() { Ok(()) } else { Err(ModelError::Node(node)) };
     for (index, part) in data.parts.iter().enumerate() {
         part.node.map_or(Ok(()), exists)?;
+        let vertices = part.mesh.data().positions.len();
+        if part.morph_targets.iter().flat_map(|target| &target.offsets).any(|offset| offset.vertex as usize >= vertices)
+        {
+            return Err(ModelError::MorphTarget(index));
+        }
+        if let Some(Emission { light, uvs, .. }) = &part.emission
+            && !(light.is_finite() && [0, vertices].contains(&uvs.len()) && uvs.iter().all(|uv| uv.is_finite()))
+        {
+            return Err(ModelError::Emission(index));
+        }
         let Some(skin) = &part.skin else { continue };
         skin.joints.iter().try_for_each(|joint| exists(joint.node))?;
         let mut shares =
             skin.influences.iter().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
         let names_a_stranger = shares.any(|(joint, weight)| weight != 0.0 && usize::from(joint) >= skin.joints.len());
-        if names_a_stranger || skin.influences.len() != part.mesh.data().positions.len() {
+        if names_a_stranger || skin.influences.len() != vertices {
             return Err(ModelError::Skin(index));
         }
     }
