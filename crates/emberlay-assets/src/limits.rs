@@ -20,6 +20,8 @@ pub const FACE_CORNERS: usize = 4096;
 pub const MODEL_NODES: usize = 1 << 16;
 /// Animation keys in a model, over all its clips.
 pub const MODEL_KEYS: usize = 4 << 20;
+/// Vertices of a model's morph targets, counting a mesh's once for each of its targets.
+pub const MODEL_MORPH_VERTICES: usize = 16 << 20;
 /// Pixels in the images inside a model's file, together.
 pub const MODEL_PIXELS: u64 = 4 * IMAGE_PIXELS;
 /// Bytes that an FBX file unpacks to.

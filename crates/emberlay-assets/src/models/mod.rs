@@ -9,25 +9,30 @@ mod gltf;
 mod obj;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 use std::{fmt, path::Path};
 
-use emberlay::{Color, ColorSpace, Image, Mesh, MeshData, Model, Wrap, model::ModelData};
-use glam::{Affine3A, Vec3, Vec4};
+use emberlay::{Color, ColorSpace, Mesh, MeshData, Model, model::ModelData};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::{
-    Error, ErrorKind, Level, Loader, Note, Pixels,
+    Error, ErrorKind, Level, Loader, Note,
     files::{extension, refuse_lfs_pointer},
-    limits, resolve,
+    limits,
 };
 
 pub(crate) fn load_model(loader: &mut Loader, path: &Path) -> Result<Model, Error> {
-    Reader { loader, path, wants_materials: true, size: Size::default() }.read()
+    read(loader, path, true)
 }
 
 pub(crate) fn load_mesh(loader: &mut Loader, path: &Path) -> Result<Mesh, Error> {
-    let model = Reader { loader, path, wants_materials: false, size: Size::default() }.read()?;
+    let model = read(loader, path, false)?;
     model.to_mesh().map_err(|error| Error::invalid(path, error))
+}
+
+fn read(loader: &mut Loader, path: &Path, wants_materials: bool) -> Result<Model, Error> {
+    Reader { loader, path, wants_materials, size: Size::default(), textures: Default::default() }.read()
 }
 
 /// What the formats' readers share.
@@ -37,6 +42,7 @@ struct Reader<'a> {
     /// Whether more than the triangles at rest is wanted.
     wants_materials: bool,
     size: Size,
+    textures: textures::Textures,
 }
 
 /// How much a model holds, counting a mesh once for each place where it is shown.
@@ -46,6 +52,7 @@ struct Size {
     triangles: usize,
     parts: usize,
     keys: usize,
+    morph_vertices: usize,
     pixels: u64,
 }
 
@@ -110,22 +117,13 @@ impl Reader<'_> {
         self.check_limit(self.size.keys, limits::MODEL_KEYS, "animation keys")
     }
 
+    fn reserve_morph_targets(&mut self, targets: usize, vertices: usize) -> Result<(), Error> {
+        self.size.morph_vertices = self.size.morph_vertices.saturating_add(targets.saturating_mul(vertices.max(1)));
+        self.check_limit(self.size.morph_vertices, limits::MODEL_MORPH_VERTICES, "vertices in its morph targets")
+    }
+
     fn mesh(&self, data: MeshData) -> Result<Mesh, Error> {
         Mesh::new(data).map_err(|error| self.invalid(error))
-    }
-
-    /// The repeating texture that the file at `naming_file` names.
-    fn texture(&mut self, naming_file: &Path, name: &str) -> Option<Image> {
-        let image = self.wants_materials.then(|| self.loader.image(resolve(naming_file, name)))?;
-        self.or_note(image).map(|image| image.with_wrap(Wrap::Repeat))
-    }
-
-    /// A texture inside the model's file.
-    fn embedded_texture(&mut self, name: &str, bytes: &[u8]) -> Result<Option<Image>, Error> {
-        let Some(pixels) = self.or_note(Pixels::decode(name, bytes)) else { return Ok(None) };
-        self.size.pixels += u64::from(pixels.width) * u64::from(pixels.height);
-        self.check_limit(self.size.pixels as usize, limits::MODEL_PIXELS as usize, "pixels in its images")?;
-        pixels.to_image(self.path).map(Some)
     }
 
     /// Goes on without something that only affects the look.
@@ -146,6 +144,15 @@ fn mirror_rotation([x, y, z, w]: [f32; 4]) -> Vec4 {
 fn mirror_matrix(matrix: Affine3A) -> Affine3A {
     let flip = Affine3A::from_scale(mirror([1.0; 3]));
     flip * matrix * flip
+}
+
+/// From texture coordinates that start at the bottom left.
+fn flip_v(uv: Vec2) -> Vec2 {
+    Vec2::new(uv.x, 1.0 - uv.y)
+}
+
+fn to_linear(color: Color) -> Vec3 {
+    ColorSpace::Linear.premultiply(color.with_alpha(1.0)).truncate()
 }
 
 fn from_linear([r, g, b, a]: [f32; 4]) -> Color {

@@ -5,84 +5,145 @@
 
 use std::path::Path;
 
-use super::{Pixels, check_size};
+use emberlay::ColorSpace;
+
+use super::{Pixels, bytes::Bytes, damaged, rounded, unmixed};
 use crate::{Error, ErrorKind};
 
-struct Reader<'a> {
-    path: &'a Path,
-    rest: &'a [u8],
-}
+// The colour modes.
+const GREY: usize = 1;
+const INDEXED: usize = 2;
+const RGB: usize = 3;
+const CMYK: usize = 4;
 
-impl<'a> Reader<'a> {
-    fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
-        self.rest.split_off(..count).ok_or_else(|| Error::invalid(self.path, "the image is damaged: it ends early"))
-    }
+const PALETTE_ENTRIES: usize = 256;
 
-    fn number(&mut self, bytes: usize) -> Result<usize, Error> {
-        Ok(self.take(bytes)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
-    }
-
-    fn section(&mut self) -> Result<&'a [u8], Error> {
-        let length = self.number(4)?;
-        self.take(length)
-    }
-
-    fn unpack(&mut self, length: usize) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        while bytes.len() < length {
-            match self.number(1)? {
-                128 => {}
-                count @ ..128 => bytes.extend(self.take(count + 1)?),
-                count => bytes.resize(bytes.len() + 257 - count, self.take(1)?[0]),
-            }
-        }
-        Ok(bytes)
+impl<'a> Bytes<'a> {
+    /// A part of the file that starts with its length, a number of this many bytes.
+    fn section(&mut self, length_bytes: usize) -> Result<Bytes<'a>, Error> {
+        let length = self.big_endian(length_bytes)?;
+        Ok(Bytes { path: self.path, rest: self.take(length)? })
     }
 }
 
 pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
-    const GREY: usize = 1;
-    const RGB: usize = 3;
-
-    let mut file = Reader { path, rest: bytes };
+    let mut file = Bytes { path, rest: bytes };
     file.take(4)?;
-    let version = file.number(2)?;
+    let version = file.big_endian(2)?;
     file.take(6)?;
-    let (channels, height, width) = (file.number(2)?, file.number(4)?, file.number(4)?);
-    let (depth, mode) = (file.number(2)?, file.number(2)?);
+    let (channels, height, width) = (file.big_endian(2)?, file.big_endian(4)?, file.big_endian(4)?);
+    let (depth, mode) = (file.big_endian(2)?, file.big_endian(2)?);
     let unsupported = || Error::new(ErrorKind::Unsupported, path, "save it as an 8- or 16-bit RGB or greyscale PSD");
-    if version != 1 || !matches!((depth, mode), (8 | 16, GREY | RGB)) || channels < mode {
-        return Err(unsupported());
+    let colors = match (version, mode, depth) {
+        (1, GREY, 8 | 16 | 32) | (1, INDEXED, 8) => 1,
+        (1, RGB, 8 | 16 | 32) => 3,
+        (1, CMYK, 8 | 16) => 4,
+        _ => return Err(unsupported()),
+    };
+    let mut pixels = Pixels::clear(path, width, height, channels > colors)?;
+    let (palette, resources, layers) = (file.section(4)?.rest, file.section(4)?, file.section(4)?);
+    if channels < colors || (mode == INDEXED && palette.len() < 3 * PALETTE_ENTRIES) {
+        return Err(damaged(path, "it lacks a channel or the palette of its colour mode"));
     }
-    check_size(path, width as u32, height as u32)?;
-    let (_palette, _resources, layers) = (file.section()?, file.section()?, file.section()?);
 
-    let colors = if mode == RGB { 3 } else { 1 };
-    let has_alpha = channels > colors;
-    let (sample_bytes, used) = (depth / 8, colors + usize::from(has_alpha));
-    let plane = width * height * sample_bytes;
-    let planes = match file.number(2)? {
+    let (has_spare, sample_bytes) = (pixels.has_alpha, depth / 8);
+    let (plane, used) = (width * height * sample_bytes, colors + usize::from(has_spare));
+    let planes = match file.big_endian(2)? {
         0 => file.take(plane * used)?.to_vec(),
         1 => {
             let _row_lengths = file.take(height * channels * 2)?;
-            file.unpack(plane * used)?
+            file.unpack_bits(plane * used)?
         }
         _ => return Err(unsupported()),
     };
 
-    // A negative layer count says that the first spare channel is the picture's transparency. The colours were then
-    // flattened onto white. Any other spare channel is one that the artist painted.
-    let on_white = matches!(layers, [a, b, c, d, count, ..] if a | b | c | d != 0 && *count >= 128);
-    let rgba = (0..width * height).flat_map(|pixel| {
-        let sample = |channel: usize| planes[channel * plane + pixel * sample_bytes];
-        let alpha = if has_alpha { sample(colors) } else { 255 };
-        let color = |channel: usize| match sample(channel % colors) {
-            mixed if on_white && alpha > 0 => 255 - (u32::from(255 - mixed) * 255 / u32::from(alpha)).min(255) as u8,
+    let planes = Planes { bytes: planes, pixels: width * height, sample_bytes, colors };
+    // Any other spare channel is one that the artist painted, and the colours under it are as they were painted.
+    let on_white = has_spare && has_transparency(layers).unwrap_or(false) && planes.can_be_on_white();
+    let clear_index = if mode == INDEXED { transparent_index(resources).ok() } else { None };
+    pixels.has_alpha |= clear_index.is_some();
+    for (index, pixel) in pixels.rgba.as_chunks_mut().0.iter_mut().enumerate() {
+        let entry = usize::from(planes.bytes[index]);
+        let alpha = if has_spare { planes.sample(colors, index) } else { f32::from(clear_index != Some(entry)) };
+        let sample = |channel| match planes.sample(channel, index) {
+            mixed if on_white => unmixed(mixed, alpha, 1.0),
             plain => plain,
         };
-        [color(0), color(1), color(2), alpha]
-    });
-    Ok(Pixels { width: width as u32, height: height as u32, rgba: rgba.collect(), has_alpha })
+        let [r, g, b] = [0, 1, 2].map(|channel| match mode {
+            INDEXED => f32::from(palette[channel * PALETTE_ENTRIES + entry]) / 255.0,
+            // Inks are stored inverted.
+            CMYK => sample(channel).max(0.0) * sample(3),
+            // Floats are linear light.
+            _ if depth == 32 => ColorSpace::Linear.encode(sample(channel % colors)),
+            _ => sample(channel % colors),
+        });
+        *pixel = rounded([r, g, b, alpha]);
+    }
+    Ok(pixels)
+}
+
+/// The colour channels, and then perhaps a spare one.
+struct Planes {
+    bytes: Vec<u8>,
+    pixels: usize,
+    sample_bytes: usize,
+    colors: usize,
+}
+
+impl Planes {
+    fn sample(&self, channel: usize, pixel: usize) -> f32 {
+        match self.bytes[(channel * self.pixels + pixel) * self.sample_bytes..][..self.sample_bytes] {
+            [a, b, c, d] => f32::from_be_bytes([a, b, c, d]),
+            [a, b] => f32::from(u16::from_be_bytes([a, b])) / 65_535.0,
+            ref byte => f32::from(byte[0]) / 255.0,
+        }
+    }
+
+    /// Photoshop flattens a transparent picture onto white, and ImageMagick does not. On white, no pixel is darker than
+    /// the white that shows through it.
+    fn can_be_on_white(&self) -> bool {
+        const ROUNDING: f32 = 0.02;
+        (0..self.pixels).all(|pixel| {
+            let darkest = 1.0 - self.sample(self.colors, pixel) - ROUNDING;
+            (0..self.colors).all(|channel| self.sample(channel, pixel) >= darkest)
+        })
+    }
+}
+
+/// Whether the first spare channel is the picture's transparency.
+///
+/// A negative count of layers says so. A 16- or 32-bit file keeps its layers in a tagged block, and has a tag of its
+/// own for this too.
+fn has_transparency(mut layers: Bytes) -> Result<bool, Error> {
+    let count_is_negative = |list: &[u8]| list.first().is_some_and(|&high_byte| high_byte >= 128);
+    if count_is_negative(layers.section(4)?.rest) {
+        return Ok(true);
+    }
+    let _global_mask = layers.section(4)?;
+    loop {
+        let (_signature, key, block) = (layers.take(4)?, layers.take(4)?, layers.section(4)?);
+        match key {
+            b"Mtrn" | b"Mt16" | b"Mt32" => return Ok(true),
+            b"Layr" | b"Lr16" | b"Lr32" if count_is_negative(block.rest) => return Ok(true),
+            // Programs pad a block with zeros to different multiples.
+            _ => layers.take(layers.rest.iter().take_while(|&&byte| byte == 0).count())?,
+        };
+    }
+}
+
+/// The palette entry that is clear.
+fn transparent_index(mut resources: Bytes) -> Result<usize, Error> {
+    const TRANSPARENCY_INDEX: usize = 1047;
+    loop {
+        let (_signature, id, name_length) = (resources.take(4)?, resources.big_endian(2)?, resources.big_endian(1)?);
+        // The name with its length byte, and then the data, are each padded to an even length.
+        resources.take(name_length | 1)?;
+        let mut data = resources.section(4)?;
+        if id == TRANSPARENCY_INDEX {
+            return data.big_endian(2);
+        }
+        resources.take(data.rest.len() % 2)?;
+    }
 }
 
 #[cfg(test)]
@@ -104,6 +165,35 @@ mod tests {
         assert_eq!(rgba(file(2, 8, 1, &[], &packed)), [204, 204, 204, 51, 204, 204, 204, 255]);
         let transparent = [0, 0, 0, 2, 255, 255];
         assert_eq!(rgba(file(2, 8, 1, &transparent, &packed)), [0, 0, 0, 51, 204, 204, 204, 255]);
+        let never_on_white = [0, 0, 9, 230, 51, 51];
+        assert_eq!(rgba(file(2, 8, 1, &transparent, &never_on_white)), [9, 9, 9, 51, 230, 230, 230, 51]);
+    }
+
+    #[test]
+    fn deep_files_lose_their_white_matte() {
+        // Grey 0.25 at alphas of 1/2 and 1/256, flattened onto white.
+        let picture = [0, 0, 0x9f, 0xff, 0xff, 0x3f, 0x80, 0, 1, 0];
+        for blocks in [&b"8BIMMt16\0\0\0\0"[..], b"8BIMPatt\0\0\0\x01x\0\0\x008BIMLr16\0\0\0\x02\xff\xfe"] {
+            let pixels = Pixels::decode("a.psd", &file(2, 16, 1, &[&[0; 8], blocks].concat(), &picture)).unwrap();
+            assert_eq!(pixels.rgba, [64, 64, 64, 128, 64, 64, 64, 1]);
+        }
+        let painted = file(2, 16, 1, b"\0\0\0\0\0\0\0\x008BIMLr16\0\0\0\x02\0\x01", &picture);
+        assert_eq!(Pixels::decode("a.psd", &painted).unwrap().rgba[..4], [159, 159, 159, 128]);
+    }
+
+    #[test]
+    fn inks_floats_and_palettes_decode() {
+        let rgba = |bytes: Vec<u8>| Pixels::decode("a.psd", &bytes).unwrap().rgba;
+        assert_eq!(
+            rgba(file(4, 8, 4, &[], &[0, 0, 0, 255, 255, 255, 255, 0, 255, 51])),
+            [0, 255, 255, 255, 51, 51, 0, 255]
+        );
+        let floats = [&[0, 0][..], &0.215_86_f32.to_be_bytes(), &9.0_f32.to_be_bytes()].concat();
+        assert_eq!(rgba(file(1, 32, 1, &[], &floats)), [128, 128, 128, 255, 255, 255, 255, 255]);
+        let palette: Vec<_> = (0..768).map(|index| (index / 256 * 10 + index % 2) as u8).collect();
+        let resources = b"\0\0\0\x0e8BIM\x04\x17\0\0\0\0\0\x02\0\x01";
+        let indexed = [&file(1, 8, 2, &[], &[])[..26], &[0, 0, 3, 0], &palette, resources, &[0; 6], &[0, 1]].concat();
+        assert_eq!(rgba(indexed), [0, 10, 20, 255, 1, 11, 21, 0]);
     }
 
     #[test]

@@ -1,15 +1,18 @@
 //! FBX, binary or text. Whatever its axes and units, a file is read with y up and in metres.
 
+mod material;
+
 use std::collections::HashMap;
 
 use emberlay::{
-    Color, Image, MeshData, Wrap,
-    model::{AlphaMode, Animation, Channel, Influence, Joint, ModelData, Node, Part, Property, Skin},
+    Color, MeshData,
+    model::{Animation, Channel, Influence, Joint, ModelData, MorphOffset, MorphTarget, Node, Property, Skin},
 };
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
+use self::material::{Corners, with_material};
 use super::{Reader, mirror, mirror_matrix, mirror_rotation};
-use crate::{Error, ErrorKind, Level, limits, resolve};
+use crate::{Error, ErrorKind, limits};
 
 pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error> {
     let options = ufbx::LoadOpts {
@@ -29,16 +32,13 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
     let scene = ufbx::load_memory(bytes, options).map_err(|error| explain(reader, &error))?;
     reader.check_limit(scene.nodes.len(), limits::MODEL_NODES, "nodes")?;
 
-    let mut fbx = Fbx { reader, images: HashMap::new(), model: ModelData::default() };
+    let mut fbx = Fbx { reader, model: ModelData::default() };
     // The nodes are listed by depth, so parents come first.
     for node in &scene.nodes {
         fbx.model.nodes.push(placement(node));
         if let Some(mesh) = node.mesh.as_ref().filter(|_| node.visible) {
             mesh.material_parts.iter().try_for_each(|faces| fbx.add_part(node, mesh, faces))?;
         }
-    }
-    if !scene.blend_deformers.is_empty() {
-        fbx.reader.note(Level::Dropped, "blend shapes are not applied");
     }
     if fbx.reader.wants_materials {
         scene.anim_stacks.iter().try_for_each(|take| fbx.add_animation(&scene, take))?;
@@ -48,8 +48,6 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
 
 struct Fbx<'a, 'b> {
     reader: &'a mut Reader<'b>,
-    /// By the index of their file. Those that failed are there too.
-    images: HashMap<u32, Option<Image>>,
     model: ModelData,
 }
 
@@ -67,45 +65,19 @@ impl Fbx<'_, '_> {
         data.positions = corners.iter().map(|&corner| mirror(floats(mesh.vertex_position[corner]))).collect();
         let normals = where_given(mesh.vertex_normal.exists).map(|corner| mesh.vertex_normal[corner]);
         data.normals = normals.map(|normal| mirror(floats(normal))).collect();
-        let uvs = where_given(mesh.vertex_uv.exists).map(|corner| mesh.vertex_uv[corner]);
-        data.uvs = uvs.map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32)).collect();
         let colors = where_given(mesh.vertex_color.exists).map(|corner| mesh.vertex_color[corner]);
         data.colors = colors.map(|rgba| color(rgba).to_rgba8()).collect();
 
-        let mut part = Part::new(self.reader.mesh(data)?);
+        let material = node.materials.get(faces.index as usize).filter(|_| self.reader.wants_materials);
+        let material = material.map(|material| &**material);
+        let mut part = with_material(self.reader, data, Corners { mesh, indices: &corners }, material)?;
         part.node = Some(index(node));
-        part.skin = deformer.and_then(|deformer| skin(deformer, corners.iter().map(|&at| mesh.vertex_indices[at])));
-        if let Some(material) = node.materials.get(faces.index as usize).filter(|_| self.reader.wants_materials) {
-            let (base, opacity) = (&material.pbr.base_color, &material.pbr.opacity);
-            part.image = base.texture.as_ref().map(|texture| self.image(texture)).transpose()?.flatten();
-            // A texture takes the colour's place.
-            let rgb = if base.has_value && part.image.is_none() { color(base.value_vec4) } else { Color::WHITE };
-            part.color = rgb.with_alpha(if opacity.has_value { opacity.value_vec4.x as f32 } else { 1.0 });
-            part.alpha = if part.color.a < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
-        }
+        let vertices = || corners.iter().map(|&corner| mesh.vertex_indices[corner]);
+        part.skin = deformer.and_then(|deformer| skin(deformer, vertices()));
+        self.reader.reserve_morph_targets(blend_channels(mesh).count(), corners.len())?;
+        part.morph_targets = blend_channels(mesh).map(|channel| morph_target(channel, vertices())).collect();
         self.model.parts.push(part);
         Ok(())
-    }
-
-    fn image(&mut self, texture: &ufbx::Texture) -> Result<Option<Image>, Error> {
-        let Some(file) = texture.file_textures.first() else { return Ok(None) };
-        let (path, written) = (
-            self.reader.path,
-            if file.relative_filename.is_empty() { &*file.absolute_filename } else { &*file.relative_filename },
-        );
-        let image = match self.images.get(&file.file_index) {
-            Some(known) => known.clone(),
-            None if !file.content.is_empty() => self.reader.embedded_texture(written, &file.content)?,
-            None if written.is_empty() => None,
-            // The path is often one on the artist's machine, with the texture now lying beside the model.
-            None if self.reader.loader.bytes(resolve(path, written)).is_err() => {
-                self.reader.texture(path, written.rsplit(['/', '\\']).next().unwrap_or(written))
-            }
-            None => self.reader.texture(path, written),
-        };
-        self.images.insert(file.file_index, image.clone());
-        let clamps = file.wrap_u == ufbx::WrapMode::Clamp && file.wrap_v == ufbx::WrapMode::Clamp;
-        Ok(image.map(|image| image.with_wrap(if clamps { Wrap::Clamp } else { Wrap::Repeat })))
     }
 
     fn add_animation(&mut self, scene: &ufbx::Scene, take: &ufbx::AnimStack) -> Result<(), Error> {
@@ -136,18 +108,69 @@ impl Fbx<'_, '_> {
                 animation.channels.push(channel);
             }
         }
+        self.add_blend_weights(scene, &baked, &mut animation)?;
         // Exporters write an empty take for a still model.
         if !animation.channels.is_empty() {
             self.model.animations.push(animation);
         }
         Ok(())
     }
+
+    fn add_blend_weights(
+        &mut self,
+        scene: &ufbx::Scene,
+        baked: &ufbx::BakedAnim,
+        animation: &mut Animation,
+    ) -> Result<(), Error> {
+        let percentages = baked.elements.iter().filter_map(|element| {
+            Some((element.element_id, element.props.iter().find(|prop| *prop.name == *"DeformPercent")?))
+        });
+        let percentages: HashMap<_, _> = percentages.collect();
+        for node in scene.nodes.iter().filter(|node| node.visible && !percentages.is_empty()) {
+            for (target, shape) in node.mesh.iter().flat_map(|mesh| blend_channels(mesh)).enumerate() {
+                let Some(percentage) = percentages.get(&shape.element.element_id) else { continue };
+                self.reader.reserve_keys(percentage.keys.len())?;
+                let mut channel = Channel::default();
+                channel.node = index(node);
+                channel.property = Property::MorphWeight(target);
+                channel.times = percentage.keys.iter().map(|key| key.time as f32).collect();
+                channel.values = percentage.keys.iter().map(|key| Vec4::splat(key.value.x as f32 / 100.0)).collect();
+                animation.channels.extend((!channel.times.is_empty()).then_some(channel));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {
+    mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()).map(|channel| &**channel)
+}
+
+/// A channel's last shape, without those on the way to it, for these of the mesh's vertices.
+fn morph_target(channel: &ufbx::BlendChannel, vertices: impl Iterator<Item = u32>) -> MorphTarget {
+    let offset = |(vertex, source): (u32, u32)| {
+        let shape = channel.target_shape.as_ref()?;
+        let index = ufbx::get_blend_shape_offset_index(shape, source as usize) as usize;
+        let position = mirror(floats(*shape.position_offsets.get(index)?));
+        let normal = shape.normal_offsets.get(index).map_or(Vec3::ZERO, |&normal| mirror(floats(normal)));
+        Some(MorphOffset { vertex, position, normal })
+    };
+    let mut target = MorphTarget::default();
+    target.weight = channel.weight as f32;
+    target.offsets = (0..).zip(vertices).filter_map(offset).collect();
+    target
 }
 
 /// Triangulates the faces. It gives one of the mesh's corners for each distinct vertex, and indices into those.
 fn weld(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (Vec<usize>, Vec<u32>) {
-    let attributes =
-        [&mesh.vertex_indices, &mesh.vertex_normal.indices, &mesh.vertex_uv.indices, &mesh.vertex_color.indices];
+    let second_uvs = mesh.uv_sets.get(1).map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
+    let attributes = [
+        &mesh.vertex_indices,
+        &mesh.vertex_normal.indices,
+        &mesh.vertex_uv.indices,
+        &second_uvs.indices,
+        &mesh.vertex_color.indices,
+    ];
     let (mut corners, mut indices, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     let mut triangles = vec![0; 3 * mesh.max_face_triangles];
     for &face in faces.face_indices.iter() {

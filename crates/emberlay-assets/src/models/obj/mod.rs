@@ -1,136 +1,185 @@
 //! Wavefront OBJ, with its MTL files.
+//!
+//! The format has no strict standard, and the crates that read it refuse much of what exporters write.
+
+mod geometry;
+mod mtl;
 
 use std::{
     borrow::Cow,
-    cell::RefCell,
     collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use emberlay::{
-    Color, MeshData,
-    model::{AlphaMode, ModelData, Part},
+    Color, Image, MeshData,
+    model::{Emission, ModelData, Part},
 };
-use glam::{Vec2, Vec3};
-use tobj::LoadError;
+use glam::Vec2;
 
-use super::{Reader, mirror};
+use self::{
+    geometry::{Face, Faces, Vertices},
+    mtl::{Map, Material},
+};
+use super::{Reader, flip_v, to_linear};
 use crate::{
     Error, Level, Location,
     files::{text, with_line_feeds},
-    limits, resolve,
+    limits,
 };
 
 pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error> {
-    let path = reader.path;
-    let text = &*lenient_text(reader, path, bytes)?;
-    let statements = |keyword| text.lines().filter(move |line| line.split_whitespace().next() == Some(keyword));
-    let faces = statements("f").map(|face| face.split_whitespace().count() - 1);
-    let (triangles, most) =
-        faces.fold((0, 0), |(sum, most), corners| (sum + corners.saturating_sub(2), corners.max(most)));
-    reader.check_limit(most, limits::FACE_CORNERS, "corners in one face")?;
-    reader.reserve(statements("v").count(), triangles)?;
-
-    // The parser wants a `Fn`, and does not say which file a material came from.
-    let libraries = RefCell::new(Libraries { reader, file_of_material: Vec::new(), has_read_one: false });
-    let mut unread = text.as_bytes();
-    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
-    let parsed = tobj::load_obj_buf(&mut unread, &options, |name| Ok(libraries.borrow_mut().load(name)));
-    let (objects, materials) = parsed.map_err(|error| explain(path, text, unread.len(), error))?;
-    let Libraries { reader, file_of_material, has_read_one } = libraries.into_inner();
-    let materials = materials.unwrap_or_default();
-    let known: HashSet<_> = materials.iter().map(|material| &*material.name).collect();
-    let mut used = statements("usemtl").map(|line| line.trim().trim_start_matches("usemtl").trim_start());
-    if let Some(name) = used.find(|name| has_read_one && !known.contains(name)) {
-        reader.note(Level::Missing, format_args!("no MTL file has the material {name:?}"));
+    let text = lenient_text(reader, reader.path, bytes)?;
+    let mut file = File { groups: vec![("", Faces::default())], ..Default::default() };
+    let (path, mut start) = (reader.path, 0);
+    for line in text.split_inclusive('\n') {
+        let expected = |what: &str| {
+            Error::invalid(path, format_args!("expected {what}")).at(Location::new(&text, start..start), "")
+        };
+        file.add(reader, line, expected)?;
+        start += line.len();
     }
+    file.check_indices(reader)?;
+    let materials = file.materials(reader);
 
-    let mut model = ModelData::default();
-    for tobj::Model { mesh, .. } in objects.iter().filter(|object| !object.mesh.indices.is_empty()) {
-        reader.reserve_part()?;
-        let mut part = Part::new(reader.mesh(mesh_data(mesh))?);
-        if let Some((material, file)) = mesh.material_id.and_then(|id| materials.get(id).zip(file_of_material.get(id)))
-        {
-            part.image = material.diffuse_texture.as_ref().and_then(|map| reader.texture(file, without_options(map)));
-            // Exporters write a grey or black `Kd` beside a map, which they mean to replace it.
-            let [r, g, b] = material.diffuse.filter(|_| part.image.is_none()).unwrap_or([1.0; 3]);
-            part.color = Color::new(r, g, b, material.dissolve.unwrap_or(1.0));
-            part.alpha = match material.dissolve_texture {
-                _ if part.color.a < 1.0 => AlphaMode::Blend,
-                Some(_) => AlphaMode::Cutoff(0.5),
-                None => AlphaMode::Opaque,
-            };
+    let (mut model, colors) = (ModelData::default(), file.vertices.colors());
+    // From here on the count is of the meshes' vertices, which the file's make up.
+    reader.size.vertices = 0;
+    for (name, faces) in file.groups.iter().filter(|(_, faces)| !faces.faces.is_empty()) {
+        let data = faces.mesh(&file.vertices, &colors);
+        reader.reserve(data.positions.len(), 0)?;
+        let material = materials.as_ref().and_then(|materials| materials.get(*name));
+        if material.is_none() && materials.is_some() && !matches!(*name, "" | "(null)") {
+            reader.note(Level::Missing, format_args!("no MTL file has the material {name:?}"));
         }
-        model.parts.push(part);
+        model.parts.push(part(reader, data, material.unwrap_or(&Material::default()))?);
     }
     Ok(model)
 }
 
-struct Libraries<'a, 'b> {
-    reader: &'a mut Reader<'b>,
-    file_of_material: Vec<PathBuf>,
-    has_read_one: bool,
+/// What the statements so far have said.
+#[derive(Default)]
+struct File<'a> {
+    vertices: Vertices,
+    /// By the name of their material, in the order of first use.
+    groups: Vec<(&'a str, Faces)>,
+    group_of_name: HashMap<&'a str, usize>,
+    /// The group that faces go to.
+    group: usize,
+    smoothing_group: Option<u32>,
+    libraries: Vec<&'a str>,
 }
 
-type Library = (Vec<tobj::Material>, HashMap<String, usize>);
-
-impl Libraries<'_, '_> {
-    fn load(&mut self, name: &Path) -> Library {
-        let path = resolve(self.reader.path, &name.to_string_lossy());
-        if !self.reader.wants_materials || self.file_of_material.contains(&path) {
-            return Library::default();
+impl<'a> File<'a> {
+    fn add(&mut self, reader: &mut Reader, line: &'a str, expected: impl Fn(&str) -> Error) -> Result<(), Error> {
+        let (keyword, values) = first_word(line);
+        match keyword {
+            "v" => {
+                reader.reserve(1, 0)?;
+                self.vertices.add_position(values).ok_or_else(|| expected("three numbers such as `1.5`"))?;
+            }
+            "vt" => self.vertices.add_uv(values),
+            "vn" => self.vertices.add_normal(values),
+            "f" => {
+                let corner_count = words(values).count();
+                reader.check_limit(corner_count, limits::FACE_CORNERS, "corners in one face")?;
+                if corner_count >= 3 {
+                    reader.reserve(0, corner_count - 2)?;
+                    self.add_face(values, corner_count)
+                        .ok_or_else(|| expected("corners such as `1`, `1/2` or `1/2/3`"))?;
+                }
+            }
+            "l" | "p" => reader.note(Level::Dropped, "points and lines are not drawn"),
+            "s" if values == "on" => self.smoothing_group = Some(1),
+            "s" => self.smoothing_group = first_word(values).0.parse().ok().filter(|&group| group != 0),
+            "usemtl" if reader.wants_materials => {
+                let name = unquoted(values);
+                self.group = *self.group_of_name.entry(name).or_insert(self.groups.len());
+                if self.group == self.groups.len() {
+                    reader.reserve_part()?;
+                    self.groups.push((name, Faces::default()));
+                }
+            }
+            "mtllib" if reader.wants_materials => self.libraries.extend(library_names(values)),
+            _ => {}
         }
-        let loaded = self.reader.bytes(&path).and_then(|bytes| {
-            let text = &*lenient_text(self.reader, &path, &bytes)?;
-            let mut unread = text.as_bytes();
-            tobj::load_mtl_buf(&mut unread).map_err(|error| explain(&path, text, unread.len(), error))
-        });
-        self.has_read_one |= loaded.is_ok();
-        let library = self.reader.or_note(loaded).unwrap_or_default();
-        self.file_of_material.extend(library.0.iter().map(|_| path.clone()));
-        library
+        // Each corner of each triangle may have its own.
+        let attributes = self.vertices.uvs.len().max(self.vertices.normals.len());
+        reader.check_limit(attributes, 3 * limits::MODEL_VERTICES, "normals or texture coordinates")?;
+        reader.check_limit(self.libraries.len(), limits::MODEL_NODES, "MTL files")
     }
-}
 
-fn mesh_data(mesh: &tobj::Mesh) -> MeshData {
-    let mut data = MeshData::default();
-    data.positions = mesh.positions.as_chunks().0.iter().copied().map(mirror).collect();
-    let mut corners = &mesh.indices[..];
-    for &count in &mesh.face_arities {
-        triangulate(corners.split_off(..count as usize).unwrap_or_default(), &data.positions, &mut data.indices);
+    fn add_face(&mut self, values: &str, corner_count: usize) -> Option<()> {
+        let faces = &mut self.groups[self.group].1;
+        for word in words(values) {
+            faces.corners.push(self.vertices.corner(word)?);
+        }
+        faces.faces.push(Face { corner_count, smoothing_group: self.smoothing_group });
+        Some(())
     }
-    // A mesh of triangles alone lists no faces.
-    data.indices.extend(corners);
-    // Where only some faces give an attribute, nothing says which vertices have it.
-    let count = data.positions.len();
-    if mesh.normals.len() == 3 * count {
-        data.normals = mesh.normals.as_chunks().0.iter().copied().map(mirror).collect();
-    }
-    if mesh.texcoords.len() == 2 * count {
-        data.uvs = mesh.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect();
-    }
-    let colors = mesh.vertex_color.as_chunks().0.iter();
-    data.colors = colors.map(|&[r, g, b]| Color::new(r, g, b, 1.0).to_rgba8()).collect();
-    data
-}
 
-/// Adds a face's triangles, wound as it is. The parser's own would fill in the bays of a concave face.
-fn triangulate(face: &[u32], positions: &[Vec3], indices: &mut Vec<u32>) {
-    let at = |corner: u32| positions[corner as usize];
-    let normal_of = |[a, b, c]: [u32; 3]| (at(b) - at(a)).cross(at(c) - at(a));
-    let fan = face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]);
-    let normal: Vec3 = fan.clone().map(normal_of).sum();
-    match normal.try_normalize().filter(|&normal| fan.clone().any(|part| normal_of(part).dot(normal) < 0.0)) {
-        None => indices.extend(fan.flatten()),
-        Some(normal) => {
-            let ((across, up), mut cut) = (normal.any_orthonormal_pair(), Vec::<usize>::new());
-            let flat = face.iter().map(|&corner| [across, up].map(|axis| f64::from(at(corner).dot(axis))));
-            earcut::Earcut::new().earcut(flat, &[], &mut cut);
-            for [a, b, c] in cut.as_chunks().0.iter().map(|part| part.map(|corner| face[corner])) {
-                indices.extend(if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
+    fn check_indices(&self, reader: &mut Reader) -> Result<(), Error> {
+        let corners = || self.groups.iter().flat_map(|(_, faces)| &faces.corners);
+        let Vertices { positions, uvs, normals, .. } = &self.vertices;
+        if corners().any(|corner| corner.position as usize >= positions.len()) {
+            return Err(reader.invalid("a face names a vertex that does not exist"));
+        }
+        let is_past = |index: Option<u32>, count| index.is_some_and(|index| index as usize >= count);
+        if corners().any(|corner| is_past(corner.uv, uvs.len()) || is_past(corner.normal, normals.len())) {
+            reader.note(Level::Missing, "a face names a `vt` or `vn` that does not exist");
+        }
+        Ok(())
+    }
+
+    /// By name, if any library could be read.
+    fn materials(&self, reader: &mut Reader) -> Option<HashMap<String, Material>> {
+        let (mut materials, mut tried, mut has_read_one) = (HashMap::new(), HashSet::new(), false);
+        for name in &self.libraries {
+            let path = reader.find(reader.path, name);
+            if tried.insert(path.clone()) {
+                let read = mtl::read(reader, path, &mut materials);
+                has_read_one |= reader.or_note(read).is_some();
             }
         }
+        has_read_one.then_some(materials)
     }
+}
+
+fn part(reader: &mut Reader, mut data: MeshData, material: &Material) -> Result<Part, Error> {
+    let written = std::mem::take(&mut data.uvs);
+    let uvs_for = |map: Option<&Map>| -> Vec<Vec2> {
+        let transform = map.map(|map| map.uv_transform).unwrap_or_default();
+        written.iter().map(|&uv| flip_v(transform.transform_point2(uv))).collect()
+    };
+    let (diffuse, opacity) = (material.diffuse_map.as_ref(), material.opacity_map.as_ref());
+    data.uvs = uvs_for(diffuse.or(opacity));
+
+    let mut part = Part::new(reader.mesh(data)?);
+    part.image = texture(reader, material, diffuse, opacity)?;
+    // Exporters write a grey or black `Kd` beside a map, which they mean to replace it.
+    let is_replaced = diffuse.is_some() && part.image.is_some();
+    part.color = material.diffuse.filter(|_| !is_replaced).unwrap_or(Color::WHITE).with_alpha(material.opacity());
+
+    let mut emission = Emission::default();
+    emission.image = texture(reader, material, material.emission_map.as_ref(), None)?;
+    emission.light =
+        to_linear(if emission.image.is_some() { Color::WHITE } else { material.emission.unwrap_or(Color::BLACK) });
+    if emission.image.is_some() {
+        emission.uvs = uvs_for(material.emission_map.as_ref());
+    }
+    part.emission = (emission.light.max_element() > 0.0).then_some(emission);
+    Ok(part)
+}
+
+fn texture(
+    reader: &mut Reader,
+    material: &Material,
+    color: Option<&Map>,
+    opacity: Option<&Map>,
+) -> Result<Option<Image>, Error> {
+    let [color_file, opacity_file] = [color, opacity].map(|map| Some(reader.texture_file(&material.file, &map?.name)));
+    let image = reader.texture(color_file.as_ref(), opacity_file.as_ref())?;
+    Ok(image.zip(color.or(opacity)).map(|(image, map)| image.with_wrap(map.wrap)))
 }
 
 /// Exporters write comments and names in the system's code page, and the numbers are readable all the same.
@@ -143,43 +192,50 @@ fn lenient_text(reader: &mut Reader, path: &Path, bytes: &[u8]) -> Result<String
             .note(Level::Approximated, format_args!("{} is not UTF-8, so names in it may be misread", path.display()));
         Ok(String::from_utf8_lossy(bytes))
     })?;
-    let joined = with_line_feeds(&text).replace("\\\n", " ");
-    Ok(joined.lines().flat_map(|line| [without_comment(line), "\n"]).collect())
+    // A backslash continues a statement on the next line, but in a comment it is the end of a folder's path.
+    let line_end = |line: &str| line.ends_with('\\') && !line.trim_start().starts_with('#');
+    let text = with_line_feeds(&text);
+    Ok(text
+        .lines()
+        .flat_map(|line| if line_end(line) { [&line[..line.len() - 1], " "] } else { [line, "\n"] })
+        .collect())
 }
 
-/// The parser takes a comment after numbers for more of them. In a name, `#` is a letter.
-fn without_comment(line: &str) -> &str {
-    let has_numbers = matches!(line.split_whitespace().next(), Some("v" | "vt" | "vn" | "f"));
-    line.split_once('#').filter(|_| has_numbers).map_or(line, |(numbers, _)| numbers)
+/// The first word and the rest, both trimmed.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// The file's name in a statement such as `-s 1 1 1 -clamp on my wood.png`.
-fn without_options(mut map: &str) -> &str {
-    let mut has_options = false;
-    while let Some((word, rest)) = map.split_once(char::is_whitespace) {
-        has_options |= word.starts_with('-');
-        if !(word.starts_with('-') || has_options && (matches!(word, "on" | "off") || word.parse::<f32>().is_ok())) {
-            break;
+/// The words before a comment. In a name, `#` is a letter, so names are not read with this.
+fn words(values: &str) -> impl Iterator<Item = &str> {
+    values.split('#').next().unwrap_or_default().split_whitespace()
+}
+
+/// The words, each as a number if it is one.
+fn numbers(values: &str) -> impl Iterator<Item = Option<f32>> {
+    words(values).map(|word| word.parse().ok())
+}
+
+fn unquoted(name: &str) -> &str {
+    name.trim().trim_matches('"')
+}
+
+/// A name may have spaces in it, and spaces also part names. The extension tells them apart.
+fn library_names(values: &str) -> Vec<&str> {
+    let (mut names, mut start, mut end) = (Vec::new(), 0, 0);
+    for word in values.split_inclusive(char::is_whitespace) {
+        end += word.len();
+        if end == values.len() || unquoted(word).to_ascii_lowercase().ends_with(".mtl") {
+            names.push(unquoted(&values[start..end]));
+            start = end;
         }
-        map = rest.trim_start();
     }
-    map
+    names.retain(|name| !name.is_empty() && !name.starts_with("# "));
+    names
 }
 
-/// The parser stops after the line at fault, but finds a face's bad index only at the end of its object.
-fn explain(path: &Path, text: &str, unread: usize, error: LoadError) -> Error {
-    let message = match error {
-        LoadError::FaceVertexOutOfBounds => return Error::invalid(path, "a face names a vertex that does not exist"),
-        LoadError::FaceTexCoordOutOfBounds => return Error::invalid(path, "a face names a `vt` that does not exist"),
-        LoadError::FaceNormalOutOfBounds => return Error::invalid(path, "a face names a `vn` that does not exist"),
-        LoadError::FaceColorOutOfBounds => return Error::invalid(path, "only some of the vertices have a colour"),
-        LoadError::PositionParseError | LoadError::NormalParseError => "expected three numbers".into(),
-        LoadError::TexcoordParseError => "expected two numbers".into(),
-        LoadError::FaceParseError => "expected corners such as `1`, `1/2` or `1/2/3`".into(),
-        LoadError::MaterialParseError => "expected a name or numbers after the keyword".into(),
-        other => other.to_string(),
-    };
-    let read = text[..text.len() - unread].trim_end();
-    let start = read.rfind('\n').map_or(0, |newline| newline + 1);
-    Error::invalid(path, message).at(Location::new(text, start..read.len()), "")
+/// The value that stands for a full channel among these: 1, or 255 where the file has bytes.
+fn full_channel(channels: impl IntoIterator<Item = f32>) -> f32 {
+    if channels.into_iter().any(|channel| channel >= 2.0) { 255.0 } else { 1.0 }
 }
