@@ -35,8 +35,8 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    /// Decodes PNG, JPEG, TGA, TIFF, or with the `psd` feature PSD, of any depth, and turns the picture upright as its
-    /// EXIF orientation says.
+    /// Decodes PNG, JPEG, WebP, BMP, TGA, TIFF, or with the `psd` feature PSD, of any depth, and turns the picture
+    /// upright as its EXIF orientation says.
     ///
     /// `path` names the file in errors, and its extension marks a TGA file, whose content does not.
     pub fn decode(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
@@ -45,6 +45,10 @@ impl Pixels {
         let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, path, message));
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => decode_with_image(path, bytes, ImageFormat::Png),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+                decode_with_image(path, bytes, ImageFormat::WebP)
+            }
+            [b'B', b'M', ..] => decode_with_image(path, bytes, ImageFormat::Bmp),
             [0xff, 0xd8, 0xff, ..] => jpeg::decode(path, bytes),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(path, bytes),
             #[cfg(feature = "psd")]
@@ -52,7 +56,7 @@ impl Pixels {
             #[cfg(not(feature = "psd"))]
             [b'8', b'B', b'P', b'S', ..] => unsupported("reading PSD needs the cargo feature `psd`"),
             _ if extension(path) == "tga" => tga::decode(path, bytes),
-            _ => unsupported("this is not a PNG, JPEG, TGA, TIFF or PSD image"),
+            _ => unsupported("this is not a PNG, JPEG, WebP, BMP, TGA, TIFF or PSD image"),
         }
     }
 

@@ -1,6 +1,9 @@
 use std::io::Write;
 
-use image::{ImageBuffer, ImageEncoder, LumaA, Rgb, codecs::png::PngEncoder};
+use image::{
+    ImageBuffer, ImageEncoder, LumaA, Rgb,
+    codecs::{png::PngEncoder, webp::WebPEncoder},
+};
 
 use super::*;
 
@@ -8,8 +11,12 @@ use super::*;
 const JPEG: &[u8] = include_bytes!("../../fixtures/halves.jpg");
 
 fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
+    encode(image, ImageFormat::Png)
+}
+
+fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, ImageFormat::Png).unwrap();
+    image.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 
@@ -49,8 +56,11 @@ fn with_attribute_type(tga: &[u8], attribute: u8) -> Vec<u8> {
 #[test]
 fn lossless_formats_give_the_same_pixels() {
     let source = [10, 20, 30, 128, 200, 100, 0, 255];
+    let encoded = |format| encode(RgbaImage::from_raw(2, 1, source.to_vec()).unwrap(), format);
     let files = [
-        ("a.jpg", png(RgbaImage::from_raw(2, 1, source.to_vec()).unwrap())),
+        ("a.jpg", encoded(ImageFormat::Png)),
+        ("a.webp", encoded(ImageFormat::WebP)),
+        ("a.bmp", encoded(ImageFormat::Bmp)),
         ("a.TGA", tga(2, 32, 8, &[30, 20, 10, 128, 0, 100, 200, 255])),
         ("runs.tga", tga(10, 32, 0x18, &[128, 0, 100, 200, 255, 0, 30, 20, 10, 128])),
         ("a.tif", tiff(&[(262, &[2]), (277, &[4]), (338, &[2])], &[&source])),
@@ -134,6 +144,11 @@ fn the_fourth_channel_of_a_tga_is_alpha_only_if_it_is_meant_so() {
     assert_eq!(alphas(&tga(2, 24, 8, &[0; 6])), [255, 255]);
 }
 
+fn write_with_exif(mut encoder: impl ImageEncoder, exif: &[u8]) {
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    encoder.write_image(&[40, 200], 2, 1, image::ExtendedColorType::L8).unwrap();
+}
+
 #[test]
 fn a_picture_is_turned_as_its_exif_says() {
     // The orientation, whether it swaps the sides, and the grey that it puts at the top left.
@@ -142,11 +157,10 @@ fn a_picture_is_turned_as_its_exif_says() {
     {
         let exif = tiff(&[(274, &[orientation])], &[&[40, 200]]);
         let segment = [&[0xff, 0xe1][..], &(exif.len() as u16 + 8).to_be_bytes(), b"Exif\0\0", &exif].concat();
-        let mut png = Vec::new();
-        let mut encoder = PngEncoder::new(&mut png);
-        encoder.set_exif_metadata(exif.clone()).unwrap();
-        encoder.write_image(&[40, 200], 2, 1, image::ExtendedColorType::L8).unwrap();
-        for file in [[&JPEG[..2], &segment, &JPEG[2..]].concat(), png, exif] {
+        let (mut png, mut webp) = (Vec::new(), Vec::new());
+        write_with_exif(PngEncoder::new(&mut png), &exif);
+        write_with_exif(WebPEncoder::new_lossless(&mut webp), &exif);
+        for file in [[&JPEG[..2], &segment, &JPEG[2..]].concat(), png, webp, exif] {
             let pixels = Pixels::decode("a", &file).unwrap();
             assert_eq!((pixels.height > pixels.width, pixels.rgba[0]), (is_turned, grey), "{orientation}");
         }
