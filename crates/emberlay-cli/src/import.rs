@@ -25,7 +25,7 @@ pub struct Args {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR", required_unless_present = "list")]
     output: Option<PathBuf>,
-    /// Replaces files that are there already
+    /// Replaces an effect or scene of the same name
     #[arg(long)]
     force: bool,
     /// Prints the paths of a package's files, and writes nothing
@@ -47,15 +47,18 @@ impl Args {
         };
         let conversion = importer.convert_all(&self.input)?;
         let existing = if self.force { Existing::Replace } else { Existing::Refuse };
-        crate::interrupt::uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| match error.cause {
-            Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
-            _ => error.into(),
-        })?;
+        let paths =
+            crate::interrupt::uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| {
+                match error.cause {
+                    Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
+                    _ => error.into(),
+                }
+            })?;
         for note in &conversion.notes {
             writeln!(stderr, "{note}")?;
         }
-        for (name, _) in conversion.files.iter() {
-            writeln!(stdout, "{}", folder.join(name).display())?;
+        for path in paths {
+            writeln!(stdout, "{}", path.display())?;
         }
         Ok(())
     }

@@ -24,16 +24,18 @@ mod effect;
 mod error;
 mod importer;
 mod report;
+mod save;
 mod script;
 mod source;
 #[cfg(test)]
 mod tests;
 mod ui;
 
-pub use conversion::{Conversion, Existing};
+pub use conversion::Conversion;
 pub use emberlay_assets::{self, Level, Note};
 pub use error::{Cause, Error};
 pub use importer::{Importer, is_unity_file};
+pub use save::Existing;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/unity.md")]

@@ -47,7 +47,7 @@ impl Plan {
         let spaces = Spaces::new(effect, emitter);
         let source = Source::new(&emitter.shape, &spaces, inputs).map_err(|error| error.within("shape"))?;
         let (motion, look) = (Motion::new(effect, emitter, is_sub), Look::new(emitter));
-        let rows = Rows::new(emitter, &motion, is_sub, inherited().any(|inherit| inherit.lifetime || inherit.rotation));
+        let rows = Rows::new(emitter, &motion, &Vec::from_iter(inherited()));
         let body = Body::new(emitter, &spaces, &rows, &look, inputs).map_err(|error| error.within("draw"))?;
         let motion_needs_size = (emitter.drag_by_size && !emitter.drag.is_zero() || emitter.collision.is_some())
             && (look.changes_size() || rows.growth.is_some());

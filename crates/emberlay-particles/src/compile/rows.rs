@@ -1,7 +1,7 @@
 use std::ops::{Deref, Range};
 
 use crate::{
-    Angles, Axis, Emitter, InheritMode, Size, Space, TrailMode, Trigger,
+    Angles, Axis, Emitter, Inherit, InheritMode, Size, Space, TrailMode, Trigger,
     lanes::{F, Simd, V3},
     pool::{Block, row},
     simulate::Motion,
@@ -29,6 +29,8 @@ pub struct Rows {
     pub happened: Option<usize>,
     /// The factor on its lifetime and the roll that a seed takes from its parent.
     pub legacy: Option<usize>,
+    /// The quaternion by which a seed's parent turns its shape.
+    pub aim: Option<usize>,
     /// Which trail it has.
     pub trail: Option<usize>,
     /// Which ribbon it is on.
@@ -40,7 +42,9 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(emitter: &Emitter, motion: &Motion, is_sub: bool, has_legacy: bool) -> Self {
+    /// `inherited` is what each of its parents passes on.
+    pub fn new(emitter: &Emitter, motion: &Motion, inherited: &[&Inherit]) -> Self {
+        let is_sub = !inherited.is_empty();
         let tumbles = |Angles([x, y, _]): &Angles| !x.is_zero() || !y.is_zero();
         let tumble = tumbles(&emitter.rotation)
             || tumbles(&emitter.spin)
@@ -66,7 +70,8 @@ impl Rows {
             growth: take(emitter.noise.as_ref().is_some_and(|noise| !noise.size.is_zero()), 1),
             departure: take(emitter.attraction.is_some(), 1),
             happened: take(has_trails || !emitter.sub_emitters.is_empty(), 1),
-            legacy: take(has_legacy, 2),
+            legacy: take(inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
+            aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),
             ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
             clock: take(riders > 0, 1),

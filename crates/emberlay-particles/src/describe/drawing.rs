@@ -29,6 +29,8 @@ description! {
         speed_scale: f32 = 0.0,
         /// What [`DrawMode::Mesh`] draws. Each particle picks one.
         meshes: Vec<AssetPath> = Vec::new(),
+        /// The faces of those meshes that are left out.
+        cull: Cull = Cull::Nothing,
     }
 }
 
@@ -97,6 +99,22 @@ choice! {
         Distance,
         /// The nearest to the screen.
         Depth,
+        /// The farthest from the eye.
+        DistanceReverse,
+        /// The farthest from the screen.
+        DepthReverse,
+    }
+}
+
+choice! {
+    /// Which faces of a mesh are left out.
+    pub enum Cull {
+        /// Both sides are drawn.
+        Nothing,
+        /// Those that face away.
+        Back,
+        /// Those that face the eye, so that the inside shows.
+        Front,
     }
 }
 

@@ -2,8 +2,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AssetPath, Check, ColorValue, DrawMode, Emitter, InvalidEffect, MaterialDesc, Region, Rule, ShapeKind, SheetRow,
-    SpriteMask, TextureMode, Value,
+    AssetPath, Check, ColorValue, Cull, DrawMode, Emitter, InvalidEffect, MaterialDesc, Region, Rule, ShapeKind,
+    SheetRow, SpriteMask, TextureMode, Value,
 };
 use crate::{Color, Sprite};
 
@@ -322,6 +322,8 @@ description! {
         name: String = String::new(),
         /// What it is, unless it is a line. The default is a square of side 1 that faces the screen.
         mesh: AssetPath = AssetPath::from("builtin:quad"),
+        /// The faces of the mesh that are left out.
+        cull: Cull = Cull::Nothing,
         /// A strip that faces the screen, instead of the mesh.
         line: Option<PropLine> = None,
         /// Where it is in the effect.

@@ -20,7 +20,7 @@ pub use check::{FieldPath, InvalidEffect};
 pub(crate) use curve::Segment;
 pub use curve::{Curve, Key};
 pub use drawing::{
-    Alignment, Draw, DrawMode, Region, Sheet, SheetRow, SheetTiming, SortMode, SpriteMask, TextureMode, Trail,
+    Alignment, Cull, Draw, DrawMode, Region, Sheet, SheetRow, SheetTiming, SortMode, SpriteMask, TextureMode, Trail,
     TrailMode,
 };
 pub use effect::{AssetKind, Effect, Prop, PropLine, Stepping, View};

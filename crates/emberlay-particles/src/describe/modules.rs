@@ -249,5 +249,7 @@ description! {
         lifetime: bool = false,
         /// The sub-emitter's loop is as long as the parent's life.
         duration: bool = false,
+        /// Their shape takes the turn that leads from the z axis of its emitter to where it is going.
+        direction: bool = false,
     }
 }

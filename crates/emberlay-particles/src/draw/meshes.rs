@@ -11,7 +11,7 @@ use super::{
     sprites,
 };
 use crate::{
-    Geometry, Rect, Triangles, Vertex,
+    Cull, Geometry, Rect, Triangles, Vertex,
     compile::{Plan, spaces::Eye},
     simulate::System,
 };
@@ -61,7 +61,7 @@ impl Instances {
             fits
         });
         let count = fitting.count();
-        let mut stamper = Stamper::new(geometry, vertices, indices, setting.eye);
+        let mut stamper = Stamper::new(geometry, vertices, indices, setting.eye, body.desc.cull);
         for instance in &self.instances[..count] {
             let matrix3 = Mat3A::from_cols(instance.x.into(), instance.y.into(), instance.z.into());
             let region = body.frames.as_ref().map_or(Rect::UNIT, |frames| frames.region(instance.frame as u32));
@@ -72,6 +72,7 @@ impl Instances {
                 instance.color,
             );
         }
+        stamper.finish();
         fit(&mut geometry.vertex_data, if body.custom.is_some() { vertices } else { 0 });
         let mut rest = &mut geometry.vertex_data[..];
         for (instance, &custom) in self.instances[..count].iter().zip(&self.custom) {
@@ -87,15 +88,16 @@ pub struct Stamper<'a> {
     vertices: usize,
     indices: usize,
     eye: Option<Vec3A>,
+    cull: Cull,
 }
 
 impl<'a> Stamper<'a> {
     /// The copies must come to this many vertices and indices.
-    pub fn new(geometry: &'a mut Geometry, vertices: usize, indices: usize, eye: Option<Vec3A>) -> Self {
+    pub fn new(geometry: &'a mut Geometry, vertices: usize, indices: usize, eye: Option<Vec3A>, cull: Cull) -> Self {
         fit(&mut geometry.vertices, vertices);
         fit(&mut geometry.indices, indices);
         geometry.bounds = Rect::NOTHING;
-        Self { geometry, vertices: 0, indices: 0, eye }
+        Self { geometry, vertices: 0, indices: 0, eye, cull }
     }
 
     #[inline]
@@ -129,7 +131,22 @@ impl<'a> Stamper<'a> {
             faces[if is_front { fronts } else { backs }] = face.map(|corner| corner + self.vertices as u32);
             backs += usize::from(!is_front);
         }
-        (self.vertices, self.indices) = (self.vertices + vertices.len(), self.indices + mesh.indices.len());
+        // Each side keeps the mesh's own order, which may have been sorted for the view.
+        faces[fronts..].reverse();
+        let kept = match self.cull {
+            Cull::Nothing => faces.len(),
+            Cull::Front => backs,
+            Cull::Back => {
+                faces.copy_within(fronts.., 0);
+                faces.len() - fronts
+            }
+        };
+        (self.vertices, self.indices) = (self.vertices + vertices.len(), self.indices + 3 * kept);
+    }
+
+    /// Gives up the room of the faces that were culled.
+    pub fn finish(self) {
+        self.geometry.indices.truncate(self.indices);
     }
 }
 

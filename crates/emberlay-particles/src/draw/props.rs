@@ -32,8 +32,9 @@ pub fn build_prop(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Geome
         let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
         let cuts = cuts_for_perspective(mesh, transform, &view);
         let mesh = if cuts > 1 { &subdivided(mesh, cuts) } else { &**mesh };
-        Stamper::new(&mut geometry, mesh.positions.len(), mesh.indices.len(), eye)
-            .stamp(mesh, transform, region, color);
+        let mut stamper = Stamper::new(&mut geometry, mesh.positions.len(), mesh.indices.len(), eye, prop.cull);
+        stamper.stamp(mesh, transform, region, color);
+        stamper.finish();
     }
     Ok(geometry)
 }

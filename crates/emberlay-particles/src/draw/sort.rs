@@ -32,11 +32,12 @@ impl Sorter {
                 records.reverse();
                 custom.reverse();
             }
-            SortMode::Distance | SortMode::Depth => {
-                let eye = eye.filter(|_| mode == SortMode::Distance);
+            SortMode::Distance | SortMode::Depth | SortMode::DistanceReverse | SortMode::DepthReverse => {
+                let eye = eye.filter(|_| matches!(mode, SortMode::Distance | SortMode::DistanceReverse));
+                let sign = if matches!(mode, SortMode::Distance | SortMode::Depth) { 1.0 } else { -1.0 };
                 fit(&mut self.distances, records.len());
                 for (distance, record) in self.distances.iter_mut().zip(&*records) {
-                    *distance = eye.map_or(position(record).z, |eye| eye.distance(position(record)));
+                    *distance = sign * eye.map_or(position(record).z, |eye| eye.distance(position(record)));
                 }
                 if self.rank_far_first() {
                     self.rearrange(records);

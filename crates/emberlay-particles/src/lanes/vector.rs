@@ -64,6 +64,12 @@ impl<S: Simd> V3<S> {
         )
     }
 
+    /// Turned by the unit quaternion with these parts.
+    #[inline(always)]
+    pub fn rotated(self, axis: Self, real: F<S>) -> Self {
+        self + axis.cross(axis.cross(self) + self.times(real)).times(2.0)
+    }
+
     #[inline(always)]
     pub fn length(self) -> F<S> {
         self.dot(self).sqrt()

@@ -7,7 +7,7 @@
 //! | age | minus the seconds from the start of the step to the birth | always |
 //! | pace | how far through its loop the emitter is then | if start values are curves |
 //! | roll | the share of the way along the shape | if the shape has a sweep |
-//! | position, velocity, size, colour, `legacy` | what its parent passes on | in a sub-emitter |
+//! | position, velocity, size, colour, `legacy`, `aim` | what its parent passes on | in a sub-emitter |
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
@@ -108,6 +108,10 @@ fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, s
 
         let starts = start.source.starts(id, block.get(row::ROLL), lanes, step.outline);
         let (mut position, mut direction) = (starts.position, starts.direction);
+        if let Some(aim) = rows.aim {
+            let (axis, real) = (block.vector(aim), block.get(aim + 3));
+            (position, direction) = (position.rotated(axis, real), direction.rotated(axis, real));
+        }
         let (mut lifetime, mut size) = (start.lifetime.at(phase, id), start.size.at(phase, id));
         let mut rotation = start.rotation.add_to(V3::all(zero), plan.motion.spin_sign(id), phase, id);
         let mut color = Rgba::splat(simd, [255.0; 4]);

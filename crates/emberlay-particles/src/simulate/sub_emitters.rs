@@ -1,6 +1,6 @@
 //! Particles that set off other emitters.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::{
     Budget, Pose, Step, System,
@@ -45,6 +45,8 @@ pub struct Parent {
     color: [u8; 4],
     lifetime: f32,
     roll: f32,
+    /// The turn of its child's shape, along the child's axes.
+    aim: Quat,
 }
 
 impl Parent {
@@ -58,6 +60,7 @@ impl Parent {
         color: [255; 4],
         lifetime: 1.0,
         roll: 0.0,
+        aim: Quat::IDENTITY,
     };
 
     /// For particles that the host asks a sub-emitter for.
@@ -75,6 +78,10 @@ impl Parent {
         if let Some(legacy) = plan.rows.legacy {
             pool.set(slot, legacy, self.lifetime);
             pool.set(slot, legacy + 1, self.roll);
+        }
+        if let Some(aim) = plan.rows.aim {
+            pool.set_vector(slot, aim, self.aim.xyz().into());
+            pool.set(slot, aim + 3, self.aim.w);
         }
     }
 }
@@ -156,7 +163,23 @@ impl Family<'_> {
         if inherit.rotation {
             parent.roll = pool.get(slot, row::ROLL);
         }
+        if inherit.direction {
+            parent.aim = self.aim(pool, slot);
+        }
         parent
+    }
+
+    /// The turn from the parent emitter's z axis to where a particle is going. One at rest gives none.
+    fn aim(&self, pool: &Pool, slot: usize) -> Quat {
+        let (spaces, mut going) = (&self.plan.spaces, velocity(self.plan, pool, slot));
+        if spaces.is_world() {
+            going = (spaces.eye.node_from_effect * spaces.orientation).transpose() * (self.step.after.unturn * going);
+        }
+        let z = going.normalize_or(Vec3A::Z);
+        // Along y, rounding alone would choose the roll.
+        let x = Some(Vec3A::Y.cross(z)).filter(|x| x.length() > 1e-3).unwrap_or(Vec3A::X.reject_from(z)).normalize();
+        let parent_from_child = spaces.orientation.transpose() * self.child_plan.spaces.orientation;
+        Quat::from_mat3a(&(parent_from_child.transpose() * Mat3A::from_cols(x, z.cross(x), z) * parent_from_child))
     }
 
     /// Fires the child's bursts at each particle that this has happened to.

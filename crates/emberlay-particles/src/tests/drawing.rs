@@ -129,7 +129,35 @@ fn sorting_keeps_custom_data_with_its_particle() {
         assert!(sorted("YoungestInFront").sprites.is_sorted_by_key(|sprite| -sprite.right.x));
         assert!(sorted("OldestInFront").sprites.is_sorted_by_key(|sprite| sprite.right.x));
         assert!(sorted("Depth").sprites.is_sorted_by(|first, second| first.depth() + 0.01 > second.depth()));
+        for mode in ["DepthReverse", "DistanceReverse"] {
+            assert!(sorted(mode).sprites.is_sorted_by(|first, second| first.depth() < second.depth() + 0.01));
+        }
     }
+}
+
+#[test]
+fn culling_leaves_out_one_side_of_mesh_particles_and_props() {
+    for (cull, from_front, from_behind) in [(Cull::Nothing, 6, 6), (Cull::Back, 6, 0), (Cull::Front, 0, 6)] {
+        // Mirroring a mesh does not turn it inside out.
+        for (turn, width, wanted) in [(0.0, 1.0, from_front), (0.0, -1.0, from_front), (180.0, 1.0, from_behind)] {
+            let particles = effect(&format!(
+                r#"rate: 0, bursts: [(count: 2)], rotation: (y: {turn}), size: (x: {width}, y: 1, z: 1),
+                draw: (mode: Mesh, meshes: ["quad"], cull: {cull:?})"#
+            ));
+            let prop = Prop::new().orientation(Vec3::Y * turn).scale(vec3(width, 1.0, 1.0)).cull(cull);
+            let mut simulation = Simulation::new(&compile(particles.props([prop])), 1);
+            run(&mut simulation, 0.1);
+            let indices: usize = simulation.draw().iter().map(|part| part.geometry.indices.len()).sum();
+            assert_eq!(indices, 3 * wanted, "{cull:?}, turned by {turn}, {width} wide");
+        }
+    }
+}
+
+#[test]
+fn the_faces_of_one_side_keep_their_order() {
+    let mut simulation = Simulation::new(&compile(effect("rate: 0").props([Prop::new()])), 1);
+    run(&mut simulation, 0.1);
+    assert_eq!(geometry(&mut simulation).indices, quad().indices);
 }
 
 #[test]

@@ -77,3 +77,32 @@ fn probability_picks_among_parents() {
     run(&mut simulation, 0.2);
     near(simulation.particle_count() as f32, 250.0, 45.0);
 }
+
+#[test]
+fn a_child_that_inherits_the_direction_turns_with_its_parents_way_and_keeps_its_own_turn() {
+    let shown = |parent: &str, child: &str| {
+        let mut simulation = family(
+            &format!("lifetime: 0.1, {parent}"),
+            "inherit: (direction: true)",
+            &format!("lifetime: 9, speed: 100, bursts: [(count: 20)], {child}"),
+        );
+        run(&mut simulation, 1.1);
+        let drawn = geometry(&mut simulation);
+        Vec::from_iter(drawn.sprites.iter().map(|sprite| sprite.center.extend(sprite.depth())))
+    };
+    for (parent, child) in [("Local", "Local"), ("Local", "World"), ("World", "Local"), ("World", "World")] {
+        // The parent flies to the right, along its emitter's y axis.
+        let rocket = format!("speed: 100, orientation: (0, 0, -90), space: {parent}");
+        for place in shown(&rocket, &format!("shape: (axis: Z), orientation: (0, 0, -90), space: {child}")) {
+            near(place, Vec3::X * 110.0, 1.0);
+        }
+        // Its flight would show a circle edge on, and so would the circle's own turn.
+        let rocket = format!("speed: 100, shape: (rotation: (0, 0, -90)), space: {parent}");
+        let ring =
+            shown(&rocket, &format!("shape: (kind: Circle, radius: 0), orientation: (0, -90, 0), space: {child}"));
+        assert_eq!(ring.len(), 20);
+        ring.iter()
+            .for_each(|place| near(vec2(place.truncate().distance(Vec2::X * 10.0), place.z), Vec2::X * 100.0, 1.0));
+    }
+    near(shown("speed: 0", "shape: (axis: Z), orientation: (-90, 0, 0)")[0], Vec3::Y * 100.0, 1.0);
+}

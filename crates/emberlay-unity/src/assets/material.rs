@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use emberlay::particles::{Blend, Color, MaterialDesc, Wrap};
+use emberlay::particles::{Blend, Color, Cull, MaterialDesc, Wrap};
 use glam::Vec2;
 
 use super::{
@@ -11,17 +11,14 @@ use super::{
     shader::{Blending, Formula, Source, TINT},
     stand_in,
 };
-use crate::{
-    Cause,
-    source::{Field, Guid, Objects, Reference, Value, parse_objects},
-};
+use crate::source::{Field, Guid, Objects};
 
 const OPAQUE_QUEUE: i32 = 2000;
 const TRANSPARENT_QUEUE: i32 = 3000;
 /// Stands in for a shader that only bends the picture behind it.
 const HAZE: Color = Color::new(1.0, 1.0, 1.0, 0.1);
-/// The most materials in a chain of variants.
-const MAX_VARIANTS: usize = 16;
+/// The opacity of a mesh or strip whose picture is not known. A solid one would hide the rest of the effect.
+const FAINT: f32 = 0.25;
 
 /// The materials that come with the Universal Render Pipeline, which lies outside most copies of a project.
 const URP_PARTICLES: Guid = Guid::known("e823cd5b5d27c0f4b8256e7c12ee3e6d");
@@ -35,16 +32,25 @@ const URP_PLAIN: [Guid; 3] = [
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Surface {
     Billboard,
-    /// A mesh or a strip, whose texture coordinates may leave the texture.
+    /// A mesh particle or a strip, whose texture coordinates may leave the texture.
     Mesh,
+    /// The same for the mesh of a `MeshRenderer`, which is more often solid.
+    Model,
     /// Something that brings a texture of its own.
     Sprite,
+}
+
+impl Surface {
+    fn is_mesh(self) -> bool {
+        matches!(self, Self::Mesh | Self::Model)
+    }
 }
 
 /// A converted material.
 pub(crate) struct Material {
     pub look: MaterialDesc,
     pub queue: i32,
+    pub cull: Cull,
     /// How it shows a mesh, if it hides what lies behind.
     pub solid: Option<Solid>,
     /// Whether a particle's own colour shows. Shaders that are made for models ignore it.
@@ -65,6 +71,7 @@ impl Default for Material {
         Self {
             look: MaterialDesc::new(),
             queue: TRANSPARENT_QUEUE,
+            cull: Cull::Nothing,
             solid: None,
             takes_vertex_colors: true,
             dissolve_source: None,
@@ -82,45 +89,21 @@ impl Assets<'_> {
         }
         if reference.guid.is_some_and(|guid| guid.is_built_in() || URP_PLAIN.contains(&guid)) {
             let is_lit = [10302, 10303].contains(&reference.id) || reference.guid == Some(URP_PLAIN[2]);
-            let solid = is_lit.then_some(Solid { is_lit, takes_vertex_colors: false });
-            let queue = if is_lit { OPAQUE_QUEUE } else { TRANSPARENT_QUEUE };
-            return Material { look: MaterialDesc::new().texture(stand_in::WHITE), queue, solid, ..stand_in };
+            let plain = Material { look: MaterialDesc::new().texture(stand_in::WHITE), ..stand_in };
+            let (solid, takes_vertex_colors) = (Some(Solid { is_lit, takes_vertex_colors: false }), false);
+            return match is_lit {
+                true => Material { queue: OPAQUE_QUEUE, cull: Cull::Back, solid, takes_vertex_colors, ..plain },
+                false => plain,
+            };
         }
-        let Some(saved) = or_missing(self.variants(reference, objects), field, "a plain material stands in") else {
-            return stand_in;
+        let instead = if surface.is_mesh() { "a faint colour stands in" } else { "a plain material stands in" };
+        let Some(saved) = or_missing(self.variants(reference, field, objects), field, instead) else {
+            let opacity = if surface.is_mesh() { FAINT } else { 1.0 };
+            return Material { look: MaterialDesc::new().tint(Color::WHITE.with_alpha(opacity)), ..stand_in };
         };
-        let layers: Vec<_> =
-            saved.iter().map(|(name, body)| field.elsewhere(body, format!("{name}: Material"))).collect();
+        let layers: Vec<_> = saved.iter().map(|layer| layer.fields(field)).collect();
         let shader = self.shader(layers.iter().find_map(|layer| layer.reference("m_Shader")));
         self.convert(&Properties { layers, shader }, surface)
-    }
-
-    /// A material and its parents, each with the name of its file.
-    fn variants(&self, first: Reference, objects: &Objects) -> Result<Vec<(String, Value)>, String> {
-        let (mut chain, mut next) = (Vec::new(), Some(first));
-        while let Some(reference) = next.filter(|_| chain.len() < MAX_VARIANTS) {
-            let (name, body) = match reference.guid {
-                None => objects
-                    .get(&reference.id)
-                    .map(|object| (object.body.get("m_Name").text().into(), object.body.clone()))
-                    .ok_or("the file does not hold this material")?,
-                Some(guid) => self.load(guid, "material", |asset| {
-                    if ["fbx", "obj"].contains(&&*asset.extension()) {
-                        return Err(Cause::invalid("materials inside a model are not read"));
-                    }
-                    let mut all = parse_objects(&asset.read()?)?;
-                    all.retain(|object| &*object.class == "Material");
-                    let found = all.iter().find(|object| object.id == reference.id).or(all.first());
-                    Ok((
-                        asset.name().into_owned(),
-                        found.ok_or_else(|| Cause::invalid("it holds no material"))?.body.clone(),
-                    ))
-                })?,
-            };
-            next = body.get("m_Parent").reference();
-            chain.push((name, body));
-        }
-        Ok(chain)
     }
 
     fn convert(&self, properties: &Properties, surface: Surface) -> Material {
@@ -128,7 +111,7 @@ impl Assets<'_> {
         if properties.only_distorts() {
             return Material { look: MaterialDesc::new().texture(stand_in::DOT).tint(HAZE), ..Material::default() };
         }
-        let (shader, mut look) = (&properties.shader, MaterialDesc::new());
+        let (shader, mut look) = (&properties.shader, self.tinted(properties).cutoff(properties.cutoff()));
         let slot = properties.texture_slot().filter(|_| surface != Surface::Sprite);
         let field = slot.as_ref().map(|slot| slot.get("m_Texture"));
         let reference = field.as_ref().and_then(|field| field.value.reference());
@@ -138,35 +121,16 @@ impl Assets<'_> {
         if shader.formula.is_none() && properties.mode("_SingleChannel") != 0 {
             texture = texture.map(|own| own.changed("alpha", |[red, ..]| [255, 255, 255, red]));
         }
-        let blending = properties.blending().unwrap_or_else(|| guess_blending(properties, texture.as_deref(), surface));
+        let blending =
+            properties.blending().unwrap_or_else(|| guess_blending(properties, &look, texture.as_deref(), surface));
+        texture = set_blending(&mut look, blending, texture);
+        if shader.formula.is_some() && properties.has_keyword("_EMISSION") {
+            add_emission(&mut look, properties.color("_EmissionColor").unwrap_or(Color::BLACK), &properties.layers[0]);
+        }
 
-        if let Some(name) = properties.tint_property() {
-            let doubles = name == TINT && !properties.is_nova();
-            look.tint =
-                properties.color(name).unwrap_or(if doubles { Color::new(0.5, 0.5, 0.5, 0.5) } else { Color::WHITE });
-            // A graph often wires only the colour, and its alpha is then saved as 0.
-            if look.tint.a == 0.0 && shader.source.as_ref().is_some_and(Source::is_graph) {
-                look.tint.a = 1.0;
-            }
-            if doubles {
-                (look.intensity, look.tint.a) = (2.0, look.tint.a * 2.0);
-            }
-        }
-        if properties.has_keyword("_ALPHATEST_ON") || properties.has_keyword("_ALPHATEST_ENABLED") {
-            look.cutoff = properties.float("_Cutoff").unwrap_or(0.5).clamp(0.0, 1.0);
-        }
-        match blending {
-            // The soft dot is not premultiplied, as the editor's own is.
-            Blending::Blend(Blend::Premultiplied) if texture.is_none() => {}
-            Blending::Blend(blend) => look.blend = blend,
-            Blending::Opaque if look.cutoff > 0.0 => {}
-            Blending::Opaque => {
-                look.tint.a = 1.0;
-                texture = texture.map(|own| {
-                    if own.is_opaque() { own } else { own.changed("opaque", |[r, g, b, _]| [r, g, b, 255]) }
-                });
-            }
-        }
+        let mut is_solid = blending == Blending::Opaque;
+        // NOVA's other modes take their picture from an array or a volume.
+        let is_known = shader.formula.is_some() || (properties.is_nova() && properties.mode("_BaseMapMode") == 0);
         match (texture, slot) {
             (Some(texture), Some(slot)) => {
                 if shader.formula != Some(Formula::UniversalParticles) {
@@ -177,56 +141,113 @@ impl Assets<'_> {
                 self.apply_texture(&mut look, &texture, surface);
             }
             _ if is_dot => look.texture = Some(stand_in::DOT.into()),
-            // An unknown shader without a texture most likely computes a soft shape.
-            _ if reference.is_none() && (shader.formula.is_some() || properties.is_nova()) => {
-                look.texture = Some(stand_in::WHITE.into())
+            _ if reference.is_none() && is_known => look.texture = Some(stand_in::WHITE.into()),
+            // The texture is missing, or the shader computes a shape. A billboard is then a soft dot.
+            _ if surface.is_mesh() && (!is_solid || look.cutoff > 0.0) => {
+                properties.layers[0].approximated("it has no texture to show; a faint colour stands in");
+                make_faint(&mut look);
+                is_solid = false;
             }
             _ => {}
         }
-        if shader.formula.is_some() && properties.has_keyword("_EMISSION") {
-            add_emission(&mut look, properties.color("_EmissionColor").unwrap_or(Color::BLACK), &properties.layers[0]);
-        }
 
-        let usual = if blending == Blending::Opaque { OPAQUE_QUEUE } else { TRANSPARENT_QUEUE };
-        let custom =
-            properties.layers[0].integer("m_CustomRenderQueue", -1).try_into().ok().filter(|&queue| queue >= 0);
-        let queue = custom.or_else(|| shader.source.as_ref()?.queue()).unwrap_or(usual);
+        let queue = properties.queue().unwrap_or(if is_solid { OPAQUE_QUEUE } else { TRANSPARENT_QUEUE });
         let is_lit = shader.formula.map_or(!shader.name.to_lowercase().contains("unlit"), |_| shader.is_simplified);
         let takes_vertex_colors =
             shader.formula.is_none() || shader.name.contains("Particles") || shader.name.starts_with("UI/");
-        if surface == Surface::Mesh && blending != Blending::Opaque && properties.mode("_Cull") != 0 {
-            properties.layers[0].get("_Cull").approximated("both sides of a mesh are drawn");
-        }
-        let solid = (blending == Blending::Opaque).then_some(Solid { is_lit, takes_vertex_colors });
-        let mut material = Material { look, queue, solid, takes_vertex_colors, dissolve_source: None };
+        let (solid, cull) = (is_solid.then_some(Solid { is_lit, takes_vertex_colors }), properties.cull());
+        let mut material = Material { look, queue, cull, solid, takes_vertex_colors, dissolve_source: None };
         if properties.is_nova() {
             self.add_nova_features(properties, &mut material);
         }
         material
     }
 
+    /// A material with nothing but the colour of these properties.
+    fn tinted(&self, properties: &Properties) -> MaterialDesc {
+        let Some(name) = properties.tint_property() else { return MaterialDesc::new() };
+        let doubles = name == TINT && !properties.is_nova();
+        let mut tint =
+            properties.color(name).unwrap_or(if doubles { Color::new(0.5, 0.5, 0.5, 0.5) } else { Color::WHITE });
+        // A graph often wires only the colour, and its alpha is then saved as 0.
+        let is_graph = properties.shader.source.as_ref().is_some_and(Source::is_graph);
+        if tint.a == 0.0 && is_graph {
+            tint.a = 1.0;
+        }
+        // A shader doubles the numbers that it is given: light in a linear project, and sRGB in any other.
+        let Color { r, g, b, a } = tint;
+        match doubles {
+            true if self.settings.is_linear => MaterialDesc::new().tint(tint.with_alpha(a * 2.0)).intensity(2.0),
+            true => MaterialDesc::new().tint(Field::shortest_color(Color::new(r * 2.0, g * 2.0, b * 2.0, a * 2.0))),
+            false => MaterialDesc::new().tint(tint),
+        }
+    }
+
     /// Gives a material this texture, sampled as its import settings say.
     pub fn apply_texture(&self, look: &mut MaterialDesc, texture: &Rc<Texture>, surface: Surface) {
-        let is_moved = (look.tiling, look.offset) != (Vec2::ONE, Vec2::ZERO);
-        let assumed = if is_moved { Wrap::Repeat } else { Wrap::Clamp };
-        look.wrap = Some(texture.wrap).filter(|&wrap| wrap != assumed && (is_moved || surface == Surface::Mesh));
-        (look.texture, look.filter) = (Some(self.texture_path(texture)), texture.filter);
+        let (sampling, is_moved) = (texture.sampling, (look.tiling, look.offset) != (Vec2::ONE, Vec2::ZERO));
+        let wraps = is_moved || surface.is_mesh();
+        look.wrap = Some(sampling.wrap_across).filter(|&wrap| wraps && (wrap != Wrap::Repeat || !is_moved));
+        look.wrap_down = Some(sampling.wrap_down).filter(|&wrap| wraps && wrap != sampling.wrap_across);
+        // A gamma project converts no texture, so the flag means nothing there.
+        look.linear_texture = sampling.is_linear && self.settings.is_linear;
+        (look.texture, look.filter) = (Some(self.texture_path(texture)), sampling.filter);
     }
 }
 
 /// For a shader of which nothing is known.
-fn guess_blending(properties: &Properties, texture: Option<&Texture>, surface: Surface) -> Blending {
+fn guess_blending(
+    properties: &Properties,
+    look: &MaterialDesc,
+    texture: Option<&Texture>,
+    surface: Surface,
+) -> Blending {
     let is_opaque = texture.map(Texture::is_opaque);
     let on_black = texture.is_some_and(|texture| texture.rgba[..3].iter().all(|&channel| channel < 8));
-    let tint = properties.tint_property().and_then(|name| properties.color(name)).unwrap_or(Color::WHITE);
-    match surface {
-        // A glow without alpha is made to be added: any other blending would show its square.
-        _ if is_opaque == Some(true) && (on_black || surface == Surface::Billboard) => Blending::Blend(Blend::Additive),
-        Surface::Mesh if is_opaque != Some(false) && tint.a >= 1.0 && properties.saved_factors().is_some() => {
-            Blending::Opaque
-        }
-        _ => Blending::Blend(Blend::Alpha),
+    // Saved opaque factors prove little. Without a texture, a model also needs a colour that paint could have.
+    let is_painted =
+        look.tint != Color::WHITE && brightest(look.tint) <= 1.0 && properties.tint_property() != Some(TINT);
+    let may_be_solid =
+        is_opaque.map_or(surface == Surface::Model && is_painted, |is_opaque| is_opaque && surface.is_mesh());
+    let is_late = properties.queue().is_some_and(|queue| queue >= TRANSPARENT_QUEUE);
+    // A glow without alpha is made to be added: any other blending would show its square.
+    if is_opaque == Some(true) && (on_black || surface == Surface::Billboard) {
+        Blending::Blend(Blend::Additive)
+    } else if may_be_solid && !is_late && look.tint.a >= 1.0 && properties.saved_factors().is_some() {
+        Blending::Opaque
+    } else {
+        Blending::Blend(Blend::Alpha)
     }
+}
+
+/// Makes a material blend in this way, and gives the texture that it then needs.
+fn set_blending(look: &mut MaterialDesc, blending: Blending, texture: Option<Rc<Texture>>) -> Option<Rc<Texture>> {
+    match blending {
+        // The soft dot is not premultiplied, as the editor's own is.
+        Blending::Blend(Blend::Premultiplied) if texture.is_none() => {}
+        Blending::Blend(blend) => look.blend = blend,
+        Blending::Opaque if look.cutoff > 0.0 => {}
+        Blending::Opaque => {
+            look.tint.a = 1.0;
+            let opaque = |[r, g, b, _]: [u8; 4]| [r, g, b, 255];
+            return texture.map(|own| if own.is_opaque() { own } else { own.changed("opaque", opaque) });
+        }
+        Blending::Subtract => {
+            look.tint = Color::BLACK.with_alpha(look.tint.a * brightest(look.tint).min(1.0));
+            let shade = |[r, g, b, a]: [u8; 4]| [0, 0, 0, (u16::from(r.max(g).max(b)) * u16::from(a) / 255) as u8];
+            return texture.map(|own| own.changed("shade", shade));
+        }
+    }
+    texture
+}
+
+fn brightest(color: Color) -> f32 {
+    color.r.max(color.g).max(color.b)
+}
+
+fn make_faint(look: &mut MaterialDesc) {
+    let (Color { r, g, b, a }, excess) = (look.tint, brightest(look.tint).max(1.0));
+    (look.tint, look.cutoff) = (Color::new(r / excess, g / excess, b / excess, a.min(1.0) * FAINT), 0.0);
 }
 
 fn add_emission(look: &mut MaterialDesc, emission: Color, material: &Field) {

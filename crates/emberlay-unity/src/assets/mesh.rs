@@ -7,7 +7,7 @@ use glam::{Mat3A, Vec3};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Assets, built_in, glb, material::Solid, model::Model, or_missing, stand_in};
-use crate::source::{Field, Reference};
+use crate::source::{Field, Guid, Reference};
 
 /// Toward the light on lit props, and the share of their colour that they have without it.
 const LIGHT: Vec3 = Vec3::new(-0.36, 0.6, -0.71);
@@ -35,10 +35,14 @@ impl Assets<'_> {
             return Ok(Mesh { name: name.into(), parts: vec![data], built_in: Some(path) });
         }
         let guid = reference.guid.ok_or("a mesh that is saved inside a scene is not read")?;
-        let model = self.models.get(guid, || self.load(guid, "model", |asset| Model::read(asset).map(Rc::new)))?;
+        let model = self.model(guid)?;
         let (name, parts) =
             model.mesh(reference.id).ok_or_else(|| format!("its model has no mesh with the id {}", reference.id))?;
         Ok(Mesh { name, parts, built_in: None })
+    }
+
+    pub(super) fn model(&self, guid: Guid) -> Result<Rc<Model>, String> {
+        self.models.get(guid, || self.load(guid, "model", |asset| Model::read(asset).map(Rc::new)))
     }
 
     /// All parts of a mesh as one file.
@@ -63,7 +67,7 @@ impl Assets<'_> {
         self.write_mesh(mesh.built_in.clone().filter(|_| solid.is_none()), &mesh.name, part)
     }
 
-    fn write_mesh(&self, built_in: Option<AssetPath>, name: &str, mesh: MeshData) -> AssetPath {
+    pub(super) fn write_mesh(&self, built_in: Option<AssetPath>, name: &str, mesh: MeshData) -> AssetPath {
         let path = built_in.unwrap_or_else(|| {
             let bytes = glb::write(&mesh);
             self.add_once(xxh64(&bytes, 0).to_string(), || self.add_file("meshes/", name, "glb", bytes))

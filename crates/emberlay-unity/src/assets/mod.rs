@@ -1,15 +1,18 @@
 //! Materials, textures and meshes: read from the project, and converted into the output's files, each once.
 
 mod glb;
+mod graph;
 mod material;
 mod mesh;
 mod model;
 mod nova;
 mod properties;
 mod shader;
+mod slices;
 mod sprite;
 mod stand_in;
 mod texture;
+mod variants;
 
 use std::{
     cell::{Cell, RefCell},
@@ -28,6 +31,7 @@ use emberlay_assets::{MemoryFiles, to_ron};
 pub(crate) use self::{
     material::{Material, Surface},
     model::model_as_prefab,
+    slices::Slicing,
     sprite::Sprite,
     texture::Texture,
 };

@@ -8,12 +8,16 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::{
     Cause,
-    source::{Asset, FileId, Guid, Object, Objects, Reference, Value, name_table},
+    source::{Asset, FileId, Guid, Object, Objects, Project, Reference, Value, name_table},
 };
 
 const MAX_DEPTH: u32 = 50;
 const MAX_MEMORY: usize = 1 << 30;
 const MESH: Class = Class { name: "Mesh", number: 43 };
+const MATERIAL: Class = Class { name: "Material", number: 21 };
+/// The ids of two things that come with the editor.
+const DEFAULT_MATERIAL: FileId = 10303;
+const STANDARD_SHADER: FileId = 46;
 const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 #[derive(Clone, Copy)]
@@ -25,7 +29,34 @@ struct Class {
 /// A model's nodes, each after its parent.
 pub(super) struct Model {
     nodes: Vec<Node>,
+    materials: Vec<OwnMaterial>,
     settings: Value,
+}
+
+/// A material that the file itself holds.
+struct OwnMaterial {
+    name: String,
+    color: Vec3,
+    /// The name of its texture's file, without the folder.
+    texture: Option<String>,
+}
+
+impl OwnMaterial {
+    fn read(material: &ufbx::Material) -> Self {
+        let diffuse = &material.fbx.diffuse_color;
+        let ufbx::Vec4 { x, y, z, .. } = diffuse.value_vec4;
+        let texture = diffuse.texture.as_ref().and_then(|texture| texture.filename.rsplit(['/', '\\']).next());
+        Self {
+            name: material.element.name.to_string(),
+            // A texture takes the colour's place.
+            color: if diffuse.has_value && texture.is_none() { vec3(ufbx::Vec3 { x, y, z }) } else { Vec3::ONE },
+            texture: texture.map(Into::into),
+        }
+    }
+}
+
+fn built_in(id: FileId) -> Value {
+    Value::Reference(Reference { id, guid: Some(Guid(0xf << 60)) })
 }
 
 struct Node {
@@ -119,22 +150,26 @@ impl Model {
                 parts: node.mesh.as_ref().map(|mesh| parts(mesh, node_from_mesh)).unwrap_or_default(),
             });
         }
-        Ok(Self { nodes, settings })
+        let materials = scene.materials.iter().map(|material| OwnMaterial::read(material)).collect();
+        Ok(Self { nodes, materials, settings })
     }
 
-    /// The id of a node's object: as the import settings list it, or else the hash that newer editors use.
-    fn id(&self, node: &Node, class: Class) -> FileId {
-        let name = if node.parent.is_none() && class.number != MESH.number { "//RootNode" } else { &node.name };
+    /// The id of an object: as the import settings list it, or else the hash of its path that newer editors use.
+    fn id_of(&self, name: &str, path: &str, class: Class) -> FileId {
         let listed =
             name_table(&self.settings).into_iter().find(|entry| entry.0 / 100_000 == class.number && entry.1 == name);
-        listed.map(|entry| entry.0).unwrap_or_else(|| {
-            let text = match class.name {
-                "Mesh" => format!("Type:Mesh->{name}0"),
-                "GameObject" => format!("Type:GameObject->{}0", node.path),
-                class => format!("Type:{class}->{}/{class}0", node.path),
-            };
-            xxhash_rust::xxh64::xxh64(text.as_bytes(), 0) as FileId
-        })
+        let hash = || xxhash_rust::xxh64::xxh64(format!("Type:{}->{path}0", class.name).as_bytes(), 0) as FileId;
+        listed.map_or_else(hash, |entry| entry.0)
+    }
+
+    /// The id of a node's object.
+    fn id(&self, node: &Node, class: Class) -> FileId {
+        let name = if node.parent.is_none() { "//RootNode" } else { &node.name };
+        match class.name {
+            "Mesh" => self.id_of(&node.name, &node.name, class),
+            "GameObject" => self.id_of(name, &node.path, class),
+            component => self.id_of(name, &format!("{}/{component}", node.path), class),
+        }
     }
 
     /// The name of a mesh, and its triangles for each material.
@@ -145,13 +180,33 @@ impl Model {
         Some((node.name.clone(), node.parts.iter().map(|part| part.1.clone()).collect()))
     }
 
-    /// The material that the import settings put in place of the file's own.
-    fn material(&self, name: &str) -> Value {
+    /// A reference to the file's material of this name, or to what the import settings put in its place.
+    fn material(&self, name: &str, guid: Guid) -> Value {
         let mut replaced = self.settings.get("externalObjects").items().iter();
-        let default = Value::Reference(Reference { id: 10303, guid: Some(Guid(0xf << 60)) });
-        replaced
-            .find(|entry| entry.get("first").get("name").text() == name)
-            .map_or(default, |entry| entry.get("second").clone())
+        let mode = self.settings.get("materials").any(&["materialImportMode", "importMaterials"]);
+        match replaced.find(|entry| entry.get("first").get("name").text() == name) {
+            Some(entry) => entry.get("second").clone(),
+            None if name.is_empty() || mode.integer() == Some(0) => built_in(DEFAULT_MATERIAL),
+            None => Value::Reference(Reference { id: self.id_of(name, name, MATERIAL), guid: Some(guid) }),
+        }
+    }
+
+    /// One of the file's materials, as a `.mat` file would hold it. Its texture is found in the project by name.
+    pub fn own_material(&self, id: FileId, project: &Project) -> Option<Value> {
+        let only = self.materials.first().filter(|_| self.materials.len() == 1);
+        let material = self.materials.iter().find(|own| self.id_of(&own.name, &own.name, MATERIAL) == id).or(only)?;
+        let texture = material.texture.as_ref().and_then(|name| {
+            let named = project.assets().iter().filter(|(_, asset)| asset.name().eq_ignore_ascii_case(name));
+            let (&guid, _) = named.min_by_key(|(_, asset)| &asset.path)?;
+            Some(Value::map([("m_Texture", Value::Reference(Reference { id: 1, guid: Some(guid) }))]))
+        });
+        let [r, g, b] = material.color.to_array().map(Value::number);
+        let one = |name, value| Value::List(Rc::new(vec![Value::map([(name, value)])]));
+        let properties = Value::map([
+            ("m_Colors", one("_Color", Value::map([("r", r), ("g", g), ("b", b)]))),
+            ("m_TexEnvs", one("_MainTex", texture.unwrap_or_default())),
+        ]);
+        Some(Value::map([("m_Shader", built_in(STANDARD_SHADER)), ("m_SavedProperties", properties)]))
     }
 }
 
@@ -197,7 +252,7 @@ pub(crate) fn model_as_prefab(asset: &Asset, guid: Guid) -> Result<Objects, Caus
             .map(|(name, number)| Class { name, number });
     let numbers = |numbers: &[f32]| {
         let entries = ["x", "y", "z", "w"].into_iter().zip(numbers);
-        Value::Map(Rc::new(entries.map(|(key, number)| (key.into(), Value::from(&*number.to_string()))).collect()))
+        Value::Map(Rc::new(entries.map(|(key, number)| (key.into(), Value::number(*number))).collect()))
     };
     let (model, mut objects) = (Model::read(asset)?, Objects::new());
     for node in &model.nodes {
@@ -219,7 +274,7 @@ pub(crate) fn model_as_prefab(asset: &Asset, guid: Guid) -> Result<Objects, Caus
         if !node.parts.is_empty() {
             let mesh = Value::Reference(Reference { id: model.id(node, MESH), guid: Some(guid) });
             add(filter, Value::map([owner(), ("m_Mesh", mesh)]));
-            let materials = node.parts.iter().map(|part| model.material(&part.0)).collect();
+            let materials = node.parts.iter().map(|part| model.material(&part.0, guid)).collect();
             add(renderer, Value::map([owner(), ("m_Materials", Value::List(Rc::new(materials)))]));
         }
     }

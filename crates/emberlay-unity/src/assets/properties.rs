@@ -1,8 +1,8 @@
 //! A material keeps the properties of every shader that it has had, so its shader says which of them count.
 
-use emberlay::particles::{Blend, Color};
+use emberlay::particles::{Blend, Color, Cull};
 
-use super::shader::{Blending, Formula, Shader, TINT, blending};
+use super::shader::{Blending, Formula, REVERSE_SUBTRACT, Shader, TINT, UNLIT_COLOR, UNLIT_CUTOUT, blending, cull};
 use crate::source::{Field, Value};
 
 /// The saved properties of a material and of those that it is a variant of, nearest first.
@@ -23,7 +23,8 @@ impl<'a> Properties<'a> {
             });
             let is_used = |name: &str| {
                 self.shader.source.as_ref().is_none_or(|source| {
-                    source.mentions(name) || (name.ends_with("Blend") && source.lets_materials_blend())
+                    source.mentions(name)
+                        || ((name.ends_with("Blend") || name == "_Cull") && source.lets_materials_blend())
                 })
             };
             named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).holding(value)))
@@ -69,8 +70,48 @@ impl<'a> Properties<'a> {
         NAMES.into_iter().skip(self.shader.formula.is_some().into()).find_map(pair)
     }
 
+    /// Pixels whose alpha is below this are left out.
+    pub fn cutoff(&self) -> f32 {
+        let has_keyword = self.has_keyword("_ALPHATEST_ON") || self.has_keyword("_ALPHATEST_ENABLED");
+        let cuts = match self.shader.formula {
+            Some(Formula::Fixed(..)) => self.shader.name == UNLIT_CUTOUT,
+            _ => has_keyword,
+        };
+        if cuts { self.float("_Cutoff").unwrap_or(0.5).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
+    /// With a shader of which nothing is known, a saved mode may be left over from another, so both sides show.
+    pub fn cull(&self) -> Cull {
+        match &self.shader {
+            Shader { cull: Some(fixed), .. } => *fixed,
+            Shader { formula: Some(_), .. } => self.float("_Cull").map_or(Cull::Back, cull),
+            Shader { source: Some(source), .. } => source.cull(|name| self.float(name)),
+            _ => self.float("_Cull").filter(|_| self.is_nova()).map(cull).unwrap_or_default(),
+        }
+    }
+
+    /// The render queue, if the material or its shader's source states one.
+    pub fn queue(&self) -> Option<i32> {
+        let custom = self.layers[0].integer("m_CustomRenderQueue", -1).try_into().ok().filter(|&queue| queue >= 0);
+        custom.or_else(|| self.shader.source.as_ref()?.queue())
+    }
+
+    /// Whether it is one of the standard or universal particle shaders, which share their options.
+    fn has_particle_options(&self) -> bool {
+        matches!(self.shader.formula, Some(Formula::Standard | Formula::UniversalParticles))
+            && self.shader.name.contains("Particles")
+    }
+
     /// `None` if nothing tells.
     pub fn blending(&self) -> Option<Blending> {
+        let subtracts = match &self.shader.source {
+            Some(source) => source.subtracts(|name| self.float(name)),
+            None => self.has_particle_options() && self.float("_BlendOp") == Some(REVERSE_SUBTRACT),
+        };
+        if subtracts {
+            self.layers[0].get("_BlendOp").approximated("it darkens toward black, whatever its colour");
+            return Some(Blending::Subtract);
+        }
         let factors = match (self.shader.formula, &self.shader.source) {
             (Some(Formula::Fixed(blending, _)), _) => return Some(blending),
             (Some(_), _) => self.saved_factors().or(Some((1, 0))),
@@ -141,11 +182,12 @@ impl<'a> Properties<'a> {
         let slot = |name| self.find("m_TexEnvs", name);
         let is_filled = |slot: &Field| slot.reference("m_Texture").is_some();
         match self.shader.formula {
+            Some(_) if self.shader.name == UNLIT_COLOR => None,
             Some(Formula::Fixed(..) | Formula::Standard) => slot("_MainTex"),
             Some(_) => slot("_BaseMap"),
             None if self.is_nova() => slot("_BaseMap"),
             None => {
-                const DATA: [&str; 14] = [
+                const DATA: [&str; 19] = [
                     "normal",
                     "bump",
                     "noise",
@@ -160,6 +202,11 @@ impl<'a> Properties<'a> {
                     "metal",
                     "detail",
                     "gloss",
+                    "lightmap",
+                    "timemap",
+                    "parallax",
+                    "height",
+                    "vertex",
                 ];
                 let usual = ["_MainTex", "_BaseMap", "_BaseColorMap", "_UnlitColorMap"].into_iter().filter_map(slot);
                 let is_colour = |name: &str| !DATA.iter().any(|word| name.to_lowercase().contains(word));
@@ -189,10 +236,14 @@ impl<'a> Properties<'a> {
             Some(_) if *is_simplified => shader.approximated(format!("{name} is drawn as an unlit texture and colour")),
             Some(_) => {}
         }
-        if matches!(formula, Some(Formula::Standard | Formula::UniversalParticles)) {
+        if self.has_particle_options() {
+            if self.float("_BlendOp").is_some_and(|operation| ![0.0, REVERSE_SUBTRACT].contains(&operation)) {
+                material.get("_BlendOp").approximated("the blend operation is addition");
+            }
             for (property, what) in [
                 ("_ColorMode", "the particle's colour multiplies the texture"),
-                ("_BlendOp", "the blend operation is addition"),
+                ("_SoftParticlesEnabled", "particles do not fade where they meet other things"),
+                ("_CameraFadingEnabled", "particles do not fade near the camera"),
                 ("_DistortionEnabled", "there is no distortion"),
                 ("_FlipbookBlending", "frames do not blend"),
                 ("_FlipbookMode", "frames do not blend"),

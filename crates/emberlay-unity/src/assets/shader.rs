@@ -1,6 +1,6 @@
 //! What a shader does with a material's properties: known for Unity's own, and inferred for any other.
 
-use emberlay::particles::Blend;
+use emberlay::particles::{Blend, Cull};
 
 use super::Assets;
 use crate::source::{Guid, Reference};
@@ -10,6 +10,8 @@ use crate::source::{Guid, Reference};
 pub(super) enum Blending {
     Opaque,
     Blend(Blend),
+    /// It takes light away.
+    Subtract,
 }
 
 /// The formulas that are known.
@@ -33,9 +35,15 @@ pub(super) struct Shader {
     /// Whether the formula leaves something out, such as lighting.
     pub is_simplified: bool,
     pub source: Option<Source>,
+    /// The faces that a known shader leaves out, unless it asks the material.
+    pub cull: Option<Cull>,
 }
 
 pub(super) const TINT: &str = "_TintColor";
+/// The blend operation that takes a colour from what lies beneath.
+pub(super) const REVERSE_SUBTRACT: f32 = 2.0;
+pub(super) const UNLIT_COLOR: &str = "Unlit/Color";
+pub(super) const UNLIT_CUTOUT: &str = "Unlit/Transparent Cutout";
 
 impl Shader {
     fn built_in(id: i64) -> Option<Self> {
@@ -59,12 +67,18 @@ impl Shader {
             10720 => ("Mobile/Particles/Additive", fixed(Additive, None), false),
             10721 => ("Mobile/Particles/Alpha Blended", fixed(Alpha, None), false),
             10750 => ("Unlit/Transparent", fixed(Alpha, None), false),
+            10751 => (UNLIT_CUTOUT, Formula::Fixed(Blending::Opaque, None), false),
             10752 => ("Unlit/Texture", Formula::Fixed(Blending::Opaque, None), false),
-            10755 => ("Unlit/Color", Formula::Fixed(Blending::Opaque, Some("_Color")), false),
+            10755 => (UNLIT_COLOR, Formula::Fixed(Blending::Opaque, Some("_Color")), false),
             10753 | 10770 => ("UI/Default", fixed(Alpha, Some("_Color")), false),
             _ => return None,
         };
-        Some(Self { name: name.into(), formula: Some(formula), is_simplified, source: None })
+        let cull = match id {
+            210 | 211 => None,
+            200..=209 | 10720..=10723 | 10753 | 10770 => Some(Cull::Nothing),
+            _ => Some(Cull::Back),
+        };
+        Some(Self { name: name.into(), formula: Some(formula), is_simplified, source: None, cull })
     }
 
     fn in_package(guid: Guid) -> Option<Self> {
@@ -80,7 +94,8 @@ impl Shader {
             }
             _ => return None,
         };
-        Some(Self { name: name.into(), formula: Some(formula), is_simplified, source: None })
+        let cull = matches!(formula, Formula::Fixed(..)).then_some(Cull::Nothing);
+        Some(Self { name: name.into(), formula: Some(formula), is_simplified, source: None, cull })
     }
 }
 
@@ -114,6 +129,11 @@ pub(super) fn blending(source: i64, destination: i64) -> Option<Blending> {
         (2, 0 | 3 | 10) | (0, 3) => Blend::Multiply,
         _ => return None,
     }))
+}
+
+/// Unity's cull mode of this number.
+pub(super) fn cull(mode: f32) -> Cull {
+    [Cull::Nothing, Cull::Front, Cull::Back].get(mode as usize).copied().unwrap_or_default()
 }
 
 /// A ShaderLab or Shader Graph file as words, without its comments.
@@ -168,15 +188,56 @@ impl Source {
         self.after("Blend").find_map(|words| factor(words.first()?).zip(factor(words.get(1)?)))
     }
 
-    /// The blend factors of a Shader Graph.
-    pub fn graph_factors(&self) -> Option<(i64, i64)> {
-        let setting = |name| self.after(name).next()?.first()?.parse::<usize>().ok();
-        // A graph for sprites or a canvas always blends, whatever surface type it saves.
-        let is_for_sprites = |word: &String| {
+    /// Whether its first `BlendOp` line takes its colour from what lies beneath.
+    pub fn subtracts(&self, property: impl Fn(&str) -> Option<f32>) -> bool {
+        let operation = self.after("BlendOp").find_map(<[_]>::first);
+        operation.is_some_and(|word| word.eq_ignore_ascii_case("RevSub") || property(word) == Some(REVERSE_SUBTRACT))
+    }
+
+    /// The faces that it leaves out. `property` gives the value of a mode in brackets.
+    pub fn cull(&self, property: impl Fn(&str) -> Option<f32>) -> Cull {
+        if self.is_graph() {
+            let is_one_sided =
+                ["m_TwoSided", "m_DoubleSidedMode"].map(|name| matches!(self.setting(name), Some("false" | "0")));
+            let own = self.setting("m_RenderFace").and_then(|face| face.parse().ok());
+            return match property("_Cull").filter(|_| self.lets_materials_blend()).or(own) {
+                _ if self.is_for_sprites() => Cull::Nothing,
+                Some(mode) => cull(mode),
+                None if is_one_sided.contains(&true) => Cull::Back,
+                None => Cull::Nothing,
+            };
+        }
+        let mode =
+            |word: &String| match ["off", "front", "back"].iter().position(|name| word.eq_ignore_ascii_case(name)) {
+                Some(number) => Some(cull(number as f32)),
+                None => word.starts_with('_').then(|| property(word).map(cull).unwrap_or_default()),
+            };
+        let mut modes = self.after("Cull").filter_map(|words| mode(words.first()?));
+        match modes.next() {
+            // Passes that differ draw both sides between them.
+            Some(first) if modes.all(|other| other == first) => first,
+            None if self.mentions("SubShader") && !self.mentions("UsePass") => Cull::Back,
+            _ => Cull::Nothing,
+        }
+    }
+
+    /// A graph's first setting of this name.
+    fn setting(&self, name: &str) -> Option<&str> {
+        self.0.windows(2).find(|pair| pair[0] == name).map(|pair| &*pair[1])
+    }
+
+    /// A graph for sprites or a canvas always blends and draws both sides, whatever settings it saves.
+    fn is_for_sprites(&self) -> bool {
+        self.0.iter().any(|word| {
             word.contains("Sprite") && (word.ends_with("SubTarget") || word.ends_with("MasterNode"))
                 || word.ends_with("CanvasSubTarget")
-        };
-        match setting("m_SurfaceType").filter(|_| !self.0.iter().any(is_for_sprites)) {
+        })
+    }
+
+    /// The blend factors of a Shader Graph.
+    pub fn graph_factors(&self) -> Option<(i64, i64)> {
+        let setting = |name| self.setting(name)?.parse::<usize>().ok();
+        match setting("m_SurfaceType").filter(|_| !self.is_for_sprites()) {
             Some(0) => Some((1, 0)),
             _ if self.is_graph() => {
                 [(5, 10), (1, 10), (5, 1), (2, 0)].get(setting("m_AlphaMode").unwrap_or(0)).copied()

@@ -51,7 +51,7 @@ impl Sprite {
         if self.size == self.texture.size {
             return self.texture.clone();
         }
-        Texture::made("sprite", self.size, (0..self.size.y).flat_map(|row| self.row(row)).copied().collect()).into()
+        self.texture.derived("sprite", self.size, (0..self.size.y).flat_map(|row| self.row(row)).copied().collect())
     }
 
     /// Puts sprites on one texture, unless they share one already. `None` if they are too large for that.
@@ -74,9 +74,7 @@ impl Sprite {
                 rgba[start..][..sprite.size.x as usize * 4].copy_from_slice(sprite.row(row));
             }
         }
-        let mut texture = Texture::made("sprites", size, rgba);
-        texture.filter = sprites[0].texture.filter;
-        let texture = Rc::new(texture);
+        let texture = sprites[0].texture.derived("sprites", size, rgba);
         let moved = |(sprite, index): (&Self, u32)| Self { texture: texture.clone(), corner: corner(index), ..*sprite };
         Some(sprites.iter().zip(0..).map(moved).collect())
     }
@@ -89,7 +87,7 @@ impl Assets<'_> {
     }
 
     fn find_sprite(&self, reference: Reference, field: &Field) -> Result<Sprite, String> {
-        let texture = self.find_texture(reference)?;
+        let texture = self.find_texture(reference, field)?;
         let whole = Sprite::whole(texture.clone());
         if let Some(id) = built_in(reference) {
             return Ok(Sprite {

@@ -12,6 +12,10 @@ use crate::{
     source::{Asset, Field, Guid, Reference, Value},
 };
 
+const MIRROR_ONCE: i64 = 3;
+/// The swizzle that leaves each channel where it is.
+const UNSWIZZLED: [u8; 4] = [0, 1, 2, 3];
+
 /// An image as Unity imports it.
 pub(crate) struct Texture {
     /// Tells it from every other texture.
@@ -22,18 +26,49 @@ pub(crate) struct Texture {
     pub rgba: Vec<u8>,
     /// The file and its extension, if it holds just these pixels in a form that every host reads.
     original: Option<(Vec<u8>, String)>,
-    pub wrap: Wrap,
-    pub filter: Filter,
+    pub sampling: Sampling,
     /// Its `TextureImporter`.
     pub settings: Value,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sampling {
+    pub wrap_across: Wrap,
+    pub wrap_down: Wrap,
+    pub filter: Filter,
+    /// Whether its sRGB flag is off.
+    pub is_linear: bool,
+}
+
+impl Sampling {
+    fn read(settings: &Value) -> Self {
+        let (sampler, flags) = (settings.get("textureSettings"), settings.get("mipmaps"));
+        // -1 stands for the default.
+        let wrap = |keys: &[&str]| match sampler.any(keys).integer() {
+            Some(1) => Wrap::Clamp,
+            Some(2 | MIRROR_ONCE) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        Self {
+            wrap_across: wrap(&["wrapU", "wrapMode"]),
+            wrap_down: wrap(&["wrapV", "wrapU", "wrapMode"]),
+            filter: if sampler.get("filterMode").integer() == Some(0) { Filter::Nearest } else { Filter::Smooth },
+            // The flag was the other way round before Unity 5.5.
+            is_linear: flags
+                .get("sRGBTexture")
+                .integer()
+                .map_or(flags.get("linearTexture").text() == "1", |on| on == 0),
+        }
+    }
 }
 
 impl Texture {
     /// A texture that no file holds.
     pub fn made(name: &str, size: UVec2, rgba: Vec<u8>) -> Self {
         let key = format!("{name} {}", xxhash_rust::xxh64::xxh64(&rgba, size.x.into()));
-        let (wrap, filter, settings) = Default::default();
-        Self { key, name: name.into(), size, rgba, original: None, wrap, filter, settings }
+        let (sampling, settings) = Default::default();
+        Self { key, name: name.into(), size, rgba, original: None, sampling, settings }
     }
 
     fn read(asset: &Asset, guid: Guid) -> Result<Self, Cause> {
@@ -52,23 +87,19 @@ impl Texture {
         if let Some(alpha) = alpha {
             rgba.chunks_exact_mut(4).for_each(|pixel| pixel[3] = alpha(pixel));
         }
+        let swizzle = settings.get("swizzle").integer().map_or(UNSWIZZLED, |packed| (packed as u32).to_le_bytes());
+        if swizzle != UNSWIZZLED {
+            rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = swizzled(*pixel, swizzle));
+        }
         let extension = asset.extension();
-        let is_kept = alpha.is_none() && ["png", "jpg", "jpeg"].contains(&&*extension);
-        let sampling = settings.get("textureSettings");
-        // -1 stands for the default.
-        let wrap = match sampling.any(&["wrapU", "wrapMode"]).integer() {
-            Some(1) => Wrap::Clamp,
-            Some(2 | 3) => Wrap::Mirror,
-            _ => Wrap::Repeat,
-        };
+        let is_kept = alpha.is_none() && swizzle == UNSWIZZLED && ["png", "jpg", "jpeg"].contains(&&*extension);
         Ok(Self {
             key: guid.to_string(),
             name: asset.stem().into(),
             size: UVec2::new(width, height),
             rgba,
             original: is_kept.then(|| (bytes.into_owned(), extension)),
-            wrap,
-            filter: if sampling.get("filterMode").integer() == Some(0) { Filter::Nearest } else { Filter::Smooth },
+            sampling: Sampling::read(&settings),
             settings,
         })
     }
@@ -80,26 +111,46 @@ impl Texture {
     /// The same texture with each pixel changed. `change` names the difference.
     pub fn changed(&self, change: &str, pixel: impl Fn([u8; 4]) -> [u8; 4]) -> Rc<Self> {
         let rgba = self.rgba.as_chunks().0.iter().flat_map(|&old| pixel(old)).collect();
-        Rc::new(Self {
-            wrap: self.wrap,
-            filter: self.filter,
-            ..Self::made(&format!("{}-{change}", self.name), self.size, rgba)
-        })
+        self.derived(&format!("{}-{change}", self.name), self.size, rgba)
+    }
+
+    /// Other pixels that are read in the same way.
+    pub fn derived(&self, name: &str, size: UVec2, rgba: Vec<u8>) -> Rc<Self> {
+        Rc::new(Self { sampling: self.sampling, ..Self::made(name, size, rgba) })
+    }
+
+    /// Reports the import settings that would change its look, and are not applied.
+    fn report(&self, user: &Field) {
+        let settings = user.elsewhere(&self.settings, format!("{}: TextureImporter", self.name));
+        let mut platforms = settings.get("platformSettings").items();
+        let default = platforms.find(|platform| platform.text("buildTarget") == "DefaultTexturePlatform");
+        let default = default.as_ref().unwrap_or(&settings);
+        if (1..self.size.max_element()).contains(&default.count("maxTextureSize", 0)) {
+            default.get("maxTextureSize").approximated("the texture keeps its full size, and is sharper than in Unity");
+        }
+        let sampler = settings.get("textureSettings");
+        for key in ["wrapU", "wrapV"].into_iter().filter(|key| sampler.integer(key, 0) == MIRROR_ONCE) {
+            sampler.get(key).approximated("the texture is mirrored again and again, not once");
+        }
+        if [1, 10].contains(&settings.integer("textureType", 0)) || settings.integer("textureShape", 1) != 1 {
+            settings.get("textureType").approximated("it is read as an ordinary flat image");
+        }
     }
 }
 
 impl Assets<'_> {
-    pub(super) fn find_texture(&self, reference: Reference) -> Result<Rc<Texture>, String> {
+    pub(super) fn find_texture(&self, reference: Reference, user: &Field) -> Result<Rc<Texture>, String> {
         if let Some(id) = built_in(reference) {
             return Ok(stand_in::texture(id).into());
         }
         let guid = reference.guid.ok_or("the texture is made while the game runs")?;
-        self.textures.get(guid, || self.load(guid, "texture", |asset| Texture::read(asset, guid).map(Rc::new)))
+        let load = || self.load(guid, "texture", |asset| Texture::read(asset, guid).map(Rc::new));
+        self.textures.get(guid, || load().inspect(|texture| texture.report(user)))
     }
 
     /// The texture that a field points at. If it is not to be had, the note says what is shown `instead`.
     pub fn texture(&self, field: &Field, instead: &str) -> Option<Rc<Texture>> {
-        or_missing(self.find_texture(field.value.reference()?), field, instead)
+        or_missing(self.find_texture(field.value.reference()?, field), field, instead)
     }
 
     /// The texture's file in the output.
@@ -110,6 +161,16 @@ impl Assets<'_> {
             self.add_file("textures/", &texture.name, &extension, bytes)
         })
     }
+}
+
+/// Each choice is one of the four channels, one minus one of them, zero or one.
+fn swizzled(pixel: [u8; 4], choices: [u8; 4]) -> [u8; 4] {
+    choices.map(|choice| match usize::from(choice) {
+        channel @ 0..4 => pixel[channel],
+        channel @ 4..8 => 255 - pixel[channel - 4],
+        8 => 0,
+        _ => 255,
+    })
 }
 
 fn encode(texture: &Texture) -> Result<Vec<u8>, png::EncodingError> {

@@ -1,8 +1,8 @@
 //! A particle system's renderer, and the modules that only change what is drawn.
 
 use emberlay::particles::{
-    Alignment, ColorValue, CustomData, Draw, DrawMode, Emitter, Sheet, SheetRow, SheetTiming, SortMode, Space,
-    TextureMode, Trail, TrailMode, Value,
+    Alignment, Angles, ColorValue, Cull, CustomData, Draw, DrawMode, Emitter, MaterialDesc, Sheet, SheetRow,
+    SheetTiming, SortMode, Space, TextureMode, Trail, TrailMode, Value,
 };
 use glam::{UVec2, Vec2, Vec3};
 
@@ -47,6 +47,17 @@ impl Builder<'_> {
             if material.solid.is_some() && emitter.draw.mode == DrawMode::Mesh {
                 slot.approximated("opaque mesh particles have no depth buffer, and fade with their alpha");
             }
+            if emitter.draw.mode == DrawMode::Mesh {
+                emitter.draw.cull = material.cull;
+            } else if material.cull != Cull::Nothing && can_turn_its_back(emitter) {
+                slot.approximated("both sides of a billboard are drawn");
+            }
+            let converts_colors = is_in_canvas || renderer.flag("m_ApplyActiveColorSpace", true);
+            if self.assets.settings.is_linear && !converts_colors {
+                renderer
+                    .get("m_ApplyActiveColorSpace")
+                    .approximated("particle colours are sRGB, so darker than in Unity");
+            }
             (emitter.material, queue) = (material.look, material.queue);
             emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
             emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {
@@ -59,12 +70,14 @@ impl Builder<'_> {
             });
         }
         emitter.trail = system.module("TrailModule").map(|module| {
-            let material = second
-                .map(|slot| self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh))
-                .unwrap_or_default();
-            trail(&module, material)
+            let slot = second.filter(|slot| slot.value.reference().is_some());
+            if slot.is_none() {
+                module.missing("no trail material is set; a plain one stands in");
+            }
+            let material = slot.map(|slot| self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh));
+            trail(&module, material.unwrap_or_default())
         });
-        Rank::new(renderer, queue, &self.assets.settings)
+        self.rank(object, renderer, queue)
     }
 
     fn draw(&self, renderer: &Field) -> Draw {
@@ -104,8 +117,10 @@ impl Builder<'_> {
         if mode == Mesh && renderer.integer("serializedVersion", 1) < 4 {
             draw.alignment = Local;
         }
-        draw.sort = renderer
-            .choice("m_SortMode", &[YoungestInFront, Distance, OldestInFront, YoungestInFront, Depth, Distance, Depth]);
+        draw.sort = renderer.choice(
+            "m_SortMode",
+            &[YoungestInFront, Distance, OldestInFront, YoungestInFront, Depth, DistanceReverse, DepthReverse],
+        );
         draw.pivot = renderer.vec3("m_Pivot", Vec3::ZERO);
         draw.flip = renderer.vec3("m_Flip", Vec3::ZERO).clamp(Vec3::ZERO, Vec3::ONE);
         if mode != Mesh {
@@ -158,6 +173,13 @@ impl Builder<'_> {
     }
 }
 
+fn can_turn_its_back(emitter: &Emitter) -> bool {
+    let tumbles = |Angles([x, y, _]): &Angles| !x.is_zero() || !y.is_zero();
+    let faces_eye = matches!(emitter.draw.alignment, Alignment::View | Alignment::Facing);
+    emitter.draw.mode == DrawMode::Billboard
+        && (!faces_eye || emitter.shape.align_to_direction || tumbles(&emitter.rotation) || tumbles(&emitter.spin))
+}
+
 fn grid_sheet(module: &Field) -> Option<Sheet> {
     let grid = UVec2::new(module.count("tilesX", 1), module.count("tilesY", 1)).max(UVec2::ONE);
     if grid.x.saturating_mul(grid.y) > MAX_FRAMES {
@@ -196,11 +218,22 @@ fn custom_data(module: &Field, dissolve_source: Option<(u32, u32)>) -> Option<Cu
 
 pub(super) fn texture_mode(strip: &Field) -> TextureMode {
     use TextureMode::*;
+    if strip.integer("textureMode", 0) == 4 {
+        strip.get("textureMode").approximated("the texture tiles from the head, and does not stand still in the world");
+    }
     strip.choice("textureMode", &[Stretch, Tile, Distribute, PerSegment, Tile])
 }
 
+/// Unity scales a strip's texture coordinates, whose v runs up, before the material tiles them.
+pub(super) fn scale_texture(look: &mut MaterialDesc, strip: &Field) {
+    let scale = strip.vec2("textureScale", Vec2::ONE);
+    look.offset.y += look.tiling.y * (1.0 - scale.y);
+    look.tiling *= scale;
+}
+
 fn trail(module: &Field, mut material: Material) -> Trail {
-    material.look.tiling *= module.vec2("textureScale", Vec2::ONE);
+    scale_texture(&mut material.look, module);
+    let color = |key| if material.takes_vertex_colors { module.color_value(key) } else { ColorValue::WHITE };
     Trail::new()
         .mode(module.choice("mode", &[TrailMode::Particle, TrailMode::Ribbon]))
         .ratio(module.share("ratio", 1.0))
@@ -211,9 +244,9 @@ fn trail(module: &Field, mut material: Material) -> Trail {
         .width(module.value("widthOverTrail", 1.0))
         .size_affects_width(module.flag("sizeAffectsWidth", true))
         .size_affects_lifetime(module.flag("sizeAffectsLifetime", false))
-        .color(module.color_value("colorOverTrail"))
-        .color_over_life(module.color_value("colorOverLifetime"))
-        .inherit_color(module.flag("inheritParticleColor", true))
+        .color(color("colorOverTrail"))
+        .color_over_life(color("colorOverLifetime"))
+        .inherit_color(material.takes_vertex_colors && module.flag("inheritParticleColor", true))
         .texture_mode(texture_mode(module))
         .ribbons(module.count("ribbonCount", 1).clamp(1, 1024))
         .split_by_parent(module.flag("splitSubEmitterRibbons", false))

@@ -74,6 +74,8 @@ impl<'a> Builder<'a> {
             Value::Range(first, second) => Value::Range(first.max(1e-4), second.max(1e-4)),
             lifetime => lifetime,
         };
+        let settings = &self.assets.settings;
+        let gravity = initial.choice("gravitySource", &[settings.gravity, settings.gravity_2d]);
         let looping = system.flag("looping", true);
         let mut emitter = Emitter::new()
             .position(place.position())
@@ -94,11 +96,22 @@ impl<'a> Builder<'a> {
             .rotation(initial.angles("rotation3D", ["startRotationX", "startRotationY", "startRotation"]))
             .reverse_spin(initial.share("randomizeRotationDirection", 0.0))
             .color(initial.color_value("startColor"))
-            .gravity(initial.scaled_value("gravityModifier", 0.0, self.assets.settings.gravity * self.world_unit));
+            .gravity(initial.scaled_value("gravityModifier", 0.0, gravity * self.world_unit));
         // Before the flag existed, a seed of 0 meant a random one.
         let seed = system.integer("randomSeed", 0);
         emitter.seed = (!system.flag("autoRandomSeed", seed == 0)).then_some((seed as u32).into());
         system.dropped_if_set("ringBufferMode", "particles die at the end of their lifetime");
+        if (1..=2).contains(&system.integer("stopAction", 0))
+            && (!object.children.is_empty() || object.components.len() > 2)
+        {
+            system.get("stopAction").dropped("the rest of its game object stays when it stops");
+        }
+        if system.integer("emitterVelocityMode", 0) == 2 {
+            system.get("emitterVelocityMode").dropped("the emitter's velocity is that of its node");
+        }
+        if settings.has_side_gravity && !emitter.gravity.is_zero() {
+            initial.get("gravityModifier").approximated("the project's gravity pulls only up or down");
+        }
         emitter
     }
 
@@ -129,7 +142,8 @@ impl<'a> Builder<'a> {
                 .size(inherits(1))
                 .rotation(inherits(2))
                 .lifetime(inherits(3))
-                .duration(inherits(4));
+                .duration(inherits(4))
+                .direction(true);
             let entry = trigger.map(|&on| {
                 SubEmitter::when(on, name).probability(settings.share("emitProbability", 1.0)).inherit(inherit)
             });

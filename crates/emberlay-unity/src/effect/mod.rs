@@ -11,12 +11,12 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use emberlay::particles::Effect;
+use emberlay::particles::{Effect, Stepping};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use self::order::Rank;
 pub(crate) use self::{
-    order::sorting_order,
+    order::{outer_sorting_order, sorting_order},
     staging::{Staging, canvas_scale, whole_file},
     values::tidy,
 };
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         }
         let (emitters, emitter_ranks): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
         let (props, prop_ranks): (Vec<_>, Vec<_>) = self.members.iter().flat_map(|object| self.props(object)).unzip();
-        let mut effect = Effect::new(emitters).props(props).stepping(emberlay::particles::Stepping::Unity);
+        let mut effect = Effect::new(emitters).props(props).stepping(Stepping::Unity);
         let orders = effect
             .emitters
             .iter_mut()

@@ -1,28 +1,27 @@
 //! The renderers in an effect that are not particle systems, and sprite masks.
 
-use emberlay::particles::{Color, DrawMode, Emitter, Prop, PropLine, Space, SpriteMask, Trail, Value};
+use emberlay::particles::{Color, ColorValue, DrawMode, Emitter, Prop, PropLine, Space, SpriteMask, Trail, Value};
 use glam::{Vec2, Vec3};
 
 use super::{
     Builder, Place, Rank,
-    drawing::texture_mode,
+    drawing::{scale_texture, texture_mode},
     tidy,
     values::{shortest, shortest_color},
 };
 use crate::{
-    assets::{Material, Sprite, Surface},
+    assets::{Material, Slicing, Sprite, Surface},
     source::{Field, GameObject},
 };
 
 /// Components that draw something in Unity and nothing here.
-const NOT_DRAWN: [(&str, &str); 8] = [
+const NOT_DRAWN: [(&str, &str); 7] = [
     ("SkinnedMeshRenderer", "skinned meshes are not drawn"),
     ("Light", "lights have no effect"),
     ("Projector", "projectors have no effect"),
     ("VisualEffect", "VFX Graph effects are not read"),
     ("ParticleRenderer", "the particles of Unity 3 are not read"),
     ("TextMesh", "text in the world is not drawn"),
-    ("SortingGroup", "its renderers are sorted one by one"),
     ("Canvas", "an effect holds no widgets"),
 ];
 
@@ -41,15 +40,19 @@ impl Builder<'_> {
         let mut add = |renderer: &Field, prop: Prop, material: Material| {
             let mut prop = prop.material(material.look);
             prop.mask = self.sprite_mask(object, renderer);
-            props.push((prop, Rank::new(renderer, material.queue, &self.assets.settings)));
+            props.push((prop, self.rank(object, renderer, material.queue)));
         };
         if let Some((renderer, filter)) = object.enabled("MeshRenderer").zip(object.component("MeshFilter"))
             && let Some(mesh) = self.assets.mesh(&filter.get("m_Mesh"), "it is not drawn")
         {
             for (index, slot) in renderer.get("m_Materials").items().enumerate() {
-                let material = self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh);
+                let material = self.assets.material(&slot, self.hierarchy.objects, Surface::Model);
+                if material.solid.is_some() {
+                    renderer
+                        .approximated("there is no depth buffer, so it is drawn whole, behind all that is transparent");
+                }
                 let path = self.assets.part_path(&mesh, index, material.solid, place.effect_from_local.matrix3);
-                add(renderer, placed.clone().mesh(path), material);
+                add(renderer, placed.clone().mesh(path).cull(material.cull), material);
             }
         }
         if let Some(renderer) = object.enabled("SpriteRenderer")
@@ -58,11 +61,14 @@ impl Builder<'_> {
             let mut material = self.first_material(renderer, Surface::Sprite);
             self.assets.apply_texture(&mut material.look, &sprite.texture, Surface::Sprite);
             let (position, size) = card(renderer, &sprite, place);
-            let prop = placed.clone().position(position).scale(size.extend(1.0)).region(sprite.region());
+            let mut prop = placed.clone().position(position).scale(size.extend(1.0)).region(sprite.region());
+            if let Some(slicing) = slicing(renderer) {
+                prop.mesh = self.assets.sliced_mesh(&sprite, sprite_size(renderer, &sprite), slicing);
+            }
             add(renderer, prop.color(renderer.color("m_Color", Color::WHITE)), material);
         }
         if let Some(renderer) = object.enabled("LineRenderer") {
-            let line = line(renderer);
+            let (line, material) = self.strip(renderer);
             let prop = if renderer.flag("m_UseWorldSpace", true) {
                 let origin =
                     self.origin.map_or(Vec3::ZERO, |id| self.hierarchy.world_from_local(id).translation.into());
@@ -71,7 +77,7 @@ impl Builder<'_> {
                 placed
             };
             if line.points.len() > 1 {
-                add(renderer, prop.line(line), self.first_material(renderer, Surface::Mesh));
+                add(renderer, prop.line(line), material);
             }
         }
         props
@@ -81,8 +87,7 @@ impl Builder<'_> {
     pub(super) fn trail_renderer(&self, object: &GameObject) -> Option<(Emitter, Rank)> {
         const LIFETIME: f32 = 1e4;
         let renderer = object.enabled("TrailRenderer").filter(|renderer| renderer.flag("m_Emitting", true))?;
-        let (material, PropLine { width, color, texture_mode, .. }) =
-            (self.first_material(renderer, Surface::Mesh), line(renderer));
+        let (PropLine { width, color, texture_mode, .. }, material) = self.strip(renderer);
         let trail = Trail::new()
             .lifetime(tidy(renderer.number("m_Time", 5.0).max(0.0) / LIFETIME))
             .min_distance(renderer.number("m_MinVertexDistance", 0.1).max(0.0))
@@ -93,7 +98,21 @@ impl Builder<'_> {
             .material(material.look);
         let emitter =
             Emitter::new().position(self.place(object).position()).once(1).lifetime(LIFETIME).speed(0).size(1);
-        Some((emitter.draw(DrawMode::Hidden).trail(trail), Rank::new(renderer, material.queue, &self.assets.settings)))
+        Some((emitter.draw(DrawMode::Hidden).trail(trail), self.rank(object, renderer, material.queue)))
+    }
+
+    /// A line or trail renderer, and its material.
+    fn strip(&self, renderer: &Field) -> (PropLine, Material) {
+        let (mut line, mut material) = (line(renderer), self.first_material(renderer, Surface::Mesh));
+        let look = renderer.get("m_Parameters");
+        scale_texture(&mut material.look, &look);
+        if !material.takes_vertex_colors {
+            line.color = ColorValue::WHITE;
+        }
+        look.dropped_if_set("alignment", "the strip faces the screen");
+        look.dropped_if_set("numCapVertices", "its ends are square");
+        look.dropped_if_set("numCornerVertices", "its corners are not rounded");
+        (line, material)
     }
 
     fn first_material(&self, renderer: &Field, surface: Surface) -> Material {
@@ -146,13 +165,21 @@ impl Builder<'_> {
     }
 }
 
+fn slicing(renderer: &Field) -> Option<Slicing> {
+    let adaptive = Slicing::Adaptive(renderer.share("m_AdaptiveModeThreshold", 0.5));
+    let tiled = renderer.choice("m_SpriteTileMode", &[Slicing::Tiled, adaptive]);
+    renderer.choice("m_DrawMode", &[None, Some(Slicing::Stretched), Some(tiled)])
+}
+
+/// The size of a renderer's sprite, before its transform scales it.
+fn sprite_size(renderer: &Field, sprite: &Sprite) -> Vec2 {
+    let own = sprite.size.as_vec2() / sprite.pixels_per_unit;
+    if slicing(renderer).is_some() { renderer.vec2("m_Size", own) } else { own }
+}
+
 /// The centre and the size of a sprite in the effect. A negative size mirrors it.
 fn card(renderer: &Field, sprite: &Sprite, place: Place) -> (Vec3, Vec2) {
-    let mut size = sprite.size.as_vec2() / sprite.pixels_per_unit;
-    if renderer.integer("m_DrawMode", 0) != 0 {
-        renderer.get("m_DrawMode").approximated("the sprite is stretched, not sliced or tiled");
-        size = renderer.vec2("m_Size", size);
-    }
+    let mut size = sprite_size(renderer, sprite);
     size *= Vec2::from(["m_FlipX", "m_FlipY"].map(|key| if renderer.flag(key, false) { -1.0 } else { 1.0 }));
     let centre = place.effect_from_local.transform_point3(((0.5 - sprite.pivot) * size).extend(0.0));
     (centre.map(tidy), (size * place.scale().truncate()).map(tidy))

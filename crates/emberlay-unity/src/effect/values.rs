@@ -79,13 +79,23 @@ impl Field<'_> {
             (key.in_weight, key.out_weight) = (weight(1, "inWeight"), weight(2, "outWeight"));
             key.slopes(slope("inSlope"), slope("outSlope"))
         };
-        let mut keys: Vec<_> = self.get("m_Curve").items().take(Curve::MAX_KEYS).map(read).collect();
+        let mut keys: Vec<_> = self.get("m_Curve").items().take(Curve::MAX_KEYS + 1).map(read).collect();
         keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-        match self.integer("m_PostInfinity", 2) {
-            _ if keys.is_empty() => keys.push(Key::new(0.0, 0.0)),
-            0 => repeat(&mut keys, Repeat::PingPong),
-            1 => repeat(&mut keys, Repeat::Loop),
-            _ => {}
+        if keys.is_empty() {
+            keys.push(Key::new(0.0, 0.0));
+        }
+        let repeats = |end, cycle: &[Key]| match self.integer(end, 2) {
+            0 => repeated(cycle, Repeat::PingPong),
+            1 => repeated(cycle, Repeat::Loop),
+            _ => Vec::new(),
+        };
+        let mut before = backward(&repeats("m_PreInfinity", &backward(&keys, 1.0)), 1.0);
+        before.iter_mut().for_each(|key| key.time = tidy(key.time).min(keys[0].time));
+        let after = repeats("m_PostInfinity", &keys);
+        let mut keys = [before, keys, after].concat();
+        if keys.len() > Curve::MAX_KEYS {
+            self.approximated(format!("a curve has at most {} keys, with its repeats", Curve::MAX_KEYS));
+            keys.truncate(Curve::MAX_KEYS);
         }
         Curve::new((0..keys.len()).map(|index| without_idle_slopes(&keys, index)))
     }
@@ -175,25 +185,31 @@ enum Repeat {
     PingPong,
 }
 
-/// Writes out a curve that repeats after its last key, up to time 1.
-fn repeat(keys: &mut Vec<Key>, how: Repeat) {
-    let mut cycle = keys.clone();
+/// The same curve, run from time `from` back to 0.
+fn backward(keys: &[Key], from: f32) -> Vec<Key> {
+    let mut keys: Vec<_> = keys.iter().rev().copied().collect();
+    for key in &mut keys {
+        (key.in_slope, key.out_slope) = (key.out_slope.map(|slope| -slope), key.in_slope.map(|slope| -slope));
+        (key.time, key.in_weight, key.out_weight) = (from - key.time, key.out_weight, key.in_weight);
+    }
+    keys
+}
+
+/// The keys that follow a repeating curve's last one, up to time 1.
+fn repeated(cycle: &[Key], how: Repeat) -> Vec<Key> {
     let (start, end) = (cycle[0].time, cycle[cycle.len() - 1].time);
-    let mut shift = end - start;
-    while end > start && start + shift < 1.0 && keys.len() + cycle.len() <= Curve::MAX_KEYS {
+    let (mut cycle, mut keys, mut shift) = (cycle.to_vec(), Vec::<Key>::new(), end - start);
+    while end > start && start + shift < 1.0 && keys.len() < Curve::MAX_KEYS {
         if how == Repeat::PingPong {
-            cycle.reverse();
-            for key in &mut cycle {
-                (key.in_slope, key.out_slope) = (key.out_slope.map(|slope| -slope), key.in_slope.map(|slope| -slope));
-                (key.time, key.in_weight, key.out_weight) = (start + end - key.time, key.out_weight, key.in_weight);
-            }
+            cycle = backward(&cycle, start + end);
         }
         for mut key in cycle.iter().copied() {
-            key.time = tidy(key.time + shift).max(keys[keys.len() - 1].time);
+            key.time = tidy(key.time + shift).max(keys.last().map_or(end, |last| last.time));
             keys.push(key);
         }
         shift += end - start;
     }
+    keys
 }
 
 /// A key without the slopes that say nothing: those of straight lines, and those beyond the curve's ends.

@@ -1,11 +1,15 @@
 //! The project's settings that change how its prefabs look.
 
-use super::Project;
+use super::{Project, Value};
 
 /// Each has Unity's default where the project's settings are not to be had.
 pub(crate) struct Settings {
     /// Units a second squared, downward.
     pub gravity: f32,
+    /// The same, of the 2D physics.
+    pub gravity_2d: f32,
+    /// Whether either also pulls sideways.
+    pub has_side_gravity: bool,
     /// The ids of the sorting layers, from back to front.
     pub sorting_layers: Vec<u32>,
     /// Whether colours are blended as light.
@@ -14,11 +18,17 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn of(project: &Project) -> Self {
-        let gravity = project.settings("DynamicsManager").get("m_Gravity").get("y").text().parse::<f32>();
+        let physics = ["DynamicsManager", "Physics2DSettings"].map(|name| project.settings(name));
+        let pull = |physics: &Value, axis| physics.get("m_Gravity").get(axis).text().parse::<f32>().ok();
+        let down = |physics| pull(physics, "y").filter(|up| up.abs() < 1e6).map_or(9.81, |up| -up);
+        let is_slanted =
+            |physics| ["x", "z"].into_iter().any(|axis| pull(physics, axis).is_some_and(|pull| pull != 0.0));
         let tags = project.settings("TagManager");
         let layers = tags.get("m_SortingLayers").items().iter().filter_map(|layer| layer.get("uniqueID").integer());
         Self {
-            gravity: gravity.ok().filter(|up| up.abs() < 1e6).map_or(9.81, |up| -up),
+            gravity: down(&physics[0]),
+            gravity_2d: down(&physics[1]),
+            has_side_gravity: physics.iter().any(is_slanted),
             sorting_layers: layers.map(|id| id as u32).collect(),
             is_linear: project.settings("ProjectSettings").get("m_ActiveColorSpace").integer() == Some(1),
         }

@@ -63,6 +63,10 @@ impl Value {
         Self::Map(Rc::new(entries.map(|(key, value)| (key.into(), value)).into()))
     }
 
+    pub fn number(number: f32) -> Self {
+        Self::from(&*number.to_string())
+    }
+
     pub fn local(id: FileId) -> Self {
         Self::Reference(Reference { id, guid: None })
     }

@@ -1,5 +1,5 @@
 use emberlay::particles::{
-    Burst, Color, ColorValue, Curve, DrawMode, Scaling, ShapeKind, SheetRow, Space, Trigger, Value,
+    Burst, Color, ColorValue, Curve, DrawMode, Scaling, ShapeKind, SheetRow, SortMode, Space, Trigger, Value,
 };
 use glam::{Vec2, Vec3};
 
@@ -73,6 +73,12 @@ fn curves_keep_slopes_steps_weights_and_repeats() {
         ["m_PostInfinity: 0", "m_PostInfinity: 1", "m_PostInfinity: 2"]
             .map(|end| crate::effect::tidy(at(ramp, end, 0.3125))),
         [1.5, 0.5, 2.0]
+    );
+    let late = "{time: 0.75, value: 0, outSlope: 4}, {time: 1, value: 1, inSlope: 4}";
+    assert_eq!(
+        ["m_PreInfinity: 0", "m_PreInfinity: 1", "m_PreInfinity: 2"]
+            .map(|end| crate::effect::tidy(at(late, end, 0.6875))),
+        [0.5, 1.5, 0.0]
     );
 }
 
@@ -158,6 +164,7 @@ fn sub_emitters_link_in_both_formats_and_never_in_a_circle() {
     let links: Vec<_> = effect_of(&conversion).emitters.into_iter().flat_map(|emitter| emitter.sub_emitters).collect();
     let found: Vec<_> = links.iter().map(|link| (&*link.emitter, link.on, link.inherit.size)).collect();
     assert_eq!(found, [("B", Trigger::Death, false), ("C", Trigger::Birth, true)]);
+    assert!(links.iter().all(|link| link.inherit.direction));
     assert_noted(&conversion, Level::Dropped, "A/B/C: ParticleSystem.SubModule.subEmitters[0]", "leads back");
 }
 
@@ -273,4 +280,68 @@ fn an_effect_alone_is_started_and_tilted_but_not_in_a_ui() {
     let (saved, alone) = both(vec![Thing::new(10, "A", 0, "").emitting(still, "m_RenderMode: 2")]);
     assert_eq!((saved.view.tilt, alone.view.tilt), (0.0, 50.0));
     assert_eq!(both(vec![Thing::new(10, "A", 0, "").emitting(still, "")]).1.view.tilt, 0.0);
+}
+
+#[test]
+fn every_sort_mode_has_its_own() {
+    use SortMode::*;
+    let modes = [1, 2, 3, 4, 5, 6].map(|mode| emitter_with("", &format!("m_SortMode: {mode}")).draw.sort);
+    assert_eq!(modes, [Distance, OldestInFront, YoungestInFront, Depth, DistanceReverse, DepthReverse]);
+}
+
+#[test]
+fn a_sorting_group_is_drawn_whole_at_its_own_order() {
+    let system =
+        |id, parent, order: i32| Thing::new(id, "A", parent, "").emitting("", &format!("m_SortingOrder: {order}"));
+    let effect = effect_of(&TestProject::new().convert(file_of([
+        system(10, 0, 2),
+        system(20, 10, 9).with("SortingGroup", "m_SortingOrder: 1"),
+        system(30, 20, -9),
+        system(40, 10, 0),
+    ])));
+    assert_eq!(Vec::from_iter(effect.emitters.iter().map(|emitter| emitter.order)), [3, 2, 1, 0]);
+}
+
+#[test]
+fn gravity_may_be_that_of_the_2d_physics() {
+    let project = TestProject::new();
+    project.set("Physics2DSettings", "m_Gravity: {x: 1, y: -3}");
+    let system = "InitialModule: {gravitySource: 1, gravityModifier: {scalar: 2}}";
+    let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").emitting(system, "")]));
+    assert_eq!(effect_of(&conversion).emitters[0].gravity, 6.into());
+    assert_noted(&conversion, Level::Approximated, "gravityModifier", "only up or down");
+}
+
+#[test]
+fn a_sprite_renderer_slices_and_tiles() {
+    let project = TestProject::new();
+    let settings = "TextureImporter: {spritePixelsToUnits: 1, spriteBorder: {x: 1, y: 0, z: 1, w: 0}}";
+    project.add_with("s.png", png(4, &[[255; 4]; 4]), settings);
+    // Where each quad ends in the effect and in the texture.
+    let ends = |fields: &str| {
+        let renderer = format!("m_Sprite: {}, {fields}", link("s.png", 21_300_000));
+        let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").with("SpriteRenderer", &renderer)]));
+        let prop = effect_of(&conversion).props.remove(0);
+        let mesh = Loader::new(conversion.files).mesh(prop.mesh.as_str()).unwrap();
+        let corners = mesh.data().positions.iter().zip(&mesh.data().uvs).skip(1).step_by(4);
+        let round = |number: f32| (number * 100.0).round() / 100.0;
+        let mut ends = Vec::from_iter(corners.map(|(place, uv)| (round((place.x + 0.5) * prop.scale.x), round(uv.x))));
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ends
+    };
+    assert_eq!(ends("m_DrawMode: 1, m_Size: {x: 5, y: 1}"), [(1.0, 0.25), (4.0, 0.75), (5.0, 1.0)]);
+    assert_eq!(ends("m_DrawMode: 1, m_Size: {x: 1, y: 1}"), [(0.5, 0.25), (1.0, 1.0)]);
+    assert_eq!(ends("m_DrawMode: 2, m_Size: {x: 5, y: 1}"), [(1.0, 0.25), (3.0, 0.75), (4.0, 0.5), (5.0, 1.0)]);
+}
+
+#[test]
+fn what_strips_and_systems_leave_out_has_a_note() {
+    let line = "m_Positions: [{x: 0}, {x: 1}], m_Parameters: {widthCurve: {}, textureMode: 4, alignment: 1, numCapVertices: 3}";
+    let conversion = TestProject::new().convert(file_of([Thing::new(10, "A", 0, "")
+        .emitting("stopAction: 2, emitterVelocityMode: 2", "")
+        .with("LineRenderer", line)]));
+    for field in ["alignment", "numCapVertices", "stopAction", "emitterVelocityMode"] {
+        assert_noted(&conversion, Level::Dropped, field, "");
+    }
+    assert_noted(&conversion, Level::Approximated, "textureMode", "tiles");
 }

@@ -1,26 +1,27 @@
-use emberlay::particles::{Blend, Color, Filter, MaterialDesc, Region, Wrap};
+use emberlay::particles::{Blend, Color, Cull, Filter, MaterialDesc, Region, Wrap};
 use glam::{Vec2, Vec3};
 
 use super::*;
 
 const COLORS: &str = "m_Colors: [{_TintColor: {r: 0.2, g: 0.4, b: 0.6, a: 0.5}}, {_Color: {r: 1, g: 0, b: 0, a: 1}}, {_BaseColor: {r: 0, g: 1, b: 0, a: 1}}]";
-const TINT: Color = Color::new(0.2, 0.4, 0.6, 1.0);
-const RED: Color = Color::hex(0xff0000);
+/// That `_TintColor`, doubled.
+const TINT: Color = Color::new(0.4, 0.8, 1.2, 1.0);
+pub(super) const RED: Color = Color::hex(0xff0000);
 
-fn built_in(id: i64) -> String {
+pub(super) fn built_in(id: i64) -> String {
     format!("{{fileID: {id}, guid: {BUILT_IN}}}")
 }
 
-fn slot(name: &str, file: &str) -> String {
+pub(super) fn slot(name: &str, file: &str) -> String {
     format!("{{{name}: {{m_Texture: {}}}}}", link(file, 2_800_000))
 }
 
 impl TestProject {
-    fn add_material(&self, name: &str, fields: &str) {
+    pub(super) fn add_material(&self, name: &str, fields: &str) {
         self.add(name, HEADER.to_owned() + &document("Material", 2_100_000, fields));
     }
 
-    fn with_material(&self, shader: &str, properties: &str) -> Conversion {
+    pub(super) fn with_material(&self, shader: &str, properties: &str) -> Conversion {
         self.add_material("m.mat", &format!("m_Shader: {shader}, m_SavedProperties: {{{properties}}}"));
         self.convert(file_of([
             Thing::new(10, "A", 0, "").emitting("", &format!("m_Materials: [{}]", link("m.mat", 2_100_000)))
@@ -28,7 +29,7 @@ impl TestProject {
     }
 }
 
-fn look_of(conversion: &Conversion) -> MaterialDesc {
+pub(super) fn look_of(conversion: &Conversion) -> MaterialDesc {
     effect_of(conversion).emitters.remove(0).material
 }
 
@@ -41,8 +42,8 @@ fn each_known_shader_reads_its_own_properties() {
     let textures = format!("m_TexEnvs: [{}, {}]", slot("_MainTex", "main.png"), slot("_BaseMap", "base.png"));
     let urp = "{fileID: 4800000, guid: 0406db5a14f94604a8c57ccfbc9f3b46}".to_owned();
     for (shader, texture, blend, tint, intensity) in [
-        (built_in(200), "main", Blend::Additive, TINT, 2.0),
-        (built_in(203), "main", Blend::Alpha, TINT, 2.0),
+        (built_in(200), "main", Blend::Additive, TINT, 1.0),
+        (built_in(203), "main", Blend::Alpha, TINT, 1.0),
         (built_in(207), "main", Blend::Premultiplied, Color::WHITE, 1.0),
         (built_in(10720), "main", Blend::Additive, Color::WHITE, 1.0),
         (built_in(10723), "main", Blend::Multiply, Color::WHITE, 1.0),
@@ -84,14 +85,14 @@ fn another_shader_is_read_from_its_source() {
     };
     let patched =
         "Properties { _TintColor (\"Tint\", Color) }\n// Blend One One\n/* Blend Zero SrcColor */ Blend SrcAlpha One\n";
-    assert_eq!(with_source(patched), (Blend::Additive, TINT, 2.0));
+    assert_eq!(with_source(patched), (Blend::Additive, TINT, 1.0));
     assert_eq!(with_source("Properties { _Color }\nBlend [_From] [_To]"), (Blend::Multiply, RED, 1.0));
     let graph = r#"{"m_SGVersion": 3, "m_OverrideReferenceName": "_Color", "m_SurfaceType": 1, "m_AlphaMode": 2}"#;
     assert_eq!(with_source(graph), (Blend::Additive, RED, 1.0));
     let old_graph =
         r#"{"m_SerializableNodes": [], "m_DefaultReferenceName": "_Color", "m_SurfaceType": 1, "m_AlphaMode": 2}"#;
     assert_eq!(with_source(old_graph), (Blend::Additive, RED, 1.0));
-    assert_eq!(with_source(&format!("//*********\n{patched}")), (Blend::Additive, TINT, 2.0));
+    assert_eq!(with_source(&format!("//*********\n{patched}")), (Blend::Additive, TINT, 1.0));
 }
 
 #[test]
@@ -145,7 +146,7 @@ fn an_unknown_shader_doubles_its_tint_and_ignores_the_blending_that_standard_lef
     let project = TestProject::new();
     fs::remove_file(project.add("Add Clipped.shader", "")).unwrap();
     let look = look_of(&project.with_material(&link("Add Clipped.shader", 4_800_000), &stale));
-    assert_eq!((look.blend, look.tint, look.intensity), (Blend::Additive, TINT, 2.0));
+    assert_eq!((look.blend, look.tint, look.intensity), (Blend::Additive, TINT, 1.0));
 }
 
 #[test]
@@ -257,6 +258,7 @@ fn a_solid_prop_is_shaded_and_drawn_from_far_to_near() {
         .with("MeshFilter", &format!("m_Mesh: {}", built_in(10202)))
         .with("MeshRenderer", &format!("m_Materials: [{}]", built_in(10303)));
     let conversion = TestProject::new().convert(file_of([thing]));
+    assert_eq!(effect_of(&conversion).props[0].cull, Cull::Back);
     let cube = Loader::new(conversion.files).mesh("meshes/cube.glb").unwrap();
     let [first, last] = [0, 35].map(|corner| cube.data().indices[corner] as usize);
     assert!(cube.data().normals[first].z > 0.9 && cube.data().normals[last].z < -0.9);
@@ -274,4 +276,89 @@ fn an_fbx_file_is_in_its_own_units_unless_its_settings_say_otherwise() {
         let mesh = Loader::new(conversion.files).mesh("meshes/Shard.glb").unwrap();
         assert_eq!(mesh.data().positions, [Vec3::NEG_X, Vec3::Y, Vec3::Z].map(|axis| axis * length));
     }
+}
+
+#[test]
+fn a_tint_is_doubled_as_srgb_in_a_gamma_project_and_as_light_in_a_linear_one() {
+    let grey = "m_Colors: [{_TintColor: {r: 0.5, g: 0.5, b: 0.5, a: 0.25}}]";
+    for (space, channel, intensity) in [(0, 1.0, 1.0), (1, 0.5, 2.0)] {
+        let project = TestProject::new();
+        project.set("ProjectSettings", &format!("m_ActiveColorSpace: {space}"));
+        let look = look_of(&project.with_material(&built_in(200), grey));
+        assert_eq!((look.tint, look.intensity), (Color::new(channel, channel, channel, 0.5), intensity));
+    }
+}
+
+impl TestProject {
+    /// A material that shows a texture of two by one texels twice across and down.
+    fn with_texture(&self, settings: &str) -> Conversion {
+        self.add_with("t.png", png(2, &[[10, 20, 30, 40]; 2]), &format!("TextureImporter: {{{settings}}}"));
+        let slot = format!("{{_MainTex: {{m_Texture: {}, m_Scale: {{x: 2, y: 2}}}}}}", link("t.png", 1));
+        self.with_material(&built_in(10721), &format!("m_TexEnvs: [{slot}]"))
+    }
+}
+
+#[test]
+fn each_axis_wraps_in_its_own_way() {
+    use Wrap::*;
+    for (modes, across, down) in [
+        ("wrapU: 0, wrapV: 1", None, Some(Clamp)),
+        ("wrapU: 1, wrapV: -1", Some(Clamp), Some(Repeat)),
+        ("wrapU: 2, wrapV: 2", Some(Mirror), None),
+        ("wrapMode: 1", Some(Clamp), None),
+    ] {
+        let look = look_of(&TestProject::new().with_texture(&format!("textureSettings: {{{modes}}}")));
+        assert_eq!((look.wrap, look.wrap_down), (across, down), "{modes}");
+    }
+}
+
+#[test]
+fn the_srgb_flag_counts_only_in_a_linear_project() {
+    for (flags, is_off) in
+        [("sRGBTexture: 0, linearTexture: 0", true), ("sRGBTexture: 1", false), ("linearTexture: 1", true), ("", false)]
+    {
+        for space in [0, 1] {
+            let project = TestProject::new();
+            project.set("ProjectSettings", &format!("m_ActiveColorSpace: {space}"));
+            let look = look_of(&project.with_texture(&format!("mipmaps: {{{flags}}}")));
+            assert_eq!(look.linear_texture, is_off && space == 1, "{flags} in space {space}");
+        }
+    }
+}
+
+#[test]
+fn a_swizzle_is_applied_and_other_import_settings_have_a_note() {
+    let swizzle = u32::from_le_bytes([3, 4, 8, 9]);
+    let conversion = TestProject::new()
+        .with_texture(&format!("swizzle: {swizzle}, maxTextureSize: 1, textureSettings: {{wrapV: 3}}, textureType: 1"));
+    assert_eq!(pixels_of(&conversion, "textures/t.png")[..4], [40, 245, 0, 255]);
+    for field in ["maxTextureSize", "wrapV", "textureType"] {
+        assert_noted(&conversion, Level::Approximated, field, "");
+    }
+}
+
+#[test]
+fn a_trail_scales_its_texture_from_the_bottom_and_keeps_it_clamped() {
+    let project = TestProject::new();
+    project.add_with("t.png", png(1, &[[9; 4]]), "TextureImporter: {textureSettings: {wrapU: 1, wrapV: 1}}");
+    let saved = format!("m_TexEnvs: [{}]", slot("_MainTex", "t.png"));
+    project.add_material("m.mat", &format!("m_Shader: {}, m_SavedProperties: {{{saved}}}", built_in(10720)));
+    let renderer = format!("m_Materials: [{}], m_Parameters: {{textureScale: {{x: 3, y: 0.25}}}}", link("m.mat", 1));
+    let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").with("TrailRenderer", &renderer)]));
+    let look = effect_of(&conversion).emitters.remove(0).trail.unwrap().material.unwrap();
+    assert_eq!((look.tiling, look.offset, look.wrap), (Vec2::new(3.0, 0.25), Vec2::Y * 0.75, Some(Wrap::Clamp)));
+}
+
+#[test]
+fn a_material_inside_a_model_gives_its_colour() {
+    let project = TestProject::new();
+    let material = "Material: 77, \"Material::Ruby\", \"\" {\n Properties70: {\n P: \"DiffuseColor\", \"Color\", \"\", \"A\",1,0,0\n }\n }\n";
+    let model = include_str!("../../fixtures/Assets/Shard.fbx");
+    let (before, objects) = model.split_once("Objects:").unwrap();
+    let objects = objects.replacen('{', &format!("{{\n{material}"), 1);
+    project.add("Shard.fbx", format!("{before}Objects:{objects}"));
+    let thing = Thing::new(10, "A", 0, "")
+        .with("MeshFilter", &format!("m_Mesh: {}", link("Shard.fbx", 4_300_000)))
+        .with("MeshRenderer", &format!("m_Materials: [{}]", link("Shard.fbx", 2_100_000)));
+    assert_eq!(effect_of(&project.convert(file_of([thing]))).props[0].material.tint, RED);
 }

@@ -4,7 +4,10 @@ mod effects;
 mod materials;
 mod packages;
 mod prefabs;
+mod saving;
 mod screens;
+mod shaders;
+mod widgets;
 
 use std::{fs, path::PathBuf};
 

@@ -21,12 +21,12 @@ fn package(project: &TestProject, assets: &[(&str, Vec<u8>)]) -> PathBuf {
 }
 
 /// A prefab that shows the texture of this name.
-fn showing(texture: &str) -> Vec<u8> {
+pub(super) fn showing(texture: &str) -> Vec<u8> {
     let module = format!("UVModule: {{enabled: 1, mode: 1, sprites: [{{sprite: {}}}]}}", link(texture, 21_300_000));
     file_of([Thing::new(10, "A", 0, "").emitting(&module, "")]).into()
 }
 
-fn files_below(folder: &Path) -> Vec<String> {
+pub(super) fn files_below(folder: &Path) -> Vec<String> {
     let entries = walkdir::WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()
@@ -78,36 +78,6 @@ fn a_package_cannot_choose_where_its_files_are_written() {
         files_below(output.path()),
         ["a/b/Up.effect.ron", "a/b/con_.effect.ron", "a/b/textures/t.png", "a/b/up-2.effect.ron"]
     );
-}
-
-#[test]
-fn saving_replaces_only_on_request_and_never_a_source() {
-    let project = TestProject::new();
-    let source = project.add_with("textures/t.png", png(1, &[[7; 4]]), "TextureImporter: {alphaUsage: 0}");
-    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("textures/t.png"))).unwrap();
-    let error = conversion.save(project.path(""), Existing::Replace).unwrap_err();
-    assert!(matches!(error.cause, Cause::IsInput) && !project.path("Fire.effect.ron").exists());
-    assert_eq!(fs::read(source).unwrap(), png(1, &[[7; 4]]));
-
-    let (folder, main) = (project.path("out"), project.path("out/Fire.effect.ron"));
-    conversion.save(&folder, Existing::Refuse).unwrap();
-    fs::write(&main, "edited").unwrap();
-    assert!(matches!(conversion.save(&folder, Existing::Refuse).unwrap_err().cause, Cause::Exists));
-    assert_eq!(fs::read(&main).unwrap(), b"edited");
-    conversion.save(&folder, Existing::Replace).unwrap();
-    assert_eq!(fs::read(&main).unwrap(), conversion.files.get(&conversion.main).unwrap());
-}
-
-#[cfg(unix)]
-#[test]
-fn saving_follows_no_link_out_of_its_folder() {
-    let (project, outside) = (TestProject::new(), tempfile::tempdir().unwrap());
-    project.add("t.png", png(1, &[[7; 4]]));
-    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("t.png"))).unwrap();
-    fs::create_dir(project.path("out")).unwrap();
-    std::os::unix::fs::symlink(outside.path(), project.path("out/textures")).unwrap();
-    assert!(matches!(conversion.save(project.path("out"), Existing::Replace).unwrap_err().cause, Cause::Link));
-    assert_eq!(files_below(outside.path()), [""; 0]);
 }
 
 #[test]

@@ -5,16 +5,16 @@ use glam::Vec2;
 
 use super::*;
 
-const CANVAS: i64 = 10;
+pub(super) const CANVAS: i64 = 10;
 
 /// A rectangle of this size in the middle of its parent.
-fn widget(id: i64, name: &str, parent: i64, [width, height]: [i32; 2]) -> Thing {
+pub(super) fn widget(id: i64, name: &str, parent: i64, [width, height]: [i32; 2]) -> Thing {
     Thing::new(id, name, parent, &format!("m_Pivot: {{x: 0.5, y: 0.5}}, m_SizeDelta: {{x: {width}, y: {height}}}"))
 }
 
 impl TestProject {
     /// A canvas of 800 by 600 with these things in it.
-    fn screen(&self, things: impl IntoIterator<Item = Thing>) -> (SceneDesc, Conversion) {
+    pub(super) fn screen(&self, things: impl IntoIterator<Item = Thing>) -> (SceneDesc, Conversion) {
         let scaler = "m_UiScaleMode: 1, m_ReferenceResolution: {x: 800, y: 600}, m_MatchWidthOrHeight: 0.5";
         let canvas = Thing::new(CANVAS, "Canvas", 0, "m_Pivot: {}, m_LocalScale: {x: 0, y: 0, z: 0}")
             .with("Canvas", "")
@@ -26,11 +26,11 @@ impl TestProject {
     }
 }
 
-fn screen(things: impl IntoIterator<Item = Thing>) -> SceneDesc {
+pub(super) fn screen(things: impl IntoIterator<Item = Thing>) -> SceneDesc {
     TestProject::new().screen(things).0
 }
 
-fn named<'a>(scene: &'a SceneDesc, name: &str) -> &'a NodeDesc {
+pub(super) fn named<'a>(scene: &'a SceneDesc, name: &str) -> &'a NodeDesc {
     let mut nodes: Vec<_> = scene.children.iter().collect();
     while let Some(node) = nodes.pop() {
         if node.name == name {
@@ -42,7 +42,7 @@ fn named<'a>(scene: &'a SceneDesc, name: &str) -> &'a NodeDesc {
 }
 
 /// The left, top, width and height of a node that a group has placed.
-fn rect(scene: &SceneDesc, name: &str) -> [f32; 4] {
+pub(super) fn rect(scene: &SceneDesc, name: &str) -> [f32; 4] {
     let node = named(scene, name);
     let (Some(Anchor::TopLeft), Length::Px(width), Length::Px(height)) =
         (node.anchor, node.size.width, node.size.height)

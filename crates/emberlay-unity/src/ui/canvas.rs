@@ -2,7 +2,7 @@
 
 use emberlay::particles::Color;
 use emberlay_scene::desc::{Anchor, ColorSpace, NodeDesc, Scaling, SceneDesc, SortDesc};
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::{Screen, layout::Frame, with};
 use crate::{
@@ -153,6 +153,12 @@ impl<'a> Screen<'a> {
             Frame::centered(if mode == Mode::Free { saved.size_delta + span * screen } else { screen / scale });
         self.is_hidden[top.id] = !is_alone && !self.is_shown(top);
         self.lay_out(top.id);
+        if mode != Mode::Free {
+            self.report_fixed_layout(top.id);
+        }
+        if mode == Mode::Camera {
+            self.report_turns_in_depth(top);
+        }
 
         let size = self.size(top.id);
         let canvas = top.component("Canvas");
@@ -172,6 +178,9 @@ impl<'a> Screen<'a> {
         if let Some(canvas) = canvas.filter(|_| mode == Mode::Free) {
             canvas.get("m_RenderMode").approximated("a canvas in the world is shown flat, in the middle of the screen");
         }
+        if let Some(canvas) = canvas {
+            canvas.dropped_if_set("m_PixelPerfect", "widgets are not moved to whole pixels");
+        }
         // Unity overwrites the saved transform of a canvas on the screen.
         if let Some(node) = nodes.last_mut() {
             (node.rotation, node.skew, node.scale) = (0.0, Vec2::ZERO, Vec2::splat(tidy(scale)));
@@ -181,6 +190,37 @@ impl<'a> Screen<'a> {
         }
         Ok(nodes)
     }
+
+    fn report_turns_in_depth(&self, top: &GameObject) {
+        let camera =
+            top.component("Canvas").and_then(|canvas| self.camera(self.object(self.target(canvas, "m_Camera")?)));
+        if camera.is_some_and(|camera| camera.fields.flag("orthographic", false)) {
+            return;
+        }
+        let widgets = self.hierarchy.subtree(top.id)[1..].iter().filter(|it| it.is_rect() && !self.is_in_effect(it));
+        for widget in widgets.filter(|widget| (widget.rotation() * Vec3::Z).z.abs() < 0.999) {
+            widget.transform.get("m_LocalRotation").approximated("a turn in depth has no perspective");
+        }
+    }
+
+    /// The canvas units that one unit of a sprite covers. Only the outermost canvas has a say.
+    pub(super) fn sprite_unit(&self, object: &GameObject) -> f32 {
+        let root = self.hierarchy.ancestry(object.id).filter(|above| above.component("Canvas").is_some()).last();
+        let Some((root, scaler)) = root.and_then(|root| Some((root, root.enabled("CanvasScaler")?))) else {
+            return 100.0;
+        };
+        let unit = scaler.number("m_ReferencePixelsPerUnit", 100.0).max(1e-3);
+        match scaler.integer("m_UiScaleMode", 0) {
+            2 if self.mode(root) != Mode::Free => {
+                unit * units_in_an_inch(scaler) / scaler.number("m_DefaultSpriteDPI", 96.0).max(1.0)
+            }
+            _ => unit,
+        }
+    }
+}
+
+fn units_in_an_inch(scaler: &Field) -> f32 {
+    scaler.choice("m_PhysicalUnit", &[2.54, 25.4, 1.0, 72.0, 6.0])
 }
 
 enum Scaler {
@@ -200,8 +240,7 @@ fn scaler(canvas: &GameObject) -> Scaler {
         }
         _ => {
             scaler.get("m_UiScaleMode").approximated("physical sizes are those of a screen with the fallback DPI");
-            let units_in_an_inch = scaler.choice("m_PhysicalUnit", &[2.54, 25.4, 1.0, 72.0, 6.0]);
-            Scaler::Constant(scaler.number("m_FallbackScreenDPI", 96.0).max(1.0) / units_in_an_inch)
+            Scaler::Constant(scaler.number("m_FallbackScreenDPI", 96.0).max(1.0) / units_in_an_inch(scaler))
         }
     }
 }

@@ -1,54 +1,84 @@
-//! What buttons, toggles, sliders, scrollbars and scroll views do to their parts before anybody touches them.
+//! What buttons, toggles, sliders and scrollbars do to their parts before anybody touches them.
 
 use emberlay::particles::Color;
 use glam::{Vec2, Vec4};
 
-use super::Screen;
-use crate::source::{Field, GameObject, NodeId};
+use super::{Screen, graphic::FILLED};
+use crate::source::{Field, GameObject};
 
-impl Screen<'_> {
-    pub(super) fn apply_controls(&mut self, object: &GameObject) {
-        for control in ["Button", "Toggle", "Slider", "Scrollbar"].into_iter().filter_map(|kind| object.enabled(kind)) {
-            if let Some(graphic) =
-                self.target(control, "m_TargetGraphic").filter(|_| control.integer("m_Transition", 1) == 1)
-            {
-                let colors = control.get("m_Colors");
-                let color = colors.color(
-                    if control.flag("m_Interactable", true) { "m_NormalColor" } else { "m_DisabledColor" },
-                    Color::WHITE,
-                );
-                let [r, g, b, a] = (Vec4::from(color.to_array()) * colors.number("m_ColorMultiplier", 1.0))
-                    .clamp(Vec4::ZERO, Vec4::ONE)
-                    .into();
-                self.tints.insert(graphic, Color::new(r, g, b, a));
-            }
+/// What controls set on a game object, in place of what it saved.
+#[derive(Clone, Default)]
+pub(super) struct Driven<'a> {
+    /// Multiplies its graphic.
+    pub tint: Option<Color>,
+    pub sprite: Option<Field<'a>>,
+    /// How much of a filled image shows.
+    pub fill: Option<f32>,
+    /// The shares of a scrollbar's way at which its handle starts and ends.
+    pub handle: Option<[f32; 2]>,
+}
+
+impl<'a> Screen<'a> {
+    pub(super) fn apply_controls(&mut self, object: &'a GameObject<'a>) {
+        // Dropdowns, input fields and a game's own controls are selectables too, and save the same fields.
+        let components = object.components.iter().map(|component| &component.fields);
+        for control in components.filter(|fields| fields.flag("m_Enabled", true)) {
+            self.apply_transition(object, control);
         }
         let toggle = object.enabled("Toggle").filter(|toggle| !toggle.flag("m_IsOn", true));
         if let Some(tick) = toggle.and_then(|toggle| self.target(toggle, "graphic")) {
-            self.tints.insert(tick, Color::TRANSPARENT);
+            self.driven[tick].tint = Some(Color::TRANSPARENT);
         }
         if let Some(slider) = object.enabled("Slider") {
-            let (min, max) = (slider.number("m_MinValue", 0.0), slider.number("m_MaxValue", 1.0));
-            let value =
-                if min == max { 0.0 } else { ((slider.number("m_Value", 0.0) - min) / (max - min)).clamp(0.0, 1.0) };
-            // An image of the Filled type shows the value by itself.
-            let fill = self.target(slider, "m_FillRect").and_then(|fill| self.object(fill).component("Image"));
-            self.span(
-                slider,
-                "m_FillRect",
-                0.0,
-                if fill.is_some_and(|image| image.integer("m_Type", 0) == 3) { 1.0 } else { value },
-            );
-            self.span(slider, "m_HandleRect", value, value);
+            self.apply_slider(slider);
         }
         if let Some(scrollbar) = object.enabled("Scrollbar") {
-            let size = scrollbar.share("m_Size", 0.2);
-            let start = scrollbar.share("m_Value", 0.0) * (1.0 - size);
-            self.span(scrollbar, "m_HandleRect", start, start + size);
+            let (size, gaps) = (scrollbar.share("m_Size", 0.2), scrollbar.number("m_NumberOfSteps", 0.0) - 1.0);
+            let value = scrollbar.share("m_Value", 0.0);
+            let start = if gaps > 0.0 { (value * gaps).round_ties_even() / gaps } else { value } * (1.0 - size);
+            let [from, to] = self.driven[object.id].handle.unwrap_or([start, start + size]);
+            self.span(scrollbar, "m_HandleRect", from, to);
         }
         if let Some(view) = object.enabled("ScrollRect") {
-            self.make_room_for_scrollbars(object.id, view);
+            self.apply_scroll_view(object.id, view);
         }
+    }
+
+    /// Gives a selectable's graphic the tint or the sprite of its state.
+    fn apply_transition(&mut self, object: &GameObject, control: &Field<'a>) {
+        let Some(graphic) = self.target(control, "m_TargetGraphic") else { return };
+        let is_usable = control.flag("m_Interactable", true)
+            && self.canvas_groups(object).iter().all(|group| group.flag("m_Interactable", true));
+        match control.integer("m_Transition", 1) {
+            1 => {
+                let colors = control.get("m_Colors");
+                let color = colors.color(if is_usable { "m_NormalColor" } else { "m_DisabledColor" }, Color::WHITE);
+                let color = Vec4::from(color.to_array()) * colors.number("m_ColorMultiplier", 1.0);
+                let [r, g, b, a] = color.clamp(Vec4::ZERO, Vec4::ONE).into();
+                self.driven[graphic].tint = Some(Color::new(r, g, b, a));
+            }
+            2 if !is_usable => {
+                let sprite = control.get("m_SpriteState").get("m_DisabledSprite");
+                self.driven[graphic].sprite = Some(sprite).filter(|sprite| sprite.value.reference().is_some());
+            }
+            _ => {}
+        }
+    }
+
+    fn apply_slider(&mut self, slider: &Field) {
+        let (min, max) = (slider.number("m_MinValue", 0.0), slider.number("m_MaxValue", 1.0));
+        let value = slider.number("m_Value", 0.0);
+        let value = if slider.flag("m_WholeNumbers", false) { value.round_ties_even() } else { value };
+        let share = if min == max { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) };
+        // An image of the Filled type shows the value by itself.
+        let filled = self.target(slider, "m_FillRect").filter(|&fill| {
+            self.object(fill).component("Image").is_some_and(|image| image.integer("m_Type", 0) == FILLED)
+        });
+        if let Some(fill) = filled {
+            self.driven[fill].fill = Some(share);
+        }
+        self.span(slider, "m_FillRect", 0.0, if filled.is_some() { 1.0 } else { share });
+        self.span(slider, "m_HandleRect", share, share);
     }
 
     /// Stretches a control's part between two shares of its way.
@@ -59,35 +89,5 @@ impl Screen<'_> {
         (frame.anchor_min, frame.anchor_max) = (Vec2::ZERO, Vec2::ONE);
         (frame.anchor_min[axis], frame.anchor_max[axis]) =
             if is_reversed { (1.0 - to, 1.0 - from) } else { (from, to) };
-    }
-
-    fn make_room_for_scrollbars(&mut self, id: NodeId, view: &Field) {
-        const NAMES: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
-        let Some(content) = self.target(view, "m_Content") else { return };
-        let viewport = self.target(view, "m_Viewport").unwrap_or(id);
-        let visibility = NAMES.map(|name| view.integer(&format!("{name}Visibility"), 0));
-        let bars = NAMES.map(|name| self.target(view, name));
-        let is_child = |part: NodeId| self.object(part).parent == Some(id);
-        let expands =
-            [0, 1].map(|axis| visibility[axis] == 2 && bars[axis].is_some_and(is_child) && is_child(viewport));
-        if expands.contains(&true) {
-            self.frames[viewport] = self.frames[viewport].filling();
-        }
-        let mut taken = Vec2::ZERO;
-        for axis in [1, 0] {
-            let (Some(bar), across) = (bars[axis], 1 - axis) else { continue };
-            let is_needed = self.size(content)[axis] > self.size(viewport)[axis] + 0.01;
-            self.is_hidden[bar] = !self.object(bar).active || (!is_needed && visibility[axis] != 0);
-            if is_needed && expands[axis] {
-                taken[across] = self.size(bar)[across] + view.number(&format!("{}Spacing", NAMES[axis]), 0.0);
-                self.frames[viewport].size_delta[across] = -taken[across];
-            }
-        }
-        for (axis, bar) in [0, 1].into_iter().filter(|&axis| expands[axis]).filter_map(|axis| Some((axis, bars[axis]?)))
-        {
-            let frame = &mut self.frames[bar];
-            (frame.anchor_min[axis], frame.anchor_max[axis]) = (0.0, 1.0);
-            (frame.position[axis], frame.size_delta[axis]) = (0.0, -taken[axis]);
-        }
     }
 }

@@ -15,11 +15,16 @@ impl Screen<'_> {
         let soft = object.enabled("SoftMask");
         let mask = soft.or(object.enabled("Mask"));
         let drawing = self.drawing(object);
+        let own_opacity =
+            if self.above_own_fade.contains(&object.id) { std::mem::replace(&mut node.opacity, 1.0) } else { 1.0 };
         let mut covered = filling();
         covered.clip = object.enabled("RectMask2D").map(|clip| rect_clip(clip).into());
         // A mask without a graphic masks nothing.
         match drawing.clone().filter(|_| mask.is_some()) {
-            Some(drawing) if drawing.fill.is_some() && drawing.mask.is_none() => {
+            Some(drawing)
+                if drawing.fill.as_ref().is_some_and(|fill| fill.color.a > 0.0 || soft.is_some())
+                    && drawing.mask.is_none() =>
+            {
                 _ = covered.clip.get_or_insert_default()
             }
             Some(drawing) => covered.mask = Some(graphic_mask(drawing, soft).into()),
@@ -27,7 +32,7 @@ impl Screen<'_> {
         }
         let is_shown = mask.is_none_or(|mask| mask.flag("m_ShowMaskGraphic", true));
         let is_covering = covered.clip.is_some() || covered.mask.is_some();
-        let Some(mut drawing) = drawing.filter(|_| is_shown && self.tints.get(&object.id) != Some(&Color::TRANSPARENT))
+        let Some(mut drawing) = drawing.filter(|_| is_shown && self.driven[object.id].tint != Some(Color::TRANSPARENT))
         else {
             (node.clip, node.mask) = (covered.clip, covered.mask);
             return;
@@ -37,8 +42,9 @@ impl Screen<'_> {
             node.children = vec![covered];
         }
         drawing.unmasked = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Maskable", true));
+        drawing.opacity = own_opacity;
         // What would also act on the children needs a node of its own.
-        if drawing.unmasked || drawing.mask.is_some() || drawing.size != Default::default() {
+        if drawing.unmasked || own_opacity < 1.0 || drawing.mask.is_some() || drawing.size != Default::default() {
             node.children.insert(0, drawing);
         } else {
             (node.fill, node.image, node.text, node.line) = (drawing.fill, drawing.image, drawing.text, drawing.line);
@@ -57,7 +63,8 @@ fn rect_clip(mask: &Field) -> ClipDesc {
 
 fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
     let mut mask = MaskDesc::default();
-    match drawing.image.take_if(|_| drawing.mask.is_none()) {
+    // A stencil gets nothing from a graphic whose colour is wholly clear.
+    match drawing.image.take_if(|image| drawing.mask.is_none() && (image.tint.a > 0.0 || soft.is_some())) {
         Some(mut image) => {
             (image.tint, image.material) = (Color::WHITE, None);
             mask.image = Some(*image);

@@ -15,7 +15,9 @@ use crate::{
 
 const SLICED: i64 = 1;
 const TILED: i64 = 2;
-const FILLED: i64 = 3;
+pub(super) const FILLED: i64 = 3;
+/// Where Unity starts an image's tiles.
+const BOTTOM_LEFT: Vec2 = Vec2::Y;
 
 pub(super) fn multiply(first: Color, second: Color) -> Color {
     let [r, g, b, a] = (Vec4::from(first.to_array()) * Vec4::from(second.to_array())).into();
@@ -26,7 +28,7 @@ impl Screen<'_> {
     /// A node that covers a game object and shows its graphic.
     pub(super) fn drawing(&self, object: &GameObject) -> Option<NodeDesc> {
         let (kind, fields) = graphic(object)?;
-        let tint = self.tints.get(&object.id).copied().unwrap_or(Color::WHITE);
+        let tint = self.driven[object.id].tint.unwrap_or(Color::WHITE);
         let color = multiply(fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE), tint);
         let mut node = filling();
         match kind {
@@ -57,28 +59,28 @@ impl Screen<'_> {
         look
     }
 
-    pub(super) fn sprite(&self, fields: &Field) -> Option<Sprite> {
+    pub(super) fn sprite(&self, object: &GameObject, fields: &Field) -> Option<Sprite> {
         const INSTEAD: &str = "a faint rectangle stands in";
         let whole = || self.assets.texture(&fields.get("m_Texture"), INSTEAD).map(Sprite::whole);
-        self.assets.sprite(&fields.get("m_Sprite"), INSTEAD).or_else(whole)
+        let saved = fields.get("m_Sprite");
+        let swapped = self.driven[object.id].sprite.as_ref().filter(|_| saved.exists());
+        self.assets.sprite(swapped.unwrap_or(&saved), INSTEAD).or_else(whole)
     }
 
     /// The canvas units that one texel of a sprite covers.
     fn texel_size(&self, object: &GameObject, sprite: &Sprite) -> f32 {
-        let scaler = self.hierarchy.ancestry(object.id).find_map(|above| above.enabled("CanvasScaler"));
-        scaler.map_or(100.0, |scaler| scaler.number("m_ReferencePixelsPerUnit", 100.0).max(1e-3))
-            / sprite.pixels_per_unit
+        self.sprite_unit(object) / sprite.pixels_per_unit
     }
 
     pub(super) fn natural_image_size(&self, object: &GameObject, image: &Field) -> Vec2 {
-        let Some(sprite) = self.sprite(image) else { return Vec2::ZERO };
+        let Some(sprite) = self.sprite(object, image) else { return Vec2::ZERO };
         let borders = Vec2::new(sprite.border.x + sprite.border.z, sprite.border.y + sprite.border.w);
         let is_sliced = [SLICED, TILED].contains(&image.integer("m_Type", 0));
         self.texel_size(object, &sprite) * if is_sliced { borders } else { sprite.size.as_vec2() }
     }
 
     fn add_image(&self, object: &GameObject, fields: &Field, color: Color, node: &mut NodeDesc) {
-        let sprite = self.sprite(fields);
+        let sprite = self.sprite(object, fields);
         // An opaque stand-in would hide what shows around the real picture.
         let is_missing = sprite.is_none() && fields.reference("m_Sprite").or(fields.reference("m_Texture")).is_some();
         let color = if is_missing { color.with_alpha(color.a * 0.25) } else { color };
@@ -106,12 +108,23 @@ impl Screen<'_> {
                     tidy(self.texel_size(object, &sprite) / fields.number("m_PixelsPerUnitMultiplier", 1.0).max(0.01))
                         .clamp(1e-4, 1e6);
                 image.hollow = sprite.border != Vec4::ZERO && !fields.flag("m_FillCenter", true);
-                image.fit = if kind == TILED { Fit::Tile } else { Fit::Stretch };
+                if kind == TILED {
+                    (image.fit, image.align) = (Fit::Tile, Some(BOTTOM_LEFT));
+                }
             } else if kind != SLICED && fields.flag("m_PreserveAspect", false) {
-                image.fit = Fit::Contain;
+                let pivot = self.frames[object.id].pivot;
+                let align = Vec2::new(pivot.x, 1.0 - pivot.y).clamp(Vec2::ZERO, Vec2::ONE).map(tidy);
+                (image.fit, image.align) = (Fit::Contain, Some(align).filter(|&align| align != Vec2::splat(0.5)));
+                if pivot != pivot.clamp(Vec2::ZERO, Vec2::ONE) {
+                    object.transform.get("m_Pivot").approximated("an image that keeps its aspect stays inside its box");
+                }
             }
-            if kind == FILLED && fields.share("m_FillAmount", 1.0) < 1.0 {
-                let shape = with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(filled_part(fields)));
+            let amount = self.driven[object.id].fill.unwrap_or(fields.share("m_FillAmount", 1.0));
+            if kind == FILLED && amount < 1.0 {
+                let (corner, size) = covered_part(&image, sprite.size.as_vec2(), self.size(object.id));
+                let in_box = |point: Vec2| ((corner + point * size) * 1e4).round() / 1e4;
+                let corners = filled_part(fields, amount).into_iter().map(in_box).collect();
+                let shape = with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(corners));
                 node.mask = Some(with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
             }
         }
@@ -119,15 +132,22 @@ impl Screen<'_> {
     }
 }
 
+/// The corner and the size of an image in a box of size `room`, as shares of that.
+fn covered_part(image: &ImageDesc, texels: Vec2, room: Vec2) -> (Vec2, Vec2) {
+    let zooms = room.abs().max(Vec2::splat(1e-6)) / texels;
+    let size = if image.fit == Fit::Contain { zooms.min_element() / zooms } else { Vec2::ONE };
+    ((1.0 - size) * image.align.unwrap_or(Vec2::splat(0.5)), size)
+}
+
 /// The corners of what a filled image shows, from (0, 0) at its top left to (1, 1).
-fn filled_part(image: &Field) -> Vec<Vec2> {
-    let (amount, origin) = (image.share("m_FillAmount", 1.0), image.count("m_FillOrigin", 0) as usize % 4);
+fn filled_part(image: &Field, amount: f32) -> Vec<Vec2> {
+    let origin = image.count("m_FillOrigin", 0) as usize % 4;
     let bar = |from: f32| [[from, 0.0], [from + amount, 0.0], [from + amount, 1.0], [from, 1.0]].map(Vec2::from);
     // The centre of the fan, and where it starts: in turns clockwise from the right.
     let (center, start, turns, radii) = match image.integer("m_FillMethod", 4) {
-        0 => return bar(if origin == 0 { 0.0 } else { 1.0 - amount }).into(),
+        0 => return bar(if origin == 1 { 1.0 - amount } else { 0.0 }).into(),
         1 => {
-            return bar(if origin == 0 { 1.0 - amount } else { 0.0 })
+            return bar(if origin == 1 { 0.0 } else { 1.0 - amount })
                 .map(|corner| Vec2::new(corner.y, corner.x))
                 .into();
         }
@@ -143,5 +163,5 @@ fn filled_part(image: &Field) -> Vec<Vec2> {
     let start = if image.flag("m_FillClockwise", true) { start } else { start + turns * (1.0 - amount) };
     // Five corners this far out cover the rectangle, however wide the fan is.
     let rim = (0..=4).map(|step| Vec2::from_angle(TAU * (start + turns * amount * step as f32 / 4.0)) * radii * 2.1);
-    [Vec2::ZERO].into_iter().chain(rim).map(|offset| ((offset + Vec2::from(center)) * 1e4).round() / 1e4).collect()
+    [Vec2::ZERO].into_iter().chain(rim).map(|offset| offset + Vec2::from(center)).collect()
 }

@@ -141,13 +141,19 @@ impl Screen<'_> {
     fn arrange_grid(&mut self, group: &Group, axis: usize) {
         let ((cell, gap), size, count) = (group.cell_and_gap(), self.size(group.id), group.children.len() as f32);
         let (mut tracks, flow) = (group.tracks(size), group.fields.count("m_StartAxis", 0).min(1) as usize);
-        let in_a_line = tracks[flow];
+        let (in_a_line, has_fixed_lines) = (tracks[flow], group.fields.integer("m_Constraint", 0) == [2, 1][flow]);
         tracks[flow] = in_a_line.min(count);
-        tracks[1 - flow] = tracks[1 - flow].min((count / in_a_line).ceil());
+        tracks[1 - flow] = tracks[1 - flow].min(if has_fixed_lines { count } else { (count / in_a_line).ceil() });
         let start = group.inset + (size - group.padding - (tracks * (cell + gap) - gap)) * group.alignment;
         let is_reversed = group.fields.count("m_StartCorner", 0) >> axis & 1 == 1;
         for (index, &child) in group.children.iter().enumerate() {
-            let place = if axis == flow { index as f32 % in_a_line } else { (index as f32 / in_a_line).floor() };
+            let (mut along, mut line) = (index as f32 % in_a_line, (index as f32 / in_a_line).floor());
+            // No fixed line stays empty: the last children get one each.
+            let own_line = tracks[1 - flow] - (count - index as f32);
+            if has_fixed_lines && own_line > line {
+                (along, line) = (0.0, own_line);
+            }
+            let place = if axis == flow { along } else { line };
             let place = if is_reversed { tracks[axis] - 1.0 - place } else { place };
             self.put(child, axis, start[axis] + (cell[axis] + gap[axis]) * place, cell[axis], 1.0);
         }

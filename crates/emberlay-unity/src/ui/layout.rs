@@ -89,6 +89,20 @@ impl Screen<'_> {
         }
     }
 
+    /// Reports the groups and fitters whose room changes with the screen, since they are not laid out again.
+    pub(super) fn report_fixed_layout(&self, canvas: NodeId) {
+        const KINDS: [&str; 4] =
+            ["HorizontalLayoutGroup", "VerticalLayoutGroup", "GridLayoutGroup", "AspectRatioFitter"];
+        for object in self.hierarchy.subtree(canvas) {
+            let mut below_canvas = self.hierarchy.ancestry(object.id).take_while(|above| above.id != canvas);
+            if let Some(layout) = KINDS.into_iter().find_map(|kind| object.enabled(kind))
+                && below_canvas.all(|above| self.frames[above.id].anchor_min != self.frames[above.id].anchor_max)
+            {
+                layout.approximated("it is laid out for the reference resolution, and not again on another screen");
+            }
+        }
+    }
+
     fn fit(&mut self, object: &GameObject, axis: usize, wishes: &mut Wishes) {
         if let Some(fitter) = object.enabled("ContentSizeFitter") {
             let wish = self.wish(object.id, axis, wishes);

@@ -48,7 +48,7 @@ impl Screen<'_> {
         if line.topology == Topology::Pairs {
             line.points.truncate(line.points.len() / 2 * 2);
         }
-        let sprite = self.sprite(fields).map(|sprite| crate::assets::Sprite::whole(sprite.cut_out()));
+        let sprite = self.sprite(object, fields).map(|sprite| crate::assets::Sprite::whole(sprite.cut_out()));
         if sprite.is_some() {
             fields.get("m_Sprite").approximated("the sprite is stretched over the whole line, not over each segment");
         }

@@ -12,11 +12,14 @@ mod layout;
 mod line;
 mod node;
 mod particles;
+mod scroll;
 mod text;
 
-use std::{cell::RefCell, collections::HashMap};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+};
 
-use emberlay::particles::Color;
 use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::{
     TextMeasurer,
@@ -24,7 +27,7 @@ use emberlay_scene::{
 };
 use glam::Vec3;
 
-use self::layout::Frame;
+use self::{controls::Driven, layout::Frame};
 use crate::{
     Cause,
     assets::Assets,
@@ -43,8 +46,9 @@ struct Screen<'a> {
     /// For each game object.
     frames: Vec<Frame>,
     is_hidden: Vec<bool>,
-    /// What buttons and toggles multiply their graphics by.
-    tints: HashMap<NodeId, Color>,
+    driven: Vec<Driven<'a>>,
+    /// The game objects above a `CanvasGroup` that ignores its parents. Their nodes cannot fade all that is in them.
+    above_own_fade: HashSet<NodeId>,
     measurer: RefCell<TextMeasurer>,
     /// For each emitter, a time at which it shows well.
     moments: RefCell<Vec<f32>>,
@@ -92,7 +96,10 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
         names: unique_names(&hierarchy.nodes),
         frames: hierarchy.nodes.iter().map(Frame::saved).collect(),
         is_hidden: hierarchy.nodes.iter().map(|object| !object.active).collect(),
-        tints: HashMap::new(),
+        driven: vec![Driven::default(); hierarchy.nodes.len()],
+        above_own_fade: (hierarchy.nodes.iter().filter(|object| node::ignores_parent_groups(object)))
+            .flat_map(|object| hierarchy.ancestry(object.id).skip(1).map(|above| above.id))
+            .collect(),
         measurer: RefCell::new(TextMeasurer::new()),
         moments: RefCell::default(),
     };

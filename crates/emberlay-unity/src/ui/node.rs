@@ -7,7 +7,7 @@ use super::{Screen, layout::Frame, with};
 use crate::{
     Cause,
     effect::{sorting_order, tidy},
-    source::GameObject,
+    source::{Field, GameObject},
 };
 
 const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
@@ -17,7 +17,23 @@ pub(super) fn filling() -> NodeDesc {
     with(|node: &mut NodeDesc| node.anchor = Some(Anchor::Fill))
 }
 
-impl Screen<'_> {
+pub(super) fn ignores_parent_groups(object: &GameObject) -> bool {
+    object.enabled("CanvasGroup").is_some_and(|group| group.flag("m_IgnoreParentGroups", false))
+}
+
+impl<'a> Screen<'a> {
+    /// The canvas groups that act on a game object, from its own outward.
+    pub(super) fn canvas_groups(&self, object: &GameObject) -> Vec<&'a Field<'a>> {
+        let mut groups = Vec::new();
+        for above in self.hierarchy.ancestry(object.id) {
+            groups.extend(above.enabled("CanvasGroup"));
+            if ignores_parent_groups(above) {
+                break;
+            }
+        }
+        groups
+    }
+
     /// The effect that starts at a game object, if one does, and the node of its rectangle, unless that is empty.
     ///
     /// `world_unit` is the length in the canvas of one unit of the world.
@@ -65,10 +81,11 @@ impl Screen<'_> {
             None => Anchor::Span { min, max, pivot },
         });
         node.pos = node.pos.map(|length| tidy((length * 1e3).round() / 1e3));
-        if let Some(group) = object.enabled("CanvasGroup") {
-            node.opacity = group.share("m_Alpha", 1.0);
-            group.dropped_if_set("m_IgnoreParentGroups", "the groups above it fade it too");
-        }
+        let alpha = |group: &Field| group.share("m_Alpha", 1.0);
+        node.opacity = match object.parent.is_some_and(|parent| self.above_own_fade.contains(&parent)) {
+            true => self.canvas_groups(object).into_iter().map(alpha).product(),
+            false => object.enabled("CanvasGroup").map_or(1.0, alpha),
+        };
         node.hidden |= object.component("Canvas").is_some() && object.enabled("Canvas").is_none();
         node
     }

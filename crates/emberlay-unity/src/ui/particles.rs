@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::{Screen, canvas::Camera, graphic, layout::Frame, with};
 use crate::{
     Cause,
-    effect::{Builder, canvas_scale, is_part, sorting_order, tidy},
+    effect::{Builder, canvas_scale, is_part, outer_sorting_order, tidy},
     source::{Field, GameObject, NodeId},
 };
 
@@ -75,10 +75,9 @@ impl<'a> Screen<'a> {
         let scale = canvas_scale(object);
         if scale.is_none() {
             builder.world_unit = world_unit;
-            if let Some(renderer) = self.front_renderer(&builder.members) {
+            if let Some((renderer, order)) = self.front_renderer(&builder.members) {
                 renderer.approximated("it is drawn as a widget, under the masks above it");
-                node.sort =
-                    Some(with(|sort: &mut SortDesc| sort.order = Some(sorting_order(renderer, &self.assets.settings))));
+                node.sort = Some(with(|sort: &mut SortDesc| sort.order = Some(order)));
             }
         }
         let mut effect = builder.build().pixels_per_unit(scale.unwrap_or(1.0).abs().max(1e-6));
@@ -100,9 +99,12 @@ impl<'a> Screen<'a> {
         Ok(Some(node))
     }
 
-    fn front_renderer(&self, members: &[&'a GameObject<'a>]) -> Option<&'a Field<'a>> {
-        let renderers = members.iter().filter_map(|member| member.component("ParticleSystemRenderer"));
-        renderers.max_by_key(|renderer| sorting_order(renderer, &self.assets.settings))
+    /// The particle renderer that is drawn last, and its order in the scene.
+    fn front_renderer(&self, members: &[&'a GameObject<'a>]) -> Option<(&'a Field<'a>, i32)> {
+        let order = |member| outer_sorting_order(self.hierarchy, member, &self.assets.settings);
+        let renderers =
+            members.iter().filter_map(|&member| member.component("ParticleSystemRenderer").zip(order(member)));
+        renderers.max_by_key(|&(_, order)| order)
     }
 
     fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
@@ -170,7 +172,7 @@ impl<'a> Screen<'a> {
             let mut builder =
                 Builder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world));
             builder.above = object.parent.map(|parent| self.hierarchy.world_from_local(parent)).unwrap_or_default();
-            let order = self.front_renderer(&builder.members).map(|front| sorting_order(front, &self.assets.settings));
+            let order = self.front_renderer(&builder.members).map(|(_, order)| order);
             let effect = builder.build();
             let playing = self.playing(object, &effect.view(view).pixels_per_unit(tidy(scale)))?;
             nodes.push(with(|node: &mut NodeDesc| {

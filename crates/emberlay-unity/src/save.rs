@@ -1,0 +1,181 @@
+//! How a conversion gets to the disk, beside the files of other effects.
+
+use std::{
+    cell::OnceCell,
+    collections::HashSet,
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use emberlay_assets::to_ron;
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
+
+use crate::{Cause, Conversion, Error};
+
+/// What [`Conversion::save`] does about an effect or scene of the same name that is there already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Existing {
+    /// It fails, and writes nothing.
+    Refuse,
+    /// It replaces the file, and those files that nothing else in the folder names, but none of its own sources.
+    Replace,
+}
+
+/// A file on its way to the disk.
+struct File {
+    /// Below the folder, with `/` between its steps.
+    name: String,
+    bytes: Vec<u8>,
+}
+
+/// Whether a file is one that a user asks for, and not a texture, mesh or effect that such a file names.
+fn is_entry(name: &str) -> bool {
+    !name.contains('/')
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+impl Conversion {
+    /// Writes the files into `folder`, which is made if need be, and returns their paths.
+    ///
+    /// Other effects there stay as they are: a texture, mesh or inner effect whose name is taken by a different file
+    /// gets a number. It follows no link below `folder`, and replaces nothing before every file has been written in full.
+    pub fn save(&self, folder: impl AsRef<Path>, existing: Existing) -> Result<Vec<PathBuf>, Error> {
+        let mut files: Vec<_> =
+            self.files.iter().map(|(name, bytes)| File { name: slashed(name), bytes: bytes.into() }).collect();
+        // Each file comes before those that name it.
+        files.sort_by_key(|file| (file.name.ends_with(".ron"), is_entry(&file.name)));
+        let mut target = Target {
+            folder: folder.as_ref(),
+            existing,
+            main: slashed(&self.main),
+            sources: self.sources.iter().flat_map(fs::canonicalize).collect(),
+            names: files.iter().map(|file| file.name.to_lowercase()).collect(),
+            documents: OnceCell::new(),
+        };
+        let mut changed = Vec::new();
+        for index in 0..files.len() {
+            let (name, needs_writing) = target.place(&files[index])?;
+            let old = std::mem::replace(&mut files[index].name, name.clone());
+            if old != name {
+                for user in files[index + 1..].iter_mut().filter(|file| file.name.ends_with(".ron")) {
+                    user.rename_reference(&old, &name).map_err(|cause| cause.at(&user.name))?;
+                }
+            }
+            changed.extend(needs_writing.then_some(index));
+        }
+
+        let paths: Vec<_> = files.iter().map(|file| target.folder.join(&file.name)).collect();
+        let stage = |&index: &usize| {
+            let written = write_beside(&paths[index], &files[index].bytes);
+            written.map(NamedTempFile::into_temp_path).map_err(|error| Cause::Io(error).at(&paths[index]))
+        };
+        let staged: Vec<_> = changed.iter().map(stage).collect::<Result<_, _>>()?;
+        for (temporary, index) in staged.into_iter().zip(changed) {
+            temporary.persist(&paths[index]).map_err(|failure| Cause::Io(failure.error).at(&paths[index]))?;
+        }
+        Ok(paths)
+    }
+}
+
+impl File {
+    fn rename_reference(&mut self, old: &str, new: &str) -> Result<(), Cause> {
+        let up = if is_entry(&self.name) { "" } else { "../" };
+        let quoted = |name| to_ron(&format!("{up}{name}")).map_err(Cause::invalid);
+        self.bytes = String::from_utf8_lossy(&self.bytes).replace(quoted(old)?.trim(), quoted(new)?.trim()).into();
+        Ok(())
+    }
+}
+
+/// The folder that is written into.
+struct Target<'a> {
+    folder: &'a Path,
+    existing: Existing,
+    main: String,
+    sources: HashSet<PathBuf>,
+    /// The names that the conversion's files have or have had, in lower case.
+    names: HashSet<String>,
+    /// The effects and scenes that are there already.
+    documents: OnceCell<Vec<Document>>,
+}
+
+/// Both in lower case, since some file systems tell no difference.
+struct Document {
+    name: String,
+    text: String,
+}
+
+impl Target<'_> {
+    /// The name that a file gets, and whether it must be written there.
+    fn place(&mut self, file: &File) -> Result<(String, bool), Error> {
+        let (stem, extension) = file.name.split_once('.').unwrap_or((&file.name, ""));
+        let mut numbered = (2_u32..).map(|number| format!("{stem}-{number}.{extension}"));
+        let mut name = file.name.clone();
+        loop {
+            let steps = Path::new(&name).ancestors().filter(|step| !step.as_os_str().is_empty());
+            if let Some(link) = steps.map(|step| self.folder.join(step)).find(|step| step.is_symlink()) {
+                return Err(Cause::Link.at(link));
+            }
+            let path = self.folder.join(&name);
+            let Ok(real) = fs::canonicalize(&path) else { return Ok((name, true)) };
+            if name != self.main && fs::read(&real).is_ok_and(|old| old == file.bytes) {
+                return Ok((name, false));
+            } else if self.sources.contains(&real) {
+                return Err(Cause::IsInput.at(path));
+            } else if self.existing == Existing::Replace && self.is_ours(&name.to_lowercase()) {
+                return Ok((name, true));
+            } else if is_entry(&name) {
+                return Err(Cause::Exists.at(path));
+            }
+            name = numbered.find(|name| !self.names.contains(&name.to_lowercase())).unwrap_or_default();
+            self.names.insert(name.to_lowercase());
+        }
+    }
+
+    /// Whether the file of this name serves only the entries that are being replaced.
+    fn is_ours(&self, name: &str) -> bool {
+        if is_entry(name) {
+            return self.names.contains(name);
+        }
+        let file_name = name.rsplit('/').next().unwrap_or(name);
+        let documents = self.documents.get_or_init(|| documents_in(self.folder));
+        let users: Vec<_> = documents.iter().filter(|document| mentions(&document.text, file_name)).collect();
+        // An inner effect names textures and meshes, and only an entry names an inner effect.
+        let is_own_user =
+            |user: &&Document| (is_entry(&user.name) || !name.ends_with(".ron")) && self.is_ours(&user.name);
+        users.iter().any(|user| mentions(&user.text, name)) && users.iter().all(is_own_user)
+    }
+}
+
+/// Whether a path in this text ends in these steps, written plainly or with RON's escapes.
+fn mentions(text: &str, steps: &str) -> bool {
+    let escaped: String = steps.chars().flat_map(char::escape_debug).collect();
+    let mut found = text.match_indices(steps).chain(text.match_indices(&escaped));
+    found.any(|(start, _)| text[..start].ends_with(['"', '/', '\\']))
+}
+
+fn documents_in(folder: &Path) -> Vec<Document> {
+    let read = |entry: walkdir::DirEntry| {
+        let name = slashed(entry.path().strip_prefix(folder).ok()?).to_lowercase();
+        let bytes = (name.ends_with(".ron") && entry.path().is_file()).then(|| fs::read(entry.path()))?.ok()?;
+        Some(Document { name, text: String::from_utf8_lossy(&bytes).to_lowercase() })
+    };
+    WalkDir::new(folder).into_iter().flatten().filter_map(read).collect()
+}
+
+fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Made as any other file is, since a temporary file's own permissions would keep it from other users.
+    let mut file = tempfile::Builder::new().make_in(folder, |new| emberlay_assets::create_to_replace(new, path))?;
+    if let Ok(replaced) = fs::metadata(path) {
+        file.as_file().set_permissions(replaced.permissions())?;
+    }
+    file.write_all(bytes)?;
+    Ok(file)
+}
