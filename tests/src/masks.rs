@@ -216,3 +216,14 @@ fn clips_and_image_masks_add_no_draw_call_or_pass() {
         assert_eq!((stats.draw_calls, stats.passes), (1, 1));
     });
 }
+
+#[test]
+fn an_intersection_is_a_shape_like_any_other() {
+    let ramp = Clip::new(SCREEN).with_softness(vec2(48.0, 0.0));
+    let both = MaskShape::intersection([Mask::new(BOX), Mask::new(ramp)]);
+    let moved = both.transformed(Affine2::from_translation(vec2(0.0, 4.0)));
+    render("intersection-hole", &under(&Mask::new(SCREEN).without(moved))).assert_coverage(|at| {
+        let is_inside = BOX.contains(at - vec2(0.0, 4.0));
+        Some(if is_inside { (at.x - 48.0).abs() / 48.0 } else { 1.0 })
+    });
+}

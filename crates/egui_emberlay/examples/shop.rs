@@ -3,15 +3,20 @@
 use eframe::egui::{self, Color32, RichText};
 use egui_emberlay::prelude::*;
 
+const PRICE: u64 = 60;
+
 #[derive(Default)]
 struct Shop {
-    gold: u32,
+    gold: u64,
+    /// The gold that is credited, but that coins are still carrying.
+    tally: Tally,
 }
 
 impl eframe::App for Shop {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         egui::CentralPanel::default().show(ui, |ui| {
-            let wallet = ui.heading(RichText::new(format!("{} gold", self.gold)).color(Color32::GOLD));
+            let shown = self.gold - self.tally.in_flight();
+            let wallet = ui.heading(RichText::new(format!("{shown} gold")).color(Color32::GOLD));
             ui.soft_scroll(egui::ScrollArea::vertical().auto_shrink(false), 48.0, |ui| {
                 for number in 1..=40 {
                     ui.horizontal(|ui| self.item(ui, number, &wallet));
@@ -29,7 +34,11 @@ impl Shop {
         if number.is_multiple_of(3) {
             EffectView::new(Preset::Sparkle).over(ui, &sell);
         }
-        self.gold += EffectView::new(Preset::Coins).play_if(sell.clicked()).fly_to(wallet).on_top(ui, &sell).arrivals;
+        let price = sell.clicked().then(|| {
+            self.gold += PRICE;
+            self.tally.send(PRICE)
+        });
+        EffectView::new(Preset::Coins).play_if(sell.clicked()).carrying(price).fly_to(wallet).on_top(ui, &sell);
     }
 }
 

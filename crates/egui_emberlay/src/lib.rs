@@ -5,19 +5,23 @@
 //! ```
 //! use egui_emberlay::prelude::*;
 //!
-//! # let mut gold = 0;
+//! # let (mut gold, tally) = (0, Tally::default());
 //! # egui::__run_test_ui(|ui| {
 //! ui.add(EffectView::new(Preset::Fire).size([64.0, 96.0]));
 //!
-//! let wallet = ui.label(format!("{gold} gold"));
+//! let wallet = ui.label(format!("{} gold", gold - tally.in_flight()));
 //! let claim = ui.button("Claim");
 //! EffectView::new(Preset::Sparkle).over(ui, &claim);
-//! gold += EffectView::new(Preset::Coins).play_if(claim.clicked()).fly_to(&wallet).on_top(ui, &claim).arrivals;
+//! let reward = claim.clicked().then(|| {
+//!     gold += 250;
+//!     tally.send(250)
+//! });
+//! EffectView::new(Preset::Coins).play_if(claim.clicked()).carrying(reward).fly_to(&wallet).on_top(ui, &claim);
 //! # });
 //! ```
 //!
-//! A view's state is kept by its widget's `Id`, and freed after the first pass without it. A repaint is requested only
-//! while something that moves is in sight.
+//! A view's state is kept by its widget's `Id`, and freed after the first frame that is shown without it. A repaint is
+//! requested only while something that moves is in sight.
 
 mod convert;
 mod fade;
@@ -44,7 +48,7 @@ pub use crate::{
 
 /// The views, the presets and the traits that bring methods.
 pub mod prelude {
-    pub use emberlay::effect::Preset;
+    pub use emberlay::effect::{Preset, Tally};
 
     pub use crate::{Attach, EffectView, LineView, ModelView, ToEmberlay, UiExt};
 }

@@ -85,12 +85,21 @@ impl States {
         state.paint(painter)
     }
 
-    /// Frees the state of the views that were not shown.
-    pub fn end_pass(&mut self) {
+    /// Whether any view has been shown in this pass.
+    pub fn any_shown(&self) -> bool {
+        self.entries().any(|entry| entry.is_shown)
+    }
+
+    /// Frees the state of the views that were not shown in this pass.
+    pub fn free_unshown(&mut self) {
         self.by_widget.retain(|_, entries| {
-            entries.retain_mut(|entry| std::mem::take(&mut entry.is_shown));
+            entries.retain(|entry| entry.is_shown);
             !entries.is_empty()
         });
+    }
+
+    pub fn end_pass(&mut self) {
+        self.by_widget.values_mut().flatten().for_each(|entry| entry.is_shown = false);
     }
 
     pub fn forget_pictures(&mut self) {
@@ -106,8 +115,20 @@ impl States {
     }
 
     pub fn particles(&self) -> usize {
-        let count = |entry: &Entry| if let State::Effect(effect) = &entry.state { effect.particles() } else { 0 };
-        self.by_widget.values().flatten().map(count).sum()
+        self.effects().map(EffectState::particles).sum()
+    }
+
+    /// How many runs carry a payload.
+    pub fn payloads(&self) -> usize {
+        self.effects().map(EffectState::payloads).sum()
+    }
+
+    fn effects(&self) -> impl Iterator<Item = &EffectState> {
+        self.entries().filter_map(|entry| if let State::Effect(effect) = &entry.state { Some(effect) } else { None })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.by_widget.values().flatten()
     }
 }
 

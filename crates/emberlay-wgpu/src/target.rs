@@ -5,6 +5,8 @@ use wgpu::TextureFormat;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     pub(crate) format: TextureFormat,
+    /// Replaces the space that the format suggests.
+    space: Option<ColorSpace>,
     pub(crate) samples: u32,
     pub(crate) depth_stencil: Option<TextureFormat>,
 }
@@ -15,7 +17,12 @@ impl Target {
 
     /// One colour attachment with one sample. The format decides where colours blend: see [`color_space_of`].
     pub const fn new(format: TextureFormat) -> Self {
-        Self { format, samples: 1, depth_stencil: None }
+        Self { format, space: None, samples: 1, depth_stencil: None }
+    }
+
+    /// Says what the attachment's numbers mean, for a host that does not go by its format. Colours blend in that space.
+    pub fn with_color_space(self, space: ColorSpace) -> Self {
+        Self { space: Some(space), ..self }
     }
 
     /// Sets the number of samples.
@@ -29,7 +36,7 @@ impl Target {
     }
 
     pub(crate) fn space(self) -> ColorSpace {
-        color_space_of(self.format)
+        self.space.unwrap_or(color_space_of(self.format))
     }
 
     pub(crate) fn clamps(self) -> bool {
@@ -38,11 +45,12 @@ impl Target {
 
     /// A layer that blends as this does.
     pub(crate) fn layer(self) -> Self {
-        Self::new(match self.format {
-            format if is_float(format) => TextureFormat::Rgba16Float,
-            format if format.is_srgb() => TextureFormat::Rgba8UnormSrgb,
+        let format = match self.space() {
+            _ if is_float(self.format) => TextureFormat::Rgba16Float,
+            ColorSpace::Linear => TextureFormat::Rgba8UnormSrgb,
             _ => TextureFormat::Rgba8Unorm,
-        })
+        };
+        Self { space: self.space, ..Self::new(format) }
     }
 }
 

@@ -61,6 +61,7 @@ pub(crate) enum ShapeKind {
     Image { rect: Rect, image: Image },
     Gradient { rect: Rect, gradient: Gradient },
     Outline(Outline),
+    Intersection(Vec<Mask>),
 }
 
 impl MaskShape {
@@ -86,6 +87,11 @@ impl MaskShape {
     /// A polygon or a path.
     pub fn outline(outline: &Outline) -> Self {
         Self::new(ShapeKind::Outline(outline.clone()))
+    }
+
+    /// What all of the masks leave: the product of their coverages. It costs a render pass.
+    pub fn intersection(masks: impl IntoIterator<Item = Mask>) -> Self {
+        Self::new(ShapeKind::Intersection(masks.into_iter().collect()))
     }
 
     /// Sharpens the shape's coverage.

@@ -11,7 +11,7 @@ use bevy_emberlay::{
 use crate::stage::*;
 
 /// An effect file of one square, with these fields in its material.
-fn effect_file(material: &str) -> String {
+pub fn effect_file(material: &str) -> String {
     let emitter = "looping: false, rate: 0, bursts: [(count: 1)], lifetime: 1000, speed: 0, size: 40";
     format!("Effect(version: 1, emitters: [(\n{emitter},\nmaterial: ({material}))])")
 }
@@ -22,13 +22,13 @@ fn write(stage: &Stage, path: &str, bytes: impl AsRef<[u8]>) {
     fs::write(path, bytes).unwrap();
 }
 
-fn png(texel: [u8; 4]) -> Vec<u8> {
+pub fn png(texel: [u8; 4]) -> Vec<u8> {
     let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
     image(&[texel]).try_into_dynamic().unwrap().save(file.path()).unwrap();
     fs::read(file).unwrap()
 }
 
-fn load<A: Asset>(stage: &Stage, path: &'static str) -> Handle<A> {
+pub fn load<A: Asset>(stage: &Stage, path: &'static str) -> Handle<A> {
     stage.world().resource::<AssetServer>().load(path)
 }
 

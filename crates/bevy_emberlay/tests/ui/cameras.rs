@@ -83,3 +83,40 @@ fn a_render_target_is_a_live_texture_and_a_live_mask() {
         assert_eq!([BLUE, GREEN].map(|color| picture.extent(color)), [Some([20, 0, 20, 40]), Some([20, 60, 20, 40])]);
     });
 }
+
+#[test]
+fn colours_are_those_of_bevys_nodes_in_any_format_and_compositing_space() {
+    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm, Rgba8UnormSrgb};
+
+    on_stage(|stage| {
+        let color = Color::srgba_u8(200, 140, 90, 200);
+        let cases = [
+            (Rgba8Unorm, CompositingSpace::Linear),
+            (Bgra8Unorm, CompositingSpace::Linear),
+            (Rgba8UnormSrgb, CompositingSpace::Srgb),
+        ];
+        for (format, space) in cases {
+            let (camera, target) = stage.add_camera_for(format, 1.0);
+            stage.insert(camera, space);
+            let root = stage.spawn((full(), BackgroundColor(grey(0.3)), UiTargetCamera(camera)));
+            let (effect, mesh) = (stage.square(20.0, color), stage.add(Mesh::from(Rectangle::new(2.0, 2.0))));
+            let line = UiLine::new([(0.0, 10.0), (20.0, 10.0)]).with_width(20.0).with_color(color);
+            let faded = (BackgroundColor(color.with_alpha(1.0)), UiMask::opacity(color.alpha()).isolated());
+            stage.child(root, (at(0, 0, 20, 20), BackgroundColor(color)));
+            stage.child(root, (at(25, 0, 20, 20), effect));
+            stage.child(root, (at(50, 0, 20, 20), line));
+            stage.child(root, (at(75, 0, 20, 20), UiModel::mesh(mesh).unlit().with_color(color)));
+            stage.child(root, (at(100, 0, 20, 20), faded));
+            stage.run(3);
+            let picture = stage.read(&target);
+            let node = picture.light(10, 10);
+            assert!(node.distance(picture.light(10, 60)) > 0.05);
+            for x in [35, 60, 85, 110] {
+                let ours = picture.light(x, 10);
+                assert!(ours.abs_diff_eq(node, 0.01), "{format:?}, {space:?}: {ours} at {x}, not {node}");
+            }
+            stage.despawn(root);
+            stage.despawn(camera);
+        }
+    });
+}

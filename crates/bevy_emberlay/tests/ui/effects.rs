@@ -182,3 +182,92 @@ fn components_can_be_edited_by_reflection() {
         }
     });
 }
+
+#[test]
+fn an_effect_that_is_inserted_again_plays_again() {
+    on_stage(|stage| {
+        let brief =
+            UiEffect::new(stage.add(UiEffectAsset::new(square(20.0, Blend::Alpha).duration(0.02).lifetime(0.1))));
+        let nodes = [0, 40].map(|x| stage.spawn(at(x, 0, 20, 20)));
+        for effect in [brief.clone(), brief.clone().shared(1)] {
+            nodes.iter().for_each(|&node| stage.insert(node, effect.clone()));
+            stage.run(10);
+            assert!(stage.picture().is_black());
+            stage.insert(nodes[1], effect);
+            assert_eq!(stage.picture().extent(Color::WHITE), Some([40, 0, 20, 20]));
+        }
+
+        // What is alive of the last run plays on, and so does a loop.
+        for runs in 1..=2 {
+            stage.insert(nodes[0], brief.clone());
+            stage.run(2);
+            assert_eq!(count(stage, nodes[0]), runs);
+        }
+        for _ in 0..10 {
+            stage.insert(nodes[0], UiEffect::preset(Preset::Fire));
+            stage.update();
+        }
+        assert!(stage.get::<UiEffectPlayer>(nodes[0]).get().unwrap().time() > 0.19);
+    });
+}
+
+#[test]
+fn an_effect_that_is_inserted_as_the_last_one_finishes_is_not_removed_with_it() {
+    on_stage(|stage| {
+        let brief = stage.add(UiEffectAsset::new(square(20.0, Blend::Alpha).duration(0.02).lifetime(0.05)));
+        let (node, next) = (stage.spawn((full(), UiEffect::new(brief).remove_when_finished())), stage.square(9.0, RED));
+        stage.world_mut().entity_mut(node).observe(move |event: On<EffectFinished>, mut commands: Commands| {
+            commands.entity(event.entity).insert(next.clone());
+        });
+        stage.run(10);
+        stage.picture().assert(64, 64, RED);
+    });
+}
+
+#[test]
+fn a_shared_effect_is_despawned_when_finished_and_waits_when_stopped() {
+    on_stage(|stage| {
+        let brief = stage.add(UiEffectAsset::new(square(20.0, Blend::Alpha).duration(0.02).lifetime(0.05)));
+        let brief = stage.spawn((at(0, 0, 20, 20), UiEffect::new(brief).shared(2).despawn_when_finished()));
+        let waiting = stage.square(20.0, GREEN).shared(2).stopped();
+        let waiting = stage.spawn((full(), waiting));
+        stage.run(10);
+        assert!(stage.world().get_entity(brief).is_err() && stage.picture().is_black());
+        stage.edit::<UiEffectPlayer>(waiting).play();
+        stage.picture().assert(64, 64, GREEN);
+    });
+}
+
+#[test]
+fn an_effect_by_itself_takes_no_room_and_plays_at_its_parents_centre() {
+    on_stage(|stage| {
+        let row = Node { column_gap: px(30), padding: px(5).all(), width: auto(), height: auto(), ..at(10, 10, 0, 0) };
+        let label = || Node { width: px(40), height: px(20), ..default() };
+        let (button, effect) = (stage.spawn((row, children![label()])), stage.square(10.0, GREEN));
+        stage.child(button, effect.clone());
+        assert_eq!(stage.picture().extent(GREEN), Some([30, 20, 10, 10]));
+        assert_eq!(stage.get::<ComputedNode>(button).size, vec2(50.0, 30.0));
+
+        // With anything else to show, it is laid out like any node, whichever component comes first.
+        let image = ImageNode::new(stage.image(&[[255; 4]; 8]));
+        stage.child(button, (effect.clone(), image.clone()));
+        stage.child(button, (image, effect.clone()));
+        stage.child(button, (effect, children![label()]));
+        stage.run(2);
+        let plain = stage.get::<Children>(button)[2..].iter().map(|&child| stage.get::<Node>(child));
+        assert_eq!(plain.filter(|&node| *node == Node::default()).count(), 3);
+    });
+}
+
+#[test]
+fn particles_fly_on_to_where_their_target_was_last_displayed() {
+    on_stage(|stage| {
+        let asset = stage.add(UiEffectAsset::new(square(4.0, Blend::Alpha)));
+        let target = stage.spawn(at(100, 100, 10, 10));
+        stage.spawn((at(0, 100, 10, 10), UiEffect::new(asset).flying_to(target)));
+        stage.update();
+        stage.edit::<Node>(target).display = Display::None;
+        let farthest = (0..90).filter_map(|_| stage.picture().extent(Color::WHITE)).map(|[x, ..]| x).max();
+        assert!(farthest > Some(85), "{farthest:?}");
+    });
+}

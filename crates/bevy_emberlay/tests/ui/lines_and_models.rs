@@ -122,8 +122,63 @@ fn a_clip_plays_by_its_name() {
         let node = stage.spawn((full(), UiModel::new(model).unlit().with_scale(10.0).with_animation("slide")));
         assert_eq!(stage.picture().extent(Color::WHITE), Some([59, 59, 10, 10]));
         assert_eq!(stage.picture().extent(Color::WHITE), Some([61, 59, 10, 10]));
+        let mut once = stage.get::<UiModel>(node).clone();
+        once.looping = false;
+        stage.run(60);
+        stage.insert(node, once);
+        assert_eq!(stage.picture().extent(Color::WHITE), Some([59, 59, 10, 10]), "inserting it plays it again");
         stage.edit::<UiModel>(node).animation = Some("jump".into());
         stage.run(3);
         assert!(matches!(&take_errors()[..], [error] if error.contains(r#"choose from ["slide"]"#)));
+    });
+}
+
+#[test]
+fn a_mesh_is_as_clear_as_its_texels_its_vertices_and_its_colour() {
+    on_stage(|stage| {
+        let quad = || Mesh::from(Rectangle::new(6.0, 2.0));
+        let (mesh, node) = (stage.add(quad()), stage.spawn((full(), BackgroundColor(BLUE))));
+        let show = |stage: &mut Stage, model: UiModel| {
+            stage.insert(node, model.unlit().with_scale(10.0));
+            stage.picture()
+        };
+        let half = Color::linear_rgb(0.5, 0.0, 0.5);
+        let cut_out = stage.image(&[[0; 4], [255, 0, 0, 255]]);
+        show(stage, UiModel::textured_mesh(mesh.clone(), cut_out)).assert(44, 64, BLUE).assert(84, 64, RED);
+        let soft = stage.image(&[[0; 4], [255, 0, 0, 128], [255, 0, 0, 255]]);
+        let picture = show(stage, UiModel::textured_mesh(mesh.clone(), soft));
+        picture.assert(44, 64, BLUE).assert(64, 64, half).assert(84, 64, RED);
+        let tinted = stage.add(quad().with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, vec![[1.0, 0.0, 0.0, 0.5]; 4]));
+        show(stage, UiModel::mesh(tinted)).assert(64, 64, half);
+
+        let (camera, target) = stage.add_camera(1.0);
+        stage.insert(camera, Camera { order: -1, clear_color: Color::NONE.into(), ..default() });
+        let source = stage.spawn((at(64, 0, 64, 128), BackgroundColor(grey(0.2)), UiTargetCamera(camera)));
+        show(stage, UiModel::textured_mesh(mesh, target)).assert(44, 64, BLUE).assert(84, 64, grey(0.2));
+        stage.insert(source, BackgroundColor(GREEN));
+        stage.picture().assert(84, 64, GREEN);
+    });
+}
+
+#[test]
+fn a_triangle_strip_is_drawn() {
+    on_stage(|stage| {
+        let corners = vec![[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+        let strip = Mesh::new(wgpu::PrimitiveTopology::TriangleStrip, default());
+        let strip = stage.add(strip.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners));
+        stage.spawn((full(), UiModel::mesh(strip).with_scale(10.0)));
+        let picture = stage.picture();
+        assert!(picture.light(57, 70).x > 0.3 && picture.light(57, 70) == picture.light(70, 57));
+    });
+}
+
+#[test]
+fn a_new_model_does_not_keep_the_turn_of_one_that_spun() {
+    on_stage(|stage| {
+        let model = UiModel::mesh(stage.add(two_squares())).unlit().with_scale(10.0);
+        let node = stage.spawn((full(), model.clone().with_spin(Vec3::Z * 5.0)));
+        stage.run(6);
+        stage.insert(node, model);
+        assert_eq!(stage.picture().extent(RED), Some([54, 54, 20, 20]));
     });
 }

@@ -8,4 +8,5 @@ mod lines_and_models;
 mod masks;
 #[cfg(feature = "picking")]
 mod picking;
+mod processed;
 mod stage;

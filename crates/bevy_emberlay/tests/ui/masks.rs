@@ -212,3 +212,13 @@ fn numbers_that_make_no_sense_spoil_no_other_node() {
         assert!(matches!(&take_errors()[..], [error] if error.contains("a shape in the mask of")));
     });
 }
+
+#[test]
+fn a_mask_around_both_nodes_covers_a_shape_that_follows_one_of_them_once() {
+    on_stage(|stage| {
+        let root = stage.spawn((full(), UiMask::soft(vec2(64.0, 0.0))));
+        let other = stage.child(root, at(0, 0, 128, 40));
+        stage.child(root, (full(), BackgroundColor(Color::WHITE), UiMask::new(UiMaskShape::rounded().of(other))));
+        stage.picture().assert(31, 20, grey(31.5 / 64.0)).assert(31, 50, Color::BLACK);
+    });
+}

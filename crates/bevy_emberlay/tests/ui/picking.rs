@@ -88,3 +88,42 @@ fn interaction_follows_masks_in_each_window() {
         assert_eq!(in_window(vec2(40.0, 20.0)), [Interaction::None, Interaction::Hovered]);
     });
 }
+
+#[test]
+fn a_hole_goes_no_further_than_the_clips_and_masks_of_the_node_that_it_follows() {
+    on_stage(|stage| {
+        let root = stage.spawn((full(), BackgroundColor(Color::WHITE)));
+        let header = stage.child(root, at(0, 0, 128, 40));
+        let list = stage.child(root, Node { overflow: Overflow::scroll_y(), ..at(0, 40, 128, 80) });
+        let content = stage.child(list, Node { width: px(128), height: px(400), ..default() });
+        let row = stage.child(content, at(20, 10, 60, 20));
+        let hole = UiMask::default().without(UiMaskShape::rounded().of(row).with_padding(-4.0));
+        let dimmer = stage.child(root, (full(), BackgroundColor(Color::BLACK), hole));
+        let lit = |stage: &mut Stage, scroll: f32| {
+            stage.insert(list, ScrollPosition(vec2(0.0, scroll)));
+            stage.picture().extent(Color::WHITE)
+        };
+        assert_eq!(lit(stage, 0.0), Some([16, 46, 68, 28]));
+        assert_eq!(lit(stage, 20.0), Some([16, 40, 68, 14]));
+        assert_eq!(touch(stage, [vec2(50.0, 35.0), vec2(50.0, 45.0)]), [[dimmer], [row]]);
+        assert_eq!(lit(stage, 32.0), None, "its padding goes with it");
+        assert_eq!(lit(stage, 40.0), None);
+        assert_eq!(touch(stage, [vec2(50.0, 20.0)]), [[dimmer]]);
+
+        stage.insert(row, OverrideClip);
+        assert_eq!(lit(stage, 40.0), Some([16, 6, 68, 28]));
+        stage.insert(row, Pickable::IGNORE);
+        assert_eq!(touch(stage, [vec2(50.0, 20.0)]), [[header]]);
+        stage.world_mut().entity_mut(row).remove::<OverrideClip>();
+        stage.insert(list, Visibility::Hidden);
+        assert_eq!(lit(stage, 0.0), None);
+
+        // The same list, cut by a soft mask alone, under an effect for a dimmer.
+        stage.insert(list, (at(0, 40, 128, 80), Visibility::Inherited, UiMask::soft(vec2(0.0, 20.0))));
+        stage.insert(row, at(20, -10, 60, 40));
+        let black = stage.square(128.0, Color::BLACK);
+        stage.insert(dimmer, (BackgroundColor(Color::NONE), black));
+        stage.picture().assert(50, 35, Color::BLACK).assert(50, 50, grey(0.525)).assert(50, 65, Color::WHITE);
+        assert_eq!(touch(stage, [vec2(50.0, 35.0), vec2(50.0, 65.0)]), [[dimmer], [content]]);
+    });
+}

@@ -9,7 +9,10 @@ use std::{
 };
 
 use bevy::{
-    asset::{AssetMetaCheck, RenderAssetUsages},
+    asset::{
+        AssetMetaCheck, RenderAssetUsages,
+        processor::{AssetProcessor, FileTransactionLogFactory},
+    },
     camera::{ImageRenderTarget, RenderTarget},
     diagnostic::{DiagnosticPath, DiagnosticsStore},
     log::{
@@ -54,7 +57,7 @@ pub fn on_stage(test: fn(&mut Stage)) {
     static TESTS: LazyLock<mpsc::Sender<Test>> = LazyLock::new(|| {
         let (sender, tests) = mpsc::channel::<Test>();
         std::thread::spawn(move || {
-            let mut stage = Stage::new();
+            let mut stage = Stage::new(tempfile::tempdir().unwrap(), AssetMode::Unprocessed, |_| {});
             for (test, done) in tests {
                 let result = catch_unwind(AssertUnwindSafe(|| {
                     stage.reset();
@@ -106,16 +109,24 @@ pub struct Stage {
     pub camera: Entity,
     pub target: Handle<Image>,
     pub assets: tempfile::TempDir,
+    _processed: tempfile::TempDir,
 }
 
 impl Stage {
-    fn new() -> Self {
-        let (mut app, assets) = (App::new(), tempfile::tempdir().unwrap());
-        let file_path = assets.path().canonicalize().unwrap().to_string_lossy().into_owned();
+    /// `prepare` adds what comes between Bevy's plugins and ours. A stage with processed assets is a guest within
+    /// [`on_stage`], whose log it shares.
+    pub fn new(assets: tempfile::TempDir, mode: AssetMode, prepare: fn(&mut App)) -> Self {
+        let (mut app, processed) = (App::new(), tempfile::tempdir().unwrap());
+        let [file_path, processed_file_path] =
+            [&assets, &processed].map(|folder| folder.path().canonicalize().unwrap().to_string_lossy().into_owned());
+        let is_guest = matches!(mode, AssetMode::Processed);
         let plugins = DefaultPlugins
             .set(LogPlugin { level: Level::ERROR, custom_layer: |_| Some(Box::new(KeepErrors)), ..default() })
             .set(AssetPlugin {
                 file_path,
+                processed_file_path,
+                mode,
+                use_asset_processor_override: Some(true),
                 meta_check: AssetMetaCheck::Never,
                 watch_for_changes_override: Some(true),
                 ..default()
@@ -125,13 +136,19 @@ impl Stage {
             .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
             .disable::<PipelinedRenderingPlugin>()
             .disable::<WinitPlugin>();
-        app.add_plugins((plugins, EmberlayPlugin, EmberlayDiagnosticsPlugin))
+        app.add_plugins(if is_guest { plugins.disable::<LogPlugin>() } else { plugins });
+        if let Some(processor) = app.world().get_resource::<AssetProcessor>() {
+            let log = FileTransactionLogFactory { file_path: processed.path().join("log") };
+            processor.data().set_log_factory(Box::new(log)).unwrap();
+        }
+        prepare(&mut app);
+        app.add_plugins((EmberlayPlugin, EmberlayDiagnosticsPlugin))
             .add_plugins(UiMaterialPlugin::<WhiteMaterial>::default())
             .insert_resource(ClearColor(Color::BLACK))
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
         app.finish();
         app.cleanup();
-        let mut stage = Self { app, camera: Entity::PLACEHOLDER, target: default(), assets };
+        let mut stage = Self { app, camera: Entity::PLACEHOLDER, target: default(), assets, _processed: processed };
         // Bevy's shaders are assets, and it draws nothing until they have loaded.
         stage.reset();
         stage.spawn((full(), BackgroundColor(RED)));
@@ -154,7 +171,11 @@ impl Stage {
     }
 
     pub fn add_camera(&mut self, scale_factor: f32) -> (Entity, Handle<Image>) {
-        let mut image = Image::new_target_texture(SIDE, SIDE, wgpu::TextureFormat::Rgba8UnormSrgb, None);
+        self.add_camera_for(wgpu::TextureFormat::Rgba8UnormSrgb, scale_factor)
+    }
+
+    pub fn add_camera_for(&mut self, format: wgpu::TextureFormat, scale_factor: f32) -> (Entity, Handle<Image>) {
+        let mut image = Image::new_target_texture(SIDE, SIDE, format, None);
         image.texture_descriptor.usage |= wgpu::TextureUsages::COPY_SRC;
         let handle = self.add(image);
         let target = RenderTarget::Image(ImageRenderTarget { handle: handle.clone(), scale_factor });

@@ -26,6 +26,9 @@ pub(super) struct Output {
 
 impl Gpu {
     pub(super) fn new(egui: &RenderState, target: Target) -> Self {
+        // egui writes gamma values to every format but an sRGB one, floats included.
+        let space = if egui.target_format.is_srgb() { ColorSpace::Linear } else { ColorSpace::Gamma };
+        let target = target.with_color_space(space);
         Self { egui: egui.clone(), renderer: Arc::new(Mutex::new(Renderer::new(&egui.device, &egui.queue))), target }
     }
 

@@ -9,7 +9,7 @@ mod marks;
 
 use std::sync::Arc;
 
-use egui::{Context, FullOutput, Ui, ViewportId, ViewportIdMap, mutex::Mutex};
+use egui::{Context, FullOutput, PlatformOutput, RawInput, Ui, ViewportId, ViewportIdMap, mutex::Mutex};
 use egui_wgpu::RenderState;
 use emberlay::Viewport;
 use emberlay_wgpu::Target;
@@ -73,14 +73,15 @@ fn with<R>(ctx: &Context, access: impl FnOnce(&mut Host) -> R) -> R {
 struct Host {
     gpu: Option<Gpu>,
     windows: ViewportIdMap<Window>,
-    /// egui has left a viewport by the time that it hands over its output.
-    ended: Option<Pass>,
+    /// The innermost is last. egui has left a viewport by the time that it hands over its output.
+    open_passes: Vec<ViewportId>,
     has_warned: bool,
 }
 
 /// One of egui's viewports.
 #[derive(Default)]
 struct Window {
+    parent: ViewportId,
     states: States,
     output: Arc<Mutex<gpu::Output>>,
     stats: Stats,
@@ -93,18 +94,38 @@ impl Window {
     }
 }
 
-struct Pass {
-    id: ViewportId,
-    viewport: Viewport,
+impl Host {
+    /// Drops the windows that a viewport's UI has stopped showing, and those whose parent has gone.
+    fn close_children(&mut self, parent: ViewportId, output: &FullOutput) {
+        let is_closed = |id: &ViewportId, window: &Window| {
+            let is_decided = window.parent == parent || !self.windows.contains_key(&window.parent);
+            *id != parent && is_decided && !output.viewport_output.contains_key(id)
+        };
+        let closed = self.windows.iter().filter(|(id, window)| is_closed(id, window)).map(|(&id, _)| id);
+        for id in closed.collect::<Vec<_>>() {
+            self.windows.remove(&id);
+        }
+    }
+
+    fn payloads(&self) -> usize {
+        self.windows.values().map(|window| window.states.payloads()).sum()
+    }
 }
 
-impl Pass {
-    fn of(ctx: &Context) -> Self {
-        let scale = ctx.pixels_per_point();
-        let size = (ctx.viewport_rect().max.to_emberlay() * scale).round().as_uvec2();
-        let time = ctx.input(|input| input.time) as f32;
-        Self { id: ctx.viewport_id(), viewport: Viewport::new(size.x, size.y).with_scale(scale).with_time(time) }
-    }
+fn viewport_of(ctx: &Context, id: ViewportId, scale: f32) -> Viewport {
+    let (rect, time) = ctx.input_for(id, |input| (input.viewport_rect(), input.time as f32));
+    let size = (rect.max.to_emberlay() * scale).round().as_uvec2();
+    Viewport::new(size.x, size.y).with_scale(scale).with_time(time)
+}
+
+/// eframe runs passes without the app's UI while a window is minimised or covered, unless it has a visible child.
+fn is_ui_skipped(ctx: &Context, id: ViewportId, states: &States) -> bool {
+    ctx.input_for(id, |input| input.viewport().visible() == Some(false)) && !states.any_shown()
+}
+
+/// An app may return early from a pass that egui will run again.
+fn is_discarded(ctx: &Context, output: &PlatformOutput) -> bool {
+    output.requested_discard() && output.num_completed_passes < ctx.options(|options| options.max_passes.get())
 }
 
 impl egui::Plugin for Host {
@@ -112,26 +133,31 @@ impl egui::Plugin for Host {
         "Emberlay"
     }
 
-    fn on_begin_pass(&mut self, ui: &mut Ui) {
+    fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
+        self.open_passes.push(input.viewport_id);
         // Letting go of the last frame's geometry lets the effects write into the same memory.
-        if let Some(window) = self.windows.get(&ui.ctx().viewport_id()) {
+        if let Some(window) = self.windows.get(&input.viewport_id) {
             window.output.lock().list.clear();
         }
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
-        let pass = Pass::of(ui.ctx());
-        if let Some(window) = self.windows.get_mut(&pass.id) {
-            crate::widgets::show_bursts(ui.ctx(), &mut window.states);
+        let (ctx, id) = (ui.ctx(), ui.ctx().viewport_id());
+        if let Some(window) = self.windows.get_mut(&id).filter(|window| !is_ui_skipped(ctx, id, &window.states)) {
+            crate::widgets::show_bursts(ctx, &mut window.states);
         }
-        self.ended = Some(pass);
     }
 
     fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
-        let pass = self.ended.take().unwrap_or_else(|| Pass::of(ctx));
-        self.windows.retain(|id, _| *id == pass.id || output.viewport_output.contains_key(id));
-        let window = self.windows.entry(pass.id).or_default();
-        let moves = compose::compose(ctx, &mut output.shapes, pass.viewport, window, self.gpu.as_ref());
+        let (id, payloads) = (self.open_passes.pop().unwrap_or_else(|| ctx.viewport_id()), self.payloads());
+        let window = self.windows.entry(id).or_default();
+        window.parent = output.viewport_output.get(&id).map_or(window.parent, |own| own.parent);
+        let viewport = viewport_of(ctx, id, output.pixels_per_point);
+        let moves = compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
+        let is_complete = !is_ui_skipped(ctx, id, &window.states) && !is_discarded(ctx, &output.platform_output);
+        if is_complete {
+            window.states.free_unshown();
+        }
         window.states.end_pass();
 
         let draw_calls = window.output.lock().list.batches().len() as u32;
@@ -139,10 +165,14 @@ impl egui::Plugin for Host {
         if draw_calls > 0 && self.gpu.is_none() && !std::mem::replace(&mut self.has_warned, true) {
             log::warn!("Emberlay's views show nothing until egui_emberlay::install is called");
         }
-        if moves {
-            ctx.request_repaint_of(pass.id);
+        if is_complete {
+            self.close_children(id, output);
+        }
+        // The app has yet to show the number that a lost payload changes.
+        if moves || self.payloads() < payloads {
+            ctx.request_repaint_of(id);
             // The output was made before that request.
-            output.viewport_output.entry(pass.id).and_modify(|own| own.repaint_delay = std::time::Duration::ZERO);
+            output.viewport_output.entry(id).and_modify(|own| own.repaint_delay = std::time::Duration::ZERO);
         }
     }
 }

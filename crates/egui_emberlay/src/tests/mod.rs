@@ -1,6 +1,7 @@
 //! Apps run by egui_kittest, and drawn by egui's own wgpu renderer.
 
 mod lifetime;
+mod passes;
 mod placing;
 mod soft;
 mod views;

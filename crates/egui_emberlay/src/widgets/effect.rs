@@ -1,7 +1,7 @@
 use egui::{Color32, Context, CornerRadius, Pos2, Response, Ui, Vec2, Widget};
 use emberlay::{
     Color, Corners,
-    effect::{EffectAsset, EffectPlayer},
+    effect::{EffectAsset, EffectPlayer, Payload},
 };
 
 use super::{Burst, DEFAULT_SIZE, EffectState};
@@ -36,13 +36,16 @@ pub(crate) struct Settings {
     pub trigger: Option<bool>,
     /// In the viewport's coordinates.
     pub target: Option<Pos2>,
+    /// For the run that starts in this pass.
+    pub payload: Option<Payload>,
 }
 
 /// What an effect did in this pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EffectOutput {
-    /// How many particles reached the target. Each arrives exactly once.
+    /// How many particles reached the target. None arrives twice, and none after its view has gone: see
+    /// [`EffectView::carrying`].
     pub arrivals: u32,
     /// Whether a run came to its end.
     pub finished: bool,
@@ -65,6 +68,7 @@ impl<'a> EffectView<'a> {
             emitting: true,
             trigger: None,
             target: None,
+            payload: None,
         };
         Self { size: DEFAULT_SIZE, settings, control: None }
     }
@@ -133,6 +137,14 @@ impl<'a> EffectView<'a> {
     /// Makes the particles fly to a point of the viewport.
     pub fn fly_to_point(mut self, point: Pos2) -> Self {
         self.settings.target = Some(point);
+        self
+    }
+
+    /// Makes the run that starts in this pass carry an amount to its target, a share with each particle.
+    ///
+    /// What has not arrived when the view goes is [lost](emberlay::effect::Tally::lost), as is all if no run starts.
+    pub fn carrying(mut self, payload: impl Into<Option<Payload>>) -> Self {
+        self.settings.payload = payload.into();
         self
     }
 

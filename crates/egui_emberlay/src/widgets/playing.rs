@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::{Context, Id};
 use emberlay::{
     Painter, Rect, RoundedRect,
-    effect::{EffectAsset, EffectPlayer, Event, Placement},
+    effect::{EffectAsset, EffectPlayer, Event, Payload, Placement},
     particles::{Attraction, Simulation},
 };
 
@@ -27,12 +27,17 @@ pub(crate) struct EffectState {
     played: EffectAsset,
     flies: bool,
     waits: bool,
-    runs: Vec<EffectPlayer>,
+    runs: Vec<Run>,
     rect: Rect,
     clock: Clock,
     is_moving: bool,
     was_emitting: bool,
     was_in_sight: bool,
+}
+
+struct Run {
+    player: EffectPlayer,
+    payload: Option<Payload>,
 }
 
 impl EffectState {
@@ -91,7 +96,7 @@ impl EffectState {
             .with_screen(spot.ctx.viewport_rect().size().to_emberlay());
 
         let mut output = EffectOutput::default();
-        for (index, run) in self.runs.iter_mut().enumerate() {
+        for (index, Run { player: run, payload }) in self.runs.iter_mut().enumerate() {
             run.set_scale(settings.scale);
             run.set_tint(settings.tint);
             run.set_rate(settings.rate);
@@ -110,14 +115,15 @@ impl EffectState {
             if self.waits && self.played.duration().is_none() && run.time() >= LOOP_ONCE {
                 run.stop();
             }
+            payload.iter().for_each(|payload| payload.deliver(run));
             output.arrivals +=
                 run.events().iter().filter(|event| matches!(event, Event::Arrived { .. })).count() as u32;
             output.finished |= run.events().contains(&Event::Finished);
         }
         // A view that does not wait keeps its player, which `control` may start again.
-        self.runs.retain(|run| !(self.waits && run.is_finished()));
-        output.playing = self.runs.iter().any(|run| !run.is_finished());
-        self.is_moving = settings.speed > 0.0 && self.runs.iter().any(|run| !(run.is_finished() || run.is_paused()));
+        self.runs.retain(|run| !(self.waits && run.player.is_finished()));
+        output.playing = self.players().any(|run| !run.is_finished());
+        self.is_moving = settings.speed > 0.0 && self.players().any(|run| !(run.is_finished() || run.is_paused()));
         self.was_in_sight = false;
         output
     }
@@ -126,44 +132,62 @@ impl EffectState {
     fn start_and_stop(&mut self, settings: &Settings) -> usize {
         let new = || {
             let player = EffectPlayer::new(&self.played);
-            if let Some(seed) = settings.seed { player.with_seed(seed) } else { player }
+            let player = if let Some(seed) = settings.seed { player.with_seed(seed) } else { player };
+            let payload = settings.payload.clone().filter(|_| settings.emitting);
+            Run { player: if settings.emitting { player } else { player.stopped() }, payload }
         };
         let was_emitting = std::mem::replace(&mut self.was_emitting, settings.emitting);
         match settings.trigger {
             Some(now) => self.runs.extend((now && settings.emitting).then(new)),
-            None if self.runs.is_empty() => self.runs.push(if settings.emitting { new() } else { new().stopped() }),
-            None if settings.emitting && !was_emitting => self.runs.iter_mut().for_each(EffectPlayer::play),
+            None if self.runs.is_empty() => self.runs.push(new()),
+            None if settings.emitting && !was_emitting => {
+                self.runs[0].player.play();
+                self.runs[0].payload.clone_from(&settings.payload);
+            }
             None => {}
         }
         if was_emitting && !settings.emitting {
-            self.runs.iter_mut().for_each(EffectPlayer::stop);
+            self.players_mut().for_each(EffectPlayer::stop);
         }
         self.runs.drain(..self.runs.len().saturating_sub(MAX_RUNS)).count()
     }
 
     pub fn particles(&self) -> usize {
-        self.runs.iter().map(EffectPlayer::particle_count).sum()
+        self.players().map(EffectPlayer::particle_count).sum()
+    }
+
+    pub fn payloads(&self) -> usize {
+        self.runs.iter().filter(|run| run.payload.is_some()).count()
+    }
+
+    fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
+        self.runs.iter().map(|run| &run.player)
+    }
+
+    fn players_mut(&mut self) -> impl Iterator<Item = &mut EffectPlayer> {
+        self.runs.iter_mut().map(|run| &mut run.player)
     }
 }
 
 impl Draw for EffectState {
     fn is_in_sight(&mut self, painter: &Painter) -> bool {
         let rect = self.rect;
-        self.was_in_sight = self.runs.iter_mut().any(|run| match run.reach() {
+        let is_in_sight = self.players_mut().any(|run| match run.reach() {
             _ if run.style().unmasked => true,
             Some(reach) => painter.is_visible(reach),
             None => painter.is_visible(solid(rect)) || painter.is_visible(run.bounds()),
         });
-        self.was_in_sight
+        self.was_in_sight = is_in_sight;
+        is_in_sight
     }
 
     fn paint(&mut self, painter: &mut Painter) -> bool {
-        self.runs.iter_mut().for_each(|run| run.paint(painter));
+        self.players_mut().for_each(|run| run.paint(painter));
         self.is_moving
     }
 
     fn miss(&mut self) -> bool {
-        self.runs.iter_mut().for_each(EffectPlayer::sleep);
+        self.players_mut().for_each(EffectPlayer::sleep);
         // A flight may come into sight, and its arrivals must be on time.
         self.is_moving && self.flies && (self.waits || self.played.duration().is_some())
     }
@@ -189,7 +213,7 @@ pub(crate) fn show_bursts(ctx: &Context, states: &mut States) {
     let mut bursts = std::mem::take(&mut states.bursts);
     bursts.retain_mut(|burst| {
         let output = EffectState::show(states, &Spot::floating(ctx, burst.id, burst.rect), &burst.settings, |_| {});
-        burst.settings.trigger = Some(false);
+        (burst.settings.trigger, burst.settings.payload) = (Some(false), None);
         output.playing
     });
     states.bursts = bursts;

@@ -29,6 +29,7 @@ mod placement;
 mod player;
 mod presets;
 mod shared;
+mod tally;
 mod time;
 
 pub use emberlay_particles::Event;
@@ -41,5 +42,6 @@ pub use self::{
     player::EffectPlayer,
     presets::{Preset, UnknownPreset},
     shared::SharedEffect,
+    tally::{Payload, Tally},
     time::FrameTime,
 };

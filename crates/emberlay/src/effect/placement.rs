@@ -14,7 +14,7 @@ pub struct Placement {
     pub(super) shape: RoundedRect,
     ui_from_node: Affine2,
     world: World,
-    target: Option<Vec2>,
+    pub(super) target: Option<Vec2>,
     pub(super) screen: Option<Vec2>,
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Painter, layers::Role};
 use crate::{
-    Clip, Corners, Image, Mask, MaskShape, Outline, Rect, Sides, Threshold,
+    Clip, Color, Corners, Image, Mask, MaskShape, Outline, Rect, Sides, Threshold,
     clip::{UNBOUNDED, finite_length},
     list::{Combine, Finish, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
     mask::ShapeKind,
@@ -34,13 +34,14 @@ impl Painter<'_> {
 
     /// Scales what follows by a mask, which is not itself drawn.
     ///
-    /// It costs no draw call or pass, unless its image is a host's or has a side above [`SHARED_SIDE`].
+    /// It costs no draw call or pass, unless it has an intersection, or an image that is a host's or has a side above
+    /// [`SHARED_SIDE`].
     pub fn mask(&mut self, mask: &Mask) {
         if self.visible_rect().is_empty() {
             return;
         }
-        // Such images go through layers, whose own links must not land among this mask's.
-        let layered = mask.shapes.iter().map(|(_, shape)| self.draw_unshared_image(shape));
+        // Such shapes go through layers, whose own links must not land among this mask's.
+        let layered = mask.shapes.iter().map(|(_, shape)| self.draw_shape_layer(shape));
         let layered: smallvec::SmallVec<[_; 8]> = layered.collect();
         let (first, mut reach) = (self.list.links.len(), Rect::NOTHING);
         for (&(combine, ref shape), layer) in mask.shapes.iter().zip(layered) {
@@ -85,15 +86,20 @@ impl Painter<'_> {
         self.close_layer()
     }
 
-    fn draw_unshared_image(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
-        let ShapeKind::Image { rect, image } = &shape.kind else { return None };
-        if image.texture().is_shared() {
-            return None;
+    fn draw_shape_layer(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
+        match &shape.kind {
+            ShapeKind::Image { rect, image } if !image.texture().is_shared() => self.draw_mask_layer(|painter| {
+                painter.transform(shape.transform);
+                painter.fill(*rect, image);
+            }),
+            ShapeKind::Intersection(masks) => self.draw_mask_layer(|painter| {
+                painter.transform(shape.transform);
+                masks.iter().for_each(|mask| painter.mask(mask));
+                painter.set_target_from_local(Affine2::IDENTITY);
+                painter.fill(painter.visible_rect(), Color::WHITE);
+            }),
+            _ => None,
         }
-        self.draw_mask_layer(|painter| {
-            painter.transform(shape.transform);
-            painter.fill(*rect, image);
-        })
     }
 
     /// A shape's alpha is 0 outside its box, which a threshold may raise. An endless box then stands for that.
@@ -115,6 +121,7 @@ impl Painter<'_> {
             ShapeKind::Ellipse { rect, softness } => {
                 self.link(*rect, LinkShape::Ellipse { softness: finite_length(*softness) }, placing)
             }
+            ShapeKind::Intersection(_) => Rect::NOTHING,
             ShapeKind::Image { image, .. } if !image.texture().is_shared() => Rect::NOTHING,
             ShapeKind::Image { rect, image } => self.link_image(*rect, image, placing),
             ShapeKind::Gradient { rect, gradient } => {
