@@ -212,19 +212,6 @@ impl Pool {
             }
         }
     }
-
-    /// How many will still be alive after this many seconds.
-    pub fn survivors(&self, seconds: f32) -> usize {
-        #[inline(always)]
-        fn count<S: Simd>(simd: S, pool: &Pool, seconds: f32) -> usize {
-            let mut count = 0;
-            for block in blocks(simd, pool.data(), pool.rows) {
-                count += ((block.get(row::AGE) + seconds) * block.get(row::PACE)).lt(END).count();
-            }
-            count
-        }
-        dispatch!(self.level, simd => count(simd, self, seconds))
-    }
 }
 
 /// Moves the live particles to the front, in order, and counts them.

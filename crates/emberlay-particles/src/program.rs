@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
-    Effect, Geometry, Inputs, InvalidEffect, PartSource, Rect, SpriteMask,
+    Effect, Geometry, Inputs, InvalidEffect, PartSource, Rect, Simulation, SpriteMask,
     compile::{
         Plan,
         reach::{Reach, afterlives},
@@ -33,12 +33,16 @@ pub(crate) struct Compiled {
     pub warm_up: f32,
     /// How much shorter steps must be, for its fastest emitter.
     pub haste: f32,
+    /// In the seconds of that emitter.
+    pub longest_step: f32,
     pub attracts: bool,
 }
 
 impl Program {
     /// The most seconds that an emitter is prewarmed for.
     const LONGEST_WARM_UP: f32 = 600.0;
+    /// The longest step where modules are entangled.
+    const SHORT_STEP: f32 = 1.0 / 120.0;
 
     /// Compiles an effect that names no mesh and no shape image.
     pub fn new(effect: impl Into<Effect>) -> Result<Self, InvalidEffect> {
@@ -67,11 +71,13 @@ impl Program {
             }
         }
         let prop_bounds = props.iter().map(|prop| prop.bounds).fold(Rect::NOTHING, Rect::union);
+        let entangled = plans.iter().any(|plan| plan.is_exact() && plan.motion.is_entangled());
         Ok(Self(Arc::new(Compiled {
             sources: back_to_front(&effect, &plans),
             reach: Reach::new(&effect, &plans, &parents_first, prop_bounds),
             longest_lifetime: afterlives.iter().copied().fold(0.0, f32::max),
             haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
+            longest_step: if entangled { Self::SHORT_STEP } else { Simulation::MAX_STEP },
             attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
             effect,
             plans,

@@ -171,11 +171,7 @@ fn documents_in(folder: &Path) -> Vec<Document> {
 fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // Made as any other file is, since a temporary file's own permissions would keep it from other users.
     let mut file = tempfile::Builder::new().make_in(folder, |new| emberlay_assets::create_to_replace(new, path))?;
-    if let Ok(replaced) = fs::metadata(path) {
-        file.as_file().set_permissions(replaced.permissions())?;
-    }
     file.write_all(bytes)?;
     Ok(file)
 }

@@ -5,7 +5,7 @@ use emberlay::{
     effect::{EffectPlayer, Event, NodePart, Placement, World},
     line::{Line, LineDesc, Topology},
     list::Primitives,
-    particles::{Attraction, Emitter, Shape, Space, Trail},
+    particles::{Attraction, Emitter, Noise, Shape, Space, Trail},
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -55,6 +55,47 @@ fn world_particles_scroll_with_their_world_and_scrolling_emits_none() {
         let list = frame(&mut player, content * at(100.0, 200.0, Vec2::ONE), World::new(1, content));
         assert_same_boxes(&sprites(&list), &[around(100.0, 200.0 - scroll)]);
     }
+}
+
+#[test]
+fn world_particles_far_down_a_list_are_as_at_its_top() {
+    let slow_cloud =
+        || fountain().space(Space::World).speed(2).shape(Shape::circle(1.0)).noise(Noise::new().strength(3));
+    let after_a_while = |scroll: f32| {
+        let (mut player, world) = (player(slow_cloud()), World::new(1, at(0.0, -scroll, Vec2::ONE)));
+        (0..90).map(|_| sprites(&frame(&mut player, at(100.0, 200.0, Vec2::ONE), world))).last().unwrap()
+    };
+    assert!(after_a_while(0.0).len() > 5);
+    assert_same_boxes(&after_a_while(4e6), &after_a_while(0.0));
+}
+
+#[test]
+fn a_node_that_goes_far_through_its_world_leaves_an_even_track() {
+    // The view follows the node, which goes a million pixels.
+    let track = left_behind().once(0).looping(true).lifetime(0.05).rate_over_distance(0.02);
+    let mut player = player(track);
+    for step in 0..2000 {
+        let world = World::new(1, at(0.0, -500.0 * step as f32, Vec2::ONE));
+        player.place(Placement::new(around(100.0, 100.0)).in_world(world));
+        player.update(FRAME);
+        let behind = player.simulation().particles(0).into_iter().rev().take(20);
+        for (particle, number) in behind.zip(0..) {
+            let wanted = 100.0 + 500.0 * step as f32 - 50.0 * number as f32;
+            assert!((particle.position.y + wanted).abs() < 0.2, "{particle:?} in step {step}");
+        }
+    }
+    assert!(player.particle_count() >= 20);
+}
+
+#[test]
+fn noise_goes_on_as_it_was_when_the_node_goes_far() {
+    let [stayed, left] = [0.0, 3000.0].map(|way| {
+        let mut player = player(left_behind().noise(Noise::new()));
+        frame(&mut player, at(100.0, 100.0, Vec2::ONE), World::ROOT);
+        (0..30).for_each(|_| drop(frame(&mut player, at(100.0 + way, 100.0, Vec2::ONE), World::ROOT)));
+        player.simulation().particles(0)[0].position
+    });
+    assert!(stayed.distance(left) < 0.05, "{stayed} and {left}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub use rows::Rows;
 use spaces::Spaces;
 
 use crate::{
-    Effect, Emitter, Inputs, InvalidEffect, Value,
+    Effect, Emitter, Inputs, InvalidEffect, Stepping, Value,
     draw::{Body, Look, Streak},
     simulate::{Link, Motion, Schedule, Source, Start},
 };
@@ -19,6 +19,7 @@ use crate::{
 pub struct Plan {
     pub spaces: Spaces,
     pub rows: Rows,
+    stepping: Stepping,
     /// How fast its time passes.
     pub speed: f32,
     pub max_particles: usize,
@@ -52,13 +53,15 @@ impl Plan {
         let motion_needs_size = (emitter.drag_by_size && !emitter.drag.is_zero() || emitter.collision.is_some())
             && (look.changes_size() || rows.growth.is_some());
         let needs_rows = [rows.added, rows.tumble, rows.scale, rows.happened].iter().any(Option::is_some);
+        let exact = effect.stepping == Stepping::Exact;
         Ok(Self {
+            stepping: effect.stepping,
             speed: emitter.simulation_speed,
             max_particles: if source.is_barren() { 0 } else { emitter.max_particles as usize },
             is_sub,
-            schedule: Schedule::new(emitter),
-            start: Start::new(emitter, source, is_sub),
-            moves_plainly: motion.is_plain() && !needs_rows && !motion_needs_size,
+            schedule: Schedule::new(emitter, exact),
+            start: Start::new(emitter, source, is_sub, exact),
+            moves_plainly: motion.is_plain(exact) && !needs_rows && !motion_needs_size,
             motion_needs_size,
             motion,
             noise_scroll: emitter.noise.as_ref().map(|noise| noise.scroll.clone()),
@@ -69,6 +72,11 @@ impl Plan {
             spaces,
             rows,
         })
+    }
+
+    /// Whether its stepping is exact, and not Unity's.
+    pub fn is_exact(&self) -> bool {
+        self.stepping == Stepping::Exact
     }
 }
 

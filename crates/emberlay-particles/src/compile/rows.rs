@@ -4,7 +4,7 @@ use crate::{
     Angles, Axis, Emitter, Inherit, InheritMode, Size, Space, TrailMode, Trigger,
     lanes::{F, Simd, V3},
     pool::{Block, row},
-    simulate::Motion,
+    simulate::{Contacts, Motion, Path},
 };
 
 /// Where the attributes are that only some emitters have. Each names the first of its rows.
@@ -17,7 +17,7 @@ pub struct Rows {
     pub tumble: Option<usize>,
     /// The velocity that modules added in the last step.
     pub added: Option<usize>,
-    /// The node's scale at birth.
+    /// The node's scale at birth. It is negative along an axis that the node mirrored.
     pub scale: Option<usize>,
     /// The emitter's or parent's velocity at birth.
     pub carried: Option<usize>,
@@ -25,8 +25,13 @@ pub struct Rows {
     pub growth: Option<usize>,
     /// The age at which it sets off for the target.
     pub departure: Option<usize>,
-    /// Whether it died or bounced in the last step.
+    /// Whether it died in the last step, and how often it bounced.
     pub happened: Option<usize>,
+    /// The seconds of the last step that came after its death.
+    pub overtime: Option<usize>,
+    /// Its [`Path`] in the last step.
+    pub stride: Option<usize>,
+    pub contacts: Option<Contacts>,
     /// The factor on its lifetime and the roll that a seed takes from its parent.
     pub legacy: Option<usize>,
     /// The quaternion by which a seed's parent turns its shape.
@@ -35,9 +40,9 @@ pub struct Rows {
     pub trail: Option<usize>,
     /// Which ribbon it is on.
     pub ribbon: Option<usize>,
-    /// The age up to which its sub-emitters have played on it.
+    /// How long its sub-emitters have played on it.
     pub clock: Option<usize>,
-    /// The fraction of a particle that each of those owes.
+    /// Two for each of those: the fraction of a particle that it owes, and how many it has emitted.
     pub owed: Range<usize>,
 }
 
@@ -55,6 +60,12 @@ impl Rows {
         let trail = |mode| emitter.trail.as_ref().filter(|trail| trail.mode == mode);
         let (has_trails, ribbons) = (trail(TrailMode::Particle).is_some(), trail(TrailMode::Ribbon));
         let riders = emitter.sub_emitters.iter().filter(|sub| sub.on == Trigger::Birth).count();
+        let is_watched = has_trails || !emitter.sub_emitters.is_empty();
+        let has_path = has_trails || riders > 0;
+        let splashes = emitter.sub_emitters.iter().any(|sub| sub.on == Trigger::Collision);
+        let planes = emitter.collision.as_ref().map_or(0, |collision| collision.planes.len());
+        // It cannot bounce off one plane twice in a step.
+        let room = if planes > 1 { Contacts::MOST } else { 1 };
 
         let mut count = row::FIXED;
         let mut take = |needed: bool, rows: usize| {
@@ -69,21 +80,35 @@ impl Rows {
             carried: take(keeps_initial && motion.inherits_each_step(), 3),
             growth: take(emitter.noise.as_ref().is_some_and(|noise| !noise.size.is_zero()), 1),
             departure: take(emitter.attraction.is_some(), 1),
-            happened: take(has_trails || !emitter.sub_emitters.is_empty(), 1),
-            legacy: take(inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
+            happened: take(is_watched, 1),
+            overtime: take(is_watched, 1),
+            stride: take(has_path, Path::ROWS),
+            contacts: take(planes > 0 && (has_path || splashes), Contacts::rows(room))
+                .map(|first| Contacts { first, room }),
+            legacy: take(has_legacy, 2),
             aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),
             ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
             clock: take(riders > 0, 1),
-            owed: take(true, riders).map_or(0..0, |first| first..first + riders),
+            owed: take(true, 2 * riders).map_or(0..0, |first| first..first + 2 * riders),
             count,
         }
     }
 
+    /// The node's scale at birth, without its mirroring.
     #[inline(always)]
     pub fn scale_of<S: Simd>(&self, block: &Block<S, impl Deref<Target = [f32]>>) -> V3<S> {
         match self.scale {
-            Some(row) => block.vector(row),
+            Some(row) => V3::new(block.get(row).abs(), block.get(row + 1).abs(), block.get(row + 2)),
+            None => V3::all(F::splat(block.simd, 1.0)),
+        }
+    }
+
+    /// -1 along each axis that the node mirrored at birth, and otherwise 1.
+    #[inline(always)]
+    pub fn mirror_of<S: Simd>(&self, block: &Block<S, impl Deref<Target = [f32]>>) -> V3<S> {
+        match self.scale {
+            Some(row) => block.vector(row).signs(),
             None => V3::all(F::splat(block.simd, 1.0)),
         }
     }

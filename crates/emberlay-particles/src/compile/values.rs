@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::{
     Angles, Color, ColorValue, Curve, Gradient, Size, Value, Vector,
     describe::Segment,
-    lanes::{Bits, F, Rgba, Simd, V3, WIDEST, dispatch},
+    lanes::{Bits, F, Mask, Rgba, Simd, V3, WIDEST, dispatch},
     random::{Channel, Purpose},
 };
 
@@ -109,6 +109,73 @@ impl Cubics {
         let since = time - origin;
         (a + since * b) + since * since * (c + since * d)
     }
+
+    #[inline(always)]
+    fn mean_of_piece<S: Simd>([origin, a, b, c, d]: [F<S>; 5], stretch: Stretch<S>) -> F<S> {
+        let (since, width) = (stretch.middle() - origin, stretch.to - stretch.from);
+        (a + since * b) + since * since * (c + since * d) + (c + since * d * 3.0) * (width * width * (1.0 / 12.0))
+    }
+
+    /// A key within the stretch counts from its own moment, so a jump or a kink does not wait for a step's edge.
+    #[inline(always)]
+    fn mean<S: Simd>(&self, stretch: Stretch<S>) -> F<S> {
+        let (Stretch { from, to }, simd) = (stretch, stretch.from.simd());
+        let (mean, mut crosses) =
+            (Self::mean_of_piece(self.at::<S, true>(stretch.middle()), stretch), Mask::none(simd));
+        if self.is_short() {
+            for &(start, _) in &self.later {
+                crosses = crosses | (from.lt(start) & to.gt(start));
+            }
+        }
+        if !crosses.any() {
+            return mean;
+        }
+        let (mut sum, mut reached) = (F::splat(simd, 0.0), from);
+        for index in 0..=self.later.len() {
+            let piece = index.checked_sub(1).map_or(&self.first, |before| &self.later[before].1);
+            let end = F::splat(simd, self.later.get(index).map_or(1.0, |next| next.0)).clamp(from, to);
+            let mut lanes = [from; 5];
+            for (lanes, &coefficient) in lanes.iter_mut().zip(piece) {
+                *lanes = F::splat(simd, coefficient);
+            }
+            sum = sum + Self::mean_of_piece(lanes, Stretch { from: reached, to: end }) * (end - reached);
+            reached = end;
+        }
+        crosses.select(sum / (to - from), mean)
+    }
+}
+
+/// The times between two, from 0 to 1. A curve gives its mean over them.
+#[derive(Clone, Copy)]
+pub struct Stretch<S: Simd> {
+    pub from: F<S>,
+    pub to: F<S>,
+}
+
+impl<S: Simd> Stretch<S> {
+    #[inline(always)]
+    pub fn middle(self) -> F<S> {
+        (self.from + self.to) * 0.5
+    }
+}
+
+/// When a curve is read: at one time, or over a [`Stretch`].
+pub trait When<S: Simd>: Copy {
+    fn read(self, curve: &Cubics) -> F<S>;
+}
+
+impl<S: Simd> When<S> for F<S> {
+    #[inline(always)]
+    fn read(self, curve: &Cubics) -> Self {
+        curve.value::<S, true>(self)
+    }
+}
+
+impl<S: Simd> When<S> for Stretch<S> {
+    #[inline(always)]
+    fn read(self, curve: &Cubics) -> F<S> {
+        curve.mean(self)
+    }
 }
 
 /// A [`Value`].
@@ -154,7 +221,7 @@ impl Number {
 
     /// `time` is from 0 to 1. A curve costs a call, which keeps the long kernels small.
     #[inline(always)]
-    pub fn at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> F<S> {
+    pub fn at<S: Simd>(&self, time: impl When<S>, id: Bits<S>) -> F<S> {
         match self {
             Self::Curve { first, second, channel } => between_curves(first, second.as_deref(), *channel, time, id),
             _ => self.fixed(id),
@@ -174,12 +241,18 @@ impl Number {
 }
 
 #[inline(never)]
-fn between_curves<S: Simd>(first: &Cubics, second: Option<&Cubics>, mix: Channel, time: F<S>, id: Bits<S>) -> F<S> {
-    let simd = time.simd();
+fn between_curves<S: Simd>(
+    first: &Cubics,
+    second: Option<&Cubics>,
+    mix: Channel,
+    time: impl When<S>,
+    id: Bits<S>,
+) -> F<S> {
+    let simd = id.reinterpret().simd();
     dispatch!(@on simd => {
-        let value = first.value::<S, true>(time);
+        let value = time.read(first);
         let Some(second) = second else { return value };
-        value + (second.value::<S, true>(time) - value) * mix.lanes(id)
+        value + (time.read(second) - value) * mix.lanes(id)
     })
 }
 
@@ -212,16 +285,16 @@ impl Triple {
     }
 
     #[inline(always)]
-    pub fn at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> V3<S> {
-        self.each_at(V3::all(time), id)
+    pub fn at<S: Simd>(&self, time: impl When<S>, id: Bits<S>) -> V3<S> {
+        self.each_at([time; 3], id)
     }
 
     /// With a time of its own for each axis. One number for them all is read at the first.
     #[inline(always)]
-    pub fn each_at<S: Simd>(&self, time: V3<S>, id: Bits<S>) -> V3<S> {
-        let x = self.x.at(time.x, id);
+    pub fn each_at<S: Simd>(&self, time: [impl When<S>; 3], id: Bits<S>) -> V3<S> {
+        let x = self.x.at(time[0], id);
         match self.others.as_deref() {
-            Some([y, z]) => V3::new(x, y.at(time.y, id), z.at(time.z, id)),
+            Some([y, z]) => V3::new(x, y.at(time[1], id), z.at(time[2], id)),
             None => V3::all(x),
         }
     }
@@ -243,7 +316,7 @@ impl Turns {
 
     /// `base` plus the angles times `factor`.
     #[inline(always)]
-    pub fn add_to<S: Simd>(&self, mut base: V3<S>, factor: F<S>, time: F<S>, id: Bits<S>) -> V3<S> {
+    pub fn add_to<S: Simd>(&self, mut base: V3<S>, factor: F<S>, time: impl When<S>, id: Bits<S>) -> V3<S> {
         if let Some(roll) = &self.roll {
             base.z = base.z + roll.at(time, id) * factor;
         }

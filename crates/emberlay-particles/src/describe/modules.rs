@@ -15,7 +15,7 @@ description! {
         orbit: Vector = Vector::default(),
         /// What particles orbit, relative to the emitter.
         center: Vector = Vector::default(),
-        /// Units a second away from `center`.
+        /// Units a second away from `center`. A negative one takes particles as far as `center`, and no farther.
         radial: Value = Value::ZERO,
         /// Multiplies all of the particle's motion.
         multiplier: Value = Value::ONE,
@@ -29,7 +29,7 @@ description! {
         linear: Vector = Vector::default(),
         /// The axes of `linear`.
         space: Space = Space::Local,
-        /// Whether a random force is picked again in each step, instead of once for each particle.
+        /// Whether a random force is picked again 60 times a second, instead of once for each particle.
         random_each_step: bool = false,
     }
 }
@@ -103,7 +103,7 @@ description! {
         planes: Vec<Plane> = Vec::new(),
         /// The share of the speed into the plane that comes back.
         bounce: Value = Value::Constant(0.5) => Rule::AT_LEAST_0,
-        /// The share of all speed that a bounce takes.
+        /// The share of all speed that a bounce takes. It also slows a particle that slides along a plane.
         dampen: Value = Value::ZERO => Rule::SHARE,
         /// The share of its lifetime that a bounce ages a particle by.
         lifetime_loss: Value = Value::ZERO => Rule::SHARE,

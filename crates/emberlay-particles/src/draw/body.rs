@@ -63,7 +63,7 @@ pub struct Placed<S: Simd> {
     pub velocity: V3<S>,
     pub rotation: V3<S>,
     pub size: V3<S>,
-    /// The node's scale at their birth.
+    /// The node's scale at their birth. It mirrors what is drawn, so `velocity` is without that.
     pub scale: V3<S>,
     pub id: Bits<S>,
 }
@@ -132,7 +132,7 @@ impl Body {
         let setting = Setting {
             axes: match self.facing {
                 Facing::Fixed(axes) => axes,
-                Facing::WithNode(axes) => stage.pose.turn * axes,
+                Facing::WithNode(axes) => stage.pose.unmirrored_turn() * axes,
                 _ => Mat3A::IDENTITY,
             },
             eye: spaces.eye.position(spaces.space, stage.pose),
@@ -191,7 +191,9 @@ impl Body {
         let mut size = placed.size * V3::splat(simd, plan.spaces.size_scale);
         let mut axes = Axes::splat(simd, &setting.axes);
         match (self.facing, setting.eye) {
-            (Facing::Eye, Some(eye)) => axes = Axes::looking((center - V3::splat(simd, eye)).normalized_or(Vec3A::Z)),
+            (Facing::Eye, Some(eye)) => {
+                axes = Axes::looking(((center - V3::splat(simd, eye)) * scale.signs()).normalized_or(Vec3A::Z))
+            }
             (Facing::Velocity, _) => axes = Axes::looking(velocity.normalized_or(Vec3A::Z)),
             (Facing::Heading, _) => {
                 axes.y = velocity.flat().normalized_or(Vec3A::Y);
@@ -215,7 +217,7 @@ impl Body {
         let (size, ahead) = (placed.size.times(plan.spaces.width_scale()), velocity.normalized());
         let mut seen = ahead;
         if let Some(eye) = setting.eye {
-            let sight = center - V3::splat(size.x.simd(), eye);
+            let sight = (center - V3::splat(size.x.simd(), eye)) * scale.signs();
             seen = ahead - sight.times(ahead.z / sight.z.max(1e-6));
         }
         let side = V3::new(seen.y, -seen.x, seen.z).flat().normalized().times(size.x);

@@ -172,12 +172,13 @@ fn full<S: Simd>(simd: S, job: &mut Job) -> Rect {
         if !body.upright {
             (center, velocity) = (center.turned(&drawn.matrix3), velocity.turned(&drawn.matrix3));
         }
+        let mirror = rows.mirror_of(&block);
         let placed = Placed {
             center: center + V3::splat(simd, drawn.translation),
-            velocity,
+            velocity: velocity * mirror,
             rotation: rows.rotation_of(&block),
             size: plan.look.size(rows, &block, life, id, speed),
-            scale: rows.scale_of(&block),
+            scale: rows.scale_of(&block) * mirror,
             id,
         };
         let (center, axes) = body.shape(plan, setting, placed);

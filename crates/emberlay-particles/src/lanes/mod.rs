@@ -252,6 +252,11 @@ impl<S: Simd> Bits<S> {
 
 impl<S: Simd> Mask<S> {
     #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        F::splat(simd, 0.0).lt(0.0)
+    }
+
+    #[inline(always)]
     pub fn select(self, yes: impl Operand<S>, no: impl Operand<S>) -> F<S> {
         let simd = self.0.token();
         F(self.0.select(yes.lanes(simd).0, no.lanes(simd).0))

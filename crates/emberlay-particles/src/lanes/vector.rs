@@ -87,6 +87,13 @@ impl<S: Simd> V3<S> {
         self.normalized().or(self.dot(self).gt(1e-20), Self::splat(self.x.simd(), fallback))
     }
 
+    /// -1 or 1 along each axis.
+    #[inline(always)]
+    pub fn signs(self) -> Self {
+        let one = F::splat(self.x.simd(), 1.0);
+        Self::new(one.with_sign_of(self.x), one.with_sign_of(self.y), one.with_sign_of(self.z))
+    }
+
     /// Its shadow on the screen.
     #[inline(always)]
     pub fn flat(self) -> Self {

@@ -7,13 +7,13 @@
 //! | age | minus the seconds from the start of the step to the birth | always |
 //! | pace | how far through its loop the emitter is then | if start values are curves |
 //! | roll | the share of the way along the shape | if the shape has a sweep |
-//! | position, velocity, size, colour, `legacy`, `aim` | what its parent passes on | in a sub-emitter |
+//! | position, velocity, size, colour, id, `legacy`, `aim` | what its parent passes on | in a sub-emitter |
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
-use super::{Step, shape::Source};
+use super::{Pose, Step, shape::Source};
 use crate::{
-    Axis, DrawMode, Emitter, InheritMode, ShapeKind, Space,
+    Axis, ColorValue, DrawMode, Emitter, InheritMode, ShapeKind, Space, Value,
     compile::{
         Plan,
         values::{Number, Tint, Triple, Turns},
@@ -43,15 +43,18 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn new(emitter: &Emitter, source: Source, is_sub: bool) -> Self {
+    pub fn new(emitter: &Emitter, source: Source, is_sub: bool, exact: bool) -> Self {
         let speed = Number::new(&emitter.speed, Purpose::Speed.channel());
         let inherit =
             emitter.inherit_velocity.as_ref().filter(|inherit| is_sub || inherit.mode == InheritMode::Initial);
         let inherit = inherit.map(|inherit| Number::new(&inherit.factor, Purpose::Inherit.channel()));
+        let mut others = [&emitter.lifetime].into_iter().chain(emitter.size.values()).chain(&emitter.rotation.0);
+        let others_change = others.any(|value| matches!(value, Value::Curve(_) | Value::Curves(..)))
+            || matches!(emitter.color, ColorValue::Gradient(_) | ColorValue::Gradients(..));
         Self {
             source,
             lifetime: Number::new(&emitter.lifetime, Purpose::Lifetime.channel()),
-            needs_phase: is_sub || speed.changes_with_time(),
+            needs_phase: is_sub || speed.changes_with_time() || (exact && others_change),
             speed,
             size: Triple::size(&emitter.size, Purpose::Size.channel()),
             rotation: Turns::new(&emitter.rotation, Purpose::Rotation.channel()),
@@ -72,27 +75,33 @@ pub struct Seeds {
     pub phase: f32,
 }
 
-/// How an emitter's births get into the world.
+/// How an emitter's births get into the world, with the node in one pose.
 struct IntoWorld {
-    before: Affine3A,
-    after: Affine3A,
+    position: Affine3A,
     velocity: Mat3A,
 }
 
 pub fn sprout(plan: &Plan, pool: &mut Pool, seeds: &Seeds, step: &Step) {
-    let world = plan.spaces.is_world().then(|| IntoWorld {
-        before: plan.spaces.simulated_from_emitter(step.before),
-        after: plan.spaces.simulated_from_emitter(step.after),
+    let into_world = |pose: &Pose| IntoWorld {
+        position: plan.spaces.simulated_from_emitter(pose),
         velocity: match plan.start.scales_speed {
-            true => plan.spaces.velocity_from(Space::Local, step.after),
-            false => step.after.turn * plan.spaces.eye.node_from_effect * plan.spaces.orientation,
+            true => plan.spaces.velocity_from(Space::Local, pose),
+            false => pose.turn * plan.spaces.eye.node_from_effect * plan.spaces.orientation,
         },
-    });
+    };
+    let world = plan.spaces.is_world().then(|| [step.before, step.after].map(into_world));
     dispatch!(pool.level, simd => sprout_lanes(simd, plan, pool, seeds, step, world.as_ref()));
 }
 
 #[inline(always)]
-fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, step: &Step, world: Option<&IntoWorld>) {
+fn sprout_lanes<S: Simd>(
+    simd: S,
+    plan: &Plan,
+    pool: &mut Pool,
+    seeds: &Seeds,
+    step: &Step,
+    world: Option<&[IntoWorld; 2]>,
+) {
     let (start, rows, width) = (&plan.start, &plan.rows, F::<S>::WIDTH);
     let (zero, end, first) = (F::splat(simd, 0.0), pool.len(), pool.len() - seeds.count);
     let first_block = pool.block_start(first);
@@ -101,10 +110,11 @@ fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, s
         let lanes = first.saturating_sub(slot)..(end - slot).min(width);
         let fresh = F::counting(simd).ge(lanes.start as f32) & F::counting(simd).lt(lanes.end as f32);
         let index = F::counting(simd).low_bits() & 15;
-        let id = hash_lanes(index + seeds.first_id.wrapping_add(slot.wrapping_sub(first) as u32));
+        let number = index + seeds.first_id.wrapping_add(slot.wrapping_sub(first) as u32);
+        let id = hash_lanes(if plan.is_sub { block.bits(row::ID) } else { number });
         // Unity reads the speed at the moment of birth, and the other start values at the end of the step.
         let at_birth = if start.needs_phase { block.get(row::PACE) } else { zero };
-        let phase = if plan.is_sub { at_birth } else { zero + seeds.phase };
+        let phase = if plan.is_sub || plan.is_exact() { at_birth } else { zero + seeds.phase };
 
         let starts = start.source.starts(id, block.get(row::ROLL), lanes, step.outline);
         let (mut position, mut direction) = (starts.position, starts.direction);
@@ -119,20 +129,23 @@ fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, s
             color = Rgba::unpack(taken);
         }
         color = color.times(start.color.at(phase, id));
-        if start.source.shape.align_to_direction {
-            rotation = rotation + aligned(plan, direction, step);
-        }
 
-        let mut carried = V3::all(zero);
-        if let Some(world) = world {
-            direction = direction.turned(&world.velocity);
+        let (mut carried, mut scale, own_direction) = (V3::all(zero), V3::splat(simd, Vec3A::ONE), direction);
+        let share = block.get(row::AGE) * (-1.0 / (step.seconds * plan.speed).max(1e-9));
+        if let Some([before, after]) = world {
+            direction = direction.turned(&before.velocity).lerp(direction.turned(&after.velocity), share);
+            scale = V3::splat(simd, step.before.scale).lerp(V3::splat(simd, step.after.scale), share);
+            scale =
+                V3::new(scale.x.max(1e-9), scale.y.max(1e-9), scale.z.max(1e-9)) * V3::splat(simd, step.after.mirror);
             position = if plan.is_sub {
-                position.turned(&world.after.matrix3)
+                position.turned(&before.position.matrix3).lerp(position.turned(&after.position.matrix3), share)
             } else {
-                let share = block.get(row::AGE) * (-1.0 / (step.seconds * plan.speed).max(1e-9));
                 carried = V3::splat(simd, step.velocity_of(&plan.spaces) / plan.speed.max(1e-9));
-                position.placed(&world.before).lerp(position.placed(&world.after), share)
+                position.placed(&before.position).lerp(position.placed(&after.position), share)
             };
+        }
+        if start.source.shape.align_to_direction {
+            rotation = rotation + aligned(plan, own_direction, step, share);
         }
         if plan.is_sub {
             position = position + block.vector(row::POSITION);
@@ -157,7 +170,6 @@ fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, s
         block.merge(fresh, row::COLOR, color.pack().reinterpret());
         block.merge(fresh, row::ID, id.reinterpret());
         if rows.count > row::FIXED {
-            let scale = V3::splat(simd, step.after.scale);
             let optional = [
                 (rows.size, &[size.y, size.z][..]),
                 (rows.tumble, &[rotation.x, rotation.y]),
@@ -166,6 +178,7 @@ fn sprout_lanes<S: Simd>(simd: S, plan: &Plan, pool: &mut Pool, seeds: &Seeds, s
                 (rows.departure, &[departure(plan, zero, id)]),
                 (rows.trail, &[zero]),
                 (rows.clock, &[zero]),
+                (rows.contacts.map(|contacts| contacts.first), &[zero]),
             ];
             for (first, values) in optional {
                 for (offset, &value) in values.iter().enumerate() {
@@ -189,15 +202,18 @@ fn departure<S: Simd>(plan: &Plan, zero: F<S>, id: Bits<S>) -> F<S> {
     }
 }
 
-/// The angles that turn a particle to its direction.
+/// The angles that turn a particle to its direction, this share of the way through the step.
 #[inline(always)]
-fn aligned<S: Simd>(plan: &Plan, direction: V3<S>, step: &Step) -> V3<S> {
+fn aligned<S: Simd>(plan: &Plan, direction: V3<S>, step: &Step, share: F<S>) -> V3<S> {
     let zero = V3::splat(direction.x.simd(), Vec3A::ZERO);
     if plan.start.source.shape.axis == Axis::Z {
         let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
         return V3 { x: -direction.y.atan2_degrees(level), y: direction.x.atan2_degrees(direction.z), ..zero };
     }
-    let drawn = plan.spaces.drawn_from_simulated().matrix3 * plan.spaces.velocity_from(Space::Local, step.after);
-    let seen = direction.turned(&drawn);
+    let [before, after] = [step.before, step.after].map(|pose| {
+        let mirror = Mat3A::from_diagonal(if plan.spaces.is_world() { pose.mirror } else { Vec3A::ONE }.into());
+        mirror * plan.spaces.drawn_from_simulated().matrix3 * plan.spaces.velocity_from(Space::Local, pose)
+    });
+    let seen = direction.turned(&before).lerp(direction.turned(&after), share);
     V3 { z: seen.x.atan2_degrees(seen.y) * plan.start.clockwise, ..zero }
 }

@@ -3,15 +3,43 @@
 //! A particle's distance from the target is the one it would have had, times one minus its eased progress. Progress
 //! follows from age alone, so it arrives at the same time at any frame rate.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3A};
 
-use super::{Pose, motion::Moving};
+use super::{Pose, Step, motion::Moving};
 use crate::{
     Attraction, Easing,
-    compile::{spaces::Spaces, values::Number},
-    lanes::{F, Mask, Simd, V3},
+    compile::{Plan, spaces::Spaces, values::Number},
+    lanes::{Bits, F, Simd, V3},
     random::Purpose,
 };
+
+/// The target, where the particles are drawn.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// At the end of the step.
+    position: Vec3A,
+    velocity: Vec3A,
+}
+
+impl Goal {
+    pub fn new(plan: &Plan, step: &Step) -> Option<Self> {
+        let drawn = |pose: &Pose, target: Vec2| {
+            let point = if plan.spaces.is_world() { pose.transform.transform_point2(target) } else { target };
+            Vec3A::from(point.extend(0.0))
+        };
+        let [before, after] = step.target?;
+        let (position, seconds) = (drawn(step.after, after), (step.seconds * plan.speed).max(1e-9));
+        Some(Self { position, velocity: (position - drawn(step.before, before)) / seconds })
+    }
+
+    /// This many seconds before the end of the step.
+    #[inline(always)]
+    fn at<S: Simd>(&self, since: F<S>) -> V3<S> {
+        V3::splat(since.simd(), self.position) - V3::splat(since.simd(), self.velocity).times(since)
+    }
+}
 
 /// An [`Attraction`].
 #[derive(Clone, Debug)]
@@ -34,11 +62,6 @@ impl Flight {
         }
     }
 
-    /// The target, where the particles are drawn.
-    pub fn goal(spaces: &Spaces, pose: &Pose, target: Vec2) -> Vec3A {
-        (if spaces.is_world() { pose.transform.transform_point2(target) } else { target }).extend(0.0).into()
-    }
-
     /// The share of the way that is left.
     #[inline(always)]
     fn left<S: Simd>(&self, progress: F<S>) -> F<S> {
@@ -51,36 +74,78 @@ impl Flight {
         }
     }
 
-    /// The particles set off at the age `departure`, and have just gone `way` by themselves.
+    /// How fast that share falls with progress.
+    #[inline(always)]
+    fn haste<S: Simd>(&self, progress: F<S>) -> F<S> {
+        match self.easing {
+            Easing::In => progress * 2.0,
+            Easing::Linear => F::splat(progress.simd(), 1.0),
+            Easing::Out => (1.0 - progress) * 2.0,
+            Easing::InOut => progress * (1.0 - progress) * 6.0,
+        }
+    }
+
+    /// The age at which particles arrive that set off at the age `departure`.
+    #[inline(always)]
+    pub fn arrival<S: Simd>(&self, departure: F<S>, id: Bits<S>) -> F<S> {
+        departure.max(0.0) + self.duration.at(F::splat(departure.simd(), 0.0), id).max(1e-6)
+    }
+
+    /// The particles have just come from `start` by themselves, where they were `since` before the end of the step.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &self,
         moving: &mut Moving<S>,
         spaces: &Spaces,
-        goal: Vec3A,
+        goal: &Goal,
         departure: F<S>,
-        way: V3<S>,
-        alive: Mask<S>,
+        start: V3<S>,
+        since: F<S>,
     ) {
-        let (zero, goal) = (F::splat(departure.simd(), 0.0), V3::splat(departure.simd(), goal));
-        let (departure, duration) = (departure.max(0.0), self.duration.at(zero, moving.id).max(1e-6));
-        let progress = ((moving.age - departure) / duration).share();
-        let left = self.left(progress);
-        let left_before = self.left(((moving.age - moving.seconds - departure) / duration).share());
+        let zero = F::splat(departure.simd(), 0.0);
+        let (departure, arrival) = (departure.max(0.0), self.arrival(departure, moving.id));
+        let (duration, arrived) = ((arrival - departure).max(1e-6), moving.age.ge(arrival));
+        let (flown, seconds) = (moving.age - moving.remaining - departure, since - moving.remaining);
+        let progress = arrived.select(1.0, (flown / duration).share());
+        let (left, left_before) = (self.left(progress), self.left(((flown - seconds) / duration).share()));
+        let left_halfway = self.left(((flown - seconds * 0.5) / duration).share());
 
-        let start = moving.position - way.times(1.0 - left_before);
-        let mut arm = (start.placed(spaces.drawn_from_simulated()) - goal).times(left / left_before.max(1e-12));
+        let (drawn, goal_before, goal) = (spaces.drawn_from_simulated(), goal.at(since), goal.at(moving.remaining));
+        let arm_before = start.placed(drawn) - goal_before;
+        // As it would be with no flight, from where the flight has brought them.
+        let mut whole = arm_before.times(1.0 / left_before.max(1e-12));
+        let way =
+            (moving.position - start).turned(&drawn.matrix3) - (goal - goal_before).times(1.0 / left_halfway.max(1e-6));
+        let mut swing = zero;
         if let Some(arc) = &self.arc {
-            let (sin, cos) = (arc.at(zero, moving.id) * (left_before - left) * (1.0 / 360.0)).sin_cos();
-            arm = V3::new(arm.x * cos + arm.y * sin, arm.y * cos - arm.x * sin, arm.z);
+            // The way is spread over the step, so it takes half of the step's swing.
+            swing = arc.at(zero, moving.id) * (1.0 / 360.0);
+            let half = (swing * (left_before - left) * 0.5).sin_cos();
+            whole = swung(swung(whole, half) + way, half);
+        } else {
+            whole = whole + way;
         }
-        let flying = progress.gt(0.0) & moving.seconds.gt(0.0);
+        let (arm, flying) = (whole.times(left), (flown.gt(0.0) | arrived) & since.gt(0.0));
         let position = (goal + arm).placed(spaces.simulated_from_drawn()).or(flying, moving.position);
-        moving.added =
-            moving.added + ((position - moving.position) / moving.scale).times(1.0 / moving.seconds.max(1e-4));
-        moving.position = position;
-        moving.pace = alive.select(1.0 / (departure + duration), moving.pace);
-        let near = arm.flat().length().lt(moving.scale.z * self.radius);
-        moving.kill(progress.ge(1.0) | (flying & near));
+        let pull = (V3::new(arm.y, -arm.x, zero).times(swing * TAU) - whole).times(self.haste(progress) / duration);
+        let added =
+            pull.turned(&spaces.simulated_from_drawn().matrix3) / moving.scale - moving.total().times(1.0 - left);
+        (moving.position, moving.added) = (position, (moving.added + added).or(flying, moving.added));
+
+        let (radius, distance) = (moving.scale.z * self.radius, arm.flat().length());
+        let near = flying & distance.lt(radius);
+        if near.any() {
+            // They end where they crossed the radius, or where they set off within it.
+            let beyond = ((radius - distance) / (arm_before.flat().length() - distance).max(1e-9)).share();
+            let beyond = beyond.min(flown / seconds.max(1e-9));
+            moving.position = position.lerp(start, beyond).or(near, position);
+            moving.remaining = near.select(moving.remaining + seconds * beyond, moving.remaining);
+        }
+        moving.kill(arrived | near);
     }
+}
+
+#[inline(always)]
+fn swung<S: Simd>(arm: V3<S>, (sin, cos): (F<S>, F<S>)) -> V3<S> {
+    V3::new(arm.x * cos + arm.y * sin, arm.y * cos - arm.x * sin, arm.z)
 }

@@ -1,18 +1,19 @@
-//! The modules that change a particle's velocity.
+//! The modules that push and carry particles.
 
-use std::f32::consts::FRAC_PI_4;
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-use glam::{Affine3A, Mat3A, Vec3};
-
-use super::{Pose, motion::Moving};
+use super::{
+    Pose,
+    motion::{Moving, Weather},
+};
 use crate::{
-    DragLaw, Emitter, Force, Limit, Space, Velocity,
+    Force, Space, Velocity,
     compile::{
         Plan,
         spaces::{affine, invert},
         values::{Number, Triple},
     },
-    lanes::{F, Simd, V3},
+    lanes::{F, Mask, Simd, V3},
     random::{Purpose, hash_lanes},
 };
 
@@ -21,37 +22,40 @@ pub struct Turned {
     drift: Option<Mat3A>,
     push: Option<Mat3A>,
     /// There and back.
-    limit: Option<[Mat3A; 2]>,
-    /// From the world to the emitter, and the way back for a velocity.
-    orbit: Option<(Affine3A, Mat3A)>,
+    pub limit: Option<[Mat3A; 2]>,
+    orbit: Option<Hub>,
+}
+
+/// An emitter that particles in the world go round.
+struct Hub {
+    /// From the world to the emitter, while the step is taken and after it.
+    during: Affine3A,
+    after: Affine3A,
+    /// The way back, for a velocity.
+    back: Mat3A,
 }
 
 impl Turned {
-    pub const NONE: Self = Self { drift: None, push: None, limit: None, orbit: None };
-
-    pub fn new(
-        plan: &Plan,
-        drift: &Option<Drift>,
-        push: &Option<Push>,
-        limit: &Option<SpeedLimit>,
-        pose: &Pose,
-    ) -> Self {
-        let spaces = &plan.spaces;
-        let axes = |space| Some(spaces.velocity_from(space, pose)).filter(|axes| *axes != Mat3A::IDENTITY);
-        let orbits = spaces.is_world() && drift.as_ref().is_some_and(Drift::has_center);
-        let limit = limit.as_ref().filter(|limit| !limit.speed.is_uniform()).and_then(|limit| axes(limit.space));
+    pub fn new(plan: &Plan, during: &Pose, after: &Pose) -> Self {
+        let (spaces, motion) = (&plan.spaces, &plan.motion);
+        let axes = |space| Some(spaces.velocity_from(space, during)).filter(|axes| *axes != Mat3A::IDENTITY);
+        let orbits = spaces.is_world() && motion.drift.as_ref().is_some_and(Drift::has_center);
+        let limit = motion.limit.as_ref().and_then(|limit| axes(limit.axes()?));
         Self {
-            drift: drift.as_ref().and_then(|drift| axes(drift.space)),
-            push: push.as_ref().and_then(|push| axes(push.space)),
+            drift: motion.drift.as_ref().and_then(|drift| axes(drift.space)),
+            push: motion.push.as_ref().and_then(|push| axes(push.space)),
             limit: limit.map(|back| [invert(affine(back, Vec3::ZERO)).matrix3, back]),
-            orbit: orbits
-                .then(|| (invert(spaces.simulated_from_emitter(pose)), spaces.velocity_from(Space::Local, pose))),
+            orbit: orbits.then(|| Hub {
+                during: invert(spaces.simulated_from_emitter(during)),
+                after: invert(spaces.simulated_from_emitter(after)),
+                back: spaces.velocity_from(Space::Local, during),
+            }),
         }
     }
 }
 
 #[inline(always)]
-fn along<S: Simd>(vector: V3<S>, axes: Option<&Mat3A>) -> V3<S> {
+pub fn along<S: Simd>(vector: V3<S>, axes: Option<&Mat3A>) -> V3<S> {
     match axes {
         Some(axes) => vector.turned(axes),
         None => vector,
@@ -63,20 +67,38 @@ fn along<S: Simd>(vector: V3<S>, axes: Option<&Mat3A>) -> V3<S> {
 pub struct Push {
     linear: Triple,
     space: Space,
-    random_each_step: bool,
+    pub random_each_step: bool,
 }
 
 impl Push {
+    /// How often a random force is picked in each second of a particle's age.
+    const PICKS: f32 = 60.0;
+
     pub fn new(force: &Force) -> Self {
         let Force { space, random_each_step, .. } = *force;
         Self { linear: Triple::vector(&force.linear, Purpose::Force), space, random_each_step }
     }
 
+    /// The mean acceleration in this step.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, moving: &mut Moving<S>, turned: &Turned, salt: u32) {
-        let id = if self.random_each_step { hash_lanes(moving.id + salt) } else { moving.id };
-        let force = along(self.linear.at(moving.life, id), turned.push.as_ref());
-        moving.velocity = moving.velocity + force.times(moving.seconds);
+    pub fn acceleration<S: Simd>(&self, moving: &Moving<S>, turned: &Turned, weather: &Weather) -> V3<S> {
+        let Moving { life, id, seconds, .. } = *moving;
+        if !(self.random_each_step && weather.exact) {
+            let id = if self.random_each_step { hash_lanes(id + weather.salt) } else { id };
+            return along(self.linear.at(life, id), turned.push.as_ref());
+        }
+        let from = (moving.age - moving.remaining) * Self::PICKS;
+        let (mut pick, picks) = (from.floor(), (seconds * Self::PICKS).max(1e-6));
+        let (mut force, mut covered) = (V3::splat(from.simd(), Vec3A::ZERO), F::splat(from.simd(), 0.0));
+        // No step of a frame reaches into more than three picks.
+        for last in [false, false, true] {
+            let share = if last { 1.0 - covered } else { ((pick + 1.0 - from) / picks).min(1.0) - covered };
+            if share.gt(0.0).any() {
+                force = force + self.linear.at(life, hash_lanes(id ^ pick.low_bits())).times(share);
+            }
+            (pick, covered) = (pick + 1.0, covered + share);
+        }
+        along(force, turned.push.as_ref())
     }
 }
 
@@ -103,106 +125,55 @@ impl Drift {
         }
     }
 
-    fn has_center(&self) -> bool {
+    pub fn has_center(&self) -> bool {
         self.orbit.is_some() || self.radial.is_some()
     }
 
+    /// Sets the multiplier, and adds the linear velocity.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, moving: &mut Moving<S>, turned: &Turned) {
-        let Moving { life, id, .. } = *moving;
-        moving.multiplier = self.multiplier.at(life, id);
+    pub fn carry<S: Simd>(&self, moving: &mut Moving<S>, turned: &Turned) {
+        moving.multiplier = self.multiplier.at(moving.life, moving.id);
         if let Some(linear) = &self.linear {
-            moving.added = moving.added + along(linear.at(life, id), turned.drift.as_ref());
+            moving.added = moving.added + along(linear.at(moving.life, moving.id), turned.drift.as_ref());
         }
-        if !self.has_center() {
-            return;
+    }
+
+    /// Adds the mean velocity around the centre and away from it. Gives how the one at the step's end differs.
+    #[inline(always)]
+    pub fn swirl<S: Simd>(&self, moving: &mut Moving<S>, turned: &Turned, weather: &Weather) -> V3<S> {
+        let Moving { life, id, .. } = *moving;
+        let (zero, center) = (V3::splat(moving.age.simd(), Vec3A::ZERO), self.center.at(life, id));
+        // Where the rest of their motion takes them by the middle of the step, and by its end.
+        let half = moving.lead(moving.added, weather);
+        let (mut arm, mut last_arm) = (moving.position + half, moving.position + half + half);
+        if let Some(hub) = &turned.orbit {
+            (arm, last_arm) = (arm.placed(&hub.during), last_arm.placed(&hub.after));
         }
-        let mut arm = moving.position;
-        if let Some((emitter_from_world, _)) = &turned.orbit {
-            arm = arm.placed(emitter_from_world);
-        }
-        arm = arm - self.center.at(life, id);
-        let mut velocity = V3::all(F::splat(life.simd(), 0.0));
+        (arm, last_arm) = (arm - center, last_arm - center);
+        let seconds = moving.seconds * moving.multiplier;
+        let seconds = seconds.abs().max(1e-6).with_sign_of(seconds);
+
+        let (mut chord, mut spin) = (zero, zero);
         if let Some(orbit) = &self.orbit {
-            // The velocity is the chord of this step's turn, so an orbit does not drift outward.
-            let seconds = moving.seconds * moving.multiplier;
-            let seconds = seconds.abs().max(1e-6).with_sign_of(seconds);
-            let spin = orbit.at(life, id);
+            // They go along the chord of this step's turn, so an orbit does not drift outward.
+            spin = orbit.at(life, id);
             let (axis, (sin, versine)) = (spin.normalized(), (spin.length() * seconds * (1.0 / 360.0)).sin_versine());
             let tangent = axis.cross(arm);
-            let chord = tangent.times(sin) + axis.cross(tangent).times(versine);
-            (arm, velocity) = (arm + chord, chord.times(1.0 / seconds));
+            chord = tangent.times(sin) + axis.cross(tangent).times(versine);
+            (arm, last_arm) = (arm + chord, last_arm + chord);
         }
+        let (mut outward, mut caught) = (zero, Mask::none(seconds.simd()));
         if let Some(radial) = &self.radial {
-            velocity = velocity + arm.normalized().times(radial.at(life, id));
+            let way = radial.at(life, id) * seconds;
+            caught = last_arm.length().le(-way);
+            outward = (zero - last_arm).or(caught, arm.normalized().times(way));
         }
-        moving.added = moving.added + along(velocity, turned.orbit.as_ref().map(|orbit| &orbit.1));
-    }
-}
-
-/// A [`Limit`].
-#[derive(Clone, Debug)]
-pub struct SpeedLimit {
-    speed: Triple,
-    space: Space,
-    /// The excess is doubled this often in a second. It is never above 0.
-    doublings: f32,
-}
-
-impl SpeedLimit {
-    pub fn new(limit: &Limit) -> Self {
-        let speed = match &limit.axes {
-            Some(axes) => Triple::vector(axes, Purpose::Limit),
-            None => Triple::size(&limit.speed.clone().into(), Purpose::Limit.channel()),
-        };
-        Self { speed, space: limit.space, doublings: (30.0 * (1.0 - limit.dampen).log2()).max(-1e9) }
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, moving: &mut Moving<S>, turned: &Turned) {
-        let (total, limit) = (moving.total(), self.speed.at(moving.life, moving.id));
-        let excess = if self.speed.is_uniform() {
-            total.times((1.0 - limit.x.max(0.0) / total.length().max(1e-9)).max(0.0))
-        } else {
-            let total = along(total, turned.limit.as_ref().map(|axes| &axes[0]));
-            let excess = V3::new(beyond(total.x, limit.x), beyond(total.y, limit.y), beyond(total.z, limit.z));
-            along(excess, turned.limit.as_ref().map(|axes| &axes[1]))
-        };
-        moving.velocity = moving.velocity - excess.times(1.0 - (moving.seconds * self.doublings).exp2());
-    }
-}
-
-#[inline(always)]
-fn beyond<S: Simd>(speed: F<S>, limit: F<S>) -> F<S> {
-    (speed.abs() - limit.max(0.0)).max(0.0).with_sign_of(speed)
-}
-
-#[derive(Clone, Debug)]
-pub struct Drag {
-    pub amount: Number,
-    law: DragLaw,
-    by_size: bool,
-}
-
-impl Drag {
-    pub fn new(emitter: &Emitter) -> Option<Self> {
-        let amount = Number::unless_zero(&emitter.drag, Purpose::Drag.channel())?;
-        Some(Self { amount, law: emitter.drag_law, by_size: emitter.drag_by_size })
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd, const FULL: bool>(&self, moving: &mut Moving<S>, size: F<S>) {
-        let total = if FULL { moving.total() } else { moving.velocity };
-        let amount = if FULL { self.amount.at(moving.life, moving.id) } else { self.amount.fixed(moving.id) };
-        let mut lost = amount * moving.seconds;
-        if self.by_size {
-            lost = lost * (size * size * FRAC_PI_4);
+        let (back, per_second) = (turned.orbit.as_ref().map(|hub| &hub.back), 1.0 / seconds);
+        moving.added = moving.added + along((chord + outward).times(per_second), back);
+        if !weather.exact {
+            return zero;
         }
-        lost = match self.law {
-            DragLaw::Linear => lost,
-            DragLaw::Constant => lost / total.length().max(1e-9),
-            DragLaw::Quadratic => lost * total.length(),
-        };
-        moving.velocity = moving.velocity - total.times(lost.share());
+        let circling = spin.cross(last_arm + outward).times(1.0_f32.to_radians());
+        zero.or(caught, along(circling - chord.times(per_second), back))
     }
 }

@@ -7,8 +7,11 @@ mod forces;
 mod motion;
 mod node;
 mod noise;
+mod path;
+mod room;
 mod schedule;
 mod shape;
+mod slowing;
 mod sub_emitters;
 mod surface;
 mod system;
@@ -19,6 +22,7 @@ use glam::{Vec2, Vec3A};
 pub use motion::Motion;
 pub use node::{Outline, Pose};
 pub use noise::Turbulence;
+pub use path::{Contacts, Path};
 pub use schedule::Schedule;
 pub use shape::Source;
 pub use sub_emitters::Link;
@@ -34,9 +38,11 @@ pub struct Step<'a> {
     pub from: f64,
     pub seconds: f32,
     pub before: &'a Pose,
+    pub middle: &'a Pose,
     pub after: &'a Pose,
     pub outline: &'a Outline,
-    pub target: Option<Vec2>,
+    /// Before and after, in the node's space.
+    pub target: Option<[Vec2; 2]>,
     /// Multiplies rates and bursts.
     pub rate: f32,
     pub emitting: bool,

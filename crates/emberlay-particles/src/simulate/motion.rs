@@ -1,19 +1,24 @@
 //! One step for every particle of an emitter.
+//!
+//! With [`Stepping::Exact`](crate::Stepping), modules give their mean over the step, and the velocity is followed
+//! through it. With Unity's, they are read at its start, the velocity changes at once, and the position uses the new one.
 
-use glam::Vec3A;
+use glam::{DVec2, Vec3A};
 
 use super::{
-    Step,
-    collision::{Bounce, Wall},
-    flight::Flight,
-    forces::{Drag, Drift, Push, SpeedLimit, Turned},
+    Pose, Step,
+    collision::{Bounce, Collider, Wall},
+    flight::{Flight, Goal},
+    forces::{Drift, Push, Turned},
     noise::Turbulence,
+    path::Path,
+    slowing::{Drag, Leg, Slowing, SpeedLimit},
 };
 use crate::{
-    Effect, Emitter, InheritMode, Value,
+    DragLaw, Effect, Emitter, InheritMode, Value,
     compile::{
         Plan,
-        values::{Number, SpeedRange, Turns},
+        values::{Number, SpeedRange, Stretch, Turns},
     },
     lanes::{Bits, F, Mask, Simd, V3, dispatch},
     lookahead::Stream,
@@ -22,20 +27,27 @@ use crate::{
     random::Purpose,
 };
 
-/// Bits of the `happened` row.
+/// The `happened` row holds the first for a death, and the second for each bounce.
 pub const DIED: u32 = 1;
 pub const BOUNCED: u32 = 2;
+
+/// Motion with no closed form is followed in this many legs a second, whatever the step.
+const LEGS_A_SECOND: f32 = 240.0;
+/// As many as the longest step of a frame has.
+const MOST_LEGS: u32 = 8;
+/// Each bounce ends a leg. A particle that has more in one step waits for the next.
+const MOST_BOUNCES: u32 = 8;
 
 /// An emitter's modules that move and turn particles.
 #[derive(Clone, Debug)]
 pub struct Motion {
-    gravity: Option<Value>,
+    pub gravity: Option<Value>,
     drag: Option<Drag>,
     spin: Turns,
     reverse_spin: f32,
-    drift: Option<Drift>,
-    push: Option<Push>,
-    limit: Option<SpeedLimit>,
+    pub drift: Option<Drift>,
+    pub push: Option<Push>,
+    pub limit: Option<SpeedLimit>,
     /// The share of the carried velocity that is added in each step.
     inherit: Option<Number>,
     pub noise: Option<Turbulence>,
@@ -77,13 +89,29 @@ impl Motion {
     }
 
     /// Whether gravity, and a drag and spin with no curves, are all that it has, beside modules that need rows of their own.
-    pub fn is_plain(&self) -> bool {
+    pub fn is_plain(&self, exact: bool) -> bool {
         let numbers = self.drag.iter().map(|drag| &drag.amount).chain(&self.spin.roll);
         !numbers.into_iter().any(Number::changes_with_time)
+            && (self.has_closed_form() || !exact)
             && self.push.is_none()
             && self.limit.is_none()
             && self.bounce.is_none()
             && self.spin_by_speed.is_none()
+    }
+
+    /// Whether a module answers at once to a velocity of which a step knows only the mean. That takes short steps.
+    pub fn is_entangled(&self) -> bool {
+        let varies = self.drift.is_some()
+            || self.inherit.is_some()
+            || self.noise.is_some()
+            || self.push.as_ref().is_some_and(|push| push.random_each_step);
+        let swirls = self.drift.as_ref().is_some_and(Drift::has_center);
+        (varies && (self.bounce.is_some() || self.limit.is_some()))
+            || (self.flight.is_some() && (self.bounce.is_some() || swirls))
+    }
+
+    fn has_closed_form(&self) -> bool {
+        self.limit.is_none() && self.drag.as_ref().is_none_or(|drag| drag.law == DragLaw::Linear)
     }
 
     #[inline(always)]
@@ -98,24 +126,49 @@ impl Motion {
 /// What is the same for all of an emitter's particles in one step.
 pub struct Weather<'a> {
     pub seconds: f32,
-    /// How far through its loop the emitter is.
-    pub phase: f32,
+    /// Whether the stepping is exact, and not Unity's.
+    pub exact: bool,
+    /// The two values that a particle's gravity lies between.
+    pub gravity: [f32; 2],
     /// Changes from step to step.
     pub salt: u32,
     pub key: u32,
     /// How far the noise has scrolled.
     pub scroll: f64,
+    /// Where the origin lies in the noise.
+    pub noise_origin: DVec2,
     pub walls: &'a [Wall],
     pub step: &'a Step<'a>,
+}
+
+impl Weather<'_> {
+    /// Where the node counts as being during the step.
+    fn pose(&self) -> &Pose {
+        if self.exact { self.step.middle } else { self.step.after }
+    }
+
+    /// The acceleration of gravity, along `down`.
+    #[inline(always)]
+    fn pull<S: Simd>(&self, id: Bits<S>) -> F<S> {
+        let ([first, second], simd) = (self.gravity, id.reinterpret().simd());
+        match first == second {
+            true => F::splat(simd, first),
+            false => const { Purpose::Gravity.channel() }.lanes(id) * (second - first) + first,
+        }
+    }
 }
 
 /// Particles in the middle of a step.
 pub struct Moving<S: Simd> {
     pub id: Bits<S>,
-    /// The share of their life, before the step.
-    pub life: F<S>,
-    /// The part of the step that they live through.
+    /// The part of their life that modules are read over.
+    pub life: Stretch<S>,
+    /// How long modules act on them in this step.
     pub seconds: F<S>,
+    /// From the moment that they have reached to the end of the step.
+    pub remaining: F<S>,
+    /// The part of that which they live through.
+    pub left: F<S>,
     /// After the step.
     pub age: F<S>,
     pub pace: F<S>,
@@ -123,6 +176,7 @@ pub struct Moving<S: Simd> {
     pub velocity: V3<S>,
     /// Velocity that holds only for this step.
     pub added: V3<S>,
+    pub acceleration: V3<S>,
     /// Multiplies the way that they go.
     pub multiplier: F<S>,
     /// The node's scale at their birth, in world space. Otherwise 1.
@@ -135,9 +189,25 @@ impl<S: Simd> Moving<S> {
         self.velocity + self.added
     }
 
+    /// About the way to where a field is read for them, if this velocity is added to their own.
+    #[inline(always)]
+    pub fn lead(&self, added: V3<S>, weather: &Weather) -> V3<S> {
+        let seconds = self.seconds * if weather.exact { 0.5 } else { 0.0 };
+        ((self.velocity + added + self.acceleration.times(seconds)) * self.scale).times(seconds * self.multiplier)
+    }
+
+    #[inline(always)]
+    pub fn go(&mut self, velocity: V3<S>, seconds: F<S>, going: Mask<S>) {
+        let way = (velocity * self.scale).times(seconds * self.multiplier);
+        self.position = (self.position + way).or(going, self.position);
+        (self.remaining, self.left) = (self.remaining - seconds, self.left - seconds);
+    }
+
+    /// Ends them where they are.
     #[inline(always)]
     pub fn kill(&mut self, chosen: Mask<S>) {
         self.age = chosen.select(self.age.max((END + 1e-5) / self.pace), self.age);
+        self.left = chosen.select(0.0, self.left);
     }
 }
 
@@ -145,8 +215,8 @@ impl<S: Simd> Moving<S> {
 pub fn advance(plan: &Plan, pool: &mut Pool, weather: &Weather, run_counts: &mut Vec<u32>) {
     let level = pool.level;
     let step = |data: &mut [f32]| match plan.moves_plainly {
-        true => dispatch!(level, simd => advance_lanes::<_, false>(simd, plan, data, weather)),
-        false => dispatch!(level, simd => advance_lanes::<_, true>(simd, plan, data, weather)),
+        true => dispatch!(level, simd => advance_plain(simd, plan, data, weather)),
+        false => dispatch!(level, simd => advance_full(simd, plan, data, weather)),
     };
     pool.live = match pool.len() {
         0 => 0,
@@ -162,119 +232,221 @@ pub fn advance(plan: &Plan, pool: &mut Pool, weather: &Weather, run_counts: &mut
     };
 }
 
-/// Without `FULL` it leaves out all but gravity, drag and spin, so that those stay in registers.
+/// Only gravity, drag and spin, which stay in registers.
 #[inline(always)]
-fn advance_lanes<S: Simd, const FULL: bool>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weather) -> usize {
-    let (motion, rows, pose) = (&plan.motion, &plan.rows, weather.step.after);
-    let (zero, one) = (F::splat(simd, 0.0), F::splat(simd, 1.0));
-    let (down, gravity) = match &motion.gravity {
-        Some(gravity) => (plan.spaces.down(pose), [gravity.at(weather.phase, 0.0), gravity.at(weather.phase, 1.0)]),
-        None => (Vec3A::ZERO, [0.0; 2]),
-    };
-    let turned = if FULL { Turned::new(plan, &motion.drift, &motion.push, &motion.limit, pose) } else { Turned::NONE };
-    let waves = motion.noise.as_ref().filter(|_| FULL).map(|noise| noise.phases(weather));
-    let target = weather.step.target.filter(|_| FULL).map(|target| Flight::goal(&plan.spaces, pose, target));
+fn advance_plain<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weather) -> usize {
+    let (motion, rows) = (&plan.motion, plan.rows.count.max(row::FIXED));
+    let down = V3::splat(simd, if motion.gravity.is_some() { plan.spaces.down(weather.pose()) } else { Vec3A::ZERO });
+    let (mut live, mut ahead) = (0, Stream::of(data).skip(AHEAD * rows));
+    for mut block in blocks(simd, data, rows) {
+        ahead.fetch::<S, { row::FIXED }>(simd);
+        let (id, age) = (block.bits(row::ID), block.get(row::AGE) + weather.seconds);
+        let (seconds, velocity) = (age.min(weather.seconds), block.vector(row::VELOCITY));
+        let gain = down.times(weather.pull(id)).times(seconds);
+        let leg = match &motion.drag {
+            Some(drag) => {
+                let loss = drag.sized(drag.amount.fixed(id), block.get(row::SIZE)) * seconds;
+                match weather.exact {
+                    true => Leg::decaying(velocity, gain, loss),
+                    false => Leg::steady(drag.at_once(velocity + gain, loss)),
+                }
+            }
+            None if weather.exact => Leg::free(velocity, gain),
+            None => Leg::steady(velocity + gain),
+        };
+        block.set_vector(row::POSITION, block.vector(row::POSITION) + leg.mean.times(seconds));
+        block.set_vector(row::VELOCITY, leg.end);
+        block.set(row::AGE, age);
+        if let Some(spin) = &motion.spin.roll {
+            block.set(row::ROLL, block.get(row::ROLL) + spin.fixed(id) * (seconds * motion.spin_sign(id)));
+        }
+        live += (age * block.get(row::PACE)).lt(END).count();
+    }
+    live
+}
+
+#[inline(always)]
+fn advance_full<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weather) -> usize {
+    let (motion, rows, zero) = (&plan.motion, &plan.rows, F::splat(simd, 0.0));
+    let down = V3::splat(simd, if motion.gravity.is_some() { plan.spaces.down(weather.pose()) } else { Vec3A::ZERO });
+    let turned = Turned::new(plan, weather.pose(), weather.step.after);
+    let waves = motion.noise.as_ref().map(|noise| noise.phases(weather));
+    let goal = Goal::new(plan, weather.step);
     let (mut live, mut ahead) = (0, Stream::of(data).skip(AHEAD * rows.count));
     for mut block in blocks(simd, data, rows.count.max(row::FIXED)) {
         ahead.fetch::<S, { row::FIXED }>(simd);
-        let (was_alive, age) = (block.alive(), block.get(row::AGE) + weather.seconds);
+        let (id, was_alive) = (block.bits(row::ID), block.alive());
+        if let (Some(flight), Some(row), Some(_)) = (&motion.flight, rows.departure, goal) {
+            block.merge(was_alive, row::PACE, 1.0 / flight.arrival(block.get(row), id));
+        }
+        let (age_before, age) = (block.get(row::AGE).max(0.0), block.get(row::AGE) + weather.seconds);
+        let (pace, remaining) = (block.get(row::PACE), age.min(weather.seconds));
+        let left = was_alive.select(remaining.min(1.0 / pace - age_before).max(0.0), 0.0);
+        let (seconds, read_to) = if weather.exact { (left, age_before + left) } else { (remaining, age_before) };
         let mut moving = Moving {
-            id: block.bits(row::ID),
-            life: block.progress().share(),
-            seconds: age.min(weather.seconds),
+            id,
+            life: Stretch { from: (age_before * pace).share(), to: (read_to * pace).share() },
+            seconds,
+            remaining,
+            left,
             age,
-            pace: block.get(row::PACE),
+            pace,
             position: block.vector(row::POSITION),
             velocity: block.vector(row::VELOCITY),
             added: V3::all(zero),
-            multiplier: one,
-            scale: if FULL { rows.scale_of(&block) } else { V3::all(one) },
+            acceleration: down.times(weather.pull(id)),
+            multiplier: zero + 1.0,
+            scale: rows.scale_of(&block),
         };
-        let Moving { id, life, seconds, .. } = moving;
-        let mut rotation = if FULL { rows.rotation_of(&block) } else { V3::all(block.get(row::ROLL)) };
+        let (life, start, mut rotation) = (moving.life, moving.position, rows.rotation_of(&block));
 
-        if motion.gravity.is_some() {
-            let mut pull = F::splat(simd, gravity[0]);
-            if gravity[0] != gravity[1] {
-                pull = pull + const { Purpose::Gravity.channel() }.lanes(id) * (gravity[1] - gravity[0]);
-            }
-            moving.velocity = moving.velocity + V3::splat(simd, down).times(pull * seconds);
+        if let Some(push) = &motion.push {
+            moving.acceleration = moving.acceleration + push.acceleration(&moving, &turned, weather);
         }
-        if FULL {
-            if let Some(push) = &motion.push {
-                push.apply(&mut moving, &turned, weather.salt);
-            }
-            if let Some(drift) = &motion.drift {
-                drift.apply(&mut moving, &turned);
-            }
-            if let Some(factor) = &motion.inherit {
-                moving.added = moving.added + carried(plan, &block, weather).times(factor.at(life, id));
-            }
-            if let (Some(noise), Some(waves)) = (&motion.noise, &waves) {
-                let growth = noise.apply(&mut moving, waves, &mut rotation, rows.tumble.is_some());
-                if let Some(row) = rows.growth {
-                    block.set(row, growth);
-                }
-            }
-            if let Some(limit) = &motion.limit {
-                limit.apply(&mut moving, &turned);
+        if let Some(drift) = &motion.drift {
+            drift.carry(&mut moving, &turned);
+        }
+        if let Some(factor) = &motion.inherit {
+            moving.added = moving.added + carried(plan, &block, weather).times(factor.at(life, id));
+        }
+        if let (Some(noise), Some(waves)) = (&motion.noise, &waves) {
+            let place = start + moving.lead(added_before(plan, &block, &moving), weather);
+            let field = noise.field(&moving, place, rows.mirror_of(&block), waves);
+            let growth = noise.apply(&mut moving, field, &mut rotation, rows.tumble.is_some());
+            if let Some(row) = rows.growth {
+                block.set(row, growth);
             }
         }
-        let mut size = block.get(row::SIZE);
-        if FULL && plan.motion_needs_size {
-            size = plan.look.size(rows, &block, life, id, moving.total().length()).x.abs();
-        }
-        if let Some(drag) = &motion.drag {
-            drag.apply::<S, FULL>(&mut moving, size);
+        let mut turn = V3::all(zero);
+        if let Some(drift) = motion.drift.as_ref().filter(|drift| drift.has_center()) {
+            turn = drift.swirl(&mut moving, &turned, weather);
         }
 
-        let mut happened = zero;
-        if FULL {
-            let way = (moving.total() * moving.scale).times(seconds * moving.multiplier);
-            moving.position = moving.position + way;
-            if let Some(bounce) = &motion.bounce {
-                let lethal = target.is_none() || motion.flight.is_none();
-                happened = bounce.apply(&mut moving, plan, weather.walls, size, lethal).select(BOUNCED as f32, 0.0);
-            }
-            if let (Some(flight), Some(row)) = (&motion.flight, rows.departure) {
-                match target {
-                    Some(target) => flight.apply(&mut moving, &plan.spaces, target, block.get(row), way, was_alive),
-                    None => block.set(row, block.get(row).max(moving.age)),
+        let Travelled { bounces, mut way } = travel(plan, &mut block, &mut moving, &turned, weather);
+        moving.added = moving.added + turn;
+        if let (Some(flight), Some(row)) = (&motion.flight, rows.departure) {
+            match &goal {
+                Some(goal) => {
+                    flight.apply(&mut moving, &plan.spaces, goal, block.get(row), start, remaining);
+                    let flown = ((moving.position - start) / moving.scale).length();
+                    way = moving.age.gt(block.get(row)).select(flown, way);
                 }
-                block.set(row::PACE, moving.pace);
+                None => block.set(row, block.get(row).max(moving.age)),
             }
-            let turning = seconds * motion.spin_sign(id);
-            rotation = motion.spin.add_to(rotation, turning, life, id);
-            if let Some((range, spin)) = &motion.spin_by_speed {
-                rotation = spin.add_to(rotation, turning, range.time(moving.total().length()), id);
-            }
-        } else {
-            moving.position = moving.position + moving.velocity.times(seconds);
-            if let Some(spin) = &motion.spin.roll {
-                rotation.z = rotation.z + spin.fixed(id) * (seconds * motion.spin_sign(id));
-            }
+        }
+        let lived = remaining - moving.remaining;
+        if let Some(row) = rows.stride {
+            let straight = (moving.total() * moving.scale).times(lived * moving.multiplier);
+            Path::note(&mut block, row, start, straight - (moving.position - start), remaining);
+        }
+        let turning = lived * motion.spin_sign(id);
+        rotation = motion.spin.add_to(rotation, turning, life, id);
+        if let Some((range, spin)) = &motion.spin_by_speed {
+            rotation = spin.add_to(rotation, turning, range.time(way / lived.max(1e-9)), id);
         }
 
         block.set_vector(row::POSITION, moving.position);
         block.set_vector(row::VELOCITY, moving.velocity);
         block.set(row::AGE, moving.age);
         block.set(row::ROLL, rotation.z);
-        let alive = (moving.age * moving.pace).lt(END);
+        let alive = (moving.age * pace).lt(END);
         live += alive.count();
-        if FULL {
-            if let Some(row) = rows.tumble {
-                block.set(row, rotation.x);
-                block.set(row + 1, rotation.y);
-            }
-            if let Some(row) = rows.added {
-                block.set_vector(row, moving.added);
-            }
-            if let Some(row) = rows.happened {
-                block.set(row, was_alive.select(happened + alive.select(0.0, DIED as f32), 0.0));
-            }
+        if let Some(row) = rows.tumble {
+            block.set(row, rotation.x);
+            block.set(row + 1, rotation.y);
+        }
+        if let Some(row) = rows.added {
+            block.set_vector(row, moving.added);
+        }
+        if let (Some(happened), Some(overtime)) = (rows.happened, rows.overtime) {
+            block.set(happened, was_alive.select(bounces * BOUNCED as f32 + alive.select(0.0, DIED as f32), 0.0));
+            block.set(overtime, moving.remaining.max(0.0));
         }
     }
     live
+}
+
+struct Travelled<S: Simd> {
+    bounces: F<S>,
+    /// Their mean speed times the time, if a module needs that.
+    way: F<S>,
+}
+
+/// Takes particles to the end of the step, or of their lives.
+#[inline(always)]
+fn travel<S: Simd>(
+    plan: &Plan,
+    block: &mut Block<S, &mut [f32]>,
+    moving: &mut Moving<S>,
+    turned: &Turned,
+    weather: &Weather,
+) -> Travelled<S> {
+    let (motion, rows, zero) = (&plan.motion, &plan.rows, F::splat(block.simd, 0.0));
+    let mut size = block.get(row::SIZE);
+    if plan.motion_needs_size {
+        size = plan.look.size(rows, block, moving.life.middle(), moving.id, moving.total().length()).x.abs();
+    }
+    let slowing = Slowing::new(motion.drag.as_ref(), motion.limit.as_ref(), turned.limit.as_ref(), moving, size);
+    let mut velocity = moving.total();
+    if !weather.exact {
+        velocity = slowing.at_once(velocity + moving.acceleration.times(moving.seconds), moving.seconds);
+    }
+    let mut legs = 1;
+    if weather.exact && (motion.bounce.is_some() || !motion.has_closed_form()) {
+        legs = ((weather.seconds * LEGS_A_SECOND + 0.99) as u32).clamp(1, MOST_LEGS);
+    }
+    let (mut longest, mut collider) = (moving.left * (1.0 / legs as f32), None);
+    if let Some(bounce) = &motion.bounce {
+        let mut added = added_before(plan, block, moving);
+        if let (Some(row), Some(_)) = (rows.departure, weather.step.target) {
+            // That has the flight's velocity in it, which is not theirs among the walls.
+            added = moving.added.or(block.get(row::AGE).gt(block.get(row)), added);
+        }
+        let among_walls = Collider::new(bounce, plan, weather, moving, size, added);
+        if motion.has_closed_form() {
+            longest = among_walls.is_near(moving).select(longest, moving.left);
+        }
+        (legs, collider) = (legs + MOST_BOUNCES, Some(among_walls));
+    }
+
+    let (mut bounces, mut way) = (zero, zero);
+    for _ in 0..legs {
+        let (going, before) = (moving.left.gt(0.0), moving.remaining);
+        if !going.any() {
+            break;
+        }
+        let seconds = moving.left.lt(longest * 1.01).select(moving.left, longest).max(0.0);
+        let mut leg = match weather.exact {
+            true => slowing.follow(velocity, moving.acceleration, seconds),
+            false => Leg::steady(velocity),
+        };
+        if let Some(collider) = &collider {
+            let hit = collider.go(moving, &mut leg, seconds, going);
+            if let Some(contacts) = rows.contacts
+                && hit.any()
+            {
+                contacts.note(block, moving, leg.end, hit, bounces);
+            }
+            bounces = bounces + hit.select(1.0, 0.0);
+        } else {
+            moving.go(leg.mean, seconds, going);
+        }
+        if motion.spin_by_speed.is_some() {
+            way = way + going.select(leg.mean.length() * (before - moving.remaining), 0.0);
+        }
+        velocity = leg.end.or(going, velocity);
+    }
+    moving.velocity = velocity - moving.added;
+    Travelled { bounces, way }
+}
+
+/// The velocity that modules added in the last step. For the newborn, it is what they have added in this one.
+#[inline(always)]
+fn added_before<S: Simd>(plan: &Plan, block: &Block<S, &mut [f32]>, moving: &Moving<S>) -> V3<S> {
+    match plan.rows.added {
+        Some(row) => block.vector(row).or(block.get(row::AGE).gt(0.0), moving.added),
+        None => moving.added,
+    }
 }
 
 /// The velocity that particles inherit: the one kept from their birth, or the emitter's present one.

@@ -1,6 +1,6 @@
 //! What a simulation knows of the node that plays it.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, SQRT_2};
 
 use glam::{Affine2, Affine3A, Mat2, Mat3A, Vec2, Vec3, Vec3A};
 
@@ -15,11 +15,18 @@ pub struct Pose {
     /// What the transform does to directions, without that scale.
     pub turn: Mat3A,
     pub unturn: Mat3A,
+    /// -1 along each of the world's axes that `turn` mirrors, and otherwise 1.
+    pub mirror: Vec3A,
 }
 
 impl Pose {
-    pub const HOME: Self =
-        Self { transform: Affine2::IDENTITY, scale: Vec3A::ONE, turn: Mat3A::IDENTITY, unturn: Mat3A::IDENTITY };
+    pub const HOME: Self = Self {
+        transform: Affine2::IDENTITY,
+        scale: Vec3A::ONE,
+        turn: Mat3A::IDENTITY,
+        unturn: Mat3A::IDENTITY,
+        mirror: Vec3A::ONE,
+    };
 
     pub fn new(transform: Affine2) -> Self {
         let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
@@ -31,7 +38,27 @@ impl Pose {
             scale: scale.extend((scale.x * scale.y).sqrt()).into(),
             turn: Mat3A::from_mat2(turn),
             unturn: Mat3A::from_mat2(turn.inverse()),
+            mirror: Self::mirror_of(turn).extend(1.0).into(),
         }
+    }
+
+    /// Any mirroring is one of x and a turn. It counts as one of y only where that leaves less than an eighth of a turn.
+    fn mirror_of(turn: Mat2) -> Vec2 {
+        let diagonal = Vec2::new(turn.x_axis.x, turn.y_axis.y);
+        if turn == Mat2::from_diagonal(diagonal) {
+            diagonal.signum()
+        } else if turn.determinant() > 0.0 {
+            Vec2::ONE
+        } else if diagonal.x - diagonal.y > SQRT_2 {
+            Vec2::new(1.0, -1.0)
+        } else {
+            Vec2::new(-1.0, 1.0)
+        }
+    }
+
+    /// `turn` without its mirroring.
+    pub fn unmirrored_turn(&self) -> Mat3A {
+        Mat3A::from_diagonal(self.mirror.into()) * self.turn
     }
 
     pub fn world_from_node(&self) -> Affine3A {

@@ -50,6 +50,13 @@ pub struct Turbulence {
     size: Option<Number>,
 }
 
+/// The noise where some particles are.
+pub struct Field<S: Simd> {
+    /// As they would have it unmirrored.
+    own: V3<S>,
+    drift: V3<S>,
+}
+
 /// Each wave's phase in one step.
 pub type Phases = [f32; WAVES * MOST_OCTAVES];
 
@@ -94,17 +101,18 @@ impl Turbulence {
         let mut phases = [0.0; _];
         for ((phase, wave), index) in phases.iter_mut().zip(&self.waves).zip(0..) {
             let start = Purpose::Noise.axis(2).of(combine(weather.key, index));
-            let cycles = f64::from(start) + weather.scroll * f64::from(wave.drift);
+            let shift = weather.noise_origin.dot(wave.travel.truncate().as_dvec2());
+            let cycles = f64::from(start) + shift + weather.scroll * f64::from(wave.drift);
             *phase = (cycles - floor(cycles)) as f32;
         }
         phases
     }
 
-    /// Moves and turns the particles, and gives the factor on their size.
+    /// The field at a place, at its full strength. Mirrored particles have a mirrored field.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, moving: &mut Moving<S>, phases: &Phases, rotation: &mut V3<S>, tumbles: bool) -> F<S> {
-        let Moving { life, id, seconds, .. } = *moving;
-        let (simd, place) = (life.simd(), moving.position.times(1.0 / moving.scale.z));
+    pub fn field<S: Simd>(&self, moving: &Moving<S>, place: V3<S>, mirror: V3<S>, phases: &Phases) -> Field<S> {
+        let Moving { life, id, .. } = *moving;
+        let (simd, place) = (place.x.simd(), (place * mirror).times(1.0 / moving.scale.z));
         let mut field = V3::splat(simd, Vec3A::ZERO);
         for (wave, &phase) in self.waves.iter().zip(phases) {
             let cycle = (place.dot(V3::splat(simd, wave.travel)) + phase).off_whole();
@@ -114,17 +122,25 @@ impl Turbulence {
         }
         if let Some(remap) = &self.remap {
             let time = field.times(0.5) + V3::splat(simd, Vec3A::splat(0.5));
-            field = remap.each_at(V3::new(time.x.share(), time.y.share(), time.z.share()), id);
+            field = remap.each_at([time.x.share(), time.y.share(), time.z.share()], id);
         }
         field = (field * self.strength.at(life, id)).times(self.gain);
-        moving.added = moving.added + field.times(self.position.at(life, id));
+        Field { own: field, drift: field * mirror }
+    }
+
+    /// Moves and turns the particles, and gives the factor on their size.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, moving: &mut Moving<S>, field: Field<S>, rotation: &mut V3<S>, tumbles: bool) -> F<S> {
+        let Moving { life, id, seconds, .. } = *moving;
+        let Field { own: field, drift } = field;
+        moving.added = moving.added + drift.times(self.position.at(life, id));
         if let Some(amount) = &self.rotation {
             let turned = *rotation + field.times(amount.at(life, id) * seconds);
             *rotation = if tumbles { turned } else { V3 { z: turned.z, ..*rotation } };
         }
         match &self.size {
             Some(amount) => (1.0 + field.x * amount.at(life, id)).max(0.0),
-            None => F::splat(simd, 1.0),
+            None => F::splat(seconds.simd(), 1.0),
         }
     }
 }

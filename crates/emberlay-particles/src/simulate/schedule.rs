@@ -6,8 +6,14 @@ use crate::{
     random::{Purpose, combine},
 };
 
-/// A burst on the edge between two steps belongs to the later one, however their lengths were rounded.
+/// On the edge between two steps, a burst belongs to the later and a rate's birth to the earlier, however their
+/// lengths were rounded.
 const EDGE: f64 = 1e-5;
+/// A value that changes over the loop holds for cells of about this many seconds, so no step reads it differently.
+const CELL: f64 = 1.0 / 120.0;
+const FEWEST_CELLS_IN_A_LOOP: f64 = 16.0;
+/// Only a replay takes steps that need wider cells for this.
+const MOST_CELLS_IN_A_STEP: f64 = 64.0;
 
 /// An emitter's rates and bursts.
 #[derive(Clone, Debug)]
@@ -19,6 +25,8 @@ pub struct Schedule {
     rate: Value,
     pub per_distance: Option<Value>,
     bursts: Vec<Burst>,
+    /// Whether the stepping is exact, and not Unity's.
+    exact: bool,
 }
 
 /// A stretch of an emitter's clock.
@@ -36,19 +44,47 @@ pub struct Span {
     pub key: u32,
 }
 
+/// The part of a cell that lies in a span.
+struct Cell {
+    from: f64,
+    to: f64,
+    /// How far through its loop the emitter is in the middle of the whole cell.
+    phase: f32,
+    number: u32,
+}
+
 /// Particles that are born at even intervals.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Births {
     pub count: u32,
     /// The time of the first.
     pub first: f64,
     /// It is 0 in a burst.
     pub interval: f64,
+    /// What a sub-emitter keys the random numbers of the first by. The others count up from it.
+    pub number: u32,
 }
 
 impl Births {
     pub fn burst(count: u32, time: f64) -> Self {
-        Self { count, first: time, interval: 0.0 }
+        Self { count, first: time, interval: 0.0, number: 0 }
+    }
+
+    pub fn time_of(&self, index: u32) -> f64 {
+        self.first + f64::from(index) * self.interval
+    }
+
+    /// How many come before this time. They must be no burst.
+    pub fn count_before(&self, time: f64) -> u32 {
+        (-floor((self.first - time) / self.interval) as u32).min(self.count)
+    }
+
+    /// Takes the first few away.
+    pub fn split_off(&mut self, count: u32) -> Self {
+        let taken = Self { count, ..*self };
+        (self.count, self.first, self.number) =
+            (self.count - count, self.time_of(count), self.number.wrapping_add(count));
+        taken
     }
 }
 
@@ -60,7 +96,7 @@ pub fn floor(number: f64) -> f64 {
 }
 
 impl Schedule {
-    pub fn new(emitter: &Emitter) -> Self {
+    pub fn new(emitter: &Emitter, exact: bool) -> Self {
         Self {
             duration: emitter.duration.into(),
             looping: emitter.looping,
@@ -68,6 +104,7 @@ impl Schedule {
             rate: emitter.rate.clone(),
             per_distance: Some(emitter.rate_over_distance.clone()).filter(|rate| !rate.is_zero()),
             bursts: emitter.bursts.clone(),
+            exact,
         }
     }
 
@@ -90,40 +127,96 @@ impl Schedule {
     #[inline]
     pub fn phase(&self, time: f64, duration: f64) -> f32 {
         let loops = time / duration;
-        (if self.looping { loops - floor(loops) } else { loops.clamp(0.0, 1.0) }) as f32
+        (if self.looping { (loops - floor((time + EDGE) / duration)).max(0.0) } else { loops.clamp(0.0, 1.0) }) as f32
     }
 
-    /// Reports the births in a span. `owed` carries the fraction of a particle from span to span.
+    fn cells(&self, from: f64, to: f64, duration: f64) -> impl Iterator<Item = Cell> {
+        let in_loop = (-floor(-duration / CELL)).max(FEWEST_CELLS_IN_A_LOOP);
+        let width = (duration / in_loop).max((to - from) / MOST_CELLS_IN_A_STEP);
+        (floor(from / width) as i64..=floor(to / width) as i64).map(move |number| {
+            let start = number as f64 * width;
+            let phase = self.phase(start + width / 2.0, duration);
+            Cell { from: start.max(from), to: (start + width).min(to), phase, number: number as u32 }
+        })
+    }
+
+    /// What a value over the loop is in a step: its mean, or in Unity what it is at the end.
     #[inline]
-    pub fn due(&self, span: &Span, owed: &mut f32, budget: &mut Budget, mut born: impl FnMut(Births, &mut Budget)) {
-        if !self.bursts.is_empty() {
-            self.bursts_due(span, budget, &mut born);
+    pub fn during(&self, value: &Value, mix: f32, from: f64, to: f64) -> f32 {
+        if !matches!(value, Value::Curve(_) | Value::Curves(..)) {
+            return value.at(0.0, mix);
         }
+        if !self.exact || to <= from {
+            return value.at(self.phase(to, self.duration), mix);
+        }
+        let area = |cell: Cell| f64::from(value.at(cell.phase, mix)) * (cell.to - cell.from);
+        (self.cells(from, to, self.duration).map(area).sum::<f64>() / (to - from)) as f32
+    }
+
+    /// Reports the births in a span in the order of their times, so that the steps do not change their numbers.
+    ///
+    /// `owed` carries the fraction of a particle from span to span, and `bursts` is working memory.
+    #[inline]
+    pub fn due(
+        &self,
+        span: &Span,
+        owed: &mut f64,
+        bursts: &mut Vec<Births>,
+        budget: &mut Budget,
+        mut born: impl FnMut(Births, &mut Budget),
+    ) {
+        bursts.clear();
+        if !self.bursts.is_empty() {
+            self.bursts_due(span, budget, bursts);
+            bursts.sort_by(|first, second| first.first.total_cmp(&second.first));
+        }
+        let mut bursts = bursts.iter().copied().peekable();
+        self.rates_due(span, owed, |mut births| {
+            let last = births.time_of(births.count - 1);
+            while let Some(burst) = bursts.next_if(|burst| burst.first + EDGE < last) {
+                born(births.split_off(births.count_before(burst.first + EDGE)), budget);
+                born(burst, budget);
+            }
+            born(births, budget);
+        });
+        bursts.for_each(|burst| born(burst, budget));
+    }
+
+    #[inline]
+    fn rates_due(&self, span: &Span, owed: &mut f64, mut born: impl FnMut(Births)) {
         let (from, to) = (span.from.max(self.begin), if self.looping { span.to } else { span.to.min(span.duration) });
         if to <= from {
             return;
         }
-        let read = |value: &Value| match value {
-            Value::Constant(value) => f64::from(*value),
-            _ => {
-                let mix = Purpose::Emission.channel().of(combine(span.key, (from as f32).to_bits()));
-                f64::from(value.at(self.phase((from + to) / 2.0, span.duration), mix).max(0.0))
+        let mut emit = |cell: Cell| {
+            let read = |value: &Value| match value {
+                Value::Constant(value) => f64::from(*value),
+                _ => {
+                    let mix = Purpose::Emission.channel().of(combine(span.key, cell.number));
+                    f64::from(value.at(cell.phase, mix).max(0.0))
+                }
+            };
+            let mut rate = read(&self.rate);
+            if let Some(per_distance) = &self.per_distance {
+                rate += read(per_distance) * f64::from(span.distance) / (span.to - span.from);
+            }
+            rate *= f64::from(span.factor);
+            let (before, after) = (*owed, *owed + rate * (cell.to - cell.from));
+            let count = floor(after + (rate * EDGE).min(0.01)).max(0.0);
+            *owed = if after.is_finite() { (after - count).min(1.0) } else { 0.0 };
+            if count >= 1.0 && rate > 0.0 {
+                let interval = 1.0 / rate;
+                born(Births { count: count as u32, first: cell.from + (1.0 - before) * interval, interval, number: 0 });
             }
         };
-        let mut rate = read(&self.rate);
-        if let Some(per_distance) = &self.per_distance {
-            rate += read(per_distance) * f64::from(span.distance) / (span.to - span.from);
-        }
-        rate *= f64::from(span.factor);
-        let (before, after) = (f64::from(*owed), f64::from(*owed) + rate * (to - from));
-        *owed = ((after - floor(after)) as f32).clamp(0.0, 1.0);
-        if after >= 1.0 && rate > 0.0 {
-            let interval = 1.0 / rate;
-            born(Births { count: after as u32, first: from + (1.0 - before) * interval, interval }, budget);
+        if self.per_distance.iter().chain([&self.rate]).all(|value| matches!(value, Value::Constant(_))) {
+            emit(Cell { from, to, phase: 0.0, number: 0 });
+        } else {
+            self.cells(from, to, span.duration).for_each(emit);
         }
     }
 
-    fn bursts_due(&self, span: &Span, budget: &mut Budget, born: &mut dyn FnMut(Births, &mut Budget)) {
+    fn bursts_due(&self, span: &Span, budget: &mut Budget, due: &mut Vec<Births>) {
         let (from, to) = ((span.from - EDGE).max(self.begin), span.to - EDGE);
         let first_loop = if self.looping { floor(from / span.duration) as i64 } else { 0 };
         let last_loop = if self.looping { floor(to / span.duration) as i64 } else { 0 };
@@ -143,9 +236,9 @@ impl Schedule {
                     }
                     let id = combine(combine(combine(span.key, lap as u32), index as u32), cycle);
                     let count = Self::count(burst, (time / span.duration) as f32, span.factor, id);
-                    // As in Unity, only the first cycle keeps its exact moment.
-                    let moment = if cycle == 0 { lap_start + time } else { lap_start + f64::from(burst.time) };
-                    born(Births::burst(count, moment.max(span.from)), budget);
+                    // In Unity, only the first cycle keeps its exact moment.
+                    let moment = if self.exact || cycle == 0 { lap_start + time } else { span.from };
+                    due.push(Births::burst(count, moment));
                 }
             }
         }

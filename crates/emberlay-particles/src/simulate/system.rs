@@ -1,15 +1,14 @@
 //! The state of one emitter in one simulation.
 
-use std::ops::Range;
-
 use fearless_simd::Level;
-use glam::{Mat3A, Vec3A};
+use glam::{DVec2, Mat3A, Vec3A, Vec3Swizzles};
 
 use super::{
     Budget, Pose, Step, Trails,
     birth::{self, Seeds},
     collision::Wall,
     motion::{self, Weather},
+    room::Room,
     schedule::{Births, Span},
     sub_emitters::Parent,
 };
@@ -33,13 +32,16 @@ pub struct System {
     steps: u32,
     /// How many of the last slots hold seeds.
     seeds: usize,
-    /// How many will die in the coming step, once the cap has made that worth knowing.
-    dying: Option<usize>,
+    room: Room,
+    /// Working memory for its schedule.
+    pub(super) bursts: Vec<Births>,
     /// How many died in the last step.
     pub died: usize,
     pub delay: f64,
-    owed: f32,
+    owed: f64,
     scroll: f64,
+    /// Where the world's origin lies in the noise, which stays with the particles when the origin moves.
+    noise_origin: DVec2,
     walls: Vec<Wall>,
     pub trails: Option<Box<Trails>>,
     pub looks: Looks,
@@ -65,11 +67,13 @@ impl System {
             births: 0,
             steps: 0,
             seeds: 0,
-            dying: None,
+            room: Room::default(),
+            bursts: Vec::new(),
             died: 0,
             delay: 0.0,
             owed: 0.0,
             scroll: 0.0,
+            noise_origin: DVec2::ZERO,
             walls: Vec::new(),
             trails: plan.rows.trail.map(|_| Box::default()),
             looks: Looks::new(level),
@@ -90,7 +94,7 @@ impl System {
 
     /// Makes the random numbers start over.
     pub fn forget(&mut self) {
-        (self.births, self.steps, self.scroll) = (0, 0, 0.0);
+        (self.births, self.steps, self.scroll, self.noise_origin) = (0, 0, 0.0, DVec2::ZERO);
     }
 
     pub fn clear(&mut self) {
@@ -115,23 +119,34 @@ impl System {
     pub fn emit(&mut self, plan: &Plan, count: u32, step: &Step, budget: &mut Budget) {
         let (now, duration) = (self.clock(plan, step.from), plan.schedule.duration);
         let parent = plan.is_sub.then(|| Parent::none(plan, step.after));
-        self.sow(plan, Births::burst(count, now), &Timing { now, ratio: 1.0, duration }, parent.as_ref(), step, budget);
+        let births = Births { number: self.key.wrapping_add(self.births), ..Births::burst(count, now) };
+        self.sow(plan, births, &Timing { now, ratio: 1.0, duration }, parent.as_ref(), step, budget);
     }
 
-    /// Takes the slots that the cap and the budget allow.
-    fn take_slots(&mut self, plan: &Plan, wanted: u32, step: &Step, budget: &mut Budget) -> Range<usize> {
-        let mut live = self.pool.live;
-        // Deaths in this step make room, unless a flight may put them off.
-        if live + wanted as usize > plan.max_particles && plan.motion.flight.is_none() {
-            live -= *self.dying.get_or_insert_with(|| live - self.pool.survivors(step.seconds * plan.speed));
+    /// Leaves seeds for the births that the cap has room for at their moments.
+    pub(super) fn sow(
+        &mut self,
+        plan: &Plan,
+        mut births: Births,
+        timing: &Timing,
+        parent: Option<&Parent>,
+        step: &Step,
+        budget: &mut Budget,
+    ) {
+        let seconds = step.seconds * plan.speed;
+        let mut earliest = 0.0_f32;
+        while births.count > 0 {
+            let moment = (seconds - (timing.now - births.first) as f32 * timing.ratio).max(earliest);
+            let fitting = self.room.fitting(plan, &mut self.pool, births.count, moment, seconds);
+            self.plant(plan, births.split_off(fitting), timing, parent, step, budget);
+            let Some(death) = self.room.next_death().filter(|_| births.interval > 0.0) else { break };
+            births.split_off(births.count_before(timing.now - f64::from((seconds - death) / timing.ratio)));
+            earliest = death;
         }
-        let count = budget.spend_births((wanted as usize).min(plan.max_particles.saturating_sub(live)));
-        let first = self.pool.append(count);
-        first..first + count
     }
 
     /// Leaves seeds, as [`birth`] reads them.
-    pub(super) fn sow(
+    fn plant(
         &mut self,
         plan: &Plan,
         births: Births,
@@ -140,19 +155,21 @@ impl System {
         step: &Step,
         budget: &mut Budget,
     ) {
-        let slots = self.take_slots(plan, births.count, step, budget);
+        let count = budget.spend_births(births.count as usize);
+        let first = self.pool.append(count);
+        let slots = first..first + count;
         let (source, seconds) = (&plan.start.source, step.seconds * plan.speed);
         let sweeps = source.shape.sweep != Sweep::Random;
         let dressed = sweeps || plan.start.needs_phase || plan.rows.ribbon.is_some();
         for (slot, index) in slots.clone().zip(0_u32..) {
-            let time = births.first + f64::from(index) * births.interval;
+            let time = births.time_of(index);
             let since = (timing.now - time).max(0.0) as f32;
             self.pool.set(slot, row::AGE, (since * timing.ratio).min(seconds) - seconds);
             if !dressed {
                 continue;
             }
             let phase = plan.schedule.phase(time, timing.duration);
-            self.pool.set(slot, row::PACE, parent.map_or(phase, |parent| parent.life));
+            self.pool.set(slot, row::PACE, parent.map_or(phase, |parent| parent.phase(since)));
             if sweeps {
                 let burst = (births.interval == 0.0).then_some(slots.len() as u32);
                 self.pool.set(slot, row::ROLL, source.sweep(time, phase, index, burst));
@@ -162,6 +179,7 @@ impl System {
                 self.pool.set_bits(slot, row, streak.ribbon_of(birth, parent.map_or(0, |parent| parent.id)));
             }
             if let Some(parent) = parent {
+                self.pool.set_bits(slot, row::ID, births.number.wrapping_add(index));
                 parent.bequeath(plan, &mut self.pool, slot, since);
             }
         }
@@ -178,26 +196,40 @@ impl System {
             let distance = if schedule.per_distance.is_some() { step.way_of(&plan.spaces).length() } else { 0.0 };
             let span = Span { from, to, duration: schedule.duration, distance, factor: step.rate, key: self.key };
             let (timing, mut owed) = (Timing { now: to, ratio: 1.0, duration: schedule.duration }, self.owed);
-            schedule
-                .due(&span, &mut owed, budget, |births, budget| self.sow(plan, births, &timing, None, step, budget));
-            self.owed = owed;
+            let mut bursts = std::mem::take(&mut self.bursts);
+            schedule.due(&span, &mut owed, &mut bursts, budget, |births, budget| {
+                self.sow(plan, births, &timing, None, step, budget);
+            });
+            (self.owed, self.bursts) = (owed, bursts);
         }
-        (self.dying, self.steps) = (None, self.steps.wrapping_add(1));
-        let phase = schedule.phase(to, schedule.duration);
+        self.room.expire();
+        self.steps = self.steps.wrapping_add(1);
         if self.seeds > 0 {
+            let phase = schedule.phase(to, schedule.duration);
             let seeds = Seeds { count: self.seeds, first_id: self.key.wrapping_add(self.births), phase };
             birth::sprout(plan, &mut self.pool, &seeds, step);
             (self.births, self.seeds) = (self.births.wrapping_add(self.seeds as u32), 0);
         }
-        if let Some(scroll) = &plan.noise_scroll {
-            self.scroll += f64::from(scroll.at(phase, 0.5) * seconds);
-        }
+        let scrolled =
+            plan.noise_scroll.as_ref().map_or(0.0, |scroll| schedule.during(scroll, 0.5, from, to) * seconds);
+        self.scroll += f64::from(scrolled);
         if let Some(bounce) = &plan.motion.bounce {
             self.walls.clear();
-            self.walls.extend(bounce.walls(&plan.spaces, step.after));
+            self.walls.extend(bounce.walls(plan, step));
         }
-        let (live, Self { key, scroll, steps: salt, .. }) = (self.pool.live, &*self);
-        let weather = Weather { seconds, phase, salt: *salt, key: *key, scroll: *scroll, walls: &self.walls, step };
+        let gravity = |gravity| [0.0, 1.0].map(|mix| schedule.during(gravity, mix, from, to));
+        let weather = Weather {
+            seconds,
+            exact: plan.is_exact(),
+            gravity: plan.motion.gravity.as_ref().map_or([0.0; 2], gravity),
+            salt: self.steps,
+            key: self.key,
+            scroll: self.scroll - f64::from(scrolled) / 2.0,
+            noise_origin: self.noise_origin,
+            walls: &self.walls,
+            step,
+        };
+        let live = self.pool.live;
         motion::advance(plan, &mut self.pool, &weather, &mut self.run_counts);
         self.died = live.saturating_sub(self.pool.live);
         self.looks.expire();
@@ -206,8 +238,8 @@ impl System {
         }
     }
 
-    /// Moves what lies in the world to another one.
-    pub fn rebase(&mut self, plan: &Plan, change: &Pose) {
+    /// Moves what lies in the world to another one, in which the node has this pose.
+    pub fn rebase(&mut self, plan: &Plan, change: &Pose, node: &Pose) {
         let new_from_old = change.world_from_node();
         if let (Some(trails), Some(streak)) = (&mut self.trails, &plan.streak)
             && streak.space(plan) == Space::World
@@ -215,22 +247,25 @@ impl System {
             trails.rebase(change);
         }
         let Some(scale_row) = plan.rows.scale else { return };
-        let roll = plan.start.clockwise * -change.turn.x_axis.truncate().to_angle().to_degrees();
+        self.noise_origin -= (change.transform.translation * node.mirror.xy() / node.scale.z).as_dvec2();
+        let roll = plan.start.clockwise * -change.unmirrored_turn().x_axis.truncate().to_angle().to_degrees();
         let squares = Mat3A::from_cols_array(&new_from_old.matrix3.to_cols_array().map(|entry| entry * entry));
         let pool = &mut self.pool;
         for slot in 0..pool.len() {
-            let scale = pool.vector(slot, scale_row);
+            let (scale, mirror) = (pool.vector(slot, scale_row).abs(), pool.vector(slot, scale_row).signum());
             let new_scale = (squares * (scale * scale)).map(f32::sqrt).max(Vec3A::splat(1e-9));
-            pool.set_vector(slot, scale_row, new_scale);
+            pool.set_vector(slot, scale_row, new_scale * mirror * change.mirror);
             pool.set_vector(slot, row::POSITION, new_from_old.transform_point3a(pool.vector(slot, row::POSITION)));
-            pool.set(slot, row::ROLL, pool.get(slot, row::ROLL) + roll);
+            pool.set(slot, row::ROLL, pool.get(slot, row::ROLL) + roll * mirror.x * mirror.y);
             for row in [Some(row::VELOCITY), plan.rows.added, plan.rows.carried].into_iter().flatten() {
                 pool.set_vector(slot, row, new_from_old.matrix3 * (pool.vector(slot, row) * scale) / new_scale);
             }
         }
     }
 
-    pub fn particles(&self, plan: &Plan) -> Vec<Particle> {
+    /// `origin` is the point of the world that positions in it count from.
+    pub fn particles(&self, plan: &Plan, origin: Vec3A) -> Vec<Particle> {
+        let origin = if plan.spaces.is_world() { origin } else { Vec3A::ZERO };
         let (pool, mut looks) = (&self.pool, Looks::new(self.pool.level));
         looks.refresh(plan, pool);
         let axes = if plan.spaces.is_world() { plan.spaces.eye.node_from_effect.transpose() } else { Mat3A::IDENTITY };
@@ -239,7 +274,7 @@ impl System {
             Particle {
                 age: pool.get(slot, row::AGE),
                 lifetime: 1.0 / pool.get(slot, row::PACE),
-                position: (axes * pool.vector(slot, row::POSITION)).into(),
+                position: (axes * (pool.vector(slot, row::POSITION) + origin)).into(),
                 velocity: (axes * velocity(plan, pool, slot)).into(),
                 size: looks.size(slot).into(),
                 rotation: [tumble(0), tumble(1), pool.get(slot, row::ROLL)].into(),
@@ -256,5 +291,5 @@ impl System {
 #[inline]
 pub(super) fn velocity(plan: &Plan, pool: &Pool, slot: usize) -> Vec3A {
     let total = pool.vector(slot, row::VELOCITY) + plan.rows.added.map_or(Vec3A::ZERO, |row| pool.vector(slot, row));
-    plan.rows.scale.map_or(total, |row| total * pool.vector(slot, row))
+    plan.rows.scale.map_or(total, |row| total * pool.vector(slot, row).abs())
 }

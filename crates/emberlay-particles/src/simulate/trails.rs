@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{Budget, Pose, Step, motion::DIED, system::velocity};
+use super::{Budget, Path, Pose, Step, motion::DIED, schedule::floor};
 use crate::{
     Space,
     compile::Plan,
@@ -14,6 +14,12 @@ use crate::{
     random::Purpose,
 };
 
+/// How often in a second a trail may gain a point. Those moments do not depend on the steps.
+const TICKS: f64 = 60.0;
+/// Only a replay takes steps that have more.
+const MOST_TICKS: f64 = 8.0;
+/// A point this few seconds behind the head is put on it, since the way between them would have no clear direction.
+const JUST_NOW: f32 = 2e-4;
 const LONGEST_RING: usize = 1024;
 /// The most points that an emitter's rings hold together.
 const MOST_POINTS: usize = 1 << 22;
@@ -134,6 +140,15 @@ impl Trails {
         self.free.push(index as u32);
     }
 
+    /// Puts the head where its particle is this far into the step. Gives its distance from the newest point.
+    #[inline]
+    fn move_head(&mut self, index: usize, position: Vec3A, seconds: f32) -> f32 {
+        let newest = *self.point(index, self.trails[index].next - 1);
+        let (trail, way) = (&mut self.trails[index], position.distance(newest.position.into()));
+        trail.head = Point { position: position.into(), time: trail.age + seconds, distance: newest.distance + way };
+        way
+    }
+
     /// Adds the head to the ring.
     #[inline]
     fn keep_head(&mut self, index: usize) {
@@ -168,7 +183,13 @@ impl Trails {
     ) {
         let (Some(trail_row), Some(happened)) = (plan.rows.trail, plan.rows.happened) else { return };
         let (space, seconds, desc) = (streak.space(plan), step.seconds * plan.speed, &streak.desc);
-        let drawn = plan.spaces.simulated_to(space, step.after);
+        let [drawn_before, drawn] = [step.before, step.after].map(|pose| plan.spaces.simulated_to(space, pose));
+        let place = |position, since: f32| {
+            let back = since / seconds.max(1e-9);
+            drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), back)
+        };
+        let [from, to] = [0.0, step.seconds].map(|part| (step.from + f64::from(part)) * f64::from(plan.speed) * TICKS);
+        let ticks = floor(from.max(to - MOST_TICKS)) as i64 + 1..=floor(to) as i64;
         let node_scale = if space == Space::World { step.after.scale.z } else { 1.0 };
         let least_way = desc.min_distance * if plan.spaces.is_world() { 1.0 } else { plan.spaces.width_scale() };
         for slot in 0..pool.len() {
@@ -176,14 +197,14 @@ impl Trails {
             if !alive && pool.get(slot, happened) as u32 & DIED == 0 {
                 continue;
             }
-            let position = pool.vector(slot, row::POSITION);
+            let path = Path::of(plan, pool, slot);
             if pool.bits(slot, trail_row) == UNDECIDED {
-                let (id, age) = (pool.bits(slot, row::ID), pool.get(slot, row::AGE));
-                let birthplace = drawn.transform_point3a(position - velocity(plan, pool, slot) * age);
+                let id = pool.bits(slot, row::ID);
+                let birthplace = place(path.start.position, path.start.since);
                 let size = if desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
                 let trail = Trail {
                     head: Point { position: birthplace.into(), time: 0.0, distance: 0.0 },
-                    age: age - seconds,
+                    age: path.start.since - seconds,
                     lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size / pool.get(slot, row::PACE),
                     scale: node_scale,
                     ..Trail::default()
@@ -193,20 +214,26 @@ impl Trails {
                 pool.set_bits(slot, trail_row, opened.flatten().map_or(WITHOUT, |index| index as u32 + 1));
             }
             let index = pool.bits(slot, trail_row) as usize - 1;
-            let Some(trail) = self.trails.get_mut(index) else { continue };
-            let position = drawn.transform_point3a(position);
-            let newest = &self.points[index * self.ring + ((trail.next - 1) & (self.ring - 1))];
-            let way = position.distance(newest.position.into());
-            trail.head =
-                Point { position: position.into(), time: trail.age + seconds, distance: newest.distance + way };
+            if index >= self.trails.len() {
+                continue;
+            }
+            for since in ticks.clone().map(|tick| ((to - tick as f64) / TICKS) as f32) {
+                let since = if since < JUST_NOW { 0.0 } else { since };
+                if (path.end.since..=path.start.since).contains(&since)
+                    && self.move_head(index, place(path.at(since).position, since), seconds - since)
+                        > least_way * self.trails[index].scale
+                {
+                    self.keep_head(index);
+                }
+            }
+            self.move_head(index, place(path.end.position, path.end.since), seconds - path.end.since);
+            let trail = &mut self.trails[index];
             trail.hold = Hold::Particle(slot as u32);
             if !alive && desc.die_with_particle {
                 self.close(index);
             } else if !alive {
                 looks.refresh(plan, pool);
                 (trail.hold, trail.last_look) = (Hold::Loose, Appearance::of(pool, looks, slot));
-            } else if way > least_way * trail.scale {
-                self.keep_head(index);
             }
         }
         self.age_by(seconds);

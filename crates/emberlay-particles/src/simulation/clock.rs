@@ -5,7 +5,7 @@ use std::borrow::BorrowMut;
 use super::Simulation;
 use crate::{
     Event, parallel,
-    simulate::{Budget, Pose, Step, System},
+    simulate::{Budget, Step, System},
 };
 
 /// The frame that prewarming and seeking take.
@@ -31,7 +31,7 @@ impl Simulation {
                 self.take_frame(seconds);
             }
         }
-        self.moved_from = None;
+        (self.moved_from, self.last_target) = (None, self.target);
         if !self.announced && self.is_finished() {
             self.events.push(Event::Finished);
             self.announced = true;
@@ -100,7 +100,7 @@ impl Simulation {
     }
 
     fn step_count(&self, seconds: f32, longest: f32) -> u32 {
-        (seconds * self.program.0.haste / longest + 0.9999).max(1.0) as u32
+        (seconds * self.program.0.haste / longest.min(self.program.0.longest_step) + 0.9999).max(1.0) as u32
     }
 
     /// Steps through this many seconds with the node standing still, and reports nothing.
@@ -121,11 +121,8 @@ impl Simulation {
     fn take_frame(&mut self, seconds: f32) {
         let steps = self.step_count(seconds, Self::MAX_STEP);
         for step in 0..steps {
-            let way = self
-                .moved_from
-                .as_ref()
-                .map(|from| [step, step + 1].map(|taken| from.toward(&self.pose, taken as f32 / steps as f32)));
-            self.take_step(seconds / steps as f32, way.as_ref(), None);
+            let shares = [0.0, 0.5, 1.0].map(|part| (step as f32 + part) / steps as f32);
+            self.take_step(seconds / steps as f32, Some(shares), None);
         }
     }
 
@@ -136,12 +133,30 @@ impl Simulation {
         self.announced &= self.systems.iter().all(System::is_empty);
     }
 
-    /// `way` is where the node is before and after, if it moves. Gives the work done, in particles stepped.
-    fn take_step(&mut self, seconds: f32, way: Option<&[Pose; 2]>, asked: Option<(Option<usize>, u32)>) -> usize {
+    /// Gives the work done, in particles stepped.
+    ///
+    /// `shares` says how far through the frame the step starts, is halfway and ends, if the node moves meanwhile.
+    fn take_step(&mut self, seconds: f32, shares: Option<[f32; 3]>, asked: Option<(Option<usize>, u32)>) -> usize {
         let (compiled, live) = (&*self.program.0, self.particle_count());
-        let (before, after) = way.map_or((&self.pose, &self.pose), |[before, after]| (before, after));
-        let Self { time: from, target, rate, .. } = *self;
-        let step = Step { from, seconds, before, after, outline: &self.outline, target, rate, emitting: !self.stopped };
+        let way =
+            self.moved_from.as_ref().zip(shares).map(|(from, shares)| shares.map(|it| from.toward(&self.pose, it)));
+        let [before, middle, after] = way.as_ref().map_or([&self.pose; 3], <[_; 3]>::each_ref);
+        let target = self.target.map(|target| match self.last_target.zip(shares) {
+            Some((last, [start, _, end])) => [start, end].map(|share| target + (last - target) * (1.0 - share)),
+            None => [target; 2],
+        });
+        let Self { time: from, rate, .. } = *self;
+        let step = Step {
+            from,
+            seconds,
+            before,
+            middle,
+            after,
+            outline: &self.outline,
+            target,
+            rate,
+            emitting: !self.stopped,
+        };
         let mut budget = Budget::new(live);
         for &index in &compiled.parents_first {
             let (plan, system) = (&compiled.plans[index], &mut self.systems[index]);

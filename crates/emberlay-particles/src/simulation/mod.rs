@@ -41,6 +41,8 @@ pub struct Simulation {
     announced: bool,
     over_budget: bool,
 
+    /// The point of the world that `pose` and all that lies in the world count from.
+    origin: Vec2,
     pose: Pose,
     /// Where the node was in the last frame, if it has moved since.
     moved_from: Option<Pose>,
@@ -48,6 +50,8 @@ pub struct Simulation {
     settled: Option<bool>,
     outline: Outline,
     target: Option<Vec2>,
+    /// The one of the last frame.
+    last_target: Option<Vec2>,
     viewport_width: f32,
 }
 
@@ -84,11 +88,13 @@ impl Simulation {
             asleep: false,
             announced: false,
             over_budget: false,
+            origin: Vec2::ZERO,
             pose: Pose::HOME,
             moved_from: None,
             settled: None,
             outline: Outline::default(),
             target: None,
+            last_target: None,
             viewport_width: 0.0,
         };
         simulation.set_seed(seed);
@@ -196,19 +202,27 @@ impl Simulation {
     /// Like [`set_transform`](Self::set_transform), but a jump: nothing is emitted or inherited along the way.
     pub fn teleport(&mut self, world_from_effect: Affine2) {
         self.set_transform(world_from_effect);
-        self.moved_from = None;
+        (self.moved_from, self.last_target) = (None, None);
     }
 
     /// Changes to another world, so that what was left behind in the old one stays where it shows.
     pub fn rebase(&mut self, new_from_old: Affine2) {
         if new_from_old.is_finite() && new_from_old != Affine2::IDENTITY {
             let change = Pose::new(new_from_old);
-            self.systems.iter_mut().zip(&self.program.0.plans).for_each(|(system, plan)| system.rebase(plan, &change));
             for pose in self.moved_from.iter_mut().chain([&mut self.pose]) {
                 *pose = Pose::new(new_from_old * pose.transform);
             }
+            for (system, plan) in self.systems.iter_mut().zip(&self.program.0.plans) {
+                system.rebase(plan, &change, &self.pose);
+            }
             self.drawn = false;
         }
+    }
+
+    /// Says which point of a larger world its own world counts from. Only [`particles`](Self::particles) adds it.
+    #[doc(hidden)]
+    pub fn set_origin(&mut self, origin: Vec2) {
+        self.origin = origin;
     }
 
     /// The node's box, around the origin, and its corner radii clockwise from the top left, in effect units.
@@ -301,7 +315,9 @@ impl Simulation {
 
     /// The live particles of the emitter with this index, oldest first.
     pub fn particles(&self, emitter: usize) -> Vec<Particle> {
-        self.systems.get(emitter).map_or_else(Vec::new, |system| system.particles(&self.program.0.plans[emitter]))
+        self.systems.get(emitter).map_or_else(Vec::new, |system| {
+            system.particles(&self.program.0.plans[emitter], self.origin.extend(0.0).into())
+        })
     }
 
     /// What to draw, from back to front, with no empty part. Until something changes, a second call costs nothing.

@@ -3,6 +3,7 @@
 mod control;
 mod drawing;
 mod emission;
+mod frame_rates;
 mod guarantees;
 mod manual;
 mod motion;

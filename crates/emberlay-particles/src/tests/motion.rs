@@ -2,8 +2,8 @@ use std::f32::consts::PI;
 
 use super::*;
 
-/// How far an acceleration of 1 goes in a second, when each step's position takes the new velocity.
-const FALL: f32 = (1.0 + FRAME) / 2.0;
+/// How far an acceleration of 1 goes in a second.
+const FALL: f32 = 0.5;
 
 #[test]
 fn gravity_pulls_down_the_world_whatever_the_emitter_does() {
@@ -36,15 +36,32 @@ fn a_force_picked_in_each_step_is_a_random_walk() {
 
 #[test]
 fn each_drag_law_has_its_closed_form() {
-    near(one("drag: 2", 1.0).velocity.y, 100.0 * (1.0 - 2.0 * FRAME).powi(60), 1e-2);
+    near(one("drag: 2", 1.0).velocity.y, 100.0 * (-2.0_f32).exp(), 1e-2);
     near(one("drag: 30, drag_law: Constant", 1.0).velocity.y, 70.0, 1e-2);
     near(one("drag: 300, drag_law: Constant", 1.0).velocity.y, 0.0, 0.0);
-    near(one("drag: 0.01, drag_law: Quadratic", 1.0).velocity.y, 50.0, 0.5);
+    near(one("drag: 0.01, drag_law: Quadratic", 1.0).velocity.y, 50.0, 1e-2);
     near(
         one("drag: 1, drag_law: Constant, drag_by_size: true, size: 2, size_over_life: 2", 1.0).velocity.y,
         100.0 - 4.0 * PI,
         1e-2,
     );
+}
+
+#[test]
+fn unitys_stepping_changes_the_velocity_first_and_moves_by_the_new_one() {
+    let after_a_second = |fields: &str| {
+        let effect = effect(&format!("looping: false, rate: 0, bursts: [(count: 1)], lifetime: 2, {fields}"));
+        let mut simulation = Simulation::new(&compile(effect.stepping(Stepping::Unity)), 1);
+        run(&mut simulation, 1.0);
+        simulation.particles(0)[0]
+    };
+    // A module with a row of its own takes the long form of the step.
+    for more in ["", "velocity: ()"] {
+        near(after_a_second(&format!("speed: 0, gravity: -100, {more}")).position.y, 50.0 * (1.0 + FRAME), 1e-2);
+        near(after_a_second(&format!("drag: 2, {more}")).velocity.y, 100.0 * (1.0 - 2.0 * FRAME).powi(60), 1e-2);
+    }
+    let read_before_each_step = after_a_second("speed: 0, velocity: (linear: (y: [(0, 0), (1, 200)]))");
+    near(read_before_each_step.position.y, 50.0 * (1.0 - FRAME), 1e-2);
 }
 
 #[test]

@@ -41,6 +41,37 @@ fn a_scaled_node_gives_the_same_picture_in_either_space() {
 }
 
 #[test]
+fn a_mirrored_node_gives_the_mirror_image_in_the_world() {
+    let looks = [
+        "rotation: (0, 90), spin: 40",
+        "rotation: (x: 20, z: 30), draw: (pivot: (0.5, 0.2, 0)), noise: ()",
+        "draw: (mode: Stretched, speed_scale: 0.1, pivot: (0.3, 0, 0))",
+        "draw: (alignment: Heading), velocity: (orbit: (z: 90))",
+        "draw: (alignment: Local), orientation: (0, 0, 25)",
+    ];
+    let mirrors = [(vec2(-1.0, 1.0), 0.0), (vec2(1.0, -1.0), 0.0), (Vec2::NEG_ONE, 0.0)];
+    for (mirror, angle) in mirrors.into_iter().chain([(vec2(-1.0, 1.0), 2.0), (vec2(1.0, -1.0), 0.5)]) {
+        for (look, aligned) in looks.into_iter().flat_map(|look| [(look, false), (look, true)]) {
+            let fields = format!("space: World, shape: (kind: Cone, align_to_direction: {aligned}), {look}");
+            let node = Affine2::from_scale_angle_translation(vec2(2.0, 1.5), angle, Vec2::ZERO);
+            let [mut plain, mut mirrored] = [Vec2::ONE, mirror].map(|scale| {
+                let mut simulation = start(&fields);
+                simulation.set_transform(Affine2::from_scale(scale) * node);
+                run(&mut simulation, 0.95);
+                simulation
+            });
+            let (plain, mirrored) = (geometry(&mut plain), geometry(&mut mirrored));
+            assert_eq!((plain.sprites.len(), mirrored.sprites.len()), (9, 9));
+            for (plain, mirrored) in plain.sprites.iter().zip(&mirrored.sprites) {
+                near(plain.center * mirror, mirrored.center, 1e-2);
+                near(plain.right * mirror, mirrored.right, 1e-2);
+                near(plain.up * mirror, mirrored.up, 1e-2);
+            }
+        }
+    }
+}
+
+#[test]
 fn births_are_spread_along_the_nodes_way_but_not_along_a_jump() {
     let mut simulation =
         start("space: World, speed: 0, rate: 0, rate_over_distance: 0.1, inherit_velocity: (factor: 0)");
@@ -74,16 +105,25 @@ fn the_emitters_velocity_is_inherited() {
 
 #[test]
 fn a_change_of_world_makes_no_jump_then_or_later() {
-    let change = Affine2::from_scale_angle_translation(Vec2::splat(2.5), 0.7, vec2(-30.0, 400.0));
-    let [mut old, mut new] =
-        [(); 2].map(|()| emitted(30, "space: World, shape: (kind: Circle), drag: 1, spin: 50", 0.3));
-    new.rebase(change);
-    for _ in 0..2 {
-        for (old, new) in geometry(&mut old).sprites.iter().zip(&geometry(&mut new).sprites) {
-            near(change.transform_point2(old.center + old.right), new.center + new.right, 1e-2);
+    for (scale, node) in [(vec2(2.5, 2.5), Vec2::ONE), (vec2(-2.5, 2.5), Vec2::ONE), (vec2(-2.5, 2.5), vec2(-1.0, 1.0))]
+    {
+        let change = Affine2::from_scale_angle_translation(scale, 0.7, vec2(-30.0, 400.0));
+        let [mut old, mut new] = [(); 2].map(|()| {
+            let mut simulation = emitted(0, "space: World, shape: (kind: Circle), drag: 1, spin: 50", 0.0);
+            simulation.set_transform(Affine2::from_scale(node));
+            simulation.emit(30);
+            run(&mut simulation, 0.3);
+            simulation
+        });
+        new.rebase(change);
+        for _ in 0..2 {
+            for (old, new) in geometry(&mut old).sprites.iter().zip(&geometry(&mut new).sprites) {
+                near(change.transform_point2(old.center + old.right), new.center + new.right, 1e-2);
+                near(change.transform_point2(old.center + old.up), new.center + new.up, 1e-2);
+            }
+            run(&mut old, 0.5);
+            run(&mut new, 0.5);
         }
-        run(&mut old, 0.5);
-        run(&mut new, 0.5);
     }
 }
 

@@ -2,11 +2,17 @@
 //!
 //! A host speaks of three spaces in logical pixels with y down: the node's, the world's and the UI's. A simulation has
 //! two in effect units with y up: the effect's, around the centre of the node's box, and the world's.
+//!
+//! The simulation's world counts from a point near the node, since far down a list an `f32` has no digits left for a
+//! particle's step.
 
 use emberlay_particles::Simulation;
-use glam::{Affine2, Vec2};
+use glam::{Affine2, DAffine2, DVec2, Vec2};
 
 use crate::{Rect, RoundedRect};
+
+/// How many of the world's pixels the node may go from the simulation's origin before that follows it.
+const FARTHEST: f64 = 1024.0;
 
 /// Where an effect's node is in this frame. A box converts to it, for a node that is not transformed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,17 +28,22 @@ pub struct Placement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct World {
     id: Option<u64>,
-    ui_from_world: Affine2,
+    ui_from_world: DAffine2,
 }
 
 impl World {
     /// The UI itself.
-    pub const ROOT: Self = Self { id: None, ui_from_world: Affine2::IDENTITY };
+    pub const ROOT: Self = Self { id: None, ui_from_world: DAffine2::IDENTITY };
 
     /// A node's coordinates, scrolling included, and any number that tells this node from others.
     ///
     /// While the number stays, particles move with the node. When it changes, they stay where they are on screen.
     pub fn new(id: u64, ui_from_world: Affine2) -> Self {
+        Self::precise(id, ui_from_world.as_daffine2())
+    }
+
+    /// The same, for content so long that an `f32` would round how far it is scrolled.
+    pub fn precise(id: u64, ui_from_world: DAffine2) -> Self {
         Self { id: Some(id), ui_from_world }
     }
 }
@@ -94,9 +105,15 @@ pub(super) struct Spaces {
     pub placement: Placement,
     /// Logical pixels in one effect unit.
     pub scale: f32,
+    /// The point of the world, in its pixels, that the simulation counts from.
+    origin: DVec2,
 }
 
 impl Spaces {
+    pub fn new(scale: f32) -> Self {
+        Self { placement: Placement::default(), scale, origin: DVec2::ZERO }
+    }
+
     /// From effect units with y up to pixels with y down.
     fn pixels_from_units(&self) -> Affine2 {
         Affine2::from_scale(Vec2::new(self.scale, -self.scale))
@@ -112,7 +129,23 @@ impl Spaces {
     }
 
     pub fn ui_from_world(&self) -> Affine2 {
-        self.placement.world.ui_from_world * self.pixels_from_units()
+        let ui_from_origin = self.placement.world.ui_from_world * DAffine2::from_translation(self.origin);
+        ui_from_origin.as_affine2() * self.pixels_from_units()
+    }
+
+    /// A way through the world, from its pixels to effect units.
+    fn in_units(&self, way: DVec2) -> Vec2 {
+        way.as_vec2() / Vec2::new(self.scale, -self.scale)
+    }
+
+    /// Puts the origin on the node, if that is new to its world or has gone far from it.
+    pub fn follow_node(&mut self, before: Option<&Self>) {
+        let world = self.placement.world;
+        let node = world.ui_from_world.inverse().transform_point2(self.ui_from_effect().translation.as_dvec2());
+        let is_new = before.is_none_or(|before| before.placement.world.id != world.id);
+        if node.is_finite() && (is_new || node.distance_squared(self.origin) > FARTHEST * FARTHEST) {
+            self.origin = node;
+        }
     }
 
     /// As the simulation has it. `None` while the world is scaled to nothing, or a number is not finite.
@@ -135,12 +168,16 @@ impl Spaces {
             target => simulation.set_target(target),
         }
         let world_from_effect = self.world_from_effect()?;
+        simulation.set_origin(self.in_units(self.origin));
         match before.and_then(|before| self.carry_over(before)).filter(Affine2::is_finite) {
             Some(new_from_old) => {
                 simulation.rebase(new_from_old);
                 simulation.teleport(world_from_effect);
             }
-            None => simulation.set_transform(world_from_effect),
+            None => {
+                simulation.rebase(before.map_or(Affine2::IDENTITY, |before| self.origin_shift(before)));
+                simulation.set_transform(world_from_effect);
+            }
         }
         Some(world_from_effect)
     }
@@ -156,6 +193,11 @@ impl Spaces {
             let moved = self.world_from_effect()?.translation - (rescale * before.world_from_effect()?).translation;
             return Some(Affine2::from_translation(moved) * rescale);
         }
-        (before.scale != self.scale).then_some(rescale)
+        (before.scale != self.scale).then(|| self.origin_shift(before) * rescale)
+    }
+
+    /// Keeps particles where they are in the world while the origin moves.
+    fn origin_shift(&self, before: &Self) -> Affine2 {
+        Affine2::from_translation(self.in_units(before.origin - self.origin))
     }
 }

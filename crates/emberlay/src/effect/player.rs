@@ -49,7 +49,7 @@ impl EffectPlayer {
             asset: asset.clone(),
             simulation: Simulation::new(asset.program(), crate::unique_id()),
             style: EffectStyle::default(),
-            spaces: Spaces { placement: Placement::default(), scale: asset.effect().pixels_per_unit },
+            spaces: Spaces::new(asset.effect().pixels_per_unit),
             applied: None,
             world_from_effect: Affine2::IDENTITY,
             line: NodeLine::default(),
@@ -123,8 +123,9 @@ impl EffectPlayer {
     }
 
     fn apply_spaces(&mut self) {
-        let before = self.applied.replace(self.spaces);
-        if before != self.applied {
+        if self.applied != Some(self.spaces) {
+            self.spaces.follow_node(self.applied.as_ref());
+            let before = self.applied.replace(self.spaces);
             let world_from_effect = self.spaces.apply(before.as_ref(), &mut self.simulation);
             self.world_from_effect = world_from_effect.unwrap_or(self.world_from_effect);
             let frame = |spaces: Spaces| (spaces.placement.shape.rect, spaces.scale);
