@@ -47,6 +47,8 @@ mod program;
 mod random;
 mod simulate;
 mod simulation;
+#[doc(hidden)]
+pub mod stroke;
 
 pub use color::{Color, ParseColorError};
 pub use describe::*;

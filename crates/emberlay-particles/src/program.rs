@@ -9,7 +9,7 @@ use crate::{
         reach::{Reach, afterlives},
         spaces::{Eye, rotation, scaling},
     },
-    draw::build_prop,
+    draw::{StillLine, build_prop},
 };
 
 /// An effect that has been checked and compiled. Clones share it, and any number of simulations can play it.
@@ -25,6 +25,8 @@ pub(crate) struct Compiled {
     /// From back to front.
     pub sources: Vec<PartSource>,
     pub props: Vec<Arc<Geometry>>,
+    /// For each prop, its line if it is one.
+    pub lines: Vec<Option<StillLine>>,
     pub reach: Option<Reach>,
     /// For each emitter, the most seconds from a birth until nothing is left of it.
     afterlives: Vec<f32>,
@@ -79,6 +81,7 @@ impl Program {
             haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
             longest_step: if entangled { Self::SHORT_STEP } else { Simulation::MAX_STEP },
             attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
+            lines: effect.props.iter().map(|prop| StillLine::new(&effect, prop)).collect(),
             effect,
             plans,
             parents_first,

@@ -5,6 +5,7 @@ mod looks;
 mod presets;
 mod sleep;
 mod spaces;
+mod strips;
 
 use emberlay::{
     DrawList, MaterialDesc, Rect, Resources,

@@ -68,7 +68,7 @@ impl Plan {
             links: emitter.sub_emitters.iter().filter_map(|sub| Link::new(effect, sub)).collect(),
             look,
             body,
-            streak: emitter.trail.as_ref().map(Streak::new).map(Box::new),
+            streak: emitter.trail.as_ref().map(|trail| Box::new(Streak::new(trail, effect))),
             spaces,
             rows,
         })

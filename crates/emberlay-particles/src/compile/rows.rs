@@ -1,7 +1,7 @@
 use std::ops::{Deref, Range};
 
 use crate::{
-    Angles, Axis, Emitter, Inherit, InheritMode, Size, Space, TrailMode, Trigger,
+    Angles, Axis, Emitter, Inherit, InheritMode, ShapeKind, Size, Space, TrailMode, Trigger,
     lanes::{F, Simd, V3},
     pool::{Block, row},
     simulate::{Contacts, Motion, Path},
@@ -40,6 +40,8 @@ pub struct Rows {
     pub trail: Option<usize>,
     /// Which ribbon it is on.
     pub ribbon: Option<usize>,
+    /// The share of the way along the node's border or line at which it was born.
+    pub anchor: Option<usize>,
     /// How long its sub-emitters have played on it.
     pub clock: Option<usize>,
     /// Two for each of those: the fraction of a particle that it owes, and how many it has emitted.
@@ -59,6 +61,12 @@ impl Rows {
             emitter.inherit_velocity.as_ref().is_some_and(|it| is_sub || it.mode == InheritMode::Initial);
         let trail = |mode| emitter.trail.as_ref().filter(|trail| trail.mode == mode);
         let (has_trails, ribbons) = (trail(TrailMode::Particle).is_some(), trail(TrailMode::Ribbon));
+        // A line's visible range may grow, as a fuse's does, and sparks must not slide along it then.
+        let follows_node = match emitter.shape.kind {
+            ShapeKind::NodeBorder => true,
+            ShapeKind::NodeLine => ribbons.is_some(),
+            _ => false,
+        };
         let riders = emitter.sub_emitters.iter().filter(|sub| sub.on == Trigger::Birth).count();
         let is_watched = has_trails || !emitter.sub_emitters.is_empty();
         let has_path = has_trails || riders > 0;
@@ -89,6 +97,7 @@ impl Rows {
             aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),
             ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
+            anchor: take(follows_node && emitter.space == Space::Local, 1),
             clock: take(riders > 0, 1),
             owed: take(true, 2 * riders).map_or(0..0, |first| first..first + 2 * riders),
             count,

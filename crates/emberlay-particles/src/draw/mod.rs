@@ -1,9 +1,12 @@
 //! From particles to sprites and triangles.
 
 mod body;
+mod joining;
+mod line;
 mod look;
 mod meshes;
 mod props;
+mod rescaled;
 mod sort;
 mod sprites;
 mod streak;
@@ -12,14 +15,17 @@ mod strips;
 use std::{cell::Cell, sync::Arc};
 
 pub use body::Body;
+pub use line::StillLine;
 pub use look::{Look, Looks};
 pub use props::build_prop;
 pub use streak::Streak;
 
+use self::rescaled::{NEAR, Rescaled};
 use crate::{
     Geometry, Part, PartSource, Rect,
     compile::Plan,
     simulate::{Pose, System},
+    stroke::Metric,
 };
 
 /// The most vertices in one part. Mesh particles and trails beyond it are left out.
@@ -41,6 +47,18 @@ pub struct Canvas {
     spare: Option<Arc<Geometry>>,
     /// Whether something has been left out, for having too many vertices.
     pub overflowed: bool,
+    /// For strips that have been painted.
+    smoothing: Option<Box<Smoothing>>,
+}
+
+/// The scales that a part's strips are painted at.
+#[derive(Clone, Debug, Default)]
+struct Smoothing {
+    /// What the part's geometry was made for.
+    made_for: Option<Metric>,
+    /// What the next frame's will be made for.
+    wanted: Option<Metric>,
+    others: Rescaled,
 }
 
 /// Working memory. All emitters on a thread share it, so it stays in the cache.
@@ -69,8 +87,60 @@ impl Canvas {
         self.geometry = Some(geometry);
     }
 
-    /// The particles or trails of one emitter, if there are any to see.
-    pub fn draw(&mut self, source: PartSource, plan: &Plan, system: &mut System, stage: &Stage) -> Option<Part> {
+    /// All that it holds, without what is away in a [`Part`].
+    pub fn geometries(&self) -> impl Iterator<Item = &Arc<Geometry>> {
+        let others = self.smoothing.iter().flat_map(|smoothing| smoothing.others.geometries());
+        self.geometry.iter().chain(&self.spare).chain(others)
+    }
+
+    /// Frees its geometry.
+    pub fn free(&mut self) {
+        (self.geometry, self.spare) = (None, None);
+        self.smoothing.iter_mut().for_each(|smoothing| smoothing.others = Rescaled::default());
+    }
+
+    /// Begins a frame for a prop, whose geometry the program has.
+    pub fn keep_still(&mut self) {
+        self.geometry = None;
+        self.smoothing.iter_mut().for_each(|smoothing| smoothing.others.next_frame(false));
+    }
+
+    /// Strips that suit `metric`: the part's `own` if they can, or else another version. `draw` makes them.
+    pub fn smoothed<'a>(
+        &'a mut self,
+        own: &'a mut Arc<Geometry>,
+        metric: Metric,
+        draw: impl FnOnce(&mut Geometry),
+    ) -> &'a Arc<Geometry> {
+        let smoothing = self.smoothing.get_or_insert_default();
+        let gap = smoothing.made_for.map_or(f32::INFINITY, |made_for| made_for.gap(&metric));
+        // The first copy in a frame sets the scale. For the others a draw list holds the geometry already.
+        if let Some(geometry) = Arc::get_mut(own) {
+            smoothing.wanted = Some(metric);
+            if gap > NEAR {
+                draw(geometry);
+                smoothing.made_for = Some(metric);
+            }
+        } else if gap > NEAR {
+            return smoothing.others.get(&metric, own, gap, draw);
+        }
+        own
+    }
+
+    /// The particles or trails of one emitter, if there are any to see. `index` is the canvas's own.
+    pub fn draw(
+        &mut self,
+        index: usize,
+        source: PartSource,
+        plan: &Plan,
+        system: &mut System,
+        stage: &Stage,
+    ) -> Option<Part> {
+        let metric = self.smoothing.as_mut().and_then(|smoothing| {
+            smoothing.others.next_frame(true);
+            smoothing.made_for = smoothing.wanted;
+            smoothing.wanted
+        });
         if system.is_empty() {
             return None;
         }
@@ -82,17 +152,20 @@ impl Canvas {
         let geometry = Arc::make_mut(&mut shared);
         let (space, whole) = match (source, &plan.body, &plan.streak) {
             (PartSource::Trails(_), _, Some(streak)) => {
-                (streak.space(plan), Scratch::with(|scratch| streak.draw(plan, system, stage, scratch, geometry)))
+                (streak.space(plan), streak.draw(plan, system, stage, metric.as_ref(), geometry))
             }
             (_, Some(body), _) => (plan.spaces.space, body.draw(plan, system, stage, geometry)),
             _ => return None,
         };
         self.overflowed |= !whole;
         if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
+            // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
+            self.smoothing.take_if(|_| !geometry.is_empty());
             self.geometry = Some(shared);
             return None;
         }
-        Some(Part { source, space, geometry: shared })
+        let strip_canvas = matches!(source, PartSource::Trails(_)).then_some(index);
+        Some(Part { source, space, geometry: shared, strip_canvas })
     }
 }
 

@@ -1,12 +1,8 @@
 //! The parts of an effect that stand still.
 
-use fearless_simd::Level;
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::{
-    meshes::Stamper,
-    strips::{Knot, Profile, Strips},
-};
+use super::{StillLine, meshes::Stamper};
 use crate::{
     Effect, Geometry, Inputs, InvalidEffect, Prop, Triangles,
     compile::spaces::{Eye, affine, rotation, scaling},
@@ -14,20 +10,11 @@ use crate::{
 
 pub fn build_prop(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Geometry, InvalidEffect> {
     let (view, mut geometry) = (Eye::new(&effect.view), Geometry::default());
-    let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
-        * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position);
+    let transform = placement(effect, prop, &view);
     let (eye, color) = (view.distance.map(|distance| Vec3A::NEG_Z * distance), prop.color.to_rgba8());
     let region = prop.region.to_rect();
-    if let Some(line) = &prop.line {
-        let (profile, mut strips) = (Profile::new(&line.width, &line.color, line.texture_mode), Strips::default());
-        strips.begin(line.points.len() + 1, &mut geometry);
-        for &point in line.points.iter().chain(line.points.first().filter(|_| line.closed)) {
-            let position = transform.transform_point3(point);
-            strips.push_measured(Knot { position, width: 1.0, color, ..Knot::default() });
-        }
-        strips.end(&profile, 1.0, &mut geometry);
-        strips.finish(Level::new(), &profile, eye, &mut geometry);
-        geometry.vertices.iter_mut().for_each(|vertex| vertex.uv = region.min + vertex.uv * region.size());
+    if let Some(line) = StillLine::new(effect, prop) {
+        line.draw(None, &mut geometry);
     } else {
         let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
         let cuts = cuts_for_perspective(mesh, transform, &view);
@@ -37,6 +24,12 @@ pub fn build_prop(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Geome
         stamper.finish();
     }
     Ok(geometry)
+}
+
+/// From a prop's own space to the node's.
+pub(super) fn placement(effect: &Effect, prop: &Prop, view: &Eye) -> Affine3A {
+    affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
+        * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position)
 }
 
 /// Into how many parts to cut each edge. A renderer lays a texture evenly over a triangle, which bends the picture on

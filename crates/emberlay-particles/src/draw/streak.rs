@@ -6,11 +6,12 @@ use super::{
     strips::{Knot, Profile, Strips},
 };
 use crate::{
-    ColorValue, Geometry, Space, Trail,
+    ColorValue, Effect, Geometry, Space, Trail,
     compile::Plan,
     pool::row,
     random::Purpose,
-    simulate::{Appearance, System},
+    simulate::{Appearance, System, Trails},
+    stroke::Metric,
 };
 
 /// A compiled [`Trail`].
@@ -22,10 +23,11 @@ pub struct Streak {
 }
 
 impl Streak {
-    pub fn new(trail: &Trail) -> Self {
+    pub fn new(trail: &Trail, effect: &Effect) -> Self {
         Self {
             desc: trail.clone(),
-            profile: Profile::new(&trail.width, &trail.color, trail.texture_mode),
+            profile: Profile::new(&trail.width, &trail.color, trail.texture_mode)
+                .under(trail.material.as_ref(), effect),
             changes_over_life: trail.color_over_life != ColorValue::WHITE,
         }
     }
@@ -57,36 +59,36 @@ impl Streak {
     }
 
     /// Overwrites the geometry, and says whether every point is in it.
-    pub(super) fn draw(
+    pub fn draw(
         &self,
         plan: &Plan,
         system: &mut System,
         stage: &Stage,
-        scratch: &mut Scratch,
+        metric: Option<&Metric>,
         geometry: &mut Geometry,
     ) -> bool {
         system.looks.refresh(plan, &system.pool);
-        let (strips, scale) = (&mut scratch.strips, plan.spaces.width_scale());
-        let whole = if let Some(trails) = &system.trails {
-            let whole = strips.begin(trails.point_count(), geometry);
-            for (index, trail, look) in trails.iter(&system.pool, &system.looks) {
-                let (knot, mut head) = (self.dress(look, scale * trail.scale), None);
-                trails.trace(index, |point| {
-                    let along = *head.get_or_insert(point.distance) - point.distance;
-                    strips.push(Knot { position: point.position, along, ..knot });
-                });
-                strips.end(&self.profile, scale * trail.scale, geometry);
-            }
+        Scratch::with(|Scratch { strips, ribbons, .. }| {
+            let whole = match &system.trails {
+                Some(trails) => self.list_trails(plan, system, trails, strips),
+                None => self.list_ribbons(plan, system, stage, strips, ribbons),
+            };
+            let eye = plan.spaces.eye.position(self.space(plan), stage.pose);
+            strips.finish(system.pool.level, &self.profile, eye, metric, geometry);
             whole
-        } else {
-            self.list_ribbons(plan, system, stage, strips, &mut scratch.ribbons, geometry)
-        };
-        strips.finish(
-            system.pool.level,
-            &self.profile,
-            plan.spaces.eye.position(self.space(plan), stage.pose),
-            geometry,
-        );
+        })
+    }
+
+    fn list_trails(&self, plan: &Plan, system: &System, trails: &Trails, strips: &mut Strips) -> bool {
+        let (whole, scale) = (strips.begin(trails.point_count()), plan.spaces.width_scale());
+        for (index, trail, look) in trails.iter(&system.pool, &system.looks) {
+            let (knot, mut head) = (self.dress(look, scale * trail.scale), None);
+            trails.trace(index, |point| {
+                let along = *head.get_or_insert(point.distance) - point.distance;
+                strips.push(Knot { position: point.position, along, ..knot });
+            });
+            strips.end(&self.profile, scale * trail.scale);
+        }
         whole
     }
 
@@ -97,7 +99,6 @@ impl Streak {
         stage: &Stage,
         strips: &mut Strips,
         members: &mut Vec<u64>,
-        geometry: &mut Geometry,
     ) -> bool {
         fit(members, pool.live);
         members.clear();
@@ -108,7 +109,7 @@ impl Streak {
         );
         members.sort_unstable();
         let ribbons = || members.chunk_by(|first, second| first >> 32 == second >> 32);
-        let whole = strips.begin(members.len() + ribbons().count(), geometry);
+        let whole = strips.begin(members.len() + ribbons().count());
         let (drawn, width_scale) = (plan.spaces.drawn_from_simulated(), plan.spaces.width_scale());
         let emitter = (*drawn * plan.spaces.simulated_from_emitter(stage.pose)).translation.into();
         for ribbon in ribbons() {
@@ -125,7 +126,7 @@ impl Streak {
                     ..knot
                 });
             }
-            strips.end(&self.profile, scale, geometry);
+            strips.end(&self.profile, scale);
         }
         whole
     }

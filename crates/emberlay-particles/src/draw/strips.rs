@@ -1,14 +1,19 @@
 //! Bands that face the screen: trails, ribbons and the lines of props.
 //!
-//! Their points are listed one by one, and then a single pass turns them all into pairs of vertices.
+//! Their points are listed one by one, and then a single pass turns them all into pairs of vertices. Given the size
+//! of a pixel they are anti-aliased as [`stroke`](crate::stroke) describes, and otherwise they have their true outline.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
 use glam::{Vec3, Vec3A};
 
-use super::{MOST_VERTICES, fit, room};
+use super::{
+    MOST_VERTICES, fit,
+    joining::{HAIRPIN, Joiner, Span},
+    room,
+};
 use crate::{
-    ColorValue, Geometry, Rect, TextureMode, Value,
+    ColorValue, Effect, Geometry, MaterialDesc, Rect, TextureMode, Value,
     compile::{
         spaces::Eye,
         values::{Number, Tint},
@@ -16,7 +21,11 @@ use crate::{
     lanes::{Extent, F, Rgba, Simd, V3, WIDEST, dispatch, prefetch},
     pool::AHEAD,
     random::Purpose,
+    stroke::{Metric, Slicer},
 };
+
+/// The most quads that slicing adds to the strips of one effect.
+const MOST_SLICES: usize = 1 << 18;
 
 /// How strips change from their first point to their last.
 #[derive(Clone, Debug)]
@@ -24,13 +33,23 @@ pub struct Profile {
     width: Number,
     color: Option<Tint>,
     texture_mode: TextureMode,
+    /// How many quads slicing may add to all the strips together.
+    spare_slices: usize,
 }
 
 impl Profile {
     pub fn new(width: &Value, color: &ColorValue, texture_mode: TextureMode) -> Self {
         let (width, color) =
             (Number::new(width, Purpose::Strip.axis(0)), Tint::unless_white(color, Purpose::Strip.axis(1)));
-        Self { width, color, texture_mode }
+        Self { width, color, texture_mode, spare_slices: 0 }
+    }
+
+    /// Gives it its share of the effect's slices, if the material reads texture coordinates.
+    pub fn under(self, material: Option<&MaterialDesc>, effect: &Effect) -> Self {
+        let is_textured =
+            material.is_some_and(|it| it.texture.is_some() || it.dissolve.is_some() || it.shader.is_some());
+        let sources = effect.emitters.iter().filter(|emitter| emitter.trail.is_some()).count() + effect.props.len();
+        Self { spare_slices: if is_textured { MOST_SLICES / sources.max(1) } else { 0 }, ..self }
     }
 }
 
@@ -58,16 +77,18 @@ pub struct Strips {
     next: usize,
     /// Where the budget ends.
     end: usize,
-    segments: usize,
+    spans: Vec<Span>,
+    /// The cosine of the turn at each knot.
+    turns: Vec<f32>,
 }
 
 impl Strips {
     /// Makes room for this many knots, and says whether the budget allows them all. The rest will be left out.
-    pub fn begin(&mut self, knots: usize, geometry: &mut Geometry) -> bool {
+    pub fn begin(&mut self, knots: usize) -> bool {
         let allowed = knots.min(MOST_VERTICES / 2);
         room(&mut self.knots, 1 + allowed);
-        fit(&mut geometry.indices, 6 * allowed);
-        (self.start, self.next, self.end, self.segments) = (1, 1, 1 + allowed, 0);
+        self.spans.clear();
+        (self.start, self.next, self.end) = (1, 1, 1 + allowed);
         allowed == knots
     }
 
@@ -91,7 +112,7 @@ impl Strips {
 
     /// Ends the open strip. A tiled texture repeats every `tile` of length.
     #[inline]
-    pub fn end(&mut self, profile: &Profile, tile: f32, geometry: &mut Geometry) {
+    pub fn end(&mut self, profile: &Profile, tile: f32) {
         let knots = &mut self.knots[self.start..self.next];
         let Some(length) = knots.last().map(|last| last.along).filter(|&length| length > 0.0) else {
             self.next = self.start;
@@ -107,24 +128,53 @@ impl Strips {
         for (knot, number) in knots.iter_mut().zip(0_i32..) {
             (knot.u, knot.along) = (knot.along * per_length + number as f32 * per_knot, knot.along / length);
         }
-        let quads = &mut geometry.indices.as_chunks_mut::<6>().0[self.segments..][..segments];
-        // From the tail, so that where a strip crosses itself its newer part is in front.
-        for (quad, knot) in quads.iter_mut().rev().zip(self.start as u32 - 1..) {
-            *quad = [0, 1, 2, 2, 1, 3].map(|corner| 2 * knot + corner);
-        }
-        (self.start, self.segments) = (self.next, self.segments + segments);
+        self.spans.push(Span { knots: self.start - 1..self.next - 1, length, closed: false });
+        self.start = self.next;
     }
 
-    /// Writes the vertices of all the strips.
-    pub fn finish(&mut self, level: Level, profile: &Profile, eye: Option<Vec3A>, geometry: &mut Geometry) {
-        let count = self.start - 1;
-        geometry.indices.truncate(6 * self.segments);
-        room(&mut self.knots, count + WIDEST + 2);
-        fit(&mut geometry.vertices, 2 * (count + WIDEST));
-        let (knots, vertices) = (bytemuck::cast_slice(&self.knots), bytemuck::cast_slice_mut(&mut geometry.vertices));
-        geometry.bounds = dispatch!(level, simd => widen(simd, knots, count, profile, eye, vertices));
-        geometry.vertices.truncate(2 * count);
+    /// Joins the two ends of the last strip, which lie on one point. No strip may follow.
+    pub fn close(&mut self) {
+        let Some(span) = self.spans.last_mut() else { return };
+        // Each end gets a neighbour that is not drawn, and then counts as a corner within the strip.
+        let (first, last) = (span.knots.start + 1, span.knots.end);
+        let (before, after) =
+            (Knot { along: 0.0, ..self.knots[last - 1] }, Knot { along: 1.0, ..self.knots[first + 1] });
+        (self.knots[first].along, self.knots[last].along) = (f32::EPSILON, 1.0 - f32::EPSILON);
+        room(&mut self.knots, last + 3).copy_within(first..=last, first + 1);
+        (self.knots[first], self.knots[last + 2]) = (before, after);
+        (span.knots, span.closed, self.start) = (first..last + 1, true, self.start + 2);
     }
+
+    /// Overwrites the geometry with all the strips.
+    pub fn finish(
+        &mut self,
+        level: Level,
+        profile: &Profile,
+        eye: Option<Vec3A>,
+        metric: Option<&Metric>,
+        geometry: &mut Geometry,
+    ) {
+        let (count, ends) = (self.start - 1, 2 * self.spans.len());
+        room(&mut self.knots, count + WIDEST + 2);
+        fit(&mut geometry.vertices, 2 * (count + ends + WIDEST));
+        fit(&mut geometry.indices, 6 * (count + ends));
+        let (knots, vertices) = (bytemuck::cast_slice(&self.knots), bytemuck::cast_slice_mut(&mut geometry.vertices));
+        let (pen, turns) = (Pen { profile, eye, metric }, room(&mut self.turns, count + WIDEST));
+        geometry.bounds = dispatch!(level, simd => widen(simd, knots, count, pen, vertices, turns));
+        geometry.vertices.truncate(2 * count);
+        geometry.indices.clear();
+        let slicer = metric.map_or(Slicer::NONE, |metric| Slicer::new(metric, count, profile.spare_slices));
+        let mut joiner = Joiner { geometry, turns, metric, slicer };
+        self.spans.iter().for_each(|span| joiner.join(span));
+    }
+}
+
+/// What knots are widened by.
+#[derive(Clone, Copy)]
+struct Pen<'a> {
+    profile: &'a Profile,
+    eye: Option<Vec3A>,
+    metric: Option<&'a Metric>,
 }
 
 /// Where knots show, and how much perspective enlarges them.
@@ -140,9 +190,9 @@ fn widen<S: Simd>(
     simd: S,
     knots: &[f32],
     count: usize,
-    profile: &Profile,
-    eye: Option<Vec3A>,
+    Pen { profile, eye, metric }: Pen,
     vertices: &mut [f32],
+    turns: &mut [f32],
 ) -> Rect {
     /// The most that a corner widens a strip by.
     const MITRE: f32 = 1.5;
@@ -157,18 +207,29 @@ fn widen<S: Simd>(
         let arriving = (at - before).flat().normalized().or(along.gt(0.0), V3::all(zero));
         let leaving = (after - at).flat().normalized().or(along.lt(1.0), V3::all(zero));
         let (arriving, leaving) = (arriving.or(along.gt(0.0), leaving), leaving.or(along.lt(1.0), arriving));
-        // A hairpin has no useful mitre: it would stick out ahead as a spike.
-        let through = arriving + leaving.or(arriving.dot(leaving).gt(-0.5), arriving);
+        let turn = arriving.dot(leaving);
+        turn.store(&mut turns[first..]);
+        let through = arriving + leaving.or(turn.gt(HAIRPIN), arriving);
         let straightness = (through.x * through.x + through.y * through.y).sqrt().max(1e-6);
-        let half = profile.width.at(along, id.to_bits()) * width * zoom * 0.5;
+        let mut half = (profile.width.at(along, id.to_bits()) * width * zoom * 0.5).abs();
+        // The edge distances to a vertex's own side and to the other, and how far v reaches beyond the texture.
+        let (mut near, mut far, mut beyond) = (one, one, zero);
+        if let Some(metric) = metric {
+            let pixel = metric.pixel_across_lanes(through.x / straightness, through.y / straightness);
+            // A hairline is drawn one pixel wide, and fainter.
+            let core = half.max(pixel * 0.5);
+            beyond = pixel * 0.25 / core;
+            (near, far, half) = (zero, half * (2.0 + 4.0 * beyond) / pixel, core + pixel * 0.5);
+        }
         let reach = half * (2.0 / straightness).min(MITRE) / straightness;
         let (x, y) = (through.y * reach, through.x * -reach);
         if let Some(tint) = &profile.color {
             color = Rgba::unpack(color.to_bits()).times(tint.at(along, id.to_bits())).pack().reinterpret();
         }
         extent.include(F::counting(simd).lt((count - first) as f32), [at.x, at.y], [x.abs(), y.abs()]);
+        let (top, bottom) = (zero - beyond, one + beyond);
         let pair =
-            [at.x - x, at.y - y, at.z, color, u, zero, one, one, at.x + x, at.y + y, at.z, color, u, one, one, one];
+            [at.x - x, at.y - y, at.z, color, u, top, near, far, at.x + x, at.y + y, at.z, color, u, bottom, far, near];
         F::store_records(pair, &mut vertices[16 * first..]);
     }
     extent.to_rect()

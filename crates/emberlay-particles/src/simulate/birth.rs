@@ -179,6 +179,7 @@ fn sprout_lanes<S: Simd>(
                 (rows.trail, &[zero]),
                 (rows.clock, &[zero]),
                 (rows.contacts.map(|contacts| contacts.first), &[zero]),
+                (rows.anchor, &[starts.along]),
             ];
             for (first, values) in optional {
                 for (offset, &value) in values.iter().enumerate() {

@@ -1,6 +1,8 @@
 //! Emission, births and motion.
 
+mod anchors;
 mod birth;
+mod chains;
 mod collision;
 mod flight;
 mod forces;
@@ -67,6 +69,8 @@ pub struct Budget {
     births: usize,
     /// Burst cycles that may be looked at.
     effort: usize,
+    /// How many more points the trails may make room for.
+    pub trail_points: usize,
     /// Whether anything was refused.
     pub exceeded: bool,
 }
@@ -74,7 +78,7 @@ pub struct Budget {
 impl Budget {
     pub fn new(live: usize) -> Self {
         let births = Simulation::MAX_BIRTHS.min(Simulation::MAX_PARTICLES.saturating_sub(live));
-        Self { births, effort: Simulation::MAX_BIRTHS, exceeded: false }
+        Self { births, effort: Simulation::MAX_BIRTHS, trail_points: 0, exceeded: false }
     }
 
     /// How many of the births it allows.

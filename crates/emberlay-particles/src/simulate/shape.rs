@@ -33,6 +33,8 @@ pub struct Starts<S: Simd> {
     pub position: V3<S>,
     pub direction: V3<S>,
     pub color: Option<Bits<S>>,
+    /// The share of the way along the shape.
+    pub along: F<S>,
 }
 
 impl Source {
@@ -100,11 +102,12 @@ impl Source {
                     position: V3::new(F::load(simd, x), F::load(simd, y), F::load(simd, z)),
                     direction: V3::new(F::load(simd, across), F::load(simd, up), F::load(simd, into)),
                     color: if shape.take_color { Some(F::load(simd, color).to_bits()) } else { None },
+                    along,
                 }
             }
             None => {
                 let (position, direction) = self.solid(id, along);
-                Starts { position, direction, color: None }
+                Starts { position, direction, color: None, along }
             }
         };
         if shape.radial_direction > 0.0 {
@@ -124,6 +127,12 @@ impl Source {
             starts.position = starts.position + on_sphere(random).times(random.z.cbrt() * shape.random_position);
         }
         starts
+    }
+
+    /// Where this share of the way along the node's border or line is, in the emitter's space, without any scatter.
+    pub fn on_outline(&self, id: u32, along: f32, outline: &Outline) -> Vec3A {
+        let spot = self.surface.as_ref().map(|surface| surface.spot(id, along, self.axis, self.shape.offset, outline));
+        self.place.transform_point3a(spot.map_or(Vec3A::ZERO, |spot| spot.position))
     }
 
     /// A row for each coordinate of position and direction, and one of colours.

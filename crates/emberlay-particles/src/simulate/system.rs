@@ -103,6 +103,13 @@ impl System {
         self.trails.iter_mut().for_each(|trails| trails.clear());
     }
 
+    /// Clears it, and gives its memory back.
+    pub fn free(&mut self) {
+        self.clear();
+        (self.pool, self.looks) = (Pool::new(self.pool.level, self.pool.rows()), Looks::new(self.pool.level));
+        self.trails.iter_mut().for_each(|trails| **trails = Trails::default());
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pool.live == 0 && self.trails.as_ref().is_none_or(|trails| trails.is_empty())
     }

@@ -1,11 +1,15 @@
 //! The ways that particles have come.
 //!
-//! Each trail has a ring of points. All rings are equally long and lie in one vector, and they all double when one is
-//! full. Points are in the space that the trail is drawn in.
+//! Points are in the space that the trail is drawn in.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3A;
 
-use super::{Budget, Path, Pose, Step, motion::DIED, schedule::floor};
+use super::{
+    Budget, Path, Pose, Step,
+    chains::{Chain, Chains, Point},
+    motion::DIED,
+    schedule::floor,
+};
 use crate::{
     Space,
     compile::Plan,
@@ -20,22 +24,13 @@ const TICKS: f64 = 60.0;
 const MOST_TICKS: f64 = 8.0;
 /// A point this few seconds behind the head is put on it, since the way between them would have no clear direction.
 const JUST_NOW: f32 = 2e-4;
-const LONGEST_RING: usize = 1024;
-/// The most points that an emitter's rings hold together.
+/// The most points in one trail, and in all those of an effect.
+const LONGEST: usize = 1024;
 const MOST_POINTS: usize = 1 << 22;
 
 /// What the `trail` row holds for a particle with no trail. Otherwise it is one more than the trail's index.
 const UNDECIDED: u32 = 0;
 const WITHOUT: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Point {
-    pub position: Vec3,
-    /// The trail's age when its particle was here.
-    time: f32,
-    /// The length of the way up to here.
-    pub distance: f32,
-}
 
 /// What a trail takes from its particle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,9 +61,7 @@ enum Hold {
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
     hold: Hold,
-    /// The part of its ring that is in use. These count up, and wrap at the ring's length.
-    oldest: usize,
-    next: usize,
+    points: Chain,
     head: Point,
     age: f32,
     /// How long a point lasts.
@@ -79,22 +72,19 @@ pub struct Trail {
     last_look: Appearance,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Trails {
     trails: Vec<Trail>,
     free: Vec<u32>,
-    points: Vec<Point>,
-    /// A power of two.
-    ring: usize,
-}
-
-impl Default for Trails {
-    fn default() -> Self {
-        Self { trails: Vec::new(), free: Vec::new(), points: Vec::new(), ring: 4 }
-    }
+    points: Chains,
 }
 
 impl Trails {
+    /// How many more points the trails of an effect may make room for.
+    pub fn room<'a>(all: impl Iterator<Item = &'a Self>) -> usize {
+        MOST_POINTS.saturating_sub(all.map(|trails| trails.points.places()).sum())
+    }
+
     pub fn clear(&mut self) {
         self.trails.clear();
         self.free.clear();
@@ -106,70 +96,52 @@ impl Trails {
     }
 
     pub fn bytes(&self) -> usize {
-        self.trails.capacity() * size_of::<Trail>() + self.points.capacity() * size_of::<Point>()
+        self.trails.capacity() * size_of::<Trail>() + self.free.capacity() * size_of::<u32>() + self.points.bytes()
     }
 
     /// At least as many as all trails have to draw.
     pub fn point_count(&self) -> usize {
-        self.trails.iter().map(|trail| trail.next - trail.oldest + 1).sum()
+        self.trails.iter().map(|trail| trail.points.len() + 1).sum()
     }
 
-    #[inline]
-    fn point(&self, index: usize, number: usize) -> &Point {
-        &self.points[index * self.ring + (number & (self.ring - 1))]
-    }
-
-    fn open(&mut self, trail: Trail) -> Option<usize> {
-        let index = match self.free.pop() {
-            Some(index) => index as usize,
-            None if self.points.len() + self.ring > MOST_POINTS => return None,
-            None => {
-                self.points.resize(self.points.len() + self.ring, Point::default());
-                self.trails.push(Trail::default());
-                self.free.reserve(self.trails.capacity());
-                self.trails.len() - 1
-            }
-        };
-        self.trails[index] = trail;
-        self.keep_head(index);
+    fn open(&mut self, mut trail: Trail, budget: &mut Budget) -> Option<usize> {
+        if !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points) {
+            budget.exceeded = true;
+            return None;
+        }
+        let index = self.free.pop().map_or(self.trails.len(), |index| index as usize);
+        if index == self.trails.len() {
+            self.trails.push(trail);
+            self.free.reserve(self.trails.capacity());
+        } else {
+            self.trails[index] = trail;
+        }
         Some(index)
     }
 
     fn close(&mut self, index: usize) {
-        self.trails[index] = Trail::default();
+        self.points.release(std::mem::take(&mut self.trails[index]).points);
         self.free.push(index as u32);
     }
 
     /// Puts the head where its particle is this far into the step. Gives its distance from the newest point.
     #[inline]
     fn move_head(&mut self, index: usize, position: Vec3A, seconds: f32) -> f32 {
-        let newest = *self.point(index, self.trails[index].next - 1);
-        let (trail, way) = (&mut self.trails[index], position.distance(newest.position.into()));
+        let trail = &mut self.trails[index];
+        let newest = self.points.newest(&trail.points);
+        let way = position.distance(newest.position.into());
         trail.head = Point { position: position.into(), time: trail.age + seconds, distance: newest.distance + way };
         way
     }
 
-    /// Adds the head to the ring.
+    /// Adds the head to the trail's points.
     #[inline]
-    fn keep_head(&mut self, index: usize) {
-        if self.trails[index].next - self.trails[index].oldest == self.ring {
-            self.make_room(index);
-        }
+    fn keep_head(&mut self, index: usize, budget: &mut Budget) {
         let trail = &mut self.trails[index];
-        self.points[index * self.ring + (trail.next & (self.ring - 1))] = trail.head;
-        trail.next += 1;
-    }
-
-    #[cold]
-    fn make_room(&mut self, index: usize) {
-        if self.ring < LONGEST_RING && 2 * self.points.len() <= MOST_POINTS {
-            // A ring written out twice has each point where the longer ring looks for it.
-            let mut points = Vec::with_capacity(2 * self.ring * self.trails.capacity());
-            self.points.chunks_exact(self.ring).for_each(|ring| points.extend(ring.iter().chain(ring)));
-            (self.points, self.ring) = (points, 2 * self.ring);
-        } else {
-            self.trails[index].oldest += 1;
+        if trail.points.len() == LONGEST {
+            self.points.drop_oldest(&mut trail.points);
         }
+        budget.exceeded |= !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points);
     }
 
     pub fn step(
@@ -209,9 +181,8 @@ impl Trails {
                     scale: node_scale,
                     ..Trail::default()
                 };
-                let opened = if streak.is_chosen(id) { Some(self.open(trail)) } else { None };
-                budget.exceeded |= opened == Some(None);
-                pool.set_bits(slot, trail_row, opened.flatten().map_or(WITHOUT, |index| index as u32 + 1));
+                let opened = if streak.is_chosen(id) { self.open(trail, budget) } else { None };
+                pool.set_bits(slot, trail_row, opened.map_or(WITHOUT, |index| index as u32 + 1));
             }
             let index = pool.bits(slot, trail_row) as usize - 1;
             if index >= self.trails.len() {
@@ -223,7 +194,7 @@ impl Trails {
                     && self.move_head(index, place(path.at(since).position, since), seconds - since)
                         > least_way * self.trails[index].scale
                 {
-                    self.keep_head(index);
+                    self.keep_head(index, budget);
                 }
             }
             self.move_head(index, place(path.end.position, path.end.since), seconds - path.end.since);
@@ -244,9 +215,9 @@ impl Trails {
         for index in 0..self.trails.len() {
             let trail = &mut self.trails[index];
             trail.age += seconds;
-            let (expired, ring) = (trail.age - trail.lifetime, &self.points[index * self.ring..][..self.ring]);
-            while trail.oldest + 1 < trail.next && ring[(trail.oldest + 1) & (self.ring - 1)].time <= expired {
-                trail.oldest += 1;
+            let expired = trail.age - trail.lifetime;
+            while self.points.second_oldest(&trail.points).is_some_and(|point| point.time <= expired) {
+                self.points.drop_oldest(&mut trail.points);
             }
             if trail.hold == Hold::Loose && trail.head.time <= expired {
                 self.close(index);
@@ -256,11 +227,19 @@ impl Trails {
 
     pub fn rebase(&mut self, change: &Pose) {
         let new_from_old = change.world_from_node();
-        for point in self.points.iter_mut().chain(self.trails.iter_mut().map(|trail| &mut trail.head)) {
+        for point in self.points.points_mut().chain(self.trails.iter_mut().map(|trail| &mut trail.head)) {
             point.position = new_from_old.transform_point3(point.position);
             point.distance *= change.scale.z;
         }
         self.trails.iter_mut().for_each(|trail| trail.scale *= change.scale.z);
+    }
+
+    /// Moves the trail that a particle's `trail` row names, if there is one.
+    pub fn shift(&mut self, named: u32, offset: Vec3A) {
+        if let Some(trail) = self.trails.get_mut((named as usize).wrapping_sub(1)) {
+            trail.head.position += offset.to_vec3();
+            self.points.edit(&trail.points, |point| point.position += offset.to_vec3());
+        }
     }
 
     /// Each trail with its look and its index. `looks` must be fresh.
@@ -282,8 +261,7 @@ impl Trails {
         let trail = &self.trails[index];
         let (mut newer, expired) = (&trail.head, trail.age - trail.lifetime);
         visit(newer);
-        for number in (trail.oldest..trail.next).rev() {
-            let point = self.point(index, number);
+        for point in self.points.newest_first(&trail.points) {
             if point.distance == newer.distance {
                 newer = point;
             } else if point.time >= expired {

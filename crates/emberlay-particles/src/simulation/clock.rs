@@ -5,7 +5,7 @@ use std::borrow::BorrowMut;
 use super::Simulation;
 use crate::{
     Event, parallel,
-    simulate::{Budget, Step, System},
+    simulate::{Budget, Step, System, Trails},
 };
 
 /// The frame that prewarming and seeking take.
@@ -35,6 +35,7 @@ impl Simulation {
         if !self.announced && self.is_finished() {
             self.events.push(Event::Finished);
             self.announced = true;
+            self.rest();
         }
     }
 
@@ -158,6 +159,7 @@ impl Simulation {
             emitting: !self.stopped,
         };
         let mut budget = Budget::new(live);
+        budget.trail_points = Trails::room(self.systems.iter().filter_map(|system| system.trails.as_deref()));
         for &index in &compiled.parents_first {
             let (plan, system) = (&compiled.plans[index], &mut self.systems[index]);
             if let Some((emitter, count)) = asked

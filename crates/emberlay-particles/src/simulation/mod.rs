@@ -1,12 +1,14 @@
 //! One playing copy of an effect: its controls, and what it knows of its node.
 
 mod clock;
+mod memory;
+mod smoothing;
 
 use fearless_simd::Level;
 use glam::{Affine2, Vec2};
 
 use crate::{
-    Event, Part, PartSource, Particle, Program, Rect, Space,
+    Event, Part, PartSource, Particle, Program, Rect, ShapeKind, Space,
     draw::{Canvas, Stage},
     simulate::{Outline, Pose, System},
 };
@@ -49,6 +51,8 @@ pub struct Simulation {
     /// Whether a frame has passed since the node's place was given.
     settled: Option<bool>,
     outline: Outline,
+    /// Memory for the next line, since the last is needed while it changes.
+    spare_line: Vec<(Vec2, f32)>,
     target: Option<Vec2>,
     /// The one of the last frame.
     last_target: Option<Vec2>,
@@ -93,6 +97,7 @@ impl Simulation {
             moved_from: None,
             settled: None,
             outline: Outline::default(),
+            spare_line: Vec::new(),
             target: None,
             last_target: None,
             viewport_width: 0.0,
@@ -226,13 +231,36 @@ impl Simulation {
     }
 
     /// The node's box, around the origin, and its corner radii clockwise from the top left, in effect units.
+    ///
+    /// Local particles that were born on its border move with their place on it.
     pub fn set_box(&mut self, size: Vec2, radii: [f32; 4]) {
+        let before = Outline { size: self.outline.size, radii: self.outline.radii, ..Outline::default() };
         self.outline.set_box(size, radii);
+        if (before.size, before.radii) != (self.outline.size, self.outline.radii) {
+            self.follow_outline(ShapeKind::NodeBorder, &before);
+        }
     }
 
     /// The line that the node draws, in effect units from its centre with y up. A point that is not finite is a gap.
+    ///
+    /// Local ribbons that were born on it move with their places on it.
     pub fn set_line(&mut self, points: impl IntoIterator<Item = Vec2>, closed: bool) {
+        let before = Outline { line: std::mem::take(&mut self.outline.line), ..Outline::default() };
+        self.outline.line = std::mem::take(&mut self.spare_line);
         self.outline.set_line(points.into_iter(), closed);
+        if before.line != self.outline.line {
+            self.follow_outline(ShapeKind::NodeLine, &before);
+        }
+        self.spare_line = before.line;
+    }
+
+    fn follow_outline(&mut self, changed: ShapeKind, before: &Outline) {
+        for (system, plan) in self.systems.iter_mut().zip(&self.program.0.plans) {
+            if plan.start.source.shape.kind == changed && plan.rows.anchor.is_some() {
+                system.follow_outline(plan, before, &self.outline);
+                self.drawn = false;
+            }
+        }
     }
 
     /// Where attracted particles fly, in effect units from the node's centre with y up.
@@ -267,7 +295,10 @@ impl Simulation {
         if self.asleep && !asleep {
             self.catch_up();
         }
-        self.asleep = asleep && self.program.0.reach.is_some() && self.target.is_none();
+        let asleep = asleep && self.program.0.reach.is_some() && self.target.is_none();
+        if !std::mem::replace(&mut self.asleep, asleep) && asleep {
+            self.rest();
+        }
     }
 
     /// Whether it sleeps. Its particles are then out of date.
@@ -308,11 +339,6 @@ impl Simulation {
         self.systems.iter().map(|system| system.pool.live).sum()
     }
 
-    /// The bytes that it has allocated for particles and trails, without their geometry.
-    pub fn state_bytes(&self) -> usize {
-        self.systems.iter().map(System::bytes).sum()
-    }
-
     /// The live particles of the emitter with this index, oldest first.
     pub fn particles(&self, emitter: usize) -> Vec<Particle> {
         self.systems.get(emitter).map_or_else(Vec::new, |system| {
@@ -339,14 +365,21 @@ impl Simulation {
             }
         }
         let (stage, mut overflowed) = (Stage { pose: &self.pose, viewport_width: self.viewport_width }, false);
-        for (&source, canvas) in compiled.sources.iter().zip(&mut self.canvases) {
+        for (number, (&source, canvas)) in compiled.sources.iter().zip(&mut self.canvases).enumerate() {
             let part = match source {
                 PartSource::Particles(index) | PartSource::Trails(index) => {
-                    canvas.draw(source, &compiled.plans[index], &mut self.systems[index], &stage)
+                    canvas.draw(number, source, &compiled.plans[index], &mut self.systems[index], &stage)
                 }
-                PartSource::Prop(index) => Some(&compiled.props[index])
-                    .filter(|prop| shows_props && !prop.is_empty())
-                    .map(|prop| Part { source, space: Space::Local, geometry: prop.clone() }),
+                PartSource::Prop(index) => {
+                    canvas.keep_still();
+                    let strip_canvas = compiled.lines[index].is_some().then_some(number);
+                    Some(&compiled.props[index]).filter(|prop| shows_props && !prop.is_empty()).map(|prop| Part {
+                        source,
+                        space: Space::Local,
+                        geometry: prop.clone(),
+                        strip_canvas,
+                    })
+                }
             };
             self.parts.extend(part);
             overflowed |= canvas.overflowed;
@@ -363,7 +396,8 @@ impl Simulation {
             let (live, births) = (Self::MAX_PARTICLES, Self::MAX_BIRTHS);
             log::warn!(
                 "the effect whose first emitter is {name:?} is over its budget, so some of it is left out: it may have \
-                 {live} live particles, {births} births in a step, and 8 million vertices in an emitter"
+                 {live} live particles, {births} births in a step, 4 million points in trails, and 8 million vertices in \
+                 an emitter"
             );
         }
     }

@@ -99,3 +99,88 @@ fn a_hairpin_has_no_spike() {
     let mut simulation = Simulation::new(&compile(Effect::default().props([Prop::new().line(line)])), 1);
     near(geometry(&mut simulation).bounds.max.x, 100.0, 0.1);
 }
+
+#[test]
+fn one_long_trail_takes_no_room_for_the_short_ones() {
+    // One particle in two thousand is fast enough to leave points.
+    let fields = "rate: 0, max_particles: 9999, lifetime: 99, speed: [(0, 600), (0.001, 0)], bursts: [(count: 1), (time: 0.5, count: 2000)], \
+        looping: false, trail: (lifetime: 1)";
+    let mut simulation = after(fields, 10.0);
+    assert_eq!(simulation.particle_count(), 2001);
+    assert!(geometry(&mut simulation).vertices.len() > 1000);
+    assert!(simulation.state_bytes() < 500 * 2001, "{} bytes", simulation.state_bytes());
+}
+
+#[test]
+fn the_limit_on_points_holds_for_all_emitters_together() {
+    let emitter = "(rate: 0, max_particles: 150000, bursts: [(count: 150000)], trail: ()),";
+    let simulation = after(&emitter.repeat(8), FRAME);
+    assert!(simulation.is_over_budget());
+    assert!(simulation.state_bytes() < 300 << 20, "{} bytes", simulation.state_bytes());
+}
+
+#[test]
+fn a_trail_past_its_limit_loses_its_oldest_points() {
+    let points =
+        spine(&geometry(&mut emitted(1, "speed: 60, lifetime: 99, trail: (lifetime: 1, min_distance: 0)", 20.0)));
+    assert_eq!(points.len(), 1024);
+    (0..).zip(points).for_each(|(back, point)| near(point.0.y, 1200.0 - back as f32, 0.1));
+}
+
+#[test]
+fn a_large_effect_frees_its_geometry_in_sleep_and_all_when_it_has_finished() {
+    let mut simulation = after("looping: false, rate: 0, bursts: [(count: 900)], trail: ()", 0.5);
+    let drawn = geometry(&mut simulation).vertices.clone();
+    assert!(simulation.geometry_bytes() > size_of_val(&drawn[..]));
+    simulation.set_asleep(true);
+    assert_eq!(simulation.geometry_bytes(), 0);
+    assert_eq!(geometry(&mut simulation).vertices, drawn);
+    run(&mut simulation, 0.6);
+    assert_eq!((simulation.is_finished(), simulation.state_bytes(), simulation.geometry_bytes()), (true, 0, 0));
+    simulation.restart();
+    run(&mut simulation, 0.5);
+    assert_eq!(geometry(&mut simulation).vertices, drawn);
+}
+
+#[test]
+fn copies_at_many_scales_share_a_few_versions_and_free_them() {
+    let mut simulation = after("rate: 50, trail: ()", 1.0);
+    let scaled = |copy: u32| glam::Mat2::from_diagonal(Vec2::splat(0.05 + copy as f32 / 100.0));
+    let mut held: Vec<_> = (0..1000).map(|copy| simulation.smoothed(0, scaled(copy)).clone()).collect();
+    held.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    assert_eq!(held.len(), 33);
+    let crowded = simulation.geometry_bytes();
+    drop(held);
+    for _ in 0..2 {
+        simulation.advance(FRAME);
+        simulation.smoothed(0, scaled(95));
+    }
+    assert!(simulation.geometry_bytes() < crowded / 10);
+}
+
+#[test]
+fn a_ribbon_on_a_line_moves_with_it_and_sparks_stay() {
+    let heights = |trail: &str| {
+        let mut simulation = start(&format!("speed: 0, shape: (kind: NodeLine, sweep: Loop), {trail}"));
+        simulation.set_line([Vec2::ZERO, vec2(100.0, 0.0)], false);
+        run(&mut simulation, 0.55);
+        simulation.set_line([vec2(0.0, 30.0), vec2(50.0, 30.0)], false);
+        simulation.particles(0).iter().map(|particle| particle.position.y).collect::<Vec<_>>()
+    };
+    assert_eq!((heights("trail: (mode: Ribbon)"), heights("")), (vec![30.0; 5], vec![0.0; 5]));
+}
+
+#[test]
+fn a_trail_from_the_border_moves_with_its_particle_when_the_box_changes() {
+    let bounds = |first_height: f32| {
+        let mut simulation = start("rate: 0, lifetime: 9, shape: (kind: NodeBorder, sweep: Even), trail: ()");
+        simulation.set_box(vec2(100.0, first_height), [0.0; 4]);
+        simulation.emit(1);
+        run(&mut simulation, 0.5);
+        simulation.set_box(vec2(100.0, 80.0), [0.0; 4]);
+        run(&mut simulation, 0.1);
+        geometry(&mut simulation).bounds
+    };
+    near(bounds(20.0).min, bounds(80.0).min, 1e-3);
+    near(bounds(20.0).max, bounds(80.0).max, 1e-3);
+}

@@ -1,7 +1,7 @@
 //! From a simulation's parts to draws.
 
-use emberlay_particles::{PartSource, Space};
-use glam::Affine2;
+use emberlay_particles::{Part, PartSource, Simulation, Space};
+use glam::{Affine2, Vec2};
 
 use super::{EffectPlayer, FrameTime, Placement};
 use crate::{Blend, Color, ModelInstance, Overrides, Paint, Painter, Rect};
@@ -130,8 +130,9 @@ impl EffectPlayer {
             return;
         }
         let (style, time) = (style.unwrap_or(&self.style), self.simulation.time() as f32);
-        for part in self.simulation.draw().iter().filter(|part| style.shows(part.source)) {
-            let Some(surface) = self.asset.surface(part.source) else { continue };
+        for index in 0..self.simulation.draw().len() {
+            let Part { source, space, .. } = self.simulation.draw()[index];
+            let Some(surface) = self.asset.surface(source).filter(|_| style.shows(source)) else { continue };
             let reblended;
             let material = match style.blend {
                 Some(blend) => {
@@ -145,25 +146,38 @@ impl EffectPlayer {
                 .with_overrides(&style.overrides)
                 .tinted(style.tint)
                 .at_time(time);
-            if part.space == Space::Local && surface.mask.is_none() {
-                painter.geometry(&part.geometry, node_from_effect, paint);
+            if space == Space::Local && surface.mask.is_none() {
+                paint_part(painter, &mut self.simulation, index, node_from_effect, paint);
                 continue;
             }
             painter.scoped(|painter| {
                 painter.transform(node_from_effect);
                 surface.mask.iter().for_each(|mask| painter.mask(mask));
-                if part.space == Space::World {
+                if space == Space::World {
                     // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
                     let by_node = painter.target_from_local() * self.world_from_effect.inverse();
                     let by_world = || target_from_ui(painter) * self.spaces.ui_from_world();
                     painter.set_target_from_local(if by_node.is_finite() { by_node } else { by_world() });
                 }
-                painter.geometry(&part.geometry, Affine2::IDENTITY, paint);
+                paint_part(painter, &mut self.simulation, index, Affine2::IDENTITY, paint);
             });
         }
     }
 }
 
+/// Strips that may show are smoothed for the painter's pixels.
+#[inline(always)]
+fn paint_part(painter: &mut Painter, simulation: &mut Simulation, index: usize, transform: Affine2, paint: Paint) {
+    let part = &simulation.draw()[index];
+    if !part.is_strip() {
+        return painter.geometry(&part.geometry, transform, paint);
+    }
+    let target_from_part = painter.target_from_local() * transform;
+    if part.geometry.bounds.transform(target_from_part).expand(Vec2::splat(2.0)).overlaps(painter.visible_rect()) {
+        painter.geometry(simulation.smoothed(index, target_from_part.matrix2), transform, paint);
+    }
+}
+
 fn target_from_ui(painter: &Painter) -> Affine2 {
-    Affine2::from_scale(glam::Vec2::splat(painter.viewport().scale))
+    Affine2::from_scale(Vec2::splat(painter.viewport().scale))
 }

@@ -21,8 +21,8 @@
 mod curves;
 mod desc;
 mod error;
+mod joints;
 mod look;
-mod metric;
 mod overlap;
 mod path;
 mod stroke;
@@ -32,6 +32,7 @@ mod tests;
 
 use std::f32::consts::SQRT_2;
 
+use emberlay_particles::stroke::Metric;
 pub use emberlay_particles::{Curve, Gradient};
 use glam::{Affine2, Vec2};
 
@@ -41,7 +42,6 @@ pub use self::{
 };
 use self::{
     error::{MAX_PIXELS, is_usable},
-    metric::Metric,
     path::{Knot, Layout, Path},
     tessellate::{Job, Tessellation},
 };
@@ -83,6 +83,11 @@ impl Line {
     pub fn new(desc: LineDesc, resources: &Resources) -> Result<Self, LineError> {
         let mut material = desc.material.clone();
         if matches!(desc.texture_mode, TextureMode::Tile | TextureMode::TileEvery(_)) {
+            // The smoothed outline reaches beyond the texture, and must not show its other side there.
+            let moves_down = material.tiling.y != 1.0 || material.offset.y != 0.0 || material.scroll.y != 0.0;
+            if material.wrap.is_none() && !moves_down {
+                material.wrap_down.get_or_insert(Wrap::Clamp);
+            }
             material.wrap.get_or_insert(Wrap::Repeat);
         }
         Self::with_material(desc, Material::from_desc(&material, resources)?)

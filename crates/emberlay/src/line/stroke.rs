@@ -11,13 +11,15 @@
 //!            inner      \   \
 //! ```
 
-use emberlay_particles::{Geometry, Vertex};
+use emberlay_particles::{
+    Geometry, Vertex,
+    stroke::{Metric, Slicer},
+};
 use glam::Vec2;
 
 use super::{
     Cap, Join,
     look::{Look, Sample},
-    metric::Metric,
     path::Knot,
 };
 
@@ -70,6 +72,7 @@ pub(super) struct Stroker<'a> {
     pub geometry: &'a mut Geometry,
     pub look: Look<'a>,
     pub metric: &'a Metric,
+    pub slicer: Slicer,
     pub join: Join,
     pub miter_limit: f32,
     pub cap: Cap,
@@ -325,8 +328,7 @@ impl Stroker<'_> {
     fn extend(&mut self, left: Vec2, right: Vec2, pen: Pen, sample: Sample) {
         let old = self.latest;
         self.restart(left, right, pen, sample);
-        let new = self.latest;
-        self.geometry.indices.extend_from_slice(&[old, old + 1, new, new, old + 1, new + 1]);
+        self.slicer.join(self.geometry, old, self.latest);
     }
 
     /// Adds the triangle between a section and a point in the middle of the stroke.

@@ -2,14 +2,17 @@
 
 use std::{f32::consts::PI, sync::Arc};
 
-use emberlay_particles::{Geometry, Rect};
+use emberlay_particles::{
+    Geometry, Rect,
+    stroke::{Metric, Slicer},
+};
 use glam::Vec2;
 
 use super::{
-    Cap, LineDesc, Overlap, TextureMode,
+    Cap, Join, LineDesc, Overlap, TextureMode,
     desc::{MAX_POINTS, is_whole},
+    joints,
     look::{self, Look, Mapping},
-    metric::Metric,
     overlap::{Effort, OverlapFinder},
     path::{self, Knot, Path},
     stroke::Stroker,
@@ -18,6 +21,9 @@ use crate::Material;
 
 /// A line with more dashes than this is drawn solid, and as faint as they would make it.
 pub(super) const MOST_DASHES: f32 = 131_072.0;
+
+/// The most quads that slicing adds to a textured line.
+const MOST_SLICES: usize = 1 << 16;
 
 /// What is to be stroked.
 pub(super) struct Job<'a> {
@@ -77,11 +83,14 @@ impl Tessellation {
         let geometry = Arc::make_mut(&mut self.geometry);
         geometry.clear();
         let finest_arc_cos = (PI / (MAX_POINTS / knots.len().max(1)).clamp(4, 128) as f32).cos();
+        let quads = knots.len() + self.stops.len();
+        let slicer = if job.textured { Slicer::new(metric, quads, MOST_SLICES) } else { Slicer::NONE };
+        let (join, miter_limit, cap) = (desc.join, desc.miter_limit, desc.cap);
         let mut folded = false;
         for strip in path::strips(knots) {
             let mut look = Look { stops: &self.stops, ..look };
+            let (start, end) = (strip[0].distance, strip[strip.len() - 1].distance);
             if let (TextureMode::Sliced(left, right), Some(texels)) = (desc.texture_mode, job.texels) {
-                let (start, end) = (strip[0].distance, strip[strip.len() - 1].distance);
                 let in_pixels = [left, right].map(|end| end * width / texels.y);
                 look.mapping = Mapping::sliced(start, end, in_pixels, [left, right].map(|end| end / texels.x));
                 self.strip_stops.clear();
@@ -90,10 +99,22 @@ impl Tessellation {
                 self.strip_stops.sort_unstable_by(f32::total_cmp);
                 look.stops = &self.strip_stops;
             }
-            let (join, miter_limit, cap) = (desc.join, desc.miter_limit, desc.cap);
             let mut stroker =
-                Stroker { geometry, look, metric, join, miter_limit, cap, finest_arc_cos, folded, latest: 0 };
-            stroker.stroke(strip, closed);
+                Stroker { geometry, look, metric, slicer, join, miter_limit, cap, finest_arc_cos, folded, latest: 0 };
+            if closed && joints::ends_differ(strip, &look, metric) {
+                // No one join suits two widths, so it is an open strip whose ends are welded.
+                stroker.cap = if join == Join::Round { Cap::Round } else { Cap::Butt };
+                stroker.stroke(strip, false);
+                stroker.weld(joints::Joint::closing(strip));
+            } else {
+                stroker.stroke(strip, closed);
+            }
+            folded = stroker.folded;
+        }
+        if !closed {
+            let mut stroker =
+                Stroker { geometry, look, metric, slicer, join, miter_limit, cap, finest_arc_cos, folded, latest: 0 };
+            joints::find(&path.knots, knots, desc, |joint| stroker.weld(joint));
             folded = stroker.folded;
         }
         geometry.bounds = Rect::from_points(geometry.vertices.iter().map(|vertex| vertex.position.truncate()));

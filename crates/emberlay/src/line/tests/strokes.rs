@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, vec2};
 use super::{drawn, line, painted};
 use crate::{
     Color, DrawList,
-    line::{Cap, Join, LineDesc, Overlap, PathKind, TextureMode},
+    line::{Cap, Join, LineDesc, Overlap, PathKind, TextureMode, Topology},
     particles::{Curve, Gradient},
 };
 
@@ -215,4 +215,58 @@ fn a_hundred_thousand_points_draw() {
     assert!(list.shared_geometry()[0].vertices.len() >= 200_000);
     let on_wave = vec2(392.5, 220.5);
     assert_eq!((list.alpha_at(on_wave), list.alpha_at(on_wave + 10.0 * Vec2::Y)), (1.0, 0.0));
+}
+
+#[test]
+fn a_closed_line_has_no_gap_where_its_two_widths_meet() {
+    let triangle = [(30.0, 30.0), (110.0, 41.0), (58.0, 100.0)];
+    for (join, path) in [Join::Round, Join::Miter, Join::Bevel]
+        .map(|join| (join, PathKind::Straight))
+        .into_iter()
+        .chain([(Join::Round, PathKind::Smooth), (Join::Miter, PathKind::Smooth)])
+    {
+        for (ends, scale) in [([1.0, 0.3], 1.0), ([0.3, 1.0], 1.37), ([1.0, 0.9], 0.8)] {
+            let desc = LineDesc::new(triangle).with_path(path).with_join(join).with_width(18.0).closed();
+            let mut line = line(desc.with_taper(Curve::new([(0.0, ends[0]), (1.0, ends[1])])).with_color(HALF_CLEAR));
+            let list = painted(&mut line, Affine2::from_scale(Vec2::splat(scale)));
+            for step in 0..1000 {
+                let place = line.point_at(line.length() * step as f32 / 1000.0).unwrap();
+                let alpha = list.alpha_at((place.position * scale).floor() + 0.5);
+                assert!((alpha - 0.5).abs() < 0.004, "{alpha} at {place:?} with {join:?}, {path:?} and {ends:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn pieces_that_lie_end_to_end_have_no_seam() {
+    let [a, b, c] = [10.0, 47.3, 90.0].map(|x| vec2(x, 20.0));
+    let cases = [
+        LineDesc { topology: Topology::Pairs, ..LineDesc::new([a, b, b, c]) },
+        LineDesc { strips: vec![vec![b, c]], ..LineDesc::new([a, b]) },
+        LineDesc::new([a, c]).with_dashes([7.3, 0.0]),
+        LineDesc::new([b, c, c + 40.0, a + 40.0, a - 5.0 * Vec2::X, b]),
+        LineDesc::new([b, c, c + 40.0, a + 40.0, a - 5.0 * Vec2::X]).with_dashes([1000.0, 5.0]).closed(),
+    ];
+    for ((index, desc), scale) in cases.iter().enumerate().flat_map(|case| [(case, 1.0), (case, 1.15)]) {
+        let mut line = line(desc.clone().with_width(8.0).with_color(HALF_CLEAR));
+        let list = painted(&mut line, Affine2::from_scale(Vec2::splat(scale)));
+        for x in 16..88 {
+            let alpha = list.alpha_at((vec2(x as f32, 21.0) * scale).floor() + 0.5);
+            assert!((alpha - 0.5).abs() < 0.004, "case {index}: {alpha} at {x}, at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn a_dash_turns_the_closing_corner_as_any_other() {
+    let square =
+        LineDesc::new([(20., 20.), (80., 20.), (80., 80.), (20., 80.)]).with_width(10.0).with_join(Join::Miter);
+    let mut line = line(square.with_dashes([40.0, 20.0]).closed());
+    let mut corners = |offset| {
+        line.set_dash_offset(offset);
+        let list = painted(&mut line, Affine2::IDENTITY);
+        [vec2(16.5, 16.5), vec2(19.5, 19.5), vec2(83.5, 16.5)].map(|at| list.alpha_at(at))
+    };
+    assert_eq!((corners(-20.0), corners(10.0)), ([1.0; 3], [0.0; 3]));
 }

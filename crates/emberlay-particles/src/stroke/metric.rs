@@ -2,9 +2,11 @@
 
 use glam::{Mat2, Vec2, Vec3};
 
+use crate::lanes::{F, Simd};
+
 /// The part of a transform that a stroke depends on: it leaves out translation, rotation and mirroring.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Metric {
+pub struct Metric {
     /// The squared device length of `(x, y)` is the dot product of this and `(x², xy, y²)`.
     form: Vec3,
     /// Device pixels in one unit of area.
@@ -50,6 +52,23 @@ impl Metric {
     /// Whether a stroke made for one also serves for the other.
     pub fn is_like(&self, other: &Self) -> bool {
         self.form.abs_diff_eq(other.form, SAME * self.form.x.min(self.form.z))
+    }
+
+    /// About the share by which two scales differ, in the direction in which they differ most.
+    pub(crate) fn gap(&self, other: &Self) -> f32 {
+        let least = self.form.min(other.form);
+        let unit = Vec3::new(least.x, (least.x * least.z).sqrt(), least.z);
+        ((self.form - other.form).abs() / unit).max_element() / 2.0
+    }
+
+    /// [`pixel_across`](Self::pixel_across), for a unit vector in each lane.
+    #[inline(always)]
+    pub(crate) fn pixel_across_lanes<S: Simd>(&self, x: F<S>, y: F<S>) -> F<S> {
+        if let Some(pixel) = self.even_pixel {
+            return F::splat(x.simd(), pixel);
+        }
+        let squared = x * x * self.form.x + x * y * self.form.y + y * y * self.form.z;
+        (squared.max(0.0).sqrt() / self.area).max(self.greatest_scale.recip())
     }
 
     /// How far an edge that runs along the unit vector must be moved sideways to move by one device pixel.
