@@ -121,6 +121,7 @@ impl Options {
         output.write(&film, &mut staged, || {
             scene.fast_forward(std::mem::replace(&mut until_next, film.fps.recip()));
             scene.paint(&mut list);
+            scene.check_budget()?;
             cost = backend.render(&list, background, space, &mut pixmap)?;
             progress.inc(1);
             Ok(pixmap.to_rgba8())

@@ -22,6 +22,14 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// The bytes that its lists have allocated.
+    pub fn bytes(&self) -> usize {
+        self.sprites.capacity() * size_of::<Sprite>()
+            + self.vertices.capacity() * size_of::<Vertex>()
+            + (self.sprite_data.capacity() + self.vertex_data.capacity()) * size_of::<[f32; 4]>()
+            + self.indices.capacity() * size_of::<u32>()
+    }
+
     /// Removes every primitive and keeps the memory.
     pub fn clear(&mut self) {
         self.sprites.clear();

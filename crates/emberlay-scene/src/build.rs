@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     NodeId,
+    budget::{check_room, copies},
     content::{Assets, Content, Fault},
     desc::{NodeDesc, Repeat, Variation},
-    limits::{check_elements, check_room, copies},
+    exact::decimals,
     tree::{Node, Tree},
 };
 
@@ -92,14 +93,20 @@ impl<'a> Builder<'a> {
 
     fn add_copies(&mut self, desc: &mut NodeDesc, repeat: &Repeat, place: Place) -> Result<(), Fault> {
         check_varied_names(desc, repeat)?;
+        let (before, round) = (self.tree.budget.for_nodes(), repeat.each.len().max(1));
         for index in 0..copies(repeat) {
-            self.variations.push(repeat.each.get(index % repeat.each.len().max(1)).cloned().unwrap_or_default());
+            // The copies so far tell what the rest will take, which their descriptions cannot for effects and variations.
+            if index == 2 * round {
+                let each_round = (self.tree.budget.for_nodes() - before) / 2;
+                self.tree.budget.check(each_round.saturating_mul((copies(repeat) - index) / round))?;
+            }
+            self.variations.push(repeat.each.get(index % round).cloned().unwrap_or_default());
             let start = place.start + f64::from(repeat.stagger) * index as f64;
             let id = self.add_one(desc, Place { number: Some(index as u32 + 1), start, ..place })?;
             let node = &mut self.tree[id];
-            node.desc.pos += repeat.step * index as f32;
-            node.desc.rotation += repeat.turn * index as f32;
-            (node.pose.pos, node.pose.rotation) = (node.desc.pos, node.desc.rotation);
+            node.pose.pos += decimals(repeat.step) * index as f64;
+            node.pose.rotation += repeat.turn * index as f32;
+            (node.desc.pos, node.desc.rotation) = (node.pose.pos.as_vec2(), node.pose.rotation);
             self.variations.pop();
         }
         Ok(())
@@ -129,16 +136,15 @@ impl<'a> Builder<'a> {
             }
         });
         // Variations can add to what was counted beforehand.
-        let elements = self.tree.elements + own.elements();
-        check_elements(elements)?;
+        self.tree.budget.check(own.bytes())?;
         let mut content = Box::<Content>::default();
-        content.update(&self.blank, &own, self.assets)?;
-        self.tree.elements = elements;
+        content.update(&self.blank, &own, self.assets, &mut self.tree.budget)?;
         let id = self.tree.nodes.insert(Node::new(own, content, place.start));
         self.tree[id].in_mask = place.in_mask;
         self.tree.attach(id, place.parent, usize::MAX);
         self.tree.attach_effects(id);
-        Ok(id)
+        self.tree.count(id);
+        self.tree.budget.check(0).map(|()| id)
     }
 }
 

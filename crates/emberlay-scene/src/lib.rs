@@ -23,12 +23,13 @@
 //! # Ok::<(), emberlay_assets::Error>(())
 //! ```
 
+mod budget;
 mod build;
 mod content;
 pub mod desc;
 mod effects;
+mod exact;
 mod layout;
-mod limits;
 mod paint;
 mod scene;
 #[cfg(test)]

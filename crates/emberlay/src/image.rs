@@ -130,6 +130,13 @@ impl Image {
         &self.texture
     }
 
+    /// About how many bytes its texels take in memory, which its clones and regions share.
+    pub fn bytes(&self) -> usize {
+        let Source::Mips(mips) = &self.texture.source else { return 0 };
+        let levels = mips.levels().iter().map(|level| size_of_val(&*level.texels));
+        levels.chain(self.original.iter().map(|original| size_of_val(&*original.texels))).sum()
+    }
+
     /// The texels with colour and alpha as they were given.
     pub(crate) fn texture_as_given(&self) -> Texture {
         let mut texture = self.texture.clone();

@@ -2,6 +2,7 @@
 
 mod convert;
 mod effects;
+mod held;
 mod idle;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::{
 
 use emberlay::{AssetPath, Image, Mesh, MissingResource, Model, Resources, Shader, effect::EffectAsset};
 
+use self::held::{Held, Weighed};
 pub use self::{
     convert::{Converted, Converter},
     effects::EffectSource,
@@ -45,6 +47,7 @@ pub struct Loader {
     files: Recorded,
     converters: Vec<Box<dyn Converter>>,
     loaded: Loaded,
+    budget: usize,
 }
 
 #[derive(Default)]
@@ -56,6 +59,7 @@ struct Loaded {
     models: HashMap<PathBuf, Model>,
     shaders: HashMap<PathBuf, Shader>,
     notes: Vec<Note>,
+    held: Held,
 }
 
 /// Where things of one type are kept.
@@ -84,7 +88,7 @@ impl Loader {
     /// A loader that has loaded nothing yet.
     pub fn new(files: impl Files + 'static) -> Self {
         let files = Recorded { files: Arc::new(files), asked: Mutex::default() };
-        Self { files, converters: Vec::new(), loaded: Loaded::default() }
+        Self { files, converters: Vec::new(), loaded: Loaded::default(), budget: usize::MAX }
     }
 
     /// Loads effects from the files that `converter` accepts, too.
@@ -191,7 +195,17 @@ impl Loader {
         self.files.asked().clear();
     }
 
-    fn cached<T: Clone>(
+    /// About how many bytes the files that it has loaded take in memory.
+    pub fn bytes_held(&self) -> usize {
+        self.loaded.held.bytes
+    }
+
+    /// Refuses each further file that would bring [`bytes_held`](Self::bytes_held) above this. At first there is no limit.
+    pub fn set_budget(&mut self, bytes: usize) {
+        self.budget = bytes;
+    }
+
+    fn cached<T: Clone + Weighed>(
         &mut self,
         path: &Path,
         shelf: Shelf<T>,
@@ -202,6 +216,14 @@ impl Loader {
             return Ok(found.clone());
         }
         let loaded = Error::guard(&path, || load(self, &path))?;
+        let mut held = self.loaded.held.clone();
+        held.bytes += loaded.weigh(&mut held);
+        if held.bytes > self.budget {
+            let [needed, left] = [held.bytes, self.budget].map(|bytes| bytes.saturating_sub(self.bytes_held()) >> 20);
+            let message = format!("it needs {needed} MiB of memory, but only {left} MiB of the budget are left");
+            return Err(Error::new(ErrorKind::TooLarge, path, message));
+        }
+        self.loaded.held = held;
         shelf(&mut self.loaded).insert(path, loaded.clone());
         Ok(loaded)
     }

@@ -29,7 +29,7 @@ use crate::{
 };
 
 /// The most vertices in one part. Mesh particles and trails beyond it are left out.
-const MOST_VERTICES: usize = 1 << 23;
+pub const MOST_VERTICES: usize = 1 << 23;
 
 /// What drawing needs to know of the node.
 pub struct Stage<'a> {
@@ -83,6 +83,10 @@ impl Scratch {
 }
 
 impl Canvas {
+    pub fn bytes(&self) -> usize {
+        self.geometry.iter().chain(&self.spare).map(|geometry| geometry.bytes()).sum()
+    }
+
     pub fn take_back(&mut self, geometry: Arc<Geometry>) {
         self.geometry = Some(geometry);
     }

@@ -365,7 +365,9 @@ impl Simulation {
             }
         }
         let (stage, mut overflowed) = (Stage { pose: &self.pose, viewport_width: self.viewport_width }, false);
-        for (number, (&source, canvas)) in compiled.sources.iter().zip(&mut self.canvases).enumerate() {
+        let fitting = self.parts_that_fit();
+        overflowed |= fitting < compiled.sources.len();
+        for (number, (&source, canvas)) in compiled.sources.iter().zip(&mut self.canvases).enumerate().take(fitting) {
             let part = match source {
                 PartSource::Particles(index) | PartSource::Trails(index) => {
                     canvas.draw(number, source, &compiled.plans[index], &mut self.systems[index], &stage)

@@ -12,9 +12,13 @@ use glam::Vec2;
 
 use super::{Fault, soft::SoftBox};
 use crate::{
+    budget::EMITTER,
     desc::{Attraction, EffectDesc, GradientDesc, GradientShape, NodePart, TextDesc},
     text::{Fonts, GlyphCache, Text},
 };
+
+/// The texture of a gradient, rounded up.
+const GRADIENT_BYTES: usize = 4 << 10;
 
 pub(crate) struct Assets {
     pub loader: Loader,
@@ -23,6 +27,9 @@ pub(crate) struct Assets {
     pub glyphs: GlyphCache,
     fonts: Option<Fonts>,
     font_files: Vec<AssetPath>,
+    font_bytes: usize,
+    /// What has been made, and not been counted yet.
+    made_bytes: usize,
     gradients: Recent<GradientDesc, Gradient>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
     effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
@@ -85,16 +92,20 @@ impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
 impl Assets {
     pub fn new(loader: Loader, file: PathBuf) -> Self {
         let (gradients, soft_boxes, effects) = (Recent::new(), Recent::new(), Recent::new());
-        Self {
-            loader,
-            file,
-            glyphs: GlyphCache::default(),
-            fonts: None,
-            font_files: Vec::new(),
-            gradients,
-            soft_boxes,
-            effects,
-        }
+        Self { loader, file, glyphs: GlyphCache::default(), fonts: None, font_files: Vec::new(), font_bytes: 0, made_bytes: 0, gradients, soft_boxes, effects }
+    }
+
+    pub fn file_bytes(&self) -> usize {
+        self.loader.bytes_held() + self.font_bytes
+    }
+
+    /// Has the loader refuse files that need more than this many further bytes.
+    pub fn allow(&mut self, bytes: usize) {
+        self.loader.set_budget(self.loader.bytes_held() + bytes);
+    }
+
+    pub fn take_made_bytes(&mut self) -> usize {
+        std::mem::take(&mut self.made_bytes)
     }
 
     /// Loads the file that the scene calls `written`.
@@ -141,26 +152,36 @@ impl Assets {
         let flight = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone().or_else(default_flight));
         let without_prewarm = desc.replay.is_some() && emitters.iter().any(|emitter| emitter.prewarm);
         let wanted = Recompiled { asset, emit_from: desc.emit_from, flight, without_prewarm };
-        self.effects.get(&wanted, || wanted.compile()).map_err(|error| Fault::value("attractor.flight", error))
+        let compile = || {
+            let compiled = wanted.compile()?;
+            if !compiled.is_same(&wanted.asset) {
+                self.made_bytes += 8 * EMITTER * compiled.effect().emitters.len();
+            }
+            Ok(compiled)
+        };
+        self.effects.get(&wanted, compile).map_err(|error| Fault::value("attractor.flight", error))
     }
 
     pub fn gradient(&mut self, desc: &GradientDesc) -> Gradient {
-        self.gradients.get(desc, || match desc.shape {
+        self.gradients.get(desc, || {
+ self.made_bytes += GRADIENT_BYTES;
+ match desc.shape {
             GradientShape::Down => Gradient::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
             GradientShape::Across => Gradient::linear(Vec2::ZERO, Vec2::X, &desc.stops),
             GradientShape::Outward => Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
             GradientShape::Linear { from, to } => Gradient::linear(from, to, &desc.stops),
             GradientShape::Radial { center, radius } => Gradient::radial(center, radius, &desc.stops),
-        })
+        }})
     }
 
     pub fn soft_box(&mut self, shape: SoftBox) -> Option<Image> {
-        self.soft_boxes.get(&shape, || shape.nine_slice())
+        self.soft_boxes.get(&shape, || shape.nine_slice().inspect(|image| self.made_bytes += image.bytes()))
     }
 
     pub fn add_font(&mut self, path: &AssetPath) -> Result<(), Fault> {
         let bytes = self.load(path, |loader, path| Ok(loader.bytes(path)?.into_owned()))?;
         self.font_files.push(path.clone());
+        self.font_bytes += bytes.len();
         match guard::decoding(|| self.fonts.get_or_insert_with(Fonts::new).add(bytes)) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Fault::value("", "is not a TrueType or OpenType font")),
@@ -187,6 +208,7 @@ impl Assets {
         if !complete {
             missing("no font has some of the letters in its texts: add one that does to `fonts`".into());
         }
-        Text::new(layout)
+        // A clone has no spare room in its lists, which is most of a short text's memory.
+        Text::new(layout.clone())
     }
 }

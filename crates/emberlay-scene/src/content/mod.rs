@@ -18,6 +18,7 @@ use emberlay_assets::{Error, Loader};
 use self::soft::SoftBox;
 pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
 use crate::{
+    budget::{Budget, EMITTER, PLAYER},
     desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc, check::field_within},
     text::Text,
     tree::Node,
@@ -62,6 +63,8 @@ pub(crate) struct Content {
     pub mask: Option<Box<MaskSources>>,
     /// One for each of [`NodeDesc::effects`].
     pub effects: Vec<EffectAsset>,
+    /// The bytes of the textures and effects that were made for it, and that later nodes may share.
+    made_bytes: usize,
 }
 
 pub(crate) struct Fill {
@@ -78,7 +81,22 @@ pub(crate) struct MaskSources {
 
 impl Content {
     /// Loads the parts in which `new` differs from `old`. After an error nothing has changed.
-    pub fn update(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), Fault> {
+    pub fn update(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets, budget: &mut Budget) -> Result<(), Fault> {
+        assets.allow(budget.room());
+        let loaded = self.load(old, new, assets);
+        budget.files = assets.file_bytes();
+        // What an edit makes takes the place of what was made before.
+        self.made_bytes = self.made_bytes.max(assets.take_made_bytes());
+        loaded
+    }
+
+    /// What it takes beyond what its description tells. Shared effects are counted as they start.
+    pub fn bytes(&self, desc: &NodeDesc) -> usize {
+        let own = desc.effects().zip(&self.effects).filter(|(desc, _)| desc.share == 0);
+        self.made_bytes + own.map(|(_, asset)| PLAYER + EMITTER * asset.effect().emitters.len()).sum::<usize>()
+    }
+
+    fn load(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), Fault> {
         macro_rules! reload {
             ($($part:ident: $load:expr),*) => {
                 $(let $part = match &new.$part {
@@ -157,12 +175,13 @@ impl Node {
     /// A box around what the node itself draws beyond its own box.
     pub fn content_bounds(&self) -> Rect {
         let Content { mesh, line, model, text, .. } = &*self.content;
-        if model.is_some() || self.desc.mask.as_ref().is_some_and(|mask| mask.show) {
+        if self.desc.mask.as_ref().is_some_and(|mask| mask.show) {
             return Rect::EVERYTHING;
         }
         let parts = [
             mesh.as_ref().zip(self.desc.mesh.as_ref()).map(|(mesh, desc)| mesh.bounds(desc, self.rect())),
             line.as_ref().map(|line| line.bounds()),
+            model.as_ref().map(|model| model.reach(self.rect())),
             text.as_ref().map(|text| text.reach()),
         ];
         parts.into_iter().flatten().fold(Rect::NOTHING, Rect::union)

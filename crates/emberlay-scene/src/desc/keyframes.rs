@@ -1,6 +1,6 @@
 //! Node properties that change with time.
 
-use std::f32::consts::PI;
+use std::{f64::consts::PI, ops::Range};
 
 use emberlay::Color;
 use glam::{Vec2, Vec3};
@@ -68,23 +68,76 @@ impl<T> Track<T> {
         Self { keys: keys.into(), ease: Ease::default(), play: Play::default() }
     }
 
-    /// The value after `time` seconds. A valid track has a key.
+    /// The value after `time` seconds.
     pub(crate) fn at(&self, time: f64, mix: impl Fn(T, T, f32) -> T) -> T
     where
         T: Copy,
     {
-        let end = f64::from(self.keys[self.keys.len() - 1].0);
-        let time = match self.play {
-            Play::Loop if end > 0.0 => time.rem_euclid(end),
-            Play::PingPong if end > 0.0 => end - (time.rem_euclid(2.0 * end) - end).abs(),
-            _ => time,
-        } as f32;
-        let next = self.keys.partition_point(|key| key.0 <= time);
+        let (from, to, share) = self.span_at(time);
+        if share == 0.0 { from } else { mix(from, to, share as f32) }
+    }
+
+    /// The two values that it is between after `time` seconds, and how far it has come from the first.
+    pub(crate) fn span_at(&self, time: f64) -> (T, T, f64)
+    where
+        T: Copy,
+    {
+        let time = self.time_in_lap(time, self.lap(time));
+        let next = self.keys_passed(time);
         let (start, from) = self.keys[next.saturating_sub(1)];
         match self.keys.get(next) {
-            Some(&(stop, to)) if next > 0 => mix(from, to, self.ease.apply((time - start) / (stop - start))),
-            _ => from,
+            Some(&(stop, to)) if next > 0 => {
+                (from, to, self.ease.apply((time - f64::from(start)).max(0.0) / f64::from(stop - start)))
+            }
+            _ => (from, from, 0.0),
         }
+    }
+
+    /// A moment around each jump of its value between two times. Of many laps, only the first and the last count.
+    pub(crate) fn jumps(&self, from: f64, to: f64) -> impl Iterator<Item = Range<f64>>
+    where
+        T: PartialEq,
+    {
+        let (first, last, end) = (self.lap(from), self.lap(to), self.end());
+        let wraps = self.play == Play::Loop && last > first && self.keys[0].1 != self.keys[self.keys.len() - 1].1;
+        let at_wraps = [(first + 1.0) * end, last * end].into_iter().filter(move |_| wraps);
+        let at_keys = [first, last].into_iter().take(if last > first { 2 } else { 1 }).flat_map(move |lap| {
+            let [a, b] = [from, to].map(|time| self.keys_passed(self.time_in_lap(time, lap)));
+            let is_sudden = |&key: &usize| {
+                let (before, after) = (&self.keys[key - 1], &self.keys[key]);
+                before.1 != after.1 && (self.ease == Ease::Step || before.0 == after.0)
+            };
+            (a.min(b).max(1)..a.max(b)).filter(is_sudden).map(move |key| {
+                let time = f64::from(self.keys[key].0);
+                lap * end + if self.runs_backward(lap) { end - time } else { time }
+            })
+        });
+        // Keys are passed in single precision.
+        let margin = (end * f64::from(f32::EPSILON)).max(1e-7);
+        at_wraps.chain(at_keys).map(move |time| time - margin..time + margin)
+    }
+
+    /// The time of the last key, which a valid track has.
+    fn end(&self) -> f64 {
+        self.keys[self.keys.len() - 1].0.into()
+    }
+
+    /// How often it has run through its keys.
+    fn lap(&self, time: f64) -> f64 {
+        if self.play != Play::Once && self.end() > 0.0 { time.div_euclid(self.end()) } else { 0.0 }
+    }
+
+    fn runs_backward(&self, lap: f64) -> bool {
+        self.play == Play::PingPong && lap % 2.0 != 0.0
+    }
+
+    fn time_in_lap(&self, time: f64, lap: f64) -> f64 {
+        let time = time - lap * self.end();
+        if self.runs_backward(lap) { self.end() - time } else { time }
+    }
+
+    fn keys_passed(&self, time: f64) -> usize {
+        self.keys.partition_point(|key| key.0 <= time as f32)
     }
 }
 
@@ -116,7 +169,7 @@ pub enum Ease {
 }
 
 impl Ease {
-    fn apply(self, t: f32) -> f32 {
+    fn apply(self, t: f64) -> f64 {
         let rest = 1.0 - t;
         match self {
             Self::Linear => t,

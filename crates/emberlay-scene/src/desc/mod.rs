@@ -27,9 +27,11 @@ use self::{
 
 /// How deep nodes may nest.
 pub const MAX_DEPTH: usize = 128;
-/// How many nodes a scene may hold, with all repeats.
+/// The bytes of memory that a scene may take for its nodes, files, particles, triangles and draws together.
+pub const MAX_BYTES: usize = 1 << 30;
+/// How many copies one `repeat` may make.
 pub const MAX_NODES: usize = 200_000;
-/// How many letters, points, vertices, shapes and keys a scene's nodes may hold together, with all repeats.
+/// How many letters, points, vertices, shapes and keys fit a scene, as a rule of thumb: [`MAX_BYTES`] decides.
 pub const MAX_ELEMENTS: usize = 4_000_000;
 
 description! {

@@ -1,6 +1,6 @@
 //! What a tree needs to know of a node's description.
 
-use super::{EffectDesc, MAX_ELEMENTS, NodeDesc, Outline, Track, Variation};
+use super::{EffectDesc, NodeDesc, Variation};
 
 impl NodeDesc {
     /// The nodes of its drawn mask.
@@ -34,32 +34,6 @@ impl NodeDesc {
             optional("model.effects", effect.space.as_mut());
             optional("model.effects", effect.attractor.as_mut().map(|attractor| &mut attractor.target));
         }
-    }
-
-    /// Its share of [`MAX_ELEMENTS`], without its children.
-    pub(crate) fn elements(&self) -> usize {
-        fn keys<T>(track: &Option<Track<T>>) -> usize {
-            track.as_ref().map_or(0, |track| track.keys.len())
-        }
-        let shapes = self.mask.iter().flat_map(|mask| &mask.shapes).map(|shape| match &shape.shape {
-            Outline::Polygon(corners) => corners.len(),
-            Outline::Path(data) => data.len(),
-            _ => 1,
-        });
-        let tracks = self.animate.as_ref().map_or(0, |all| {
-            let pairs = [&all.pos, &all.size, &all.scale, &all.scroll, &all.threshold, &all.range].map(keys);
-            let numbers = [&all.rotation, &all.opacity, &all.dissolve, &all.along].map(keys);
-            pairs.iter().chain(&numbers).sum::<usize>() + keys(&all.tint) + keys(&all.pose)
-        });
-        let parts = [
-            self.name.len() / 16,
-            self.text.as_ref().map_or(0, |text| text.content.chars().count()),
-            self.line.as_ref().map_or(0, |line| line.piece_count().min(MAX_ELEMENTS as u64 + 1) as usize),
-            self.mesh.as_ref().map_or(0, |mesh| mesh.vertices.len() + mesh.triangles.len()),
-            self.effects().count(),
-            tracks,
-        ];
-        parts.into_iter().chain(shapes).sum::<usize>().min(MAX_ELEMENTS + 1)
     }
 
     /// Puts the number of a copy in the place of `{n}`.

@@ -3,20 +3,21 @@
 //! A *run* is one simulation, or the variants of a shared one. A run that the last painting passed over is put to
 //! sleep. If it has no event to come it is also *parked*: it gets no updates, and catches up when it is next needed.
 
+mod placing;
 mod run;
 
 use emberlay::{
-    Color, Painter, Rect, RoundedRect,
-    effect::{EffectAsset, EffectPlayer, EffectStyle, Event, Placement, World},
-    particles::Simulation,
+    Color, Painter, Rect,
+    effect::{EffectAsset, EffectPlayer, EffectStyle, Event},
 };
 use glam::Vec2;
-use slotmap::{Key, SlotMap};
+use slotmap::SlotMap;
 
 pub(crate) use self::run::Clock;
-use self::run::{Run, Setting};
+use self::run::Run;
 use crate::{
     NodeId,
+    budget::{Budget, DRAW},
     desc::{EffectDesc, MaterialChanges},
     tree::{Node, Tree},
 };
@@ -32,9 +33,8 @@ pub(crate) struct Effects {
     pub seed: u64,
     /// How many runs there have been, which gives each its own seed.
     serial: u64,
-    paintings: u64,
+    pub paintings: u64,
     painted_since_update: bool,
-    has_warned: bool,
     pub events: Vec<NodeEvent>,
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Attached {
 impl Node {
     pub fn effect_bounds(&self) -> Rect {
         match self.effects.iter().map(|effect| effect.radius).reduce(f32::max) {
-            Some(radius) if radius.is_finite() => Rect::from_center_size(self.size / 2.0, Vec2::splat(2.0 * radius)),
+            Some(radius) if radius.is_finite() => Rect::from_center_size(self.rect().center(), Vec2::splat(2.0 * radius)),
             Some(_) => Rect::EVERYTHING,
             None => Rect::NOTHING,
         }
@@ -69,40 +69,47 @@ impl Effects {
         (self.paintings, self.painted_since_update) = (self.paintings + 1, true);
     }
 
+    pub fn are_played(&self) -> bool {
+        !self.active.is_empty()
+    }
+
+    /// Whether some runs are played, and no painting has said since the last update which of them are in view.
+    pub fn are_unjudged(&self) -> bool {
+        !self.painted_since_update && self.are_played()
+    }
+
     /// Starts every run again, when it is next placed.
-    pub fn restart(&mut self) {
-        self.runs.values_mut().for_each(Run::reset);
+    pub fn restart(&mut self, budget: &mut Budget) {
+        self.runs.values_mut().for_each(|run| run.reset(budget));
         self.active = self.runs.keys().collect();
         self.events.clear();
     }
 
-    pub fn update(&mut self, before: Clock, now: Clock) {
+    pub fn update(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
         self.events.clear();
         let judged = std::mem::take(&mut self.painted_since_update);
-        let mut room = run::Room { particles: Simulation::MAX_PARTICLES, has_stopped_any: false };
         self.active.retain(|&id| {
             let Some(run) = self.runs.get_mut(id) else { return false };
             if judged && run.painted_in != self.paintings && run.rest(before) {
                 return false;
             }
-            run.update(before, now, &mut room);
-            for event in run.players().flat_map(EffectPlayer::events) {
+            run.update(before, now, budget);
+            for event in &run.events {
                 self.events.extend(run.nodes.iter().map(|&node| NodeEvent { node, event: *event }));
             }
             true
         });
-        if room.has_stopped_any && !std::mem::replace(&mut self.has_warned, true) {
-            log::warn!(
-                "the scene has more than {} live particles, so further effects are stopped",
-                Simulation::MAX_PARTICLES
-            );
-        }
     }
 
-    pub fn detach(&mut self, node: NodeId, effect: Attached) {
+    pub fn shrink_parked(&mut self, now: Clock, budget: &mut Budget) {
+        self.runs.values_mut().for_each(|run| run.shrink(now, budget));
+    }
+
+    pub fn detach(&mut self, node: NodeId, effect: Attached, budget: &mut Budget) {
         let Some(run) = self.runs.get_mut(effect.run) else { return };
         run.nodes.remove(&node);
         if run.nodes.is_empty() {
+            run.reset(budget);
             self.runs.remove(effect.run);
             self.shared.retain(|&shared| shared != effect.run);
         }
@@ -133,14 +140,26 @@ impl Effects {
         Some(run)
     }
 
-    pub fn paint(&mut self, painter: &mut Painter, node: &mut Node, index: usize, now: Clock) {
+    pub fn paint(&mut self, painter: &mut Painter, node: &mut Node, index: usize, now: Clock, budget: &mut Budget) {
         let (rect, paintings) = (node.rect(), self.paintings);
         let Some((effect, desc)) = node.effects.get_mut(index).zip(node.desc.effects().nth(index)) else { return };
         let Some(run) = self.awake(effect.run, now) else { return };
         effect.style.tint = desc.tint * node.pose.tint;
         effect.style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
         run.painted_in = paintings;
-        run.paint(painter, effect.copy, rect, &effect.style);
+        if budget.draw(DRAW * run.asset.effect().emitters.len() * run.play_count()) {
+            run.paint(painter, effect.copy, rect, &effect.style, budget);
+        }
+    }
+
+    /// Keeps a node's effects from being put to sleep if they are in view, as painting them would.
+    pub fn look_for(&mut self, painter: &Painter, node: &Node) {
+        for effect in &node.effects {
+            let run = &mut self.runs[effect.run];
+            if run.is_in_view(painter, node.rect()) {
+                run.painted_in = self.paintings;
+            }
+        }
     }
 
     fn join(&mut self, id: NodeId, node: &Node, desc: EffectDesc, asset: &EffectAsset, on_model: bool) -> RunId {
@@ -183,54 +202,9 @@ impl Tree {
             attached.push(Attached { run, copy, style: style(&desc.material), radius: f32::INFINITY });
         }
         for effect in before.into_iter().filter(|old| attached.iter().all(|new| new.run != old.run)) {
-            effects.detach(id, effect);
+            effects.detach(id, effect, &mut self.budget);
         }
         node.effects = attached;
-    }
-
-    /// Tells the players where their nodes are, and starts those that are new.
-    pub fn place_effects(&mut self, now: Clock, screen: Vec2) {
-        for id in &self.resized {
-            for effect in self.nodes.get(*id).iter().flat_map(|node| &node.effects) {
-                self.effects.awake(effect.run, now);
-            }
-        }
-        for index in 0..self.effects.active.len() {
-            self.place_run(self.effects.active[index], now, screen);
-        }
-        while let Some(id) = self.resized.pop() {
-            let Some(node) = self.nodes.get_mut(id) else { continue };
-            node.effects.iter_mut().for_each(|effect| effect.radius = self.effects.runs[effect.run].radius);
-            self.invalidate_reach(id);
-        }
-    }
-
-    fn place_run(&mut self, id: RunId, now: Clock, screen: Vec2) {
-        let Some(run) = self.effects.runs.get(id) else { return };
-        // A hidden node may have no size.
-        let is_shown = |id: &&NodeId| self.ancestry(**id).all(|id| !self[id].desc.hidden);
-        let shown = run.nodes.iter().take_while(|_| run.nodes.len() > 1).find(is_shown);
-        let Some(&leader) = shown.or(run.nodes.first()) else { return };
-        let node = &self.nodes[leader];
-        let mut placement = Placement::new(RoundedRect::new(node.rect(), node.radius())).with_screen(screen);
-        if run.desc.share == 0 {
-            let target = node.link(run.desc.attractor.as_ref().map(|attractor| &*attractor.target));
-            let scrolled = || self.ancestry(leader).skip(1).find(|&id| self[id].is_scroll_view());
-            let world = node.link(run.desc.space.as_deref()).or_else(scrolled);
-            placement = placement
-                .with_transform(self.scene_from(leader))
-                .with_target(target.map(|id| self.scene_from(id).transform_point2(self[id].size / 2.0)))
-                .in_world(world.map_or(World::ROOT, |id| World::new(id.data().as_ffi(), self.scene_from_content(id))));
-        }
-        let model = node.content.model.as_ref().filter(|_| run.on_model);
-        let scale = model.map(|model| model.pixels_per_unit(node.size) * run.desc.scale.unwrap_or(1.0));
-        let line = node.content.line.as_deref().filter(|_| run.emits_from_line);
-        let (seed, run) = (self.effects.seed, &mut self.effects.runs[id]);
-        let radius = run.radius;
-        run.place(Setting { placement, rect: node.rect(), scale, line }, seed, (node.start - now.scaled) as f32);
-        if run.radius != radius {
-            self.resized.extend(&run.nodes);
-        }
     }
 }
 

@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use emberlay::{
     Painter, Rect,
-    effect::{EffectAsset, EffectPlayer, EffectStyle, FrameTime, Placement, SharedEffect},
+    effect::{EffectAsset, EffectPlayer, EffectStyle, Event, FrameTime, Placement, SharedEffect},
     line::Line,
     particles::ShapeKind,
 };
 
+use glam::{DVec2, FloatExt};
+
 use crate::{
     NodeId,
+    budget::{Budget, EMITTER, PLAYER},
     desc::{EffectDesc, Size},
 };
 
@@ -27,16 +30,22 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    fn toward(self, later: Self, share: f64) -> Self {
+        Self { scaled: self.scaled.lerp(later.scaled, share), real: self.real.lerp(later.real, share) }
+    }
+
     /// A share of the time since then.
     fn since(self, earlier: Self, share: f64) -> FrameTime {
         FrameTime::new(((self.scaled - earlier.scaled) * share) as f32, ((self.real - earlier.real) * share) as f32)
     }
 }
 
-/// What is left of a scene's budget in one frame.
-pub(super) struct Room {
-    pub particles: usize,
-    pub has_stopped_any: bool,
+/// A jump of the node within the coming frame.
+pub(super) struct Leap {
+    /// How much of the frame passes before it.
+    pub share: f64,
+    pub from: Placement,
+    pub to: Placement,
 }
 
 pub(super) struct Run {
@@ -51,6 +60,15 @@ pub(super) struct Run {
     pub nodes: BTreeSet<NodeId>,
     pub painted_in: u64,
     pub radius: f32,
+    /// The point of the node that holds its world-space particles from which their places are counted.
+    pub world_origin: DVec2,
+    pub leap: Option<Box<Leap>>,
+    /// Where the node is at the end of a frame with a leap.
+    after_leap: Option<Box<Placement>>,
+    /// What the budget counts for it.
+    bytes: usize,
+    /// What its players have told of in this frame.
+    pub events: Vec<Event>,
     serial: u64,
     /// The present play comes last. There is none until it is placed.
     plays: Vec<SharedEffect>,
@@ -73,6 +91,11 @@ impl Run {
             nodes,
             painted_in,
             radius,
+            world_origin: DVec2::ZERO,
+            leap: None,
+            after_leap: None,
+            bytes: 0,
+            events: Vec::new(),
             serial,
             plays,
             seed,
@@ -81,8 +104,38 @@ impl Run {
         }
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, budget: &mut Budget) {
         (self.plays, self.parked_at) = (Vec::new(), None);
+        budget.hold(&mut self.bytes, 0);
+    }
+
+    pub fn play_count(&self) -> usize {
+        self.plays.len()
+    }
+
+    /// What a player takes with no particle.
+    fn player_bytes(&self) -> usize {
+        PLAYER + EMITTER * self.asset.effect().emitters.len()
+    }
+
+    /// Tells the budget what its players hold. If that does not fit they are stopped, which frees it.
+    fn count(&mut self, budget: &mut Budget) {
+        let bytes = |run: &Self| {
+            let all = run.players().map(|player| run.player_bytes() + player.simulation().bytes()).sum::<usize>();
+            // The first player of an effect that is not shared counts with its node.
+            all.saturating_sub(if run.desc.share == 0 { run.player_bytes() } else { 0 })
+        };
+        let now = bytes(self);
+        if !budget.hold(&mut self.bytes, now) {
+            self.give_up();
+            let now = bytes(self);
+            budget.hold(&mut self.bytes, now);
+        }
+    }
+
+    fn give_up(&mut self) {
+        self.plays = vec![SharedEffect::new(EffectPlayer::new(&self.asset).stopped(), 1, self.seed)];
+        self.until_replay = None;
     }
 
     pub fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
@@ -105,14 +158,16 @@ impl Run {
     }
 
     /// `lag` is the time until its node starts.
-    pub fn place(&mut self, setting: Setting, scene_seed: u64, lag: f32) {
-        if self.plays.is_empty() {
+    pub fn place(&mut self, setting: Setting, scene_seed: u64, lag: f32, budget: &mut Budget) {
+        if self.plays.is_empty() && budget.allows(0) {
             // Variants take the seeds that follow, so each run's is far from the next one's.
             let own = self.desc.seed.unwrap_or(self.serial << 16);
             self.seed = own.wrapping_add(scene_seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            self.begin(setting, lag.max(0.0) + self.desc.delay);
+            self.begin(setting, lag.max(0.0) + self.desc.delay, budget);
         }
-        self.players_mut().for_each(|player| setting.apply(player));
+        self.after_leap = self.leap.as_ref().map(|_| setting.placement.into());
+        let first = Setting { placement: self.leap.as_ref().map_or(setting.placement, |leap| leap.from), ..setting };
+        self.players_mut().for_each(|player| first.apply(player));
         let reach = self.players().next().and_then(EffectPlayer::reach);
         self.radius = reach.map_or(f32::INFINITY, |reach| {
             let center = setting.rect.center();
@@ -120,7 +175,7 @@ impl Run {
         });
     }
 
-    fn begin(&mut self, setting: Setting, wait: f32) {
+    fn begin(&mut self, setting: Setting, wait: f32, budget: &mut Budget) {
         let desc = &self.desc;
         let mut player = EffectPlayer::new(&self.asset);
         player.set_scale(desc.scale.unwrap_or(player.scale()));
@@ -131,27 +186,57 @@ impl Run {
         setting.apply(&mut player);
         // Only variants that start at once and for good are spread over their loop.
         let waits = !desc.autoplay || wait > 0.0 || desc.replay.is_some();
+        if desc.share > 1 && !waits {
+            // Spreading them plays them all, so one is tried first.
+            let tried = SharedEffect::new(player.clone(), 2, self.seed);
+            if !budget.allows(desc.share as usize * tried.players()[1].simulation().bytes()) {
+                return self.give_up();
+            }
+        }
         let mut play = SharedEffect::new(if waits { player.stopped() } else { player }, desc.share as usize, self.seed);
         for player in play.players_mut().iter_mut().filter(|_| waits && desc.autoplay) {
             if wait > 0.0 { player.play_after(wait * desc.time_scale) } else { player.play() }
         }
         self.until_replay = desc.replay.filter(|_| desc.autoplay).map(|period| f64::from(wait) + f64::from(period));
         self.plays.push(play);
+        self.count(budget);
     }
 
-    /// Once there is no room, players are stopped, and their memory is freed.
-    pub fn update(&mut self, before: Clock, now: Clock, room: &mut Room) {
+    pub fn update(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
+        self.events.clear();
+        if !self.players().all(EffectPlayer::is_finished) && !budget.allows(0) {
+            self.give_up();
+        }
+        match self.leap.take().zip(self.after_leap.take()) {
+            Some((leap, after)) => {
+                let then = before.toward(now, leap.share);
+                self.advance(before, then, budget);
+                for player in self.players_mut() {
+                    player.teleport(leap.to);
+                    player.place(*after);
+                }
+                self.advance(then, now, budget);
+            }
+            None => self.advance(before, now, budget),
+        }
+        self.count(budget);
+    }
+
+    fn advance(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
         if let Some((_, earlier)) = self.plays.split_last()
             && earlier.first().is_some_and(|play| play.players().iter().all(EffectPlayer::is_finished))
         {
             self.plays.remove(0);
         }
-        for player in self.players_mut() {
-            if room.particles == 0 && !player.is_finished() {
-                (*player, room.has_stopped_any) = (EffectPlayer::new(player.asset()).stopped(), true);
+        let mut grown = 0_usize;
+        for player in self.plays.iter_mut().flat_map(SharedEffect::players_mut) {
+            // Each of many variants can take hundreds of megabytes in one frame.
+            if self.desc.share > 1 && !budget.allows(grown.saturating_sub(self.bytes)) {
+                return self.give_up();
             }
             player.update(now.since(before, 1.0));
-            room.particles = room.particles.saturating_sub(player.particle_count());
+            self.events.extend(player.events());
+            grown += if self.desc.share > 1 { player.simulation().bytes() } else { 0 };
         }
         let (Some(left), Some(period)) = (self.until_replay, self.desc.replay) else { return };
         let seconds = if self.desc.unscaled_time { now.real - before.real } else { now.scaled - before.scaled };
@@ -171,6 +256,7 @@ impl Run {
             player.restart();
             // This also forgets the events that it was cloned with.
             player.update(late.unwrap_or_default());
+            self.events.extend(player.events());
         }
         self.plays.push(next);
         if self.plays.len() > MAX_OVERLAP + 1 {
@@ -183,6 +269,7 @@ impl Run {
         self.players_mut().for_each(EffectPlayer::sleep);
         let parks = self.until_replay.is_none() && !self.plays.is_empty() && self.players().all(EffectPlayer::can_skip);
         self.parked_at = parks.then_some(now);
+        self.leap.take_if(|_| parks);
         parks
     }
 
@@ -193,8 +280,29 @@ impl Run {
         true
     }
 
-    pub fn paint(&mut self, painter: &mut Painter, copy: u64, rect: Rect, style: &EffectStyle) {
+    /// Frees what a parked run will not need when it wakes.
+    pub fn shrink(&mut self, now: Clock, budget: &mut Budget) {
+        if self.bytes > 0 && self.catch_up(now) {
+            self.players_mut().for_each(EffectPlayer::shrink);
+            self.parked_at = Some(now);
+            self.count(budget);
+        }
+    }
+
+    /// Whether anything of it may show around the centre of `rect`.
+    pub fn is_in_view(&self, painter: &Painter, rect: Rect) -> bool {
+        let reach = self.players().next().and_then(EffectPlayer::reach).filter(|_| self.desc.share == 0);
+        let around = || Rect::from_center_size(rect.center(), glam::Vec2::splat(2.0 * self.radius));
+        !self.radius.is_finite() || painter.is_visible(reach.unwrap_or_else(around))
+    }
+
+    pub fn paint(&mut self, painter: &mut Painter, copy: u64, rect: Rect, style: &EffectStyle, budget: &mut Budget) {
+        // Painting wakes it, and prewarms it before its first frame.
+        let may_grow = self.player(copy).is_some_and(|player| player.is_asleep() || player.time() == 0.0);
         self.plays.iter_mut().for_each(|play| play.paint(painter, copy, rect, style));
+        if may_grow {
+            self.count(budget);
+        }
     }
 }
 

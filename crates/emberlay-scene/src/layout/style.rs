@@ -1,6 +1,6 @@
 //! Descriptions in taffy's terms.
 
-use taffy::{AlignContent, AlignItems, Display, FlexDirection, FlexWrap, GridAutoFlow, RepetitionCount, prelude::*};
+use taffy::{AlignContent, AlignItems, FlexDirection, FlexWrap, prelude::*};
 
 use crate::desc::{self, Align, Flow, Item, Length, NodeDesc, Sides};
 
@@ -24,7 +24,6 @@ fn as_item(style: &mut Style, item: &Item) {
     (style.min_size, style.max_size) = (lengths(item.min_size), lengths(item.max_size));
     style.margin = sides(item.margin);
     style.align_self = item.align.map(align_items);
-    [style.grid_column, style.grid_row] = item.span.map(|tracks| span(tracks as u16));
 }
 
 fn as_container(style: &mut Style, layout: &desc::Layout) {
@@ -39,25 +38,7 @@ fn as_container(style: &mut Style, layout: &desc::Layout) {
         (Flow::Row, true) => style.flex_direction = FlexDirection::RowReverse,
         (Flow::Column, false) => style.flex_direction = FlexDirection::Column,
         (Flow::Column, true) => style.flex_direction = FlexDirection::ColumnReverse,
-        (Flow::Grid, _) => as_grid(style, layout),
-    }
-}
-
-fn as_grid(style: &mut Style, layout: &desc::Layout) {
-    let (column, row): (TrackSizingFunction, TrackSizingFunction) = match layout.cell {
-        Some(cell) => (length(cell.x), length(cell.y)),
-        None => (flex(1.0), auto()),
-    };
-    let tracks = |count: u32, track| vec![repeat(count as u16, vec![track])];
-    style.display = Display::Grid;
-    style.align_items = AlignItems::NORMAL;
-    (style.grid_auto_columns, style.grid_auto_rows) = (vec![column], vec![row]);
-    style.grid_template_rows = layout.rows.map_or(Vec::new(), |rows| tracks(rows, row));
-    match (layout.columns, layout.rows, layout.cell) {
-        (Some(columns), ..) => style.grid_template_columns = tracks(columns, column),
-        (None, Some(_), _) => style.grid_auto_flow = GridAutoFlow::Column,
-        (None, None, Some(_)) => style.grid_template_columns = vec![repeat(RepetitionCount::AutoFill, vec![column])],
-        (None, None, None) => {}
+        (Flow::Grid, _) => {}
     }
 }
 

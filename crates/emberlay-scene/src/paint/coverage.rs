@@ -1,24 +1,40 @@
 //! A node's clip and mask, in the painter's terms.
 
 use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Sides, Threshold};
-use glam::{Affine2, Vec2};
+use glam::{Affine2, DAffine2, DVec2, Vec2};
 
-use super::Walk;
+use super::{Purpose, Walk};
 use crate::{
     NodeId,
     desc::{self, Axes, MaskDesc, ShapeDesc},
 };
 
-/// The box that a clip or a shape lies in.
+/// A box of this length, in logical pixels, still has its far edge to a thousandth of one in single precision.
+const SHORT: f64 = 8192.0;
+
+/// The box that a fill, a clip or a shape lies in.
 #[derive(Clone, Copy)]
-struct Frame {
-    rect: Rect,
+pub(super) struct Frame {
+    pub rect: Rect,
     target_from_local: Affine2,
 }
 
 impl Frame {
+    /// A long box has its origin at the end that is nearer to the target's, where it has to be exact.
+    pub fn new(size: DVec2, target_from_local: DAffine2) -> Self {
+        let is_far_end_nearer = |axis: usize| {
+            let (start, across) = (target_from_local.translation, target_from_local.matrix2.col(axis) * size[axis]);
+            size[axis] > SHORT && (start + across).length_squared() < start.length_squared()
+        };
+        let origin = DVec2::select([0, 1].map(is_far_end_nearer).into(), size, DVec2::ZERO);
+        Self {
+            rect: Rect::new((DVec2::ZERO - origin).as_vec2(), (size - origin).as_vec2()),
+            target_from_local: (target_from_local * DAffine2::from_translation(origin)).as_affine2(),
+        }
+    }
+
     /// Runs `cover` in the frame's coordinates. What it clips and masks stays so.
-    fn within(self, painter: &mut Painter, cover: impl FnOnce(&mut Painter)) {
+    pub fn within(self, painter: &mut Painter, cover: impl FnOnce(&mut Painter)) {
         let own = painter.target_from_local();
         painter.set_target_from_local(self.target_from_local);
         cover(painter);
@@ -29,19 +45,13 @@ impl Frame {
 impl Walk<'_> {
     /// The box of the node that `name` means. If there is no name, or no such node any more, it is `otherwise`.
     fn frame(&self, id: NodeId, name: &Option<String>, otherwise: Frame) -> Frame {
-        self.tree[id].link(name.as_deref()).map_or(otherwise, |other| Frame {
-            rect: self.tree[other].rect(),
-            target_from_local: self.target_from_scene * self.tree.scene_from(other),
-        })
+        let other = self.tree[id].link(name.as_deref());
+        other.map_or(otherwise, |other| Frame::new(self.tree[other].size, self.target_from_scene * self.tree.scene_from(other)))
     }
 
-    fn own_frame(&self, painter: &Painter, id: NodeId) -> Frame {
-        Frame { rect: self.tree[id].rect(), target_from_local: painter.target_from_local() }
-    }
-
-    pub(super) fn clip(&self, painter: &mut Painter, id: NodeId) {
+    pub(super) fn clip(&self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let Some(desc) = &self.tree[id].desc.clip else { return };
-        let frame = self.frame(id, &desc.node, self.own_frame(painter, id));
+        let frame = self.frame(id, &desc.node, Frame::new(self.tree[id].size, target_from_local));
         let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius.0);
         let clip = match desc.axes {
             Axes::Both => clip,
@@ -51,13 +61,13 @@ impl Walk<'_> {
         frame.within(painter, |painter| painter.clip(clip.with_softness(desc.softness)));
     }
 
-    pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId) {
+    pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let node = &self.tree[id];
         let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
         let range = node.pose.threshold;
         let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
         let (invert, show) = (desc.invert, desc.show);
-        let frame = self.frame(id, &desc.node, self.own_frame(painter, id));
+        let frame = self.frame(id, &desc.node, Frame::new(self.tree[id].size, target_from_local));
         let apply = |painter: &mut Painter, mask: Mask| painter.mask(&if invert { mask.inverted() } else { mask });
 
         if let (Some(picture), Some(image)) = (&sources.image, &desc.image) {
@@ -81,9 +91,12 @@ impl Walk<'_> {
             Frame { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
         } else {
             if show {
-                self.children(painter, id, true);
+                self.children(painter, id, target_from_local, true);
             }
-            mask_by_drawing(painter, threshold, invert, |painter| self.children(painter, id, true));
+            // Only drawing it tells what the mask leaves in view.
+            let purpose = std::mem::replace(&mut self.purpose, Purpose::Draw);
+            mask_by_drawing(painter, threshold, invert, |painter| self.children(painter, id, target_from_local, true));
+            self.purpose = purpose;
         }
     }
 
@@ -114,7 +127,7 @@ fn mask_by_drawing(painter: &mut Painter, threshold: Threshold, invert: bool, dr
 }
 
 fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
-    let outer = desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(x, y, width, height));
+    let outer = desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
     let padding = Sides::from(desc.padding);
     let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
     match (&desc.shape, outline) {

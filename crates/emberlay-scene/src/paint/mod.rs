@@ -3,14 +3,16 @@
 mod coverage;
 
 use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, RoundedRect, Sort};
-use glam::{Affine2, EulerRot, Quat, Vec2};
+use glam::{DAffine2, EulerRot, Quat, Vec2};
 use slotmap::Key;
 
+use self::coverage::Frame;
 use crate::{
     NodeId,
+    budget::DRAW,
     effects::Clock,
     text::GlyphCache,
-    tree::{Node, Tree},
+    tree::{Node, Tree, transform_outward},
 };
 
 /// How far beyond its geometry a smoothed edge, or text or a model that snaps to the grid, can draw.
@@ -20,39 +22,56 @@ pub(crate) struct Walk<'a> {
     pub tree: &'a mut Tree,
     pub glyphs: &'a mut GlyphCache,
     pub clock: Clock,
-    pub target_from_scene: Affine2,
+    pub target_from_scene: DAffine2,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Draw,
+    /// Clips and masks as drawing does, but only notes which effects are in view.
+    FindEffects,
 }
 
 impl Walk<'_> {
-    pub fn node(&mut self, painter: &mut Painter, id: NodeId) {
+    /// Transforms are joined here in double precision, so that a scroll and a far place cancel before they are rounded.
+    pub fn node(&mut self, painter: &mut Painter, id: NodeId, target_from_parent: DAffine2) {
+        if !self.tree.budget.draw(DRAW) {
+            return;
+        }
+        let target_from_local = target_from_parent * self.tree[id].transform();
+        self.tree[id].painted_in = self.tree.effects.paintings;
         painter.save();
-        self.enter(painter, id);
-        self.content(painter, id);
+        painter.set_target_from_local(target_from_local.as_affine2());
+        self.enter(painter, id, target_from_local);
+        match self.purpose {
+            Purpose::Draw => self.content(painter, id, target_from_local),
+            Purpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
+        }
         if !self.tree[id].children.is_empty() {
-            painter.translate(-self.tree[id].pose.scroll);
-            self.children(painter, id, false);
+            let scrolled = target_from_local * DAffine2::from_translation(-self.tree[id].pose.scroll);
+            self.children(painter, id, scrolled, false);
         }
         painter.restore();
     }
 
-    fn children(&mut self, painter: &mut Painter, id: NodeId, in_mask: bool) {
+    fn children(&mut self, painter: &mut Painter, id: NodeId, target_from_parent: DAffine2, in_mask: bool) {
         let visible = match painter.visible_rect() {
             none if none.is_empty() => Rect::NOTHING,
-            some => some.expand(Vec2::splat(BLEED_PX)).transform(painter.target_from_local().inverse()),
+            some => transform_outward(some.expand(Vec2::splat(BLEED_PX)), target_from_parent.inverse()),
         };
         for index in 0..self.tree[id].children.len() {
             let child = self.tree[id].children[index];
             let node = &self.tree[child];
             if node.may_show_in(visible) && node.in_mask == in_mask {
-                self.node(painter, child);
+                self.node(painter, child, target_from_parent);
             }
         }
     }
 
     /// Sets the state that the node's content and children share.
-    fn enter(&mut self, painter: &mut Painter, id: NodeId) {
+    fn enter(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let node = &self.tree[id];
-        painter.transform(node.transform());
         if node.desc.unmasked {
             painter.unmask();
         }
@@ -62,29 +81,33 @@ impl Walk<'_> {
             painter.sort(sort);
         }
         painter.opacity(node.pose.opacity);
-        self.clip(painter, id);
-        self.mask(painter, id);
+        self.clip(painter, id, target_from_local);
+        self.mask(painter, id, target_from_local);
         if self.tree[id].desc.isolate {
             painter.isolate();
         }
     }
 
-    fn content(&mut self, painter: &mut Painter, id: NodeId) {
-        let (node, effects) = (&mut self.tree.nodes[id], &mut self.tree.effects);
+    fn content(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
+        let Tree { nodes, effects, budget, .. } = self.tree;
+        let node = &mut nodes[id];
         let (rect, tint) = (node.rect(), node.pose.tint);
         let hit = (node.desc.hit != Some(false)).then(|| HitId(id.data().as_ffi()));
         let mut overrides = Overrides::default();
         overrides.dissolve = node.pose.dissolve;
 
-        let shape = RoundedRect::new(rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
+        let frame = Frame::new(node.size, target_from_local);
+        frame.within(painter, |painter| {
+        let shape = RoundedRect::new(frame.rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
         let is_solid = node.desc.fill.is_some() || node.desc.text.is_some() || node.is_scroll_view();
         if let Some(hit) = hit.filter(|_| is_solid || node.desc.hit == Some(true)) {
             painter.hit_region(hit, shape);
         }
         fill(painter, node, shape);
         if let (Some(image), Some(desc)) = (&node.content.image, &node.desc.image) {
-            hit_by_alpha(painter, hit, |painter| image.paint(painter, desc, rect, tint, &overrides));
+            hit_by_alpha(painter, hit, |painter| image.paint(painter, desc, frame.rect, tint, &overrides));
         }
+});
         if let (Some(mesh), Some(desc)) = (&node.content.mesh, &node.desc.mesh) {
             mesh.paint(painter, desc, rect, tint, &overrides);
         }
@@ -102,18 +125,21 @@ impl Walk<'_> {
             }
             painter.model(model, rect);
         }
+        if node.desc.line.is_some() || node.desc.model.is_some() {
+            node.count_triangles(budget);
+        }
         let own_effects = usize::from(node.desc.effect.is_some());
         for index in own_effects..node.effects.len() {
             painter.scoped(|painter| {
                 node.content.model.iter_mut().for_each(|model| painter.share_depth(model, rect));
-                effects.paint(painter, node, index, self.clock);
+                effects.paint(painter, node, index, self.clock, budget);
             });
         }
         if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
-            text.paint(painter, desc, tint, self.glyphs);
+            text.paint(painter, desc, tint, self.glyphs, budget);
         }
         if own_effects > 0 {
-            effects.paint(painter, node, 0, self.clock);
+            effects.paint(painter, node, 0, self.clock, budget);
         }
     }
 }

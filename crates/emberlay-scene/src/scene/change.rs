@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Scene;
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         MAX_DEPTH, NodeDesc,
         check::{ANY, Check},
     },
-    limits::check_elements,
+    exact::decimals,
 };
 
 /// Why a change was refused. The scene is then as it was.
@@ -94,7 +94,7 @@ impl Scene {
         }
         desc.check(ANY).map_err(Fault::Value)?;
         let (tree, assets) = (&mut self.tree, &mut self.assets);
-        check_elements(tree.elements - tree[id].desc.elements() + desc.elements())?;
+        tree.budget.check(desc.bytes().saturating_sub(tree[id].desc.bytes()))?;
 
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
@@ -105,8 +105,8 @@ impl Scene {
                 Place::child_of(id, self.clock.scaled).in_mask(),
             )?;
         }
-        let node = &mut tree[id];
-        let loaded = node.content.update(&node.desc, &desc, assets);
+        let node = &mut tree.nodes[id];
+        let loaded = node.content.update(&node.desc, &desc, assets, &mut tree.budget);
         if redrawn {
             let (old, new) = node.children.split_at(before);
             for child in Vec::from(if loaded.is_ok() { old } else { new }) {
@@ -116,11 +116,11 @@ impl Scene {
             }
         }
         loaded?;
-        tree.elements = tree.elements - tree[id].desc.elements() + desc.elements();
         // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
         tree.changed(id);
         tree[id].describe(desc);
         tree.attach_effects(id);
+        tree.count(id);
         tree.changed(id);
         Ok(())
     }
@@ -136,22 +136,24 @@ impl Scene {
     /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
     pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
         if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.check(ANY).is_ok()) {
-            (node.desc.pos, node.pose.pos) = (pos, pos);
-            let before = node.desc.elements();
+            (node.desc.pos, node.pose.pos) = (pos, decimals(pos));
             node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
-            self.tree.elements -= before - node.desc.elements();
             self.tree.invalidate_reach(id);
         }
     }
 
     /// Sets a node's `scroll`, and ends any keyframes for that. It may go beyond the children.
     pub fn set_scroll(&mut self, id: NodeId, scroll: Vec2) {
-        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| scroll.check(ANY).is_ok()) {
+        if scroll.check(ANY).is_ok() {
+            self.scroll_to(id, decimals(scroll));
+        }
+    }
+
+    fn scroll_to(&mut self, id: NodeId, scroll: DVec2) {
+        if let Some(node) = self.tree.nodes.get_mut(id) {
             let was_scroll_view = node.is_scroll_view();
-            (node.desc.scroll, node.pose.scroll) = (Some(scroll), scroll);
-            let before = node.desc.elements();
+            (node.desc.scroll, node.pose.scroll) = (Some(scroll.as_vec2()), scroll);
             node.desc.animate.iter_mut().for_each(|tracks| tracks.scroll = None);
-            self.tree.elements -= before - node.desc.elements();
             if was_scroll_view { self.tree.invalidate_reach(id) } else { self.tree.changed(id) }
         }
     }
@@ -161,16 +163,16 @@ impl Scene {
     /// `delta` is in output pixels, and a positive one moves the children up and left. It returns the view that moved.
     pub fn scroll_by(&mut self, id: NodeId, delta: Vec2) -> Option<NodeId> {
         self.lay_out();
-        let (tree, delta) = (&self.tree, delta / self.viewport().scale);
+        let (tree, delta) = (&self.tree, (delta / self.viewport().scale).as_dvec2());
         tree.nodes.get(id)?;
         let (view, scroll) = tree.ancestry(id).filter(|&id| tree[id].is_scroll_view()).find_map(|view| {
             let (now, step) = (tree[view].pose.scroll, tree.scene_from(view).inverse().transform_vector2(delta));
-            let next = (now + step).max(now.min(Vec2::ZERO)).min(now.max(tree.scroll_range(view)));
+            let next = (now + step).max(now.min(DVec2::ZERO)).min(now.max(tree.scroll_range(view)));
             // A list that scrolls across must not take a wheel that goes mostly down.
             let axis = step.abs().max_position();
             (step.is_finite() && next[axis] != now[axis]).then_some((view, next))
         })?;
-        self.set_scroll(view, scroll);
+        self.scroll_to(view, scroll);
         Some(view)
     }
 }

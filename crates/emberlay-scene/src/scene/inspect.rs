@@ -3,7 +3,7 @@
 use std::fmt;
 
 use emberlay::{DrawList, HitId, Rect};
-use glam::{Affine2, Vec2};
+use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::KeyData;
 
 use super::Scene;
@@ -86,12 +86,13 @@ impl<'a> NodeRef<'a> {
 
     /// The size of its box, in its own logical pixels.
     pub fn size(self) -> Vec2 {
-        self.node.size
+        self.node.size.as_vec2()
     }
 
     /// From its own coordinates, which start at its top left, to output pixels.
     pub fn target_from_local(self) -> Affine2 {
-        Affine2::from_scale(Vec2::splat(self.scene.viewport().scale)) * self.scene.tree.scene_from(self.id)
+        let target_from_scene = DAffine2::from_scale(DVec2::splat(self.scene.viewport().scale.into()));
+        (target_from_scene * self.scene.tree.scene_from(self.id)).as_affine2()
     }
 
     /// The upright rectangle around its box, in output pixels.
@@ -101,12 +102,12 @@ impl<'a> NodeRef<'a> {
 
     /// How far its children are scrolled now.
     pub fn scroll(self) -> Vec2 {
-        self.node.pose.scroll
+        self.node.pose.scroll.as_vec2()
     }
 
     /// The scroll at which the last of its children come into view.
     pub fn scroll_range(self) -> Vec2 {
-        self.scene.tree.scroll_range(self.id)
+        self.scene.tree.scroll_range(self.id).as_vec2()
     }
 
     /// The nodes whose clip or mask covers it, from itself outward.

@@ -6,9 +6,10 @@ use emberlay_assets::{Document, Error, ErrorKind, Format, Loader};
 
 use super::{Scene, stage::stage};
 use crate::{
+    budget::Budget,
     build::{Builder, Place},
     content::{Assets, Fault},
-    desc::{Anchor, NodeDesc, SceneDesc},
+    desc::{Anchor, InvalidValue, NodeDesc, SceneDesc},
     tree::{Node, Tree},
 };
 
@@ -45,12 +46,14 @@ impl Scene {
 
     fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, Fault> {
         desc.validate().map_err(Fault::Value)?;
-        for (index, font) in desc.fonts.iter().enumerate() {
-            assets.add_font(font).map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
-        }
         let root =
             NodeDesc { anchor: Some(Anchor::Fill), layout: desc.layout.take().map(Box::new), ..Default::default() };
         let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
+        for (index, font) in desc.fonts.iter().enumerate() {
+            let added = assets.add_font(font).and_then(|()| tree.budget.check(assets.file_bytes()));
+            added.map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
+        }
+        tree.budget.files = assets.file_bytes();
         let root = tree.root;
         tree.changed(root);
         let mut builder = Builder::new(&mut tree, &mut assets);
@@ -60,6 +63,9 @@ impl Scene {
         let mut scene =
             Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
         scene.lay_out();
+        if scene.tree.budget.has_run_out() {
+            return Err(Fault::TooLarge(InvalidValue::new("children", format!("make a scene that {}", Budget::shortage()))));
+        }
         Ok(scene)
     }
 }

@@ -9,11 +9,21 @@ mod stage;
 use std::fmt;
 
 use emberlay::{Color, ColorSpace, DrawList, Painter, Scaling, Viewport, particles::Simulation};
-use emberlay_assets::Loader;
+use emberlay_assets::{Error, ErrorKind, Loader};
 use glam::{UVec2, Vec2};
 
 pub use self::{change::TreeError, inspect::NodeRef};
-use crate::{content::Assets, desc::SceneDesc, effects::Clock, paint::Walk, tree::Tree};
+use crate::{
+    budget::Budget,
+    content::Assets,
+    desc::SceneDesc,
+    effects::Clock,
+    paint::{Purpose, Walk},
+    tree::{Jump, Tree},
+};
+
+/// How many frames [`Scene::fast_forward`] takes between two looks at which effects are in view.
+const FRAMES_BETWEEN_LOOKS: u64 = 15;
 
 /// A tree of nodes that plays.
 pub struct Scene {
@@ -49,6 +59,7 @@ impl Scene {
     /// Moves on by one frame of this many seconds, of which at most a third of a second counts.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
+        self.tree.budget.begin_frame();
         // Effects that were added since the last frame start before this one's time passes.
         if self.tree.is_restructured() {
             self.lay_out();
@@ -57,16 +68,43 @@ impl Scene {
         self.clock.scaled += f64::from((seconds * self.time_scale).min(Simulation::MAX_FRAME));
         self.clock.real += f64::from(seconds);
         self.pose();
+        self.plan_leaps(before.scaled);
         self.tree.place_effects(before, self.viewport().logical_size());
-        self.tree.effects.update(before, self.clock);
+        self.tree.effects.update(before, self.clock, &mut self.tree.budget);
+    }
+
+    /// Finds the effects that keyframes have made jump since `since`, by posing the tree on both sides of the jumps.
+    fn plan_leaps(&mut self, since: f64) {
+        let (now, screen) = (self.time(), self.viewport().logical_size());
+        let jumps = if self.tree.effects.are_played() { self.tree.jumps(since, now) } else { Vec::new() };
+        if jumps.is_empty() {
+            return;
+        }
+        let mut pose_at = |time: &dyn Fn(&Jump) -> f64| {
+            jumps.iter().for_each(|jump| self.tree.animate_node(jump.node, time(jump)));
+            self.tree.lay_out(screen, &mut self.assets.glyphs);
+            self.tree.follow();
+            self.tree.stations(screen)
+        };
+        let stations = [pose_at(&|jump| jump.leaves), pose_at(&|jump| jump.lands)];
+        self.tree.plan_leaps(&jumps, stations, [since, now]);
+        self.pose();
     }
 
     /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed, up to an hour.
+    ///
+    /// Effects that are out of view sleep on the way, as they do when each frame is painted.
     pub fn fast_forward(&mut self, seconds: f64) {
         if seconds.is_finite() && seconds > 0.0 {
             let seconds = seconds.min(3600.0);
             let frames = (seconds * 60.0 - 1e-4).ceil().max(1.0);
-            (0..frames as u64).for_each(|_| self.update((seconds / frames) as f32));
+            let mut unseen = DrawList::default();
+            for frame in 0..frames as u64 {
+                if frame % FRAMES_BETWEEN_LOOKS == 0 && self.tree.effects.are_unjudged() {
+                    self.walk(&mut Painter::new(&mut unseen, self.viewport()), Purpose::FindEffects);
+                }
+                self.update((seconds / frames) as f32);
+            }
         }
     }
 
@@ -92,14 +130,37 @@ impl Scene {
     ///
     /// Its hit areas have ids from 2³² up, so give your own smaller ones.
     pub fn paint_with(&mut self, painter: &mut Painter) {
+        self.assets.glyphs.begin_painting();
+        self.walk(painter, Purpose::Draw);
+    }
+
+    fn walk(&mut self, painter: &mut Painter, purpose: Purpose) {
+        self.tree.budget.begin_painting();
         self.lay_out();
         self.tree.measure_reaches();
+        self.tree.tidy(self.clock);
         self.tree.effects.begin_painting();
-        if self.tree[self.tree.root].desc.hidden {
-            return;
+        let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local().as_daffine2());
+        if !self.tree[root].desc.hidden {
+            let mut walk = Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene, purpose };
+            walk.node(painter, root, target_from_scene);
         }
-        let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local());
-        Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene }.node(painter, root);
+    }
+
+    /// An error if anything has been left out since it last [restarted](Self::restart), for want of memory.
+    ///
+    /// Particles and triangles are made as a scene plays, so one that has loaded can still outgrow
+    /// [`MAX_BYTES`](crate::desc::MAX_BYTES). It then stops effects and leaves nodes out, and logs one warning.
+    pub fn check_budget(&self) -> Result<(), Error> {
+        if self.tree.budget.has_run_out() {
+            return Err(Error::new(ErrorKind::TooLarge, &self.assets.file, format!("the scene {}", Budget::shortage())));
+        }
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn memory(&self) -> (&Budget, &crate::text::GlyphCache) {
+        (&self.tree.budget, &self.assets.glyphs)
     }
 
     /// The seconds that it has played.

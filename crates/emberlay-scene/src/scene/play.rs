@@ -9,7 +9,9 @@ impl Scene {
     /// Goes back to time 0, with the tree as it is now. Every effect starts again.
     pub fn restart(&mut self) {
         self.clock = Clock::default();
-        self.tree.effects.restart();
+        self.tree.effects.restart(&mut self.tree.budget);
+        self.tree.budget.begin_painting();
+        self.tree.budget.forget_shortage();
         self.lay_out();
     }
 

@@ -14,8 +14,10 @@ use swash::{
 pub(super) const PHASES: f32 = 4.0;
 /// How much a font with no bold face is thickened, as a share of its size.
 pub(super) const EMBOLDENING: f32 = 0.028;
-/// The cache starts afresh beyond this many texels. Texts keep the pictures that they show.
-const CACHED_TEXELS: usize = 4 << 20;
+/// How many texels one painting may show at full sharpness.
+const SHARP_TEXELS: usize = 16 << 20;
+/// How many are kept beyond those that the last painting has shown.
+const SPARE_TEXELS: usize = 4 << 20;
 
 /// A font as one run of text uses it.
 #[derive(Clone, PartialEq)]
@@ -47,15 +49,60 @@ pub(super) struct GlyphKey {
     pub phase: u8,
 }
 
+/// A glyph's picture, and its box in texels from the glyph's origin.
+#[derive(Clone)]
+pub(super) struct GlyphPicture {
+    pub image: Image,
+    pub rect: Rect,
+}
+
+impl GlyphPicture {
+    pub fn at(self, origin: Vec2) -> Self {
+        Self { rect: Rect::new(self.rect.min + origin, self.rect.max + origin), ..self }
+    }
+}
+
+/// Holds each picture once, for all the texts that show it. Texts keep none, so it alone decides what stays.
 #[derive(Default)]
 pub(crate) struct GlyphCache {
     context: ScaleContext,
     faces: Vec<Face>,
-    pictures: FxHashMap<GlyphKey, Option<(Image, Rect)>>,
+    entries: FxHashMap<GlyphKey, Entry>,
+    /// An empty list, for its memory.
+    pub(super) scratch: Vec<GlyphPicture>,
+    paintings: u64,
     texels: usize,
+    /// Those of `texels` that the present painting has asked for.
+    shown_texels: usize,
+}
+
+struct Entry {
+    /// A space has none.
+    picture: Option<GlyphPicture>,
+    shown_in: Option<u64>,
+}
+
+impl Entry {
+    /// With as many as its bookkeeping is worth.
+    fn texels(&self) -> usize {
+        128 + self.picture.as_ref().map_or(0, |picture| picture.image.size().element_product() as usize)
+    }
 }
 
 impl GlyphCache {
+    pub fn begin_painting(&mut self) {
+        if self.texels > self.shown_texels + SPARE_TEXELS {
+            self.entries.retain(|_, entry| entry.shown_in == Some(self.paintings));
+            self.texels = self.shown_texels;
+        }
+        (self.paintings, self.shown_texels) = (self.paintings + 1, 0);
+    }
+
+    #[cfg(test)]
+    pub fn texels(&self) -> usize {
+        self.texels
+    }
+
     pub(super) fn face_index(&mut self, face: Face) -> usize {
         self.faces.iter().position(|known| *known == face).unwrap_or_else(|| {
             self.faces.push(face);
@@ -63,29 +110,46 @@ impl GlyphCache {
         })
     }
 
-    /// The picture, and its texels relative to the glyph's origin. A space has none.
-    pub(super) fn picture(&mut self, key: GlyphKey) -> Option<(Image, Rect)> {
-        if let Some(known) = self.pictures.get(&key) {
-            return known.clone();
+    /// The picture to show. Once a painting has had its share of texels, further ones are enlarged from smaller ones.
+    pub(super) fn picture(&mut self, key: GlyphKey) -> Option<GlyphPicture> {
+        let is_shown = |entry: &Entry| entry.shown_in == Some(self.paintings);
+        if self.shown_texels < SHARP_TEXELS || self.entries.get(&key).is_some_and(is_shown) {
+            return self.show(key);
         }
-        if self.texels > CACHED_TEXELS {
-            self.pictures.clear();
-            self.texels = 0;
-        }
-        let picture = emberlay::guard::decoding(|| self.render(key)).unwrap_or_else(|_| {
-            log::warn!("a font is damaged, so its glyph {} is left out", key.id);
-            None
-        });
-        self.texels += 64 + picture.as_ref().map_or(0, |(image, _)| image.size().element_product() as usize);
-        self.pictures.insert(key, picture.clone());
-        picture
+        // Few sizes and outlines are left, so that texts share them, and they halve as more texels are used.
+        let largest = 256 >> ((self.shown_texels - SHARP_TEXELS) / SPARE_TEXELS).min(5);
+        let (size, outline) = (f32::from_bits(key.size), f32::from_bits(key.outline));
+        let smaller = (size * (largest as f32 / (size + 2.0 * outline)).min(1.0)).log2().floor().exp2();
+        let outline = (outline * smaller / size * 2.0).ceil() / 2.0;
+        let picture = self.show(GlyphKey { size: smaller.to_bits(), outline: outline.to_bits(), phase: 0, ..key })?;
+        let Rect { min, max } = picture.rect;
+        Some(GlyphPicture { rect: Rect::new(min * size / smaller, max * size / smaller), ..picture })
     }
 
-    fn render(&mut self, key: GlyphKey) -> Option<(Image, Rect)> {
-        let (face, size, outline) = (&self.faces[key.face], f32::from_bits(key.size), f32::from_bits(key.outline));
+    fn show(&mut self, key: GlyphKey) -> Option<GlyphPicture> {
+        let painting = Some(self.paintings);
+        let entry = self.entries.entry(key).or_insert_with(|| {
+            let rendered = emberlay::guard::decoding(|| render(&mut self.context, &self.faces[key.face], key));
+            let picture = rendered.unwrap_or_else(|_| {
+                log::warn!("a font is damaged, so its glyph {} is left out", key.id);
+                None
+            });
+            let entry = Entry { picture, shown_in: None };
+            self.texels += entry.texels();
+            entry
+        });
+        if std::mem::replace(&mut entry.shown_in, painting) != painting {
+            self.shown_texels += entry.texels();
+        }
+        entry.picture.clone()
+    }
+}
+
+fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
+    let (size, outline) = (f32::from_bits(key.size), f32::from_bits(key.outline));
         let font = FontRef::from_index(face.font.data.data(), face.font.index as usize)?;
         let id = [face.font.data.id(), face.font.index.into()];
-        let mut scaler = self.context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
+        let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
         let mut render = Render::new(&[Source::Outline]);
         render.offset(Vector::new(f32::from(key.phase) / PHASES, 0.0));
         render.transform(face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)));
@@ -109,6 +173,5 @@ impl GlyphCache {
         let image = Image::from_alpha8(width + 2, height + 2, &padded).ok()?;
         let corner = Vec2::new(glyph.placement.left as f32, -glyph.placement.top as f32) - 1.0;
         let rect = Rect::new(corner, corner + image.size().as_vec2());
-        Some((image, rect))
-    }
+    Some(GlyphPicture { image, rect })
 }

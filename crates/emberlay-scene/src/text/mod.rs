@@ -1,35 +1,29 @@
-//! Text: shaped once, broken into lines when its box changes, and rasterised when its scale does.
+//! Text: shaped once, broken into lines when its box changes, and drawn from shared pictures of its glyphs.
 
 mod fonts;
 mod glyphs;
+mod overlap;
+mod paint;
 
-use emberlay::{Color, Glyph, Image, Painter, Rect};
-use glam::{Affine2, Mat2, Vec2};
+use emberlay::Rect;
+use glam::Vec2;
 use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
-use rustc_hash::FxHashSet;
 
-use self::glyphs::{Face, GlyphKey, PHASES};
+use self::glyphs::Face;
 pub(crate) use self::{fonts::Fonts, glyphs::GlyphCache};
 use crate::desc::{
     Align, TextDesc,
     check::{ANY, Check},
 };
 
-/// A font size and outline, in texels, at which every glyph still fits a shared texture.
-const LARGEST: f32 = 1200.0;
-/// A text with many different, huge letters is rasterised smaller, to stay within about this many texels.
-const MOST_TEXELS: f32 = 16e6;
-/// Text that a node scales is rasterised in steps, so that it is not done anew in each frame of a tween.
-const STEPS_PER_DOUBLING: f32 = 4.0;
-
 pub(crate) struct Text {
     layout: Layout<()>,
     /// The size of the box that `glyphs` were placed in.
     placed_in: Option<Vec2>,
     glyphs: Vec<PlacedGlyph>,
-    different_glyphs: usize,
     reach: Rect,
-    pictures: Pictures,
+    /// Whether any of its letters lie on each other, once that has mattered.
+    overlaps: Option<bool>,
 }
 
 struct PlacedGlyph {
@@ -38,25 +32,12 @@ struct PlacedGlyph {
     origin: Vec2,
 }
 
-/// The glyphs at one scale. Their boxes are in texels from the node's top left.
-#[derive(Default)]
-struct Pictures {
-    texels_per_pixel: f32,
-    on_grid: bool,
-    letters: Vec<(Image, Rect)>,
-    outlines: Vec<(Image, Rect)>,
-}
-
 impl Text {
+    /// How far a glyph may draw from its origin, in font sizes.
+    const REACH: f32 = 1.5;
+
     pub fn new(layout: Layout<()>) -> Self {
-        Self {
-            layout,
-            placed_in: None,
-            glyphs: Vec::new(),
-            different_glyphs: 0,
-            reach: Rect::NOTHING,
-            pictures: Pictures::default(),
-        }
+        Self { layout, placed_in: None, glyphs: Vec::new(), reach: Rect::NOTHING, overlaps: None }
     }
 
     /// The size that it needs, when its lines are at most this wide.
@@ -104,62 +85,10 @@ impl Text {
                 origin: corner + Vec2::new(glyph.x, glyph.y),
             }));
         }
-        self.different_glyphs = self.glyphs.iter().map(|glyph| (glyph.face, glyph.id)).collect::<FxHashSet<_>>().len();
         let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());
-        let margin = 1.5 * desc.size + outline_width(desc) + shadow;
+        let margin = Self::REACH * desc.size + outline_width(desc) + shadow;
         self.reach = Rect::from_points(self.glyphs.iter().map(|glyph| glyph.origin)).expand(margin);
-        self.pictures.texels_per_pixel = 0.0;
-    }
-
-    pub fn paint(&mut self, painter: &mut Painter, desc: &TextDesc, tint: Color, cache: &mut GlyphCache) {
-        if !painter.is_visible(self.reach) {
-            return;
-        }
-        let (transform, ui_scale) = (painter.target_from_local(), painter.viewport().scale);
-        let largest =
-            LARGEST.min((MOST_TEXELS / self.different_glyphs as f32).sqrt()) / (desc.size + 2.0 * outline_width(desc));
-        let on_grid = ui_scale <= largest && transform.matrix2.abs_diff_eq(Mat2::IDENTITY * ui_scale, 1e-4);
-        let scale = if on_grid { ui_scale } else { stepped_scale(transform.matrix2).min(largest) };
-        if (self.pictures.texels_per_pixel, self.pictures.on_grid) != (scale, on_grid) {
-            self.rasterize(desc, scale, on_grid, cache);
-        }
-        let mut draw = |pictures: &[(Image, Rect)], offset: Vec2, color: Color| {
-            let moved = transform * Affine2::from_translation(offset);
-            painter.set_target_from_local(match on_grid {
-                true => Affine2::from_translation(moved.translation.round()),
-                false => moved * Affine2::from_scale(Vec2::splat(scale.recip())),
-            });
-            painter.glyphs(pictures.iter().map(|(image, rect)| Glyph::new(image, *rect)), color * tint);
-        };
-        let Pictures { letters, outlines, .. } = &self.pictures;
-        if let Some(shadow) = &desc.shadow {
-            draw(outlines, shadow.offset, shadow.color);
-            draw(letters, shadow.offset, shadow.color);
-        }
-        if let Some(outline) = &desc.outline {
-            draw(outlines, Vec2::ZERO, outline.color);
-        }
-        draw(letters, Vec2::ZERO, desc.color);
-        painter.set_target_from_local(transform);
-    }
-
-    fn rasterize(&mut self, desc: &TextDesc, scale: f32, on_grid: bool, cache: &mut GlyphCache) {
-        let mut pictures = |outline: f32| {
-            let pictures = self.glyphs.iter().filter_map(|glyph| {
-                let exact = glyph.origin * scale;
-                let across = (exact.x * PHASES).round() / PHASES;
-                let (origin, phase) = match on_grid {
-                    true => (Vec2::new(across.floor(), exact.y.round()), (across.rem_euclid(1.0) * PHASES) as u8),
-                    false => (exact, 0),
-                };
-                let (size, outline) = ((desc.size * scale).to_bits(), (outline * scale).to_bits());
-                let (image, rect) = cache.picture(GlyphKey { face: glyph.face, id: glyph.id, size, outline, phase })?;
-                Some((image, Rect::new(rect.min + origin, rect.max + origin)))
-            });
-            pictures.collect()
-        };
-        let outlines = if outline_width(desc) > 0.0 { pictures(outline_width(desc)) } else { Vec::new() };
-        self.pictures = Pictures { texels_per_pixel: scale, on_grid, letters: pictures(0.0), outlines };
+        self.overlaps = None;
     }
 }
 
@@ -189,9 +118,4 @@ impl Default for TextMeasurer {
 
 fn outline_width(desc: &TextDesc) -> f32 {
     desc.outline.as_ref().map_or(0.0, |outline| outline.width)
-}
-
-fn stepped_scale(matrix: Mat2) -> f32 {
-    let scale = matrix.x_axis.length().max(matrix.y_axis.length()).max(1e-3);
-    ((scale.log2() * STEPS_PER_DOUBLING - 0.01).ceil() / STEPS_PER_DOUBLING).exp2()
 }

@@ -26,10 +26,13 @@ impl Tree {
         let node = &self[id];
         let Some(desc) = &node.desc.line else { return false };
         let [from, to] = [&desc.from, &desc.to].map(|name| Some(self.center_in(node.link(name.as_deref())?, id)));
-        let Some(line) = &mut self[id].content.line else { return false };
+        let node = &mut self.nodes[id];
+        let Some(line) = node.content.line.as_mut().filter(|_| self.budget.allows(0)) else { return false };
         let before = (line.bounds(), line.length());
         line.set_ends(from.map(steady), to.map(steady));
-        before != (line.bounds(), line.length())
+        let moved = before != (line.bounds(), line.length());
+        node.count_triangles(&mut self.budget);
+        moved
     }
 
     fn ride(&mut self, id: NodeId) -> bool {
@@ -39,8 +42,8 @@ impl Tree {
             let line = self[carrier].content.line.as_ref()?;
             let point = line.point_at(node.pose.along * line.length())?;
             let from_line = self.scene_from_surroundings(id).inverse() * self.scene_from(carrier);
-            let turn = if ride.turn { from_line.transform_vector2(point.tangent).to_angle() } else { 0.0 };
-            Some((from_line.transform_point2(point.position), turn)).filter(|_| from_line.is_finite())
+            let turn = if ride.turn { from_line.transform_vector2(point.tangent.as_dvec2()).to_angle() } else { 0.0 };
+            Some((from_line.transform_point2(point.position.as_dvec2()), turn)).filter(|_| from_line.is_finite())
         });
         std::mem::replace(&mut self[id].pose.ride, place) != place
     }

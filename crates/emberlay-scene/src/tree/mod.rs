@@ -4,18 +4,22 @@
 //! frame in which nothing changed does not visit the nodes that are out of view.
 
 mod follow;
+mod jumps;
+mod memory;
 mod pose;
 mod reach;
 
 use std::ops::{Index, IndexMut};
 
 use emberlay::Rect;
-use glam::{Affine2, Vec2};
+use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
+pub(crate) use self::{jumps::Jump, reach::transform_outward};
 use self::{pose::Pose, reach::Reach};
 use crate::{
+    budget::Budget,
     content::Content,
     desc::NodeDesc,
     effects::{Attached, Effects},
@@ -40,10 +44,15 @@ pub(crate) struct Node {
     /// The scene's time at which its keyframes and effects start.
     pub start: f64,
     /// Where the layout puts its top left, in the parent's content.
-    pub corner: Vec2,
-    pub size: Vec2,
+    pub corner: DVec2,
+    pub size: DVec2,
     pub needs_layout: bool,
     pub pose: Pose,
+    /// What the budget counts for its description and content, and for the triangles of its line and model.
+    pub bytes: usize,
+    triangle_bytes: usize,
+    /// The last painting that has reached it.
+    pub painted_in: u64,
     /// The nodes that the names in its description mean.
     links: Vec<(String, Option<NodeId>)>,
     /// Of it and all below it, in the parent's content. If it is unknown, so is that of each ancestor.
@@ -62,9 +71,12 @@ impl Node {
             children: Vec::new(),
             in_mask: false,
             start,
-            corner: Vec2::ZERO,
-            size: Vec2::ZERO,
+            corner: DVec2::ZERO,
+            size: DVec2::ZERO,
             needs_layout: false,
+            bytes: 0,
+            triangle_bytes: 0,
+            painted_in: 0,
             links: Vec::new(),
             reach: None,
             children_reach: None,
@@ -76,7 +88,10 @@ impl Node {
     /// Gives it another description, whose content is loaded already.
     pub fn describe(&mut self, desc: Box<NodeDesc>) {
         let scroll = (desc.scroll == self.desc.scroll).then_some(self.pose.scroll);
+        let was_still = self.desc.animate.as_ref().is_none_or(|tracks| tracks.pos.is_none());
+        let pos = (desc.pos == self.desc.pos && was_still).then_some(self.pose.pos);
         self.pose = Pose::at_rest(&desc);
+        self.pose.pos = pos.unwrap_or(self.pose.pos);
         self.pose.scroll = scroll.unwrap_or(self.pose.scroll);
         self.desc = desc;
         self.list_links();
@@ -93,7 +108,7 @@ impl Node {
     }
 
     pub fn rect(&self) -> Rect {
-        Rect::from_size(self.size)
+        Rect::from_size(self.size.as_vec2())
     }
 
     pub fn is_scroll_view(&self) -> bool {
@@ -104,8 +119,7 @@ impl Node {
 pub(crate) struct Tree {
     pub nodes: SlotMap<NodeId, Node>,
     pub root: NodeId,
-    /// The sum of [`NodeDesc::elements`].
-    pub elements: usize,
+    pub budget: Budget,
     /// Where layout must start again.
     pub unplaced: Vec<NodeId>,
     pub effects: Effects,
@@ -122,8 +136,8 @@ impl Tree {
     pub fn new(root: Node) -> Self {
         let mut nodes = SlotMap::with_key();
         let root = nodes.insert(root);
-        let (unplaced, effects, resized, animated, followers) = Default::default();
-        Self { nodes, root, elements: 0, unplaced, effects, resized, restructured: true, animated, followers }
+        let (budget, unplaced, effects, resized, animated, followers) = Default::default();
+        Self { nodes, root, budget, unplaced, effects, resized, restructured: true, animated, followers }
     }
 
     /// The node, its parent, and so on.
@@ -160,9 +174,10 @@ impl Tree {
     pub fn remove(&mut self, id: NodeId) {
         self.detach(id);
         let mut waiting = vec![id];
-        while let Some((id, node)) = waiting.pop().and_then(|id| Some((id, self.nodes.remove(id)?))) {
-            node.effects.into_iter().for_each(|effect| self.effects.detach(id, effect));
-            self.elements -= node.desc.elements();
+        while let Some((id, mut node)) = waiting.pop().and_then(|id| Some((id, self.nodes.remove(id)?))) {
+            node.effects.into_iter().for_each(|effect| self.effects.detach(id, effect, &mut self.budget));
+            self.budget.nodes -= node.bytes;
+            self.budget.hold(&mut node.triangle_bytes, 0);
             waiting.extend(node.children);
         }
     }
@@ -212,27 +227,27 @@ impl Tree {
     }
 
     /// From the node's coordinates to the root's.
-    pub fn scene_from(&self, id: NodeId) -> Affine2 {
+    pub fn scene_from(&self, id: NodeId) -> DAffine2 {
         self.scene_from_surroundings(id) * self[id].transform()
     }
 
     /// From the coordinates in which the node's children are placed to the root's.
-    pub fn scene_from_content(&self, id: NodeId) -> Affine2 {
-        self.scene_from(id) * Affine2::from_translation(-self[id].pose.scroll)
+    pub fn scene_from_content(&self, id: NodeId) -> DAffine2 {
+        self.scene_from(id) * DAffine2::from_translation(-self[id].pose.scroll)
     }
 
     /// From the coordinates in which the node is placed to the root's.
-    fn scene_from_surroundings(&self, id: NodeId) -> Affine2 {
+    fn scene_from_surroundings(&self, id: NodeId) -> DAffine2 {
         match self[id].parent {
             Some(parent) if self[id].in_mask => self.scene_from(parent),
             Some(parent) => self.scene_from_content(parent),
-            None => Affine2::IDENTITY,
+            None => DAffine2::IDENTITY,
         }
     }
 
     /// The centre of `other` in the coordinates of `id`.
     pub fn center_in(&self, other: NodeId, id: NodeId) -> Vec2 {
-        (self.scene_from(id).inverse() * self.scene_from(other)).transform_point2(self[other].size / 2.0)
+        (self.scene_from(id).inverse() * self.scene_from(other)).transform_point2(self[other].size / 2.0).as_vec2()
     }
 }
 

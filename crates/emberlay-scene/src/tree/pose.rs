@@ -1,18 +1,21 @@
 //! The properties that keyframes can change.
 
 use emberlay::Color;
-use glam::{Affine2, FloatExt, Mat2, Vec2, Vec3};
+use glam::{DAffine2, DMat2, DVec2, FloatExt, Vec2, Vec3};
 
-use super::{Node, Tree};
-use crate::desc::{Animation, NodeDesc, Size, Track};
+use super::{Node, NodeId, Tree};
+use crate::{
+    desc::{Animation, NodeDesc, Size, Track},
+    exact::decimals,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
-    pub pos: Vec2,
+    pub pos: DVec2,
     pub size: Option<Vec2>,
     pub rotation: f32,
     pub scale: Vec2,
-    pub scroll: Vec2,
+    pub scroll: DVec2,
     pub opacity: f32,
     pub tint: Color,
     pub threshold: Vec2,
@@ -21,17 +24,17 @@ pub(crate) struct Pose {
     pub range: Option<Vec2>,
     pub along: f32,
     /// Where its centre lies on the line that it rides, and the radians by which that turns it.
-    pub ride: Option<(Vec2, f32)>,
+    pub ride: Option<(DVec2, f64)>,
 }
 
 impl Pose {
     pub fn at_rest(desc: &NodeDesc) -> Self {
         Self {
-            pos: desc.pos,
+            pos: decimals(desc.pos),
             size: None,
             rotation: desc.rotation,
             scale: desc.scale,
-            scroll: desc.scroll.unwrap_or_default(),
+            scroll: decimals(desc.scroll.unwrap_or_default()),
             opacity: desc.opacity,
             tint: Color::WHITE,
             threshold: desc.mask.as_ref().map_or(Vec2::Y, |mask| mask.threshold),
@@ -47,12 +50,16 @@ impl Pose {
         let time = time - f64::from(tracks.delay);
         let number = |track: &Option<Track<f32>>| track.as_ref().map(|track| track.at(time, FloatExt::lerp));
         let pair = |track: &Option<Track<Vec2>>| track.as_ref().map(|track| track.at(time, Vec2::lerp));
+        let offset = |track: &Option<Track<Vec2>>| {
+            let (from, to, share) = track.as_ref()?.span_at(time);
+            Some(decimals(from).lerp(decimals(to), share))
+        };
         Self {
-            pos: pair(&tracks.pos).unwrap_or(self.pos),
+            pos: offset(&tracks.pos).unwrap_or(self.pos),
             size: pair(&tracks.size),
             rotation: number(&tracks.rotation).unwrap_or(self.rotation),
             scale: pair(&tracks.scale).unwrap_or(self.scale),
-            scroll: pair(&tracks.scroll).unwrap_or(self.scroll),
+            scroll: offset(&tracks.scroll).unwrap_or(self.scroll),
             opacity: number(&tracks.opacity).unwrap_or(self.opacity),
             tint: tracks.tint.as_ref().map_or(self.tint, |track| track.at(time, Color::lerp)),
             threshold: pair(&tracks.threshold).unwrap_or(self.threshold),
@@ -71,17 +78,17 @@ impl Node {
     }
 
     /// From its own coordinates to those in which it is placed.
-    pub fn transform(&self) -> Affine2 {
+    pub fn transform(&self) -> DAffine2 {
         let Pose { pos, rotation, scale, ride, .. } = self.pose;
         let (corner, turn) = ride.map_or((self.corner, 0.0), |(center, turn)| (center - self.size / 2.0, turn));
-        let angle = rotation.to_radians() + turn;
+        let angle = f64::from(rotation).to_radians() + turn;
         if angle == 0.0 && scale == Vec2::ONE && self.desc.skew == Vec2::ZERO {
-            return Affine2::from_translation(corner + pos);
+            return DAffine2::from_translation(corner + pos);
         }
-        let lean = self.desc.skew.map(|degrees| degrees.to_radians().tan());
-        let matrix = Mat2::from_angle(angle) * Mat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
-        let (matrix, origin) = (matrix * Mat2::from_diagonal(scale), self.desc.origin * self.size);
-        Affine2::from_mat2_translation(matrix, corner + pos + origin - matrix * origin)
+        let lean = self.desc.skew.as_dvec2().map(|degrees| degrees.to_radians().tan());
+        let matrix = DMat2::from_angle(angle) * DMat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
+        let (matrix, origin) = (matrix * DMat2::from_diagonal(decimals(scale)), decimals(self.desc.origin) * self.size);
+        DAffine2::from_mat2_translation(matrix, corner + pos + origin - matrix * origin)
     }
 }
 
@@ -89,21 +96,24 @@ impl Tree {
     /// Poses each node that has keyframes.
     pub fn animate(&mut self, time: f64) {
         for index in 0..self.animated.len() {
-            let id = self.animated[index];
-            let node = &mut self[id];
-            let Some(tracks) = &node.desc.animate else { continue };
-            let before = node.pose;
-            node.pose = before.animated(tracks, time - node.start);
-            if let (Some(line), Some(range)) = (&mut node.content.line, node.pose.range) {
-                line.set_visible(range.x, range.y);
-            }
-            let after = node.pose;
-            if after.size != before.size {
-                self.invalidate_layout(id);
-            }
-            if after != before {
-                self.invalidate_reach(id);
-            }
+            self.animate_node(self.animated[index], time);
+        }
+    }
+
+    pub fn animate_node(&mut self, id: NodeId, time: f64) {
+        let node = &mut self[id];
+        let Some(tracks) = &node.desc.animate else { return };
+        let before = node.pose;
+        node.pose = before.animated(tracks, time - node.start);
+        if let (Some(line), Some(range)) = (&mut node.content.line, node.pose.range) {
+            line.set_visible(range.x, range.y);
+        }
+        let after = node.pose;
+        if after.size != before.size {
+            self.invalidate_layout(id);
+        }
+        if after != before {
+            self.invalidate_reach(id);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Boxes around whole subtrees, so that painting can pass over what is scrolled out of view.
 
 use emberlay::Rect;
-use glam::{Affine2, Vec2};
+use glam::{DAffine2, Vec2};
 
 use super::{Node, NodeId, Tree};
 use crate::desc::Axes;
@@ -20,14 +20,21 @@ impl Reach {
         Self { bounds: self.bounds.union(other.bounds), escapes: self.escapes || other.escapes }
     }
 
-    fn transform(self, transform: Affine2) -> Self {
+    fn transform(self, transform: DAffine2) -> Self {
         let bounds = match self.bounds {
-            bounds if bounds.is_finite() => bounds.transform(transform),
+            bounds if bounds.is_finite() => transform_outward(bounds, transform),
             Rect::NOTHING => Rect::NOTHING,
             _ => Rect::EVERYTHING,
         };
         Self { bounds, ..self }
     }
+}
+
+/// A box around the transformed one, with room for all that single precision loses far from the origin.
+pub(crate) fn transform_outward(bounds: Rect, transform: DAffine2) -> Rect {
+    let transform = transform.as_affine2();
+    let farthest = transform.matrix2.abs() * bounds.min.abs().max(bounds.max.abs()) + transform.translation.abs();
+    bounds.transform(transform).expand(farthest * 4.0 * f32::EPSILON)
 }
 
 impl Node {
@@ -76,7 +83,7 @@ impl Tree {
             bounds: node.rect().union(node.content_bounds()).union(node.effect_bounds()),
             escapes: node.desc.unmasked,
         };
-        let mut reach = own.union(children.transform(Affine2::from_translation(-node.pose.scroll)));
+        let mut reach = own.union(children.transform(DAffine2::from_translation(-node.pose.scroll)));
         if let Some(clip) = node.clip_bounds() {
             reach.bounds = clip;
         }

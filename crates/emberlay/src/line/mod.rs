@@ -204,6 +204,16 @@ impl Line {
         self.path.bounds.expand(Vec2::splat(self.job().radius * spike))
     }
 
+    /// About how many bytes its path and its triangles take.
+    pub fn bytes(&self) -> usize {
+        self.path.knots.capacity() * 2 * size_of::<Knot>() + self.tessellation.geometry.bytes()
+    }
+
+    /// Frees its triangles, which the next painting makes again.
+    pub fn shrink(&mut self) {
+        (self.tessellation, self.metric) = (Tessellation::default(), None);
+    }
+
     /// Draws it. Inside [`Painter::drawn_mask`] it is a mask.
     pub fn paint(&mut self, painter: &mut Painter) {
         let Some(metric) = Metric::new(painter.target_from_local().matrix2) else { return };

@@ -88,6 +88,27 @@ impl ModelInstance {
         })
     }
 
+    /// A box around all that it can draw in `rect`, however it is turned. An animation may take it anywhere.
+    pub fn reach(&self, rect: Rect) -> Rect {
+        let Some(camera) = self.camera(Affine2::IDENTITY, rect.size()) else { return Rect::NOTHING };
+        let radius =
+            (self.model.0.half_extent.length() + self.model.0.center.distance(camera.pivot)) * camera.scale.abs();
+        let nearest = camera.distance.map_or(1.0, |distance| 1.0 - radius / distance);
+        let reach = Rect::from_center_size(rect.center(), Vec2::splat(2.0 * radius / nearest));
+        if self.playback.is_none() && nearest > 0.0 && reach.is_finite() { reach } else { Rect::EVERYTHING }
+    }
+
+    /// About how many bytes its pose and its pictures take.
+    pub fn bytes(&self) -> usize {
+        let posed = size_of_val(&*self.posed.positions) + size_of_val(&*self.posed.normals);
+        posed + self.projected.bytes() + self.pictures.iter().map(|picture| picture.bytes()).sum::<usize>()
+    }
+
+    /// Frees its pose and its pictures, which the next painting makes again.
+    pub fn shrink(&mut self) {
+        (self.posed, self.projected, self.view, self.pictures) = Default::default();
+    }
+
     /// Half of the box's height over the eye's distance, in a perspective view.
     fn view_slope(&self) -> Option<f32> {
         self.field_of_view.filter(|&degrees| degrees > 0.0).map(|degrees| (degrees.min(170.0) / 2.0).to_radians().tan())

@@ -34,6 +34,10 @@ pub struct ModelPicture {
 impl ModelPicture {
     /// Samples along each side of a pixel.
     pub const SAMPLES: u32 = 2;
+
+    pub(super) fn bytes(&self) -> usize {
+        self.vertices.capacity() * size_of::<ModelVertex>() + size_of_val(&*self.indices) + size_of_val(&*self.parts)
+    }
 }
 
 /// A corner of a triangle in a [`ModelPicture`].
@@ -237,6 +241,10 @@ impl Projected {
             cutoff,
             translucent,
         });
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.picture.bytes() + size_of_val(&*self.translucent)
     }
 
     /// Makes `picture` a new picture of these whole pixels.

@@ -151,6 +151,11 @@ impl<'a> Painter<'a> {
         self.state.opacity *= if opacity > 0.0 { opacity.min(1.0) } else { 0.0 };
     }
 
+    /// What each draw that follows is faded by. It is 1 again inside an isolated group.
+    pub fn current_opacity(&self) -> f32 {
+        self.state.opacity
+    }
+
     /// The pixels of the target that the clips and masks may leave visible.
     pub fn visible_rect(&self) -> Rect {
         self.state.coverage.visible

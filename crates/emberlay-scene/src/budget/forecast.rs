@@ -1,41 +1,28 @@
 //! Refuses descriptions that would make a scene too large, before their nodes are made.
 
+use super::too_large;
 use crate::{
     NodeId,
     content::Fault,
-    desc::{InvalidValue, MAX_DEPTH, MAX_ELEMENTS, MAX_NODES, NodeDesc, Repeat, check::field_within},
+    desc::{InvalidValue, MAX_DEPTH, NodeDesc, Repeat, check::field_within},
     tree::Tree,
 };
-
-const ELEMENTS: &str = "letters, points, vertices, shapes and keys";
 
 /// Checks that `tree` can take `nodes` under `parent`. `field` is what errors call them.
 pub(crate) fn check_room(tree: &Tree, parent: NodeId, field: &str, nodes: &[NodeDesc]) -> Result<(), Fault> {
     let cost = Cost::of(nodes);
-    let check = |measure: fn(&Cost) -> usize, used: usize, limit: usize, what| {
-        let room = limit.saturating_sub(used);
-        if measure(&cost) <= room {
-            return Ok(());
-        }
-        let is_past = |nodes: &[NodeDesc]| measure(&Cost::of(nodes)) > room;
-        Err(too_large(&culprit(field, nodes, &is_past), limit, what))
+    let past = |measure: fn(&Cost) -> usize, room: usize| {
+        (measure(&cost) > room).then(|| culprit(field, nodes, &|nodes| measure(&Cost::of(nodes)) > room))
     };
-    check(|cost| cost.depth, tree.ancestry(parent).count() - 1, MAX_DEPTH, "levels of nodes")?;
-    check(|cost| cost.nodes, tree.nodes.len() - 1, MAX_NODES, "nodes")?;
-    check(|cost| cost.elements, tree.elements, MAX_ELEMENTS, ELEMENTS)
-}
-
-pub(crate) fn check_elements(count: usize) -> Result<(), Fault> {
-    if count <= MAX_ELEMENTS { Ok(()) } else { Err(too_large("", MAX_ELEMENTS, ELEMENTS)) }
+    if let Some(field) = past(|cost| cost.depth, (MAX_DEPTH + 1).saturating_sub(tree.ancestry(parent).count())) {
+        let problem = format!("would give the scene more than {MAX_DEPTH} levels of nodes, which is the limit");
+        return Err(Fault::TooLarge(InvalidValue::new(&field, problem)));
+    }
+    past(|cost| cost.bytes, tree.budget.room()).map_or(Ok(()), |field| Err(too_large(&field)))
 }
 
 pub(crate) fn copies(repeat: &Repeat) -> usize {
     repeat.count.map_or(repeat.each.len(), |count| count as usize)
-}
-
-fn too_large(field: &str, limit: usize, what: &str) -> Fault {
-    let problem = format!("would give the scene more than {limit} {what}, which is the limit");
-    Fault::TooLarge(InvalidValue::new(field, problem))
 }
 
 /// The way to the innermost node that is past a limit by itself, or to the list whose nodes only are together.
@@ -51,8 +38,7 @@ fn culprit(field: &str, nodes: &[NodeDesc], is_past: &dyn Fn(&[NodeDesc]) -> boo
 /// What descriptions come to with all their repeats.
 #[derive(Default)]
 struct Cost {
-    nodes: usize,
-    elements: usize,
+    bytes: usize,
     depth: usize,
 }
 
@@ -62,17 +48,13 @@ impl Cost {
             let (children, drawn) = (Self::of(&node.children), Self::of(node.drawn_mask()));
             // A mask that shows is painted twice, and a node with no copies is still looked at.
             let paintings = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
-            let below = Self {
-                nodes: drawn.nodes.saturating_mul(paintings).saturating_add(children.nodes),
-                elements: drawn.elements.saturating_add(children.elements),
-                depth: drawn.depth.max(children.depth),
-            };
+            let below = drawn.bytes.saturating_mul(paintings).saturating_add(children.bytes);
             let copies = node.repeat.as_deref().map_or(1, copies);
-            let repeated = |own: usize, below: usize| own.saturating_add(below).saturating_mul(copies);
+            let bytes = node.bytes().saturating_add(below).saturating_mul(copies).max(size_of::<NodeDesc>());
+            let line = node.line.as_ref().map_or(0, |line| super::weights::least_of_line(line));
             Self {
-                nodes: sum.nodes.saturating_add(repeated(1, below.nodes).max(1)),
-                elements: sum.elements.saturating_add(repeated(node.elements(), below.elements)),
-                depth: sum.depth.max(below.depth + 1),
+                bytes: sum.bytes.saturating_add(bytes).saturating_add(line.saturating_mul(copies)),
+                depth: sum.depth.max(drawn.depth.max(children.depth) + 1),
             }
         })
     }

@@ -1,0 +1,114 @@
+//! The memory that a scene may take: one count of bytes for all that can grow.
+//!
+//! Descriptions and files are counted when they are added, and refused if they do not fit. What effects, lines, models
+//! and the draw list take is counted as it grows, and what does not fit is left out and reported.
+
+mod forecast;
+mod weights;
+
+pub(crate) use self::{
+    forecast::{check_room, copies},
+    weights::{DRAW, EMITTER, GLYPH, PLAYER},
+};
+use crate::{
+    content::Fault,
+    desc::{InvalidValue, MAX_BYTES},
+};
+
+/// How much may be added to [`Budget::live`] before what is out of view gives its memory back.
+const SLACK: usize = 32 << 20;
+
+#[derive(Default)]
+pub(crate) struct Budget {
+    /// The sum of each node's `bytes`.
+    pub nodes: usize,
+    /// Images, meshes, models, effects and fonts.
+    pub files: usize,
+    /// Particles, trails, and the triangles of lines and models.
+    live: usize,
+    /// The least that `live` has been since memory was last given back.
+    least_live: usize,
+    /// The draw list of the present or the last painting.
+    draws: usize,
+    /// Whether it has run out in this frame. Nothing more grows then, even if stopping an effect has made room.
+    is_spent: bool,
+    has_run_out: bool,
+}
+
+impl Budget {
+    /// What the nodes take, and all that they have made.
+    pub fn for_nodes(&self) -> usize {
+        self.nodes + self.live
+    }
+
+    fn used(&self) -> usize {
+        self.for_nodes() + self.files + self.draws
+    }
+
+    pub fn room(&self) -> usize {
+        MAX_BYTES.saturating_sub(self.used())
+    }
+
+    /// Refuses a description that needs this many more bytes than there is room for.
+    pub fn check(&self, bytes: usize) -> Result<(), Fault> {
+        if self.used().saturating_add(bytes) <= MAX_BYTES { Ok(()) } else { Err(too_large("")) }
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.is_spent = false;
+    }
+
+    pub fn begin_painting(&mut self) {
+        (self.draws, self.is_spent) = (0, false);
+    }
+
+    /// Changes what one holder has to `bytes`, and says whether the scene still fits.
+    pub fn hold(&mut self, held: &mut usize, bytes: usize) -> bool {
+        let before = std::mem::replace(held, bytes);
+        self.live = self.live - before + bytes;
+        self.least_live = self.least_live.min(self.live);
+        bytes <= before || self.allows(0)
+    }
+
+    /// Counts something that goes into the draw list, if it fits.
+    pub fn draw(&mut self, bytes: usize) -> bool {
+        let fits = self.allows(bytes);
+        self.draws += if fits { bytes } else { 0 };
+        fits
+    }
+
+    /// Whether this many more bytes fit. If not, the caller leaves something out.
+    pub fn allows(&mut self, bytes: usize) -> bool {
+        self.is_spent |= self.check(bytes).is_err();
+        if self.is_spent && !std::mem::replace(&mut self.has_run_out, true) {
+            log::warn!("the scene {}, so some of it is left out", Self::shortage());
+        }
+        !self.is_spent
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.has_run_out
+    }
+
+    pub fn forget_shortage(&mut self) {
+        self.has_run_out = false;
+    }
+
+    /// Whether it is time for what is out of view to give its memory back. Call [`Self::tidied`] afterwards.
+    pub fn is_untidy(&self) -> bool {
+        self.live > self.least_live + SLACK
+    }
+
+    pub fn tidied(&mut self) {
+        self.least_live = self.live;
+    }
+
+    pub fn shortage() -> String {
+        format!("needs more than {} MiB for its nodes, files, particles and triangles, which is its budget", MAX_BYTES >> 20)
+    }
+}
+
+fn too_large(field: &str) -> Fault {
+    let problem = format!("would make the scene need more than {} MiB, which is its budget", MAX_BYTES >> 20);
+    Fault::TooLarge(InvalidValue::new(field, problem))
+}

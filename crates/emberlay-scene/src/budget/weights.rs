@@ -1,0 +1,130 @@
+//! How many bytes things take. Those that cannot be asked for are rounded up from measurements.
+
+use emberlay::{MaterialDesc, MeshData};
+
+use crate::{
+    content::Content,
+    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, Outline, Track},
+    layout,
+    tree::Node,
+};
+
+/// A draw with its clip and its hit area, in the painter and in the list.
+pub(crate) const DRAW: usize = 512;
+/// A glyph in the draw list.
+pub(crate) const GLYPH: usize = 128;
+/// An effect's player, and each of its emitters, with no particle.
+pub(crate) const PLAYER: usize = 768;
+pub(crate) const EMITTER: usize = 896;
+/// A shaped text, and each of its letters.
+const TEXT: usize = 2560;
+const LETTER: usize = 128;
+/// A corner of a line's path, before it is stroked.
+const KNOT: usize = 32;
+/// A box on the heap beyond its content, and the state that a node keeps for that part of it.
+const PART: usize = 256;
+
+impl NodeDesc {
+    /// What a node of this description takes, without its children, its files and what it makes as it plays.
+    pub(crate) fn bytes(&self) -> usize {
+        let text = self.text.as_ref().map_or(0, |text| TEXT + LETTER * text.content.chars().count());
+        let mesh = self.mesh.as_ref().map_or(0, |mesh| {
+            // It is kept as it is written, as a mesh and as triangles to draw.
+            let ring = if mesh.ring.is_some() { 16 << 10 } else { 0 };
+            size_of::<MeshData>() + ring + 3 * (list(&mesh.vertices) + list(&mesh.triangles))
+        });
+        size_of::<(Node, Content)>() + layout::WORKING_BYTES + self.written_bytes() + text + mesh
+    }
+
+    /// What the description itself takes, without its children.
+    fn written_bytes(&self) -> usize {
+        let tracks = part(&self.animate, |all| {
+            let pairs = [&all.pos, &all.size, &all.scale, &all.scroll, &all.threshold, &all.range].map(keys);
+            let numbers = [&all.rotation, &all.opacity, &all.dissolve, &all.along].map(keys);
+            pairs.iter().chain(&numbers).sum::<usize>() + keys(&all.tint) + keys(&all.pose)
+        });
+        let parts = [
+            self.name.len(),
+            self.item.as_deref().map_or(0, size_of_val) + self.layout.as_deref().map_or(0, size_of_val),
+            part(&self.ride, |ride| 2 * ride.line.len()),
+            part(&self.fill, |fill| gradient(&fill.gradient)),
+            part(&self.image, image),
+            part(&self.mesh, |mesh| material(&mesh.material)),
+            // A line keeps a copy of its description.
+            2 * part(&self.line, line),
+            part(&self.model, |model| name(&model.animation) + model.effects.iter().map(effect).sum::<usize>()),
+            part(&self.text, |text| text.content.len() + name(&text.font)),
+            self.effect.as_deref().map_or(0, effect),
+            part(&self.clip, |clip| name(&clip.node)),
+            part(&self.mask, mask),
+            tracks,
+        ];
+        size_of::<Self>() + parts.iter().sum::<usize>()
+    }
+
+    /// The same with all that is below it, as the node whose drawn mask it is in keeps it.
+    fn kept_bytes(&self) -> usize {
+        let changes = self.repeat.iter().flat_map(|repeat| &repeat.each).flatten();
+        let changes = changes.map(|(node, change)| size_of_val(change) + node.len() + name(&change.text));
+        self.written_bytes() + changes.chain(self.children.iter().map(Self::kept_bytes)).sum::<usize>()
+    }
+}
+
+/// What a line takes as soon as it is made.
+pub(super) fn least_of_line(desc: &LineDesc) -> usize {
+    usize::try_from(desc.piece_count()).unwrap_or(usize::MAX).saturating_mul(KNOT)
+}
+
+fn part<T>(part: &Option<Box<T>>, held: impl Fn(&T) -> usize) -> usize {
+    part.as_deref().map_or(0, |part| PART + size_of::<T>() + held(part))
+}
+
+fn list<T>(items: &[T]) -> usize {
+    size_of_val(items)
+}
+
+/// A name of a node is kept twice.
+fn name(name: &Option<String>) -> usize {
+    name.as_ref().map_or(0, |name| 2 * name.len())
+}
+
+fn keys<T>(track: &Option<Track<T>>) -> usize {
+    track.as_ref().map_or(0, |track| list(&track.keys))
+}
+
+fn gradient(desc: &Option<GradientDesc>) -> usize {
+    desc.as_ref().map_or(0, |gradient| list(&gradient.stops))
+}
+
+fn material(desc: &MaterialDesc) -> usize {
+    desc.shader.as_ref().map_or(0, |shader| 2 * list(&shader.parameters) + list(&shader.textures))
+}
+
+fn image(desc: &ImageDesc) -> usize {
+    desc.material.as_ref().map_or(0, material)
+}
+
+fn effect(desc: &EffectDesc) -> usize {
+    let target = desc.attractor.as_ref().map_or(0, |attractor| 2 * attractor.target.len());
+    // An effect's run keeps a copy of its description.
+    2 * (size_of_val(desc) + name(&desc.space) + target + list(&desc.material.parameters))
+}
+
+fn line(desc: &LineDesc) -> usize {
+    let strips = desc.strips.iter().map(|strip| size_of_val(strip) + list(strip)).sum::<usize>();
+    let taper = desc.taper.as_ref().map_or(0, |curve| list(&curve.keys));
+    let colors = desc.gradient.as_ref().map_or(0, |gradient| list(&gradient.colors) + list(&gradient.alphas));
+    let names = name(&desc.from) + name(&desc.to);
+    list(&desc.points) + strips + taper + colors + list(&desc.dashes) + names + material(&desc.material)
+}
+
+fn mask(desc: &MaskDesc) -> usize {
+    // A corner becomes a command of 28 bytes, and so can two letters of a path.
+    let shapes = desc.shapes.iter().map(|shape| match &shape.shape {
+        Outline::Polygon(corners) => PART + 36 * corners.len() + name(&shape.node),
+        Outline::Path(data) => PART + 16 * data.len() + name(&shape.node),
+        _ => PART + name(&shape.node),
+    });
+    let sources = desc.image.as_ref().map_or(0, image) + gradient(&desc.gradient) + name(&desc.node);
+    sources + shapes.chain(desc.drawn.iter().map(NodeDesc::kept_bytes)).sum::<usize>()
+}

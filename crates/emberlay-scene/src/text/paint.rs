@@ -1,0 +1,169 @@
+//! Draws a text's shadow, outline and letters, so that each point of them blends once.
+
+use emberlay::{Color, Glyph, Painter, Rect, Threshold};
+use glam::{Affine2, Mat2, Vec2};
+
+use super::{
+    Text,
+    glyphs::{GlyphCache, GlyphKey, GlyphPicture, PHASES},
+    outline_width,
+    overlap::letters_overlap,
+};
+use crate::{
+    budget::{Budget, GLYPH},
+    desc::TextDesc,
+};
+
+/// A font size and outline, in texels, at which every glyph still fits a shared texture.
+const LARGEST: f32 = 1200.0;
+/// Above this font size, in texels, glyphs lie on whole pixels, so that each has one picture.
+const LARGEST_PHASED: f32 = 256.0;
+/// Text that a node scales is rasterised in steps, so that it is not done anew in each frame of a tween.
+const STEPS_PER_DOUBLING: f32 = 4.0;
+
+/// How a text's texels lie on the target.
+#[derive(Clone, Copy)]
+struct Raster {
+    texels_per_pixel: f32,
+    on_grid: bool,
+}
+
+impl Raster {
+    fn new(painter: &Painter, desc: &TextDesc) -> Self {
+        let (matrix, ui_scale) = (painter.target_from_local().matrix2, painter.viewport().scale);
+        let largest = LARGEST / (desc.size + 2.0 * outline_width(desc));
+        let on_grid = ui_scale <= largest && matrix.abs_diff_eq(Mat2::IDENTITY * ui_scale, 1e-4);
+        Self { texels_per_pixel: if on_grid { ui_scale } else { stepped_scale(matrix).min(largest) }, on_grid }
+    }
+
+    fn target_from_texels(self, target_from_local: Affine2) -> Affine2 {
+        match self.on_grid {
+            true => Affine2::from_translation(target_from_local.translation.round()),
+            false => target_from_local * Affine2::from_scale(Vec2::splat(self.texels_per_pixel.recip())),
+        }
+    }
+
+    /// Where a glyph's picture goes, in texels, and which of its [`PHASES`] that needs.
+    fn snap(self, origin: Vec2, size: f32) -> (Vec2, u8) {
+        let exact = origin * self.texels_per_pixel;
+        let phases = if size > LARGEST_PHASED { 1.0 } else { PHASES };
+        let across = (exact.x * phases).round() / phases;
+        match self.on_grid {
+            true => (Vec2::new(across.floor(), exact.y.round()), (across.rem_euclid(1.0) * PHASES) as u8),
+            false => (exact, 0),
+        }
+    }
+}
+
+impl Text {
+    pub fn paint(&mut self, painter: &mut Painter, desc: &TextDesc, tint: Color, cache: &mut GlyphCache, budget: &mut Budget) {
+        let opacity = painter.current_opacity();
+        if opacity == 0.0 || !painter.is_visible(self.reach) {
+            return;
+        }
+        let (transform, raster) = (painter.target_from_local(), Raster::new(painter, desc));
+        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, shadow.color * tint, shadow.color * tint));
+        let outline = desc.outline.as_ref().map_or(Color::TRANSPARENT, |outline| outline.color * tint);
+        for (offset, outline, fill) in shadow.into_iter().chain([(Vec2::ZERO, outline, desc.color * tint)]) {
+            painter.set_target_from_local(raster.target_from_texels(transform * Affine2::from_translation(offset)));
+            let has_outline = outline_width(desc) > 0.0 && outline.a > 0.0;
+            let overlaps = fill.a * opacity < 1.0 && (has_outline || self.letters_overlap(desc, cache));
+            let mut pictures = std::mem::take(&mut cache.scratch);
+            self.add_pictures(painter, desc, raster, 0.0, cache, &mut pictures);
+            let letters = pictures.len();
+            if has_outline {
+                self.add_pictures(painter, desc, raster, outline_width(desc), cache, &mut pictures);
+            }
+            if budget.draw(GLYPH * pictures.len()) {
+                let (letters, outlines) = pictures.split_at(letters);
+                Lettering { letters, outlines, fill, outline, overlaps }.paint(painter);
+            }
+            pictures.clear();
+            cache.scratch = pictures;
+        }
+        painter.set_target_from_local(transform);
+    }
+
+    fn letters_overlap(&mut self, desc: &TextDesc, cache: &mut GlyphCache) -> bool {
+        let lines_overlap = desc.line_height < 1.0 && self.layout.len() > 1;
+        lines_overlap || *self.overlaps.get_or_insert_with(|| letters_overlap(&self.glyphs, desc.size, cache))
+    }
+
+    /// Adds those of the glyphs that may be in view. The painter's coordinates are texels.
+    fn add_pictures(
+        &self,
+        painter: &Painter,
+        desc: &TextDesc,
+        raster: Raster,
+        outline: f32,
+        cache: &mut GlyphCache,
+        pictures: &mut Vec<GlyphPicture>,
+    ) {
+        let (size, outline) = (desc.size * raster.texels_per_pixel, outline * raster.texels_per_pixel);
+        let near = painter.visible_rect().transform(painter.target_from_local().inverse());
+        let near = near.expand(Vec2::splat(Self::REACH * size + outline + 2.0));
+        pictures.extend(self.glyphs.iter().filter_map(|glyph| {
+            let (origin, phase) = raster.snap(glyph.origin, size);
+            let key = GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
+            Some(near.overlaps(Rect::new(origin, origin + 1.0)).then(|| cache.picture(key))??.at(origin))
+        }));
+    }
+}
+
+/// Letters in one colour, and around them an outline in another. Half of each outline lies under its letter.
+struct Lettering<'a> {
+    letters: &'a [GlyphPicture],
+    outlines: &'a [GlyphPicture],
+    fill: Color,
+    outline: Color,
+    /// Whether the letters are translucent, and lie on each other or on their outlines.
+    overlaps: bool,
+}
+
+impl Lettering<'_> {
+    /// Letters and outline are flattened and faded together, by the letters' alpha, which leaves no seam between them.
+    /// An outline that is more opaque than that gets the rest beneath them, with the letters cut out.
+    fn paint(&self, painter: &mut Painter) {
+        let (opacity, inner, outer) = (painter.current_opacity(), self.fill.a.min(1.0), self.outline.a.min(1.0));
+        if outer > inner && !self.outlines.is_empty() {
+            painter.scoped(|painter| {
+                painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| draw(painter, self.letters, Color::WHITE));
+                self.paint_outlines(painter, (outer - inner) / (1.0 - inner * opacity));
+            });
+        }
+        if !self.overlaps {
+            self.paint_outlines(painter, outer);
+            draw(painter, self.letters, self.fill);
+        } else if inner > 0.0 {
+            flattened(painter, inner, |painter| {
+                self.paint_outlines(painter, outer / inner);
+                draw(painter, self.letters, self.fill.with_alpha(1.0));
+            });
+        }
+    }
+
+    fn paint_outlines(&self, painter: &mut Painter, alpha: f32) {
+        if self.outlines.len() > 1 && alpha * painter.current_opacity() < 1.0 {
+            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.outline.with_alpha(1.0)));
+        } else {
+            draw(painter, self.outlines, self.outline.with_alpha(alpha.min(1.0)));
+        }
+    }
+}
+
+fn flattened(painter: &mut Painter, alpha: f32, paint: impl FnOnce(&mut Painter)) {
+    painter.scoped(|painter| {
+        painter.opacity(alpha);
+        painter.isolate();
+        paint(painter);
+    });
+}
+
+fn draw(painter: &mut Painter, pictures: &[GlyphPicture], color: Color) {
+    painter.glyphs(pictures.iter().map(|picture| Glyph::new(&picture.image, picture.rect)), color);
+}
+
+fn stepped_scale(matrix: Mat2) -> f32 {
+    let scale = matrix.x_axis.length().max(matrix.y_axis.length()).max(1e-3);
+    ((scale.log2() * STEPS_PER_DOUBLING - 0.01).ceil() / STEPS_PER_DOUBLING).exp2()
+}
