@@ -1,18 +1,18 @@
 //! Draws one band of a layer: a full row of it, [`BAND`] pixels high, held as floats until it is finished.
 
 use emberlay::{
-    ColorSpace, Rect,
+    ColorSpace, Rect, Sprite,
     list::{Blending, Draw, Primitives},
 };
 use fearless_simd::prelude::*;
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
     coverage::Coverage,
     lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, rest, saturate, splat, splat_color, to_bytes},
-    layer::{Entry, Pass, sprite_corners, triangle, triangle_corners},
+    layer::{Entry, Pass, triangle, triangle_corners},
     raster::{Interpolator, Patch, scan},
-    shade::{Shader, Surface, VertexColor},
+    shade::{Edge, Shader, Surface, VertexColor},
 };
 
 pub struct Band<'a, S: Simd> {
@@ -83,18 +83,19 @@ impl<'a, S: Simd> Band<'a, S> {
     fn scan_sprite(&mut self, draw: &Draw, index: u32, window: Rect) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
         let sprite = &geometry.sprites[index as usize];
-        let corners = sprite_corners(sprite, draw.transform).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
-        let columns = scan(self.simd, corners, window, &mut self.patches);
+        let (quad, in_band) = (draw.quad(sprite), |corner: Vec2| corner.as_dvec2() - self.origin.as_dvec2());
+        let columns = scan(self.simd, quad.corners().map(in_band), window, &mut self.patches);
         if columns.is_empty() {
             return None;
         }
+        let (corner, sides) = (in_band(quad.target_from_uv.translation), quad.target_from_uv.matrix2.as_dmat2());
         let surface = Surface {
-            uv: Interpolator::new([corners[0], corners[1], corners[3]]).weights,
+            uv: Interpolator::new([corner, corner + sides.x_axis, corner + sides.y_axis]).weights,
             color: VertexColor::Even(straight(sprite.color, self.pass.space)),
             frame: sprite.frame(),
             depth: Vec3::Z * sprite.depth(),
             custom: Vec3::Z * custom(&geometry.sprite_data, index),
-            edge: None,
+            edge: quad.smooth_size.map(Edge::Sprite),
         };
         Some((surface, columns))
     }
@@ -116,12 +117,12 @@ impl<'a, S: Simd> Band<'a, S> {
             VertexColor::Planes([0, 1, 2, 3].map(|channel| between.plane(colors.map(|color| color[channel]))))
         };
         let edges = vertices.map(|vertex| vertex.edge);
-        let edge: Option<Affine2> = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| between.pairs(edges));
+        let edge = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| Edge::Triangle(between.pairs(edges)));
         let data = [0, 1, 2].map(|corner| custom(&geometry.vertex_data, geometry.indices[first as usize + corner]));
         let surface = Surface {
             uv: between.pairs([a.uv, b.uv, c.uv]),
             color,
-            frame: 0,
+            frame: a.position.z.to_bits() % Sprite::FRAMES,
             depth: between.plane([a.position.z, b.position.z, c.position.z]),
             custom: between.plane(data),
             edge,

@@ -1,11 +1,11 @@
 //! Draws one layer: sorts its primitives into bands, and then draws each band from start to finish.
 
 use emberlay::{
-    ColorSpace, DrawList, Geometry, Sprite, Vertex,
+    ColorSpace, DrawList, Geometry, Vertex,
     list::{Draw, Layer, Primitives},
 };
 use fearless_simd::dispatch;
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 use crate::{band::Band, lanes::BAND, pictures::Pictures, raster::bands_between, workers::Workers};
 
@@ -63,9 +63,7 @@ impl Pass<'_> {
             };
             match draw.primitives.clone() {
                 Primitives::Sprites(sprites) => {
-                    sprites.for_each(|sprite| {
-                        add(sprite, &sprite_corners(&geometry.sprites[sprite as usize], draw.transform))
-                    });
+                    sprites.for_each(|sprite| add(sprite, &draw.quad(&geometry.sprites[sprite as usize]).corners()));
                 }
                 Primitives::Triangles(indices) => {
                     for first in indices.step_by(3) {
@@ -78,14 +76,6 @@ impl Pass<'_> {
             }
         }
     }
-}
-
-/// In target space, clockwise on the texture from its top left.
-#[inline]
-pub fn sprite_corners(sprite: &Sprite, transform: Affine2) -> [Vec2; 4] {
-    let center = transform.transform_point2(sprite.center);
-    let (right, up) = (transform.matrix2 * sprite.right, transform.matrix2 * sprite.up);
-    [center - right + up, center + right + up, center + right - up, center - right - up]
 }
 
 /// The vertices of the triangle whose indices start at `first`, if they exist.

@@ -74,7 +74,7 @@ struct Level<'a> {
     texels: &'a [[u8; 4]],
     stride: u32,
     size: Vec2,
-    wrap: Wrap,
+    wrap: [Wrap; 2],
     /// Its part in the result.
     share: f32,
     /// Whether another level has been read already.
@@ -98,7 +98,7 @@ impl Level<'_> {
                     for (&uv, color) in uvs.iter().zip(colors) {
                         self.write(self.nearest(uv), color);
                     }
-                } else if self.wrap != Wrap::Repeat && self.size.min_element() >= 2.0 {
+                } else if !self.wrap.contains(&Wrap::Repeat) && self.size.min_element() >= 2.0 {
                     self.bilinear_in_pairs(uvs, &mut footprints[..uvs.len()], colors);
                 } else {
                     for (&uv, color) in uvs.iter().zip(colors) {
@@ -121,7 +121,7 @@ impl Level<'_> {
     /// Texels from the region's top left, after wrapping. It may still lie outside.
     #[inline(always)]
     fn position<S: Simd>(&self, uv: Lanes<S>, axis: usize) -> Lanes<S> {
-        let wrapped = match self.wrap {
+        let wrapped = match self.wrap[axis] {
             Wrap::Repeat => uv - uv.floor(),
             Wrap::Mirror => rest((uv - (uv * 0.5).floor() * 2.0 - 1.0).abs()),
             _ => uv,
@@ -159,7 +159,7 @@ impl Level<'_> {
         let (position, size) = (self.position(uv, axis) - 0.5, self.size[axis]);
         let (mut before, mut after) = (position.floor(), position.floor() + 1.0);
         let share = saturate(position - before);
-        if self.wrap == Wrap::Repeat {
+        if self.wrap[axis] == Wrap::Repeat {
             before = before.simd_lt(0.0).select(before + size, before);
             after = after.simd_ge(size).select(after - size, after);
         }
@@ -240,7 +240,7 @@ fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>
 pub fn convert<S: Simd>(simd: S, texture: &Texture, space: ColorSpace, colors: &mut [Rgba<S>]) {
     // A layer holds what a target would: premultiplied light, encoded as it is.
     let is_light = texture.encoding.alpha == TexelAlpha::Independent || matches!(texture.source, Source::Layer(_));
-    if space == ColorSpace::Linear {
+    if space == ColorSpace::Linear && !texture.encoding.raw {
         for [r, g, b, a] in colors {
             let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(1e-6) };
             let per_weight = weight.recip();

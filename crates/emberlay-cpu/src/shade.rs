@@ -22,8 +22,16 @@ pub struct Surface {
     pub depth: Vec3,
     /// The first number of its custom data.
     pub custom: Vec3,
-    /// A triangle's anti-aliasing, if it has any.
-    pub edge: Option<Affine2>,
+    /// Its anti-aliasing, if it has any.
+    pub edge: Option<Edge>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Edge {
+    /// The pair whose smaller value is the coverage.
+    Triangle(Affine2),
+    /// The `smooth_size` of its quad.
+    Sprite(Vec2),
 }
 
 /// In the blending space, with straight alpha.
@@ -70,11 +78,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         if surface.edge.is_none() && extras.is_none() {
             return (&self.colors, None);
         }
-        let edge = surface.edge.unwrap_or(Affine2::from_cols(Vec2::ZERO, Vec2::ZERO, Vec2::ONE));
-        for (patch, weight) in patches.iter().zip(&mut self.weights) {
-            let [first, second] = transform(&edge, patch.centers(simd));
-            *weight = saturate(first.min(second));
-        }
+        self.cover_edges(surface, patches);
         if let Some(extras) = extras {
             if let Some(dissolve) = &extras.dissolve {
                 self.dissolve(dissolve, surface, patches);
@@ -87,6 +91,26 @@ impl<'a, S: Simd> Shader<'a, S> {
             }
         }
         (&self.colors, Some(&self.weights))
+    }
+
+    #[inline(always)]
+    fn cover_edges(&mut self, surface: &Surface, patches: &[Patch]) {
+        let simd = self.simd;
+        for (patch, weight) in patches.iter().zip(&mut self.weights) {
+            *weight = match surface.edge {
+                None => splat(simd, 1.0),
+                Some(Edge::Triangle(pair)) => {
+                    let [first, second] = transform(&pair, patch.centers(simd));
+                    saturate(first.min(second))
+                }
+                // The twin of `Quad::coverage`.
+                Some(Edge::Sprite(size)) => {
+                    let [u, v] = transform(&surface.uv, patch.centers(simd));
+                    let across = saturate((u - 0.5).abs().mul_add(-size.x, size.x / 2.0 + 0.5).min(size.x));
+                    across * saturate((v - 0.5).abs().mul_add(-size.y, size.y / 2.0 + 0.5).min(size.y))
+                }
+            };
+        }
     }
 
     #[inline(always)]

@@ -40,14 +40,6 @@ impl Geometry {
         self.bounds = Rect::NOTHING;
     }
 
-    /// The bytes that it has allocated.
-    pub fn bytes(&self) -> usize {
-        self.sprites.capacity() * size_of::<Sprite>()
-            + self.vertices.capacity() * size_of::<Vertex>()
-            + (self.sprite_data.capacity() + self.vertex_data.capacity()) * size_of::<[f32; 4]>()
-            + self.indices.capacity() * size_of::<u32>()
-    }
-
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.sprites.is_empty() && self.indices.is_empty()

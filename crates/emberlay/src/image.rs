@@ -1,10 +1,11 @@
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec2};
+use glam::{Mat2, UVec2, Vec2};
 
 use crate::{
     Filter, Rect, Sides, Wrap,
     list::{Encoding, HostTexture, Mips, Source, TexelAlpha, TexelRect, Texture},
+    slicing::Slicing,
 };
 
 /// Pixels to draw or to mask with, and how to read them.
@@ -17,6 +18,8 @@ pub struct Image {
     original: Option<Arc<Original>>,
     border: Sides,
     border_scale: f32,
+    /// Where tiles start, if it tiles.
+    tiles: Option<Vec2>,
 }
 
 /// The texels as they were given, for the few uses that must not see them multiplied by alpha.
@@ -75,7 +78,7 @@ impl Image {
     }
 
     fn from_texture(texture: Texture) -> Self {
-        Self { texture, original: None, border: Sides::ZERO, border_scale: 1.0 }
+        Self { texture, original: None, border: Sides::ZERO, border_scale: 1.0, tiles: None }
     }
 
     /// Width and height in texels; of the region, if it is one.
@@ -99,8 +102,19 @@ impl Image {
     }
 
     /// Sets what it shows beyond its edges.
-    pub fn with_wrap(mut self, wrap: Wrap) -> Self {
-        self.texture.wrap = wrap;
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        self.with_wraps(wrap, wrap)
+    }
+
+    /// Sets what it shows beyond its left and right edges, and beyond its top and bottom.
+    pub fn with_wraps(mut self, across: Wrap, down: Wrap) -> Self {
+        self.texture.wrap = [across, down];
+        self
+    }
+
+    /// Takes its numbers as they are, also where blending is in linear light and they would be decoded from sRGB.
+    pub fn raw(mut self) -> Self {
+        self.texture.encoding.raw = true;
         self
     }
 
@@ -118,6 +132,13 @@ impl Image {
     /// Sets how many logical pixels wide a texel of the border is drawn; 1 by default.
     pub fn with_border_scale(self, border_scale: f32) -> Self {
         Self { border_scale: border_scale.max(0.0), ..self }
+    }
+
+    /// Makes it repeat over a box at the size of its border's texels, where it would stretch.
+    ///
+    /// A whole tile lies at `align`: (0, 0) is the top left of what the borders leave, and (1, 1) its bottom right.
+    pub fn with_tiles(self, align: Vec2) -> Self {
+        Self { tiles: Some(align), ..self }
     }
 
     /// The nine-slice border, in texels.
@@ -148,18 +169,23 @@ impl Image {
         texture
     }
 
-    /// Where the nine-slice's middle lies in a box of this size and in the image, if it has a border.
-    pub(crate) fn slices(&self, box_size: Vec2) -> Option<crate::list::Slices> {
-        // Borders that do not fit shrink together, so that they meet and never cross.
-        let middle = |scale: f32, size: Vec2| {
-            let (before, after) = (self.border.top_left() * scale, self.border.bottom_right() * scale);
-            let size = size.max(before + after);
-            Rect::new(before / size, 1.0 - after / size)
-        };
-        (self.border != Sides::ZERO).then(|| crate::list::Slices {
-            in_box: middle(self.border_scale, box_size),
-            in_image: middle(1.0, self.size().as_vec2()),
+    /// How it lies over a box that is drawn with this matrix, if it has a border or tiles.
+    pub(crate) fn slicing(&self, rect: Rect, target_from_local: Mat2) -> Option<Slicing> {
+        let pixel = Vec2::new(target_from_local.x_axis.length(), target_from_local.y_axis.length()).recip();
+        let (border, scale, tiles) = (self.border, self.border_scale, self.tiles);
+        (border != Sides::ZERO || tiles.is_some()).then(|| Slicing {
+            rect,
+            texels: self.size(),
+            border,
+            scale,
+            pixel,
+            tiles,
         })
+    }
+
+    /// Whether one link can make a mask of it.
+    pub(crate) fn fits_a_link(&self) -> bool {
+        self.texture.is_shared() && self.tiles.is_none()
     }
 }
 

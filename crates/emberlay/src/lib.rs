@@ -45,6 +45,7 @@ mod paint;
 mod painter;
 mod pixmap;
 mod resources;
+mod slicing;
 mod viewport;
 
 pub use emberlay_particles as particles;

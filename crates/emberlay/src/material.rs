@@ -70,8 +70,12 @@ impl Material {
     /// The material that a file describes.
     pub fn from_desc(desc: &MaterialDesc, resources: &Resources) -> Result<Self, MissingResource> {
         let moves = desc.tiling != Vec2::ONE || desc.offset != Vec2::ZERO || desc.scroll != Vec2::ZERO;
-        let wrap = desc.wrap.unwrap_or(if moves { Wrap::Repeat } else { Wrap::Clamp });
-        let image = |path, wrap| Ok(resources.image(path)?.with_wrap(wrap).with_filter(desc.filter));
+        let wrap = if moves { Wrap::Repeat } else { Wrap::Clamp };
+        let image = |path, otherwise| {
+            let across = desc.wrap.unwrap_or(otherwise);
+            Ok(resources.image(path)?.with_wraps(across, desc.wrap_down.unwrap_or(across)).with_filter(desc.filter))
+        };
+        let base = |path| image(path, wrap).map(|image| if desc.linear_texture { image.raw() } else { image });
         let dissolve = desc.dissolve.as_ref().map(|dissolve| {
             Ok(Dissolve {
                 map: image(&dissolve.map, wrap)?,
@@ -81,7 +85,7 @@ impl Material {
             })
         });
         let custom = desc.shader.as_ref().map(|custom| {
-            let images = custom.textures.iter().map(|path| image(path, desc.wrap.unwrap_or(Wrap::Repeat)));
+            let images = custom.textures.iter().map(|path| image(path, Wrap::Repeat));
             Ok(CustomShading {
                 shader: resources.shader(&custom.path)?,
                 parameters: custom.parameters.clone(),
@@ -89,7 +93,7 @@ impl Material {
             })
         });
         Ok(Self {
-            image: desc.texture.as_ref().map(|path| image(path, wrap)).transpose()?,
+            image: desc.texture.as_ref().map(base).transpose()?,
             blend: desc.blend,
             tint: desc.tint,
             intensity: desc.intensity,

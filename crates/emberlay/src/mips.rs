@@ -1,10 +1,24 @@
+use std::sync::{Arc, Mutex, PoisonError};
+
 use glam::{UVec2, Vec4};
+use rustc_hash::FxHashMap;
+
+use crate::list::TexelRect;
 
 /// An image's texels at full size and at each halved size, which both renderers sample alike.
 #[derive(Debug)]
 pub struct Mips {
     id: u64,
     levels: Vec<Level>,
+    has_hard_edges: bool,
+    parts: Mutex<Parts>,
+}
+
+/// Regions that have mips of their own, since the whole image's mix them with their neighbours.
+#[derive(Debug, Default)]
+struct Parts {
+    by_region: FxHashMap<TexelRect, Arc<Mips>>,
+    texels: usize,
 }
 
 /// One size of an image.
@@ -19,15 +33,45 @@ pub struct Level {
 
 impl Mips {
     pub(crate) fn single(size: UVec2, texels: Vec<[u8; 4]>) -> Self {
-        Self { id: crate::unique_id(), levels: vec![Level { size, texels }] }
+        Self::of_levels(vec![Level { size, texels }])
     }
 
     pub(crate) fn full(size: UVec2, texels: Vec<[u8; 4]>) -> Self {
-        let mut mips = Self::single(size, texels);
-        while let Some(last) = mips.levels.last().filter(|level| level.size != UVec2::ONE) {
-            mips.levels.push(last.halved());
+        let halved = |level: &Level| (level.size != UVec2::ONE).then(|| level.halved());
+        Self::of_levels(std::iter::successors(Some(Level { size, texels }), halved).collect())
+    }
+
+    fn of_levels(levels: Vec<Level>) -> Self {
+        // The smallest levels of any picture reach its edges, so they say nothing.
+        let mut telling = levels.iter().skip(1).take_while(|level| level.size.min_element() >= 8).chain(&levels[..1]);
+        let has_hard_edges = telling.any(Level::reaches_its_edges);
+        Self { id: crate::unique_id(), levels, has_hard_edges, parts: Mutex::default() }
+    }
+
+    /// Whether the picture is cut off by the image's edges, and does not fade out before them.
+    pub(crate) fn has_hard_edges(&self) -> bool {
+        self.has_hard_edges
+    }
+
+    /// A region as an image of its own; or none, if the parts in use already hold several times the whole.
+    pub(crate) fn part(&self, region: TexelRect) -> Option<Arc<Self>> {
+        let mut parts = self.parts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = parts.by_region.get(&region) {
+            return Some(known.clone());
         }
-        mips
+        // A tiny part costs more than its texels.
+        let cost = |size: UVec2| size.element_product() as usize + 64;
+        let room = 4 * self.levels[0].texels.len() + (1 << 19) - cost(region.size);
+        if parts.texels > room {
+            parts.by_region.retain(|_, part| Arc::strong_count(part) > 1);
+            parts.texels = parts.by_region.keys().map(|kept| cost(kept.size)).sum();
+        }
+        (parts.texels <= room).then(|| {
+            let part = Arc::new(Self::full(region.size, self.levels[0].copy(region)));
+            parts.texels += cost(region.size);
+            parts.by_region.insert(region, part.clone());
+            part
+        })
     }
 
     /// The same for as long as these texels exist, and never used for others.
@@ -42,6 +86,22 @@ impl Mips {
 }
 
 impl Level {
+    fn rows(&self) -> std::slice::Chunks<'_, [u8; 4]> {
+        self.texels.chunks(self.size.x as usize)
+    }
+
+    fn copy(&self, TexelRect { origin, size }: TexelRect) -> Vec<[u8; 4]> {
+        let rows = self.rows().skip(origin.y as usize).take(size.y as usize);
+        rows.flat_map(|row| &row[origin.x as usize..][..size.x as usize]).copied().collect()
+    }
+
+    fn reaches_its_edges(&self) -> bool {
+        const FAINT: u8 = 24;
+        let sides = self.rows().flat_map(|row| [&row[0], &row[row.len() - 1]]);
+        let ends = self.rows().next().into_iter().chain(self.rows().next_back()).flatten();
+        sides.chain(ends).flatten().any(|&channel| channel > FAINT)
+    }
+
     fn halved(&self) -> Self {
         let size = (self.size / 2).max(UVec2::ONE);
         let columns: Vec<_> = (0..size.x).map(|x| Footprint::of(x, self.size.x)).collect();
@@ -90,6 +150,17 @@ impl Footprint {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn parts_are_shared_and_those_no_longer_used_make_room() {
+        let mips = Mips::single(UVec2::splat(256), vec![[9; 4]; 256 * 256]);
+        let region = |index: u32| TexelRect { origin: UVec2::new(index % 16, index / 16), size: UVec2::splat(200) };
+        let kept = mips.part(region(0)).unwrap();
+        assert!((1..40).all(|index| mips.part(region(index)).is_some()));
+        assert_eq!(mips.part(region(0)).unwrap().id(), kept.id());
+        let held: Vec<_> = (0..40).map_while(|index| mips.part(region(index))).collect();
+        assert_eq!(held.len(), 19);
+    }
 
     #[test]
     fn odd_sizes_keep_their_last_texels() {

@@ -83,10 +83,6 @@ impl Scratch {
 }
 
 impl Canvas {
-    pub fn bytes(&self) -> usize {
-        self.geometry.iter().chain(&self.spare).map(|geometry| geometry.bytes()).sum()
-    }
-
     pub fn take_back(&mut self, geometry: Arc<Geometry>) {
         self.geometry = Some(geometry);
     }

@@ -84,7 +84,19 @@ enum Lifetime {
 impl<'a> Parent<'a> {
     fn neutral(path: Path, passage: &'a Passage) -> Self {
         let (color, lifetime) = ([255; 4], Lifetime::Nothing);
-        Self { id: 0, path, passage, is_ridden: false, progress: 0.0, pace: 1.0, size: 1.0, color, lifetime, roll: 0.0, aim: Quat::IDENTITY }
+        Self {
+            id: 0,
+            path,
+            passage,
+            is_ridden: false,
+            progress: 0.0,
+            pace: 1.0,
+            size: 1.0,
+            color,
+            lifetime,
+            roll: 0.0,
+            aim: Quat::IDENTITY,
+        }
     }
 
     /// For particles that the host asks a sub-emitter for.

@@ -97,13 +97,6 @@ impl System {
         (self.births, self.steps, self.scroll, self.noise_origin) = (0, 0, 0.0, DVec2::ZERO);
     }
 
-    /// Clears it, and frees its memory.
-    pub fn release(&mut self) {
-        self.clear();
-        (self.pool, self.looks) = (Pool::new(self.pool.level, self.pool.rows()), Looks::new(self.pool.level));
-        self.trails.iter_mut().for_each(|trails| **trails = Trails::default());
-    }
-
     pub fn clear(&mut self) {
         self.pool.clear();
         self.run_counts.clear();

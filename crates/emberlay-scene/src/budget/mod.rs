@@ -104,7 +104,10 @@ impl Budget {
     }
 
     pub fn shortage() -> String {
-        format!("needs more than {} MiB for its nodes, files, particles and triangles, which is its budget", MAX_BYTES >> 20)
+        format!(
+            "needs more than {} MiB for its nodes, files, particles and triangles, which is its budget",
+            MAX_BYTES >> 20
+        )
     }
 }
 

@@ -92,7 +92,18 @@ impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
 impl Assets {
     pub fn new(loader: Loader, file: PathBuf) -> Self {
         let (gradients, soft_boxes, effects) = (Recent::new(), Recent::new(), Recent::new());
-        Self { loader, file, glyphs: GlyphCache::default(), fonts: None, font_files: Vec::new(), font_bytes: 0, made_bytes: 0, gradients, soft_boxes, effects }
+        Self {
+            loader,
+            file,
+            glyphs: GlyphCache::default(),
+            fonts: None,
+            font_files: Vec::new(),
+            font_bytes: 0,
+            made_bytes: 0,
+            gradients,
+            soft_boxes,
+            effects,
+        }
     }
 
     pub fn file_bytes(&self) -> usize {
@@ -164,14 +175,15 @@ impl Assets {
 
     pub fn gradient(&mut self, desc: &GradientDesc) -> Gradient {
         self.gradients.get(desc, || {
- self.made_bytes += GRADIENT_BYTES;
- match desc.shape {
-            GradientShape::Down => Gradient::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
-            GradientShape::Across => Gradient::linear(Vec2::ZERO, Vec2::X, &desc.stops),
-            GradientShape::Outward => Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
-            GradientShape::Linear { from, to } => Gradient::linear(from, to, &desc.stops),
-            GradientShape::Radial { center, radius } => Gradient::radial(center, radius, &desc.stops),
-        }})
+            self.made_bytes += GRADIENT_BYTES;
+            match desc.shape {
+                GradientShape::Down => Gradient::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
+                GradientShape::Across => Gradient::linear(Vec2::ZERO, Vec2::X, &desc.stops),
+                GradientShape::Outward => Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
+                GradientShape::Linear { from, to } => Gradient::linear(from, to, &desc.stops),
+                GradientShape::Radial { center, radius } => Gradient::radial(center, radius, &desc.stops),
+            }
+        })
     }
 
     pub fn soft_box(&mut self, shape: SoftBox) -> Option<Image> {

@@ -81,7 +81,13 @@ pub(crate) struct MaskSources {
 
 impl Content {
     /// Loads the parts in which `new` differs from `old`. After an error nothing has changed.
-    pub fn update(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets, budget: &mut Budget) -> Result<(), Fault> {
+    pub fn update(
+        &mut self,
+        old: &NodeDesc,
+        new: &NodeDesc,
+        assets: &mut Assets,
+        budget: &mut Budget,
+    ) -> Result<(), Fault> {
         assets.allow(budget.room());
         let loaded = self.load(old, new, assets);
         budget.files = assets.file_bytes();

@@ -51,7 +51,9 @@ pub(crate) struct Attached {
 impl Node {
     pub fn effect_bounds(&self) -> Rect {
         match self.effects.iter().map(|effect| effect.radius).reduce(f32::max) {
-            Some(radius) if radius.is_finite() => Rect::from_center_size(self.rect().center(), Vec2::splat(2.0 * radius)),
+            Some(radius) if radius.is_finite() => {
+                Rect::from_center_size(self.rect().center(), Vec2::splat(2.0 * radius))
+            }
             Some(_) => Rect::EVERYTHING,
             None => Rect::NOTHING,
         }

@@ -60,13 +60,15 @@ impl Tree {
 
     /// Where the runs that follow their nodes are now.
     pub fn stations(&self, screen: Vec2) -> Vec<Station> {
-        let following = self.effects.active.iter().filter(|&&id| self.effects.runs.get(id).is_some_and(|run| run.desc.share == 0));
+        let following =
+            self.effects.active.iter().filter(|&&id| self.effects.runs.get(id).is_some_and(|run| run.desc.share == 0));
         following.filter_map(|&id| self.station(id, screen)).collect()
     }
 
     /// Has each run that `jumps` take from one station to another leap there, in the frame from one time to the next.
     pub fn plan_leaps(&mut self, jumps: &[Jump], stations: [Vec<Station>; 2], [from, to]: [f64; 2]) {
-        let (by_node, [left, reached]): (FxHashMap<_, _>, _) = (jumps.iter().map(|jump| (jump.node, jump)).collect(), stations);
+        let (by_node, [left, reached]): (FxHashMap<_, _>, _) =
+            (jumps.iter().map(|jump| (jump.node, jump)).collect(), stations);
         for (left, reached) in left.iter().zip(&reached).filter(|(left, reached)| !left.is_like(reached)) {
             // A node that is moved by a neighbour or by its line has no jump of its own.
             let jump = self.ancestry(left.node).find_map(|id| by_node.get(&id).copied()).unwrap_or(&jumps[0]);
@@ -111,7 +113,8 @@ impl Tree {
             (holder.map(|id| id.data().as_ffi()), world_origin.as_i64vec2()),
         );
         let world = World::new(number, (scene_from_world * DAffine2::from_translation(world_origin)).as_affine2());
-        let placement = station.placement.with_transform(scene_from_node.as_affine2()).with_target(target).in_world(world);
+        let placement =
+            station.placement.with_transform(scene_from_node.as_affine2()).with_target(target).in_world(world);
         Station { placement, world_from_node, world_origin, ..station }
     }
 

@@ -283,7 +283,7 @@ impl Run {
     /// Frees what a parked run will not need when it wakes.
     pub fn shrink(&mut self, now: Clock, budget: &mut Budget) {
         if self.bytes > 0 && self.catch_up(now) {
-            self.players_mut().for_each(EffectPlayer::shrink);
+            self.players_mut().for_each(EffectPlayer::sleep);
             self.parked_at = Some(now);
             self.count(budget);
         }

@@ -29,7 +29,8 @@ impl Flow<'_> {
         // Given a corrected length, taffy would find space missing or left over, and shrink or grow the children.
         let rough = |known: f32| Some(member.corrections.iter().find(|length| length.exact == known)?.rough);
         let is_free = inputs.known_dimensions.map(|known| known.is_none_or(|known| rough(known).is_some()));
-        let is_free = [is_free.width && member.style.size.width.is_auto(), is_free.height && member.style.size.height.is_auto()];
+        let is_free =
+            [is_free.width && member.style.size.width.is_auto(), is_free.height && member.style.size.height.is_auto()];
         inputs.known_dimensions = inputs.known_dimensions.map(|known| known.and_then(rough).or(known));
         let drift = (member.children.len() + 2) as f64 * f64::from(f32::EPSILON);
 
@@ -107,7 +108,8 @@ impl Flow<'_> {
             for step in 0..members.len() {
                 let child = if layout.reverse { members.end - 1 - step } else { members.start + step };
                 let (item, outer) = (self.item(child), self.outer_size(child));
-                corner[across] = line_start + (depth - outer[across]) * share_before(item.align.unwrap_or(layout.align));
+                corner[across] =
+                    line_start + (depth - outer[across]) * share_before(item.align.unwrap_or(layout.align));
                 self.members[child].corner = padding.before + corner + Insets::from(item.margin).before;
                 corner[along] += outer[along] + spacing.gap;
             }

@@ -64,7 +64,8 @@ impl<'a> Flow<'a> {
             ids.extend(in_flow(id));
             ranges.push(first..ids.len());
         }
-        let mut members: Vec<_> = ids.into_iter().zip(ranges).map(|(id, children)| Member { children, ..member(id) }).collect();
+        let mut members: Vec<_> =
+            ids.into_iter().zip(ranges).map(|(id, children)| Member { children, ..member(id) }).collect();
         members[0].style.size =
             Size { width, height }.map(|side| side.map_or(Dimension::auto(), |side| Dimension::length(side as f32)));
         Self { tree, members }

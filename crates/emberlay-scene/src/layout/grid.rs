@@ -107,7 +107,8 @@ impl Flow<'_> {
             let rows = Spacing::new(layout.align, size.y - padding.total.y - height, counts[1], gap.y, false);
             let tops: Vec<_> = rows.starts(heights.iter().copied()).collect();
             for (child, area) in cells() {
-                let corner = DVec2::new(columns.lead + (column + columns.gap) * area[0].start as f64, tops[area[1].start]);
+                let corner =
+                    DVec2::new(columns.lead + (column + columns.gap) * area[0].start as f64, tops[area[1].start]);
                 let room = DVec2::new(width_of(area), total(heights[area[1].clone()].iter().copied(), rows.gap));
                 self.lay_out_cell(child, padding.before + corner, room);
             }
@@ -155,7 +156,8 @@ impl Flow<'_> {
     }
 
     fn height_needed(&mut self, child: usize, area: &Area, width: f64, room: AvailableSpace) -> Need {
-        let (cell, margin) = (Size { width: Some(width as f32), height: None }, Insets::from(self.item(child).margin).total);
+        let (cell, margin) =
+            (Size { width: Some(width as f32), height: None }, Insets::from(self.item(child).margin).total);
         let known = self.decided(child, cell);
         let inside = Size { width: ((width - margin.x).max(0.0) as f32).into(), height: AvailableSpace::MaxContent };
         let measuring = inputs(RunMode::ComputeSize, known, cell, inside);

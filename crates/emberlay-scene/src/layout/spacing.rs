@@ -58,6 +58,8 @@ impl Spacing {
 
     /// Where each of them starts.
     pub fn starts(self, lengths: impl IntoIterator<Item = f64>) -> impl Iterator<Item = f64> {
-        lengths.into_iter().scan(self.lead, move |next, length| Some(std::mem::replace(next, *next + length + self.gap)))
+        lengths
+            .into_iter()
+            .scan(self.lead, move |next, length| Some(std::mem::replace(next, *next + length + self.gap)))
     }
 }

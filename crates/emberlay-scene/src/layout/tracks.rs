@@ -47,7 +47,10 @@ pub(super) fn auto_tracks(mut needs: Vec<Need>, count: usize, gap: f64, room: f6
     needs.sort_by_key(|need| need.tracks.len());
     for peers in needs.chunk_by(|first, second| first.tracks.len() == second.tracks.len()) {
         lengths = satisfy(peers, |need| need.least, &lengths, &limits, gap);
-        let reached = limits.iter().zip(&lengths).map(|(&limit, &length)| if limit.is_finite() { limit.max(length) } else { length });
+        let reached = limits
+            .iter()
+            .zip(&lengths)
+            .map(|(&limit, &length)| if limit.is_finite() { limit.max(length) } else { length });
         let wanted = satisfy(peers, |need| need.wanted, &reached.collect::<Vec<_>>(), &limits, gap);
         peers.iter().for_each(|need| limits[need.tracks.clone()].copy_from_slice(&wanted[need.tracks.clone()]));
     }
@@ -71,7 +74,8 @@ fn satisfy(needs: &[Need], length: fn(&Need) -> f64, lengths: &[f64], limits: &[
 
 /// Shares `extra` equally among the tracks, each up to its limit, and returns what is left.
 fn grow(lengths: &mut [f64], limits: &[f64], extra: f64) -> f64 {
-    let mut rooms: Vec<_> = limits.iter().zip(&*lengths).map(|(limit, length)| (limit - length).max(0.0)).zip(0..).collect();
+    let mut rooms: Vec<_> =
+        limits.iter().zip(&*lengths).map(|(limit, length)| (limit - length).max(0.0)).zip(0..).collect();
     rooms.sort_by(|first, second| first.0.total_cmp(&second.0));
     let mut left = extra.max(0.0);
     for (served, &(room, track)) in rooms.iter().enumerate() {

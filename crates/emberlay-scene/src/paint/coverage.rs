@@ -46,7 +46,9 @@ impl Walk<'_> {
     /// The box of the node that `name` means. If there is no name, or no such node any more, it is `otherwise`.
     fn frame(&self, id: NodeId, name: &Option<String>, otherwise: Frame) -> Frame {
         let other = self.tree[id].link(name.as_deref());
-        other.map_or(otherwise, |other| Frame::new(self.tree[other].size, self.target_from_scene * self.tree.scene_from(other)))
+        other.map_or(otherwise, |other| {
+            Frame::new(self.tree[other].size, self.target_from_scene * self.tree.scene_from(other))
+        })
     }
 
     pub(super) fn clip(&self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
@@ -127,7 +129,8 @@ fn mask_by_drawing(painter: &mut Painter, threshold: Threshold, invert: bool, dr
 }
 
 fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
-    let outer = desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
+    let outer =
+        desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
     let padding = Sides::from(desc.padding);
     let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
     match (&desc.shape, outline) {

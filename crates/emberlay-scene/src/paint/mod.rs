@@ -98,16 +98,16 @@ impl Walk<'_> {
 
         let frame = Frame::new(node.size, target_from_local);
         frame.within(painter, |painter| {
-        let shape = RoundedRect::new(frame.rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
-        let is_solid = node.desc.fill.is_some() || node.desc.text.is_some() || node.is_scroll_view();
-        if let Some(hit) = hit.filter(|_| is_solid || node.desc.hit == Some(true)) {
-            painter.hit_region(hit, shape);
-        }
-        fill(painter, node, shape);
-        if let (Some(image), Some(desc)) = (&node.content.image, &node.desc.image) {
-            hit_by_alpha(painter, hit, |painter| image.paint(painter, desc, frame.rect, tint, &overrides));
-        }
-});
+            let shape = RoundedRect::new(frame.rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
+            let is_solid = node.desc.fill.is_some() || node.desc.text.is_some() || node.is_scroll_view();
+            if let Some(hit) = hit.filter(|_| is_solid || node.desc.hit == Some(true)) {
+                painter.hit_region(hit, shape);
+            }
+            fill(painter, node, shape);
+            if let (Some(image), Some(desc)) = (&node.content.image, &node.desc.image) {
+                hit_by_alpha(painter, hit, |painter| image.paint(painter, desc, frame.rect, tint, &overrides));
+            }
+        });
         if let (Some(mesh), Some(desc)) = (&node.content.mesh, &node.desc.mesh) {
             mesh.paint(painter, desc, rect, tint, &overrides);
         }

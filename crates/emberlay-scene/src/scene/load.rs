@@ -64,7 +64,10 @@ impl Scene {
             Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
         scene.lay_out();
         if scene.tree.budget.has_run_out() {
-            return Err(Fault::TooLarge(InvalidValue::new("children", format!("make a scene that {}", Budget::shortage()))));
+            return Err(Fault::TooLarge(InvalidValue::new(
+                "children",
+                format!("make a scene that {}", Budget::shortage()),
+            )));
         }
         Ok(scene)
     }

@@ -142,7 +142,8 @@ impl Scene {
         self.tree.effects.begin_painting();
         let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local().as_daffine2());
         if !self.tree[root].desc.hidden {
-            let mut walk = Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene, purpose };
+            let mut walk =
+                Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene, purpose };
             walk.node(painter, root, target_from_scene);
         }
     }
@@ -153,7 +154,11 @@ impl Scene {
     /// [`MAX_BYTES`](crate::desc::MAX_BYTES). It then stops effects and leaves nodes out, and logs one warning.
     pub fn check_budget(&self) -> Result<(), Error> {
         if self.tree.budget.has_run_out() {
-            return Err(Error::new(ErrorKind::TooLarge, &self.assets.file, format!("the scene {}", Budget::shortage())));
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                &self.assets.file,
+                format!("the scene {}", Budget::shortage()),
+            ));
         }
         Ok(())
     }

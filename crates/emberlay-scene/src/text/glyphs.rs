@@ -147,31 +147,31 @@ impl GlyphCache {
 
 fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
     let (size, outline) = (f32::from_bits(key.size), f32::from_bits(key.outline));
-        let font = FontRef::from_index(face.font.data.data(), face.font.index as usize)?;
-        let id = [face.font.data.id(), face.font.index.into()];
-        let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
-        let mut render = Render::new(&[Source::Outline]);
-        render.offset(Vector::new(f32::from(key.phase) / PHASES, 0.0));
-        render.transform(face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)));
-        if face.thickened {
-            render.embolden(size * EMBOLDENING);
-        }
-        if outline > 0.0 {
-            render.style(*Stroke::new(2.0 * outline).join(Join::Round));
-        }
-        let glyph = render.render(&mut scaler, key.id)?;
-        let (width, height) = (glyph.placement.width, glyph.placement.height);
-        if width.min(height) == 0 || width.max(height) + 2 > SHARED_SIDE {
-            return None;
-        }
-        // A clear texel all around keeps the edges smooth when the text is turned.
-        let stride = width as usize + 2;
-        let mut padded = vec![0; stride * (height as usize + 2)];
-        for (row, texels) in padded.chunks_mut(stride).skip(1).zip(glyph.data.chunks(width as usize)) {
-            row[1..=texels.len()].copy_from_slice(texels);
-        }
-        let image = Image::from_alpha8(width + 2, height + 2, &padded).ok()?;
-        let corner = Vec2::new(glyph.placement.left as f32, -glyph.placement.top as f32) - 1.0;
-        let rect = Rect::new(corner, corner + image.size().as_vec2());
+    let font = FontRef::from_index(face.font.data.data(), face.font.index as usize)?;
+    let id = [face.font.data.id(), face.font.index.into()];
+    let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
+    let mut render = Render::new(&[Source::Outline]);
+    render.offset(Vector::new(f32::from(key.phase) / PHASES, 0.0));
+    render.transform(face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)));
+    if face.thickened {
+        render.embolden(size * EMBOLDENING);
+    }
+    if outline > 0.0 {
+        render.style(*Stroke::new(2.0 * outline).join(Join::Round));
+    }
+    let glyph = render.render(&mut scaler, key.id)?;
+    let (width, height) = (glyph.placement.width, glyph.placement.height);
+    if width.min(height) == 0 || width.max(height) + 2 > SHARED_SIDE {
+        return None;
+    }
+    // A clear texel all around keeps the edges smooth when the text is turned.
+    let stride = width as usize + 2;
+    let mut padded = vec![0; stride * (height as usize + 2)];
+    for (row, texels) in padded.chunks_mut(stride).skip(1).zip(glyph.data.chunks(width as usize)) {
+        row[1..=texels.len()].copy_from_slice(texels);
+    }
+    let image = Image::from_alpha8(width + 2, height + 2, &padded).ok()?;
+    let corner = Vec2::new(glyph.placement.left as f32, -glyph.placement.top as f32) - 1.0;
+    let rect = Rect::new(corner, corner + image.size().as_vec2());
     Some(GlyphPicture { image, rect })
 }

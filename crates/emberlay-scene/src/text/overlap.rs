@@ -28,7 +28,8 @@ pub(super) fn letters_overlap(glyphs: &[PlacedGlyph], font_size: f32, cache: &mu
 fn inks_overlap(first: &GlyphPicture, second: &GlyphPicture) -> bool {
     let both = first.rect.intersect(second.rect);
     let count = if both.is_empty() { Default::default() } else { both.size().ceil().as_uvec2() };
-    let mut points = (0..count.y).flat_map(|y| (0..count.x).map(move |x| both.min + Vec2::new(x as f32, y as f32) + 0.5));
+    let mut points =
+        (0..count.y).flat_map(|y| (0..count.x).map(move |x| both.min + Vec2::new(x as f32, y as f32) + 0.5));
     // Edges that only meet in a texel cover no more than all of it between them.
     points.any(|point| u16::from(alpha(first, point)) + u16::from(alpha(second, point)) > 255)
 }

@@ -56,7 +56,14 @@ impl Raster {
 }
 
 impl Text {
-    pub fn paint(&mut self, painter: &mut Painter, desc: &TextDesc, tint: Color, cache: &mut GlyphCache, budget: &mut Budget) {
+    pub fn paint(
+        &mut self,
+        painter: &mut Painter,
+        desc: &TextDesc,
+        tint: Color,
+        cache: &mut GlyphCache,
+        budget: &mut Budget,
+    ) {
         let opacity = painter.current_opacity();
         if opacity == 0.0 || !painter.is_visible(self.reach) {
             return;
@@ -104,7 +111,8 @@ impl Text {
         let near = near.expand(Vec2::splat(Self::REACH * size + outline + 2.0));
         pictures.extend(self.glyphs.iter().filter_map(|glyph| {
             let (origin, phase) = raster.snap(glyph.origin, size);
-            let key = GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
+            let key =
+                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
             Some(near.overlaps(Rect::new(origin, origin + 1.0)).then(|| cache.picture(key))??.at(origin))
         }));
     }
@@ -127,7 +135,9 @@ impl Lettering<'_> {
         let (opacity, inner, outer) = (painter.current_opacity(), self.fill.a.min(1.0), self.outline.a.min(1.0));
         if outer > inner && !self.outlines.is_empty() {
             painter.scoped(|painter| {
-                painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| draw(painter, self.letters, Color::WHITE));
+                painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| {
+                    draw(painter, self.letters, Color::WHITE)
+                });
                 self.paint_outlines(painter, (outer - inner) / (1.0 - inner * opacity));
             });
         }

@@ -20,7 +20,8 @@ impl Tree {
             let numbers = [&tracks.rotation, &tracks.along].into_iter().flatten();
             let times = (pairs.flat_map(|track| track.jumps(from - start, to - start)))
                 .chain(numbers.flat_map(|track| track.jumps(from - start, to - start)));
-            let (leaves, lands) = times.map(|times| (times.start, times.end)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+            let (leaves, lands) =
+                times.map(|times| (times.start, times.end)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
             Some(Jump { node: id, leaves: (start + leaves).clamp(from, to), lands: (start + lands).clamp(from, to) })
         };
         self.animated.iter().filter_map(jump).collect()

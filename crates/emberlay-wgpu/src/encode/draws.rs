@@ -115,7 +115,10 @@ impl Encoder<'_> {
             tint: (space.premultiply(draw.tint.with_alpha(1.0)) * draw.intensity).with_w(draw.tint.a).to_array(),
             primitives,
             vertices: geometry.vertices,
-            vertex_count: list.geometry(draw.geometry).vertices.len() as u32,
+            vertex_count: match draw.primitives {
+                Primitives::Sprites(_) => draw.smooth_below.min(1e9).to_bits(),
+                _ => list.geometry(draw.geometry).vertices.len() as u32,
+            },
             custom_data,
             texture,
             frames: halves(frames),

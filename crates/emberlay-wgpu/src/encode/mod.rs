@@ -19,12 +19,12 @@ use self::{
     draws::GeometryAddresses,
     models::ModelTextures,
     records::Records,
-    views::{View, ViewKey},
+    views::{Reader, View, ViewKey},
 };
 use crate::{
     Error, Frame, Renderer, Target,
     atlas::{Atlas, Lease},
-    data::Data,
+    data::{Address, Data},
     gpu::{self, Gpu},
     images::Images,
     pipelines::{Pipelines, Uses},
@@ -81,6 +81,8 @@ pub(crate) struct Scratch {
 #[derive(Debug, Default)]
 struct Known {
     views: FxHashMap<ViewKey, View>,
+    /// By the textures whose views they list.
+    view_arrays: FxHashMap<(Range<u32>, Reader), Address>,
     /// Each link's entry in a chain.
     links: Vec<Option<u32>>,
     /// The list's own, and then the shared ones.
@@ -178,6 +180,7 @@ impl Encoder<'_> {
 
     fn finish(mut self) -> Result<Vec<Pass>, Error> {
         self.known.views.clear();
+        self.known.view_arrays.clear();
         self.frame.pictures.pool.clear();
         let tables = self.records.write(&mut self.data)?;
         self.data.upload(self.gpu, &mut self.frame.data)?;

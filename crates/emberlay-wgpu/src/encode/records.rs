@@ -33,6 +33,7 @@ pub(super) struct Record {
     pub tint: [f32; 4],
     pub primitives: Address,
     pub vertices: Address,
+    /// For sprites, the bits of the width below which their edges are anti-aliased.
     pub vertex_count: u32,
     pub custom_data: Address,
     pub texture: Address,

@@ -20,6 +20,8 @@ const TEXELS_LINEAR: u32 = 0x2000;
 const STRAIGHT: u32 = 0x4000;
 const INDEPENDENT: u32 = 0x8000;
 const NEEDS_NO_CONVERSION: u32 = 0x10000;
+/// The shift from a flag for wrapping across to that for wrapping down.
+const DOWN: u32 = 7;
 
 /// What reads a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +37,8 @@ pub(super) struct ViewKey {
     source: SourceKey,
     region: TexelRect,
     flags: u32,
+    /// The bits of the greatest detail that it is read at.
+    most_detail: u32,
     reader: Reader,
 }
 
@@ -111,7 +115,8 @@ impl Encoder<'_> {
             Source::Layer(index) => SourceKey::Layer(*index),
             _ => SourceKey::Unknown,
         };
-        let key = ViewKey { source, region: texture.region, flags: reading_flags(texture), reader };
+        let most_detail = texture.most_detail.min((texture.level_count() - 1) as f32).to_bits();
+        let key = ViewKey { source, region: texture.region, flags: reading_flags(texture), most_detail, reader };
         if let Some(known) = self.known.views.get(&key) {
             return known.clone();
         }
@@ -121,8 +126,8 @@ impl Encoder<'_> {
             Place::Atlas(_) | Place::Tile(_) => key.flags | IN_ATLAS,
             Place::Own { .. } | Place::Samples { .. } => key.flags | IS_OWN,
         };
-        let size = texture.region.size;
-        let view = View { address: self.data.push(&[flags, texture.level_count(), size.x, size.y]), flags, place };
+        let header = [flags, texture.level_count(), halves(texture.region.size), most_detail];
+        let view = View { address: self.data.push(&header), flags, place };
         for level in 0..texture.level_count() {
             self.data.push(&view.level(texture, level));
         }
@@ -132,12 +137,18 @@ impl Encoder<'_> {
 
     /// An array of the addresses of these textures' views.
     pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> Address {
+        let key = (textures.clone(), reader);
+        if let Some(&known) = self.known.view_arrays.get(&key) {
+            return known;
+        }
         self.words.clear();
         for index in textures {
             let address = self.view(&self.list.textures()[index as usize], reader).address;
             self.words.push(address);
         }
-        self.data.push(self.words)
+        let address = self.data.push(self.words);
+        self.known.view_arrays.insert(key, address);
+        address
     }
 
     /// What a batch must bind for a base texture.
@@ -181,12 +192,14 @@ impl Encoder<'_> {
 }
 
 fn reading_flags(texture: &Texture) -> u32 {
-    let Encoding { space, alpha, .. } = texture.encoding;
-    flag(texture.wrap == Wrap::Repeat, REPEATS)
-        | flag(texture.wrap == Wrap::Mirror, MIRRORS)
+    let Encoding { space, alpha, raw, .. } = texture.encoding;
+    let [across, down] =
+        texture.wrap.map(|wrap| flag(wrap == Wrap::Repeat, REPEATS) | flag(wrap == Wrap::Mirror, MIRRORS));
+    across
+        | down << DOWN
         | flag(texture.filter == Filter::Nearest, NEAREST)
         | flag(space == ColorSpace::Linear, TEXELS_LINEAR)
         | flag(alpha == TexelAlpha::Straight, STRAIGHT)
         | flag(alpha == TexelAlpha::Independent, INDEPENDENT)
-        | flag(matches!(texture.source, Source::Layer(_)), NEEDS_NO_CONVERSION)
+        | flag(raw || matches!(texture.source, Source::Layer(_)), NEEDS_NO_CONVERSION)
 }

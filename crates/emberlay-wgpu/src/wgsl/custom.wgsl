@@ -45,7 +45,7 @@ fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
     let flags = in.draw.x;
     el_inputs = el_texel(in.extras + 3u);
     let result: vec4f = material(Surface(
-        in.uv_and_depth.xy,
+        select(in.uv_and_depth.xy, saturate(in.uv_and_depth.xy), el_has(flags, EL_SPRITES)),
         in.position_and_texture_uv.zw,
         in.position_and_texture_uv.xy,
         el_straight_srgb(flags, texel),

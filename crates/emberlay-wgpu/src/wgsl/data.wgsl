@@ -77,6 +77,7 @@ struct ElRecord {
     // The sprites, or the indices.
     primitives: u32,
     vertices: u32,
+    // For sprites, the bits of the width below which their edges are anti-aliased.
     vertex_count: u32,
     custom_data: u32,
     // A view, or with `EL_TEXTURE_FRAMES` an array of them.

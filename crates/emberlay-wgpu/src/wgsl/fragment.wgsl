@@ -36,6 +36,11 @@ fn el_visibility(extras: u32, pixel: vec2f, depth: f32) -> f32 {
     return sum / 4.0;
 }
 
+fn el_edge(edge: vec2f, smooth_size: vec2f) -> f32 {
+    let inside = saturate(min(0.5 * smooth_size + 0.5 - abs(edge), smooth_size));
+    return select(saturate(min(edge.x, edge.y)), inside.x * inside.y, smooth_size.x > 0.0);
+}
+
 @fragment
 fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
     let flags = in.draw.x;
@@ -43,13 +48,13 @@ fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
     var texel = vec4f(1.0);
     if el_has(flags, EL_IN_ATLAS | EL_IS_OWN) {
         let uv = in.position_and_texture_uv.zw;
-        let levels = ElLevels(flags, in.larger, in.draw.w, in.opacity_and_next.y);
+        let levels = ElLevels(flags, in.larger, in.draw.w, in.opacity_next_and_size.y);
         texel = el_convert(flags, el_sample(levels, select(uv, vec2f(length(uv), 0.5), el_has(flags, EL_RADIAL))));
     }
     var color = el_shade(in, texel, vec4f(in.color.rgb * in.color.a, in.color.a));
     color /= max(color.a, 1.0);
 
-    var coverage = in.opacity_and_next.x * saturate(min(in.edge.x, in.edge.y)) * el_rect_coverage(in.clip, pixel);
+    var coverage = in.opacity_next_and_size.x * el_edge(in.edge, in.opacity_next_and_size.zw) * el_rect_coverage(in.clip, pixel);
     if EL_LIST_HAS_FADES && el_has(flags, EL_FADES) {
         coverage *= el_lowest(in.first_fade) * el_lowest(in.second_fade) * el_lowest(in.third_fade);
     }

@@ -16,6 +16,12 @@ const EL_TEXELS_LINEAR = 0x2000u;
 const EL_STRAIGHT = 0x4000u;
 const EL_INDEPENDENT = 0x8000u;
 const EL_NEEDS_NO_CONVERSION = 0x10000u;
+// `EL_REPEATS` and `EL_MIRRORS` are for across. Shifted by this, they are for down.
+const EL_DOWN = 7u;
+
+fn el_wraps(flags: u32, wrap: u32) -> vec2<bool> {
+    return (vec2u(flags) & vec2u(wrap, wrap << EL_DOWN)) != vec2u(0u);
+}
 
 struct ElLevels {
     flags: u32,
@@ -28,10 +34,11 @@ struct ElLevels {
 
 fn el_levels(view: u32, uv_per_pixel: mat2x2f) -> ElLevels {
     let header = el_texel(view);
-    let across = uv_per_pixel[0] * vec2f(header.zw);
-    let down = uv_per_pixel[1] * vec2f(header.zw);
+    let size = vec2f(el_halves(header.z));
+    let across = uv_per_pixel[0] * size;
+    let down = uv_per_pixel[1] * size;
     let last = header.y - 1u;
-    let detail = min(log2(max(max(dot(across, across), dot(down, down)), 1.0)) / 2.0, f32(last));
+    let detail = min(log2(max(max(dot(across, across), dot(down, down)), 1.0)) / 2.0, bitcast<f32>(header.w));
     let eased = floor(detail) + saturate((fract(detail) - 0.375) * 4.0);
     let level = min(u32(eased), last);
     return ElLevels(header.x, el_texel(view + 1u + level), view + 1u + min(level + 1u, last), fract(eased));
@@ -51,9 +58,9 @@ fn el_sample_level(flags: u32, level: vec4u, uv: vec2f) -> vec4f {
     // No texel beyond the region is read, so the atlas needs no gutters.
     let near = clamp(position, vec2f(0.5), size - 0.5);
     var color = el_tap(flags, level, near);
-    if el_has(flags, EL_REPEATS) && any(near != position) {
+    let share = select(vec2f(0.0), abs(position - near), el_wraps(flags, EL_REPEATS));
+    if any(share > vec2f(0.0)) {
         let far = size - near;
-        let share = abs(position - near);
         let above = mix(color, el_tap(flags, level, vec2f(far.x, near.y)), share.x);
         let below = mix(el_tap(flags, level, vec2f(near.x, far.y)), el_tap(flags, level, far), share.x);
         color = mix(above, below, share.y);
@@ -63,8 +70,8 @@ fn el_sample_level(flags: u32, level: vec4u, uv: vec2f) -> vec4f {
 
 // The filtered value, not yet converted.
 fn el_sample(levels: ElLevels, coordinates: vec2f) -> vec4f {
-    var uv = select(coordinates, fract(coordinates), el_has(levels.flags, EL_REPEATS));
-    uv = select(uv, 1.0 - abs(fract(uv / 2.0) * 2.0 - 1.0), el_has(levels.flags, EL_MIRRORS));
+    var uv = select(coordinates, fract(coordinates), el_wraps(levels.flags, EL_REPEATS));
+    uv = select(uv, 1.0 - abs(fract(uv / 2.0) * 2.0 - 1.0), el_wraps(levels.flags, EL_MIRRORS));
     var color = el_sample_level(levels.flags, levels.larger, uv);
     if levels.next > 0.0 {
         color = mix(color, el_sample_level(levels.flags, el_texel(levels.smaller), uv), levels.next);

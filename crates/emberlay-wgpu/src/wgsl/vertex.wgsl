@@ -10,12 +10,14 @@ struct ElVaryings {
     @location(0) position_and_texture_uv: vec4f,
     // Times the tint, in the blending space, with straight alpha.
     @location(1) color: vec4f,
+    // For an anti-aliased sprite, the place from its middle in widths of the filter.
     @location(2) edge: vec2f,
     @location(3) @interpolate(flat, either) larger: vec4u,
     // The flags, the chain and the address of the smaller level.
     @location(4) @interpolate(flat, either) draw: vec4u,
     @location(5) @interpolate(flat, either) clip: vec4f,
-    @location(6) @interpolate(flat, either) opacity_and_next: vec2f,
+    // The opacity, the smaller level's share, and the size of an anti-aliased sprite or else 0.
+    @location(6) @interpolate(flat, either) opacity_next_and_size: vec4f,
     // For extras: the primitive's own coordinates, its depth and its custom data.
     @location(7) uv_and_depth: vec3f,
     @location(8) custom: vec4f,
@@ -33,6 +35,7 @@ struct ElCorner {
     uv_per_pixel: mat2x2f,
     color: u32,
     edge: vec2f,
+    smooth_size: vec2f,
     depth: f32,
     frame: u32,
     // Its entry in the custom data.
@@ -51,15 +54,26 @@ fn el_sprite_corner(record: ElRecord) -> ElCorner {
     let right = record.transform * bitcast<vec2f>(first.zw);
     let down = record.transform * -bitcast<vec2f>(second.xy);
     // A bit for each of the six corners: whether it is on the right, and whether it is at the bottom.
-    let uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(record.vertex % 6u)) & vec2u(1u));
-    let reach = abs(right) + abs(down);
+    var uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(record.vertex % 6u)) & vec2u(1u));
+    // As `Draw::quad` has it.
+    let area = 4.0 * abs(determinant(mat2x2f(right, down)));
+    let sides = 2.0 * vec2f(length(down), length(right));
+    var smooth_size = vec2f(0.0);
+    var edge = vec2f(1.0);
+    if area > 1e-6 && area < bitcast<f32>(record.vertex_count) * max(sides.x, sides.y) {
+        smooth_size = area / sides / min(6.0 * area / (sides.x * sides.y), 1.0);
+        uv += (uv - 0.5) / smooth_size;
+        edge = (uv - 0.5) * smooth_size;
+    }
+    let reach = abs(right) + abs(down) + 1.0;
     return ElCorner(
         el_finite(first) && el_finite(second.xyxy) && el_touches(record.clip, center - reach, center + reach),
         center + right * (2.0 * uv.x - 1.0) + down * (2.0 * uv.y - 1.0),
         uv,
         el_slope(mat2x2f(right, down), mat2x2f(0.5, 0.0, 0.0, 0.5)),
         second.z,
-        vec2f(1.0),
+        edge,
+        smooth_size,
         bitcast<f32>(second.w & ~0xfffu),
         second.w & 0xfffu,
         index,
@@ -83,7 +97,7 @@ fn el_triangle_corner(record: ElRecord) -> ElCorner {
     }
     return ElCorner(
         exists && el_finite(own.xyxy) && el_finite(others),
-        a, uv_and_edge.xy, uv_per_pixel, own.w, uv_and_edge.zw, bitcast<f32>(own.z), 0u, indices.x,
+        a, uv_and_edge.xy, uv_per_pixel, own.w, uv_and_edge.zw, vec2f(0.0), bitcast<f32>(own.z), own.z & 0xfffu, indices.x,
     );
 }
 
@@ -133,7 +147,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     out.larger = levels.larger;
     out.draw = vec4u(record.flags | levels.flags, record.chain, levels.smaller);
     out.clip = record.clip;
-    out.opacity_and_next = vec2f(record.opacity, levels.next);
+    out.opacity_next_and_size = vec4f(record.opacity, levels.next, corner.smooth_size);
     if EL_LIST_HAS_EXTRAS {
         out.uv_and_depth = vec3f(corner.uv, corner.depth);
         out.extras = record.extras;

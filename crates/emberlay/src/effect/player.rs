@@ -331,11 +331,6 @@ impl EffectPlayer {
         }
     }
 
-    /// While it sleeps, frees the memory that it will not need when it wakes.
-    pub fn shrink(&mut self) {
-        self.simulation.shrink();
-    }
-
     /// Whether it sleeps.
     pub fn is_asleep(&self) -> bool {
         self.simulation.is_asleep()

@@ -29,6 +29,8 @@ pub struct Draw {
     pub uv_transform: Affine2,
     /// Whether the texture is read by distance; see [`Draw::texture_uv`].
     pub radial: bool,
+    /// Sprites that are narrower than this many pixels have anti-aliased edges; see [`Draw::quad`].
+    pub smooth_below: f32,
     /// Multiplies the colour; see [`Draw::tinted`].
     pub tint: Color,
     /// Multiplies the light; see [`Draw::tinted`].
@@ -41,6 +43,8 @@ pub struct Draw {
     pub blending: Blending,
     /// See [`DrawList::extras`](super::DrawList::extras).
     pub extras: Option<u32>,
+    /// Whether it is a fill, which reaches a pixel beyond its clips and takes its edges from them.
+    pub(crate) is_fill: bool,
 }
 
 /// Names a [`Geometry`](crate::Geometry) of the list.
@@ -74,7 +78,8 @@ pub enum Frames {
         /// Cells down; at least 1.
         rows: u16,
     },
-    /// One of this many textures, from [`Draw::texture`] on.
+    /// One of this many textures, from [`Draw::texture`] on. A triangle's frame is in its corners' depth, packed as a
+    /// sprite's is.
     Textures(u16),
 }
 

@@ -16,7 +16,7 @@
 //!    straight alpha, after converting them to the blending space.
 //! 3. Dissolve ([`Dissolving::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
 //! 4. Set alpha to 0 if the draw is [`Draw::additive`]. On an 8-bit target, clamp to 1.
-//! 5. Multiply by the coverage: [`Draw::opacity`], a triangle's edge, [`rect_coverage`] of [`Draw::clip`],
+//! 5. Multiply by the coverage: [`Draw::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of [`Draw::clip`],
 //!    [`DrawList::chain_coverage`], and [`Occluder::visibility`].
 //! 6. Blend by [`Draw::blending`].
 //!
@@ -28,6 +28,7 @@ mod draw;
 mod hit;
 mod link;
 mod probe;
+mod quad;
 mod texture;
 
 use std::{ops::Range, sync::Arc};
@@ -39,6 +40,7 @@ pub use self::{
     draw::{Blending, Dissolving, Draw, Extras, Frames, GeometryRef, Occluder, Primitives, Shading},
     hit::HitId,
     link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
+    quad::Quad,
     texture::{Encoding, HostTexture, LevelMix, Source, TexelAlpha, TexelRect, Texture},
 };
 use crate::{Geometry, Rect, painter::Scratch};

@@ -1,10 +1,10 @@
 //! The picture at one point, worked out plainly: for hit tests, and as the reference for renderers.
 
-use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 
 use super::{
-    Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Source,
-    TexelAlpha, Texture, rect_coverage,
+    Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Quad,
+    Source, TexelAlpha, Texture, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
 
@@ -61,6 +61,13 @@ impl DrawList {
         color.max_element()
     }
 
+    /// How much a draw by itself hides of what lies beneath it, before clips, masks and opacity.
+    pub(crate) fn hiding_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+        let mut alpha = 0.0;
+        self.shade(draw, point, ColorSpace::Gamma, |source| alpha = source.w);
+        alpha
+    }
+
     fn layer_at(&self, index: usize, point: Vec2, mut color: Vec4, space: ColorSpace) -> Vec4 {
         let layer = &self.layers[index];
         let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
@@ -80,7 +87,7 @@ impl DrawList {
             Primitives::Sprites(range) => {
                 for index in range {
                     let sprite = &geometry.sprites[index as usize];
-                    if let Some(fragment) = sprite_fragment(sprite, draw.transform, point, space) {
+                    if let Some(fragment) = sprite_fragment(sprite, draw.quad(sprite), point, space) {
                         let fragment = Fragment { custom: custom(&geometry.sprite_data, index), ..fragment };
                         blend(self.fragment_color(draw, &fragment, point, space));
                     }
@@ -98,7 +105,7 @@ impl DrawList {
                         uv: mix(weights, vertices.map(|vertex| vertex.uv)),
                         uv_per_pixel: slope(positions, vertices.map(|vertex| vertex.uv)),
                         color: mix(weights, vertices.map(|vertex| straight(vertex.color, space))),
-                        frame: 0,
+                        frame: a.position.z.to_bits() % Sprite::FRAMES,
                         depth: mix(weights, vertices.map(|vertex| vertex.position.z)),
                         custom: mix(weights, corners.map(|index| custom(&geometry.vertex_data, index))),
                         edge: mix(weights, vertices.map(|vertex| vertex.edge)).min_element().clamp(0.0, 1.0),
@@ -221,18 +228,17 @@ fn straight(color: [u8; 4], space: ColorSpace) -> Vec4 {
     Vec4::new(space.decode(r), space.decode(g), space.decode(b), a)
 }
 
-fn sprite_fragment(sprite: &Sprite, transform: Affine2, point: Vec2, space: ColorSpace) -> Option<Fragment> {
-    let from_uv = Affine2::from_cols(2.0 * sprite.right, -2.0 * sprite.up, sprite.center - sprite.right + sprite.up);
-    let to_uv = (transform * from_uv).inverse();
+fn sprite_fragment(sprite: &Sprite, quad: Quad, point: Vec2, space: ColorSpace) -> Option<Fragment> {
+    let to_uv = quad.target_from_uv.inverse();
     let uv = to_uv.transform_point2(point);
-    (uv.cmpge(Vec2::ZERO) & uv.cmplt(Vec2::ONE)).all().then(|| Fragment {
+    (uv.cmpge(-quad.margin()) & uv.cmplt(1.0 + quad.margin())).all().then(|| Fragment {
         uv,
         uv_per_pixel: to_uv.matrix2,
         color: straight(sprite.color, space),
         frame: sprite.frame(),
         depth: sprite.depth(),
         custom: 0.0,
-        edge: 1.0,
+        edge: quad.coverage(uv),
     })
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{IVec2, Mat2, UVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Mat2, U64Vec2, UVec2, Vec2, Vec3, Vec4};
 
 use super::{Mips, ModelPicture, SHARED_SIDE};
 use crate::{ColorSpace, Filter, Wrap};
@@ -15,8 +15,10 @@ pub struct Texture {
     pub size: UVec2,
     /// The part of that level that is read. No texel outside it is.
     pub region: TexelRect,
-    /// What lies beyond the region's edges.
-    pub wrap: Wrap,
+    /// What lies beyond the region's edges, across and down.
+    pub wrap: [Wrap; 2],
+    /// The most that [`Texture::detail`] counts for, so that a squeezed slice stays sharp.
+    pub most_detail: f32,
     /// What lies between texels.
     pub filter: Filter,
     /// What the texels' numbers mean. A layer's are already right for the layer that reads them.
@@ -73,6 +75,8 @@ pub struct Encoding {
     pub space: ColorSpace,
     /// How colour relates to alpha.
     pub alpha: TexelAlpha,
+    /// Whether the numbers go unconverted into either blending space.
+    pub raw: bool,
 }
 
 /// How a texel's colour relates to its alpha.
@@ -91,12 +95,13 @@ pub enum TexelAlpha {
 impl Encoding {
     /// Texels in this space, with this kind of alpha.
     pub const fn new(space: ColorSpace, alpha: TexelAlpha) -> Self {
-        Self { space, alpha }
+        Self { space, alpha, raw: false }
     }
 
     /// A filtered texel as a premultiplied colour in the blending space.
     pub fn convert(self, texel: Vec4, to: ColorSpace) -> Vec4 {
-        let recode = |rgb: Vec3| if self.space == to { rgb } else { rgb.map(|c| to.decode(self.space.encode(c))) };
+        let is_there = self.raw || self.space == to;
+        let recode = |rgb: Vec3| if is_there { rgb } else { rgb.map(|c| to.decode(self.space.encode(c))) };
         let (rgb, alpha) = (texel.truncate(), texel.w);
         let converted = match self.alpha {
             TexelAlpha::Straight => recode(rgb) * alpha,
@@ -119,17 +124,61 @@ pub struct LevelMix {
     pub next: f32,
 }
 
+/// The share of the way from one level to the next at which that begins to mix in.
+const MIX_START: f32 = 0.375;
+
+impl LevelMix {
+    pub(crate) fn at(detail: f32) -> Self {
+        let eased = detail.floor() + ((detail.fract() - MIX_START) * 4.0).clamp(0.0, 1.0);
+        Self { level: eased as u32, next: eased.fract() }
+    }
+
+    /// The smaller of the levels that are read.
+    pub(crate) fn last(self) -> u32 {
+        self.level + u32::from(self.next > 0.0)
+    }
+}
+
 impl Texture {
     pub(crate) fn whole(source: Source, size: UVec2) -> Self {
         let region = TexelRect { origin: UVec2::ZERO, size };
-        Self { source, size, region, wrap: Wrap::Clamp, filter: Filter::Smooth, encoding: Encoding::default() }
+        let (wrap, filter) = ([Wrap::Clamp; 2], Filter::Smooth);
+        Self { source, size, region, wrap, most_detail: f32::INFINITY, filter, encoding: Encoding::default() }
     }
 
     /// Whether both read the same texels in memory in the same way.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         matches!((&self.source, &other.source), (Source::Mips(own), Source::Mips(theirs)) if Arc::ptr_eq(own, theirs))
-            && (self.region, self.wrap, self.filter, self.encoding)
-                == (other.region, other.wrap, other.filter, other.encoding)
+            && (self.region, self.wrap, self.most_detail, self.filter, self.encoding)
+                == (other.region, other.wrap, other.most_detail, other.filter, other.encoding)
+    }
+
+    /// Whether its smaller levels hold texels from outside the region.
+    pub(crate) fn has_neighbours(&self) -> bool {
+        self.region.size != self.size && self.level_count() > 1 && self.most_detail > MIX_START
+    }
+
+    /// The same picture, with nothing from outside the region at any level.
+    pub(crate) fn cut_out(self) -> Self {
+        let part = match &self.source {
+            _ if !self.has_neighbours() => return self,
+            Source::Mips(mips) => mips.part(self.region),
+            _ => None,
+        };
+        let Some(part) = part else { return self.kept_inside() };
+        let size = self.region.size;
+        Self { source: Source::Mips(part), size, region: TexelRect { origin: UVec2::ZERO, size }, ..self }
+    }
+
+    /// For a region that cannot be cut out: does without the levels at which few texels lie wholly inside it.
+    pub(crate) fn kept_inside(self) -> Self {
+        let last = self.region.size.min_element().ilog2().saturating_sub(2) as f32;
+        if self.has_neighbours() { Self { most_detail: self.most_detail.min(last), ..self } } else { self }
+    }
+
+    /// Whether a sprite that shows it needs anti-aliased edges.
+    pub(crate) fn has_hard_edges(&self) -> bool {
+        !matches!(&self.source, Source::Mips(mips) if self.region.size == self.size && !mips.has_hard_edges())
     }
 
     /// Whether it can be read in any batch. The others are bound one at a time.
@@ -151,12 +200,23 @@ impl Texture {
         (self.size >> level.min(u32::BITS - 1)).max(UVec2::ONE)
     }
 
-    /// The region at a mip level, rounded to that level's texels.
+    /// The texels of a mip level that lie wholly in the region, and at least one.
     pub fn level_region(&self, level: u32) -> TexelRect {
         let (size, whole) = (self.level_size(level), self.size.as_u64vec2());
-        let scaled = |corner: UVec2| ((corner.as_u64vec2() * size.as_u64vec2() + whole / 2) / whole).as_uvec2();
-        let origin = scaled(self.region.origin).min(size - 1);
-        TexelRect { origin, size: scaled(self.region.origin + self.region.size).max(origin + 1) - origin }
+        let scaled = |corner: UVec2, bias| ((corner.as_u64vec2() * size.as_u64vec2() + bias) / whole).as_uvec2();
+        let origin = scaled(self.region.origin, whole - 1).min(size - 1);
+        TexelRect {
+            origin,
+            size: scaled(self.region.origin + self.region.size, U64Vec2::ZERO).max(origin + 1) - origin,
+        }
+    }
+
+    /// How many times the region is halved, given the change of texture coordinates for a pixel to the right and a
+    /// pixel down.
+    pub fn detail(&self, uv_per_pixel: Mat2) -> f32 {
+        let size = self.region.size.as_vec2();
+        let stride = (uv_per_pixel.x_axis * size).length_squared().max((uv_per_pixel.y_axis * size).length_squared());
+        stride.max(1.0).log2() / 2.0
     }
 
     /// The levels to read, given the change of texture coordinates for a pixel to the right and a pixel down.
@@ -164,11 +224,11 @@ impl Texture {
     /// It is the same all over a primitive. Levels mix only near the point where one takes over from the other, so
     /// that most primitives read one and none pops.
     pub fn levels_for(&self, uv_per_pixel: Mat2) -> LevelMix {
-        let size = self.region.size.as_vec2();
-        let stride = (uv_per_pixel.x_axis * size).length_squared().max((uv_per_pixel.y_axis * size).length_squared());
-        let detail = (stride.max(1.0).log2() / 2.0).min((self.level_count() - 1) as f32);
-        let eased = detail.floor() + ((detail.fract() - 0.375) * 4.0).clamp(0.0, 1.0);
-        LevelMix { level: eased as u32, next: eased.fract() }
+        self.levels_at(self.detail(uv_per_pixel))
+    }
+
+    pub(crate) fn levels_at(&self, detail: f32) -> LevelMix {
+        LevelMix::at(detail.min(self.most_detail).min((self.level_count() - 1) as f32))
     }
 
     /// The filtered value at `uv`, not yet converted. `texel` gives the source's texel at a level and a position.
@@ -180,13 +240,14 @@ impl Texture {
     fn sample_level(&self, uv: Vec2, level: u32, texel: &impl Fn(u32, UVec2) -> Vec4) -> Vec4 {
         let region = self.level_region(level);
         let size = region.size.as_ivec2();
-        let uv = match self.wrap {
-            Wrap::Repeat => uv.fract_gl(),
-            Wrap::Mirror => 1.0 - ((uv / 2.0).fract_gl() * 2.0 - 1.0).abs(),
-            _ => uv.clamp(Vec2::ZERO, Vec2::ONE),
-        };
+        let uv = Vec2::from([0, 1].map(|axis| match self.wrap[axis] {
+            Wrap::Repeat => uv.fract_gl()[axis],
+            Wrap::Mirror => 1.0 - ((uv / 2.0).fract_gl()[axis] * 2.0 - 1.0).abs(),
+            _ => uv[axis].clamp(0.0, 1.0),
+        }));
+        let repeats = self.wrap.map(|wrap| wrap == Wrap::Repeat).into();
         let read = |at: IVec2| {
-            let inside = if self.wrap == Wrap::Repeat { at.rem_euclid(size) } else { at.clamp(IVec2::ZERO, size - 1) };
+            let inside = IVec2::select(repeats, at.rem_euclid(size), at.clamp(IVec2::ZERO, size - 1));
             texel(level, region.origin + inside.as_uvec2())
         };
         let position = uv * size.as_vec2();

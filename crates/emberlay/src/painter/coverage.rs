@@ -104,8 +104,13 @@ impl Painter<'_> {
     /// A plain draw of nothing yet, under the present state; or none, if nothing in `bounds` could show.
     #[inline(always)]
     pub(super) fn begin_draw(&mut self, bounds: Rect, transform: Affine2) -> Option<Draw> {
+        self.begin_draw_over(bounds.transform(transform), transform)
+    }
+
+    /// Like [`begin_draw`](Self::begin_draw), for bounds in target space.
+    #[inline(always)]
+    pub(super) fn begin_draw_over(&mut self, on_target: Rect, transform: Affine2) -> Option<Draw> {
         let Coverage { clip, visible, .. } = self.state.coverage;
-        let on_target = bounds.transform(transform);
         if self.state.opacity <= 0.0 || !transform.is_finite() || !on_target.overlaps(visible) {
             return None;
         }
@@ -121,12 +126,14 @@ impl Painter<'_> {
             frames: Frames::WHOLE,
             uv_transform: Affine2::IDENTITY,
             radial: false,
+            smooth_below: 0.0,
             tint: Color::WHITE,
             intensity: 1.0,
             opacity: self.state.opacity,
             additive: false,
             blending: Blending::Over,
             extras: None,
+            is_fill: false,
         })
     }
 

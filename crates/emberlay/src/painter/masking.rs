@@ -34,8 +34,8 @@ impl Painter<'_> {
 
     /// Scales what follows by a mask, which is not itself drawn.
     ///
-    /// It costs no draw call or pass, unless it has an intersection, or an image that is a host's or has a side above
-    /// [`SHARED_SIDE`].
+    /// It costs no draw call or pass, unless it has an intersection, or an image that is a host's, tiles or has a side
+    /// above [`SHARED_SIDE`].
     pub fn mask(&mut self, mask: &Mask) {
         if self.visible_rect().is_empty() {
             return;
@@ -88,7 +88,7 @@ impl Painter<'_> {
 
     fn draw_shape_layer(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
         match &shape.kind {
-            ShapeKind::Image { rect, image } if !image.texture().is_shared() => self.draw_mask_layer(|painter| {
+            ShapeKind::Image { rect, image } if !image.fits_a_link() => self.draw_mask_layer(|painter| {
                 painter.transform(shape.transform);
                 painter.fill(*rect, image);
             }),
@@ -122,7 +122,7 @@ impl Painter<'_> {
                 self.link(*rect, LinkShape::Ellipse { softness: finite_length(*softness) }, placing)
             }
             ShapeKind::Intersection(_) => Rect::NOTHING,
-            ShapeKind::Image { image, .. } if !image.texture().is_shared() => Rect::NOTHING,
+            ShapeKind::Image { image, .. } if !image.fits_a_link() => Rect::NOTHING,
             ShapeKind::Image { rect, image } => self.link_image(*rect, image, placing),
             ShapeKind::Gradient { rect, gradient } => {
                 let plain = self.link_texture(gradient.ramp.texture().clone());
@@ -137,15 +137,13 @@ impl Painter<'_> {
     }
 
     fn link_image(&mut self, rect: Rect, image: &Image, placing: Placing) -> Rect {
-        let slices = image.slices(rect.size());
-        // A nine-slice's detail is in its borders, so those choose the level.
-        let stretch = slices.map_or(Vec2::ONE, |slices| {
-            let (in_image, in_box) = (1.0 - slices.in_image.size(), 1.0 - slices.in_box.size());
-            Vec2::select(in_box.cmpgt(Vec2::ZERO), in_image / in_box, Vec2::ONE)
-        });
-        let uv_per_pixel = Mat2::from_diagonal(stretch / rect.size()) * placing.transform.matrix2.inverse();
-        let levels = image.texture().levels_for(uv_per_pixel);
-        let image = LinkImage { levels, slices, ..self.link_texture(image.texture().clone()) };
+        let (texture, slicing) = (image.texture(), image.slicing(rect, placing.transform.matrix2));
+        let uv_per_pixel = Mat2::from_diagonal(rect.size().recip()) * placing.transform.matrix2.inverse();
+        let detail = slicing.map_or_else(|| texture.detail(uv_per_pixel), |slicing| slicing.detail());
+        let texture = if LevelMix::at(detail).last() > 0 { texture.clone().cut_out() } else { texture.clone() };
+        let levels = texture.levels_at(detail);
+        let image =
+            LinkImage { levels, slices: slicing.map(|slicing| slicing.as_one_picture()), ..self.link_texture(texture) };
         self.link(rect, LinkShape::Image(image), placing)
     }
 

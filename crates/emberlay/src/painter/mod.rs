@@ -3,6 +3,8 @@
 mod batching;
 mod coverage;
 mod drawing;
+mod fills;
+mod frames;
 mod layers;
 mod masking;
 mod order;
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 use self::{
     batching::Batcher,
     coverage::{ChainNode, Coverage},
+    frames::CutSheet,
     layers::OpenLayer,
     masking::OutlineCache,
     order::{Group, Pending},
@@ -66,6 +69,7 @@ pub(crate) struct Scratch {
     chain_nodes: Vec<ChainNode>,
     occluders: Vec<(Arc<ModelPicture>, glam::Vec2)>,
     geometry_by_address: FxHashMap<usize, u32>,
+    sheets: Vec<CutSheet>,
     outlines: OutlineCache,
     order: Vec<u32>,
     batcher: Batcher,
@@ -188,6 +192,7 @@ impl Drop for Painter<'_> {
         scratch.groups = 0;
         scratch.chain_nodes.clear();
         scratch.occluders.clear();
+        scratch.sheets.clear();
         scratch.geometry_by_address.clear();
         scratch.outlines.forget_unused();
     }

@@ -4,9 +4,9 @@ use glam::{Affine2, Vec2};
 
 use super::Painter;
 use crate::{
-    Blend, Image, Paint, Sheet, Sprite, Wrap,
+    Blend, Image, Paint, Sheet, Wrap,
     clip::finite_length,
-    list::{Blending, Dissolving, Draw, Extras, Frames, Occluder, Primitives, Shading, Source, Texture},
+    list::{Blending, Dissolving, Draw, Extras, Occluder, Primitives, Shading, Source, Texture},
 };
 
 impl Paint<'_> {
@@ -18,13 +18,24 @@ impl Paint<'_> {
         }
     }
 
-    fn texture_of(&self, image: &Image) -> Texture {
+    pub(super) fn texture_of(&self, image: &Image) -> Texture {
         let as_given = self.material.blend == Blend::Premultiplied;
         let mut texture = if as_given { image.texture_as_given() } else { image.texture().clone() };
-        if self.tiles.is_some() && texture.wrap == Wrap::Clamp {
-            texture.wrap = Wrap::Repeat;
+        if self.tiles.is_some() {
+            texture.wrap = texture.wrap.map(|wrap| if wrap == Wrap::Clamp { Wrap::Repeat } else { wrap });
         }
         texture
+    }
+
+    /// Whether its material reads the primitive's own coordinates.
+    pub(super) fn has_maps(&self) -> bool {
+        self.material.dissolve.is_some() || self.material.custom.is_some()
+    }
+
+    /// Whether the texture lies over a primitive otherwise than from corner to corner, now or later.
+    pub(super) fn moves_texture(&self) -> bool {
+        self.uv_transform(0.0) != Affine2::IDENTITY
+            || self.overrides.scroll.unwrap_or(self.material.scroll) != Vec2::ZERO
     }
 
     #[inline(always)]
@@ -32,9 +43,10 @@ impl Paint<'_> {
         let (material, overrides) = (self.material, self.overrides);
         let tiling = overrides.tiling.unwrap_or(material.tiling) * self.tiles.unwrap_or(Vec2::ONE);
         let mut scrolled = overrides.scroll.unwrap_or(material.scroll) * time;
-        if scrolled != Vec2::ZERO && self.image.is_some_and(|image| image.texture().wrap != Wrap::Clamp) {
+        if let Some(image) = self.image.filter(|_| scrolled != Vec2::ZERO) {
             // Both wraps repeat after 2, and small coordinates keep their precision.
-            scrolled %= 2.0;
+            scrolled =
+                Vec2::select(image.texture().wrap.map(|wrap| wrap == Wrap::Clamp).into(), scrolled, scrolled % 2.0);
         }
         let offset = overrides.offset.unwrap_or(material.offset) + scrolled;
         let transform = Affine2::from_cols(Vec2::X * tiling, Vec2::Y * tiling, offset);
@@ -65,8 +77,7 @@ impl Painter<'_> {
         draw.blending = paint.blending();
         if let Some(image) = paint.image {
             let sheet = if matches!(draw.primitives, Primitives::Sprites(_)) { paint.sheet } else { Sheet::Whole };
-            let (texture, frames) = self.push_frames(paint, image, sheet);
-            (draw.texture, draw.frames) = (Some(texture), frames);
+            self.give_frames(draw, paint, image, sheet);
         }
         let cutoff = overrides.cutoff.unwrap_or(material.cutoff).max(0.0);
         if cutoff > 0.0 || material.dissolve.is_some() || material.custom.is_some() || self.state.occluder.is_some() {
@@ -84,35 +95,10 @@ impl Painter<'_> {
         })
     }
 
-    /// Gives the index of the first texture.
-    #[inline(always)]
-    fn push_frames(&mut self, paint: &Paint, image: &Image, sheet: Sheet) -> (u32, Frames) {
-        let cells = |count: u32| count.clamp(1, Sprite::FRAMES) as u16;
-        let frames = match sheet {
-            Sheet::Regions(regions @ [_, ..]) => {
-                let (first, regions) =
-                    (self.list.textures.len() as u32, &regions[..regions.len().min(Sprite::FRAMES as usize)]);
-                self.list.textures.extend(regions.iter().map(|&region| paint.texture_of(&image.uv_region(region))));
-                return (first, Frames::Textures(regions.len() as u16));
-            }
-            Sheet::Grid { columns, rows } => Frames::Grid { columns: cells(columns), rows: cells(rows) },
-            _ => Frames::WHOLE,
-        };
-        let is_as_it_is = paint.material.blend != Blend::Premultiplied && paint.tiles.is_none();
-        let known = is_as_it_is.then(|| self.recent_texture(image.texture())).flatten();
-        (known.unwrap_or_else(|| self.push_texture(paint.texture_of(image))), frames)
-    }
-
-    /// Copies of an effect take turns with a few textures, which then stand in the list once.
-    fn recent_texture(&self, wanted: &Texture) -> Option<u32> {
-        let mut recent = self.list.textures.iter().enumerate().rev().take(4);
-        recent.find(|(_, known)| known.is_same(wanted)).map(|(index, _)| index as u32)
-    }
-
     fn dissolving(&mut self, paint: &Paint) -> Option<Dissolving> {
         let dissolve = paint.material.dissolve.as_ref()?;
         matches!(dissolve.map.texture().source, Source::Mips(_)).then(|| Dissolving {
-            texture: self.push_texture(dissolve.map.texture().clone()),
+            texture: self.push_texture(dissolve.map.texture().clone().cut_out()),
             amount: finite_length(paint.overrides.dissolve.unwrap_or(dissolve.amount)),
             softness: finite_length(dissolve.softness).max(1e-4),
             edge_color: dissolve.edge_color,
@@ -138,7 +124,7 @@ impl Painter<'_> {
         self.list.parameters.extend((0..custom.parameters.len().max(replaced.len())).map(|index| {
             replaced.get(index).copied().flatten().or(custom.parameters.get(index).copied()).unwrap_or_default()
         }));
-        self.list.textures.extend(custom.images.iter().map(Image::texture_as_given));
+        self.list.textures.extend(custom.images.iter().map(|image| image.texture_as_given().cut_out()));
         Some(Shading {
             shader: custom.shader.clone(),
             parameters: first_parameter..self.list.parameters.len() as u32,
