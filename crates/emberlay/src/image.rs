@@ -222,9 +222,3 @@ mod tests {
         assert_eq!(part.region(Rect::xywh(f32::NAN, 99.0, 0.0, 0.0)).size(), UVec2::ONE);
     }
 }
-impl Image {
-    /// TEMPORARY
-    pub fn with_wraps(self, across: Wrap, _down: Wrap) -> Self {
-        self.with_wrap(across)
-    }
-}

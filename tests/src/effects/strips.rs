@@ -111,7 +111,7 @@ fn stripes_run_straight_along_a_taper() {
     let mut resources = Resources::default();
     resources.insert_image("stripes", stripes());
     let (material, taper) = (MaterialDesc::new().texture("stripes"), Curve::new([(0.0, 1.0), (1.0, 0.0)]));
-    let trail = Trail::new().width(taper.clone()).min_distance(70).material(material.clone());
+    let trail = Trail::new().width(taper.clone()).min_distance(70.0).material(material.clone());
     let ribbon = trail.clone().mode(TrailMode::Ribbon).attach_to_emitter(true);
     let line = PropLine::new().points([vec3(END.x, -END.y, 0.0), Vec3::ZERO]).width([(0.0, 80.0), (1.0, 0.0)]);
     let effects: [(_, Effect); 3] = [

@@ -73,6 +73,6 @@ impl Weighed for EffectAsset {
 
 impl Weighed for Shader {
     fn weigh(&self, _: &mut Held) -> usize {
-        self.source().len()
+        self.wgsl().len()
     }
 }

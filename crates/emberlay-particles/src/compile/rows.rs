@@ -93,7 +93,7 @@ impl Rows {
             stride: take(has_path, Path::ROWS),
             contacts: take(planes > 0 && (has_path || splashes), Contacts::rows(room))
                 .map(|first| Contacts { first, room }),
-            legacy: take(has_legacy, 2),
+            legacy: take(inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
             aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),
             ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),

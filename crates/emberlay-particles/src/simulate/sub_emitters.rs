@@ -232,7 +232,7 @@ impl Family<'_> {
 
     /// The turn from the parent emitter's z axis to where a particle is going. One at rest gives none.
     fn aim(&self, pool: &Pool, slot: usize) -> Quat {
-        let (spaces, mut going) = (&self.plan.spaces, velocity(self.plan, pool, slot));
+        let (spaces, mut going) = (&self.plan.spaces, Path::end(self.plan, pool, slot).velocity);
         if spaces.is_world() {
             going = (spaces.eye.node_from_effect * spaces.orientation).transpose() * (self.step.after.unturn * going);
         }

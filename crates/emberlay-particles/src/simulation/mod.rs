@@ -295,8 +295,8 @@ impl Simulation {
         if self.asleep && !asleep {
             self.catch_up();
         }
-        let asleep = asleep && self.program.0.reach.is_some() && self.target.is_none();
-        if !std::mem::replace(&mut self.asleep, asleep) && asleep {
+        self.asleep = asleep && self.program.0.reach.is_some() && self.target.is_none();
+        if self.asleep {
             self.rest();
         }
     }

@@ -72,7 +72,7 @@ impl<'a> Flow<'a> {
     }
 
     pub fn lay_out(mut self) -> Vec<Member> {
-        self.compute(0, inputs(RunMode::PerformLayout, Size::NONE, Size::NONE, Size::MAX_CONTENT));
+        self.compute(0, inputs(RunMode::PerformLayout, Size::NONE, Size::NONE, Size::max_content()));
         self.members
     }
 

@@ -150,7 +150,7 @@ impl Flow<'_> {
 
     fn width_needed(&mut self, child: usize) -> f64 {
         let known = self.decided(child, Size::NONE);
-        let measuring = inputs(RunMode::ComputeSize, known, Size::NONE, Size::MAX_CONTENT);
+        let measuring = inputs(RunMode::ComputeSize, known, Size::NONE, Size::max_content());
         let width = known.width.unwrap_or_else(|| self.compute(child, measuring).width);
         decimal(width) + Insets::from(self.item(child).margin).total.x
     }

@@ -203,7 +203,8 @@ impl Texture {
     /// The texels of a mip level that lie wholly in the region, and at least one.
     pub fn level_region(&self, level: u32) -> TexelRect {
         let (size, whole) = (self.level_size(level), self.size.as_u64vec2());
-        let scaled = |corner: UVec2, bias| ((corner.as_u64vec2() * size.as_u64vec2() + bias) / whole).as_uvec2();
+        let scaled =
+            |corner: UVec2, bias: U64Vec2| ((corner.as_u64vec2() * size.as_u64vec2() + bias) / whole).as_uvec2();
         let origin = scaled(self.region.origin, whole - 1).min(size - 1);
         TexelRect {
             origin,

@@ -89,7 +89,7 @@ fn gltf_gives_nodes_skins_materials_and_clips_wherever_its_buffer_is() {
         assert_eq!(mesh.data().uvs, [Vec2::ZERO, Vec2::X * 2.0, Vec2::Y * 3.0]);
         assert_eq!((part.color.to_rgba8(), part.alpha), ([255, 128, 0, 255], AlphaMode::Cutoff(0.5)));
         let texture = part.image.as_ref().unwrap().texture();
-        assert_eq!((texture.wrap, texture.filter), (Wrap::Repeat, Filter::Nearest));
+        assert_eq!((texture.wrap, texture.filter), ([Wrap::Repeat; 2], Filter::Nearest));
         let walk = &model.data().animations[model.find_animation("Walk").unwrap()];
         assert_eq!((walk.duration(), walk.channels[0].node, walk.channels[0].values[1].z), (2.0, 1, -4.0));
     }
@@ -208,7 +208,7 @@ fn a_texture_wraps_each_way_as_its_sampler_says() {
     let (parts, notes) =
         parts_and_notes(changed(&[("/samplers", json!([{"wrapS": 33_648, "wrapT": 33_071}]))]), "a.glb");
     let texture = parts[0].image.as_ref().unwrap().texture();
-    assert_eq!((texture.wrap, notes), (Wrap::Mirror, vec![]));
+    assert_eq!((texture.wrap, notes), ([Wrap::Mirror; 2], vec![]));
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn maps_tile_cut_out_and_glow() {
     let part = |mtl| with_library(SQUARE, mtl).0.remove(0);
     let tiled = part("map_Kd -s 2 3 -o 0.5 -clamp on red.png");
     assert_eq!((tiled.mesh.data().uvs[2], tiled.alpha), (vec2(2.5, -2.0), AlphaMode::Opaque));
-    assert_eq!(tiled.image.unwrap().texture().wrap, Wrap::Clamp);
+    assert_eq!(tiled.image.unwrap().texture().wrap, [Wrap::Clamp; 2]);
     assert_eq!(texels(&part("map_Kd red.png\nmap_d grey.png").image), [[51, 0, 0, 51], [255, 0, 0, 255]]);
     assert_eq!(texels(&part("map_Kd red.png\nmap_d clear.png").image)[0], [0; 4]);
     assert_eq!(texels(&part("map_Kd grey.png\nmap_d grey.png").image)[0], [51, 51, 51, 255]);
