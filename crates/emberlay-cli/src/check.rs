@@ -62,7 +62,7 @@ impl Args {
     fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for path in &self.paths {
-            let found = if path.is_dir() { input::files_in(path)? } else { vec![path.clone()] };
+            let found = if path.is_dir() { input::files_in(path) } else { vec![path.clone()] };
             ensure!(!found.is_empty(), "{}: the folder holds no scene, effect or Unity file", path.display());
             files.extend(found);
         }

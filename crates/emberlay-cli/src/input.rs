@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Level, Loader, Note};
 use emberlay_scene::Scene;
 use emberlay_unity::{Conversion, Importer, is_unity_file};
@@ -46,7 +46,10 @@ impl Opener {
 
     /// Loads a scene, an effect or one of Unity's files. The scene's loader has the notes and the files read.
     pub fn open(&self, path: &Path) -> Result<Scene> {
-        ensure!(!path.is_dir(), "{}: this is a folder, not a file", path.display());
+        if path.is_dir() {
+            path.read_dir().with_context(|| format!("{}: the folder cannot be read", path.display()))?;
+            bail!("{}: this is a folder, not a file", path.display());
+        }
         // The loader works out `..` from the text, which is wrong beyond a link to a folder.
         let is_linked = path.ancestors().skip(1).any(Path::is_symlink);
         let real = path.parent().filter(|_| is_linked).and_then(|folder| folder.canonicalize().ok());
@@ -91,19 +94,22 @@ pub fn open_converted(conversion: &Conversion, file: &Path) -> Result<Scene> {
 }
 
 /// The scenes, effects and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+///
+/// A folder that cannot be read is listed too, so that it fails to open as a bad file does, and stops nothing else.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let is_skipped = |entry: &walkdir::DirEntry| {
         let is_cache = entry.file_name() == "Library" && entry.path().with_file_name("ProjectSettings").is_dir();
         entry.depth() > 0 && (is_cache || entry.file_name().as_encoded_bytes().starts_with(b"."))
     };
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
-        let path = entry?.into_path();
-        if (is_own_file(&path) || is_unity_file(&path)) && !path.is_dir() {
-            found.push(path);
+        match entry.map(walkdir::DirEntry::into_path) {
+            Ok(path) if (is_own_file(&path) || is_unity_file(&path)) && !path.is_dir() => found.push(path),
+            Ok(_) => {}
+            Err(error) => found.push(error.path().unwrap_or(folder).into()),
         }
     }
-    Ok(found)
+    found
 }
 
 /// Whether it is named as a scene or an effect.

@@ -299,6 +299,24 @@ fn check_goes_on_after_a_bad_file_and_gives_a_line_for_each() {
 }
 
 #[test]
+fn check_goes_on_after_a_damaged_image_or_model() {
+    let folder = Folder::new();
+    for (field, name, content) in [
+        ("image", "0.tif", "II*\0\x08\0\0\0"),
+        ("image", "1.psd", "8BPS\0\x01"),
+        ("model", "2.glb", "glTF\x02\0\0\0\0\0\0\0"),
+        ("model", "3.fbx", "Kaydara FBX Binary  \0"),
+        ("model", "4.obj", "mtllib 4.obj\nnewmtl a\nKd 0.3\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+    ] {
+        folder.write(&format!("art/{name}"), content);
+        folder.write(&format!("art/{name}.scene.ron"), &format!("(version: 1, children: [({field}: {name:?})])"));
+    }
+    let outcome = folder.run("check art");
+    assert!(outcome.status == 1 && outcome.out.ends_with("4.obj.scene.ron: ok, 0 emitters\n"), "{}", outcome.out);
+    assert!(outcome.messages.contains("4 of 5 files") && !outcome.messages.contains("panic"), "{}", outcome.messages);
+}
+
+#[test]
 fn the_demo_needs_no_files() {
     let folder = Folder::new();
     assert_eq!(folder.run("demo -o demo.png --size 200x120 --backend cpu --stats stats.json").status, 0);

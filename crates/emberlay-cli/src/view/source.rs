@@ -30,7 +30,7 @@ impl Source {
             is_package(&file).then(|| entries(&file).ok()).flatten().unwrap_or_else(|| vec![Self::File(file)])
         };
         let all =
-            if path.is_dir() { input::files_in(path)?.into_iter().flat_map(expand).collect() } else { entries(path)? };
+            if path.is_dir() { input::files_in(path).into_iter().flat_map(expand).collect() } else { entries(path)? };
         ensure!(!all.is_empty(), "{} holds no scene, effect or prefab", path.display());
         Ok(all)
     }
