@@ -37,7 +37,9 @@ pub(super) fn explain(text: &str, outline: &Item, error: &ron::error::SpannedErr
             format!("found `{letter}` (U+{:04X}), but spaces and punctuation must be ASCII", u32::from(letter));
         return Fault { span: offset..offset + letter.len_utf8(), field: outline.around(read.start).1, message };
     }
-    if let Some(fault) = habit(text, outline, &error.code, read, next).or_else(|| unpaired(text)) {
+    // After a missing quote, what was meant as text looks like any habit. So the earlier fault is the cause.
+    let causes = [habit(text, outline, &error.code, read, next), unpaired(text)];
+    if let Some(fault) = causes.into_iter().flatten().min_by_key(|fault| fault.span.start) {
         return fault;
     }
     // The parser stops before a token that it cannot read, but after a value that it cannot use.

@@ -46,6 +46,12 @@ pub(super) fn slip(text: &str, path: &[&str], item: &Item) -> Option<String> {
         "size_over_life" if is_pair && numbers.is_some() => {
             "a pair in round brackets is a random range: to go from the first to the second, write [1, 0]"
         }
+        _ if matches!(path, ["emitters", "size" | "speed" | "spin" | "rate"])
+            && item.bracket == "["
+            && matches!(numbers.as_deref(), Some([first, last]) if first > last) =>
+        {
+            "two numbers are a random range here: only a field such as `size_over_life` goes from one to the other"
+        }
         "color_over_life" if is_pair && item.children.iter().all(|color| color.word.starts_with('"')) => {
             "a pair in round brackets is a random mix: to go from the first to the second, write [\"#fff\", \"#f00\"]"
         }

@@ -5,7 +5,7 @@ use emberlay::{
 };
 
 use super::*;
-use crate::{Level, MemoryFiles};
+use crate::{Level, MemoryFiles, Pixels};
 
 fn png() -> Vec<u8> {
     Pixels { width: 2, height: 1, rgba: vec![255; 8], has_alpha: true }.to_png().unwrap()
@@ -137,6 +137,7 @@ fn what_cannot_have_been_meant_has_a_note_at_its_place() {
         ("size_over_life: (1, 0)", "a.ron:2:18: emitters[0].size_over_life: a pair in round brackets"),
         (r##"color_over_life: ("#fff", "#fff0")"##, "a random mix"),
         ("size_over_life: [(0, 1), (100, 0)]", "run from 0 to 1"),
+        ("size: [10, 0]", "two numbers are a random range here"),
         ("gravity: (0, -300)", "not a direction"),
         ("gravity: -9.81", "pulls up"),
         ("rotation: (0, 6.283)", "not radians"),
@@ -147,6 +148,7 @@ fn what_cannot_have_been_meant_has_a_note_at_its_place() {
     }
     for fields in [
         "duration: 3, bursts: [(time: 2)]",
+        "size: [10, 20], size_by_speed: (size: [1, 0])",
         "bursts: [(count: 5000)], max_particles: 200",
         r#"sub_emitters: [(emitter: "b")]), (name: "b", bursts: [(time: 2)]"#,
     ] {
