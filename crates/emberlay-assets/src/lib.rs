@@ -40,3 +40,5 @@ pub use files::{Files, MemoryFiles, resolve};
 pub use loader::{Converted, Converter, EffectSource, Loader};
 pub use note::{Level, Note};
 pub use pixels::Pixels;
+#[doc(hidden)]
+pub use pixels::StoredPixels;

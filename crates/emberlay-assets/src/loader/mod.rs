@@ -9,7 +9,7 @@ mod tests;
 
 use std::{
     borrow::Cow,
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     fmt, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -23,7 +23,7 @@ pub use self::{
     effects::EffectSource,
 };
 use crate::{
-    Document, Error, ErrorKind, Files, Note, Pixels,
+    Document, Error, ErrorKind, Files, Note, StoredPixels,
     files::{normalize, text},
     models,
 };
@@ -55,6 +55,10 @@ struct Loaded {
     effects: HashMap<PathBuf, EffectAsset>,
     sources: HashMap<PathBuf, EffectSource>,
     images: HashMap<PathBuf, Image>,
+    /// The images that their EXIF orientation has turned or mirrored.
+    turned: HashSet<PathBuf>,
+    /// Those of them that models use, as they are stored.
+    unturned_images: HashMap<PathBuf, Image>,
     meshes: HashMap<PathBuf, Mesh>,
     models: HashMap<PathBuf, Model>,
     shaders: HashMap<PathBuf, Shader>,
@@ -109,13 +113,28 @@ impl Loader {
         Document::new(path.as_ref(), &self.bytes(&path)?)
     }
 
-    /// An image in any format that [`Pixels::decode`] reads.
+    /// An image in any format that [`Pixels::decode`](crate::Pixels::decode) reads.
     pub fn image(&mut self, path: impl AsRef<Path>) -> Result<Image, Error> {
         let shelf: Shelf<_> = |loaded| &mut loaded.images;
         self.cached(path.as_ref(), shelf, |loader, path| {
-            builtin(path, Resources::image)
-                .unwrap_or_else(|| Pixels::decode(path, &loader.bytes(path)?)?.to_image(path))
+            builtin(path, Resources::image).unwrap_or_else(|| {
+                let stored = StoredPixels::decode(path, &loader.bytes(path)?)?;
+                if !stored.is_upright() {
+                    loader.loaded.turned.insert(path.into());
+                }
+                stored.upright().to_image(path)
+            })
         })
+    }
+
+    /// An image as a model's texture coordinates mean it: not turned by its EXIF orientation.
+    pub(crate) fn texture(&mut self, path: &Path) -> Result<Image, Error> {
+        let upright = self.image(path)?;
+        if !self.loaded.turned.contains(&normalize(path)) {
+            return Ok(upright);
+        }
+        let shelf: Shelf<_> = |loaded| &mut loaded.unturned_images;
+        self.cached(path, shelf, |loader, path| StoredPixels::decode(path, &loader.bytes(path)?)?.pixels.to_image(path))
     }
 
     /// All the triangles of a model's file as one mesh, at rest and without its materials.
@@ -154,6 +173,7 @@ impl Loader {
 
     /// Makes `path` mean this image, whether or not there is such a file.
     pub fn insert_image(&mut self, path: impl AsRef<Path>, image: Image) {
+        self.loaded.turned.remove(&normalize(path.as_ref()));
         self.loaded.images.insert(normalize(path.as_ref()), image);
     }
 

@@ -9,7 +9,7 @@ use emberlay::Image;
 use percent_encoding::percent_decode_str;
 
 use super::Reader;
-use crate::{Error, Pixels, limits, resolve};
+use crate::{Error, Pixels, StoredPixels, limits, resolve};
 
 /// A texture on disk or inside the model.
 pub(super) struct TextureFile<'a> {
@@ -60,7 +60,7 @@ impl Reader<'_> {
         let image = match (color, opacity) {
             // The loader shares these with other models and effects.
             (Some(TextureFile { path, embedded: None }), None) => {
-                let image = self.loader.image(path);
+                let image = self.loader.texture(path);
                 self.or_note(image)
             }
             _ => self.combined(color, opacity)?,
@@ -82,9 +82,14 @@ impl Reader<'_> {
 
     fn pixels(&mut self, file: &TextureFile) -> Option<Pixels> {
         let bytes = file.embedded.map_or_else(|| self.loader.bytes(&file.path), |bytes| Ok(bytes.into()));
-        let pixels = bytes.and_then(|bytes| Pixels::decode(&file.path, &bytes));
-        self.or_note(pixels)
+        let stored = bytes.and_then(|bytes| StoredPixels::decode(&file.path, &bytes));
+        self.or_note(stored).map(|stored| stored.pixels)
     }
+}
+
+/// For an image that has no file, exporters write nothing, a full stop or a folder.
+pub(super) fn names_a_file(written: &str) -> bool {
+    !matches!(written.rsplit(SLASHES).next(), Some("" | "." | ".."))
 }
 
 const SLASHES: [char; 2] = ['/', '\\'];

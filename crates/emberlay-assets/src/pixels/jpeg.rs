@@ -1,4 +1,6 @@
 //! JPEG, as a file or inside a TIFF file.
+//!
+//! This calls `zune-jpeg` itself. Through the `image` crate, a file that is cut short ends in grey with no error.
 
 use std::path::Path;
 
@@ -9,7 +11,7 @@ use zune_jpeg::{
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use super::{Pixels, bytes::cut_short, check_size, damaged};
+use super::{Pixels, StoredPixels, bytes::cut_short, check_size, damaged};
 use crate::Error;
 
 /// A JPEG stream whose headers have been read.
@@ -48,14 +50,14 @@ impl<'a> Jpeg<'a> {
     }
 }
 
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<StoredPixels, Error> {
     let jpeg = Jpeg::open(path, bytes)?;
     let orientation = jpeg.decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let mut pixels = Pixels::clear(path, jpeg.width, jpeg.height, false)?;
     for (pixel, &[r, g, b]) in pixels.rgba.as_chunks_mut().0.iter_mut().zip(jpeg.rgb()?.as_chunks().0) {
         *pixel = [r, g, b, 255];
     }
-    Ok(pixels.oriented(orientation))
+    Ok(StoredPixels::new(pixels, orientation))
 }
 
 fn options() -> DecoderOptions {

@@ -40,24 +40,7 @@ impl Pixels {
     ///
     /// `path` names the file in errors, and its extension marks a TGA file, whose content does not.
     pub fn decode(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        let path = path.as_ref();
-        refuse_lfs_pointer(path, bytes)?;
-        let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, path, message));
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => decode_with_image(path, bytes, ImageFormat::Png),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                decode_with_image(path, bytes, ImageFormat::WebP)
-            }
-            [b'B', b'M', ..] => decode_with_image(path, bytes, ImageFormat::Bmp),
-            [0xff, 0xd8, 0xff, ..] => jpeg::decode(path, bytes),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(path, bytes),
-            #[cfg(feature = "psd")]
-            [b'8', b'B', b'P', b'S', ..] => psd::decode(path, bytes),
-            #[cfg(not(feature = "psd"))]
-            [b'8', b'B', b'P', b'S', ..] => unsupported("reading PSD needs the cargo feature `psd`"),
-            _ if extension(path) == "tga" => tga::decode(path, bytes),
-            _ => unsupported("this is not a PNG, JPEG, WebP, BMP, TGA, TIFF or PSD image"),
-        }
+        StoredPixels::decode(path.as_ref(), bytes).map(StoredPixels::upright)
     }
 
     /// Transparent black, if the size is within the limits.
@@ -66,8 +49,7 @@ impl Pixels {
         Ok(Self { width: width as u32, height: height as u32, rgba: vec![0; width * height * 4], has_alpha })
     }
 
-    fn oriented(self, orientation: Option<Orientation>) -> Self {
-        let Some(orientation) = orientation else { return self };
+    fn oriented(self, orientation: Orientation) -> Self {
         let stored = RgbaImage::from_raw(self.width, self.height, self.rgba).expect("decoders fill every pixel");
         let mut image = DynamicImage::from(stored);
         image.apply_orientation(orientation);
@@ -92,7 +74,57 @@ impl Pixels {
     }
 }
 
-fn decode_with_image(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<Pixels, Error> {
+/// An image file's pixels before its EXIF orientation is applied.
+///
+/// 3D programs do not read EXIF, so texture coordinates refer to these pixels.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct StoredPixels {
+    pub pixels: Pixels,
+    orientation: Orientation,
+}
+
+impl StoredPixels {
+    /// Reads the formats that [`Pixels::decode`] lists.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        Error::guard(path, || Self::decode_unguarded(path, bytes))
+    }
+
+    /// Whether the EXIF orientation leaves the pixels as they are.
+    pub fn is_upright(&self) -> bool {
+        self.orientation == Orientation::NoTransforms
+    }
+
+    pub(crate) fn upright(self) -> Pixels {
+        self.pixels.oriented(self.orientation)
+    }
+
+    fn new(pixels: Pixels, orientation: Option<Orientation>) -> Self {
+        Self { pixels, orientation: orientation.unwrap_or(Orientation::NoTransforms) }
+    }
+
+    fn decode_unguarded(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        refuse_lfs_pointer(path, bytes)?;
+        let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, path, message));
+        match bytes {
+            [0x89, b'P', b'N', b'G', ..] => decode_with_image(path, bytes, ImageFormat::Png),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+                decode_with_image(path, bytes, ImageFormat::WebP)
+            }
+            [b'B', b'M', ..] => decode_with_image(path, bytes, ImageFormat::Bmp),
+            [0xff, 0xd8, 0xff, ..] => jpeg::decode(path, bytes),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(path, bytes),
+            #[cfg(feature = "psd")]
+            [b'8', b'B', b'P', b'S', ..] => psd::decode(path, bytes).map(|pixels| Self::new(pixels, None)),
+            #[cfg(not(feature = "psd"))]
+            [b'8', b'B', b'P', b'S', ..] => unsupported("reading PSD needs the cargo feature `psd`"),
+            _ if extension(path) == "tga" => tga::decode(path, bytes).map(|pixels| Self::new(pixels, None)),
+            _ => unsupported("this is not a PNG, JPEG, WebP, BMP, TGA, TIFF or PSD image"),
+        }
+    }
+}
+
+fn decode_with_image(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<StoredPixels, Error> {
     let failed = |error: ImageError| match error {
         ImageError::Limits(_) => Error::new(ErrorKind::TooLarge, path, "the image is too large"),
         ImageError::Unsupported(error) => Error::new(ErrorKind::Unsupported, path, error),
@@ -103,7 +135,7 @@ fn decode_with_image(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<P
     check_size(path, width as usize, height as usize)?;
     let (has_alpha, orientation) = (decoder.color_type().has_alpha(), decoder.orientation().ok());
     let rgba = DynamicImage::from_decoder(decoder).map_err(failed)?.into_rgba8().into_raw();
-    Ok(Pixels { width, height, rgba, has_alpha }.oriented(orientation))
+    Ok(StoredPixels::new(Pixels { width, height, rgba, has_alpha }, orientation))
 }
 
 fn check_size(path: &Path, width: usize, height: usize) -> Result<(), Error> {

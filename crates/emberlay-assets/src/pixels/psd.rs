@@ -1,7 +1,7 @@
 //! The flattened picture that a Photoshop file holds after its layers.
 //!
-//! It is stored one channel after another, raw or in PackBits runs. Reading it here, not with zune-psd, covers files
-//! that are uncompressed, 16-bit, grey with alpha, or have spare channels.
+//! It is stored one channel after another, raw or in PackBits runs. `image` reads no PSD. Reading it here, not with
+//! `zune-psd`, covers files that are uncompressed, 16-bit, grey with alpha, or have spare channels.
 
 use std::path::Path;
 
@@ -16,6 +16,8 @@ const INDEXED: usize = 2;
 const RGB: usize = 3;
 const CMYK: usize = 4;
 
+/// The version of Photoshop's large format, PSB, in which some lengths take twice the bytes.
+const LARGE: usize = 2;
 const PALETTE_ENTRIES: usize = 256;
 
 impl<'a> Bytes<'a> {
@@ -34,14 +36,19 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     let (channels, height, width) = (file.big_endian(2)?, file.big_endian(4)?, file.big_endian(4)?);
     let (depth, mode) = (file.big_endian(2)?, file.big_endian(2)?);
     let unsupported = || Error::new(ErrorKind::Unsupported, path, "save it as an 8- or 16-bit RGB or greyscale PSD");
-    let colors = match (version, mode, depth) {
-        (1, GREY, 8 | 16 | 32) | (1, INDEXED, 8) => 1,
-        (1, RGB, 8 | 16 | 32) => 3,
-        (1, CMYK, 8 | 16) => 4,
+    let (row_length_bytes, layer_length_bytes) = match version {
+        1 => (2, 4),
+        LARGE => (4, 8),
+        _ => return Err(unsupported()),
+    };
+    let colors = match (mode, depth) {
+        (GREY, 8 | 16 | 32) | (INDEXED, 8) => 1,
+        (RGB, 8 | 16 | 32) => 3,
+        (CMYK, 8 | 16) => 4,
         _ => return Err(unsupported()),
     };
     let mut pixels = Pixels::clear(path, width, height, channels > colors)?;
-    let (palette, resources, layers) = (file.section(4)?.rest, file.section(4)?, file.section(4)?);
+    let (palette, resources, layers) = (file.section(4)?.rest, file.section(4)?, file.section(layer_length_bytes)?);
     if channels < colors || (mode == INDEXED && palette.len() < 3 * PALETTE_ENTRIES) {
         return Err(damaged(path, "it lacks a channel or the palette of its colour mode"));
     }
@@ -51,7 +58,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     let planes = match file.big_endian(2)? {
         0 => file.take(plane * used)?.to_vec(),
         1 => {
-            let _row_lengths = file.take(height * channels * 2)?;
+            let _row_lengths = file.take(height * channels * row_length_bytes)?;
             file.unpack_bits(plane * used)?
         }
         _ => return Err(unsupported()),
@@ -59,7 +66,8 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
 
     let planes = Planes { bytes: planes, pixels: width * height, sample_bytes, colors };
     // Any other spare channel is one that the artist painted, and the colours under it are as they were painted.
-    let on_white = has_spare && has_transparency(layers).unwrap_or(false) && planes.can_be_on_white();
+    let on_white =
+        has_spare && has_transparency(layers, layer_length_bytes).unwrap_or(false) && planes.can_be_on_white();
     let clear_index = if mode == INDEXED { transparent_index(resources).ok() } else { None };
     pixels.has_alpha |= clear_index.is_some();
     for (index, pixel) in pixels.rgba.as_chunks_mut().0.iter_mut().enumerate() {
@@ -114,20 +122,25 @@ impl Planes {
 ///
 /// A negative count of layers says so. A 16- or 32-bit file keeps its layers in a tagged block, and has a tag of its
 /// own for this too.
-fn has_transparency(mut layers: Bytes) -> Result<bool, Error> {
+fn has_transparency(mut layers: Bytes, length_bytes: usize) -> Result<bool, Error> {
     let count_is_negative = |list: &[u8]| list.first().is_some_and(|&high_byte| high_byte >= 128);
-    if count_is_negative(layers.section(4)?.rest) {
+    if count_is_negative(layers.section(length_bytes)?.rest) {
         return Ok(true);
     }
     let _global_mask = layers.section(4)?;
     loop {
-        let (_signature, key, block) = (layers.take(4)?, layers.take(4)?, layers.section(4)?);
+        let (_signature, key) = (layers.take(4)?, layers.take(4)?);
         match key {
             b"Mtrn" | b"Mt16" | b"Mt32" => return Ok(true),
-            b"Layr" | b"Lr16" | b"Lr32" if count_is_negative(block.rest) => return Ok(true),
-            // Programs pad a block with zeros to different multiples.
-            _ => layers.take(layers.rest.iter().take_while(|&&byte| byte == 0).count())?,
-        };
+            b"Layr" | b"Lr16" | b"Lr32" => {
+                if count_is_negative(layers.section(length_bytes)?.rest) {
+                    return Ok(true);
+                }
+            }
+            _ => _ = layers.section(4)?,
+        }
+        // Programs pad a block with zeros to different multiples.
+        layers.take(layers.rest.iter().take_while(|&&byte| byte == 0).count())?;
     }
 }
 
@@ -194,6 +207,15 @@ mod tests {
         let resources = b"\0\0\0\x0e8BIM\x04\x17\0\0\0\0\0\x02\0\x01";
         let indexed = [&file(1, 8, 2, &[], &[])[..26], &[0, 0, 3, 0], &palette, resources, &[0; 6], &[0, 1]].concat();
         assert_eq!(rgba(indexed), [0, 10, 20, 255, 1, 11, 21, 0]);
+    }
+
+    #[test]
+    fn the_large_format_has_longer_lengths() {
+        let layers = [&10_u64.to_be_bytes()[..], &2_u64.to_be_bytes(), &[255, 255]].concat();
+        let packed = [0, 1, 0, 0, 0, 2, 0, 0, 0, 3, 255, 204, 1, 51, 255];
+        let mut large = [&file(2, 8, 1, &[], &[])[..34], &layers, &packed].concat();
+        large[5] = LARGE as u8;
+        assert_eq!(Pixels::decode("a.psb", &large).unwrap().rgba, [0, 0, 0, 51, 204, 204, 204, 255]);
     }
 
     #[test]

@@ -100,6 +100,11 @@ fn tiff_has_palettes_greys_inks_and_premultiplied_alpha() {
         [[0, 255, 255, 255], [51, 51, 51, 255]]
     );
     assert_eq!(read(&[(258, &[16]), (339, &[3])], &[0x38, 0, 0x3c, 0]), [[128, 128, 128, 255], [255; 4]]);
+    let luma_and_chroma = [128, 128, 128, 76, 85, 255];
+    assert_eq!(
+        read(&[(262, &[6]), (277, &[3]), (530, &[1, 1])], &luma_and_chroma),
+        [[128, 128, 128, 255], [254, 0, 0, 255]]
+    );
     let faint = [2, 0, 1, 0, 0, 0, 2, 0].repeat(2);
     assert_eq!(read(&[(258, &[16]), (262, &[2]), (277, &[4]), (338, &[1])], &faint)[0], [255, 128, 0, 2]);
 }
@@ -195,7 +200,7 @@ fn no_changed_byte_in_an_image_causes_a_panic() {
         for (place, byte) in (0..file.len()).flat_map(|place| [0, 1, 2, 3, 4, 17, 255].map(|byte| (place, byte))) {
             let mut changed = file.clone();
             changed[place] = byte;
-            refused += usize::from(Pixels::decode("a.tga", &changed).is_err());
+            refused += usize::from(StoredPixels::decode_unguarded("a.tga".as_ref(), &changed).is_err());
         }
     }
     assert!(refused > 1000, "{refused}");

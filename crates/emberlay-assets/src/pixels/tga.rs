@@ -1,4 +1,7 @@
-//! Truevision TGA. The `image` crate takes any fourth channel for alpha, whatever the file says of it.
+//! Truevision TGA.
+//!
+//! `image` 0.25 gets alpha wrong. It takes any fourth channel for straight alpha, whatever the file says of it, drops
+//! the alpha bit of 16-bit colour, and refuses a 24-bit file whose header counts alpha bits.
 
 use std::path::Path;
 
@@ -80,10 +83,10 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     }
     // Rows are stored from the bottom left unless these two bits say otherwise.
     Ok(pixels.oriented(match descriptor >> 4 & 3 {
-        0 => Some(Orientation::FlipVertical),
-        1 => Some(Orientation::Rotate180),
-        2 => None,
-        _ => Some(Orientation::FlipHorizontal),
+        0 => Orientation::FlipVertical,
+        1 => Orientation::Rotate180,
+        2 => Orientation::NoTransforms,
+        _ => Orientation::FlipHorizontal,
     }))
 }
 

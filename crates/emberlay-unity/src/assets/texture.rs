@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use emberlay::particles::{AssetPath, Filter, Wrap};
-use emberlay_assets::Pixels;
+use emberlay_assets::{Pixels, StoredPixels};
 use glam::UVec2;
 
 use super::{Assets, built_in, or_missing, stand_in};
@@ -73,8 +73,10 @@ impl Texture {
 
     fn read(asset: &Asset, guid: Guid) -> Result<Self, Cause> {
         let bytes = asset.read()?;
-        let Pixels { width, height, mut rgba, .. } =
-            Pixels::decode(&asset.path, &bytes).map_err(|error| Cause::invalid(error.message()))?;
+        // Sprite rectangles and meshes refer to the pixels as they are stored, whatever their EXIF orientation.
+        let stored = StoredPixels::decode(&asset.path, &bytes).map_err(|error| Cause::invalid(error.message()))?;
+        let is_upright = stored.is_upright();
+        let Pixels { width, height, mut rgba, .. } = stored.pixels;
         let settings = asset.settings("TextureImporter")?;
         let is = |key, number| settings.get(key).integer() == Some(number);
         let alpha: Option<fn(&[u8]) -> u8> = if is("alphaUsage", 2) || is("grayScaleToAlpha", 1) {
@@ -92,7 +94,8 @@ impl Texture {
             rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = swizzled(*pixel, swizzle));
         }
         let extension = asset.extension();
-        let is_kept = alpha.is_none() && swizzle == UNSWIZZLED && ["png", "jpg", "jpeg"].contains(&&*extension);
+        let is_kept =
+            is_upright && alpha.is_none() && swizzle == UNSWIZZLED && ["png", "jpg", "jpeg"].contains(&&*extension);
         Ok(Self {
             key: guid.to_string(),
             name: asset.stem().into(),

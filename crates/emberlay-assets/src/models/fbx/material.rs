@@ -7,7 +7,11 @@ use emberlay::{
 use glam::{Vec2, Vec3};
 
 use super::{
-    super::{Reader, flip_v, textures::TextureFile, to_linear},
+    super::{
+        Reader, flip_v,
+        textures::{TextureFile, names_a_file},
+        to_linear,
+    },
     color,
 };
 use crate::Error;
@@ -92,7 +96,7 @@ fn value(map: &ufbx::MaterialMap) -> Option<f32> {
 
 fn file_of(map: &ufbx::MaterialMap) -> Option<&ufbx::Texture> {
     let file: &ufbx::Texture = map.texture.as_ref()?.file_textures.first()?;
-    (!written_name(file).is_empty() || !file.content.is_empty()).then_some(file)
+    (names_a_file(written_name(file)) || !file.content.is_empty()).then_some(file)
 }
 
 fn written_name(texture: &ufbx::Texture) -> &str {

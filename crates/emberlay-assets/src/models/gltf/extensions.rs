@@ -33,11 +33,14 @@ fn support(name: &str) -> Support {
             | "mesh_gpu_instancing"
             | "node_visibility"
             | "node_hoverability"
-            | "node_selectability",
+            | "node_selectability"
+            | "mesh_features"
+            | "instance_features"
+            | "structural_metadata",
             _,
         )
         | ("materials_unlit" | "materials_emissive_strength" | "materials_transmission", _)
-        | (_, "texture" | "xmp" | "audio" | "physics" | "collider" | "implicit" | "packing") => Support::Full,
+        | (_, "texture" | "xmp" | "audio" | "physics" | "collider" | "implicit" | "packing" | "lod") => Support::Full,
         ("materials_pbrSpecularGlossiness", _) => Support::Partly(Level::Approximated, "there are no reflections"),
         ("materials_variants", _) => Support::Partly(Level::Dropped, "only the default materials are shown"),
         (_, "materials" | "techniques") => {

@@ -194,6 +194,8 @@ fn parse(path: &Path, json: &[u8]) -> Result<Root, Error> {
         let at = text.floor_char_boundary(lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1));
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        // Before these words serde quotes the value, and only our own formats may be quoted.
+        let message = message.rfind(", expected ").map_or(message, |comma| &message[comma + 2..]);
         Error::invalid(path, format_args!("this is not glTF 2.0: {message}")).at(Location::new(text, at..at), "")
     })
 }

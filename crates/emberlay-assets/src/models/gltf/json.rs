@@ -1,6 +1,7 @@
 //! The parts of a glTF file's JSON that are read.
 //!
-//! The `gltf` crate's types insist on fields that the format leaves optional, and take long to compile.
+//! `serde_json` parses it. The types of `gltf` 1.4 would refuse valid files, such as one with an animated material (a
+//! channel with no node) or with an empty scene, and its readers panic on a damaged one.
 
 use std::{
     collections::{BTreeMap, HashMap},

@@ -16,7 +16,7 @@ use emberlay::{
     Image,
     model::{Joint, ModelData, Node},
 };
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
 
 use self::{
     file::File,
@@ -137,18 +137,27 @@ fn placement(source: &json::Node, parent: Option<usize>) -> Node {
     let mut node = Node::default();
     node.parent = parent;
     (node.scale, node.rotation, node.translation) = match &source.matrix {
-        Some(matrix) => {
-            mirror_matrix(Affine3A::from_mat4(Mat4::from_cols_array(matrix))).to_scale_rotation_translation()
-        }
+        Some(matrix) => decomposed(mirror_matrix(Affine3A::from_mat4(Mat4::from_cols_array(matrix)))),
         None => (
             source.scale.map_or(Vec3::ONE, Vec3::from),
             Quat::from_vec4(source.rotation.map_or(Vec4::W, mirror_rotation).normalize_or(Vec4::W)),
             source.translation.map_or(Vec3::ZERO, mirror),
         ),
     };
-    // A matrix that flattens its node has no rotation to find.
-    if !node.rotation.is_finite() {
-        node.rotation = Quat::IDENTITY;
-    }
     node
+}
+
+/// The scale, rotation and translation of a matrix, also of one that flattens its node.
+fn decomposed(mut matrix: Affine3A) -> (Vec3, Quat, Vec3) {
+    let flat_axis = (0..3).find(|&axis| matrix.matrix3.col(axis) == Vec3A::ZERO);
+    if let Some(axis) = flat_axis {
+        let [next, last] = [1, 2].map(|step| matrix.matrix3.col((axis + step) % 3));
+        *matrix.matrix3.col_mut(axis) = next.cross(last);
+    }
+    let (mut scale, rotation, translation) = matrix.to_scale_rotation_translation();
+    if let Some(axis) = flat_axis {
+        scale[axis] = 0.0;
+    }
+    // What is flat on two axes has no rotation to find, and no area to show.
+    (scale, if rotation.is_finite() { rotation } else { Quat::IDENTITY }, translation)
 }

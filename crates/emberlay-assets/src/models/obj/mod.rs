@@ -1,6 +1,7 @@
 //! Wavefront OBJ, with its MTL files.
 //!
-//! The format has no strict standard, and the crates that read it refuse much of what exporters write.
+//! The format has no strict standard, and no crate reads what exporters write. `tobj` 4, the most used, panics on
+//! `Kd 0.3`, refuses `vt u` and a bare `usemtl`, and drops a whole library for one empty map.
 
 mod geometry;
 mod mtl;
@@ -209,7 +210,9 @@ fn first_word(text: &str) -> (&str, &str) {
 
 /// The words before a comment. In a name, `#` is a letter, so names are not read with this.
 fn words(values: &str) -> impl Iterator<Item = &str> {
-    values.split('#').next().unwrap_or_default().split_whitespace()
+    // Windows prints what is no number as `-1.#IND` or `1.#QNAN`.
+    let comment = values.match_indices('#').map(|(at, _)| at).find(|&at| !values[..at].ends_with('.'));
+    values[..comment.unwrap_or(values.len())].split_whitespace()
 }
 
 /// The words, each as a number if it is one.

@@ -5,7 +5,10 @@ use std::{collections::HashMap, path::PathBuf};
 use emberlay::{Color, Wrap};
 use glam::{Affine2, Vec2};
 
-use super::{super::Reader, first_word, full_channel, lenient_text, numbers, unquoted};
+use super::{
+    super::{Reader, textures::names_a_file},
+    first_word, full_channel, lenient_text, numbers, unquoted,
+};
 use crate::{Error, Level};
 
 #[derive(Default)]
@@ -121,6 +124,7 @@ fn map(mut values: &str) -> Option<Map> {
     // A scale of 0 is how some exporters write none.
     let scale = scale.map(|factor| if factor == 0.0 { 1.0 } else { factor });
     let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
-    // Blender writes a full stop for an image that has no file.
-    (!matches!(unquoted(values), "" | ".")).then(|| Map { name: unquoted(values).into(), uv_transform, wrap })
+    // `Map #1.png` is a name, so only a `#` that stands alone starts a comment.
+    let name = unquoted(values.split(" # ").next().unwrap_or_default());
+    names_a_file(name).then(|| Map { name: name.into(), uv_transform, wrap })
 }

@@ -180,6 +180,7 @@ fn only_an_extension_that_may_change_the_shape_is_refused() {
         ("KHR_materials_emissive_strength", 0),
         ("KHR_texture_basisu", 0),
         ("KHR_xmp_json_ld", 0),
+        ("MSFT_lod", 0),
     ];
     for (name, count) in cases {
         let files = changed(&[("/extensionsRequired", json!([name])), ("/extensionsUsed", json!([name]))]);
@@ -208,7 +209,7 @@ fn a_texture_wraps_each_way_as_its_sampler_says() {
     let (parts, notes) =
         parts_and_notes(changed(&[("/samplers", json!([{"wrapS": 33_648, "wrapT": 33_071}]))]), "a.glb");
     let texture = parts[0].image.as_ref().unwrap().texture();
-    assert_eq!((texture.wrap, notes), ([Wrap::Mirror; 2], vec![]));
+    assert_eq!((texture.wrap, notes), ([Wrap::Mirror, Wrap::Clamp], vec![]));
 }
 
 #[test]
@@ -237,6 +238,13 @@ fn glass_is_translucent_and_a_glossy_metal_has_its_colour() {
         material(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": fields}})).0.color.to_rgba8()
     };
     assert_eq!([[0, 0, 1, 1], [0, 0, 0, 1]].map(glossy), [[0, 0, 255, 255], [255, 255, 0, 255]]);
+}
+
+#[test]
+fn a_matrix_that_flattens_its_node_still_turns_it() {
+    let quarter_turn = json!([0, 2, 0, 0, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    let nodes = json!([{"mesh": 0, "matrix": quarter_turn}, {}, {}]);
+    assert_near(&positions(&[("/nodes", nodes)]), &[Vec3::ZERO, 2.0 * Vec3::Y, -3.0 * Vec3::X]);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn faults_in_a_model_are_named() {
         ("a.obj", b"\xff\xfev\0", "a.obj: line 1 is not UTF-8 text"),
         ("a.glb", b"version https://git-lfs.github.com/spec/v1", "a.glb: this is a Git LFS pointer"),
         ("a.glb", b"glTF\x02\0\0\0\0\0\0\0", "a.glb: the GLB file is damaged"),
-        ("a.gltf", b"{\n  \"nodes\": 3\n}", "a.gltf:2:12: this is not glTF 2.0: invalid type: integer `3`"),
+        ("a.gltf", b"{\n  \"nodes\": 3\n}", "a.gltf:2:12: this is not glTF 2.0: expected a sequence"),
         ("a.blend", b"BLENDER", "a.blend: a model must be a .gltf, .glb, .obj or .fbx file"),
     ];
     for (name, bytes, start) in cases {
@@ -95,5 +95,34 @@ fn an_absolute_path_is_looked_for_by_name_beside_the_file() {
             assert!(loader.model(name).unwrap().data().parts[0].image.is_some(), "{folder}");
         }
         assert_eq!(loader.files_read(), files.iter().map(|(path, _)| path).collect::<Vec<_>>(), "{folder}");
+    }
+}
+
+#[test]
+fn an_error_quotes_no_value_of_a_gltf_file() {
+    for json in [r#""hunter2""#, r#"{"nodes": "hunter2, expected hunter2"}"#, r#"{"scene": "hunter2"}"#, "hunter2"] {
+        let error = load("a.gltf", json).unwrap_err();
+        assert!(!format!("{error:?}").contains("hunter2"), "{error}");
+    }
+}
+
+#[test]
+fn a_texture_is_not_turned_by_its_exif_though_the_same_image_is() {
+    use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+
+    const HALF_TURN: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0\0\0\0\0";
+    let mut photo = Vec::new();
+    let mut encoder = PngEncoder::new(&mut photo);
+    encoder.set_exif_metadata(HALF_TURN.into()).unwrap();
+    encoder.write_image(&[40, 200], 2, 1, ExtendedColorType::L8).unwrap();
+    for maps in ["map_Kd a.png", "map_Kd a.png\nmap_d white.png"] {
+        let files = MemoryFiles::new()
+            .with("a.obj", format!("mtllib a.mtl\n{}", obj::SQUARE).into_bytes())
+            .with("a.mtl", format!("newmtl wood\n{maps}").into_bytes())
+            .with("a.png", photo.clone())
+            .with("white.png", png());
+        let mut loader = Loader::new(files);
+        assert_eq!(texels(&loader.model("a.obj").unwrap().data().parts[0].image)[0][0], 40, "{maps}");
+        assert_eq!(texels(&loader.image("a.png").ok())[0][0], 200);
     }
 }

@@ -79,6 +79,8 @@ fn materials_are_read_as_exporters_write_them() {
         ("Tr 1", [255; 4]),
         ("d -halo 0.2\nTr 0.2", [255, 255, 255, 51]),
         ("Kd 0 0 0\nmap_kd -imfchan r -mm 0 1 \"red.png\"", [255; 4]),
+        ("Kd 0 0 0\nmap_Kd red.png # oak", [255; 4]),
+        ("Kd 1 0 0\nmap_Kd .\nmap_d C:/art/", [255, 0, 0, 255]),
         ("Kd 0 0 0\nmap_Kd ../../textures/red.png", [255; 4]),
     ];
     for (mtl, color) in cases {

@@ -31,6 +31,7 @@ pub(super) enum Tag {
     ExtraSamples = 338,
     SampleFormat = 339,
     JpegTables = 347,
+    YCbCrSubSampling = 530,
 }
 
 pub(super) struct Directory<'a> {

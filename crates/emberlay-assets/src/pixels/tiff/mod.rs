@@ -1,4 +1,7 @@
-//! TIFF. The `tiff` crate refuses palettes, and the `image` crate also grey with alpha and JPEG compression.
+//! TIFF. Crates undo the compression, and this module lays out the samples.
+//!
+//! `tiff` 0.11 refuses every file with a palette. `image` 0.25, which builds on it, also refuses grey with alpha, and
+//! takes premultiplied alpha for straight.
 
 mod chunk;
 mod directory;
@@ -11,7 +14,7 @@ use self::{
     chunk::{Format, JPEG},
     directory::{Directory, Tag},
 };
-use super::{Pixels, check_size, damaged, rounded, straight};
+use super::{Pixels, StoredPixels, check_size, damaged, rounded, straight};
 use crate::{Error, ErrorKind, limits};
 
 // Values of `Tag::PhotometricInterpretation`.
@@ -40,11 +43,13 @@ struct Channels {
 impl Channels {
     fn read(tags: &Directory, samples: usize, bits: usize) -> Result<Self, Error> {
         let model = tags.get(Tag::PhotometricInterpretation).unwrap_or(if samples < 3 { BLACK_IS_ZERO } else { RGB });
+        // The JPEG decoder gives RGB.
+        let model = if model == Y_CB_CR && tags.get(Tag::Compression) == Some(JPEG) { RGB } else { model };
         let colors = match model {
             WHITE_IS_ZERO | BLACK_IS_ZERO => 1,
             PALETTE if bits <= 16 => 1,
             RGB => 3,
-            Y_CB_CR if tags.get(Tag::Compression) == Some(JPEG) => 3,
+            Y_CB_CR if [0, 1].map(|axis| tags.nth(Tag::YCbCrSubSampling, axis)) == [Some(1); 2] => 3,
             CMYK => 4,
             _ => return Err(unsupported(tags.path, format_args!("colour model {model}"))),
         };
@@ -82,6 +87,7 @@ impl Channels {
             BLACK_IS_ZERO => [sample(0); 3],
             PALETTE => self.palette[format.stored_sample(rows[0], x * format.samples)],
             CMYK => [0, 1, 2].map(|ink| (1.0 - sample(ink)) * (1.0 - sample(3))),
+            Y_CB_CR => rgb_of_y_cb_cr([0, 1, 2].map(sample)),
             _ => [sample(0), sample(1), sample(2)],
         };
         // What is multiplied is the samples, so those that count ink fade towards white.
@@ -90,7 +96,13 @@ impl Channels {
     }
 }
 
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
+/// By the full-range BT.601 matrix, which is TIFF's default and JPEG's.
+fn rgb_of_y_cb_cr([y, cb, cr]: [f32; 3]) -> [f32; 3] {
+    let [cb, cr] = [cb, cr].map(|chroma| chroma - 128.0 / 255.0);
+    [y + 1.402 * cr, y - 0.344_136 * cb - 0.714_136 * cr, y + 1.772 * cb]
+}
+
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<StoredPixels, Error> {
     let tags = &Directory::read(path, bytes)?;
     let (width, height) = (tags.require(Tag::ImageWidth, 0)?, tags.require(Tag::ImageLength, 0)?);
     let mut pixels = Pixels::clear(path, width, height, false)?;
@@ -117,7 +129,8 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
             row.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = channels.pixel(&format, &stored, x));
         }
     }
-    Ok(pixels.oriented(tags.get(Tag::Orientation).and_then(|value| Orientation::from_exif(value.try_into().ok()?))))
+    let orientation = tags.get(Tag::Orientation).and_then(|value| Orientation::from_exif(value.try_into().ok()?));
+    Ok(StoredPixels::new(pixels, orientation))
 }
 
 fn chunk_format<'a>(tags: &'a Directory, samples: usize, width: usize, height: usize) -> Result<Format<'a>, Error> {
