@@ -56,6 +56,9 @@ impl Conversion {
             main: slashed(&self.main),
             sources: self.sources.iter().flat_map(fs::canonicalize).collect(),
             names: files.iter().map(|file| file.name.to_lowercase()).collect(),
+            entries: (files.iter().filter(|file| is_entry(&file.name)))
+                .flat_map(|file| fs::canonicalize(folder.as_ref().join(&file.name)))
+                .collect(),
             documents: OnceCell::new(),
         };
         let mut changed = Vec::new();
@@ -100,13 +103,15 @@ struct Target<'a> {
     sources: HashSet<PathBuf>,
     /// The names that the conversion's files have or have had, in lower case.
     names: HashSet<String>,
+    /// The files that the conversion's entries take the place of.
+    entries: HashSet<PathBuf>,
     /// The effects and scenes that are there already.
     documents: OnceCell<Vec<Document>>,
 }
 
-/// Both in lower case, since some file systems tell no difference.
 struct Document {
     name: String,
+    /// In lower case, since some file systems tell no difference.
     text: String,
 }
 
@@ -127,7 +132,7 @@ impl Target<'_> {
                 return Ok((name, false));
             } else if self.sources.contains(&real) {
                 return Err(Cause::IsInput.at(path));
-            } else if self.existing == Existing::Replace && self.is_ours(&name.to_lowercase()) {
+            } else if self.existing == Existing::Replace && self.is_ours(&name) {
                 return Ok((name, true));
             } else if is_entry(&name) {
                 return Err(Cause::Exists.at(path));
@@ -140,8 +145,9 @@ impl Target<'_> {
     /// Whether the file of this name serves only the entries that are being replaced.
     fn is_ours(&self, name: &str) -> bool {
         if is_entry(name) {
-            return self.names.contains(name);
+            return fs::canonicalize(self.folder.join(name)).is_ok_and(|real| self.entries.contains(&real));
         }
+        let name = &name.to_lowercase();
         let file_name = name.rsplit('/').next().unwrap_or(name);
         let documents = self.documents.get_or_init(|| documents_in(self.folder));
         let users: Vec<_> = documents.iter().filter(|document| mentions(&document.text, file_name)).collect();
@@ -161,8 +167,9 @@ fn mentions(text: &str, steps: &str) -> bool {
 
 fn documents_in(folder: &Path) -> Vec<Document> {
     let read = |entry: walkdir::DirEntry| {
-        let name = slashed(entry.path().strip_prefix(folder).ok()?).to_lowercase();
-        let bytes = (name.ends_with(".ron") && entry.path().is_file()).then(|| fs::read(entry.path()))?.ok()?;
+        let name = slashed(entry.path().strip_prefix(folder).ok()?);
+        let bytes =
+            (name.to_lowercase().ends_with(".ron") && entry.path().is_file()).then(|| fs::read(entry.path()))?.ok()?;
         Some(Document { name, text: String::from_utf8_lossy(&bytes).to_lowercase() })
     };
     WalkDir::new(folder).into_iter().flatten().filter_map(read).collect()

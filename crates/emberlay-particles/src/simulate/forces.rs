@@ -165,7 +165,10 @@ impl Drift {
         let (mut outward, mut caught) = (zero, Mask::none(seconds.simd()));
         if let Some(radial) = &self.radial {
             let way = radial.at(life, id) * seconds;
-            caught = last_arm.length().le(-way);
+            // In Unity they overshoot the centre, and go to and fro through it.
+            if weather.exact {
+                caught = last_arm.length().le(-way);
+            }
             outward = (zero - last_arm).or(caught, arm.normalized().times(way));
         }
         let (back, per_second) = (turned.orbit.as_ref().map(|hub| &hub.back), 1.0 / seconds);

@@ -1,6 +1,6 @@
 //! Writes one mesh as a binary glTF file.
 
-use emberlay::MeshData;
+use emberlay::{ColorSpace, MeshData};
 use glam::Vec3;
 use serde_json::json;
 
@@ -12,6 +12,7 @@ pub(super) fn write(mesh: &MeshData) -> Vec<u8> {
     // glTF's z points out of the screen, and its colours are linear.
     let flipped = |points: &[Vec3]| Vec::from_iter(points.iter().map(|point| point.with_z(-point.z)));
     let (positions, normals) = (flipped(&mesh.positions), flipped(&mesh.normals));
+    let linear = |srgb| ColorSpace::Linear.decode(srgb);
     let colors = Vec::from_iter(mesh.colors.iter().map(|color| {
         let [r, g, b, a] = color.map(|channel| f32::from(channel) / 255.0);
         [linear(r), linear(g), linear(b), a]
@@ -64,8 +65,4 @@ pub(super) fn write(mesh: &MeshData) -> Vec<u8> {
         &buffer,
     ]
     .concat()
-}
-
-fn linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

@@ -64,6 +64,8 @@ pub(crate) struct Material {
 pub(crate) struct Solid {
     pub is_lit: bool,
     pub takes_vertex_colors: bool,
+    /// Whether the shader is known, so that its being opaque is no guess.
+    pub is_certain: bool,
 }
 
 impl Default for Material {
@@ -79,6 +81,13 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    /// Stands in on a mesh or strip for a material that is not to be had.
+    pub fn faint() -> Self {
+        Self { look: MaterialDesc::new().tint(Color::WHITE.with_alpha(FAINT)), ..Self::default() }
+    }
+}
+
 impl Assets<'_> {
     /// The material that a field points at: in a file of its own, or among `objects`.
     pub fn material(&self, field: &Field, objects: &Objects, surface: Surface) -> Material {
@@ -89,8 +98,12 @@ impl Assets<'_> {
         }
         if reference.guid.is_some_and(|guid| guid.is_built_in() || URP_PLAIN.contains(&guid)) {
             let is_lit = [10302, 10303].contains(&reference.id) || reference.guid == Some(URP_PLAIN[2]);
+            if is_lit {
+                field.approximated("the default material is drawn as an unlit colour");
+            }
             let plain = Material { look: MaterialDesc::new().texture(stand_in::WHITE), ..stand_in };
-            let (solid, takes_vertex_colors) = (Some(Solid { is_lit, takes_vertex_colors: false }), false);
+            let (solid, takes_vertex_colors) =
+                (Some(Solid { is_lit, takes_vertex_colors: false, is_certain: true }), false);
             return match is_lit {
                 true => Material { queue: OPAQUE_QUEUE, cull: Cull::Back, solid, takes_vertex_colors, ..plain },
                 false => plain,
@@ -98,8 +111,7 @@ impl Assets<'_> {
         }
         let instead = if surface.is_mesh() { "a faint colour stands in" } else { "a plain material stands in" };
         let Some(saved) = or_missing(self.variants(reference, field, objects), field, instead) else {
-            let opacity = if surface.is_mesh() { FAINT } else { 1.0 };
-            return Material { look: MaterialDesc::new().tint(Color::WHITE.with_alpha(opacity)), ..stand_in };
+            return if surface.is_mesh() { Material::faint() } else { stand_in };
         };
         let layers: Vec<_> = saved.iter().map(|layer| layer.fields(field)).collect();
         let shader = self.shader(layers.iter().find_map(|layer| layer.reference("m_Shader")));
@@ -155,7 +167,8 @@ impl Assets<'_> {
         let is_lit = shader.formula.map_or(!shader.name.to_lowercase().contains("unlit"), |_| shader.is_simplified);
         let takes_vertex_colors =
             shader.formula.is_none() || shader.name.contains("Particles") || shader.name.starts_with("UI/");
-        let (solid, cull) = (is_solid.then_some(Solid { is_lit, takes_vertex_colors }), properties.cull());
+        let solid = is_solid.then_some(Solid { is_lit, takes_vertex_colors, is_certain: shader.formula.is_some() });
+        let cull = properties.cull();
         let mut material = Material { look, queue, cull, solid, takes_vertex_colors, dissolve_source: None };
         if properties.is_nova() {
             self.add_nova_features(properties, &mut material);

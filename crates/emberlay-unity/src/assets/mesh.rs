@@ -78,7 +78,7 @@ impl Assets<'_> {
 }
 
 /// An effect has no depth buffer and no lights. A prop stands still, so both can be worked into its mesh.
-fn make_solid(mesh: &mut MeshData, Solid { is_lit, takes_vertex_colors }: Solid, effect_from_mesh: Mat3A) {
+fn make_solid(mesh: &mut MeshData, Solid { is_lit, takes_vertex_colors, .. }: Solid, effect_from_mesh: Mat3A) {
     let normal_matrix = effect_from_mesh.inverse().transpose();
     let color = |(index, normal): (usize, &Vec3)| {
         let [r, g, b, _] = mesh.colors.get(index).copied().filter(|_| takes_vertex_colors).unwrap_or([255; 4]);

@@ -112,6 +112,7 @@ impl Model {
         let in_file_units = file_format == ufbx::FileFormat::Fbx && setting("useFileScale") != Some(0.0);
         let unit =
             setting("globalScale").unwrap_or(1.0) * if in_file_units { scene.settings.unit_meters as f32 } else { 1.0 };
+        let uv_set = usize::from(setting("swapUVChannels") == Some(1.0));
         let bakes_axes = setting("bakeAxisConversion") == Some(1.0);
 
         // A lone node becomes the root. Meshes of an OBJ file always lie below it.
@@ -147,7 +148,7 @@ impl Model {
                 position: vec3(own.translation) * MIRROR * unit,
                 rotation: Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w),
                 scale: vec3(own.scale),
-                parts: node.mesh.as_ref().map(|mesh| parts(mesh, node_from_mesh)).unwrap_or_default(),
+                parts: node.mesh.as_ref().map(|mesh| parts(mesh, node_from_mesh, uv_set)).unwrap_or_default(),
             });
         }
         let materials = scene.materials.iter().map(|material| OwnMaterial::read(material)).collect();
@@ -211,7 +212,8 @@ impl Model {
 }
 
 /// In the order in which the faces first use the materials, as Unity's sub-meshes are.
-fn parts(mesh: &ufbx::Mesh, node_from_mesh: Affine3A) -> Vec<(String, MeshData)> {
+fn parts(mesh: &ufbx::Mesh, node_from_mesh: Affine3A, uv_set: usize) -> Vec<(String, MeshData)> {
+    let uvs = mesh.uv_sets.get(uv_set).map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
     let part = |&index: &u32| {
         let (mut data, mut corners, mut known) = (MeshData::default(), Vec::new(), HashMap::new());
         for &face in mesh.material_parts.get(index as usize)?.face_indices.iter() {
@@ -220,11 +222,8 @@ fn parts(mesh: &ufbx::Mesh, node_from_mesh: Affine3A) -> Vec<(String, MeshData)>
                 let position = node_from_mesh.transform_point3(vec3(mesh.vertex_position[corner]));
                 let normal = if mesh.vertex_normal.exists { vec3(mesh.vertex_normal[corner]) } else { Vec3::ZERO };
                 let normal = node_from_mesh.transform_vector3(normal).normalize_or(Vec3::Y);
-                let uv = mesh
-                    .vertex_uv
-                    .exists
-                    .then(|| mesh.vertex_uv[corner])
-                    .map_or(Vec2::ZERO, |uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
+                let uv =
+                    uvs.exists.then(|| uvs[corner]).map_or(Vec2::ZERO, |uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
                 let color = mesh.vertex_color.exists.then(|| mesh.vertex_color[corner]);
                 let color = color
                     .map(|color| [color.x, color.y, color.z, color.w].map(|channel| (channel * 255.0).round() as u8));

@@ -2,7 +2,9 @@
 
 use emberlay::particles::{Blend, Color, Cull};
 
-use super::shader::{Blending, Formula, REVERSE_SUBTRACT, Shader, TINT, UNLIT_COLOR, UNLIT_CUTOUT, blending, cull};
+use super::shader::{
+    Blending, Formula, REVERSE_SUBTRACT, Shader, Source, TINT, UNLIT_COLOR, UNLIT_CUTOUT, blending, cull,
+};
 use crate::source::{Field, Value};
 
 /// The saved properties of a material and of those that it is a variant of, nearest first.
@@ -143,8 +145,12 @@ impl<'a> Properties<'a> {
                 .find(|hint| is_file_name && name.contains(hint.0))
                 .map(|hint| Blending::Blend(hint.1));
         };
-        let premultiplies =
-            self.shader.source.as_ref().map_or(self.shader.formula.is_some(), |source| source.premultiplies());
+        let premultiplies = match (self.shader.formula, &self.shader.source) {
+            // Newer versions of URP leave this keyword out, and expect a texture that is premultiplied.
+            (Some(Formula::Universal | Formula::UniversalParticles), _) => self.has_keyword("_ALPHAPREMULTIPLY_ON"),
+            (Some(_), _) => true,
+            (None, source) => source.as_ref().is_some_and(Source::premultiplies),
+        };
         Some(match blending(source, destination) {
             Some(Blending::Blend(Blend::Premultiplied)) if premultiplies => Blending::Blend(Blend::Alpha),
             Some(blending) => blending,

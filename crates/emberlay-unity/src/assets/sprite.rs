@@ -59,23 +59,49 @@ impl Sprite {
         if sprites.windows(2).all(|pair| Rc::ptr_eq(&pair[0].texture, &pair[1].texture)) {
             return Some(sprites.into());
         }
+        let cells = Self::pack(sprites, UVec2::ONE, |_| UVec2::ZERO)?;
+        Some(cells.into_iter().zip(sprites).map(|(cell, sprite)| Self { size: sprite.size, ..cell }).collect())
+    }
+
+    /// Puts sprites on one texture, each in a square of one size, with their pivots at one point of it.
+    pub fn in_equal_squares(sprites: &[Self]) -> Option<Vec<Self>> {
+        // From its pivot to its top left.
+        let start = |sprite: &Self| (Vec2::new(-sprite.pivot.x, sprite.pivot.y - 1.0) * sprite.size.as_vec2()).round();
+        let min = sprites.iter().map(start).reduce(Vec2::min)?;
+        let max = sprites.iter().map(|sprite| start(sprite) + sprite.size.as_vec2()).reduce(Vec2::max)?;
+        let side = (max - min).max_element();
+        let corner = min - ((side - (max - min)) / 2.0).floor();
+        let cell = UVec2::splat(side as u32);
+        let cells = Self::pack(sprites, cell, |sprite| (start(sprite) - corner).as_uvec2())?;
+        let pivot = Vec2::new(-corner.x / side, 1.0 + corner.y / side);
+        Some(cells.into_iter().map(|cell| Self { pivot, ..cell }).collect())
+    }
+
+    /// The cells of a new texture, which are at least as large as `cell`. Each holds a sprite, at the offset that `inset` gives.
+    fn pack(sprites: &[Self], cell: UVec2, inset: impl Fn(&Self) -> UVec2) -> Option<Vec<Self>> {
         const GUTTER: u32 = 4;
-        let cell = sprites.iter().fold(UVec2::ONE, |cell, sprite| cell.max(sprite.size)) + GUTTER;
-        let columns = (sprites.len() as f32).sqrt().ceil() as u32;
-        let size = cell.saturating_mul(UVec2::new(columns, (sprites.len() as u32).div_ceil(columns)));
+        let cell = sprites.iter().fold(cell, |cell, sprite| cell.max(sprite.size));
+        let (pitch, columns) = (cell.saturating_add(UVec2::splat(GUTTER)), (sprites.len() as f32).sqrt().ceil() as u32);
+        let size = pitch.saturating_mul(UVec2::new(columns, (sprites.len() as u32).div_ceil(columns)));
         if u64::from(size.max_element()).pow(2) > IMAGE_PIXELS {
             return None;
         }
-        let corner = |index: u32| UVec2::new(index % columns, index / columns) * cell + GUTTER / 2;
+        let corner = |index: u32| UVec2::new(index % columns, index / columns) * pitch + GUTTER / 2;
         let mut rgba = vec![0; size.element_product() as usize * 4];
-        for (sprite, to) in sprites.iter().zip((0..).map(corner)) {
+        for (sprite, corner) in sprites.iter().zip((0..).map(corner)) {
+            let to = corner + inset(sprite).min(cell - sprite.size);
             for row in 0..sprite.size.y {
                 let start = ((to.y + row) * size.x + to.x) as usize * 4;
                 rgba[start..][..sprite.size.x as usize * 4].copy_from_slice(sprite.row(row));
             }
         }
         let texture = sprites[0].texture.derived("sprites", size, rgba);
-        let moved = |(sprite, index): (&Self, u32)| Self { texture: texture.clone(), corner: corner(index), ..*sprite };
+        let moved = |(sprite, index): (&Self, u32)| Self {
+            texture: texture.clone(),
+            corner: corner(index),
+            size: cell,
+            ..*sprite
+        };
         Some(sprites.iter().zip(0..).map(moved).collect())
     }
 }

@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::{Assets, built_in, or_missing, stand_in};
 use crate::{
     Cause,
-    source::{Asset, Field, Guid, Reference, Value},
+    source::{Asset, Field, Guid, Reference, Settings, Value},
 };
 
 const MIRROR_ONCE: i64 = 3;
@@ -123,13 +123,17 @@ impl Texture {
     }
 
     /// Reports the import settings that would change its look, and are not applied.
-    fn report(&self, user: &Field) {
+    fn report(&self, user: &Field, project: &Settings) {
         let settings = user.elsewhere(&self.settings, format!("{}: TextureImporter", self.name));
         let mut platforms = settings.get("platformSettings").items();
         let default = platforms.find(|platform| platform.text("buildTarget") == "DefaultTexturePlatform");
         let default = default.as_ref().unwrap_or(&settings);
         if (1..self.size.max_element()).contains(&default.count("maxTextureSize", 0)) {
             default.get("maxTextureSize").approximated("the texture keeps its full size, and is sharper than in Unity");
+        }
+        if self.sampling.is_linear && !project.states_color_space {
+            let what = "without ProjectSettings the project counts as gamma, where this flag has no effect";
+            settings.get("mipmaps").get("sRGBTexture").approximated(what);
         }
         let sampler = settings.get("textureSettings");
         for key in ["wrapU", "wrapV"].into_iter().filter(|key| sampler.integer(key, 0) == MIRROR_ONCE) {
@@ -148,7 +152,7 @@ impl Assets<'_> {
         }
         let guid = reference.guid.ok_or("the texture is made while the game runs")?;
         let load = || self.load(guid, "texture", |asset| Texture::read(asset, guid).map(Rc::new));
-        self.textures.get(guid, || load().inspect(|texture| texture.report(user)))
+        self.textures.get(guid, || load().inspect(|texture| texture.report(user, &self.settings)))
     }
 
     /// The texture that a field points at. If it is not to be had, the note says what is shown `instead`.

@@ -1,12 +1,15 @@
 //! A particle system's renderer, and the modules that only change what is drawn.
 
-use emberlay::particles::{
-    Alignment, Angles, ColorValue, Cull, CustomData, Draw, DrawMode, Emitter, MaterialDesc, Sheet, SheetRow,
-    SheetTiming, SortMode, Space, TextureMode, Trail, TrailMode, Value,
+use emberlay::{
+    ColorSpace,
+    particles::{
+        Alignment, Angles, Color, ColorValue, Cull, CustomData, Draw, DrawMode, Emitter, Gradient, MaterialDesc, Sheet,
+        SheetRow, SheetTiming, SortMode, Space, TextureMode, Trail, TrailMode, Value,
+    },
 };
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{Builder, Rank};
+use super::{Builder, Rank, tidy};
 use crate::{
     assets::{Material, Sprite, Surface},
     source::{Field, GameObject},
@@ -41,22 +44,14 @@ impl Builder<'_> {
             }
             let surface = if emitter.draw.mode == DrawMode::Mesh { Surface::Mesh } else { Surface::Billboard };
             let material = self.assets.material(&slot, self.hierarchy.objects, surface);
-            if !material.takes_vertex_colors {
-                (emitter.color, emitter.color_over_life, emitter.color_by_speed) = (ColorValue::WHITE, None, None);
-            }
-            if material.solid.is_some() && emitter.draw.mode == DrawMode::Mesh {
-                slot.approximated("opaque mesh particles have no depth buffer, and fade with their alpha");
+            self.adapt_colors(renderer, &material, is_in_canvas, emitter);
+            if material.solid.is_some() {
+                slot.approximated("opaque particles have no depth buffer, and cover each other in the order drawn");
             }
             if emitter.draw.mode == DrawMode::Mesh {
                 emitter.draw.cull = material.cull;
             } else if material.cull != Cull::Nothing && can_turn_its_back(emitter) {
                 slot.approximated("both sides of a billboard are drawn");
-            }
-            let converts_colors = is_in_canvas || renderer.flag("m_ApplyActiveColorSpace", true);
-            if self.assets.settings.is_linear && !converts_colors {
-                renderer
-                    .get("m_ApplyActiveColorSpace")
-                    .approximated("particle colours are sRGB, so darker than in Unity");
             }
             (emitter.material, queue) = (material.look, material.queue);
             emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
@@ -78,6 +73,39 @@ impl Builder<'_> {
             trail(&module, material.unwrap_or_default())
         });
         self.rank(object, renderer, queue)
+    }
+
+    /// Changes the particles' colours to what the renderer and the shader make of them.
+    fn adapt_colors(&self, renderer: &Field, material: &Material, is_in_canvas: bool, emitter: &mut Emitter) {
+        if !material.takes_vertex_colors {
+            (emitter.color, emitter.color_over_life, emitter.color_by_speed) = (ColorValue::WHITE, None, None);
+        }
+        let is_light =
+            self.assets.settings.is_linear && !is_in_canvas && !renderer.flag("m_ApplyActiveColorSpace", true);
+        if is_light {
+            let field = renderer.get("m_ApplyActiveColorSpace");
+            field.approximated("colours are taken as light at their keys, and mix as sRGB between them");
+        }
+        let is_opaque = material.solid.is_some_and(|solid| solid.is_certain) && material.look.cutoff == 0.0;
+        let by_speed = emitter.color_by_speed.as_mut().map(|module| &mut module.color);
+        for value in [Some(&mut emitter.color), emitter.color_over_life.as_mut(), by_speed].into_iter().flatten() {
+            let (mut colors, gradients) = parts_of(value);
+            for gradient in gradients {
+                if is_opaque {
+                    gradient.alphas.clear();
+                }
+                colors.extend(gradient.colors.iter_mut().map(|key| &mut key.1));
+            }
+            for color in colors {
+                if is_light {
+                    let [r, g, b] = [color.r, color.g, color.b].map(|light| tidy(ColorSpace::Linear.encode(light)));
+                    *color = Color::new(r, g, b, color.a);
+                }
+                if is_opaque {
+                    color.a = 1.0;
+                }
+            }
+        }
     }
 
     fn draw(&self, renderer: &Field) -> Draw {
@@ -132,6 +160,10 @@ impl Builder<'_> {
     }
 
     fn sheet(&self, module: &Field, emitter: &mut Emitter) -> Option<Sheet> {
+        if module.integer("uvChannelMask", -1) & 1 == 0 {
+            module.get("uvChannelMask").dropped("the sheet does not act on the coordinates that the texture uses");
+            return None;
+        }
         let flip = Vec3::new(module.share("flipU", 0.0), module.share("flipV", 0.0), 0.0);
         emitter.draw.flip = emitter.draw.flip.max(flip);
         // A stand-in has no frames to cut.
@@ -160,16 +192,44 @@ impl Builder<'_> {
         let sprites: Vec<_> = filled
             .map(|slot| self.assets.sprite(&slot, "a soft dot stands in").unwrap_or_else(|| dot.clone()))
             .collect();
-        let Some(sprites) = Sprite::gather(&sprites) else {
-            module.get("sprites").dropped("the sprites do not fit on one texture");
+        let first = sprites.first()?;
+        let is_even =
+            sprites.iter().all(|sprite| sprite.size == UVec2::splat(first.size.x) && sprite.pivot == Vec2::splat(0.5));
+        let field = module.get("sprites");
+        let gathered = match emitter.draw.mode {
+            _ if is_even => Sprite::gather(&sprites),
+            DrawMode::Mesh | DrawMode::Stretched => {
+                field.approximated("each sprite covers the whole particle, whatever its size and pivot");
+                Sprite::gather(&sprites)
+            }
+            _ => {
+                field.approximated(
+                    "the sprites keep their proportions and pivots, and together fit the particle's square",
+                );
+                Sprite::in_equal_squares(&sprites)
+            }
+        };
+        let Some(sprites) = gathered else {
+            field.dropped("the sprites do not fit on one texture");
             return None;
         };
-        let first = sprites.first()?;
-        if sprites.iter().any(|sprite| sprite.size != UVec2::splat(first.size.x) || sprite.pivot != Vec2::splat(0.5)) {
-            module.get("sprites").approximated("each sprite fills the particle's square, whatever its size and pivot");
+        let first = &sprites[0];
+        if !matches!(emitter.draw.mode, DrawMode::Mesh | DrawMode::Stretched) {
+            emitter.draw.pivot += (0.5 - first.pivot).map(tidy).extend(0.0);
         }
         self.assets.apply_texture(&mut emitter.material, &first.texture, Surface::Sprite);
         Some(Sheet::new().sprites(sprites.iter().map(Sprite::region)))
+    }
+}
+
+/// The single colours and the gradients that a value is made of.
+fn parts_of(value: &mut ColorValue) -> (Vec<&mut Color>, Vec<&mut Gradient>) {
+    match value {
+        ColorValue::Constant(color) => (vec![color], vec![]),
+        ColorValue::Range(first, second) => (vec![first, second], vec![]),
+        ColorValue::Gradient(gradient) | ColorValue::Random { random: gradient } => (vec![], vec![gradient]),
+        ColorValue::Gradients(first, second) => (vec![], vec![first, second]),
+        _ => (vec![], vec![]),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use emberlay::particles::{Burst, Emitter, Inherit, Scaling, Space, SubEmitter, Trigger, Value};
+use emberlay::particles::{Burst, Emitter, Inherit, Scaling, ShapeKind, Space, SubEmitter, Trigger, Value};
 use glam::Vec3;
 
 use super::{Builder, Rank, tidy, unique_names};
@@ -41,6 +41,12 @@ impl<'a> Builder<'a> {
             emitter.sub_emitters =
                 links.iter().filter(|link| link.parent == object.id).filter_map(|link| link.entry.clone()).collect();
             emitter.shape = self.shape(system);
+            let is_ball = emitter.shape.kind == ShapeKind::Sphere && emitter.shape.arc == 360.0;
+            if triggers.iter().any(Option::is_some) && !is_ball {
+                let what =
+                    "a sub-emitter's shape turns with its parent particle's direction, and may roll otherwise in Unity";
+                system.module("ShapeModule").inspect(|module| module.approximated(what));
+            }
             if system.integer("scalingMode", 2) == 2 && self.world_unit != 1.0 {
                 // The emitter's scale is taken up by the world's unit, so the shape gets the rest.
                 let rest = self.place(object).scale() / self.world_unit;
@@ -108,6 +114,9 @@ impl<'a> Builder<'a> {
         }
         if system.integer("emitterVelocityMode", 0) == 2 {
             system.get("emitterVelocityMode").dropped("the emitter's velocity is that of its node");
+        }
+        if settings.has_own_step {
+            system.approximated("it takes steps of at most 0.03 s, not the project's Maximum Particle Timestep");
         }
         if settings.has_side_gravity && !emitter.gravity.is_zero() {
             initial.get("gravityModifier").approximated("the project's gravity pulls only up or down");

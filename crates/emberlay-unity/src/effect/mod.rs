@@ -17,6 +17,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use self::order::Rank;
 pub(crate) use self::{
     order::{outer_sorting_order, sorting_order},
+    props::report_not_drawn,
     staging::{Staging, canvas_scale, whole_file},
     values::tidy,
 };
@@ -89,6 +90,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(&self) -> Effect {
+        self.build_with_solids().0
+    }
+
+    /// The effect, and for each prop that is opaque its game object.
+    fn build_with_solids(&self) -> (Effect, Vec<Option<NodeId>>) {
         let mut systems = self.systems();
         systems.extend(self.members.iter().filter(|object| {
             object.component("ParticleSystem").is_none() && object.enabled("TrailRenderer").is_some()
@@ -101,7 +107,14 @@ impl<'a> Builder<'a> {
             systems.truncate(Effect::MAX_EMITTERS);
         }
         let (emitters, emitter_ranks): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
-        let (props, prop_ranks): (Vec<_>, Vec<_>) = self.members.iter().flat_map(|object| self.props(object)).unzip();
+        let (mut props, mut prop_ranks, mut solids) = (Vec::new(), Vec::new(), Vec::new());
+        for object in &self.members {
+            for (prop, rank) in self.props(object) {
+                solids.push((!rank.is_transparent).then_some(object.id));
+                props.push(prop);
+                prop_ranks.push(rank);
+            }
+        }
         let mut effect = Effect::new(emitters).props(props).stepping(Stepping::Unity);
         let orders = effect
             .emitters
@@ -113,7 +126,7 @@ impl<'a> Builder<'a> {
         // A canvas draws the systems of a `UIParticle` by their order alone.
         let in_canvas =
             self.origin.is_some_and(|origin| self.hierarchy.nodes[origin].component("UIParticle").is_some());
-        effect.sort_by_depth(ranks.len() > 1 && !in_canvas)
+        (effect.sort_by_depth(ranks.len() > 1 && !in_canvas), solids)
     }
 
     fn systems(&self) -> Vec<&'a GameObject<'a>> {

@@ -9,7 +9,7 @@ const LAST_OPAQUE_QUEUE: i32 = 2500;
 /// What decides the order before depth does, most important first.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    is_transparent: bool,
+    pub is_transparent: bool,
     /// Of its sorting groups from the outermost in, and then of the renderer itself.
     slots: Vec<Slot>,
     queue: i32,
@@ -26,7 +26,8 @@ struct Slot {
 
 impl Builder<'_> {
     pub(super) fn rank(&self, object: &GameObject, renderer: &Field, queue: i32) -> Rank {
-        let slot = |sorted, group| Slot { layer: layer(sorted, &self.assets.settings), order: order(sorted), group };
+        let slot =
+            |sorted, group| Slot { layer: layer(sorted, "", &self.assets.settings), order: order(sorted, ""), group };
         let mut slots = vec![slot(renderer, None)];
         for (id, group) in sorting_groups(self.hierarchy, object) {
             if Some(id) != self.origin {
@@ -75,17 +76,22 @@ impl Rank {
 
 /// The sorting layer and order of a renderer or a canvas, as one number.
 pub(crate) fn sorting_order(sorted: &Field, settings: &Settings) -> i32 {
-    layer(sorted, settings) * (1 << 16) + order(sorted)
+    named_sorting_order(sorted, "", settings)
 }
 
-fn order(sorted: &Field) -> i32 {
-    sorted.integer("m_SortingOrder", 0).clamp(i16::MIN.into(), i16::MAX.into()) as i32
+/// The same, of fields with a prefix: a sprite mask has a `Front` and a `Back`.
+pub(super) fn named_sorting_order(sorted: &Field, prefix: &str, settings: &Settings) -> i32 {
+    layer(sorted, prefix, settings) * (1 << 16) + order(sorted, prefix)
+}
+
+fn order(sorted: &Field, prefix: &str) -> i32 {
+    sorted.integer(&format!("m_{prefix}SortingOrder"), 0).clamp(i16::MIN.into(), i16::MAX.into()) as i32
 }
 
 /// How many layers in front of the default one. The project's list is newer than the number that a renderer saved.
-fn layer(sorted: &Field, settings: &Settings) -> i32 {
-    let id = sorted.integer("m_SortingLayerID", 0) as u32;
+fn layer(sorted: &Field, prefix: &str, settings: &Settings) -> i32 {
+    let id = sorted.integer(&format!("m_{prefix}SortingLayerID"), 0) as u32;
     let listed = |id: u32| settings.sorting_layers.iter().position(|&listed| listed == id).map(|index| index as i64);
     let from_project = listed(id).zip(listed(0)).map(|(own, default)| own - default);
-    from_project.unwrap_or_else(|| sorted.integer("m_SortingLayer", 0)).clamp(-1000, 1000) as i32
+    from_project.unwrap_or_else(|| sorted.integer(&format!("m_{prefix}SortingLayer"), 0)).clamp(-1000, 1000) as i32
 }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use super::{
     Builder, Place, Rank,
     drawing::{scale_texture, texture_mode},
+    order::named_sorting_order,
     tidy,
     values::{shortest, shortest_color},
 };
@@ -15,21 +16,32 @@ use crate::{
 };
 
 /// Components that draw something in Unity and nothing here.
-const NOT_DRAWN: [(&str, &str); 7] = [
+const NOT_DRAWN: [(&str, &str); 13] = [
     ("SkinnedMeshRenderer", "skinned meshes are not drawn"),
     ("Light", "lights have no effect"),
     ("Projector", "projectors have no effect"),
     ("VisualEffect", "VFX Graph effects are not read"),
     ("ParticleRenderer", "the particles of Unity 3 are not read"),
     ("TextMesh", "text in the world is not drawn"),
+    ("TilemapRenderer", "tilemaps are not drawn"),
+    ("SpriteShapeRenderer", "sprite shapes are not drawn"),
+    ("BillboardRenderer", "billboard assets are not drawn"),
+    ("Terrain", "terrain is not drawn"),
+    ("Halo", "halos are not drawn"),
+    ("LensFlare", "lens flares are not drawn"),
     ("Canvas", "an effect holds no widgets"),
 ];
 
+/// Reports what a game object draws that no effect can show.
+pub(crate) fn report_not_drawn(object: &GameObject) {
+    for (kind, loss) in NOT_DRAWN {
+        object.enabled(kind).inspect(|component| component.dropped(loss));
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn props(&self, object: &GameObject) -> Vec<(Prop, Rank)> {
-        for (kind, loss) in NOT_DRAWN {
-            object.enabled(kind).inspect(|component| component.dropped(loss));
-        }
+        report_not_drawn(object);
         let place = self.place(object);
         let placed = Prop::new()
             .name(object.name)
@@ -46,7 +58,7 @@ impl Builder<'_> {
             && let Some(mesh) = self.assets.mesh(&filter.get("m_Mesh"), "it is not drawn")
         {
             for (index, slot) in renderer.get("m_Materials").items().enumerate() {
-                let material = self.assets.material(&slot, self.hierarchy.objects, Surface::Model);
+                let material = self.material_in(&slot, Surface::Model);
                 if material.solid.is_some() {
                     renderer
                         .approximated("there is no depth buffer, so it is drawn whole, behind all that is transparent");
@@ -117,7 +129,15 @@ impl Builder<'_> {
 
     fn first_material(&self, renderer: &Field, surface: Surface) -> Material {
         let slot = renderer.get("m_Materials").items().next();
-        slot.map(|slot| self.assets.material(&slot, self.hierarchy.objects, surface)).unwrap_or_default()
+        slot.map(|slot| self.material_in(&slot, surface)).unwrap_or_default()
+    }
+
+    fn material_in(&self, slot: &Field, surface: Surface) -> Material {
+        if surface != Surface::Sprite && slot.value.reference().is_none() {
+            slot.missing("no material is set; a faint colour stands in");
+            return Material::faint();
+        }
+        self.assets.material(slot, self.hierarchy.objects, surface)
     }
 
     fn sprite_of(&self, renderer: &Field) -> Option<Sprite> {
@@ -129,10 +149,10 @@ impl Builder<'_> {
     /// The sprite mask that a renderer asks to be shown inside or outside of.
     pub(super) fn sprite_mask(&self, object: &GameObject, renderer: &Field) -> Option<SpriteMask> {
         let invert = renderer.choice("m_MaskInteraction", &[None, Some(false), Some(true)])?;
-        let order = renderer.integer("m_SortingOrder", 0);
+        let order = |of: &Field, end| named_sorting_order(of, end, &self.assets.settings);
         let reaches = |mask: &Field| {
-            let range = mask.integer("m_BackSortingOrder", 0) + 1..=mask.integer("m_FrontSortingOrder", 0);
-            !mask.flag("m_IsCustomRangeActive", false) || range.contains(&order)
+            let range = order(mask, "Back") + 1..=order(mask, "Front");
+            !mask.flag("m_IsCustomRangeActive", false) || range.contains(&order(renderer, ""))
         };
         // A mask in a sorting group acts within that group alone.
         let group = |of: &GameObject| {

@@ -40,14 +40,17 @@ impl Builder<'_> {
         use ShapeKind::*;
         let Some(module) = system.module("ShapeModule") else { return Shape::new().axis(Axis::Z) };
         let (kind, is_rim) = module.choice("type", &KINDS);
-        let is_box = matches!(kind, Box | BoxShell | BoxEdge);
-        let old_box =
-            if is_box { ["boxX", "boxY", "boxZ"].map(|key| module.number(key, 1.0)).into() } else { Vec3::ONE };
+        // Before a shape had a transform, only these had a scale.
+        let old_scale = match kind {
+            Box | BoxShell | BoxEdge => ["boxX", "boxY", "boxZ"].map(|key| module.number(key, 1.0)).into(),
+            Mesh => Vec3::splat(module.number("m_MeshScale", 1.0)),
+            _ => Vec3::ONE,
+        };
         let mut shape = Shape::from(kind)
             .axis(Axis::Z)
             .position(module.vec3("m_Position", Vec3::ZERO))
             .rotation(module.vec3("m_Rotation", Vec3::ZERO))
-            .scale(module.vec3("m_Scale", old_box))
+            .scale(module.vec3("m_Scale", old_scale))
             .random_direction(module.share("randomDirectionAmount", module.share("randomDirection", 0.0)))
             .radial_direction(module.share("sphericalDirectionAmount", 0.0))
             .random_position(module.number("randomPositionAmount", 0.0).abs())

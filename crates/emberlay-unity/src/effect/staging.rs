@@ -1,6 +1,6 @@
 //! A whole file as one effect, at a useful size, and if it is shown alone, at its best.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use emberlay::particles::{
     AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Prop, Rect, ShapeKind, Simulation,
@@ -23,6 +23,8 @@ const SHOWN_SIZE: f32 = 256.0;
 const TILTS: [f32; 2] = [50.0, 20.0];
 /// Something lies flat if its height is less than this share of its depth.
 const FLAT: f32 = 0.25;
+/// An opaque mesh is scenery if it is this many times as large as all that is transparent.
+const SCENERY: f32 = 8.0;
 /// How many particles of each emitter, and how many moments, tell an effect's size.
 const PROBE_PARTICLES: u32 = 500;
 const PROBE_MOMENTS: u32 = 40;
@@ -32,7 +34,7 @@ const PROBE_MOMENTS: u32 = 40;
 pub(crate) enum Staging {
     /// Nothing.
     AsSaved,
-    /// It starts what a script would, and tilts what lies flat.
+    /// It starts what a script would, tilts what lies flat, and leaves out scenery.
     Alone,
 }
 
@@ -62,6 +64,9 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         }
     }
     hierarchy.report_behaviours(assets.project);
+    if staging == Staging::Alone && origin.is_none() {
+        leave_out_scenery(&mut builder);
+    }
 
     let mut effect = builder.build();
     if !builder.systems().is_empty() && is_idle(&effect) {
@@ -93,6 +98,28 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         || Some(rounded(SHOWN_SIZE / union(extents(&effect, effect.view.tilt, assets).values())?.size().max_element()));
     effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| (1e-6..1e6).contains(scale)).unwrap_or(1.0);
     effect
+}
+
+/// Leaves out a scene's ground and sky. Framed with them, its effects would be specks.
+fn leave_out_scenery(builder: &mut Builder) {
+    if builder.members.iter().all(|object| object.enabled("MeshRenderer").is_none()) {
+        return;
+    }
+    // The files of this trial are thrown away, so that an import holds none of the scenery's.
+    let scratch = Assets::new(builder.assets.project);
+    let (effect, solids) = Builder::new(builder.hierarchy, &scratch, None, builder.members.clone()).build_with_solids();
+    let solid = |part: &PartSource| if let PartSource::Prop(index) = part { solids[*index] } else { None };
+    let parts = extents(&effect, TILTS[0], &scratch);
+    let Some(subject) = union(parts.iter().filter(|(part, _)| solid(part).is_none()).map(|(_, rect)| rect)) else {
+        return;
+    };
+    let large = parts.iter().filter(|(_, rect)| rect.size().max_element() > SCENERY * subject.size().max_element());
+    let scenery: HashSet<_> = large.filter_map(|(part, _)| solid(part)).collect();
+    let is_scenery =
+        |object: &mut &GameObject| scenery.contains(&object.id) && object.component("ParticleSystem").is_none();
+    for object in builder.members.extract_if(.., is_scenery) {
+        object.transform.dropped("it is opaque and far larger than the effects, so it counts as scenery");
+    }
 }
 
 /// The canvas units in one unit of the effect, if a script draws this object's particles in a canvas.

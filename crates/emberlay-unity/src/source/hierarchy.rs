@@ -198,12 +198,16 @@ impl<'a> Hierarchy<'a> {
         masks.filter(|(object, _)| self.ancestry(object.id).all(|above| above.active || above.parent.is_none()))
     }
 
-    /// Reports the scripts and animations that would change things while the game runs.
+    /// Reports the scripts, animations and other components that would change things while the game runs.
     pub fn report_behaviours(&self, project: &Project) {
         for Component { kind, fields } in self.nodes.iter().flat_map(|object| &object.components) {
             match *kind {
                 _ if !fields.flag("m_Enabled", true) => {}
                 "Animator" | "Animation" | "PlayableDirector" => fields.dropped("animations are not played"),
+                "VideoPlayer" => fields.dropped("videos are not played"),
+                "LODGroup" => fields.dropped("every level of detail is drawn"),
+                "Rigidbody" | "Rigidbody2D" => fields.dropped("physics does not move it"),
+                _ if kind.ends_with("Constraint") => fields.dropped("constraints do not move it"),
                 "MonoBehaviour" => {
                     let script = fields.reference("m_Script").and_then(|script| project.find(script.guid?));
                     fields.dropped(format!("{} is not run", script.map_or("this script".into(), Asset::name)));

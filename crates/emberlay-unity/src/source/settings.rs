@@ -10,10 +10,14 @@ pub(crate) struct Settings {
     pub gravity_2d: f32,
     /// Whether either also pulls sideways.
     pub has_side_gravity: bool,
+    /// Whether the longest step of particles is other than the default.
+    pub has_own_step: bool,
     /// The ids of the sorting layers, from back to front.
     pub sorting_layers: Vec<u32>,
     /// Whether colours are blended as light.
     pub is_linear: bool,
+    /// Whether the project says so, one way or the other.
+    pub states_color_space: bool,
 }
 
 impl Settings {
@@ -25,12 +29,16 @@ impl Settings {
             |physics| ["x", "z"].into_iter().any(|axis| pull(physics, axis).is_some_and(|pull| pull != 0.0));
         let tags = project.settings("TagManager");
         let layers = tags.get("m_SortingLayers").items().iter().filter_map(|layer| layer.get("uniqueID").integer());
+        let color_space = project.settings("ProjectSettings").get("m_ActiveColorSpace").integer();
+        let step = project.settings("TimeManager").get("Maximum Particle Timestep").text().parse::<f32>();
         Self {
+            has_own_step: step.is_ok_and(|seconds| (seconds - 0.03).abs() > 1e-4),
             gravity: down(&physics[0]),
             gravity_2d: down(&physics[1]),
             has_side_gravity: physics.iter().any(is_slanted),
             sorting_layers: layers.map(|id| id as u32).collect(),
-            is_linear: project.settings("ProjectSettings").get("m_ActiveColorSpace").integer() == Some(1),
+            is_linear: color_space == Some(1),
+            states_color_space: color_space.is_some(),
         }
     }
 }

@@ -1,5 +1,6 @@
 use emberlay::particles::{
-    Burst, Color, ColorValue, Curve, DrawMode, Scaling, ShapeKind, SheetRow, SortMode, Space, Trigger, Value,
+    Burst, Color, ColorValue, Curve, DrawMode, Program, Scaling, ShapeKind, SheetRow, Simulation, SortMode, Space,
+    Trigger, Value,
 };
 use glam::{Vec2, Vec3};
 
@@ -344,4 +345,62 @@ fn what_strips_and_systems_leave_out_has_a_note() {
         assert_noted(&conversion, Level::Dropped, field, "");
     }
     assert_noted(&conversion, Level::Approximated, "textureMode", "tiles");
+}
+
+#[test]
+fn a_sprite_mask_reaches_over_a_range_of_layers() {
+    let mask = format!(
+        "m_Sprite: {{fileID: 10913, guid: {BUILT_IN}}}, m_IsCustomRangeActive: 1, m_BackSortingOrder: 5, m_FrontSortingLayer: 2"
+    );
+    for (renderer, is_masked) in
+        [("m_SortingOrder: 5", false), ("m_SortingLayer: 1", true), ("m_SortingLayer: 3", false)]
+    {
+        let thing = Thing::new(10, "A", 0, "").emitting("", &format!("m_MaskInteraction: 1, {renderer}"));
+        let effect = effect_of(&TestProject::new().convert(file_of([thing.with("SpriteMask", &mask)])));
+        assert_eq!(effect.emitters[0].mask.is_some(), is_masked, "{renderer}");
+    }
+}
+
+#[test]
+fn an_empty_material_slot_an_idle_sheet_and_a_projects_own_step_have_notes() {
+    let project = TestProject::new();
+    project.set("TimeManager", "Maximum Particle Timestep: 0.01");
+    let conversion = project.convert(file_of([Thing::new(10, "A", 0, "")
+        .emitting("UVModule: {enabled: 1, uvChannelMask: 2}", "")
+        .with("LineRenderer", "m_Positions: [{x: 0}, {x: 1}], m_Materials: [{fileID: 0}]")]));
+    assert_eq!(effect_of(&conversion).props[0].material.tint.a, 0.25);
+    assert_noted(&conversion, Level::Missing, "LineRenderer.m_Materials[0]", "faint");
+    assert_noted(&conversion, Level::Dropped, "uvChannelMask", "");
+    assert_noted(&conversion, Level::Approximated, "A: ParticleSystem", "Timestep");
+}
+
+#[test]
+fn a_scene_is_shown_without_its_ground() {
+    let block = |id, name, side| {
+        Thing::new(id, name, 0, &format!("m_LocalScale: {{x: {side}, z: {side}}}"))
+            .with(
+                "MeshFilter",
+                &format!("m_Mesh: {{fileID: {}, guid: {BUILT_IN}}}", if side > 9 { 10209 } else { 10202 }),
+            )
+            .with("MeshRenderer", &format!("m_Materials: [{{fileID: 10303, guid: {BUILT_IN}}}]"))
+    };
+    let (project, fire) = (TestProject::new(), Thing::new(10, "Fire", 0, "").emitting("", ""));
+    let path = project.add("Main.unity", file_of([fire, block(20, "Ground", 100), block(30, "Log", 2)]));
+    let conversion = Importer::new().convert(&path).unwrap();
+    assert_eq!(Vec::from_iter(effect_of(&conversion).props.into_iter().map(|prop| prop.name)), ["Log"]);
+    assert!(conversion.files.get("meshes/plane.glb").is_none());
+    assert_noted(&conversion, Level::Dropped, "Ground", "scenery");
+    assert_eq!(effect_of(&Importer::new().convert_effect(path).unwrap()).props.len(), 2);
+}
+
+#[test]
+fn a_fast_inward_pull_overshoots_its_centre() {
+    let system = "InitialModule: {startSpeed: {scalar: 0}}, ShapeModule: {enabled: 1, type: 5, m_Scale: {x: 0, y: 0, z: 0}, \
+        m_Position: {x: 1}}, VelocityModule: {enabled: 1, radial: {scalar: -75}}, \
+        EmissionModule: {enabled: 1, m_Bursts: [{countCurve: {scalar: 1}}]}";
+    let effect = effect_of(&TestProject::new().convert(file_of([Thing::new(10, "A", 0, "").emitting(system, "")])));
+    let mut simulation = Simulation::new(&Program::new(effect).unwrap(), 0);
+    simulation.advance(0.02);
+    let x = simulation.particles(0)[0].position.x;
+    assert!((x + 0.5).abs() < 1e-4, "{x}");
 }

@@ -324,6 +324,8 @@ fn the_srgb_flag_counts_only_in_a_linear_project() {
             assert_eq!(look.linear_texture, is_off && space == 1, "{flags} in space {space}");
         }
     }
+    let unsure = TestProject::new().with_texture("mipmaps: {sRGBTexture: 0}");
+    assert_noted(&unsure, Level::Approximated, "sRGBTexture", "counts as gamma");
 }
 
 #[test]

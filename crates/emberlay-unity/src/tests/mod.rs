@@ -3,6 +3,7 @@
 mod effects;
 mod materials;
 mod packages;
+mod pictures;
 mod prefabs;
 mod saving;
 mod screens;

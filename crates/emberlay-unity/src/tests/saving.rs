@@ -99,3 +99,11 @@ fn a_replaced_file_keeps_its_permissions() {
     import(10).iter().for_each(|path| fs::set_permissions(path, fs::Permissions::from_mode(0o640)).unwrap());
     assert!(import(20).iter().all(|path| fs::metadata(path).unwrap().permissions().mode() & 0o777 == 0o640));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_in_other_letter_case_is_another_effect() {
+    let folder = tempfile::tempdir().unwrap();
+    let import = |name, grey| import(name, "glow.png", grey, false, folder.path(), Existing::Replace).remove(1);
+    assert_eq!([import("Fire", 10), import("fire", 20)].map(|path| grey_of(&path)), [10, 20]);
+}

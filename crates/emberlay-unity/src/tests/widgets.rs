@@ -152,3 +152,37 @@ fn only_a_group_whose_room_follows_the_screen_has_a_note() {
     ]);
     assert_eq!(Vec::from_iter(conversion.notes.iter().map(|note| &*note.place)), ["Canvas/Wide: GridLayoutGroup"]);
 }
+
+#[test]
+fn an_empty_grid_is_as_large_as_its_fixed_lines() {
+    let grid = "m_CellSize: {x: 10, y: 10}, m_Padding: {m_Top: 3}, m_Constraint: 1, m_ConstraintCount: 4";
+    let scene = screen([widget(20, "Grid", CANVAS, [9, 9])
+        .with("GridLayoutGroup", grid)
+        .with("ContentSizeFitter", "m_HorizontalFit: 2, m_VerticalFit: 2")]);
+    assert_eq!(named(&scene, "Grid").size, Vec2::new(40.0, 3.0).into());
+}
+
+#[test]
+fn the_outline_of_a_text_fades_with_it() {
+    let scene = screen([widget(20, "Label", CANVAS, [99, 99])
+        .with("Text", "m_Text: a, m_Color: {a: 0.4}")
+        .with("Outline", "m_EffectColor: {r: 0, g: 0, b: 0, a: 0.5}")]);
+    let outline = named(&scene, "Label").text.as_ref().unwrap().outline.as_ref().unwrap();
+    assert_eq!(outline.color, Color::BLACK.with_alpha(0.2));
+}
+
+#[test]
+fn what_a_screen_leaves_out_has_a_note() {
+    let outlined =
+        (0..4).fold(widget(50, "Card", CANVAS, [9, 9]).with("Image", ""), |card, _| card.with("Outline", ""));
+    let (_, conversion) = TestProject::new().screen([
+        Thing::new(20, "Turned", CANVAS, "m_Pivot: {}, m_LocalRotation: {z: 0.6, w: 0.8}"),
+        widget(30, "Clip", 20, [9, 9]).with("RectMask2D", ""),
+        Thing::new(40, "Map", 0, "").with("TilemapRenderer", "").with("VideoPlayer", ""),
+        outlined,
+    ]);
+    assert_noted(&conversion, Level::Approximated, "Clip: RectMask2D", "upright");
+    for place in ["Map: TilemapRenderer", "Map: VideoPlayer", "Card: Outline"] {
+        assert_noted(&conversion, Level::Dropped, place, "");
+    }
+}

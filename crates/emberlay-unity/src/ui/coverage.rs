@@ -1,8 +1,8 @@
 //! `Mask`, `RectMask2D` and `SoftMask`. In Unity they act on the children, and not on the graphic beside them.
 
-use emberlay::particles::Color;
-use emberlay_scene::desc::{ClipDesc, MaskDesc, NodeDesc, Sides};
-use glam::{Vec2, Vec4};
+use emberlay::particles::{Color, MaterialDesc};
+use emberlay_scene::desc::{ClipDesc, ImageDesc, MaskDesc, NodeDesc, Sides};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{Screen, graphic, node::filling, with};
 use crate::source::{Field, GameObject};
@@ -19,6 +19,11 @@ impl Screen<'_> {
             if self.above_own_fade.contains(&object.id) { std::mem::replace(&mut node.opacity, 1.0) } else { 1.0 };
         let mut covered = filling();
         covered.clip = object.enabled("RectMask2D").map(|clip| rect_clip(clip).into());
+        if let Some(clip) = object.enabled("RectMask2D")
+            && self.is_turned(object)
+        {
+            clip.approximated("it turns with its rectangle, and in Unity stays upright");
+        }
         // A mask without a graphic masks nothing.
         match drawing.clone().filter(|_| mask.is_some()) {
             Some(drawing)
@@ -44,11 +49,19 @@ impl Screen<'_> {
         drawing.unmasked = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Maskable", true));
         drawing.opacity = own_opacity;
         // What would also act on the children needs a node of its own.
-        if drawing.unmasked || own_opacity < 1.0 || drawing.mask.is_some() || drawing.size != Default::default() {
+        let is_plain = drawing.mask.is_none() && drawing.children.is_empty() && drawing.size == Default::default();
+        if drawing.unmasked || own_opacity < 1.0 || !is_plain {
             node.children.insert(0, drawing);
         } else {
             (node.fill, node.image, node.text, node.line) = (drawing.fill, drawing.image, drawing.text, drawing.line);
         }
+    }
+
+    /// Whether a widget is turned against its canvas.
+    fn is_turned(&self, object: &GameObject) -> bool {
+        let nested =
+            self.hierarchy.ancestry(object.id).filter(|it| it.parent.is_some_and(|up| self.object(up).is_rect()));
+        nested.fold(Vec3::X, |right, above| above.rotation() * right).x < 0.9999
     }
 }
 
@@ -64,7 +77,9 @@ fn rect_clip(mask: &Field) -> ClipDesc {
 fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
     let mut mask = MaskDesc::default();
     // A stencil gets nothing from a graphic whose colour is wholly clear.
-    match drawing.image.take_if(|image| drawing.mask.is_none() && (image.tint.a > 0.0 || soft.is_some())) {
+    let is_whole = |look: &MaterialDesc| look.tiling == Vec2::ONE && look.offset == Vec2::ZERO;
+    let is_plain = |image: &ImageDesc| drawing.mask.is_none() && image.material.as_ref().is_none_or(is_whole);
+    match drawing.image.take_if(|image| is_plain(image) && (image.tint.a > 0.0 || soft.is_some())) {
         Some(mut image) => {
             (image.tint, image.material) = (Color::WHITE, None);
             mask.image = Some(*image);

@@ -6,7 +6,12 @@ use emberlay::particles::{Color, MaterialDesc};
 use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, Outline, ShapeDesc, Sides};
 use glam::{Vec2, Vec4};
 
-use super::{Screen, graphic, node::filling, with};
+use super::{
+    Screen, graphic,
+    node::filling,
+    shadows::{Imprint, imprints},
+    with,
+};
 use crate::{
     assets::{Sprite, Surface},
     effect::tidy,
@@ -19,29 +24,36 @@ pub(super) const FILLED: i64 = 3;
 /// Where Unity starts an image's tiles.
 const BOTTOM_LEFT: Vec2 = Vec2::Y;
 
-pub(super) fn multiply(first: Color, second: Color) -> Color {
-    let [r, g, b, a] = (Vec4::from(first.to_array()) * Vec4::from(second.to_array())).into();
-    Field::shortest_color(Color::new(r, g, b, a))
-}
-
 impl Screen<'_> {
     /// A node that covers a game object and shows its graphic.
     pub(super) fn drawing(&self, object: &GameObject) -> Option<NodeDesc> {
         let (kind, fields) = graphic(object)?;
-        let tint = self.driven[object.id].tint.unwrap_or(Color::WHITE);
-        let color = multiply(fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE), tint);
-        let mut node = filling();
-        match kind {
-            "Image" | "RawImage" => self.add_image(object, fields, color, &mut node),
-            "Text" | "TextMeshProUGUI" => self.add_text(object, color, &mut node),
-            _ => node.line = Some(self.line(object, fields, color)?.into()),
-        }
-        if node.text.is_none() {
-            for effect in ["Outline", "Shadow"].into_iter().filter_map(|kind| object.enabled(kind)) {
-                effect.dropped("only text gets outlines and shadows");
+        let color = fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE);
+        let draw = |imprint: Imprint| {
+            let (mut node, color) = (filling(), self.tinted(object, imprint.color));
+            node.pos = imprint.offset.map(tidy);
+            match kind {
+                "Image" | "RawImage" => self.add_image(object, fields, color, &mut node),
+                _ => node.line = Some(self.line(object, fields, color)?.into()),
             }
+            Some(node)
+        };
+        let mut node = filling();
+        if matches!(kind, "Text" | "TextMeshProUGUI") {
+            self.add_text(object, color, &mut node);
+            return Some(node);
         }
-        Some(node)
+        // Copies of a faint stand-in would add up and hide what lies behind it.
+        if self.lacks_its_picture(object, fields) {
+            return draw(Imprint { offset: Vec2::ZERO, color });
+        }
+        node.children = imprints(object, color).into_iter().map(draw).collect::<Option<_>>()?;
+        if node.children.len() == 1 { node.children.pop() } else { Some(node) }
+    }
+
+    /// A colour of a game object's graphic, under the tint that a control gives it.
+    pub(super) fn tinted(&self, object: &GameObject, color: Color) -> Color {
+        Field::shortest_color(color * self.driven[object.id].tint.unwrap_or(Color::WHITE))
     }
 
     /// A graphic's material, with this sprite or else its own texture.
@@ -67,6 +79,11 @@ impl Screen<'_> {
         self.assets.sprite(swapped.unwrap_or(&saved), INSTEAD).or_else(whole)
     }
 
+    fn lacks_its_picture(&self, object: &GameObject, fields: &Field) -> bool {
+        fields.reference("m_Sprite").or(fields.reference("m_Texture")).is_some()
+            && self.sprite(object, fields).is_none()
+    }
+
     /// The canvas units that one texel of a sprite covers.
     fn texel_size(&self, object: &GameObject, sprite: &Sprite) -> f32 {
         self.sprite_unit(object) / sprite.pixels_per_unit
@@ -82,8 +99,7 @@ impl Screen<'_> {
     fn add_image(&self, object: &GameObject, fields: &Field, color: Color, node: &mut NodeDesc) {
         let sprite = self.sprite(object, fields);
         // An opaque stand-in would hide what shows around the real picture.
-        let is_missing = sprite.is_none() && fields.reference("m_Sprite").or(fields.reference("m_Texture")).is_some();
-        let color = if is_missing { color.with_alpha(color.a * 0.25) } else { color };
+        let color = if self.lacks_its_picture(object, fields) { color.with_alpha(color.a * 0.25) } else { color };
         let mut material = self.graphic_material(fields, sprite.as_ref());
         let path = material.texture.take();
         let material = Some(material).filter(|material| *material != MaterialDesc::new());
@@ -107,7 +123,11 @@ impl Screen<'_> {
                 image.texel_size =
                     tidy(self.texel_size(object, &sprite) / fields.number("m_PixelsPerUnitMultiplier", 1.0).max(0.01))
                         .clamp(1e-4, 1e6);
-                image.hollow = sprite.border != Vec4::ZERO && !fields.flag("m_FillCenter", true);
+                image.hollow = !fields.flag("m_FillCenter", true);
+                // Without a border, the middle is all that there is.
+                if image.hollow && sprite.border == Vec4::ZERO {
+                    return;
+                }
                 if kind == TILED {
                     (image.fit, image.align) = (Fit::Tile, Some(BOTTOM_LEFT));
                 }

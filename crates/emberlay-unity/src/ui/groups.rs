@@ -97,6 +97,8 @@ impl Screen<'_> {
             let (fewest, preferred) = match (group.fields.integer("m_Constraint", 0), axis) {
                 (0, 0) => (1.0, count.sqrt().ceil()),
                 (0, _) => ((count / tracks.x).ceil(), (count / tracks.x).ceil()),
+                // An empty grid has only its fixed lines.
+                (constraint, _) if count == 0.0 && constraint != [1, 2][axis] => (0.0, 0.0),
                 _ => (tracks[axis], tracks[axis]),
             };
             return Wish { min: length(fewest), preferred: length(preferred), flexible: 0.0 };

@@ -144,6 +144,10 @@ impl Screen<'_> {
         };
         wish.preferred = wish.preferred.max(natural);
         if let Some(element) = object.enabled("LayoutElement") {
+            let limit = format!("m_Max{}", ["Width", "Height"][axis]);
+            if element.number(&limit, -1.0) >= 0.0 {
+                element.get(&limit).dropped("a layout has no greatest size");
+            }
             let priority = element.integer("m_LayoutPriority", 1);
             for (name, length) in
                 [("Min", &mut wish.min), ("Preferred", &mut wish.preferred), ("Flexible", &mut wish.flexible)]

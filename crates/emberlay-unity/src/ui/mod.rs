@@ -13,6 +13,7 @@ mod line;
 mod node;
 mod particles;
 mod scroll;
+mod shadows;
 mod text;
 
 use std::{

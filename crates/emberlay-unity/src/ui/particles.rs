@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::{Screen, canvas::Camera, graphic, layout::Frame, with};
 use crate::{
     Cause,
-    effect::{Builder, canvas_scale, is_part, outer_sorting_order, tidy},
+    effect::{Builder, canvas_scale, is_part, outer_sorting_order, report_not_drawn, tidy},
     source::{Field, GameObject, NodeId},
 };
 
@@ -149,6 +149,7 @@ impl<'a> Screen<'a> {
     pub(super) fn world_effects(&self, camera: Option<&Camera>, screen: Vec2) -> Result<Vec<NodeDesc>, Cause> {
         let is_in_world = |object: &GameObject| !self.hierarchy.ancestry(object.id).any(GameObject::is_rect);
         let has_system = |object: &GameObject| object.component("ParticleSystem").is_some();
+        self.hierarchy.nodes.iter().filter(|it| is_in_world(it) && self.is_shown(it)).for_each(report_not_drawn);
         let mut nodes = Vec::new();
         for object in self.hierarchy.nodes.iter().filter(|object| is_in_world(object) && is_part(object)) {
             if self.hierarchy.ancestry(object.id).skip(1).any(has_system) {

@@ -4,7 +4,7 @@ use emberlay::particles::Color;
 use emberlay_scene::desc::{Align, NodeDesc, Shadow, Stroke, TextDesc};
 use glam::{Vec2, Vec4};
 
-use super::{Screen, graphic, with};
+use super::{Screen, graphic, shadows::Imprint, with};
 use crate::source::{Field, GameObject};
 
 const ALIGNS: [Align; 3] = [Align::Start, Align::Center, Align::End];
@@ -75,18 +75,18 @@ impl Screen<'_> {
         if truncates && self.truncate(&mut text, room) {
             object.transform.approximated("the lines of its text that do not fit are left out");
         }
-        let effect = |kind| {
-            object
-                .enabled(kind)
-                .map(|effect| (effect.vec2("m_EffectDistance", Vec2::ONE), effect.color("m_EffectColor", Color::BLACK)))
+        let cast = |kind| {
+            let mut effects =
+                object.components.iter().filter(|it| it.kind == kind && it.fields.flag("m_Enabled", true));
+            let copy = Imprint { offset: Vec2::ZERO, color }.cast(&effects.next()?.fields);
+            effects.for_each(|further| further.fields.dropped("text has one outline and one shadow"));
+            Some((copy.offset, self.tinted(object, copy.color)))
         };
-        text.outline = effect("Outline").map(|(offset, color)| {
+        text.outline = cast("Outline").map(|(offset, color)| {
             with(|line: &mut Stroke| (line.width, line.color) = (offset.abs().max_element(), color))
         });
-        text.shadow = effect("Shadow").map(|(offset, color)| {
-            with(|shadow: &mut Shadow| (shadow.offset, shadow.color) = (Vec2::new(offset.x, -offset.y), color))
-        });
-        text.color = color;
+        text.shadow = cast("Shadow").map(|cast| with(|shadow: &mut Shadow| (shadow.offset, shadow.color) = cast));
+        text.color = self.tinted(object, color);
         node.text = Some(text.into());
     }
 
