@@ -17,6 +17,9 @@ pub struct Geometry {
     pub vertex_data: Vec<[f32; 4]>,
     /// Three indices into `vertices` for each triangle. Both sides of a triangle are drawn.
     pub indices: Vec<u32>,
+    /// Whether triangles name a frame of the material's sheet, as sprites do: in the `z` of their corners, by
+    /// [`Sprite::pack`]. Their texture coordinates then run from 0 to 1 over that frame.
+    pub framed_triangles: bool,
     /// Holds every primitive. Culling trusts it.
     pub bounds: Rect,
 }
@@ -37,6 +40,7 @@ impl Geometry {
         self.vertices.clear();
         self.vertex_data.clear();
         self.indices.clear();
+        self.framed_triangles = false;
         self.bounds = Rect::NOTHING;
     }
 

@@ -1,10 +1,16 @@
 //! What a simulation needs from files: triangles, and the pixels that particles are born on.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::{AssetKind, AssetPath, Effect, InvalidEffect};
+use crate::{
+    AssetKind, AssetPath, Effect, InvalidEffect,
+    draw::{INDICES_PER_VERTEX, Welded},
+};
 
 /// The meshes and shape images that an effect names, by those names. Built-in names must be among them too.
 ///
@@ -24,6 +30,7 @@ pub struct Triangles {
     pub(crate) normals: Vec<Vec3>,
     pub(crate) uvs: Vec<Vec2>,
     pub(crate) colors: Vec<[u8; 4]>,
+    welded: OnceLock<Option<Welded>>,
 }
 
 impl Triangles {
@@ -53,6 +60,16 @@ impl Triangles {
     /// How far its farthest corner is from the origin.
     pub(crate) fn radius(&self) -> f32 {
         self.positions.iter().map(|position| position.length()).fold(0.0, f32::max)
+    }
+
+    /// What a copy counts for toward an effect's limit on vertices.
+    pub(crate) fn weight(&self) -> usize {
+        self.positions.len().max(self.indices.len().div_ceil(INDICES_PER_VERTEX))
+    }
+
+    /// Which of its faces touch, if that can be told.
+    pub(crate) fn welded(&self) -> Option<&Welded> {
+        self.welded.get_or_init(|| Welded::new(self)).as_ref()
     }
 
     fn is_sound(&self) -> bool {

@@ -16,16 +16,8 @@ pub struct Part {
     pub space: Space,
     /// The primitives, with true bounds. Let go of it before the next frame, and its memory is used again.
     pub geometry: Arc<Geometry>,
-    /// For a strip, the index of the canvas that it was drawn on.
-    pub(crate) strip_canvas: Option<usize>,
-}
-
-impl Part {
-    /// Whether it is trails, ribbons or a prop's line, whose edges [`smoothed`](crate::Simulation::smoothed) anti-aliases.
-    #[inline]
-    pub fn is_strip(&self) -> bool {
-        self.strip_canvas.is_some()
-    }
+    /// The index of its source among the program's.
+    pub(crate) canvas: usize,
 }
 
 /// What a [`Part`] shows.

@@ -183,6 +183,19 @@ impl Pool {
         self.lines.resize(lines, CacheLine::zeroed());
     }
 
+    /// Frees the slots that are not needed, if they are more than half. Says whether it did.
+    pub fn trim(&mut self) -> bool {
+        let needed = self.live.next_multiple_of(WIDEST);
+        if 2 * needed >= self.capacity {
+            return false;
+        }
+        self.close_holes();
+        self.capacity = needed;
+        self.lines.truncate(needed / WIDEST * self.rows);
+        self.lines.shrink_to_fit();
+        true
+    }
+
     /// Gives it the same slots as `other`, to hold values that are worked out from them.
     pub fn mirror(&mut self, other: &Self) {
         if self.capacity < other.capacity {

@@ -3,13 +3,13 @@ use std::sync::Arc;
 use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
-    Effect, Geometry, Inputs, InvalidEffect, PartSource, Rect, Simulation, SpriteMask,
+    Effect, Inputs, InvalidEffect, PartSource, Rect, Simulation, SpriteMask,
     compile::{
         Plan,
         reach::{Reach, afterlives},
         spaces::{Eye, rotation, scaling},
     },
-    draw::{StillLine, build_prop},
+    draw::StillProp,
 };
 
 /// An effect that has been checked and compiled. Clones share it, and any number of simulations can play it.
@@ -24,9 +24,7 @@ pub(crate) struct Compiled {
     pub parents_first: Vec<usize>,
     /// From back to front.
     pub sources: Vec<PartSource>,
-    pub props: Vec<Arc<Geometry>>,
-    /// For each prop, its line if it is one.
-    pub lines: Vec<Option<StillLine>>,
+    pub props: Vec<StillProp>,
     pub reach: Option<Reach>,
     /// For each emitter, the most seconds from a birth until nothing is left of it.
     afterlives: Vec<f32>,
@@ -59,7 +57,7 @@ impl Program {
         let plan = |index| Plan::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"));
         let mut plans = (0..effect.emitters.len()).map(plan).collect::<Result<Vec<_>, _>>()?;
         let props = effect.props.iter().enumerate().map(|(index, prop)| {
-            build_prop(&effect, prop, inputs).map(Arc::new).map_err(|error| error.within(index).within("props"))
+            StillProp::new(&effect, prop, inputs).map_err(|error| error.within(index).within("props"))
         });
         let props = props.collect::<Result<Vec<_>, _>>()?;
 
@@ -72,7 +70,7 @@ impl Program {
                 (plan.schedule.begin, warm_up) = (-f64::from(seconds) * f64::from(plan.speed), warm_up.max(seconds));
             }
         }
-        let prop_bounds = props.iter().map(|prop| prop.bounds).fold(Rect::NOTHING, Rect::union);
+        let prop_bounds = props.iter().map(|prop| prop.geometry.bounds).fold(Rect::NOTHING, Rect::union);
         let entangled = plans.iter().any(|plan| plan.is_exact() && plan.motion.is_entangled());
         Ok(Self(Arc::new(Compiled {
             sources: back_to_front(&effect, &plans),
@@ -81,7 +79,6 @@ impl Program {
             haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
             longest_step: if entangled { Self::SHORT_STEP } else { Simulation::MAX_STEP },
             attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
-            lines: effect.props.iter().map(|prop| StillLine::new(&effect, prop)).collect(),
             effect,
             plans,
             parents_first,

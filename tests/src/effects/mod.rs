@@ -2,6 +2,7 @@
 
 mod control;
 mod looks;
+mod meshes;
 mod presets;
 mod sleep;
 mod spaces;

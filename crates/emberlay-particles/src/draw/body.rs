@@ -5,8 +5,9 @@ use std::{f32::consts::FRAC_1_SQRT_2, sync::Arc};
 use glam::{Mat3A, Vec3, Vec3A};
 
 use super::{
-    Look, Scratch, Stage,
+    Look, Request, Scratch, Stage,
     look::{Custom, Frames},
+    meshes::Stamper,
     sprites,
 };
 use crate::{
@@ -125,7 +126,14 @@ impl Body {
     }
 
     /// Overwrites the geometry, and says whether every particle is in it.
-    pub(super) fn draw(&self, plan: &Plan, system: &System, stage: &Stage, geometry: &mut Geometry) -> bool {
+    pub(super) fn draw(
+        &self,
+        plan: &Plan,
+        system: &System,
+        stage: &Stage,
+        request: Request,
+        geometry: &mut Geometry,
+    ) -> bool {
         let (Draw { min_size, max_size, sort, .. }, spaces) = (&self.desc, &plan.spaces);
         let width = stage.viewport_width * if spaces.is_world() { stage.pose.scale.z } else { 1.0 };
         let limited = width > 0.0 && (*min_size > 0.0 || max_size.is_some()) && self.meshes.is_empty();
@@ -139,7 +147,11 @@ impl Body {
             limits: limited.then(|| (min_size * width, max_size.map_or(f32::MAX, |most| most * width))),
         };
         if !self.meshes.is_empty() {
-            return Scratch::with(|it| it.meshes.draw(plan, self, system, &setting, &mut it.sorter, geometry));
+            return Scratch::with(|Scratch { meshes, sorter, feather, .. }| {
+                meshes.list(plan, self, system, &setting, sorter);
+                let stamper = Stamper::new(geometry, feather, setting.eye, self.desc.cull);
+                meshes.stamp(self, stage, request, stamper)
+            });
         }
         geometry.bounds =
             sprites::write(plan, self, system, &setting, &mut geometry.sprites, &mut geometry.sprite_data);

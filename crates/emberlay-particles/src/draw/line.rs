@@ -1,61 +1,53 @@
 //! The line of a prop.
 
 use fearless_simd::Level;
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{
-    Scratch,
-    props::placement,
+    MOST_VERTICES, Scratch,
     strips::{Knot, Profile},
 };
-use crate::{Effect, Geometry, Prop, Rect, compile::spaces::Eye, stroke::Metric};
+use crate::{Effect, Geometry, Prop, PropLine, Rect, stroke::Metric};
 
-/// A compiled [`PropLine`](crate::PropLine).
+/// A compiled [`PropLine`].
 #[derive(Clone, Debug)]
 pub struct StillLine {
     /// In the node's space.
     points: Vec<Vec3>,
     closed: bool,
     profile: Profile,
-    color: [u8; 4],
-    region: Rect,
-    eye: Option<Vec3A>,
 }
 
 impl StillLine {
-    /// `None` for a prop that is no line.
-    pub fn new(effect: &Effect, prop: &Prop) -> Option<Self> {
-        let (line, view) = (prop.line.as_ref()?, Eye::new(&effect.view));
-        let transform = placement(effect, prop, &view);
+    pub fn new(effect: &Effect, prop: &Prop, line: &PropLine, transform: Affine3A) -> Self {
         let points = line.points.iter().chain(line.points.first().filter(|_| line.closed));
-        Some(Self {
+        Self {
             points: points.map(|&point| transform.transform_point3(point)).collect(),
             closed: line.closed,
             profile: Profile::new(&line.width, &line.color, line.texture_mode).under(Some(&prop.material), effect),
-            color: prop.color.to_rgba8(),
-            region: prop.region.to_rect(),
-            eye: view.distance.map(|distance| Vec3A::NEG_Z * distance),
-        })
+        }
     }
 
-    /// Overwrites the geometry.
-    pub fn draw(&self, metric: Option<&Metric>, geometry: &mut Geometry) {
+    /// Overwrites the geometry. Its texture coordinates run over `region`.
+    pub fn draw(
+        &self,
+        color: [u8; 4],
+        region: Rect,
+        eye: Option<Vec3A>,
+        metric: Option<&Metric>,
+        geometry: &mut Geometry,
+    ) {
         Scratch::with(|Scratch { strips, .. }| {
-            strips.begin(self.points.len());
+            strips.begin(self.points.len(), MOST_VERTICES);
             for &position in &self.points {
-                strips.push_measured(Knot { position, width: 1.0, color: self.color, ..Knot::default() });
+                strips.push_measured(Knot { position, width: 1.0, color, ..Knot::default() });
             }
             strips.end(&self.profile, 1.0);
             if self.closed {
                 strips.close();
             }
-            strips.finish(Level::new(), &self.profile, self.eye, metric, geometry);
+            strips.finish(Level::new(), &self.profile, eye, metric, geometry);
         });
-        if self.region != Rect::UNIT {
-            for vertex in &mut geometry.vertices {
-                // A smoothed outline would reach into what lies beside the region.
-                vertex.uv = self.region.min + vertex.uv.with_y(vertex.uv.y.clamp(0.0, 1.0)) * self.region.size();
-            }
-        }
+        geometry.vertices.iter_mut().for_each(|vertex| vertex.uv = region.min + vertex.uv * region.size());
     }
 }

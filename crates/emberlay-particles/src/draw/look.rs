@@ -203,6 +203,11 @@ impl Frames {
         let cell = Rect::new(corner / grid.as_vec2(), (corner + 1.0) / grid.as_vec2());
         sprites.get(frame as usize).map_or(cell, |region| region.to_rect())
     }
+
+    /// The same, as shares of the frame's own cell of the texture.
+    pub fn within_cell(&self, frame: u32) -> Rect {
+        self.sheet.sprites.get(frame as usize).map_or(Rect::UNIT, |region| region.within_cell())
+    }
 }
 
 /// [`CustomData`].

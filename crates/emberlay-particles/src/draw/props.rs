@@ -1,35 +1,90 @@
 //! The parts of an effect that stand still.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::{StillLine, meshes::Stamper};
+use super::{
+    Scratch, Stage,
+    line::StillLine,
+    meshes::{MOST_FEATHERED, Stamp, Stamper},
+    rescaled::Rescaled,
+};
 use crate::{
-    Effect, Geometry, Inputs, InvalidEffect, Prop, Triangles,
+    Cull, Effect, Geometry, Inputs, InvalidEffect, Prop, Rect, Region, Triangles,
     compile::spaces::{Eye, affine, rotation, scaling},
+    stroke::Metric,
 };
 
-pub fn build_prop(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Geometry, InvalidEffect> {
-    let (view, mut geometry) = (Eye::new(&effect.view), Geometry::default());
-    let transform = placement(effect, prop, &view);
-    let (eye, color) = (view.distance.map(|distance| Vec3A::NEG_Z * distance), prop.color.to_rgba8());
-    let region = prop.region.to_rect();
-    if let Some(line) = StillLine::new(effect, prop) {
-        line.draw(None, &mut geometry);
-    } else {
-        let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
-        let cuts = cuts_for_perspective(mesh, transform, &view);
-        let mesh = if cuts > 1 { &subdivided(mesh, cuts) } else { &**mesh };
-        let mut stamper = Stamper::new(&mut geometry, mesh.positions.len(), mesh.indices.len(), eye, prop.cull);
-        stamper.stamp(mesh, transform, region, color);
-        stamper.finish();
-    }
-    Ok(geometry)
+/// A compiled [`Prop`].
+#[derive(Debug)]
+pub struct StillProp {
+    /// With its true outline.
+    pub geometry: Arc<Geometry>,
+    /// All simulations share these too.
+    smoothed: Mutex<Rescaled>,
+    form: Form,
+    color: [u8; 4],
+    region: Region,
+    eye: Option<Vec3A>,
 }
 
-/// From a prop's own space to the node's.
-pub(super) fn placement(effect: &Effect, prop: &Prop, view: &Eye) -> Affine3A {
-    affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
-        * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position)
+#[derive(Debug)]
+enum Form {
+    Line(Box<StillLine>),
+    Mesh { mesh: Arc<Triangles>, transform: Affine3A, cull: Cull },
+}
+
+impl StillProp {
+    pub fn new(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Self, InvalidEffect> {
+        let view = Eye::new(&effect.view);
+        let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
+            * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position);
+        let form = if let Some(line) = &prop.line {
+            Form::Line(StillLine::new(effect, prop, line, transform).into())
+        } else {
+            let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
+            let cuts = cuts_for_perspective(mesh, transform, &view);
+            let mesh = if cuts > 1 { subdivided(mesh, cuts).into() } else { mesh.clone() };
+            Form::Mesh { mesh, transform, cull: prop.cull }
+        };
+        let still = Self {
+            geometry: Arc::default(),
+            smoothed: Mutex::default(),
+            form,
+            color: prop.color.to_rgba8(),
+            region: prop.region,
+            eye: view.distance.map(|distance| Vec3A::NEG_Z * distance),
+        };
+        let mut geometry = Geometry::default();
+        still.draw(prop.region.to_rect(), None, &mut geometry);
+        Ok(Self { geometry: geometry.into(), ..still })
+    }
+
+    /// Its triangles for these pixels, with the cell of its region as their frame.
+    pub fn smoothed(&self, metric: &Metric, stage: &Stage) -> Arc<Geometry> {
+        let smooths =
+            !matches!(&self.form, Form::Mesh { mesh, .. } if mesh.indices.len() > stage.share_of(MOST_FEATHERED));
+        let draw = |geometry: &mut Geometry| {
+            self.draw(self.region.within_cell(), smooths.then_some(metric), geometry);
+            geometry.framed_triangles = true;
+        };
+        let mut versions = self.smoothed.lock().unwrap_or_else(PoisonError::into_inner);
+        // With hard edges, one version serves every scale.
+        let version = versions.get(if smooths { metric } else { &Metric::IDENTITY }, stage, draw);
+        version.map_or(&self.geometry, |(geometry, _)| geometry).clone()
+    }
+
+    fn draw(&self, region: Rect, metric: Option<&Metric>, geometry: &mut Geometry) {
+        match &self.form {
+            Form::Line(line) => line.draw(self.color, region, self.eye, metric, geometry),
+            Form::Mesh { mesh, transform, cull } => Scratch::with(|scratch| {
+                let mut stamper = Stamper::new(geometry, &mut scratch.feather, self.eye, *cull);
+                stamper.begin(mesh.positions.len(), mesh.indices.len(), metric);
+                stamper.stamp(mesh, Stamp { transform: *transform, region, frame: None, color: self.color });
+            }),
+        }
+    }
 }
 
 /// Into how many parts to cut each edge. A renderer lays a texture evenly over a triangle, which bends the picture on

@@ -1,7 +1,7 @@
 //! Trails and ribbons, as strips.
 
 use super::{
-    Scratch, Stage, fit,
+    Request, Scratch, Stage, fit,
     meshes::tinted,
     strips::{Knot, Profile, Strips},
 };
@@ -11,7 +11,6 @@ use crate::{
     pool::row,
     random::Purpose,
     simulate::{Appearance, System, Trails},
-    stroke::Metric,
 };
 
 /// A compiled [`Trail`].
@@ -59,28 +58,28 @@ impl Streak {
     }
 
     /// Overwrites the geometry, and says whether every point is in it.
-    pub fn draw(
+    pub(super) fn draw(
         &self,
         plan: &Plan,
         system: &mut System,
         stage: &Stage,
-        metric: Option<&Metric>,
+        Request { room, metric }: Request,
         geometry: &mut Geometry,
     ) -> bool {
         system.looks.refresh(plan, &system.pool);
         Scratch::with(|Scratch { strips, ribbons, .. }| {
             let whole = match &system.trails {
-                Some(trails) => self.list_trails(plan, system, trails, strips),
-                None => self.list_ribbons(plan, system, stage, strips, ribbons),
+                Some(trails) => self.list_trails(plan, system, trails, room, strips),
+                None => self.list_ribbons(plan, system, stage, room, strips, ribbons),
             };
             let eye = plan.spaces.eye.position(self.space(plan), stage.pose);
-            strips.finish(system.pool.level, &self.profile, eye, metric, geometry);
+            strips.finish(system.pool.level, &self.profile, eye, metric.as_ref(), geometry);
             whole
         })
     }
 
-    fn list_trails(&self, plan: &Plan, system: &System, trails: &Trails, strips: &mut Strips) -> bool {
-        let (whole, scale) = (strips.begin(trails.point_count()), plan.spaces.width_scale());
+    fn list_trails(&self, plan: &Plan, system: &System, trails: &Trails, room: usize, strips: &mut Strips) -> bool {
+        let (whole, scale) = (strips.begin(trails.point_count(), room), plan.spaces.width_scale());
         for (index, trail, look) in trails.iter(&system.pool, &system.looks) {
             let (knot, mut head) = (self.dress(look, scale * trail.scale), None);
             trails.trace(index, |point| {
@@ -97,6 +96,7 @@ impl Streak {
         plan: &Plan,
         System { pool, looks, .. }: &System,
         stage: &Stage,
+        room: usize,
         strips: &mut Strips,
         members: &mut Vec<u64>,
     ) -> bool {
@@ -109,7 +109,7 @@ impl Streak {
         );
         members.sort_unstable();
         let ribbons = || members.chunk_by(|first, second| first >> 32 == second >> 32);
-        let whole = strips.begin(members.len() + ribbons().count());
+        let whole = strips.begin(members.len() + ribbons().count(), room);
         let (drawn, width_scale) = (plan.spaces.drawn_from_simulated(), plan.spaces.width_scale());
         let emitter = (*drawn * plan.spaces.simulated_from_emitter(stage.pose)).translation.into();
         for ribbon in ribbons() {

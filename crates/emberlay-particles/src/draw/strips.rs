@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use glam::{Vec3, Vec3A};
 
 use super::{
-    MOST_VERTICES, fit,
+    fit,
     joining::{HAIRPIN, Joiner, Span},
     room,
 };
@@ -83,9 +83,9 @@ pub struct Strips {
 }
 
 impl Strips {
-    /// Makes room for this many knots, and says whether the budget allows them all. The rest will be left out.
-    pub fn begin(&mut self, knots: usize) -> bool {
-        let allowed = knots.min(MOST_VERTICES / 2);
+    /// Makes room for this many knots, and says whether `most_vertices` allows them all. The rest will be left out.
+    pub fn begin(&mut self, knots: usize, most_vertices: usize) -> bool {
+        let allowed = knots.min(most_vertices / 2);
         room(&mut self.knots, 1 + allowed);
         self.spans.clear();
         (self.start, self.next, self.end) = (1, 1, 1 + allowed);

@@ -103,11 +103,13 @@ impl System {
         self.trails.iter_mut().for_each(|trails| trails.clear());
     }
 
-    /// Clears it, and gives its memory back.
-    pub fn free(&mut self) {
-        self.clear();
-        (self.pool, self.looks) = (Pool::new(self.pool.level, self.pool.rows()), Looks::new(self.pool.level));
-        self.trails.iter_mut().for_each(|trails| **trails = Trails::default());
+    /// Gives memory back, if it has use for less than half. Particles change their slots, so a step must follow.
+    pub fn trim(&mut self) {
+        if self.pool.trim() {
+            self.looks = Looks::new(self.pool.level);
+            self.room = Room::default();
+        }
+        self.trails.iter_mut().filter(|trails| trails.is_empty()).for_each(|trails| **trails = Trails::default());
     }
 
     pub fn is_empty(&self) -> bool {

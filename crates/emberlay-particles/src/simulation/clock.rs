@@ -138,6 +138,7 @@ impl Simulation {
     ///
     /// `shares` says how far through the frame the step starts, is halfway and ends, if the node moves meanwhile.
     fn take_step(&mut self, seconds: f32, shares: Option<[f32; 3]>, asked: Option<(Option<usize>, u32)>) -> usize {
+        self.trim_state();
         let (compiled, live) = (&*self.program.0, self.particle_count());
         let way =
             self.moved_from.as_ref().zip(shares).map(|(from, shares)| shares.map(|it| from.toward(&self.pose, it)));

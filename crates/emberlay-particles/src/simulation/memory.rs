@@ -1,37 +1,29 @@
-//! What a simulation holds, for hosts that keep many within a budget.
+//! What a simulation holds, and when it gives it back.
+//!
+//! Its limits on particles, points and vertices are for the whole effect, and bound what it needs at one time. Beyond
+//! that it keeps memory to use again: little while it rests, and more while it plays.
 
 use super::Simulation;
 use crate::{
     PartSource, Sprite, Vertex,
-    draw::{Canvas, MOST_VERTICES},
+    draw::{Canvas, INDICES_PER_VERTEX, MOST_VERTICES},
     simulate::System,
 };
 
-/// The most that the geometry of all of an effect's parts takes. Further parts are left out.
-const MOST_DRAWN_BYTES: usize = 512 << 20;
-
 /// So many bytes are kept while it rests, so that a small effect comes and goes without allocating.
-const KEPT_BYTES: usize = 32 << 10;
+const KEPT_AT_REST: usize = 32 << 10;
+/// Above so many bytes, of state or of geometry, each emitter keeps only about what it needs now.
+const KEPT_AT_PLAY: usize = 64 << 20;
 
 impl Simulation {
-    /// The bytes that it has allocated for geometry. That of props belongs to the program.
-    pub fn geometry_bytes(&self) -> usize {
-        let drawn = self.parts.iter().filter(|part| !matches!(part.source, PartSource::Prop(_)));
-        let kept = self.canvases.iter().flat_map(Canvas::geometries);
-        drawn.map(|part| &part.geometry).chain(kept).map(|geometry| geometry.bytes()).sum()
-    }
-
-    /// Frees what it has no use for while it sleeps, or once it has finished.
-    pub(super) fn rest(&mut self) {
-        if self.geometry_bytes() > KEPT_BYTES {
-            self.parts.clear();
-            self.canvases.iter_mut().for_each(Canvas::free);
-            self.drawn = false;
-        }
-        let outlived = self.asleep && self.owed > f64::from(self.program.0.longest_lifetime);
-        if (self.announced || outlived) && self.state_bytes() > KEPT_BYTES {
-            self.systems.iter_mut().for_each(System::free);
-        }
+    /// The bytes that it takes: its [state](Self::state_bytes), and the [geometry](Self::geometry_bytes) that it has or
+    /// that drawing it will make. A host that plays many keeps this within its budget.
+    pub fn bytes(&self) -> usize {
+        const MOST: usize = MOST_VERTICES * (size_of::<Vertex>() + INDICES_PER_VERTEX * size_of::<u32>())
+            + Simulation::MAX_PARTICLES * size_of::<Sprite>();
+        let to_draw = self.program.0.sources.iter().map(|&source| self.bytes_to_draw(source));
+        let to_draw = if self.asleep { 0 } else { to_draw.fold(0, usize::saturating_add).min(MOST) };
+        self.state_bytes() + to_draw.max(self.geometry_bytes())
     }
 
     /// The bytes that it has allocated for particles and trails, without their geometry.
@@ -39,23 +31,48 @@ impl Simulation {
         self.systems.iter().map(System::bytes).sum()
     }
 
-    /// The bytes that its particles and trails take, with the geometry that they have or that drawing them will make.
-    pub fn bytes(&self) -> usize {
-        let to_draw = self.program.0.sources.iter().map(|&source| self.bytes_to_draw(source));
-        let to_draw = if self.asleep { 0 } else { to_draw.sum::<usize>().min(MOST_DRAWN_BYTES) };
-        self.state_bytes() + to_draw.max(self.geometry_bytes())
+    /// The bytes that it has allocated for geometry. That of props belongs to the program.
+    pub fn geometry_bytes(&self) -> usize {
+        let drawn = self.parts.iter().filter(|part| !matches!(part.source, PartSource::Prop(_)));
+        drawn.map(|part| part.geometry.bytes()).chain(self.canvases.iter().map(Canvas::bytes)).sum()
     }
 
-    /// How many of its parts, from the back, are drawn.
-    pub(super) fn parts_that_fit(&self) -> usize {
-        let mut bytes = 0;
-        let fits = |source: &&PartSource| {
-            bytes += self.bytes_to_draw(**source);
-            bytes <= MOST_DRAWN_BYTES
-        };
-        self.program.0.sources.iter().take_while(fits).count()
+    /// Frees what it has no use for while it sleeps, or once it has finished.
+    pub(super) fn rest(&mut self) {
+        if self.geometry_bytes() > KEPT_AT_REST {
+            self.parts.clear();
+            self.canvases.iter_mut().for_each(Canvas::free);
+            self.drawn = false;
+        }
+        let outlived = self.asleep && self.owed > f64::from(self.program.0.longest_lifetime);
+        if (self.announced || outlived) && self.state_bytes() > KEPT_AT_REST {
+            for system in &mut self.systems {
+                system.clear();
+                system.trim();
+            }
+        }
     }
 
+    /// Call it before a step. Emitters that peak in turn would otherwise each keep the memory of their peak.
+    #[inline]
+    pub(super) fn trim_state(&mut self) {
+        if self.systems.len() > 1 && self.state_bytes() > KEPT_AT_PLAY {
+            self.systems.iter_mut().for_each(System::trim);
+        }
+    }
+
+    /// The same for geometry, while the canvases have it.
+    #[inline]
+    pub(super) fn trim_geometry(&mut self) {
+        if self.systems.len() > 1 && self.geometry_bytes() > KEPT_AT_PLAY {
+            for index in 0..self.canvases.len() {
+                let needed = self.bytes_to_draw(self.program.0.sources[index]);
+                self.canvases[index].trim(2 * needed + KEPT_AT_REST);
+            }
+        }
+    }
+
+    /// What a part takes with its true outline.
     fn bytes_to_draw(&self, source: PartSource) -> usize {
         const INDEX: usize = size_of::<u32>();
         match source {
@@ -63,7 +80,7 @@ impl Simulation {
                 let meshes = self.program.0.plans[index].body.iter().flat_map(|body| &body.meshes);
                 let live = self.systems[index].pool.live;
                 let stamped = meshes.map(|mesh| {
-                    let count = live.min(MOST_VERTICES / mesh.positions.len().max(1));
+                    let count = live.min(MOST_VERTICES / mesh.weight().max(1));
                     count * (mesh.positions.len() * size_of::<Vertex>() + mesh.indices.len() * INDEX)
                 });
                 stamped.max().unwrap_or(live * size_of::<Sprite>())

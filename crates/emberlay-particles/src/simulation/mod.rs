@@ -9,7 +9,7 @@ use glam::{Affine2, Vec2};
 
 use crate::{
     Event, Part, PartSource, Particle, Program, Rect, ShapeKind, Space,
-    draw::{Canvas, Stage},
+    draw::{Canvas, MOST_VERTICES, Stage},
     simulate::{Outline, Pose, System},
 };
 
@@ -358,30 +358,21 @@ impl Simulation {
     }
 
     fn redraw(&mut self) {
-        let (compiled, shows_props) = (&*self.program.0, !self.program.0.props.is_empty() && !self.is_finished());
-        for (source, canvas) in compiled.sources.iter().zip(&mut self.canvases).rev() {
-            if let Some(part) = self.parts.pop_if(|part| part.source == *source) {
-                canvas.take_back(part.geometry);
-            }
+        for part in self.parts.drain(..).filter(|part| !matches!(part.source, PartSource::Prop(_))) {
+            self.canvases[part.canvas].take_back(part.geometry);
         }
-        let (stage, mut overflowed) = (Stage { pose: &self.pose, viewport_width: self.viewport_width }, false);
-        let fitting = self.parts_that_fit();
-        overflowed |= fitting < compiled.sources.len();
-        for (number, (&source, canvas)) in compiled.sources.iter().zip(&mut self.canvases).enumerate().take(fitting) {
+        self.trim_geometry();
+        let (compiled, shows_props) = (&*self.program.0, !self.program.0.props.is_empty() && !self.is_finished());
+        let stage = Stage { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };
+        let (mut room, mut overflowed) = (MOST_VERTICES, false);
+        for (number, (&source, canvas)) in compiled.sources.iter().zip(&mut self.canvases).enumerate() {
             let part = match source {
                 PartSource::Particles(index) | PartSource::Trails(index) => {
-                    canvas.draw(number, source, &compiled.plans[index], &mut self.systems[index], &stage)
+                    canvas.draw(number, source, &compiled.plans[index], &mut self.systems[index], &stage, &mut room)
                 }
-                PartSource::Prop(index) => {
-                    canvas.keep_still();
-                    let strip_canvas = compiled.lines[index].is_some().then_some(number);
-                    Some(&compiled.props[index]).filter(|prop| shows_props && !prop.is_empty()).map(|prop| Part {
-                        source,
-                        space: Space::Local,
-                        geometry: prop.clone(),
-                        strip_canvas,
-                    })
-                }
+                PartSource::Prop(index) => Some(&compiled.props[index].geometry)
+                    .filter(|prop| shows_props && !prop.is_empty())
+                    .map(|prop| Part { source, space: Space::Local, geometry: prop.clone(), canvas: number }),
             };
             self.parts.extend(part);
             overflowed |= canvas.overflowed;
@@ -399,7 +390,7 @@ impl Simulation {
             log::warn!(
                 "the effect whose first emitter is {name:?} is over its budget, so some of it is left out: it may have \
                  {live} live particles, {births} births in a step, 4 million points in trails, and 8 million vertices in \
-                 an emitter"
+                 trails and meshes"
             );
         }
     }

@@ -1,4 +1,4 @@
-//! Trails, ribbons and lines, made for the pixels that they are painted on.
+//! Trails, meshes and props, made for the pixels that they are painted on.
 
 use std::sync::Arc;
 
@@ -10,30 +10,26 @@ use crate::{Geometry, PartSource, draw::Stage, stroke::Metric};
 impl Simulation {
     /// The geometry of the part at this index of [`draw`](Self::draw), for painting through this transform.
     ///
-    /// A [strip](crate::Part::is_strip) gets anti-aliased edges, and below a pixel it grows fainter, not thinner. From
-    /// then on `draw` makes it for that scale, so this costs nothing while the scale stays. Other parts are as they were.
+    /// Its triangles get an anti-aliased outline, and below a pixel they grow fainter, not thinner. Those of meshes and
+    /// props are [framed](Geometry::framed_triangles), and a prop's one frame is the [`cell`](crate::Region::cell) of
+    /// its region. From then on `draw` makes an emitter's part in this way, so this costs nothing while the scale stays.
     ///
     /// # Panics
     ///
     /// If there is no such part.
-    pub fn smoothed(&mut self, index: usize, pixels_from_part: Mat2) -> &Arc<Geometry> {
+    pub fn smoothed(&mut self, index: usize, pixels_from_part: Mat2) -> Arc<Geometry> {
         self.draw();
         let (compiled, part) = (&*self.program.0, &mut self.parts[index]);
-        let (Some(canvas), Some(metric)) = (part.strip_canvas, Metric::new(pixels_from_part)) else {
-            return &part.geometry;
+        let Some(metric) = Metric::new(pixels_from_part).filter(|_| !part.geometry.indices.is_empty()) else {
+            return part.geometry.clone();
         };
-        let (source, stage) = (part.source, Stage { pose: &self.pose, viewport_width: self.viewport_width });
-        let systems = &mut self.systems;
-        self.canvases[canvas].smoothed(&mut part.geometry, metric, |geometry| match source {
-            PartSource::Particles(index) | PartSource::Trails(index) => {
-                let plan = &compiled.plans[index];
-                if let Some(streak) = &plan.streak {
-                    streak.draw(plan, &mut systems[index], &stage, Some(&metric), geometry);
-                }
+        let stage = Stage { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };
+        match part.source {
+            PartSource::Particles(emitter) | PartSource::Trails(emitter) => {
+                let (plan, system) = (&compiled.plans[emitter], &mut self.systems[emitter]);
+                self.canvases[part.canvas].smoothed(part, metric, plan, system, &stage)
             }
-            PartSource::Prop(index) => {
-                compiled.lines[index].iter().for_each(|line| line.draw(Some(&metric), geometry));
-            }
-        })
+            PartSource::Prop(prop) => compiled.props[prop].smoothed(&metric, &stage),
+        }
     }
 }

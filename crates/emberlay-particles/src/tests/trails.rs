@@ -143,12 +143,29 @@ fn a_large_effect_frees_its_geometry_in_sleep_and_all_when_it_has_finished() {
 }
 
 #[test]
+fn emitters_that_peak_in_turn_do_not_each_keep_their_memory() {
+    let emitter = |turn: u32| {
+        let burst = format!("(time: {}, count: 100000)", 0.1 * turn as f32);
+        format!("(rate: 0, looping: false, duration: 9, lifetime: 0.08, max_particles: 100000, bursts: [{burst}]),")
+    };
+    let mut simulation = after(&(0..30).map(emitter).collect::<String>(), FRAME);
+    let mut most = 0;
+    for _ in 0..60 {
+        simulation.advance(0.05);
+        simulation.draw();
+        most = most.max(simulation.bytes());
+    }
+    assert!((64 << 20..150 << 20).contains(&most), "{most} bytes");
+}
+
+#[test]
 fn copies_at_many_scales_share_a_few_versions_and_free_them() {
     let mut simulation = after("rate: 50, trail: ()", 1.0);
     let scaled = |copy: u32| glam::Mat2::from_diagonal(Vec2::splat(0.05 + copy as f32 / 100.0));
-    let mut held: Vec<_> = (0..1000).map(|copy| simulation.smoothed(0, scaled(copy)).clone()).collect();
+    let mut held: Vec<_> = (0..1000).map(|copy| simulation.smoothed(0, scaled(copy))).collect();
     held.dedup_by(|a, b| Arc::ptr_eq(a, b));
-    assert_eq!(held.len(), 33);
+    // From 0.05 to 10, in steps of 4% or more.
+    assert!((90..135).contains(&held.len()), "{} versions", held.len());
     let crowded = simulation.geometry_bytes();
     drop(held);
     for _ in 0..2 {

@@ -297,10 +297,12 @@ impl Run {
     }
 
     pub fn paint(&mut self, painter: &mut Painter, copy: u64, rect: Rect, style: &EffectStyle, budget: &mut Budget) {
-        // Painting wakes it, and prewarms it before its first frame.
-        let may_grow = self.player(copy).is_some_and(|player| player.is_asleep() || player.time() == 0.0);
+        // Painting wakes it, prewarms it before its first frame, and adds triangles to smooth it.
+        let progress =
+            |run: &Self| run.player(copy).map(|player| (player.is_asleep(), player.simulation().geometry_bytes()));
+        let (before, is_new) = (progress(self), self.player(copy).is_some_and(|player| player.time() == 0.0));
         self.plays.iter_mut().for_each(|play| play.paint(painter, copy, rect, style));
-        if may_grow {
+        if is_new || progress(self) != before {
             self.count(budget);
         }
     }

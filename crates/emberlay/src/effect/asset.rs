@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use emberlay_particles::{
-    AssetKind, Attraction, DrawMode, Effect, Emitter, Inputs, InvalidEffect, PartSource, Program, Shape, ShapeKind,
-    SpriteMask, Triangles,
+    AssetKind, Attraction, DrawMode, Effect, Emitter, Inputs, InvalidEffect, PartSource, Program, Region, Shape,
+    ShapeKind, SpriteMask, Triangles,
 };
 use glam::{Affine2, Vec2, Vec3};
 
@@ -74,8 +74,9 @@ impl EffectAsset {
             particles.push(surface(&particle_material(emitter), &emitter.mask)?.cut_for(emitter));
             trails.push(trail_material(emitter).map(|material| surface(&material, &emitter.mask)).transpose()?);
         }
-        let props = program.effect().props.iter().map(|prop| surface(&prop.material, &prop.mask));
-        let props = props.collect::<Result<_, _>>()?;
+        let props =
+            program.effect().props.iter().map(|prop| Ok(surface(&prop.material, &prop.mask)?.cut_to(prop.region)));
+        let props = props.collect::<Result<_, MissingResource>>()?;
         Ok(Self(Arc::new(Compiled { program, resources: resources.clone(), particles, trails, props })))
     }
 
@@ -159,8 +160,13 @@ impl Surface {
     fn cut_for(mut self, emitter: &Emitter) -> Self {
         if let Some(sheet) = &emitter.sheet {
             self.grid = Sheet::Grid { columns: sheet.grid.x, rows: sheet.grid.y };
-            self.regions = sheet.sprites.iter().map(|region| region.to_rect()).collect();
+            self.regions = sheet.sprites.iter().map(|region| region.cell()).collect();
         }
+        self
+    }
+
+    fn cut_to(mut self, region: Region) -> Self {
+        self.regions.extend(Some(region.cell()).filter(|&cell| cell != Rect::UNIT));
         self
     }
 

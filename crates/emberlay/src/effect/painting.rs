@@ -165,16 +165,16 @@ impl EffectPlayer {
     }
 }
 
-/// Strips that may show are smoothed for the painter's pixels.
+/// Triangles that may show are smoothed for the painter's pixels.
 #[inline(always)]
 fn paint_part(painter: &mut Painter, simulation: &mut Simulation, index: usize, transform: Affine2, paint: Paint) {
     let part = &simulation.draw()[index];
-    if !part.is_strip() {
+    if part.geometry.indices.is_empty() {
         return painter.geometry(&part.geometry, transform, paint);
     }
     let target_from_part = painter.target_from_local() * transform;
     if part.geometry.bounds.transform(target_from_part).expand(Vec2::splat(2.0)).overlaps(painter.visible_rect()) {
-        painter.geometry(simulation.smoothed(index, target_from_part.matrix2), transform, paint);
+        painter.geometry(&simulation.smoothed(index, target_from_part.matrix2), transform, paint);
     }
 }
 

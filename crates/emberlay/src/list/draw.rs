@@ -66,11 +66,13 @@ pub enum Primitives {
     Triangles(Range<u32>),
 }
 
-/// What a sprite's frame means. A frame beyond the last wraps around.
+/// What a primitive's frame means. A frame beyond the last wraps around.
+///
+/// A triangle's frame is in its corners' depth, packed as a sprite's is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Frames {
-    /// A cell of the texture, counted along the rows from the top left. Triangles have a grid of one.
+    /// A cell of the texture, counted along the rows from the top left.
     #[non_exhaustive]
     Grid {
         /// Cells across; at least 1.
@@ -78,8 +80,7 @@ pub enum Frames {
         /// Cells down; at least 1.
         rows: u16,
     },
-    /// One of this many textures, from [`Draw::texture`] on. A triangle's frame is in its corners' depth, packed as a
-    /// sprite's is.
+    /// One of this many textures, from [`Draw::texture`] on.
     Textures(u16),
 }
 

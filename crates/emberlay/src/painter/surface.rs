@@ -76,7 +76,9 @@ impl Painter<'_> {
         draw.additive = matches!(material.blend, Blend::Additive | Blend::SoftAdditive);
         draw.blending = paint.blending();
         if let Some(image) = paint.image {
-            let sheet = if matches!(draw.primitives, Primitives::Sprites(_)) { paint.sheet } else { Sheet::Whole };
+            let has_frames =
+                matches!(draw.primitives, Primitives::Sprites(_)) || self.list.geometry(draw.geometry).framed_triangles;
+            let sheet = if has_frames { paint.sheet } else { Sheet::Whole };
             self.give_frames(draw, paint, image, sheet);
         }
         let cutoff = overrides.cutoff.unwrap_or(material.cutoff).max(0.0);
