@@ -121,12 +121,13 @@ fn trail_heads_stay_on_their_particles_through_reparenting() {
         let canvas = at(20.0, 0.0, Vec2::splat(2.5));
         let list = frame(&mut player, canvas * at(60.0, 80.0, Vec2::ONE), World::new(2, canvas));
         let trails = list.draws().iter().find(|draw| matches!(draw.primitives, Primitives::Triangles(_))).unwrap();
-        let corners = list.geometry(trails.geometry).vertices.iter();
-        let corners: Vec<_> =
-            corners.map(|vertex| trails.transform.transform_point2(vertex.position.truncate())).collect();
+        let sections = list.geometry(trails.geometry).vertices.as_chunks::<2>().0.iter();
+        let middles = sections.map(|[left, right]| left.position.midpoint(right.position).truncate());
+        let middles: Vec<_> = middles.map(|middle| trails.transform.transform_point2(middle)).collect();
         assert_eq!(sprites(&list).len(), 5);
+        // A smoothed end is drawn back by half a pixel.
         for head in sprites(&list) {
-            assert!(corners.iter().any(|corner| corner.distance(head.center()) < 0.2), "{space:?}, {trail_space:?}");
+            assert!(middles.iter().any(|middle| middle.distance(head.center()) < 0.6), "{space:?}, {trail_space:?}");
         }
     }
 }

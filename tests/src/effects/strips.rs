@@ -125,7 +125,8 @@ fn stripes_run_straight_along_a_taper() {
             painter.translate(origin);
             draw(painter);
         });
-        render(&format!("strip-taper-{name}"), &list).assert_pixels_within(40, |x, y| {
+        // That is a quarter of a pixel.
+        render(&format!("strip-taper-{name}"), &list).assert_pixels_within(64, |x, y| {
             let at = vec2(x as f32, y as f32) + 0.5 - origin;
             let (along, across) = (END.normalize().dot(at), END.normalize().perp_dot(at).abs());
             // The two outer borders between stripes lie half way to the edge, and fade over a texel.
@@ -152,6 +153,25 @@ fn a_closed_line_of_a_prop_has_four_equal_corners() {
     let list = paint(100, 100, |painter| player.paint_copy(painter, around(50.0, 50.0), &EffectStyle::default()));
     render("strip-closed", &list)
         .assert_coverage(|at| Some(if (22.0..38.0).contains(&(at - 50.0).abs().max_element()) { 0.5 } else { 0.0 }));
+}
+
+#[test]
+fn sharp_corners_have_no_gap_and_blend_once() {
+    let corners = [vec2(15.0, 85.0), vec2(185.0, 80.0), vec2(95.0, 15.0)];
+    for (index, (widths, turn)) in [([12.0, 12.0], 1), ([12.0, 5.0], 1), ([5.0, 12.0], 2)].into_iter().enumerate() {
+        let points = [0, turn, 3 - turn].map(|corner| corners[corner]);
+        let line = PropLine::new().points(points.map(|point| vec3(point.x, -point.y, 0.0))).closed(true);
+        let prop = Prop::new().line(line.width([(0.0, widths[0]), (1.0, widths[1])]));
+        let mut player = a_second_into(player(Effect::default().props([prop.color(Color::WHITE.with_alpha(0.5))])));
+        for picture in render(&format!("strip-sharp-{index}"), &paint(200, 100, |painter| player.paint(painter))).iter()
+        {
+            assert!(picture.places().all(|(x, y)| picture.rgb(x, y)[0] < 131), "{}", picture.name);
+            for (side, step) in (0..3).flat_map(|side| (2..99).map(move |step| (side, step))) {
+                let at = points[side].lerp(points[(side + 1) % 3], step as f32 / 100.0).as_uvec2();
+                assert!(picture.rgb(at.x, at.y)[0] > 124, "{} at {at}", picture.name);
+            }
+        }
+    }
 }
 
 #[test]

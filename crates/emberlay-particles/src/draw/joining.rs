@@ -1,4 +1,4 @@
-//! From a strip's row of sections to its triangles, with its ends and its hairpins.
+//! From a strip's row of sections to its triangles, with its ends and its sharp corners.
 
 use std::ops::Range;
 
@@ -9,14 +9,15 @@ use crate::{
     stroke::{Metric, Slicer, mix},
 };
 
-/// The cosine of the sharpest turn that is mitred. Beyond it the mitre would stick out ahead as a spike.
-pub const HAIRPIN: f32 = -0.5;
+/// The cosine of the sharpest turn that is mitred. Its mitre is one and a half times as wide as the strip.
+pub const SHARP: f32 = -1.0 / 9.0;
 
 /// One strip among many. Knot `n` has the section that starts at vertex `2 * n`.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub knots: Range<usize>,
     pub length: f32,
+    /// A closed strip has a knot that is not drawn beyond each end.
     pub closed: bool,
 }
 
@@ -26,23 +27,43 @@ pub struct Joiner<'a> {
     pub turns: &'a [f32],
     pub metric: Option<&'a Metric>,
     pub slicer: Slicer,
+    /// How many more sharp corners may be bevelled. After the others the strip is twisted.
+    pub spare_bevels: usize,
+}
+
+/// A sharp corner. Each array has the side toward the head first.
+struct Bevel {
+    sections: [u32; 2],
+    halves: [[u32; 3]; 2],
 }
 
 impl Joiner<'_> {
     /// Goes from the tail, so that where a strip crosses itself its newer part is in front.
     #[inline]
     pub fn join(&mut self, span: &Span) {
-        let (head, tail) = (span.knots.start, span.knots.end - 1);
-        let before_head = self.soften_end(span, head, head + 1);
-        if let Some(beyond_tail) = self.soften_end(span, tail, tail - 1) {
-            Slicer::NONE.join(self.geometry, 2 * tail as u32, beyond_tail);
+        let (head, before_head) = self.soften_end(span, span.knots.start, span.knots.end - 1);
+        let (tail, beyond_tail) = self.soften_end(span, span.knots.end - 1, head);
+        let mut later = 2 * tail as u32;
+        if let Some(beyond_tail) = beyond_tail {
+            Slicer::NONE.join(self.geometry, later, beyond_tail);
+        } else if span.closed && self.needs_bevel(tail) {
+            let bevel = self.bevel(tail);
+            self.geometry.indices.extend(bevel.halves[0]);
+            later = bevel.sections[0];
         }
-        for (knot, &turn) in (head..tail).zip(&self.turns[head..tail]).rev() {
-            let section = if turn > HAIRPIN { 2 * knot as u32 } else { self.turn_about(knot) };
-            self.slicer.join(self.geometry, section, 2 * knot as u32 + 2);
+        for knot in (head..tail).rev() {
+            if self.needs_bevel(knot) && (knot > head || span.closed) {
+                let Bevel { sections, halves } = self.bevel(knot);
+                self.slicer.join(self.geometry, sections[1], later);
+                self.geometry.indices.extend_from_slice(halves[usize::from(knot == head)..].as_flattened());
+                later = sections[0];
+            } else {
+                self.slicer.join(self.geometry, 2 * knot as u32, later);
+                later = 2 * knot as u32;
+            }
         }
         if let Some(before_head) = before_head {
-            Slicer::NONE.join(self.geometry, before_head, 2 * head as u32);
+            Slicer::NONE.join(self.geometry, before_head, later);
         }
     }
 
@@ -52,55 +73,87 @@ impl Joiner<'_> {
     }
 
     #[inline]
-    fn add(&mut self, section: [Vertex; 2]) -> u32 {
-        let bounds = Rect::from_points(section.map(|vertex| vertex.position.truncate()));
+    fn middle(&self, knot: usize) -> Vec2 {
+        let [left, right] = self.section(knot);
+        left.position.midpoint(right.position).truncate()
+    }
+
+    /// Gives the index of the first.
+    #[inline]
+    fn add(&mut self, pair: [Vertex; 2]) -> u32 {
+        let bounds = Rect::from_points(pair.map(|vertex| vertex.position.truncate()));
         self.geometry.bounds = self.geometry.bounds.union(bounds);
-        self.geometry.vertices.extend_from_slice(&section);
+        self.geometry.vertices.extend_from_slice(&pair);
         self.geometry.vertices.len() as u32 - 2
     }
 
     /// Draws an end back by half a pixel, and adds a clear section half a pixel beyond it: both edge distances are
     /// spoken for, so an end fades by its alpha. One that is clear or pointed needs none.
+    ///
+    /// Gives the knot that is now the last on this side, and the clear section.
     #[inline]
-    fn soften_end(&mut self, span: &Span, end: usize, neighbour: usize) -> Option<u32> {
-        let (metric, section) = (self.metric.filter(|_| !span.closed)?, self.section(end));
-        if section[0].color[3] == 0 || section[0].edge.y < 0.1 {
-            return None;
-        }
-        let next = self.section(neighbour);
-        let (outward, room) = (middle(section) - middle(next)).normalize_and_length();
+    fn soften_end(&mut self, span: &Span, end: usize, other_end: usize) -> (usize, Option<u32>) {
+        let section = self.section(end);
+        let is_blunt = !span.closed && section[0].color[3] > 0 && section[0].edge.y >= 0.1;
+        let Some(metric) = self.metric.filter(|_| is_blunt) else { return (end, None) };
+        let (tip, inward) = (self.middle(end), |knot: usize| if end < other_end { knot + 1 } else { knot - 1 });
+        let outward = (tip - self.middle(inward(end))).normalize_or_zero();
         let reach = metric.pixel_across(outward.perp()).min(span.length) / 2.0;
-        let inset = reach.min(room / 2.0);
-        for vertex in &mut self.geometry.vertices[2 * end..][..2] {
-            vertex.position -= (outward * inset).extend(0.0);
-            vertex.uv.x += (next[0].uv.x - vertex.uv.x) * inset / room.max(1e-12);
+        let mut kept = end;
+        while inward(kept) != other_end && tip.distance(self.middle(inward(kept))) < reach {
+            kept = inward(kept);
         }
-        Some(self.add(section.map(|mut vertex| {
+        let (middle, next) = (self.middle(kept), inward(kept));
+        let (way, next_u) = (self.middle(next) - middle, self.section(next)[0].uv.x);
+        let share = ((reach - tip.distance(middle)) / way.length().max(1e-12)).min(1.0);
+        for vertex in &mut self.geometry.vertices[2 * kept..][..2] {
+            vertex.position += (way * share).extend(0.0);
+            vertex.uv.x += (next_u - vertex.uv.x) * share;
+        }
+        let clear = section.map(|mut vertex| {
             vertex.position += (outward * reach).extend(0.0);
             vertex.color[3] = 0;
             vertex
-        })))
+        });
+        (kept, Some(self.add(clear)))
     }
 
-    /// Adds the section with which the strip leaves a hairpin, and a bevel up to it. The knot's own would twist the quad.
+    #[inline]
+    fn needs_bevel(&self, knot: usize) -> bool {
+        self.turns[knot] <= SHARP && self.spare_bevels > 0
+    }
+
+    /// Adds the vertices of a sharp corner. The knot's own section is square to the segment on the side of the head.
+    ///
+    /// Both segments end where their inner sides meet. If they are too short for that they end square, and overlap.
     #[cold]
-    fn turn_about(&mut self, knot: usize) -> u32 {
-        let [left, right] = self.section(knot);
-        let (center, arriving) = (mix(left, right, 0.5), (left.position - right.position).truncate() / 2.0);
-        let way = (middle(self.section(knot + 1)) - center.position.truncate()).normalize_or_zero();
-        let leaving = (way.perp() * arriving.length()).extend(0.0);
-        let section = self.add([
-            Vertex { position: center.position + leaving, ..left },
-            Vertex { position: center.position - leaving, ..right },
-        ]);
-        let outer = u32::from(arriving.dot(way) > 0.0);
-        self.geometry.vertices.push(center);
-        self.geometry.indices.extend([2 * knot as u32 + outer, section + outer, section + 2]);
-        section
-    }
-}
+    fn bevel(&mut self, knot: usize) -> Bevel {
+        self.spare_bevels -= 1;
+        let (own, center) = (self.section(knot), self.middle(knot));
+        let (arriving, length_before) = (center - self.middle(knot - 1)).normalize_and_length();
+        let (leaving, length_after) = (self.middle(knot + 1) - center).normalize_and_length();
+        let (inner, outer, side) = if arriving.perp_dot(leaving) > 0.0 { (0, 1, 1.0) } else { (1, 0, -1.0) };
+        let extent = own[0].position.truncate().distance(center);
+        let inward = [arriving, leaving].map(|way| way.perp() * side * extent);
+        let cut = extent * arriving.perp_dot(leaving).abs() / (1.0 + arriving.dot(leaving));
+        let fits = cut > 0.0 && cut <= length_before.min(length_after) / 2.0;
+        let meeting = fits.then(|| center + inward[0] - arriving * cut);
+        let at = |vertex: Vertex, place: Vec2| Vertex { position: place.extend(vertex.position.z), ..vertex };
+        let sections = inward.map(|inward| {
+            let mut section = own;
+            section[inner] = at(own[inner], meeting.unwrap_or(center + inward));
+            section[outer] = at(own[outer], center - inward);
+            self.add(section)
+        });
 
-#[inline]
-fn middle([left, right]: [Vertex; 2]) -> Vec2 {
-    left.position.midpoint(right.position).truncate()
+        let base = at(own[outer], center - inward[0].midpoint(inward[1]));
+        let mut apex = meeting.map_or(mix(own[0], own[1], 0.5), |meeting| at(own[inner], meeting));
+        if self.metric.is_some() {
+            // The apex is not as far from the base as from the strip's outer side.
+            let depth = apex.position.distance(base.position) / (2.0 * extent);
+            apex.edge[outer] = own[inner].edge[outer] * depth;
+        }
+        let base = self.add([base, apex]);
+        Bevel { sections, halves: sections.map(|section| [section + outer as u32, base, base + 1]) }
+    }
 }

@@ -24,7 +24,7 @@ impl StillLine {
         Self {
             points: points.map(|&point| transform.transform_point3(point)).collect(),
             closed: line.closed,
-            profile: Profile::new(&line.width, &line.color, line.texture_mode).under(Some(&prop.material), effect),
+            profile: Profile::new(&line.width, &line.color, line.texture_mode, Some(&prop.material), effect),
         }
     }
 

@@ -25,8 +25,7 @@ impl Streak {
     pub fn new(trail: &Trail, effect: &Effect) -> Self {
         Self {
             desc: trail.clone(),
-            profile: Profile::new(&trail.width, &trail.color, trail.texture_mode)
-                .under(trail.material.as_ref(), effect),
+            profile: Profile::new(&trail.width, &trail.color, trail.texture_mode, trail.material.as_ref(), effect),
             changes_over_life: trail.color_over_life != ColorValue::WHITE,
         }
     }

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec3A};
 
 use super::{
     fit,
-    joining::{HAIRPIN, Joiner, Span},
+    joining::{Joiner, SHARP, Span},
     room,
 };
 use crate::{
@@ -24,8 +24,9 @@ use crate::{
     stroke::{Metric, Slicer},
 };
 
-/// The most quads that slicing adds to the strips of one effect.
+/// The most quads that slicing adds to the strips of one effect, and the most sharp corners that are bevelled.
 const MOST_SLICES: usize = 1 << 18;
+const MOST_BEVELS: usize = 1 << 17;
 
 /// How strips change from their first point to their last.
 #[derive(Clone, Debug)]
@@ -33,23 +34,30 @@ pub struct Profile {
     width: Number,
     color: Option<Tint>,
     texture_mode: TextureMode,
-    /// How many quads slicing may add to all the strips together.
+    /// For all the strips together.
     spare_slices: usize,
+    spare_bevels: usize,
 }
 
 impl Profile {
-    pub fn new(width: &Value, color: &ColorValue, texture_mode: TextureMode) -> Self {
-        let (width, color) =
-            (Number::new(width, Purpose::Strip.axis(0)), Tint::unless_white(color, Purpose::Strip.axis(1)));
-        Self { width, color, texture_mode, spare_slices: 0 }
-    }
-
-    /// Gives it its share of the effect's slices, if the material reads texture coordinates.
-    pub fn under(self, material: Option<&MaterialDesc>, effect: &Effect) -> Self {
+    pub fn new(
+        width: &Value,
+        color: &ColorValue,
+        texture_mode: TextureMode,
+        material: Option<&MaterialDesc>,
+        effect: &Effect,
+    ) -> Self {
         let is_textured =
             material.is_some_and(|it| it.texture.is_some() || it.dissolve.is_some() || it.shader.is_some());
-        let sources = effect.emitters.iter().filter(|emitter| emitter.trail.is_some()).count() + effect.props.len();
-        Self { spare_slices: if is_textured { MOST_SLICES / sources.max(1) } else { 0 }, ..self }
+        let trails = effect.emitters.iter().filter(|emitter| emitter.trail.is_some()).count();
+        let sharers = (trails + effect.props.iter().filter(|prop| prop.line.is_some()).count()).max(1);
+        Self {
+            width: Number::new(width, Purpose::Strip.axis(0)),
+            color: Tint::unless_white(color, Purpose::Strip.axis(1)),
+            texture_mode,
+            spare_slices: if is_textured { MOST_SLICES / sharers } else { 0 },
+            spare_bevels: MOST_BEVELS / sharers,
+        }
     }
 }
 
@@ -164,7 +172,7 @@ impl Strips {
         geometry.vertices.truncate(2 * count);
         geometry.indices.clear();
         let slicer = metric.map_or(Slicer::NONE, |metric| Slicer::new(metric, count, profile.spare_slices));
-        let mut joiner = Joiner { geometry, turns, metric, slicer };
+        let mut joiner = Joiner { geometry, turns, metric, slicer, spare_bevels: profile.spare_bevels };
         self.spans.iter().for_each(|span| joiner.join(span));
     }
 }
@@ -209,7 +217,7 @@ fn widen<S: Simd>(
         let (arriving, leaving) = (arriving.or(along.gt(0.0), leaving), leaving.or(along.lt(1.0), arriving));
         let turn = arriving.dot(leaving);
         turn.store(&mut turns[first..]);
-        let through = arriving + leaving.or(turn.gt(HAIRPIN), arriving);
+        let through = arriving + leaving.or(turn.gt(SHARP), arriving);
         let straightness = (through.x * through.x + through.y * through.y).sqrt().max(1e-6);
         let mut half = (profile.width.at(along, id.to_bits()) * width * zoom * 0.5).abs();
         // The edge distances to a vertex's own side and to the other, and how far v reaches beyond the texture.
