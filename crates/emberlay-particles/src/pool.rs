@@ -101,6 +101,12 @@ impl Pool {
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..used]
     }
 
+    /// The block that starts at this slot.
+    #[inline(always)]
+    pub fn block<S: Simd>(&self, simd: S, start: usize) -> Block<S, &[f32]> {
+        Block { simd, data: &self.data()[start * self.rows..] }
+    }
+
     #[inline]
     fn index(&self, slot: usize, row: usize) -> usize {
         self.block_start(slot) * self.rows + row * self.width + (slot & (self.width - 1))
@@ -117,6 +123,12 @@ impl Pool {
         bytemuck::cast_slice_mut(&mut self.lines)[index] = value;
     }
 
+    /// One particle's rows, to read several of them.
+    #[inline(always)]
+    pub fn slot(&self, slot: usize) -> Slot<'_> {
+        Slot { data: &bytemuck::cast_slice(&self.lines)[self.index(slot, 0)..], width: self.width }
+    }
+
     #[inline]
     pub fn bits(&self, slot: usize, row: usize) -> u32 {
         self.get(slot, row).to_bits()
@@ -129,7 +141,7 @@ impl Pool {
 
     #[inline]
     pub fn vector(&self, slot: usize, row: usize) -> Vec3A {
-        Vec3A::new(self.get(slot, row), self.get(slot, row + 1), self.get(slot, row + 2))
+        self.slot(slot).vector(row)
     }
 
     #[inline]
@@ -224,6 +236,26 @@ impl Pool {
                 self.set(slot, row::PACE, END);
             }
         }
+    }
+}
+
+/// The rows of one particle.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    data: &'a [f32],
+    width: usize,
+}
+
+impl Slot<'_> {
+    #[inline(always)]
+    pub fn get(self, row: usize) -> f32 {
+        self.data[row * self.width]
+    }
+
+    #[inline(always)]
+    pub fn vector(self, row: usize) -> Vec3A {
+        let rows = &self.data[row * self.width..];
+        Vec3A::new(rows[0], rows[self.width], rows[2 * self.width])
     }
 }
 

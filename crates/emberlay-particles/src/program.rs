@@ -41,7 +41,7 @@ pub(crate) struct Compiled {
 impl Program {
     /// The most seconds that an emitter is prewarmed for.
     const LONGEST_WARM_UP: f32 = 600.0;
-    /// The longest step where modules are entangled.
+    /// The longest step for modules that need short ones.
     const SHORT_STEP: f32 = 1.0 / 120.0;
 
     /// Compiles an effect that names no mesh and no shape image.
@@ -71,13 +71,14 @@ impl Program {
             }
         }
         let prop_bounds = props.iter().map(|prop| prop.geometry.bounds).fold(Rect::NOTHING, Rect::union);
-        let entangled = plans.iter().any(|plan| plan.is_exact() && plan.motion.is_entangled());
+        let needs_short_steps =
+            plans.iter().any(|plan| plan.is_exact() && plan.motion.needs_short_steps(plan.rows.stride.is_some()));
         Ok(Self(Arc::new(Compiled {
             sources: back_to_front(&effect, &plans),
             reach: Reach::new(&effect, &plans, &parents_first, prop_bounds),
             longest_lifetime: afterlives.iter().copied().fold(0.0, f32::max),
             haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
-            longest_step: if entangled { Self::SHORT_STEP } else { Simulation::MAX_STEP },
+            longest_step: if needs_short_steps { Self::SHORT_STEP } else { Simulation::MAX_STEP },
             attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
             effect,
             plans,

@@ -52,7 +52,7 @@ impl Plan {
         let body = Body::new(emitter, &spaces, &rows, &look, inputs).map_err(|error| error.within("draw"))?;
         let motion_needs_size = (emitter.drag_by_size && !emitter.drag.is_zero() || emitter.collision.is_some())
             && (look.changes_size() || rows.growth.is_some());
-        let needs_rows = [rows.added, rows.tumble, rows.scale, rows.happened].iter().any(Option::is_some);
+        let needs_rows = [rows.added, rows.tumble, rows.happened].iter().any(Option::is_some);
         let exact = effect.stepping == Stepping::Exact;
         Ok(Self {
             stepping: effect.stepping,

@@ -4,7 +4,7 @@ use crate::{
     Angles, Axis, Emitter, Inherit, InheritMode, ShapeKind, Size, Space, TrailMode, Trigger,
     lanes::{F, Simd, V3},
     pool::{Block, row},
-    simulate::{Contacts, Motion, Path},
+    simulate::{Contacts, Motion, Stride},
 };
 
 /// Where the attributes are that only some emitters have. Each names the first of its rows.
@@ -21,6 +21,8 @@ pub struct Rows {
     pub scale: Option<usize>,
     /// The emitter's or parent's velocity at birth.
     pub carried: Option<usize>,
+    /// Its last and its next reading of the noise.
+    pub readings: Option<usize>,
     /// The factor that noise puts on the size.
     pub growth: Option<usize>,
     /// The age at which it sets off for the target.
@@ -29,9 +31,13 @@ pub struct Rows {
     pub happened: Option<usize>,
     /// The seconds of the last step that came after its death.
     pub overtime: Option<usize>,
-    /// Its [`Path`] in the last step.
+    /// Its [`Stride`] in the last step.
     pub stride: Option<usize>,
+    /// How often it has bounced in its life.
+    pub bounces: Option<usize>,
     pub contacts: Option<Contacts>,
+    /// Its mean spin in the last step, for children that take its roll.
+    pub roll_rate: Option<usize>,
     /// The factor on its lifetime and the roll that a seed takes from its parent.
     pub legacy: Option<usize>,
     /// The quaternion by which a seed's parent turns its shape.
@@ -68,7 +74,7 @@ impl Rows {
             _ => false,
         };
         let riders = emitter.sub_emitters.iter().filter(|sub| sub.on == Trigger::Birth).count();
-        let is_watched = has_trails || !emitter.sub_emitters.is_empty();
+        let is_watched = has_trails || !emitter.sub_emitters.is_empty() || motion.has_sudden_deaths();
         let has_path = has_trails || riders > 0;
         let splashes = emitter.sub_emitters.iter().any(|sub| sub.on == Trigger::Collision);
         let planes = emitter.collision.as_ref().map_or(0, |collision| collision.planes.len());
@@ -86,13 +92,16 @@ impl Rows {
             added: take(motion.adds_velocity(), 3),
             scale: take(emitter.space == Space::World, 3),
             carried: take(keeps_initial && motion.inherits_each_step(), 3),
+            readings: take(emitter.noise.is_some(), 6),
             growth: take(emitter.noise.as_ref().is_some_and(|noise| !noise.size.is_zero()), 1),
             departure: take(emitter.attraction.is_some(), 1),
             happened: take(is_watched, 1),
             overtime: take(is_watched, 1),
-            stride: take(has_path, Path::ROWS),
-            contacts: take(planes > 0 && (has_path || splashes), Contacts::rows(room))
+            stride: take(has_path, Stride::ROWS),
+            bounces: take(planes > 0, 1),
+            contacts: take(planes > 0 && (has_path || splashes), Contacts::ROWS * room)
                 .map(|first| Contacts { first, room }),
+            roll_rate: take(emitter.sub_emitters.iter().any(|sub| sub.inherit.rotation), 1),
             legacy: take(inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
             aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Angles, ColorValue, Rule, Size, Space, Value, Vector};
 
 description! {
-    /// Motion that is added to a particle's own velocity in each step, and does not build up.
+    /// Motion that is added to a particle's own velocity, and does not build up.
     pub struct Velocity {
         /// Units a second.
         linear: Vector = Vector::default(),

@@ -130,6 +130,18 @@ impl Looks {
         dispatch!(pool.level, simd => fill(simd, plan, pool, &mut self.values));
     }
 
+    /// One particle's width and colour at another moment, when it had this share of its life and this speed.
+    pub fn of_one(plan: &Plan, pool: &Pool, slot: usize, life: f32, speed: f32) -> (f32, [u8; 4]) {
+        let first = pool.block_start(slot);
+        let [sizes, colors] = dispatch!(pool.level, simd => {
+            let (block, life, speed) = (pool.block(simd, first), F::splat(simd, life), F::splat(simd, speed));
+            let id = block.bits(row::ID);
+            let color = plan.look.color(block.bits(row::COLOR), life, id, Some(speed));
+            [plan.look.size(&plan.rows, &block, life, id, speed).x.to_array(), color.reinterpret().to_array()]
+        });
+        (sizes[slot - first], colors[slot - first].to_le_bytes())
+    }
+
     #[inline]
     pub fn size(&self, slot: usize) -> Vec3A {
         self.values.vector(slot, Self::SIZE)

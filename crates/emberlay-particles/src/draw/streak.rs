@@ -80,7 +80,7 @@ impl Streak {
     fn list_trails(&self, plan: &Plan, system: &System, trails: &Trails, room: usize, strips: &mut Strips) -> bool {
         let (whole, scale) = (strips.begin(trails.point_count(), room), plan.spaces.width_scale());
         for (index, trail, look) in trails.iter(&system.pool, &system.looks) {
-            let (knot, mut head) = (self.dress(look, scale * trail.scale), None);
+            let (knot, mut head) = (self.dress(look, scale * trail.scale * trail.handedness), None);
             trails.trace(index, |point| {
                 let along = *head.get_or_insert(point.distance) - point.distance;
                 strips.push(Knot { position: point.position, along, ..knot });
@@ -116,7 +116,8 @@ impl Streak {
             let (id, mut scale) = (crate::random::combine(0, (ribbon[0] >> 32) as u32), width_scale);
             for (number, slot) in ribbon.iter().rev().map(|&member| member as u32 as usize).enumerate() {
                 scale = width_scale * plan.rows.scale.map_or(1.0, |row| pool.get(slot, row + 2));
-                let knot = Knot { id, ..self.dress(Appearance::of(pool, looks, slot), scale) };
+                let handedness = plan.rows.scale.map_or(1.0, |row| pool.vector(slot, row).element_product().signum());
+                let knot = Knot { id, ..self.dress(Appearance::of(pool, looks, slot), scale * handedness) };
                 if number == 0 && self.desc.attach_to_emitter {
                     strips.push_measured(Knot { position: emitter, ..knot });
                 }

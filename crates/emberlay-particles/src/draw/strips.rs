@@ -69,7 +69,7 @@ pub struct Knot {
     pub along: f32,
     /// Ending the strip fills it in.
     pub u: f32,
-    /// Multiplies the profile's.
+    /// Multiplies the profile's. A negative one mirrors the texture across the strip.
     pub width: f32,
     pub color: [u8; 4],
     /// Picks the profile's random mix.
@@ -235,7 +235,9 @@ fn widen<S: Simd>(
             color = Rgba::unpack(color.to_bits()).times(tint.at(along, id.to_bits())).pack().reinterpret();
         }
         extent.include(F::counting(simd).lt((count - first) as f32), [at.x, at.y], [x.abs(), y.abs()]);
-        let (top, bottom) = (zero - beyond, one + beyond);
+        let mirrored = width.lt(0.0);
+        let (top, bottom) =
+            (mirrored.select(one + beyond, zero - beyond), mirrored.select(zero - beyond, one + beyond));
         let pair =
             [at.x - x, at.y - y, at.z, color, u, top, near, far, at.x + x, at.y + y, at.z, color, u, bottom, far, near];
         F::store_records(pair, &mut vertices[16 * first..]);

@@ -178,7 +178,7 @@ fn sprout_lanes<S: Simd>(
                 (rows.departure, &[departure(plan, zero, id)]),
                 (rows.trail, &[zero]),
                 (rows.clock, &[zero]),
-                (rows.contacts.map(|contacts| contacts.first), &[zero]),
+                (rows.bounces, &[zero]),
                 (rows.anchor, &[starts.along]),
             ];
             for (first, values) in optional {

@@ -1,15 +1,12 @@
 //! Bouncing off planes, and resting on them.
 //!
 //! A particle rests once it has too little energy to stay off a plane for long. That goes by its speed and what
-//! presses it down, not by the step, so it bounces as often at any frame rate.
+//! presses it down, not by the step, so it bounces as often at any frame rate. Its first touch is always a bounce,
+//! however soft, so that what ends or splashes on contact does so.
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::{
-    Step,
-    motion::{Moving, Weather},
-    slowing::Leg,
-};
+use super::{Step, motion::Moving, slowing::Leg, weather::Weather};
 use crate::{
     Collision, Effect,
     compile::{
@@ -70,6 +67,11 @@ impl Bounce {
             safe: (collision.min_kill_speed, collision.max_kill_speed.unwrap_or(f32::INFINITY)),
             radius_scale: collision.radius_scale,
         }
+    }
+
+    /// Whether a bounce can shorten a life.
+    pub fn kills(&self) -> bool {
+        self.safe != (0.0, f32::INFINITY) || !matches!(self.lifetime_loss, Number::Constant(0.0))
     }
 
     /// The planes, where the particles are simulated.
@@ -145,9 +147,16 @@ impl<'a, S: Simd> Collider<'a, S> {
 
     /// Moves the particles that are `going` along a leg, or as far as its first bounce. Gives those that bounce.
     ///
-    /// The leg is left with the velocity that they go on with.
+    /// The leg is left with the velocity that they go on with. The `untouched` have never bounced.
     #[inline(always)]
-    pub fn go(&self, moving: &mut Moving<S>, leg: &mut Leg<S>, whole: F<S>, going: Mask<S>) -> Mask<S> {
+    pub fn go(
+        &self,
+        moving: &mut Moving<S>,
+        leg: &mut Leg<S>,
+        whole: F<S>,
+        going: Mask<S>,
+        untouched: Mask<S>,
+    ) -> Mask<S> {
         let (simd, start) = (whole.simd(), leg.start());
         let (first, last) = (start * self.gear, leg.end * self.gear);
         let change = (last - first).times(1.0 / whole.max(1e-9));
@@ -171,7 +180,8 @@ impl<'a, S: Simd> Collider<'a, S> {
             // One that is wedged between walls is nearly still, though only one of them may bear its weight.
             let (speed, weight) = ((first + change.times(time)).length(), change.length().min(self.pull.length()));
             let hard = (closing + gain * time).gt(softest + speed * 1e-4) & speed.gt(weight * self.shortest_fall);
-            let sooner = through & hard & (time.lt(seconds) | !hit);
+            let is_first = untouched & (closing + gain * whole).gt(speed * 1e-4);
+            let sooner = through & (hard | is_first) & (time.lt(seconds) | !hit);
             (seconds, hit_normal) = (sooner.select(time, seconds), normal.or(sooner, hit_normal));
             (hit, sunk, hit_depth) = (hit | sooner, sunk | through, sooner.select(height - gap, hit_depth));
         }
@@ -181,6 +191,7 @@ impl<'a, S: Simd> Collider<'a, S> {
             *leg = Leg { end: end.or(hit, leg.end), mean: (start + end).times(0.5).or(hit, leg.mean) };
         }
         let arrival = leg.end;
+        resting = resting & !untouched;
         if resting.any() {
             let dampen = self.bounce.dampen.at(moving.life, moving.id).share();
             let loss = seconds * RUBS * dampen / (1.0 - dampen).max(1e-6);

@@ -15,6 +15,10 @@ use crate::{
     random::Purpose,
 };
 
+/// In this last share of their way, particles are carried along by a target that moves. Chasing it to the very end
+/// would take a speed that grows without limit as steps get shorter.
+const CARRIED: f32 = 0.1;
+
 /// The target, where the particles are drawn.
 #[derive(Clone, Copy)]
 pub struct Goal {
@@ -60,6 +64,10 @@ impl Flight {
             arc: Number::unless_zero(&attraction.arc, Purpose::Flight.axis(2)),
             radius: attraction.radius,
         }
+    }
+
+    pub fn starts_with_a_jerk(&self) -> bool {
+        matches!(self.easing, Easing::Linear | Easing::Out)
     }
 
     /// The share of the way that is left.
@@ -114,8 +122,8 @@ impl Flight {
         let arm_before = start.placed(drawn) - goal_before;
         // As it would be with no flight, from where the flight has brought them.
         let mut whole = arm_before.times(1.0 / left_before.max(1e-12));
-        let way =
-            (moving.position - start).turned(&drawn.matrix3) - (goal - goal_before).times(1.0 / left_halfway.max(1e-6));
+        let way = (moving.position - start).turned(&drawn.matrix3)
+            - (goal - goal_before).times(1.0 / left_halfway.max(CARRIED));
         let mut swing = zero;
         if let Some(arc) = &self.arc {
             // The way is spread over the step, so it takes half of the step's swing.

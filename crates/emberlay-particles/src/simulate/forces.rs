@@ -1,11 +1,8 @@
 //! The modules that push and carry particles.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Mat3A, Vec3, Vec3A};
 
-use super::{
-    Pose,
-    motion::{Moving, Weather},
-};
+use super::{motion::Moving, weather::Weather};
 use crate::{
     Force, Space, Velocity,
     compile::{
@@ -28,26 +25,39 @@ pub struct Turned {
 
 /// An emitter that particles in the world go round.
 struct Hub {
-    /// From the world to the emitter, while the step is taken and after it.
-    during: Affine3A,
-    after: Affine3A,
-    /// The way back, for a velocity.
+    /// Its place in the world, before the step and after it.
+    origins: [Vec3A; 2],
+    /// From a stored velocity's axes to its own, at those moments.
+    forth: [Mat3A; 2],
+    /// The way back, during the step.
     back: Mat3A,
 }
 
+impl Hub {
+    /// A place as the emitter has it, this share of the way back through the step, at the scale of a particle's birth.
+    #[inline(always)]
+    fn local<S: Simd>(&self, place: V3<S>, scale: V3<S>, back: F<S>) -> V3<S> {
+        let before = ((place - V3::splat(back.simd(), self.origins[0])) / scale).turned(&self.forth[0]);
+        let after = ((place - V3::splat(back.simd(), self.origins[1])) / scale).turned(&self.forth[1]);
+        after.lerp(before, back)
+    }
+}
+
 impl Turned {
-    pub fn new(plan: &Plan, during: &Pose, after: &Pose) -> Self {
-        let (spaces, motion) = (&plan.spaces, &plan.motion);
+    pub fn new(plan: &Plan, weather: &Weather) -> Self {
+        let (spaces, motion, during) = (&plan.spaces, &plan.motion, weather.pose());
         let axes = |space| Some(spaces.velocity_from(space, during)).filter(|axes| *axes != Mat3A::IDENTITY);
+        let inverse = |axes| invert(affine(axes, Vec3::ZERO)).matrix3;
         let orbits = spaces.is_world() && motion.drift.as_ref().is_some_and(Drift::has_center);
         let limit = motion.limit.as_ref().and_then(|limit| axes(limit.axes()?));
+        let poses = [if weather.exact { weather.step.before } else { during }, weather.step.after];
         Self {
             drift: motion.drift.as_ref().and_then(|drift| axes(drift.space)),
             push: motion.push.as_ref().and_then(|push| axes(push.space)),
-            limit: limit.map(|back| [invert(affine(back, Vec3::ZERO)).matrix3, back]),
+            limit: limit.map(|back| [inverse(back), back]),
             orbit: orbits.then(|| Hub {
-                during: invert(spaces.simulated_from_emitter(during)),
-                after: invert(spaces.simulated_from_emitter(after)),
+                origins: poses.map(|pose| spaces.simulated_from_emitter(pose).translation),
+                forth: poses.map(|pose| inverse(spaces.velocity_from(Space::Local, pose))),
                 back: spaces.velocity_from(Space::Local, during),
             }),
         }
@@ -144,10 +154,12 @@ impl Drift {
         let Moving { life, id, .. } = *moving;
         let (zero, center) = (V3::splat(moving.age.simd(), Vec3A::ZERO), self.center.at(life, id));
         // Where the rest of their motion takes them by the middle of the step, and by its end.
-        let half = moving.lead(moving.added, weather);
+        let half = moving.lead(weather);
         let (mut arm, mut last_arm) = (moving.position + half, moving.position + half + half);
         if let Some(hub) = &turned.orbit {
-            (arm, last_arm) = (arm.placed(&hub.during), last_arm.placed(&hub.after));
+            let (overtime, steps) = (moving.remaining - moving.seconds, 1.0 / weather.seconds.max(1e-9));
+            arm = hub.local(arm, moving.scale, (overtime + moving.seconds * 0.5) * steps);
+            last_arm = hub.local(last_arm, moving.scale, overtime * steps);
         }
         (arm, last_arm) = (arm - center, last_arm - center);
         let seconds = moving.seconds * moving.multiplier;

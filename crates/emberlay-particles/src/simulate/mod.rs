@@ -6,6 +6,7 @@ mod chains;
 mod collision;
 mod flight;
 mod forces;
+mod heritage;
 mod motion;
 mod node;
 mod noise;
@@ -18,13 +19,14 @@ mod sub_emitters;
 mod surface;
 mod system;
 mod trails;
+mod weather;
 
 pub use birth::Start;
 use glam::{Vec2, Vec3A};
 pub use motion::Motion;
 pub use node::{Outline, Pose};
 pub use noise::Turbulence;
-pub use path::{Contacts, Path};
+pub use path::{Contacts, Stride};
 pub use schedule::Schedule;
 pub use shape::Source;
 pub use sub_emitters::Link;
@@ -55,7 +57,7 @@ impl Step<'_> {
     fn way_of(&self, spaces: &Spaces) -> Vec3A {
         let origin = spaces.node_from_emitter.translation.truncate();
         let way = self.after.transform.transform_point2(origin) - self.before.transform.transform_point2(origin);
-        Vec3A::from(way.extend(0.0)) / self.after.scale.max(self.before.scale)
+        Vec3A::from(way.extend(0.0)) / self.after.scale.midpoint(self.before.scale)
     }
 
     /// The velocity that an emitter passes on. Local particles move with it anyway.

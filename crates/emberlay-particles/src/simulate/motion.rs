@@ -3,16 +3,17 @@
 //! With [`Stepping::Exact`](crate::Stepping), modules give their mean over the step, and the velocity is followed
 //! through it. With Unity's, they are read at its start, the velocity changes at once, and the position uses the new one.
 
-use glam::{DVec2, Vec3A};
+use fearless_simd::Level;
+use glam::Vec3A;
 
 use super::{
-    Pose, Step,
-    collision::{Bounce, Collider, Wall},
+    collision::{Bounce, Collider},
     flight::{Flight, Goal},
     forces::{Drift, Push, Turned},
-    noise::Turbulence,
-    path::Path,
+    noise::{Readings, Turbulence},
+    path::Stride,
     slowing::{Drag, Leg, Slowing, SpeedLimit},
+    weather::Weather,
 };
 use crate::{
     DragLaw, Effect, Emitter, InheritMode, Value,
@@ -31,8 +32,10 @@ use crate::{
 pub const DIED: u32 = 1;
 pub const BOUNCED: u32 = 2;
 
-/// Motion with no closed form is followed in this many legs a second, whatever the step.
-const LEGS_A_SECOND: f32 = 240.0;
+/// Motion with no closed form is followed in at least this many legs a second, whatever the step.
+const LEGS_A_SECOND: f32 = 120.0;
+/// The same near a wall, where errors grow with each bounce.
+const LEGS_NEAR_WALLS: f32 = 240.0;
 /// As many as the longest step of a frame has.
 const MOST_LEGS: u32 = 8;
 /// Each bounce ends a leg. A particle that has more in one step waits for the next.
@@ -99,8 +102,15 @@ impl Motion {
             && self.spin_by_speed.is_none()
     }
 
-    /// Whether a module answers at once to a velocity of which a step knows only the mean. That takes short steps.
-    pub fn is_entangled(&self) -> bool {
+    /// Whether a particle can end at another moment than that of its lifetime.
+    pub fn has_sudden_deaths(&self) -> bool {
+        self.flight.is_some() || self.bounce.as_ref().is_some_and(Bounce::kills)
+    }
+
+    /// Whether a module answers to the moment, while a step knows only the mean of what that module reads.
+    ///
+    /// `has_path` says whether trails or sub-emitters follow the particles through the step.
+    pub fn needs_short_steps(&self, has_path: bool) -> bool {
         let varies = self.drift.is_some()
             || self.inherit.is_some()
             || self.noise.is_some()
@@ -108,6 +118,8 @@ impl Motion {
         let swirls = self.drift.as_ref().is_some_and(Drift::has_center);
         (varies && (self.bounce.is_some() || self.limit.is_some()))
             || (self.flight.is_some() && (self.bounce.is_some() || swirls))
+            || (has_path && self.flight.as_ref().is_some_and(Flight::starts_with_a_jerk))
+            || matches!(self.gravity, Some(Value::Curve(_) | Value::Curves(..)))
     }
 
     fn has_closed_form(&self) -> bool {
@@ -119,41 +131,6 @@ impl Motion {
         match self.reverse_spin > 0.0 {
             true => const { Purpose::Reverse.channel() }.lanes(id).lt(self.reverse_spin).select(-1.0, 1.0),
             false => F::splat(id.reinterpret().simd(), 1.0),
-        }
-    }
-}
-
-/// What is the same for all of an emitter's particles in one step.
-pub struct Weather<'a> {
-    pub seconds: f32,
-    /// Whether the stepping is exact, and not Unity's.
-    pub exact: bool,
-    /// The two values that a particle's gravity lies between.
-    pub gravity: [f32; 2],
-    /// Changes from step to step.
-    pub salt: u32,
-    pub key: u32,
-    /// How far the noise has scrolled.
-    pub scroll: f64,
-    /// Where the origin lies in the noise.
-    pub noise_origin: DVec2,
-    pub walls: &'a [Wall],
-    pub step: &'a Step<'a>,
-}
-
-impl Weather<'_> {
-    /// Where the node counts as being during the step.
-    fn pose(&self) -> &Pose {
-        if self.exact { self.step.middle } else { self.step.after }
-    }
-
-    /// The acceleration of gravity, along `down`.
-    #[inline(always)]
-    fn pull<S: Simd>(&self, id: Bits<S>) -> F<S> {
-        let ([first, second], simd) = (self.gravity, id.reinterpret().simd());
-        match first == second {
-            true => F::splat(simd, first),
-            false => const { Purpose::Gravity.channel() }.lanes(id) * (second - first) + first,
         }
     }
 }
@@ -189,11 +166,11 @@ impl<S: Simd> Moving<S> {
         self.velocity + self.added
     }
 
-    /// About the way to where a field is read for them, if this velocity is added to their own.
+    /// About the way that they go by the middle of the step. Unity reads its modules at the start.
     #[inline(always)]
-    pub fn lead(&self, added: V3<S>, weather: &Weather) -> V3<S> {
+    pub fn lead(&self, weather: &Weather) -> V3<S> {
         let seconds = self.seconds * if weather.exact { 0.5 } else { 0.0 };
-        ((self.velocity + added + self.acceleration.times(seconds)) * self.scale).times(seconds * self.multiplier)
+        ((self.total() + self.acceleration.times(seconds)) * self.scale).times(seconds * self.multiplier)
     }
 
     #[inline(always)]
@@ -206,7 +183,7 @@ impl<S: Simd> Moving<S> {
     /// Ends them where they are.
     #[inline(always)]
     pub fn kill(&mut self, chosen: Mask<S>) {
-        self.age = chosen.select(self.age.max((END + 1e-5) / self.pace), self.age);
+        self.age = chosen.select(self.age.max((END + 1e-5) / self.pace + self.remaining), self.age);
         self.left = chosen.select(0.0, self.left);
     }
 }
@@ -214,10 +191,7 @@ impl<S: Simd> Moving<S> {
 /// Steps every particle. If there is more than one run of slots, it counts the survivors in each.
 pub fn advance(plan: &Plan, pool: &mut Pool, weather: &Weather, run_counts: &mut Vec<u32>) {
     let level = pool.level;
-    let step = |data: &mut [f32]| match plan.moves_plainly {
-        true => dispatch!(level, simd => advance_plain(simd, plan, data, weather)),
-        false => dispatch!(level, simd => advance_full(simd, plan, data, weather)),
-    };
+    let step = |data: &mut [f32]| advance_blocks(level, plan, data, weather);
     pool.live = match pool.len() {
         0 => 0,
         1..=RUN => step(pool.data_mut()),
@@ -230,6 +204,14 @@ pub fn advance(plan: &Plan, pool: &mut Pool, weather: &Weather, run_counts: &mut
             parallel::each(pool.data_mut().chunks_mut(RUN * plan.rows.count).zip(run_counts), work, |a, b| a + b)
         }
     };
+}
+
+/// Steps some of a pool's blocks, and counts the survivors.
+pub fn advance_blocks(level: Level, plan: &Plan, data: &mut [f32], weather: &Weather) -> usize {
+    match plan.moves_plainly {
+        true => dispatch!(level, simd => advance_plain(simd, plan, data, weather)),
+        false => dispatch!(level, simd => advance_full(simd, plan, data, weather)),
+    }
 }
 
 /// Only gravity, drag and spin, which stay in registers.
@@ -254,7 +236,11 @@ fn advance_plain<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weat
             None if weather.exact => Leg::free(velocity, gain),
             None => Leg::steady(velocity + gain),
         };
-        block.set_vector(row::POSITION, block.vector(row::POSITION) + leg.mean.times(seconds));
+        let mut way = leg.mean.times(seconds);
+        if plan.rows.scale.is_some() {
+            way = way * plan.rows.scale_of(&block);
+        }
+        block.set_vector(row::POSITION, block.vector(row::POSITION) + way);
         block.set_vector(row::VELOCITY, leg.end);
         block.set(row::AGE, age);
         if let Some(spin) = &motion.spin.roll {
@@ -269,8 +255,8 @@ fn advance_plain<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weat
 fn advance_full<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weather) -> usize {
     let (motion, rows, zero) = (&plan.motion, &plan.rows, F::splat(simd, 0.0));
     let down = V3::splat(simd, if motion.gravity.is_some() { plan.spaces.down(weather.pose()) } else { Vec3A::ZERO });
-    let turned = Turned::new(plan, weather.pose(), weather.step.after);
-    let waves = motion.noise.as_ref().map(|noise| noise.phases(weather));
+    let turned = Turned::new(plan, weather);
+    let gusts = motion.noise.as_ref().map(|noise| noise.gusts(weather));
     let goal = Goal::new(plan, weather.step);
     let (mut live, mut ahead) = (0, Stream::of(data).skip(AHEAD * rows.count));
     for mut block in blocks(simd, data, rows.count.max(row::FIXED)) {
@@ -309,16 +295,21 @@ fn advance_full<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weath
         if let Some(factor) = &motion.inherit {
             moving.added = moving.added + carried(plan, &block, weather).times(factor.at(life, id));
         }
-        if let (Some(noise), Some(waves)) = (&motion.noise, &waves) {
-            let place = start + moving.lead(added_before(plan, &block, &moving), weather);
-            let field = noise.field(&moving, place, rows.mirror_of(&block), waves);
+        let swirl = motion.drift.as_ref().filter(|drift| drift.has_center());
+        if let (Some(noise), Some(gusts), Some(row)) = (&motion.noise, &gusts, rows.readings) {
+            let mut readings = Readings { last: block.vector(row), next: block.vector(row + 3) };
+            let adds_later = swirl.is_some() || motion.flight.is_some();
+            let added = if adds_later { Some(added_before(plan, &block, &moving)) } else { None };
+            let field = noise.field(&moving, &mut readings, added, rows.mirror_of(&block), gusts);
+            block.set_vector(row, readings.last);
+            block.set_vector(row + 3, readings.next);
             let growth = noise.apply(&mut moving, field, &mut rotation, rows.tumble.is_some());
             if let Some(row) = rows.growth {
                 block.set(row, growth);
             }
         }
         let mut turn = V3::all(zero);
-        if let Some(drift) = motion.drift.as_ref().filter(|drift| drift.has_center()) {
+        if let Some(drift) = swirl {
             turn = drift.swirl(&mut moving, &turned, weather);
         }
 
@@ -337,7 +328,7 @@ fn advance_full<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weath
         let lived = remaining - moving.remaining;
         if let Some(row) = rows.stride {
             let straight = (moving.total() * moving.scale).times(lived * moving.multiplier);
-            Path::note(&mut block, row, start, straight - (moving.position - start), remaining);
+            Stride::note(&mut block, row, start, straight - (moving.position - start), remaining);
         }
         let turning = lived * motion.spin_sign(id);
         rotation = motion.spin.add_to(rotation, turning, life, id);
@@ -348,6 +339,9 @@ fn advance_full<S: Simd>(simd: S, plan: &Plan, data: &mut [f32], weather: &Weath
         block.set_vector(row::POSITION, moving.position);
         block.set_vector(row::VELOCITY, moving.velocity);
         block.set(row::AGE, moving.age);
+        if let Some(row) = rows.roll_rate {
+            block.set(row, (rotation.z - block.get(row::ROLL)) / lived.max(1e-9));
+        }
         block.set(row::ROLL, rotation.z);
         let alive = (moving.age * pace).lt(END);
         live += alive.count();
@@ -393,10 +387,11 @@ fn travel<S: Simd>(
     }
     let mut legs = 1;
     if weather.exact && (motion.bounce.is_some() || !motion.has_closed_form()) {
-        legs = ((weather.seconds * LEGS_A_SECOND + 0.99) as u32).clamp(1, MOST_LEGS);
+        let in_a_second = if motion.bounce.is_some() { LEGS_NEAR_WALLS } else { LEGS_A_SECOND };
+        legs = ((weather.seconds * in_a_second + 0.99) as u32).clamp(1, MOST_LEGS);
     }
     let (mut longest, mut collider) = (moving.left * (1.0 / legs as f32), None);
-    if let Some(bounce) = &motion.bounce {
+    if let (Some(bounce), Some(_)) = (&motion.bounce, rows.bounces) {
         let mut added = added_before(plan, block, moving);
         if let (Some(row), Some(_)) = (rows.departure, weather.step.target) {
             // That has the flight's velocity in it, which is not theirs among the walls.
@@ -420,8 +415,9 @@ fn travel<S: Simd>(
             true => slowing.follow(velocity, moving.acceleration, seconds),
             false => Leg::steady(velocity),
         };
-        if let Some(collider) = &collider {
-            let hit = collider.go(moving, &mut leg, seconds, going);
+        if let (Some(collider), Some(ever)) = (&collider, rows.bounces) {
+            let hit = collider.go(moving, &mut leg, seconds, going, block.get(ever).le(0.0));
+            block.merge(hit, ever, block.get(ever) + 1.0);
             if let Some(contacts) = rows.contacts
                 && hit.any()
             {

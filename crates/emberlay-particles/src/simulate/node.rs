@@ -56,6 +56,11 @@ impl Pose {
         }
     }
 
+    /// -1 if it makes a mirror image, and otherwise 1.
+    pub fn handedness(&self) -> f32 {
+        self.mirror.x * self.mirror.y
+    }
+
     /// `turn` without its mirroring.
     pub fn unmirrored_turn(&self) -> Mat3A {
         Mat3A::from_diagonal(self.mirror.into()) * self.turn

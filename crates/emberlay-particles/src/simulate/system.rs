@@ -1,16 +1,16 @@
 //! The state of one emitter in one simulation.
 
 use fearless_simd::Level;
-use glam::{DVec2, Mat3A, Vec3A, Vec3Swizzles};
+use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
 use super::{
     Budget, Pose, Step, Trails,
     birth::{self, Seeds},
-    collision::Wall,
-    motion::{self, Weather},
+    heritage::{Heritage, Parent},
+    motion,
     room::Room,
     schedule::{Births, Span},
-    sub_emitters::Parent,
+    weather::{Climate, Weather},
 };
 use crate::{
     Emitter, Particle, Space, Sweep,
@@ -29,7 +29,6 @@ pub struct System {
     /// The root of its random numbers.
     pub(super) key: u32,
     births: u32,
-    steps: u32,
     /// How many of the last slots hold seeds.
     seeds: usize,
     room: Room,
@@ -39,10 +38,7 @@ pub struct System {
     pub died: usize,
     pub delay: f64,
     owed: f64,
-    scroll: f64,
-    /// Where the world's origin lies in the noise, which stays with the particles when the origin moves.
-    noise_origin: DVec2,
-    walls: Vec<Wall>,
+    climate: Climate,
     pub trails: Option<Box<Trails>>,
     pub looks: Looks,
     pub lookahead: Lookahead,
@@ -65,16 +61,13 @@ impl System {
             run_counts: Vec::new(),
             key: 0,
             births: 0,
-            steps: 0,
             seeds: 0,
             room: Room::default(),
             bursts: Vec::new(),
             died: 0,
             delay: 0.0,
             owed: 0.0,
-            scroll: 0.0,
-            noise_origin: DVec2::ZERO,
-            walls: Vec::new(),
+            climate: Climate::default(),
             trails: plan.rows.trail.map(|_| Box::default()),
             looks: Looks::new(level),
             lookahead: Lookahead::default(),
@@ -94,7 +87,8 @@ impl System {
 
     /// Makes the random numbers start over.
     pub fn forget(&mut self) {
-        (self.births, self.steps, self.scroll, self.noise_origin) = (0, 0, 0.0, DVec2::ZERO);
+        self.births = 0;
+        self.climate.forget();
     }
 
     pub fn clear(&mut self) {
@@ -124,12 +118,17 @@ impl System {
         time * f64::from(plan.speed) - self.delay
     }
 
+    /// Its clock before and after a step.
+    fn span(&self, plan: &Plan, step: &Step) -> [f64; 2] {
+        [self.clock(plan, step.from), self.clock(plan, step.from + f64::from(step.seconds))]
+    }
+
     /// Sows particles for the coming step, which must take no time.
     pub fn emit(&mut self, plan: &Plan, count: u32, step: &Step, budget: &mut Budget) {
         let (now, duration) = (self.clock(plan, step.from), plan.schedule.duration);
-        let parent = plan.is_sub.then(|| Parent::none(plan, step.after));
+        let parent: Parent = &|_| Heritage::at_emitter(plan, step.after);
         let births = Births { number: self.key.wrapping_add(self.births), ..Births::burst(count, now) };
-        self.sow(plan, births, &Timing { now, ratio: 1.0, duration }, parent.as_ref(), step, budget);
+        self.sow(plan, births, &Timing { now, ratio: 1.0, duration }, plan.is_sub.then_some(parent), step, budget);
     }
 
     /// Leaves seeds for the births that the cap has room for at their moments.
@@ -138,15 +137,19 @@ impl System {
         plan: &Plan,
         mut births: Births,
         timing: &Timing,
-        parent: Option<&Parent>,
+        parent: Option<Parent>,
         step: &Step,
         budget: &mut Budget,
     ) {
         let seconds = step.seconds * plan.speed;
+        if self.pool.live + births.count as usize > plan.max_particles && !self.room.is_foreseen() {
+            let span = self.span(plan, step);
+            self.room.foresee(plan, &mut self.pool, &self.climate.weather(plan, step, self.key, span));
+        }
         let mut earliest = 0.0_f32;
         while births.count > 0 {
             let moment = (seconds - (timing.now - births.first) as f32 * timing.ratio).max(earliest);
-            let fitting = self.room.fitting(plan, &mut self.pool, births.count, moment, seconds);
+            let fitting = self.room.fitting(plan.max_particles, self.pool.live, births.count, moment);
             self.plant(plan, births.split_off(fitting), timing, parent, step, budget);
             let Some(death) = self.room.next_death().filter(|_| births.interval > 0.0) else { break };
             births.split_off(births.count_before(timing.now - f64::from((seconds - death) / timing.ratio)));
@@ -160,7 +163,7 @@ impl System {
         plan: &Plan,
         births: Births,
         timing: &Timing,
-        parent: Option<&Parent>,
+        parent: Option<Parent>,
         step: &Step,
         budget: &mut Budget,
     ) {
@@ -170,6 +173,7 @@ impl System {
         let (source, seconds) = (&plan.start.source, step.seconds * plan.speed);
         let sweeps = source.shape.sweep != Sweep::Random;
         let dressed = sweeps || plan.start.needs_phase || plan.rows.ribbon.is_some();
+        let mut heritage = None;
         for (slot, index) in slots.clone().zip(0_u32..) {
             let time = births.time_of(index);
             let since = (timing.now - time).max(0.0) as f32;
@@ -178,18 +182,21 @@ impl System {
                 continue;
             }
             let phase = plan.schedule.phase(time, timing.duration);
-            self.pool.set(slot, row::PACE, parent.map_or(phase, |parent| parent.phase(since)));
+            if index == 0 || births.interval > 0.0 {
+                heritage = parent.map(|parent| parent(since));
+            }
+            self.pool.set(slot, row::PACE, heritage.as_ref().map_or(phase, |heritage| heritage.phase));
             if sweeps {
                 let burst = (births.interval == 0.0).then_some(slots.len() as u32);
                 self.pool.set(slot, row::ROLL, source.sweep(time, phase, index, burst));
             }
             if let (Some(row), Some(streak)) = (plan.rows.ribbon, &plan.streak) {
                 let birth = self.births.wrapping_add(self.seeds as u32 + index);
-                self.pool.set_bits(slot, row, streak.ribbon_of(birth, parent.map_or(0, |parent| parent.id)));
+                self.pool.set_bits(slot, row, streak.ribbon_of(birth, heritage.as_ref().map_or(0, |it| it.parent)));
             }
-            if let Some(parent) = parent {
+            if let Some(heritage) = &heritage {
                 self.pool.set_bits(slot, row::ID, births.number.wrapping_add(index));
-                parent.bequeath(plan, &mut self.pool, slot, since);
+                heritage.bequeath(plan, &mut self.pool, slot);
             }
         }
         self.seeds += slots.len();
@@ -200,7 +207,7 @@ impl System {
         self.lookahead.note_step(self.pool.data());
         self.pool.tidy();
         let (schedule, seconds) = (&plan.schedule, step.seconds * plan.speed);
-        let (from, to) = (self.clock(plan, step.from), self.clock(plan, step.from + f64::from(step.seconds)));
+        let [from, to] = self.span(plan, step);
         if step.emitting && !plan.is_sub && seconds > 0.0 {
             let distance = if schedule.per_distance.is_some() { step.way_of(&plan.spaces).length() } else { 0.0 };
             let span = Span { from, to, duration: schedule.duration, distance, factor: step.rate, key: self.key };
@@ -212,34 +219,17 @@ impl System {
             (self.owed, self.bursts) = (owed, bursts);
         }
         self.room.expire();
-        self.steps = self.steps.wrapping_add(1);
         if self.seeds > 0 {
             let phase = schedule.phase(to, schedule.duration);
             let seeds = Seeds { count: self.seeds, first_id: self.key.wrapping_add(self.births), phase };
             birth::sprout(plan, &mut self.pool, &seeds, step);
             (self.births, self.seeds) = (self.births.wrapping_add(self.seeds as u32), 0);
         }
-        let scrolled =
-            plan.noise_scroll.as_ref().map_or(0.0, |scroll| schedule.during(scroll, 0.5, from, to) * seconds);
-        self.scroll += f64::from(scrolled);
-        if let Some(bounce) = &plan.motion.bounce {
-            self.walls.clear();
-            self.walls.extend(bounce.walls(plan, step));
-        }
-        let gravity = |gravity| [0.0, 1.0].map(|mix| schedule.during(gravity, mix, from, to));
-        let weather = Weather {
-            seconds,
-            exact: plan.is_exact(),
-            gravity: plan.motion.gravity.as_ref().map_or([0.0; 2], gravity),
-            salt: self.steps,
-            key: self.key,
-            scroll: self.scroll - f64::from(scrolled) / 2.0,
-            noise_origin: self.noise_origin,
-            walls: &self.walls,
-            step,
-        };
-        let live = self.pool.live;
+        let (weather, live) = (self.climate.weather(plan, step, self.key, [from, to]), self.pool.live);
         motion::advance(plan, &mut self.pool, &weather, &mut self.run_counts);
+        let Weather { salt, scroll: [_, scroll], .. } = weather;
+        self.climate.steps = salt;
+        self.climate.scroll = scroll;
         self.died = live.saturating_sub(self.pool.live);
         self.looks.expire();
         if let (Some(trails), Some(streak)) = (&mut self.trails, &plan.streak) {
@@ -256,7 +246,7 @@ impl System {
             trails.rebase(change);
         }
         let Some(scale_row) = plan.rows.scale else { return };
-        self.noise_origin -= (change.transform.translation * node.mirror.xy() / node.scale.z).as_dvec2();
+        self.climate.noise_origin -= (change.transform.translation * node.mirror.xy() / node.scale.z).as_dvec2();
         let roll = plan.start.clockwise * -change.unmirrored_turn().x_axis.truncate().to_angle().to_degrees();
         let squares = Mat3A::from_cols_array(&new_from_old.matrix3.to_cols_array().map(|entry| entry * entry));
         let pool = &mut self.pool;

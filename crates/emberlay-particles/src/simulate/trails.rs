@@ -5,23 +5,24 @@
 use glam::Vec3A;
 
 use super::{
-    Budget, Path, Pose, Step,
+    Budget, Pose, Step,
     chains::{Chain, Chains, Point},
-    motion::DIED,
+    motion::{BOUNCED, DIED},
+    path::{Path, Stride},
     schedule::floor,
 };
 use crate::{
     Space,
-    compile::Plan,
+    compile::{Plan, Rows},
     draw::{Looks, Streak},
-    pool::{Pool, row},
+    pool::{END, Pool, row},
     random::Purpose,
 };
 
 /// How often in a second a trail may gain a point. Those moments do not depend on the steps.
 const TICKS: f64 = 60.0;
 /// Only a replay takes steps that have more.
-const MOST_TICKS: f64 = 8.0;
+const MOST_TICKS: usize = 8;
 /// A point this few seconds behind the head is put on it, since the way between them would have no clear direction.
 const JUST_NOW: f32 = 2e-4;
 /// The most points in one trail, and in all those of an effect.
@@ -68,6 +69,8 @@ pub struct Trail {
     lifetime: f32,
     /// The node's scale, for a trail in the world.
     pub scale: f32,
+    /// -1 for a trail in the world that a mirrored node has left, and otherwise 1.
+    pub handedness: f32,
     /// How its particle looked when it died.
     last_look: Appearance,
 }
@@ -125,7 +128,7 @@ impl Trails {
     }
 
     /// Puts the head where its particle is this far into the step. Gives its distance from the newest point.
-    #[inline]
+    #[inline(always)]
     fn move_head(&mut self, index: usize, position: Vec3A, seconds: f32) -> f32 {
         let trail = &mut self.trails[index];
         let newest = self.points.newest(&trail.points);
@@ -153,51 +156,65 @@ impl Trails {
         step: &Step,
         budget: &mut Budget,
     ) {
-        let (Some(trail_row), Some(happened)) = (plan.rows.trail, plan.rows.happened) else { return };
+        let Rows {
+            trail: Some(trail_row),
+            happened: Some(happened),
+            stride: Some(stride),
+            overtime: Some(overtime),
+            ..
+        } = plan.rows
+        else {
+            return;
+        };
         let (space, seconds, desc) = (streak.space(plan), step.seconds * plan.speed, &streak.desc);
         let [drawn_before, drawn] = [step.before, step.after].map(|pose| plan.spaces.simulated_to(space, pose));
-        let place = |position, since: f32| {
-            let back = since / seconds.max(1e-9);
-            drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), back)
+        let (stands_still, per_step) = (drawn == drawn_before, 1.0 / seconds.max(1e-9));
+        let place = |position, since: f32| match stands_still {
+            true => drawn.transform_point3a(position),
+            false => drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), since * per_step),
         };
-        let [from, to] = [0.0, step.seconds].map(|part| (step.from + f64::from(part)) * f64::from(plan.speed) * TICKS);
-        let ticks = floor(from.max(to - MOST_TICKS)) as i64 + 1..=floor(to) as i64;
+        let (ticks, tick_count) = ticks(plan, step);
         let node_scale = if space == Space::World { step.after.scale.z } else { 1.0 };
         let least_way = desc.min_distance * if plan.spaces.is_world() { 1.0 } else { plan.spaces.width_scale() };
         for slot in 0..pool.len() {
-            let alive = pool.is_alive(slot);
-            if !alive && pool.get(slot, happened) as u32 & DIED == 0 {
+            let particle = pool.slot(slot);
+            let alive = particle.get(row::AGE) * particle.get(row::PACE) < END;
+            let happened = particle.get(happened) as u32;
+            if !alive && happened & DIED == 0 {
                 continue;
             }
-            let path = Path::of(plan, pool, slot);
-            if pool.bits(slot, trail_row) == UNDECIDED {
+            let (stride, mut named) = (Stride::of(particle, stride, overtime), particle.get(trail_row).to_bits());
+            if named == UNDECIDED {
                 let id = pool.bits(slot, row::ID);
-                let birthplace = place(path.start.position, path.start.since);
+                let birthplace = place(stride.start, stride.from);
                 let size = if desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
                 let trail = Trail {
                     head: Point { position: birthplace.into(), time: 0.0, distance: 0.0 },
-                    age: path.start.since - seconds,
+                    age: stride.from - seconds,
                     lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size / pool.get(slot, row::PACE),
                     scale: node_scale,
+                    handedness: if space == Space::World { step.after.handedness() } else { 1.0 },
                     ..Trail::default()
                 };
                 let opened = if streak.is_chosen(id) { self.open(trail, budget) } else { None };
-                pool.set_bits(slot, trail_row, opened.map_or(WITHOUT, |index| index as u32 + 1));
+                named = opened.map_or(WITHOUT, |index| index as u32 + 1);
+                pool.set_bits(slot, trail_row, named);
             }
-            let index = pool.bits(slot, trail_row) as usize - 1;
+            let index = named as usize - 1;
             if index >= self.trails.len() {
                 continue;
             }
-            for since in ticks.clone().map(|tick| ((to - tick as f64) / TICKS) as f32) {
-                let since = if since < JUST_NOW { 0.0 } else { since };
-                if (path.end.since..=path.start.since).contains(&since)
-                    && self.move_head(index, place(path.at(since).position, since), seconds - since)
-                        > least_way * self.trails[index].scale
+            for &since in ticks[..tick_count].iter().filter(|since| (stride.to..=stride.from).contains(since)) {
+                let position = match happened < BOUNCED {
+                    true => stride.position(since),
+                    false => Path::of(plan, pool, slot, stride).at(since).position,
+                };
+                if self.move_head(index, place(position, since), seconds - since) > least_way * self.trails[index].scale
                 {
                     self.keep_head(index, budget);
                 }
             }
-            self.move_head(index, place(path.end.position, path.end.since), seconds - path.end.since);
+            self.move_head(index, place(stride.end, stride.to), seconds - stride.to);
             let trail = &mut self.trails[index];
             trail.hold = Hold::Particle(slot as u32);
             if !alive && desc.die_with_particle {
@@ -231,7 +248,10 @@ impl Trails {
             point.position = new_from_old.transform_point3(point.position);
             point.distance *= change.scale.z;
         }
-        self.trails.iter_mut().for_each(|trail| trail.scale *= change.scale.z);
+        for trail in &mut self.trails {
+            trail.scale *= change.scale.z;
+            trail.handedness *= change.handedness();
+        }
     }
 
     /// Moves the trail that a particle's `trail` row names, if there is one.
@@ -278,4 +298,13 @@ impl Trails {
             }
         }
     }
+}
+
+/// The moments of a step at which trails may gain a point, in seconds before its end, and how many there are.
+fn ticks(plan: &Plan, step: &Step) -> ([f32; MOST_TICKS], usize) {
+    let [from, to] = [0.0, step.seconds].map(|part| (step.from + f64::from(part)) * f64::from(plan.speed) * TICKS);
+    let passed = floor(from.max(to - MOST_TICKS as f64));
+    let count = ((floor(to) - passed) as usize).min(MOST_TICKS);
+    let since = |index: usize| ((to - (passed + 1.0 + index as f64)) / TICKS) as f32;
+    (std::array::from_fn(since).map(|since| if since < JUST_NOW { 0.0 } else { since }), count)
 }

@@ -23,7 +23,7 @@ fn bytes(simulation: &mut Simulation) -> Vec<u8> {
     bytes
 }
 
-fn levels() -> Vec<Level> {
+pub(super) fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let lower = [best.as_avx2().map(Simd::level), best.as_sse2().map(Simd::level)];

@@ -72,6 +72,37 @@ fn a_mirrored_node_gives_the_mirror_image_in_the_world() {
 }
 
 #[test]
+fn a_mirrored_node_mirrors_meshes_trails_and_children_in_the_world() {
+    let hidden = "draw: (mode: Hidden)";
+    let effects = [
+        r#"space: World, shape: (kind: Cone), spin: (y: 50, z: 90), draw: (mode: Mesh, meshes: ["quad"], cull: Back)"#
+            .into(),
+        format!("space: World, shape: (kind: Cone), gravity: 90, {hidden}, trail: ()"),
+        format!("shape: (kind: Cone), {hidden}, trail: (space: World)"),
+        format!("space: World, shape: (kind: Cone), {hidden}, trail: (mode: Ribbon)"),
+        format!(
+            r#"(space: World, lifetime: 0.3, shape: (kind: Cone), spin: 70, {hidden},
+            sub_emitters: [(emitter: "child", inherit: (rotation: true, direction: true))]),
+            (name: "child", space: World, bursts: [(count: 2)], shape: (kind: Cone, axis: Z), draw: (mode: Mesh, meshes: ["quad"]))"#
+        ),
+    ];
+    for text in effects {
+        let [plain, mirrored] = [1.0, -1.0].map(|x| {
+            let mut simulation = start(&text);
+            simulation.set_transform(Affine2::from_scale(vec2(x, 1.0)));
+            run(&mut simulation, 0.95);
+            geometry(&mut simulation)
+        });
+        assert!(!plain.indices.is_empty() && plain.indices.len() == mirrored.indices.len(), "{text}");
+        for vertex in &plain.vertices {
+            let image = vertex.position * vec3(-1.0, 1.0, 1.0);
+            let is_image = |other: &Vertex| other.position.distance(image) + other.uv.distance(vertex.uv) < 1e-2;
+            assert!(mirrored.vertices.iter().any(is_image), "{vertex:?} in {text}");
+        }
+    }
+}
+
+#[test]
 fn births_are_spread_along_the_nodes_way_but_not_along_a_jump() {
     let mut simulation =
         start("space: World, speed: 0, rate: 0, rate_over_distance: 0.1, inherit_velocity: (factor: 0)");
