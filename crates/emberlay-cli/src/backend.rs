@@ -36,7 +36,7 @@ impl Backend {
     pub fn new(choice: Choice, size: UVec2, shaders: Vec<Shader>) -> Result<Self> {
         let fits = |gpu: &Offscreen| size.max_element() <= gpu.device().limits().max_texture_dimension_2d;
         let gpu = match choice {
-            Choice::Auto if shaders.is_empty() => Offscreen::new().ok().filter(|gpu| gpu.is_hardware() && fits(gpu)),
+            Choice::Auto if shaders.is_empty() => Offscreen::on_hardware().filter(fits),
             Choice::Auto => {
                 let gpu = Offscreen::new()
                     .map_err(|error| anyhow!("the input has custom shaders, but {error}; {WITHOUT_SHADERS}"))?;

@@ -28,8 +28,18 @@ struct Output {
 impl Offscreen {
     /// Opens the best adapter there is, which may be a software one. `WGPU_BACKEND` narrows the choice.
     pub fn new() -> Result<Self, Error> {
-        let adapter = Self::best_adapter(wgpu::Backends::from_env().unwrap_or_default())?;
-        Self::on_adapter(&adapter, wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()))
+        Self::open(&Self::best_adapter(wgpu::Backends::from_env().unwrap_or_default())?)
+    }
+
+    /// Like [`new`](Self::new), but only on a real GPU. It starts no software device, whose threads would keep much of
+    /// the process's address space.
+    pub fn on_hardware() -> Option<Self> {
+        let adapter = Self::best_adapter(wgpu::Backends::from_env().unwrap_or_default()).ok()?;
+        (adapter.get_info().device_type != wgpu::DeviceType::Cpu).then(|| Self::open(&adapter).ok())?
+    }
+
+    fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
+        Self::on_adapter(adapter, wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()))
     }
 
     /// The fastest adapter of these backends.
