@@ -4,7 +4,7 @@ use emberlay::{
     Color, Image, MaterialDesc, Rect, Resources, RoundedRect, Viewport,
     effect::{EffectAsset, EffectPlayer, EffectStyle, Preset},
     line::{Line, LineDesc},
-    particles::{Curve, DrawMode, Effect, Emitter, Prop, PropLine, Shape, Space, Trail, TrailMode},
+    particles::{Curve, DrawMode, Effect, Emitter, Prop, PropLine, Shape, ShapeKind, Space, Sweep, Trail, TrailMode},
 };
 use glam::{Affine2, Vec2, Vec3, vec2, vec3};
 
@@ -170,6 +170,25 @@ fn sharp_corners_have_no_gap_and_blend_once() {
                 let at = points[side].lerp(points[(side + 1) % 3], step as f32 / 100.0).as_uvec2();
                 assert!(picture.rgb(at.x, at.y)[0] > 124, "{} at {at}", picture.name);
             }
+        }
+    }
+}
+
+#[test]
+fn a_wide_ribbon_blends_once_around_tight_corners() {
+    let border = Shape::from(ShapeKind::NodeBorder).sweep(Sweep::Loop).sweep_speed(1);
+    let ribbon = Emitter::new().rate(237).lifetime(0.9).speed(0).size(16).color(Color::WHITE.with_alpha(0.5));
+    let ribbon = ribbon.shape(border).draw(DrawMode::Hidden).trail(Trail::new().mode(TrailMode::Ribbon));
+    for radius in [0.0, 5.0] {
+        let mut player = player(ribbon.clone());
+        player.place(RoundedRect::new(Rect::xywh(20.0, 20.0, 100.0, 60.0), radius));
+        run(&mut player, 64);
+        for picture in
+            render(&format!("strip-tight-{radius}"), &paint(140, 100, |painter| player.paint(painter))).iter()
+        {
+            assert_eq!(picture.places().find(|&(x, y)| picture.rgb(x, y)[0] > 130), None, "{}", picture.name);
+            let corners = [(22, 22), (117, 22), (117, 77), (22, 77)];
+            assert!(corners.iter().filter(|&&(x, y)| picture.rgb(x, y)[0] > 125).count() >= 3, "{}", picture.name);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::unfold::unfold;
 use crate::{
     Geometry, Rect, Vertex,
     stroke::{Metric, Slicer, mix},
@@ -29,6 +30,8 @@ pub struct Joiner<'a> {
     pub slicer: Slicer,
     /// How many more sharp corners may be bevelled. After the others the strip is twisted.
     pub spare_bevels: usize,
+    /// What is left for [`unfold`]. Without it, tight bends stay folded.
+    pub effort: usize,
 }
 
 /// A sharp corner. Each array has the side toward the head first.
@@ -43,6 +46,8 @@ impl Joiner<'_> {
     pub fn join(&mut self, span: &Span) {
         let (head, before_head) = self.soften_end(span, span.knots.start, span.knots.end - 1);
         let (tail, beyond_tail) = self.soften_end(span, span.knots.end - 1, head);
+        let sections = &mut self.geometry.vertices.as_chunks_mut().0[head..=tail];
+        unfold(sections, &self.turns[head..=tail], &mut self.effort);
         let mut later = 2 * tail as u32;
         if let Some(beyond_tail) = beyond_tail {
             Slicer::NONE.join(self.geometry, later, beyond_tail);

@@ -13,6 +13,7 @@ mod sort;
 mod sprites;
 mod streak;
 mod strips;
+mod unfold;
 mod welded;
 
 use std::cell::Cell;

@@ -172,7 +172,9 @@ impl Strips {
         geometry.vertices.truncate(2 * count);
         geometry.indices.clear();
         let slicer = metric.map_or(Slicer::NONE, |metric| Slicer::new(metric, count, profile.spare_slices));
-        let mut joiner = Joiner { geometry, turns, metric, slicer, spare_bevels: profile.spare_bevels };
+        // Enough for several bends in a short ribbon, and little beside the other work on a knot.
+        let effort = if metric.is_some() { 16_384 + 8 * count } else { 0 };
+        let mut joiner = Joiner { geometry, turns, metric, slicer, spare_bevels: profile.spare_bevels, effort };
         self.spans.iter().for_each(|span| joiner.join(span));
     }
 }
