@@ -6,6 +6,10 @@ pub const FILE_BYTES: u64 = 512 << 20;
 pub const DOCUMENT_BYTES: usize = 32 << 20;
 /// Brackets open at once in a RON file. Each level of a scene's nodes takes two.
 pub const DOCUMENT_DEPTH: usize = 272;
+/// Values in a RON file, counted by the commas between them.
+pub const DOCUMENT_VALUES: usize = 1 << 22;
+/// Structs in a RON file. Two brackets in a file can stand for hundreds of bytes in memory.
+pub const DOCUMENT_STRUCTS: usize = 1 << 20;
 /// Notes of one level on a RON file. Further ones are left out.
 pub(crate) const DOCUMENT_NOTES: usize = 32;
 /// An image's width or height.

@@ -3,6 +3,7 @@
 mod backend;
 mod check;
 mod demo;
+mod heaps;
 mod import;
 mod input;
 mod interrupt;
@@ -55,6 +56,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    heaps::share_among_threads();
     messages::show_library_warnings();
     emberlay::guard::silence_caught_panics();
     let outcome = match Command::parse() {

@@ -58,17 +58,32 @@ impl Document {
             return Err(Error::new(ErrorKind::TooLarge, path, message));
         }
         let document = Self { text: with_line_feeds(text(&path, bytes)?), path };
+        document.check_size().map(|()| document)
+    }
 
-        let mut depth = 0_usize;
-        for token in tokens(&document.text) {
+    /// Refuses what would take too much stack or memory to parse.
+    fn check_size(&self) -> Result<(), Error> {
+        let (mut depth, mut values, mut structs, mut before) = (0_usize, 0, 0, "");
+        for token in tokens(&self.text) {
             depth = (depth + usize::from(token.opens())).saturating_sub(token.closes().into());
-            if depth > limits::DOCUMENT_DEPTH {
-                let message = format!("brackets are nested more than {} deep", limits::DOCUMENT_DEPTH);
-                let location = Location::new(&document.text, token.span());
-                return Err(Error::new(ErrorKind::TooLarge, &document.path, message).at(location, ""));
-            }
+            values += usize::from(token.text == ",");
+            structs += usize::from(
+                before == "(" && token.text.starts_with(|first: char| first == ')' || first.is_alphabetic()),
+            );
+            before = token.text;
+            let message = if depth > limits::DOCUMENT_DEPTH {
+                format!("brackets are nested more than {} deep", limits::DOCUMENT_DEPTH)
+            } else if values > limits::DOCUMENT_VALUES {
+                format!("the file has more than {} values, which is the limit", limits::DOCUMENT_VALUES)
+            } else if structs > limits::DOCUMENT_STRUCTS {
+                format!("the file has more than {} structs, which is the limit", limits::DOCUMENT_STRUCTS)
+            } else {
+                continue;
+            };
+            let location = Location::new(&self.text, token.span());
+            return Err(Error::new(ErrorKind::TooLarge, &self.path, message).at(location, ""));
         }
-        Ok(document)
+        Ok(())
     }
 
     /// The file's name.

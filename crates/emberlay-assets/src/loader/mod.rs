@@ -236,14 +236,11 @@ impl Loader {
             return Ok(found.clone());
         }
         let loaded = Error::guard(&path, || load(self, &path))?;
-        let mut held = self.loaded.held.clone();
-        held.bytes += loaded.weigh(&mut held);
-        if held.bytes > self.budget {
-            let [needed, left] = [held.bytes, self.budget].map(|bytes| bytes.saturating_sub(self.bytes_held()) >> 20);
+        self.loaded.held.add(&loaded, self.budget).map_err(|needed| {
+            let (needed, left) = (needed.div_ceil(1 << 20), self.budget.saturating_sub(self.bytes_held()) >> 20);
             let message = format!("it needs {needed} MiB of memory, but only {left} MiB of the budget are left");
-            return Err(Error::new(ErrorKind::TooLarge, path, message));
-        }
-        self.loaded.held = held;
+            Error::new(ErrorKind::TooLarge, &path, message)
+        })?;
         shelf(&mut self.loaded).insert(path, loaded.clone());
         Ok(loaded)
     }

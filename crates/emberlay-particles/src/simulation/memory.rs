@@ -39,13 +39,24 @@ impl Simulation {
 
     /// Frees what it has no use for while it sleeps, or once it has finished.
     pub(super) fn rest(&mut self) {
-        if self.geometry_bytes() > KEPT_AT_REST {
+        self.free_beyond(KEPT_AT_REST);
+    }
+
+    /// While it sleeps or once it has finished, frees even the little that it keeps in order to start again quickly.
+    pub fn shrink(&mut self) {
+        if self.asleep || self.announced {
+            self.free_beyond(0);
+        }
+    }
+
+    fn free_beyond(&mut self, kept_bytes: usize) {
+        if self.geometry_bytes() > kept_bytes {
             self.parts.clear();
             self.canvases.iter_mut().for_each(Canvas::free);
             self.drawn = false;
         }
         let outlived = self.asleep && self.owed > f64::from(self.program.0.longest_lifetime);
-        if (self.announced || outlived) && self.state_bytes() > KEPT_AT_REST {
+        if (self.announced || outlived) && self.state_bytes() > kept_bytes {
             for system in &mut self.systems {
                 system.clear();
                 system.trim();

@@ -8,7 +8,7 @@ mod weights;
 
 pub(crate) use self::{
     forecast::{check_room, copies},
-    weights::{DRAW, EMITTER, GLYPH, PLAYER},
+    weights::{DRAW, EMITTER, GLYPH, LINK_LEVEL, PLAYER, shaped_text, stroked_line},
 };
 use crate::{
     content::Fault,
@@ -41,7 +41,7 @@ impl Budget {
         self.nodes + self.live
     }
 
-    fn used(&self) -> usize {
+    pub fn used(&self) -> usize {
         self.for_nodes() + self.files + self.draws
     }
 

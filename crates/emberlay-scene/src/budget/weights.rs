@@ -1,10 +1,10 @@
 //! How many bytes things take. Those that cannot be asked for are rounded up from measurements.
 
-use emberlay::{MaterialDesc, MeshData};
+use emberlay::MaterialDesc;
 
 use crate::{
     content::Content,
-    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, Outline, Track},
+    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, Outline, TextDesc, Track},
     layout,
     tree::Node,
 };
@@ -17,23 +17,26 @@ pub(crate) const GLYPH: usize = 128;
 pub(crate) const PLAYER: usize = 768;
 pub(crate) const EMITTER: usize = 896;
 /// A shaped text, and each of its letters.
-const TEXT: usize = 2560;
-const LETTER: usize = 128;
-/// A corner of a line's path, before it is stroked.
+const SHAPED_TEXT: usize = 2560;
+const SHAPED_LETTER: usize = 192;
+/// A letter that is not shaped. It takes less, but counts for the time that measuring it takes.
+const LETTER: usize = 24;
+/// Each level of the tree above a node that names another, while names are looked up.
+pub(crate) const LINK_LEVEL: usize = 96;
+/// A corner of a line's path, and the same while it is stroked.
 const KNOT: usize = 32;
+const STROKED_KNOT: usize = 640;
+/// A column or a row of a grid while it is laid out.
+const TRACK: usize = 64;
 /// A box on the heap beyond its content, and the state that a node keeps for that part of it.
 const PART: usize = 256;
 
 impl NodeDesc {
     /// What a node of this description takes, without its children, its files and what it makes as it plays.
     pub(crate) fn bytes(&self) -> usize {
-        let text = self.text.as_ref().map_or(0, |text| TEXT + LETTER * text.content.chars().count());
-        let mesh = self.mesh.as_ref().map_or(0, |mesh| {
-            // It is kept as it is written, as a mesh and as triangles to draw.
-            let ring = if mesh.ring.is_some() { 16 << 10 } else { 0 };
-            size_of::<MeshData>() + ring + 3 * (list(&mesh.vertices) + list(&mesh.triangles))
-        });
-        size_of::<(Node, Content)>() + layout::WORKING_BYTES + self.written_bytes() + text + mesh
+        let text = self.text.as_ref().map_or(0, |text| LETTER * text.content.len());
+        let tracks = self.item.as_ref().map_or(0, |item| TRACK * (item.span[0] + item.span[1]) as usize);
+        size_of::<(Node, Content)>() + layout::WORKING_BYTES + tracks + self.written_bytes() + text
     }
 
     /// What the description itself takes, without its children.
@@ -49,7 +52,7 @@ impl NodeDesc {
             part(&self.ride, |ride| 2 * ride.line.len()),
             part(&self.fill, |fill| gradient(&fill.gradient)),
             part(&self.image, image),
-            part(&self.mesh, |mesh| material(&mesh.material)),
+            part(&self.mesh, |mesh| list(&mesh.vertices) + list(&mesh.triangles) + material(&mesh.material)),
             // A line keeps a copy of its description.
             2 * part(&self.line, line),
             part(&self.model, |model| name(&model.animation) + model.effects.iter().map(effect).sum::<usize>()),
@@ -70,9 +73,19 @@ impl NodeDesc {
     }
 }
 
+/// What a text takes while it is shaped.
+pub(crate) fn shaped_text(desc: &TextDesc) -> usize {
+    SHAPED_TEXT + SHAPED_LETTER * desc.content.len()
+}
+
 /// What a line takes as soon as it is made.
 pub(super) fn least_of_line(desc: &LineDesc) -> usize {
     usize::try_from(desc.piece_count()).unwrap_or(usize::MAX).saturating_mul(KNOT)
+}
+
+/// What a line may take when it is painted.
+pub(crate) fn stroked_line(desc: &LineDesc) -> usize {
+    (least_of_line(desc) / KNOT).saturating_mul(STROKED_KNOT)
 }
 
 fn part<T>(part: &Option<Box<T>>, held: impl Fn(&T) -> usize) -> usize {

@@ -1,9 +1,9 @@
-//! What nodes share: files, fonts, and the small textures of gradients and soft edges.
+//! What nodes share: files, fonts, small meshes, and the textures of gradients and soft edges.
 
 use std::{collections::VecDeque, path::PathBuf};
 
 use emberlay::{
-    AssetPath, Gradient, Image, Material, MaterialDesc,
+    AssetPath, Gradient, Image, Material, MaterialDesc, Mesh,
     effect::{EffectAsset, EffectError, Preset},
     guard,
 };
@@ -13,25 +13,27 @@ use glam::Vec2;
 use super::{Fault, soft::SoftBox};
 use crate::{
     budget::EMITTER,
-    desc::{Attraction, EffectDesc, GradientDesc, GradientShape, NodePart, TextDesc},
-    text::{Fonts, GlyphCache, Text},
+    desc::{Attraction, EffectDesc, GradientDesc, GradientShape, MeshDesc, NodePart, TextDesc},
+    text::{Text, Typesetter, has_gradient_glyphs},
 };
 
 /// The texture of a gradient, rounded up.
 const GRADIENT_BYTES: usize = 4 << 10;
+/// A vertex in a mesh, and in the triangles that draw it.
+const MESH_VERTEX_BYTES: usize = 64;
 
 pub(crate) struct Assets {
     pub loader: Loader,
     /// The file that paths are relative to.
     pub file: PathBuf,
-    pub glyphs: GlyphCache,
-    fonts: Option<Fonts>,
+    pub typesetter: Typesetter,
     font_files: Vec<AssetPath>,
     font_bytes: usize,
     /// What has been made, and not been counted yet.
     made_bytes: usize,
     gradients: Recent<GradientDesc, Gradient>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
+    meshes: Recent<MeshDesc, Result<Mesh, String>>,
     effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
 }
 
@@ -91,18 +93,17 @@ impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
 
 impl Assets {
     pub fn new(loader: Loader, file: PathBuf) -> Self {
-        let (gradients, soft_boxes, effects) = (Recent::new(), Recent::new(), Recent::new());
         Self {
             loader,
             file,
-            glyphs: GlyphCache::default(),
-            fonts: None,
+            typesetter: Typesetter::default(),
             font_files: Vec::new(),
             font_bytes: 0,
             made_bytes: 0,
-            gradients,
-            soft_boxes,
-            effects,
+            gradients: Recent::new(),
+            soft_boxes: Recent::new(),
+            meshes: Recent::new(),
+            effects: Recent::new(),
         }
     }
 
@@ -190,11 +191,26 @@ impl Assets {
         self.soft_boxes.get(&shape, || shape.nine_slice().inspect(|image| self.made_bytes += image.bytes()))
     }
 
+    /// A ring, or a mesh that is written out.
+    pub fn mesh(&mut self, desc: &MeshDesc, make: impl FnOnce() -> Result<Mesh, String>) -> Result<Mesh, Fault> {
+        let weigh =
+            |mesh: &Mesh| MESH_VERTEX_BYTES * mesh.data().positions.len() + 2 * size_of_val(&*mesh.data().indices);
+        let mesh = self.meshes.get(desc, || make().inspect(|mesh| self.made_bytes += weigh(mesh)));
+        mesh.map_err(|error| Fault::value("", error))
+    }
+
     pub fn add_font(&mut self, path: &AssetPath) -> Result<(), Fault> {
         let bytes = self.load(path, |loader, path| Ok(loader.bytes(path)?.into_owned()))?;
         self.font_files.push(path.clone());
         self.font_bytes += bytes.len();
-        match guard::decoding(|| self.fonts.get_or_insert_with(Fonts::new).add(bytes)) {
+        let add = || {
+            if has_gradient_glyphs(&bytes) {
+                let what = "its COLRv1 glyphs are left out: use the font's COLRv0 or bitmap version";
+                self.loader.note(Note::new(Level::Dropped, path.as_str(), what));
+            }
+            self.typesetter.fonts().add(bytes)
+        };
+        match guard::decoding(add) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Fault::value("", "is not a TrueType or OpenType font")),
             Err(panic) => Err(Fault::value("", format_args!("{path}: {panic}"))),
@@ -211,16 +227,15 @@ impl Assets {
     }
 
     fn shape(&mut self, desc: &TextDesc) -> Text {
-        let fonts = self.fonts.get_or_insert_with(Fonts::new);
+        let fonts = self.typesetter.fonts();
         let mut missing = |what| self.loader.note(Note::new(Level::Missing, self.file.to_string_lossy(), what));
         if let Some(family) = desc.font.as_ref().filter(|family| !fonts.has_family(family)) {
             missing(format!("there is no font family {family:?}, so the default font stands in"));
         }
-        let (layout, complete) = fonts.shape(desc);
+        let (text, complete) = self.typesetter.text(desc);
         if !complete {
             missing("no font has some of the letters in its texts: add one that does to `fonts`".into());
         }
-        // A clone has no spare room in its lists, which is most of a short text's memory.
-        Text::new(layout.clone())
+        text
     }
 }

@@ -22,9 +22,9 @@ impl FlatMesh {
     pub fn load(desc: &MeshDesc, assets: &mut Assets) -> Result<Self, Fault> {
         let mesh = match &desc.path {
             Some(path) => assets.load(path, Loader::mesh)?,
-            None => {
-                Mesh::new(desc.ring.map_or_else(|| written(desc), ring)).map_err(|error| Fault::value("", error))?
-            }
+            None => assets.mesh(desc, || {
+                Mesh::new(desc.ring.map_or_else(|| written(desc), ring)).map_err(|error| error.to_string())
+            })?,
         };
         let bounds = Rect::from_points(mesh.data().positions.iter().map(|position| position.truncate()));
         Ok(Self { mesh, material: assets.material(&desc.material)?, bounds })

@@ -18,7 +18,7 @@ use emberlay_assets::{Error, Loader};
 use self::soft::SoftBox;
 pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
 use crate::{
-    budget::{Budget, EMITTER, PLAYER},
+    budget::{Budget, EMITTER, PLAYER, shaped_text, stroked_line},
     desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc, check::field_within},
     text::Text,
     tree::Node,
@@ -63,7 +63,9 @@ pub(crate) struct Content {
     pub mask: Option<Box<MaskSources>>,
     /// One for each of [`NodeDesc::effects`].
     pub effects: Vec<EffectAsset>,
-    /// The bytes of the textures and effects that were made for it, and that later nodes may share.
+    /// The room that its line needs to be painted.
+    pub stroked_bytes: usize,
+    /// The bytes of the textures, meshes and effects that were made for it, and that later nodes may share.
     made_bytes: usize,
 }
 
@@ -88,8 +90,13 @@ impl Content {
         assets: &mut Assets,
         budget: &mut Budget,
     ) -> Result<(), Fault> {
+        if let Some(text) = new.text.as_ref().filter(|_| new.text != old.text) {
+            budget.check(shaped_text(text)).map_err(|fault| fault.within("text"))?;
+        }
+        let stroked_bytes = new.line.as_deref().map_or(0, stroked_line);
+        budget.check(stroked_bytes).map_err(|fault| fault.within("line"))?;
         assets.allow(budget.room());
-        let loaded = self.load(old, new, assets);
+        let loaded = self.load(old, new, assets).map(|()| self.stroked_bytes = stroked_bytes);
         budget.files = assets.file_bytes();
         // What an edit makes takes the place of what was made before.
         self.made_bytes = self.made_bytes.max(assets.take_made_bytes());

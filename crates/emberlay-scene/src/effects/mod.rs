@@ -22,6 +22,9 @@ use crate::{
     tree::{Node, Tree},
 };
 
+/// How many updates may pass with no painting before the scene finds out by itself which effects are in view.
+const UPDATES_BETWEEN_LOOKS: u32 = 15;
+
 slotmap::new_key_type! { struct RunId; }
 
 #[derive(Default)]
@@ -34,7 +37,10 @@ pub(crate) struct Effects {
     /// How many runs there have been, which gives each its own seed.
     serial: u64,
     pub paintings: u64,
-    painted_since_update: bool,
+    /// How many updates there have been since the last painting, if there has been one since the start.
+    unpainted_updates: Option<u32>,
+    /// The runs that have had no update since they started. Some may have been removed.
+    fresh: Vec<RunId>,
     pub events: Vec<NodeEvent>,
 }
 
@@ -68,36 +74,51 @@ impl Node {
 
 impl Effects {
     pub fn begin_painting(&mut self) {
-        (self.paintings, self.painted_since_update) = (self.paintings + 1, true);
+        self.paintings += 1;
+        self.unpainted_updates = Some(0);
     }
 
     pub fn are_played(&self) -> bool {
         !self.active.is_empty()
     }
 
-    /// Whether some runs are played, and no painting has said since the last update which of them are in view.
-    pub fn are_unjudged(&self) -> bool {
-        !self.painted_since_update && self.are_played()
+    /// Whether some runs are played, and no painting has said lately which of them are in view.
+    pub fn need_a_look(&self) -> bool {
+        self.are_played() && self.unpainted_updates.is_none_or(|updates| updates >= UPDATES_BETWEEN_LOOKS)
     }
 
     /// Starts every run again, when it is next placed.
     pub fn restart(&mut self, budget: &mut Budget) {
         self.runs.values_mut().for_each(|run| run.reset(budget));
         self.active = self.runs.keys().collect();
+        self.fresh.clone_from(&self.active);
         self.events.clear();
+        self.unpainted_updates = None;
+    }
+
+    pub fn are_fresh(&self) -> bool {
+        !self.fresh.is_empty()
+    }
+
+    /// Has new runs take their present places as their start, so that they follow their nodes from the first frame on.
+    pub fn settle(&mut self, now: Clock, budget: &mut Budget) {
+        for id in self.fresh.drain(..) {
+            self.runs.get_mut(id).into_iter().for_each(|run| run.advance(now, now, budget));
+        }
     }
 
     pub fn update(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
         self.events.clear();
-        let judged = std::mem::take(&mut self.painted_since_update);
+        let judged = self.unpainted_updates == Some(0);
+        self.unpainted_updates = self.unpainted_updates.map(|updates| updates.saturating_add(1));
         self.active.retain(|&id| {
             let Some(run) = self.runs.get_mut(id) else { return false };
             if judged && run.painted_in != self.paintings && run.rest(before) {
                 return false;
             }
             run.update(before, now, budget);
-            for event in &run.events {
-                self.events.extend(run.nodes.iter().map(|&node| NodeEvent { node, event: *event }));
+            for event in run.events.drain(..) {
+                self.events.extend(run.nodes.iter().map(|&node| NodeEvent { node, event }));
             }
             true
         });
@@ -173,6 +194,7 @@ impl Effects {
             let run = self.runs.insert(Run::new(desc, asset.clone(), self.serial, on_model));
             self.runs[run].shared_by = shared_by;
             self.active.push(run);
+            self.fresh.push(run);
             self.shared.extend(shared_by.map(|_| run));
             run
         });

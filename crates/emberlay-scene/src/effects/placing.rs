@@ -17,9 +17,6 @@ use crate::{
     tree::{Jump, Tree},
 };
 
-/// A run's world has its origin on a grid of this many pixels, near the node, so that the numbers in it stay small.
-const WORLD_GRID: f64 = 16_384.0;
-
 /// Where a run's node is at one moment.
 #[derive(Clone, Copy)]
 pub(crate) struct Station {
@@ -28,7 +25,6 @@ pub(crate) struct Station {
     placement: Placement,
     size: DVec2,
     world_from_node: DAffine2,
-    world_origin: DVec2,
 }
 
 impl Station {
@@ -90,7 +86,6 @@ impl Tree {
             placement: Placement::new(RoundedRect::new(node.rect(), node.radius())).with_screen(screen),
             size: node.size,
             world_from_node: DAffine2::IDENTITY,
-            world_origin: DVec2::ZERO,
         };
         Some(if run.desc.share == 0 { self.in_world(run, station) } else { station })
     }
@@ -103,29 +98,18 @@ impl Tree {
         let holder = node.link(run.desc.space.as_deref()).or_else(scrolled);
         let scene_from_world = holder.map_or(DAffine2::IDENTITY, |id| self.scene_from_content(id));
         let world_from_node = scene_from_world.inverse() * scene_from_node;
-
-        let center = world_from_node.transform_point2(node.size / 2.0);
-        let has_strayed = center.is_finite() && (center - run.world_origin).abs().max_element() > WORLD_GRID;
-        let world_origin = if has_strayed { (center / WORLD_GRID).round() * WORLD_GRID } else { run.world_origin };
-        // A world with another origin has another number, so that particles stay where they are when it moves.
-        let number = std::hash::BuildHasher::hash_one(
-            &rustc_hash::FxBuildHasher,
-            (holder.map(|id| id.data().as_ffi()), world_origin.as_i64vec2()),
-        );
-        let world = World::new(number, (scene_from_world * DAffine2::from_translation(world_origin)).as_affine2());
-        let placement =
-            station.placement.with_transform(scene_from_node.as_affine2()).with_target(target).in_world(world);
-        Station { placement, world_from_node, world_origin, ..station }
+        let world = holder.map_or(World::ROOT, |id| World::precise(id.data().as_ffi(), scene_from_world));
+        let placement = station.placement.with_precise_transform(scene_from_node).with_target(target).in_world(world);
+        Station { placement, world_from_node, ..station }
     }
 
     fn place_run(&mut self, id: RunId, now: Clock, screen: Vec2) {
-        let Some(Station { node, placement, world_origin, .. }) = self.station(id, screen) else { return };
+        let Some(Station { node, placement, .. }) = self.station(id, screen) else { return };
         let (node, seed, run) = (&self.nodes[node], self.effects.seed, &mut self.effects.runs[id]);
         let model = node.content.model.as_ref().filter(|_| run.on_model);
         let scale = model.map(|model| model.pixels_per_unit(node.size.as_vec2()) * run.desc.scale.unwrap_or(1.0));
         let line = node.content.line.as_deref().filter(|_| run.emits_from_line);
         let (radius, setting) = (run.radius, Setting { placement, rect: node.rect(), scale, line });
-        run.world_origin = world_origin;
         run.place(setting, seed, (node.start - now.scaled) as f32, &mut self.budget);
         if run.radius != radius {
             self.resized.extend(&run.nodes);

@@ -8,8 +8,7 @@ use emberlay::{
     line::Line,
     particles::ShapeKind,
 };
-
-use glam::{DVec2, FloatExt};
+use glam::{FloatExt, Vec2};
 
 use crate::{
     NodeId,
@@ -60,14 +59,12 @@ pub(super) struct Run {
     pub nodes: BTreeSet<NodeId>,
     pub painted_in: u64,
     pub radius: f32,
-    /// The point of the node that holds its world-space particles from which their places are counted.
-    pub world_origin: DVec2,
     pub leap: Option<Box<Leap>>,
     /// Where the node is at the end of a frame with a leap.
     after_leap: Option<Box<Placement>>,
     /// What the budget counts for it.
     bytes: usize,
-    /// What its players have told of in this frame.
+    /// What its players have told of, until it is passed on.
     pub events: Vec<Event>,
     serial: u64,
     /// The present play comes last. There is none until it is placed.
@@ -91,7 +88,6 @@ impl Run {
             nodes,
             painted_in,
             radius,
-            world_origin: DVec2::ZERO,
             leap: None,
             after_leap: None,
             bytes: 0,
@@ -105,7 +101,9 @@ impl Run {
     }
 
     pub fn reset(&mut self, budget: &mut Budget) {
-        (self.plays, self.parked_at) = (Vec::new(), None);
+        self.plays = Vec::new();
+        self.parked_at = None;
+        self.events.clear();
         budget.hold(&mut self.bytes, 0);
     }
 
@@ -203,7 +201,6 @@ impl Run {
     }
 
     pub fn update(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
-        self.events.clear();
         if !self.players().all(EffectPlayer::is_finished) && !budget.allows(0) {
             self.give_up();
         }
@@ -222,7 +219,7 @@ impl Run {
         self.count(budget);
     }
 
-    fn advance(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
+    pub fn advance(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
         if let Some((_, earlier)) = self.plays.split_last()
             && earlier.first().is_some_and(|play| play.players().iter().all(EffectPlayer::is_finished))
         {
@@ -242,6 +239,10 @@ impl Run {
         let seconds = if self.desc.unscaled_time { now.real - before.real } else { now.scaled - before.scaled };
         self.until_replay = Some(left - seconds);
         if left - seconds < SLACK_SECONDS {
+            // The next play starts as a copy of the present one.
+            if !budget.allows(self.bytes / self.plays.len().max(1)) {
+                return self.give_up();
+            }
             let late = Some((seconds - left) % f64::from(period)).filter(|&late| late > SLACK_SECONDS);
             self.replay(late.map(|late| now.since(before, late / seconds)));
             self.until_replay = Some(f64::from(period) - late.unwrap_or(0.0));
@@ -267,7 +268,10 @@ impl Run {
     /// Puts it to sleep, and says whether it is parked too.
     pub fn rest(&mut self, now: Clock) -> bool {
         self.players_mut().for_each(EffectPlayer::sleep);
-        let parks = self.until_replay.is_none() && !self.plays.is_empty() && self.players().all(EffectPlayer::can_skip);
+        let parks = self.until_replay.is_none()
+            && self.events.is_empty()
+            && !self.plays.is_empty()
+            && self.players().all(EffectPlayer::can_skip);
         self.parked_at = parks.then_some(now);
         self.leap.take_if(|_| parks);
         parks
@@ -283,7 +287,7 @@ impl Run {
     /// Frees what a parked run will not need when it wakes.
     pub fn shrink(&mut self, now: Clock, budget: &mut Budget) {
         if self.bytes > 0 && self.catch_up(now) {
-            self.players_mut().for_each(EffectPlayer::sleep);
+            self.players_mut().for_each(EffectPlayer::shrink);
             self.parked_at = Some(now);
             self.count(budget);
         }
@@ -292,7 +296,7 @@ impl Run {
     /// Whether anything of it may show around the centre of `rect`.
     pub fn is_in_view(&self, painter: &Painter, rect: Rect) -> bool {
         let reach = self.players().next().and_then(EffectPlayer::reach).filter(|_| self.desc.share == 0);
-        let around = || Rect::from_center_size(rect.center(), glam::Vec2::splat(2.0 * self.radius));
+        let around = || Rect::from_center_size(rect.center(), Vec2::splat(2.0 * self.radius));
         !self.radius.is_finite() || painter.is_visible(reach.unwrap_or_else(around))
     }
 

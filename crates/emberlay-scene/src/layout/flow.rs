@@ -16,11 +16,13 @@ use crate::{
     NodeId,
     desc::{self, Item, Layout},
     exact::decimals,
+    text::Typesetter,
     tree::Tree,
 };
 
 pub(super) struct Flow<'a> {
     tree: &'a mut Tree,
+    typesetter: &'a mut Typesetter,
     /// The root comes first, and the children of each member lie together.
     pub members: Vec<Member>,
 }
@@ -44,7 +46,7 @@ pub(super) struct Correction {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(tree: &'a mut Tree, root: NodeId, [width, height]: Known) -> Self {
+    pub fn new(tree: &'a mut Tree, typesetter: &'a mut Typesetter, root: NodeId, [width, height]: Known) -> Self {
         let member = |id: NodeId| Member {
             id,
             style: style(&tree[id].desc, tree[id].wanted_size()),
@@ -68,7 +70,7 @@ impl<'a> Flow<'a> {
             ids.into_iter().zip(ranges).map(|(id, children)| Member { children, ..member(id) }).collect();
         members[0].style.size =
             Size { width, height }.map(|side| side.map_or(Dimension::auto(), |side| Dimension::length(side as f32)));
-        Self { tree, members }
+        Self { tree, typesetter, members }
     }
 
     pub fn lay_out(mut self) -> Vec<Member> {
@@ -99,7 +101,7 @@ impl<'a> Flow<'a> {
         let measure = |known: Size<Option<f32>>, room: Size<AvailableSpace>| {
             let room = if room.width == AvailableSpace::MinContent { Some(0.0) } else { room.width.into_option() };
             let known = [known.width, known.height].map(|side| side.map(f64::from));
-            to_size(self.tree[member.id].measure(known, room))
+            to_size(self.tree[member.id].measure(known, room, self.typesetter).max(DVec2::ZERO))
         };
         let size = taffy::compute_leaf_layout(inputs, &member.style, |_, _| 0.0, measure).size;
         member.size = from_size(size);

@@ -20,7 +20,7 @@ use crate::{
     NodeId,
     desc::Length,
     exact::{decimal, decimals},
-    text::GlyphCache,
+    text::Typesetter,
     tree::{Node, Tree},
 };
 
@@ -32,11 +32,11 @@ type Known = [Option<f64>; 2];
 
 impl Tree {
     /// Lays out what has changed.
-    pub fn lay_out(&mut self, screen: Vec2, glyphs: &mut GlyphCache) {
+    pub fn lay_out(&mut self, screen: Vec2, typesetter: &mut Typesetter) {
         while let Some(id) = self.unplaced.pop() {
             if self.nodes.get(id).is_some_and(|node| node.needs_layout) {
                 let around = self[id].parent.map_or(screen.as_dvec2(), |parent| self[parent].size);
-                self.place_by_anchor(id, around, glyphs);
+                self.place_by_anchor(id, around, typesetter);
             }
         }
     }
@@ -54,7 +54,7 @@ impl Tree {
         !node.in_mask && node.desc.anchor.is_none() && node.parent.is_some_and(|id| self[id].desc.layout.is_some())
     }
 
-    fn place_by_anchor(&mut self, id: NodeId, around: DVec2, glyphs: &mut GlyphCache) {
+    fn place_by_anchor(&mut self, id: NodeId, around: DVec2, typesetter: &mut Typesetter) {
         let node = &mut self[id];
         let [min, max, pivot] = node.desc.anchor.unwrap_or_default().span().map(decimals);
         let (span, wanted) = ((max - min) * around, node.wanted_size());
@@ -65,32 +65,32 @@ impl Tree {
         });
         let known = with_aspect(known.map(|length| length.map(|length| length.max(0.0))), node.desc.aspect);
         if node.desc.layout.is_some() {
-            self.lay_out_flow(id, known, glyphs);
+            self.lay_out_flow(id, known, typesetter);
         } else {
-            node.size = node.measure(known, None);
-            self.finish(id, glyphs);
+            node.size = node.measure(known, None, typesetter);
+            self.finish(id, typesetter);
         }
         self[id].corner = min * around + (span - self[id].size) * pivot;
     }
 
-    fn lay_out_flow(&mut self, id: NodeId, known: Known, glyphs: &mut GlyphCache) {
-        for member in Flow::new(self, id, known).lay_out() {
+    fn lay_out_flow(&mut self, id: NodeId, known: Known, typesetter: &mut Typesetter) {
+        for member in Flow::new(self, typesetter, id, known).lay_out() {
             (self[member.id].corner, self[member.id].size) = (member.corner, member.size);
-            self.finish(member.id, glyphs);
+            self.finish(member.id, typesetter);
         }
     }
 
     /// Does all that waited for the node's size.
-    fn finish(&mut self, id: NodeId, glyphs: &mut GlyphCache) {
+    fn finish(&mut self, id: NodeId, typesetter: &mut Typesetter) {
         let node = &mut self.nodes[id];
         let size = node.size;
         node.needs_layout = false;
         if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
-            text.place(desc, size.as_vec2(), glyphs);
+            text.set_size(desc, size.as_vec2(), typesetter);
         }
         if let Some(line) = node.content.line.as_mut().filter(|_| self.budget.allows(0)) {
             line.set_size(size.as_vec2());
-            node.count_triangles(&mut self.budget);
+            node.count_made(&mut self.budget);
         }
         if !node.effects.is_empty() {
             self.resized.push(id);
@@ -98,7 +98,7 @@ impl Tree {
         for index in 0..self[id].children.len() {
             let child = self[id].children[index];
             if !self.is_in_flow(child) {
-                self.place_by_anchor(child, size, glyphs);
+                self.place_by_anchor(child, size, typesetter);
             }
         }
         self.invalidate_reach(id);
@@ -117,7 +117,7 @@ impl Tree {
 
 impl Node {
     /// The size that its text or image needs, with lines no wider than `room`.
-    fn measure(&mut self, known: Known, room: Option<f32>) -> DVec2 {
+    fn measure(&mut self, known: Known, room: Option<f32>, typesetter: &mut Typesetter) -> DVec2 {
         let mut needed = DVec2::ZERO;
         if known.contains(&None) {
             if let (Some(image), Some(desc)) = (&self.content.image, &self.desc.image) {
@@ -126,7 +126,8 @@ impl Node {
                 needed = DVec2::new(width.unwrap_or(natural.x), height.unwrap_or(natural.y));
             }
             if let (Some(text), Some(desc)) = (&mut self.content.text, &self.desc.text) {
-                needed = needed.max(text.measure(desc, known[0].map(|width| width as f32).or(room)).as_dvec2());
+                needed =
+                    needed.max(text.measure(desc, known[0].map(|width| width as f32).or(room), typesetter).as_dvec2());
             }
         }
         DVec2::new(known[0].unwrap_or(needed.x), known[1].unwrap_or(needed.y))

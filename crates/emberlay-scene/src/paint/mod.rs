@@ -11,7 +11,7 @@ use crate::{
     NodeId,
     budget::DRAW,
     effects::Clock,
-    text::GlyphCache,
+    text::Typesetter,
     tree::{Node, Tree, transform_outward},
 };
 
@@ -20,7 +20,7 @@ const BLEED_PX: f32 = 2.0;
 
 pub(crate) struct Walk<'a> {
     pub tree: &'a mut Tree,
-    pub glyphs: &'a mut GlyphCache,
+    pub typesetter: &'a mut Typesetter,
     pub clock: Clock,
     pub target_from_scene: DAffine2,
     pub purpose: Purpose,
@@ -114,7 +114,9 @@ impl Walk<'_> {
         if let (Some(line), Some(desc)) = (&mut node.content.line, &node.desc.line) {
             line.set_color(desc.color * tint);
             line.overrides_mut().dissolve = overrides.dissolve;
-            hit_by_alpha(painter, hit, |painter| line.paint(painter));
+            if budget.allows(node.content.stroked_bytes.saturating_sub(line.bytes())) {
+                hit_by_alpha(painter, hit, |painter| line.paint(painter));
+            }
         }
         if let (Some(model), Some(desc)) = (&mut node.content.model, &node.desc.model) {
             let angles = node.pose.model_rotation.map(f32::to_radians);
@@ -125,9 +127,6 @@ impl Walk<'_> {
             }
             painter.model(model, rect);
         }
-        if node.desc.line.is_some() || node.desc.model.is_some() {
-            node.count_triangles(budget);
-        }
         let own_effects = usize::from(node.desc.effect.is_some());
         for index in own_effects..node.effects.len() {
             painter.scoped(|painter| {
@@ -136,8 +135,9 @@ impl Walk<'_> {
             });
         }
         if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
-            text.paint(painter, desc, tint, self.glyphs, budget);
+            text.paint(painter, desc, tint, self.typesetter, budget);
         }
+        node.count_made(budget);
         if own_effects > 0 {
             effects.paint(painter, node, 0, self.clock, budget);
         }

@@ -22,9 +22,6 @@ use crate::{
     tree::{Jump, Tree},
 };
 
-/// How many frames [`Scene::fast_forward`] takes between two looks at which effects are in view.
-const FRAMES_BETWEEN_LOOKS: u64 = 15;
-
 /// A tree of nodes that plays.
 pub struct Scene {
     /// Without its children.
@@ -57,12 +54,18 @@ impl Scene {
     }
 
     /// Moves on by one frame of this many seconds, of which at most a third of a second counts.
+    ///
+    /// Effects that are out of view sleep, whether or not the frames are painted.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
+        if self.tree.effects.need_a_look() {
+            self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), Purpose::FindEffects);
+        }
         self.tree.budget.begin_frame();
         // Effects that were added since the last frame start before this one's time passes.
-        if self.tree.is_restructured() {
+        if self.tree.is_restructured() || self.tree.effects.are_fresh() {
             self.lay_out();
+            self.tree.effects.settle(self.clock, &mut self.tree.budget);
         }
         let before = self.clock;
         self.clock.scaled += f64::from((seconds * self.time_scale).min(Simulation::MAX_FRAME));
@@ -82,7 +85,7 @@ impl Scene {
         }
         let mut pose_at = |time: &dyn Fn(&Jump) -> f64| {
             jumps.iter().for_each(|jump| self.tree.animate_node(jump.node, time(jump)));
-            self.tree.lay_out(screen, &mut self.assets.glyphs);
+            self.tree.lay_out(screen, &mut self.assets.typesetter);
             self.tree.follow();
             self.tree.stations(screen)
         };
@@ -93,17 +96,17 @@ impl Scene {
 
     /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed, up to an hour.
     ///
-    /// Effects that are out of view sleep on the way, as they do when each frame is painted.
+    /// It ends early if the scene [runs out of memory](Self::check_budget) on the way.
     pub fn fast_forward(&mut self, seconds: f64) {
         if seconds.is_finite() && seconds > 0.0 {
             let seconds = seconds.min(3600.0);
             let frames = (seconds * 60.0 - 1e-4).ceil().max(1.0);
-            let mut unseen = DrawList::default();
-            for frame in 0..frames as u64 {
-                if frame % FRAMES_BETWEEN_LOOKS == 0 && self.tree.effects.are_unjudged() {
-                    self.walk(&mut Painter::new(&mut unseen, self.viewport()), Purpose::FindEffects);
-                }
+            let had_run_out = self.tree.budget.has_run_out();
+            for _ in 0..frames as u64 {
                 self.update((seconds / frames) as f32);
+                if self.tree.budget.has_run_out() != had_run_out {
+                    break;
+                }
             }
         }
     }
@@ -117,7 +120,7 @@ impl Scene {
     fn pose(&mut self) {
         self.tree.relink();
         self.tree.animate(self.time());
-        self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.glyphs);
+        self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.typesetter);
         self.tree.follow();
     }
 
@@ -130,20 +133,20 @@ impl Scene {
     ///
     /// Its hit areas have ids from 2³² up, so give your own smaller ones.
     pub fn paint_with(&mut self, painter: &mut Painter) {
-        self.assets.glyphs.begin_painting();
         self.walk(painter, Purpose::Draw);
     }
 
     fn walk(&mut self, painter: &mut Painter, purpose: Purpose) {
         self.tree.budget.begin_painting();
+        self.assets.typesetter.glyphs.begin_painting(&mut self.tree.budget);
         self.lay_out();
         self.tree.measure_reaches();
         self.tree.tidy(self.clock);
         self.tree.effects.begin_painting();
         let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local().as_daffine2());
         if !self.tree[root].desc.hidden {
-            let mut walk =
-                Walk { tree: &mut self.tree, glyphs: &mut self.assets.glyphs, clock, target_from_scene, purpose };
+            let typesetter = &mut self.assets.typesetter;
+            let mut walk = Walk { tree: &mut self.tree, typesetter, clock, target_from_scene, purpose };
             walk.node(painter, root, target_from_scene);
         }
     }
@@ -163,9 +166,14 @@ impl Scene {
         Ok(())
     }
 
+    /// About how many bytes of its [budget](crate::desc::MAX_BYTES) it uses now.
+    pub fn bytes(&self) -> usize {
+        self.tree.budget.used()
+    }
+
     #[cfg(test)]
-    pub(crate) fn memory(&self) -> (&Budget, &crate::text::GlyphCache) {
-        (&self.tree.budget, &self.assets.glyphs)
+    pub(crate) fn tree_mut(&mut self) -> &mut Tree {
+        &mut self.tree
     }
 
     /// The seconds that it has played.

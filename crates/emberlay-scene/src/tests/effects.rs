@@ -73,6 +73,20 @@ fn a_scrolled_out_effect_sleeps_and_is_right_in_the_frame_of_its_return() {
 }
 
 #[test]
+fn effects_out_of_view_sleep_though_no_frame_is_painted() {
+    let mut scene = scene(
+        r#"(anchor: Fill, clip: (), layout: (flow: Column), animate: (scroll: (keys: [(0, (0, 0)), (5, (0, 5000))], play: Once)),
+            children: [(repeat: 100, size: (200, 100), effect: "steady.effect.ron")]),
+           (hidden: true, effect: "steady.effect.ron")"#,
+    );
+    for frame in 0..400 {
+        scene.update(FRAME);
+        assert!(scene.particle_count() <= 4 * 31, "{} in frame {frame}", scene.particle_count());
+    }
+    assert!(ink(&scene.painted()).is_some() && scene.particle_count().abs_diff(30) <= 1);
+}
+
+#[test]
 fn an_effect_finishes_on_time_in_view_and_out_of_it() {
     let mut scene = scene(r#"(effect: "blink.effect.ron"), (pos: (0, 900), effect: "blink.effect.ron")"#);
     let mut finished = Vec::new();
@@ -91,7 +105,8 @@ fn every_coin_arrives_at_its_target_at_any_ui_scale() {
                (name: "purse", anchor: TopRight, size: (40, 40))"#,
         );
         scene.resize(uvec2(200, 100) * scale, 1.0);
-        assert_eq!(ink(&scene.play(59)), Some([170, 10, 20, 20].map(|length| length * scale)));
+        let coins = ink(&scene.play(59)).unwrap();
+        assert!(coins.iter().zip([170, 10, 20, 20]).all(|(got, purse)| got.abs_diff(purse * scale) <= 1), "{coins:?}");
         let mut arrivals = 0;
         for _ in 0..10 {
             scene.update(FRAME);

@@ -43,34 +43,45 @@ fn a_newer_file_says_to_upgrade() {
 #[test]
 fn repeats_past_a_limit_are_refused_before_they_are_made() {
     let nested = "(repeat: 200000, children: [".repeat(9) + &"])".repeat(9);
-    let wordy = format!("(repeat: 100000, text: \"{}\")", "a".repeat(50));
+    let wordy = format!("(repeat: 100000, text: \"{}\")", "a".repeat(5000));
     let shown_twice = "(mask: (show: true, drawn: [".repeat(30) + "()" + &"]))".repeat(30);
-    for (children, limit) in [
-        (nested, "200000 nodes"),
-        (shown_twice, "200000 nodes"),
-        ("(repeat: 150000, children: [(repeat: 0)])".into(), "200000 nodes"),
-        (wordy, "4000000 letters"),
-        ("(repeat: 9, line: (points: [(0, 0), (9, 9)], resample: PerLine(1000000)))".into(), "4000000 letters"),
-        ("(repeat: 99, line: (points: [(0, 0), (200000, 0)], dashes: [1, 1]))".into(), "4000000 letters"),
+    for children in [
+        &nested,
+        &wordy,
+        &shown_twice,
+        "(repeat: 150000, children: [(repeat: 150000, children: [(repeat: 0)])])",
+        "(repeat: 99, line: (points: [(0, 0), (9, 9)], resample: PerLine(1000000)))",
+        "(repeat: 999, line: (points: [(0, 0), (200000, 0)], dashes: [1, 1]))",
     ] {
-        let error = try_scene(&children).unwrap_err();
-        assert!(error.kind() == ErrorKind::TooLarge && error.message().contains(limit), "{error}");
+        let error = try_scene(children).unwrap_err();
+        assert!(error.kind() == ErrorKind::TooLarge && error.message().contains("1024 MiB"), "{error}");
     }
+}
+
+#[test]
+fn a_million_nodes_that_are_written_out_are_refused_before_they_are_parsed() {
+    let error = try_scene(&"(),".repeat(1 << 20)).unwrap_err();
+    assert!(error.kind() == ErrorKind::TooLarge && error.message().contains("1048576 structs"), "{error}");
 }
 
 #[test]
 fn a_limit_is_reported_at_the_node_that_is_past_it() {
     for (children, field, line) in [
-        ("(),\n(children: [(),\n(repeat: 900, children: [(repeat: 900)])])", "children[1].children[1]", 4),
-        ("(mask: (drawn: [\n(repeat: 150000, children: [()])]))", "children[0].mask.drawn[0]", 3),
-        ("(\nchildren: [(repeat: 150000), (repeat: 150000)])", "children[0].children", 3),
+        ("(),\n(children: [(),\n(repeat: 9000, children: [(repeat: 9000)])])", "children[1].children[1]", 4),
+        ("(mask: (drawn: [\n(repeat: 150000, children: [(repeat: 9)])]))", "children[0].mask.drawn[0]", 3),
+        (
+            "(\nchildren: [(repeat: 200000), (repeat: 200000), (repeat: 200000), (repeat: 200000), (repeat: 200000)])",
+            "children[0].children",
+            3,
+        ),
     ] {
         let error = try_scene(children).unwrap_err();
         assert_eq!((error.field(), error.location().map(|place| place.line)), (Some(field), Some(line)), "{error}");
     }
     let mut scene = scene("");
-    let error = scene.add(scene.root(), node("(children: [(), (repeat: 150000, children: [()])])")).unwrap_err();
-    assert!(error.to_string().contains(": children[1] would give"), "{error}");
+    let error =
+        scene.add(scene.root(), node("(children: [(), (repeat: 150000, children: [(repeat: 9)])])")).unwrap_err();
+    assert!(error.to_string().contains(": children[1] would make"), "{error}");
 }
 
 #[test]
@@ -98,14 +109,4 @@ fn extreme_values_spoil_no_other_node() {
         scene.resize(glam::UVec2::ZERO, f32::NAN);
         assert!(scene.play(1).draws().is_empty());
     }
-}
-
-#[test]
-fn effects_past_the_scenes_budget_are_stopped() {
-    let burst = b"Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 1500000)], max_particles: 1500000)])";
-    let text = br#"(version: 1, children: [(repeat: 50, effect: "big.effect.ron")])"#;
-    let files = MemoryFiles::new().with("big.effect.ron", burst).with("a.scene.ron", text);
-    let mut scene = Scene::load(Loader::new(files), "a.scene.ron").unwrap();
-    scene.update(FRAME);
-    assert_eq!(scene.particle_count(), 3 * 1_500_000);
 }

@@ -1,11 +1,15 @@
 //! Scenes from text, judged by their boxes, their players and the draw list's own reference pixels.
 
+mod budget;
 mod changes;
 mod coverage;
 mod effects;
 mod errors;
 mod files;
+mod jumps;
 mod layout;
+mod long_lists;
+mod text;
 
 use emberlay::{Color, ColorSpace, DrawList, Rect};
 use emberlay_assets::{Document, Error, Loader, MemoryFiles};
@@ -20,12 +24,18 @@ fn files() -> MemoryFiles {
         let common = r#"speed: 0, size: 20, material: (texture: "builtin:white")"#;
         format!("Effect(version: 1, emitters: [({common}, {emitter})])").into_bytes()
     };
+    let small = |emitter: &str| {
+        let common = r#"space: World, size: 3, lifetime: 12, material: (texture: "builtin:white")"#;
+        format!("Effect(version: 1, emitters: [({common}, {emitter})])").into_bytes()
+    };
     let once = "looping: false, rate: 0, bursts: [(count: 1)]";
     MemoryFiles::new()
         .with("square.effect.ron", effect(&format!("{once}, lifetime: 100")))
         .with("world.effect.ron", effect(&format!("{once}, lifetime: 100, space: World")))
         .with("blink.effect.ron", effect(&format!("{once}, lifetime: 0.5, duration: 0.1")))
         .with("coins.effect.ron", effect("looping: false, rate: 0, bursts: [(count: 7)], lifetime: 5"))
+        .with("dust.effect.ron", small("rate: 0, rate_over_distance: 1, speed: 0"))
+        .with("drift.effect.ron", small("rate: 9, speed: 2, prewarm: true, shape: (kind: Circle, radius: 1)"))
         .with("steady.effect.ron", effect("rate: 30, lifetime: 1, shape: (kind: Circle, radius: 10)"))
 }
 

@@ -94,3 +94,9 @@ impl Fonts {
         adds
     }
 }
+
+/// Whether the file's first font paints glyphs with version 1 of the `COLR` table, which the rasteriser cannot read.
+pub(crate) fn has_gradient_glyphs(file: &[u8]) -> bool {
+    let table = swash::FontRef::from_index(file, 0).and_then(|font| font.table(swash::tag_from_bytes(b"COLR")));
+    table.is_some_and(|table| !table.starts_with(&[0, 0]))
+}

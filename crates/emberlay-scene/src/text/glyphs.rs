@@ -1,23 +1,26 @@
 //! Pictures of glyphs, made at the size at which they are shown.
 
+use std::collections::hash_map;
+
 use emberlay::{Image, Rect, list::SHARED_SIDE};
 use glam::Vec2;
 use parley::{FontData, Run};
 use rustc_hash::FxHashMap;
 use swash::{
     FontRef,
-    scale::{Render, ScaleContext, Source},
-    zeno::{Angle, Join, Stroke, Transform, Vector},
+    scale::{Render, ScaleContext, Scaler, Source, StrikeWith, image::Content},
+    zeno::{Angle, Placement, Transform, Vector},
 };
+
+use super::outline;
+use crate::budget::Budget;
 
 /// How many places a glyph can have within one pixel, across.
 pub(super) const PHASES: f32 = 4.0;
 /// How much a font with no bold face is thickened, as a share of its size.
 pub(super) const EMBOLDENING: f32 = 0.028;
-/// How many texels one painting may show at full sharpness.
-const SHARP_TEXELS: usize = 16 << 20;
-/// How many are kept beyond those that the last painting has shown.
-const SPARE_TEXELS: usize = 4 << 20;
+/// How many bytes of pictures are kept beyond those that the last painting has shown.
+const SPARE_BYTES: usize = 24 << 20;
 
 /// A font as one run of text uses it.
 #[derive(Clone, PartialEq)]
@@ -54,6 +57,8 @@ pub(super) struct GlyphKey {
 pub(super) struct GlyphPicture {
     pub image: Image,
     pub rect: Rect,
+    /// Whether it has colours of its own, as an emoji may.
+    pub is_colored: bool,
 }
 
 impl GlyphPicture {
@@ -71,9 +76,10 @@ pub(crate) struct GlyphCache {
     /// An empty list, for its memory.
     pub(super) scratch: Vec<GlyphPicture>,
     paintings: u64,
-    texels: usize,
-    /// Those of `texels` that the present painting has asked for.
-    shown_texels: usize,
+    /// What the budget counts for the pictures.
+    bytes: usize,
+    /// Those of `bytes` that the present painting has asked for.
+    shown_bytes: usize,
 }
 
 struct Entry {
@@ -83,24 +89,20 @@ struct Entry {
 }
 
 impl Entry {
-    /// With as many as its bookkeeping is worth.
-    fn texels(&self) -> usize {
-        128 + self.picture.as_ref().map_or(0, |picture| picture.image.size().element_product() as usize)
+    fn bytes(&self) -> usize {
+        const BOOKKEEPING: usize = 512;
+        BOOKKEEPING + self.picture.as_ref().map_or(0, |picture| picture.image.bytes())
     }
 }
 
 impl GlyphCache {
-    pub fn begin_painting(&mut self) {
-        if self.texels > self.shown_texels + SPARE_TEXELS {
+    pub fn begin_painting(&mut self, budget: &mut Budget) {
+        if self.bytes > self.shown_bytes + SPARE_BYTES {
             self.entries.retain(|_, entry| entry.shown_in == Some(self.paintings));
-            self.texels = self.shown_texels;
+            budget.hold(&mut self.bytes, self.shown_bytes);
         }
-        (self.paintings, self.shown_texels) = (self.paintings + 1, 0);
-    }
-
-    #[cfg(test)]
-    pub fn texels(&self) -> usize {
-        self.texels
+        self.paintings += 1;
+        self.shown_bytes = 0;
     }
 
     pub(super) fn face_index(&mut self, face: Face) -> usize {
@@ -110,68 +112,94 @@ impl GlyphCache {
         })
     }
 
-    /// The picture to show. Once a painting has had its share of texels, further ones are enlarged from smaller ones.
-    pub(super) fn picture(&mut self, key: GlyphKey) -> Option<GlyphPicture> {
-        let is_shown = |entry: &Entry| entry.shown_in == Some(self.paintings);
-        if self.shown_texels < SHARP_TEXELS || self.entries.get(&key).is_some_and(is_shown) {
-            return self.show(key);
-        }
-        // Few sizes and outlines are left, so that texts share them, and they halve as more texels are used.
-        let largest = 256 >> ((self.shown_texels - SHARP_TEXELS) / SPARE_TEXELS).min(5);
-        let (size, outline) = (f32::from_bits(key.size), f32::from_bits(key.outline));
-        let smaller = (size * (largest as f32 / (size + 2.0 * outline)).min(1.0)).log2().floor().exp2();
-        let outline = (outline * smaller / size * 2.0).ceil() / 2.0;
-        let picture = self.show(GlyphKey { size: smaller.to_bits(), outline: outline.to_bits(), phase: 0, ..key })?;
-        let Rect { min, max } = picture.rect;
-        Some(GlyphPicture { rect: Rect::new(min * size / smaller, max * size / smaller), ..picture })
-    }
-
-    fn show(&mut self, key: GlyphKey) -> Option<GlyphPicture> {
-        let painting = Some(self.paintings);
-        let entry = self.entries.entry(key).or_insert_with(|| {
-            let rendered = emberlay::guard::decoding(|| render(&mut self.context, &self.faces[key.face], key));
-            let picture = rendered.unwrap_or_else(|_| {
-                log::warn!("a font is damaged, so its glyph {} is left out", key.id);
-                None
-            });
-            let entry = Entry { picture, shown_in: None };
-            self.texels += entry.texels();
-            entry
-        });
-        if std::mem::replace(&mut entry.shown_in, painting) != painting {
-            self.shown_texels += entry.texels();
+    /// The picture to show, unless the glyph is blank or the budget has no room for another.
+    pub(super) fn picture(&mut self, key: GlyphKey, budget: &mut Budget) -> Option<GlyphPicture> {
+        let entry = match self.entries.entry(key) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(_) if !budget.allows(0) => return None,
+            hash_map::Entry::Vacant(place) => {
+                let rendered = emberlay::guard::decoding(|| render(&mut self.context, &self.faces[key.face], key));
+                let picture = rendered.unwrap_or_else(|_| {
+                    log::warn!("a font is damaged, so its glyph {} is left out", key.id);
+                    None
+                });
+                let entry = Entry { picture, shown_in: None };
+                let bytes = self.bytes + entry.bytes();
+                budget.hold(&mut self.bytes, bytes);
+                place.insert(entry)
+            }
+        };
+        if entry.shown_in.replace(self.paintings) != Some(self.paintings) {
+            self.shown_bytes += entry.bytes();
         }
         entry.picture.clone()
     }
 }
 
 fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
-    let (size, outline) = (f32::from_bits(key.size), f32::from_bits(key.outline));
+    let size = f32::from_bits(key.size);
     let font = FontRef::from_index(face.font.data.data(), face.font.index as usize)?;
     let id = [face.font.data.id(), face.font.index.into()];
     let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
-    let mut render = Render::new(&[Source::Outline]);
-    render.offset(Vector::new(f32::from(key.phase) / PHASES, 0.0));
-    render.transform(face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)));
-    if face.thickened {
-        render.embolden(size * EMBOLDENING);
+    let style = Style {
+        shift: f32::from(key.phase) / PHASES,
+        slant: face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)),
+        thickening: if face.thickened { size * EMBOLDENING } else { 0.0 },
+    };
+    match f32::from_bits(key.outline) {
+        0.0 => style.letter(&mut scaler, key.id),
+        width => style.outline(&mut scaler, key.id, width),
     }
-    if outline > 0.0 {
-        render.style(*Stroke::new(2.0 * outline).join(Join::Round));
+}
+
+/// What is done to a glyph's contours, in texels.
+struct Style {
+    shift: f32,
+    slant: Option<Transform>,
+    thickening: f32,
+}
+
+impl Style {
+    fn letter(&self, scaler: &mut Scaler, id: u16) -> Option<GlyphPicture> {
+        let mut render =
+            Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline]);
+        render.offset(Vector::new(self.shift, 0.0)).transform(self.slant).embolden(self.thickening);
+        let mut glyph = render.render(scaler, id)?;
+        if let Source::ColorOutline(_) = glyph.source {
+            // Layers are blended into premultiplied colour, and bitmaps are straight.
+            for [colors @ .., alpha] in glyph.data.as_chunks_mut::<4>().0 {
+                *colors = colors.map(|color| (u32::from(color) * 255 / u32::from(*alpha).max(1)).min(255) as u8);
+            }
+        }
+        picture(glyph.placement, &glyph.data, glyph.content)
     }
-    let glyph = render.render(&mut scaler, key.id)?;
-    let (width, height) = (glyph.placement.width, glyph.placement.height);
+
+    fn outline(&self, scaler: &mut Scaler, id: u16, width: f32) -> Option<GlyphPicture> {
+        let mut contours = scaler.scale_color_outline(id).or_else(|| scaler.scale_outline(id))?;
+        if self.thickening > 0.0 && !contours.is_color() {
+            contours.embolden(self.thickening, self.thickening);
+        }
+        self.slant.iter().for_each(|slant| contours.transform(slant));
+        let (placement, texels) = outline::rasterize(contours.path(), width, self.shift)?;
+        picture(placement, &texels, Content::Mask)
+    }
+}
+
+fn picture(Placement { left, top, width, height }: Placement, texels: &[u8], content: Content) -> Option<GlyphPicture> {
     if width.min(height) == 0 || width.max(height) + 2 > SHARED_SIDE {
         return None;
     }
+    let is_colored = content == Content::Color;
+    let channels = if is_colored { 4 } else { 1 };
     // A clear texel all around keeps the edges smooth when the text is turned.
-    let stride = width as usize + 2;
+    let stride = (width as usize + 2) * channels;
     let mut padded = vec![0; stride * (height as usize + 2)];
-    for (row, texels) in padded.chunks_mut(stride).skip(1).zip(glyph.data.chunks(width as usize)) {
-        row[1..=texels.len()].copy_from_slice(texels);
+    for (row, texels) in padded.chunks_mut(stride).skip(1).zip(texels.chunks(width as usize * channels)) {
+        row[channels..][..texels.len()].copy_from_slice(texels);
     }
-    let image = Image::from_alpha8(width + 2, height + 2, &padded).ok()?;
-    let corner = Vec2::new(glyph.placement.left as f32, -glyph.placement.top as f32) - 1.0;
+    let make = if is_colored { Image::from_rgba8 } else { Image::from_alpha8 };
+    let image = make(width + 2, height + 2, &padded).ok()?;
+    let corner = Vec2::new(left as f32, -top as f32) - 1.0;
     let rect = Rect::new(corner, corner + image.size().as_vec2());
-    Some(GlyphPicture { image, rect })
+    Some(GlyphPicture { image, rect, is_colored })
 }

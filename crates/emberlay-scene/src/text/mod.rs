@@ -1,50 +1,118 @@
-//! Text: shaped once, broken into lines when its box changes, and drawn from shared pictures of its glyphs.
+//! Text: measured for the layout, shaped while it shows, and drawn from shared pictures of its glyphs.
+//!
+//! A shaped text takes kilobytes. So in a long list most texts keep only their measures, and are shaped again when they
+//! come into view or have to break their lines at a new width.
 
 mod fonts;
 mod glyphs;
+mod outline;
 mod overlap;
 mod paint;
+mod shaped;
 
 use emberlay::Rect;
 use glam::Vec2;
-use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
 
-use self::glyphs::Face;
-pub(crate) use self::{fonts::Fonts, glyphs::GlyphCache};
-use crate::desc::{
-    Align, TextDesc,
-    check::{ANY, Check},
+use self::shaped::Shaped;
+pub(crate) use self::{
+    fonts::{Fonts, has_gradient_glyphs},
+    glyphs::GlyphCache,
+};
+use crate::{
+    budget::shaped_text,
+    desc::{
+        Align, TextDesc,
+        check::{ANY, Check},
+    },
 };
 
-pub(crate) struct Text {
-    layout: Layout<()>,
-    /// The size of the box that `glyphs` were placed in.
-    placed_in: Option<Vec2>,
-    glyphs: Vec<PlacedGlyph>,
-    reach: Rect,
-    /// Whether any of its letters lie on each other, once that has mattered.
-    overlaps: Option<bool>,
+/// How many bytes of shaped texts are kept before they show, so that an ordinary scene shapes each text once.
+const SPARE_BYTES: usize = 32 << 20;
+
+/// What all the texts of a scene share.
+#[derive(Default)]
+pub(crate) struct Typesetter {
+    /// They are loaded for the first text.
+    fonts: Option<Fonts>,
+    pub glyphs: GlyphCache,
+    /// How much of [`SPARE_BYTES`] has been used.
+    spared_bytes: usize,
 }
 
-struct PlacedGlyph {
-    face: usize,
-    id: u16,
-    origin: Vec2,
+impl Typesetter {
+    pub fn fonts(&mut self) -> &mut Fonts {
+        self.fonts.get_or_insert_with(Fonts::new)
+    }
+
+    /// A new text, and whether some font had each of its letters.
+    pub fn text(&mut self, desc: &TextDesc) -> (Text, bool) {
+        let (layout, complete) = self.fonts().shape(desc);
+        let mut shaped = Shaped::new(layout);
+        let unbroken_from = shaped.unbroken_width();
+        let widest = shaped.measure(desc, None);
+        let narrowest = shaped.measure(desc, Some(0.0));
+        let shaped = self.spare(desc, &shaped);
+        (
+            Text {
+                unbroken_from,
+                widest,
+                narrowest,
+                broken: [None; 2],
+                size: Vec2::ZERO,
+                reach: Rect::NOTHING,
+                shaped,
+            },
+            complete,
+        )
+    }
+
+    fn shape(&mut self, desc: &TextDesc) -> Shaped {
+        Shaped::new(self.fonts().shape(desc).0)
+    }
+
+    /// A copy to keep, while there is memory to spare.
+    fn spare(&mut self, desc: &TextDesc, shaped: &Shaped) -> Option<Box<Shaped>> {
+        let spared = self.spared_bytes + shaped_text(desc);
+        (spared <= SPARE_BYTES).then(|| {
+            self.spared_bytes = spared;
+            shaped.boxed()
+        })
+    }
+}
+
+pub(crate) struct Text {
+    /// The width from which no line breaks, and the size that it then needs.
+    unbroken_from: f32,
+    widest: Vec2,
+    /// The size that it needs when its lines break wherever they can.
+    narrowest: Vec2,
+    /// The last other widths that it was measured at, each with the size that it needs there.
+    broken: [Option<(f32, Vec2)>; 2],
+    /// The size of its box.
+    size: Vec2,
+    reach: Rect,
+    shaped: Option<Box<Shaped>>,
 }
 
 impl Text {
     /// How far a glyph may draw from its origin, in font sizes.
     const REACH: f32 = 1.5;
 
-    pub fn new(layout: Layout<()>) -> Self {
-        Self { layout, placed_in: None, glyphs: Vec::new(), reach: Rect::NOTHING, overlaps: None }
-    }
-
     /// The size that it needs, when its lines are at most this wide.
-    pub fn measure(&mut self, desc: &TextDesc, width: Option<f32>) -> Vec2 {
-        // The slack keeps text that was given its own width from breaking by a rounding error.
-        self.layout.break_all_lines(width.filter(|_| desc.wrap).map(|width| width.max(0.0) + 0.01));
-        Vec2::new(self.layout.width(), self.layout.height())
+    pub fn measure(&mut self, desc: &TextDesc, width: Option<f32>, typesetter: &mut Typesetter) -> Vec2 {
+        let Some(width) = width.filter(|&width| desc.wrap && width < self.unbroken_from) else { return self.widest };
+        if width <= 0.0 {
+            return self.narrowest;
+        }
+        if let Some((_, known)) = self.broken.iter().flatten().find(|known| known.0 == width) {
+            return *known;
+        }
+        let needed = match &mut self.shaped {
+            Some(shaped) => shaped.measure(desc, Some(width)),
+            None => typesetter.shape(desc).measure(desc, Some(width)),
+        };
+        self.broken = [Some((width, needed)), self.broken[0]];
+        needed
     }
 
     /// All that it may draw on.
@@ -52,43 +120,25 @@ impl Text {
         self.reach
     }
 
-    pub fn place(&mut self, desc: &TextDesc, size: Vec2, cache: &mut GlyphCache) {
-        if self.placed_in.replace(size) == Some(size) {
-            return;
-        }
-        let alignment = match desc.align {
-            Align::Start => Alignment::Start,
-            Align::Center | Align::SpaceAround => Alignment::Center,
-            Align::End => Alignment::End,
-            Align::Stretch | Align::SpaceBetween => Alignment::Justify,
-        };
-        self.layout.set_alignment(alignment, AlignmentOptions::default());
-        let mut needed = self.measure(desc, Some(size.x));
-        if desc.wrap {
-            needed.x = size.x;
-        } else {
-            self.layout.break_all_lines(Some(needed.x + 0.01));
-        }
-        let share = |align| match align {
-            Align::Center | Align::SpaceAround => 0.5,
-            Align::End => 1.0,
-            _ => 0.0,
-        };
-        let corner = (size - needed) * Vec2::new(share(desc.align), share(desc.vertical_align));
-        self.glyphs.clear();
-        for item in self.layout.lines().flat_map(|line| line.items()) {
-            let PositionedLayoutItem::GlyphRun(run) = item else { continue };
-            let face = cache.face_index(Face::of(run.run()));
-            self.glyphs.extend(run.positioned_glyphs().map(|glyph| PlacedGlyph {
-                face,
-                id: glyph.id as u16,
-                origin: corner + Vec2::new(glyph.x, glyph.y),
-            }));
-        }
+    pub fn set_size(&mut self, desc: &TextDesc, size: Vec2, typesetter: &mut Typesetter) {
+        // Its lines lie in its box, or hang out on either side by what they lack.
+        let lacking = (self.measure(desc, Some(size.x), typesetter) - size).max(Vec2::ZERO);
+        let backward = Vec2::X * (-desc.letter_spacing).max(0.0) * desc.content.len() as f32;
+        let above = lacking.y * share_before(desc.vertical_align);
+        let lines = Rect::new(-Vec2::new(lacking.x, above), size + Vec2::new(lacking.x, lacking.y - above));
         let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());
-        let margin = Self::REACH * desc.size + outline_width(desc) + shadow;
-        self.reach = Rect::from_points(self.glyphs.iter().map(|glyph| glyph.origin)).expand(margin);
-        self.overlaps = None;
+        self.reach = lines.expand(Self::REACH * desc.size + outline_width(desc) + shadow + backward);
+        self.size = size;
+    }
+
+    /// What it takes beyond its measures.
+    pub fn bytes(&self, desc: &TextDesc) -> usize {
+        if self.shaped.as_ref().is_some_and(|shaped| shaped.is_placed()) { shaped_text(desc) } else { 0 }
+    }
+
+    /// Frees what the next painting makes again.
+    pub fn shrink(&mut self) {
+        self.shaped = None;
     }
 }
 
@@ -106,7 +156,7 @@ impl TextMeasurer {
         if text.check(ANY).is_err() {
             return Vec2::ZERO;
         }
-        Text::new(self.0.shape(text).0).measure(text, width)
+        Shaped::new(self.0.shape(text).0).measure(text, width)
     }
 }
 
@@ -118,4 +168,13 @@ impl Default for TextMeasurer {
 
 fn outline_width(desc: &TextDesc) -> f32 {
     desc.outline.as_ref().map_or(0.0, |outline| outline.width)
+}
+
+/// The share of the free space that lies before a text.
+fn share_before(align: Align) -> f32 {
+    match align {
+        Align::Center | Align::SpaceAround => 0.5,
+        Align::End => 1.0,
+        _ => 0.0,
+    }
 }

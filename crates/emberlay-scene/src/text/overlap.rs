@@ -4,9 +4,10 @@ use emberlay::{Rect, list::Source};
 use glam::Vec2;
 
 use super::{
-    PlacedGlyph,
     glyphs::{GlyphCache, GlyphKey, GlyphPicture},
+    shaped::PlacedGlyph,
 };
+use crate::budget::Budget;
 
 /// The font size, in texels, at which letters are compared.
 const SIZE: f32 = 48.0;
@@ -14,11 +15,16 @@ const SIZE: f32 = 48.0;
 const NEIGHBOURS: usize = 4;
 
 /// Whether the ink of any glyph lies on that of one shortly before it.
-pub(super) fn letters_overlap(glyphs: &[PlacedGlyph], font_size: f32, cache: &mut GlyphCache) -> bool {
+pub(super) fn letters_overlap(
+    glyphs: &[PlacedGlyph],
+    font_size: f32,
+    cache: &mut GlyphCache,
+    budget: &mut Budget,
+) -> bool {
     let mut earlier: [Option<GlyphPicture>; NEIGHBOURS] = Default::default();
     glyphs.iter().enumerate().any(|(index, glyph)| {
         let key = GlyphKey { face: glyph.face, id: glyph.id, size: SIZE.to_bits(), outline: 0, phase: 0 };
-        let picture = cache.picture(key).map(|picture| picture.at(glyph.origin * SIZE / font_size));
+        let picture = cache.picture(key, budget).map(|picture| picture.at(glyph.origin * SIZE / font_size));
         let overlaps = picture.iter().any(|own| earlier.iter().flatten().any(|other| inks_overlap(own, other)));
         earlier[index % NEIGHBOURS] = picture;
         overlaps

@@ -4,13 +4,13 @@ use emberlay::{Color, Glyph, Painter, Rect, Threshold};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::{
-    Text,
-    glyphs::{GlyphCache, GlyphKey, GlyphPicture, PHASES},
+    Text, Typesetter,
+    glyphs::{GlyphKey, GlyphPicture, PHASES},
     outline_width,
-    overlap::letters_overlap,
+    shaped::PlacedGlyph,
 };
 use crate::{
-    budget::{Budget, GLYPH},
+    budget::{Budget, DRAW, GLYPH, shaped_text},
     desc::TextDesc,
 };
 
@@ -53,6 +53,25 @@ impl Raster {
             false => (exact, 0),
         }
     }
+
+    /// The glyphs that may be in view, each with its place. The painter's coordinates are texels.
+    fn keys<'a>(
+        self,
+        painter: &Painter,
+        glyphs: &'a [PlacedGlyph],
+        font_size: f32,
+        outline: f32,
+    ) -> impl Iterator<Item = (GlyphKey, Vec2)> + use<'a> {
+        let [size, outline] = [font_size, outline].map(|length| length * self.texels_per_pixel);
+        let near = painter.visible_rect().transform(painter.target_from_local().inverse());
+        let near = near.expand(Vec2::splat(Text::REACH * size + outline + 2.0));
+        glyphs.iter().filter_map(move |glyph| {
+            let (origin, phase) = self.snap(glyph.origin, size);
+            let key =
+                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
+            near.overlaps(Rect::new(origin, origin + 1.0)).then_some((key, origin))
+        })
+    }
 }
 
 impl Text {
@@ -61,60 +80,62 @@ impl Text {
         painter: &mut Painter,
         desc: &TextDesc,
         tint: Color,
-        cache: &mut GlyphCache,
+        typesetter: &mut Typesetter,
         budget: &mut Budget,
     ) {
         let opacity = painter.current_opacity();
-        if opacity == 0.0 || !painter.is_visible(self.reach) {
+        if opacity == 0.0 || !painter.is_visible(self.reach) || !budget.allows(shaped_text(desc) - self.bytes(desc)) {
             return;
         }
+        let shaped = self.shaped.get_or_insert_with(|| typesetter.shape(desc).boxed());
+        let cache = &mut typesetter.glyphs;
+        shaped.place(desc, self.size, cache);
+
         let (transform, raster) = (painter.target_from_local(), Raster::new(painter, desc));
-        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, shadow.color * tint, shadow.color * tint));
-        let outline = desc.outline.as_ref().map_or(Color::TRANSPARENT, |outline| outline.color * tint);
-        for (offset, outline, fill) in shadow.into_iter().chain([(Vec2::ZERO, outline, desc.color * tint)]) {
+        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, Inks::all(shadow.color * tint)));
+        let own = Inks {
+            fill: desc.color * tint,
+            outline: desc.outline.as_ref().map_or(Color::TRANSPARENT, |outline| outline.color * tint),
+            colored: tint,
+        };
+        for (offset, inks) in shadow.into_iter().chain([(Vec2::ZERO, own)]) {
             painter.set_target_from_local(raster.target_from_texels(transform * Affine2::from_translation(offset)));
-            let has_outline = outline_width(desc) > 0.0 && outline.a > 0.0;
-            let overlaps = fill.a * opacity < 1.0 && (has_outline || self.letters_overlap(desc, cache));
+            let has_outline = outline_width(desc) > 0.0 && inks.outline.a > 0.0;
+            let overlaps = inks.fill.a * opacity < 1.0 && (has_outline || shaped.letters_overlap(desc, cache, budget));
             let mut pictures = std::mem::take(&mut cache.scratch);
-            self.add_pictures(painter, desc, raster, 0.0, cache, &mut pictures);
-            let letters = pictures.len();
+            let mut add = |outline: f32| {
+                let keys = raster.keys(painter, &shaped.glyphs, desc.size, outline);
+                pictures.extend(keys.filter_map(|(key, origin)| {
+                    budget.draw(GLYPH).then(|| Some(cache.picture(key, budget)?.at(origin)))?
+                }));
+                pictures.len()
+            };
+            let letters = add(0.0);
             if has_outline {
-                self.add_pictures(painter, desc, raster, outline_width(desc), cache, &mut pictures);
+                add(outline_width(desc));
             }
-            if budget.draw(GLYPH * pictures.len()) {
+            if budget.draw(if has_outline { 4 * DRAW } else { DRAW }) {
                 let (letters, outlines) = pictures.split_at(letters);
-                Lettering { letters, outlines, fill, outline, overlaps }.paint(painter);
+                Lettering { letters, outlines, inks, overlaps }.paint(painter);
             }
             pictures.clear();
             cache.scratch = pictures;
         }
         painter.set_target_from_local(transform);
     }
+}
 
-    fn letters_overlap(&mut self, desc: &TextDesc, cache: &mut GlyphCache) -> bool {
-        let lines_overlap = desc.line_height < 1.0 && self.layout.len() > 1;
-        lines_overlap || *self.overlaps.get_or_insert_with(|| letters_overlap(&self.glyphs, desc.size, cache))
-    }
+#[derive(Clone, Copy)]
+struct Inks {
+    fill: Color,
+    outline: Color,
+    /// Multiplies the letters that have colours of their own. They take the fill's alpha.
+    colored: Color,
+}
 
-    /// Adds those of the glyphs that may be in view. The painter's coordinates are texels.
-    fn add_pictures(
-        &self,
-        painter: &Painter,
-        desc: &TextDesc,
-        raster: Raster,
-        outline: f32,
-        cache: &mut GlyphCache,
-        pictures: &mut Vec<GlyphPicture>,
-    ) {
-        let (size, outline) = (desc.size * raster.texels_per_pixel, outline * raster.texels_per_pixel);
-        let near = painter.visible_rect().transform(painter.target_from_local().inverse());
-        let near = near.expand(Vec2::splat(Self::REACH * size + outline + 2.0));
-        pictures.extend(self.glyphs.iter().filter_map(|glyph| {
-            let (origin, phase) = raster.snap(glyph.origin, size);
-            let key =
-                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
-            Some(near.overlaps(Rect::new(origin, origin + 1.0)).then(|| cache.picture(key))??.at(origin))
-        }));
+impl Inks {
+    fn all(color: Color) -> Self {
+        Self { fill: color, outline: color, colored: color }
     }
 }
 
@@ -122,8 +143,7 @@ impl Text {
 struct Lettering<'a> {
     letters: &'a [GlyphPicture],
     outlines: &'a [GlyphPicture],
-    fill: Color,
-    outline: Color,
+    inks: Inks,
     /// Whether the letters are translucent, and lie on each other or on their outlines.
     overlaps: bool,
 }
@@ -132,7 +152,8 @@ impl Lettering<'_> {
     /// Letters and outline are flattened and faded together, by the letters' alpha, which leaves no seam between them.
     /// An outline that is more opaque than that gets the rest beneath them, with the letters cut out.
     fn paint(&self, painter: &mut Painter) {
-        let (opacity, inner, outer) = (painter.current_opacity(), self.fill.a.min(1.0), self.outline.a.min(1.0));
+        let opacity = painter.current_opacity();
+        let [inner, outer] = [self.inks.fill, self.inks.outline].map(|color| color.a.min(1.0));
         if outer > inner && !self.outlines.is_empty() {
             painter.scoped(|painter| {
                 painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| {
@@ -143,20 +164,27 @@ impl Lettering<'_> {
         }
         if !self.overlaps {
             self.paint_outlines(painter, outer);
-            draw(painter, self.letters, self.fill);
+            self.paint_letters(painter, inner);
         } else if inner > 0.0 {
             flattened(painter, inner, |painter| {
                 self.paint_outlines(painter, outer / inner);
-                draw(painter, self.letters, self.fill.with_alpha(1.0));
+                self.paint_letters(painter, 1.0);
             });
+        }
+    }
+
+    fn paint_letters(&self, painter: &mut Painter, alpha: f32) {
+        for alike in self.letters.chunk_by(|first, second| first.is_colored == second.is_colored) {
+            let color = if alike[0].is_colored { self.inks.colored } else { self.inks.fill };
+            draw(painter, alike, color.with_alpha(alpha));
         }
     }
 
     fn paint_outlines(&self, painter: &mut Painter, alpha: f32) {
         if self.outlines.len() > 1 && alpha * painter.current_opacity() < 1.0 {
-            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.outline.with_alpha(1.0)));
+            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.inks.outline.with_alpha(1.0)));
         } else {
-            draw(painter, self.outlines, self.outline.with_alpha(alpha.min(1.0)));
+            draw(painter, self.outlines, self.inks.outline.with_alpha(alpha.min(1.0)));
         }
     }
 }

@@ -31,7 +31,7 @@ impl Tree {
         let before = (line.bounds(), line.length());
         line.set_ends(from.map(steady), to.map(steady));
         let moved = before != (line.bounds(), line.length());
-        node.count_triangles(&mut self.budget);
+        node.count_made(&mut self.budget);
         moved
     }
 

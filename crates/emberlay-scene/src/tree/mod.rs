@@ -48,9 +48,9 @@ pub(crate) struct Node {
     pub size: DVec2,
     pub needs_layout: bool,
     pub pose: Pose,
-    /// What the budget counts for its description and content, and for the triangles of its line and model.
+    /// What the budget counts for its description and content, and for what it has made to be painted.
     pub bytes: usize,
-    triangle_bytes: usize,
+    made_bytes: usize,
     /// The last painting that has reached it.
     pub painted_in: u64,
     /// The nodes that the names in its description mean.
@@ -75,7 +75,7 @@ impl Node {
             size: DVec2::ZERO,
             needs_layout: false,
             bytes: 0,
-            triangle_bytes: 0,
+            made_bytes: 0,
             painted_in: 0,
             links: Vec::new(),
             reach: None,
@@ -177,7 +177,7 @@ impl Tree {
         while let Some((id, mut node)) = waiting.pop().and_then(|id| Some((id, self.nodes.remove(id)?))) {
             node.effects.into_iter().for_each(|effect| self.effects.detach(id, effect, &mut self.budget));
             self.budget.nodes -= node.bytes;
-            self.budget.hold(&mut node.triangle_bytes, 0);
+            self.budget.hold(&mut node.made_bytes, 0);
             waiting.extend(node.children);
         }
     }

@@ -156,7 +156,7 @@ impl EffectPlayer {
                 if space == Space::World {
                     // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
                     let by_node = painter.target_from_local() * self.world_from_effect.inverse();
-                    let by_world = || target_from_ui(painter) * self.spaces.ui_from_world();
+                    let by_world = || target_from_ui(painter) * self.spaces.ui_from_world().as_affine2();
                     painter.set_target_from_local(if by_node.is_finite() { by_node } else { by_world() });
                 }
                 paint_part(painter, &mut self.simulation, index, Affine2::IDENTITY, paint);

@@ -18,7 +18,7 @@ const FARTHEST: f64 = 1024.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub(super) shape: RoundedRect,
-    ui_from_node: Affine2,
+    ui_from_node: DAffine2,
     world: World,
     pub(super) target: Option<Vec2>,
     pub(super) screen: Option<Vec2>,
@@ -57,11 +57,16 @@ impl Default for World {
 impl Placement {
     /// The node's box, in the coordinates that it is painted in. The effect's origin is its centre.
     pub fn new(shape: impl Into<RoundedRect>) -> Self {
-        Self { shape: shape.into(), ui_from_node: Affine2::IDENTITY, world: World::ROOT, target: None, screen: None }
+        Self { shape: shape.into(), ui_from_node: DAffine2::IDENTITY, world: World::ROOT, target: None, screen: None }
     }
 
     /// From the node's coordinates to UI space. World-space particles, gravity and targets depend on it.
     pub fn with_transform(self, ui_from_node: Affine2) -> Self {
+        self.with_precise_transform(ui_from_node.as_daffine2())
+    }
+
+    /// The same, for a node that is scrolled so far out of view that an `f32` would round where it is.
+    pub fn with_precise_transform(self, ui_from_node: DAffine2) -> Self {
         Self { ui_from_node, ..self }
     }
 
@@ -124,13 +129,13 @@ impl Spaces {
         Affine2 { translation: rect.center(), ..self.pixels_from_units() }
     }
 
-    fn ui_from_effect(&self) -> Affine2 {
-        self.placement.ui_from_node * self.node_from_effect(self.placement.shape.rect)
+    fn ui_from_effect(&self) -> DAffine2 {
+        self.placement.ui_from_node * self.node_from_effect(self.placement.shape.rect).as_daffine2()
     }
 
-    pub fn ui_from_world(&self) -> Affine2 {
+    pub fn ui_from_world(&self) -> DAffine2 {
         let ui_from_origin = self.placement.world.ui_from_world * DAffine2::from_translation(self.origin);
-        ui_from_origin.as_affine2() * self.pixels_from_units()
+        ui_from_origin * self.pixels_from_units().as_daffine2()
     }
 
     /// A way through the world, from its pixels to effect units.
@@ -141,7 +146,7 @@ impl Spaces {
     /// Puts the origin on the node, if that is new to its world or has gone far from it.
     pub fn follow_node(&mut self, before: Option<&Self>) {
         let world = self.placement.world;
-        let node = world.ui_from_world.inverse().transform_point2(self.ui_from_effect().translation.as_dvec2());
+        let node = world.ui_from_world.inverse().transform_point2(self.ui_from_effect().translation);
         let is_new = before.is_none_or(|before| before.placement.world.id != world.id);
         if node.is_finite() && (is_new || node.distance_squared(self.origin) > FARTHEST * FARTHEST) {
             self.origin = node;
@@ -150,7 +155,7 @@ impl Spaces {
 
     /// As the simulation has it. `None` while the world is scaled to nothing, or a number is not finite.
     pub fn world_from_effect(&self) -> Option<Affine2> {
-        Some(self.ui_from_world().inverse() * self.ui_from_effect()).filter(Affine2::is_finite)
+        Some((self.ui_from_world().inverse() * self.ui_from_effect()).as_affine2()).filter(Affine2::is_finite)
     }
 
     /// Tells the simulation where it is, after it was at `before`. Returns its `world_from_effect`, if that has changed.
@@ -162,7 +167,7 @@ impl Spaces {
             let radii = crate::Clip::new(shape).radius().to_array().map(|radius| radius / self.scale);
             simulation.set_box(shape.rect.size().max(Vec2::ZERO) / self.scale, radii);
         }
-        match target.map(|target| self.ui_from_effect().inverse().transform_point2(target)) {
+        match target.map(|target| self.ui_from_effect().inverse().transform_point2(target.as_dvec2()).as_vec2()) {
             // A node that is scaled to nothing keeps the target that it had.
             Some(target) if !target.is_finite() => {}
             target => simulation.set_target(target),
@@ -186,7 +191,7 @@ impl Spaces {
     fn carry_over(&self, before: &Self) -> Option<Affine2> {
         let (now, then) = (&self.placement, &before.placement);
         if now.world.id != then.world.id {
-            return Some(self.ui_from_world().inverse() * before.ui_from_world());
+            return Some((self.ui_from_world().inverse() * before.ui_from_world()).as_affine2());
         }
         let rescale = Affine2::from_scale(Vec2::splat(before.scale / self.scale));
         if now.screen.zip(then.screen).is_some_and(|(now, then)| now != then) {

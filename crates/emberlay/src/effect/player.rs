@@ -331,6 +331,11 @@ impl EffectPlayer {
         }
     }
 
+    /// While it sleeps, frees all that it will not need when it wakes. Sleep alone leaves it some kilobytes.
+    pub fn shrink(&mut self) {
+        self.simulation.shrink();
+    }
+
     /// Whether it sleeps.
     pub fn is_asleep(&self) -> bool {
         self.simulation.is_asleep()

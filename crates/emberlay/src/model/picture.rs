@@ -36,7 +36,10 @@ impl ModelPicture {
     pub const SAMPLES: u32 = 2;
 
     pub(super) fn bytes(&self) -> usize {
-        self.vertices.capacity() * size_of::<ModelVertex>() + size_of_val(&*self.indices) + size_of_val(&*self.parts)
+        // A renderer keeps a colour for each pixel, and a depth for each of its samples.
+        let drawn = self.size.element_product() as usize * 4 * (1 + Self::SAMPLES.pow(2) as usize);
+        let vertices = self.vertices.capacity() * size_of::<ModelVertex>();
+        drawn + vertices + size_of_val(&*self.indices) + size_of_val(&*self.parts)
     }
 }
 

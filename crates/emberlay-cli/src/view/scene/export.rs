@@ -109,6 +109,11 @@ impl Export {
     pub fn record(&mut self, ctx: &Context, scene: &mut Scene) {
         while let Some(recording) = &mut self.recording {
             let list = recording.waiting.take().unwrap_or_else(|| recording.next_frame(scene));
+            if let Err(error) = scene.check_budget() {
+                self.notice = Some((Err(error.into()), ctx.input(|input| input.time)));
+                (self.recording, self.writing) = (None, None);
+                return;
+            }
             match recording.frames.try_send(list) {
                 Err(TrySendError::Full(list)) => return recording.waiting = Some(list),
                 Ok(()) if recording.painted < recording.total => {}

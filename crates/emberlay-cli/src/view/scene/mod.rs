@@ -150,6 +150,9 @@ impl ScenePage {
             }
             self.stage.show(ui, session, look);
             self.export.show(ui, area, &session.scene, look, self.stage.screen);
+            if let Some(error) = session.scene.check_budget().err().filter(|_| self.problem.is_none()) {
+                Problem::from(anyhow::Error::from(error)).show_over(ui, area, "What does not fit is left out.");
+            }
         } else if self.problem.is_none() {
             controls::loading(ui, area, &name_of(&self.source.path()));
         }
