@@ -1,6 +1,6 @@
 //! The memory that a scene may take: one count of bytes for all that can grow.
 //!
-//! Descriptions and files are counted when they are added, and refused if they do not fit. What effects, lines, models
+//! Descriptions and files are counted when they are added, and refused if they do not fit. What effects, texts, lines, models
 //! and the draw list take is counted as it grows, and what does not fit is left out and reported.
 
 mod forecast;
@@ -8,7 +8,7 @@ mod weights;
 
 pub(crate) use self::{
     forecast::{check_room, copies},
-    weights::{DRAW, EMITTER, GLYPH, LINK_LEVEL, PLAYER, shaped_text, stroked_line},
+    weights::{DRAW, EMITTER, GLYPH, LINK_LEVEL, PARTICLE, PLAYER, shaped_text, stroked_line},
 };
 use crate::{
     content::Fault,
@@ -24,7 +24,7 @@ pub(crate) struct Budget {
     pub nodes: usize,
     /// Images, meshes, models, effects and fonts.
     pub files: usize,
-    /// Particles, trails, and the triangles of lines and models.
+    /// Particles, trails, shaped texts, glyphs, and the triangles of lines and models.
     live: usize,
     /// The least that `live` has been since memory was last given back.
     least_live: usize,
@@ -79,11 +79,17 @@ impl Budget {
 
     /// Whether this many more bytes fit. If not, the caller leaves something out.
     pub fn allows(&mut self, bytes: usize) -> bool {
-        self.is_spent |= self.check(bytes).is_err();
-        if self.is_spent && !std::mem::replace(&mut self.has_run_out, true) {
-            log::warn!("the scene {}, so some of it is left out", Self::shortage());
+        if self.used().saturating_add(bytes) > MAX_BYTES {
+            self.run_out();
         }
         !self.is_spent
+    }
+
+    pub fn run_out(&mut self) {
+        self.is_spent = true;
+        if !std::mem::replace(&mut self.has_run_out, true) {
+            log::warn!("the scene {}, so some of it is left out", Self::shortage());
+        }
     }
 
     pub fn has_run_out(&self) -> bool {
@@ -105,7 +111,7 @@ impl Budget {
 
     pub fn shortage() -> String {
         format!(
-            "needs more than {} MiB for its nodes, files, particles and triangles, which is its budget",
+            "needs more than {} MiB for its nodes, files, particles, glyphs and triangles, which is its budget",
             MAX_BYTES >> 20
         )
     }

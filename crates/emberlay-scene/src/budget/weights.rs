@@ -1,11 +1,10 @@
 //! How many bytes things take. Those that cannot be asked for are rounded up from measurements.
 
-use emberlay::MaterialDesc;
+use emberlay::{MaterialDesc, ModelInstance, list::ModelPicture};
 
 use crate::{
     content::Content,
     desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, Outline, TextDesc, Track},
-    layout,
     tree::Node,
 };
 
@@ -14,8 +13,10 @@ pub(crate) const DRAW: usize = 512;
 /// A glyph in the draw list.
 pub(crate) const GLYPH: usize = 128;
 /// An effect's player, and each of its emitters, with no particle.
-pub(crate) const PLAYER: usize = 768;
-pub(crate) const EMITTER: usize = 896;
+pub(crate) const PLAYER: usize = 1408;
+pub(crate) const EMITTER: usize = 704;
+/// A particle, with most of the modules and with its sprite.
+pub(crate) const PARTICLE: usize = 192;
 /// A shaped text, and each of its letters.
 const SHAPED_TEXT: usize = 2560;
 const SHAPED_LETTER: usize = 192;
@@ -29,14 +30,16 @@ const STROKED_KNOT: usize = 640;
 /// A column or a row of a grid while it is laid out.
 const TRACK: usize = 64;
 /// A box on the heap beyond its content, and the state that a node keeps for that part of it.
-const PART: usize = 256;
+const PART: usize = 160;
 
 impl NodeDesc {
     /// What a node of this description takes, without its children, its files and what it makes as it plays.
     pub(crate) fn bytes(&self) -> usize {
         let text = self.text.as_ref().map_or(0, |text| LETTER * text.content.len());
         let tracks = self.item.as_ref().map_or(0, |item| TRACK * (item.span[0] + item.span[1]) as usize);
-        size_of::<(Node, Content)>() + layout::WORKING_BYTES + tracks + self.written_bytes() + text
+        let model = if self.model.is_some() { size_of::<(ModelInstance, [ModelPicture; 2])>() } else { 0 };
+        // The list of all nodes may have twice the room that it needs.
+        2 * size_of::<Node>() + size_of::<Content>() + model + tracks + self.written_bytes() + text
     }
 
     /// What the description itself takes, without its children.

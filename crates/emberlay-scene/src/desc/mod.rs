@@ -27,7 +27,7 @@ use self::{
 
 /// How deep nodes may nest.
 pub const MAX_DEPTH: usize = 128;
-/// The bytes of memory that a scene may take for its nodes, files, particles, triangles and draws together.
+/// The bytes of memory that a scene may take for its nodes, files, particles, glyphs, triangles and draws together.
 pub const MAX_BYTES: usize = 1 << 30;
 /// How many copies one `repeat` may make.
 pub const MAX_NODES: usize = 200_000;

@@ -208,7 +208,7 @@ impl Tree {
     pub fn attach_effects(&mut self, id: NodeId) {
         let (node, effects) = (&mut self.nodes[id], &mut self.effects);
         let before = std::mem::take(&mut node.effects);
-        let mut attached = Vec::new();
+        let mut attached = Vec::with_capacity(node.content.effects.len());
         for (index, (desc, asset)) in node.desc.effects().zip(&node.content.effects).enumerate() {
             let on_model = index > 0 || node.desc.effect.is_none();
             let simulated = EffectDesc { tint: Color::WHITE, material: MaterialChanges::default(), ..desc.clone() };

@@ -12,7 +12,7 @@ use glam::{FloatExt, Vec2};
 
 use crate::{
     NodeId,
-    budget::{Budget, EMITTER, PLAYER},
+    budget::{Budget, EMITTER, PARTICLE, PLAYER},
     desc::{EffectDesc, Size},
 };
 
@@ -228,12 +228,20 @@ impl Run {
         let mut grown = 0_usize;
         for player in self.plays.iter_mut().flat_map(SharedEffect::players_mut) {
             // Each of many variants can take hundreds of megabytes in one frame.
-            if self.desc.share > 1 && !budget.allows(grown.saturating_sub(self.bytes)) {
+            if self.desc.share > 1 && !budget.allows(grown) {
                 return self.give_up();
             }
+            // One frame can bring millions of particles, so they are stopped at the budget and not after it.
+            let most = player.particle_count() + budget.room().saturating_sub(grown) / PARTICLE + 1;
+            player.set_most_particles(most);
+            let had = if self.desc.share > 1 { player.simulation().bytes() } else { 0 };
             player.update(now.since(before, 1.0));
+            if player.particle_count() >= most {
+                budget.run_out();
+                return self.give_up();
+            }
             self.events.extend(player.events());
-            grown += if self.desc.share > 1 { player.simulation().bytes() } else { 0 };
+            grown += if self.desc.share > 1 { player.simulation().bytes().saturating_sub(had) } else { 0 };
         }
         let (Some(left), Some(period)) = (self.until_replay, self.desc.replay) else { return };
         let seconds = if self.desc.unscaled_time { now.real - before.real } else { now.scaled - before.scaled };

@@ -25,12 +25,11 @@ struct Line {
 
 impl Flow<'_> {
     pub fn flex(&mut self, index: usize, layout: &Layout, mut inputs: LayoutInput) -> Size<f32> {
-        let member = &self.members[index];
+        let (member, own) = (&self.members[index], self.style(index).size);
         // Given a corrected length, taffy would find space missing or left over, and shrink or grow the children.
         let rough = |known: f32| Some(member.corrections.iter().find(|length| length.exact == known)?.rough);
         let is_free = inputs.known_dimensions.map(|known| known.is_none_or(|known| rough(known).is_some()));
-        let is_free =
-            [is_free.width && member.style.size.width.is_auto(), is_free.height && member.style.size.height.is_auto()];
+        let is_free = [is_free.width && own.width.is_auto(), is_free.height && own.height.is_auto()];
         inputs.known_dimensions = inputs.known_dimensions.map(|known| known.and_then(rough).or(known));
         let drift = (member.children.len() + 2) as f64 * f64::from(f32::EPSILON);
 
@@ -44,7 +43,7 @@ impl Flow<'_> {
             rough = taffy::compute_flexbox_layout(self, index.into(), whole).size;
         }
 
-        let (lines, mut size) = (self.lines(index, layout), from_size(rough));
+        let (lines, mut size) = (self.lines(index, layout, from_size(rough)), from_size(rough));
         let (needed, mut reported) = (needed(&lines, layout), [rough.width, rough.height]);
         let drifts = drifts(size);
         // A length that is the sum of the children's but for rounding is that sum.
@@ -69,7 +68,7 @@ impl Flow<'_> {
     }
 
     /// A line ends where taffy has put the next child back, and not after the one before.
-    fn lines(&self, index: usize, layout: &Layout) -> Vec<Line> {
+    fn lines(&self, index: usize, layout: &Layout, outer: DVec2) -> Vec<Line> {
         let ([along, across], gap) = (axes(layout), decimals(layout.gap));
         let start = |child: usize| {
             f64::from(self.members[child].rough_corner[along]) - Insets::from(self.item(child).margin).before[along]
@@ -79,10 +78,16 @@ impl Flow<'_> {
             let end = start(near) + self.outer_size(near)[along] + gap[along];
             start(far) >= end - NOTICED - end.abs() * 4.0 * f64::from(f32::EPSILON)
         };
+        let room = (outer - Insets::from(layout.padding).total)[along].max(0.0);
         let mut lines: Vec<Line> = Vec::new();
         for child in self.members[index].children.clone() {
             let size = self.outer_size(child);
-            match lines.last_mut().filter(|_| !layout.wrap || follows(child)) {
+            // A line or a child of no length ends where it starts, so there only the room tells.
+            let has_room = |line: &Line| {
+                let lengths = [line.size[along], size[along]].map(|length| length + gap[along]);
+                lengths.iter().all(|&length| length > NOTICED) || lengths[0] + size[along] <= room + NOTICED
+            };
+            match lines.last_mut().filter(|line| !layout.wrap || (follows(child) && has_room(line))) {
                 Some(line) => {
                     line.members.end += 1;
                     line.size[along] += gap[along] + size[along];

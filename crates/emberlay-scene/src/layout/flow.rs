@@ -25,11 +25,11 @@ pub(super) struct Flow<'a> {
     typesetter: &'a mut Typesetter,
     /// The root comes first, and the children of each member lie together.
     pub members: Vec<Member>,
+    root_size: Size<Dimension>,
 }
 
 pub(super) struct Member {
     pub id: NodeId,
-    pub style: Style,
     pub children: Range<usize>,
     cache: Cache,
     /// Where taffy puts it in its row or column.
@@ -49,7 +49,6 @@ impl<'a> Flow<'a> {
     pub fn new(tree: &'a mut Tree, typesetter: &'a mut Typesetter, root: NodeId, [width, height]: Known) -> Self {
         let member = |id: NodeId| Member {
             id,
-            style: style(&tree[id].desc, tree[id].wanted_size()),
             children: 0..0,
             cache: Cache::new(),
             rough_corner: Vec2::ZERO,
@@ -66,11 +65,20 @@ impl<'a> Flow<'a> {
             ids.extend(in_flow(id));
             ranges.push(first..ids.len());
         }
-        let mut members: Vec<_> =
-            ids.into_iter().zip(ranges).map(|(id, children)| Member { children, ..member(id) }).collect();
-        members[0].style.size =
+        let members = ids.into_iter().zip(ranges).map(|(id, children)| Member { children, ..member(id) }).collect();
+        let root_size =
             Size { width, height }.map(|side| side.map_or(Dimension::auto(), |side| Dimension::length(side as f32)));
-        Self { tree, typesetter, members }
+        Self { tree, typesetter, members, root_size }
+    }
+
+    /// It is made for each use, since it would double the memory of a long list's members.
+    pub fn style(&self, index: usize) -> Style {
+        let node = &self.tree[self.members[index].id];
+        let mut style = style(&node.desc, node.wanted_size());
+        if index == 0 {
+            style.size = self.root_size;
+        }
+        style
     }
 
     pub fn lay_out(mut self) -> Vec<Member> {
@@ -97,13 +105,14 @@ impl<'a> Flow<'a> {
     }
 
     fn leaf(&mut self, index: usize, inputs: LayoutInput) -> Size<f32> {
+        let style = self.style(index);
         let member = &mut self.members[index];
         let measure = |known: Size<Option<f32>>, room: Size<AvailableSpace>| {
             let room = if room.width == AvailableSpace::MinContent { Some(0.0) } else { room.width.into_option() };
             let known = [known.width, known.height].map(|side| side.map(f64::from));
             to_size(self.tree[member.id].measure(known, room, self.typesetter).max(DVec2::ZERO))
         };
-        let size = taffy::compute_leaf_layout(inputs, &member.style, |_, _| 0.0, measure).size;
+        let size = taffy::compute_leaf_layout(inputs, &style, |_, _| 0.0, measure).size;
         member.size = from_size(size);
         size
     }
@@ -166,13 +175,13 @@ impl TraversePartialTree for Flow<'_> {
 
 impl LayoutPartialTree for Flow<'_> {
     type CoreContainerStyle<'a>
-        = &'a Style
+        = Style
     where
         Self: 'a;
     type CustomIdent = <Style as taffy::CoreStyle>::CustomIdent;
 
-    fn get_core_container_style(&self, member: taffy::NodeId) -> &Style {
-        &self.members[usize::from(member)].style
+    fn get_core_container_style(&self, member: taffy::NodeId) -> Style {
+        self.style(member.into())
     }
 
     fn set_unrounded_layout(&mut self, member: taffy::NodeId, layout: &taffy::Layout) {
@@ -186,19 +195,19 @@ impl LayoutPartialTree for Flow<'_> {
 
 impl LayoutFlexboxContainer for Flow<'_> {
     type FlexboxContainerStyle<'a>
-        = &'a Style
+        = Style
     where
         Self: 'a;
     type FlexboxItemStyle<'a>
-        = &'a Style
+        = Style
     where
         Self: 'a;
 
-    fn get_flexbox_container_style(&self, member: taffy::NodeId) -> &Style {
+    fn get_flexbox_container_style(&self, member: taffy::NodeId) -> Style {
         self.get_core_container_style(member)
     }
 
-    fn get_flexbox_child_style(&self, member: taffy::NodeId) -> &Style {
+    fn get_flexbox_child_style(&self, member: taffy::NodeId) -> Style {
         self.get_core_container_style(member)
     }
 }

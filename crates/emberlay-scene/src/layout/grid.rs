@@ -49,7 +49,7 @@ impl Bounds {
 
 impl Flow<'_> {
     pub fn grid(&mut self, index: usize, layout: &Layout, inputs: LayoutInput) -> Size<f32> {
-        let bounds = Bounds::new(&self.members[index].style, inputs.parent_size);
+        let bounds = Bounds::new(&self.style(index), inputs.parent_size);
         let own = if inputs.sizing_mode == SizingMode::InherentSize { bounds.size } else { Size::NONE };
         let known = bounds.clamp(inputs.known_dimensions.or(own));
         let measures = inputs.run_mode == RunMode::ComputeSize;
@@ -138,7 +138,7 @@ impl Flow<'_> {
 
     /// The lengths of a child that do not depend on its content, in a cell of this size.
     fn decided(&self, child: usize, cell: Size<Option<f32>>) -> Size<Option<f32>> {
-        let (style, item) = (&self.members[child].style, self.item(child));
+        let (style, item) = (&self.style(child), self.item(child));
         let bounds = Bounds::new(style, cell);
         let inside = cell.maybe_sub(to_size(Insets::from(item.margin).total)).maybe_max(Size::ZERO);
         let size = Size { width: bounds.size.width.or(inside.width), ..bounds.size };
@@ -162,11 +162,11 @@ impl Flow<'_> {
         let inside = Size { width: ((width - margin.x).max(0.0) as f32).into(), height: AvailableSpace::MaxContent };
         let measuring = inputs(RunMode::ComputeSize, known, cell, inside);
         let wanted = known.height.unwrap_or_else(|| self.compute(child, measuring).height);
-        let style = &self.members[child].style;
+        let style = &self.style(child);
         let (bounds, scrolls) = (Bounds::new(style, cell), style.overflow.y.is_scroll_container());
         let may_give_way = bounds.size.height.is_none() && (scrolls || room.is_definite());
-        let least = bounds.min.height.or(scrolls.then_some(0.0)).filter(|_| may_give_way);
-        let least = least.map_or(wanted, |least| least.max(bounds.padding.height));
+        let least = bounds.min.height.map(|least| least.max(bounds.padding.height)).or(scrolls.then_some(0.0));
+        let least = least.filter(|_| may_give_way).unwrap_or(wanted);
         Need { tracks: area[1].clone(), least: decimal(least) + margin.y, wanted: decimal(wanted) + margin.y }
     }
 

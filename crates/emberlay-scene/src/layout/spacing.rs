@@ -50,6 +50,7 @@ impl Spacing {
             Align::SpaceBetween | Align::SpaceAround if free <= 0.0 => (0.0, 0.0),
             Align::SpaceBetween if count > 1 => (0.0, free / (count - 1) as f64),
             Align::SpaceAround => (free / count as f64 / 2.0, free / count as f64),
+            Align::Stretch if count > 1 && free > 0.0 => (0.0, 0.0),
             _ if reverse => (free * (1.0 - share_before(align)), 0.0),
             _ => (free * share_before(align), 0.0),
         };

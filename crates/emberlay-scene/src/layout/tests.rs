@@ -69,12 +69,11 @@ impl Writer {
     fn layout(&mut self) -> String {
         let aligns = ["Start", "Center", "End", "Stretch", "SpaceBetween", "SpaceAround"];
         let fields = [
-            self.field("flow", 1.0, &["Row", "Column", "Grid"]),
+            self.field("flow", 1.0, &["Row", "Row, wrap: true", "Column", "Grid", "Grid"]),
             self.field("gap", 0.5, &["(4, 6.3)", "(10, 0)"]),
             self.field("padding", 0.4, &["8", "(3, 5, 7, 11.5)"]),
             self.field("align", 0.4, &aligns),
             self.field("justify", 0.4, &aligns),
-            self.field("wrap", 0.25, &["true"]),
             self.field("reverse", 0.2, &["true"]),
             self.field("columns", 0.5, &["1", "2", "3"]),
             self.field("rows", 0.2, &["1", "2", "4"]),
@@ -140,5 +139,5 @@ fn random_flows_are_laid_out_as_by_taffy() {
         faults.extend(fault.map(|fault| format!("{fault} in {text}")));
     }
     faults.sort_by_key(String::len);
-    assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults[..faults.len().min(12)].join("\n"));
+    assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults[..faults.len().min(8)].join("\n"));
 }

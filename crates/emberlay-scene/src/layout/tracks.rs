@@ -52,7 +52,9 @@ pub(super) fn auto_tracks(mut needs: Vec<Need>, count: usize, gap: f64, room: f6
             .zip(&lengths)
             .map(|(&limit, &length)| if limit.is_finite() { limit.max(length) } else { length });
         let wanted = satisfy(peers, |need| need.wanted, &reached.collect::<Vec<_>>(), &limits, gap);
-        peers.iter().for_each(|need| limits[need.tracks.clone()].copy_from_slice(&wanted[need.tracks.clone()]));
+        for track in peers.iter().flat_map(|need| need.tracks.clone()).filter(|&track| wanted[track] > 0.0) {
+            limits[track] = wanted[track];
+        }
     }
     limits.iter_mut().filter(|limit| limit.is_infinite()).for_each(|limit| *limit = 0.0);
     let free = room - total(lengths.iter().copied(), gap);

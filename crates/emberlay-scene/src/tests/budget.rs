@@ -115,36 +115,17 @@ fn a_file_past_the_budget_is_refused_by_name() {
 }
 
 #[test]
-#[ignore]
-fn temp_measure() {
-    let rss = || {
-        std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap() * 4096
-    };
-    let mut keep = Vec::new();
-    eprintln!(
-        "node {} content {} desc {} working {}",
-        size_of::<crate::tree::Node>(),
-        size_of::<crate::content::Content>(),
-        size_of::<NodeDesc>(),
-        crate::layout::WORKING_BYTES
-    );
-    for row in [
-        "",
-        "",
-        "fill: \"#fff\"",
-        "image: \"builtin:coin\"",
-        "effect: (preset: \"fire\")",
-        "effect: (preset: \"sparkle\")",
-        "model: \"builtin:cube\"",
-        "line: (points: [(0,0),(9,9)])",
-        "mesh: (ring: 0.5)",
-        "mask: (shapes: [()]), clip: (), animate: ()",
-        "text: \"Row {n}\"",
-    ] {
-        let before = rss();
-        let mut scene = scene(&format!("(repeat: 5000, pos: (0, 9000), {row})"));
-        scene.play(2);
-        eprintln!("{row}: counted {} real {}", scene.bytes() / 5000, rss().saturating_sub(before) / 5000);
-        keep.push(scene);
-    }
+fn one_burst_cannot_run_far_past_the_budget() {
+    let burst = b"Effect(version: 1, emitters: [(rate: 0, bursts: [(count: 2000000)], max_particles: 2000000)])";
+    let files = MemoryFiles::new().with("big.effect.ron", burst);
+    let mut scene = Scene::new(Loader::new(files), Default::default()).unwrap().leaving(200 * MIB);
+    scene.add(scene.root(), node(r#"(effect: "big.effect.ron")"#)).unwrap();
+    scene.update(FRAME);
+    assert!(scene.check_budget().is_err() && scene.particle_count() == 0);
+}
+
+#[test]
+fn copies_of_a_ring_share_their_triangles() {
+    let ring = "mesh: (ring: 0.5)";
+    assert!(scene(&format!("(repeat: 1000, {ring})")).bytes() < 2 * scene("(repeat: 1000)").bytes());
 }

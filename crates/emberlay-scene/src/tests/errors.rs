@@ -50,6 +50,8 @@ fn repeats_past_a_limit_are_refused_before_they_are_made() {
         &wordy,
         &shown_twice,
         "(repeat: 150000, children: [(repeat: 150000, children: [(repeat: 0)])])",
+        "(layout: (flow: Grid), children: [(repeat: 200000, item: (span: (1, 1000)))])",
+        "(line: (points: [(0, 0), (9, 9)], resample: PerLine(4000000)))",
         "(repeat: 99, line: (points: [(0, 0), (9, 9)], resample: PerLine(1000000)))",
         "(repeat: 999, line: (points: [(0, 0), (200000, 0)], dashes: [1, 1]))",
     ] {
@@ -68,9 +70,9 @@ fn a_million_nodes_that_are_written_out_are_refused_before_they_are_parsed() {
 fn a_limit_is_reported_at_the_node_that_is_past_it() {
     for (children, field, line) in [
         ("(),\n(children: [(),\n(repeat: 9000, children: [(repeat: 9000)])])", "children[1].children[1]", 4),
-        ("(mask: (drawn: [\n(repeat: 150000, children: [(repeat: 9)])]))", "children[0].mask.drawn[0]", 3),
+        ("(mask: (drawn: [\n(repeat: 150000, children: [(repeat: 99)])]))", "children[0].mask.drawn[0]", 3),
         (
-            "(\nchildren: [(repeat: 200000), (repeat: 200000), (repeat: 200000), (repeat: 200000), (repeat: 200000)])",
+            "(\nchildren: [(repeat: 100000, children: [(repeat: 8)]), (repeat: 100000, children: [(repeat: 8)])])",
             "children[0].children",
             3,
         ),
@@ -80,7 +82,7 @@ fn a_limit_is_reported_at_the_node_that_is_past_it() {
     }
     let mut scene = scene("");
     let error =
-        scene.add(scene.root(), node("(children: [(), (repeat: 150000, children: [(repeat: 9)])])")).unwrap_err();
+        scene.add(scene.root(), node("(children: [(), (repeat: 150000, children: [(repeat: 99)])])")).unwrap_err();
     assert!(error.to_string().contains(": children[1] would make"), "{error}");
 }
 

@@ -36,6 +36,7 @@ fn files() -> MemoryFiles {
         .with("coins.effect.ron", effect("looping: false, rate: 0, bursts: [(count: 7)], lifetime: 5"))
         .with("dust.effect.ron", small("rate: 0, rate_over_distance: 1, speed: 0"))
         .with("drift.effect.ron", small("rate: 9, speed: 2, prewarm: true, shape: (kind: Circle, radius: 1)"))
+        .with("comet.effect.ron", effect(&format!("{once}, lifetime: 100, trail: (space: World, lifetime: 0.02)")))
         .with("steady.effect.ron", effect("rate: 30, lifetime: 1, shape: (kind: Circle, radius: 10)"))
 }
 

@@ -4,6 +4,7 @@ use super::{Node, NodeId, Tree};
 use crate::{
     budget::{Budget, LINK_LEVEL},
     effects::Clock,
+    layout::WORKING_BYTES,
 };
 
 impl Node {
@@ -20,8 +21,9 @@ impl Tree {
     /// Counts a node's description and content, which are new or have changed.
     pub fn count(&mut self, id: NodeId) {
         let links = self[id].links.len() * self.ancestry(id).count() * LINK_LEVEL;
+        let working = if self.is_in_flow(id) { WORKING_BYTES } else { 0 };
         let node = &mut self.nodes[id];
-        let bytes = node.desc.bytes() + node.content.bytes(&node.desc) + links;
+        let bytes = node.desc.bytes() + node.content.bytes(&node.desc) + links + working;
         self.budget.nodes = self.budget.nodes - std::mem::replace(&mut node.bytes, bytes) + bytes;
         node.count_made(&mut self.budget);
     }
