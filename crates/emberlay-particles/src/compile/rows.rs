@@ -46,6 +46,8 @@ pub struct Rows {
     pub trail: Option<usize>,
     /// Which ribbon it is on.
     pub ribbon: Option<usize>,
+    /// In a ribbon in the world: 0, or the number of the jump that has cut it off from its emitter.
+    pub cut: Option<usize>,
     /// The share of the way along the node's border or line at which it was born.
     pub anchor: Option<usize>,
     /// How long its sub-emitters have played on it.
@@ -106,6 +108,7 @@ impl Rows {
             aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
             trail: take(has_trails, 1),
             ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
+            cut: take(ribbons.is_some() && emitter.space == Space::World && !is_sub, 1),
             anchor: take(follows_node && emitter.space == Space::Local, 1),
             clock: take(riders > 0, 1),
             owed: take(true, 2 * riders).map_or(0..0, |first| first..first + 2 * riders),

@@ -107,7 +107,8 @@ impl Streak {
                 .map(|slot| u64::from(plan.rows.ribbon.map_or(0, |row| pool.bits(slot, row))) << 32 | slot as u64),
         );
         members.sort_unstable();
-        let ribbons = || members.chunk_by(|first, second| first >> 32 == second >> 32);
+        let cut = |member: u64| plan.rows.cut.map_or(0.0, |row| pool.get(member as u32 as usize, row));
+        let ribbons = || members.chunk_by(|&first, &second| first >> 32 == second >> 32 && cut(first) == cut(second));
         let whole = strips.begin(members.len() + ribbons().count(), room);
         let (drawn, width_scale) = (plan.spaces.drawn_from_simulated(), plan.spaces.width_scale());
         let emitter = (*drawn * plan.spaces.simulated_from_emitter(stage.pose)).translation.into();
@@ -118,7 +119,7 @@ impl Streak {
                 scale = width_scale * plan.rows.scale.map_or(1.0, |row| pool.get(slot, row + 2));
                 let handedness = plan.rows.scale.map_or(1.0, |row| pool.vector(slot, row).element_product().signum());
                 let knot = Knot { id, ..self.dress(Appearance::of(pool, looks, slot), scale * handedness) };
-                if number == 0 && self.desc.attach_to_emitter {
+                if number == 0 && self.desc.attach_to_emitter && cut(ribbon[0]) == 0.0 {
                     strips.push_measured(Knot { position: emitter, ..knot });
                 }
                 strips.push_measured(Knot {

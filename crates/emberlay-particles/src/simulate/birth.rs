@@ -177,6 +177,7 @@ fn sprout_lanes<S: Simd>(
                 (rows.carried, &[carried.x, carried.y, carried.z]),
                 (rows.departure, &[departure(plan, zero, id)]),
                 (rows.trail, &[zero]),
+                (rows.cut, &[zero]),
                 (rows.clock, &[zero]),
                 (rows.bounces, &[zero]),
                 (rows.anchor, &[starts.along]),

@@ -78,8 +78,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(live: usize) -> Self {
-        let births = Simulation::MAX_BIRTHS.min(Simulation::MAX_PARTICLES.saturating_sub(live));
+    /// `room` is how many more particles may be alive.
+    pub fn new(room: usize) -> Self {
+        let births = Simulation::MAX_BIRTHS.min(room);
         Self { births, effort: Simulation::MAX_BIRTHS, trail_points: 0, exceeded: false }
     }
 
@@ -98,8 +99,8 @@ impl Budget {
     }
 
     /// About how many particles' steps the work that it has allowed is worth.
-    pub fn spent(&self, live: usize) -> usize {
-        let whole = Self::new(live);
+    pub fn spent(&self, room: usize) -> usize {
+        let whole = Self::new(room);
         8 * ((whole.births - self.births) + (whole.effort - self.effort))
     }
 }

@@ -262,6 +262,25 @@ impl System {
         }
     }
 
+    /// Ends the ribbons and trails that would stretch across a jump of the node.
+    pub fn cut_strips(&mut self, plan: &Plan) {
+        let pool = &mut self.pool;
+        if let Some(row) = plan.rows.cut {
+            let number = pool.live_slots().map(|slot| pool.get(slot, row)).fold(0.0, f32::max) + 1.0;
+            for slot in 0..pool.len() {
+                if pool.get(slot, row) == 0.0 {
+                    pool.set(slot, row, number);
+                }
+            }
+        }
+        if let (Some(trails), Some(row), Some(streak)) = (&mut self.trails, plan.rows.trail, &plan.streak)
+            && streak.space(plan) != plan.spaces.space
+        {
+            self.looks.refresh(plan, pool);
+            trails.let_go(row, pool, &self.looks);
+        }
+    }
+
     /// `origin` is the point of the world that positions in it count from.
     pub fn particles(&self, plan: &Plan, origin: Vec3A) -> Vec<Particle> {
         let origin = if plan.spaces.is_world() { origin } else { Vec3A::ZERO };

@@ -254,6 +254,17 @@ impl Trails {
         }
     }
 
+    /// Lets each trail run out where it is. Its particle starts another in the next step.
+    pub fn let_go(&mut self, trail_row: usize, pool: &mut Pool, looks: &Looks) {
+        for trail in &mut self.trails {
+            if let Hold::Particle(slot) = trail.hold {
+                trail.hold = Hold::Loose;
+                trail.last_look = Appearance::of(pool, looks, slot as usize);
+                pool.set_bits(slot as usize, trail_row, UNDECIDED);
+            }
+        }
+    }
+
     /// Moves the trail that a particle's `trail` row names, if there is one.
     pub fn shift(&mut self, named: u32, offset: Vec3A) {
         if let Some(trail) = self.trails.get_mut((named as usize).wrapping_sub(1)) {

@@ -159,7 +159,8 @@ impl Simulation {
             rate,
             emitting: !self.stopped,
         };
-        let mut budget = Budget::new(live);
+        let room = self.most_particles.saturating_sub(live);
+        let mut budget = Budget::new(room);
         budget.trail_points = Trails::room(self.systems.iter().filter_map(|system| system.trails.as_deref()));
         for &index in &compiled.parents_first {
             let (plan, system) = (&compiled.plans[index], &mut self.systems[index]);
@@ -176,7 +177,7 @@ impl Simulation {
                 System::set_off(&mut self.systems, &compiled.plans, index, &step, &mut budget);
             }
         }
-        let work = live + budget.spent(live) + 64 * compiled.plans.len();
+        let work = live + budget.spent(room) + 64 * compiled.plans.len();
         (self.time, self.drawn) = (from + f64::from(seconds), false);
         if budget.exceeded {
             self.warn_of_budget();

@@ -42,6 +42,7 @@ pub struct Simulation {
     /// Whether [`Event::Finished`] has been given.
     announced: bool,
     over_budget: bool,
+    most_particles: usize,
 
     /// The point of the world that `pose` and all that lies in the world count from.
     origin: Vec2,
@@ -92,6 +93,7 @@ impl Simulation {
             asleep: false,
             announced: false,
             over_budget: false,
+            most_particles: Self::MAX_PARTICLES,
             origin: Vec2::ZERO,
             pose: Pose::HOME,
             moved_from: None,
@@ -178,6 +180,11 @@ impl Simulation {
         }
     }
 
+    /// Lowers [`MAX_PARTICLES`](Self::MAX_PARTICLES), for a host that is short of memory.
+    pub fn set_most_particles(&mut self, count: usize) {
+        self.most_particles = count.min(Self::MAX_PARTICLES);
+    }
+
     /// Multiplies the rates and bursts of the emitters that are no sub-emitters.
     pub fn set_rate(&mut self, factor: f32) {
         if factor.is_finite() {
@@ -208,6 +215,14 @@ impl Simulation {
     pub fn teleport(&mut self, world_from_effect: Affine2) {
         self.set_transform(world_from_effect);
         (self.moved_from, self.last_target) = (None, None);
+    }
+
+    /// Ends the trails and ribbons that lead from the world to the node, so that they do not stretch across a jump.
+    pub fn cut_strips(&mut self) {
+        for (system, plan) in self.systems.iter_mut().zip(&self.program.0.plans) {
+            system.cut_strips(plan);
+        }
+        self.drawn = false;
     }
 
     /// Changes to another world, so that what was left behind in the old one stays where it shows.

@@ -43,7 +43,7 @@ impl Flow<'_> {
             rough = taffy::compute_flexbox_layout(self, index.into(), whole).size;
         }
 
-        let (lines, mut size) = (self.lines(index, layout, from_size(rough)), from_size(rough));
+        let (lines, mut size) = (self.lines(index, layout), from_size(rough));
         let (needed, mut reported) = (needed(&lines, layout), [rough.width, rough.height]);
         let drifts = drifts(size);
         // A length that is the sum of the children's but for rounding is that sum.
@@ -67,27 +67,22 @@ impl Flow<'_> {
         self.members[index].size + Insets::from(self.item(index).margin).total
     }
 
-    /// A line ends where taffy has put the next child back, and not after the one before.
-    fn lines(&self, index: usize, layout: &Layout, outer: DVec2) -> Vec<Line> {
+    /// A line ends where taffy has put the next child further across, or not after the one before.
+    fn lines(&self, index: usize, layout: &Layout) -> Vec<Line> {
         let ([along, across], gap) = (axes(layout), decimals(layout.gap));
-        let start = |child: usize| {
-            f64::from(self.members[child].rough_corner[along]) - Insets::from(self.item(child).margin).before[along]
-        };
+        let start =
+            |child: usize| self.members[child].rough_corner.as_dvec2() - Insets::from(self.item(child).margin).before;
         let follows = |child: usize| {
             let (near, far) = if layout.reverse { (child, child - 1) } else { (child - 1, child) };
-            let end = start(near) + self.outer_size(near)[along] + gap[along];
-            start(far) >= end - NOTICED - end.abs() * 4.0 * f64::from(f32::EPSILON)
+            let mut expected = start(near);
+            expected[along] += self.outer_size(near)[along] + gap[along];
+            let (off, slack) = (start(far) - expected, NOTICED + expected.abs() * 4.0 * f64::from(f32::EPSILON));
+            off[along] >= -slack[along] && off[across].abs() <= slack[across]
         };
-        let room = (outer - Insets::from(layout.padding).total)[along].max(0.0);
         let mut lines: Vec<Line> = Vec::new();
         for child in self.members[index].children.clone() {
             let size = self.outer_size(child);
-            // A line or a child of no length ends where it starts, so there only the room tells.
-            let has_room = |line: &Line| {
-                let lengths = [line.size[along], size[along]].map(|length| length + gap[along]);
-                lengths.iter().all(|&length| length > NOTICED) || lengths[0] + size[along] <= room + NOTICED
-            };
-            match lines.last_mut().filter(|line| !layout.wrap || (follows(child) && has_room(line))) {
+            match lines.last_mut().filter(|_| !layout.wrap || follows(child)) {
                 Some(line) => {
                     line.members.end += 1;
                     line.size[along] += gap[along] + size[along];

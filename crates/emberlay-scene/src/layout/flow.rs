@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 use taffy::{
-    AvailableSpace, Cache, Dimension, LayoutFlexboxContainer, LayoutInput, LayoutOutput, LayoutPartialTree, Line,
-    RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
+    AlignItems, AvailableSpace, Cache, Dimension, LayoutFlexboxContainer, LayoutInput, LayoutOutput, LayoutPartialTree,
+    Line, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
 };
 
 use super::{Known, style::style};
@@ -32,7 +32,7 @@ pub(super) struct Member {
     pub id: NodeId,
     pub children: Range<usize>,
     cache: Cache,
-    /// Where taffy puts it in its row or column.
+    /// Where taffy puts it along its row or column, and where that line lies.
     pub rough_corner: Vec2,
     /// Lengths of it that have been corrected, each with taffy's own.
     pub corrections: Vec<Correction>,
@@ -204,10 +204,17 @@ impl LayoutFlexboxContainer for Flow<'_> {
         Self: 'a;
 
     fn get_flexbox_container_style(&self, member: taffy::NodeId) -> Style {
-        self.get_core_container_style(member)
+        let style = self.style(member.into());
+        Style { align_items: at_line_start(style.align_items), ..style }
     }
 
     fn get_flexbox_child_style(&self, member: taffy::NodeId) -> Style {
-        self.get_core_container_style(member)
+        let style = self.style(member.into());
+        Style { align_self: style.align_self.map(at_line_start), ..style }
     }
+}
+
+/// Gives the same sizes, and places that tell which line a child is in.
+fn at_line_start(align: AlignItems) -> AlignItems {
+    if align == AlignItems::STRETCH { align } else { AlignItems::FLEX_START }
 }

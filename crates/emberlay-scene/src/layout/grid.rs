@@ -18,6 +18,9 @@ use crate::{
 /// The most columns that are kept for a grid with fewer cells, however many would fit.
 const SPARE_COLUMNS: usize = 10_000;
 
+/// Keeps a row that gets the width that it has asked for from wrapping by a rounding error. In logical pixels.
+const SLACK: f64 = 1e-4;
+
 /// The lengths that a style gives in a box, where it gives any.
 struct Bounds {
     size: Size<Option<f32>>,
@@ -152,7 +155,8 @@ impl Flow<'_> {
         let known = self.decided(child, Size::NONE);
         let measuring = inputs(RunMode::ComputeSize, known, Size::NONE, Size::max_content());
         let width = known.width.unwrap_or_else(|| self.compute(child, measuring).width);
-        decimal(width) + Insets::from(self.item(child).margin).total.x
+        let has_content = known.width.is_none() && !self.members[child].children.is_empty();
+        decimal(width) + Insets::from(self.item(child).margin).total.x + if has_content { SLACK } else { 0.0 }
     }
 
     fn height_needed(&mut self, child: usize, area: &Area, width: f64, room: AvailableSpace) -> Need {

@@ -107,10 +107,11 @@ impl EffectPlayer {
         self.apply_spaces();
     }
 
-    /// Like [`place`](Self::place), but a jump: nothing is emitted or inherited along the way.
+    /// Like [`place`](Self::place), but a jump: nothing is emitted or inherited along the way, and no trail crosses it.
     pub fn teleport(&mut self, placement: impl Into<Placement>) {
         self.place(placement);
         self.simulation.teleport(self.world_from_effect);
+        self.simulation.cut_strips();
     }
 
     /// Gives [`NodePart::Line`](super::NodePart::Line) the visible range of a line in the node's coordinates.
@@ -291,6 +292,11 @@ impl EffectPlayer {
     /// How this copy differs in looks from others, to change it.
     pub fn style_mut(&mut self) -> &mut EffectStyle {
         &mut self.style
+    }
+
+    /// Loses the births that would make more than this many particles, for a host that is short of memory.
+    pub fn set_most_particles(&mut self, count: usize) {
+        self.simulation.set_most_particles(count);
     }
 
     /// Multiplies every rate and burst.
