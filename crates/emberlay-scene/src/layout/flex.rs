@@ -43,7 +43,7 @@ impl Flow<'_> {
             rough = taffy::compute_flexbox_layout(self, index.into(), whole).size;
         }
 
-        let (lines, mut size) = (self.lines(index, layout), from_size(rough));
+        let (lines, mut size) = (self.lines(index, layout, from_size(rough)), from_size(rough));
         let (needed, mut reported) = (needed(&lines, layout), [rough.width, rough.height]);
         let drifts = drifts(size);
         // A length that is the sum of the children's but for rounding is that sum.
@@ -68,7 +68,7 @@ impl Flow<'_> {
     }
 
     /// A line ends where taffy has put the next child further across, or not after the one before.
-    fn lines(&self, index: usize, layout: &Layout) -> Vec<Line> {
+    fn lines(&self, index: usize, layout: &Layout, outer: DVec2) -> Vec<Line> {
         let ([along, across], gap) = (axes(layout), decimals(layout.gap));
         let start =
             |child: usize| self.members[child].rough_corner.as_dvec2() - Insets::from(self.item(child).margin).before;
@@ -79,10 +79,13 @@ impl Flow<'_> {
             let (off, slack) = (start(far) - expected, NOTICED + expected.abs() * 4.0 * f64::from(f32::EPSILON));
             off[along] >= -slack[along] && off[across].abs() <= slack[across]
         };
+        let room = (outer - Insets::from(layout.padding).total)[along].max(0.0);
         let mut lines: Vec<Line> = Vec::new();
         for child in self.members[index].children.clone() {
             let size = self.outer_size(child);
-            match lines.last_mut().filter(|_| !layout.wrap || follows(child)) {
+            // After a line of no size the next starts in the same place, so only a child's length tells.
+            let is_too_long = size[along] > room + NOTICED;
+            match lines.last_mut().filter(|_| !layout.wrap || (follows(child) && !is_too_long)) {
                 Some(line) => {
                     line.members.end += 1;
                     line.size[along] += gap[along] + size[along];

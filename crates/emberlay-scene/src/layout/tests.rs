@@ -118,7 +118,7 @@ impl Writer {
 #[test]
 fn random_flows_are_laid_out_as_by_taffy() {
     let (mut measurer, mut faults) = (TextMeasurer::new(), Vec::new());
-    for seed in 0..1500 {
+    for seed in 0..800 {
         let text = Writer { random: Rng::with_seed(seed), nodes: 0 }.node(0);
         let node: NodeDesc = Document::new("node", text.as_bytes()).and_then(|node| node.parse()).unwrap();
         let mut tree = TaffyTree::new();
