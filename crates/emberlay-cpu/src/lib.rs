@@ -40,7 +40,7 @@ use std::collections::HashSet;
 pub use emberlay;
 use emberlay::{
     Color, ColorSpace, DrawList, Image, Pixmap,
-    list::{LayerKind, Source},
+    list::{LayerKind, OverBudget, Source},
 };
 use glam::Vec4;
 
@@ -83,6 +83,9 @@ pub enum Error {
         /// The list's size.
         size: glam::UVec2,
     },
+    /// The list's layers are too many, or need too much memory at once.
+    #[error(transparent)]
+    OverBudget(#[from] OverBudget),
 }
 
 impl Renderer {
@@ -115,6 +118,7 @@ impl Renderer {
         if list.size().max_element() > Image::MAX_SIDE {
             return Err(Error::TooLarge { size: list.size() });
         }
+        list.check_budget()?;
         let pixels = pixmap.reset(list.size(), space);
         let background = space.premultiply(Color::from_rgba8(background.to_rgba8()));
         let Some((output, layers)) = list.layers().split_last() else {
@@ -125,7 +129,7 @@ impl Renderer {
         self.warn_of_what_needs_a_gpu(list);
         let Self { workers, pictures, bins, .. } = self;
         let models = pictures.update_models(list, |picture| DrawnModel::new(picture, *workers));
-        pictures.plan_layers(list);
+        pictures.begin_layers(list);
         for layer in layers {
             let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
             let mut pixels = pictures.begin_layer(layer.bounds.size().as_uvec2().element_product() as usize);

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use emberlay::{
     DrawList,
-    list::{LinkShape, ModelPicture, Source},
+    list::{ModelPicture, Source},
 };
 
 use crate::model::DrawnModel;
+
+/// Memory that fits no layer is kept up to this, so that a steady frame allocates nothing.
+const SPARE_PIXELS: usize = 32 << 20;
 
 #[derive(Debug, Default)]
 pub struct Pictures {
@@ -45,32 +48,23 @@ impl Pictures {
         (self.models.len() - kept) as u32
     }
 
-    /// Finds how long each layer is needed, so that deeply nested ones take turns with the same memory.
-    pub fn plan_layers(&mut self, list: &DrawList) {
-        let mut last_reader: Vec<_> = (0..list.layers().len()).collect();
-        for (reader, layer) in list.layers().iter().enumerate() {
-            for draw in list.draws_of(layer) {
-                let masks = list.chain(draw).iter().filter_map(|&link| match &list.links()[link as usize].shape {
-                    LinkShape::Image(image) => Some(image.texture),
-                    _ => None,
-                });
-                for texture in masks.chain(draw.texture) {
-                    if let Some(Source::Layer(read)) = list.textures().get(texture as usize).map(|one| &one.source) {
-                        last_reader[*read as usize] = reader;
-                    }
-                }
-            }
-        }
+    /// Starts a frame, whose layers take turns with the same memory.
+    pub fn begin_layers(&mut self, list: &DrawList) {
         self.layers.clear();
         self.last_reads.clear();
-        self.last_reads.extend(last_reader.into_iter().zip(0..));
+        self.last_reads.extend(list.layers().iter().map(|layer| layer.last_reader as usize).zip(0..));
         self.last_reads.sort_unstable_by(|a, b| b.cmp(a));
         self.spare.truncate(list.layers().len());
     }
 
     /// Memory for the next layer's pixels.
     pub fn begin_layer(&mut self, pixels: usize) -> Vec<[u8; 4]> {
-        let mut memory = self.spare.pop().unwrap_or_default();
+        // A small layer that took large memory could make the memory held grow with the number of layers.
+        let fitting = self.spare.iter().rposition(|spare| (pixels..=4 * pixels).contains(&spare.capacity()));
+        let mut memory = fitting.map(|index| self.spare.swap_remove(index)).unwrap_or_default();
+        if fitting.is_none() && self.spare.iter().map(Vec::capacity).sum::<usize>() > SPARE_PIXELS {
+            self.spare.clear();
+        }
         memory.resize(pixels, [0; 4]);
         memory
     }

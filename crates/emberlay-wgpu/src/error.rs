@@ -1,3 +1,4 @@
+use emberlay::list::OverBudget;
 use glam::UVec2;
 
 /// Why a frame could not be drawn.
@@ -15,6 +16,9 @@ pub enum Error {
     /// The frame's sprites and triangles do not fit in the device's largest texture, or make too many vertices.
     #[error("the frame has more particles and triangles than this GPU can hold at once")]
     TooMuchGeometry,
+    /// The list's layers are too many, or need too much memory at once.
+    #[error(transparent)]
+    OverBudget(#[from] OverBudget),
     /// There is no adapter to draw with.
     #[error("no GPU was found: {0}")]
     NoAdapter(String),

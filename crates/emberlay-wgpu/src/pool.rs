@@ -14,9 +14,14 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
+    /// The size of the texture that it gives for this one.
+    pub fn rounded(gpu: &Gpu, size: UVec2) -> UVec2 {
+        size.map(|side| side.max(1).next_multiple_of(STEP).min(gpu.most_side))
+    }
+
     /// A texture of at least this size, which must be within the device's limit. Equal sizes give equal textures.
     pub fn take(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::TextureView {
-        let rounded = size.map(|side| side.max(1).next_multiple_of(STEP).min(gpu.most_side));
+        let rounded = Self::rounded(gpu, size);
         let fits =
             |view: &wgpu::TextureView| view.texture().format() == format && gpu::size_of_texture(view) == rounded;
         if let Some(index) = self.spare.iter().rposition(fits) {

@@ -3,7 +3,7 @@ use emberlay::{DrawList, list::HostTexture};
 use crate::{
     Error, Frame, Stats, Target,
     atlas::Atlas,
-    encode::{self, Pass, Scratch},
+    encode::{self, Pass, Passes, Scratch, Tile},
     frame::runs,
     gpu::{self, Gpu},
     images::Images,
@@ -42,6 +42,8 @@ impl Renderer {
 
     /// Uploads the list, records the passes of its layers and models in `encoder`, and makes `frame` ready to paint in
     /// a later pass with these attachments. After an error the frame paints nothing.
+    ///
+    /// The encoder may be dropped unsubmitted, as when the window was hidden: the next call draws what was lost.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -54,7 +56,7 @@ impl Renderer {
         self.check_size(list)?;
         self.pipelines.next_frame();
         self.images.free_dropped();
-        let passes = encode::encode(self, list, target, frame).inspect_err(|_| {
+        let Passes { passes, output_tiles } = encode::encode(self, list, target, frame).inspect_err(|_| {
             frame.calls.clear();
             (frame.first_output_call, frame.pictures) = Default::default();
         })?;
@@ -62,8 +64,11 @@ impl Renderer {
         frame.bindings = (frame.tables.as_ref().zip(frame.data.as_ref()))
             .map(|(tables, data)| self.pipelines.bind_frame(&self.gpu, tables, data, &atlas));
         for pass in &passes {
-            record(encoder, frame, pass, &atlas);
+            copy_tiles(encoder, &pass.tiles, &atlas);
+            record(encoder, frame, pass);
         }
+        copy_tiles(encoder, &output_tiles, &atlas);
+        frame.pictures.watch(encoder);
         let calls = passes
             .iter()
             .map(|pass| pass.calls.clone())
@@ -77,7 +82,7 @@ impl Renderer {
 
     pub(crate) fn check_size(&self, list: &DrawList) -> Result<(), Error> {
         let (size, most) = (list.size(), self.gpu.most_side);
-        if size.max_element() > most { Err(Error::TooLarge { size, most }) } else { Ok(()) }
+        if size.max_element() > most { Err(Error::TooLarge { size, most }) } else { Ok(list.check_budget()?) }
     }
 }
 
@@ -106,13 +111,15 @@ pub(crate) fn begin_pass<'a>(
     })
 }
 
-fn record(encoder: &mut wgpu::CommandEncoder, frame: &Frame, pass: &Pass, atlas: &wgpu::TextureView) {
+fn record(encoder: &mut wgpu::CommandEncoder, frame: &Frame, pass: &Pass) {
     let mut recording = begin_pass(encoder, &pass.texture, wgpu::Color::TRANSPARENT, pass.depth_buffer.as_ref());
     recording.set_scissor_rect(0, 0, pass.size.x, pass.size.y);
     frame.issue(&mut recording, &frame.calls[pass.calls.clone()]);
-    drop(recording);
-    for tile in &pass.tiles {
-        let from = gpu::place(&pass.texture, tile.region.origin.extend(0));
+}
+
+fn copy_tiles(encoder: &mut wgpu::CommandEncoder, tiles: &[Tile], atlas: &wgpu::TextureView) {
+    for tile in tiles {
+        let from = gpu::place(&tile.from, tile.region.origin.extend(0));
         encoder.copy_texture_to_texture(from, gpu::place(atlas, tile.to), gpu::extent(tile.region.size));
     }
 }

@@ -2,6 +2,7 @@
 
 use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Sides, Threshold};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
+use slotmap::Key;
 
 use super::{Purpose, Walk};
 use crate::{
@@ -92,12 +93,14 @@ impl Walk<'_> {
         } else if let Some(mask) = self.shapes(id, desc, &sources.outlines, frame, threshold) {
             Frame { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
         } else {
-            if show {
-                self.children(painter, id, target_from_local, true);
-            }
             // Only drawing it tells what the mask leaves in view.
             let purpose = std::mem::replace(&mut self.purpose, Purpose::Draw);
-            mask_by_drawing(painter, threshold, invert, |painter| self.children(painter, id, target_from_local, true));
+            let draw = |painter: &mut Painter| self.children(painter, id, target_from_local, true);
+            match (show, invert) {
+                (true, true) => painter.shown_mask_inverted(id.data().as_ffi(), threshold, draw),
+                (true, false) => painter.shown_mask(id.data().as_ffi(), threshold, draw),
+                (false, _) => mask_by_drawing(painter, threshold, invert, draw),
+            }
             self.purpose = purpose;
         }
     }

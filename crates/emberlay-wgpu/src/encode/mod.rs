@@ -3,6 +3,7 @@
 mod draws;
 mod links;
 mod models;
+mod pictures;
 mod records;
 mod views;
 
@@ -15,9 +16,10 @@ use emberlay::{
 use glam::{UVec2, UVec3};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::pictures::Pictures;
 use self::{
     draws::GeometryAddresses,
-    models::ModelTextures,
+    pictures::Span,
     records::Records,
     views::{Reader, View, ViewKey},
 };
@@ -28,8 +30,13 @@ use crate::{
     gpu::{self, Gpu},
     images::Images,
     pipelines::{Pipelines, Uses},
-    pool::Pool,
 };
+
+/// What is recorded before the host's pass.
+pub(crate) struct Passes {
+    pub passes: Vec<Pass>,
+    pub output_tiles: Vec<Tile>,
+}
 
 /// A pass that comes before the host's.
 #[derive(Debug)]
@@ -39,32 +46,16 @@ pub(crate) struct Pass {
     /// The part of the texture that is used.
     pub size: UVec2,
     pub calls: Range<usize>,
+    /// Those that it is the first to read, which are copied before it.
     pub tiles: Vec<Tile>,
 }
 
 /// A part of a drawn mask that is copied to the atlas, where any batch can read it.
 #[derive(Debug)]
 pub(crate) struct Tile {
+    pub from: wgpu::TextureView,
     pub region: TexelRect,
     pub to: UVec3,
-}
-
-/// What a frame's passes drew.
-#[derive(Debug, Default)]
-pub(crate) struct Pictures {
-    pool: Pool,
-    /// Layers and depth buffers, which last for one frame.
-    passing: Vec<wgpu::TextureView>,
-    tiles: Vec<Arc<Lease>>,
-    models: FxHashMap<u64, ModelTextures>,
-}
-
-impl Pictures {
-    fn take_for_this_frame(&mut self, gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        let texture = self.pool.take(gpu, size, format);
-        self.passing.push(texture.clone());
-        texture
-    }
 }
 
 /// Working memory that lasts from frame to frame.
@@ -103,6 +94,8 @@ struct Encoder<'a> {
     /// For an array whose items write data of their own.
     words: &'a mut Vec<u32>,
     passes: Vec<Pass>,
+    /// For the layer that is being encoded.
+    tiles: Vec<Tile>,
     /// The passes before this are models', and the layers' follow in order.
     first_layer_pass: usize,
 }
@@ -113,13 +106,12 @@ pub(crate) fn encode(
     list: &DrawList,
     target: Target,
     frame: &mut Frame,
-) -> Result<Vec<Pass>, Error> {
+) -> Result<Passes, Error> {
     let Renderer { gpu, pipelines, atlas, images, scratch } = renderer;
     let Scratch { staging, known, records, words, earlier_images } = scratch;
     // The last frame's images stay held meanwhile, so that none is evicted just before it is needed again.
     std::mem::swap(earlier_images, &mut frame.images);
-    frame.pictures.tiles.clear();
-    frame.pictures.pool.give_back(frame.pictures.passing.drain(..));
+    frame.pictures.begin_frame();
     atlas.free_dropped();
     records.clear();
     known.links.clear();
@@ -147,6 +139,7 @@ pub(crate) fn encode(
         records,
         words,
         passes,
+        tiles: Vec::new(),
         first_layer_pass: 0,
     };
     encoder.models();
@@ -159,12 +152,13 @@ impl Encoder<'_> {
     fn layers(&mut self, target: Target) {
         self.first_layer_pass = self.passes.len();
         let Some((output, layers)) = self.list.layers().split_last() else { return };
-        for layer in layers {
+        for (layer, index) in layers.iter().zip(0..) {
             let target = if layer.kind == LayerKind::Mask { Target::MASK } else { target.layer() };
             let size = layer.bounds.size().as_uvec2();
-            let texture = self.frame.pictures.take_for_this_frame(self.gpu, size, target.format);
+            let texture =
+                self.frame.pictures.layer(self.gpu, size, target.format, Span::until_read(index, self.list, index));
             let calls = self.layer(layer, target, gpu::size_of_texture(&texture));
-            self.passes.push(Pass { texture, depth_buffer: None, size, calls, tiles: Vec::new() });
+            self.passes.push(Pass { texture, depth_buffer: None, size, calls, tiles: std::mem::take(&mut self.tiles) });
         }
         self.frame.first_output_call = self.layer(output, target, self.list.size()).start;
     }
@@ -178,7 +172,7 @@ impl Encoder<'_> {
         first..self.frame.calls.len()
     }
 
-    fn finish(mut self) -> Result<Vec<Pass>, Error> {
+    fn finish(mut self) -> Result<Passes, Error> {
         self.known.views.clear();
         self.known.view_arrays.clear();
         self.frame.pictures.pool.clear();
@@ -193,7 +187,7 @@ impl Encoder<'_> {
             })
         });
         self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&tables));
-        Ok(self.passes)
+        Ok(Passes { passes: self.passes, output_tiles: self.tiles })
     }
 }
 

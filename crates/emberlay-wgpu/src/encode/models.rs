@@ -8,6 +8,7 @@ use glam::{Affine2, UVec2, Vec2};
 
 use super::{
     Encoder, Pass, flag,
+    pictures::Span,
     records::{self, Record},
     views::Reader,
 };
@@ -84,7 +85,8 @@ impl Encoder<'_> {
             (self.size_in_samples(picture), if aspect == Aspect::Color { MODEL_COLOR } else { MODEL_DEPTH });
         let texture = self.frame.pictures.pool.take(self.gpu, size, format);
         let texture_size = gpu::size_of_texture(&texture);
-        let depth_buffer = self.frame.pictures.take_for_this_frame(self.gpu, size, DEPTH_BUFFER);
+        let depth_buffer = self.frame.pictures.exact(self.gpu, size, DEPTH_BUFFER, Span::ONE_MODEL);
+        self.frame.pictures.has_new_models = true;
 
         let depths = picture.indices.iter().map(|&index| picture.vertices[index as usize].depth);
         let (near, far) = depths.fold((f32::MAX, f32::MIN), |(near, far), depth| (near.min(depth), far.max(depth)));

@@ -8,7 +8,7 @@ use emberlay::{
 };
 use glam::UVec2;
 
-use super::{Encoder, Tile, flag, halves};
+use super::{Encoder, Tile, flag, halves, pictures::Span};
 use crate::{atlas::Lease, data::Address, gpu};
 
 const IN_ATLAS: u32 = 0x100;
@@ -172,13 +172,13 @@ impl Encoder<'_> {
                 Place::Atlas(lease)
             }
             (Source::Layer(index), _) => {
-                let pass = self.passes.get_mut(self.first_layer_pass + *index as usize)?;
+                let pass = self.passes.get(self.first_layer_pass + *index as usize)?;
                 if reader == Reader::Base {
                     return Some(own(&pass.texture, 0));
                 }
-                let lease = self.atlas.tile(texture.region.size)?;
-                pass.tiles.push(Tile { region: texture.region, to: lease.slots[0].origin });
-                self.frame.pictures.tiles.push(lease.clone());
+                let span = Span::until_read((self.passes.len() - self.first_layer_pass) as u32, self.list, *index);
+                let lease = self.frame.pictures.tile(self.atlas, texture.region.size, span)?;
+                self.tiles.push(Tile { from: pass.texture.clone(), region: texture.region, to: lease.slots[0].origin });
                 Place::Tile(lease)
             }
             (Source::Host(host), Reader::Base) => own(self.images.hosts.get(&host.id)?, 0),

@@ -116,6 +116,31 @@ impl Blending {
 }
 
 impl Draw {
+    /// A white draw of nothing yet, which only its bounds cut.
+    #[inline(always)]
+    pub(crate) fn plain(bounds: Rect, transform: Affine2) -> Self {
+        Self {
+            geometry: GeometryRef::Own,
+            primitives: Primitives::Sprites(0..0),
+            transform,
+            bounds,
+            clip: bounds,
+            chain: 0..0,
+            texture: None,
+            frames: Frames::WHOLE,
+            uv_transform: Affine2::IDENTITY,
+            radial: false,
+            smooth_below: 0.0,
+            tint: Color::WHITE,
+            intensity: 1.0,
+            opacity: 1.0,
+            additive: false,
+            blending: Blending::Over,
+            extras: None,
+            is_fill: false,
+        }
+    }
+
     /// The index of the texture that a sprite with this frame reads.
     pub fn texture_for(&self, frame: u32) -> Option<u32> {
         match self.frames {

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Draw, DrawList, part, rect_coverage};
+use super::{Draw, DrawList, Probe, part, rect_coverage};
 use crate::Rect;
 
 /// The host's name for something that can be pointed at.
@@ -46,7 +46,7 @@ impl DrawList {
         }
         let alpha = match &hit.area {
             HitArea::Covered => 1.0,
-            HitArea::Drawn(draw) => self.uncovered_alpha(draw, point),
+            HitArea::Drawn(draw) => Probe::new(self).uncovered_alpha(draw, point),
         };
         in_clip * alpha * self.chain_coverage(part(&self.chains, &hit.chain), point)
     }

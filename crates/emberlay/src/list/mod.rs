@@ -22,11 +22,14 @@
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
 //!
+//! A renderer asks [`DrawList::check_budget`] first, and reuses each layer's memory after its [`Layer::last_reader`].
+//!
 //! Later versions may add kinds of primitive, shape and source. A renderer leaves out those that it does not know.
 
 mod draw;
 mod hit;
 mod link;
+mod passes;
 mod probe;
 mod quad;
 mod texture;
@@ -35,13 +38,18 @@ use std::{ops::Range, sync::Arc};
 
 use glam::UVec2;
 
-pub(crate) use self::hit::{Hit, HitArea};
 pub use self::{
     draw::{Blending, Dissolving, Draw, Extras, Frames, GeometryRef, Occluder, Primitives, Shading},
     hit::HitId,
     link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
+    passes::OverBudget,
     quad::Quad,
     texture::{Encoding, HostTexture, LevelMix, Source, TexelAlpha, TexelRect, Texture},
+};
+pub(crate) use self::{
+    hit::{Hit, HitArea},
+    passes::Planner,
+    probe::Probe,
 };
 use crate::{Geometry, Rect, painter::Scratch};
 pub use crate::{
@@ -67,6 +75,8 @@ pub struct DrawList {
     pub(crate) links: Vec<Link>,
     pub(crate) chains: Vec<u32>,
     pub(crate) hits: Vec<Hit>,
+    /// The most texels that layers and models hold at one time.
+    peak_texels: u64,
     pub(crate) scratch: Scratch,
 }
 
@@ -80,6 +90,8 @@ pub struct Layer {
     pub kind: LayerKind,
     /// Its part of [`DrawList::batches`].
     pub batches: Range<u32>,
+    /// The index of the last layer that reads it, or its own. Its memory is free once that one is drawn.
+    pub last_reader: u32,
 }
 
 /// What a [`Layer`] is for.
@@ -205,6 +217,7 @@ impl DrawList {
             hits,
             ..
         } = self;
+        self.peak_texels = 0;
         layers.clear();
         batches.clear();
         draws.clear();

@@ -1,6 +1,9 @@
 //! The picture at one point, worked out plainly: for hit tests, and as the reference for renderers.
 
+use std::cell::RefCell;
+
 use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::{
     Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Quad,
@@ -26,7 +29,10 @@ impl DrawList {
     /// as its base texture.
     pub fn color_at(&self, point: Vec2, background: Color, space: ColorSpace) -> Vec4 {
         let background = space.premultiply(background);
-        self.layers.len().checked_sub(1).map_or(background, |output| self.layer_at(output, point, background, space))
+        self.layers
+            .len()
+            .checked_sub(1)
+            .map_or(background, |output| Probe::new(self).layer_at(output, point, background, space))
     }
 
     /// How much the list covers the point in target space, counting added light.
@@ -36,10 +42,28 @@ impl DrawList {
 
     /// The coverage that a chain of links leaves at a pixel's centre.
     pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
+        Probe::new(self).chain_coverage(chain, pixel)
+    }
+}
+
+/// Looks at points of one list, in one blending space.
+pub(crate) struct Probe<'a> {
+    list: &'a DrawList,
+    /// The texels of layers so far. Shown masks read a layer twice at each depth, which would double the work.
+    layer_texels: RefCell<FxHashMap<(u32, UVec2), Vec4>>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(list: &'a DrawList) -> Self {
+        Self { list, layer_texels: RefCell::default() }
+    }
+
+    pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
         let (mut coverage, mut mask) = (1.0, 0.0f32);
-        for link in chain.iter().filter_map(|&index| self.links.get(index as usize)) {
+        for link in chain.iter().filter_map(|&index| self.list.links.get(index as usize)) {
             let value = link.value(pixel, |image, uv| {
-                self.sample(&self.textures[image.texture as usize], uv, image.levels, ColorSpace::Gamma).max_element()
+                self.sample(&self.list.textures[image.texture as usize], uv, image.levels, ColorSpace::Gamma)
+                    .max_element()
             });
             mask = match link.combine {
                 Combine::Add => mask.max(value),
@@ -55,25 +79,25 @@ impl DrawList {
     }
 
     /// The alpha of a draw by itself, before clips, masks and opacity.
-    pub(super) fn uncovered_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+    pub fn uncovered_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
         let mut color = Vec4::ZERO;
         self.shade(draw, point, ColorSpace::Gamma, |source| color = Blending::Over.apply(source, color));
         color.max_element()
     }
 
     /// How much a draw by itself hides of what lies beneath it, before clips, masks and opacity.
-    pub(crate) fn hiding_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+    pub fn hiding_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
         let mut alpha = 0.0;
         self.shade(draw, point, ColorSpace::Gamma, |source| alpha = source.w);
         alpha
     }
 
     fn layer_at(&self, index: usize, point: Vec2, mut color: Vec4, space: ColorSpace) -> Vec4 {
-        let layer = &self.layers[index];
+        let layer = &self.list.layers[index];
         let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
-        for draw in self.draws_of(layer).iter().filter(|draw| draw.bounds.contains(point)) {
+        for draw in self.list.draws_of(layer).iter().filter(|draw| draw.bounds.contains(point)) {
             let coverage =
-                draw.opacity * rect_coverage(draw.clip, point) * self.chain_coverage(self.chain(draw), point);
+                draw.opacity * rect_coverage(draw.clip, point) * self.chain_coverage(self.list.chain(draw), point);
             self.shade(draw, point, space, |source| color = draw.blending.apply(source * coverage, color).saturate());
         }
         color
@@ -81,7 +105,7 @@ impl DrawList {
 
     /// Hands `blend` the colour of each of the draw's primitives that lies at the point.
     fn shade(&self, draw: &Draw, point: Vec2, space: ColorSpace, mut blend: impl FnMut(Vec4)) {
-        let geometry = self.geometry(draw.geometry);
+        let geometry = self.list.geometry(draw.geometry);
         let custom = |data: &[[f32; 4]], index: u32| data.get(index as usize).map_or(0.0, |custom| custom[0]);
         match draw.primitives.clone() {
             Primitives::Sprites(range) => {
@@ -118,16 +142,16 @@ impl DrawList {
 
     fn fragment_color(&self, draw: &Draw, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
         let texel = draw.texture_for(fragment.frame).map_or(Vec4::ONE, |index| {
-            let (texture, mapping) = (&self.textures[index as usize], draw.texture_uv(fragment.frame));
+            let (texture, mapping) = (&self.list.textures[index as usize], draw.texture_uv(fragment.frame));
             let uv = mapping.transform_point2(fragment.uv);
             let uv = if draw.radial { Vec2::new(uv.length(), 0.5) } else { uv };
             let value = self.sample(texture, uv, texture.levels_for(mapping.matrix2 * fragment.uv_per_pixel), space);
             if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
         });
         let (mut color, mut coverage) = (draw.tinted(texel, fragment.color, space), fragment.edge);
-        if let Some(extras) = self.extras(draw) {
+        if let Some(extras) = self.list.extras(draw) {
             if let Some(dissolve) = &extras.dissolve {
-                let map = &self.textures[dissolve.texture as usize];
+                let map = &self.list.textures[dissolve.texture as usize];
                 let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;
                 color = dissolve.apply(color, red, fragment.custom, space);
             }
@@ -154,8 +178,11 @@ impl DrawList {
             }
             Source::Host(_) => Vec4::ONE,
             Source::Layer(index) => {
-                let point = self.layers[*index as usize].bounds.min + at.as_vec2() + 0.5;
-                self.layer_at(*index as usize, point, Vec4::ZERO, space)
+                let known = self.layer_texels.borrow().get(&(*index, at)).copied();
+                let point = self.list.layers[*index as usize].bounds.min + at.as_vec2() + 0.5;
+                let texel = known.unwrap_or_else(|| self.layer_at(*index as usize, point, Vec4::ZERO, space));
+                self.layer_texels.borrow_mut().insert((*index, at), texel);
+                texel
             }
             Source::Model(picture) => {
                 samples_of(at.as_vec2()).map(|sample| self.model_sample(picture, sample).color).iter().sum::<Vec4>()

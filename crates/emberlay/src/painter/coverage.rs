@@ -2,19 +2,26 @@
 //!
 //! Hard axis-aligned clips fold into one rectangle. Each other clip or mask is a node in a tree, and a state names the
 //! innermost one. A draw's chain is the way from there to the root, without the nodes that leave the draw whole.
+//!
+//! Every pixel reads its whole chain, so a long one with much under it is baked: drawn once into a mask layer.
 
 use std::ops::Range;
 
 use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
 
-use super::{Painter, order::Item};
+use super::{Painter, layers::Role, order::Item};
 use crate::{
-    Clip, Color, HitId, Rect,
-    list::{
-        Blending, Combine, Draw, Finish, Frames, GeometryRef, Hit, HitArea, LayerKind, Link, LinkShape, Primitives,
-        part,
-    },
+    Clip, HitId, Rect,
+    list::{Blending, Combine, Draw, Finish, Hit, HitArea, LayerKind, Link, LinkShape, part},
 };
+
+/// From this many links on, a chain may be baked.
+const LONG_CHAIN: usize = 8;
+/// A node is baked once the draws under it have covered its area this many times,
+const BAKING_GAIN: f32 = 4.0;
+/// and their pixels times their links come to this, which is worth a pass.
+const BAKING_WORK: f32 = 16e6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Coverage {
@@ -36,6 +43,10 @@ pub(super) struct ChainNode {
     links: Range<u32>,
     /// Outside this, in target space, the mask is 0 before any inversion.
     reach: Rect,
+    /// Whole pixels outside which nothing is drawn under it.
+    visible: Rect,
+    /// The pixels of the draws with long chains that it has cut.
+    shaded: f32,
 }
 
 impl ChainNode {
@@ -96,7 +107,8 @@ impl Painter<'_> {
         if let Some(last) = self.list.links[first..].last_mut() {
             last.finish = if inverted { Finish::Invert } else { Finish::Keep };
             let nodes = &mut self.list.scratch.chain_nodes;
-            nodes.push(ChainNode { parent: self.state.coverage.node, links: first as u32..end as u32, reach });
+            let Coverage { node: parent, visible, .. } = self.state.coverage;
+            nodes.push(ChainNode { parent, links: first as u32..end as u32, reach, visible, shaded: 0.0 });
             self.state.coverage.node = Some(nodes.len() as u32 - 1);
         }
     }
@@ -115,33 +127,15 @@ impl Painter<'_> {
             return None;
         }
         let bounds = on_target.round_out().intersect(visible);
-        Some(Draw {
-            geometry: GeometryRef::Own,
-            primitives: Primitives::Sprites(0..0),
-            transform,
-            bounds,
-            clip: clip.intersect(bounds),
-            chain: 0..0,
-            texture: None,
-            frames: Frames::WHOLE,
-            uv_transform: Affine2::IDENTITY,
-            radial: false,
-            smooth_below: 0.0,
-            tint: Color::WHITE,
-            intensity: 1.0,
-            opacity: self.state.opacity,
-            additive: false,
-            blending: Blending::Over,
-            extras: None,
-            is_fill: false,
-        })
+        Some(Draw { clip: clip.intersect(bounds), opacity: self.state.opacity, ..Draw::plain(bounds, transform) })
     }
 
     #[inline(always)]
     pub(super) fn submit(&mut self, draw: &mut Draw) {
-        let start = self.list.chains.len() as u32;
-        self.extend_chain(self.state.coverage, draw.bounds);
-        draw.chain = start..self.list.chains.len() as u32;
+        draw.chain = self.push_chain(draw.bounds);
+        if draw.chain.len() >= LONG_CHAIN && self.bake_long_chain(draw.bounds) {
+            draw.chain = self.push_chain(draw.bounds);
+        }
         // A mask is where something draws, and multiplying would draw nothing on its empty layer.
         if draw.blending == Blending::Multiply && self.layer_kind() == LayerKind::Mask {
             draw.blending = Blending::Over;
@@ -149,7 +143,53 @@ impl Painter<'_> {
         if let Some(id) = self.state.hit {
             self.push_hit(id, draw.bounds, HitArea::Drawn(draw.clone()));
         }
-        self.list.scratch.draws.push(draw.clone());
+        self.push_draw(draw.clone());
+    }
+
+    #[inline(always)]
+    fn push_chain(&mut self, pixels: Rect) -> Range<u32> {
+        let start = self.list.chains.len() as u32;
+        self.extend_chain(self.state.coverage, pixels);
+        start..self.list.chains.len() as u32
+    }
+
+    /// Counts a draw's pixels against its nodes, and gives whether one of them was then worth a layer.
+    #[cold]
+    fn bake_long_chain(&mut self, pixels: Rect) -> bool {
+        let (nodes, links) = (&mut self.list.scratch.chain_nodes, &self.list.links);
+        let path = std::iter::successors(self.state.coverage.node, |&index| nodes[index as usize].parent);
+        let cutting: SmallVec<[u32; 32]> =
+            path.filter(|&index| !nodes[index as usize].leaves_whole(pixels, links)).collect();
+        let mut length: usize = cutting.iter().map(|&index| nodes[index as usize].links.len()).sum();
+        let mut worthwhile = None;
+        for index in cutting {
+            let node = &mut nodes[index as usize];
+            node.shaded += pixels.size().element_product();
+            let is_busy = node.shaded >= BAKING_GAIN * node.visible.size().element_product();
+            if length >= LONG_CHAIN && is_busy && node.shaded * length as f32 >= BAKING_WORK {
+                worthwhile = worthwhile.or(Some(index));
+            }
+            length -= node.links.len();
+        }
+        worthwhile.inspect(|&index| self.bake(index)).is_some()
+    }
+
+    /// Draws the coverage of a node and its ancestors into a mask layer, which the node then stands for.
+    fn bake(&mut self, index: u32) {
+        let visible = self.list.scratch.chain_nodes[index as usize].visible;
+        self.open_layer(Role::Mask);
+        self.state.coverage = Coverage { node: Some(index), ..Coverage::within(visible) };
+        let (primitives, chain) = (self.push_box_sprite(visible), self.push_chain(visible));
+        self.push_draw(Draw { primitives, chain, ..Draw::plain(visible, Affine2::IDENTITY) });
+        let Some(picture) = self.close_layer() else { return };
+        let links = self.link_baked(picture);
+        self.list.scratch.chain_nodes[index as usize] =
+            ChainNode { parent: None, links, reach: visible, visible, shaded: 0.0 };
+    }
+
+    #[inline(always)]
+    fn push_draw(&mut self, draw: Draw) {
+        self.list.scratch.draws.push(draw);
         self.enqueue(Item::Draw(self.list.scratch.draws.len() as u32 - 1));
     }
 

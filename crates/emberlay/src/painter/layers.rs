@@ -2,12 +2,7 @@
 
 use glam::Affine2;
 
-use super::{
-    Painter, State,
-    batching::BatchKey,
-    coverage::Coverage,
-    order::{Item, Pending},
-};
+use super::{Painter, State, batching::BatchKey, coverage::Coverage, order::Queued};
 use crate::{
     Filter, Rect,
     list::{Batch, Blending, Draw, Layer, LayerKind, Source, Texture},
@@ -27,6 +22,19 @@ pub(super) enum Role {
     /// It is drawn, with this blending.
     Picture(Blending),
     Mask,
+}
+
+/// A layer that has ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LayerPicture {
+    index: u32,
+    pub bounds: Rect,
+}
+
+impl LayerPicture {
+    pub fn texture(self) -> Texture {
+        Texture { filter: Filter::Nearest, ..Texture::whole(Source::Layer(self.index), self.bounds.size().as_uvec2()) }
+    }
 }
 
 impl Painter<'_> {
@@ -64,18 +72,16 @@ impl Painter<'_> {
         }
     }
 
-    /// Ends the innermost layer and returns to the state in which it began. Gives its texture, if anything is in it.
-    pub(super) fn close_layer(&mut self) -> Option<(Texture, Rect)> {
+    /// Ends the innermost layer and returns to the state in which it began. Gives its picture, if anything is in it.
+    pub(super) fn close_layer(&mut self) -> Option<LayerPicture> {
         let OpenLayer { outer, kind, role, first_pending } = self.list.scratch.open_layers.pop()?;
         self.state = outer;
-        let bounds = self.end_layer(first_pending, kind, None)?;
-        let source = Source::Layer(self.list.layers.len() as u32 - 1);
-        let texture = Texture { filter: Filter::Nearest, ..Texture::whole(source, bounds.size().as_uvec2()) };
+        let picture = self.end_layer(first_pending, kind, None)?;
         if let Role::Picture(blending) = role {
             self.state.hit = None;
-            self.draw_picture(texture.clone(), bounds, |draw| draw.blending = blending);
+            self.draw_picture(picture.texture(), picture.bounds, |draw| draw.blending = blending);
         }
-        Some((texture, bounds))
+        Some(picture)
     }
 
     /// Draws a texture whose texels are the target's pixels in `bounds`.
@@ -87,32 +93,43 @@ impl Painter<'_> {
         self.submit(&mut draw);
     }
 
-    /// Sorts and batches the pending draws from `first` on into a layer, and returns its bounds. Unless those are given,
-    /// a layer with no draws is left out. Hit areas stay pending, in order, as a part of the present group.
-    pub(super) fn end_layer(&mut self, first: usize, kind: LayerKind, bounds: Option<Rect>) -> Option<Rect> {
-        self.sort_pending(first);
+    /// Makes a layer of the pending draws from `first` on, and gives its picture. One with no draws is left out, unless
+    /// it is the output, whose bounds are given.
+    pub(super) fn end_layer(&mut self, first: usize, kind: LayerKind, output: Option<Rect>) -> Option<LayerPicture> {
+        self.queue_pending(first);
+        let mut queue = std::mem::take(&mut self.list.scratch.queue);
+        self.mend_seams(&mut queue);
+        self.flatten_in_stages(&mut queue, kind, output.is_some());
+        let picture = self.push_layer(&queue, kind, output);
+        self.list.scratch.queue = queue;
+        picture
+    }
+
+    /// Batches draws into a layer.
+    pub(super) fn push_layer(
+        &mut self,
+        queue: &[Queued],
+        kind: LayerKind,
+        output: Option<Rect>,
+    ) -> Option<LayerPicture> {
         let list = &mut *self.list;
         let scratch = &mut list.scratch;
-        let (end, mut drawn) = (scratch.pending.len(), Rect::NOTHING);
-        let segment = if scratch.open_layers.is_empty() { self.segment } else { Default::default() };
+        let mut drawn = Rect::NOTHING;
         scratch.batcher.clear();
-        for &index in &scratch.order {
-            let pending = &scratch.pending[index as usize];
-            match pending.item {
-                Item::Draw(at) => {
-                    let draw = &scratch.draws[at as usize];
-                    let key = BatchKey::of(draw, pending.segment, &list.textures, &list.extras);
-                    scratch.batcher.add(at, key, draw.bounds);
-                    drawn = drawn.union(draw.bounds);
-                }
-                hit => scratch.pending.push(Pending { segment, group: self.state.group, item: hit }),
-            }
+        for queued in queue {
+            let draw = &scratch.draws[queued.draw as usize];
+            scratch.batcher.add(
+                queued.draw,
+                BatchKey::of(draw, queued.segment, &list.textures, &list.extras),
+                draw.bounds,
+            );
+            drawn = drawn.union(draw.bounds);
         }
         let first_batch = list.batches.len() as u32;
         for batch in scratch.batcher.batches() {
             let start = list.draws.len() as u32;
             // The usual frame is one batch in the order of painting, and needs no copy.
-            if bounds.is_some()
+            if output.is_some()
                 && start == 0
                 && batch.members.iter().map(|member| member.draw).eq(0..scratch.draws.len() as u32)
             {
@@ -122,9 +139,10 @@ impl Painter<'_> {
             }
             list.batches.push(Batch { draws: start..list.draws.len() as u32, segment: batch.key.segment });
         }
-        scratch.pending.drain(first..end);
-        let bounds = bounds.or((!drawn.is_empty()).then_some(drawn))?;
-        list.layers.push(Layer { bounds, kind, batches: first_batch..list.batches.len() as u32 });
-        Some(bounds)
+        let bounds = output.or((!drawn.is_empty()).then_some(drawn))?;
+        let layer = Layer { bounds, kind, batches: first_batch..list.batches.len() as u32, last_reader: 0 };
+        scratch.layer_texels += layer.texels();
+        list.layers.push(layer);
+        Some(LayerPicture { index: list.layers.len() as u32 - 1, bounds })
     }
 }

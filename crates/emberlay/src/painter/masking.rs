@@ -1,9 +1,11 @@
 //! Turns clips and masks into links.
 
+use std::ops::Range;
+
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{Painter, layers::Role};
+use super::{Painter, layers::LayerPicture};
 use crate::{
     Clip, Color, Corners, Image, Mask, MaskShape, Outline, Rect, Sides, Threshold,
     clip::{UNBOUNDED, finite_length},
@@ -25,11 +27,21 @@ impl Painter<'_> {
     /// Cuts what follows to a box. Clips and masks multiply, at any depth, and cost no draw call.
     pub fn clip(&mut self, clip: impl Into<Clip>) {
         let clip = clip.into();
-        let is_plain = clip.radius() == Corners::ZERO && clip.softness() == Sides::ZERO;
-        match axis_aligned(self.state.transform) {
-            Some(transform) if is_plain => self.fold_clip(snapped(clip.rect().transform(transform))),
-            _ => self.mask(&Mask::new(clip)),
+        let Some(transform) = axis_aligned(self.state.transform).filter(|_| clip.radius() == Corners::ZERO) else {
+            return self.mask(&Mask::new(clip));
+        };
+        let (rect, softness) = (clip.rect(), clip.softness());
+        if softness == Sides::ZERO {
+            return self.fold_clip(snapped(rect.transform(transform)));
         }
+        // The hard sides of a soft clip are folded too, so that an edge which lies on one is not anti-aliased twice.
+        let margin = transform.matrix2.inverse().abs() * Vec2::splat(2.0);
+        let [before, after] = [softness.top_left(), softness.bottom_right()].map(|width| width.cmpgt(Vec2::ZERO));
+        let grown = rect.expand(margin);
+        let hard = Rect::new(Vec2::select(before, grown.min, rect.min), Vec2::select(after, grown.max, rect.max));
+        let soft = Rect::new(Vec2::select(before, rect.min, grown.min), Vec2::select(after, rect.max, grown.max));
+        self.fold_clip(if rect.is_empty() { Rect::NOTHING } else { snapped(hard.transform(transform)) });
+        self.mask(&Mask::new(Clip::new(soft).with_softness(softness)));
     }
 
     /// Scales what follows by a mask, which is not itself drawn.
@@ -59,20 +71,8 @@ impl Painter<'_> {
         self.finish_mask(first, reach, mask.inverted);
     }
 
-    /// Scales what follows by whatever `draw` paints: text, an effect, a line. That is not itself drawn.
-    ///
-    /// Its coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
-    pub fn drawn_mask(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
-        self.mask_by_drawing(threshold, false, draw);
-    }
-
-    /// Like [`drawn_mask`](Self::drawn_mask), but hides what follows where `draw` paints.
-    pub fn drawn_mask_inverted(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
-        self.mask_by_drawing(threshold, true, draw);
-    }
-
-    fn mask_by_drawing(&mut self, threshold: Threshold, inverted: bool, draw: impl FnOnce(&mut Self)) {
-        let layer = self.draw_mask_layer(draw);
+    /// Scales what follows by a mask layer, which is 0 if nothing was drawn in it.
+    pub(super) fn mask_by_layer(&mut self, layer: Option<LayerPicture>, threshold: Threshold, inverted: bool) {
         let (first, placing) =
             (self.list.links.len(), Placing { transform: Affine2::IDENTITY, threshold, combine: Combine::Add });
         let outside = self.link_outside(placing);
@@ -80,13 +80,18 @@ impl Painter<'_> {
         self.finish_mask(first, inside.union(outside), inverted);
     }
 
-    fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<(Texture, Rect)> {
-        self.open_layer(Role::Mask);
-        self.scoped(draw);
-        self.close_layer()
+    /// Adds the links of a mask that is a layer as it is.
+    pub(super) fn link_baked(&mut self, layer: LayerPicture) -> Range<u32> {
+        let first = self.list.links.len();
+        self.link_layer(
+            layer,
+            Placing { transform: Affine2::IDENTITY, threshold: Threshold::NONE, combine: Combine::Add },
+        );
+        self.list.links[first..].last_mut().into_iter().for_each(|last| last.finish = Finish::Keep);
+        first as u32..self.list.links.len() as u32
     }
 
-    fn draw_shape_layer(&mut self, shape: &MaskShape) -> Option<(Texture, Rect)> {
+    fn draw_shape_layer(&mut self, shape: &MaskShape) -> Option<LayerPicture> {
         match &shape.kind {
             ShapeKind::Image { rect, image } if !image.fits_a_link() => self.draw_mask_layer(|painter| {
                 painter.transform(shape.transform);
@@ -148,7 +153,8 @@ impl Painter<'_> {
     }
 
     /// Links a layer as tiles, each small enough to be shared.
-    fn link_layer(&mut self, (texture, bounds): (Texture, Rect), placing: Placing) -> Rect {
+    fn link_layer(&mut self, layer: LayerPicture, placing: Placing) -> Rect {
+        let (texture, bounds) = (layer.texture(), layer.bounds);
         for y in (0..texture.size.y).step_by(SHARED_SIDE as usize) {
             for x in (0..texture.size.x).step_by(SHARED_SIDE as usize) {
                 let origin = UVec2::new(x, y);
@@ -188,7 +194,7 @@ impl Painter<'_> {
 }
 
 /// The transform without its rounding errors, if it keeps boxes upright.
-fn axis_aligned(transform: Affine2) -> Option<Affine2> {
+pub(super) fn axis_aligned(transform: Affine2) -> Option<Affine2> {
     let tidy =
         |axis: Vec2| Vec2::select(axis.abs().cmplt(Vec2::splat(axis.abs().max_element() * 1e-6)), Vec2::ZERO, axis);
     let (x, y) = (tidy(transform.matrix2.x_axis), tidy(transform.matrix2.y_axis));
@@ -197,7 +203,7 @@ fn axis_aligned(transform: Affine2) -> Option<Affine2> {
 }
 
 /// Moves edges that miss a pixel's edge only by rounding onto it, so that they touch no further pixel.
-fn snapped(rect: Rect) -> Rect {
+pub(super) fn snapped(rect: Rect) -> Rect {
     let snap =
         |corner: Vec2| Vec2::select((corner - corner.round()).abs().cmplt(Vec2::splat(1e-3)), corner.round(), corner);
     Rect::new(snap(rect.min), snap(rect.max))

@@ -3,30 +3,35 @@
 mod batching;
 mod coverage;
 mod drawing;
+mod drawn_masks;
 mod fills;
 mod frames;
 mod layers;
 mod masking;
 mod order;
+mod seams;
+mod stages;
 mod surface;
 
 use std::sync::Arc;
 
 use glam::Affine2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{
     batching::Batcher,
     coverage::{ChainNode, Coverage},
+    drawn_masks::ShownMask,
     frames::CutSheet,
     layers::OpenLayer,
     masking::OutlineCache,
-    order::{Group, Pending},
+    order::{Group, Pending, Queued},
+    seams::Seams,
 };
 pub use self::{drawing::Glyph, order::Sort};
 use crate::{
     DrawList, HitId, Rect, Segment, Viewport,
-    list::{Draw, Hit, LayerKind, ModelPicture},
+    list::{Draw, Hit, LayerKind, ModelPicture, Planner},
 };
 
 /// Records one frame into a [`DrawList`].
@@ -72,7 +77,15 @@ pub(crate) struct Scratch {
     sheets: Vec<CutSheet>,
     outlines: OutlineCache,
     order: Vec<u32>,
+    queue: Vec<Queued>,
     batcher: Batcher,
+    seams: Seams,
+    shown_masks: FxHashMap<u64, ShownMask>,
+    /// Of all the layers so far.
+    layer_texels: u64,
+    layers_read: FxHashSet<usize>,
+    stage_weights: Vec<u64>,
+    planner: Planner,
 }
 
 impl<'a> Painter<'a> {
@@ -185,7 +198,12 @@ impl Drop for Painter<'_> {
         self.close_layers_above(0);
         self.end_layer(0, LayerKind::Color, Some(Rect::from_size(self.viewport.size.as_vec2())));
         self.collect_hits();
+        let mut planner = std::mem::take(&mut self.list.scratch.planner);
+        planner.plan(self.list);
         let scratch = &mut self.list.scratch;
+        scratch.planner = planner;
+        scratch.layer_texels = 0;
+        scratch.shown_masks.clear();
         scratch.saved.clear();
         scratch.draws.clear();
         scratch.hits.clear();

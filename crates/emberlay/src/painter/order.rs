@@ -69,6 +69,14 @@ pub(super) enum Item {
     Hit(u32),
 }
 
+/// A draw that has its place in the order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Queued {
+    /// An index into the draws of [`Scratch`](super::Scratch).
+    pub draw: u32,
+    pub segment: Segment,
+}
+
 impl Painter<'_> {
     /// Starts a sort group, which lasts until the state is restored.
     pub fn sort(&mut self, sort: Sort) {
@@ -88,8 +96,24 @@ impl Painter<'_> {
         self.list.scratch.pending.push(Pending { segment, group: self.state.group, item });
     }
 
+    /// Moves the pending draws from `first` on to the queue, in order. Hit areas stay pending, in order, as a part of
+    /// the present group.
+    pub(super) fn queue_pending(&mut self, first: usize) {
+        self.sort_pending(first);
+        let end = self.list.scratch.pending.len();
+        self.list.scratch.queue.clear();
+        for place in 0..end - first {
+            let scratch = &mut self.list.scratch;
+            match scratch.pending[scratch.order[place] as usize] {
+                Pending { item: Item::Draw(draw), segment, .. } => scratch.queue.push(Queued { draw, segment }),
+                Pending { item: hit, .. } => self.enqueue(hit),
+            }
+        }
+        self.list.scratch.pending.drain(first..end);
+    }
+
     /// Fills [`Scratch::order`](super::Scratch) with the indices of the pending items from `first` on, as they are drawn.
-    pub(super) fn sort_pending(&mut self, first: usize) {
+    fn sort_pending(&mut self, first: usize) {
         let super::Scratch { pending, order, groups, .. } = &mut self.list.scratch;
         order.clear();
         order.extend(first as u32..pending.len() as u32);

@@ -1,0 +1,66 @@
+//! Masks of whatever a closure paints.
+
+use super::{
+    Painter,
+    layers::{LayerPicture, Role},
+};
+use crate::{Rect, Threshold, list::LayerKind};
+
+/// A shown mask that has been drawn in this frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShownMask {
+    /// What was visible then.
+    visible: Rect,
+    layer: Option<LayerPicture>,
+}
+
+impl Painter<'_> {
+    /// Scales what follows by whatever `draw` paints: text, an effect, a line. That is not itself drawn.
+    ///
+    /// Its coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
+    pub fn drawn_mask(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
+        let layer = self.draw_mask_layer(draw);
+        self.mask_by_layer(layer, threshold, false);
+    }
+
+    /// Like [`drawn_mask`](Self::drawn_mask), but hides what follows where `draw` paints.
+    pub fn drawn_mask_inverted(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
+        let layer = self.draw_mask_layer(draw);
+        self.mask_by_layer(layer, threshold, true);
+    }
+
+    /// Like [`drawn_mask`](Self::drawn_mask), but what `draw` paints is drawn too, beneath what follows.
+    ///
+    /// Calls in one frame with the same `key` must paint the same, and share one pass. So shown masks inside each
+    /// other cost a pass each.
+    pub fn shown_mask(&mut self, key: u64, threshold: Threshold, draw: impl FnMut(&mut Self)) {
+        let layer = self.show_mask_layer(key, draw);
+        self.mask_by_layer(layer, threshold, false);
+    }
+
+    /// Like [`shown_mask`](Self::shown_mask), but hides what follows where `draw` paints.
+    pub fn shown_mask_inverted(&mut self, key: u64, threshold: Threshold, draw: impl FnMut(&mut Self)) {
+        let layer = self.show_mask_layer(key, draw);
+        self.mask_by_layer(layer, threshold, true);
+    }
+
+    fn show_mask_layer(&mut self, key: u64, mut draw: impl FnMut(&mut Self)) -> Option<LayerPicture> {
+        let visible = self.visible_rect();
+        let known = self.list.scratch.shown_masks.get(&key).filter(|known| known.visible == visible).copied();
+        let layer = known.map_or_else(|| self.draw_mask_layer(&mut draw), |known| known.layer);
+        self.list.scratch.shown_masks.insert(key, ShownMask { visible, layer });
+        match (self.layer_kind(), layer) {
+            (LayerKind::Color, _) => self.scoped(draw),
+            // Inside a mask nothing is hit and blending is the same, so the layer can stand for its draws.
+            (LayerKind::Mask, Some(layer)) => self.draw_picture(layer.texture(), layer.bounds, |_| {}),
+            (LayerKind::Mask, None) => {}
+        }
+        layer
+    }
+
+    pub(super) fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<LayerPicture> {
+        self.open_layer(Role::Mask);
+        self.scoped(draw);
+        self.close_layer()
+    }
+}
