@@ -224,3 +224,22 @@ fn a_lost_device_is_an_error() {
         assert!(matches!(result, Err(Error::Device(_))), "{result:?}");
     });
 }
+
+#[test]
+fn a_still_model_shows_after_a_frame_that_was_never_submitted() {
+    let cube = emberlay_assets::Loader::new(emberlay_assets::MemoryFiles::new()).model("builtin:cube").unwrap();
+    let mut cube = emberlay::ModelInstance::new(cube);
+    let list = paint(SIDE, SIDE, |painter| painter.model(&mut cube, SCREEN));
+    for_each_gpu(|gpu| {
+        let (device, queue, mut frame) = (gpu.device().clone(), gpu.queue().clone(), Frame::default());
+        let passes = [false, true, true, false, true].map(|is_submitted| {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let stats =
+                gpu.renderer_mut().prepare(&mut encoder, &list, Target::new(TextureFormat::Rgba8Unorm), &mut frame);
+            queue.submit(is_submitted.then(|| encoder.finish()));
+            stats.unwrap().passes
+        });
+        // The model's pass is recorded until one is submitted, and not after.
+        assert_eq!(passes, [2, 2, 1, 1, 1]);
+    });
+}

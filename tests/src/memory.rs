@@ -21,7 +21,7 @@ fn scene(children: &str) -> Scene {
 fn a_steady_frame_of_a_scrolling_list_allocates_nothing() {
     let mut scene = scene(
         r##"(name: "list", anchor: Fill, scroll: (0, 0), clip: (softness: (0, 12)), layout: (flow: Column), children: [
-            (repeat: 12, size: (200, 50), fill: "#234", clip: (radius: 8), children: [
+            (repeat: 12, size: (200, 50.3), fill: (color: "#234", radius: 8, border: (width: 2)), clip: (radius: 8), children: [
                 (size: (40, 40), image: "builtin:coin", mask: (image: "builtin:circle"), effect: "a.effect.ron"),
                 (pos: (50, 0), text: "Item {n}", sort: (order: 1)),
                 (pos: (120, 0), effect: (path: "a.effect.ron", share: 2), opacity: 0.5, isolate: true),
