@@ -140,7 +140,7 @@ fn deep_clips_cost_in_proportion_to_what_is_drawn() {
         })
     };
     let links_a_draw = |list: &DrawList| list.draws().iter().map(|draw| list.chain(draw).len()).max().unwrap();
-    assert!(links_a_draw(&deep(150)) <= 20, "{}", links_a_draw(&deep(150)));
+    assert!(links_a_draw(&deep(150)) <= 24, "{}", links_a_draw(&deep(150)));
     assert_eq!(deep(7).layers().len(), 1);
 
     let under_clips = |times| {

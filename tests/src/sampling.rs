@@ -133,8 +133,8 @@ fn each_axis_has_its_own_wrap() {
         painter.fill(Rect::xywh(0.0, 0.0, 32.0, 32.0), Paint::new(&material).with_image(&image))
     });
     let pictures = render("wraps", &list);
-    // Tiling starts at the bottom, so the top half is beyond the image.
-    pictures.assert_pixel(20, 12, [255, 0, 0]);
+    pictures.assert_pixel(20, 4, [255, 0, 0]);
+    pictures.assert_pixel(20, 20, [0, 0, 255]);
     pictures.assert_pixel(28, 28, [255, 255, 0]);
 }
 

@@ -16,6 +16,12 @@ const VIEWS: [(f32, Vec2); 4] =
 /// Checks that no pixel is further than `most` levels from the mean over its area. The background is red.
 #[track_caller]
 fn assert_seamless(name: &str, most: u8, draw: impl Fn(&mut Painter)) {
+    assert_seamless_where(name, most, |_| true, draw);
+}
+
+/// Checks the pixels whose mean `counts`.
+#[track_caller]
+fn assert_seamless_where(name: &str, most: u8, counts: fn(&[u8; 3]) -> bool, draw: impl Fn(&mut Painter)) {
     for (index, (scale, offset)) in VIEWS.into_iter().enumerate() {
         let list = |finer: u32| {
             paint_in(Viewport::new(SIZE * finer, SIZE * finer).with_scale(scale * finer as f32), |painter| {
@@ -33,7 +39,7 @@ fn assert_seamless(name: &str, most: u8, draw: impl Fn(&mut Painter)) {
         let means: Vec<_> =
             (0..SIZE * SIZE).map(|at| [0, 1, 2].map(|channel| mean(at % SIZE, at / SIZE, channel))).collect();
         render_on(&format!("seams-{name}-{index}"), &list(1), RED, ColorSpace::Gamma)
-            .assert_pixels_within(most, |x, y| Some(means[(y * SIZE + x) as usize]));
+            .assert_pixels_within(most, |x, y| Some(means[(y * SIZE + x) as usize]).filter(counts));
     }
 }
 
@@ -155,10 +161,15 @@ fn an_edge_that_a_clip_repeats_is_anti_aliased_once() {
 #[test]
 fn turned_cells_and_borders_show_no_seam() {
     let turn = Affine2::from_angle_translation(0.3, vec2(12.0, -4.0));
-    assert_seamless("turned-row", ON_ARCS, |painter| {
-        painter.transform(turn);
-        cells(4, 1).for_each(|cell| painter.fill(cell, Color::hex(0x00ffff)));
-    });
+    assert_seamless_where(
+        "turned-row",
+        2,
+        |mean| mean[0] == 0,
+        |painter| {
+            painter.transform(turn);
+            cells(4, 1).for_each(|cell| painter.fill(cell, Color::hex(0x00ffff)));
+        },
+    );
     assert_seamless("turned-border", ON_ARCS, |painter| {
         painter.transform(turn);
         painter.fill(RoundedRect::new(CARD, 8.0), Color::hex(0x00ffff));

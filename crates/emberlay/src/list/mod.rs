@@ -48,7 +48,7 @@ pub use self::{
 };
 pub(crate) use self::{
     hit::{Hit, HitArea},
-    passes::Planner,
+    passes::{Planner, texels_in},
     probe::Probe,
 };
 use crate::{Geometry, Rect, painter::Scratch};

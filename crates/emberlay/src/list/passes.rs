@@ -1,5 +1,6 @@
 //! How long each layer is needed, and the order in which the fewest are held at once.
 
+use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::{Draw, DrawList, Layer, LinkShape, ModelPicture, Source};
@@ -29,14 +30,19 @@ pub enum OverBudget {
 
 impl Layer {
     pub(crate) fn texels(&self) -> u64 {
-        self.bounds.size().as_u64vec2().element_product()
+        texels_in(self.bounds.size().as_uvec2())
     }
+}
+
+/// No renderer takes a side this long, and sums of such areas cannot overflow.
+pub(crate) fn texels_in(size: UVec2) -> u64 {
+    size.min(UVec2::splat(1 << 17)).as_u64vec2().element_product()
 }
 
 impl DrawList {
     /// Whether a renderer that frees each layer after its [`Layer::last_reader`] stays within the budget.
     pub fn check_budget(&self) -> Result<(), OverBudget> {
-        let most = MOST_TEXELS.max(4 * self.size.as_u64vec2().element_product());
+        let most = MOST_TEXELS.max(4 * texels_in(self.size));
         if self.layers.len() > MOST_LAYERS {
             Err(OverBudget::Layers(self.layers.len()))
         } else if self.peak_texels > most {
@@ -49,7 +55,7 @@ impl DrawList {
 
     /// Layers that have no more texels than this in all are simply held until they are read.
     pub(crate) fn roomy_texels(&self) -> u64 {
-        (4 * self.size.as_u64vec2().element_product()).max(16 << 20)
+        (4 * texels_in(self.size)).max(16 << 20)
     }
 
     /// The layers that a draw shows or is masked by.

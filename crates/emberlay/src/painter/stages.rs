@@ -5,7 +5,7 @@ use glam::Affine2;
 use super::{Painter, order::Queued};
 use crate::{
     Rect,
-    list::{Blending, Draw, LayerKind},
+    list::{Blending, Draw, LayerKind, texels_in},
 };
 
 /// Draws that are to be flattened together.
@@ -64,7 +64,7 @@ impl Painter<'_> {
 
     fn texels_under(&self, queue: &[Queued]) -> u64 {
         let bounds = queue.iter().map(|queued| self.list.scratch.draws[queued.draw as usize].bounds);
-        bounds.fold(Rect::NOTHING, Rect::union).size().as_u64vec2().element_product()
+        texels_in(bounds.fold(Rect::NOTHING, Rect::union).size().as_uvec2())
     }
 
     /// Gives a stage whose one draw is the picture of these.

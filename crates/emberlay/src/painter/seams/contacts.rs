@@ -103,7 +103,7 @@ impl Contacts {
     fn add_upright(&mut self, fill: u32, rect: Rect, bounds: Rect, has_corners: bool) {
         let shown = rect.intersect(bounds);
         for (axis, along) in [(0, 1), (1, 0)] {
-            let (start, end) = (shown.min[along].round() as i32, shown.max[along].round() as i32);
+            let (start, end) = (shown.min[along].floor() as i32, shown.max[along].ceil() as i32);
             let mut last = None;
             for place in [rect.min[axis], rect.max[axis]] {
                 let is_on_grid = place == place.floor();

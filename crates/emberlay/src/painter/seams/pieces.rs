@@ -70,7 +70,8 @@ pub fn cut(clip: Rect, boxes: &[HardBox], pieces: &mut Vec<Piece>) {
     }
 }
 
-fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> SmallVec<[f32; 8 * MOST_BOXES + 2]> {
+/// Where the bounds and the zones in them start and end along an axis, in order.
+pub fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> SmallVec<[f32; 8 * MOST_BOXES + 2]> {
     let (low, high) = (bounds.min[axis], bounds.max[axis]);
     let mut cuts: SmallVec<[f32; 8 * MOST_BOXES + 2]> = smallvec![low, high];
     cuts.extend(zones.flat_map(|zone| [zone.min[axis], zone.max[axis]]).filter(|&cut| low < cut && cut < high));

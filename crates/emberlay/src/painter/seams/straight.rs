@@ -3,16 +3,21 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Shape, pieces::Piece};
-use crate::Rect;
+use super::{
+    Shape,
+    pieces::{Piece, cuts},
+};
+use crate::{Rect, list::rect_coverage};
 
 /// Coverages that differ by less are the same in eight bits.
 const SAME_COVERAGE: f32 = 0.004;
 /// A run is halved while the coverage varies by more than this along it, up to [`MOST_HALVINGS`] times.
 const EVEN_COVERAGE: f32 = 0.03;
 const MOST_HALVINGS: u32 = 6;
+/// The most later fills that count in one pixel.
+const MOST_COVERS: usize = 12;
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -32,16 +37,12 @@ struct Line {
     start: f32,
 }
 
-/// A piece of a later fill that covers a part of the line's width.
+/// A piece of a later fill that reaches into a line.
 #[derive(Debug)]
 struct Neighbour {
     /// Its fill's place among the later ones.
     fill: usize,
     piece: Piece,
-    /// Shares of the line's width.
-    across: Range<f32>,
-    /// Whole pixels.
-    along: Range<f32>,
 }
 
 /// Whole pixels along a line that get one coverage.
@@ -62,24 +63,59 @@ pub fn mend<'a>(
     let Parts { neighbours, ends, runs, clips, next_clips } = parts;
     let (later, clip): (SmallVec<[Shape; 256]>, _) = (later.collect(), piece.clip);
     let mut is_changed = false;
+    let mut corners: SmallVec<[CornerPixel; 4]> = SmallVec::new();
     clips.clear();
     clips.push(clip);
     for line in Line::partly_covered_by(clip) {
         line.find_neighbours(clip, &later, neighbours);
-        let edge = Edge { line, across: line.across(clip), shape, later: &later, neighbours };
-        runs.clear();
-        edge.find_runs(clip, ends, runs);
-        let own = edge.across.end - edge.across.start;
-        if runs.iter().any(|run| (run.coverage - own).abs() > SAME_COVERAGE) {
+        let edge = Edge { line, clip, shape, later: &later, neighbours };
+        edge.find_runs(ends, runs);
+        let own = line.across(clip);
+        if runs.iter().any(|run| (run.coverage - (own.end - own.start)).abs() > SAME_COVERAGE) {
             is_changed = true;
             clips.drain(..).for_each(|clip| line.apply(clip, runs, next_clips));
             std::mem::swap(clips, next_clips);
         }
+        for row in Line::partly_covered_by(clip).filter(|row| row.axis > line.axis) {
+            let center = Vec2::new(line.start, row.start) + 0.5;
+            corners.push(CornerPixel { center, coverage: edge.coverage(center.y) });
+        }
     }
-    for &clip in clips.iter().filter(|clip| !clip.is_empty()) {
-        mended.push(piece.with_clip(clip));
+    for corner in corners {
+        is_changed |= corner.apply(clips);
     }
+    mended.extend(clips.iter().filter(|clip| !clip.is_empty()).map(|&clip| piece.with_clip(clip)));
     is_changed
+}
+
+/// A pixel in two lines, whose coverage need not be the product of theirs.
+struct CornerPixel {
+    center: Vec2,
+    coverage: f32,
+}
+
+impl CornerPixel {
+    /// Gives the pixel a clip of its own, unless it has its coverage already.
+    fn apply(self, clips: &mut Vec<Rect>) -> bool {
+        let pixel = Rect::from_center_size(self.center, Vec2::ONE);
+        let now: f32 = clips.iter().map(|&clip| rect_coverage(clip, self.center)).sum();
+        if (now - self.coverage).abs() <= SAME_COVERAGE {
+            return false;
+        }
+        if let Some(index) = clips.iter().position(|clip| !clip.is_empty() && clip.overlaps(pixel)) {
+            let Rect { min, max } = clips.swap_remove(index);
+            let row = Rect::new(min.with_y(min.y.max(pixel.min.y)), max.with_y(max.y.min(pixel.max.y)));
+            let rest = [
+                Rect::new(min, max.with_y(pixel.min.y)),
+                Rect::new(min.with_y(pixel.max.y), max),
+                Rect::new(row.min, row.max.with_x(pixel.min.x)),
+                Rect::new(row.min.with_x(pixel.max.x), row.max),
+            ];
+            clips.extend(rest.into_iter().filter(|part| !part.is_empty()));
+        }
+        clips.push(Rect::new(pixel.min, pixel.min + Vec2::new(self.coverage, 1.0)));
+        true
+    }
 }
 
 impl Line {
@@ -103,24 +139,13 @@ impl Line {
     }
 
     fn find_neighbours(self, clip: Rect, later: &[Shape], neighbours: &mut Vec<Neighbour>) {
-        let own = self.along(clip.round_out());
+        let mut pixels = clip.round_out();
+        pixels.min[self.axis] = self.start;
+        pixels.max[self.axis] = self.start + 1.0;
         neighbours.clear();
         for (fill, shape) in later.iter().enumerate() {
-            for &piece in shape.pieces {
-                let (across, Range { start, end }) = (self.across(piece.clip), self.along(piece.clip));
-                // One that ends in the piece's last pixel counts for that pixel, so that the edge stays one run.
-                let start = if start < own.start + 1.0 && start <= self.along(clip).start + 0.5 {
-                    own.start
-                } else {
-                    start.round()
-                };
-                let end = if end > own.end - 1.0 && end >= self.along(clip).end - 0.5 { own.end } else { end.round() };
-                let shared = self.along(piece.clip.intersect(clip.expand(Vec2::AXES[self.axis])));
-                if across.start < across.end && across != (0.0..1.0) && start < end && shared.end - shared.start > 0.01
-                {
-                    neighbours.push(Neighbour { fill, piece, across, along: start..end });
-                }
-            }
+            let near = shape.pieces.iter().filter(|piece| piece.clip.overlaps(pixels));
+            neighbours.extend(near.map(|&piece| Neighbour { fill, piece }));
         }
     }
 
@@ -160,24 +185,36 @@ impl Line {
 /// A piece's edge in one line.
 struct Edge<'a> {
     line: Line,
-    across: Range<f32>,
+    clip: Rect,
     shape: Shape<'a>,
     later: &'a [Shape<'a>],
     neighbours: &'a [Neighbour],
 }
 
 impl Edge<'_> {
-    fn find_runs(&self, clip: Rect, ends: &mut Vec<f32>, runs: &mut Vec<Run>) {
-        if self.neighbours.is_empty() {
+    /// The runs are those of the pixels that the piece covers from end to end. The first and last take in its corners.
+    fn find_runs(&self, ends: &mut Vec<f32>, runs: &mut Vec<Run>) {
+        let Range { start, end } = self.line.along(self.clip);
+        let partly =
+            self.neighbours.iter().map(|other| other.piece.clip).filter(|&clip| self.line.across(clip) != (0.0..1.0));
+        runs.clear();
+        ends.clear();
+        ends.extend(
+            partly
+                .map(|clip| self.line.along(clip))
+                .flat_map(|span| [span.start, span.end])
+                .flat_map(|at| [at.floor(), at.ceil()]),
+        );
+        if ends.is_empty() || start.ceil() >= end.floor() {
             return;
         }
-        let whole = self.line.along(clip.round_out());
-        let spans = self.neighbours.iter().map(|neighbour| &neighbour.along).chain([&whole]);
-        ends.clear();
-        ends.extend(spans.flat_map(|span| [span.start, span.end]).map(|end| end.clamp(whole.start, whole.end)));
+        ends.retain(|&at| start.ceil() < at && at < end.floor());
+        ends.extend([start.ceil(), end.floor()]);
         ends.sort_unstable_by(f32::total_cmp);
         ends.dedup();
         ends.windows(2).for_each(|span| self.add_runs(span[0]..span[1], MOST_HALVINGS, runs));
+        runs.first_mut().into_iter().for_each(|first| first.along.start = start.floor());
+        runs.last_mut().into_iter().for_each(|last| last.along.end = end.ceil());
     }
 
     /// An image or a soft mask may hide more at one end than at the other.
@@ -197,24 +234,30 @@ impl Edge<'_> {
 
     /// Of the light that the later fills let through one pixel, the share that comes from the piece.
     fn coverage(&self, along: f32) -> f32 {
-        let mut covers: SmallVec<[(&Range<f32>, f32); 16]> = SmallVec::new();
-        let mut cuts: SmallVec<[f32; 36]> = smallvec![0.0, self.across.start, self.across.end, 1.0];
-        for Neighbour { fill, piece, across, .. } in self.neighbours.iter().filter(|other| other.along.contains(&along))
-        {
-            let mut point = Vec2::splat(along);
-            point[self.line.axis] = self.line.start + 0.5;
-            covers.push((across, self.later[*fill].hiding(self.shape, point, |index| piece.keeps(index))));
-            cuts.extend([across.start, across.end]);
-        }
-        cuts.sort_unstable_by(f32::total_cmp);
+        let mut center = Vec2::splat(along);
+        center[self.line.axis] = self.line.start + 0.5;
+        let pixel = Rect::from_center_size(center, Vec2::ONE);
+        let is_uneven = |other: &&Neighbour| other.piece.clip.overlaps(pixel) && !other.piece.clip.contains_rect(pixel);
+        let covers = self.neighbours.iter().filter(is_uneven).take(MOST_COVERS).map(|Neighbour { fill, piece }| {
+            Cover { rect: piece.clip, hiding: self.later[*fill].hiding(self.shape, center, |index| piece.keeps(index)) }
+        });
+        let covers: SmallVec<[Cover; MOST_COVERS]> = covers.collect();
+        let [columns, rows] =
+            [0, 1].map(|axis| cuts(pixel, axis, covers.iter().map(|cover| cover.rect).chain([self.clip])));
         let (mut own, mut all) = (0.0, 0.0);
-        for part in cuts.windows(2) {
-            let middle = (part[0] + part[1]) / 2.0;
-            let over = covers.iter().filter(|(across, _)| across.contains(&middle));
-            let light = (part[1] - part[0]) * over.map(|(_, hiding)| 1.0 - hiding).product::<f32>();
+        for (column, row) in rows.windows(2).flat_map(|row| columns.windows(2).map(move |column| (column, row))) {
+            let part = Rect::new(Vec2::new(column[0], row[0]), Vec2::new(column[1], row[1]));
+            let over = covers.iter().filter(|cover| cover.rect.overlaps(part));
+            let light = part.size().element_product() * over.map(|cover| 1.0 - cover.hiding).product::<f32>();
             all += light;
-            own += if self.across.contains(&middle) { light } else { 0.0 };
+            own += if self.clip.overlaps(part) { light } else { 0.0 };
         }
-        if all > 1e-4 { (own / all).min(1.0) } else { self.across.end - self.across.start }
+        if all > 1e-4 { (own / all).min(1.0) } else { rect_coverage(self.clip, center) }
     }
+}
+
+/// What lies over a part of a pixel.
+struct Cover {
+    rect: Rect,
+    hiding: f32,
 }
