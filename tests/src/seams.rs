@@ -85,6 +85,20 @@ fn images_and_gradients_that_touch_show_no_background() {
 }
 
 #[test]
+fn isolated_cells_that_touch_show_no_background() {
+    assert_seamless("isolated", 2, |painter| {
+        for cell in cells(3, 2) {
+            painter.scoped(|painter| {
+                painter.clip(cell);
+                painter.isolate();
+                painter.fill(cell, Color::hex(0x0080ff));
+                painter.fill(Rect::new(cell.min, cell.center().round()), Color::WHITE);
+            });
+        }
+    });
+}
+
+#[test]
 fn a_fill_that_lies_on_another_leaves_no_rim() {
     assert_seamless("cover", 2, |painter| {
         painter.fill(CARD, Color::WHITE);

@@ -76,10 +76,16 @@ impl Painter<'_> {
     pub(super) fn close_layer(&mut self) -> Option<LayerPicture> {
         let OpenLayer { outer, kind, role, first_pending } = self.list.scratch.open_layers.pop()?;
         self.state = outer;
-        let picture = self.end_layer(first_pending, kind, None)?;
+        self.queue_pending(first_pending);
+        let outline = matches!(role, Role::Picture(Blending::Over)).then(|| self.lift_edges()).flatten();
+        let picture = self.end_layer(kind, None)?;
         if let Role::Picture(blending) = role {
             self.state.hit = None;
-            self.draw_picture(picture.texture(), picture.bounds, |draw| draw.blending = blending);
+            self.draw_picture(picture.texture(), picture.bounds, |draw| {
+                draw.blending = blending;
+                draw.clip = draw.clip.intersect(outline.unwrap_or(Rect::EVERYTHING));
+                draw.is_fill = outline.is_some();
+            });
         }
         Some(picture)
     }
@@ -93,10 +99,9 @@ impl Painter<'_> {
         self.submit(&mut draw);
     }
 
-    /// Makes a layer of the pending draws from `first` on, and gives its picture. One with no draws is left out, unless
-    /// it is the output, whose bounds are given.
-    pub(super) fn end_layer(&mut self, first: usize, kind: LayerKind, output: Option<Rect>) -> Option<LayerPicture> {
-        self.queue_pending(first);
+    /// Makes a layer of the queue, and gives its picture. One with no draws is left out, unless it is the output, whose
+    /// bounds are given.
+    pub(super) fn end_layer(&mut self, kind: LayerKind, output: Option<Rect>) -> Option<LayerPicture> {
         let mut queue = std::mem::take(&mut self.list.scratch.queue);
         self.mend_seams(&mut queue);
         self.flatten_in_stages(&mut queue, kind, output.is_some());

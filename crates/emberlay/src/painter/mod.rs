@@ -196,7 +196,8 @@ impl<'a> Painter<'a> {
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
         self.close_layers_above(0);
-        self.end_layer(0, LayerKind::Color, Some(Rect::from_size(self.viewport.size.as_vec2())));
+        self.queue_pending(0);
+        self.end_layer(LayerKind::Color, Some(Rect::from_size(self.viewport.size.as_vec2())));
         self.collect_hits();
         let mut planner = std::mem::take(&mut self.list.scratch.planner);
         planner.plan(self.list);

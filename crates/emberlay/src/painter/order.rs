@@ -127,7 +127,7 @@ impl Painter<'_> {
         });
     }
 
-    /// Moves the output's hit areas, which [`Painter::end_layer`] left pending in order, to the list.
+    /// Moves the output's hit areas, which [`Painter::queue_pending`] left pending in order, to the list.
     pub(super) fn collect_hits(&mut self) {
         for pending in self.list.scratch.pending.drain(..) {
             if let Item::Hit(hit) = pending.item {

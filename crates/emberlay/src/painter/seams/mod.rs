@@ -14,6 +14,7 @@
 
 mod contacts;
 mod corners;
+mod groups;
 mod outline;
 mod pieces;
 mod straight;

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use super::Shape;
 use crate::{
     DrawList, Rect, Sides, Threshold,
-    list::{Combine, Finish, Link, LinkShape, Probe, Source},
+    list::{Combine, Draw, Finish, Link, LinkShape, Probe, Source},
     painter::masking::{axis_aligned, snapped},
 };
 
@@ -126,19 +126,30 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
     chain.split_inclusive(|&link| list.links[link as usize].finish != Finish::Continue)
 }
 
+/// What a fill is known to hide at a point, before its clips and masks.
+fn least_alpha(list: &DrawList, draw: &Draw, point: Vec2) -> f32 {
+    let extras = list.extras(draw);
+    if draw.additive || extras.is_some_and(|extras| extras.shading.is_some() || extras.occluder.is_some()) {
+        return 0.0;
+    }
+    draw.opacity
+        * match draw.texture.map(|index| &list.textures[index as usize].source) {
+            None if extras.is_none() => draw.tint.a.clamp(0.0, 1.0),
+            None | Some(Source::Mips(_)) => Probe::new(list).hiding_alpha(draw, point),
+            Some(&Source::Layer(index)) => {
+                let backing = list.draws_of(&list.layers[index as usize]).first().filter(|first| first.is_fill);
+                backing.map_or(0.0, |backing| least_alpha(list, backing, point))
+            }
+            Some(_) => 0.0,
+        }
+}
+
 impl Shape<'_> {
     /// How much it hides of an earlier fill at a point, leaving out its clip and the boxes that `counts` refuses.
     pub fn hiding(&self, earlier: Shape, point: Vec2, counts: impl Fn(usize) -> bool) -> f32 {
         let (list, draw) = (self.list, self.draw);
-        let is_known = draw.texture.is_none_or(|index| matches!(list.textures[index as usize].source, Source::Mips(_)))
-            && list.extras(draw).is_none_or(|extras| extras.shading.is_none() && extras.occluder.is_none());
-        if !is_known || draw.additive {
-            return 0.0;
-        }
         let probe = Probe::new(list);
-        let is_flat = draw.texture.is_none() && draw.extras.is_none();
-        let mut alpha =
-            draw.opacity * if is_flat { draw.tint.a.clamp(0.0, 1.0) } else { probe.hiding_alpha(draw, point) };
+        let mut alpha = least_alpha(list, draw, point);
         for mask in masks(list, list.chain(draw)) {
             if mask.iter().any(|&link| list.layer_of_link(link).is_some()) {
                 // A drawn mask is too slow to look at. One over both fills is mostly 1 or 0 for both.
