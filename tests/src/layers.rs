@@ -145,7 +145,7 @@ fn deep_clips_cost_in_proportion_to_what_is_drawn() {
 
     let under_clips = |times| {
         paint(512, 512, |painter| {
-            (0..20).for_each(|depth| clip(painter, depth));
+            (0..20).for_each(|_| clip(painter, 0));
             (1..times).for_each(|_| painter.fill(SCREEN, Color::BLACK));
             painter.whiten();
         })

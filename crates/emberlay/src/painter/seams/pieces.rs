@@ -25,6 +25,12 @@ impl Piece {
         Self { clip, ..self }
     }
 
+    /// What its clip and its upright boxes leave, apart from their corners.
+    pub fn outline(&self, boxes: &[HardBox]) -> Rect {
+        let kept = boxes.iter().zip(self.kept).filter(|(hard, kept)| *kept && !hard.is_hole);
+        kept.filter_map(|(hard, _)| hard.upright).fold(self.clip, Rect::intersect)
+    }
+
     pub fn keeps(&self, index: usize) -> bool {
         self.kept[index]
     }

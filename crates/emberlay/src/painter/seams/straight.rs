@@ -43,6 +43,8 @@ struct Neighbour {
     /// Its fill's place among the later ones.
     fill: usize,
     piece: Piece,
+    /// Its clip, with the straight edges of the boxes that it keeps.
+    rect: Rect,
 }
 
 /// Whole pixels along a line that get one coverage.
@@ -145,7 +147,7 @@ impl Line {
         neighbours.clear();
         for (fill, shape) in later.iter().enumerate() {
             let near = shape.pieces.iter().filter(|piece| piece.clip.overlaps(pixels));
-            neighbours.extend(near.map(|&piece| Neighbour { fill, piece }));
+            neighbours.extend(near.map(|&piece| Neighbour { fill, piece, rect: piece.outline(shape.boxes) }));
         }
     }
 
@@ -196,7 +198,7 @@ impl Edge<'_> {
     fn find_runs(&self, ends: &mut Vec<f32>, runs: &mut Vec<Run>) {
         let Range { start, end } = self.line.along(self.clip);
         let partly =
-            self.neighbours.iter().map(|other| other.piece.clip).filter(|&clip| self.line.across(clip) != (0.0..1.0));
+            self.neighbours.iter().map(|other| other.rect).filter(|&clip| self.line.across(clip) != (0.0..1.0));
         runs.clear();
         ends.clear();
         ends.extend(
@@ -237,10 +239,14 @@ impl Edge<'_> {
         let mut center = Vec2::splat(along);
         center[self.line.axis] = self.line.start + 0.5;
         let pixel = Rect::from_center_size(center, Vec2::ONE);
-        let is_uneven = |other: &&Neighbour| other.piece.clip.overlaps(pixel) && !other.piece.clip.contains_rect(pixel);
-        let covers = self.neighbours.iter().filter(is_uneven).take(MOST_COVERS).map(|Neighbour { fill, piece }| {
-            Cover { rect: piece.clip, hiding: self.later[*fill].hiding(self.shape, center, |index| piece.keeps(index)) }
-        });
+        let is_uneven = |other: &&Neighbour| other.rect.overlaps(pixel) && !other.rect.contains_rect(pixel);
+        let covers =
+            self.neighbours.iter().filter(is_uneven).take(MOST_COVERS).map(|&Neighbour { fill, piece, rect }| {
+                // A kept box has counted its straight edges already.
+                let counted = rect_coverage(rect, center) / rect_coverage(piece.clip, center);
+                let hiding = self.later[fill].hiding(self.shape, center, |index| piece.keeps(index));
+                Cover { rect, hiding: (hiding / counted).min(1.0) }
+            });
         let covers: SmallVec<[Cover; MOST_COVERS]> = covers.collect();
         let [columns, rows] =
             [0, 1].map(|axis| cuts(pixel, axis, covers.iter().map(|cover| cover.rect).chain([self.clip])));
