@@ -316,6 +316,13 @@ impl Simulation {
         }
     }
 
+    /// Brings its particles up to date after sleep, or prewarms them, as drawing does first.
+    #[inline]
+    pub fn wake(&mut self) {
+        self.asleep = false;
+        self.catch_up();
+    }
+
     /// Whether it sleeps. Its particles are then out of date.
     pub fn is_asleep(&self) -> bool {
         self.asleep
@@ -364,8 +371,7 @@ impl Simulation {
     /// What to draw, from back to front, with no empty part. Until something changes, a second call costs nothing.
     #[inline]
     pub fn draw(&mut self) -> &[Part] {
-        self.asleep = false;
-        self.catch_up();
+        self.wake();
         if !std::mem::replace(&mut self.drawn, true) {
             self.redraw();
         }

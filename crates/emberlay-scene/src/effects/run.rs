@@ -309,12 +309,16 @@ impl Run {
     }
 
     pub fn paint(&mut self, painter: &mut Painter, copy: u64, rect: Rect, style: &EffectStyle, budget: &mut Budget) {
-        // Painting wakes it, prewarms it before its first frame, and adds triangles to smooth it.
-        let progress =
-            |run: &Self| run.player(copy).map(|player| (player.is_asleep(), player.simulation().geometry_bytes()));
-        let (before, is_new) = (progress(self), self.player(copy).is_some_and(|player| player.time() == 0.0));
+        // Waking and prewarming can bring more particles than there is room to draw.
+        if let Some(player) = self.player_mut(copy).filter(|player| player.is_asleep() || player.time() == 0.0) {
+            player.wake_for(painter, rect);
+            self.count(budget);
+        }
+        // The triangles that smooth it are not known before.
+        let drawn = |run: &Self| run.player(copy).map(|player| player.simulation().geometry_bytes());
+        let before = drawn(self);
         self.plays.iter_mut().for_each(|play| play.paint(painter, copy, rect, style));
-        if is_new || progress(self) != before {
+        if drawn(self) != before {
             self.count(budget);
         }
     }

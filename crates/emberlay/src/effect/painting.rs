@@ -56,6 +56,15 @@ impl EffectPlayer {
         }
     }
 
+    /// Wakes and prewarms it if painting it around `rect` would, but makes no geometry. It is never required.
+    ///
+    /// [`Simulation::bytes`] then says what painting will take, for a host that has a budget.
+    pub fn wake_for(&mut self, painter: &Painter, rect: Rect) {
+        if !self.unplayed && self.look_for(painter, self.spaces.node_from_effect(rect)) {
+            self.simulation.wake();
+        }
+    }
+
     /// Draws it in its box. The painter must be in the node's coordinates.
     pub fn paint(&mut self, painter: &mut Painter) {
         self.paint_as(painter, self.spaces.placement.shape.rect, None);
