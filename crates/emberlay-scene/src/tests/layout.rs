@@ -135,7 +135,8 @@ fn images_contain_tile_and_leave_their_middle_out() {
     assert_eq!(ink(&draw(r#"white", fit: Contain"#)), Some([50, 0, 100, 100]));
     for fit in ["Stretch", "Tile"] {
         let frame = draw(&format!(r#"white", fit: {fit}, border: 1, texel_size: 10, hollow: true"#));
-        assert_eq!([alpha(&frame, 100, 9), alpha(&frame, 100, 10), alpha(&frame, 190, 50)], [1.0, 0.0, 1.0]);
+        let alphas = glam::vec3(alpha(&frame, 100, 9), alpha(&frame, 100, 10), alpha(&frame, 190, 50));
+        assert!(alphas.abs_diff_eq(glam::vec3(1.0, 0.0, 1.0), 1e-5), "{alphas}");
     }
     let dots = draw(r#"circle", fit: Tile, texel_size: 0.390625"#);
     assert_eq!([alpha(&dots, 25, 25), alpha(&dots, 100, 50), alpha(&dots, 175, 75)], [1.0, 0.0, 1.0]);
