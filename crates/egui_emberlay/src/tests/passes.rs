@@ -114,6 +114,19 @@ fn nothing_is_lost_in_a_discarded_pass() {
 }
 
 #[test]
+fn a_frame_of_two_passes_starts_one_run() {
+    let mut game = Game::default();
+    game.frame(ViewportId::ROOT, visible(), |game, ui| {
+        let button = widget(ui, xywh(0.0, 150.0, 30.0, 30.0));
+        EffectView::new(Preset::Coins).play_if(true).fly_to_point(pos2(180.0, 20.0)).on_top(ui, &button);
+        ui.ctx().request_discard("the layout is not known yet");
+        game.frames += 1;
+    });
+    assert_eq!(game.frames, 3, "there was a second pass");
+    game.assert_all_arrive(ViewportId::ROOT);
+}
+
+#[test]
 fn a_pass_of_another_viewport_frees_nothing() {
     let (mut game, child) = with_child();
     game.start(ViewportId::ROOT);

@@ -121,7 +121,7 @@ impl<'a> EffectView<'a> {
         self
     }
 
-    /// Waits, and plays one run for each pass in which this holds, as for a click. Earlier runs play on.
+    /// Waits, and plays one run for each frame in which this holds, as for a click. Earlier runs play on.
     ///
     /// An effect that loops emits for one second.
     pub fn play_if(mut self, now: bool) -> Self {

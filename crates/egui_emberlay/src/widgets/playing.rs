@@ -32,6 +32,8 @@ pub(crate) struct EffectState {
     clock: Clock,
     is_moving: bool,
     was_emitting: bool,
+    /// Whether a trigger has started a run in this frame, which egui may run in several passes.
+    was_triggered: bool,
     was_in_sight: bool,
 }
 
@@ -76,6 +78,7 @@ impl EffectState {
             clock: Clock::default(),
             is_moving: false,
             was_emitting: false,
+            was_triggered: false,
             was_in_sight: false,
         }
     }
@@ -87,6 +90,7 @@ impl EffectState {
 
     fn update(&mut self, spot: &Spot, settings: &Settings, mut control: impl FnMut(&mut EffectPlayer)) -> EffectOutput {
         let (seconds, old_runs) = (self.clock.tick(spot.ctx), self.runs.len());
+        self.was_triggered &= spot.ctx.current_pass_index() > 0;
         let old_runs = old_runs - self.start_and_stop(settings);
         self.rect = spot.rect.to_emberlay();
         let placement = Placement::new(RoundedRect::new(self.rect, settings.radius))
@@ -138,13 +142,16 @@ impl EffectState {
         };
         let was_emitting = std::mem::replace(&mut self.was_emitting, settings.emitting);
         match settings.trigger {
-            Some(now) => self.runs.extend((now && settings.emitting).then(new)),
+            Some(true) if settings.emitting && !self.was_triggered => {
+                self.runs.push(new());
+                self.was_triggered = true;
+            }
             None if self.runs.is_empty() => self.runs.push(new()),
             None if settings.emitting && !was_emitting => {
                 self.runs[0].player.play();
                 self.runs[0].payload.clone_from(&settings.payload);
             }
-            None => {}
+            _ => {}
         }
         if was_emitting && !settings.emitting {
             self.players_mut().for_each(EffectPlayer::stop);
