@@ -1,4 +1,4 @@
-//! Coins fly from a button to a counter, which counts each arrival. Click the button for more.
+//! A reward is credited at once, and coins carry the shown number from a button to a purse. Click the button for more.
 
 mod common;
 
@@ -6,12 +6,21 @@ use bevy::prelude::*;
 use bevy_emberlay::prelude::*;
 use common::{GOLD, PANEL, icon, label, placed};
 
+const REWARD: u64 = 120;
+
 /// The icon that coins fly to.
 #[derive(Component)]
 struct Purse;
 
-#[derive(Component, Default)]
-struct Counter(u32);
+#[derive(Component)]
+struct Counter;
+
+#[derive(Resource, Default)]
+struct Gold {
+    balance: u64,
+    /// The part of the balance that coins are still carrying.
+    tally: Tally,
+}
 
 #[derive(EntityEvent)]
 struct Collect(Entity);
@@ -19,8 +28,9 @@ struct Collect(Entity);
 fn main() -> AppExit {
     App::new()
         .add_plugins((common::default_plugins(), EmberlayPlugin))
+        .init_resource::<Gold>()
         .add_systems(Startup, setup)
-        .add_systems(Update, settle)
+        .add_systems(Update, (show_gold, settle))
         .run()
 }
 
@@ -30,10 +40,7 @@ fn setup(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     commands.spawn((
         Node { flex_direction: FlexDirection::Row, column_gap: px(14), ..placed(820, 70, 180, 64, 32) },
         BackgroundColor(PANEL),
-        children![
-            (Purse, coin, UiEffect::preset(Preset::Tap).with_tint(GOLD).stopped()),
-            (Counter::default(), label("0", 28.0)),
-        ],
+        children![(Purse, coin, UiEffect::preset(Preset::Tap).with_tint(GOLD).stopped()), (Counter, label("0", 28.0)),],
     ));
     commands
         .spawn((
@@ -46,18 +53,17 @@ fn setup(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         .trigger(Collect);
 }
 
-fn collect(button: On<Collect>, purse: Single<Entity, With<Purse>>, mut commands: Commands) {
-    let coins = UiEffect::preset(Preset::Coins).flying_to(*purse).despawn_when_finished();
-    commands.spawn((ChildOf(button.0), placed(110, 36, 0, 0, 0), GlobalZIndex(1), coins)).observe(count);
+fn collect(button: On<Collect>, purse: Single<Entity, With<Purse>>, mut gold: ResMut<Gold>, mut commands: Commands) {
+    gold.balance += REWARD;
+    let coins = UiEffect::preset(Preset::Coins).flying_to(*purse).carrying(gold.tally.send(REWARD));
+    commands.spawn((ChildOf(button.0), GlobalZIndex(1), coins.despawn_when_finished())).observe(bounce);
 }
 
-fn count(
-    _: On<ParticleArrived>,
-    mut counter: Single<(&mut Counter, &mut Text)>,
-    mut purse: Single<(&mut UiEffectPlayer, &mut UiTransform), With<Purse>>,
-) {
-    counter.0.0 += 1;
-    counter.1.0 = counter.0.0.to_string();
+fn show_gold(gold: Res<Gold>, mut counter: Single<&mut Text, With<Counter>>) {
+    counter.set_if_neq(Text((gold.balance - gold.tally.in_flight()).to_string()));
+}
+
+fn bounce(_: On<ParticleArrived>, mut purse: Single<(&mut UiEffectPlayer, &mut UiTransform), With<Purse>>) {
     purse.0.restart();
     purse.1.scale = Vec2::splat(1.3);
 }

@@ -56,7 +56,7 @@ fn setup(
         card.observe(|click: On<Pointer<Click>>, mut commands: Commands| {
             // The card would cut this one, as it does the others.
             let burst = UiEffect::preset(Preset::LevelUp).despawn_when_finished();
-            commands.spawn((ChildOf(click.entity), placed(62, 62, 0, 0, 0), burst, OverrideClip, GlobalZIndex(1)));
+            commands.spawn((ChildOf(click.entity), burst, OverrideClip, GlobalZIndex(1)));
         });
     }
 

@@ -123,7 +123,7 @@ fn set_case(
     for (icon, card) in &icons {
         commands.entity(card.parent()).remove::<UiMask>().insert_if(UiMask::rounded(), || has_masks);
         let effect = UiEffect::new(effect.0.clone());
-        commands.entity(icon).remove::<(UiEffect, UiEffectPlayer)>().insert_if(effect, || has_effects);
+        commands.entity(icon).remove::<UiEffect>().insert_if(effect, || has_effects);
     }
 }
 

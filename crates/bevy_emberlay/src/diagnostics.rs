@@ -72,7 +72,7 @@ fn measure(
     meter: Res<Meter>,
 ) {
     type Paths = EmberlayDiagnosticsPlugin;
-    let players = || effects.iter().filter_map(UiEffectPlayer::get).chain(shared.players());
+    let players = || effects.iter().flat_map(UiEffectPlayer::players).chain(shared.players());
     let running = || players().filter(|player| !player.is_asleep() && !player.is_finished());
     diagnostics.add_measurement(&Paths::EFFECTS, || running().count() as f64);
     diagnostics

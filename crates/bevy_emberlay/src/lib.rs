@@ -39,6 +39,7 @@ mod paint;
 #[cfg(feature = "picking")]
 mod picking;
 mod render;
+mod room;
 mod tree;
 
 use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
@@ -56,7 +57,7 @@ pub use crate::{
 /// What most programs need.
 pub mod prelude {
     pub use emberlay::{
-        effect::Preset,
+        effect::{Preset, Tally},
         line::{Cap, Join, PathKind},
     };
 
@@ -118,6 +119,7 @@ impl Plugin for EmberlayPlugin {
                     effect::report_events.in_set(Events),
                 ),
             )
+            .add_systems(PostUpdate, room::give_widgets_room.in_set(UiSystems::Prepare))
             .add_plugins((assets::plugin, interaction::plugin, render::plugin));
         #[cfg(feature = "picking")]
         app.add_plugins(picking::plugin);

@@ -10,6 +10,7 @@ use crate::{
     UiResources,
     assets::{Library, Lookup, Revision},
     color::{from_emberlay, to_emberlay},
+    room::roomless,
     tree::{NodeBox, Tree},
 };
 
@@ -24,7 +25,7 @@ use crate::{
 /// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Node, ComputedUiLine)]
+#[require(Node = roomless(), ComputedUiLine)]
 #[non_exhaustive]
 pub struct UiLine {
     /// Logical pixels from the node's top left, unless the style says that they are shares of its box.

@@ -1,8 +1,11 @@
 //! 3D models on nodes.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
 use emberlay::{
-    Model, ModelInstance,
+    ColorSpace, Model, ModelInstance,
     model::{ModelData, Part, Playback},
 };
 
@@ -29,6 +32,7 @@ use crate::{
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Node, ModelState)]
+#[component(on_insert = start_afresh)]
 #[non_exhaustive]
 pub struct UiModel {
     /// What it shows.
@@ -46,6 +50,8 @@ pub struct UiModel {
     /// The angle that the node's height takes up, in radians; or else the view is orthographic.
     pub field_of_view: Option<f32>,
     /// The name of the clip that it plays, from the start whenever this changes.
+    ///
+    /// A clip that does not loop also starts again when the component is inserted again.
     pub animation: Option<String>,
     /// Whether the clip starts again at its end, or holds its last pose.
     pub looping: bool,
@@ -62,7 +68,7 @@ pub struct UiModel {
 pub enum ModelSource {
     /// A model file, with its materials, skins and clips.
     Model(Handle<UiModelAsset>),
-    /// One of Bevy's meshes: a triangle list that is kept in the main world.
+    /// One of Bevy's meshes: a triangle list or strip that is kept in the main world.
     #[non_exhaustive]
     Mesh {
         /// The triangles.
@@ -166,10 +172,10 @@ impl ModelState {
     }
 
     /// Gives `None` while there is nothing to show.
-    fn bind(&mut self, source: &ModelSource, models: &Assets<UiModelAsset>, library: &mut Library) -> Option<()> {
+    fn bind(&mut self, source: &ModelSource, library: &mut Library) -> Option<()> {
         match source {
             ModelSource::Model(handle) => {
-                let model: &Model = models.get(handle)?;
+                let model: &Model = library.models.get(handle)?;
                 let is_reloaded = |instance: &ModelInstance| !std::ptr::eq(instance.model().data(), model.data());
                 self.made_from.take_if(|_| self.instance.as_ref().is_some_and(is_reloaded));
                 self.show(Origin::Model(handle.id()), || Some(model.clone()));
@@ -189,22 +195,34 @@ impl ModelState {
     }
 }
 
+/// What loops or spins goes on, so that a program can insert the component in every frame.
+fn start_afresh(mut world: DeferredWorld, context: HookContext) {
+    let Some(&UiModel { looping, spin, .. }) = world.get(context.entity) else { return };
+    let Some(mut state) = world.get_mut::<ModelState>(context.entity) else { return };
+    if !looping && state.instance.as_mut().and_then(|instance| instance.playback.take()).is_some() {
+        state.animation = None;
+    }
+    if spin == Vec3::ZERO {
+        state.spun = Quat::IDENTITY;
+    }
+}
+
 fn one_part(mesh: emberlay::Mesh, image: Option<emberlay::Image>) -> Option<Model> {
     let (mut data, mut part) = (ModelData::default(), Part::new(mesh));
     part.image = image;
+    part.vertex_color_space = ColorSpace::Linear;
     data.parts.push(part);
     Model::new(data).inspect_err(|error| error!("a mesh cannot be drawn: {error}")).ok()
 }
 
 pub(crate) fn update_models(
     mut nodes: Query<(NameOrEntity, &UiModel, &mut ModelState)>,
-    models: Res<Assets<UiModelAsset>>,
     mut library: Library,
     clocks: Clocks,
 ) {
     for (name, model, state) in &mut nodes {
         let state = state.into_inner();
-        if state.bind(&model.source, &models, &mut library).is_none() {
+        if state.bind(&model.source, &mut library).is_none() {
             *state = default();
         }
         let Some(instance) = &mut state.instance else { continue };

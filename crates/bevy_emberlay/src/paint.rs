@@ -120,8 +120,8 @@ fn paint_node(painter: &mut Painter, content: ContentItem, shared: &mut SharedEf
     }
     let Some((effect, mut player)) = effect.filter(|(_, player)| player.in_view) else { return };
     match &mut player.bypass_change_detection().playing {
-        Playing::Own(player) => player.paint(painter),
-        Playing::Shared(key) => {
+        Playing::Own(runs) => runs.players_mut().for_each(|player| player.paint(painter)),
+        Playing::Shared { key, .. } => {
             let mut style = EffectStyle::tinted(to_emberlay(effect.tint));
             style.overrides.clone_from(&effect.overrides);
             if let Some(shared) = shared.get_mut(key) {

@@ -11,11 +11,11 @@ use bevy::{
         experimental::{UiChildren, UiRootNodes},
     },
 };
-use emberlay::{RoundedRect, effect::World as EffectWorld};
+use emberlay::{Mask, RoundedRect, effect::World as EffectWorld};
 
 use crate::{
     UiMask,
-    mask::{Cover, Covers, PreparedMask},
+    mask::{Cover, Covers, Followed, PreparedMask},
 };
 
 /// A node's box and its place. Its own coordinates are logical pixels from its top left.
@@ -86,6 +86,8 @@ pub(crate) struct TreeNode {
     pub cover: Cover,
     /// What covers a draw of the node's that is rounded to its corners already.
     pub cover_if_rounded: Cover,
+    /// What covers it apart from its own mask.
+    outer_cover: Cover,
     /// The nearest ancestor that scrolls.
     pub scroller: Option<Entity>,
 }
@@ -100,6 +102,7 @@ impl TreeNode {
         clip: emberlay::Rect::EVERYTHING,
         cover: Cover::NONE,
         cover_if_rounded: Cover::NONE,
+        outer_cover: Cover::NONE,
         scroller: None,
     };
 }
@@ -149,6 +152,16 @@ pub(crate) struct Hierarchy<'w, 's> {
     stack: Res<'w, UiStack>,
 }
 
+impl<'s> Hierarchy<'_, 's> {
+    /// A shape can follow any other node, for as long as that has a box. Its masks are left to [`cut_followers`].
+    fn followed(&self, entity: Entity) -> Option<Followed<'_, 's>> {
+        let other = self.nodes.get(entity).ok()?;
+        let clip = other.clip.map(|clip| to_rect(clip.clip));
+        let has_box = other.visibility.get() && !other.place.computed.is_empty();
+        has_box.then_some(Followed { node: other.place, clip, masks: Vec::new() })
+    }
+}
+
 type Ours = Or<(With<crate::UiEffect>, With<crate::UiLine>, With<crate::UiModel>, With<UiMask>)>;
 
 pub(crate) fn update_tree(
@@ -156,6 +169,7 @@ pub(crate) fn update_tree(
     hierarchy: Hierarchy,
     ours: Query<(), Ours>,
     mut waiting: Local<Vec<(Entity, Inherited)>>,
+    mut followers: Local<Vec<Follower>>,
 ) {
     let Tree { nodes, covers } = &mut *tree;
     nodes.clear();
@@ -166,11 +180,6 @@ pub(crate) fn update_tree(
     nodes.resize(hierarchy.stack.uinodes.len(), TreeNode::ABSENT);
     let top = Inherited { displayed: true, cover: Cover::NONE, scroller: None };
     waiting.extend(hierarchy.roots.iter().map(|root| (root, top)));
-    // A shape can follow any other node, for as long as that has a box.
-    let followed = |entity| {
-        let other = hierarchy.nodes.get(entity).ok()?;
-        (other.visibility.get() && !other.place.computed.is_empty()).then_some(other.place)
-    };
     while let Some((entity, inherited)) = waiting.pop() {
         let Ok(walked) = hierarchy.nodes.get(entity) else { continue };
         let (place, mut outer) = (&walked.place, inherited.cover);
@@ -182,7 +191,8 @@ pub(crate) fn update_tree(
         }
         let (cover, cover_if_rounded) = match walked.mask {
             Some((mask, prepared)) => {
-                let cover = covers.add(outer, mask, prepared.place(mask, place, followed));
+                let cover = covers.add(outer, mask, prepared.place(mask, place, |other| hierarchy.followed(other)));
+                followers.extend(mask.follows_nodes().then_some(Follower { entity, cover, mask: None }));
                 (cover, if mask.is_only_own_corners() { outer } else { cover })
             }
             None => (outer, outer),
@@ -200,6 +210,7 @@ pub(crate) fn update_tree(
                 clip: overflow_clip.map_or(viewport, |clip| viewport.intersect(clip)),
                 cover,
                 cover_if_rounded,
+                outer_cover: outer,
                 scroller: inherited.scroller,
             };
         }
@@ -208,6 +219,32 @@ pub(crate) fn update_tree(
         let children = hierarchy.children.iter_ui_children(entity);
         waiting.extend(children.map(|child| (child, Inherited { displayed, cover, scroller })));
     }
+    cut_followers(&mut tree, &hierarchy, &mut followers);
+}
+
+/// A node whose mask has a shape that follows another node.
+pub(crate) struct Follower {
+    entity: Entity,
+    cover: Cover,
+    mask: Option<Mask>,
+}
+
+/// Cuts each such shape by the masks around the node that it follows, which the walk may have come to later.
+fn cut_followers(tree: &mut Tree, hierarchy: &Hierarchy, followers: &mut Vec<Follower>) {
+    for follower in followers.iter_mut() {
+        let Ok(WalkedItem { place, mask: Some((mask, prepared)), .. }) = hierarchy.nodes.get(follower.entity) else {
+            continue;
+        };
+        let cover = follower.cover;
+        follower.mask = prepared.place(mask, &place, |entity| {
+            let mut other = hierarchy.followed(entity)?;
+            let around = tree.node(other.node.stack_index.0).outer_cover;
+            other.masks.extend(tree.covers.masks_apart(around, cover).cloned());
+            Some(other)
+        });
+    }
+    // All are placed before any is replaced, so that masks which follow each other's nodes do not depend on an order.
+    followers.drain(..).for_each(|follower| tree.covers.set_mask(follower.cover, follower.mask));
 }
 
 pub(crate) fn to_rect(rect: Rect) -> emberlay::Rect {

@@ -2,7 +2,7 @@
 
 use bevy::{
     image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
-    mesh::{MeshAccessError, PrimitiveTopology, VertexAttributeValues},
+    mesh::{Indices, MeshAccessError, PrimitiveTopology, VertexAttributeValues},
     prelude::*,
     render::render_resource::{TextureDimension, TextureFormat, TextureUsages},
 };
@@ -19,7 +19,7 @@ pub(super) enum ConvertError {
     Texture,
     #[error(transparent)]
     Image(#[from] emberlay::ImageError),
-    #[error("the mesh is a {0:?}, but must be a TriangleList")]
+    #[error("the mesh is a {0:?}, but must be a TriangleList or a TriangleStrip")]
     Topology(PrimitiveTopology),
     #[error("the mesh has no positions")]
     NoPositions,
@@ -49,12 +49,12 @@ pub(super) fn image(image: &Image, default_sampler: &ImageSamplerDescriptor) -> 
         ImageSampler::Descriptor(sampler) => sampler,
     };
     let filter = if sampler.mag_filter == ImageFilterMode::Nearest { Filter::Nearest } else { Filter::Smooth };
-    let wrap = match sampler.address_mode_u {
+    let wrap = |mode| match mode {
         ImageAddressMode::Repeat => Wrap::Repeat,
         ImageAddressMode::MirrorRepeat => Wrap::Mirror,
         _ => Wrap::Clamp,
     };
-    Ok(converted.with_filter(filter).with_wrap(wrap))
+    Ok(converted.with_filter(filter).with_wraps(wrap(sampler.address_mode_u), wrap(sampler.address_mode_v)))
 }
 
 /// The image in sRGB bytes, unless the GPU writes to it or it cannot be read here.
@@ -78,9 +78,6 @@ fn pixels(image: &Image) -> Option<Vec<u8>> {
 pub(super) fn mesh(mesh: &Mesh) -> Result<emberlay::Mesh, ConvertError> {
     use VertexAttributeValues::{Float32x2, Float32x3, Float32x4};
 
-    if mesh.primitive_topology() != PrimitiveTopology::TriangleList {
-        return Err(ConvertError::Topology(mesh.primitive_topology()));
-    }
     // Bevy's z points at the viewer, and ours into the screen.
     let mirrored = |vectors: &[[f32; 3]]| vectors.iter().map(|&[x, y, z]| Vec3::new(x, y, -z)).collect();
     let mut data = MeshData::default();
@@ -97,9 +94,24 @@ pub(super) fn mesh(mesh: &Mesh) -> Result<emberlay::Mesh, ConvertError> {
     if let Some(Float32x4(colors)) = mesh.try_attribute_option(Mesh::ATTRIBUTE_COLOR)? {
         data.colors = colors.iter().map(|&color| to_bytes(LinearRgba::from_f32_array(color).into())).collect();
     }
-    data.indices = match mesh.try_indices_option()? {
+    let indices: Vec<_> = match mesh.try_indices_option()? {
         Some(indices) => indices.iter().map(|index| index as u32).collect(),
         None => (0..positions.len() as u32).collect(),
     };
+    data.indices = match mesh.primitive_topology() {
+        PrimitiveTopology::TriangleList => indices,
+        PrimitiveTopology::TriangleStrip => {
+            // The greatest index that the format holds starts another strip.
+            let restart =
+                if let Some(Indices::U16(_)) = mesh.try_indices_option()? { u16::MAX.into() } else { u32::MAX };
+            indices.split(|&index| index == restart).flat_map(strip_triangles).flatten().collect()
+        }
+        other => return Err(ConvertError::Topology(other)),
+    };
     Ok(emberlay::Mesh::new(data)?)
+}
+
+/// Every second triangle of a strip is turned round, so that all face one way.
+fn strip_triangles(strip: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    strip.array_windows().enumerate().map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [b, a, c] })
 }

@@ -15,7 +15,7 @@ use emberlay::{
     particles::Attraction,
 };
 
-use super::{Recipe, UiEffectAsset, UiResources, convert};
+use super::{Recipe, UiEffectAsset, UiModelAsset, UiResources, convert};
 use crate::EmberlaySystems;
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,6 +87,7 @@ pub(crate) struct Library<'w> {
     images: Res<'w, Assets<Image>>,
     meshes: Res<'w, Assets<Mesh>>,
     effects: Res<'w, Assets<UiEffectAsset>>,
+    pub models: Res<'w, Assets<UiModelAsset>>,
 }
 
 impl Library<'_> {
@@ -152,10 +153,17 @@ impl Library<'_> {
 
     /// The images that are drawn from Bevy's own textures.
     pub fn host_textures(&self) -> impl Iterator<Item = (HostTexture, AssetId<Image>)> {
-        self.shelves.images.iter().filter_map(|(&id, entry)| match entry.value.as_ref()?.texture().source {
-            Source::Host(host) => Some((host, id)),
+        let named =
+            self.shelves.images.iter().filter_map(|(&id, entry)| match entry.value.as_ref()?.texture().source {
+                Source::Host(host) => Some((host, id)),
+                _ => None,
+            });
+        let of_effects = self.effects.iter().filter_map(|(_, UiEffectAsset(recipe))| match recipe {
+            Recipe::Compiled(_, gpu_images) => Some(gpu_images),
             _ => None,
-        })
+        });
+        let of_files = of_effects.chain(self.models.iter().map(|(_, model)| &model.gpu_images)).flatten();
+        named.chain(of_files.map(|(host, image)| (*host, image.id())))
     }
 
     fn plain_effect(&mut self, id: AssetId<UiEffectAsset>) -> Lookup<(EffectAsset, Revision)> {
@@ -178,7 +186,7 @@ impl Library<'_> {
     fn compile(&mut self, recipe: &Recipe) -> Result<EffectAsset, Box<dyn Error>> {
         Ok(match recipe {
             Recipe::Preset(preset) => preset.asset(),
-            Recipe::Compiled(effect) => effect.clone(),
+            Recipe::Compiled(effect, _) => effect.clone(),
             Recipe::Described(effect, named) => EffectAsset::new(effect.clone(), &self.resources(named)?)?,
         })
     }

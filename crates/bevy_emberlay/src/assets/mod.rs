@@ -3,6 +3,7 @@
 mod convert;
 mod library;
 mod load;
+mod processed;
 #[cfg(feature = "unity")]
 mod unity;
 
@@ -10,16 +11,19 @@ use bevy::{asset::uuid::Uuid, prelude::*};
 use emberlay::{
     Model,
     effect::{EffectAsset, Preset},
+    list::HostTexture,
     particles::Effect,
 };
 
 pub(crate) use self::library::{Library, Lookup, Revision, Variant};
 
 pub(crate) fn plugin(app: &mut App) {
+    let extensions = processed::extensions_to_claim(app.world().resource());
     app.init_asset::<UiEffectAsset>()
         .init_asset::<UiModelAsset>()
         .register_asset_loader(load::EffectLoader)
-        .register_asset_loader(load::ModelLoader);
+        .register_asset_loader(load::ModelLoader { extensions });
+    processed::plugin(app);
     #[cfg(feature = "unity")]
     unity::plugin(app);
     let mut effects = app.world_mut().resource_mut::<Assets<UiEffectAsset>>();
@@ -51,9 +55,12 @@ pub struct UiEffectAsset(Recipe);
 #[derive(Clone, Debug)]
 enum Recipe {
     Preset(Preset),
-    Compiled(EffectAsset),
+    Compiled(EffectAsset, GpuImages),
     Described(Effect, UiResources),
 }
+
+/// The images of a file that only the GPU can read, such as compressed ones, with the names that its draws use.
+type GpuImages = Vec<(HostTexture, Handle<Image>)>;
 
 impl UiEffectAsset {
     /// An effect, or a single emitter, that names only built-in images and meshes.
@@ -69,7 +76,7 @@ impl UiEffectAsset {
 
 impl From<EffectAsset> for UiEffectAsset {
     fn from(effect: EffectAsset) -> Self {
-        Self(Recipe::Compiled(effect))
+        Self(Recipe::Compiled(effect, GpuImages::new()))
     }
 }
 
@@ -82,11 +89,15 @@ pub(crate) fn preset_handle(preset: Preset) -> Handle<UiEffectAsset> {
 
 /// A model that a [`UiModel`](crate::UiModel) can show: a glTF, GLB or OBJ file, or with the `fbx` feature an FBX file.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
-pub struct UiModelAsset(Model);
+pub struct UiModelAsset {
+    #[deref]
+    model: Model,
+    gpu_images: GpuImages,
+}
 
 impl From<Model> for UiModelAsset {
     fn from(model: Model) -> Self {
-        Self(model)
+        Self { model, gpu_images: GpuImages::new() }
     }
 }
 
@@ -106,7 +117,7 @@ impl UiResources {
         self
     }
 
-    /// Adds or replaces a mesh, which must be a triangle list that is kept in the main world.
+    /// Adds or replaces a mesh, which must be a triangle list or strip that is kept in the main world.
     pub fn with_mesh(mut self, name: impl Into<String>, mesh: Handle<Mesh>) -> Self {
         replace(&mut self.meshes, name.into(), mesh);
         self

@@ -55,7 +55,7 @@ impl AssetLoader for PrefabLoader {
             // Only to make it a dependency, whose changes reload the effect.
             context.read_asset_bytes(AssetPath::from_path(source)).await?;
         }
-        checked(Loader::new(conversion.files).effect(conversion.main)?)
+        Ok(checked(Loader::new(conversion.files).effect(conversion.main)?)?.into())
     }
 
     fn extensions(&self) -> &[&str] {

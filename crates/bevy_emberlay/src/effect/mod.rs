@@ -1,11 +1,15 @@
 //! Particle effects on nodes.
 
 mod player;
+mod runs;
 mod shared;
 mod systems;
 
 use bevy::prelude::*;
-use emberlay::{Overrides, effect::Preset};
+use emberlay::{
+    Overrides,
+    effect::{Payload, Preset},
+};
 
 pub use self::player::UiEffectPlayer;
 pub(crate) use self::{
@@ -13,25 +17,26 @@ pub(crate) use self::{
     shared::SharedEffects,
     systems::{Clocks, bind_effects, report_events, simulate_effects},
 };
-use crate::{UiEffectAsset, assets::preset_handle};
+use crate::{UiEffectAsset, assets::preset_handle, room::roomless};
 
 /// Plays a particle effect around the centre of a node, in the node's place in the stack. It is not cut to the node.
 ///
 /// It draws over the node's background, image and material, and under its text and children. Control it through
-/// [`UiEffectPlayer`].
+/// [`UiEffectPlayer`]. Inserting it again plays it again, while earlier runs play on and a loop just goes on.
+///
+/// A child that is given no `Node`, and is nothing but an effect, takes no room and plays in its parent's box.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_emberlay::prelude::*;
-/// fn reward(mut commands: Commands, purse: Single<Entity, With<Text>>) {
-///     commands
-///         .spawn(UiEffect::preset(Preset::Coins).flying_to(*purse).despawn_when_finished())
-///         .observe(|_: On<ParticleArrived>| info!("one more coin"));
+/// fn celebrate(click: On<Pointer<Click>>, mut commands: Commands) {
+///     commands.spawn((ChildOf(click.entity), UiEffect::preset(Preset::Confetti).despawn_when_finished()));
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Node, UiEffectPlayer)]
+#[require(Node = roomless(), UiEffectPlayer)]
+#[component(on_insert = player::note_insertion, on_remove = player::end_runs)]
 #[non_exhaustive]
 pub struct UiEffect {
     /// What it plays. It starts again when this changes or is reloaded.
@@ -66,12 +71,15 @@ pub struct UiEffect {
     pub may_sleep: bool,
     /// Shows one of this many simulations that all like nodes share, instead of one of its own.
     ///
-    /// Tint and overrides are still the node's own. A shared effect has no controls, target, seed or events.
-    /// One that emits from its line is never shared.
+    /// Tint and overrides are still the node's own. A shared effect has no controls or seed, and one that ends is shared
+    /// among the nodes that start it in one frame. One that is stopped, has a target or emits from its line is not shared.
     pub shared: Option<u16>,
     /// Replaces values of its materials, such as a shader's parameters, for this node alone.
     #[reflect(ignore, clone)]
     pub overrides: Overrides,
+    /// The player takes it when the component is inserted.
+    #[reflect(ignore, clone)]
+    payload: Option<Payload>,
 }
 
 /// The time that an effect or a model goes by.
@@ -116,7 +124,7 @@ pub enum WhenFinished {
     Despawn,
 }
 
-/// An effect has nothing alive and will emit no more. One whose asset fails to load finishes at once.
+/// No run of an effect has anything alive or will emit more. One whose asset fails to load finishes at once.
 #[derive(EntityEvent, Clone, Debug, Reflect)]
 #[non_exhaustive]
 pub struct EffectFinished {
@@ -125,6 +133,8 @@ pub struct EffectFinished {
 }
 
 /// One particle has reached the [`target`](UiEffect::target). It is triggered on the effect's node, once for each.
+///
+/// None arrives once the effect or its target has gone, so do not pay a reward here: see [`UiEffect::carrying`].
 #[derive(EntityEvent, Clone, Debug, Reflect)]
 #[non_exhaustive]
 pub struct ParticleArrived {
@@ -161,6 +171,7 @@ impl UiEffect {
             may_sleep: true,
             shared: None,
             overrides: Overrides::default(),
+            payload: None,
         }
     }
 
@@ -214,6 +225,13 @@ impl UiEffect {
         Self { target: Some(target), ..self }
     }
 
+    /// Makes the run that this starts carry an amount to its target, a share with each particle.
+    ///
+    /// What has not arrived when the effect or its target goes is [lost](emberlay::effect::Tally::lost).
+    pub fn carrying(self, payload: impl Into<Option<Payload>>) -> Self {
+        Self { payload: payload.into(), ..self }
+    }
+
     /// Sets [`world`](Self::world).
     pub fn in_world_of(self, node: Entity) -> Self {
         Self { world: Some(node), ..self }
@@ -232,5 +250,9 @@ impl UiEffect {
     /// Sets [`shared`](#structfield.shared).
     pub fn shared(self, variants: u16) -> Self {
         Self { shared: Some(variants), ..self }
+    }
+
+    fn can_share(&self) -> bool {
+        self.shared.is_some() && self.autoplay && self.target.is_none() && self.emit_from != EmitFrom::Line
     }
 }

@@ -1,9 +1,12 @@
-use bevy::prelude::*;
-use emberlay::effect::EffectPlayer;
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
+use emberlay::effect::{EffectPlayer, Payload};
 
-use super::shared::SharedKey;
+use super::{UiEffect, runs::Runs, shared::SharedKey};
 
-/// The playing state of a [`UiEffect`](super::UiEffect), and its controls.
+/// The playing state of a [`UiEffect`], and its controls.
 ///
 /// Controls act after this frame's layout, so a node that is moved and told to emit does so in its new place. Those
 /// given while the asset is loading wait for it.
@@ -17,6 +20,30 @@ pub struct UiEffectPlayer {
     /// Whether any of it may show in this frame.
     #[reflect(ignore)]
     pub(crate) in_view: bool,
+    #[reflect(ignore)]
+    pub(super) insertion: Option<Insertion>,
+}
+
+/// A [`UiEffect`] has been inserted, and its run has yet to start.
+#[derive(Debug)]
+pub(super) struct Insertion {
+    pub payload: Option<Payload>,
+}
+
+/// Change detection cannot tell an insertion from an edit, and only an insertion plays the effect again.
+pub(super) fn note_insertion(mut world: DeferredWorld, context: HookContext) {
+    let payload = world.get_mut::<UiEffect>(context.entity).and_then(|mut effect| effect.payload.take());
+    if let Some(mut state) = world.get_mut::<UiEffectPlayer>(context.entity) {
+        state.insertion = Some(Insertion { payload });
+    }
+}
+
+/// A player that is left on the entity must not hold on to particles and payloads.
+pub(super) fn end_runs(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut state) = world.get_mut::<UiEffectPlayer>(context.entity) {
+        state.playing = Playing::Loading;
+        state.insertion = None;
+    }
 }
 
 #[derive(Debug, Default)]
@@ -26,8 +53,11 @@ pub(crate) enum Playing {
     Failed {
         reported: bool,
     },
-    Own(Box<EffectPlayer>),
-    Shared(SharedKey),
+    Own(Box<Runs>),
+    Shared {
+        key: SharedKey,
+        finished: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -45,15 +75,26 @@ pub(super) enum Control {
 }
 
 impl Control {
-    pub fn apply(self, player: &mut EffectPlayer) {
+    pub fn apply(self, runs: &mut Runs) {
+        let Runs { earlier, latest } = runs;
+        let player = &mut latest.player;
         match self {
-            Self::Play => player.play(),
+            Self::Play => {
+                player.play();
+                earlier.iter_mut().filter(|run| run.player.is_paused()).for_each(|run| run.player.play());
+            }
             Self::PlayAfter(seconds) => player.play_after(seconds),
-            Self::Pause => player.pause(),
-            Self::Stop => player.stop(),
-            Self::StopAndClear => player.stop_and_clear(),
-            Self::Restart => player.restart(),
-            Self::Seek(seconds) => player.seek(seconds),
+            Self::Pause => runs.players_mut().for_each(EffectPlayer::pause),
+            Self::Stop => runs.players_mut().for_each(EffectPlayer::stop),
+            Self::StopAndClear => runs.players_mut().for_each(EffectPlayer::stop_and_clear),
+            Self::Restart => {
+                earlier.clear();
+                player.restart();
+            }
+            Self::Seek(seconds) => {
+                earlier.clear();
+                player.seek(seconds);
+            }
             Self::Emit(count) => player.emit(count),
             Self::EmitFrom(emitter, count) => {
                 if !player.emit_named(&emitter, count) {
@@ -117,18 +158,34 @@ impl UiEffectPlayer {
         self.controls.push(Control::Teleport);
     }
 
-    /// The core's player, for its time, state and particles. There is none until the asset has loaded, or when shared.
+    /// The core's player of the latest run, for its time, state and particles.
+    ///
+    /// There is none until the asset has loaded, or when shared.
     pub fn get(&self) -> Option<&EffectPlayer> {
-        if let Playing::Own(player) = &self.playing { Some(player) } else { None }
+        self.runs().map(|runs| &runs.latest.player)
     }
 
     /// How many particles of its own are alive.
     pub fn particle_count(&self) -> usize {
-        self.get().map_or(0, EffectPlayer::particle_count)
+        self.players().map(EffectPlayer::particle_count).sum()
     }
 
     /// Whether nothing is alive and nothing more will be emitted, or its asset has failed to load.
     pub fn is_finished(&self) -> bool {
-        matches!(self.playing, Playing::Failed { .. }) || self.get().is_some_and(EffectPlayer::is_finished)
+        match &self.playing {
+            _ if self.insertion.is_some() => false,
+            Playing::Loading => false,
+            Playing::Failed { .. } => true,
+            Playing::Own(runs) => runs.is_finished(),
+            Playing::Shared { finished, .. } => *finished,
+        }
+    }
+
+    pub(crate) fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
+        self.runs().into_iter().flat_map(Runs::iter).map(|run| &run.player)
+    }
+
+    fn runs(&self) -> Option<&Runs> {
+        if let Playing::Own(runs) = &self.playing { Some(runs) } else { None }
     }
 }

@@ -2,12 +2,13 @@
 
 use bevy::{platform::collections::HashMap, prelude::*, tasks::ComputeTaskPool};
 use emberlay::{
+    RoundedRect,
     effect::{EffectAsset, EffectPlayer, FrameTime, Placement, SharedEffect},
     particles::ShapeKind,
 };
 
 use super::{Clock, UiEffect, systems::configure};
-use crate::{assets::Variant, tree::NodeBoxItem};
+use crate::assets::Variant;
 
 /// What nodes must agree on to share. Numbers are held as their bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +20,16 @@ pub(crate) struct SharedKey {
     settings: [u32; 3],
     /// The node's size in whole logical pixels, if particles are born on the node.
     size: Option<UVec2>,
+    /// The frame in which it started, if it ends: a node that comes later must see it from the start too.
+    start: Option<u64>,
+}
+
+/// A node that shows a shared effect.
+pub(super) struct Member {
+    pub shape: RoundedRect,
+    pub is_shown: bool,
+    /// Its group in the last frame, unless its effect starts now.
+    pub before: Option<SharedKey>,
 }
 
 struct Group {
@@ -29,7 +40,10 @@ struct Group {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct SharedEffects(HashMap<SharedKey, Group>);
+pub(crate) struct SharedEffects {
+    groups: HashMap<SharedKey, Group>,
+    frame: u64,
+}
 
 impl SharedEffects {
     /// Finds or starts the node's group, and keeps it for this frame.
@@ -38,8 +52,7 @@ impl SharedEffects {
         effect: &UiEffect,
         variant: Variant,
         asset: &EffectAsset,
-        node: &NodeBoxItem,
-        is_shown: bool,
+        Member { shape, is_shown, before }: Member,
     ) -> SharedKey {
         let mut shapes = asset.effect().emitters.iter().map(|emitter| emitter.shape.kind);
         let fits_node = shapes.any(|kind| matches!(kind, ShapeKind::NodeBox | ShapeKind::NodeBorder));
@@ -49,15 +62,16 @@ impl SharedEffects {
             clock: effect.clock,
             may_sleep: effect.may_sleep,
             settings: [effect.scale.unwrap_or(0.0), effect.speed, effect.rate].map(f32::to_bits),
-            size: fits_node.then(|| node.rect().size().round().as_uvec2()),
+            size: fits_node.then(|| shape.rect.size().round().as_uvec2()),
+            start: asset.duration().map(|_| before.and_then(|before| before.start).unwrap_or(self.frame)),
         };
-        match self.0.get_mut(&key).filter(|group| group.effect.players()[0].asset().is_same(asset)) {
+        match self.groups.get_mut(&key).filter(|group| group.effect.players()[0].asset().is_same(asset)) {
             Some(group) => (group.is_used, group.is_shown) = (true, group.is_shown || is_shown),
             None => {
                 let mut player = EffectPlayer::new(asset);
                 configure(&mut player, effect);
-                player.place(Placement::new(node.shape()));
-                self.0.insert(
+                player.place(Placement::new(shape));
+                self.groups.insert(
                     key,
                     Group { effect: SharedEffect::new(player, key.variants.into(), 0), is_used: true, is_shown },
                 );
@@ -68,12 +82,13 @@ impl SharedEffects {
 
     /// Drops the groups that no node has joined since the last call, and moves the others on.
     pub(super) fn update(&mut self, time: FrameTime) {
-        self.0.retain(|_, group| std::mem::take(&mut group.is_used));
-        if self.0.is_empty() {
+        self.frame += 1;
+        self.groups.retain(|_, group| std::mem::take(&mut group.is_used));
+        if self.groups.is_empty() {
             return;
         }
         ComputeTaskPool::get().scope(|scope| {
-            for group in self.0.values_mut() {
+            for group in self.groups.values_mut() {
                 let is_shown = std::mem::take(&mut group.is_shown);
                 for player in group.effect.players_mut() {
                     scope.spawn(async move {
@@ -91,10 +106,16 @@ impl SharedEffects {
     }
 
     pub fn get_mut(&mut self, key: &SharedKey) -> Option<&mut SharedEffect> {
-        self.0.get_mut(key).map(|group| &mut group.effect)
+        self.groups.get_mut(key).map(|group| &mut group.effect)
+    }
+
+    /// Whether the variant that this node shows has finished.
+    pub(super) fn is_finished(&self, key: &SharedKey, node: Entity) -> bool {
+        let Some(Group { effect, .. }) = self.groups.get(key) else { return false };
+        effect.players()[effect.variant_for(node.index_u32().into())].is_finished()
     }
 
     pub fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
-        self.0.values().flat_map(|group| group.effect.players())
+        self.groups.values().flat_map(|group| group.effect.players())
     }
 }

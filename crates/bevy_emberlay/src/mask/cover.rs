@@ -80,6 +80,27 @@ impl Covers {
         cover
     }
 
+    /// Replaces the shapes of a cover's innermost entry.
+    pub fn set_mask(&mut self, cover: Cover, mask: Option<Mask>) {
+        if let Some(CoverId(index)) = cover.innermost {
+            self.0[index as usize].mask = mask;
+        }
+    }
+
+    /// The masks that cut what is under `cover`, and not what is under `other`.
+    pub fn masks_apart(&self, cover: Cover, other: Cover) -> impl Iterator<Item = &Mask> {
+        let apart = self.in_force(cover).filter(move |&id| self.in_force(other).all(|shared| shared != id));
+        apart.filter_map(|CoverId(index)| self.0[index as usize].mask.as_ref())
+    }
+
+    /// From the innermost entry outward through all groups, without those that are lifted.
+    fn in_force(&self, cover: Cover) -> impl Iterator<Item = CoverId> {
+        std::iter::successors(cover.innermost, |&CoverId(index)| {
+            let Entry { outer, lifts_masks, .. } = self.0[index as usize];
+            if lifts_masks { outer.group } else { outer.innermost }
+        })
+    }
+
     /// What covers a group's picture.
     pub fn around(&self, group: CoverId) -> Cover {
         Cover { innermost: Some(group), group: self.0[group.0 as usize].outer.group }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 pub use self::shape::{MaskForm, UiMaskShape};
 pub(crate) use self::{
     cover::{Cover, CoverId, Covers},
-    prepared::{PreparedMask, prepare_masks},
+    prepared::{Followed, PreparedMask, prepare_masks},
 };
 
 /// Cuts and fades a node and all below it: Bevy's own text, images, borders and materials, and effects, lines and models.
@@ -109,6 +109,10 @@ impl UiMask {
     /// Clears [`affects_picking`](Self::affects_picking).
     pub fn ignored_by_picking(self) -> Self {
         Self { affects_picking: false, ..self }
+    }
+
+    pub(crate) fn follows_nodes(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.node.is_some())
     }
 
     /// Whether it does no more than Bevy does to the node's own background.

@@ -60,19 +60,48 @@ fn make(form: &MaskForm) -> Result<Made, emberlay::OutlineError> {
     })
 }
 
+/// A node that a shape follows, and what its ancestors leave of it, in physical pixels.
+pub(crate) struct Followed<'w, 's> {
+    pub node: NodeBoxItem<'w, 's>,
+    pub clip: Option<emberlay::Rect>,
+    pub masks: Vec<Mask>,
+}
+
+impl Followed<'_, '_> {
+    fn place(self, shape: &UiMaskShape, made: &Made) -> Option<MaskShape> {
+        let Self { node, clip, mut masks } = self;
+        let placed = place_shape(shape, made, &node)?;
+        if let Some(clip) = clip {
+            // Padding must not linger at a list's edge once the node has left.
+            let unpadded = shape.rect.map_or(node.rect(), to_rect);
+            if !unpadded.transform(node.target_from_node()).overlaps(clip) {
+                return None;
+            }
+            // A path may leave its box.
+            let is_whole = !matches!(made, Made::Outline(_))
+                && clip.contains_rect(shape_rect(shape, &node).transform(node.target_from_node()));
+            masks.extend((!is_whole).then(|| Mask::new(clip)));
+        }
+        if masks.is_empty() {
+            return Some(placed);
+        }
+        Some(MaskShape::intersection([Mask::new(placed)].into_iter().chain(masks)))
+    }
+}
+
 impl PreparedMask {
     /// The mask's shapes in the viewport's physical pixels, if it has any.
     pub fn place<'w, 's>(
         &self,
         mask: &UiMask,
         own: &NodeBoxItem,
-        followed: impl Fn(Entity) -> Option<NodeBoxItem<'w, 's>>,
+        followed: impl Fn(Entity) -> Option<Followed<'w, 's>>,
     ) -> Option<Mask> {
         let everything = || Mask::new(emberlay::Rect::EVERYTHING);
         let mut placed: Option<Mask> = None;
         for (shape, (_, made)) in mask.shapes.iter().zip(&self.0) {
             let part = match shape.node {
-                Some(entity) => followed(entity).and_then(|other| place_shape(shape, made, &other)),
+                Some(entity) => followed(entity).and_then(|other| other.place(shape, made)),
                 None => place_shape(shape, made, own),
             };
             let part = part.unwrap_or_else(|| emberlay::Rect::NOTHING.into());
@@ -87,8 +116,7 @@ impl PreparedMask {
 }
 
 fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<MaskShape> {
-    let RoundedRect { rect, radius: corners } = node.shape();
-    let rect = shape.rect.map_or(rect, to_rect).expand(Vec2::splat(-shape.padding));
+    let (rect, corners) = (shape_rect(shape, node), node.shape().radius);
     let local = match (&shape.form, made) {
         (MaskForm::Box { radius, softness }, _) => {
             // A padded corner stays concentric with the node's, and a sharp one stays sharp.
@@ -104,6 +132,10 @@ fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<M
     };
     let threshold = shape.threshold.map_or(Threshold::NONE, |(low, high)| Threshold::range(low, high));
     Some(local.with_threshold(threshold).transformed(node.target_from_node()))
+}
+
+fn shape_rect(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
+    shape.rect.map_or(node.rect(), to_rect).expand(Vec2::splat(-shape.padding))
 }
 
 fn sides(BorderRect { min_inset, max_inset }: BorderRect) -> Sides {

@@ -9,7 +9,9 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 pub struct UiMaskShape {
     /// What it is.
     pub form: MaskForm,
-    /// Another node, whose box, corners and transform it takes. While that is hidden or gone, the shape is empty.
+    /// Another node, whose box, corners and transform it takes, and by whose ancestors' clips and masks it is cut.
+    ///
+    /// While that node is scrolled away, hidden or gone, the shape is empty.
     #[entities]
     pub node: Option<Entity>,
     /// A box from the node's top left, in place of the node's own.

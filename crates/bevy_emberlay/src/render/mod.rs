@@ -29,11 +29,14 @@ use bevy::{
     },
     ui_render::{TransparentUi, ui_pass},
 };
-use emberlay::list::HostTexture;
+use emberlay::{ColorSpace, list::HostTexture};
 use emberlay_wgpu::{Frame, Renderer};
 
 use self::plan::Plan;
 use crate::{diagnostics::Meter, paint::Pictures, tree::Tree};
+
+/// Bevy's UI shaders write linear light, whatever the target's format and the camera's `CompositingSpace` are.
+const UI_SPACE: ColorSpace = ColorSpace::Linear;
 
 pub(crate) fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_none() || !app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {

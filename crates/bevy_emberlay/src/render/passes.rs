@@ -13,7 +13,7 @@ use emberlay::DrawList;
 use emberlay_wgpu::Target;
 
 use super::{
-    Gpu, View,
+    Gpu, UI_SPACE, View,
     plan::{Command, Entry},
 };
 use crate::{diagnostics::Meter, paint::Pictures};
@@ -30,6 +30,7 @@ pub(super) fn upload(
     let Ok(view) = ui_views.get(camera.into_inner().0) else { return };
     let camera = view.retained_view_entity.main_entity.id();
     let Some(View { plan, content, composites }) = views.get_mut(&camera) else { return };
+    let target = Target::new(view.target_format).with_color_space(UI_SPACE);
     let mut nothing = DrawList::default();
     let painted = pictures.by_camera.get_mut(&camera).map_or(&mut nothing, |picture| &mut picture.list);
     for (list, frame) in [(painted, content), (&mut plan.composites, composites)] {
@@ -38,7 +39,7 @@ pub(super) fn upload(
             *frame = default();
             continue;
         }
-        match renderer.prepare(context.command_encoder(), list, Target::new(view.target_format), frame) {
+        match renderer.prepare(context.command_encoder(), list, target, frame) {
             Ok(stats) => {
                 let cost = &mut meter.costs().so_far;
                 cost.passes += stats.passes - 1;

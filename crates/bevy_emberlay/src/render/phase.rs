@@ -21,7 +21,7 @@ use emberlay::{
 };
 
 use super::{
-    Gpu,
+    Gpu, UI_SPACE,
     passes::DrawCommand,
     pieces::Extracted,
     plan::{Attachment, Command, Entry},
@@ -101,11 +101,10 @@ pub(super) fn rewrite_phases(
         let pieces = extracted.pieces(phase.items.values(), picture, emberlay::Rect::from_size(size.as_vec2()));
         let steps = Stepper { covers, size, scratch: &mut scratch }.steps(&pieces, None);
         let attachment = Attachment { size: target_size, offset: view.viewport.xy().as_vec2() };
-        let space = emberlay_wgpu::color_space_of(view.target_format);
         ours.plan.build(&steps, (size, attachment), phase.items.len(), covers, &mut |size| {
             let (texture, name) = textures.layer(size, view.target_format);
             share(name, &texture);
-            (texture, emberlay::Image::from_host(name, Encoding::new(space, TexelAlpha::Premultiplied)))
+            (texture, emberlay::Image::from_host(name, Encoding::new(UI_SPACE, TexelAlpha::Premultiplied)))
         });
         rewrite(phase, &ours.plan.entries, draw_function);
     }

@@ -53,6 +53,10 @@ fn a_missing_or_broken_file_logs_one_error_and_draws_nothing() {
         write(stage, "bad/typo.effect.ron", effect_file("blend: Aditive"));
         write(stage, "bad/no-texture.effect.ron", effect_file(r#"texture: "gone.png""#));
         write(stage, "bad/outside.effect.ron", effect_file(r#"texture: "../../a.png""#));
+        write(stage, "bad/short.effect.ron", effect_file(r#"texture: "short.png""#));
+        write(stage, "bad/short.png", &png([255; 4])[..30]);
+        write(stage, "bad/text.effect.ron", effect_file(r#"texture: "text.png""#));
+        write(stage, "bad/text.png", "no picture");
         write(stage, "bad/shader.effect.ron", effect_file(r#"shader: (path: "a.wgsl")"#));
         write(stage, "bad/a.wgsl", "fn material(surface: Surface) -> vec4f {\n  return oops;\n}");
         // The watcher must have seen these, or it would load each again.
@@ -69,6 +73,8 @@ fn a_missing_or_broken_file_logs_one_error_and_draws_nothing() {
             ("bad/typo.effect.ron", "bad/typo.effect.ron:3:"),
             ("bad/no-texture.effect.ron", "gone.png"),
             ("bad/outside.effect.ron", "outside the assets folder"),
+            ("bad/short.effect.ron", "the image is damaged"),
+            ("bad/text.effect.ron", "this is not a PNG"),
             ("bad/shader.effect.ron", "bad/a.wgsl:2:"),
         ] {
             let effect = UiEffect::new(load(stage, path));
@@ -84,6 +90,19 @@ fn a_missing_or_broken_file_logs_one_error_and_draws_nothing() {
             assert!(matches!(&errors[..], [error] if error.contains(cause)), "{errors:?}");
             assert!(stage.picture().is_black() && stage.world().get_entity(nodes[1]).is_err());
         }
+    });
+}
+
+#[test]
+fn an_image_loads_in_a_format_that_bevy_was_built_without() {
+    on_stage(|stage| {
+        // The two headers, and one green pixel of 24 bits in a row of four bytes.
+        let words: [u32; 14] = [58, 0, 54, 40, 1, 1, 24 << 16 | 1, 0, 4, 0, 0, 0, 0, 0x00ff00];
+        write(stage, "bmp/a.bmp", [b"BM", words.map(u32::to_le_bytes).as_flattened()].concat());
+        write(stage, "bmp/a.effect.ron", effect_file(r#"texture: "a.bmp""#));
+        let effect = UiEffect::new(load(stage, "bmp/a.effect.ron"));
+        stage.spawn((full(), effect));
+        stage.wait_until(|stage| stage.picture().is(64, 64, GREEN));
     });
 }
 

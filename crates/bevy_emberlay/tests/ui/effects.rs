@@ -260,6 +260,40 @@ fn an_effect_by_itself_takes_no_room_and_plays_at_its_parents_centre() {
 }
 
 #[test]
+fn an_effect_by_itself_emits_from_its_parents_border_and_a_link_takes_no_room() {
+    on_stage(|stage| {
+        let asset = stage.add(UiEffectAsset::new(square(4.0, Blend::Alpha).bursts([Burst::new().count(900)])));
+        let row = stage.spawn(Node { column_gap: px(20), width: auto(), ..at(20, 30, 0, 40) });
+        let [from, to] = [(); 2].map(|()| stage.child(row, Node { width: px(30), ..default() }));
+        stage.child(row, UiLine::between(from, to).with_color(GREEN));
+        stage.child(row, UiEffect::new(asset).emitting_from(EmitFrom::Border).with_seed(1));
+        let picture = stage.picture();
+        assert_eq!(picture.extent(Color::WHITE), Some([18, 28, 84, 44]));
+        assert_eq!(picture.extent(GREEN), Some([35, 49, 50, 2]));
+    });
+}
+
+#[test]
+fn a_border_glow_is_on_the_new_border_in_the_frame_of_a_resize() {
+    on_stage(|stage| {
+        // Glints drift away from the border.
+        let mut ribbons = Preset::BorderGlow.effect();
+        ribbons.emitters.retain(|emitter| emitter.trail.is_some());
+        let glow = UiEffect::new(stage.add(UiEffectAsset::new(ribbons))).with_scale(0.4);
+        let node = stage.spawn((at(44, 44, 40, 40), glow));
+        stage.run(60);
+        stage.insert(node, at(14, 14, 100, 100));
+        for _ in 0..35 {
+            let picture = stage.picture();
+            let is_lit = |&(x, y): &(u32, u32)| picture.light(x, y).max_element() > 0.02;
+            let from_border = |(x, y): (u32, u32)| x.abs_diff(64).max(y.abs_diff(64)).abs_diff(50);
+            let farthest = places().filter(is_lit).map(from_border).max();
+            assert!(farthest.is_some_and(|pixels| pixels < 7), "{farthest:?}");
+        }
+    });
+}
+
+#[test]
 fn particles_fly_on_to_where_their_target_was_last_displayed() {
     on_stage(|stage| {
         let asset = stage.add(UiEffectAsset::new(square(4.0, Blend::Alpha)));

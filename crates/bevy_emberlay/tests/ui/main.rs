@@ -9,4 +9,5 @@ mod masks;
 #[cfg(feature = "picking")]
 mod picking;
 mod processed;
+mod rewards;
 mod stage;
