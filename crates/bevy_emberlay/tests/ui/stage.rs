@@ -153,6 +153,7 @@ impl Stage {
         stage.reset();
         stage.spawn((full(), BackgroundColor(RED)));
         stage.wait_until(|stage| stage.picture().is(0, 0, RED));
+        stage.reset();
         stage
     }
 
@@ -228,7 +229,8 @@ impl Stage {
     pub fn wait_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < Duration::from_secs(120), "it never happened; errors: {:?}", take_errors());
+            let is_early = start.elapsed() < Duration::from_secs(120);
+            assert!(is_early, "{} never happened; errors: {:?}", std::panic::Location::caller(), take_errors());
             self.update();
         }
     }

@@ -56,7 +56,8 @@ impl Encoder<'_> {
         let needed = seen.chain(hiding);
 
         let pictures = &mut self.frame.pictures;
-        for (picture, _) in needed.clone() {
+        // A host's texture may have changed unseen, so a picture that shows one is never kept.
+        for (picture, _) in needed.clone().filter(|(picture, _)| !shows_host_texture(picture)) {
             pictures.models.entry(picture.id).or_default().in_use = true;
         }
         for (_, gone) in pictures.models.extract_if(|_, textures| !std::mem::take(&mut textures.in_use)) {
@@ -140,4 +141,9 @@ impl Encoder<'_> {
         });
         texture
     }
+}
+
+fn shows_host_texture(picture: &ModelPicture) -> bool {
+    let mut textures = picture.parts.iter().flat_map(|part| part.texture.iter().chain(&part.emission_texture));
+    textures.any(|texture| matches!(texture.source, Source::Host(_)))
 }
