@@ -77,9 +77,9 @@ pub fn cut(clip: Rect, boxes: &[HardBox], pieces: &mut Vec<Piece>) {
 }
 
 /// Where the bounds and the zones in them start and end along an axis, in order.
-pub fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> SmallVec<[f32; 8 * MOST_BOXES + 2]> {
+pub fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> SmallVec<[f32; 64]> {
     let (low, high) = (bounds.min[axis], bounds.max[axis]);
-    let mut cuts: SmallVec<[f32; 8 * MOST_BOXES + 2]> = smallvec![low, high];
+    let mut cuts: SmallVec<[f32; 64]> = smallvec![low, high];
     cuts.extend(zones.flat_map(|zone| [zone.min[axis], zone.max[axis]]).filter(|&cut| low < cut && cut < high));
     cuts.sort_unstable_by(f32::total_cmp);
     cuts.dedup();
