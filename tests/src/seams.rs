@@ -141,6 +141,11 @@ fn round_corners_leave_no_rim() {
         painter.fill(card, Color::hex(0x00ffff));
         painter.fill(Rect::xywh(6.0, 6.0, 36.0, 14.0), RED);
     });
+    assert_seamless("round-rows", ON_ARCS, |painter| {
+        painter.clip(card);
+        painter.fill(card, Color::hex(0x00ffff));
+        cells(4, 5).for_each(|cell| painter.fill(cell, RED));
+    });
     assert_seamless("progress", ON_ARCS, |painter| {
         painter.fill(RoundedRect::new(Rect::xywh(6.0, 6.0, 40.0, 12.0), 6.0), Color::hex(0x00ffff));
         painter.fill(RoundedRect::new(Rect::xywh(6.0, 6.0, 26.0, 12.0), 6.0), RED);
