@@ -186,13 +186,13 @@ impl Pipelines {
             });
             custom.last_frame = self.frames;
             let Program { module, pipelines } = custom.program.as_mut()?;
-            if !pipelines.contains_key(&key) {
-                match if_device_takes(&gpu.device, shader, || build(module)) {
-                    Some(pipeline) => drop(pipelines.insert(key, pipeline)),
-                    None => custom.program = None,
-                }
+            if let Some(known) = pipelines.get(&key) {
+                return Some(known.clone());
             }
-            custom.program.as_ref()?.pipelines.get(&key).cloned()
+            let built = if_device_takes(&gpu.device, shader, || build(module));
+            pipelines.extend(built.clone().map(|pipeline| (key, pipeline)));
+            custom.program.take_if(|_| built.is_none());
+            built
         });
         custom.unwrap_or_else(|| self.plain.pipelines.entry(key).or_insert_with(|| build(&self.plain.module)).clone())
     }

@@ -93,7 +93,7 @@ impl Weighed for Model {
 impl Weighed for EffectSource {
     fn weigh(&self, scale: &mut Scale) -> usize {
         // A converter's images and meshes have not come through the loader.
-        let named = self.effect.assets().into_iter().map(|(_, name)| {
+        let named = self.effect.assets().map(|(_, name)| {
             let image = self.resources.image(name).map_or(0, |image| image.weigh(scale));
             image + self.resources.mesh(name).map_or(0, |mesh| mesh.weigh(scale))
         });
@@ -104,7 +104,7 @@ impl Weighed for EffectSource {
 impl Weighed for EffectAsset {
     fn weigh(&self, _: &mut Scale) -> usize {
         // Each use of a mesh is compiled by itself.
-        let meshes = self.effect().assets().into_iter().filter_map(|(_, name)| self.resources().mesh(name).ok());
+        let meshes = self.effect().assets().filter_map(|(_, name)| self.resources().mesh(name).ok());
         let compiled = meshes.map(|mesh| 2 * data_bytes(&mesh)).sum::<usize>();
         compiled + EMITTER_BYTES * (self.effect().emitters.len() + self.effect().props.len())
     }

@@ -175,7 +175,7 @@ fn filled_part(image: &Field, amount: f32) -> Vec<Vec2> {
             ([[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0]][origin], [0.75, 0.0, 0.25, 0.5][origin], 0.25, Vec2::ONE)
         }
         3 => {
-            let radii = if origin % 2 == 0 { Vec2::new(0.5, 1.0) } else { Vec2::new(1.0, 0.5) };
+            let radii = if origin.is_multiple_of(2) { Vec2::new(0.5, 1.0) } else { Vec2::new(1.0, 0.5) };
             ([[0.5, 1.0], [0.0, 0.5], [0.5, 0.0], [1.0, 0.5]][origin], [0.5, 0.75, 0.0, 0.25][origin], 0.5, radii)
         }
         _ => ([0.5, 0.5], [0.25, 0.0, 0.75, 0.5][origin], 1.0, Vec2::splat(0.5)),
