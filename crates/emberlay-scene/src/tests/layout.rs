@@ -139,5 +139,6 @@ fn images_contain_tile_and_leave_their_middle_out() {
         assert!(alphas.abs_diff_eq(glam::vec3(1.0, 0.0, 1.0), 1e-5), "{alphas}");
     }
     let dots = draw(r#"circle", fit: Tile, texel_size: 0.390625"#);
-    assert_eq!([alpha(&dots, 25, 25), alpha(&dots, 100, 50), alpha(&dots, 175, 75)], [1.0, 0.0, 1.0]);
+    let alphas = glam::vec3(alpha(&dots, 25, 25), alpha(&dots, 100, 50), alpha(&dots, 175, 75));
+    assert!(alphas.abs_diff_eq(glam::vec3(1.0, 0.0, 1.0), 1e-5), "{alphas}");
 }
