@@ -7,13 +7,14 @@ use std::{
 
 use anyhow::{Result, ensure};
 use emberlay_assets::Note;
+use emberlay_headless::{
+    input::{self, Opener, UnityOptions},
+    wording::{count, printable},
+};
 use emberlay_unity::is_unity_file;
 use serde_json::json;
 
-use crate::{
-    input::{self, Opener},
-    messages,
-};
+use crate::messages;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    unity: input::Unity,
+    unity: UnityOptions,
 }
 
 #[derive(Default)]
@@ -41,7 +42,8 @@ struct Findings {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (opener, files) = (Opener::new(&self.unity), self.files()?);
+        let opener = Opener::new(&self.unity);
+        let files = self.files()?;
         let mut failures = 0;
         for path in &files {
             let outcome = check(&opener, path);
@@ -82,7 +84,7 @@ fn check(opener: &Opener, path: &Path) -> Result<Findings> {
 
 fn print(path: &Path, findings: &Findings) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    let name = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
+    let name = printable(&path.to_string_lossy());
     writeln!(out, "{name}: ok, {}", count(findings.emitters, "emitter"))?;
     findings.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))
 }
@@ -98,8 +100,4 @@ fn to_json(path: &Path, outcome: Result<Findings>) -> serde_json::Value {
         line["error"] = error.into();
     }
     line
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

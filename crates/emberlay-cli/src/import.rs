@@ -6,9 +6,8 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
+use emberlay_headless::{input::UnityOptions, interrupt::uninterrupted, wording::printable};
 use emberlay_unity::{Cause, Existing, is_unity_file};
-
-use crate::input::Unity;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,13 +31,14 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["output", "force"])]
     list: bool,
     #[command(flatten)]
-    unity: Unity,
+    unity: UnityOptions,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         ensure!(is_unity_file(&self.input), "{}: this is not a .prefab, .unity or .unitypackage", self.input.display());
-        let (importer, mut stdout, mut stderr) = (self.unity.importer(), io::stdout().lock(), io::stderr().lock());
+        let importer = self.unity.importer();
+        let mut stdout = io::stdout().lock();
         let Some(folder) = self.output else {
             for path in importer.contents(&self.input)? {
                 writeln!(stdout, "{}", printable(&path))?;
@@ -47,24 +47,16 @@ impl Args {
         };
         let conversion = importer.convert_all(&self.input)?;
         let existing = if self.force { Existing::Replace } else { Existing::Refuse };
-        let paths =
-            crate::interrupt::uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| {
-                match error.cause {
-                    Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
-                    _ => error.into(),
-                }
-            })?;
+        let paths = uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| match error.cause {
+            Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
+            _ => error.into(),
+        })?;
         for note in &conversion.notes {
-            writeln!(stderr, "{note}")?;
+            writeln!(io::stderr(), "{note}")?;
         }
         for path in paths {
             writeln!(stdout, "{}", path.display())?;
         }
         Ok(())
     }
-}
-
-/// A package's paths could otherwise steer the terminal.
-fn printable(path: &str) -> String {
-    path.replace(char::is_control, "\u{fffd}")
 }

@@ -1,14 +1,10 @@
 //! The `emberlay` program.
 
-mod backend;
 mod check;
 mod demo;
 mod heaps;
 mod import;
-mod input;
-mod interrupt;
 mod messages;
-mod output;
 mod render;
 mod trace;
 #[cfg(feature = "viewer")]

@@ -6,14 +6,33 @@ use std::{
 };
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use emberlay_headless::{
+    backend::BackendError,
+    input::{OpenError, error_to_mend},
+};
 
 /// Shows an error; one in a text file comes with its line.
 pub fn error(error: &anyhow::Error) {
-    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match error.downcast_ref::<emberlay_assets::Error>() {
-        Some(error) => file_error(error),
-        None if error.downcast_ref().is_some_and(is_closed_pipe) => {}
-        None => show(&[Group::with_title(Level::ERROR.primary_title(format!("{error:#}")))]),
+    let in_file = match error.downcast_ref() {
+        Some(OpenError::Asset(error)) => Some(error),
+        _ => error.downcast_ref(),
+    };
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    if let Some(error) = in_file {
+        file_error(error);
+    } else if !io_errors.any(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        let advice = error.downcast_ref().map_or("", backend_advice);
+        show(&[Group::with_title(Level::ERROR.primary_title(format!("{error:#}{advice}")))]);
+    }
+}
+
+fn backend_advice(error: &BackendError) -> &'static str {
+    match error {
+        BackendError::NoGpu(_) => "; --backend cpu needs none",
+        BackendError::NoGpuForShaders(_) | BackendError::TooLargeForShaders | BackendError::ShaderRefused(_) => {
+            "; --backend cpu draws it without its shaders"
+        }
+        BackendError::Gpu(_) | BackendError::Cpu(_) => "",
     }
 }
 
@@ -22,9 +41,7 @@ pub fn warning(message: impl Display) {
 }
 
 fn file_error(error: &emberlay_assets::Error) {
-    let cause = error.root_cause();
-    // The first fault is the one to mend. If that has no line, the place that names its file does.
-    let placed = if cause.location().is_some() { cause } else { error };
+    let placed = error_to_mend(error);
     let mut report = Group::with_title(Level::ERROR.primary_title(placed.to_string()));
     if let Some(location) = placed.location().filter(|location| !location.excerpt.is_empty()) {
         let line = Snippet::source(&location.excerpt).line_start(location.line);

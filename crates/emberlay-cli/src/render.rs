@@ -3,18 +3,19 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Result, ensure};
-use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use emberlay::{Color, ColorSpace, DrawList};
+use emberlay_headless::{
+    backend::{Backend, BackendChoice},
+    input::{Opener, UnityOptions},
+    output::{Animation, DEFAULT_GIF_FPS, DEFAULT_SECONDS, Output, StagedFiles, check_distinct, check_writable},
+};
 use emberlay_scene::Scene;
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{
-    backend::{self, Backend, Cost},
-    input::{self, Opener},
-    messages,
-    output::{Film, Output, Staged, check_distinct, check_writable},
-};
+use crate::messages;
 
+// The limits keep a slip of the finger from filling the memory or the disk, or from running for days.
 const MAX_SIDE: u32 = 16_384;
 const MAX_PIXELS: u64 = 8192 * 8192;
 const MAX_FRAMES: u32 = 36_000;
@@ -23,7 +24,7 @@ const MAX_SECONDS: f64 = 3600.0;
 const MAX_GIF_FPS: f64 = 50.0;
 /// Browsers slow down an APNG whose frames last a hundredth of a second or less.
 const TOO_FAST_APNG_FPS: f64 = 100.0;
-const DEFAULT_SECONDS: f64 = 3.0;
+const DEFAULT_FPS: f64 = 30.0;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
-    unity: input::Unity,
+    unity: UnityOptions,
 }
 
 impl Args {
@@ -80,7 +81,7 @@ pub struct Options {
     color_space: Option<Space>,
     /// The renderer
     #[arg(long, value_enum, default_value_t)]
-    backend: backend::Choice,
+    backend: BackendChoice,
     /// Writes counts for the last frame to this file, as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -101,32 +102,34 @@ impl Options {
             Some(Space::Linear) => ColorSpace::Linear,
             None => scene.color_space(),
         };
-        let film = self.film(&scene, output, background)?;
-        let start = self.time.unwrap_or(if film.frames == 1 { scene.still_time() } else { scene.start_time() }.into());
+        let animation = self.animation(&scene, output, background)?;
+        let start =
+            self.time.unwrap_or(if animation.frames == 1 { scene.still_time() } else { scene.start_time() }.into());
         ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
         [output.path(0)].iter().chain(&self.stats).try_for_each(|path| check_writable(path))?;
-        let files = if matches!(output, Output::Frames { .. }) { film.frames } else { 1 };
+        let files = if matches!(output, Output::Frames { .. }) { animation.frames } else { 1 };
         check_distinct(
             (0..files).map(|frame| output.path(frame)).chain(self.stats.clone()),
             &scene.loader().files_read(),
         )?;
-        let mut backend = Backend::new(self.backend, film.size.into(), scene.loader().shaders())?;
+        let mut backend = Backend::new(self.backend, animation.size, scene.loader().shaders())?;
 
-        scene.resize(film.size.into(), self.pixel_ratio as f32);
+        scene.resize(animation.size, self.pixel_ratio as f32);
         scene.set_seed(self.seed);
-        let progress = progress_bar(film.frames)?;
-        let (mut list, mut pixmap, mut cost) = (DrawList::default(), Pixmap::default(), Cost::default());
-        let mut staged = Staged::new()?;
+        let progress = progress_bar(animation.frames)?;
+        let mut list = DrawList::default();
+        let mut staged = StagedFiles::new()?;
         let mut until_next = start;
-        output.write(&film, &mut staged, || {
-            scene.fast_forward(std::mem::replace(&mut until_next, film.fps.recip()));
+        output.write(&animation, &mut staged, || {
+            scene.fast_forward(std::mem::replace(&mut until_next, animation.fps.recip()));
             scene.paint(&mut list);
             scene.check_budget()?;
-            cost = backend.render(&list, background, space, &mut pixmap)?;
+            let pixels = backend.render(&list, background, space)?;
             progress.inc(1);
-            Ok(pixmap.to_rgba8())
+            anyhow::Ok(pixels)
         })?;
         if let Some(path) = &self.stats {
+            let cost = backend.cost();
             let stats = serde_json::json!({
                 "backend": backend.name(),
                 "emitters": scene.emitter_count(),
@@ -138,7 +141,7 @@ impl Options {
             writeln!(staged, "{stats:#}")?;
             staged.end_file(path)?;
         }
-        let later = output.later_frames(film.frames..MAX_FRAMES);
+        let later = output.later_frames(animation.frames..MAX_FRAMES);
         staged.remove(later.ours, &scene.loader().files_read());
         staged.commit()?;
         if let Some(other) = later.others.first() {
@@ -148,7 +151,7 @@ impl Options {
         Ok(())
     }
 
-    fn film(&self, scene: &Scene, output: &Output, background: Color) -> Result<Film> {
+    fn animation(&self, scene: &Scene, output: &Output, background: Color) -> Result<Animation> {
         let size =
             self.size.unwrap_or((scene.design_size() * self.pixel_ratio as f32).round().as_uvec2().max(UVec2::ONE));
         ensure!(
@@ -158,7 +161,7 @@ impl Options {
             size.y
         );
         let is_gif = matches!(output, Output::Gif(_));
-        let fps = self.fps.unwrap_or(if is_gif { 25.0 } else { 30.0 });
+        let fps = self.fps.unwrap_or(if is_gif { DEFAULT_GIF_FPS } else { DEFAULT_FPS });
         // An APNG holds the rate in hundredths.
         let suits_apng = (fps * 100.0).round() < TOO_FAST_APNG_FPS * 100.0;
         let instead = if suits_apng { "write an .apng" } else { "lower --fps, or write numbered frames" };
@@ -166,7 +169,7 @@ impl Options {
         let seconds = match (self.duration, output) {
             (Some(seconds), _) => seconds,
             (None, Output::Png(_)) => 0.0,
-            (None, _) => scene.duration().map_or(DEFAULT_SECONDS, f64::from),
+            (None, _) => scene.duration().unwrap_or(DEFAULT_SECONDS).into(),
         };
         ensure!(seconds <= MAX_SECONDS, "the scene lasts {seconds} seconds, but the limit is {MAX_SECONDS}");
         let frames = (seconds * fps).round().max(1.0) as u32;
@@ -178,11 +181,11 @@ impl Options {
             suits_apng || frames == 1 || matches!(output, Output::Frames { .. }),
             "an APNG plays fewer than {TOO_FAST_APNG_FPS} frames a second in browsers: {instead}"
         );
-        Ok(Film { size: size.into(), frames, fps, opaque: background.a >= 1.0 })
+        Ok(Animation { size, frames, fps, opaque: background.a >= 1.0 })
     }
 }
 
-/// It shows only on a terminal.
+/// The bar shows only on a terminal.
 fn progress_bar(frames: u32) -> Result<ProgressBar> {
     let bar = if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
     let style = ProgressStyle::with_template("{wide_bar} frame {pos}/{len}, {eta} left")?;

@@ -11,9 +11,10 @@ use emberlay::{
     particles::{Particle, Simulation},
 };
 use emberlay_assets::{DiskFiles, Loader};
+use emberlay_headless::input::UnityOptions;
 use serde::Serialize;
 
-use crate::{input::Unity, messages};
+use crate::messages;
 
 const EXAMPLE: &str = "\
 Each line is {\"step\", \"time\", \"emitters\": [{\"name\", \"particles\": [...]}]}. A particle has age, lifetime, position, \
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    unity: Unity,
+    unity: UnityOptions,
 }
 
 #[derive(Serialize)]

@@ -35,5 +35,5 @@ fn pack_demo(examples: &Path) -> Result<()> {
         header.set_mode(0o644);
         archive.append_data(&mut header, path.strip_prefix(examples)?, &bytes[..])?;
     }
-    Ok(fs::write(repository().join("crates/emberlay-cli/demo.tar"), archive.into_inner()?)?)
+    Ok(fs::write(repository().join("crates/emberlay-headless/demo.tar"), archive.into_inner()?)?)
 }

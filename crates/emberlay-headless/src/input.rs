@@ -1,0 +1,181 @@
+//! From a path to a scene.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Level, Loader, Note};
+use emberlay_scene::Scene;
+use emberlay_unity::{Conversion, Importer, is_unity_file};
+use emberlay_wgpu::ShaderError;
+use walkdir::WalkDir;
+
+/// Why a path does not open as a scene.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    /// The path is a folder.
+    #[error("{}: this is a folder, not a file", .0.display())]
+    Folder(PathBuf),
+    /// The path is a folder that cannot be listed.
+    #[error("{}: the folder cannot be read", .0.display())]
+    UnreadableFolder(PathBuf, #[source] io::Error),
+    /// The path has none of the known extensions.
+    #[error("{}: the input must be a .scene.ron, .effect.ron, .prefab, .unity or .unitypackage file", .0.display())]
+    UnknownFormat(PathBuf),
+    /// The file, or one that it names, does not load.
+    #[error(transparent)]
+    Asset(#[from] Error),
+    /// A Unity file does not convert.
+    #[error(transparent)]
+    Unity(#[from] emberlay_unity::Error),
+    /// A custom shader does not compile.
+    #[error(transparent)]
+    Shader(#[from] ShaderError),
+}
+
+impl OpenError {
+    /// The files whose saving may mend the error.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Folder(path) | Self::UnreadableFolder(path, _) | Self::UnknownFormat(path) => vec![path.clone()],
+            Self::Asset(error) => {
+                let named = [error.path(), error.root_cause().path()];
+                named.into_iter().chain(error.missing_file()).map(Into::into).collect()
+            }
+            Self::Unity(error) => vec![error.path.clone()],
+            Self::Shader(error) => vec![error.name.clone().into()],
+        }
+    }
+}
+
+/// The error to point at: the first fault, or if that has no line, the place that names the faulty file.
+pub fn error_to_mend(error: &Error) -> &Error {
+    let cause = error.root_cause();
+    if cause.location().is_some() { cause } else { error }
+}
+
+/// Options for Unity's files.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "Unity"))]
+pub struct UnityOptions {
+    /// The folder with a prefab's materials and textures [default: the project that it is in]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub project: Option<PathBuf>,
+    /// The prefab or scene to take from a .unitypackage [default: the first]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub entry: Option<String>,
+}
+
+impl UnityOptions {
+    /// An importer that has indexed no project yet.
+    pub fn importer(&self) -> Importer {
+        let importer = self.project.iter().fold(Importer::new(), Importer::with_project);
+        self.entry.iter().fold(importer, Importer::with_entry)
+    }
+}
+
+/// Opens any number of files, and indexes each Unity project only once.
+#[derive(Clone)]
+pub struct Opener {
+    options: UnityOptions,
+    importer: Arc<Importer>,
+}
+
+impl Opener {
+    /// An opener that has indexed no project yet.
+    pub fn new(options: &UnityOptions) -> Self {
+        Self { options: options.clone(), importer: Arc::new(options.importer()) }
+    }
+
+    /// An opener with the same options that indexes the projects again, for when their files have changed.
+    pub fn refreshed(&self) -> Self {
+        Self::new(&self.options)
+    }
+
+    /// The importer that all clones of this opener share.
+    pub fn importer(&self) -> &Importer {
+        &self.importer
+    }
+
+    /// Loads a scene, an effect or one of Unity's files. The scene's loader has the notes and the files read.
+    pub fn open(&self, path: &Path) -> Result<Scene, OpenError> {
+        if path.is_dir() {
+            path.read_dir().map_err(|error| OpenError::UnreadableFolder(path.into(), error))?;
+            return Err(OpenError::Folder(path.into()));
+        }
+        // The loader works out `..` from the text, which is wrong beyond a link to a folder.
+        let is_linked = path.ancestors().skip(1).any(Path::is_symlink);
+        let real = path.parent().filter(|_| is_linked).and_then(|folder| folder.canonicalize().ok());
+        let path = &real.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name));
+        if is_unity_file(path) {
+            let conversion = self.importer.convert(path)?;
+            return open_converted(&conversion, &conversion.main);
+        }
+        if !has_extension(path, "ron") {
+            return Err(OpenError::UnknownFormat(path.clone()));
+        }
+        let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.clone()), path)?;
+        for shader in scene.loader().shaders() {
+            emberlay_wgpu::validate(&shader)?;
+            if let Err(ShaderError { name, position, message, .. }) = emberlay_wgpu::validate_for_webgl2(&shader) {
+                let at = position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+                scene.loader_mut().note(Note::new(Level::Dropped, name + &at, message));
+            }
+        }
+        Ok(scene)
+    }
+}
+
+impl Converter for Opener {
+    fn accepts(&self, path: &Path) -> bool {
+        self.importer.accepts(path)
+    }
+
+    fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error> {
+        Converter::convert(&*self.importer, path, files)
+    }
+}
+
+/// Loads one of a conversion's scenes or effects.
+pub fn open_converted(conversion: &Conversion, file: &Path) -> Result<Scene, OpenError> {
+    let mut loader = Loader::new(conversion.files.clone());
+    conversion.notes.iter().for_each(|note| loader.note(note.clone()));
+    conversion.sources.iter().for_each(|source| loader.depend_on(source));
+    Ok(Scene::load(loader, file)?)
+}
+
+/// The scenes, effects and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.
+///
+/// A folder that cannot be read is listed too, so that it fails to open as a bad file does, and stops nothing else.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let is_skipped = |entry: &walkdir::DirEntry| {
+        let is_cache = entry.file_name() == "Library" && entry.path().with_file_name("ProjectSettings").is_dir();
+        entry.depth() > 0 && (is_cache || entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
+        match entry.map(walkdir::DirEntry::into_path) {
+            Ok(path) if (is_own_file(&path) || is_unity_file(&path)) && !path.is_dir() => found.push(path),
+            Ok(_) => {}
+            Err(error) => found.push(error.path().unwrap_or(folder).into()),
+        }
+    }
+    found
+}
+
+/// Whether a path is named as a scene or an effect.
+pub fn is_own_file(path: &Path) -> bool {
+    let stem = Path::new(path.file_stem().unwrap_or_default());
+    has_extension(path, "ron") && (has_extension(stem, "scene") || has_extension(stem, "effect"))
+}
+
+/// Whether a path is named as a Unity package.
+pub fn is_package(path: &Path) -> bool {
+    has_extension(path, "unitypackage")
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}

@@ -1,0 +1,156 @@
+//! The formats, and their names on a command line.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf, is_separator},
+};
+
+use glam::UVec2;
+
+use super::{error::WriteError, gif::GifWriter, staged::StagedFiles};
+
+/// The keyword of the PNG text that holds a numbered frame's number.
+pub(super) const FRAME_KEYWORD: &str = "Emberlay frame";
+/// The frame rate of a GIF unless another is asked for: each frame lasts a whole number of hundredths of a second.
+pub const DEFAULT_GIF_FPS: f64 = 25.0;
+/// The length of an animation whose scene states none.
+pub const DEFAULT_SECONDS: f32 = 3.0;
+
+/// Where frames go, and in which format.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    /// One picture, or an APNG if a duration is asked for.
+    Png(PathBuf),
+    /// An animated PNG.
+    Apng(PathBuf),
+    /// An animated GIF.
+    Gif(PathBuf),
+    /// A PNG for each frame, numbered from 1.
+    Frames {
+        /// The path up to the number.
+        prefix: String,
+        /// The least digits of the number, which is padded with zeros.
+        digits: usize,
+        /// The path after the number.
+        suffix: String,
+    },
+}
+
+/// The size and timing of the frames to write. A still picture has one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Animation {
+    /// In pixels.
+    pub size: UVec2,
+    /// How many frames there are.
+    pub frames: u32,
+    /// Frames a second.
+    pub fps: f64,
+    /// Whether every pixel is opaque, which lets a GIF keep what has not changed.
+    pub opaque: bool,
+}
+
+impl Output {
+    /// Chooses the format by the name.
+    pub fn parse(name: &str) -> Result<Self, String> {
+        let path = PathBuf::from(name);
+        if name.ends_with(is_separator) || path.is_dir() {
+            let prefix = path.join("").to_string_lossy().into();
+            return Ok(Self::Frames { prefix, digits: 4, suffix: ".png".into() });
+        }
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(Self::numbered(name).unwrap_or(Self::Png(path))),
+            Some("apng") => Ok(Self::Apng(path)),
+            Some("gif") => Ok(Self::Gif(path)),
+            _ => Err("name a .png, .apng or .gif file, numbered frames as in frame_%04d.png, or a folder/".into()),
+        }
+    }
+
+    /// Frames, if the name holds `%d` or the like of `%04d`.
+    fn numbered(name: &str) -> Option<Self> {
+        let (prefix, rest) = name.rsplit_once('%')?;
+        let (digits, suffix) = rest.split_once('d')?;
+        let digits = match digits.as_bytes() {
+            [] => 1,
+            [b'0', digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
+            _ => return None,
+        };
+        Some(Self::Frames { prefix: prefix.into(), digits, suffix: suffix.into() })
+    }
+
+    /// The file that holds a frame.
+    pub fn path(&self, frame: u32) -> PathBuf {
+        match self {
+            Self::Png(path) | Self::Apng(path) | Self::Gif(path) => path.clone(),
+            Self::Frames { prefix, digits, suffix } => format!("{prefix}{:0digits$}{suffix}", frame + 1).into(),
+        }
+    }
+
+    /// Encodes an animation. `next_frame` gives sRGB bytes with straight alpha.
+    pub fn write<E: From<WriteError>>(
+        &self,
+        animation: &Animation,
+        files: &mut StagedFiles,
+        mut next_frame: impl FnMut() -> Result<Vec<u8>, E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Png(path) | Self::Apng(path) => write_png(path, animation, None, files, &mut next_frame),
+            Self::Frames { .. } => (0..animation.frames).try_for_each(|frame| {
+                let still = Animation { frames: 1, ..*animation };
+                write_png(&self.path(frame), &still, Some(frame + 1), files, &mut next_frame)
+            }),
+            Self::Gif(path) => {
+                let mut writer = GifWriter::new(files, animation.size, animation.fps, animation.opaque)?;
+                for _ in 0..animation.frames {
+                    writer.push(next_frame()?.as_chunks().0)?;
+                }
+                Ok(writer.finish()?.end_file(path)?)
+            }
+        }
+    }
+}
+
+/// `number` is that of a numbered frame.
+fn write_png<E: From<WriteError>>(
+    path: &Path,
+    animation: &Animation,
+    number: Option<u32>,
+    files: &mut StagedFiles,
+    mut next_frame: impl FnMut() -> Result<Vec<u8>, E>,
+) -> Result<(), E> {
+    let mut writer = start_png(animation, number, &mut *files)?;
+    for _ in 0..animation.frames {
+        writer.write_image_data(&next_frame()?).map_err(WriteError::from)?;
+    }
+    writer.finish().map_err(WriteError::from)?;
+    Ok(files.end_file(path)?)
+}
+
+fn start_png<W: Write>(animation: &Animation, number: Option<u32>, file: W) -> Result<png::Writer<W>, WriteError> {
+    let mut encoder = png::Encoder::new(file, animation.size.x, animation.size.y);
+    encoder.set_color(png::ColorType::Rgba);
+    if let Some(number) = number {
+        encoder.add_text_chunk(FRAME_KEYWORD.into(), number.to_string())?;
+    }
+    if animation.frames > 1 {
+        encoder.set_animated(animation.frames, 0)?;
+        // The delay is a fraction of whole numbers, so this keeps the rate to a hundredth.
+        encoder.set_frame_delay(100, (animation.fps * 100.0).round() as u16)?;
+    }
+    Ok(encoder.write_header()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_chooses_the_format() {
+        let tenth = |name| Output::parse(name).unwrap().path(9);
+        assert_eq!(Output::parse("a.GIF"), Ok(Output::Gif("a.GIF".into())));
+        assert_eq!(Output::parse("50% done.png"), Ok(Output::Png("50% done.png".into())));
+        assert_eq!(tenth("f_%03d.png"), Path::new("f_010.png"));
+        assert_eq!(tenth("%d.png"), Path::new("10.png"));
+        assert_eq!(tenth("frames/"), Path::new("frames/0010.png"));
+        assert!(Output::parse("a.mp4").is_err());
+    }
+}

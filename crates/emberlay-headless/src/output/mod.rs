@@ -1,0 +1,13 @@
+//! Frames to files: PNG, APNG, GIF and numbered PNGs.
+
+mod error;
+mod format;
+mod frames;
+mod gif;
+mod palette;
+mod staged;
+
+pub use error::WriteError;
+pub use format::{Animation, DEFAULT_GIF_FPS, DEFAULT_SECONDS, Output};
+pub use frames::LaterFrames;
+pub use staged::{StagedFiles, check_distinct, check_writable};

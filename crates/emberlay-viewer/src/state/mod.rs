@@ -1,0 +1,12 @@
+//! What the artist is looking at and has done, with no widget, disk, thread or clock.
+
+pub mod appearance;
+pub mod diagnosis;
+pub mod nodes;
+pub mod overlay;
+pub mod playback;
+pub mod problem;
+pub mod screen;
+pub mod session;
+#[cfg(test)]
+pub mod tests;

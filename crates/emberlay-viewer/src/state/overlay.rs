@@ -1,0 +1,102 @@
+//! Pictures of why a scene looks as it does: its clips, their coverage, and its overdraw.
+
+use std::sync::Arc;
+
+use emberlay::{
+    Blend, Color, DrawList, Geometry, Material, Paint, Sprite, Vertex, Viewport,
+    list::{Draw, Primitives},
+};
+use emberlay_scene::{
+    NodeId, NodeRef,
+    desc::{Anchor, FillDesc, NodeDesc, SortDesc},
+};
+use glam::Vec2;
+
+use super::{appearance::Appearance, nodes::covering, session::Session};
+
+/// What each layer of overdraw adds. The channels fill one after another: red, then yellow, then white.
+pub const HEAT: [u8; 3] = [36, 13, 5];
+/// The most nodes whose coverage is shown at once.
+const MOST_PROBES: usize = 200;
+/// The side of a probe, in its node's units: larger than any screen.
+const PROBE_SIZE: f32 = 1e5;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Overlay {
+    #[default]
+    None,
+    Clips,
+    Coverage,
+    Overdraw,
+}
+
+/// Paints the scene into the session's list.
+///
+/// Coverage is shown by the scene itself: for one painting, a node gets a boundless child that is sorted to the front.
+pub fn paint(overlay: Overlay, session: &mut Session, appearance: Appearance, coverage_color: Color) {
+    let Session { scene, list, selected, .. } = session;
+    let covered: Vec<NodeId> = match (overlay, *selected) {
+        (Overlay::Coverage, Some(id)) => vec![id],
+        (Overlay::Coverage, None) => covering(scene).take(MOST_PROBES).map(NodeRef::id).collect(),
+        _ => Vec::new(),
+    };
+    // Several probes may overlap, so each is fainter.
+    let color = coverage_color.with_alpha(if selected.is_some() { 0.6 } else { 0.4 });
+    let probes: Vec<_> = covered.into_iter().filter_map(|id| scene.add(id, probe(color)).ok()).collect();
+    match overlay {
+        Overlay::Overdraw => scene.paint(list),
+        _ => appearance.paint(scene, list),
+    }
+    for probe in probes {
+        scene.remove(probe);
+    }
+}
+
+fn probe(color: Color) -> NodeDesc {
+    let mut fill = FillDesc::default();
+    fill.color = color;
+    let mut sort = SortDesc::default();
+    sort.queue = Some(i32::MAX);
+    let mut node = NodeDesc::default();
+    node.anchor = Some(Anchor::Center);
+    node.size = Vec2::splat(PROBE_SIZE).into();
+    node.fill = Some(fill.into());
+    node.sort = Some(sort);
+    node.hit = Some(false);
+    node
+}
+
+/// Paints into `heat` every primitive of every layer, untextured and adding the same light.
+pub fn overdraw(list: &DrawList, heat: &mut DrawList) {
+    let material = Material::default().with_blend(Blend::Additive);
+    let paint = Paint::new(&material).tinted(Color::from_rgba8([HEAT[0], HEAT[1], HEAT[2], 255]));
+    let mut painter = emberlay::Painter::new(heat, Viewport::new(list.size().x, list.size().y));
+    for draw in list.draws() {
+        painter.scoped(|painter| {
+            painter.clip(draw.clip);
+            painter.geometry(&Arc::new(blank(list, draw)), draw.transform, paint);
+        });
+    }
+    painter.finish();
+}
+
+fn blank(list: &DrawList, draw: &Draw) -> Geometry {
+    const WHITE: [u8; 4] = [255; 4];
+    let source = list.geometry(draw.geometry);
+    let mut blank = Geometry::default();
+    match &draw.primitives {
+        Primitives::Sprites(range) => {
+            let sprites = &source.sprites[range.start as usize..range.end as usize];
+            blank.sprites.extend(sprites.iter().map(|&sprite| Sprite { color: WHITE, ..sprite }));
+        }
+        Primitives::Triangles(range) => {
+            let corner = |&index: &u32| source.vertices.get(index as usize).map_or(glam::Vec3::NAN, |at| at.position);
+            let corners = source.indices[range.start as usize..range.end as usize].iter().map(corner);
+            blank.vertices.extend(corners.map(|position| Vertex::new(position, Vec2::ZERO, WHITE)));
+            blank.indices.extend(0..blank.vertices.len() as u32);
+        }
+        _ => {}
+    }
+    blank.bounds = draw.bounds.transform(draw.transform.inverse());
+    blank
+}

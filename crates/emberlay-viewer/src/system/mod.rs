@@ -1,0 +1,10 @@
+//! All use of the disk, threads and the clock. Of egui this module takes only the context, to wake the window.
+
+pub mod clock;
+pub mod export;
+pub mod fonts;
+mod job;
+pub mod listing;
+pub mod live_file;
+pub mod source;
+pub mod watch;
