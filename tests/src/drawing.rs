@@ -1,6 +1,8 @@
 //! Fills, images, glyphs, sprites and triangles.
 
-use emberlay::{Color, ColorSpace, Filter, Glyph, Gradient, Image, Paint, Rect, RoundedRect, Sheet, Sprite, Wrap};
+use emberlay::{
+    Color, ColorSpace, Filter, Glyph, Gradient, Image, Paint, Rect, RoundedRect, SheetLayout, Sprite, Wrap,
+};
 use glam::{Affine2, Vec2, vec2};
 
 use crate::harness::{art, grey, paint, render, render_on};
@@ -113,8 +115,8 @@ fn a_sprite_shows_the_frame_of_its_sheet() {
     let (image, sprites) = (art::quarters(16), art::sprites((0..5).map(frame)));
     let regions = [Rect::xywh(0.5, 0.5, 0.5, 0.5), Rect::xywh(0.0, 0.0, 0.5, 0.5)];
     for (name, sheet, expected) in [
-        ("sheet-grid", Sheet::Grid { columns: 2, rows: 2 }, [RED, GREEN, BLUE, YELLOW, RED]),
-        ("sheet-regions", Sheet::Regions(&regions), [YELLOW, RED, YELLOW, RED, YELLOW]),
+        ("sheet-grid", SheetLayout::Grid { columns: 2, rows: 2 }, [RED, GREEN, BLUE, YELLOW, RED]),
+        ("sheet-regions", SheetLayout::Regions(&regions), [YELLOW, RED, YELLOW, RED, YELLOW]),
     ] {
         let list = paint(40, 8, |painter| {
             painter.geometry(&sprites, Affine2::IDENTITY, Paint::from(&image).with_sheet(sheet))

@@ -1,10 +1,10 @@
 //! The wgpu renderer in a host's pass: targets, segments, the host's textures, uploads and failures.
 
 use emberlay::{
-    Blend, Color, ColorSpace, DrawList, Image, Mask, Material, Pixmap, Rect,
+    Blend, Color, ColorSpace, DrawList, Image, Mask, Material, Pixmap, Rect, RenderStats,
     list::{Encoding, HostTexture, TexelAlpha},
 };
-use emberlay_wgpu::{Error, Frame, Offscreen, Stats, Target, color_space_of};
+use emberlay_wgpu::{Error, Frame, Offscreen, Target, color_space_of};
 use glam::{Affine2, UVec2};
 use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
 
@@ -34,7 +34,7 @@ fn host_image(gpu: &mut Offscreen, texture: &wgpu::Texture, alpha: TexelAlpha) -
     Image::from_host(name, Encoding::new(color_space_of(texture.format()), alpha))
 }
 
-fn draw(gpu: &mut Offscreen, list: &DrawList) -> (Pixmap, Stats) {
+fn draw(gpu: &mut Offscreen, list: &DrawList) -> (Pixmap, RenderStats) {
     let mut pixmap = Pixmap::default();
     let stats = gpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut pixmap).unwrap();
     (pixmap, stats)
@@ -208,8 +208,8 @@ fn impossible_frames_are_errors_and_the_next_one_draws() {
         let mut attempt = |list: &DrawList| gpu.render(list, Color::BLACK, ColorSpace::Gamma, &mut Pixmap::default());
         assert_eq!(attempt(&paint(4000, 1, |_| ())), Err(Error::TooLarge { size: UVec2::new(4000, 1), most: 2048 }));
         assert_eq!(attempt(&too_many), Err(Error::TooMuchGeometry));
-        assert_eq!(attempt(&paint(0, 9, |painter| painter.whiten())), Ok(Stats::default()));
-        assert_eq!(attempt(&DrawList::default()), Ok(Stats::default()));
+        assert_eq!(attempt(&paint(0, 9, |painter| painter.whiten())), Ok(RenderStats::default()));
+        assert_eq!(attempt(&DrawList::default()), Ok(RenderStats::default()));
         assert_near(&draw(gpu, &paint(SIDE, SIDE, |painter| painter.whiten())).0, [255; 3], 0);
     });
 }

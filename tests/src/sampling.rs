@@ -1,6 +1,6 @@
 //! What regions, sheet frames and slices read, and the edges of sprites.
 
-use emberlay::{Color, ColorSpace, Image, Mask, Paint, Rect, Sheet, Sprite, Viewport, Wrap};
+use emberlay::{Color, ColorSpace, Image, Mask, Paint, Rect, SheetLayout, Sprite, Viewport, Wrap};
 use glam::{Affine2, Vec2, vec2};
 
 use crate::harness::{Pictures, WholeScreen, art, grey, paint, paint_in, render, render_on};
@@ -69,8 +69,8 @@ fn a_sheet_frame_shows_nothing_of_its_neighbours_at_any_size() {
         (atlas(50, GREEN, RED), [Rect::UNIT, Rect::new(Vec2::splat(1.0 / 3.0), Vec2::splat(2.0 / 3.0))]);
     let region = middle_of(&sheet);
     for (name, frame, how) in [
-        ("grid", 4, Paint::from(&sheet).with_sheet(Sheet::Grid { columns: 3, rows: 3 })),
-        ("regions", 1, Paint::from(&sheet).with_sheet(Sheet::Regions(&regions))),
+        ("grid", 4, Paint::from(&sheet).with_sheet(SheetLayout::Grid { columns: 3, rows: 3 })),
+        ("regions", 1, Paint::from(&sheet).with_sheet(SheetLayout::Regions(&regions))),
         ("one-region", 0, Paint::from(&region)),
     ] {
         let list = paint(520, 64, |painter| painter.geometry(&sprites(frame), Affine2::IDENTITY, how));

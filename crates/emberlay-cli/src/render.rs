@@ -7,7 +7,7 @@ use emberlay::{Color, ColorSpace, DrawList};
 use emberlay_headless::{
     backend::{Backend, BackendChoice},
     input::{Opener, UnityOptions},
-    output::{Animation, DEFAULT_GIF_FPS, DEFAULT_SECONDS, Output, StagedFiles, check_distinct, check_writable},
+    output::{DEFAULT_GIF_FPS, DEFAULT_SECONDS, FrameSequence, Output, StagedFiles, check_distinct, check_writable},
 };
 use emberlay_scene::Scene;
 use glam::UVec2;
@@ -151,7 +151,7 @@ impl Options {
         Ok(())
     }
 
-    fn animation(&self, scene: &Scene, output: &Output, background: Color) -> Result<Animation> {
+    fn animation(&self, scene: &Scene, output: &Output, background: Color) -> Result<FrameSequence> {
         let size =
             self.size.unwrap_or((scene.design_size() * self.pixel_ratio as f32).round().as_uvec2().max(UVec2::ONE));
         ensure!(
@@ -181,7 +181,7 @@ impl Options {
             suits_apng || frames == 1 || matches!(output, Output::Frames { .. }),
             "an APNG plays fewer than {TOO_FAST_APNG_FPS} frames a second in browsers: {instead}"
         );
-        Ok(Animation { size, frames, fps, opaque: background.a >= 1.0 })
+        Ok(FrameSequence { size, frames, fps, opaque: background.a >= 1.0 })
     }
 }
 

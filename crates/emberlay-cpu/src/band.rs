@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, Rect, Sprite,
-    list::{Blending, Draw, Primitives},
+    list::{Blending, DrawCommand, Primitives},
 };
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
@@ -57,7 +57,7 @@ impl<'a, S: Simd> Band<'a, S> {
     }
 
     #[inline(always)]
-    fn draw_primitives(&mut self, draw: &'a Draw, entries: &[Entry]) {
+    fn draw_primitives(&mut self, draw: &'a DrawCommand, entries: &[Entry]) {
         let shown = draw.bounds.intersect(self.pass.layer.bounds);
         let mut window = Rect::new(shown.min - self.origin, shown.max - self.origin);
         (window.min.y, window.max.y) = (window.min.y.max(0.0), window.max.y.min(BAND as f32));
@@ -80,7 +80,12 @@ impl<'a, S: Simd> Band<'a, S> {
     }
 
     #[inline(always)]
-    fn scan_sprite(&mut self, draw: &Draw, index: u32, window: Rect) -> Option<(Surface, std::ops::Range<usize>)> {
+    fn scan_sprite(
+        &mut self,
+        draw: &DrawCommand,
+        index: u32,
+        window: Rect,
+    ) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
         let sprite = &geometry.sprites[index as usize];
         let (quad, in_band) = (draw.quad(sprite), |corner: Vec2| corner.as_dvec2() - self.origin.as_dvec2());
@@ -101,7 +106,12 @@ impl<'a, S: Simd> Band<'a, S> {
     }
 
     #[inline(always)]
-    fn scan_triangle(&mut self, draw: &Draw, first: u32, window: Rect) -> Option<(Surface, std::ops::Range<usize>)> {
+    fn scan_triangle(
+        &mut self,
+        draw: &DrawCommand,
+        first: u32,
+        window: Rect,
+    ) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
         let vertices @ [a, b, c] = triangle(geometry, first)?;
         let corners = triangle_corners(vertices, draw).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
@@ -165,7 +175,7 @@ struct Source<'a, S: Simd> {
 
 impl<S: Simd> Source<'_, S> {
     #[inline(always)]
-    fn blend(&self, simd: S, draw: &Draw, blocks: &mut [Rgba<S>]) {
+    fn blend(&self, simd: S, draw: &DrawCommand, blocks: &mut [Rgba<S>]) {
         let (zero, opacity) = (splat(simd, 0.0), splat(simd, draw.opacity));
         let (blending, additive) = (draw.blending, draw.additive);
         for (index, (patch, &(mut source))) in self.patches.iter().zip(self.colors).enumerate() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emberlay::{
     Corners, DrawList, Rect, Sides,
-    list::{Combine, Draw, Finish, Link, LinkImage, LinkShape, Slices},
+    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, Slices},
 };
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec4};
@@ -57,7 +57,7 @@ impl<'a, S: Simd> Coverage<'a, S> {
     }
 
     /// Turns to a draw in the band at `origin`. Returns whether anything in its `window` of the band may be cut.
-    pub fn begin(&mut self, draw: &Draw, origin: Vec2, window: Rect) -> bool {
+    pub fn begin(&mut self, draw: &DrawCommand, origin: Vec2, window: Rect) -> bool {
         let chain = self.list.chain(draw);
         if chain.is_empty() && draw.clip.contains_rect(Rect::new(window.min + origin, window.max + origin)) {
             return false;

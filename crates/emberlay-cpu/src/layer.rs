@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, DrawList, Geometry, Vertex,
-    list::{Draw, Layer, Primitives},
+    list::{DrawCommand, Layer, Primitives},
 };
 use fearless_simd::dispatch;
 use glam::{Vec2, Vec4};
@@ -88,6 +88,6 @@ pub fn triangle(geometry: &Geometry, first: u32) -> Option<[&Vertex; 3]> {
 
 /// In target space.
 #[inline]
-pub fn triangle_corners(vertices: [&Vertex; 3], draw: &Draw) -> [Vec2; 3] {
+pub fn triangle_corners(vertices: [&Vertex; 3], draw: &DrawCommand) -> [Vec2; 3] {
     vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()))
 }

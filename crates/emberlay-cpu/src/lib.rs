@@ -10,7 +10,7 @@
 //! let mut pixmap = Pixmap::default();
 //! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap)?;
 //! assert_eq!(pixmap.pixels()[1..], [[255, 204, 102, 255], [128, 102, 51, 255], [0, 0, 0, 255]]);
-//! # Ok::<(), emberlay_cpu::Error>(())
+//! # Ok::<(), emberlay_cpu::RenderError>(())
 //! ```
 //!
 //! It uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool. The
@@ -39,7 +39,7 @@ use std::collections::HashSet;
 
 pub use emberlay;
 use emberlay::{
-    Color, ColorSpace, DrawList, Image, Pixmap,
+    Color, ColorSpace, DrawList, Image, Pixmap, RenderStats,
     list::{LayerKind, OverBudget, Source},
 };
 use glam::Vec4;
@@ -62,20 +62,10 @@ pub struct Renderer {
     has_warned_of_host: bool,
 }
 
-/// What a frame cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The list's batches, each of which is one draw call on a GPU.
-    pub draw_calls: u32,
-    /// The pictures that were drawn: the output, the other layers, and the models that had changed.
-    pub passes: u32,
-}
-
 /// Why a frame could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub enum RenderError {
     /// The list is wider or taller than [`Image::MAX_SIDE`].
     #[error("the picture is {}x{}, but a side can be at most {} pixels", size.x, size.y, Image::MAX_SIDE)]
     #[non_exhaustive]
@@ -114,9 +104,9 @@ impl Renderer {
         background: Color,
         space: ColorSpace,
         pixmap: &mut Pixmap,
-    ) -> Result<Stats, Error> {
+    ) -> Result<RenderStats, RenderError> {
         if list.size().max_element() > Image::MAX_SIDE {
-            return Err(Error::TooLarge { size: list.size() });
+            return Err(RenderError::TooLarge { size: list.size() });
         }
         list.check_budget()?;
         let pixels = pixmap.reset(list.size(), space);
@@ -124,7 +114,7 @@ impl Renderer {
         let Some((output, layers)) = list.layers().split_last() else {
             let stored = background.truncate().map(|channel| space.encode(channel));
             pixels.fill(Color::new(stored.x, stored.y, stored.z, background.w).to_rgba8());
-            return Ok(Stats::default());
+            return Ok(RenderStats::default());
         };
         self.warn_of_what_needs_a_gpu(list);
         let Self { workers, pictures, bins, .. } = self;
@@ -138,7 +128,11 @@ impl Renderer {
         }
         Pass { list, layer: output, pictures, space, background }.draw(*workers, bins, pixels);
         pictures.end_layer(Vec::new());
-        Ok(Stats { draw_calls: list.batches().len() as u32, passes: list.layers().len() as u32 + models })
+        Ok(RenderStats {
+            draw_calls: list.batches().len() as u32,
+            passes: list.layers().len() as u32 + models,
+            uploaded_bytes: 0,
+        })
     }
 
     fn warn_of_what_needs_a_gpu(&mut self, list: &DrawList) {

@@ -2,7 +2,7 @@
 //!
 //! Each step is a short loop over a chunk of patches, so it is decided once for all of them whether it is needed.
 
-use emberlay::list::{Dissolving, Draw, Occluder};
+use emberlay::list::{DrawCommand, DrawDissolve, Occluder};
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
@@ -61,14 +61,19 @@ impl<'a, S: Simd> Shader<'a, S> {
     }
 
     /// Turns to a draw in the band at `origin`.
-    pub fn begin(&mut self, draw: &Draw, origin: Vec2) {
+    pub fn begin(&mut self, draw: &DrawCommand, origin: Vec2) {
         self.origin = origin;
         self.tint = self.pass.space.premultiply(draw.tint) * Vec3::splat(draw.intensity).extend(1.0);
     }
 
     /// The premultiplied colours of at most [`CHUNK`] patches; and their own coverage, unless it is 1.
     #[inline(always)]
-    pub fn shade(&mut self, draw: &Draw, surface: &Surface, patches: &[Patch]) -> (&[Rgba<S>], Option<&[Lanes<S>]>) {
+    pub fn shade(
+        &mut self,
+        draw: &DrawCommand,
+        surface: &Surface,
+        patches: &[Patch],
+    ) -> (&[Rgba<S>], Option<&[Lanes<S>]>) {
         let (simd, extras) = (self.simd, self.pass.list.extras(draw));
         match draw.texture_for(surface.frame) {
             Some(texture) => self.read_texture(draw, texture, surface, patches),
@@ -114,7 +119,7 @@ impl<'a, S: Simd> Shader<'a, S> {
     }
 
     #[inline(always)]
-    fn read_texture(&mut self, draw: &Draw, texture: u32, surface: &Surface, patches: &[Patch]) {
+    fn read_texture(&mut self, draw: &DrawCommand, texture: u32, surface: &Surface, patches: &[Patch]) {
         let (simd, texture) = (self.simd, &self.pass.list.textures()[texture as usize]);
         let mapping = draw.texture_uv(surface.frame) * surface.uv;
         for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
@@ -126,7 +131,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         convert(simd, texture, self.pass.space, colors);
     }
 
-    /// The twin of [`Draw::tinted`].
+    /// The twin of [`DrawCommand::tinted`].
     #[inline(always)]
     fn apply_tint(&mut self, color: &VertexColor, patches: &[Patch]) {
         let (simd, tint, colors) = (self.simd, self.tint, &mut self.colors[..patches.len()]);
@@ -160,9 +165,9 @@ impl<'a, S: Simd> Shader<'a, S> {
         }
     }
 
-    /// The twin of [`Dissolving::apply`].
+    /// The twin of [`DrawDissolve::apply`].
     #[inline(always)]
-    fn dissolve(&mut self, dissolve: &Dissolving, surface: &Surface, patches: &[Patch]) {
+    fn dissolve(&mut self, dissolve: &DrawDissolve, surface: &Surface, patches: &[Patch]) {
         let (simd, map) = (self.simd, &self.pass.list.textures()[dissolve.texture as usize]);
         for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             *uv = transform(&surface.uv, patch.centers(simd));

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use emberlay::{
     Blend, Clip, Corners, CustomShading, Dissolve, Filter, Geometry, Gradient, Image, Mask, MaskShape, Material, Model,
-    ModelInstance, Paint, Painter, Rect, RoundedRect, Shader, Sheet, Sprite, Threshold, Vertex, Viewport, Wrap,
+    ModelInstance, Paint, Painter, Rect, RoundedRect, Shader, SheetLayout, Sprite, Threshold, Vertex, Viewport, Wrap,
     list::{Encoding, HostTexture},
-    model::{AlphaMode, ModelData, Part},
+    model::{AlphaMode, ModelData, ModelPart},
 };
 use fastrand::Rng;
 use fearless_simd::Level;
@@ -122,7 +122,7 @@ fn every_way_to_read_a_texture_matches() {
     }
     let sharp = noise(6, 4).with_filter(Filter::Nearest);
     let regions = [Rect::xywh(0.0, 0.0, 0.5, 1.0), Rect::xywh(0.5, 0.5, 0.5, 0.5)];
-    for sheet in [Sheet::Grid { columns: 3, rows: 2 }, Sheet::Regions(&regions)] {
+    for sheet in [SheetLayout::Grid { columns: 3, rows: 2 }, SheetLayout::Regions(&regions)] {
         assert_matches(sheet, 1, |painter| draw_scatter(painter, Paint::from(&sharp).with_sheet(sheet)));
     }
     let glow = Gradient::radial(vec2(0.4, 0.5), vec2(0.5, 0.7), &[(0.0, Color::WHITE), (1.0, Color::hex(0x802000))]);
@@ -195,7 +195,7 @@ fn layers_match() {
 fn model() -> ModelInstance {
     let mesh = |name: &str| emberlay::Resources::default().mesh(&name.into()).unwrap();
     let [mut cube, mut holes, mut glass] =
-        ["builtin:cube", "builtin:quad", "builtin:cube"].map(|name| Part::new(mesh(name)));
+        ["builtin:cube", "builtin:quad", "builtin:cube"].map(|name| ModelPart::new(mesh(name)));
     (cube.image, cube.double_sided) = (Some(noise(40, 40)), false);
     (holes.image, holes.alpha, holes.node) = (Some(noise(4, 4)), AlphaMode::Cutoff(0.4), Some(0));
     (glass.color, glass.alpha, glass.node) = (Color::new(0.2, 0.6, 1.0, 0.5), AlphaMode::Blend, Some(1));

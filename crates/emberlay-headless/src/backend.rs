@@ -1,6 +1,6 @@
 //! The choice between the two renderers.
 
-use emberlay::{Color, ColorSpace, DrawList, Pixmap, Shader};
+use emberlay::{Color, ColorSpace, DrawList, Pixmap, RenderStats, Shader};
 use emberlay_wgpu::Offscreen;
 use glam::UVec2;
 
@@ -37,25 +37,14 @@ pub enum BackendError {
     Gpu(#[from] emberlay_wgpu::Error),
     /// The CPU renderer could not draw a frame.
     #[error(transparent)]
-    Cpu(#[from] emberlay_cpu::Error),
-}
-
-/// What a frame cost.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FrameCost {
-    /// Draw calls, in all passes.
-    pub draw_calls: u32,
-    /// Render passes, those of layers included.
-    pub passes: u32,
-    /// Bytes sent to the GPU. The CPU renderer sends none.
-    pub uploaded_bytes: u64,
+    Cpu(#[from] emberlay_cpu::RenderError),
 }
 
 /// Draws lists into memory, on the GPU or the CPU.
 pub struct Backend {
     renderer: Renderer,
     pixmap: Pixmap,
-    cost: FrameCost,
+    cost: RenderStats,
 }
 
 enum Renderer {
@@ -83,7 +72,7 @@ impl Backend {
             Some(gpu) => Renderer::Gpu { offscreen: gpu.into(), shaders },
             None => Renderer::Cpu(Box::default()),
         };
-        Ok(Self { renderer, pixmap: Pixmap::default(), cost: FrameCost::default() })
+        Ok(Self { renderer, pixmap: Pixmap::default(), cost: RenderStats::default() })
     }
 
     /// `cpu` or `gpu`.
@@ -95,23 +84,20 @@ impl Backend {
     }
 
     /// What the last frame cost.
-    pub fn cost(&self) -> FrameCost {
+    pub fn cost(&self) -> RenderStats {
         self.cost
     }
 
     /// Draws a frame. Returns its rows as sRGB bytes with straight alpha.
     pub fn render(&mut self, list: &DrawList, background: Color, space: ColorSpace) -> Result<Vec<u8>, BackendError> {
         self.cost = match &mut self.renderer {
-            Renderer::Cpu(renderer) => {
-                let stats = renderer.render(list, background, space, &mut self.pixmap)?;
-                FrameCost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: 0 }
-            }
+            Renderer::Cpu(renderer) => renderer.render(list, background, space, &mut self.pixmap)?,
             Renderer::Gpu { offscreen, shaders } => {
                 let stats = offscreen.render(list, background, space, &mut self.pixmap)?;
                 if let Some(shader) = shaders.iter().find(|shader| offscreen.renderer_mut().has_refused(shader)) {
                     return Err(BackendError::ShaderRefused(shader.name().into()));
                 }
-                FrameCost { draw_calls: stats.draw_calls, passes: stats.passes, uploaded_bytes: stats.uploaded_bytes }
+                stats
             }
         };
         Ok(self.pixmap.to_rgba8())

@@ -8,7 +8,7 @@
 //! use emberlay_headless::{
 //!     backend::{Backend, BackendChoice},
 //!     demo,
-//!     output::{Animation, Output, StagedFiles},
+//!     output::{FrameSequence, Output, StagedFiles},
 //! };
 //!
 //! # let folder = tempfile::tempdir()?;
@@ -18,7 +18,7 @@
 //! scene.paint(&mut list);
 //!
 //! let mut backend = Backend::new(BackendChoice::Cpu, list.size(), Vec::new())?;
-//! let still = Animation { size: list.size(), frames: 1, fps: 30.0, opaque: true };
+//! let still = FrameSequence { size: list.size(), frames: 1, fps: 30.0, opaque: true };
 //! let mut files = StagedFiles::new()?;
 //! Output::Png(path.clone()).write::<Box<dyn std::error::Error>>(&still, &mut files, || {
 //!     Ok(backend.render(&list, scene.background(), scene.color_space())?)

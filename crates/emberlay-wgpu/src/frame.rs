@@ -24,18 +24,6 @@ pub struct Frame {
     pub(crate) images: Vec<Arc<Lease>>,
 }
 
-/// What a frame cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// In all passes, if the output is painted whole.
-    pub draw_calls: u32,
-    /// The host's own pass, and one for each layer and each model that changed.
-    pub passes: u32,
-    /// Geometry, draws, clips, and images that were new.
-    pub uploaded_bytes: u64,
-}
-
 #[derive(Debug)]
 pub(crate) struct Call {
     pub pipeline: wgpu::RenderPipeline,

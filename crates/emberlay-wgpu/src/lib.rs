@@ -47,7 +47,7 @@ pub use crate::offscreen::Offscreen;
 pub use crate::{
     custom::{ShaderError, SourcePosition, validate, validate_for_webgl2},
     error::Error,
-    frame::{Frame, Stats},
+    frame::Frame,
     renderer::Renderer,
     target::{Target, color_space_of},
 };

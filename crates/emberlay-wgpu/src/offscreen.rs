@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use emberlay::{Color, ColorSpace, DrawList, Pixmap};
+use emberlay::{Color, ColorSpace, DrawList, Pixmap, RenderStats};
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::{Error, Frame, Renderer, Stats, Target, gpu, renderer::begin_pass};
+use crate::{Error, Frame, Renderer, Target, gpu, renderer::begin_pass};
 
 /// A renderer that reads its pictures back, as the CPU renderer gives them.
 #[derive(Debug)]
@@ -111,11 +111,11 @@ impl Offscreen {
         background: Color,
         space: ColorSpace,
         pixmap: &mut Pixmap,
-    ) -> Result<Stats, Error> {
+    ) -> Result<RenderStats, Error> {
         self.renderer.check_size(list)?;
         let (size, pixels) = (list.size(), pixmap.reset(list.size(), space));
         if pixels.is_empty() {
-            return Ok(Stats::default());
+            return Ok(RenderStats::default());
         }
         let format =
             if space == ColorSpace::Linear { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };

@@ -1,7 +1,7 @@
-use emberlay::{DrawList, list::HostTexture};
+use emberlay::{DrawList, RenderStats, list::HostTexture};
 
 use crate::{
-    Error, Frame, Stats, Target,
+    Error, Frame, Target,
     atlas::Atlas,
     encode::{self, Pass, Passes, Scratch, Tile},
     frame::runs,
@@ -50,7 +50,7 @@ impl Renderer {
         list: &DrawList,
         target: Target,
         frame: &mut Frame,
-    ) -> Result<Stats, Error> {
+    ) -> Result<RenderStats, Error> {
         frame.calls.clear();
         frame.first_output_call = 0;
         self.check_size(list)?;
@@ -73,7 +73,7 @@ impl Renderer {
             .iter()
             .map(|pass| pass.calls.clone())
             .chain(std::iter::once(frame.first_output_call..frame.calls.len()));
-        Ok(Stats {
+        Ok(RenderStats {
             draw_calls: calls.map(|calls| runs(&frame.calls[calls]).count() as u32).sum(),
             passes: passes.len() as u32 + 1,
             uploaded_bytes: self.gpu.take_uploaded_bytes(),

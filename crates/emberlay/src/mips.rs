@@ -9,7 +9,7 @@ use crate::list::TexelRect;
 #[derive(Debug)]
 pub struct Mips {
     id: u64,
-    levels: Vec<Level>,
+    levels: Vec<MipLevel>,
     has_hard_edges: bool,
     parts: Mutex<Parts>,
 }
@@ -24,7 +24,7 @@ struct Parts {
 /// One size of an image.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Level {
+pub struct MipLevel {
     /// Width and height, each at least 1.
     pub size: UVec2,
     /// Rows from the top.
@@ -33,18 +33,18 @@ pub struct Level {
 
 impl Mips {
     pub(crate) fn single(size: UVec2, texels: Vec<[u8; 4]>) -> Self {
-        Self::of_levels(vec![Level { size, texels }])
+        Self::of_levels(vec![MipLevel { size, texels }])
     }
 
     pub(crate) fn full(size: UVec2, texels: Vec<[u8; 4]>) -> Self {
-        let halved = |level: &Level| (level.size != UVec2::ONE).then(|| level.halved());
-        Self::of_levels(std::iter::successors(Some(Level { size, texels }), halved).collect())
+        let halved = |level: &MipLevel| (level.size != UVec2::ONE).then(|| level.halved());
+        Self::of_levels(std::iter::successors(Some(MipLevel { size, texels }), halved).collect())
     }
 
-    fn of_levels(levels: Vec<Level>) -> Self {
+    fn of_levels(levels: Vec<MipLevel>) -> Self {
         // The smallest levels of any picture reach its edges, so they say nothing.
         let mut telling = levels.iter().skip(1).take_while(|level| level.size.min_element() >= 8).chain(&levels[..1]);
-        let has_hard_edges = telling.any(Level::reaches_its_edges);
+        let has_hard_edges = telling.any(MipLevel::reaches_its_edges);
         Self { id: crate::unique_id(), levels, has_hard_edges, parts: Mutex::default() }
     }
 
@@ -80,12 +80,12 @@ impl Mips {
     }
 
     /// The largest first. There is at least one.
-    pub fn levels(&self) -> &[Level] {
+    pub fn levels(&self) -> &[MipLevel] {
         &self.levels
     }
 }
 
-impl Level {
+impl MipLevel {
     fn rows(&self) -> std::slice::Chunks<'_, [u8; 4]> {
         self.texels.chunks(self.size.x as usize)
     }

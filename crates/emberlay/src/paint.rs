@@ -14,7 +14,7 @@ pub struct Paint<'a> {
     pub(crate) overrides: &'a Overrides,
     pub(crate) tint: Color,
     pub(crate) tiles: Option<Vec2>,
-    pub(crate) sheet: Sheet<'a>,
+    pub(crate) sheet: SheetLayout<'a>,
     pub(crate) time: Option<f32>,
 }
 
@@ -22,7 +22,7 @@ pub struct Paint<'a> {
 /// [framed](crate::Geometry::framed_triangles).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Sheet<'a> {
+pub enum SheetLayout<'a> {
     /// Every sprite shows the whole texture.
     #[default]
     Whole,
@@ -47,7 +47,7 @@ impl<'a> Paint<'a> {
             overrides: &NO_OVERRIDES,
             tint: Color::WHITE,
             tiles: None,
-            sheet: Sheet::Whole,
+            sheet: SheetLayout::Whole,
             time: None,
         }
     }
@@ -78,7 +78,7 @@ impl<'a> Paint<'a> {
     }
 
     /// Cuts the image into frames.
-    pub fn with_sheet(self, sheet: Sheet<'a>) -> Self {
+    pub fn with_sheet(self, sheet: SheetLayout<'a>) -> Self {
         Self { sheet, ..self }
     }
 

@@ -3,7 +3,7 @@ use bevy_emberlay::{
     ComputedUiLine,
     emberlay::{
         self, Blend,
-        model::{Animation, Channel, ModelData, Part},
+        model::{AnimationClip, Channel, ModelData, ModelPart},
         particles::Burst,
     },
     prelude::*,
@@ -110,11 +110,11 @@ fn a_mesh_that_cannot_be_drawn_logs_one_error() {
 fn a_clip_plays_by_its_name() {
     on_stage(|stage| {
         let mut data = ModelData::default();
-        let mut part = Part::new(emberlay::builtin::mesh("builtin:quad").unwrap());
+        let mut part = ModelPart::new(emberlay::builtin::mesh("builtin:quad").unwrap());
         part.node = Some(0);
         data.parts.push(part);
         data.nodes.push(default());
-        let (mut slide, mut channel) = (Animation::default(), Channel::default());
+        let (mut slide, mut channel) = (AnimationClip::default(), Channel::default());
         (channel.times, channel.values) = (vec![0.0, 1.0], vec![Vec4::ZERO, Vec4::X * 10.0]);
         (slide.name, slide.channels) = ("slide".into(), vec![channel]);
         data.animations.push(slide);

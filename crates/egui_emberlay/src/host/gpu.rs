@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{PaintCallback, PaintCallbackInfo, Rect, TextureId, mutex::Mutex};
 use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use emberlay::{Color, ColorSpace, DrawList, Segment, Viewport};
-use emberlay_wgpu::{Error, Frame, Renderer, Stats, Target};
+use emberlay_wgpu::{Error, Frame, Renderer, Target};
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -52,7 +52,7 @@ impl Gpu {
         list: &DrawList,
         background: Color,
         space: ColorSpace,
-    ) -> Result<(TextureId, Stats), Error> {
+    ) -> Result<(TextureId, emberlay::RenderStats), Error> {
         let (size, most) = (list.size().max(UVec2::ONE), self.egui.device.limits().max_texture_dimension_2d);
         if size.max_element() > most {
             return Err(Error::TooLarge { size, most });

@@ -1,6 +1,6 @@
 use egui::{CornerRadius, Rect, Response, Ui, epaint::RectShape, pos2};
 use emberlay::{Color, ColorSpace, DrawList};
-use emberlay_wgpu::{Error, Stats};
+use emberlay_wgpu::Error;
 
 use crate::{host, state::State};
 
@@ -37,7 +37,7 @@ impl<'a> Preview<'a> {
     }
 
     /// Draws the list now, and shows it stretched over a widget's box.
-    pub fn over(self, ui: &Ui, widget: &Response) -> Result<Stats, Error> {
+    pub fn over(self, ui: &Ui, widget: &Response) -> Result<emberlay::RenderStats, Error> {
         let (texture, stats) = host::with_states(ui.ctx(), |states, gpu| {
             let claimed = states.claim(widget.id, |state| matches!(state, State::Preview(_)), || State::Preview(None));
             match (claimed.1, gpu) {

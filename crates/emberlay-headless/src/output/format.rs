@@ -38,7 +38,7 @@ pub enum Output {
 
 /// The size and timing of the frames to write. A still picture has one frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Animation {
+pub struct FrameSequence {
     /// In pixels.
     pub size: UVec2,
     /// How many frames there are.
@@ -88,14 +88,14 @@ impl Output {
     /// Encodes an animation. `next_frame` gives sRGB bytes with straight alpha.
     pub fn write<E: From<WriteError>>(
         &self,
-        animation: &Animation,
+        animation: &FrameSequence,
         files: &mut StagedFiles,
         mut next_frame: impl FnMut() -> Result<Vec<u8>, E>,
     ) -> Result<(), E> {
         match self {
             Self::Png(path) | Self::Apng(path) => write_png(path, animation, None, files, &mut next_frame),
             Self::Frames { .. } => (0..animation.frames).try_for_each(|frame| {
-                let still = Animation { frames: 1, ..*animation };
+                let still = FrameSequence { frames: 1, ..*animation };
                 write_png(&self.path(frame), &still, Some(frame + 1), files, &mut next_frame)
             }),
             Self::Gif(path) => {
@@ -112,7 +112,7 @@ impl Output {
 /// `number` is that of a numbered frame.
 fn write_png<E: From<WriteError>>(
     path: &Path,
-    animation: &Animation,
+    animation: &FrameSequence,
     number: Option<u32>,
     files: &mut StagedFiles,
     mut next_frame: impl FnMut() -> Result<Vec<u8>, E>,
@@ -125,7 +125,7 @@ fn write_png<E: From<WriteError>>(
     Ok(files.end_file(path)?)
 }
 
-fn start_png<W: Write>(animation: &Animation, number: Option<u32>, file: W) -> Result<png::Writer<W>, WriteError> {
+fn start_png<W: Write>(animation: &FrameSequence, number: Option<u32>, file: W) -> Result<png::Writer<W>, WriteError> {
     let mut encoder = png::Encoder::new(file, animation.size.x, animation.size.y);
     encoder.set_color(png::ColorType::Rgba);
     if let Some(number) = number {

@@ -8,6 +8,6 @@ mod palette;
 mod staged;
 
 pub use error::WriteError;
-pub use format::{Animation, DEFAULT_GIF_FPS, DEFAULT_SECONDS, Output};
+pub use format::{DEFAULT_GIF_FPS, DEFAULT_SECONDS, FrameSequence, Output};
 pub use frames::LaterFrames;
 pub use staged::{StagedFiles, check_distinct, check_writable};

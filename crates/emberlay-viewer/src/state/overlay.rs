@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use emberlay::{
     Blend, Color, DrawList, Geometry, Material, Paint, Sprite, Vertex, Viewport,
-    list::{Draw, Primitives},
+    list::{DrawCommand, Primitives},
 };
 use emberlay_scene::{
     NodeId, NodeRef,
@@ -80,7 +80,7 @@ pub fn overdraw(list: &DrawList, heat: &mut DrawList) {
     painter.finish();
 }
 
-fn blank(list: &DrawList, draw: &Draw) -> Geometry {
+fn blank(list: &DrawList, draw: &DrawCommand) -> Geometry {
     const WHITE: [u8; 4] = [255; 4];
     let source = list.geometry(draw.geometry);
     let mut blank = Geometry::default();

@@ -10,7 +10,7 @@ use egui::Context;
 use emberlay::{DrawList, Painter, Viewport};
 use emberlay_headless::{
     backend::{Backend, BackendChoice},
-    output::{Animation, DEFAULT_GIF_FPS, Output, StagedFiles, check_writable},
+    output::{DEFAULT_GIF_FPS, FrameSequence, Output, StagedFiles, check_writable},
 };
 use emberlay_scene::Scene;
 use glam::UVec2;
@@ -53,7 +53,7 @@ impl Export {
         let background = appearance.background_color(scene);
         let space = appearance.color_space(scene);
         let shaders = scene.loader().shaders();
-        let animation = Animation { size, frames: total, fps: DEFAULT_GIF_FPS, opaque: background.a >= 1.0 };
+        let animation = FrameSequence { size, frames: total, fps: DEFAULT_GIF_FPS, opaque: background.a >= 1.0 };
         let (frames, lists) = mpsc::sync_channel::<DrawList>(FRAMES_AHEAD);
         let window = ctx.clone();
         let writing = Job::start(ctx, move || {

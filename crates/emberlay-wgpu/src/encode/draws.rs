@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice};
 use emberlay::{
     ColorSpace, Geometry,
-    list::{Batch, Draw, Extras, Frames, GeometryRef, Primitives},
+    list::{Batch, DrawCommand, Extras, Frames, GeometryRef, Primitives},
 };
 use glam::UVec2;
 
@@ -79,7 +79,7 @@ impl Encoder<'_> {
         });
     }
 
-    fn draw(&mut self, draw: &Draw, target: Target, picture: [f32; 4]) {
+    fn draw(&mut self, draw: &DrawCommand, target: Target, picture: [f32; 4]) {
         let (list, space) = (self.list, target.space());
         let geometry = self.geometry(draw.geometry);
         let (primitives, custom_data, vertices) = match &draw.primitives {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use emberlay::{
     Corners, Rect, Sides, Threshold,
-    list::{Combine, Draw, Finish, Link, LinkImage, LinkShape},
+    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape},
 };
 use glam::{Vec2, Vec2Swizzles, Vec4};
 
@@ -60,7 +60,7 @@ impl Fade {
 }
 
 impl Encoder<'_> {
-    pub(super) fn chain(&mut self, draw: &Draw) -> Chain {
+    pub(super) fn chain(&mut self, draw: &DrawCommand) -> Chain {
         let (mut fades, mut faded, mut clip) = ([Fade::NONE; 3], 0, draw.clip);
         let mut starts_mask = true;
         self.words.clear();

@@ -55,7 +55,7 @@ fn el_sprite_corner(record: ElRecord) -> ElCorner {
     let down = record.transform * -bitcast<vec2f>(second.xy);
     // A bit for each of the six corners: whether it is on the right, and whether it is at the bottom.
     var uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(record.vertex % 6u)) & vec2u(1u));
-    // As `Draw::quad` has it.
+    // As `DrawCommand::quad` has it.
     let area = 4.0 * abs(determinant(mat2x2f(right, down)));
     let sides = 2.0 * vec2f(length(down), length(right));
     var smooth_size = vec2f(0.0);

@@ -7,7 +7,7 @@ use emberlay_particles::{
 use glam::{Affine2, Vec2, Vec3};
 
 use crate::{
-    Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, Sheet, Threshold, list::Source,
+    Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, SheetLayout, Threshold, list::Source,
 };
 
 /// An effect that is ready to play: compiled, with its materials. Clones and players share all of it.
@@ -29,7 +29,7 @@ pub(super) struct Surface {
     pub material: Material,
     /// In effect space.
     pub mask: Option<Mask>,
-    grid: Sheet<'static>,
+    grid: SheetLayout<'static>,
     regions: Vec<Rect>,
 }
 
@@ -67,7 +67,7 @@ impl EffectAsset {
         let surface = |material: &MaterialDesc, mask: &Option<SpriteMask>| {
             let mask = mask.as_ref().map(|mask| sprite_mask(mask, &program, resources)).transpose()?;
             let material = Material::from_desc(material, resources)?;
-            Ok::<_, MissingResource>(Surface { material, mask, grid: Sheet::Whole, regions: Vec::new() })
+            Ok::<_, MissingResource>(Surface { material, mask, grid: SheetLayout::Whole, regions: Vec::new() })
         };
         let (mut particles, mut trails) = (Vec::new(), Vec::new());
         for emitter in &program.effect().emitters {
@@ -159,7 +159,7 @@ impl EffectAsset {
 impl Surface {
     fn cut_for(mut self, emitter: &Emitter) -> Self {
         if let Some(sheet) = &emitter.sheet {
-            self.grid = Sheet::Grid { columns: sheet.grid.x, rows: sheet.grid.y };
+            self.grid = SheetLayout::Grid { columns: sheet.grid.x, rows: sheet.grid.y };
             self.regions = sheet.sprites.iter().map(|region| region.cell()).collect();
         }
         self
@@ -171,8 +171,8 @@ impl Surface {
     }
 
     #[inline]
-    pub fn sheet(&self) -> Sheet<'_> {
-        if self.regions.is_empty() { self.grid } else { Sheet::Regions(&self.regions) }
+    pub fn sheet(&self) -> SheetLayout<'_> {
+        if self.regions.is_empty() { self.grid } else { SheetLayout::Regions(&self.regions) }
     }
 }
 

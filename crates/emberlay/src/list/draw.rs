@@ -8,7 +8,7 @@ use crate::{Color, ColorSpace, Rect, Shader};
 /// Primitives that share a transform, a clip and a material.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Draw {
+pub struct DrawCommand {
     /// Where the primitives are.
     pub geometry: GeometryRef,
     /// Which of them to draw, in order.
@@ -25,15 +25,15 @@ pub struct Draw {
     pub texture: Option<u32>,
     /// What a sprite's frame means.
     pub frames: Frames,
-    /// Tiling and offset; see [`Draw::texture_uv`].
+    /// Tiling and offset; see [`DrawCommand::texture_uv`].
     pub uv_transform: Affine2,
-    /// Whether the texture is read by distance; see [`Draw::texture_uv`].
+    /// Whether the texture is read by distance; see [`DrawCommand::texture_uv`].
     pub radial: bool,
-    /// Sprites that are narrower than this many pixels have anti-aliased edges; see [`Draw::quad`].
+    /// Sprites that are narrower than this many pixels have anti-aliased edges; see [`DrawCommand::quad`].
     pub smooth_below: f32,
-    /// Multiplies the colour; see [`Draw::tinted`].
+    /// Multiplies the colour; see [`DrawCommand::tinted`].
     pub tint: Color,
-    /// Multiplies the light; see [`Draw::tinted`].
+    /// Multiplies the light; see [`DrawCommand::tinted`].
     pub intensity: f32,
     /// A part of its coverage, above 0 and at most 1.
     pub opacity: f32,
@@ -80,7 +80,7 @@ pub enum Frames {
         /// Cells down; at least 1.
         rows: u16,
     },
-    /// One of this many textures, from [`Draw::texture`] on.
+    /// One of this many textures, from [`DrawCommand::texture`] on.
     Textures(u16),
 }
 
@@ -115,7 +115,7 @@ impl Blending {
     }
 }
 
-impl Draw {
+impl DrawCommand {
     /// A white draw of nothing yet, which only its bounds cut.
     #[inline(always)]
     pub(crate) fn plain(bounds: Rect, transform: Affine2) -> Self {
@@ -151,7 +151,7 @@ impl Draw {
 
     /// From a primitive's own coordinates (0 to 1 over a sprite) to those of its texture.
     ///
-    /// If the draw is [`Draw::radial`], the texture is then read at `(length(uv), 0.5)`.
+    /// If the draw is [`DrawCommand::radial`], the texture is then read at `(length(uv), 0.5)`.
     pub fn texture_uv(&self, frame: u32) -> Affine2 {
         let Frames::Grid { columns, rows } = self.frames else { return self.uv_transform };
         let (columns, rows) = (u32::from(columns), u32::from(rows));
@@ -175,17 +175,17 @@ pub struct Extras {
     /// Pixels whose alpha is below this are dropped.
     pub cutoff: f32,
     /// Eats the draw away.
-    pub dissolve: Option<Dissolving>,
+    pub dissolve: Option<DrawDissolve>,
     /// A model that hides the parts behind it.
     pub occluder: Option<Occluder>,
     /// Replaces the tinted texel.
-    pub shading: Option<Shading>,
+    pub shading: Option<DrawShader>,
 }
 
 /// A draw's dissolve.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Dissolving {
+pub struct DrawDissolve {
     /// The index of the map, which is in memory. It is read at the primitive's own coordinates, and not converted.
     pub texture: u32,
     /// How far it has gone.
@@ -196,7 +196,7 @@ pub struct Dissolving {
     pub edge_color: Color,
 }
 
-impl Dissolving {
+impl DrawDissolve {
     /// What is left of a premultiplied colour, given the map's red channel and the first number of the custom data.
     pub fn apply(&self, color: Vec4, map: f32, custom: f32, space: ColorSpace) -> Vec4 {
         let amount = (self.amount + custom).clamp(0.0, 1.0);
@@ -231,7 +231,7 @@ impl Occluder {
 /// A draw's custom shader.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Shading {
+pub struct DrawShader {
     /// The function.
     pub shader: Shader,
     /// See [`DrawList::parameters`](super::DrawList::parameters).

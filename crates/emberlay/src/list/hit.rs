@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Draw, DrawList, Probe, part, rect_coverage};
+use super::{DrawCommand, DrawList, Probe, part, rect_coverage};
 use crate::Rect;
 
 /// The host's name for something that can be pointed at.
@@ -22,7 +22,7 @@ pub(crate) enum HitArea {
     /// All that the clip and the chain leave.
     Covered,
     /// As much of that as this draw shows.
-    Drawn(Draw),
+    Drawn(DrawCommand),
 }
 
 impl DrawList {

@@ -10,15 +10,15 @@
 //! All coordinates are in target space, in layers too. A renderer draws the layers in order, each over transparent
 //! black but the last, which goes over the host's picture. It shades the pixels whose centres lie in a primitive:
 //!
-//! 1. Sample the texture, giving a premultiplied colour in the blending space: [`Draw::texture_uv`],
+//! 1. Sample the texture, giving a premultiplied colour in the blending space: [`DrawCommand::texture_uv`],
 //!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`].
-//! 2. Multiply by the primitive's colour and the tint: [`Draw::tinted`]. Triangles interpolate their colours with
+//! 2. Multiply by the primitive's colour and the tint: [`DrawCommand::tinted`]. Triangles interpolate their colours with
 //!    straight alpha, after converting them to the blending space.
-//! 3. Dissolve ([`Dissolving::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
-//! 4. Set alpha to 0 if the draw is [`Draw::additive`]. On an 8-bit target, clamp to 1.
-//! 5. Multiply by the coverage: [`Draw::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of [`Draw::clip`],
+//! 3. Dissolve ([`DrawDissolve::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
+//! 4. Set alpha to 0 if the draw is [`DrawCommand::additive`]. On an 8-bit target, clamp to 1.
+//! 5. Multiply by the coverage: [`DrawCommand::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of [`DrawCommand::clip`],
 //!    [`DrawList::chain_coverage`], and [`Occluder::visibility`].
-//! 6. Blend by [`Draw::blending`].
+//! 6. Blend by [`DrawCommand::blending`].
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
 //!
@@ -32,6 +32,7 @@ mod link;
 mod passes;
 mod probe;
 mod quad;
+mod stats;
 mod texture;
 
 use std::{ops::Range, sync::Arc};
@@ -39,11 +40,12 @@ use std::{ops::Range, sync::Arc};
 use glam::UVec2;
 
 pub use self::{
-    draw::{Blending, Dissolving, Draw, Extras, Frames, GeometryRef, Occluder, Primitives, Shading},
+    draw::{Blending, DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
     hit::HitId,
     link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
     passes::OverBudget,
     quad::Quad,
+    stats::RenderStats,
     texture::{Encoding, HostTexture, LevelMix, Source, TexelAlpha, TexelRect, Texture},
 };
 pub(crate) use self::{
@@ -53,7 +55,7 @@ pub(crate) use self::{
 };
 use crate::{Geometry, Rect, painter::Scratch};
 pub use crate::{
-    mips::{Level, Mips},
+    mips::{MipLevel, Mips},
     model::picture::{ModelPicture, ModelVertex, PicturePart},
 };
 
@@ -66,7 +68,7 @@ pub struct DrawList {
     pub(crate) size: UVec2,
     pub(crate) layers: Vec<Layer>,
     pub(crate) batches: Vec<Batch>,
-    pub(crate) draws: Vec<Draw>,
+    pub(crate) draws: Vec<DrawCommand>,
     pub(crate) own: Geometry,
     pub(crate) shared: Vec<Arc<Geometry>>,
     pub(crate) textures: Vec<Texture>,
@@ -146,17 +148,17 @@ impl DrawList {
     }
 
     /// The draws of all layers.
-    pub fn draws(&self) -> &[Draw] {
+    pub fn draws(&self) -> &[DrawCommand] {
         &self.draws
     }
 
     /// The draws of one batch, in order.
-    pub fn draws_in(&self, batch: &Batch) -> &[Draw] {
+    pub fn draws_in(&self, batch: &Batch) -> &[DrawCommand] {
         part(&self.draws, &batch.draws)
     }
 
     /// The draws of one layer, in order.
-    pub fn draws_of(&self, layer: &Layer) -> &[Draw] {
+    pub fn draws_of(&self, layer: &Layer) -> &[DrawCommand] {
         let batches = self.batches_of(layer);
         let ends = batches.first().zip(batches.last());
         ends.map_or(&[], |(first, last)| part(&self.draws, &(first.draws.start..last.draws.end)))
@@ -181,12 +183,12 @@ impl DrawList {
     }
 
     /// The rarer settings of a draw, if it has any.
-    pub fn extras(&self, draw: &Draw) -> Option<&Extras> {
+    pub fn extras(&self, draw: &DrawCommand) -> Option<&Extras> {
         self.extras.get(draw.extras? as usize)
     }
 
     /// A custom shader's parameters.
-    pub fn parameters(&self, shading: &Shading) -> &[[f32; 4]] {
+    pub fn parameters(&self, shading: &DrawShader) -> &[[f32; 4]] {
         part(&self.parameters, &shading.parameters)
     }
 
@@ -196,7 +198,7 @@ impl DrawList {
     }
 
     /// The indices of the links that cut a draw, in the order in which they are combined.
-    pub fn chain(&self, draw: &Draw) -> &[u32] {
+    pub fn chain(&self, draw: &DrawCommand) -> &[u32] {
         part(&self.chains, &draw.chain)
     }
 

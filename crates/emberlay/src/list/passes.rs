@@ -3,7 +3,7 @@
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Draw, DrawList, Layer, LinkShape, ModelPicture, Source};
+use super::{DrawCommand, DrawList, Layer, LinkShape, ModelPicture, Source};
 
 /// The texels that a frame's layers and models may hold at once: 512 MiB, or four times the output if that is more.
 const MOST_TEXELS: u64 = 128 << 20;
@@ -59,7 +59,7 @@ impl DrawList {
     }
 
     /// The layers that a draw shows or is masked by.
-    pub(crate) fn layers_read_by(&self, draw: &Draw) -> impl Iterator<Item = usize> {
+    pub(crate) fn layers_read_by(&self, draw: &DrawCommand) -> impl Iterator<Item = usize> {
         let masks = self.chain(draw).iter().filter_map(|&link| self.layer_of_link(link));
         masks.chain(draw.texture.and_then(|texture| self.layer_of_texture(texture)))
     }

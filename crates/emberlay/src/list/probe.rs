@@ -6,7 +6,7 @@ use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Blending, Combine, Draw, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Quad,
+    Blending, Combine, DrawCommand, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Quad,
     Source, TexelAlpha, Texture, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
@@ -79,14 +79,14 @@ impl<'a> Probe<'a> {
     }
 
     /// The alpha of a draw by itself, before clips, masks and opacity.
-    pub fn uncovered_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+    pub fn uncovered_alpha(&self, draw: &DrawCommand, point: Vec2) -> f32 {
         let mut color = Vec4::ZERO;
         self.shade(draw, point, ColorSpace::Gamma, |source| color = Blending::Over.apply(source, color));
         color.max_element()
     }
 
     /// How much a draw by itself hides of what lies beneath it, before clips, masks and opacity.
-    pub fn hiding_alpha(&self, draw: &Draw, point: Vec2) -> f32 {
+    pub fn hiding_alpha(&self, draw: &DrawCommand, point: Vec2) -> f32 {
         let mut alpha = 0.0;
         self.shade(draw, point, ColorSpace::Gamma, |source| alpha = source.w);
         alpha
@@ -104,7 +104,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Hands `blend` the colour of each of the draw's primitives that lies at the point.
-    fn shade(&self, draw: &Draw, point: Vec2, space: ColorSpace, mut blend: impl FnMut(Vec4)) {
+    fn shade(&self, draw: &DrawCommand, point: Vec2, space: ColorSpace, mut blend: impl FnMut(Vec4)) {
         let geometry = self.list.geometry(draw.geometry);
         let custom = |data: &[[f32; 4]], index: u32| data.get(index as usize).map_or(0.0, |custom| custom[0]);
         match draw.primitives.clone() {
@@ -140,7 +140,7 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn fragment_color(&self, draw: &Draw, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
+    fn fragment_color(&self, draw: &DrawCommand, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
         let texel = draw.texture_for(fragment.frame).map_or(Vec4::ONE, |index| {
             let (texture, mapping) = (&self.list.textures[index as usize], draw.texture_uv(fragment.frame));
             let uv = mapping.transform_point2(fragment.uv);

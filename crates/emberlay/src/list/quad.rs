@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::Draw;
+use super::DrawCommand;
 use crate::Sprite;
 
 /// The parallelogram whose pixels a sprite shades. With anti-aliased edges it is half a pixel larger all round.
@@ -15,7 +15,7 @@ pub struct Quad {
     pub smooth_size: Option<Vec2>,
 }
 
-impl Draw {
+impl DrawCommand {
     /// Where one of its sprites lies.
     #[inline]
     pub fn quad(&self, sprite: &Sprite) -> Quad {

@@ -3,14 +3,14 @@ use glam::{Quat, Vec4};
 /// A clip that moves a model's nodes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Animation {
+pub struct AnimationClip {
     /// What the artist called it.
     pub name: String,
     /// What it moves.
     pub channels: Vec<Channel>,
 }
 
-impl Animation {
+impl AnimationClip {
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)

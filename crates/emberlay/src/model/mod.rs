@@ -12,9 +12,9 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 pub use self::{
-    animation::{Animation, Channel, Interpolation, Property},
+    animation::{AnimationClip, Channel, Interpolation, Property},
     instance::{ModelInstance, Playback},
-    part::{AlphaMode, Emission, Influence, Joint, MorphOffset, MorphTarget, Part, Skin},
+    part::{AlphaMode, Emission, Influence, Joint, ModelPart, MorphOffset, MorphTarget, Skin},
 };
 use crate::{Image, Mesh, MeshData, MeshError, Rect, list::Source};
 
@@ -25,9 +25,9 @@ pub struct ModelData {
     /// The hierarchy, with each parent before its children.
     pub nodes: Vec<Node>,
     /// What is drawn.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ModelPart>,
     /// Clips that move the nodes.
-    pub animations: Vec<Animation>,
+    pub animations: Vec<AnimationClip>,
 }
 
 /// A place in a model's hierarchy: scaled, then rotated, then moved within its parent.
@@ -140,12 +140,12 @@ impl Model {
 /// A model of one white part.
 impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
-        Self::measured(ModelData { parts: vec![Part::new(mesh)], ..Default::default() })
+        Self::measured(ModelData { parts: vec![ModelPart::new(mesh)], ..Default::default() })
     }
 }
 
 /// Spares the parts that have nothing translucent from being sorted and drawn twice.
-fn mark_opaque_parts(parts: &mut [Part]) {
+fn mark_opaque_parts(parts: &mut [ModelPart]) {
     let mut scanned = FxHashMap::default();
     let mut is_opaque = |image: &Image| match &image.texture().source {
         Source::Mips(mips) => {

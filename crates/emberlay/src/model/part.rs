@@ -7,7 +7,7 @@ use crate::{Color, ColorSpace, Image, Mesh};
 /// A mesh with one material.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Part {
+pub struct ModelPart {
     /// Its triangles.
     pub mesh: Mesh,
     /// The index of the node that places it, unless it has a skin. That node's channels weigh its morph targets.
@@ -32,7 +32,7 @@ pub struct Part {
     pub unlit: bool,
 }
 
-impl Part {
+impl ModelPart {
     /// White, double-sided, lit, at the model's origin, and opaque wherever its colours and image are.
     pub fn new(mesh: Mesh) -> Self {
         Self {

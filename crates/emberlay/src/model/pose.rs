@@ -1,7 +1,7 @@
 use glam::{Affine3A, Mat3A, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Animation, Channel, Influence, ModelData, Node, Part, Property, animation::rotation};
+use super::{AnimationClip, Channel, Influence, ModelData, ModelPart, Node, Property, animation::rotation};
 
 /// The vertices of all of a model's parts, one part after another, in the model's space.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub(super) struct Posed {
 }
 
 impl Posed {
-    pub fn update(&mut self, model: &ModelData, animation: Option<(&Animation, f32)>) {
+    pub fn update(&mut self, model: &ModelData, animation: Option<(&AnimationClip, f32)>) {
         self.nodes.clone_from(&model.nodes);
         self.morph_weights.clear();
         if let Some((animation, time)) = animation {
@@ -53,7 +53,7 @@ impl Posed {
         }
     }
 
-    fn add_part(&mut self, part: &Part) {
+    fn add_part(&mut self, part: &ModelPart) {
         let first = self.positions.len();
         self.add_morphed(part);
         let node = part.node.filter(|_| part.skin.is_none());
@@ -72,7 +72,7 @@ impl Posed {
     }
 
     /// Adds the part's vertices in the space of its mesh.
-    fn add_morphed(&mut self, part: &Part) {
+    fn add_morphed(&mut self, part: &ModelPart) {
         let (first, mesh) = (self.positions.len(), part.mesh.data());
         self.positions.extend(&mesh.positions);
         self.normals.extend(&mesh.normals);

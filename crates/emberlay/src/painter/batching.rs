@@ -2,7 +2,7 @@
 
 use crate::{
     Rect, Segment,
-    list::{Blending, Draw, Extras, Source, Texture},
+    list::{Blending, DrawCommand, Extras, Source, Texture},
 };
 
 /// How many rectangles a draw looks at before it starts a batch of its own, which keeps batching linear.
@@ -26,7 +26,7 @@ enum BoundTexture {
 
 impl BatchKey {
     #[inline]
-    pub fn of(draw: &Draw, segment: Segment, textures: &[Texture], extras: &[Extras]) -> Self {
+    pub fn of(draw: &DrawCommand, segment: Segment, textures: &[Texture], extras: &[Extras]) -> Self {
         let extras = draw.extras.map(|index| &extras[index as usize]);
         let texture = draw.texture.map(|index| &textures[index as usize]).filter(|texture| !texture.is_shared());
         Self {

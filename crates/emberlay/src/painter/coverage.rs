@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::{Painter, layers::Role, order::Item};
 use crate::{
     Clip, HitId, Rect,
-    list::{Blending, Combine, Draw, Finish, Hit, HitArea, LayerKind, Link, LinkShape, part},
+    list::{Blending, Combine, DrawCommand, Finish, Hit, HitArea, LayerKind, Link, LinkShape, part},
 };
 
 /// From this many links on, a chain may be baked.
@@ -115,23 +115,27 @@ impl Painter<'_> {
 
     /// A plain draw of nothing yet, under the present state; or none, if nothing in `bounds` could show.
     #[inline(always)]
-    pub(super) fn begin_draw(&mut self, bounds: Rect, transform: Affine2) -> Option<Draw> {
+    pub(super) fn begin_draw(&mut self, bounds: Rect, transform: Affine2) -> Option<DrawCommand> {
         self.begin_draw_over(bounds.transform(transform), transform)
     }
 
     /// Like [`begin_draw`](Self::begin_draw), for bounds in target space.
     #[inline(always)]
-    pub(super) fn begin_draw_over(&mut self, on_target: Rect, transform: Affine2) -> Option<Draw> {
+    pub(super) fn begin_draw_over(&mut self, on_target: Rect, transform: Affine2) -> Option<DrawCommand> {
         let Coverage { clip, visible, .. } = self.state.coverage;
         if self.state.opacity <= 0.0 || !transform.is_finite() || !on_target.overlaps(visible) {
             return None;
         }
         let bounds = on_target.round_out().intersect(visible);
-        Some(Draw { clip: clip.intersect(bounds), opacity: self.state.opacity, ..Draw::plain(bounds, transform) })
+        Some(DrawCommand {
+            clip: clip.intersect(bounds),
+            opacity: self.state.opacity,
+            ..DrawCommand::plain(bounds, transform)
+        })
     }
 
     #[inline(always)]
-    pub(super) fn submit(&mut self, draw: &mut Draw) {
+    pub(super) fn submit(&mut self, draw: &mut DrawCommand) {
         draw.chain = self.push_chain(draw.bounds);
         if draw.chain.len() >= LONG_CHAIN && self.bake_long_chain(draw.bounds) {
             draw.chain = self.push_chain(draw.bounds);
@@ -180,7 +184,7 @@ impl Painter<'_> {
         self.open_layer(Role::Mask);
         self.state.coverage = Coverage { node: Some(index), ..Coverage::within(visible) };
         let (primitives, chain) = (self.push_box_sprite(visible), self.push_chain(visible));
-        self.push_draw(Draw { primitives, chain, ..Draw::plain(visible, Affine2::IDENTITY) });
+        self.push_draw(DrawCommand { primitives, chain, ..DrawCommand::plain(visible, Affine2::IDENTITY) });
         let Some(picture) = self.close_layer() else { return };
         let links = self.link_baked(picture);
         self.list.scratch.chain_nodes[index as usize] =
@@ -188,7 +192,7 @@ impl Painter<'_> {
     }
 
     #[inline(always)]
-    fn push_draw(&mut self, draw: Draw) {
+    fn push_draw(&mut self, draw: DrawCommand) {
         self.list.scratch.draws.push(draw);
         self.enqueue(Item::Draw(self.list.scratch.draws.len() as u32 - 1));
     }

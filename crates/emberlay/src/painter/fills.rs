@@ -4,8 +4,8 @@ use glam::{Affine2, Mat2, UVec2, Vec2};
 
 use super::Painter;
 use crate::{
-    Clip, Filter, Image, Mask, Paint, Rect, RoundedRect, Sheet, Sprite, Vertex, Wrap,
-    list::{Draw, Frames, Primitives, Slices, TexelRect, Texture},
+    Clip, Filter, Image, Mask, Paint, Rect, RoundedRect, SheetLayout, Sprite, Vertex, Wrap,
+    list::{DrawCommand, Frames, Primitives, Slices, TexelRect, Texture},
     slicing::{Band, Slicing},
 };
 
@@ -16,7 +16,7 @@ impl Painter<'_> {
     pub fn fill<'p>(&mut self, shape: impl Into<RoundedRect>, paint: impl Into<Paint<'p>>) {
         let (shape, paint) = (shape.into(), paint.into());
         if self.is_visible(shape.rect) {
-            self.with_clip(shape.into(), |painter| painter.cover(shape.rect, &paint.with_sheet(Sheet::Whole)));
+            self.with_clip(shape.into(), |painter| painter.cover(shape.rect, &paint.with_sheet(SheetLayout::Whole)));
         }
     }
 
@@ -60,7 +60,7 @@ impl Painter<'_> {
         self.submit(&mut draw);
     }
 
-    fn cover_whole(&mut self, draw: &mut Draw, paint: &Paint, rect: Rect, outer: Rect, shown: Rect) {
+    fn cover_whole(&mut self, draw: &mut DrawCommand, paint: &Paint, rect: Rect, outer: Rect, shown: Rect) {
         if let Some(texture) = draw.texture.map(|index| &self.list.textures[index as usize])
             && texture.has_neighbours()
         {
@@ -77,7 +77,7 @@ impl Painter<'_> {
 
     fn cover_sliced(
         &mut self,
-        draw: &mut Draw,
+        draw: &mut DrawCommand,
         paint: &Paint,
         image: &Image,
         slicing: &Slicing,

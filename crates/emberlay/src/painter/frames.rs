@@ -4,8 +4,8 @@ use glam::{Affine2, UVec2};
 
 use super::Painter;
 use crate::{
-    Blend, Image, Paint, Rect, Sheet, Sprite, Wrap,
-    list::{Draw, Frames, GeometryRef, Texture, part},
+    Blend, Image, Paint, Rect, SheetLayout, Sprite, Wrap,
+    list::{DrawCommand, Frames, GeometryRef, Texture, part},
 };
 
 /// Below this width, in pixels, even a picture that fades out needs anti-aliased edges: its mip level no longer does.
@@ -21,15 +21,15 @@ pub(super) struct CutSheet {
 
 impl Painter<'_> {
     #[inline(always)]
-    pub(super) fn give_frames(&mut self, draw: &mut Draw, paint: &Paint, image: &Image, sheet: Sheet) {
+    pub(super) fn give_frames(&mut self, draw: &mut DrawCommand, paint: &Paint, image: &Image, sheet: SheetLayout) {
         let cells = |count: u32| count.clamp(1, Sprite::FRAMES);
         let (first, frames) = match sheet {
-            Sheet::Regions(regions @ [_, ..]) => {
+            SheetLayout::Regions(regions @ [_, ..]) => {
                 let regions = &regions[..regions.len().min(Sprite::FRAMES as usize)];
                 let textures = regions.iter().map(|&region| paint.texture_of(&image.uv_region(region)));
                 (self.push_regions(textures), Frames::Textures(regions.len() as u16))
             }
-            Sheet::Grid { columns, rows } if cells(columns) * cells(rows) > 1 => {
+            SheetLayout::Grid { columns, rows } if cells(columns) * cells(rows) > 1 => {
                 self.push_grid(paint, image, UVec2::new(cells(columns), cells(rows)))
             }
             // The size of a fill is known, so its region is cut out only if it is drawn small.
@@ -89,7 +89,7 @@ impl Painter<'_> {
 
     /// Chooses which of the draw's sprites have anti-aliased edges.
     #[inline(always)]
-    pub(super) fn smooth_sprites(&self, draw: &mut Draw, paint: &Paint) {
+    pub(super) fn smooth_sprites(&self, draw: &mut DrawCommand, paint: &Paint) {
         let count = match draw.frames {
             Frames::Textures(count) => Some(u32::from(count)),
             frames => (frames == Frames::WHOLE).then_some(1),

@@ -5,7 +5,7 @@ use glam::Affine2;
 use super::{Painter, State, batching::BatchKey, coverage::Coverage, order::Queued};
 use crate::{
     Filter, Rect,
-    list::{Batch, Blending, Draw, Layer, LayerKind, Source, Texture},
+    list::{Batch, Blending, DrawCommand, Layer, LayerKind, Source, Texture},
 };
 
 #[derive(Debug)]
@@ -91,7 +91,7 @@ impl Painter<'_> {
     }
 
     /// Draws a texture whose texels are the target's pixels in `bounds`.
-    pub(super) fn draw_picture(&mut self, texture: Texture, bounds: Rect, adjust: impl FnOnce(&mut Draw)) {
+    pub(super) fn draw_picture(&mut self, texture: Texture, bounds: Rect, adjust: impl FnOnce(&mut DrawCommand)) {
         let Some(mut draw) = self.begin_draw(bounds, Affine2::IDENTITY) else { return };
         draw.primitives = self.push_box_sprite(bounds);
         draw.texture = Some(self.push_texture(texture));

@@ -31,7 +31,7 @@ use self::{
 pub use self::{drawing::Glyph, order::Sort};
 use crate::{
     DrawList, HitId, Rect, Segment, Viewport,
-    list::{Draw, Hit, LayerKind, ModelPicture, Planner},
+    list::{DrawCommand, Hit, LayerKind, ModelPicture, Planner},
 };
 
 /// Records one frame into a [`DrawList`].
@@ -68,7 +68,7 @@ pub(crate) struct Scratch {
     saved: Vec<State>,
     open_layers: Vec<OpenLayer>,
     pending: Vec<Pending>,
-    draws: Vec<Draw>,
+    draws: Vec<DrawCommand>,
     hits: Vec<Hit>,
     groups: u32,
     chain_nodes: Vec<ChainNode>,

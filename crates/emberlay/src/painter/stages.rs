@@ -5,7 +5,7 @@ use glam::Affine2;
 use super::{Painter, order::Queued};
 use crate::{
     Rect,
-    list::{Blending, Draw, LayerKind, texels_in},
+    list::{Blending, DrawCommand, LayerKind, texels_in},
 };
 
 /// Draws that are to be flattened together.
@@ -70,10 +70,10 @@ impl Painter<'_> {
     /// Gives a stage whose one draw is the picture of these.
     fn flatten(&mut self, queue: &[Queued], kind: LayerKind) -> Stage {
         let Some(picture) = self.push_layer(queue, kind, None) else { return Stage::default() };
-        let draw = Draw {
+        let draw = DrawCommand {
             primitives: self.push_box_sprite(picture.bounds),
             texture: Some(self.push_texture(picture.texture())),
-            ..Draw::plain(picture.bounds, Affine2::IDENTITY)
+            ..DrawCommand::plain(picture.bounds, Affine2::IDENTITY)
         };
         let draws = &mut self.list.scratch.draws;
         draws.push(draw);

@@ -4,9 +4,9 @@ use glam::{Affine2, Vec2};
 
 use super::Painter;
 use crate::{
-    Blend, Image, Paint, Sheet, Wrap,
+    Blend, Image, Paint, SheetLayout, Wrap,
     clip::finite_length,
-    list::{Blending, Dissolving, Draw, Extras, Occluder, Primitives, Shading, Source, Texture},
+    list::{Blending, DrawCommand, DrawDissolve, DrawShader, Extras, Occluder, Primitives, Source, Texture},
 };
 
 impl Paint<'_> {
@@ -62,7 +62,7 @@ impl Painter<'_> {
 
     /// Gives the draw its paint, and says whether that leaves anything to see.
     #[inline(always)]
-    pub(super) fn apply(&mut self, paint: &Paint, draw: &mut Draw) -> bool {
+    pub(super) fn apply(&mut self, paint: &Paint, draw: &mut DrawCommand) -> bool {
         let (material, overrides) = (paint.material, paint.overrides);
         let time = paint.time.unwrap_or(self.viewport.time);
         draw.tint = overrides.tint.unwrap_or(material.tint) * paint.tint;
@@ -78,7 +78,7 @@ impl Painter<'_> {
         if let Some(image) = paint.image {
             let has_frames =
                 matches!(draw.primitives, Primitives::Sprites(_)) || self.list.geometry(draw.geometry).framed_triangles;
-            let sheet = if has_frames { paint.sheet } else { Sheet::Whole };
+            let sheet = if has_frames { paint.sheet } else { SheetLayout::Whole };
             self.give_frames(draw, paint, image, sheet);
         }
         let cutoff = overrides.cutoff.unwrap_or(material.cutoff).max(0.0);
@@ -88,7 +88,7 @@ impl Painter<'_> {
         true
     }
 
-    fn push_extras(&mut self, draw: &Draw, paint: &Paint, cutoff: f32, time: f32) -> Option<u32> {
+    fn push_extras(&mut self, draw: &DrawCommand, paint: &Paint, cutoff: f32, time: f32) -> Option<u32> {
         let (dissolve, occluder, shading) =
             (self.dissolving(paint), self.occluder(draw, paint), self.shading(paint, time));
         (cutoff > 0.0 || dissolve.is_some() || occluder.is_some() || shading.is_some()).then(|| {
@@ -97,9 +97,9 @@ impl Painter<'_> {
         })
     }
 
-    fn dissolving(&mut self, paint: &Paint) -> Option<Dissolving> {
+    fn dissolving(&mut self, paint: &Paint) -> Option<DrawDissolve> {
         let dissolve = paint.material.dissolve.as_ref()?;
-        matches!(dissolve.map.texture().source, Source::Mips(_)).then(|| Dissolving {
+        matches!(dissolve.map.texture().source, Source::Mips(_)).then(|| DrawDissolve {
             texture: self.push_texture(dissolve.map.texture().clone().cut_out()),
             amount: finite_length(paint.overrides.dissolve.unwrap_or(dissolve.amount)),
             softness: finite_length(dissolve.softness).max(1e-4),
@@ -108,7 +108,7 @@ impl Painter<'_> {
     }
 
     /// Only effects, lines and meshes have depth: fills, images and text are in the list's own geometry.
-    fn occluder(&self, draw: &Draw, paint: &Paint) -> Option<Occluder> {
+    fn occluder(&self, draw: &DrawCommand, paint: &Paint) -> Option<Occluder> {
         let (picture, origin) = &self.list.scratch.occluders[self.state.occluder?];
         let depth_scale = crate::model::picture::depth_scale(draw.transform.matrix2);
         (draw.geometry != crate::list::GeometryRef::Own).then(|| Occluder {
@@ -119,7 +119,7 @@ impl Painter<'_> {
         })
     }
 
-    fn shading(&mut self, paint: &Paint, time: f32) -> Option<Shading> {
+    fn shading(&mut self, paint: &Paint, time: f32) -> Option<DrawShader> {
         let custom = paint.material.custom.as_ref()?;
         let (first_parameter, first_texture) = (self.list.parameters.len() as u32, self.list.textures.len() as u32);
         let replaced = &paint.overrides.parameters;
@@ -127,7 +127,7 @@ impl Painter<'_> {
             replaced.get(index).copied().flatten().or(custom.parameters.get(index).copied()).unwrap_or_default()
         }));
         self.list.textures.extend(custom.images.iter().map(|image| image.texture_as_given().cut_out()));
-        Some(Shading {
+        Some(DrawShader {
             shader: custom.shader.clone(),
             parameters: first_parameter..self.list.parameters.len() as u32,
             textures: first_texture..self.list.textures.len() as u32,

@@ -2,7 +2,7 @@
 
 use emberlay::{
     Color, Image, MeshData, Wrap,
-    model::{AlphaMode, Emission, Part},
+    model::{AlphaMode, Emission, ModelPart},
 };
 use glam::{Vec2, Vec3};
 
@@ -45,7 +45,7 @@ pub(super) fn with_material(
     mut data: MeshData,
     corners: Corners,
     material: Option<&ufbx::Material>,
-) -> Result<Part, Error> {
+) -> Result<ModelPart, Error> {
     let base_map = material.and_then(|material| file_of(&material.pbr.base_color));
     let opacity_map = material.and_then(|own| {
         file_of(&own.pbr.opacity)
@@ -53,7 +53,7 @@ pub(super) fn with_material(
             .or_else(|| file_of(&own.fbx.transparency_factor))
     });
     data.uvs = corners.uvs(base_map.or(opacity_map));
-    let mut part = Part::new(reader.mesh(data)?);
+    let mut part = ModelPart::new(reader.mesh(data)?);
     part.alpha = AlphaMode::Opaque;
     let Some(material) = material else { return Ok(part) };
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use emberlay::{
     Color, MeshData,
-    model::{Animation, Channel, Influence, Joint, ModelData, MorphOffset, MorphTarget, Node, Property, Skin},
+    model::{AnimationClip, Channel, Influence, Joint, ModelData, MorphOffset, MorphTarget, Node, Property, Skin},
 };
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -89,7 +89,7 @@ impl Fbx<'_, '_> {
             ..Default::default()
         };
         let baked = ufbx::bake_anim(scene, &take.anim, options).map_err(|error| explain(self.reader, &error))?;
-        let mut animation = Animation::default();
+        let mut animation = AnimationClip::default();
         animation.name = take.element.name.to_string();
         for node in &baked.nodes {
             let moves = node.translation_keys.iter().map(|key| (key.time, mirror(floats(key.value)).extend(0.0)));
@@ -120,7 +120,7 @@ impl Fbx<'_, '_> {
         &mut self,
         scene: &ufbx::Scene,
         baked: &ufbx::BakedAnim,
-        animation: &mut Animation,
+        animation: &mut AnimationClip,
     ) -> Result<(), Error> {
         let percentages = baked.elements.iter().filter_map(|element| {
             Some((element.element_id, element.props.iter().find(|prop| *prop.name == *"DeformPercent")?))

@@ -1,6 +1,6 @@
 //! A glTF file's clips.
 
-use emberlay::model::{Animation, Channel, Interpolation, Property};
+use emberlay::model::{AnimationClip, Channel, Interpolation, Property};
 use glam::{Vec3, Vec4};
 
 use super::{
@@ -11,7 +11,7 @@ use crate::Error;
 
 impl Gltf<'_, '_> {
     pub(super) fn add_animation(&mut self, source: &json::Animation) -> Result<(), Error> {
-        let mut animation = Animation::default();
+        let mut animation = AnimationClip::default();
         animation.name = source.name.clone().unwrap_or_else(|| self.model.animations.len().to_string());
         for json::Channel { sampler, target } in &source.channels {
             let no_sampler = || self.reader.invalid(format_args!("there is no animation sampler {sampler}"));

@@ -5,10 +5,9 @@ use egui::{
     vec2,
 };
 use egui_emberlay::{Preview, ToEmberlay};
-use emberlay::Color;
+use emberlay::{Color, RenderStats};
 use emberlay_headless::wording::count;
 use emberlay_scene::NodeId;
-use emberlay_wgpu::Stats;
 use glam::Vec2;
 
 use super::gizmos::{self, Mapping};
@@ -38,7 +37,7 @@ pub struct Stage {
     overlay: Overlay,
     drag: Option<Drag>,
     heat: emberlay::DrawList,
-    cost: Stats,
+    cost: RenderStats,
 }
 
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ use self::{
 use super::{Painter, fills::share_of, masking::axis_aligned, order::Queued};
 use crate::{
     DrawList, Rect,
-    list::{Blending, Draw, Link, Primitives},
+    list::{Blending, DrawCommand, Link, Primitives},
 };
 
 /// Working memory that lasts from frame to frame.
@@ -51,7 +51,7 @@ pub(super) struct Seams {
 #[derive(Clone, Copy)]
 struct Shape<'a> {
     list: &'a DrawList,
-    draw: &'a Draw,
+    draw: &'a DrawCommand,
     boxes: &'a [HardBox],
     pieces: &'a [Piece],
 }
@@ -119,7 +119,7 @@ impl Painter<'_> {
         true
     }
 
-    fn draw_of(&mut self, piece: &Piece, whole: &Draw, boxes: &[HardBox], turned: &[Moved]) -> Draw {
+    fn draw_of(&mut self, piece: &Piece, whole: &DrawCommand, boxes: &[HardBox], turned: &[Moved]) -> DrawCommand {
         let DrawList { chains, links, .. } = &mut *self.list;
         let start = chains.len() as u32;
         for place in whole.chain.clone() {
@@ -134,7 +134,7 @@ impl Painter<'_> {
             links.extend(moved);
         }
         let chain = start..chains.len() as u32;
-        let mut draw = Draw { clip: piece.clip, bounds: piece.clip.round_out(), chain, ..whole.clone() };
+        let mut draw = DrawCommand { clip: piece.clip, bounds: piece.clip.round_out(), chain, ..whole.clone() };
         // A sprite is cut down to its piece, because a GPU shades all of it.
         if let Primitives::Sprites(sprites) = &whole.primitives
             && draw.bounds != whole.bounds

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use super::Shape;
 use crate::{
     DrawList, Rect, Sides, Threshold,
-    list::{Combine, Draw, Finish, Link, LinkShape, Probe, Source},
+    list::{Combine, DrawCommand, Finish, Link, LinkShape, Probe, Source},
     painter::masking::{axis_aligned, snapped},
 };
 
@@ -127,7 +127,7 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
 }
 
 /// What a fill is known to hide at a point, before its clips and masks.
-fn least_alpha(list: &DrawList, draw: &Draw, point: Vec2) -> f32 {
+fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
     let extras = list.extras(draw);
     if draw.additive || extras.is_some_and(|extras| extras.shading.is_some() || extras.occluder.is_some()) {
         return 0.0;

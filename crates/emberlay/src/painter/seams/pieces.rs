@@ -4,7 +4,7 @@ use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
 use super::outline::{Corner, HardBox, MOST_BOXES, SAME_PLACE};
-use crate::{Rect, list::Draw, painter::masking::snapped};
+use crate::{Rect, list::DrawCommand, painter::masking::snapped};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
@@ -16,7 +16,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn whole(draw: &Draw, boxes: &[HardBox]) -> Self {
+    pub fn whole(draw: &DrawCommand, boxes: &[HardBox]) -> Self {
         let kept = std::array::from_fn(|index| boxes.get(index).is_some_and(|hard| !hard.is_repeat));
         Self { clip: draw.clip, kept, insets: [0.0; MOST_BOXES] }
     }
