@@ -43,7 +43,9 @@ fn a_thick_translucent_line_has_one_alpha_everywhere() {
         ("bezier", LineDesc::new([(40., 120.), (190., 10.), (10., 10.), (160., 120.)]).with_path(PathKind::Bezier)),
         (
             "ring",
-            LineDesc::new([(90., 70.), (110., 70.), (110., 90.), (90., 90.)]).with_path(PathKind::Smooth).closed(),
+            LineDesc::new([(90., 70.), (110., 70.), (110., 90.), (90., 90.)])
+                .with_path(PathKind::Smooth)
+                .with_closed(true),
         ),
     ];
     for (name, desc) in cases {

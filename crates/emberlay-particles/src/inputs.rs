@@ -8,7 +8,7 @@ use std::{
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::{
-    AssetKind, AssetPath, Effect, InvalidEffect,
+    AssetKind, AssetPath, Effect, InvalidValue,
     draw::{INDICES_PER_VERTEX, Welded},
 };
 
@@ -99,7 +99,7 @@ impl Inputs {
     }
 
     /// Refuses an effect that names so much, so often, that compiling it would take gigabytes.
-    pub(crate) fn check_total(&self, effect: &Effect) -> Result<(), InvalidEffect> {
+    pub(crate) fn check_total(&self, effect: &Effect) -> Result<(), InvalidValue> {
         const MOST: usize = 1 << 25;
         let size = |(kind, name)| match kind {
             AssetKind::Mesh => self.meshes.get::<AssetPath>(name).map(|mesh| mesh.positions.len() + mesh.indices.len()),
@@ -109,19 +109,19 @@ impl Inputs {
         let total = effect.assets().filter_map(size).fold(0, usize::saturating_add);
         if total > MOST {
             let found = format!("made of {total} vertices, indices and shape pixels");
-            return Err(InvalidEffect::new(found, format!("made of at most {MOST}")).within("emitters"));
+            return Err(InvalidValue::new(found, format!("made of at most {MOST}")).within("emitters"));
         }
         Ok(())
     }
 
-    pub(crate) fn mesh(&self, name: &AssetPath) -> Result<&Arc<Triangles>, InvalidEffect> {
-        let error = |allowed| InvalidEffect::new(format_args!("{:?}", name.as_str()), allowed);
+    pub(crate) fn mesh(&self, name: &AssetPath) -> Result<&Arc<Triangles>, InvalidValue> {
+        let error = |allowed| InvalidValue::new(format_args!("{:?}", name.as_str()), allowed);
         let mesh = self.meshes.get(name).ok_or_else(|| error("a mesh that has been loaded"))?;
         if mesh.is_sound() { Ok(mesh) } else { Err(error("a mesh of whole triangles with finite corners")) }
     }
 
-    pub(crate) fn image(&self, name: &AssetPath) -> Result<&Arc<Texels>, InvalidEffect> {
-        let error = |allowed| InvalidEffect::new(format_args!("{:?}", name.as_str()), allowed);
+    pub(crate) fn image(&self, name: &AssetPath) -> Result<&Arc<Texels>, InvalidValue> {
+        let error = |allowed| InvalidValue::new(format_args!("{:?}", name.as_str()), allowed);
         let image = self.images.get(name).ok_or_else(|| error("an image that has been loaded"))?;
         let whole = image.colors.len() as u64 == u64::from(image.size.x) * u64::from(image.size.y);
         if whole { Ok(image) } else { Err(error("an image with as many pixels as its size says")) }

@@ -25,14 +25,13 @@
 //!     simulation.advance(1.0 / 60.0);
 //! }
 //! assert!(simulation.draw().is_empty());
-//! # Ok::<(), emberlay_particles::InvalidEffect>(())
+//! # Ok::<(), emberlay_particles::InvalidValue>(())
 //! ```
 //!
 //! Lengths are effect units, with x to the right, y up and z into the screen. Times are seconds and angles degrees.
 //!
 //! The `threads` feature spreads large emitters, and [`Simulation::advance_all`], over rayon's threads.
 
-mod color;
 mod compile;
 mod describe;
 mod draw;
@@ -50,9 +49,12 @@ mod simulation;
 #[doc(hidden)]
 pub mod stroke;
 
-pub use color::{Color, ParseColorError};
 pub use describe::*;
-pub use geometry::{Geometry, Rect, Sprite, Vertex};
+pub use emberlay_base::{
+    AssetKind, AssetPath, Blend, Color, Curve, DissolveDesc, Ease, Filter, Gradient, Key, MaterialDesc, Rect,
+    ShaderDesc, Wrap, describe::InvalidValue,
+};
+pub use geometry::{Geometry, Sprite, Vertex};
 pub use glam;
 pub use inputs::{Inputs, Triangles};
 pub use part::{Event, Part, PartSource, Particle};

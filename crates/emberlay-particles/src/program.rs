@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
-    Effect, Inputs, InvalidEffect, PartSource, Rect, Simulation, SpriteMask,
+    Effect, Inputs, InvalidValue, PartSource, Rect, Simulation, SpriteMask,
     compile::{
         Plan,
         reach::{Reach, afterlives},
@@ -18,7 +18,10 @@ pub struct Program(pub(crate) Arc<Compiled>);
 
 #[derive(Debug)]
 pub(crate) struct Compiled {
+    /// As it plays.
     pub effect: Effect,
+    /// As it was given, if that differs by modules that are switched off.
+    with_off_modules: Option<Effect>,
     pub plans: Vec<Plan>,
     /// The emitters' indices, each before those of its sub-emitters.
     pub parents_first: Vec<usize>,
@@ -45,14 +48,15 @@ impl Program {
     const SHORT_STEP: f32 = 1.0 / 120.0;
 
     /// Compiles an effect that names no mesh and no shape image.
-    pub fn new(effect: impl Into<Effect>) -> Result<Self, InvalidEffect> {
+    pub fn new(effect: impl Into<Effect>) -> Result<Self, InvalidValue> {
         Self::with_inputs(effect, &Inputs::default())
     }
 
     /// Compiles an effect, with the meshes and shape images that it names.
-    pub fn with_inputs(effect: impl Into<Effect>, inputs: &Inputs) -> Result<Self, InvalidEffect> {
-        let effect = effect.into();
+    pub fn with_inputs(effect: impl Into<Effect>, inputs: &Inputs) -> Result<Self, InvalidValue> {
+        let mut effect = effect.into();
         effect.validate()?;
+        let with_off_modules = effect.without_off_modules()?.map(|playing| std::mem::replace(&mut effect, playing));
         inputs.check_total(&effect)?;
         let plan = |index| Plan::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"));
         let mut plans = (0..effect.emitters.len()).map(plan).collect::<Result<Vec<_>, _>>()?;
@@ -81,6 +85,7 @@ impl Program {
             longest_step: if needs_short_steps { Self::SHORT_STEP } else { Simulation::MAX_STEP },
             attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
             effect,
+            with_off_modules,
             plans,
             parents_first,
             props,
@@ -89,9 +94,14 @@ impl Program {
         })))
     }
 
-    /// What it was compiled from.
+    /// The effect as it plays: modules that are switched off are left out.
     pub fn effect(&self) -> &Effect {
         &self.0.effect
+    }
+
+    /// What the program was compiled from, with the values of modules that are switched off. Edit and save this.
+    pub fn description(&self) -> &Effect {
+        self.0.with_off_modules.as_ref().unwrap_or(&self.0.effect)
     }
 
     /// Seconds after which it has finished for certain, or `None` if it plays until it is stopped.

@@ -1,43 +1,6 @@
 use glam::{BVec2, Vec2};
 
-use crate::Rect;
-
-/// A length for each side of a box. One number sets all four, and a [`Vec2`] sets left and right, then top and bottom.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct Sides {
-    pub left: f32,
-    pub top: f32,
-    pub right: f32,
-    pub bottom: f32,
-}
-
-impl Sides {
-    /// Zero on each side.
-    pub const ZERO: Self = Self { left: 0.0, top: 0.0, right: 0.0, bottom: 0.0 };
-
-    /// Left and top.
-    pub fn top_left(self) -> Vec2 {
-        Vec2::new(self.left, self.top)
-    }
-
-    /// Right and bottom.
-    pub fn bottom_right(self) -> Vec2 {
-        Vec2::new(self.right, self.bottom)
-    }
-
-    pub(crate) fn from_corners(top_left: Vec2, bottom_right: Vec2) -> Self {
-        Self { left: top_left.x, top: top_left.y, right: bottom_right.x, bottom: bottom_right.y }
-    }
-
-    pub(crate) fn non_negative(self) -> Self {
-        Self::from_corners(self.top_left().map(finite_length), self.bottom_right().map(finite_length))
-    }
-
-    fn inset(self, rect: Rect) -> Rect {
-        Rect::new(rect.min + self.top_left(), rect.max - self.bottom_right())
-    }
-}
+use crate::{Corners, Rect, Sides};
 
 pub(crate) fn finite_length(length: f32) -> f32 {
     if length > 0.0 { length.min(UNBOUNDED) } else { 0.0 }
@@ -45,54 +8,6 @@ pub(crate) fn finite_length(length: f32) -> f32 {
 
 /// Half the size of a box that stands for an unbounded one: beyond any screen, and still safe in `f32`.
 pub(crate) const UNBOUNDED: f32 = 1e7;
-
-impl From<f32> for Sides {
-    fn from(all: f32) -> Self {
-        Vec2::splat(all).into()
-    }
-}
-
-impl From<Vec2> for Sides {
-    fn from(axes: Vec2) -> Self {
-        Self::from_corners(axes, axes)
-    }
-}
-
-/// A radius for each corner of a box. One number sets all four.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct Corners {
-    pub top_left: f32,
-    pub top_right: f32,
-    pub bottom_right: f32,
-    pub bottom_left: f32,
-}
-
-impl Corners {
-    /// Four sharp corners.
-    pub const ZERO: Self = Self { top_left: 0.0, top_right: 0.0, bottom_right: 0.0, bottom_left: 0.0 };
-
-    /// Clockwise from the top left.
-    pub fn to_array(self) -> [f32; 4] {
-        [self.top_left, self.top_right, self.bottom_right, self.bottom_left]
-    }
-
-    pub(crate) fn map(self, change: impl Fn(f32) -> f32) -> Self {
-        self.to_array().map(change).into()
-    }
-}
-
-impl From<f32> for Corners {
-    fn from(all: f32) -> Self {
-        [all; 4].into()
-    }
-}
-
-impl From<[f32; 4]> for Corners {
-    fn from([top_left, top_right, bottom_right, bottom_left]: [f32; 4]) -> Self {
-        Self { top_left, top_right, bottom_right, bottom_left }
-    }
-}
 
 /// A box with rounded corners. A radius counts up to half of the shorter side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,12 +53,14 @@ impl Clip {
 
     /// Fades what is drawn over this distance inside each edge; 0 is a hard edge. Near two edges, the lower value counts.
     pub fn with_softness(self, softness: impl Into<Sides>) -> Self {
-        Self { softness: softness.into().non_negative(), ..self }
+        Self { softness: softness.into().map(finite_length), ..self }
     }
 
     /// Moves the edges inward, or outward for negative lengths.
     pub fn with_padding(mut self, padding: impl Into<Sides>) -> Self {
-        self.shape.rect = padding.into().inset(self.shape.rect);
+        let padding = padding.into();
+        let Rect { min, max } = self.shape.rect;
+        self.shape.rect = Rect::new(min + padding.top_left(), max - padding.bottom_right());
         self
     }
 

@@ -1,3 +1,4 @@
+use emberlay_base::Span;
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 
 use crate::{Color, ColorSpace, Image, list::Mips};
@@ -39,12 +40,8 @@ fn ramp(stops: &[(f32, Color)]) -> Image {
     stops.sort_by(|a, b| a.0.total_cmp(&b.0));
     let texel = |index: u32| {
         let position = index as f32 / (RAMP_TEXELS - 1) as f32;
-        let (before, after) = stops.split_at(stops.partition_point(|stop| stop.0 <= position));
-        let color = match (before.last(), after.first()) {
-            (Some(from), Some(to)) => from.1.lerp(to.1, (position - from.0) / (to.0 - from.0)),
-            (Some(end), None) | (None, Some(end)) => end.1,
-            (None, None) => Vec4::ZERO,
-        };
+        let span = Span::around(&stops, position);
+        let color = span.map_or(Vec4::ZERO, |span| span.from.1.lerp(span.to.1, span.progress(position)));
         Color::new(color.x, color.y, color.z, color.w).to_rgba8()
     };
     Image::from_mips(Mips::single(UVec2::new(RAMP_TEXELS, 1), (0..RAMP_TEXELS).map(texel).collect()))

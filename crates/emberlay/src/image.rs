@@ -126,7 +126,7 @@ impl Image {
 
     /// Makes it a nine-slice: over a box, borders this many texels wide keep their size and the middle stretches.
     pub fn with_border(self, border: impl Into<Sides>) -> Self {
-        Self { border: border.into().non_negative(), ..self }
+        Self { border: border.into().map(crate::clip::finite_length), ..self }
     }
 
     /// Sets how many logical pixels wide a texel of the border is drawn; 1 by default.

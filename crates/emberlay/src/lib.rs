@@ -48,12 +48,16 @@ mod resources;
 mod slicing;
 mod viewport;
 
+pub use emberlay_base::{
+    AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect, Sides,
+    Track, Wrap, describe,
+};
 pub use emberlay_particles as particles;
-pub use emberlay_particles::{AssetPath, Blend, Color, Filter, Geometry, MaterialDesc, Rect, Sprite, Vertex, Wrap};
+pub use emberlay_particles::{Geometry, Sprite, Vertex};
 pub use glam;
 
 pub use crate::{
-    clip::{Clip, Corners, RoundedRect, Sides},
+    clip::{Clip, RoundedRect},
     gradient::Gradient,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},

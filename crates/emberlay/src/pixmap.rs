@@ -1,10 +1,10 @@
 use glam::{UVec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::Color;
+use crate::{Color, describe::Describe};
 
 /// Where blending happens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
 pub enum ColorSpace {
     /// On sRGB values as they are, as egui and browsers do.
     #[default]

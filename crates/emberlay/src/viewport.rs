@@ -1,6 +1,8 @@
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::describe::Describe;
+
 /// What a frame is painted for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,7 +38,7 @@ impl Viewport {
 }
 
 /// How a UI made for one size follows an output of another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Scaling {
     /// It keeps its size.
@@ -47,7 +49,7 @@ pub enum Scaling {
     /// The design covers the output, and overflows on one axis.
     Shrink,
     /// It follows the width at 0, the height at 1, and a geometric mix in between.
-    Match(f32),
+    Match(#[describe(default = 0.5, range = 0..=1)] f32),
 }
 
 impl Scaling {

@@ -2,45 +2,26 @@
 //!
 //! Serde cannot tell that list from the range `(1, 0)`, so the times are put into the text before it is parsed.
 
+use emberlay::describe::{EvenKeys, Schema};
+
 use super::outline::Item;
 
-/// The ends of the paths of the fields that are there to change along something.
-const CURVES: [&str; 8] = [
-    "size_over_life",
-    "size_by_speed.size",
-    "spin_by_speed.spin",
-    "trail.width",
-    "line.width",
-    "line.taper",
-    "sheet.progress",
-    "alphas",
-];
-const GRADIENTS: [&str; 8] = [
-    "color_over_life",
-    "color_by_speed.color",
-    "trail.color",
-    "line.color",
-    "line.gradient",
-    "colors",
-    "random",
-    "gradient.stops",
-];
-
 /// What to put into a text, and at which bytes, in order.
-pub(super) struct EvenKeys(Vec<(usize, String)>);
+pub(super) struct KeyTimes(Vec<(usize, String)>);
 
-impl EvenKeys {
-    pub fn of(outline: &Item) -> Self {
+impl KeyTimes {
+    pub fn of(outline: &Item, schema: Schema) -> Self {
         let mut insertions = Vec::new();
         outline.visit(&mut |path, item| {
             let (Some(_), [_, _, ..]) = (item.key, &item.children[..]) else { return };
             let is_color =
                 |value: &Item| value.word.starts_with('"') || value.numbers().is_some_and(|all| all.len() > 2);
-            let field = if let [field @ .., "x" | "y" | "z"] = path { field } else { path };
-            let is_among = |fields: &[&str]| fields.iter().any(|end| ends_with(field, end));
             let is_plain_list = item.bracket == "["
-                && ((is_among(&CURVES) && item.numbers().is_some())
-                    || (is_among(&GRADIENTS) && item.children.iter().all(is_color)));
+                && match even_keys(schema, path) {
+                    Some(EvenKeys::Numbers) => item.numbers().is_some(),
+                    Some(EvenKeys::Colors) => item.children.iter().all(is_color),
+                    None => false,
+                };
             for (index, value) in item.children.iter().enumerate().filter(|_| is_plain_list) {
                 let time = index as f32 / (item.children.len() - 1) as f32;
                 insertions.extend([(value.span.start, format!("({time},")), (value.span.end, ")".into())]);
@@ -71,7 +52,18 @@ impl EvenKeys {
     }
 }
 
-fn ends_with(path: &[&str], end: &str) -> bool {
-    let mut steps = path.iter().rev();
-    end.rsplit('.').all(|step| steps.next() == Some(&step))
+/// What a plain list means at the end of a path of names, which has no steps for the entries of lists.
+fn even_keys(schema: Schema, path: &[&str]) -> Option<EvenKeys> {
+    match (schema, path) {
+        (Schema::Optional(inner) | Schema::List(inner), _) => even_keys(inner(), path),
+        (Schema::Map(inner), [_, rest @ ..]) => even_keys(inner(), rest),
+        (Schema::Struct(holder), [name, rest @ ..]) => {
+            let field = holder.fields.iter().find(|field| field.name == *name)?;
+            if matches!(rest, [] | ["x" | "y" | "z"]) { field.even_keys } else { even_keys((field.schema)(), rest) }
+        }
+        // The named parts of a gradient, wherever it stands.
+        (Schema::Whole(_), [.., "alphas"]) => Some(EvenKeys::Numbers),
+        (Schema::Whole(_), [.., "colors" | "random"]) => Some(EvenKeys::Colors),
+        _ => None,
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use emberlay::describe::nearest_name;
 use ron::Error as Ron;
 
 use super::{
@@ -189,10 +190,7 @@ fn unusable(error: &Ron, written: &str, field: &str) -> String {
 }
 
 fn unknown(what: &str, found: &str, allowed: &[&str]) -> String {
-    let lower = shorten(found, 64).to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&lower, &name.to_lowercase());
-    let nearest = allowed.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest.filter(|name| likeness(name) > 0.75) {
+    match nearest_name(found, allowed.iter().copied()) {
         Some(name) => format!("unknown {what} {}: did you mean `{name}`?", quote(found)),
         None => format!("unknown {what} {}: the {what}s are {}", quote(found), allowed.join(", ")),
     }

@@ -1,8 +1,9 @@
 //! Effect and scene files, as opposed to any RON.
 
+use emberlay::describe::Describe;
 use serde::de::DeserializeOwned;
 
-use super::{Document, even_keys::EvenKeys, explain::explain, options, outline::Item, slips::slip};
+use super::{Document, even_keys::KeyTimes, explain::explain, options, outline::Item, slips::slip};
 use crate::{Error, ErrorKind, Level, Location, Note, limits};
 
 /// One of our own file formats.
@@ -17,7 +18,7 @@ pub struct Format {
 impl Document {
     /// Parses an effect or a scene. Any file can be named as one, so an error quotes only a file that looks like one.
     #[doc(hidden)]
-    pub fn parse_as<T: DeserializeOwned>(&self, format: Format) -> Result<T, Error> {
+    pub fn parse_as<T: Describe + DeserializeOwned>(&self, format: Format) -> Result<T, Error> {
         let outline = Item::parse(&self.text);
         let parsed = self.check_version(format.version).and_then(|()| self.parse_with_even_keys(&outline));
         parsed.map_err(|error| {
@@ -59,8 +60,8 @@ impl Document {
         Note::new(level, format!("{}:{line}:{column}: {field}", self.path.display()), what)
     }
 
-    fn parse_with_even_keys<T: DeserializeOwned>(&self, outline: &Item) -> Result<T, Error> {
-        let keys = EvenKeys::of(outline);
+    fn parse_with_even_keys<T: Describe + DeserializeOwned>(&self, outline: &Item) -> Result<T, Error> {
+        let keys = KeyTimes::of(outline, T::schema());
         let text = keys.apply(&self.text);
         options().from_str(&text).map_err(|error| {
             let fault = explain(&text, &Item::parse(&text), &error);

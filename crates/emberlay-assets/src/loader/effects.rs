@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use emberlay::{
     AssetPath, Material, MaterialDesc, Resources,
+    describe::Describe,
     effect::EffectAsset,
     particles::{AssetKind, Effect, Stepping},
 };
@@ -82,9 +83,7 @@ impl Loader {
 
     /// The material that the file at `naming_file` describes. An error is that of a file that it names.
     pub fn material(&mut self, naming_file: impl AsRef<Path>, desc: &MaterialDesc) -> Result<Material, Error> {
-        let shader = desc.shader.iter().map(|shader| (AssetKind::Shader, &shader.path));
-        let resources =
-            self.resources(&naming_file, desc.images().map(|name| (AssetKind::Image, name)).chain(shader))?;
+        let resources = self.resources(&naming_file, desc.named_assets())?;
         Material::from_desc(desc, &resources).map_err(|error| Error::invalid(naming_file.as_ref(), error))
     }
 
@@ -96,13 +95,13 @@ impl Loader {
         }
         let document = self.document(path)?;
         let effect: Effect = document.parse_as(Format { name: "Effect", version: Effect::VERSION })?;
-        effect.validate().map_err(|fault| {
-            let message = format_args!("is {}, but must be {}", fault.value, fault.allowed);
-            document.error_at(&fault.path.to_string(), message)
-        })?;
+        effect.validate().map_err(|fault| document.error_at(&fault.path.to_string(), fault.problem))?;
         // Nobody typed an imported effect, and Unity ignores the same fields.
         if effect.stepping != Stepping::Unity {
-            let idle = document.dropped(idle_fields(&effect).into_iter().map(|idle| (idle.field, idle.why)));
+            let playing = effect.without_off_modules().ok().flatten();
+            let idle = document.dropped(
+                idle_fields(playing.as_ref().unwrap_or(&effect)).into_iter().map(|idle| (idle.field, idle.why)),
+            );
             document.slips().into_iter().chain(idle).for_each(|note| self.note(note));
         }
         let resources =

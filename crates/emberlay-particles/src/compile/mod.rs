@@ -9,7 +9,7 @@ pub use rows::Rows;
 use spaces::Spaces;
 
 use crate::{
-    Effect, Emitter, Inputs, InvalidEffect, Stepping, Value,
+    Effect, Emitter, Inputs, InvalidValue, Stepping, Value,
     draw::{Body, Look, Streak},
     simulate::{Link, Motion, Schedule, Source, Start},
 };
@@ -40,7 +40,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(effect: &Effect, index: usize, inputs: &Inputs) -> Result<Self, InvalidEffect> {
+    pub fn new(effect: &Effect, index: usize, inputs: &Inputs) -> Result<Self, InvalidValue> {
         let emitter = &effect.emitters[index];
         let parents = || effect.emitters.iter().flat_map(|parent| &parent.sub_emitters);
         let inherited = || parents().filter(|sub| sub.emitter == emitter.name).map(|sub| &sub.inherit);

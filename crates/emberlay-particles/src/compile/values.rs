@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
+use emberlay_base::CurveSegment;
+
 use crate::{
     Angles, Color, ColorValue, Curve, Gradient, Size, Value, Vector,
-    describe::Segment,
     lanes::{Bits, F, Mask, Rgba, Simd, V3, WIDEST, dispatch},
     random::{Channel, Purpose},
 };
@@ -84,7 +85,7 @@ impl Cubics {
         let mut pieces = vec![level(f32::NEG_INFINITY, curve.at(f32::NEG_INFINITY))];
         let mut reached = pieces[0].1[1];
         for [from, to] in curve.keys.array_windows().filter(|[from, to]| to.time - from.time > SHORTEST) {
-            let (segment, span) = (Segment::between(from, to), to.time - from.time);
+            let (segment, span) = (CurveSegment::between(from, to), to.time - from.time);
             let [a, b, c, d] = segment.values;
             if segment.handle_times.is_none() {
                 let [first, second, third] = [3.0 * (b - a), 3.0 * ((c - b) - (b - a)), (d - a) - 3.0 * (c - b)];

@@ -1,5 +1,5 @@
 use super::*;
-use crate::Color;
+use crate::{Blend, Color, Ease, MaterialDesc, Program};
 
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
@@ -67,6 +67,12 @@ fn a_bad_field_is_named_with_what_it_allows() {
         ("sheet: (grid: (100, 100))", "sheet is 10000 frames, but must be at most 4096"),
         (r#"sub_emitters: [(emitter: "x")]"#, r#"sub_emitters[0].emitter is "x", but must be the name of exactly"#),
         (r#"name: "x", sub_emitters: [(emitter: "x")]"#, "does not lead back"),
+        ("attraction: (easing: Step)", "attraction.easing is Step, but must be Linear, QuadIn"),
+        (
+            r#"off: ["noize"]"#,
+            "emitters[0].off[0] names no module: noize is no part of the Emitter: did you mean `noise`?",
+        ),
+        (r#"draw: (mode: Mesh, meshes: ["a"]), off: ["draw.meshes"]"#, "draw.meshes is left out"),
         ("size: (w: 1)", "`w`"),
         ("speed: (1, 2, 3)", "a range such as (1, 2)"),
         ("lifetim: 1", "`lifetim`"),
@@ -91,27 +97,6 @@ fn what_people_type_is_read_as_it_was_meant() {
 }
 
 #[test]
-fn curves_follow_their_keys() {
-    let smooth = Curve::new([(0.0, 0.0, 0.0), (2.0, 1.0, 0.0)]);
-    assert_eq!([-1.0, 0.5, 1.0, 3.0].map(|time| smooth.at(time)), [0.0, 0.15625, 0.5, 1.0]);
-
-    let step = Curve::new([Key::new(0.0, 3.0).slopes(0.0, f32::INFINITY), Key::new(0.5, 7.0)]);
-    assert_eq!([0.49, 0.5].map(|time| step.at(time)), [3.0, 7.0]);
-
-    // Half way along this Bézier, time is 3/8 (0.9 + 2/3) + 1/8 and the value is a half.
-    let mut weighted = Curve::new([(0.0, 0.0, 0.0), (1.0, 1.0, 0.0)]);
-    weighted.keys[0].out_weight = Some(0.9);
-    assert!((weighted.at(0.7125) - 0.5).abs() < 1e-5);
-}
-
-#[test]
-fn gradients_blend_or_step() {
-    let gradient = Gradient::new([(0.5, Color::BLACK), (1.0, Color::WHITE)]).alphas([(0.0, 0.0), (1.0, 1.0)]);
-    assert_eq!(gradient.at(0.75), Color::new(0.5, 0.5, 0.5, 0.75));
-    assert_eq!([0.25, 0.75].map(|time| gradient.clone().stepped(true).at(time)), [Color::BLACK, Color::WHITE]);
-}
-
-#[test]
 fn every_named_file_is_listed() {
     let fields = r#"shape: (image: "a"), draw: (meshes: ["b"]), mask: (image: "c"), trail: (material: (texture: "d")),
         material: (dissolve: (map: "e"), shader: (path: "f", textures: ["g"]))"#;
@@ -119,4 +104,19 @@ fn every_named_file_is_listed() {
     let mut names: Vec<_> = effect.assets().map(|(_, path)| path.as_str()).collect();
     names.sort_unstable();
     assert_eq!(names.concat(), "abcdefg");
+}
+
+#[test]
+fn a_module_that_is_off_keeps_its_values_and_plays_as_if_left_out() {
+    let fields = r#"noise:(frequency:0.5),size_over_life:[(0.0,1.0)],material:(blend:Additive,dissolve:(map:"a"))"#;
+    let fields = format!(r#"{fields},off:["noise","size_over_life","material.dissolve","trail.width"]"#);
+    let program = Program::new(read(&fields).unwrap()).unwrap();
+    assert_eq!(program.effect(), &read("material: (blend: Additive)").unwrap());
+    assert_eq!(options().to_string(program.description()).unwrap(), format!("(version:1,emitters:[({fields})])"));
+}
+
+#[test]
+fn a_version_1_flight_keeps_its_quadratic_ease() {
+    let ease = |fields| read(fields).unwrap().emitters[0].attraction.as_ref().unwrap().easing;
+    assert_eq!(["attraction: ()", "attraction: (easing: In)"].map(ease), [Ease::QuadIn; 2]);
 }

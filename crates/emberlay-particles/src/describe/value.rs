@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use emberlay_base::{
+    Curve, Key,
+    describe::{
+        Allowed, Describe, InvalidValue, Schema,
+        loose::{FromLoose, Loose, deserialize_loosely},
+    },
+};
 use glam::Vec3;
 use serde::{Serialize, Serializer, de, ser::SerializeStruct};
-
-use super::{
-    Check, Curve, InvalidEffect, Key, Rule,
-    loose::{Loose, deserialize_loosely},
-};
 
 /// A number that may differ between particles, and change over time.
 ///
@@ -74,6 +76,16 @@ impl Value {
         self.limits() == (0.0, 0.0)
     }
 
+    /// Reads `(x: .., y: .., z: ..)`.
+    fn axes_from_loose<E: de::Error>(loose: &Loose) -> Result<[Option<Self>; 3], E> {
+        let [x, y, z] = loose.fields(&AXES)?.map(|axis| axis.map(Self::from_loose::<E>).transpose());
+        Ok([x?, y?, z?])
+    }
+}
+
+impl FromLoose for Value {
+    const EXPECTED: &str = "a number, a range such as (1, 2), or a curve such as [(0, 1), (1, 0)]";
+
     fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
         let is_curve = |loose: &Loose| matches!(loose.items().first(), Some(Loose::List(_) | Loose::Fields(_)));
         match (loose, loose.items()) {
@@ -83,14 +95,8 @@ impl Value {
                 Ok(Self::Curves(Curve::from_loose(first)?, Curve::from_loose(second)?))
             }
             _ if is_curve(loose) => Curve::from_loose(loose).map(Self::Curve),
-            _ => Err(loose.unexpected("a number, a range such as (1, 2), or a curve such as [(0, 1), (1, 0)]")),
+            _ => Err(loose.unexpected(Self::EXPECTED)),
         }
-    }
-
-    /// Reads `(x: .., y: .., z: ..)`.
-    fn axes_from_loose<E: de::Error>(loose: &Loose) -> Result<[Option<Self>; 3], E> {
-        let [x, y, z] = loose.fields(&AXES)?.map(|axis| axis.map(Self::from_loose::<E>).transpose());
-        Ok([x?, y?, z?])
     }
 }
 
@@ -100,15 +106,21 @@ impl Default for Value {
     }
 }
 
-impl Check for Value {
-    fn check(&self, rule: Rule) -> Result<(), InvalidEffect> {
+impl Describe for Value {
+    fn schema() -> Schema {
+        Schema::Whole("Value")
+    }
+
+    fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {
         match self {
-            Self::Constant(value) => value.check(rule),
+            Self::Constant(value) => value.check(allowed),
             // One end may touch a limit that the values must stay above.
-            Self::Range(first, second) if rule.min > 0.0 && first.min(*second) == 0.0 => (first + second).check(rule),
-            Self::Range(first, second) => [*first, *second].check(rule),
-            Self::Curve(curve) => curve.check(rule),
-            Self::Curves(first, second) => first.check(rule).and(second.check(rule)),
+            Self::Range(first, second) if allowed.min > 0.0 && first.min(*second) == 0.0 => {
+                (first + second).check(allowed)
+            }
+            Self::Range(first, second) => [*first, *second].check(allowed),
+            Self::Curve(curve) => curve.check(allowed),
+            Self::Curves(first, second) => first.check(allowed).and(second.check(allowed)),
         }
     }
 }
@@ -136,12 +148,22 @@ impl Size {
             Self::Axes(values) => values,
         }
     }
+}
+
+impl FromLoose for Size {
+    const EXPECTED: &str = Value::EXPECTED;
 
     fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
         match loose {
             Loose::Fields(_) => Ok(Self::Axes(Value::axes_from_loose(loose)?.map(|axis| axis.unwrap_or(Value::ONE)))),
             _ => Value::from_loose(loose).map(Self::Uniform),
         }
+    }
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self::Uniform(Value::ONE)
     }
 }
 
@@ -154,9 +176,13 @@ impl Serialize for Size {
     }
 }
 
-impl Check for Size {
-    fn check(&self, rule: Rule) -> Result<(), InvalidEffect> {
-        self.values().iter().try_for_each(|value| value.check(rule))
+impl Describe for Size {
+    fn schema() -> Schema {
+        Schema::Whole("Size")
+    }
+
+    fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {
+        self.values().iter().try_for_each(|value| value.check(allowed))
     }
 }
 
@@ -171,6 +197,10 @@ impl Angles {
     pub fn xyz(x: impl Into<Value>, y: impl Into<Value>, z: impl Into<Value>) -> Self {
         Self([x.into(), y.into(), z.into()])
     }
+}
+
+impl FromLoose for Angles {
+    const EXPECTED: &str = Value::EXPECTED;
 
     fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
         match loose {
@@ -189,9 +219,13 @@ impl Serialize for Angles {
     }
 }
 
-impl Check for Angles {
-    fn check(&self, rule: Rule) -> Result<(), InvalidEffect> {
-        self.0.check(rule)
+impl Describe for Angles {
+    fn schema() -> Schema {
+        Schema::Whole("Angles")
+    }
+
+    fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {
+        self.0.check(allowed)
     }
 }
 
@@ -209,12 +243,16 @@ impl Vector {
     pub fn is_zero(&self) -> bool {
         self.0.iter().all(Value::is_zero)
     }
+}
+
+impl FromLoose for Vector {
+    const EXPECTED: &str = "three values such as (0, 50, 0), or named ones such as (y: 50)";
 
     fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
         match (loose, loose.items()) {
             (Loose::Fields(_), _) => Ok(Self(Value::axes_from_loose(loose)?.map(Option::unwrap_or_default))),
             (_, [x, y, z]) => Ok(Self([Value::from_loose(x)?, Value::from_loose(y)?, Value::from_loose(z)?])),
-            _ => Err(loose.unexpected("three values such as (0, 50, 0), or named ones such as (y: 50)")),
+            _ => Err(loose.unexpected(Self::EXPECTED)),
         }
     }
 }
@@ -237,9 +275,13 @@ impl Serialize for Vector {
     }
 }
 
-impl Check for Vector {
-    fn check(&self, rule: Rule) -> Result<(), InvalidEffect> {
-        self.0.check(rule)
+impl Describe for Vector {
+    fn schema() -> Schema {
+        Schema::Whole("Vector")
+    }
+
+    fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {
+        self.0.check(allowed)
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     sprites,
 };
 use crate::{
-    Alignment, Axis, Draw, DrawMode, Emitter, Geometry, Inputs, InvalidEffect, SortMode, Sprite, Triangles,
+    Alignment, Axis, Draw, DrawMode, Emitter, Geometry, Inputs, InvalidValue, SortMode, Sprite, Triangles,
     compile::{
         Plan, Rows,
         spaces::{Eye, Spaces},
@@ -76,7 +76,7 @@ impl Body {
         rows: &Rows,
         look: &Look,
         inputs: &Inputs,
-    ) -> Result<Option<Self>, InvalidEffect> {
+    ) -> Result<Option<Self>, InvalidValue> {
         let (draw, shape) = (&emitter.draw, &emitter.shape);
         if draw.mode == DrawMode::Hidden {
             return Ok(None);

@@ -11,7 +11,7 @@ use super::{
     rescaled::Rescaled,
 };
 use crate::{
-    Cull, Effect, Geometry, Inputs, InvalidEffect, Prop, Rect, Region, Triangles,
+    Cull, Effect, Geometry, Inputs, InvalidValue, Prop, Rect, Region, Triangles,
     compile::spaces::{Eye, affine, rotation, scaling},
     stroke::Metric,
 };
@@ -36,7 +36,7 @@ enum Form {
 }
 
 impl StillProp {
-    pub fn new(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Self, InvalidEffect> {
+    pub fn new(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Self, InvalidValue> {
         let view = Eye::new(&effect.view);
         let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
             * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position);

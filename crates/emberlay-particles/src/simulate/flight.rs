@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3A};
 
 use super::{Pose, Step, motion::Moving};
 use crate::{
-    Attraction, Easing,
+    Attraction,
     compile::{Plan, spaces::Spaces, values::Number},
     lanes::{Bits, F, Simd, V3},
     random::Purpose,
@@ -50,7 +50,8 @@ impl Goal {
 pub struct Flight {
     pub delay: Number,
     duration: Number,
-    easing: Easing,
+    /// The ease, as [`Ease::way_left`](crate::Ease::way_left) gives it.
+    way_left: [f32; 3],
     arc: Option<Number>,
     radius: f32,
 }
@@ -60,37 +61,31 @@ impl Flight {
         Self {
             delay: Number::new(&attraction.delay, Purpose::Flight.axis(0)),
             duration: Number::new(&attraction.duration, Purpose::Flight.axis(1)),
-            easing: attraction.easing,
+            way_left: attraction.easing.way_left().expect("a valid flight has a cubic ease").map(|term| term as f32),
             arc: Number::unless_zero(&attraction.arc, Purpose::Flight.axis(2)),
             radius: attraction.radius,
         }
     }
 
     pub fn starts_with_a_jerk(&self) -> bool {
-        matches!(self.easing, Easing::Linear | Easing::Out)
+        let [a, b, c] = self.way_left;
+        a + 2.0 * b + 3.0 * c > 0.0
     }
 
     /// The share of the way that is left.
     #[inline(always)]
     fn left<S: Simd>(&self, progress: F<S>) -> F<S> {
         let rest = 1.0 - progress;
-        match self.easing {
-            Easing::In => rest * (1.0 + progress),
-            Easing::Linear => rest,
-            Easing::Out => rest * rest,
-            Easing::InOut => rest * rest * (1.0 + progress + progress),
-        }
+        let [a, b, c] = self.way_left;
+        rest * (rest * (rest * c + b) + a)
     }
 
     /// How fast that share falls with progress.
     #[inline(always)]
     fn haste<S: Simd>(&self, progress: F<S>) -> F<S> {
-        match self.easing {
-            Easing::In => progress * 2.0,
-            Easing::Linear => F::splat(progress.simd(), 1.0),
-            Easing::Out => (1.0 - progress) * 2.0,
-            Easing::InOut => progress * (1.0 - progress) * 6.0,
-        }
+        let rest = 1.0 - progress;
+        let [a, b, c] = self.way_left;
+        rest * (rest * (3.0 * c) + 2.0 * b) + a
     }
 
     /// The age at which particles arrive that set off at the age `departure`.

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::{Outline, schedule::floor, surface::Surface};
 use crate::{
-    Axis, Inputs, InvalidEffect, Shape, ShapeKind, Sweep,
+    Axis, Inputs, InvalidValue, Shape, ShapeKind, Sweep,
     compile::spaces::{Spaces, affine, rotation, scaling},
     lanes::{Bits, F, Simd, V3, WIDEST},
     random::Purpose,
@@ -38,7 +38,7 @@ pub struct Starts<S: Simd> {
 }
 
 impl Source {
-    pub fn new(shape: &Shape, spaces: &Spaces, inputs: &Inputs) -> Result<Self, InvalidEffect> {
+    pub fn new(shape: &Shape, spaces: &Spaces, inputs: &Inputs) -> Result<Self, InvalidValue> {
         let surface = Surface::new(shape, inputs)?;
         let own = affine(rotation(shape.rotation) * scaling(shape.scale), shape.position);
         let (place, aim) = match &surface {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3A, Vec4};
 
 use super::Outline;
 use crate::{
-    Inputs, InvalidEffect, MeshPart, Shape, ShapeKind, Triangles,
+    Inputs, InvalidValue, MeshPart, Shape, ShapeKind, Triangles,
     inputs::Texels,
     random::{Purpose, combine},
 };
@@ -53,7 +53,7 @@ pub struct Spot {
 }
 
 impl Surface {
-    pub fn new(shape: &Shape, inputs: &Inputs) -> Result<Option<Self>, InvalidEffect> {
+    pub fn new(shape: &Shape, inputs: &Inputs) -> Result<Option<Self>, InvalidValue> {
         Ok(Some(match (shape.kind, &shape.mesh, &shape.image) {
             (ShapeKind::Mesh, Some(path), _) => {
                 let mesh = inputs.mesh(path).map_err(|error| error.within("mesh"))?;

@@ -1,10 +1,12 @@
 //! Refuses descriptions that would make a scene too large, before their nodes are made.
 
+use emberlay_base::describe::FieldPath;
+
 use super::too_large;
 use crate::{
     NodeId,
     content::Fault,
-    desc::{InvalidValue, MAX_DEPTH, NodeDesc, Repeat, check::field_within},
+    desc::{InvalidValue, MAX_DEPTH, NodeDesc, Repeat},
     tree::Tree,
 };
 
@@ -16,9 +18,9 @@ pub(crate) fn check_room(tree: &Tree, parent: NodeId, field: &str, nodes: &[Node
     };
     if let Some(field) = past(|cost| cost.depth, (MAX_DEPTH + 1).saturating_sub(tree.ancestry(parent).count())) {
         let problem = format!("would give the scene more than {MAX_DEPTH} levels of nodes, which is the limit");
-        return Err(Fault::TooLarge(InvalidValue::new(&field, problem)));
+        return Err(Fault::TooLarge(InvalidValue::at(field, problem)));
     }
-    past(|cost| cost.bytes, tree.budget.room()).map_or(Ok(()), |field| Err(too_large(&field)))
+    past(|cost| cost.bytes, tree.budget.room()).map_or(Ok(()), |field| Err(too_large(field)))
 }
 
 pub(crate) fn copies(repeat: &Repeat) -> usize {
@@ -26,13 +28,13 @@ pub(crate) fn copies(repeat: &Repeat) -> usize {
 }
 
 /// The way to the innermost node that is past a limit by itself, or to the list whose nodes only are together.
-fn culprit(field: &str, nodes: &[NodeDesc], is_past: &dyn Fn(&[NodeDesc]) -> bool) -> String {
+fn culprit(field: &str, nodes: &[NodeDesc], is_past: &dyn Fn(&[NodeDesc]) -> bool) -> FieldPath {
     let Some(index) = nodes.chunks(1).position(is_past) else { return field.into() };
     let lists = [("children", &nodes[index].children[..]), ("mask.drawn", nodes[index].drawn_mask())];
     let below = lists.into_iter().find(|(_, list)| is_past(list));
     let inner = below.map(|(field, list)| culprit(field, list, is_past)).unwrap_or_default();
     // A node that is added by itself is in no list.
-    if field.is_empty() { inner } else { field_within(&inner, &format!("{field}[{index}]")) }
+    if field.is_empty() { inner } else { FieldPath::from(field).join(index).join(inner) }
 }
 
 /// What descriptions come to with all their repeats.

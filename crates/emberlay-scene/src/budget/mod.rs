@@ -117,7 +117,7 @@ impl Budget {
     }
 }
 
-fn too_large(field: &str) -> Fault {
+fn too_large(field: impl Into<emberlay_base::describe::FieldPath>) -> Fault {
     let problem = format!("would make the scene need more than {} MiB, which is its budget", MAX_BYTES >> 20);
-    Fault::TooLarge(InvalidValue::new(field, problem))
+    Fault::TooLarge(InvalidValue::at(field, problem))
 }

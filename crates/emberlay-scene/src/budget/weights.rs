@@ -104,7 +104,7 @@ fn name(name: &Option<String>) -> usize {
     name.as_ref().map_or(0, |name| 2 * name.len())
 }
 
-fn keys<T>(track: &Option<Track<T>>) -> usize {
+fn keys<T: emberlay_base::Animatable>(track: &Option<Track<T>>) -> usize {
     track.as_ref().map_or(0, |track| list(&track.keys))
 }
 

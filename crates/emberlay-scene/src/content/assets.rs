@@ -8,6 +8,7 @@ use emberlay::{
     guard,
 };
 use emberlay_assets::{Error, Level, Loader, Note, resolve};
+use emberlay_base::{AssetKind, describe::Describe};
 use glam::Vec2;
 
 use super::{Fault, soft::SoftBox};
@@ -127,7 +128,7 @@ impl Assets {
         load: impl FnOnce(&mut Loader, PathBuf) -> Result<T, Error>,
     ) -> Result<T, Fault> {
         load(&mut self.loader, resolve(&self.file, written.as_str())).map_err(|cause| Fault::File {
-            field: String::new(),
+            field: Default::default(),
             written: written.clone(),
             cause,
         })
@@ -135,11 +136,11 @@ impl Assets {
 
     pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, Fault> {
         // One at a time first, so that an error points at the name.
-        for image in desc.images() {
-            self.load(image, Loader::image)?;
-        }
-        if let Some(shader) = &desc.shader {
-            self.load(&shader.path, Loader::shader)?;
+        for (kind, path) in desc.named_assets() {
+            match kind {
+                AssetKind::Shader => self.load(path, Loader::shader).map(drop)?,
+                _ => self.load(path, Loader::image).map(drop)?,
+            }
         }
         self.loader.material(&self.file, desc).map_err(|error| Fault::value("material", error))
     }

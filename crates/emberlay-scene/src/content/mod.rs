@@ -14,12 +14,13 @@ use emberlay::{
     model::Playback,
 };
 use emberlay_assets::{Error, Loader};
+use emberlay_base::describe::FieldPath;
 
 use self::soft::SoftBox;
 pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
 use crate::{
     budget::{Budget, EMITTER, PLAYER, shaped_text, stroked_line},
-    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc, check::field_within},
+    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
     text::Text,
     tree::Node,
 };
@@ -31,7 +32,7 @@ pub(crate) enum Fault {
     /// It is past a limit.
     TooLarge(InvalidValue),
     File {
-        field: String,
+        field: FieldPath,
         written: AssetPath,
         cause: Error,
     },
@@ -39,14 +40,16 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub fn value(field: &str, problem: impl Display) -> Self {
-        Self::Value(InvalidValue::new(field, problem.to_string()))
+        Self::Value(InvalidValue::at(field, problem))
     }
 
     pub fn within(self, outer: &str) -> Self {
         match self {
             Self::Value(value) => Self::Value(value.within(outer)),
             Self::TooLarge(value) => Self::TooLarge(value.within(outer)),
-            Self::File { field, written, cause } => Self::File { field: field_within(&field, outer), written, cause },
+            Self::File { field, written, cause } => {
+                Self::File { field: FieldPath::from(outer).join(field), written, cause }
+            }
         }
     }
 }
@@ -133,7 +136,7 @@ impl Content {
 }
 
 fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, Fault> {
-    let soft = (desc.softness > 0.0).then_some(SoftBox { radius: desc.radius.0, softness: desc.softness });
+    let soft = (desc.softness > 0.0).then_some(SoftBox { radius: desc.radius.to_array(), softness: desc.softness });
     Ok(Fill {
         gradient: desc.gradient.as_ref().map(|gradient| assets.gradient(gradient)),
         soft_edges: soft.and_then(|soft| assets.soft_box(soft)),

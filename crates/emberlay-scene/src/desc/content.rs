@@ -1,61 +1,65 @@
 //! What a node draws: fills, images, text, meshes and models.
 
 use emberlay::{AssetPath, Color, MaterialDesc};
+use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Align, Corners, EffectDesc, Sides,
-    check::{ANY, Allowed, Check, Checked, FRACTION, NOT_NEGATIVE, POSITIVE, always_valid, require},
-    macros::description,
-};
+use super::{Align, Corners, EffectDesc, Sides};
 
-description! {
-    /// Paints the node's box. In files a colour alone will do.
-    pub struct FillDesc as "Fill", short color {
-        /// The colour. It multiplies the gradient.
-        color: Color,
-        /// Colours that change over the box.
-        gradient: Option<GradientDesc>,
-        /// Rounds the corners.
-        radius: Corners => NOT_NEGATIVE,
-        /// Fades the edges over this distance inside the box, for shadows and glows.
-        softness: f32 => NOT_NEGATIVE,
-        /// A line along the inside of the edge.
-        border: Option<Stroke>,
-    }
+/// Paints the node's box. In files a colour alone will do.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct FillDesc {
+    /// The colour. It multiplies the gradient.
+    #[describe(short)]
+    pub color: Color,
+    /// Colours that change over the box.
+    pub gradient: Option<GradientDesc>,
+    /// Rounds the corners.
+    #[describe(range = 0.., unit = Pixels)]
+    pub radius: Corners,
+    /// Fades the edges over this distance inside the box, for shadows and glows.
+    #[describe(range = 0.., unit = Pixels)]
+    pub softness: f32,
+    /// A line along the inside of the edge.
+    pub border: Option<Stroke>,
 }
 
-description! {
-    /// A line around something.
-    pub struct Stroke as "Stroke" {
-        /// In logical pixels.
-        width: f32 = 1.0 => NOT_NEGATIVE,
-        /// Its colour.
-        color: Color,
-    }
+/// A line around something.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// In logical pixels.
+    #[describe(default = 1.0, range = 0.., unit = Pixels)]
+    pub width: f32,
+    /// Its colour.
+    pub color: Color,
 }
 
-description! {
-    /// Colours that change over a box. Points run from (0, 0) at its top left to (1, 1) at its bottom right.
-    pub struct GradientDesc as "Gradient", requires stops, checks check_stops {
-        /// Whether it runs along a line or outward from a point.
-        shape: GradientShape,
-        /// Positions from 0 to 1, in rising order, with their colours.
-        stops: Vec<(f32, Color)>,
-    }
+/// Colours that change over a box. Points run from (0, 0) at its top left to (1, 1) at its bottom right.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[describe(check = Self::check_stops)]
+#[non_exhaustive]
+pub struct GradientDesc {
+    /// Whether it runs along a line or outward from a point.
+    pub shape: GradientShape,
+    /// Positions from 0 to 1, in rising order, with their colours.
+    #[describe(required, range = 0.., even_keys = Colors)]
+    pub stops: Vec<(f32, Color)>,
 }
 
 impl GradientDesc {
-    fn check_stops(&self) -> Checked {
+    fn check_stops(&self) -> Result<(), InvalidValue> {
         let rising = self.stops.is_sorted_by_key(|stop| stop.0) && self.stops.last().is_some_and(|stop| stop.0 <= 1.0);
         require(rising, "stops", "must hold at least one (position, colour), with positions rising from 0 to 1")
     }
 }
 
 /// The way that a gradient runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[serde(deny_unknown_fields)]
+#[describe(check = Self::check_length)]
 #[non_exhaustive]
 pub enum GradientShape {
     /// From the top edge to the bottom edge.
@@ -70,56 +74,58 @@ pub enum GradientShape {
         /// Where position 0 lies.
         from: Vec2,
         /// Where position 1 lies.
+        #[describe(default = Vec2::ONE)]
         to: Vec2,
     },
     /// From any point to an ellipse around it.
     Radial {
         /// Where position 0 lies.
+        #[describe(default = Vec2::splat(0.5))]
         center: Vec2,
         /// How far away position 1 lies, across and down.
+        #[describe(default = Vec2::splat(0.5), positive)]
         radius: Vec2,
     },
 }
 
-impl Check for GradientShape {
-    fn check(&self, _: Allowed) -> Checked {
-        match *self {
-            Self::Linear { from, to } => {
-                [from, to].check(ANY).and(require(from != to, "to", "must differ from `from`"))
-            }
-            Self::Radial { center, radius } => center.check(ANY).and(radius.check(POSITIVE)),
-            _ => Ok(()),
-        }
+impl GradientShape {
+    fn check_length(&self) -> Result<(), InvalidValue> {
+        require(!matches!(self, Self::Linear { from, to } if from == to), "to", "must differ from `from`")
     }
 }
 
-description! {
-    /// An image over the node's box. In files its path alone will do.
-    pub struct ImageDesc as "Image", requires path, short path {
-        /// The image file.
-        path: AssetPath,
-        /// The part to show, in texels from the top left: x, y, width and height.
-        region: Option<[u32; 4]>,
-        /// Nine-slice borders, in texels. They keep their size while the rest stretches or tiles.
-        border: Sides => NOT_NEGATIVE,
-        /// Whether the middle of a nine-slice is left out.
-        hollow: bool,
-        /// The logical pixels that one texel covers in borders, in tiles and in a node of automatic size.
-        texel_size: f32 = 1.0 => POSITIVE,
-        /// How it fills a box of another size.
-        fit: Fit,
-        /// Where a contained image lies in its box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
-        /// right. Left out, a contained image is in the middle and tiles start at the top left.
-        align: Option<Vec2> => FRACTION,
-        /// Multiplies its colour.
-        tint: Color,
-        /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of its texture.
-        material: Option<MaterialDesc>,
-    }
+/// An image over the node's box. In files its path alone will do.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct ImageDesc {
+    /// The image file.
+    #[describe(required, short, asset = Image)]
+    pub path: AssetPath,
+    /// The part to show, in texels from the top left: x, y, width and height.
+    #[describe(range = 0..=1e8, unit = Texels)]
+    pub region: Option<[u32; 4]>,
+    /// Nine-slice borders, in texels. They keep their size while the rest stretches or tiles.
+    #[describe(range = 0.., unit = Texels)]
+    pub border: Sides,
+    /// Whether the middle of a nine-slice is left out.
+    pub hollow: bool,
+    /// The logical pixels that one texel covers in borders, in tiles and in a node of automatic size.
+    #[describe(default = 1.0, positive, unit = Pixels)]
+    pub texel_size: f32,
+    /// How it fills a box of another size.
+    pub fit: Fit,
+    /// Where a contained image lies in its box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
+    /// right. Left out, a contained image is in the middle and tiles start at the top left.
+    #[describe(range = 0..=1)]
+    pub align: Option<Vec2>,
+    /// Multiplies its colour.
+    pub tint: Color,
+    /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of its texture.
+    pub material: Option<MaterialDesc>,
 }
 
 /// How an image fills a box.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Fit {
     /// It takes the box's shape.
@@ -131,74 +137,83 @@ pub enum Fit {
     Tile,
 }
 
-always_valid!(Fit);
-
-description! {
-    /// Text in the node's box. In files a string alone will do.
-    pub struct TextDesc as "Text", short content {
-        /// What it says.
-        content: String,
-        /// The font's size, in logical pixels.
-        size: f32 = 16.0 => Allowed(0.01, 2000.0),
-        /// Its colour.
-        color: Color,
-        /// The name of a font family: of the scene's `fonts`, or of the system. Left out: the scene's first font.
-        font: Option<String>,
-        /// Uses the family's bold face, or thickens the one that there is.
-        bold: bool,
-        /// Uses the family's italic face, or slants the one that there is.
-        italic: bool,
-        /// Where each line lies across the box.
-        align: Align,
-        /// Where the text lies between the top and the bottom of the box.
-        vertical_align: Align,
-        /// Whether lines break at the box's width.
-        wrap: bool = true,
-        /// Multiplies the font's own distance between lines.
-        line_height: f32 = 1.0 => Allowed(0.0, 100.0),
-        /// Added between letters, in logical pixels.
-        letter_spacing: f32 => Allowed(-2000.0, 2000.0),
-        /// A line around the letters.
-        outline: Option<Stroke>,
-        /// A copy behind the letters.
-        shadow: Option<Shadow>,
-    }
+/// Text in the node's box. In files a string alone will do.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct TextDesc {
+    /// What it says.
+    #[describe(short)]
+    pub content: String,
+    /// The font's size, in logical pixels.
+    #[describe(default = 16.0, range = 0.01..=2000, unit = Pixels)]
+    pub size: f32,
+    /// Its colour.
+    pub color: Color,
+    /// The name of a font family: of the scene's `fonts`, or of the system. Left out: the scene's first font.
+    pub font: Option<String>,
+    /// Uses the family's bold face, or thickens the one that there is.
+    pub bold: bool,
+    /// Uses the family's italic face, or slants the one that there is.
+    pub italic: bool,
+    /// Where each line lies across the box.
+    pub align: Align,
+    /// Where the text lies between the top and the bottom of the box.
+    pub vertical_align: Align,
+    /// Whether lines break at the box's width.
+    #[describe(default = true)]
+    pub wrap: bool,
+    /// Multiplies the font's own distance between lines.
+    #[describe(default = 1.0, range = 0..=100)]
+    pub line_height: f32,
+    /// Added between letters, in logical pixels.
+    #[describe(range = -2000..=2000, unit = Pixels)]
+    pub letter_spacing: f32,
+    /// A line around the letters.
+    pub outline: Option<Stroke>,
+    /// A copy behind the letters.
+    pub shadow: Option<Shadow>,
 }
 
-description! {
-    /// A copy of a text, drawn behind it.
-    pub struct Shadow as "Shadow" {
-        /// In logical pixels.
-        offset: Vec2 = Vec2::Y,
-        /// Its colour.
-        color: Color = Color::BLACK.with_alpha(0.5),
-    }
+/// A copy of a text, drawn behind it.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct Shadow {
+    /// In logical pixels.
+    #[describe(default = Vec2::Y, unit = Pixels)]
+    pub offset: Vec2,
+    /// Its colour.
+    #[describe(default = Color::BLACK.with_alpha(0.5))]
+    pub color: Color,
 }
 
-description! {
-    /// A flat mesh, drawn in line with the UI and without a depth buffer. In files its path alone will do.
-    ///
-    /// It comes from a file, or is a `ring`, or is written out as `vertices` and `triangles`.
-    pub struct MeshDesc as "Mesh", short path, checks check_source {
-        /// A glTF, OBJ or FBX file.
-        path: Option<AssetPath>,
-        /// A ring of radius 1 with a hole of this radius. A texture runs around it, with its top on the outside.
-        ring: Option<f32> => FRACTION,
-        /// The corners of `triangles`.
-        vertices: Vec<MeshVertex>,
-        /// Three indices into `vertices` for each triangle.
-        triangles: Vec<[u32; 3]>,
-        /// Logical pixels for each unit. Left out: it fits the node's box.
-        scale: Option<f32> => POSITIVE,
-        /// Multiplies its colour.
-        color: Color,
-        /// How it looks.
-        material: MaterialDesc,
-    }
+/// A flat mesh, drawn in line with the UI and without a depth buffer. In files its path alone will do.
+///
+/// It comes from a file, or is a `ring`, or is written out as `vertices` and `triangles`.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[describe(check = Self::check_source)]
+#[non_exhaustive]
+pub struct MeshDesc {
+    /// A glTF, OBJ or FBX file.
+    #[describe(short, asset = Mesh)]
+    pub path: Option<AssetPath>,
+    /// A ring of radius 1 with a hole of this radius. A texture runs around it, with its top on the outside.
+    #[describe(range = 0..=1)]
+    pub ring: Option<f32>,
+    /// The corners of `triangles`.
+    pub vertices: Vec<MeshVertex>,
+    /// Three indices into `vertices` for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+    /// Logical pixels for each unit. Left out: it fits the node's box.
+    #[describe(positive, unit = Pixels)]
+    pub scale: Option<f32>,
+    /// Multiplies its colour.
+    pub color: Color,
+    /// How it looks.
+    pub material: MaterialDesc,
 }
 
 impl MeshDesc {
-    fn check_source(&self) -> Checked {
+    fn check_source(&self) -> Result<(), InvalidValue> {
         let sources = [self.path.is_some(), self.ring.is_some(), !self.vertices.is_empty()];
         require(
             sources.iter().filter(|given| **given).count() == 1,
@@ -210,39 +225,46 @@ impl MeshDesc {
     }
 }
 
-description! {
-    /// A corner of a [`MeshDesc`].
-    pub struct MeshVertex as "Vertex" {
-        /// From the node's centre, with y up.
-        pos: Vec2,
-        /// (0, 0) is the texture's top left.
-        uv: Vec2,
-        /// Multiplies the texture.
-        color: Color,
-    }
+/// A corner of a [`MeshDesc`].
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[describe(name = "Vertex")]
+#[non_exhaustive]
+pub struct MeshVertex {
+    /// From the node's centre, with y up.
+    pub pos: Vec2,
+    /// (0, 0) is the texture's top left.
+    pub uv: Vec2,
+    /// Multiplies the texture.
+    pub color: Color,
 }
 
-description! {
-    /// A 3D model at the node's centre, seen from its front. In files its path alone will do.
-    pub struct ModelDesc as "Model", requires path, short path {
-        /// A glTF, OBJ or FBX file.
-        path: AssetPath,
-        /// Logical pixels for each unit. Left out: it fits the node's box.
-        scale: Option<f32> => POSITIVE,
-        /// Multiplies its colour.
-        color: Color,
-        /// Whether it is shaded by a light.
-        lit: bool = true,
-        /// Its pose: degrees about x, y and z.
-        rotation: Vec3,
-        /// The vertical field of view, in degrees. Left out: the view is orthographic.
-        field_of_view: Option<f32> => Allowed(1.0, 170.0),
-        /// The name of an animation clip in the file, which plays in a loop.
-        animation: Option<String>,
-        /// Multiplies the clip's speed.
-        speed: f32 = 1.0,
-        /// Effects at the model's origin and in its units, which share its depth: particles pass behind it.
-        /// Their `scale` is in the model's units, and is 1 if left out.
-        effects: Vec<EffectDesc>,
-    }
+/// A 3D model at the node's centre, seen from its front. In files its path alone will do.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct ModelDesc {
+    /// A glTF, OBJ or FBX file.
+    #[describe(required, short, asset = Model)]
+    pub path: AssetPath,
+    /// Logical pixels for each unit. Left out: it fits the node's box.
+    #[describe(positive, unit = Pixels)]
+    pub scale: Option<f32>,
+    /// Multiplies its colour.
+    pub color: Color,
+    /// Whether it is shaded by a light.
+    #[describe(default = true)]
+    pub lit: bool,
+    /// Its pose: degrees about x, y and z.
+    #[describe(unit = Degrees)]
+    pub rotation: Vec3,
+    /// The vertical field of view, in degrees. Left out: the view is orthographic.
+    #[describe(range = 1..=170, unit = Degrees)]
+    pub field_of_view: Option<f32>,
+    /// The name of an animation clip in the file, which plays in a loop.
+    pub animation: Option<String>,
+    /// Multiplies the clip's speed.
+    #[describe(default = 1.0)]
+    pub speed: f32,
+    /// Effects at the model's origin and in its units, which share its depth: particles pass behind it.
+    /// Their `scale` is in the model's units, and is 1 if left out.
+    pub effects: Vec<EffectDesc>,
 }

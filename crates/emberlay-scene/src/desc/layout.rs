@@ -1,16 +1,13 @@
 //! Where nodes go: anchors, rows, columns and grids.
 
+use emberlay_base::describe::{Describe, forms::Pair};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Sides, Size,
-    check::{ANY, Allowed, Check, Checked, NOT_NEGATIVE, always_valid},
-    macros::description,
-};
+use super::{Sides, Size};
 
 /// The part of its parent's box that a node holds on to. `pos` is the offset from there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Anchor {
@@ -66,42 +63,40 @@ impl Anchor {
     }
 }
 
-impl Check for Anchor {
-    fn check(&self, _: Allowed) -> Checked {
-        self.span().check(ANY)
-    }
-}
-
-const TRACKS: Allowed = Allowed(1.0, 1000.0);
-
-description! {
-    /// Lays out the children that have no `anchor`.
-    pub struct Layout as "Layout" {
-        /// A row, a column or a grid.
-        flow: Flow,
-        /// The space between children, across and down. In files one number will do.
-        gap: Vec2 as super::measure::Pair,
-        /// The space between the box and the children.
-        padding: Sides,
-        /// Where children lie across the flow; in a grid, where the rows lie.
-        align: Align = Align::Stretch,
-        /// Where children lie along the flow; in a grid, where the columns lie.
-        justify: Align,
-        /// Whether a full row or column continues in another.
-        wrap: bool,
-        /// Whether a row starts at the right, and a column at the bottom.
-        reverse: bool,
-        /// A grid's number of columns. Left out: as many cells as fit.
-        columns: Option<u32> => TRACKS,
-        /// A grid's number of rows. Without `columns`, the grid fills column by column.
-        rows: Option<u32> => TRACKS,
-        /// The size of a grid's cells. Left out: they share the width, and are as high as their content.
-        cell: Option<Vec2> => Allowed(1.0, 1e6),
-    }
+/// Lays out the children that have no `anchor`.
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct Layout {
+    /// A row, a column or a grid.
+    pub flow: Flow,
+    /// The space between children, across and down. In files one number will do.
+    #[describe(unit = Pixels, read_as = Pair)]
+    pub gap: Vec2,
+    /// The space between the box and the children.
+    #[describe(unit = Pixels)]
+    pub padding: Sides,
+    /// Where children lie across the flow; in a grid, where the rows lie.
+    #[describe(default = Align::Stretch)]
+    pub align: Align,
+    /// Where children lie along the flow; in a grid, where the columns lie.
+    pub justify: Align,
+    /// Whether a full row or column continues in another.
+    pub wrap: bool,
+    /// Whether a row starts at the right, and a column at the bottom.
+    pub reverse: bool,
+    /// A grid's number of columns. Left out: as many cells as fit.
+    #[describe(range = 1..=1000)]
+    pub columns: Option<u32>,
+    /// A grid's number of rows. Without `columns`, the grid fills column by column.
+    #[describe(range = 1..=1000)]
+    pub rows: Option<u32>,
+    /// The size of a grid's cells. Left out: they share the width, and are as high as their content.
+    #[describe(range = 1..=1e6, unit = Pixels)]
+    pub cell: Option<Vec2>,
 }
 
 /// The direction in which children follow each other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Flow {
     /// Left to right.
@@ -114,7 +109,7 @@ pub enum Flow {
 }
 
 /// Where things lie in a space that is larger than they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Align {
     /// At the left or the top.
@@ -132,24 +127,28 @@ pub enum Align {
     SpaceAround,
 }
 
-always_valid!(Flow, Align);
-
-description! {
-    /// How a node behaves in its parent's [`Layout`].
-    pub struct Item as "Item" {
-        /// Its share of the space that is left along the flow.
-        grow: f32 => NOT_NEGATIVE,
-        /// Its share of the space that is missing. At 0 it keeps its size and overflows, as a list's items do.
-        shrink: f32 => NOT_NEGATIVE,
-        /// The space around it.
-        margin: Sides,
-        /// Replaces the layout's `align`.
-        align: Option<Align>,
-        /// It gets no smaller than this.
-        min_size: Size => NOT_NEGATIVE,
-        /// It gets no larger than this.
-        max_size: Size => NOT_NEGATIVE,
-        /// How many columns and rows of a grid it covers.
-        span: [u32; 2] = [1, 1] => TRACKS,
-    }
+/// How a node behaves in its parent's [`Layout`].
+#[derive(Clone, Debug, PartialEq, Describe)]
+#[non_exhaustive]
+pub struct Item {
+    /// Its share of the space that is left along the flow.
+    #[describe(range = 0..)]
+    pub grow: f32,
+    /// Its share of the space that is missing. At 0 it keeps its size and overflows, as a list's items do.
+    #[describe(range = 0..)]
+    pub shrink: f32,
+    /// The space around it.
+    #[describe(unit = Pixels)]
+    pub margin: Sides,
+    /// Replaces the layout's `align`.
+    pub align: Option<Align>,
+    /// It gets no smaller than this.
+    #[describe(range = 0.., unit = Pixels)]
+    pub min_size: Size,
+    /// It gets no larger than this.
+    #[describe(range = 0.., unit = Pixels)]
+    pub max_size: Size,
+    /// How many columns and rows of a grid it covers.
+    #[describe(default = [1, 1], range = 1..=1000)]
+    pub span: [u32; 2],
 }

@@ -68,7 +68,7 @@ impl Node {
     /// The corners of its box: those of its fill, or else of its clip.
     fn radius(&self) -> [f32; 4] {
         let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
-        self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default().0
+        self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default().to_array()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A node's clip and mask, in the painter's terms.
 
-use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Sides, Threshold};
+use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Threshold};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::Key;
 
@@ -55,7 +55,7 @@ impl Walk<'_> {
     pub(super) fn clip(&self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let Some(desc) = &self.tree[id].desc.clip else { return };
         let frame = self.frame(id, &desc.node, Frame::new(self.tree[id].size, target_from_local));
-        let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius.0);
+        let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius);
         let clip = match desc.axes {
             Axes::Both => clip,
             Axes::X => clip.only_x(),
@@ -134,7 +134,7 @@ fn mask_by_drawing(painter: &mut Painter, threshold: Threshold, invert: bool, dr
 fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
     let outer =
         desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
-    let padding = Sides::from(desc.padding);
+    let padding = desc.padding;
     let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
     match (&desc.shape, outline) {
         (desc::Outline::Polygon(_), Some(outline)) => {
@@ -143,6 +143,6 @@ fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape 
         }
         (_, Some(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
         (desc::Outline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
-        _ => Clip::new(rect).with_radius(desc.radius.0).with_softness(desc.softness).into(),
+        _ => Clip::new(rect).with_radius(desc.radius).with_softness(desc.softness).into(),
     }
 }

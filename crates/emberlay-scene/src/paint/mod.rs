@@ -98,7 +98,8 @@ impl Walk<'_> {
 
         let frame = Frame::new(node.size, target_from_local);
         frame.within(painter, |painter| {
-            let shape = RoundedRect::new(frame.rect, node.desc.fill.as_ref().map_or([0.0; 4], |fill| fill.radius.0));
+            let shape =
+                RoundedRect::new(frame.rect, node.desc.fill.as_ref().map(|fill| fill.radius).unwrap_or_default());
             let is_solid = node.desc.fill.is_some() || node.desc.text.is_some() || node.is_scroll_view();
             if let Some(hit) = hit.filter(|_| is_solid || node.desc.hit == Some(true)) {
                 painter.hit_region(hit, shape);

@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use emberlay::describe::Describe;
 use glam::{DVec2, Vec2};
 
 use super::Scene;
@@ -9,10 +10,7 @@ use crate::{
     NodeId,
     build::{Builder, Place},
     content::Fault,
-    desc::{
-        MAX_DEPTH, NodeDesc,
-        check::{ANY, Check},
-    },
+    desc::{MAX_DEPTH, NodeDesc},
     exact::decimals,
 };
 
@@ -41,7 +39,7 @@ impl Scene {
     pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
         let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
         let place = Place::child_of(parent, self.clock.scaled);
-        let added = desc.check(ANY).map_err(Fault::Value).and_then(|()| {
+        let added = desc.validate().map_err(Fault::Value).and_then(|()| {
             Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), place)?;
             let first = self.tree[parent].children.get(index).copied();
             first.ok_or_else(|| Fault::value("repeat", "must make at least one copy"))
@@ -92,7 +90,7 @@ impl Scene {
         if !desc.children.is_empty() || desc.repeat.is_some() {
             return Err(Fault::value("children", "and repeat cannot be edited: add nodes instead"));
         }
-        desc.check(ANY).map_err(Fault::Value)?;
+        desc.validate().map_err(Fault::Value)?;
         let (tree, assets) = (&mut self.tree, &mut self.assets);
         tree.budget.check(desc.bytes().saturating_sub(tree[id].desc.bytes()))?;
 
@@ -135,7 +133,7 @@ impl Scene {
 
     /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
     pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
-        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.check(ANY).is_ok()) {
+        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.validate().is_ok()) {
             (node.desc.pos, node.pose.pos) = (pos, decimals(pos));
             node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
             self.tree.invalidate_reach(id);
@@ -144,7 +142,7 @@ impl Scene {
 
     /// Sets a node's `scroll`, and ends any keyframes for that. It may go beyond the children.
     pub fn set_scroll(&mut self, id: NodeId, scroll: Vec2) {
-        if scroll.check(ANY).is_ok() {
+        if scroll.validate().is_ok() {
             self.scroll_to(id, decimals(scroll));
         }
     }

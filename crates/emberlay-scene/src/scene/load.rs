@@ -64,7 +64,7 @@ impl Scene {
             Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
         scene.lay_out();
         if scene.tree.budget.has_run_out() {
-            return Err(Fault::TooLarge(InvalidValue::new(
+            return Err(Fault::TooLarge(InvalidValue::at(
                 "children",
                 format!("make a scene that {}", Budget::shortage()),
             )));
@@ -84,16 +84,20 @@ fn is_effect(document: &Document) -> bool {
 impl Fault {
     fn in_document(self, document: &Document) -> Error {
         match self {
-            Self::Value(value) => document.error_at(&value.field, value.problem),
-            Self::TooLarge(value) => document.error_of_kind_at(ErrorKind::TooLarge, &value.field, value.problem),
-            Self::File { field, written, cause } => document.error_in_named_file(&field, written.as_str(), cause),
+            Self::Value(value) => document.error_at(&value.path.to_string(), value.problem),
+            Self::TooLarge(value) => {
+                document.error_of_kind_at(ErrorKind::TooLarge, &value.path.to_string(), value.problem)
+            }
+            Self::File { field, written, cause } => {
+                document.error_in_named_file(&field.to_string(), written.as_str(), cause)
+            }
         }
     }
 
     pub(super) fn in_code(self, file: &Path) -> Error {
         match self {
-            Self::Value(value) => Error::new(ErrorKind::Invalid, file, value.to_string().trim_start()),
-            Self::TooLarge(value) => Error::new(ErrorKind::TooLarge, file, value.to_string().trim_start()),
+            Self::Value(value) => Error::new(ErrorKind::Invalid, file, value),
+            Self::TooLarge(value) => Error::new(ErrorKind::TooLarge, file, value),
             Self::File { cause, .. } => cause,
         }
     }

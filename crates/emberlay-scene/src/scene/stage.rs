@@ -80,7 +80,7 @@ fn figure_of_eight(center: Vec2) -> Track<Vec2> {
         let share = index as f32 / KEYS as f32;
         (share * LOOP_SECONDS, center + Vec2::new((share * TAU).sin(), (2.0 * share * TAU).sin()) * SWING)
     };
-    Track::new((0..=KEYS).map(key).collect::<Vec<_>>())
+    Track::new((0..=KEYS).map(key))
 }
 
 /// The first time at which nearly as much of it shows, as widely spread, as ever does.

@@ -17,14 +17,14 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         ("(text: \"gone.png\"), (image: \"gone.png\")", "children[1].image", "no such file"),
         ("(image: (path: \"builtin:white\", region: (2, 2, 9, 9)))", "children[0].image.region", "4x4"),
         ("(line: (path: Bezier, points: [(0, 0), (1, 1)]))", "children[0].line", "3n + 1"),
-        ("(line: (width: -1))", "children[0].line.width", "from 0"),
+        ("(line: (width: -1))", "children[0].line.width", "at least 0 pixels"),
         ("(line: (from: \"a\", path: Smooth, detail: Segments(4000000000)))", "children[0].line", "at most"),
         ("(fill: (255, 128))", "children[0].fill", "a colour such as"),
         ("(effect: \"fire\")", "children[0].effect", "(preset: \"fire\")"),
         ("(mask: \"gone.png\")", "children[0].mask", "no such file"),
         ("(mask: (shapes: [(shape: Path(\"M 0 0 L 1 1 x\"))]))", "children[0].mask.shapes[0].shape", "SVG"),
         ("(model: (path: \"builtin:cube\", animation: \"run\"))", "children[0].model.animation", "clips"),
-        ("(animate: (opacity: (keys: [(1, 0), (0, 1)])))", "children[0].animate.opacity.keys", "rising"),
+        ("(animate: (opacity: (keys: [(1, 0), (0, 1)])))", "children[0].animate.opacity.keys", "in order of time"),
     ] {
         let error = try_scene(node).unwrap_err();
         assert_eq!(error.location().map(|place| place.line), Some(2), "{error}");

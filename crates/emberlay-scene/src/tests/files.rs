@@ -1,3 +1,7 @@
+use emberlay::{
+    describe::{Describe, Schema, StructSchema},
+    particles::Effect,
+};
 use emberlay_assets::to_ron;
 
 use super::*;
@@ -29,6 +33,37 @@ fn the_version_1_fixture_plays_and_lists_its_files() {
 fn saving_and_loading_changes_nothing() {
     let desc = parse(VERSION_1);
     assert_eq!(parse(to_ron(&desc).unwrap().as_bytes()), desc);
+}
+
+/// Every struct and variant that a schema can hold, once.
+fn find_structs(schema: Schema, found: &mut Vec<&'static StructSchema>) {
+    let structs = match schema {
+        Schema::Optional(inner) | Schema::List(inner) | Schema::Map(inner) => return find_structs(inner(), found),
+        Schema::Struct(only) => std::slice::from_ref(only),
+        Schema::Choice(choice) => choice.variants,
+        _ => &[],
+    };
+    for holder in structs {
+        if !found.iter().any(|known| (known.name, known.doc) == (holder.name, holder.doc)) {
+            found.push(holder);
+            holder.fields.iter().for_each(|field| find_structs((field.schema)(), found));
+        }
+    }
+}
+
+#[test]
+fn every_field_of_scenes_and_effects_has_a_doc_and_a_default_in_its_range() {
+    let mut structs = Vec::new();
+    [SceneDesc::schema(), Effect::schema()].into_iter().for_each(|schema| find_structs(schema, &mut structs));
+    assert!(["Noise", "Line", "Track", "Cable"].iter().all(|name| structs.iter().any(|holder| holder.name == *name)));
+    for holder in structs {
+        for (field, default) in holder.fields.iter().zip((holder.default)().parts()) {
+            assert!(field.name.is_empty() || !field.doc.is_empty(), "{}.{}", holder.name, field.name);
+            // A path has no default that names a file.
+            let is_valid = default.check(field.allowed).is_ok() || matches!(default.value_schema(), Schema::Path);
+            assert!(is_valid, "{}.{}", holder.name, field.name);
+        }
+    }
 }
 
 #[test]

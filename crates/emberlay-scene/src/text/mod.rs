@@ -18,12 +18,11 @@ pub(crate) use self::{
     fonts::{Fonts, has_gradient_glyphs},
     glyphs::GlyphCache,
 };
+use emberlay_base::describe::Describe;
+
 use crate::{
     budget::shaped_text,
-    desc::{
-        Align, TextDesc,
-        check::{ANY, Check},
-    },
+    desc::{Align, TextDesc},
 };
 
 /// How many bytes of shaped texts are kept before they show, so that an ordinary scene shapes each text once.
@@ -153,7 +152,7 @@ impl TextMeasurer {
 
     /// The size that the text needs, in logical pixels, when its lines are at most `width` wide.
     pub fn measure(&mut self, text: &TextDesc, width: Option<f32>) -> Vec2 {
-        if text.check(ANY).is_err() {
+        if text.validate().is_err() {
             return Vec2::ZERO;
         }
         Shaped::new(self.0.shape(text).0).measure(text, width)

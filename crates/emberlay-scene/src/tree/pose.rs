@@ -1,7 +1,7 @@
 //! The properties that keyframes can change.
 
 use emberlay::Color;
-use glam::{DAffine2, DMat2, DVec2, FloatExt, Vec2, Vec3};
+use glam::{DAffine2, DMat2, DVec2, Vec2, Vec3};
 
 use super::{Node, NodeId, Tree};
 use crate::{
@@ -48,11 +48,15 @@ impl Pose {
 
     fn animated(self, tracks: &Animation, time: f64) -> Self {
         let time = time - f64::from(tracks.delay);
-        let number = |track: &Option<Track<f32>>| track.as_ref().map(|track| track.at(time, FloatExt::lerp));
-        let pair = |track: &Option<Track<Vec2>>| track.as_ref().map(|track| track.at(time, Vec2::lerp));
+        let number = |track: &Option<Track<f32>>| track.as_ref().map(|track| track.at(time));
+        let pair = |track: &Option<Track<Vec2>>| track.as_ref().map(|track| track.at(time));
         let offset = |track: &Option<Track<Vec2>>| {
-            let (from, to, share) = track.as_ref()?.span_at(time);
-            Some(decimals(from).lerp(decimals(to), share))
+            let (span, progress) = track.as_ref()?.span_at(time)?;
+            // Far down a long list, an `f32` would be off by a part of a pixel.
+            Some(match span.is_straight() {
+                true => decimals(span.from.value).lerp(decimals(span.to.value), progress),
+                false => span.value(progress as f32).as_dvec2(),
+            })
         };
         Self {
             pos: offset(&tracks.pos).unwrap_or(self.pos),
@@ -61,10 +65,10 @@ impl Pose {
             scale: pair(&tracks.scale).unwrap_or(self.scale),
             scroll: offset(&tracks.scroll).unwrap_or(self.scroll),
             opacity: number(&tracks.opacity).unwrap_or(self.opacity),
-            tint: tracks.tint.as_ref().map_or(self.tint, |track| track.at(time, Color::lerp)),
+            tint: tracks.tint.as_ref().map_or(self.tint, |track| track.at(time)),
             threshold: pair(&tracks.threshold).unwrap_or(self.threshold),
             dissolve: number(&tracks.dissolve),
-            model_rotation: tracks.pose.as_ref().map_or(self.model_rotation, |track| track.at(time, Vec3::lerp)),
+            model_rotation: tracks.pose.as_ref().map_or(self.model_rotation, |track| track.at(time)),
             range: pair(&tracks.range),
             along: number(&tracks.along).unwrap_or(self.along),
             ride: self.ride,

@@ -22,6 +22,7 @@ use std::{
     rc::Rc,
 };
 
+use emberlay::describe::Describe;
 use emberlay::{
     MeshData,
     particles::{AssetPath, Effect},
@@ -126,9 +127,11 @@ impl<'a> Assets<'a> {
     /// Adds an effect to the top of the output, or to a folder there. Equal effects in a folder are one file.
     pub fn add_effect(&self, folder: &str, stem: &str, effect: &Effect) -> Result<String, Cause> {
         let mut effect = effect.clone();
-        for (_, path) in effect.assets_mut().filter(|(_, path)| !folder.is_empty() && !path.is_builtin()) {
-            *path = format!("../{path}").into();
-        }
+        effect.rename_assets(|path| {
+            if !folder.is_empty() && !path.is_builtin() {
+                *path = format!("../{path}").into();
+            }
+        });
         effect.validate().map_err(Cause::invalid)?;
         self.emitters.set(self.emitters.get() + effect.emitters.len());
         let text = to_ron(&effect).map_err(Cause::invalid)?;

@@ -1,6 +1,6 @@
 //! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
 
-use emberlay::particles::{Attraction, DrawMode, Easing, Effect, View};
+use emberlay::particles::{Attraction, DrawMode, Ease, Effect, View};
 use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
 use glam::{Vec2, Vec3};
 
@@ -137,7 +137,7 @@ impl<'a> Screen<'a> {
         let lifetime = effect.emitters.iter().map(|emitter| emitter.lifetime.at(0.0, 0.5)).fold(0.1, f32::max);
         let delay = lifetime * script.share("m_DelayRate", 0.0).min(0.95);
         let (easing, arc) =
-            script.choice("m_Movement", &[(Easing::Linear, 0.0), (Easing::Out, 0.0), (Easing::Out, 30.0)]);
+            script.choice("m_Movement", &[(Ease::Linear, 0.0), (Ease::QuadOut, 0.0), (Ease::QuadOut, 30.0)]);
         let flight =
             Attraction::new().delay(tidy(delay)).duration(tidy((lifetime - delay).min(1.0))).easing(easing).arc(arc);
         Some(with(|attractor: &mut AttractorDesc| {

@@ -1,6 +1,6 @@
 //! Questions about a scene's nodes.
 
-use emberlay::{Rect, Sides};
+use emberlay::Rect;
 use emberlay_scene::{NodeRef, Scene};
 
 /// The most characters of a text that stand for its node.
@@ -50,6 +50,6 @@ pub fn covering(scene: &Scene) -> impl Iterator<Item = NodeRef<'_>> {
 pub fn clip_box(node: NodeRef) -> Option<(NodeRef, Rect)> {
     let clip = node.desc().clip.as_ref()?;
     let frame = clip.node.as_deref().and_then(|name| node.linked(name)).unwrap_or(node);
-    let padding = Sides::from(clip.padding);
+    let padding = clip.padding;
     Some((frame, Rect::new(padding.top_left(), frame.size() - padding.bottom_right())))
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use emberlay_particles::{
-    AssetKind, Attraction, DrawMode, Effect, Emitter, Inputs, InvalidEffect, PartSource, Program, Region, Shape,
+    AssetKind, Attraction, DrawMode, Effect, Emitter, Inputs, InvalidValue, PartSource, Program, Region, Shape,
     ShapeKind, SpriteMask, Triangles,
 };
 use glam::{Affine2, Vec2, Vec3};
@@ -39,17 +39,20 @@ pub(super) struct Surface {
 pub enum EffectError {
     /// A field holds something that it may not.
     #[error(transparent)]
-    Invalid(#[from] InvalidEffect),
+    Invalid(#[from] InvalidValue),
     /// It names an image, mesh or shader that is not there.
     #[error(transparent)]
     Missing(#[from] MissingResource),
 }
 
 /// The part of a node that particles are born on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, crate::describe::Describe,
+)]
 #[non_exhaustive]
 pub enum NodePart {
     /// Anywhere in its box.
+    #[default]
     Box,
     /// The rounded edge of its box.
     Border,
@@ -80,9 +83,14 @@ impl EffectAsset {
         Ok(Self(Arc::new(Compiled { program, resources: resources.clone(), particles, trails, props })))
     }
 
-    /// What it was compiled from.
+    /// The effect as it plays: modules that are switched off are left out.
     pub fn effect(&self) -> &Effect {
         self.0.program.effect()
+    }
+
+    /// What the asset was compiled from, with the values of modules that are switched off. Edit and save this.
+    pub fn description(&self) -> &Effect {
+        self.0.program.description()
     }
 
     /// The images, meshes and shaders that it was compiled with.
@@ -102,9 +110,17 @@ impl EffectAsset {
 
     /// Compiles a changed copy, which shares its textures. Keep the result: each call compiles again.
     pub fn edited(&self, edit: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
-        let mut effect = self.effect().clone();
+        let mut effect = self.description().clone();
         edit(&mut effect);
         Self::new(effect, self.resources())
+    }
+
+    /// A changed copy of the effect as it plays, so that a module which is switched off cannot undo the change.
+    pub(super) fn variant(&self, change: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
+        self.edited(|effect| {
+            effect.clone_from(self.effect());
+            change(effect);
+        })
     }
 
     /// A copy whose particles are born on a part of the node, whatever their shapes were. Sub-emitters keep theirs.
@@ -114,7 +130,7 @@ impl EffectAsset {
             NodePart::Border => ShapeKind::NodeBorder,
             NodePart::Line => ShapeKind::NodeLine,
         };
-        self.edited(|effect| {
+        self.variant(|effect| {
             for emitter in own_emitters(effect) {
                 let Shape { sweep, sweep_step, random_direction, align_to_direction, .. } = emitter.shape;
                 emitter.shape = Shape::from(kind)
@@ -132,7 +148,7 @@ impl EffectAsset {
     ///
     /// If some emitters are attracted already, only those change. Otherwise all do, but for sub-emitters.
     pub fn attracted(&self, attraction: Attraction) -> Result<Self, EffectError> {
-        self.edited(|effect| {
+        self.variant(|effect| {
             if effect.emitters.iter().all(|emitter| emitter.attraction.is_none()) {
                 own_emitters(effect).for_each(|emitter| emitter.attraction = Some(Attraction::default()));
             }

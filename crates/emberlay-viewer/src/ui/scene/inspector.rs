@@ -104,8 +104,8 @@ fn node(ui: &mut Ui, session: &mut Session, id: NodeId) {
     let mut clicked = None;
     for cover in node.clip_chain() {
         if let Some(clip) = &cover.desc().clip {
-            let is_soft = emberlay::Sides::from(clip.softness) != emberlay::Sides::ZERO;
-            let kind = match (is_soft, clip.radius.0 != [0.0; 4]) {
+            let is_soft = clip.softness != emberlay::Sides::ZERO;
+            let kind = match (is_soft, clip.radius != emberlay::Corners::ZERO) {
                 (true, true) => "soft, rounded clip",
                 (true, false) => "soft clip",
                 (false, true) => "rounded clip",

@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2, vec2};
 use super::{corners, line, painted};
 use crate::{
     Resources,
-    line::{Detail, Line, LineDesc, LineError, PathKind, Resample, Topology, Units},
+    line::{Detail, Line, LineDesc, PathKind, Resample, Topology, Units},
     particles::Curve,
 };
 
@@ -46,7 +46,7 @@ fn the_tolerance_counts_in_device_pixels() {
 #[test]
 fn a_smooth_line_passes_through_its_points_and_rounds_a_circle() {
     let points: Vec<_> = (0..12).map(|step| Vec2::from_angle((30.0 * step as f32).to_radians()) * 100.0).collect();
-    let ring = line(LineDesc::new(points.clone()).with_path(PathKind::Smooth).closed());
+    let ring = line(LineDesc::new(points.clone()).with_path(PathKind::Smooth).with_closed(true));
     assert!(points.iter().all(|&point| gap(&ring, point) < 1e-3));
     assert!(corners(&ring).len() > 48 && corners(&ring).iter().all(|corner| (corner.length() - 100.0).abs() < 0.3));
 }
@@ -123,10 +123,10 @@ fn bad_descriptions_are_errors_that_name_the_cause() {
     let error = |desc| Line::new(desc, &Resources::default()).unwrap_err().to_string();
     let two = || LineDesc::new([(0.0, 0.0), (1.0, 1.0)]);
     let cases = [
-        (LineDesc::new([(0.0, 0.0), (f32::NAN, 1.0)]), "point 1 of strip 0 is [NaN, 1]"),
+        (LineDesc::new([(0.0, 0.0), (f32::NAN, 1.0)]), "points[1] is NaN"),
         (two().with_path(PathKind::Bezier), "has 2 points, but a Bezier chain needs 3n + 1"),
         (two().with_width(-1.0), "width is -1"),
-        (two().with_dashes([0.0, 0.0]), "the sum of dashes is 0"),
+        (two().with_dashes([0.0, 0.0]), "dashes must add up to more than 0"),
         (LineDesc { taper: Some(Curve::line(1.0, f32::NAN)), ..two() }, "taper is NaN"),
         (LineDesc { resample: Some(Resample::PerSegment(u32::MAX)), ..two() }, "at most 4194304"),
         (LineDesc { material: crate::MaterialDesc::new().texture("builtin:bean"), ..two() }, "builtin:beam"),
@@ -136,6 +136,6 @@ fn bad_descriptions_are_errors_that_name_the_cause() {
         assert!(error.contains(words), "{error}");
     }
     let mut line = line(two());
-    assert!(matches!(line.set_points(&[Vec2::INFINITY]), Err(LineError::Point { .. })));
+    assert!(line.set_points(&[Vec2::INFINITY]).is_err_and(|error| error.to_string().contains("points[0] is inf")));
     assert_eq!(line.desc(), &two());
 }

@@ -126,7 +126,7 @@ fn joins_and_caps_have_their_areas() {
             LineDesc::new([(20., 20.), (80., 20.), (80., 80.), (20., 80.)])
                 .with_width(10.0)
                 .with_join(Join::Miter)
-                .closed(),
+                .with_closed(true),
             2400.0,
         ),
     ];
@@ -226,7 +226,7 @@ fn a_closed_line_has_no_gap_where_its_two_widths_meet() {
         .chain([(Join::Round, PathKind::Smooth), (Join::Miter, PathKind::Smooth)])
     {
         for (ends, scale) in [([1.0, 0.3], 1.0), ([0.3, 1.0], 1.37), ([1.0, 0.9], 0.8)] {
-            let desc = LineDesc::new(triangle).with_path(path).with_join(join).with_width(18.0).closed();
+            let desc = LineDesc::new(triangle).with_path(path).with_join(join).with_width(18.0).with_closed(true);
             let mut line = line(desc.with_taper(Curve::new([(0.0, ends[0]), (1.0, ends[1])])).with_color(HALF_CLEAR));
             let list = painted(&mut line, Affine2::from_scale(Vec2::splat(scale)));
             for step in 0..1000 {
@@ -246,7 +246,7 @@ fn pieces_that_lie_end_to_end_have_no_seam() {
         LineDesc { strips: vec![vec![b, c]], ..LineDesc::new([a, b]) },
         LineDesc::new([a, c]).with_dashes([7.3, 0.0]),
         LineDesc::new([b, c, c + 40.0, a + 40.0, a - 5.0 * Vec2::X, b]),
-        LineDesc::new([b, c, c + 40.0, a + 40.0, a - 5.0 * Vec2::X]).with_dashes([1000.0, 5.0]).closed(),
+        LineDesc::new([b, c, c + 40.0, a + 40.0, a - 5.0 * Vec2::X]).with_dashes([1000.0, 5.0]).with_closed(true),
     ];
     for ((index, desc), scale) in cases.iter().enumerate().flat_map(|case| [(case, 1.0), (case, 1.15)]) {
         let mut line = line(desc.clone().with_width(8.0).with_color(HALF_CLEAR));
@@ -262,7 +262,7 @@ fn pieces_that_lie_end_to_end_have_no_seam() {
 fn a_dash_turns_the_closing_corner_as_any_other() {
     let square =
         LineDesc::new([(20., 20.), (80., 20.), (80., 80.), (20., 80.)]).with_width(10.0).with_join(Join::Miter);
-    let mut line = line(square.with_dashes([40.0, 20.0]).closed());
+    let mut line = line(square.with_dashes([40.0, 20.0]).with_closed(true));
     let mut corners = |offset| {
         line.set_dash_offset(offset);
         let list = painted(&mut line, Affine2::IDENTITY);

@@ -1,6 +1,11 @@
-use std::{fmt, ops::Mul, str::FromStr};
+use std::{ops::Mul, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Serialize, Serializer, de};
+
+use crate::describe::{
+    Allowed, describe_vector,
+    loose::{FromLoose, Loose, deserialize_loosely},
+};
 
 /// An sRGB colour with straight alpha. Channels are 0 to 1; a tint may go above 1.
 ///
@@ -26,7 +31,11 @@ impl Color {
     /// Nothing at all.
     pub const TRANSPARENT: Self = Self::new(0.0, 0.0, 0.0, 0.0);
 
+    /// What each channel may be, whatever the range of its field.
+    pub(crate) const CHANNEL: Allowed = Allowed::NOT_NEGATIVE;
+
     /// A colour from its four channels.
+    #[inline]
     pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
         Self { r, g, b, a }
     }
@@ -38,26 +47,37 @@ impl Color {
     }
 
     /// A colour from four bytes.
+    #[inline]
     pub const fn from_rgba8([r, g, b, a]: [u8; 4]) -> Self {
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
     }
 
+    /// A colour from red, green, blue and alpha.
+    #[inline]
+    pub const fn from_array([r, g, b, a]: [f32; 4]) -> Self {
+        Self::new(r, g, b, a)
+    }
+
     /// The nearest four bytes.
+    #[inline]
     pub fn to_rgba8(self) -> [u8; 4] {
         self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
     }
 
     /// Red, green, blue and alpha.
+    #[inline]
     pub const fn to_array(self) -> [f32; 4] {
         [self.r, self.g, self.b, self.a]
     }
 
     /// The same colour with another opacity.
+    #[inline]
     pub const fn with_alpha(self, a: f32) -> Self {
         Self { a, ..self }
     }
 
     /// Mixes each channel: `self` at 0 and `other` at 1.
+    #[inline]
     pub fn lerp(self, other: Self, t: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * t;
         Self::new(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
@@ -72,6 +92,7 @@ impl Color {
     }
 
     /// Whether no channel is infinite or NaN.
+    #[inline]
     pub fn is_finite(self) -> bool {
         self.to_array().iter().all(|channel| channel.is_finite())
     }
@@ -86,6 +107,7 @@ impl Default for Color {
 impl Mul for Color {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         Self::new(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
     }
@@ -132,42 +154,34 @@ impl Serialize for Color {
     }
 }
 
-impl<'de> Deserialize<'de> for Color {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ColorVisitor)
+impl FromLoose for Color {
+    const EXPECTED: &str = "a colour such as \"#ffcc66\" or (1, 0.8, 0.4, 1)";
+
+    fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
+        if let Loose::Text(text) = loose {
+            return text.parse().map_err(E::custom);
+        }
+        let channels = match loose.numbers()?[..] {
+            [r, g, b] => [r, g, b, 1.0],
+            [r, g, b, a] => [r, g, b, a],
+            _ => return Err(loose.unexpected(Self::EXPECTED)),
+        };
+        if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) {
+            return Err(E::custom("a colour's channels must be finite and at least 0"));
+        }
+        Ok(Self::as_written(channels))
     }
 }
+
+deserialize_loosely!(Color);
+describe_vector!(Color of f32: r, g, b, a; always Color::CHANNEL);
 
 /// Whether the channels were most likely meant to run from 0 to 255.
 pub(crate) fn looks_like_bytes(channels: &[f32]) -> bool {
+    /// Tints for glowing light stay below this, and bytes of any but the darkest colours go above.
+    const BRIGHTEST_LIGHT: f32 = 32.0;
     channels.iter().all(|&channel| channel.fract() == 0.0 && channel <= 255.0)
-        && channels.iter().any(|&channel| channel > 32.0)
-}
-
-struct ColorVisitor;
-
-impl<'de> de::Visitor<'de> for ColorVisitor {
-    type Value = Color;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a colour such as \"#ffcc66\" or (1, 0.8, 0.4, 1)")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
-        text.parse().map_err(E::custom)
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Color, A::Error> {
-        let channels = Vec::<f32>::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
-        match channels[..] {
-            _ if !channels.iter().all(|channel| (0.0..f32::INFINITY).contains(channel)) => {
-                Err(de::Error::custom("a colour's channels must be finite and at least 0"))
-            }
-            [r, g, b] => Ok(Color::as_written([r, g, b, 1.0])),
-            [r, g, b, a] => Ok(Color::as_written([r, g, b, a])),
-            _ => Err(de::Error::invalid_length(channels.len(), &self)),
-        }
-    }
+        && channels.iter().any(|&channel| channel > BRIGHTEST_LIGHT)
 }
 
 #[cfg(test)]

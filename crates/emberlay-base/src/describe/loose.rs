@@ -2,11 +2,10 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use glam::Vec3;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, de, de::DeserializeSeed};
 
 /// Any value in a file. Tuples and lists look the same here.
-pub(super) enum Loose {
+pub enum Loose {
     Flag(bool),
     Number(f32),
     Text(String),
@@ -14,18 +13,57 @@ pub(super) enum Loose {
     Fields(BTreeMap<String, Loose>),
 }
 
-impl Loose {
-    pub fn number<E: de::Error>(&self) -> Result<f32, E> {
-        match self {
-            Self::Number(number) => Ok(*number),
-            _ => Err(self.unexpected("a number")),
+/// A type with several forms in files.
+pub trait FromLoose: Sized {
+    /// The forms, as an error names them.
+    const EXPECTED: &str;
+
+    fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E>;
+}
+
+/// The `deserialize` of a type with several forms.
+pub fn read<'de, T: FromLoose, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    T::from_loose(&LooseReader { expected: T::EXPECTED }.deserialize(deserializer)?)
+}
+
+/// Implements `Deserialize` by [`FromLoose`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! deserialize_loosely {
+    ($($type:ty),+) => {$(
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::describe::loose::read(deserializer)
+            }
+        }
+    )+};
+}
+pub use deserialize_loosely;
+
+impl FromLoose for f32 {
+    const EXPECTED: &str = "a number";
+
+    fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
+        match loose {
+            Loose::Number(number) => Ok(*number),
+            _ => Err(loose.unexpected(Self::EXPECTED)),
         }
     }
+}
 
+impl Loose {
     pub fn flag<E: de::Error>(&self) -> Result<bool, E> {
         match self {
             Self::Flag(flag) => Ok(*flag),
             _ => Err(self.unexpected("true or false")),
+        }
+    }
+
+    /// One number, or the entries of a list of numbers; none for anything else.
+    pub fn numbers<E: de::Error>(&self) -> Result<Vec<f32>, E> {
+        match self {
+            Self::Number(number) => Ok(vec![*number]),
+            _ => self.items().iter().map(f32::from_loose).collect(),
         }
     }
 
@@ -54,65 +92,38 @@ impl Loose {
             Self::Flag(flag) => de::Unexpected::Bool(*flag),
             Self::Number(number) => de::Unexpected::Float(f64::from(*number)),
             Self::Text(text) => de::Unexpected::Str(text),
-            Self::List(_) => de::Unexpected::Other("a list of another shape"),
+            Self::List(items) => return E::invalid_length(items.len(), &expected),
             Self::Fields(_) => de::Unexpected::Other("named fields"),
         };
         E::invalid_type(found, &expected)
     }
 }
 
-/// Reads a scale: one factor for all axes, those for x and y, or all three.
-pub(super) fn scale<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
-    let loose = Loose::deserialize(deserializer)?;
-    match (&loose, loose.items()) {
-        (Loose::Number(factor), _) => Ok(Vec3::splat(*factor)),
-        (_, [x, y]) => Ok(Vec3::new(x.number()?, y.number()?, 1.0)),
-        (_, [x, y, z]) => Ok(Vec3::new(x.number()?, y.number()?, z.number()?)),
-        _ => Err(loose.unexpected("one factor, (x, y) or (x, y, z)")),
-    }
-}
-
-/// Reads a position, whose z may be left out.
-pub(super) fn position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
-    let loose = Loose::deserialize(deserializer)?;
-    match loose.items() {
-        [x, y] => Ok(Vec3::new(x.number()?, y.number()?, 0.0)),
-        [x, y, z] => Ok(Vec3::new(x.number()?, y.number()?, z.number()?)),
-        _ => Err(loose.unexpected("(x, y) or (x, y, z)")),
-    }
-}
-
-/// Implements `Deserialize` for types that have `fn from_loose(&Loose) -> Result<Self, E>`.
-macro_rules! deserialize_loosely {
-    ($($type:ty),+) => {$(
-        impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::from_loose(&Loose::deserialize(deserializer)?)
-            }
-        }
-    )+};
-}
-pub(super) use deserialize_loosely;
-
-impl<'de> Deserialize<'de> for Loose {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(LooseVisitor)
-    }
-}
-
+/// The name of any field or variant.
 #[derive(Deserialize)]
 #[serde(field_identifier)]
-enum Name {
+pub(crate) enum Name {
     Any(String),
 }
 
-struct LooseVisitor;
+#[derive(Clone, Copy)]
+struct LooseReader {
+    expected: &'static str,
+}
 
-impl<'de> de::Visitor<'de> for LooseVisitor {
+impl<'de> DeserializeSeed<'de> for LooseReader {
+    type Value = Loose;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Loose, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> de::Visitor<'de> for LooseReader {
     type Value = Loose;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a number or colour, a pair of them, or a list of keys")
+        formatter.write_str(self.expected)
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Loose, E> {
@@ -135,17 +146,17 @@ impl<'de> de::Visitor<'de> for LooseVisitor {
         Ok(Loose::Text(text.into()))
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Loose, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(seq)).map(Loose::List)
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Loose, A::Error> {
+        std::iter::from_fn(|| seq.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Loose::List)
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Loose, A::Error> {
         let mut fields = BTreeMap::new();
-        while let Some((Name::Any(name), value)) = map.next_entry()? {
+        while let Some(Name::Any(name)) = map.next_key()? {
             if fields.contains_key(&name) {
                 return Err(de::Error::custom(format_args!("the field `{name}` is there twice")));
             }
-            fields.insert(name, value);
+            fields.insert(name, map.next_value_seed(self)?);
         }
         Ok(Loose::Fields(fields))
     }

@@ -1,0 +1,114 @@
+//! Getting and setting by path, and finding the files that a description names.
+
+use std::any::Any;
+
+use super::{Allowed, Describe, FieldPath, InvalidValue, PathStep, Schema};
+use crate::{AssetKind, AssetPath, Color};
+
+pub fn get<'a, T: Describe>(root: &'a dyn Describe, path: &FieldPath) -> Result<&'a T, InvalidValue> {
+    let mut value = root;
+    for (depth, step) in path.steps().iter().enumerate() {
+        value = present(value).map_err(|error| error.within(path.prefix(depth)))?;
+        value = find_part(value, step).map_err(|error| error.within(path.prefix(depth + 1)))?.1;
+    }
+    let typed = match value.downcast_ref() {
+        Some(typed) => Ok(typed),
+        None => present(value).and_then(|value| value.downcast_ref().ok_or_else(|| wrong_type(value, T::schema()))),
+    };
+    typed.map_err(|error| error.within(path.clone()))
+}
+
+pub fn set(root: &mut dyn Describe, path: &FieldPath, new: &dyn Describe) -> Result<(), InvalidValue> {
+    set_below(root, path.steps(), new, Allowed::ANY)
+}
+
+/// `allowed` is that of the innermost field so far.
+fn set_below(
+    value: &mut dyn Describe,
+    steps: &[PathStep],
+    new: &dyn Describe,
+    allowed: Allowed,
+) -> Result<(), InvalidValue> {
+    if steps.is_empty() && (&*value as &dyn Any).type_id() == (new as &dyn Any).type_id() {
+        return new.check(allowed).map(|()| _ = value.assign(new));
+    }
+    if is_optional(value) {
+        let was_filled_in = value.insert_part(0);
+        let result = set_below(value.part_mut(0).expect("an optional value was filled in"), steps, new, allowed);
+        if was_filled_in && result.is_err() {
+            value.remove_part(0);
+        }
+        return result;
+    }
+    let [step, rest @ ..] = steps else { return Err(wrong_type(value, new.value_schema())) };
+    let result = find_part(value, step).map(|(index, _)| index).and_then(|index| {
+        let allowed = match value.struct_schema() {
+            Some(schema) => schema.fields[index].allowed_within(allowed),
+            None if value.downcast_ref::<Color>().is_some() => Color::CHANNEL,
+            None => allowed,
+        };
+        set_below(value.part_mut(index).expect("the part was found"), rest, new, allowed)
+    });
+    result.map_err(|error| error.within(step.clone()))
+}
+
+pub fn reset(root: &mut dyn Describe, path: &FieldPath) -> Result<(), InvalidValue> {
+    root.value_schema().field(path)?;
+    let mut value = root;
+    for (depth, step) in path.steps().iter().enumerate() {
+        if is_optional(value) {
+            let Some(inner) = value.part_mut(0) else { return Ok(()) };
+            value = inner;
+        }
+        let index = find_part(value, step).map_err(|error| error.within(path.prefix(depth + 1)))?.0;
+        let holder = value.struct_schema();
+        value = value.part_mut(index).expect("the part was found");
+        if let Some(holder) = holder.filter(|_| depth + 1 == path.steps().len()) {
+            value.assign((holder.default)().part(index).expect("a default has every field"));
+            return Ok(());
+        }
+    }
+    Err(InvalidValue::at(path.clone(), "is no field, so it has no default"))
+}
+
+fn is_optional(value: &dyn Describe) -> bool {
+    matches!(value.value_schema(), Schema::Optional(_))
+}
+
+/// The value itself, or what an optional one holds.
+fn present(value: &dyn Describe) -> Result<&dyn Describe, InvalidValue> {
+    if is_optional(value) { value.part(0).ok_or_else(|| InvalidValue::at("", "is left out")) } else { Ok(value) }
+}
+
+/// The part that a step leads to, after its number.
+fn find_part<'a>(value: &'a dyn Describe, step: &PathStep) -> Result<(usize, &'a dyn Describe), InvalidValue> {
+    let schema = value.struct_schema().map_or(value.value_schema(), Schema::Struct);
+    let index = match step {
+        PathStep::Key(wanted) => (0..).map_while(|index| value.key(index)).position(|key| key == wanted),
+        _ => schema.index_of(step),
+    };
+    index.and_then(|index| Some((index, value.part(index)?))).ok_or_else(|| schema.unknown(step))
+}
+
+fn wrong_type(value: &dyn Describe, wanted: Schema) -> InvalidValue {
+    InvalidValue::at("", format_args!("has the type {}, not {}", value.value_schema().name(), wanted.name()))
+}
+
+/// `kind` is that of the innermost field so far.
+pub fn find_assets<'a>(value: &'a dyn Describe, kind: Option<AssetKind>, found: &mut Vec<(AssetKind, &'a AssetPath)>) {
+    found.extend(kind.zip(value.downcast_ref()));
+    let holder = value.struct_schema();
+    for (index, part) in value.parts().enumerate() {
+        find_assets(part, holder.map_or(kind, |holder| holder.fields[index].asset), found);
+    }
+}
+
+pub fn rename_assets(value: &mut dyn Describe, rename: &mut dyn FnMut(&mut AssetPath)) {
+    if let Some(path) = value.downcast_mut() {
+        rename(path);
+    }
+    for index in 0.. {
+        let Some(part) = value.part_mut(index) else { return };
+        rename_assets(part, rename);
+    }
+}
