@@ -208,6 +208,26 @@ impl Pool {
         true
     }
 
+    /// The same slots with this many rows. The fixed rows are copied, and the others are zero.
+    pub fn with_rows(&self, rows: usize) -> Self {
+        let mut pool = Self::new(self.level, rows);
+        pool.mirror(self);
+        pool.live = self.live;
+        let fixed = row::FIXED * self.width;
+        for (to, from) in pool.data_mut().chunks_mut(rows * self.width).zip(self.data().chunks(self.rows * self.width))
+        {
+            to[..fixed].copy_from_slice(&from[..fixed]);
+        }
+        pool
+    }
+
+    /// Turns a live particle's slot into a hole.
+    pub fn remove(&mut self, slot: usize) {
+        self.set(slot, row::AGE, END);
+        self.set(slot, row::PACE, END);
+        self.live -= 1;
+    }
+
     /// Gives it the same slots as `other`, to hold values that are worked out from them.
     pub fn mirror(&mut self, other: &Self) {
         if self.capacity < other.capacity {

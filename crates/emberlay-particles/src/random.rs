@@ -27,43 +27,45 @@ pub const fn combine(id: u32, other: u32) -> u32 {
 }
 
 /// What a random number is for. One purpose can have several, such as one for each axis.
+///
+/// The numbers decide what a seed gives, so they never change. A new purpose takes the next free one.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
-    Lifetime,
-    Speed,
-    Size,
-    Rotation,
-    Reverse,
-    Color,
-    Sweep,
-    Place,
-    Direction,
-    Scatter,
-    Gravity,
-    Drag,
-    Linear,
-    Orbit,
-    Center,
-    Radial,
-    Multiplier,
-    Force,
-    Limit,
-    Inherit,
-    Noise,
-    NoiseAmount,
-    Bounce,
-    Flight,
-    ColorOverLife,
-    SizeOverLife,
-    Spin,
-    BySpeed,
-    Custom,
-    Sheet,
-    Flip,
-    Mesh,
-    Trail,
-    Strip,
-    Emission,
+    Lifetime = 0,
+    Speed = 1,
+    Size = 2,
+    Rotation = 3,
+    Reverse = 4,
+    Color = 5,
+    Sweep = 6,
+    Place = 7,
+    Direction = 8,
+    Scatter = 9,
+    Gravity = 10,
+    Drag = 11,
+    Linear = 12,
+    Orbit = 13,
+    Center = 14,
+    Radial = 15,
+    Multiplier = 16,
+    Force = 17,
+    Limit = 18,
+    Inherit = 19,
+    Noise = 20,
+    NoiseAmount = 21,
+    Bounce = 22,
+    Flight = 23,
+    ColorOverLife = 24,
+    SizeOverLife = 25,
+    Spin = 26,
+    BySpeed = 27,
+    Custom = 28,
+    Sheet = 29,
+    Flip = 30,
+    Mesh = 31,
+    Trail = 32,
+    Strip = 33,
+    Emission = 34,
 }
 
 impl Purpose {
@@ -90,5 +92,25 @@ impl Channel {
     #[inline(always)]
     pub fn lanes<S: Simd>(self, id: Bits<S>) -> F<S> {
         ((id * self.0) >> 8).to_float() * TO_SHARE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Purpose::*;
+
+    #[test]
+    fn purposes_keep_their_numbers() {
+        #[rustfmt::skip]
+        let in_order = [
+            Lifetime, Speed, Size, Rotation, Reverse, Color, Sweep, Place, Direction, Scatter,
+            Gravity, Drag, Linear, Orbit, Center, Radial, Multiplier, Force, Limit, Inherit,
+            Noise, NoiseAmount, Bounce, Flight, ColorOverLife, SizeOverLife, Spin, BySpeed, Custom, Sheet,
+            Flip, Mesh, Trail, Strip, Emission,
+        ];
+        for (number, purpose) in in_order.into_iter().enumerate() {
+            assert_eq!(purpose as usize, number, "{purpose:?}");
+        }
+        assert_eq!(Force.axis(1).of(12_345) * (1 << 24) as f32, 10_238_760.0, "the hash has changed");
     }
 }

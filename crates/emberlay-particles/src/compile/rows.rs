@@ -11,6 +11,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub count: usize,
+    /// The rows of each attribute, by which an edited emitter finds them again.
+    pub named: Vec<(&'static str, Range<usize>)>,
     /// The start size along y and z.
     pub size: Option<usize>,
     /// Degrees about x and y.
@@ -84,35 +86,38 @@ impl Rows {
         let room = if planes > 1 { Contacts::MOST } else { 1 };
 
         let mut count = row::FIXED;
-        let mut take = |needed: bool, rows: usize| {
+        let mut named = Vec::new();
+        let mut take = |name, needed: bool, rows: usize| {
+            named.extend((needed && rows > 0).then_some((name, count..count + rows)));
             count += if needed { rows } else { 0 };
             needed.then(|| count - rows)
         };
         Self {
-            size: take(matches!(emitter.size, Size::Axes(_)), 2),
-            tumble: take(tumble, 2),
-            added: take(motion.adds_velocity(), 3),
-            scale: take(emitter.space == Space::World, 3),
-            carried: take(keeps_initial && motion.inherits_each_step(), 3),
-            readings: take(emitter.noise.is_some(), 6),
-            growth: take(emitter.noise.as_ref().is_some_and(|noise| !noise.size.is_zero()), 1),
-            departure: take(emitter.attraction.is_some(), 1),
-            happened: take(is_watched, 1),
-            overtime: take(is_watched, 1),
-            stride: take(has_path, Stride::ROWS),
-            bounces: take(planes > 0, 1),
-            contacts: take(planes > 0 && (has_path || splashes), Contacts::ROWS * room)
+            size: take("size", matches!(emitter.size, Size::Axes(_)), 2),
+            tumble: take("tumble", tumble, 2),
+            added: take("added", motion.adds_velocity(), 3),
+            scale: take("scale", emitter.space == Space::World, 3),
+            carried: take("carried", keeps_initial && motion.inherits_each_step(), 3),
+            readings: take("readings", emitter.noise.is_some(), 6),
+            growth: take("growth", emitter.noise.as_ref().is_some_and(|noise| !noise.size.is_zero()), 1),
+            departure: take("departure", emitter.attraction.is_some(), 1),
+            happened: take("happened", is_watched, 1),
+            overtime: take("overtime", is_watched, 1),
+            stride: take("stride", has_path, Stride::ROWS),
+            bounces: take("bounces", planes > 0, 1),
+            contacts: take("contacts", planes > 0 && (has_path || splashes), Contacts::ROWS * room)
                 .map(|first| Contacts { first, room }),
-            roll_rate: take(emitter.sub_emitters.iter().any(|sub| sub.inherit.rotation), 1),
-            legacy: take(inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
-            aim: take(inherited.iter().any(|inherit| inherit.direction), 4),
-            trail: take(has_trails, 1),
-            ribbon: take(ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
-            cut: take(ribbons.is_some() && emitter.space == Space::World && !is_sub, 1),
-            anchor: take(follows_node && emitter.space == Space::Local, 1),
-            clock: take(riders > 0, 1),
-            owed: take(true, 2 * riders).map_or(0..0, |first| first..first + 2 * riders),
+            roll_rate: take("roll_rate", emitter.sub_emitters.iter().any(|sub| sub.inherit.rotation), 1),
+            legacy: take("legacy", inherited.iter().any(|inherit| inherit.lifetime || inherit.rotation), 2),
+            aim: take("aim", inherited.iter().any(|inherit| inherit.direction), 4),
+            trail: take("trail", has_trails, 1),
+            ribbon: take("ribbon", ribbons.is_some_and(|trail| trail.ribbons > 1 || trail.split_by_parent), 1),
+            cut: take("cut", ribbons.is_some() && emitter.space == Space::World && !is_sub, 1),
+            anchor: take("anchor", follows_node && emitter.space == Space::Local, 1),
+            clock: take("clock", riders > 0, 1),
+            owed: take("owed", true, 2 * riders).map_or(0..0, |first| first..first + 2 * riders),
             count,
+            named,
         }
     }
 

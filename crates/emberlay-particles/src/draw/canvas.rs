@@ -44,6 +44,16 @@ impl Canvas {
         self.geometry.iter().chain(&self.spare).chain(others).map(|geometry| geometry.bytes()).sum()
     }
 
+    /// Forgets the primitives and keeps their memory, for a part that may be drawn in another way from now on.
+    pub fn clear(&mut self) {
+        for geometry in [&mut self.geometry, &mut self.spare] {
+            match geometry.as_mut().and_then(Arc::get_mut) {
+                Some(unshared) => unshared.clear(),
+                None => *geometry = None,
+            }
+        }
+    }
+
     pub fn free(&mut self) {
         self.trim(0);
         self.smoothing.iter_mut().for_each(|smoothing| smoothing.others = Rescaled::default());

@@ -4,6 +4,7 @@ mod anchors;
 mod birth;
 mod chains;
 mod collision;
+mod edit;
 mod flight;
 mod forces;
 mod heritage;
@@ -22,6 +23,7 @@ mod trails;
 mod weather;
 
 pub use birth::Start;
+pub use edit::EmitterEdit;
 use glam::{Vec2, Vec3A};
 pub use motion::Motion;
 pub use node::{Outline, Pose};

@@ -27,7 +27,7 @@ pub struct System {
     /// How many are alive in each run of slots, while there is more than one.
     pub run_counts: Vec<u32>,
     /// The root of its random numbers.
-    pub(super) key: u32,
+    pub key: u32,
     births: u32,
     /// How many of the last slots hold seeds.
     seeds: usize,
@@ -36,7 +36,9 @@ pub struct System {
     pub(super) bursts: Vec<Births>,
     /// How many died in the last step.
     pub died: usize,
-    pub delay: f64,
+    pub(super) delay: f64,
+    /// What edits to the emitter's timing have added to its clock, so that it keeps its place in its loop.
+    pub(super) clock_offset: f64,
     owed: f64,
     climate: Climate,
     pub trails: Option<Box<Trails>>,
@@ -66,6 +68,7 @@ impl System {
             bursts: Vec::new(),
             died: 0,
             delay: 0.0,
+            clock_offset: 0.0,
             owed: 0.0,
             climate: Climate::default(),
             trails: plan.rows.trail.map(|_| Box::default()),
@@ -74,15 +77,27 @@ impl System {
         }
     }
 
-    pub fn set_seed(&mut self, emitter: &Emitter, seed: u64, index: usize) {
+    /// The root of the random numbers of the emitter with this index, in a simulation with this seed.
+    pub fn key_of(emitter: &Emitter, seed: u64, index: usize) -> u32 {
         let (seed, index) = emitter.seed.map_or((seed, index as u32 + 1), |own| (own, 0));
-        self.key = combine(combine(seed as u32, (seed >> 32) as u32), index);
+        combine(combine(seed as u32, (seed >> 32) as u32), index)
     }
 
     /// Sets the clock of emission back to the start.
     pub fn rewind(&mut self, emitter: &Emitter, plan: &Plan) {
+        self.choose_delay(emitter, plan);
+        self.clock_offset = 0.0;
+        self.owed = 0.0;
+    }
+
+    pub(super) fn choose_delay(&mut self, emitter: &Emitter, plan: &Plan) {
         let delay = emitter.delay.at(0.0, Purpose::Emission.axis(3).of(self.key)).max(0.0);
-        (self.delay, self.owed) = (if plan.schedule.begin < 0.0 { 0.0 } else { delay.into() }, 0.0);
+        self.delay = if plan.schedule.begin < 0.0 { 0.0 } else { delay.into() };
+    }
+
+    /// How far the emitter's clock is behind the simulation's, in the emitter's seconds.
+    pub fn lag(&self) -> f64 {
+        self.delay - self.clock_offset
     }
 
     /// Makes the random numbers start over.
@@ -114,8 +129,8 @@ impl System {
         self.pool.bytes() + self.looks.bytes() + self.trails.as_ref().map_or(0, |trails| trails.bytes())
     }
 
-    fn clock(&self, plan: &Plan, time: f64) -> f64 {
-        time * f64::from(plan.speed) - self.delay
+    pub(super) fn clock(&self, plan: &Plan, time: f64) -> f64 {
+        time * f64::from(plan.speed) - self.lag()
     }
 
     /// Its clock before and after a step.

@@ -265,6 +265,14 @@ impl Trails {
         }
     }
 
+    /// Removes the trail that a particle's `trail` row names, if there is one.
+    pub fn remove(&mut self, named: u32) {
+        let index = (named as usize).wrapping_sub(1);
+        if index < self.trails.len() {
+            self.close(index);
+        }
+    }
+
     /// Moves the trail that a particle's `trail` row names, if there is one.
     pub fn shift(&mut self, named: u32, offset: Vec3A) {
         if let Some(trail) = self.trails.get_mut((named as usize).wrapping_sub(1)) {

@@ -76,10 +76,15 @@ impl Simulation {
         for ((system, emitter), plan) in self.systems.iter_mut().zip(&compiled.effect.emitters).zip(&compiled.plans) {
             system.rewind(emitter, plan);
         }
-        let ends = compiled.roots().map(|index| compiled.emission_end(index, self.systems[index].delay));
-        self.emission_end = ends.reduce(f64::max).unwrap_or(f64::INFINITY);
         self.owed = if self.systems.iter().all(System::is_empty) { compiled.warm_up.into() } else { 0.0 };
         (self.time, self.stopped, self.announced, self.drawn) = (0.0 - self.owed, false, false, false);
+        self.update_emission_end();
+    }
+
+    pub(super) fn update_emission_end(&mut self) {
+        let compiled = &*self.program.0;
+        let ends = compiled.roots().map(|index| compiled.emission_end(index, self.systems[index].lag()));
+        self.emission_end = ends.reduce(f64::max).unwrap_or(f64::INFINITY);
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! One playing copy of an effect: its controls, and what it knows of its node.
 
 mod clock;
+mod edit;
 mod memory;
 mod smoothing;
 
@@ -20,6 +21,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Simulation {
     program: Program,
+    seed: u64,
+    level: Level,
     systems: Vec<System>,
     /// One for each of the program's sources.
     canvases: Vec<Canvas>,
@@ -78,6 +81,8 @@ impl Simulation {
     pub(crate) fn on_level(program: &Program, seed: u64, level: Level) -> Self {
         let mut simulation = Self {
             program: program.clone(),
+            seed,
+            level,
             systems: program.0.plans.iter().map(|plan| System::new(plan, level)).collect(),
             canvases: vec![Canvas::default(); program.0.sources.len()],
             parts: Vec::with_capacity(program.0.sources.len()),
@@ -151,6 +156,8 @@ impl Simulation {
     pub fn restart(&mut self) {
         self.clear();
         self.systems.iter_mut().for_each(System::forget);
+        // Emitters that an edit has moved take the keys of their new places.
+        self.set_seed(self.seed);
         self.rewind();
         (self.paused, self.moved_from) = (false, None);
         self.settled = self.settled.map(|_| false);
@@ -168,8 +175,9 @@ impl Simulation {
 
     /// Gives later births other random numbers. Follow it with [`restart`](Self::restart) for a repeatable run.
     pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
         for (index, (system, emitter)) in self.systems.iter_mut().zip(&self.program.0.effect.emitters).enumerate() {
-            system.set_seed(emitter, seed, index);
+            system.key = System::key_of(emitter, seed, index);
         }
     }
 
@@ -378,10 +386,15 @@ impl Simulation {
         &self.parts
     }
 
-    fn redraw(&mut self) {
+    /// Gives the geometry of the last frame back to the canvases.
+    fn return_parts(&mut self) {
         for part in self.parts.drain(..).filter(|part| !matches!(part.source, PartSource::Prop(_))) {
             self.canvases[part.canvas].take_back(part.geometry);
         }
+    }
+
+    fn redraw(&mut self) {
+        self.return_parts();
         self.trim_geometry();
         let (compiled, shows_props) = (&*self.program.0, !self.program.0.props.is_empty() && !self.is_finished());
         let stage = Stage { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };

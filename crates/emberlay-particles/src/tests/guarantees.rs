@@ -5,14 +5,14 @@ use fearless_simd::{Level, Simd};
 use super::*;
 
 /// One frame of a node that sways.
-fn sway(simulation: &mut Simulation, frame: u32) {
+pub(super) fn sway(simulation: &mut Simulation, frame: u32) {
     let angle = frame as f32 / 20.0;
     simulation.set_box(vec2(90.0, 50.0), [8.0; 4]);
     simulation.set_transform(Affine2::from_angle_translation(0.3, Vec2::from_angle(angle) * 40.0));
     simulation.advance(FRAME);
 }
 
-fn bytes(simulation: &mut Simulation) -> Vec<u8> {
+pub(super) fn bytes(simulation: &mut Simulation) -> Vec<u8> {
     let mut bytes = Vec::new();
     for Part { geometry, .. } in simulation.draw() {
         bytes.extend(bytemuck::cast_slice(&geometry.sprites));

@@ -2,6 +2,7 @@
 
 mod control;
 mod drawing;
+mod edits;
 mod emission;
 mod frame_rates;
 mod guarantees;

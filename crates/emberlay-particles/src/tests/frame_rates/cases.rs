@@ -107,8 +107,12 @@ impl Dice {
         least + (most - least) * Purpose::Size.channel().of(self.0)
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.between(0.0, choices.len() as f32) as usize]
+    pub fn below(&mut self, count: usize) -> usize {
+        self.between(0.0, count as f32) as usize
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
     }
 
     fn fill_in(&mut self, template: &str) -> String {

@@ -1,6 +1,6 @@
 //! What is the same at any frame rate.
 
-mod cases;
+pub mod cases;
 mod property;
 
 use cases::Dice;

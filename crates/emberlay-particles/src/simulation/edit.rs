@@ -1,0 +1,141 @@
+//! Taking an edited description while playing.
+
+use std::sync::Arc;
+
+use super::Simulation;
+use crate::{
+    Emitter, Event, PartSource, Program,
+    draw::Canvas,
+    simulate::{EmitterEdit, System},
+};
+
+impl Simulation {
+    /// Plays an edited effect from now on, without starting again. The same description changes nothing.
+    ///
+    /// The clock, the seed, the node's place and the live particles carry on. What acts over a particle's life, such as
+    /// forces, curves and drawing, changes at once. Start values, such as `size` and `lifetime`, are those of a
+    /// particle's birth: [`seek`](Self::seek) to the present [`time`](Self::time) to see the edit on all particles.
+    ///
+    /// - An emitter is recognised by its description, or else by its name, or else by its place among the rest.
+    /// - An emitter that has begun keeps its place in its loop when its timing changes.
+    /// - An added emitter joins at the present time. A removed one takes its particles with it.
+    /// - Lowering `max_particles` removes the youngest particles beyond the new number, with no event.
+    /// - An effect that has finished plays on if the edit gives it more to emit.
+    /// - After a [`restart`](Self::restart), the particles are those of a new simulation of `program`.
+    pub fn set_program(&mut self, program: &Program) {
+        if Arc::ptr_eq(&self.program.0, &program.0) {
+            return;
+        }
+        let old = std::mem::replace(&mut self.program, program.clone());
+        let old_indices = match_emitters(&old.effect().emitters, &program.effect().emitters);
+        let awaits_first_step = self.time() == 0.0
+            && self.owed == f64::from(old.0.warm_up)
+            && !self.stopped
+            && self.systems.iter().all(System::is_empty);
+        if awaits_first_step {
+            self.owed = program.0.warm_up.into();
+            self.time = 0.0 - self.owed;
+        }
+
+        self.keep_systems(&old, &old_indices);
+        self.keep_canvases(&old, &old_indices);
+        self.events.retain_mut(|event| match event {
+            Event::Arrived { emitter } => {
+                old_indices.iter().position(|&old| old == Some(*emitter)).map(|index| *emitter = index).is_some()
+            }
+            Event::Finished => true,
+        });
+        self.update_emission_end();
+        self.announced &= !self.is_emitting();
+        if !program.0.attracts {
+            self.target = None;
+            self.last_target = None;
+        }
+        if self.asleep && program.0.reach.is_none() {
+            self.wake();
+        }
+    }
+
+    /// Gives each emitter the state that it had in `old`, or a new one.
+    fn keep_systems(&mut self, old: &Program, old_indices: &[Option<usize>]) {
+        let time = self.time();
+        let mut keys_in_use: Vec<u32> = self.systems.iter().map(|system| system.key).collect();
+        let mut old_systems: Vec<_> = self.systems.drain(..).map(Some).collect();
+        let new = &*self.program.0;
+        for (index, (emitter, plan)) in new.effect.emitters.iter().zip(&new.plans).enumerate() {
+            // Keys follow from indices, and a moved emitter keeps its key. No other emitter may repeat its particles.
+            let mut unused_key = || {
+                let mut keys = (index..).map(|index| System::key_of(emitter, self.seed, index));
+                let key = keys.find(|key| emitter.seed.is_some() || !keys_in_use.contains(key)).unwrap_or_default();
+                keys_in_use.push(key);
+                key
+            };
+            let kept = old_indices[index].and_then(|old_index| Some((old_index, old_systems[old_index].take()?)));
+            self.systems.push(match kept {
+                Some((old_index, mut system)) => {
+                    let old_emitter = &old.effect().emitters[old_index];
+                    if emitter.seed != old_emitter.seed {
+                        system.key = unused_key();
+                    }
+                    let old_plan = &old.0.plans[old_index];
+                    system.apply_edit(&EmitterEdit { old_emitter, old_plan, emitter, plan, time, pose: &self.pose });
+                    system
+                }
+                None => {
+                    let mut system = System::new(plan, self.level);
+                    system.key = unused_key();
+                    system.rewind(emitter, plan);
+                    system
+                }
+            });
+        }
+    }
+
+    /// Gives each part the canvas that it had in `old`, with its memory and the scale that it was last painted at.
+    fn keep_canvases(&mut self, old: &Program, old_indices: &[Option<usize>]) {
+        self.return_parts();
+        let mut old_canvases = std::mem::take(&mut self.canvases);
+        let kept = |source: &PartSource| {
+            let old_source = match *source {
+                PartSource::Particles(index) => PartSource::Particles(old_indices[index]?),
+                PartSource::Trails(index) => PartSource::Trails(old_indices[index]?),
+                PartSource::Prop(_) => return None,
+            };
+            let index = old.0.sources.iter().position(|&source| source == old_source)?;
+            Some(std::mem::take(&mut old_canvases[index]))
+        };
+        self.canvases = self.program.0.sources.iter().map(kept).map(Option::unwrap_or_default).collect();
+        self.canvases.iter_mut().for_each(Canvas::clear);
+        self.drawn = false;
+    }
+}
+
+/// For each of the `new` emitters, the index of the `old` one that it continues.
+fn match_emitters(old: &[Emitter], new: &[Emitter]) -> Vec<Option<usize>> {
+    let mut matching = Matching { old_indices: vec![None; new.len()], unmatched: (0..old.len()).collect() };
+    matching.pair(|from, to| from == to && old[from] == new[to]);
+    matching.pair(|from, to| old[from] == new[to]);
+    matching.pair(|from, to| !new[to].name.is_empty() && old[from].name == new[to].name);
+    matching.pair(|from, to| old[from].clone().name(new[to].name.as_str()) == new[to]);
+    // As many came as went, so each was probably renamed and edited at once. Otherwise only the nameless are paired.
+    let same_count = old.len() == new.len();
+    matching.pair(|from, to| same_count || old[from].name == new[to].name);
+    matching.old_indices
+}
+
+/// Old and new emitters, as far as they have been paired.
+struct Matching {
+    old_indices: Vec<Option<usize>>,
+    /// The old emitters that are left, in order.
+    unmatched: Vec<usize>,
+}
+
+impl Matching {
+    /// Gives each new emitter that is left the first old one for which `is_match(old index, new index)` holds.
+    fn pair(&mut self, is_match: impl Fn(usize, usize) -> bool) {
+        for (new_index, old_index) in self.old_indices.iter_mut().enumerate().filter(|(_, old)| old.is_none()) {
+            let found = self.unmatched.iter().position(|&candidate| is_match(candidate, new_index));
+            *old_index = found.map(|position| self.unmatched.remove(position));
+        }
+    }
+}
