@@ -193,5 +193,8 @@ fn an_effect_past_a_limit_is_refused() {
     inputs.insert_image("i", UVec2::splat(512), vec![[255; 4]; 512 * 512]);
     let emitter = Emitter::new().shape(Shape::from(ShapeKind::Image).image("i"));
     let error = Program::with_inputs(Effect::new(vec![emitter; 129]), &inputs).unwrap_err();
-    assert_eq!(error.problem, "made of at most 33554432");
+    assert_eq!(
+        error.to_string(),
+        "emitters is made of 33816576 vertices, indices and shape pixels, but must be made of at most 33554432"
+    );
 }

@@ -96,7 +96,7 @@ const SHAPES: &[&str] = &[
 ];
 
 /// The fields of an emitter that no step reads.
-const TIMELESS: &[&str] = &["seed", "custom_data", "sheet", "draw", "material", "mask", "order", "depth_bias"];
+const TIMELESS: &[&str] = &["seed", "custom_data", "sheet", "draw", "material", "mask", "order", "depth_bias", "off"];
 
 /// Seeded random numbers.
 pub struct Dice(pub u32);
