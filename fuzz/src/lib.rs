@@ -1,12 +1,11 @@
 //! What the targets share. An input may be refused, but must not panic, hang or take memory without bound.
 
-use std::{fs, path::Path, sync::LazyLock};
+use std::path::Path;
 
 use emberlay::{DrawList, Pixmap, glam::uvec2};
 use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::Scene;
 use emberlay_unity::Importer;
-use tempfile::TempDir;
 
 /// Loads a scene or an effect, and draws its first frames.
 pub fn play(files: MemoryFiles, main: &Path) -> Result<(), emberlay_assets::Error> {
@@ -25,10 +24,9 @@ pub fn play(files: MemoryFiles, main: &Path) -> Result<(), emberlay_assets::Erro
 
 /// Converts one of Unity's files, and plays it. What the importer writes must load.
 pub fn import(name: &str, bytes: &[u8]) {
-    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
-    let path = FOLDER.path().join(name);
-    fs::write(&path, bytes).expect("room for the input");
-    if let Ok(conversion) = Importer::new().with_project(FOLDER.path()).convert(&path) {
-        play(conversion.files, &conversion.main).unwrap_or_else(|error| panic!("{error}"));
+    let files = MemoryFiles::new().with(name, bytes.to_vec());
+    if let Ok(conversion) = Importer::new().convert(&files, name) {
+        let written = conversion.to_files().unwrap_or_else(|error| panic!("{error}"));
+        play(written, &conversion.main).unwrap_or_else(|error| panic!("{error}"));
     }
 }

@@ -7,14 +7,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
+// A file chooses the text that ends up in messages, so each part is cut to a length that a terminal can show.
+pub(crate) const MAX_MESSAGE_CHARS: usize = 1000;
+pub(crate) const MAX_PLACE_CHARS: usize = 400;
+const MAX_FIELD_CHARS: usize = 120;
+
 /// Why a file did not load, and where in it the fault lies.
 ///
-/// It displays as one line: `coins.effect.ron:14:19: emitters[0].lifetime: must be above 0`.
+/// An error displays as one line: `coins.effect.ron:14:19: emitters[0].lifetime: must be above 0`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Facts>);
+pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Facts {
+struct Details {
     kind: ErrorKind,
     path: PathBuf,
     location: Option<Location>,
@@ -41,13 +46,15 @@ pub enum ErrorKind {
     NewerVersion,
     /// The file is past one of the [`limits`](crate::limits).
     TooLarge,
+    /// Something that the load needs has not arrived yet. See [`FetchedFiles`](crate::FetchedFiles).
+    Pending,
 }
 
 impl Error {
     /// An error about the file at `path` as a whole.
     pub fn new(kind: ErrorKind, path: impl Into<PathBuf>, message: impl fmt::Display) -> Self {
-        let (path, message) = (path.into(), shorten(&message.to_string(), 1000));
-        Self(Box::new(Facts { kind, path, location: None, field: None, message, cause: None }))
+        let message = shorten(&message.to_string(), MAX_MESSAGE_CHARS);
+        Self(Box::new(Details { kind, path: path.into(), location: None, field: None, message, cause: None }))
     }
 
     /// The error for a failure to read `path`.
@@ -57,9 +64,15 @@ impl Error {
                 Self::new(ErrorKind::NotFound, path, "there is no such file")
             }
             io::ErrorKind::NotFound => Self::new(ErrorKind::NotFound, path, error),
+            io::ErrorKind::WouldBlock => Self::pending(path),
             io::ErrorKind::FileTooLarge => Self::new(ErrorKind::TooLarge, path, error),
             _ => Self::new(ErrorKind::Unreadable, path, error),
         }
+    }
+
+    /// The error of a load of `path` that must be run again when more has arrived.
+    pub fn pending(path: impl Into<PathBuf>) -> Self {
+        Self::new(ErrorKind::Pending, path, "the load waits for files that have not arrived")
     }
 
     pub(crate) fn invalid(path: &Path, message: impl fmt::Display) -> Self {
@@ -74,7 +87,7 @@ impl Error {
 
     pub(crate) fn at(mut self, location: Location, field: &str) -> Self {
         self.0.location = Some(location);
-        self.0.field = (!field.is_empty()).then(|| shorten(field, 120));
+        self.0.field = (!field.is_empty()).then(|| shorten(field, MAX_FIELD_CHARS));
         self
     }
 
@@ -85,7 +98,7 @@ impl Error {
         outer
     }
 
-    /// What sort of fault it is. A file that names a faulty file has that file's kind.
+    /// The sort of fault. A file that names a faulty file has that file's kind.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -123,7 +136,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&shorten(&self.path().to_string_lossy(), 400))?;
+        formatter.write_str(&shorten(&self.path().to_string_lossy(), MAX_PLACE_CHARS))?;
         if let Some(location) = self.location() {
             write!(formatter, ":{}:{}", location.line, location.column)?;
         }
@@ -144,8 +157,8 @@ pub struct Location {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
-    /// The line, cut to the fault's surroundings when it is long. It holds no control characters. Only a RON file
-    /// is quoted: for any other this is empty.
+    /// The line, cut to the fault's surroundings when long, and without control characters. Only a RON file is
+    /// quoted: for any other this is empty.
     pub excerpt: String,
     /// The bytes of `excerpt` that are at fault.
     pub highlight: Range<usize>,

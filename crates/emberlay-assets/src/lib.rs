@@ -15,6 +15,8 @@
 //! assert_eq!(error.to_string(), "smoke.effect.ron:1:37: pixels_per_unit: is -1, but must be above 0");
 //! ```
 //!
+//! Where bytes arrive later, as over a network, [`FetchedFiles`] lets a load pause and resume.
+//!
 //! The cargo features, all off by default, are `fs` for `DiskFiles`, `psd` and `fbx`.
 
 mod document;
@@ -36,9 +38,18 @@ pub use files::DiskFiles;
 #[cfg(feature = "fs")]
 #[doc(hidden)]
 pub use files::create_to_replace;
-pub use files::{Files, MemoryFiles, resolve};
+pub use files::{Attempt, FetchedFiles, Files, FolderEntry, MemoryFiles, Request, resolve};
+#[doc(hidden)]
+pub use files::{RecordedFiles, refuse_lfs_pointer};
 pub use loader::{Converted, Converter, EffectSource, Loader};
+#[cfg(feature = "fbx")]
+#[doc(hidden)]
+pub use models::fbx::authored;
 pub use note::{Level, Note};
 pub use pixels::Pixels;
 #[doc(hidden)]
 pub use pixels::StoredPixels;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/loading.md")]
+struct Manual;

@@ -2,15 +2,17 @@
 
 use std::fmt;
 
+use crate::error::{MAX_MESSAGE_CHARS, MAX_PLACE_CHARS, shorten};
+
 /// How far something that loaded departs from its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
     /// Something similar is shown.
     Approximated,
-    /// It is left out.
+    /// The thing is left out.
     Dropped,
-    /// A file or object that it needs is absent or unreadable.
+    /// A file or object that the thing needs is absent or unreadable.
     Missing,
 }
 
@@ -28,7 +30,7 @@ impl fmt::Display for Level {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Note {
-    /// How far it goes.
+    /// How large the difference is.
     pub level: Level,
     /// The file, or the object and its field, such as `Torch/Sparks: ParticleSystem.LightsModule`.
     pub place: String,
@@ -37,7 +39,7 @@ pub struct Note {
 }
 
 impl Note {
-    /// A note.
+    /// A note on `place`.
     pub fn new(level: Level, place: impl Into<String>, what: impl Into<String>) -> Self {
         Self { level, place: place.into(), what: what.into() }
     }
@@ -46,7 +48,7 @@ impl Note {
 /// One line that is safe for a terminal.
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        use crate::error::shorten;
-        write!(formatter, "{}: {}: {}", self.level, shorten(&self.place, 400), shorten(&self.what, 1000))
+        let place = shorten(&self.place, MAX_PLACE_CHARS);
+        write!(formatter, "{}: {place}: {}", self.level, shorten(&self.what, MAX_MESSAGE_CHARS))
     }
 }

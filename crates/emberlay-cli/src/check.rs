@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use emberlay_assets::Note;
+use emberlay_assets::{DiskFiles, Note};
 use emberlay_headless::{
     input::{self, Opener, UnityOptions},
     wording::{count, printable},
@@ -77,8 +77,8 @@ fn check(opener: &Opener, path: &Path) -> Result<Findings> {
         let scene = opener.open(path)?;
         return Ok(Findings { emitters: scene.emitter_count(), notes: scene.loader().notes().into() });
     }
-    let conversion = opener.importer().convert_all(path)?;
-    let scene = input::open_converted(&conversion, &conversion.main)?;
+    let conversion = opener.importer().convert_all(&DiskFiles, path)?;
+    let scene = conversion.scene()?;
     Ok(Findings { emitters: conversion.emitters, notes: scene.loader().notes().into() })
 }
 

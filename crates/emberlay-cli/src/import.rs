@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
+use emberlay_assets::DiskFiles;
 use emberlay_headless::{input::UnityOptions, interrupt::uninterrupted, wording::printable};
 use emberlay_unity::{Cause, Existing, is_unity_file};
 
@@ -40,12 +41,12 @@ impl Args {
         let importer = self.unity.importer();
         let mut stdout = io::stdout().lock();
         let Some(folder) = self.output else {
-            for path in importer.contents(&self.input)? {
+            for path in importer.contents(&DiskFiles, &self.input)? {
                 writeln!(stdout, "{}", printable(&path))?;
             }
             return Ok(());
         };
-        let conversion = importer.convert_all(&self.input)?;
+        let conversion = importer.convert_all(&DiskFiles, &self.input)?;
         let existing = if self.force { Existing::Replace } else { Existing::Refuse };
         let paths = uninterrupted(|| conversion.save(&folder, existing)).map_err(|error| match error.cause {
             Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),

@@ -6,9 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use emberlay_assets::{Converted, Converter, DiskFiles, Error, Files, Level, Loader, Note};
+use emberlay_assets::{DiskFiles, Error, Level, Loader, Note};
 use emberlay_scene::Scene;
-use emberlay_unity::{Conversion, Importer, is_unity_file};
+use emberlay_unity::{Importer, is_unity_file};
 use emberlay_wgpu::ShaderError;
 use walkdir::WalkDir;
 
@@ -110,13 +110,12 @@ impl Opener {
         let real = path.parent().filter(|_| is_linked).and_then(|folder| folder.canonicalize().ok());
         let path = &real.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name));
         if is_unity_file(path) {
-            let conversion = self.importer.convert(path)?;
-            return open_converted(&conversion, &conversion.main);
+            return Ok(self.importer().convert(&DiskFiles, path)?.scene()?);
         }
         if !has_extension(path, "ron") {
             return Err(OpenError::UnknownFormat(path.clone()));
         }
-        let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.clone()), path)?;
+        let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.importer.clone()), path)?;
         for shader in scene.loader().shaders() {
             emberlay_wgpu::validate(&shader)?;
             if let Err(ShaderError { name, position, message, .. }) = emberlay_wgpu::validate_for_webgl2(&shader) {
@@ -126,24 +125,6 @@ impl Opener {
         }
         Ok(scene)
     }
-}
-
-impl Converter for Opener {
-    fn accepts(&self, path: &Path) -> bool {
-        self.importer.accepts(path)
-    }
-
-    fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error> {
-        Converter::convert(&*self.importer, path, files)
-    }
-}
-
-/// Loads one of a conversion's scenes or effects.
-pub fn open_converted(conversion: &Conversion, file: &Path) -> Result<Scene, OpenError> {
-    let mut loader = Loader::new(conversion.files.clone());
-    conversion.notes.iter().for_each(|note| loader.note(note.clone()));
-    conversion.sources.iter().for_each(|source| loader.depend_on(source));
-    Ok(Scene::load(loader, file)?)
 }
 
 /// The scenes, effects and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.

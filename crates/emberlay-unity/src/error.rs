@@ -1,4 +1,9 @@
-use std::{io, path::PathBuf};
+//! The one error of this crate.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use emberlay_assets::ErrorKind;
 
@@ -7,9 +12,9 @@ use emberlay_assets::ErrorKind;
 #[error("{}: {cause}", path.display())]
 #[non_exhaustive]
 pub struct Error {
-    /// The file at fault. Inside a package it is the asset's path there.
+    /// The file at fault. Inside a package this is the asset's path there.
     pub path: PathBuf,
-    /// What is wrong with it.
+    /// What is wrong with the file.
     pub cause: Cause,
 }
 
@@ -17,22 +22,34 @@ pub struct Error {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
-    /// It cannot be read or written.
+    /// The file cannot be read or decoded, or is a Git LFS pointer.
+    #[error("{}", .0.message())]
+    Load(emberlay_assets::Error),
+    /// The file cannot be written.
     #[error(transparent)]
-    Io(#[from] io::Error),
-    /// Unity saved it in its binary format.
+    Write(io::Error),
+    /// The conversion must be run again when more has arrived. See [`FetchedFiles`](emberlay_assets::FetchedFiles).
+    #[error("the conversion waits for files that have not arrived")]
+    Pending,
+    /// The file needs a cargo feature that is off.
+    #[error("{what} needs the cargo feature `{feature}` of emberlay-unity")]
+    #[non_exhaustive]
+    FeatureOff {
+        /// What was to be done.
+        what: &'static str,
+        /// The feature's name.
+        feature: &'static str,
+    },
+    /// Unity saved the file in its binary format.
     #[error(
         "Unity saved this file in binary form, and only the text form can be read; in Unity, set Edit > Project \
          Settings > Editor > Asset Serialization > Mode to Force Text, which saves it again"
     )]
     Binary,
-    /// It is Git LFS's placeholder for the real file.
-    #[error("this is a Git LFS pointer, not the file itself; run `git lfs pull` in its repository")]
-    LfsPointer,
-    /// It is not one of Unity's files.
+    /// The file is not one of Unity's files.
     #[error("this is not a Unity prefab, scene or asset: those are UTF-8 text that starts with `%YAML`")]
     NotUnity,
-    /// Its text is damaged.
+    /// The file's text is damaged.
     #[error("line {line}: {message}")]
     #[non_exhaustive]
     Syntax {
@@ -44,7 +61,7 @@ pub enum Cause {
     /// Prefabs contain each other. These are their paths, from the first to its repeat.
     #[error("a prefab contains itself: {}", .0.join(" > "))]
     Cycle(Vec<String>),
-    /// It is larger than a stated limit.
+    /// The file is larger than a stated limit.
     #[error("more than {limit} {what}")]
     #[non_exhaustive]
     Limit {
@@ -53,10 +70,10 @@ pub enum Cause {
         /// What was counted.
         what: &'static str,
     },
-    /// It holds no game object, or its objects are each other's parents.
+    /// The file holds no game object, or its objects are each other's parents.
     #[error("it holds no game object without a parent")]
     NoRoot,
-    /// It is not a gzipped tar archive of assets.
+    /// The file is not a gzipped tar archive of assets.
     #[error("this is not a readable .unitypackage: {0}")]
     Package(io::Error),
     /// The package has no prefab or scene of this name.
@@ -68,10 +85,10 @@ pub enum Cause {
         /// The package's prefabs and scenes.
         available: Vec<String>,
     },
-    /// Its content is not what its kind calls for.
+    /// The content is not what the file's kind calls for.
     #[error("{0}")]
     Invalid(String),
-    /// An import would replace it.
+    /// An import would replace the file.
     #[error("it already exists, and is replaced only on request")]
     Exists,
     /// An import would replace one of the files that it was made from.
@@ -87,20 +104,40 @@ impl Cause {
         Self::Invalid(why.to_string())
     }
 
+    /// A failure of one of the methods of `Files`.
+    pub(crate) fn unreadable(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::WouldBlock => Self::Pending,
+            // The path is added by `at`.
+            _ => Self::Load(emberlay_assets::Error::io("", &error)),
+        }
+    }
+
     pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
         Error { path: path.into(), cause: self }
+    }
+}
+
+impl From<emberlay_assets::Error> for Cause {
+    fn from(error: emberlay_assets::Error) -> Self {
+        Self::Load(error)
     }
 }
 
 impl From<Error> for emberlay_assets::Error {
     fn from(Error { path, cause }: Error) -> Self {
         let kind = match &cause {
-            Cause::Io(error) => return Self::io(path, error),
-            Cause::Binary => ErrorKind::Unsupported,
-            Cause::LfsPointer => ErrorKind::LfsPointer,
+            Cause::Load(error) => error.kind(),
+            Cause::Pending => ErrorKind::Pending,
+            Cause::Binary | Cause::FeatureOff { .. } => ErrorKind::Unsupported,
             Cause::Limit { .. } => ErrorKind::TooLarge,
             _ => ErrorKind::Invalid,
         };
         Self::new(kind, path, cause)
     }
+}
+
+/// Runs `read` on the file at `path`, and makes an error of a decoder's panic.
+pub(crate) fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    emberlay::guard::decoding(read).unwrap_or_else(|panic| Err(Cause::invalid(panic).at(path)))
 }

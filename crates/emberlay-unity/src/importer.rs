@@ -1,21 +1,22 @@
 //! From a path to a conversion.
 
 use std::{
-    collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
-use emberlay_assets::{Converted, Converter, Files, to_ron};
-use emberlay_scene::desc::SceneDesc;
+use emberlay_assets::{Converted, Converter, Files};
 
+#[cfg(feature = "screens")]
+use crate::ui;
 use crate::{
     Cause, Conversion, Error, Level,
     assets::Assets,
     effect::{self, Staging},
+    error::guarded,
     report::Report,
-    source::{Asset, Hierarchy, Loader, Project, enclosing_folder, read_package},
-    ui,
+    source::{Asset, Hierarchy, IndexCache, PrefabReader, Project},
+    widgets::is_screen,
 };
 
 const PACKAGE: &str = "unitypackage";
@@ -23,24 +24,28 @@ const MODELS: [&str; 2] = ["fbx", "obj"];
 
 /// Whether the path ends in `.prefab`, `.unity` or `.unitypackage`, in any letter case.
 pub fn is_unity_file(path: impl AsRef<Path>) -> bool {
-    ["prefab", "unity", PACKAGE].contains(&&*Asset::on_disk(path.as_ref()).extension())
+    ["prefab", "unity", PACKAGE].contains(&&*Asset::at(path.as_ref()).extension())
 }
 
-/// Converts Unity's files. It indexes each project and unpacks each package once, so keep it for a batch of files,
-/// and make a new one to see files that have been added since.
+/// Converts Unity's files, from any [`Files`] that can [list](Files::list) folders. A package needs no listing.
+///
+/// An importer indexes each project and unpacks each package once, and knows them by their paths. So keep one for a
+/// batch, and make a new one for other `Files`, or to see files that have been added since.
 #[derive(Debug, Default)]
 pub struct Importer {
     project: Option<PathBuf>,
     entry: Option<String>,
-    /// By folder or package.
-    projects: Mutex<HashMap<PathBuf, Arc<Project>>>,
+    indexes: IndexCache,
 }
 
 /// What a caller wants of a file.
-#[derive(Clone, Copy, PartialEq)]
-enum Wanted {
-    Any,
-    Effect,
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    staging: Staging,
+    /// The one entry to take from a package.
+    entry: Option<&'a str>,
+    /// How many entries to take from a package, if none is named.
+    max_entries: usize,
 }
 
 impl Importer {
@@ -65,150 +70,159 @@ impl Importer {
     ///
     /// An effect that only a script would start is started, and one that lies flat is tilted. A package gives its
     /// first entry.
-    pub fn convert(&self, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(path.as_ref(), self.entry.as_deref(), Wanted::Any, 1)
+    pub fn convert(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
+        self.run(files, path.as_ref(), self.wanted())
     }
 
     /// Converts a file to an effect just as it was saved, to be placed in a UI.
-    pub fn convert_effect(&self, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(path.as_ref(), self.entry.as_deref(), Wanted::Effect, 1)
+    pub fn convert_effect(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
+        self.run(files, path.as_ref(), Wanted { staging: Staging::AsSaved, ..self.wanted() })
     }
 
     /// Converts one of a package's [`entries`](Self::entries).
-    pub fn convert_entry(&self, package: impl AsRef<Path>, entry: &str) -> Result<Conversion, Error> {
-        self.run(package.as_ref(), Some(entry), Wanted::Any, 1)
+    pub fn convert_entry(
+        &self,
+        files: &dyn Files,
+        package: impl AsRef<Path>,
+        entry: &str,
+    ) -> Result<Conversion, Error> {
+        self.run(files, package.as_ref(), Wanted { entry: Some(entry), ..self.wanted() })
     }
 
-    /// The same as [`convert`](Self::convert), but all the entries of a package are among the files.
-    pub fn convert_all(&self, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(path.as_ref(), self.entry.as_deref(), Wanted::Any, usize::MAX)
+    /// The same as [`convert`](Self::convert), but the conversion holds all the entries of a package.
+    pub fn convert_all(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
+        self.run(files, path.as_ref(), Wanted { max_entries: usize::MAX, ..self.wanted() })
     }
 
     /// The paths of a package's prefabs and scenes, those with particles first. If it has none, those of its models.
-    pub fn entries(&self, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        Ok(entries(&*self.project_of(package.as_ref())?).into_iter().map(path_of).collect())
+    pub fn entries(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        Ok(entries(&self.package(files, package.as_ref())?).into_iter().map(path_of).collect())
     }
 
     /// The paths of all the files in a package, in order.
-    pub fn contents(&self, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        let package = package.as_ref();
-        if Asset::on_disk(package).extension() != PACKAGE {
-            return Err(Cause::invalid("only a .unitypackage has contents to list").at(package));
-        }
-        let mut paths: Vec<_> = self.project_of(package)?.assets().values().map(path_of).collect();
+    pub fn contents(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        let mut paths: Vec<_> = self.package(files, package.as_ref())?.assets().values().map(path_of).collect();
         paths.sort();
         Ok(paths)
     }
 
-    fn project_of(&self, path: &Path) -> Result<Arc<Project>, Error> {
-        let is_package = Asset::on_disk(path).extension() == PACKAGE;
-        let key = match &self.project {
-            _ if is_package => path.into(),
-            Some(folder) => folder.read_dir().map(|_| folder.clone()).map_err(|error| Cause::Io(error).at(folder))?,
-            None => enclosing_folder(path),
-        };
-        let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = projects.get(&key) {
-            return Ok(known.clone());
-        }
-        let project = guarded(path, || match is_package {
-            true => read_package(path).map_err(|cause| cause.at(path)),
-            false => Ok(Project::in_folder(&key)),
-        })?;
-        Ok(projects.entry(key).or_insert(project.into()).clone())
+    fn wanted(&self) -> Wanted<'_> {
+        Wanted { staging: Staging::Alone, entry: self.entry.as_deref(), max_entries: 1 }
     }
 
-    fn run(&self, path: &Path, entry: Option<&str>, wanted: Wanted, most: usize) -> Result<Conversion, Error> {
-        let (project, file) = (self.project_of(path)?, Asset::on_disk(path));
-        let chosen = match file.extension() == PACKAGE {
-            true => choose(&project, entry).map_err(|cause| cause.at(path))?,
-            false => vec![&file],
-        };
-        let report = Report::default();
-        let (assets, mut loader) = (Assets::new(&project), Loader::new(&project, &report));
-        let (mut main, mut first_error) = (None, None);
-        for asset in chosen.into_iter().take(most) {
-            match guarded(&asset.path, || convert_asset(asset, &mut loader, &assets, &report, wanted)) {
-                Ok(name) => main = main.or(Some(name)),
-                Err(error) => {
-                    report.add(Level::Missing, path_of(asset), error.cause.to_string());
-                    first_error = first_error.or(Some(error));
-                }
-            }
+    fn package<'a>(&'a self, files: &'a dyn Files, path: &Path) -> Result<Project<'a>, Error> {
+        if Asset::at(path).extension() != PACKAGE {
+            return Err(Cause::invalid("only a .unitypackage has contents to list").at(path));
         }
-        let main = main.ok_or_else(|| first_error.unwrap_or_else(|| Cause::NoRoot.at(path)))?;
-        loader.read.into_iter().chain([&file]).for_each(|asset| assets.record_source(asset));
-        let (files, emitters, sources) = assets.finish();
-        Ok(Conversion { main: main.into(), files, notes: report.finish(), emitters, sources })
+        Project::in_package(files, &self.indexes, path)
+    }
+
+    fn run(&self, files: &dyn Files, path: &Path, wanted: Wanted) -> Result<Conversion, Error> {
+        let file = Asset::at(path);
+        if file.extension() == PACKAGE {
+            let package = self.package(files, path)?;
+            let mut chosen = choose(&package, wanted.entry).map_err(|cause| cause.at(path))?;
+            chosen.truncate(wanted.max_entries);
+            return convert_assets(&package, path, &chosen, wanted.staging);
+        }
+        let project = Project::around(files, &self.indexes, path, self.project.as_deref())?;
+        let conversion = convert_assets(&project, path, &[&file], wanted.staging);
+        project.check_complete().map_err(|cause| cause.at(path))?;
+        conversion
     }
 }
 
-/// Lets a [`Loader`](emberlay_assets::Loader) take a Unity file wherever an effect file is named. Unity's files are
-/// always read from the disk.
+/// Lets a [`Loader`](emberlay_assets::Loader) take a Unity file wherever an effect file is named.
 impl Converter for Importer {
     fn accepts(&self, path: &Path) -> bool {
         is_unity_file(path)
     }
 
-    fn convert(&self, path: &Path, _: &dyn Files) -> Result<Converted, emberlay_assets::Error> {
-        let Conversion { main, files, notes, sources, .. } = self.convert_effect(path)?;
-        let source = emberlay_assets::Loader::new(files).effect_source(main)?;
+    fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, emberlay_assets::Error> {
+        let conversion = self.convert_effect(files, path)?;
+        let source = conversion.loader().effect_source(&conversion.main)?;
         let mut converted = Converted::new(Arc::unwrap_or_clone(source.effect));
-        (converted.resources, converted.notes, converted.sources) = (source.resources, notes, sources);
+        converted.resources = source.resources;
+        converted.notes = conversion.notes;
         Ok(converted)
+    }
+
+    fn clear(&self) {
+        self.indexes.clear();
     }
 }
 
-/// Adds one prefab, scene or model to the output, and gives its name there.
+/// The first asset that converts is the main one, and each that fails has a note. If all fail, so does `input`.
+fn convert_assets(project: &Project, input: &Path, chosen: &[&Asset], staging: Staging) -> Result<Conversion, Error> {
+    let report = Report::default();
+    let assets = Assets::new(project);
+    let mut reader = PrefabReader::new(project, &report);
+    let mut main = None;
+    let mut first_error = None;
+    for asset in chosen {
+        match guarded(&asset.path, || convert_asset(asset, &mut reader, &assets, &report, staging)) {
+            Ok(path) => main = main.or(Some(path)),
+            Err(error) => {
+                report.add(Level::Missing, path_of(asset), error.cause.to_string());
+                first_error = first_error.or(Some(error));
+            }
+        }
+    }
+    let main = main.ok_or_else(|| first_error.unwrap_or_else(|| Cause::NoRoot.at(input)))?;
+    Ok(Conversion { main: main.into(), notes: report.finish(), sources: project.sources(), ..assets.finish() })
+}
+
+/// Adds one prefab, scene or model to the output, and gives its path there.
 fn convert_asset(
     asset: &Asset,
-    loader: &mut Loader,
+    reader: &mut PrefabReader,
     assets: &Assets,
     report: &Report,
-    wanted: Wanted,
+    staging: Staging,
 ) -> Result<String, Error> {
-    let add_scene = |scene: SceneDesc| {
-        Ok(assets.add_file("", &asset.stem(), "scene.ron", to_ron(&scene).map_err(Cause::invalid)?.into()))
-    };
     if MODELS.contains(&&*asset.extension()) {
-        let scene = if wanted == Wanted::Any {
-            ui::around_model(asset, assets)
-        } else {
-            Err(Cause::invalid("it is a model, not an effect"))
-        };
-        return scene.and_then(add_scene).map_err(|cause| cause.at(&asset.path));
+        return convert_model(asset, assets, staging).map_err(|cause| cause.at(&asset.path));
     }
-    let objects = loader.load(asset)?;
+    let objects = reader.load(asset)?;
     let convert = || {
         let hierarchy = Hierarchy::new(&objects, assets.project, report)?;
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
         }
-        if wanted == Wanted::Any && ui::is_screen(&hierarchy, asset.extension() != "unity") {
-            return add_scene(ui::convert(&hierarchy, assets)?);
+        if staging == Staging::Alone && is_screen(&hierarchy, asset.extension() != "unity") {
+            #[cfg(feature = "screens")]
+            return Ok(assets.add_scene(&asset.stem(), ui::convert(&hierarchy, assets)?));
+            #[cfg(not(feature = "screens"))]
+            return Err(Cause::FeatureOff { what: "converting a uGUI screen", feature: "screens" });
         }
-        let staging = if wanted == Wanted::Any { Staging::Alone } else { Staging::AsSaved };
         assets.add_effect("", &asset.stem(), &effect::whole_file(&hierarchy, assets, report, staging))
     };
     convert().map_err(|cause| cause.at(&asset.path))
 }
 
-/// Reads the file at `path`, and makes an error of a decoder's panic.
-fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    emberlay::guard::decoding(read).unwrap_or_else(|panic| Err(Cause::invalid(panic).at(path)))
+#[cfg_attr(not(feature = "screens"), expect(unused_variables, reason = "only a scene can show a model"))]
+fn convert_model(asset: &Asset, assets: &Assets, staging: Staging) -> Result<String, Cause> {
+    match staging {
+        Staging::AsSaved => Err(Cause::invalid("it is a model, not an effect")),
+        #[cfg(feature = "screens")]
+        Staging::Alone => Ok(assets.add_scene(&asset.stem(), ui::around_model(asset, assets)?)),
+        #[cfg(not(feature = "screens"))]
+        Staging::Alone => Err(Cause::FeatureOff { what: "showing a model by itself", feature: "screens" }),
+    }
 }
 
 fn path_of(asset: &Asset) -> String {
     asset.path.to_string_lossy().into_owned()
 }
 
-fn entries(package: &Project) -> Vec<&Asset> {
+fn entries<'a>(package: &'a Project) -> Vec<&'a Asset> {
     let with = |extensions: [&str; 2]| {
         Vec::from_iter(package.assets().values().filter(|asset| extensions.contains(&&*asset.extension())))
     };
     let mut found = Some(with(["prefab", "unity"])).filter(|found| !found.is_empty()).unwrap_or_else(|| with(MODELS));
-    let has_particles =
-        |asset: &Asset| asset.read().is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\nParticleSystem:"));
+    let has_particles = |asset: &Asset| {
+        package.read(asset).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\nParticleSystem:"))
+    };
     found.sort_by_cached_key(|asset| (!has_particles(asset), asset.extension(), asset.path.clone()));
     found
 }

@@ -1,22 +1,26 @@
 //! Converts Unity prefabs, scenes and packages to Emberlay's effects and scenes.
 //!
-//! A [`Conversion`] is a set of Emberlay's own files in memory, with [`Note`]s on what differs from Unity. Load it
-//! from there as any other files, or [`save`](Conversion::save) it.
+//! An [`Importer`] reads from any [`Files`](emberlay_assets::Files): a disk, a dropped package, or bytes that arrive
+//! later. Its [`Conversion`] holds Emberlay's own descriptions, with [`Note`]s on what differs from Unity.
 //!
 //! ```
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let prefab = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/Assets/Torch.prefab");
-//! # let folder = tempfile::tempdir()?;
-//! use emberlay_unity::{Existing, Importer};
+//! # let bytes = include_bytes!("../fixtures/Assets/Torch.prefab");
+//! use emberlay_assets::MemoryFiles;
+//! use emberlay_unity::Importer;
 //!
-//! let conversion = Importer::new().convert(prefab)?;
+//! let files = MemoryFiles::new().with("Torch.prefab", bytes);
+//! let conversion = Importer::new().convert(&files, "Torch.prefab")?;
 //! for note in &conversion.notes {
 //!     eprintln!("{note}");
 //! }
 //! assert_eq!(conversion.main.to_str(), Some("Torch.effect.ron"));
-//! conversion.save(folder.path(), Existing::Refuse)?;
+//! let torch = conversion.loader().effect(&conversion.main)?;
 //! # Ok(()) }
 //! ```
+//!
+//! The cargo features `fbx` for meshes, `fs` for the disk and `threads` are on by default. `screens`, for uGUI screens,
+//! is off, since it brings in layout and text.
 
 mod assets;
 mod conversion;
@@ -24,19 +28,23 @@ mod effect;
 mod error;
 mod importer;
 mod report;
+#[cfg(feature = "fs")]
 mod save;
 mod script;
 mod source;
-#[cfg(test)]
+#[cfg(all(test, feature = "fbx", feature = "fs"))]
 mod tests;
+#[cfg(feature = "screens")]
 mod ui;
+mod widgets;
 
 pub use conversion::Conversion;
 pub use emberlay_assets::{self, Level, Note};
 pub use error::{Cause, Error};
 pub use importer::{Importer, is_unity_file};
+#[cfg(feature = "fs")]
 pub use save::Existing;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "screens"))]
 #[doc = include_str!("../../../docs/unity.md")]
 struct Manual;

@@ -18,9 +18,9 @@ use crate::{Cause, Conversion, Error};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Existing {
-    /// It fails, and writes nothing.
+    /// Saving fails, and writes nothing.
     Refuse,
-    /// It replaces the file, and those files that nothing else in the folder names, but none of its own sources.
+    /// Saving replaces the file, and those files that nothing else in the folder names, but none of the sources.
     Replace,
 }
 
@@ -41,13 +41,14 @@ fn slashed(path: &Path) -> String {
 }
 
 impl Conversion {
-    /// Writes the files into `folder`, which is made if need be, and returns their paths.
+    /// Writes the [files](Self::to_files) into `folder`, which is made if need be, and returns their paths. Needs the
+    /// `fs` feature.
     ///
     /// Other effects there stay as they are: a texture, mesh or inner effect whose name is taken by a different file
-    /// gets a number. It follows no link below `folder`, and replaces nothing before every file has been written in full.
+    /// gets a number. No link below `folder` is followed, and nothing is replaced before every file is written in full.
     pub fn save(&self, folder: impl AsRef<Path>, existing: Existing) -> Result<Vec<PathBuf>, Error> {
         let mut files: Vec<_> =
-            self.files.iter().map(|(name, bytes)| File { name: slashed(name), bytes: bytes.into() }).collect();
+            self.to_files()?.iter().map(|(name, bytes)| File { name: slashed(name), bytes: bytes.into() }).collect();
         // Each file comes before those that name it.
         files.sort_by_key(|file| (file.name.ends_with(".ron"), is_entry(&file.name)));
         let mut target = Target {
@@ -76,11 +77,11 @@ impl Conversion {
         let paths: Vec<_> = files.iter().map(|file| target.folder.join(&file.name)).collect();
         let stage = |&index: &usize| {
             let written = write_beside(&paths[index], &files[index].bytes);
-            written.map(NamedTempFile::into_temp_path).map_err(|error| Cause::Io(error).at(&paths[index]))
+            written.map(NamedTempFile::into_temp_path).map_err(|error| Cause::Write(error).at(&paths[index]))
         };
         let staged: Vec<_> = changed.iter().map(stage).collect::<Result<_, _>>()?;
         for (temporary, index) in staged.into_iter().zip(changed) {
-            temporary.persist(&paths[index]).map_err(|failure| Cause::Io(failure.error).at(&paths[index]))?;
+            temporary.persist(&paths[index]).map_err(|failure| Cause::Write(failure.error).at(&paths[index]))?;
         }
         Ok(paths)
     }

@@ -8,7 +8,7 @@ use emberlay::{
     effect::{EffectAsset, EffectPlayer, Placement},
     glam::{Affine2, Vec2},
 };
-use emberlay_assets::Loader;
+use emberlay_assets::DiskFiles;
 use emberlay_unity::Importer;
 
 use super::{
@@ -60,8 +60,8 @@ fn stem(path: &Path) -> impl std::fmt::Display {
 }
 
 fn load(importer: &Importer, path: &Path) -> Result<EffectAsset> {
-    let conversion = importer.convert_effect(path)?;
-    Ok(Loader::new(conversion.files).effect(conversion.main)?)
+    let conversion = importer.convert_effect(&DiskFiles, path)?;
+    Ok(conversion.loader().effect(&conversion.main)?)
 }
 
 /// Copies that are spread evenly over the effect's play, and start again when they end.

@@ -1,12 +1,6 @@
-//! Our loader reads files at once, and Bevy's sources are asynchronous. So it runs until it has asked for nothing new.
+//! Bevy's loaders of effects and models. Each runs our own loader, which pauses while Bevy fetches files.
 
-use std::{
-    borrow::Cow,
-    collections::HashMap,
-    io,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{ffi::OsStr, io, path::Path};
 
 use bevy::{
     asset::{
@@ -17,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 use emberlay::{effect::EffectAsset, list::Source};
-use emberlay_assets::{ErrorKind, Files, Loader};
+use emberlay_assets::{Attempt, ErrorKind, FetchedFiles, Loader, Request};
 
 use super::{GpuImages, Recipe, UiEffectAsset, UiModelAsset, convert};
 
@@ -37,9 +31,10 @@ impl AssetLoader for EffectLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Self::Asset, LoadError> {
-        let (own, bytes) = (context.path().clone(), read_all(reader).await?);
+        let own = context.path().clone();
+        let bytes = read_all(reader).await?;
         let (effect, gpu_images) = load(&own, bytes, context, |loader, path| loader.effect(path)).await?;
-        Ok(UiEffectAsset(Recipe::Compiled(checked(effect)?, gpu_images)))
+        Ok(UiEffectAsset(Recipe::Compiled(with_valid_shaders(effect)?, gpu_images)))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -47,7 +42,7 @@ impl AssetLoader for EffectLoader {
     }
 }
 
-pub(super) fn checked(effect: EffectAsset) -> Result<EffectAsset, LoadError> {
+fn with_valid_shaders(effect: EffectAsset) -> Result<EffectAsset, LoadError> {
     effect.resources().shaders().try_for_each(emberlay_wgpu::validate)?;
     Ok(effect)
 }
@@ -93,90 +88,109 @@ pub(super) async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Answers the requests of a paused load from one of Bevy's asset sources.
+pub(super) trait Supplier {
+    async fn supply(&mut self, request: Request, files: &FetchedFiles, loader: &mut Loader) -> Result<(), LoadError>;
+}
+
+/// Loads the asset at `own`, whose content is `bytes`, with all that it names.
+pub(super) async fn run_to_end<T>(
+    own: &AssetPath<'_>,
+    bytes: Vec<u8>,
+    make_loader: fn(FetchedFiles) -> Loader,
+    read: fn(&mut Loader, &Path) -> Result<T, emberlay_assets::Error>,
+    supplier: &mut impl Supplier,
+) -> Result<T, LoadError> {
+    let files = FetchedFiles::new();
+    files.supply_file(own.path(), Ok(bytes));
+    let mut loader = make_loader(files.clone());
+    loop {
+        let requests = match files.attempt(|| read(&mut loader, own.path())) {
+            Attempt::Done(result) => {
+                loader.notes().iter().for_each(|note| warn!("{own}: {note}"));
+                return Ok(result?);
+            }
+            Attempt::Paused(requests) => requests,
+        };
+        for request in requests {
+            supplier.supply(request, &files, &mut loader).await?;
+        }
+    }
+}
+
+/// Supplies the files that an effect or a model names, and has Bevy decode the images that only Bevy can.
+struct NamedFiles<'a, 'b> {
+    own: &'a AssetPath<'a>,
+    context: &'a mut LoadContext<'b>,
+    gpu_images: GpuImages,
+}
+
+impl Supplier for NamedFiles<'_, '_> {
+    async fn supply(&mut self, request: Request, files: &FetchedFiles, loader: &mut Loader) -> Result<(), LoadError> {
+        let Request::File(path) = request else { return Err("only Unity's importer lists folders".into()) };
+        files.supply_file(&path, fetch(self.context, self.own, &path).await);
+        if only_bevy_decodes(loader, &path)
+            && let Some(image) =
+                load_bevy_image(self.context, in_source_of(self.own, &path), &mut self.gpu_images).await?
+        {
+            loader.insert_image(path, image);
+        }
+        Ok(())
+    }
+}
+
 async fn load<T>(
     own: &AssetPath<'_>,
     bytes: Vec<u8>,
     context: &mut LoadContext<'_>,
     read: fn(&mut Loader, &Path) -> Result<T, emberlay_assets::Error>,
 ) -> Result<(T, GpuImages), LoadError> {
-    let path = emberlay_assets::resolve("", &own.path().to_string_lossy());
-    let fetched = Arc::new(Fetched::default());
-    fetched.files().insert(path.clone(), Ok(bytes));
-    let mut loader = Loader::new(fetched.clone());
-    let mut bevy_images = BevyImages::default();
-    loop {
-        bevy_images.by_path.iter().for_each(|(path, image)| loader.insert_image(path, image.clone()));
-        let result = read(&mut loader, &path);
-        let mut wanted = loader.files_read();
-        wanted.retain(|path| !fetched.files().contains_key(path));
-        if wanted.is_empty() {
-            loader.notes().iter().for_each(|note| warn!("{own}: {note}"));
-            return Ok((result?, bevy_images.on_gpu));
-        }
-        // What was made without those files must be made again.
-        if result.is_ok() || !loader.notes().is_empty() {
-            loader.clear();
-        }
-        for path in wanted {
-            let named = AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
-            let bytes = fetch(context, own, &named).await;
-            fetched.files().insert(path.clone(), bytes);
-            let is_foreign = loader.image(&path).is_err_and(|error| error.kind() == ErrorKind::Unsupported);
-            if is_foreign && named.get_extension().and_then(ImageFormat::from_extension).is_some() {
-                bevy_images.load(context, named).await?;
-            }
-        }
-    }
+    let mut supplier = NamedFiles { own, context, gpu_images: GpuImages::new() };
+    let loaded = run_to_end(own, bytes, Loader::new, read, &mut supplier).await?;
+    Ok((loaded, supplier.gpu_images))
 }
 
-/// The images in formats that only Bevy reads. Its asset processor leaves such a one under a PNG's name.
-#[derive(Default)]
-struct BevyImages {
-    by_path: Vec<(PathBuf, emberlay::Image)>,
-    on_gpu: GpuImages,
+/// The content decides, since Bevy's asset processor leaves a compressed image under a PNG's name.
+fn only_bevy_decodes(loader: &mut Loader, path: &Path) -> bool {
+    path.extension().and_then(OsStr::to_str).and_then(ImageFormat::from_extension).is_some()
+        && loader.image(path).is_err_and(|error| error.kind() == ErrorKind::Unsupported)
 }
 
-impl BevyImages {
-    /// Our loader reports an image that Bevy cannot read either, with the line that names it.
-    async fn load(&mut self, context: &mut LoadContext<'_>, named: AssetPath<'static>) -> Result<(), LoadError> {
-        let Ok(loaded) = context.load_builder().load_value::<Image>(named.clone()).await else { return Ok(()) };
-        let image = convert::image(loaded.get(), &ImageSamplerDescriptor::linear());
-        let image = image.map_err(|error| format!("{named}: {error}"))?;
-        if let Source::Host(host) = image.texture().source {
-            let label = format!("Image{}", self.on_gpu.len());
-            self.on_gpu.push((host, context.add_loaded_labeled_asset(label, loaded)));
-        }
-        self.by_path.push((named.path().to_owned(), image));
-        Ok(())
+/// `None` if Bevy cannot read the image either. Our loader then reports that, with the line that names the file.
+async fn load_bevy_image(
+    context: &mut LoadContext<'_>,
+    path: AssetPath<'static>,
+    gpu_images: &mut GpuImages,
+) -> Result<Option<emberlay::Image>, LoadError> {
+    let Ok(loaded) = context.load_builder().load_value::<Image>(path.clone()).await else { return Ok(None) };
+    let image = convert::image(loaded.get(), &ImageSamplerDescriptor::linear());
+    let image = image.map_err(|error| format!("{path}: {error}"))?;
+    if let Source::Host(host) = image.texture().source {
+        let label = format!("Image{}", gpu_images.len());
+        gpu_images.push((host, context.add_loaded_labeled_asset(label, loaded)));
     }
+    Ok(Some(image))
+}
+
+fn in_source_of(own: &AssetPath<'_>, path: &Path) -> AssetPath<'static> {
+    AssetPath::from_path_buf(path.into()).with_source(own.source().clone_owned())
 }
 
 /// Reading through the context makes the file a dependency, whose changes reload the asset.
-async fn fetch(context: &mut LoadContext<'_>, own: &AssetPath<'_>, named: &AssetPath<'_>) -> io::Result<Vec<u8>> {
+pub(super) async fn fetch(context: &mut LoadContext<'_>, own: &AssetPath<'_>, path: &Path) -> io::Result<Vec<u8>> {
+    let named = in_source_of(own, path);
     if named.is_unapproved() && !own.is_unapproved() {
         return Err(io::Error::other("this lies outside the assets folder"));
     }
-    context.read_asset_bytes(named.clone()).await.map_err(|error| match error {
-        ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)) => io::ErrorKind::NotFound.into(),
-        error => io::Error::other(error.to_string()),
+    context.read_asset_bytes(named).await.map_err(|error| match error {
+        ReadAssetBytesError::AssetReaderError(error) => to_io_error(error),
+        error => io::Error::other(error),
     })
 }
 
-#[derive(Default)]
-struct Fetched(Mutex<HashMap<PathBuf, io::Result<Vec<u8>>>>);
-
-impl Fetched {
-    fn files(&self) -> MutexGuard<'_, HashMap<PathBuf, io::Result<Vec<u8>>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Files for Fetched {
-    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
-        match self.files().get(path) {
-            Some(Ok(bytes)) => Ok(bytes.clone().into()),
-            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => Err(io::Error::other(error.to_string())),
-            _ => Err(io::ErrorKind::NotFound.into()),
-        }
+pub(super) fn to_io_error(error: AssetReaderError) -> io::Error {
+    match error {
+        AssetReaderError::NotFound(_) => io::ErrorKind::NotFound.into(),
+        error => io::Error::other(error),
     }
 }

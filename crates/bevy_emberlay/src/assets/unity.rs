@@ -1,26 +1,32 @@
-//! Unity's prefabs as effects. The importer looks through a whole project, so it reads the assets folder on disk.
+//! Unity's prefabs and packages as effects, from any asset source that can list its folders.
 
-use std::path::PathBuf;
+use std::{
+    io,
+    path::Path,
+    sync::{Arc, Weak},
+};
 
 use bevy::{
     asset::{
         AssetLoadError, AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext,
-        io::{AssetSourceId, Reader, file::FileAssetReader},
+        io::{ErasedAssetReader, Reader},
     },
     prelude::*,
+    tasks::futures_lite::StreamExt,
 };
-use emberlay_assets::Loader;
+use emberlay_assets::{FetchedFiles, FolderEntry, Loader, Request};
 use emberlay_unity::Importer;
 
 use super::{
     UiEffectAsset,
-    load::{LoadError, checked},
+    load::{LoadError, Supplier, fetch, read_all, run_to_end, to_io_error},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let folder = app.get_added_plugins::<AssetPlugin>().first().map(|plugin| plugin.file_path.clone());
-    let root = FileAssetReader::get_base_path().join(folder.unwrap_or_else(|| AssetPlugin::default().file_path));
-    app.register_asset_loader(PrefabLoader { root }).add_systems(Last, explain_meta_files);
+    let server = Arc::new(app.world().resource::<AssetServer>().clone());
+    app.register_asset_loader(PrefabLoader { server: Arc::downgrade(&server) })
+        .insert_resource(ServerForPrefabs { _server: server })
+        .add_systems(Last, explain_meta_files);
 }
 
 /// Bevy fails on Unity's `.meta` file before any loader runs, with a message that does not say so.
@@ -32,9 +38,16 @@ fn explain_meta_files(mut failures: MessageReader<AssetLoadFailedEvent<UiEffectA
     }
 }
 
+/// Keeps [`PrefabLoader::server`] alive as long as the app.
+#[derive(Resource)]
+struct ServerForPrefabs {
+    _server: Arc<AssetServer>,
+}
+
 #[derive(TypePath)]
 struct PrefabLoader {
-    root: PathBuf,
+    /// A load's context cannot list folders. The reference is weak because the server owns its loaders.
+    server: Weak<AssetServer>,
 }
 
 impl AssetLoader for PrefabLoader {
@@ -42,23 +55,60 @@ impl AssetLoader for PrefabLoader {
     type Settings = ();
     type Error = LoadError;
 
-    async fn load(&self, _: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<Self::Asset, LoadError> {
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<Self::Asset, LoadError> {
         let own = context.path().clone();
-        if *own.source() != AssetSourceId::Default {
-            return Err("Unity's files load only from the assets folder: run `emberlay import` on this one".into());
-        }
-        let root = self.root.canonicalize()?;
-        let conversion = Importer::new().convert_effect(root.join(own.path()))?;
-        conversion.notes.iter().for_each(|note| warn!("{own}: {note}"));
-        let sources = conversion.sources.iter().filter_map(|source| source.strip_prefix(&root).ok());
-        for source in sources.filter(|&source| source != own.path()) {
-            // Only to make it a dependency, whose changes reload the effect.
-            context.read_asset_bytes(AssetPath::from_path(source)).await?;
-        }
-        Ok(checked(Loader::new(conversion.files).effect(conversion.main)?)?.into())
+        let server = self.server.upgrade().ok_or("the app has ended")?;
+        let source = server.get_source(own.source())?.reader();
+        let bytes = read_all(reader).await?;
+        let make_loader = |files| Loader::new(files).with_converter(Importer::new());
+        let mut supplier = ProjectFiles { own: &own, context, source };
+        Ok(run_to_end(&own, bytes, make_loader, |loader, path| loader.effect(path), &mut supplier).await?.into())
     }
 
     fn extensions(&self) -> &[&str] {
         &["prefab", "unitypackage"]
     }
+}
+
+/// Supplies the folders and files of the asset source that a prefab lies in.
+struct ProjectFiles<'a, 'b> {
+    own: &'a AssetPath<'a>,
+    context: &'a mut LoadContext<'b>,
+    source: &'a dyn ErasedAssetReader,
+}
+
+impl Supplier for ProjectFiles<'_, '_> {
+    async fn supply(&mut self, request: Request, files: &FetchedFiles, _: &mut Loader) -> Result<(), LoadError> {
+        match request {
+            Request::Folder(_) if self.own.is_unapproved() => {
+                return Err("a prefab loads only from inside an asset source: run `emberlay import` on it".into());
+            }
+            Request::Folder(path) => files.supply_folder(&path, list(self.source, &path).await),
+            // Bevy keeps a `.meta` file as a part of its asset, and reloads that asset's users when it changes.
+            Request::File(path) if path.extension().is_some_and(|extension| extension == "meta") => {
+                let bytes = self.source.read_meta_bytes(&path.with_extension("")).await;
+                files.supply_file(&path, bytes.map_err(to_io_error));
+            }
+            Request::File(path) => files.supply_file(&path, fetch(self.context, self.own, &path).await),
+        }
+        Ok(())
+    }
+}
+
+/// The folders and `.meta` files, which are all that the importer looks for. Bevy lists no `.meta` file, so each asset
+/// is taken to have one until reading shows otherwise.
+async fn list(source: &dyn ErasedAssetReader, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+    let mut paths = source.read_directory(folder).await.map_err(to_io_error)?;
+    let mut entries = Vec::new();
+    while let Some(path) = paths.next().await {
+        let is_folder = source.is_directory(&path).await.unwrap_or(false);
+        let listed = if is_folder { path } else { path.with_added_extension("meta") };
+        entries.extend(listed.file_name().map(|name| FolderEntry { name: name.into(), is_folder }));
+    }
+    Ok(entries)
 }

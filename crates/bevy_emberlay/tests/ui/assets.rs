@@ -168,6 +168,39 @@ fn a_model_file_loads_with_its_material() {
 
 #[cfg(feature = "unity")]
 #[test]
+fn a_unity_prefab_finds_its_material_and_texture_and_reloads_with_them() {
+    on_stage(|stage| {
+        let write_asset = |path: &str, guid: u32, bytes: &[u8]| {
+            write(stage, path, bytes);
+            write(stage, &format!("{path}.meta"), format!("fileFormatVersion: 2\nguid: {guid:032x}\n"));
+        };
+        let link = |guid: u32| format!("{{fileID: 1, guid: {guid:032x}}}");
+        let sprites_default = "{fileID: 10753, guid: 0000000000000000f000000000000000}";
+        let textures = format!("{{m_TexEnvs: [_MainTex: {{m_Texture: {}}}]}}", link(3));
+        let material = format!(
+            "%YAML 1.1\n--- !u!21 &1\nMaterial: {{m_Shader: {sprites_default}, m_SavedProperties: {textures}}}"
+        );
+        let prefab = format!(
+            "%YAML 1.1\n--- !u!1 &1\nGameObject: {{m_Name: Quad}}\n\
+             --- !u!4 &2\nTransform: {{m_GameObject: {{fileID: 1}}}}\n\
+             --- !u!33 &3\nMeshFilter: {{m_GameObject: {{fileID: 1}}, m_Mesh: {}}}\n\
+             --- !u!23 &4\nMeshRenderer: {{m_GameObject: {{fileID: 1}}, m_Materials: [{}]}}\n",
+            "{fileID: 10210, guid: 0000000000000000e000000000000000}",
+            link(2)
+        );
+        write_asset("pack/prefabs/Quad.prefab", 1, prefab.as_bytes());
+        write_asset("pack/looks/Quad.mat", 2, material.as_bytes());
+        write_asset("pack/art/quad.png", 3, &png([255, 0, 0, 255]));
+        let effect = UiEffect::new(load(stage, "pack/prefabs/Quad.prefab"));
+        stage.spawn((full(), effect));
+        stage.wait_until(|stage| stage.picture().is(64, 64, RED));
+        write(stage, "pack/art/quad.png", png([0, 255, 0, 255]));
+        stage.wait_until(|stage| stage.picture().is(64, 64, GREEN));
+    });
+}
+
+#[cfg(feature = "unity")]
+#[test]
 fn a_unity_prefab_plays() {
     on_stage(|stage| {
         let prefab = concat!(env!("CARGO_MANIFEST_DIR"), "/../emberlay-unity/fixtures/Assets/Torch.prefab");

@@ -1,18 +1,38 @@
-//! The seam by which other engines' files become effects.
+//! How other engines' files become effects.
 
-use std::path::{Path, PathBuf};
+use std::{path::Path, sync::Arc};
 
 use emberlay::{Resources, particles::Effect};
 
 use crate::{Error, Files, Note};
 
-/// Makes effects of files in another format. Give it to [`Loader::with_converter`](crate::Loader::with_converter).
+/// Makes effects of files in another format. See [`Loader::with_converter`](crate::Loader::with_converter).
 pub trait Converter: Send + Sync {
     /// Whether the file is in this converter's format, going by its name.
     fn accepts(&self, path: &Path) -> bool;
 
-    /// The effect that the file at `path` holds. What it reads from `files` is among the loader's files read.
+    /// The effect that the file at `path` holds. All reading goes through `files`, which are the loader's.
+    ///
+    /// If any call on `files` finds that content has not arrived, the loader discards the result and asks again later.
     fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error>;
+
+    /// Forgets what the converter has kept of earlier files. [`Loader::clear`](crate::Loader::clear) calls this.
+    fn clear(&self) {}
+}
+
+/// Lets several loaders share what one converter has indexed.
+impl<C: Converter + ?Sized> Converter for Arc<C> {
+    fn accepts(&self, path: &Path) -> bool {
+        C::accepts(self, path)
+    }
+
+    fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error> {
+        C::convert(self, path, files)
+    }
+
+    fn clear(&self) {
+        C::clear(self);
+    }
 }
 
 /// What a [`Converter`] made of a file.
@@ -26,13 +46,11 @@ pub struct Converted {
     pub resources: Resources,
     /// What differs from the original.
     pub notes: Vec<Note>,
-    /// The files that it was made from, if they were read in some other way than through the loader's files.
-    pub sources: Vec<PathBuf>,
 }
 
 impl Converted {
-    /// An effect with no resources, notes or sources yet.
+    /// An effect with no resources or notes yet.
     pub fn new(effect: Effect) -> Self {
-        Self { effect, resources: Resources::default(), notes: Vec::new(), sources: Vec::new() }
+        Self { effect, resources: Resources::default(), notes: Vec::new() }
     }
 }

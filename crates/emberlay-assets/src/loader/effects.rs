@@ -1,6 +1,6 @@
 //! Effects, and the resources that a description names.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
 use emberlay::{
     AssetPath, Material, MaterialDesc, Resources,
@@ -9,30 +9,30 @@ use emberlay::{
     particles::{AssetKind, Effect, Stepping},
 };
 
-use super::{Loader, Shelf, idle::idle_fields};
+use super::{Loader, MapOf, ignored_fields::ignored_fields};
 use crate::{
     Document, Error, ErrorKind, Format,
     files::{extension, normalize},
     resolve,
 };
 
-/// A valid effect's description with everything that it names, to read or to change before it is played.
+/// A valid effect's description with everything that it names, to read or change before playing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EffectSource {
     /// The description.
     pub effect: Arc<Effect>,
-    /// Its images, meshes and shaders, by the names that it uses.
+    /// Images, meshes and shaders, by the names that the description uses.
     pub resources: Resources,
 }
 
 /// A name in a description whose file did not load.
-struct BadName<'a> {
+struct FailedName<'a> {
     name: &'a AssetPath,
     cause: Error,
 }
 
-impl BadName<'_> {
+impl FailedName<'_> {
     fn in_document(self, document: &Document) -> Error {
         document.error_in_named_file("", self.name.as_str(), self.cause)
     }
@@ -41,8 +41,8 @@ impl BadName<'_> {
 impl Loader {
     /// An effect file, or a file that a converter accepts, ready to play.
     pub fn effect(&mut self, path: impl AsRef<Path>) -> Result<EffectAsset, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.effects;
-        self.cached(path.as_ref(), shelf, |loader, path| {
+        let map: MapOf<_> = |cache| &mut cache.effects;
+        self.cached(path.as_ref(), map, |loader, path| {
             let EffectSource { effect, resources } = loader.effect_source(path)?;
             EffectAsset::new(Effect::clone(&effect), &resources).map_err(|error| Error::invalid(path, error))
         })
@@ -50,25 +50,22 @@ impl Loader {
 
     /// What [`effect`](Self::effect) is made from.
     pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<EffectSource, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.sources;
-        self.cached(path.as_ref(), shelf, |loader, path| {
-            match loader.converters.iter().find(|converter| converter.accepts(path)) {
-                Some(converter) => {
-                    let converted = converter.convert(path, &loader.files)?;
-                    converted.notes.into_iter().for_each(|note| loader.note(note));
-                    converted.sources.iter().for_each(|source| loader.depend_on(source));
-                    loader.complete(path, converted.effect, converted.resources)
-                }
-                None => loader.read_effect(path),
-            }
+        let map: MapOf<_> = |cache| &mut cache.sources;
+        self.cached(path.as_ref(), map, |loader, path| {
+            let Some(converter) = loader.converter_for(path) else { return loader.read_effect(path) };
+            // The converter may stream the file, or have it from an earlier call.
+            loader.files.record(path);
+            let converted = converter.convert(path, &loader.files)?;
+            converted.notes.into_iter().for_each(|note| loader.note(note));
+            loader.complete(path, converted.effect, converted.resources)
         })
     }
 
     /// Makes `path` mean this effect. What it names and `resources` lacks is loaded, relative to `path`.
     pub fn insert_effect(&mut self, path: impl AsRef<Path>, effect: Effect, resources: Resources) -> Result<(), Error> {
         let source = self.complete(path.as_ref(), effect, resources)?;
-        self.loaded.effects.remove(&normalize(path.as_ref()));
-        self.loaded.sources.insert(normalize(path.as_ref()), source);
+        self.cache.effects.remove(&normalize(path.as_ref()));
+        self.cache.sources.insert(normalize(path.as_ref()), source);
         Ok(())
     }
 
@@ -79,6 +76,28 @@ impl Loader {
         names: impl IntoIterator<Item = (AssetKind, &'a AssetPath)>,
     ) -> Result<Resources, Error> {
         self.add_missing(naming_file.as_ref(), names, Resources::default()).map_err(|bad| bad.cause)
+    }
+
+    /// Tries each file that `naming_file` names, so that a load which must pause asks for all of them at once.
+    ///
+    /// Failures are left for the load itself to report.
+    pub fn prefetch<'a>(
+        &mut self,
+        naming_file: impl AsRef<Path>,
+        names: impl IntoIterator<Item = (AssetKind, &'a AssetPath)>,
+    ) {
+        let mut tried = HashSet::new();
+        for (kind, name) in names.into_iter().filter(|&named| tried.insert(named)) {
+            let path = resolve(&naming_file, name.as_str());
+            let _ = match kind {
+                AssetKind::Image | AssetKind::ShapeImage => self.image(path).map(drop),
+                AssetKind::Mesh => self.mesh(path).map(drop),
+                AssetKind::Shader => self.shader(path).map(drop),
+                AssetKind::Model => self.model(path).map(drop),
+                AssetKind::Effect => self.effect_source(path).map(drop),
+                _ => self.bytes(path).map(drop),
+            };
+        }
     }
 
     /// The material that the file at `naming_file` describes. An error is that of a file that it names.
@@ -99,10 +118,9 @@ impl Loader {
         // Nobody typed an imported effect, and Unity ignores the same fields.
         if effect.stepping != Stepping::Unity {
             let playing = effect.without_off_modules().ok().flatten();
-            let idle = document.dropped(
-                idle_fields(playing.as_ref().unwrap_or(&effect)).into_iter().map(|idle| (idle.field, idle.why)),
-            );
-            document.slips().into_iter().chain(idle).for_each(|note| self.note(note));
+            let ignored = ignored_fields(playing.as_ref().unwrap_or(&effect));
+            let ignored = document.dropped(ignored.into_iter().map(|each| (each.field, each.why)));
+            document.slips().into_iter().chain(ignored).for_each(|note| self.note(note));
         }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
@@ -121,23 +139,28 @@ impl Loader {
         naming_file: &Path,
         names: impl IntoIterator<Item = (AssetKind, &'a AssetPath)>,
         mut resources: Resources,
-    ) -> Result<Resources, BadName<'a>> {
+    ) -> Result<Resources, FailedName<'a>> {
+        let mut pending = None;
         for (kind, name) in names {
-            let (path, key) = (resolve(naming_file, name.as_str()), name.clone());
+            let path = resolve(naming_file, name.as_str());
             let added = match kind {
                 AssetKind::Image | AssetKind::ShapeImage if resources.image(name).is_err() => {
-                    self.image(path).map(|image| resources.insert_image(key, image))
+                    self.image(path).map(|image| resources.insert_image(name.clone(), image))
                 }
                 AssetKind::Mesh if resources.mesh(name).is_err() => {
-                    self.mesh(path).map(|mesh| resources.insert_mesh(key, mesh))
+                    self.mesh(path).map(|mesh| resources.insert_mesh(name.clone(), mesh))
                 }
                 AssetKind::Shader if resources.shader(name).is_err() => {
-                    self.shader(path).map(|shader| resources.insert_shader(key, shader))
+                    self.shader(path).map(|shader| resources.insert_shader(name.clone(), shader))
                 }
                 _ => Ok(()),
             };
-            added.map_err(|cause| BadName { name, cause })?;
+            match added.map_err(|cause| FailedName { name, cause }) {
+                // Going on lets the host fetch all the files at once.
+                Err(late) if late.cause.kind() == ErrorKind::Pending => pending = Some(late),
+                added => added?,
+            }
         }
-        Ok(resources)
+        pending.map_or(Ok(resources), Err)
     }
 }

@@ -2,28 +2,28 @@
 
 mod convert;
 mod effects;
-mod held;
-mod idle;
+mod ignored_fields;
+mod memory;
 #[cfg(test)]
 mod tests;
 
 use std::{
     borrow::Cow,
     collections::{BTreeSet, HashMap, HashSet},
-    fmt, io,
+    fmt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use emberlay::{AssetPath, Image, Mesh, MissingResource, Model, Resources, Shader, effect::EffectAsset};
 
-use self::held::{Held, Weighed};
+use self::memory::{MemoryCount, MemoryUse};
 pub use self::{
     convert::{Converted, Converter},
     effects::EffectSource,
 };
 use crate::{
-    Document, Error, ErrorKind, Files, Note, StoredPixels,
+    Document, Error, ErrorKind, Files, Note, RecordedFiles, StoredPixels,
     files::{normalize, text},
     models,
 };
@@ -44,55 +44,43 @@ use crate::{
 /// # Ok(()) }
 /// ```
 pub struct Loader {
-    files: Recorded,
+    files: RecordedFiles<Arc<dyn Files>>,
     converters: Vec<Box<dyn Converter>>,
-    loaded: Loaded,
+    cache: Cache,
     budget: usize,
+    /// [`RecordedFiles::pending_count`] when the innermost running load began.
+    pending_count_at_start: Option<usize>,
 }
 
 #[derive(Default)]
-struct Loaded {
+struct Cache {
     effects: HashMap<PathBuf, EffectAsset>,
     sources: HashMap<PathBuf, EffectSource>,
     images: HashMap<PathBuf, Image>,
     /// The images that their EXIF orientation has turned or mirrored.
     turned: HashSet<PathBuf>,
-    /// Those of them that models use, as they are stored.
+    /// The turned images that models use, as they are stored.
     unturned_images: HashMap<PathBuf, Image>,
     meshes: HashMap<PathBuf, Mesh>,
     models: HashMap<PathBuf, Model>,
     shaders: HashMap<PathBuf, Shader>,
     notes: Vec<Note>,
-    held: Held,
+    memory: MemoryCount,
 }
 
-/// Where things of one type are kept.
-type Shelf<T> = fn(&mut Loaded) -> &mut HashMap<PathBuf, T>;
-
-/// Files that remember what they were asked for.
-struct Recorded {
-    files: Arc<dyn Files>,
-    asked: Mutex<BTreeSet<PathBuf>>,
-}
-
-impl Recorded {
-    fn asked(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Files for Recorded {
-    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
-        self.asked().insert(normalize(path));
-        self.files.read(path)
-    }
-}
+/// Picks the map that keeps things of one type.
+type MapOf<T> = fn(&mut Cache) -> &mut HashMap<PathBuf, T>;
 
 impl Loader {
     /// A loader that has loaded nothing yet.
     pub fn new(files: impl Files + 'static) -> Self {
-        let files = Recorded { files: Arc::new(files), asked: Mutex::default() };
-        Self { files, converters: Vec::new(), loaded: Loaded::default(), budget: usize::MAX }
+        Self {
+            files: RecordedFiles::new(Arc::new(files)),
+            converters: Vec::new(),
+            cache: Cache::default(),
+            budget: usize::MAX,
+            pending_count_at_start: None,
+        }
     }
 
     /// Loads effects from the files that `converter` accepts, too.
@@ -102,25 +90,34 @@ impl Loader {
         self
     }
 
-    /// The whole of a file, such as a font. It is read at each call.
+    /// Whether one of the loader's converters accepts the file.
+    pub fn converts(&self, path: impl AsRef<Path>) -> bool {
+        self.converter_for(path.as_ref()).is_some()
+    }
+
+    fn converter_for(&self, path: &Path) -> Option<&dyn Converter> {
+        self.converters.iter().map(Box::as_ref).find(|converter| converter.accepts(path))
+    }
+
+    /// The whole of a file, such as a font, read anew at each call.
     pub fn bytes(&self, path: impl AsRef<Path>) -> Result<Cow<'_, [u8]>, Error> {
         let path = path.as_ref();
         self.files.read(path).map_err(|error| Error::io(path, &error))
     }
 
-    /// A RON file. It is read at each call.
+    /// A RON file, read anew at each call.
     pub fn document(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
         Document::new(path.as_ref(), &self.bytes(&path)?)
     }
 
     /// An image in any format that [`Pixels::decode`](crate::Pixels::decode) reads.
     pub fn image(&mut self, path: impl AsRef<Path>) -> Result<Image, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.images;
-        self.cached(path.as_ref(), shelf, |loader, path| {
+        let map: MapOf<_> = |cache| &mut cache.images;
+        self.cached(path.as_ref(), map, |loader, path| {
             builtin(path, Resources::image).unwrap_or_else(|| {
                 let stored = StoredPixels::decode(path, &loader.bytes(path)?)?;
                 if !stored.is_upright() {
-                    loader.loaded.turned.insert(path.into());
+                    loader.cache.turned.insert(path.into());
                 }
                 stored.upright().to_image(path)
             })
@@ -130,17 +127,17 @@ impl Loader {
     /// An image as a model's texture coordinates mean it: not turned by its EXIF orientation.
     pub(crate) fn texture(&mut self, path: &Path) -> Result<Image, Error> {
         let upright = self.image(path)?;
-        if !self.loaded.turned.contains(&normalize(path)) {
+        if !self.cache.turned.contains(&normalize(path)) {
             return Ok(upright);
         }
-        let shelf: Shelf<_> = |loaded| &mut loaded.unturned_images;
-        self.cached(path, shelf, |loader, path| StoredPixels::decode(path, &loader.bytes(path)?)?.pixels.to_image(path))
+        let map: MapOf<_> = |cache| &mut cache.unturned_images;
+        self.cached(path, map, |loader, path| StoredPixels::decode(path, &loader.bytes(path)?)?.pixels.to_image(path))
     }
 
     /// All the triangles of a model's file as one mesh, at rest and without its materials.
     pub fn mesh(&mut self, path: impl AsRef<Path>) -> Result<Mesh, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.meshes;
-        self.cached(path.as_ref(), shelf, |loader, path| {
+        let map: MapOf<_> = |cache| &mut cache.meshes;
+        self.cached(path.as_ref(), map, |loader, path| {
             builtin(path, Resources::mesh).unwrap_or_else(|| models::load_mesh(loader, path))
         })
     }
@@ -149,75 +146,78 @@ impl Loader {
     ///
     /// A texture or material file that cannot be loaded is left out, with one of the [`notes`](Self::notes).
     pub fn model(&mut self, path: impl AsRef<Path>) -> Result<Model, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.models;
-        self.cached(path.as_ref(), shelf, |loader, path| match builtin(path, Resources::mesh) {
+        let map: MapOf<_> = |cache| &mut cache.models;
+        self.cached(path.as_ref(), map, |loader, path| match builtin(path, Resources::mesh) {
             Some(mesh) => Ok(Model::from(mesh?)),
             None => models::load_model(loader, path),
         })
     }
 
-    /// A WGSL file. It is the GPU renderer that checks it.
+    /// A WGSL file. The GPU renderer checks the code; the loader does not.
     pub fn shader(&mut self, path: impl AsRef<Path>) -> Result<Shader, Error> {
-        let shelf: Shelf<_> = |loaded| &mut loaded.shaders;
-        self.cached(path.as_ref(), shelf, |loader, path| {
+        let map: MapOf<_> = |cache| &mut cache.shaders;
+        self.cached(path.as_ref(), map, |loader, path| {
             Ok(Shader::new(path.to_string_lossy(), text(path, &loader.bytes(path)?)?))
         })
     }
 
-    /// Every shader that it has loaded, in order of name.
+    /// Every shader loaded so far, in order of name.
     pub fn shaders(&self) -> Vec<Shader> {
-        let mut shaders: Vec<_> = self.loaded.shaders.values().cloned().collect();
+        let mut shaders: Vec<_> = self.cache.shaders.values().cloned().collect();
         shaders.sort_by(|a, b| a.name().cmp(b.name()));
         shaders
     }
 
     /// Makes `path` mean this image, whether or not there is such a file.
     pub fn insert_image(&mut self, path: impl AsRef<Path>, image: Image) {
-        self.loaded.turned.remove(&normalize(path.as_ref()));
-        self.loaded.images.insert(normalize(path.as_ref()), image);
+        self.cache.turned.remove(&normalize(path.as_ref()));
+        self.cache.images.insert(normalize(path.as_ref()), image);
     }
 
     /// Makes `path` mean this mesh, whether or not there is such a file.
     pub fn insert_mesh(&mut self, path: impl AsRef<Path>, mesh: Mesh) {
-        self.loaded.meshes.insert(normalize(path.as_ref()), mesh);
+        self.cache.meshes.insert(normalize(path.as_ref()), mesh);
     }
 
     /// Makes `path` mean this model, whether or not there is such a file.
     pub fn insert_model(&mut self, path: impl AsRef<Path>, model: Model) {
-        self.loaded.models.insert(normalize(path.as_ref()), model);
+        self.cache.models.insert(normalize(path.as_ref()), model);
     }
 
     /// What was loaded otherwise than its file says, each once.
     pub fn notes(&self) -> &[Note] {
-        &self.loaded.notes
+        &self.cache.notes
     }
 
     /// Adds to the notes.
     pub fn note(&mut self, note: Note) {
-        if !self.loaded.notes.contains(&note) {
-            self.loaded.notes.push(note);
+        // An incomplete load would blame a file that is only late. Its true notes are made when it runs again.
+        if !self.is_load_incomplete() && !self.cache.notes.contains(&note) {
+            self.cache.notes.push(note);
         }
     }
 
     /// Every file that was asked for, in order of path: the ones to watch for changes. Missing ones are among them.
     pub fn files_read(&self) -> Vec<PathBuf> {
-        self.files.asked().iter().cloned().collect()
+        let paths: BTreeSet<_> = self.files.paths_read().iter().map(|path| normalize(path)).collect();
+        paths.into_iter().collect()
     }
 
     /// Adds to the files read one that was read in some other way.
     pub fn depend_on(&mut self, path: impl AsRef<Path>) {
-        self.files.asked().insert(normalize(path.as_ref()));
+        self.files.record(path.as_ref());
     }
 
     /// Forgets everything that was loaded, inserted, noted and read, so that changed files are loaded afresh.
     pub fn clear(&mut self) {
-        self.loaded = Loaded::default();
-        self.files.asked().clear();
+        self.cache = Cache::default();
+        self.files.paths_read().clear();
+        self.converters.iter().for_each(|converter| converter.clear());
     }
 
-    /// About how many bytes the files that it has loaded take in memory.
+    /// About how many bytes the loaded files take in memory.
     pub fn bytes_held(&self) -> usize {
-        self.loaded.held.bytes
+        self.cache.memory.bytes
     }
 
     /// Refuses each further file that would bring [`bytes_held`](Self::bytes_held) above this. At first there is no limit.
@@ -225,24 +225,44 @@ impl Loader {
         self.budget = bytes;
     }
 
-    fn cached<T: Clone + Weighed>(
+    /// The thing at `path`, which `load` makes the first time.
+    fn cached<T: Clone + MemoryUse>(
         &mut self,
         path: &Path,
-        shelf: Shelf<T>,
+        map: MapOf<T>,
         load: impl FnOnce(&mut Self, &Path) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let path = normalize(path);
-        if let Some(found) = shelf(&mut self.loaded).get(&path) {
+        if let Some(found) = map(&mut self.cache).get(&path) {
             return Ok(found.clone());
         }
-        let loaded = Error::guard(&path, || load(self, &path))?;
-        self.loaded.held.add(&loaded, self.budget).map_err(|needed| {
-            let (needed, left) = (needed.div_ceil(1 << 20), self.budget.saturating_sub(self.bytes_held()) >> 20);
+        let loaded = self.load_completely(&path, load)?;
+        self.cache.memory.add(&loaded, self.budget).map_err(|needed| {
+            let needed = needed.div_ceil(1 << 20);
+            let left = self.budget.saturating_sub(self.bytes_held()) >> 20;
             let message = format!("it needs {needed} MiB of memory, but only {left} MiB of the budget are left");
             Error::new(ErrorKind::TooLarge, &path, message)
         })?;
-        shelf(&mut self.loaded).insert(path, loaded.clone());
+        map(&mut self.cache).insert(path, loaded.clone());
         Ok(loaded)
+    }
+
+    /// Runs `load`, and discards its result if that was made without a file that is still to arrive.
+    fn load_completely<T>(
+        &mut self,
+        path: &Path,
+        load: impl FnOnce(&mut Self, &Path) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let outer = self.pending_count_at_start.replace(self.files.pending_count());
+        let loaded = Error::guard(path, || load(self, path));
+        let is_incomplete = self.is_load_incomplete();
+        self.pending_count_at_start = outer;
+        if is_incomplete { Err(Error::pending(path)) } else { loaded }
+    }
+
+    /// Whether the innermost running load has asked for a file that has not arrived.
+    fn is_load_incomplete(&self) -> bool {
+        self.pending_count_at_start.is_some_and(|count| count != self.files.pending_count())
     }
 }
 
@@ -252,7 +272,7 @@ impl fmt::Debug for Loader {
     }
 }
 
-/// What the library makes under this name, if it is a built-in name. Even empty resources have those.
+/// What the library makes under a `builtin:` name, which even empty resources have. `None` for any other path.
 fn builtin<T>(path: &Path, find: fn(&Resources, &AssetPath) -> Result<T, MissingResource>) -> Option<Result<T, Error>> {
     let name = path.to_str().map(AssetPath::from).filter(AssetPath::is_builtin)?;
     Some(find(&Resources::default(), &name).map_err(|error| Error::new(ErrorKind::Invalid, path, error)))

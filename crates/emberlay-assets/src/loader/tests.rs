@@ -5,7 +5,7 @@ use emberlay::{
 };
 
 use super::*;
-use crate::{Level, MemoryFiles, Pixels};
+use crate::{Attempt, FetchedFiles, Level, MemoryFiles, Pixels, Request};
 
 fn png() -> Vec<u8> {
     Pixels { width: 2, height: 1, rgba: vec![255; 8], has_alpha: true }.to_png().unwrap()
@@ -63,16 +63,15 @@ fn a_converter_supplies_effects_and_some_of_their_resources() {
         }
 
         fn convert(&self, path: &Path, files: &dyn Files) -> Result<Converted, Error> {
-            files.read(path).map_err(|error| Error::io(path, &error))?;
+            files.read("fx/a.mat".as_ref()).map_err(|error| Error::io(path, &error))?;
             let emitter = |name: &str| Emitter::new().material(MaterialDesc::new().texture(AssetPath::from(name)));
             let mut converted = Converted::new(Effect::new([emitter("made"), emitter("spark.png")]));
             converted.resources.insert_image("made", Image::from_alpha8(3, 3, &[9; 9]).unwrap());
             converted.notes.push(Note::new(Level::Dropped, "Torch", "lights"));
-            converted.sources.push("fx/a.mat".into());
             Ok(converted)
         }
     }
-    let files = MemoryFiles::new().with("fx/a.prefab", b"").with("fx/spark.png", png());
+    let files = MemoryFiles::new().with("fx/a.mat", b"").with("fx/spark.png", png());
     assert_eq!(Loader::new(files.clone()).effect_source("fx/a.prefab").unwrap_err().kind(), ErrorKind::Unsupported);
 
     let mut loader = Loader::new(files).with_converter(Prefabs);
@@ -188,4 +187,61 @@ fn a_panic_in_a_decoder_is_an_error_of_its_file() {
     let error = loader.effect("a.fx").unwrap_err().to_string();
     assert!(error.starts_with("a.fx: the file is damaged") && !error.contains("hunter2"), "{error}");
     assert!(loader.image("b.png").is_ok());
+}
+
+/// Runs a load to its end on files that arrive on request. Gives the result, and the files asked for in each pause.
+fn fetching<T>(server: &MemoryFiles, files: &FetchedFiles, mut load: impl FnMut() -> T) -> (T, Vec<String>) {
+    let mut pauses = Vec::new();
+    loop {
+        let requests = match files.attempt(&mut load) {
+            Attempt::Done(result) => return (result, pauses),
+            Attempt::Paused(requests) => requests,
+        };
+        let supply = |request| {
+            let Request::File(path) = request else { panic!("only converters list folders") };
+            files.supply_file(&path, server.read(&path).map(Cow::into_owned));
+            path.to_string_lossy().replace('\\', "/")
+        };
+        pauses.push(requests.into_iter().map(supply).collect::<Vec<_>>().join(" "));
+    }
+}
+
+#[test]
+fn a_paused_effect_asks_for_all_its_files_at_once_and_keeps_what_it_has_decoded() {
+    let effect = br#"(version: 1, emitters: [(material: (texture: "a.png")), (material: (texture: "b.png"))])"#;
+    let server = MemoryFiles::new().with("fx/a.ron", effect).with("fx/a.png", png()).with("fx/b.png", png());
+    let files = FetchedFiles::new();
+    let mut loader = Loader::new(files.clone());
+    assert_eq!(loader.effect("fx/a.ron").unwrap_err().kind(), ErrorKind::Pending);
+
+    let (source, pauses) = fetching(&server, &files, || loader.effect_source("fx/a.ron"));
+    assert_eq!(pauses, ["fx/a.ron", "fx/a.png fx/b.png"]);
+    assert_eq!(source.unwrap().resources.image(&"b.png".into()).unwrap().size().x, 2);
+
+    // With one image late, the other is read only in the first attempt.
+    let files = FetchedFiles::new();
+    files.supply_file("fx/a.ron", Ok(effect.into()));
+    files.supply_file("fx/b.png", Ok(png()));
+    let mut loader = Loader::new(files.clone());
+    assert_eq!(loader.effect("fx/a.ron").unwrap_err().kind(), ErrorKind::Pending);
+    files.supply_file("fx/b.png", Ok(b"no longer an image".into()));
+    let (effect, pauses) = fetching(&server, &files, || loader.effect("fx/a.ron"));
+    assert!(effect.is_ok() && pauses == ["fx/a.png"], "{pauses:?}");
+}
+
+#[test]
+fn a_paused_model_ends_as_if_its_files_had_been_there() {
+    let obj = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 1/1 3/1 2/1";
+    let mtl = b"newmtl a\nmap_Kd art/a.png\nnewmtl b\nmap_Kd gone.png";
+    let server = MemoryFiles::new().with("a.obj", obj).with("a.mtl", mtl).with("art/a.png", png());
+    let files = FetchedFiles::new();
+    let mut loader = Loader::new(files.clone());
+    let (model, pauses) = fetching(&server, &files, || loader.model("a.obj"));
+    assert_eq!(pauses, ["a.obj", "a.mtl", "art/a.png gone.png"]);
+    assert!(model.unwrap().data().parts[0].image.is_some());
+
+    let mut at_once = Loader::new(server);
+    at_once.model("a.obj").unwrap();
+    assert_eq!((loader.notes(), loader.bytes_held()), (at_once.notes(), at_once.bytes_held()));
+    assert_eq!(loader.notes().len(), 1);
 }

@@ -4,7 +4,7 @@
 //! each reader mirrors z. That leaves the picture from the front, and so the winding of triangles, as it was.
 
 #[cfg(feature = "fbx")]
-mod fbx;
+pub(crate) mod fbx;
 mod gltf;
 mod obj;
 #[cfg(test)]
@@ -93,10 +93,7 @@ impl Reader<'_> {
     }
 
     fn check_limit(&self, count: usize, limit: usize, what: &str) -> Result<(), Error> {
-        if count > limit {
-            return Err(Error::new(ErrorKind::TooLarge, self.path, format!("the model has more than {limit} {what}")));
-        }
-        Ok(())
+        check_limit(self.path, count, limit, what)
     }
 
     /// Counts vertices and triangles against the limit. Call it before taking the memory.
@@ -130,6 +127,13 @@ impl Reader<'_> {
     fn or_note<T>(&mut self, loaded: Result<T, Error>) -> Option<T> {
         loaded.map_err(|error| self.note(Level::Missing, error)).ok()
     }
+}
+
+fn check_limit(path: &Path, count: usize, limit: usize, what: &str) -> Result<(), Error> {
+    if count > limit {
+        return Err(Error::new(ErrorKind::TooLarge, path, format!("the model has more than {limit} {what}")));
+    }
+    Ok(())
 }
 
 /// From a file's space to effect space.

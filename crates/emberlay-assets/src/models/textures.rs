@@ -9,9 +9,9 @@ use emberlay::Image;
 use percent_encoding::percent_decode_str;
 
 use super::Reader;
-use crate::{Error, Pixels, StoredPixels, limits, resolve};
+use crate::{Error, ErrorKind, Pixels, StoredPixels, limits, resolve};
 
-/// A texture on disk or inside the model.
+/// A texture in a file of its own or inside the model.
 pub(super) struct TextureFile<'a> {
     /// For an embedded texture, a name that no other in the model has.
     pub path: PathBuf,
@@ -37,8 +37,8 @@ impl Reader<'_> {
         }
         let beside = resolve(naming_file, name);
         let relative = if is_absolute { beside.clone() } else { resolve(naming_file, &written) };
-        let exists = |path| self.loader.bytes(path).is_ok();
-        if relative != beside && !exists(&relative) && exists(&beside) { beside } else { relative }
+        let is_absent = |path| self.loader.bytes(path).is_err_and(|error| error.kind() != ErrorKind::Pending);
+        if relative != beside && is_absent(&relative) && !is_absent(&beside) { beside } else { relative }
     }
 
     pub(super) fn texture_file(&self, naming_file: &Path, written: &str) -> TextureFile<'static> {

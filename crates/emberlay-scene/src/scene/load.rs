@@ -1,8 +1,9 @@
 //! Makes a scene of a file or a description.
 
-use std::{mem, path::Path};
+use std::path::Path;
 
 use emberlay_assets::{Document, Error, ErrorKind, Format, Loader};
+use emberlay_base::describe::Describe;
 
 use super::{Scene, stage::stage};
 use crate::{
@@ -18,7 +19,8 @@ impl Scene {
     ///
     /// It also takes any effect that the loader does. That is framed to fit, in a node named `effect`.
     pub fn load(mut loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
-        if !path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+        let is_ron = path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        if !is_ron || loader.converts(&path) {
             return Self::of_effect(loader, path.as_ref());
         }
         let document = loader.document(&path)?;
@@ -34,14 +36,19 @@ impl Scene {
 
     /// Builds a scene in code. Its paths are those that the loader takes.
     pub fn new(loader: Loader, desc: SceneDesc) -> Result<Self, Error> {
-        let file = Path::new("scene");
-        Self::build(desc, Assets::new(loader, file.into())).map_err(|fault| fault.in_code(file))
+        Self::at_path(loader, "scene", desc)
+    }
+
+    /// Builds a scene as if the file at `path` held `desc`: its paths are relative to `path`, and messages name that.
+    pub fn at_path(loader: Loader, path: impl AsRef<Path>, desc: SceneDesc) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Error::guard(path, || Self::build(desc, Assets::new(loader, path.into())).map_err(|fault| fault.in_code(path)))
     }
 
     fn of_effect(mut loader: Loader, path: &Path) -> Result<Self, Error> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let desc = stage(name.into(), &loader.effect(path)?);
-        Self::build(desc, Assets::new(loader, path.into())).map_err(|fault| fault.in_code(path))
+        Self::at_path(loader, path, desc)
     }
 
     fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, Fault> {
@@ -49,16 +56,14 @@ impl Scene {
         let root =
             NodeDesc { anchor: Some(Anchor::Fill), layout: desc.layout.take().map(Box::new), ..Default::default() };
         let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
-        for (index, font) in desc.fonts.iter().enumerate() {
-            let added = assets.add_font(font).and_then(|()| tree.budget.check(assets.file_bytes()));
-            added.map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
+        if let Err(fault) = fill_tree(&mut tree, &mut desc, &mut assets) {
+            if matches!(&fault, Fault::File { cause, .. } if cause.kind() == ErrorKind::Pending) {
+                assets.allow(tree.budget.room());
+                assets.loader.prefetch(&assets.file, desc.named_assets());
+            }
+            return Err(fault);
         }
-        tree.budget.files = assets.file_bytes();
-        let root = tree.root;
-        tree.changed(root);
-        let mut builder = Builder::new(&mut tree, &mut assets);
-        builder.add("children", &mut mem::take(&mut desc.children), Place::child_of(root, 0.0))?;
-        builder.check_references()?;
+        desc.children = Vec::new();
         let output = desc.size.round().as_uvec2();
         let mut scene =
             Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
@@ -71,6 +76,20 @@ impl Scene {
         }
         Ok(scene)
     }
+}
+
+/// Loads a scene's fonts, and adds its nodes below the root.
+fn fill_tree(tree: &mut Tree, desc: &mut SceneDesc, assets: &mut Assets) -> Result<(), Fault> {
+    for (index, font) in desc.fonts.iter().enumerate() {
+        let added = assets.add_font(font).and_then(|()| tree.budget.check(assets.file_bytes()));
+        added.map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
+    }
+    tree.budget.files = assets.file_bytes();
+    let root = tree.root;
+    tree.changed(root);
+    let mut builder = Builder::new(tree, assets);
+    builder.add("children", &mut desc.children, Place::child_of(root, 0.0))?;
+    builder.check_references()
 }
 
 fn is_effect(document: &Document) -> bool {

@@ -131,3 +131,31 @@ fn a_damaged_font_loads_or_is_named() {
         }
     }
 }
+
+#[test]
+fn a_paused_scene_asks_for_all_its_files_at_once() {
+    use emberlay_assets::{Attempt, FetchedFiles, Files, Request};
+
+    let one_grey_texel = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 8, 0, 9];
+    let scene = br#"Scene(version: 1, children: [
+        (image: "a.tga", children: [(effect: "b.effect.ron")]),
+        (effect: "c.effect.ron"),
+    ])"#;
+    let effect =
+        |texture: &str| format!("Effect(version: 1, emitters: [(material: (texture: {texture:?}))])").into_bytes();
+    let server = MemoryFiles::from_iter(["a.tga", "b.tga", "c.tga"].map(|name| (name, one_grey_texel.to_vec())))
+        .with("a.scene.ron", scene)
+        .with("b.effect.ron", effect("b.tga"))
+        .with("c.effect.ron", effect("c.tga"));
+
+    let files = FetchedFiles::new();
+    let load =
+        || files.attempt(|| Scene::load(Loader::new(files.clone()), "a.scene.ron").map(|scene| scene.emitter_count()));
+    for wanted in [&["a.scene.ron"][..], &["a.tga", "b.effect.ron", "c.effect.ron"], &["b.tga", "c.tga"]] {
+        assert_eq!(load(), Attempt::Paused(wanted.iter().map(|path| Request::File(path.into())).collect()));
+        for path in wanted {
+            files.supply_file(path, server.read(path.as_ref()).map(Into::into));
+        }
+    }
+    assert_eq!(load(), Attempt::Done(Ok(2)));
+}

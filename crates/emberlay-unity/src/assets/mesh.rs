@@ -42,7 +42,7 @@ impl Assets<'_> {
     }
 
     pub(super) fn model(&self, guid: Guid) -> Result<Rc<Model>, String> {
-        self.models.get(guid, || self.load(guid, "model", |asset| Model::read(asset).map(Rc::new)))
+        self.models.get(guid, || self.load(guid, "model", |asset| Model::read(self.project, asset).map(Rc::new)))
     }
 
     /// All parts of a mesh as one file.

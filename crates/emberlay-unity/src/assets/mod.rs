@@ -15,10 +15,9 @@ mod texture;
 mod variants;
 
 use std::{
-    cell::{Cell, RefCell},
-    collections::{BTreeSet, HashMap, HashSet},
+    cell::RefCell,
+    collections::{HashMap, HashSet},
     hash::Hash,
-    path::PathBuf,
     rc::Rc,
 };
 
@@ -27,7 +26,6 @@ use emberlay::{
     MeshData,
     particles::{AssetPath, Effect},
 };
-use emberlay_assets::{MemoryFiles, to_ron};
 
 pub(crate) use self::{
     material::{Material, Surface},
@@ -37,22 +35,20 @@ pub(crate) use self::{
     texture::Texture,
 };
 use crate::{
-    Cause,
+    Cause, Conversion,
     source::{Asset, Field, Guid, Project, Reference, Settings},
 };
 
 /// The most characters of a Unity name that a file's name keeps.
 const MAX_STEM: usize = 60;
 
-/// The project's assets, and the files that have been made of them.
+/// The project's assets, and the output that has been made of them.
 pub(crate) struct Assets<'a> {
-    pub project: &'a Project,
+    pub project: &'a Project<'a>,
     pub settings: Settings,
-    files: RefCell<MemoryFiles>,
-    /// In lower case, since some file systems tell no difference.
+    output: RefCell<Conversion>,
+    /// The output's paths in lower case, since some file systems tell no difference.
     names: RefCell<HashSet<String>>,
-    sources: RefCell<BTreeSet<PathBuf>>,
-    emitters: Cell<usize>,
     textures: Cache<Guid, Rc<Texture>>,
     models: Cache<Guid, Rc<model::Model>>,
     /// The meshes of the output, by their paths there.
@@ -80,14 +76,12 @@ impl<K: Eq + Hash, T: Clone> Cache<K, T> {
 }
 
 impl<'a> Assets<'a> {
-    pub fn new(project: &'a Project) -> Self {
+    pub fn new(project: &'a Project<'a>) -> Self {
         Self {
             project,
             settings: Settings::of(project),
-            files: RefCell::default(),
+            output: RefCell::default(),
             names: RefCell::default(),
-            sources: RefCell::default(),
-            emitters: Cell::new(0),
             textures: Cache::new(),
             models: Cache::new(),
             meshes: RefCell::default(),
@@ -98,25 +92,22 @@ impl<'a> Assets<'a> {
     /// Loads the asset of this GUID. A failure names the file.
     fn load<T>(&self, guid: Guid, kind: &str, load: impl FnOnce(&Asset) -> Result<T, Cause>) -> Result<T, String> {
         let asset = self.project.find(guid).ok_or_else(|| format!("no {kind} has the GUID {guid}"))?;
-        self.record_source(asset);
         load(asset).map_err(|cause| format!("{}: {cause}", asset.name()))
     }
 
-    pub fn record_source(&self, asset: &Asset) {
-        if asset.packed.is_none() {
-            let files = [asset.path.clone(), asset.path.with_added_extension("meta")];
-            self.sources.borrow_mut().extend(files.into_iter().filter(|path| path.exists()));
-        }
-    }
-
-    /// Adds a file under a name that is safe on any system, and that no other file has.
-    pub fn add_file(&self, folder: &str, stem: &str, extension: &str, bytes: Vec<u8>) -> String {
-        let (stem, mut names) = (safe_stem(stem), self.names.borrow_mut());
+    /// A path in the output that is safe on any system, and that nothing else there has.
+    fn unused_path(&self, folder: &str, stem: &str, extension: &str) -> String {
+        let stem = safe_stem(stem);
         let numbered = (2..).map(|number| format!("{folder}{stem}-{number}.{extension}"));
         let mut candidates = [format!("{folder}{stem}.{extension}")].into_iter().chain(numbered);
-        let name = candidates.find(|name| names.insert(name.to_lowercase())).unwrap_or_default();
-        self.files.borrow_mut().insert(&name, bytes);
-        name
+        candidates.find(|name| self.names.borrow_mut().insert(name.to_lowercase())).unwrap_or_default()
+    }
+
+    /// Adds a texture or mesh to the output, and gives its path there.
+    pub fn add_file(&self, folder: &str, stem: &str, extension: &str, bytes: Vec<u8>) -> String {
+        let path = self.unused_path(folder, stem, extension);
+        self.output.borrow_mut().resources.insert(&path, bytes);
+        path
     }
 
     /// The file that is made from `source`. `add` adds it the first time.
@@ -124,7 +115,7 @@ impl<'a> Assets<'a> {
         self.written.borrow_mut().entry(source).or_insert_with(|| add().into()).clone()
     }
 
-    /// Adds an effect to the top of the output, or to a folder there. Equal effects in a folder are one file.
+    /// Adds an effect to the top of the output, or to a folder there. Equal effects in a folder are kept once.
     pub fn add_effect(&self, folder: &str, stem: &str, effect: &Effect) -> Result<String, Cause> {
         let mut effect = effect.clone();
         effect.rename_assets(|path| {
@@ -133,18 +124,28 @@ impl<'a> Assets<'a> {
             }
         });
         effect.validate().map_err(Cause::invalid)?;
-        self.emitters.set(self.emitters.get() + effect.emitters.len());
-        let text = to_ron(&effect).map_err(Cause::invalid)?;
-        let add = || self.add_file(folder, stem, "effect.ron", text.clone().into());
-        if folder.is_empty() {
-            return Ok(add());
+        let mut output = self.output.borrow_mut();
+        output.emitters += effect.emitters.len();
+        let mut in_folder = output.effects.iter().filter(|(path, _)| !folder.is_empty() && path.starts_with(folder));
+        if let Some((path, _)) = in_folder.find(|(_, known)| ***known == effect) {
+            return Ok(path.to_string_lossy().into_owned());
         }
-        Ok(self.add_once(text.clone(), add).to_string())
+        let path = self.unused_path(folder, stem, "effect.ron");
+        output.effects.insert(path.clone().into(), effect.into());
+        Ok(path)
     }
 
-    /// The files, the number of emitters in them, and their sources.
-    pub fn finish(self) -> (MemoryFiles, usize, Vec<PathBuf>) {
-        (self.files.into_inner(), self.emitters.get(), self.sources.into_inner().into_iter().collect())
+    /// Adds a scene to the top of the output, and gives its path there.
+    #[cfg(feature = "screens")]
+    pub fn add_scene(&self, stem: &str, scene: emberlay_scene::desc::SceneDesc) -> String {
+        let path = self.unused_path("", stem, "scene.ron");
+        self.output.borrow_mut().scenes.insert(path.clone().into(), scene);
+        path
+    }
+
+    /// All that has been added. The caller fills in `main`, `notes` and `sources`.
+    pub fn finish(self) -> Conversion {
+        self.output.into_inner()
     }
 }
 

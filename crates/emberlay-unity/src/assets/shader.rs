@@ -108,8 +108,7 @@ impl Assets<'_> {
         }
         Shader::in_package(guid).unwrap_or_else(|| {
             let Some(asset) = self.project.find(guid) else { return unknown(format!("shader {guid}")) };
-            let read =
-                || self.load(guid, "shader", |asset| Ok(Source::new(&String::from_utf8_lossy(&asset.read()?)))).ok();
+            let read = || Some(Source::new(&String::from_utf8_lossy(&self.project.read(asset).ok()?)));
             Shader {
                 source: ["shader", "shadergraph", "cfxrshader"].contains(&&*asset.extension()).then(read).flatten(),
                 ..unknown(asset.name().into())

@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::{Assets, built_in, or_missing, stand_in};
 use crate::{
     Cause,
-    source::{Asset, Field, Guid, Reference, Settings, Value},
+    source::{Asset, Field, Guid, Project, Reference, Settings, Value},
 };
 
 const MIRROR_ONCE: i64 = 3;
@@ -71,13 +71,13 @@ impl Texture {
         Self { key, name: name.into(), size, rgba, original: None, sampling, settings }
     }
 
-    fn read(asset: &Asset, guid: Guid) -> Result<Self, Cause> {
-        let bytes = asset.read()?;
+    fn read(project: &Project, asset: &Asset, guid: Guid) -> Result<Self, Cause> {
+        let bytes = project.read(asset)?;
         // Sprite rectangles and meshes refer to the pixels as they are stored, whatever their EXIF orientation.
-        let stored = StoredPixels::decode(&asset.path, &bytes).map_err(|error| Cause::invalid(error.message()))?;
+        let stored = StoredPixels::decode(&asset.path, &bytes)?;
         let is_upright = stored.is_upright();
         let Pixels { width, height, mut rgba, .. } = stored.pixels;
-        let settings = asset.settings("TextureImporter")?;
+        let settings = project.import_settings(asset, "TextureImporter")?;
         let is = |key, number| settings.get(key).integer() == Some(number);
         let alpha: Option<fn(&[u8]) -> u8> = if is("alphaUsage", 2) || is("grayScaleToAlpha", 1) {
             Some(|pixel| ((u16::from(pixel[0]) + u16::from(pixel[1]) + u16::from(pixel[2])) / 3) as u8)
@@ -151,7 +151,7 @@ impl Assets<'_> {
             return Ok(stand_in::texture(id).into());
         }
         let guid = reference.guid.ok_or("the texture is made while the game runs")?;
-        let load = || self.load(guid, "texture", |asset| Texture::read(asset, guid).map(Rc::new));
+        let load = || self.load(guid, "texture", |asset| Texture::read(self.project, asset, guid).map(Rc::new));
         self.textures.get(guid, || load().inspect(|texture| texture.report(user, &self.settings)))
     }
 

@@ -47,14 +47,14 @@ impl Assets<'_> {
         };
         self.load(guid, "material", |asset| {
             let body = match &*asset.extension() {
-                "shadergraph" => graph::default_material(&asset.read()?, guid),
+                "shadergraph" => graph::default_material(&self.project.read(asset)?, guid),
                 "fbx" | "obj" => {
                     user.approximated("of a material inside a model, only the colour and the texture are read");
                     let found = self.model(guid).map_err(Cause::invalid)?.own_material(reference.id, self.project);
                     found.ok_or_else(|| Cause::invalid(format!("it has no material with the id {}", reference.id)))?
                 }
                 _ => {
-                    let mut all = parse_objects(&asset.read()?)?;
+                    let mut all = parse_objects(&self.project.read(asset)?)?;
                     all.retain(|object| &*object.class == "Material");
                     let found = all.iter().find(|object| object.id == reference.id).or(all.first());
                     found.ok_or_else(|| Cause::invalid("it holds no material"))?.body.clone()

@@ -90,6 +90,10 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         );
     }
 
+    // Framing plays the effect, which is wasted on a conversion that will be run again.
+    if assets.project.check_complete().is_err() {
+        return effect;
+    }
     let in_canvas = origin.and_then(|origin| canvas_scale(&hierarchy.nodes[origin]));
     if staging == Staging::Alone && in_canvas.is_none() {
         effect.view.tilt = best_tilt(&effect, assets);
@@ -201,7 +205,7 @@ fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, R
         }
     }
     let mut found = HashMap::new();
-    // An effect that is not valid is refused when it is written.
+    // An effect that is not valid is refused when it is added to the output.
     let Ok(program) = Program::with_inputs(probe, &inputs) else { return found };
     let seconds = program.duration().unwrap_or(program.longest_lifetime() + 1.0).clamp(0.1, 6.0);
     let mut simulation = Simulation::new(&program, 0);

@@ -92,12 +92,12 @@ pub(crate) struct Hierarchy<'a> {
 struct Links<'a> {
     children: HashMap<Option<FileId>, Vec<&'a Object>>,
     components: HashMap<FileId, Vec<&'a Object>>,
-    project: &'a Project,
+    project: &'a Project<'a>,
     report: &'a Report,
 }
 
 impl<'a> Hierarchy<'a> {
-    pub fn new(objects: &'a Objects, project: &'a Project, report: &'a Report) -> Result<Self, Cause> {
+    pub fn new(objects: &'a Objects, project: &'a Project<'a>, report: &'a Report) -> Result<Self, Cause> {
         let mut links = Links { children: HashMap::new(), components: HashMap::new(), project, report };
         for object in objects.values() {
             let Some(owner) = object.body.get("m_GameObject").local_id() else { continue };

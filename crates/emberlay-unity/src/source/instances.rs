@@ -30,14 +30,12 @@ const ORIGINAL: &[&str] = &["m_CorrespondingSourceObject", "m_PrefabParentObject
 const SOURCE: &[&str] = &["m_SourcePrefab", "m_ParentPrefab"];
 
 /// Loads prefabs and scenes, each source prefab once.
-pub(crate) struct Loader<'a> {
-    project: &'a Project,
+pub(crate) struct PrefabReader<'a> {
+    project: &'a Project<'a>,
     report: &'a Report,
     sources: HashMap<Guid, Result<Rc<Objects>, String>>,
     /// The sources being loaded, outermost first.
     open: Vec<&'a Asset>,
-    /// Every source that was read.
-    pub read: Vec<&'a Asset>,
 }
 
 /// One instance in the file being loaded.
@@ -51,14 +49,14 @@ struct Instance<'a> {
     named: HashMap<FileId, FileId>,
 }
 
-impl<'a> Loader<'a> {
-    pub fn new(project: &'a Project, report: &'a Report) -> Self {
-        Self { project, report, sources: HashMap::new(), open: Vec::new(), read: Vec::new() }
+impl<'a> PrefabReader<'a> {
+    pub fn new(project: &'a Project<'a>, report: &'a Report) -> Self {
+        Self { project, report, sources: HashMap::new(), open: Vec::new() }
     }
 
     pub fn load(&mut self, asset: &Asset) -> Result<Objects, Error> {
         let fail = |cause: Cause| cause.at(&asset.path);
-        let parsed = parse_objects(&asset.read().map_err(fail)?).map_err(fail)?;
+        let parsed = parse_objects(&self.project.read(asset).map_err(fail)?).map_err(fail)?;
         let (stripped, whole): (Vec<_>, Vec<_>) = parsed.into_iter().partition(|object| object.stripped);
         let (instances, own): (Vec<_>, Vec<_>) =
             whole.into_iter().partition(|object| matches!(&*object.class, "Prefab" | "PrefabInstance"));
@@ -114,10 +112,9 @@ impl<'a> Loader<'a> {
             return Err(Cause::Limit { limit: MAX_NESTING, what: "levels of nested prefabs" }.at(&asset.path));
         }
         self.open.push(asset);
-        self.read.push(asset);
         let loaded = match &*asset.extension() {
             "prefab" => self.load(asset),
-            _ => model_as_prefab(asset, guid).map_err(|cause| cause.at(&asset.path)),
+            _ => model_as_prefab(self.project, asset, guid).map_err(|cause| cause.at(&asset.path)),
         };
         self.open.pop();
         let source = match loaded {

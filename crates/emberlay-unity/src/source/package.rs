@@ -2,20 +2,17 @@
 
 use std::{
     collections::HashMap,
-    fs::File,
     io::{self, BufRead, BufReader, Read},
     path::Path,
 };
 
-use emberlay_assets::limits::FILE_BYTES;
+use emberlay_assets::{Files, limits::FILE_BYTES, refuse_lfs_pointer};
 use flate2::bufread::MultiGzDecoder;
 
-use super::{
-    Asset, Guid, Project,
-    project::{Packed, refuse_pointer},
-};
+use super::{Asset, Guid, asset::Packed, project::Index};
 use crate::Cause;
 
+/// A package is unpacked into memory, and a small one can unpack to any size.
 const MAX_MEBIBYTES: usize = 2048;
 
 #[derive(Default)]
@@ -26,9 +23,9 @@ struct Parts {
 }
 
 /// The package's files, without its folders.
-pub(crate) fn read_package(path: &Path) -> Result<Project, Cause> {
-    let mut file = BufReader::new(File::open(path)?);
-    refuse_pointer(file.fill_buf()?)?;
+pub(super) fn read_package(files: &dyn Files, path: &Path) -> Result<Index, Cause> {
+    let mut file = BufReader::new(files.open(path).map_err(Cause::unreadable)?);
+    refuse_lfs_pointer(path, file.fill_buf().map_err(Cause::unreadable)?)?;
     let mut archive = tar::Archive::new(MultiGzDecoder::new(file));
     let mut found: HashMap<Guid, Parts> = HashMap::new();
     let mut total = 0_u64;
@@ -40,7 +37,7 @@ pub(crate) fn read_package(path: &Path) -> Result<Project, Cause> {
         }
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let mut steps = name.rsplit(['/', '\\']);
-        let (Some(part), Some(guid)) = (steps.next(), steps.next().and_then(Guid::parse)) else { continue };
+        let Some((part, guid)) = steps.next().zip(steps.next().and_then(Guid::parse)) else { continue };
         // The limit on any one file holds here too. A larger asset, such as a video, counts as absent.
         if part == "preview.png" || entry.size() > FILE_BYTES {
             continue;
@@ -61,5 +58,5 @@ pub(crate) fn read_package(path: &Path) -> Result<Project, Cause> {
     let asset = |(guid, Parts { path, content, meta })| {
         Some((guid, Asset { path: path?.into(), packed: Some(Packed { content: content?, meta }) }))
     };
-    Ok(Project::of(found.into_iter().filter_map(asset).collect()))
+    Ok(found.into_iter().filter_map(asset).collect())
 }

@@ -19,8 +19,9 @@ fn size_curve(keys: &str, rest: &str) -> Value {
 
 #[test]
 fn the_example_becomes_a_short_file() {
-    let conversion =
-        Importer::new().convert(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/Assets/Torch.prefab")).unwrap();
+    let conversion = Importer::new()
+        .convert(&DiskFiles, concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/Assets/Torch.prefab"))
+        .unwrap();
     let effect = effect_of(&conversion);
     let flame = &effect.emitters[0];
     assert_eq!((flame.position, flame.orientation), (Vec3::ZERO, Vec3::new(-90.0, 0.0, 0.0)));
@@ -29,7 +30,7 @@ fn the_example_becomes_a_short_file() {
         (&Value::Range(0.6, 1.0), &Some(Curve::line(1.0, 0.0).into()))
     );
     assert!((80.0..160.0).contains(&effect.pixels_per_unit), "{}", effect.pixels_per_unit);
-    assert!(conversion.files.get(&conversion.main).unwrap().len() < 700);
+    assert!(conversion.to_files().unwrap().get(&conversion.main).unwrap().len() < 700);
     assert_eq!(conversion.notes, []);
 }
 
@@ -122,7 +123,7 @@ fn a_stand_in_burst_fires_at_most_once_a_second() {
         "lengthInSec: 0.05, simulationSpeed: 4, looping: 1, EmissionModule: {enabled: 1, rateOverTime: {scalar: 0}}";
     let project = TestProject::new();
     let prefab = project.add("Main.prefab", file_of([Thing::new(10, "A", 0, "").emitting(system, "")]));
-    let effect = effect_of(&Importer::new().convert(prefab).unwrap());
+    let effect = effect_of(&Importer::new().convert(&DiskFiles, prefab).unwrap());
     let emitter = &effect.emitters[0];
     assert_eq!((emitter.bursts.len(), emitter.duration / emitter.simulation_speed), (1, 1.0));
 }
@@ -270,7 +271,7 @@ fn an_effect_alone_is_started_and_tilted_but_not_in_a_ui() {
     let project = TestProject::new();
     let both = |things: Vec<Thing>| {
         let saved = effect_of(&project.convert(file_of(things)));
-        (saved, effect_of(&Importer::new().convert(project.path("Main.prefab")).unwrap()))
+        (saved, effect_of(&Importer::new().convert(&DiskFiles, project.path("Main.prefab")).unwrap()))
     };
     let (saved, alone) =
         both(vec![Thing::new(10, "A", 0, "").emitting("EmissionModule: {enabled: 0, rateOverTime: {scalar: 7}}", "")]);
@@ -323,7 +324,7 @@ fn a_sprite_renderer_slices_and_tiles() {
         let renderer = format!("m_Sprite: {}, {fields}", link("s.png", 21_300_000));
         let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").with("SpriteRenderer", &renderer)]));
         let prop = effect_of(&conversion).props.remove(0);
-        let mesh = Loader::new(conversion.files).mesh(prop.mesh.as_str()).unwrap();
+        let mesh = conversion.loader().mesh(prop.mesh.as_str()).unwrap();
         let corners = mesh.data().positions.iter().zip(&mesh.data().uvs).skip(1).step_by(4);
         let round = |number: f32| (number * 100.0).round() / 100.0;
         let mut ends = Vec::from_iter(corners.map(|(place, uv)| (round((place.x + 0.5) * prop.scale.x), round(uv.x))));
@@ -386,11 +387,11 @@ fn a_scene_is_shown_without_its_ground() {
     };
     let (project, fire) = (TestProject::new(), Thing::new(10, "Fire", 0, "").emitting("", ""));
     let path = project.add("Main.unity", file_of([fire, block(20, "Ground", 100), block(30, "Log", 2)]));
-    let conversion = Importer::new().convert(&path).unwrap();
+    let conversion = Importer::new().convert(&DiskFiles, &path).unwrap();
     assert_eq!(Vec::from_iter(effect_of(&conversion).props.into_iter().map(|prop| prop.name)), ["Log"]);
-    assert!(conversion.files.get("meshes/plane.glb").is_none());
+    assert!(conversion.resources.get("meshes/plane.glb").is_none());
     assert_noted(&conversion, Level::Dropped, "Ground", "scenery");
-    assert_eq!(effect_of(&Importer::new().convert_effect(path).unwrap()).props.len(), 2);
+    assert_eq!(effect_of(&Importer::new().convert_effect(&DiskFiles, path).unwrap()).props.len(), 2);
 }
 
 #[test]

@@ -246,7 +246,7 @@ fn a_mesh_is_found_by_listed_or_hashed_id_then_mirrored_and_scaled() {
         let conversion = project.convert(file_of([
             Thing::new(10, "A", 0, "").emitting("", &format!("m_RenderMode: 4, m_Mesh: {}", link("m.obj", id)))
         ]));
-        let mesh = Loader::new(conversion.files).mesh("meshes/Cube.glb").unwrap();
+        let mesh = conversion.loader().mesh("meshes/Cube.glb").unwrap();
         assert_eq!(mesh.data().positions, [Vec3::X * -2.0, Vec3::Y * 4.0, Vec3::Z * 6.0]);
         assert_eq!(mesh.data().uvs[0], Vec2::new(0.0, 0.75));
     }
@@ -259,7 +259,7 @@ fn a_solid_prop_is_shaded_and_drawn_from_far_to_near() {
         .with("MeshRenderer", &format!("m_Materials: [{}]", built_in(10303)));
     let conversion = TestProject::new().convert(file_of([thing]));
     assert_eq!(effect_of(&conversion).props[0].cull, Cull::Back);
-    let cube = Loader::new(conversion.files).mesh("meshes/cube.glb").unwrap();
+    let cube = conversion.loader().mesh("meshes/cube.glb").unwrap();
     let [first, last] = [0, 35].map(|corner| cube.data().indices[corner] as usize);
     assert!(cube.data().normals[first].z > 0.9 && cube.data().normals[last].z < -0.9);
     assert!(cube.data().colors[first][0] < 120 && cube.data().colors[last][0] > 200);
@@ -273,7 +273,7 @@ fn an_fbx_file_is_in_its_own_units_unless_its_settings_say_otherwise() {
         project.add_with("Shard.FBX", include_bytes!("../../fixtures/Assets/Shard.fbx"), &settings);
         let renderer = format!("m_RenderMode: 4, m_Mesh: {}", link("Shard.FBX", 4_300_000));
         let conversion = project.convert(file_of([Thing::new(10, "A", 0, "").emitting("", &renderer)]));
-        let mesh = Loader::new(conversion.files).mesh("meshes/Shard.glb").unwrap();
+        let mesh = conversion.loader().mesh("meshes/Shard.glb").unwrap();
         assert_eq!(mesh.data().positions, [Vec3::NEG_X, Vec3::Y, Vec3::Z].map(|axis| axis * length));
     }
 }

@@ -2,18 +2,23 @@
 
 mod effects;
 mod materials;
+mod no_disk;
 mod packages;
+#[cfg(feature = "screens")]
 mod pictures;
 mod prefabs;
+#[cfg(feature = "screens")]
 mod saving;
+#[cfg(feature = "screens")]
 mod screens;
 mod shaders;
+#[cfg(feature = "screens")]
 mod widgets;
 
 use std::{fs, path::PathBuf};
 
 use emberlay::particles::{Effect, Emitter};
-use emberlay_assets::{Loader, Pixels};
+use emberlay_assets::{DiskFiles, Loader, Pixels};
 use tempfile::TempDir;
 
 use crate::{Conversion, Importer, Level, script::Script};
@@ -140,13 +145,26 @@ impl TestProject {
 
     /// A prefab of this text, as it was saved.
     fn convert(&self, prefab: String) -> Conversion {
-        Importer::new().convert_effect(self.add("Main.prefab", prefab)).unwrap()
+        Importer::new().convert_effect(&DiskFiles, self.add("Main.prefab", prefab)).unwrap()
     }
 }
 
-/// The main effect, read back as a host would, with every file that it names.
+/// The main effect as a host loads it, with every file that it names. Its import must hold the same.
 fn effect_of(conversion: &Conversion) -> Effect {
-    Loader::new(conversion.files.clone()).effect(&conversion.main).unwrap().effect().clone()
+    let effect = conversion.loader().effect(&conversion.main).unwrap().effect().clone();
+    assert_eq!(Loader::new(conversion.to_files().unwrap()).effect(&conversion.main).unwrap().effect(), &effect);
+    effect
+}
+
+/// The main scene, which must load. Its import must hold the same.
+#[cfg(feature = "screens")]
+fn scene_of(conversion: &Conversion) -> emberlay_scene::desc::SceneDesc {
+    conversion.scene().unwrap();
+    let files = conversion.to_files().unwrap();
+    let document = emberlay_assets::Document::new("", files.get(&conversion.main).unwrap()).unwrap();
+    let written = document.parse().unwrap();
+    assert_eq!(conversion.scenes[&conversion.main], written);
+    written
 }
 
 fn emitter_with(system: &str, renderer: &str) -> Emitter {
@@ -156,7 +174,7 @@ fn emitter_with(system: &str, renderer: &str) -> Emitter {
 }
 
 fn pixels_of(conversion: &Conversion, path: &str) -> Vec<u8> {
-    Pixels::decode(path, conversion.files.get(path).unwrap()).unwrap().rgba
+    Pixels::decode(path, conversion.resources.get(path).unwrap()).unwrap().rgba
 }
 
 #[track_caller]

@@ -6,6 +6,10 @@ use super::*;
 use crate::{Cause, Existing};
 
 fn package(project: &TestProject, assets: &[(&str, Vec<u8>)]) -> PathBuf {
+    project.add("Pack.unitypackage", packed(assets))
+}
+
+pub(super) fn packed(assets: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
     for (path, content) in assets {
         let meta = format!("guid: {}\n", guid(path));
@@ -17,7 +21,7 @@ fn package(project: &TestProject, assets: &[(&str, Vec<u8>)]) -> PathBuf {
             archive.append_data(&mut header, format!("{}/{part}", guid(path)), &bytes[..]).unwrap();
         }
     }
-    project.add("Pack.unitypackage", archive.into_inner().unwrap().finish().unwrap())
+    archive.into_inner().unwrap().finish().unwrap()
 }
 
 /// A prefab that shows the texture of this name.
@@ -47,16 +51,22 @@ fn a_package_is_listed_and_gives_the_entry_that_is_named() {
             ("Assets/t.png", png(1, &[[7; 4]])),
         ],
     );
-    assert_eq!(Importer::new().contents(&path).unwrap(), ["Assets/Empty.prefab", "Assets/Fire.prefab", "Assets/t.png"]);
-    assert_eq!(Importer::new().entries(&path).unwrap(), ["Assets/Fire.prefab", "Assets/Empty.prefab"]);
-    assert_eq!(pixels_of(&Importer::new().convert(&path).unwrap(), "textures/t.png"), [7; 4]);
-    assert_eq!(Importer::new().with_entry("Empty").convert(&path).unwrap().main, Path::new("Empty.effect.ron"));
-    let error = Importer::new().with_entry("Ice").convert(&path).unwrap_err().to_string();
+    assert_eq!(
+        Importer::new().contents(&DiskFiles, &path).unwrap(),
+        ["Assets/Empty.prefab", "Assets/Fire.prefab", "Assets/t.png"]
+    );
+    assert_eq!(Importer::new().entries(&DiskFiles, &path).unwrap(), ["Assets/Fire.prefab", "Assets/Empty.prefab"]);
+    assert_eq!(pixels_of(&Importer::new().convert(&DiskFiles, &path).unwrap(), "textures/t.png"), [7; 4]);
+    assert_eq!(
+        Importer::new().with_entry("Empty").convert(&DiskFiles, &path).unwrap().main,
+        Path::new("Empty.effect.ron")
+    );
+    let error = Importer::new().with_entry("Ice").convert(&DiskFiles, &path).unwrap_err().to_string();
     assert!(error.contains("\"Ice\"") && error.contains("Assets/Fire.prefab"), "{error}");
 
     let whole = fs::read(&path).unwrap();
     let cut = project.add("Cut.unitypackage", &whole[..whole.len() / 2]);
-    assert!(matches!(Importer::new().convert(cut).unwrap_err().cause, Cause::Package(_)));
+    assert!(matches!(Importer::new().convert(&DiskFiles, cut).unwrap_err().cause, Cause::Package(_)));
 }
 
 #[test]
@@ -70,7 +80,7 @@ fn a_package_cannot_choose_where_its_files_are_written() {
         ("../../t.png", png(1, &[[7; 4]])),
     ];
     Importer::new()
-        .convert_all(package(&project, &assets))
+        .convert_all(&DiskFiles, package(&project, &assets))
         .unwrap()
         .save(output.path().join("a/b"), Existing::Refuse)
         .unwrap();
@@ -80,19 +90,22 @@ fn a_package_cannot_choose_where_its_files_are_written() {
     );
 }
 
+#[cfg(feature = "screens")]
 #[test]
 fn a_package_without_prefabs_shows_its_model() {
     let project = TestProject::new();
     let path = package(&project, &[("Assets/gem.obj", b"v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n".into())]);
-    let conversion = Importer::new().convert(path).unwrap();
-    let scene = emberlay_scene::Scene::load(Loader::new(conversion.files), conversion.main).unwrap();
+    let conversion = Importer::new().convert(&DiskFiles, path).unwrap();
+    let scene = conversion.scene().unwrap();
     assert!(scene.loader().files_read().contains(&"meshes/gem.obj".into()));
 }
 
+#[cfg(feature = "screens")]
 #[test]
 fn a_package_whose_only_model_is_broken_is_not_imported() {
     let (project, whole) = (TestProject::new(), include_str!("../../fixtures/Assets/Shard.fbx"));
-    let convert = |model: &str| Importer::new().convert(package(&project, &[("Assets/Shard.fbx", model.into())]));
+    let convert =
+        |model: &str| Importer::new().convert(&DiskFiles, package(&project, &[("Assets/Shard.fbx", model.into())]));
     assert_eq!(convert(whole).unwrap().main, Path::new("Shard.scene.ron"));
     assert!(convert(&whole.replace("Vertices", "Vertkces")).unwrap_err().to_string().contains("no triangles"));
 }

@@ -17,8 +17,8 @@ struct Picture {
 }
 
 impl Picture {
-    fn of_scene(files: emberlay_assets::MemoryFiles, main: &std::path::Path, size: Vec2) -> Self {
-        let (mut scene, mut list) = (Scene::load(Loader::new(files), main).unwrap(), DrawList::default());
+    fn of_scene(mut scene: Scene, size: Vec2) -> Self {
+        let mut list = DrawList::default();
         scene.update(0.1);
         scene.paint(&mut list);
         Self { list, middle: size / 2.0 }
@@ -26,15 +26,15 @@ impl Picture {
 
     fn of_screen(project: &TestProject, things: impl IntoIterator<Item = Thing>) -> Self {
         let (scene, conversion) = project.screen(things);
-        Self::of_scene(conversion.files, &conversion.main, scene.size)
+        Self::of_scene(conversion.scene().unwrap(), scene.size)
     }
 
     /// At 100 pixels to the unit.
     fn of_effect(conversion: Conversion) -> Self {
         let node = format!("(size: (400, 400), effect: (path: {:?}, scale: 100))", conversion.main);
         let scene = format!("(version: 1, size: (400, 400), children: [{node}])");
-        let files = conversion.files.with("a.scene.ron", scene.into_bytes());
-        Self::of_scene(files, "a.scene.ron".as_ref(), Vec2::splat(400.0))
+        let scene = emberlay_assets::Document::new("", scene.as_bytes()).unwrap().parse().unwrap();
+        Self::of_scene(Scene::new(conversion.loader(), scene).unwrap(), Vec2::splat(400.0))
     }
 
     /// As sRGB bytes.

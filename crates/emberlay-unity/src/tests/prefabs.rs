@@ -126,12 +126,15 @@ fn cycles_and_prefabs_that_multiply_are_errors() {
         })
     };
     project.add("B.prefab", holding("A.prefab", 1));
-    let error = Importer::new().convert(project.add("A.prefab", holding("B.prefab", 1))).unwrap_err();
+    let error = Importer::new().convert(&DiskFiles, project.add("A.prefab", holding("B.prefab", 1))).unwrap_err();
     assert!(error.to_string().ends_with("a prefab contains itself: B.prefab > A.prefab > B.prefab"), "{error}");
     for level in 0..4 {
         project.add(&format!("{level}.prefab"), holding(&format!("{}.prefab", level + 1), 60));
     }
-    assert!(matches!(Importer::new().convert(project.path("0.prefab")).unwrap_err().cause, Cause::Limit { .. }));
+    assert!(matches!(
+        Importer::new().convert(&DiskFiles, project.path("0.prefab")).unwrap_err().cause,
+        Cause::Limit { .. }
+    ));
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn a_file_that_is_not_text_says_why_and_what_to_do() {
         (HEADER.as_bytes(), "no game object"),
     ];
     for (content, cure) in cases {
-        let error = Importer::new().convert(project.add("Bad.PREFAB", content)).unwrap_err().to_string();
+        let error = Importer::new().convert(&DiskFiles, project.add("Bad.PREFAB", content)).unwrap_err().to_string();
         assert!(error.contains("Bad.PREFAB") && error.contains(cure), "{error}");
     }
 }
@@ -155,7 +158,7 @@ fn a_file_that_is_not_text_says_why_and_what_to_do() {
 fn assets_are_found_in_the_project_or_in_the_folder_that_is_named() {
     let (project, elsewhere) = (project_with_spark(), TestProject::new());
     let variant = HEADER.to_owned() + &instance(100, "Spark.prefab", 0, &[], "");
-    let emitters = |importer: Importer, path| importer.convert(path).unwrap().emitters;
+    let emitters = |importer: Importer, path| importer.convert(&DiskFiles, path).unwrap().emitters;
     assert_eq!(emitters(Importer::new(), project.add("特效/a b/Deep.prefab", variant.replace('\n', "\r\n"))), 2);
     let stray = elsewhere.add("Stray.prefab", &variant);
     assert_eq!(emitters(Importer::new(), stray.clone()), 0);
@@ -198,4 +201,16 @@ fn a_file_that_is_cut_short_says_so() {
 fn a_trail_renderer_beside_a_system_is_kept() {
     let thing = Thing::new(10, "Comet", 0, "").emitting("", "").with("TrailRenderer", "m_Time: 1");
     assert_eq!(names(&effect_of(&TestProject::new().convert(file_of([thing])))), ["Comet", "Comet (trail)"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_search_follows_links_and_ends_where_they_lead_in_a_circle() {
+    let project = TestProject::new();
+    let linked = project_with_spark();
+    let variant = project.add("Variant.prefab", HEADER.to_owned() + &instance(100, "Spark.prefab", 0, &[], ""));
+    for (link, target) in [("a", project.path("")), ("b", project.path("")), ("shared", linked.path(""))] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    assert_eq!(Importer::new().convert(&DiskFiles, variant).unwrap().emitters, 2);
 }

@@ -10,7 +10,8 @@ use crate::{Cause, Existing};
 fn saving_replaces_only_on_request_and_never_a_source() {
     let project = TestProject::new();
     let source = project.add_with("textures/t.png", png(1, &[[7; 4]]), "TextureImporter: {alphaUsage: 0}");
-    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("textures/t.png"))).unwrap();
+    let conversion =
+        Importer::new().convert(&DiskFiles, project.add("Fire.prefab", showing("textures/t.png"))).unwrap();
     let error = conversion.save(project.path(""), Existing::Replace).unwrap_err();
     assert!(matches!(error.cause, Cause::IsInput) && !project.path("Fire.effect.ron").exists());
     assert_eq!(fs::read(source).unwrap(), png(1, &[[7; 4]]));
@@ -21,7 +22,7 @@ fn saving_replaces_only_on_request_and_never_a_source() {
     assert!(matches!(conversion.save(&folder, Existing::Refuse).unwrap_err().cause, Cause::Exists));
     assert_eq!(fs::read(&main).unwrap(), b"edited");
     conversion.save(&folder, Existing::Replace).unwrap();
-    assert_eq!(fs::read(&main).unwrap(), conversion.files.get(&conversion.main).unwrap());
+    assert_eq!(fs::read(&main).unwrap(), conversion.to_files().unwrap().get(&conversion.main).unwrap());
 }
 
 #[cfg(unix)]
@@ -29,7 +30,7 @@ fn saving_replaces_only_on_request_and_never_a_source() {
 fn saving_follows_no_link_out_of_its_folder() {
     let (project, outside) = (TestProject::new(), tempfile::tempdir().unwrap());
     project.add("t.png", png(1, &[[7; 4]]));
-    let conversion = Importer::new().convert(project.add("Fire.prefab", showing("t.png"))).unwrap();
+    let conversion = Importer::new().convert(&DiskFiles, project.add("Fire.prefab", showing("t.png"))).unwrap();
     fs::create_dir(project.path("out")).unwrap();
     std::os::unix::fs::symlink(outside.path(), project.path("out/textures")).unwrap();
     assert!(matches!(conversion.save(project.path("out"), Existing::Replace).unwrap_err().cause, Cause::Link));
@@ -45,12 +46,16 @@ fn import(name: &str, texture: &str, grey: u8, in_canvas: bool, folder: &Path, e
         prefab = prefab.replace("m_Father: {fileID: 0}", "m_Father: {fileID: 91}")
             + &Thing::new(90, "Panel", 0, "m_Pivot: {}").with("Image", "").text;
     }
-    Importer::new().convert(project.add(&format!("{name}.prefab"), prefab)).unwrap().save(folder, existing).unwrap()
+    Importer::new()
+        .convert(&DiskFiles, project.add(&format!("{name}.prefab"), prefab))
+        .unwrap()
+        .save(folder, existing)
+        .unwrap()
 }
 
 /// The grey of the one texture that a saved effect or scene loads.
 fn grey_of(path: &Path) -> u8 {
-    let mut loader = Loader::new(emberlay_assets::DiskFiles);
+    let mut loader = Loader::new(DiskFiles);
     let read = if path.to_string_lossy().ends_with(".scene.ron") {
         emberlay_scene::Scene::load(loader, path).unwrap().loader().files_read()
     } else {

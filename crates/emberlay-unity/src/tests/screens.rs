@@ -1,5 +1,4 @@
 use emberlay::particles::Color;
-use emberlay_assets::Document;
 use emberlay_scene::desc::{Anchor, ColorSpace, Fit, Length, NodeDesc, Outline, Scaling, SceneDesc, Sides};
 use glam::Vec2;
 
@@ -19,10 +18,10 @@ impl TestProject {
         let canvas = Thing::new(CANVAS, "Canvas", 0, "m_Pivot: {}, m_LocalScale: {x: 0, y: 0, z: 0}")
             .with("Canvas", "")
             .with("CanvasScaler", scaler);
-        let conversion =
-            Importer::new().convert(self.add("Main.unity", file_of([canvas].into_iter().chain(things)))).unwrap();
-        emberlay_scene::Scene::load(Loader::new(conversion.files.clone()), &conversion.main).unwrap();
-        (Document::new("", conversion.files.get(&conversion.main).unwrap()).unwrap().parse().unwrap(), conversion)
+        let conversion = Importer::new()
+            .convert(&DiskFiles, self.add("Main.unity", file_of([canvas].into_iter().chain(things))))
+            .unwrap();
+        (scene_of(&conversion), conversion)
     }
 }
 
@@ -205,7 +204,7 @@ fn ui_particles_and_lines_become_nodes() {
     ]);
     let node = named(&scene, "Coins effect");
     let playing = node.effect.as_ref().unwrap();
-    let effect = Loader::new(conversion.files).effect_source(playing.path.as_ref().unwrap().as_str()).unwrap().effect;
+    let effect = conversion.loader().effect_source(playing.path.as_ref().unwrap().as_str()).unwrap().effect;
     assert_eq!((effect.pixels_per_unit, effect.emitters[0].position.x, node.scale.y), (10.0, 2.0, 2.0));
     assert_eq!(
         playing
@@ -226,10 +225,7 @@ fn a_system_in_the_world_is_drawn_where_the_camera_sees_it() {
         Thing::new(30, "Fire", 0, "m_LocalPosition: {x: 1, y: 2}").emitting("", ""),
     ]);
     assert_eq!(named(&scene, "Fire").pos, Vec2::new(100.0, -200.0));
-    assert_eq!(
-        Loader::new(conversion.files).effect_source("effects/Fire.effect.ron").unwrap().effect.pixels_per_unit,
-        100.0
-    );
+    assert_eq!(conversion.loader().effect_source("effects/Fire.effect.ron").unwrap().effect.pixels_per_unit, 100.0);
 }
 
 #[test]
@@ -251,7 +247,7 @@ fn the_scale_that_a_ui_particle_drives_does_not_count() {
             Thing::new(30, "Sparks", 20, "").emitting("scalingMode: 0", ""),
         ]);
         let playing = named(&scene, "Glow effect").effect.as_ref().unwrap();
-        let source = Loader::new(conversion.files).effect_source(playing.path.as_ref().unwrap().as_str()).unwrap();
+        let source = conversion.loader().effect_source(playing.path.as_ref().unwrap().as_str()).unwrap();
         assert_eq!((source.effect.emitters[0].scale.x, playing.time_scale), (scale, 2.0));
     }
 }
@@ -263,7 +259,7 @@ fn a_system_in_the_world_keeps_its_order_and_its_parents_turn_and_scale() {
         Thing::new(30, "Group", 0, "m_LocalRotation: {x: -0.7071068, w: 0.7071068}, m_LocalScale: {x: 3, y: 3, z: 3}"),
         Thing::new(40, "Fire", 30, "").emitting("scalingMode: 0, playOnAwake: 0", "m_SortingOrder: 10"),
     ]);
-    let (node, mut loader) = (named(&scene, "Fire"), Loader::new(conversion.files.clone()));
+    let (node, mut loader) = (named(&scene, "Fire"), conversion.loader());
     let source = loader.effect_source(node.effect.as_ref().unwrap().path.as_ref().unwrap().as_str()).unwrap();
     let emitter = &source.effect.emitters[0];
     assert_eq!((node.sort.as_ref().unwrap().order, emitter.orientation.x, emitter.scale.y), (Some(10), -90.0, 3.0));
@@ -272,8 +268,8 @@ fn a_system_in_the_world_keeps_its_order_and_its_parents_turn_and_scale() {
 
 fn prefab_as_scene(things: impl IntoIterator<Item = Thing>) -> SceneDesc {
     let project = TestProject::new();
-    let conversion = Importer::new().convert(project.add("Main.prefab", file_of(things))).unwrap();
-    Document::new("", conversion.files.get(&conversion.main).unwrap()).unwrap().parse().unwrap()
+    let conversion = Importer::new().convert(&DiskFiles, project.add("Main.prefab", file_of(things))).unwrap();
+    scene_of(&conversion)
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The finer rules of uGUI's images, controls and groups.
 
 use emberlay::particles::Color;
-use emberlay_assets::Document;
 use emberlay_scene::desc::{Anchor, NodeDesc, Outline, SceneDesc};
 use glam::Vec2;
 
@@ -113,8 +112,8 @@ fn borders_follow_the_outermost_scaler_and_its_physical_unit() {
         widget(20, "Inner", 10, [9, 9]).with("Canvas", "").with("CanvasScaler", "m_ReferencePixelsPerUnit: 1"),
         widget(30, "Frame", 20, [9, 9]).with("Image", &format!("{sprite}, m_Type: 1")),
     ]);
-    let conversion = Importer::new().convert(project.add("Main.prefab", prefab)).unwrap();
-    let scene: SceneDesc = Document::new("", conversion.files.get(&conversion.main).unwrap()).unwrap().parse().unwrap();
+    let conversion = Importer::new().convert(&DiskFiles, project.add("Main.prefab", prefab)).unwrap();
+    let scene: SceneDesc = scene_of(&conversion);
     // A texel at 144 to the inch is half a point.
     assert_eq!(named(&scene, "Frame").image.as_ref().unwrap().texel_size, 0.5);
 }

@@ -32,12 +32,10 @@ use self::{controls::Driven, layout::Frame};
 use crate::{
     Cause,
     assets::Assets,
-    effect::{is_part, unique_names},
+    effect::unique_names,
     source::{Asset, Field, GameObject, Hierarchy, NodeId},
+    widgets::graphic,
 };
-
-/// The components that draw in a canvas, other than particles.
-const GRAPHICS: [&str; 6] = ["Image", "RawImage", "Text", "TextMeshProUGUI", "UILineRenderer", "UILineRendererList"];
 
 /// A file's game objects on their way to a scene.
 struct Screen<'a> {
@@ -55,38 +53,11 @@ struct Screen<'a> {
     moments: RefCell<Vec<f32>>,
 }
 
-/// The kind and the fields of the graphic on a game object.
-fn graphic<'a, 'b>(object: &'b GameObject<'a>) -> Option<(&'static str, &'b Field<'a>)> {
-    GRAPHICS.into_iter().find_map(|kind| Some((kind, object.enabled(kind)?)))
-}
-
 /// A description at its defaults, with some changes.
 fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
     let mut description = T::default();
     change(&mut description);
     description
-}
-
-/// Whether a file is better shown as a scene than as an effect.
-pub(crate) fn is_screen(hierarchy: &Hierarchy, is_prefab: bool) -> bool {
-    let has_widgets = hierarchy.nodes.iter().any(|object| graphic(object).is_some());
-    let has_parts = hierarchy.nodes.iter().any(is_part);
-    match is_prefab {
-        true => {
-            // Each of these has a scale and anchors of its own, which one effect cannot hold.
-            let has_inner_effects = hierarchy.nodes.iter().any(|object| {
-                object.parent.is_some()
-                    && object.component("UIParticle").is_some_and(|script| script.get("m_Particles").exists())
-            });
-            let is_in_ui = |part: &GameObject| {
-                hierarchy
-                    .ancestry(part.id)
-                    .any(|above| above.component("Canvas").is_some() || (above.is_rect() && above.parent.is_none()))
-            };
-            (has_widgets || has_inner_effects) && hierarchy.nodes.iter().filter(|object| is_part(object)).all(is_in_ui)
-        }
-        false => has_widgets || !has_parts || hierarchy.nodes.iter().any(|object| object.component("Canvas").is_some()),
-    }
 }
 
 pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) -> Result<SceneDesc, Cause> {
@@ -114,10 +85,10 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
 
 /// A scene that shows a model file, for a package that has nothing else to show.
 pub(crate) fn around_model(asset: &Asset, assets: &Assets) -> Result<SceneDesc, Cause> {
-    let (name, bytes) = (asset.name().into_owned(), asset.read()?.into_owned());
-    Loader::new(MemoryFiles::new().with(&name, bytes.clone()))
-        .model(name)
-        .map_err(|error| Cause::invalid(error.message()))?;
+    let name = asset.name().into_owned();
+    let bytes = assets.project.read(asset)?.into_owned();
+    // Loading the model by itself proves that the scene will open.
+    Loader::new(MemoryFiles::new().with(&name, bytes.clone())).model(name)?;
     let path = assets.add_file("meshes/", &asset.stem(), &asset.extension(), bytes);
     let model = with(|model: &mut ModelDesc| (model.path, model.rotation) = (path.into(), Vec3::new(20.0, 30.0, 0.0)));
     let mut node = node::filling();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use emberlay_assets::DiskFiles;
 use emberlay_headless::{
     demo,
     input::{self, OpenError, Opener, is_package},
@@ -33,7 +34,7 @@ impl Source {
             return Ok(vec![Self::File(path.into())]);
         }
         let entries = |package: &Path| -> Result<Vec<Self>> {
-            let entries = opener.importer().entries(package)?.into_iter();
+            let entries = opener.importer().entries(&DiskFiles, package)?.into_iter();
             Ok(entries.map(|entry| Self::Entry { package: package.into(), entry }).collect())
         };
         // A package that cannot be listed stays as a file, which shows the error in its place.
@@ -51,8 +52,7 @@ impl Source {
             Self::Demo => Ok(demo::scene()?),
             Self::File(path) => opener.open(path),
             Self::Entry { package, entry } => {
-                let conversion = opener.importer().convert_entry(package, entry)?;
-                input::open_converted(&conversion, &conversion.main)
+                Ok(opener.importer().convert_entry(&DiskFiles, package, entry)?.scene()?)
             }
         }
     }

@@ -8,42 +8,28 @@ use glam::{Vec2, Vec3};
 
 use super::{
     super::{
-        Reader, flip_v,
+        Reader,
         textures::{TextureFile, names_a_file},
         to_linear,
     },
     color,
+    corners::Corners,
 };
 use crate::Error;
 
-/// The corners of a mesh that are a part's vertices.
-#[derive(Clone, Copy)]
-pub(super) struct Corners<'a> {
-    pub mesh: &'a ufbx::Mesh,
-    pub indices: &'a [usize],
-}
-
-impl Corners<'_> {
-    /// Where each reads a texture.
-    fn uvs(self, texture: Option<&ufbx::Texture>) -> Vec<Vec2> {
-        let named = texture.and_then(|texture| self.mesh.uv_sets.iter().find(|set| *set.name == *texture.uv_set));
-        let set = named.map_or(&self.mesh.vertex_uv, |set| &set.vertex_uv);
-        let moved = texture.filter(|texture| texture.has_uv_transform);
-        let uv = |&corner: &usize| {
-            let written = ufbx::Vec3 { x: set[corner].x, y: set[corner].y, z: 0.0 };
-            // Exporters write the scale as a count of repeats, which is this matrix and not its inverse.
-            let uv = moved.map_or(written, |texture| ufbx::transform_position(&texture.texture_to_uv, written));
-            flip_v(Vec2::new(uv.x as f32, uv.y as f32))
-        };
-        self.indices.iter().filter(|_| set.exists).map(uv).collect()
-    }
+/// Where each corner reads a texture.
+fn texture_uvs(corners: &Corners, texture: Option<&ufbx::Texture>) -> Vec<Vec2> {
+    let set = texture.and_then(|texture| corners.mesh.uv_sets.iter().position(|set| *set.name == *texture.uv_set));
+    // Exporters write the scale as a count of repeats, which is this matrix and not its inverse.
+    let transform = texture.filter(|texture| texture.has_uv_transform).map(|texture| &texture.texture_to_uv);
+    corners.uvs(set.unwrap_or(0), transform)
 }
 
 /// Gives triangles their texture coordinates and their material.
 pub(super) fn with_material(
     reader: &mut Reader,
     mut data: MeshData,
-    corners: Corners,
+    corners: &Corners,
     material: Option<&ufbx::Material>,
 ) -> Result<ModelPart, Error> {
     let base_map = material.and_then(|material| file_of(&material.pbr.base_color));
@@ -52,14 +38,15 @@ pub(super) fn with_material(
             .or_else(|| file_of(&own.fbx.transparency_color))
             .or_else(|| file_of(&own.fbx.transparency_factor))
     });
-    data.uvs = corners.uvs(base_map.or(opacity_map));
+    data.uvs = texture_uvs(corners, base_map.or(opacity_map));
     let mut part = ModelPart::new(reader.mesh(data)?);
     part.alpha = AlphaMode::Opaque;
     let Some(material) = material else { return Ok(part) };
 
     part.image = image(reader, base_map, opacity_map)?;
     // A texture takes the colour's place.
-    let (base, is_replaced) = (&material.pbr.base_color, base_map.is_some() && part.image.is_some());
+    let base = &material.pbr.base_color;
+    let is_replaced = base_map.is_some() && part.image.is_some();
     let rgb = if base.has_value && !is_replaced { color(base.value_vec4) } else { Color::WHITE };
     part.color = rgb.with_alpha(if opacity_map.is_some() { 1.0 } else { opacity(material) });
     // Alpha that the material does not ask for often holds something else, such as smoothness.
@@ -67,14 +54,15 @@ pub(super) fn with_material(
         part.alpha = AlphaMode::Auto;
     }
 
-    let (glow, mut emission) = (&material.pbr.emission_color, Emission::default());
+    let glow = &material.pbr.emission_color;
+    let mut emission = Emission::default();
     let strength = value(&material.pbr.emission_factor).unwrap_or(1.0);
     if strength > 0.0 {
         emission.image = image(reader, file_of(glow), None)?;
         emission.light =
             strength * if emission.image.is_some() { Vec3::ONE } else { to_linear(color(glow.value_vec4)) };
         if emission.image.is_some() {
-            emission.uvs = corners.uvs(file_of(glow));
+            emission.uvs = texture_uvs(corners, file_of(glow));
         }
     }
     part.emission = (emission.light.max_element() > 0.0).then_some(emission);
@@ -109,7 +97,8 @@ fn image(
     opacity: Option<&ufbx::Texture>,
 ) -> Result<Option<Image>, Error> {
     let [color_file, opacity_file] = [color, opacity].map(|texture| {
-        let (texture, name) = (texture?, written_name(texture?));
+        let texture = texture?;
+        let name = written_name(texture);
         let embedded = || TextureFile {
             path: format!("embedded image {}, {name}", texture.file_index).into(),
             embedded: Some(&texture.content),

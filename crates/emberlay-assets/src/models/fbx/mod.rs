@@ -1,248 +1,49 @@
-//! FBX, binary or text. Whatever its axes and units, a file is read with y up and in metres.
+//! FBX, binary or text. No other module calls ufbx.
+//!
+//! A file is opened and its faces are triangulated in one way, for two results: [`model`] makes a model to draw, and
+//! [`authored`] keeps the named hierarchy for importers that apply another engine's rules to it.
 
+pub mod authored;
+mod corners;
 mod material;
+mod model;
 
-use std::collections::HashMap;
+use std::path::Path;
 
-use emberlay::{
-    Color, MeshData,
-    model::{AnimationClip, Channel, Influence, Joint, ModelData, MorphOffset, MorphTarget, Node, Property, Skin},
-};
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use emberlay::Color;
 
-use self::material::{Corners, with_material};
-use super::{Reader, mirror, mirror_matrix, mirror_rotation};
+pub(super) use self::model::read;
 use crate::{Error, ErrorKind, limits};
 
-pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error> {
+/// Parses a file within the memory limit, and turns it to be right-handed with y up.
+fn load(path: &Path, bytes: &[u8], options: ufbx::LoadOpts) -> Result<ufbx::SceneRoot, Error> {
     let options = ufbx::LoadOpts {
-        temp_allocator: limited(),
-        result_allocator: limited(),
-        file_format: ufbx::FileFormat::Fbx,
-        ignore_animation: !reader.wants_materials,
-        ignore_embedded: !reader.wants_materials,
-        clean_skin_weights: true,
+        temp_allocator: limited_memory(),
+        result_allocator: limited_memory(),
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
-        target_unit_meters: 1.0,
-        // With these, a node's own translation, rotation and scale say everything.
-        geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
-        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-        ..Default::default()
+        ..options
     };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| explain(reader, &error))?;
-    reader.check_limit(scene.nodes.len(), limits::MODEL_NODES, "nodes")?;
+    ufbx::load_memory(bytes, options).map_err(|error| explain(path, &error))
+}
 
-    let mut fbx = Fbx { reader, model: ModelData::default() };
-    // The nodes are listed by depth, so parents come first.
-    for node in &scene.nodes {
-        fbx.model.nodes.push(placement(node));
-        if let Some(mesh) = node.mesh.as_ref().filter(|_| node.visible) {
-            mesh.material_parts.iter().try_for_each(|faces| fbx.add_part(node, mesh, faces))?;
+fn limited_memory() -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit: limits::FBX_MEMORY, ..Default::default() }
+}
+
+fn explain(path: &Path, error: &ufbx::Error) -> Error {
+    match error.type_ {
+        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => {
+            let message = format!("the model unpacks to more than {} MiB", limits::FBX_MEMORY >> 20);
+            Error::new(ErrorKind::TooLarge, path, message)
         }
+        _ => Error::invalid(path, format_args!("the model is damaged: {}", error.description)),
     }
-    if fbx.reader.wants_materials {
-        scene.anim_stacks.iter().try_for_each(|take| fbx.add_animation(&scene, take))?;
-    }
-    Ok(fbx.model)
-}
-
-struct Fbx<'a, 'b> {
-    reader: &'a mut Reader<'b>,
-    model: ModelData,
-}
-
-impl Fbx<'_, '_> {
-    fn add_part(&mut self, node: &ufbx::Node, mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> Result<(), Error> {
-        self.reader.reserve_part()?;
-        self.reader.reserve(0, faces.num_triangles)?;
-        let (corners, indices) = weld(mesh, faces);
-        let deformer = mesh.skin_deformers.first();
-        self.reader.reserve(corners.len() + deformer.map_or(0, |deformer| deformer.clusters.len()), 0)?;
-
-        let where_given = |exists: bool| corners.iter().copied().filter(move |_| exists);
-        let mut data = MeshData::default();
-        data.indices = indices;
-        data.positions = corners.iter().map(|&corner| mirror(floats(mesh.vertex_position[corner]))).collect();
-        let normals = where_given(mesh.vertex_normal.exists).map(|corner| mesh.vertex_normal[corner]);
-        data.normals = normals.map(|normal| mirror(floats(normal))).collect();
-        let colors = where_given(mesh.vertex_color.exists).map(|corner| mesh.vertex_color[corner]);
-        data.colors = colors.map(|rgba| color(rgba).to_rgba8()).collect();
-
-        let material = node.materials.get(faces.index as usize).filter(|_| self.reader.wants_materials);
-        let material = material.map(|material| &**material);
-        let mut part = with_material(self.reader, data, Corners { mesh, indices: &corners }, material)?;
-        part.node = Some(index(node));
-        let vertices = || corners.iter().map(|&corner| mesh.vertex_indices[corner]);
-        part.skin = deformer.and_then(|deformer| skin(deformer, vertices()));
-        self.reader.reserve_morph_targets(blend_channels(mesh).count(), corners.len())?;
-        part.morph_targets = blend_channels(mesh).map(|channel| morph_target(channel, vertices())).collect();
-        self.model.parts.push(part);
-        Ok(())
-    }
-
-    fn add_animation(&mut self, scene: &ufbx::Scene, take: &ufbx::AnimStack) -> Result<(), Error> {
-        let options = ufbx::BakeOpts {
-            temp_allocator: limited(),
-            result_allocator: limited(),
-            trim_start_time: true,
-            key_reduction_enabled: true,
-            ..Default::default()
-        };
-        let baked = ufbx::bake_anim(scene, &take.anim, options).map_err(|error| explain(self.reader, &error))?;
-        let mut animation = AnimationClip::default();
-        animation.name = take.element.name.to_string();
-        for node in &baked.nodes {
-            let moves = node.translation_keys.iter().map(|key| (key.time, mirror(floats(key.value)).extend(0.0)));
-            let turns = node.rotation_keys.iter().map(|key| (key.time, rotation(key.value)));
-            let sizes = node.scale_keys.iter().map(|key| (key.time, Vec3::from(floats(key.value)).extend(0.0)));
-            let properties: [(_, Vec<_>); 3] = [
-                (Property::Translation, moves.collect()),
-                (Property::Rotation, turns.collect()),
-                (Property::Scale, sizes.collect()),
-            ];
-            for (property, keys) in properties.into_iter().filter(|(_, keys)| !keys.is_empty()) {
-                self.reader.reserve_keys(keys.len())?;
-                let mut channel = Channel::default();
-                (channel.node, channel.property) = (node.typed_id as usize, property);
-                (channel.times, channel.values) = keys.into_iter().map(|(time, value)| (time as f32, value)).unzip();
-                animation.channels.push(channel);
-            }
-        }
-        self.add_blend_weights(scene, &baked, &mut animation)?;
-        // Exporters write an empty take for a still model.
-        if !animation.channels.is_empty() {
-            self.model.animations.push(animation);
-        }
-        Ok(())
-    }
-
-    fn add_blend_weights(
-        &mut self,
-        scene: &ufbx::Scene,
-        baked: &ufbx::BakedAnim,
-        animation: &mut AnimationClip,
-    ) -> Result<(), Error> {
-        let percentages = baked.elements.iter().filter_map(|element| {
-            Some((element.element_id, element.props.iter().find(|prop| *prop.name == *"DeformPercent")?))
-        });
-        let percentages: HashMap<_, _> = percentages.collect();
-        for node in scene.nodes.iter().filter(|node| node.visible && !percentages.is_empty()) {
-            for (target, shape) in node.mesh.iter().flat_map(|mesh| blend_channels(mesh)).enumerate() {
-                let Some(percentage) = percentages.get(&shape.element.element_id) else { continue };
-                self.reader.reserve_keys(percentage.keys.len())?;
-                let mut channel = Channel::default();
-                channel.node = index(node);
-                channel.property = Property::MorphWeight(target);
-                channel.times = percentage.keys.iter().map(|key| key.time as f32).collect();
-                channel.values = percentage.keys.iter().map(|key| Vec4::splat(key.value.x as f32 / 100.0)).collect();
-                animation.channels.extend((!channel.times.is_empty()).then_some(channel));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {
-    mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()).map(|channel| &**channel)
-}
-
-/// A channel's last shape, without those on the way to it, for these of the mesh's vertices.
-fn morph_target(channel: &ufbx::BlendChannel, vertices: impl Iterator<Item = u32>) -> MorphTarget {
-    let offset = |(vertex, source): (u32, u32)| {
-        let shape = channel.target_shape.as_ref()?;
-        let index = ufbx::get_blend_shape_offset_index(shape, source as usize) as usize;
-        let position = mirror(floats(*shape.position_offsets.get(index)?));
-        let normal = shape.normal_offsets.get(index).map_or(Vec3::ZERO, |&normal| mirror(floats(normal)));
-        Some(MorphOffset { vertex, position, normal })
-    };
-    let mut target = MorphTarget::default();
-    target.weight = channel.weight as f32;
-    target.offsets = (0..).zip(vertices).filter_map(offset).collect();
-    target
-}
-
-/// Triangulates the faces. It gives one of the mesh's corners for each distinct vertex, and indices into those.
-fn weld(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (Vec<usize>, Vec<u32>) {
-    let second_uvs = mesh.uv_sets.get(1).map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
-    let attributes = [
-        &mesh.vertex_indices,
-        &mesh.vertex_normal.indices,
-        &mesh.vertex_uv.indices,
-        &second_uvs.indices,
-        &mesh.vertex_color.indices,
-    ];
-    let (mut corners, mut indices, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-    let mut triangles = vec![0; 3 * mesh.max_face_triangles];
-    for &face in faces.face_indices.iter() {
-        let count = mesh.triangulate_face(&mut triangles, mesh.faces[face as usize]);
-        for corner in triangles[..3 * count as usize].iter().map(|&corner| corner as usize) {
-            indices.push(*known.entry(attributes.map(|values| values.get(corner))).or_insert_with(|| {
-                corners.push(corner);
-                corners.len() as u32 - 1
-            }));
-        }
-    }
-    (corners, indices)
-}
-
-fn skin(deformer: &ufbx::SkinDeformer, vertices: impl Iterator<Item = u32>) -> Option<Skin> {
-    let joint = |cluster: &ufbx::Ref<ufbx::SkinCluster>| {
-        let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = cluster.geometry_to_bone;
-        let columns = [m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23].map(|number| number as f32);
-        let inverse_bind = mirror_matrix(Affine3A::from_cols_array(&columns));
-        Some(Joint { node: index(cluster.bone_node.as_ref()?), inverse_bind })
-    };
-    let influence = |vertex: u32| {
-        let vertex = deformer.vertices.get(vertex as usize)?;
-        let mut influence = Influence::default();
-        // The strongest come first.
-        let weights = deformer.weights.get(vertex.weight_begin as usize..)?.iter();
-        for (place, share) in weights.take(vertex.num_weights.min(4) as usize).enumerate() {
-            (influence.joints[place], influence.weights[place]) = (share.cluster_index as u16, share.weight as f32);
-        }
-        Some(influence)
-    };
-    let mut skin = Skin::default();
-    skin.joints = deformer.clusters.iter().map(joint).collect::<Option<_>>()?;
-    skin.influences = vertices.map(influence).collect::<Option<_>>()?;
-    (!skin.joints.is_empty()).then_some(skin)
-}
-
-fn placement(source: &ufbx::Node) -> Node {
-    let mut node = Node::default();
-    node.parent = source.parent.as_ref().map(|parent| index(parent));
-    node.translation = mirror(floats(source.local_transform.translation));
-    node.rotation = Quat::from_vec4(rotation(source.local_transform.rotation));
-    node.scale = floats(source.local_transform.scale).into();
-    node
-}
-
-fn index(node: &ufbx::Node) -> usize {
-    node.element.typed_id as usize
 }
 
 fn floats(vector: ufbx::Vec3) -> [f32; 3] {
     [vector.x as f32, vector.y as f32, vector.z as f32]
 }
 
-fn rotation(quat: ufbx::Quat) -> Vec4 {
-    mirror_rotation([quat.x, quat.y, quat.z, quat.w].map(|number| number as f32))
-}
-
 fn color(rgba: ufbx::Vec4) -> Color {
     Color::new(rgba.x as f32, rgba.y as f32, rgba.z as f32, rgba.w as f32)
-}
-
-fn limited() -> ufbx::AllocatorOpts {
-    ufbx::AllocatorOpts { memory_limit: limits::FBX_MEMORY, ..Default::default() }
-}
-
-fn explain(reader: &Reader, error: &ufbx::Error) -> Error {
-    match error.type_ {
-        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => {
-            let message = format!("the model unpacks to more than {} MiB", limits::FBX_MEMORY >> 20);
-            Error::new(ErrorKind::TooLarge, reader.path, message)
-        }
-        _ => reader.invalid(format_args!("this is not a readable FBX file: {}", error.description)),
-    }
 }

@@ -6,12 +6,12 @@ use emberlay::{Image, Mesh, Model, Shader, effect::EffectAsset, list::Source};
 
 use super::EffectSource;
 
-/// An emitter or a prop as it is described or compiled, rounded up.
+/// An emitter or a prop described or compiled, rounded up.
 const EMITTER_BYTES: usize = 8 << 10;
 
 /// Bytes, in which texels and triangles that several things share count once.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct MemoryCount {
     pub bytes: usize,
     counted: HashSet<Shared>,
 }
@@ -23,11 +23,12 @@ enum Shared {
     Triangles(usize),
 }
 
-impl Held {
-    /// Counts a new thing, unless the sum would then pass `budget`. The error is the bytes that it needs.
-    pub fn add(&mut self, thing: &impl Weighed, budget: usize) -> Result<(), usize> {
-        let mut scale = Scale { before: self, added: HashSet::new() };
-        let (bytes, added) = (thing.weigh(&mut scale), scale.added);
+impl MemoryCount {
+    /// Counts a new thing, unless the sum would then pass `budget`. The error is the bytes that the thing needs.
+    pub fn add(&mut self, thing: &impl MemoryUse, budget: usize) -> Result<(), usize> {
+        let mut tally = Tally { before: self, added: HashSet::new() };
+        let bytes = thing.added_bytes(&mut tally);
+        let added = tally.added;
         if self.bytes + bytes > budget {
             return Err(bytes);
         }
@@ -37,34 +38,34 @@ impl Held {
     }
 }
 
-/// What has been counted before a thing, and while it is weighed.
-pub(super) struct Scale<'a> {
-    before: &'a Held,
+/// The shared data that was counted before a thing, and that the thing adds.
+pub(super) struct Tally<'a> {
+    before: &'a MemoryCount,
     added: HashSet<Shared>,
 }
 
-impl Scale<'_> {
+impl Tally<'_> {
     fn once(&mut self, shared: Shared, bytes: usize) -> usize {
         if !self.before.counted.contains(&shared) && self.added.insert(shared) { bytes } else { 0 }
     }
 }
 
-pub(super) trait Weighed {
-    /// The bytes that it adds to what has been counted.
-    fn weigh(&self, scale: &mut Scale) -> usize;
+pub(super) trait MemoryUse {
+    /// The bytes that this adds to what has been counted.
+    fn added_bytes(&self, tally: &mut Tally) -> usize;
 }
 
-impl Weighed for Image {
-    fn weigh(&self, scale: &mut Scale) -> usize {
+impl MemoryUse for Image {
+    fn added_bytes(&self, tally: &mut Tally) -> usize {
         let Source::Mips(mips) = &self.texture().source else { return 0 };
-        scale.once(Shared::Texels(mips.id()), self.bytes())
+        tally.once(Shared::Texels(mips.id()), self.bytes())
     }
 }
 
-impl Weighed for Mesh {
-    fn weigh(&self, scale: &mut Scale) -> usize {
-        // It keeps its triangles for drawing beside its data.
-        scale.once(Shared::Triangles(std::ptr::from_ref(self.data()).addr()), 2 * data_bytes(self))
+impl MemoryUse for Mesh {
+    fn added_bytes(&self, tally: &mut Tally) -> usize {
+        // A mesh keeps a second copy of its data, as triangles to draw.
+        tally.once(Shared::Triangles(std::ptr::from_ref(self.data()).addr()), 2 * data_bytes(self))
     }
 }
 
@@ -74,15 +75,15 @@ fn data_bytes(mesh: &Mesh) -> usize {
     corners + size_of_val(&*data.colors) + size_of_val(&*data.indices)
 }
 
-impl Weighed for Model {
-    fn weigh(&self, scale: &mut Scale) -> usize {
+impl MemoryUse for Model {
+    fn added_bytes(&self, tally: &mut Tally) -> usize {
         let data = self.data();
         let parts = data.parts.iter().map(|part| {
             let skin = part.skin.as_ref().map_or(0, |skin| size_of_val(&*skin.joints) + size_of_val(&*skin.influences));
             size_of_val(part)
                 + skin
-                + part.mesh.weigh(scale)
-                + part.image.as_ref().map_or(0, |image| image.weigh(scale))
+                + part.mesh.added_bytes(tally)
+                + part.image.as_ref().map_or(0, |image| image.added_bytes(tally))
         });
         let channels = data.animations.iter().flat_map(|animation| &animation.channels);
         let keys = channels.map(|channel| size_of_val(&*channel.times) + size_of_val(&*channel.values));
@@ -90,19 +91,19 @@ impl Weighed for Model {
     }
 }
 
-impl Weighed for EffectSource {
-    fn weigh(&self, scale: &mut Scale) -> usize {
+impl MemoryUse for EffectSource {
+    fn added_bytes(&self, tally: &mut Tally) -> usize {
         // A converter's images and meshes have not come through the loader.
         let named = self.effect.assets().map(|(_, name)| {
-            let image = self.resources.image(name).map_or(0, |image| image.weigh(scale));
-            image + self.resources.mesh(name).map_or(0, |mesh| mesh.weigh(scale))
+            let image = self.resources.image(name).map_or(0, |image| image.added_bytes(tally));
+            image + self.resources.mesh(name).map_or(0, |mesh| mesh.added_bytes(tally))
         });
         named.sum::<usize>() + EMITTER_BYTES * (self.effect.emitters.len() + self.effect.props.len())
     }
 }
 
-impl Weighed for EffectAsset {
-    fn weigh(&self, _: &mut Scale) -> usize {
+impl MemoryUse for EffectAsset {
+    fn added_bytes(&self, _: &mut Tally) -> usize {
         // Each use of a mesh is compiled by itself.
         let meshes = self.effect().assets().filter_map(|(_, name)| self.resources().mesh(name).ok());
         let compiled = meshes.map(|mesh| 2 * data_bytes(&mesh)).sum::<usize>();
@@ -110,8 +111,8 @@ impl Weighed for EffectAsset {
     }
 }
 
-impl Weighed for Shader {
-    fn weigh(&self, _: &mut Scale) -> usize {
+impl MemoryUse for Shader {
+    fn added_bytes(&self, _: &mut Tally) -> usize {
         self.wgsl().len()
     }
 }

@@ -3,15 +3,15 @@
 use emberlay::particles::{Draw, DrawMode, Effect, Emitter, Shape, ShapeKind, Trigger};
 
 /// A field that does not do what it says.
-pub(super) struct Idle {
+pub(super) struct IgnoredField {
     pub field: String,
     pub why: String,
 }
 
-pub(super) fn idle_fields(effect: &Effect) -> Vec<Idle> {
+pub(super) fn ignored_fields(effect: &Effect) -> Vec<IgnoredField> {
     let mut found = Vec::new();
     for (index, emitter) in effect.emitters.iter().enumerate() {
-        let mut add = |field: &str, why| found.push(Idle { field: format!("emitters[{index}].{field}"), why });
+        let mut add = |field: &str, why| found.push(IgnoredField { field: format!("emitters[{index}].{field}"), why });
         let links = effect.emitters.iter().flat_map(|parent| &parent.sub_emitters);
         let mut links = links.filter(|link| link.emitter == emitter.name);
         // An event fires all of a sub-emitter's bursts at once, and an inherited loop has no fixed length.
@@ -53,15 +53,16 @@ fn lost_births(emitter: &Emitter, add: &mut impl FnMut(&str, String)) {
 }
 
 fn unchosen_kinds(Emitter { shape, draw, .. }: &Emitter, add: &mut impl FnMut(&str, String)) {
-    let (plain_shape, plain_draw) = (Shape::new(), Draw::new());
+    let default_shape = Shape::new();
+    let default_draw = Draw::new();
     let point = |kind| format!("the shape is a point, which ignores this: add `kind: {kind}`");
     match shape.kind {
         ShapeKind::Point if shape.mesh.is_some() => add("shape.mesh", point("Mesh")),
         ShapeKind::Point if shape.image.is_some() => add("shape.image", point("Image")),
-        ShapeKind::Point if shape.angle != plain_shape.angle => add("shape.angle", point("Cone")),
-        ShapeKind::Point if shape.radius != plain_shape.radius => add("shape.radius", point("Circle")),
+        ShapeKind::Point if shape.angle != default_shape.angle => add("shape.angle", point("Cone")),
+        ShapeKind::Point if shape.radius != default_shape.radius => add("shape.radius", point("Circle")),
         ShapeKind::Box | ShapeKind::Rectangle | ShapeKind::Image
-            if shape.radius != plain_shape.radius && shape.scale == plain_shape.scale =>
+            if shape.radius != default_shape.radius && shape.scale == default_shape.scale =>
         {
             add("shape.radius", "this kind of shape has no radius: its size is its `scale`".into());
         }
@@ -70,10 +71,10 @@ fn unchosen_kinds(Emitter { shape, draw, .. }: &Emitter, add: &mut impl FnMut(&s
     let billboard = |mode| format!("particles are drawn as billboards, which ignore this: add `mode: {mode}`");
     match draw.mode {
         DrawMode::Billboard if !draw.meshes.is_empty() => add("draw.meshes", billboard("Mesh")),
-        DrawMode::Billboard if draw.length_scale != plain_draw.length_scale => {
+        DrawMode::Billboard if draw.length_scale != default_draw.length_scale => {
             add("draw.length_scale", billboard("Stretched"));
         }
-        DrawMode::Billboard if draw.speed_scale != plain_draw.speed_scale => {
+        DrawMode::Billboard if draw.speed_scale != default_draw.speed_scale => {
             add("draw.speed_scale", billboard("Stretched"));
         }
         _ => {}

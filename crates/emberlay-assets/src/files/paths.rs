@@ -1,0 +1,39 @@
+//! Paths as text: nothing here looks at a file.
+
+use std::path::{Component, Path, PathBuf};
+
+use emberlay::AssetPath;
+
+/// The file that `written` means in the file at `naming_file`. The name is relative to that file's folder, and
+/// a backslash is a slash. A `builtin:` name is left unchanged.
+///
+/// ```
+/// # use std::path::Path;
+/// let texture = emberlay_assets::resolve("ui/fx/coins.effect.ron", r"..\art\coin.png");
+/// assert_eq!(texture, Path::new("ui/art/coin.png"));
+/// ```
+pub fn resolve(naming_file: impl AsRef<Path>, written: &str) -> PathBuf {
+    if AssetPath::from(written).is_builtin() {
+        return written.into();
+    }
+    let folder = naming_file.as_ref().parent().unwrap_or(Path::new(""));
+    normalize(&folder.join(written.replace('\\', "/")))
+}
+
+/// Works out `.` and `..` from the text alone, so that each file has one name.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match (component, normal.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The extension, in lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
