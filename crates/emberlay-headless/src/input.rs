@@ -29,7 +29,7 @@ pub enum OpenError {
     Asset(#[from] Error),
     /// A Unity file does not convert.
     #[error(transparent)]
-    Unity(#[from] emberlay_unity::Error),
+    Unity(#[from] emberlay_unity::ImportError),
     /// A custom shader does not compile.
     #[error(transparent)]
     Shader(#[from] ShaderError),

@@ -11,7 +11,7 @@ use emberlay_assets::{Converted, Converter, ErrorKind, Files, Loader, MemoryFile
 #[cfg(feature = "screens")]
 use emberlay_scene::{Scene, desc::SceneDesc};
 
-use crate::{Cause, Error, Note};
+use crate::{Cause, ImportError, Note};
 
 /// A Unity file as Emberlay's own descriptions.
 ///
@@ -55,7 +55,7 @@ impl Conversion {
     }
 
     /// Every file of an import: the descriptions as RON, and the textures and meshes.
-    pub fn to_files(&self) -> Result<MemoryFiles, Error> {
+    pub fn to_files(&self) -> Result<MemoryFiles, ImportError> {
         let texts = self.effects.iter().map(|(path, effect)| (path, to_ron(&**effect)));
         #[cfg(feature = "screens")]
         let texts = texts.chain(self.scenes.iter().map(|(path, scene)| (path, to_ron(scene))));

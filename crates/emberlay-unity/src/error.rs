@@ -11,7 +11,7 @@ use emberlay_assets::ErrorKind;
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 #[non_exhaustive]
-pub struct Error {
+pub struct ImportError {
     /// The file at fault. Inside a package this is the asset's path there.
     pub path: PathBuf,
     /// What is wrong with the file.
@@ -113,8 +113,8 @@ impl Cause {
         }
     }
 
-    pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
-        Error { path: path.into(), cause: self }
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> ImportError {
+        ImportError { path: path.into(), cause: self }
     }
 }
 
@@ -124,8 +124,8 @@ impl From<emberlay_assets::Error> for Cause {
     }
 }
 
-impl From<Error> for emberlay_assets::Error {
-    fn from(Error { path, cause }: Error) -> Self {
+impl From<ImportError> for emberlay_assets::Error {
+    fn from(ImportError { path, cause }: ImportError) -> Self {
         let kind = match &cause {
             Cause::Load(error) => error.kind(),
             Cause::Pending => ErrorKind::Pending,
@@ -138,6 +138,6 @@ impl From<Error> for emberlay_assets::Error {
 }
 
 /// Runs `read` on the file at `path`, and makes an error of a decoder's panic.
-pub(crate) fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T, ImportError>) -> Result<T, ImportError> {
     emberlay::guard::decoding(read).unwrap_or_else(|panic| Err(Cause::invalid(panic).at(path)))
 }

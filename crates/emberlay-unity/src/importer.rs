@@ -10,7 +10,7 @@ use emberlay_assets::{Converted, Converter, Files};
 #[cfg(feature = "screens")]
 use crate::ui;
 use crate::{
-    Cause, Conversion, Error, Level,
+    Cause, Conversion, ImportError, Level,
     assets::Assets,
     effect::{self, Staging},
     error::guarded,
@@ -40,7 +40,7 @@ pub struct Importer {
 
 /// What a caller wants of a file.
 #[derive(Clone, Copy)]
-struct Wanted<'a> {
+struct Options<'a> {
     staging: Staging,
     /// The one entry to take from a package.
     entry: Option<&'a str>,
@@ -70,13 +70,13 @@ impl Importer {
     ///
     /// An effect that only a script would start is started, and one that lies flat is tilted. A package gives its
     /// first entry.
-    pub fn convert(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(files, path.as_ref(), self.wanted())
+    pub fn convert(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, ImportError> {
+        self.run(files, path.as_ref(), self.options())
     }
 
     /// Converts a file to an effect just as it was saved, to be placed in a UI.
-    pub fn convert_effect(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(files, path.as_ref(), Wanted { staging: Staging::AsSaved, ..self.wanted() })
+    pub fn convert_effect(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, ImportError> {
+        self.run(files, path.as_ref(), Options { staging: Staging::AsSaved, ..self.options() })
     }
 
     /// Converts one of a package's [`entries`](Self::entries).
@@ -85,48 +85,48 @@ impl Importer {
         files: &dyn Files,
         package: impl AsRef<Path>,
         entry: &str,
-    ) -> Result<Conversion, Error> {
-        self.run(files, package.as_ref(), Wanted { entry: Some(entry), ..self.wanted() })
+    ) -> Result<Conversion, ImportError> {
+        self.run(files, package.as_ref(), Options { entry: Some(entry), ..self.options() })
     }
 
     /// The same as [`convert`](Self::convert), but the conversion holds all the entries of a package.
-    pub fn convert_all(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, Error> {
-        self.run(files, path.as_ref(), Wanted { max_entries: usize::MAX, ..self.wanted() })
+    pub fn convert_all(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Conversion, ImportError> {
+        self.run(files, path.as_ref(), Options { max_entries: usize::MAX, ..self.options() })
     }
 
     /// The paths of a package's prefabs and scenes, those with particles first. If it has none, those of its models.
-    pub fn entries(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+    pub fn entries(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, ImportError> {
         Ok(entries(&self.package(files, package.as_ref())?).into_iter().map(path_of).collect())
     }
 
     /// The paths of all the files in a package, in order.
-    pub fn contents(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+    pub fn contents(&self, files: &dyn Files, package: impl AsRef<Path>) -> Result<Vec<String>, ImportError> {
         let mut paths: Vec<_> = self.package(files, package.as_ref())?.assets().values().map(path_of).collect();
         paths.sort();
         Ok(paths)
     }
 
-    fn wanted(&self) -> Wanted<'_> {
-        Wanted { staging: Staging::Alone, entry: self.entry.as_deref(), max_entries: 1 }
+    fn options(&self) -> Options<'_> {
+        Options { staging: Staging::Preview, entry: self.entry.as_deref(), max_entries: 1 }
     }
 
-    fn package<'a>(&'a self, files: &'a dyn Files, path: &Path) -> Result<Project<'a>, Error> {
+    fn package<'a>(&'a self, files: &'a dyn Files, path: &Path) -> Result<Project<'a>, ImportError> {
         if Asset::at(path).extension() != PACKAGE {
             return Err(Cause::invalid("only a .unitypackage has contents to list").at(path));
         }
         Project::in_package(files, &self.indexes, path)
     }
 
-    fn run(&self, files: &dyn Files, path: &Path, wanted: Wanted) -> Result<Conversion, Error> {
+    fn run(&self, files: &dyn Files, path: &Path, options: Options) -> Result<Conversion, ImportError> {
         let file = Asset::at(path);
         if file.extension() == PACKAGE {
             let package = self.package(files, path)?;
-            let mut chosen = choose(&package, wanted.entry).map_err(|cause| cause.at(path))?;
-            chosen.truncate(wanted.max_entries);
-            return convert_assets(&package, path, &chosen, wanted.staging);
+            let mut chosen = choose(&package, options.entry).map_err(|cause| cause.at(path))?;
+            chosen.truncate(options.max_entries);
+            return convert_assets(&package, path, &chosen, options.staging);
         }
         let project = Project::around(files, &self.indexes, path, self.project.as_deref())?;
-        let conversion = convert_assets(&project, path, &[&file], wanted.staging);
+        let conversion = convert_assets(&project, path, &[&file], options.staging);
         project.check_complete().map_err(|cause| cause.at(path))?;
         conversion
     }
@@ -153,7 +153,12 @@ impl Converter for Importer {
 }
 
 /// The first asset that converts is the main one, and each that fails has a note. If all fail, so does `input`.
-fn convert_assets(project: &Project, input: &Path, chosen: &[&Asset], staging: Staging) -> Result<Conversion, Error> {
+fn convert_assets(
+    project: &Project,
+    input: &Path,
+    chosen: &[&Asset],
+    staging: Staging,
+) -> Result<Conversion, ImportError> {
     let report = Report::default();
     let assets = Assets::new(project);
     let mut reader = PrefabReader::new(project, &report);
@@ -179,7 +184,7 @@ fn convert_asset(
     assets: &Assets,
     report: &Report,
     staging: Staging,
-) -> Result<String, Error> {
+) -> Result<String, ImportError> {
     if MODELS.contains(&&*asset.extension()) {
         return convert_model(asset, assets, staging).map_err(|cause| cause.at(&asset.path));
     }
@@ -189,7 +194,7 @@ fn convert_asset(
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
         }
-        if staging == Staging::Alone && is_screen(&hierarchy, asset.extension() != "unity") {
+        if staging == Staging::Preview && is_screen(&hierarchy, asset.extension() != "unity") {
             #[cfg(feature = "screens")]
             return Ok(assets.add_scene(&asset.stem(), ui::convert(&hierarchy, assets)?));
             #[cfg(not(feature = "screens"))]
@@ -205,9 +210,9 @@ fn convert_model(asset: &Asset, assets: &Assets, staging: Staging) -> Result<Str
     match staging {
         Staging::AsSaved => Err(Cause::invalid("it is a model, not an effect")),
         #[cfg(feature = "screens")]
-        Staging::Alone => Ok(assets.add_scene(&asset.stem(), ui::around_model(asset, assets)?)),
+        Staging::Preview => Ok(assets.add_scene(&asset.stem(), ui::around_model(asset, assets)?)),
         #[cfg(not(feature = "screens"))]
-        Staging::Alone => Err(Cause::FeatureOff { what: "showing a model by itself", feature: "screens" }),
+        Staging::Preview => Err(Cause::FeatureOff { what: "showing a model by itself", feature: "screens" }),
     }
 }
 

@@ -40,7 +40,7 @@ mod widgets;
 
 pub use conversion::Conversion;
 pub use emberlay_assets::{self, Level, Note};
-pub use error::{Cause, Error};
+pub use error::{Cause, ImportError};
 pub use importer::{Importer, is_unity_file};
 #[cfg(feature = "fs")]
 pub use save::Existing;

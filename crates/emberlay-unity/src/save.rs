@@ -12,7 +12,7 @@ use emberlay_assets::to_ron;
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-use crate::{Cause, Conversion, Error};
+use crate::{Cause, Conversion, ImportError};
 
 /// What [`Conversion::save`] does about an effect or scene of the same name that is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Existing {
 }
 
 /// A file on its way to the disk.
-struct File {
+struct OutputFile {
     /// Below the folder, with `/` between its steps.
     name: String,
     bytes: Vec<u8>,
@@ -46,12 +46,15 @@ impl Conversion {
     ///
     /// Other effects there stay as they are: a texture, mesh or inner effect whose name is taken by a different file
     /// gets a number. No link below `folder` is followed, and nothing is replaced before every file is written in full.
-    pub fn save(&self, folder: impl AsRef<Path>, existing: Existing) -> Result<Vec<PathBuf>, Error> {
-        let mut files: Vec<_> =
-            self.to_files()?.iter().map(|(name, bytes)| File { name: slashed(name), bytes: bytes.into() }).collect();
+    pub fn save(&self, folder: impl AsRef<Path>, existing: Existing) -> Result<Vec<PathBuf>, ImportError> {
+        let mut files: Vec<_> = self
+            .to_files()?
+            .iter()
+            .map(|(name, bytes)| OutputFile { name: slashed(name), bytes: bytes.into() })
+            .collect();
         // Each file comes before those that name it.
         files.sort_by_key(|file| (file.name.ends_with(".ron"), is_entry(&file.name)));
-        let mut target = Target {
+        let mut target = TargetFolder {
             folder: folder.as_ref(),
             existing,
             main: slashed(&self.main),
@@ -87,7 +90,7 @@ impl Conversion {
     }
 }
 
-impl File {
+impl OutputFile {
     fn rename_reference(&mut self, old: &str, new: &str) -> Result<(), Cause> {
         let up = if is_entry(&self.name) { "" } else { "../" };
         let quoted = |name| to_ron(&format!("{up}{name}")).map_err(Cause::invalid);
@@ -97,7 +100,7 @@ impl File {
 }
 
 /// The folder that is written into.
-struct Target<'a> {
+struct TargetFolder<'a> {
     folder: &'a Path,
     existing: Existing,
     main: String,
@@ -107,18 +110,18 @@ struct Target<'a> {
     /// The files that the conversion's entries take the place of.
     entries: HashSet<PathBuf>,
     /// The effects and scenes that are there already.
-    documents: OnceCell<Vec<Document>>,
+    documents: OnceCell<Vec<ExistingDocument>>,
 }
 
-struct Document {
+struct ExistingDocument {
     name: String,
     /// In lower case, since some file systems tell no difference.
     text: String,
 }
 
-impl Target<'_> {
+impl TargetFolder<'_> {
     /// The name that a file gets, and whether it must be written there.
-    fn place(&mut self, file: &File) -> Result<(String, bool), Error> {
+    fn place(&mut self, file: &OutputFile) -> Result<(String, bool), ImportError> {
         let (stem, extension) = file.name.split_once('.').unwrap_or((&file.name, ""));
         let mut numbered = (2_u32..).map(|number| format!("{stem}-{number}.{extension}"));
         let mut name = file.name.clone();
@@ -154,7 +157,7 @@ impl Target<'_> {
         let users: Vec<_> = documents.iter().filter(|document| mentions(&document.text, file_name)).collect();
         // An inner effect names textures and meshes, and only an entry names an inner effect.
         let is_own_user =
-            |user: &&Document| (is_entry(&user.name) || !name.ends_with(".ron")) && self.is_ours(&user.name);
+            |user: &&ExistingDocument| (is_entry(&user.name) || !name.ends_with(".ron")) && self.is_ours(&user.name);
         users.iter().any(|user| mentions(&user.text, name)) && users.iter().all(is_own_user)
     }
 }
@@ -166,12 +169,12 @@ fn mentions(text: &str, steps: &str) -> bool {
     found.any(|(start, _)| text[..start].ends_with(['"', '/', '\\']))
 }
 
-fn documents_in(folder: &Path) -> Vec<Document> {
+fn documents_in(folder: &Path) -> Vec<ExistingDocument> {
     let read = |entry: walkdir::DirEntry| {
         let name = slashed(entry.path().strip_prefix(folder).ok()?);
         let bytes =
             (name.to_lowercase().ends_with(".ron") && entry.path().is_file()).then(|| fs::read(entry.path()))?.ok()?;
-        Some(Document { name, text: String::from_utf8_lossy(&bytes).to_lowercase() })
+        Some(ExistingDocument { name, text: String::from_utf8_lossy(&bytes).to_lowercase() })
     };
     WalkDir::new(folder).into_iter().flatten().filter_map(read).collect()
 }

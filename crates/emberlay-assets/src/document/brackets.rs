@@ -36,7 +36,9 @@ pub(super) fn unpaired(text: &str) -> Option<Fault> {
         }
     }
     let start = open.pop()?;
-    let (opening, closing, line) = (start.text, partner(start), line(start));
-    let cure = format!("it is cut short, or a `{closing}` is missing");
-    fault(last, format!("the file ends before the `{opening}` of line {line} is closed: {cure}"))
+    let opening = start.text;
+    let closing = partner(start);
+    let line = line(start);
+    let advice = format!("it is cut short, or a `{closing}` is missing");
+    fault(last, format!("the file ends before the `{opening}` of line {line} is closed: {advice}"))
 }

@@ -33,7 +33,8 @@ impl KeyTimes {
 
     /// The text with a time beside each value.
     pub fn apply(&self, text: &str) -> String {
-        let (mut keyed, mut done) = (String::with_capacity(text.len()), 0);
+        let mut keyed = String::with_capacity(text.len());
+        let mut done = 0;
         for (at, insertion) in &self.0 {
             keyed.extend([&text[done..*at], insertion]);
             done = *at;

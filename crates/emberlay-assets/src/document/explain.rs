@@ -11,6 +11,11 @@ use super::{
 };
 use crate::error::shorten;
 
+// How much a message quotes of a number, of other text, and of the parser's own description of a value.
+const NUMBER_CHARS: usize = 20;
+const QUOTE_CHARS: usize = 40;
+const DESCRIPTION_CHARS: usize = 60;
+
 /// A fault in RON text.
 pub(super) struct Fault {
     pub span: Range<usize>,
@@ -39,7 +44,7 @@ pub(super) fn explain(text: &str, outline: &Item, error: &ron::error::SpannedErr
         return Fault { span: offset..offset + letter.len_utf8(), field: outline.around(read.start).1, message };
     }
     // After a missing quote, what was meant as text looks like any habit. So the earlier fault is the cause.
-    let causes = [habit(text, outline, &error.code, read, next), unpaired(text)];
+    let causes = [foreign_syntax(text, outline, &error.code, read, next), unpaired(text)];
     if let Some(fault) = causes.into_iter().flatten().min_by_key(|fault| fault.span.start) {
         return fault;
     }
@@ -53,12 +58,12 @@ pub(super) fn explain(text: &str, outline: &Item, error: &ron::error::SpannedErr
         outline.around(if matches!(error.code, Ron::MissingStructField { .. }) { next } else { read }.start);
     let is_name = item.key.is_some_and(|key| key.start == read.start) || item.span.start == read.start;
     let span = if is_name { read.span() } else { item.span.clone() };
-    let message = unusable(&error.code, &text[item.span.clone()], &field);
+    let message = describe_error(&error.code, &text[item.span.clone()], &field);
     Fault { span, field, message }
 }
 
 /// What is right in another language or on paper, if that is where the parser stopped.
-fn habit(text: &str, outline: &Item, error: &Ron, read: Token, next: Token) -> Option<Fault> {
+fn foreign_syntax(text: &str, outline: &Item, error: &Ron, read: Token, next: Token) -> Option<Fault> {
     let fault = |span: Range<usize>, field_at: Token, message: String| {
         Some(Fault { span, field: outline.around(field_at.start).1, message })
     };
@@ -69,13 +74,14 @@ fn habit(text: &str, outline: &Item, error: &Ron, read: Token, next: Token) -> O
         && starts_as_number(next)
         && let Some(first) = before().filter(|token| starts_as_number(*token))
     {
-        let (span, (a, b)) = (first.start..next.span().end, (shorten(first.text, 20), shorten(next.text, 20)));
-        let cure = match b.len() {
+        let (span, (a, b)) =
+            (first.start..next.span().end, (shorten(first.text, NUMBER_CHARS), shorten(next.text, NUMBER_CHARS)));
+        let advice = match b.len() {
             _ if text[span.clone()].contains(char::is_whitespace) => format!("a pair goes in brackets, as ({a}, {b})"),
             3 if a != "0" => format!("write {a}{b} with no comma, or {a}.{b} with a decimal point"),
             _ => format!("write {a}.{b} with a decimal point, or ({a}, {b}) for a pair"),
         };
-        return fault(span, first, format!("a comma ends the value: {cure}"));
+        return fault(span, first, format!("a comma ends the value: {advice}"));
     }
     let is_at = |token: &Token| {
         token.start == next.start
@@ -83,7 +89,7 @@ fn habit(text: &str, outline: &Item, error: &Ron, read: Token, next: Token) -> O
     };
     [read, next].into_iter().filter(is_at).find_map(|token| {
         let unit = token.text.trim_start_matches(|c: char| c.is_ascii_digit() || "-+.".contains(c));
-        let cure = match token.text {
+        let advice = match token.text {
             word if word.starts_with('\'') => "text goes in double quotes",
             word if word.starts_with('#') => "a colour goes in double quotes, and a comment starts with `//`",
             word if starts_as_number(token) && word.contains("..") => "write a range as (1, 2)",
@@ -95,7 +101,7 @@ fn habit(text: &str, outline: &Item, error: &Ron, read: Token, next: Token) -> O
             word if word.contains('=') && !word.contains('"') => "a field is written `name: value`",
             _ => return None,
         };
-        fault(token.span(), token, format!("found {}, but {cure}", quote(token.text)))
+        fault(token.span(), token, format!("found {}, but {advice}", quote(token.text)))
     })
 }
 
@@ -160,7 +166,7 @@ fn expected(error: &Ron, read: Token, next: Token, field: &str) -> Option<String
     Some(expected.into())
 }
 
-fn unusable(error: &Ron, written: &str, field: &str) -> String {
+fn describe_error(error: &Ron, written: &str, field: &str) -> String {
     match error {
         Ron::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
         Ron::NoSuchEnumVariant { expected, found, .. } => unknown("choice", found, expected),
@@ -175,7 +181,9 @@ fn unusable(error: &Ron, written: &str, field: &str) -> String {
             format!("expected {expected}, found {}", quote(written))
         }
         Ron::ExpectedDifferentLength { expected, found } => format!("expected {expected}, found {found} values"),
-        Ron::InvalidValueForType { expected, found } => format!("expected {expected}, found {}", shorten(found, 60)),
+        Ron::InvalidValueForType { expected, found } => {
+            format!("expected {expected}, found {}", shorten(found, DESCRIPTION_CHARS))
+        }
         Ron::IntegerOutOfBounds => "the number is out of range".into(),
         Ron::ExpectedChar => "text goes in double quotes".into(),
         Ron::ExpectedStringEnd => "the text has no closing quote".into(),
@@ -197,5 +205,5 @@ fn unknown(what: &str, found: &str, allowed: &[&str]) -> String {
 }
 
 fn quote(text: &str) -> String {
-    format!("`{}`", shorten(text, 40))
+    format!("`{}`", shorten(text, QUOTE_CHARS))
 }

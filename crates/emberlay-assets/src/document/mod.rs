@@ -3,9 +3,9 @@
 mod brackets;
 mod even_keys;
 mod explain;
+mod format;
+mod lints;
 mod outline;
-mod own;
-mod slips;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -16,7 +16,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use own::Format;
+pub use format::Format;
 use serde::de::DeserializeOwned;
 pub use write::to_ron;
 
@@ -53,7 +53,8 @@ impl Document {
     pub fn new(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.into();
         if bytes.len() > limits::DOCUMENT_BYTES {
-            let (size, limit) = (bytes.len() >> 20, limits::DOCUMENT_BYTES >> 20);
+            let size = bytes.len() >> 20;
+            let limit = limits::DOCUMENT_BYTES >> 20;
             let message = format!("the file has {size} MiB, but the limit for RON is {limit} MiB");
             return Err(Error::new(ErrorKind::TooLarge, path, message));
         }

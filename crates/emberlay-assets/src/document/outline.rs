@@ -105,7 +105,9 @@ impl<'a> Item<'a> {
         let mut word = tokens.next_if(is_word);
         let mut end = 0;
         if let Some(colon) = tokens.next_if(|token| token.text == ":") {
-            (item.key, word, end) = (word, tokens.next_if(is_word), colon.start + 1);
+            item.key = word;
+            word = tokens.next_if(is_word);
+            end = colon.start + 1;
         }
         let open = tokens.next_if(|token| token.opens());
         item.word = word.map_or("", |word| word.text);

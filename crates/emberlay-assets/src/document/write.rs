@@ -7,6 +7,8 @@ use super::{options, outline::Item};
 use crate::Error;
 
 const LINE_WIDTH: usize = 120;
+/// A list whose entries are all narrower than this fills its lines. Any other gives each entry a line.
+const SHORT_ENTRY_WIDTH: usize = 32;
 
 /// Writes a value as tidy RON, in which what fits on a line stays on one. A description leaves out its defaults.
 ///
@@ -83,7 +85,8 @@ fn lay_out(item: &Item, indent: usize, text: &mut String) {
         // `Curve([` and `])` hug their content.
         [only] if item.bracket == "(" && only.key.is_none() => lay_out(only, indent, text),
         children => {
-            let fills_lines = item.bracket == "[" && children.iter().all(|child| one_line(child).len() < 32);
+            let fills_lines =
+                item.bracket == "[" && children.iter().all(|child| one_line(child).len() < SHORT_ENTRY_WIDTH);
             let mut column = LINE_WIDTH;
             for child in children {
                 let width = one_line(child).len() + 2;

@@ -120,7 +120,7 @@ impl Loader {
             let playing = effect.without_off_modules().ok().flatten();
             let ignored = ignored_fields(playing.as_ref().unwrap_or(&effect));
             let ignored = document.dropped(ignored.into_iter().map(|each| (each.field, each.why)));
-            document.slips().into_iter().chain(ignored).for_each(|note| self.note(note));
+            document.lints().into_iter().chain(ignored).for_each(|note| self.note(note));
         }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;

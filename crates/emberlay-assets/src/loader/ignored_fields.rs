@@ -18,8 +18,8 @@ pub(super) fn ignored_fields(effect: &Effect) -> Vec<IgnoredField> {
         if links.all(|link| link.on == Trigger::Birth && !link.inherit.duration) {
             late_bursts(emitter, &mut add);
         }
-        lost_births(emitter, &mut add);
-        unchosen_kinds(emitter, &mut add);
+        particle_limit(emitter, &mut add);
+        fields_of_other_kinds(emitter, &mut add);
     }
     found
 }
@@ -37,7 +37,7 @@ fn late_bursts(emitter: &Emitter, add: &mut impl FnMut(&str, String)) {
 }
 
 /// A limit that was chosen is meant to be met, so this is only about the default one.
-fn lost_births(emitter: &Emitter, add: &mut impl FnMut(&str, String)) {
+fn particle_limit(emitter: &Emitter, add: &mut impl FnMut(&str, String)) {
     let most = emitter.max_particles;
     if most != Emitter::new().max_particles {
         return;
@@ -52,7 +52,7 @@ fn lost_births(emitter: &Emitter, add: &mut impl FnMut(&str, String)) {
     }
 }
 
-fn unchosen_kinds(Emitter { shape, draw, .. }: &Emitter, add: &mut impl FnMut(&str, String)) {
+fn fields_of_other_kinds(Emitter { shape, draw, .. }: &Emitter, add: &mut impl FnMut(&str, String)) {
     let default_shape = Shape::new();
     let default_draw = Draw::new();
     let point = |kind| format!("the shape is a point, which ignores this: add `kind: {kind}`");

@@ -104,11 +104,13 @@ fn with_opacity(color: Option<Pixels>, opacity: &Pixels) -> Pixels {
     let area = |pixels: &Pixels| pixels.rgba.len();
     let &Pixels { width, height, .. } = color.as_ref().filter(|color| area(color) > area(opacity)).unwrap_or(opacity);
     let nearest = |pixels: &Pixels, x: u32, y: u32| -> [u8; 4] {
-        let (x, y) = ((2 * x + 1) * pixels.width / (2 * width), (2 * y + 1) * pixels.height / (2 * height));
+        let x = (2 * x + 1) * pixels.width / (2 * width);
+        let y = (2 * y + 1) * pixels.height / (2 * height);
         pixels.rgba.as_chunks().0[(y * pixels.width + x) as usize]
     };
     let texel = |index: u32| {
-        let (x, y) = (index % width, index / width);
+        let x = index % width;
+        let y = index / width;
         let [r, g, b, _] = color.as_ref().map_or([255; 4], |color| nearest(color, x, y));
         let [grey @ .., alpha] = nearest(opacity, x, y);
         [r, g, b, if is_clear_somewhere { alpha } else { (grey.map(u16::from).iter().sum::<u16>() / 3) as u8 }]

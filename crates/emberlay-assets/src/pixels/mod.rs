@@ -133,7 +133,8 @@ fn decode_with_image(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<S
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
     check_size(path, width as usize, height as usize)?;
-    let (has_alpha, orientation) = (decoder.color_type().has_alpha(), decoder.orientation().ok());
+    let has_alpha = decoder.color_type().has_alpha();
+    let orientation = decoder.orientation().ok();
     let rgba = DynamicImage::from_decoder(decoder).map_err(failed)?.into_rgba8().into_raw();
     Ok(StoredPixels::new(Pixels { width, height, rgba, has_alpha }, orientation))
 }
@@ -143,7 +144,8 @@ fn check_size(path: &Path, width: usize, height: usize) -> Result<(), Error> {
         return Err(Error::invalid(path, "the image has no pixels"));
     }
     if width.max(height) > limits::IMAGE_SIDE as usize || (width * height) as u64 > limits::IMAGE_PIXELS {
-        let (side, square) = (limits::IMAGE_SIDE, limits::IMAGE_PIXELS.isqrt());
+        let side = limits::IMAGE_SIDE;
+        let square = limits::IMAGE_PIXELS.isqrt();
         let message =
             format!("the image is {width}x{height}, but the limit is {side} a side and {square}x{square} in all");
         return Err(Error::new(ErrorKind::TooLarge, path, message));

@@ -33,8 +33,11 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     file.take(4)?;
     let version = file.big_endian(2)?;
     file.take(6)?;
-    let (channels, height, width) = (file.big_endian(2)?, file.big_endian(4)?, file.big_endian(4)?);
-    let (depth, mode) = (file.big_endian(2)?, file.big_endian(2)?);
+    let channels = file.big_endian(2)?;
+    let height = file.big_endian(4)?;
+    let width = file.big_endian(4)?;
+    let depth = file.big_endian(2)?;
+    let mode = file.big_endian(2)?;
     let unsupported = || Error::new(ErrorKind::Unsupported, path, "save it as an 8- or 16-bit RGB or greyscale PSD");
     let (row_length_bytes, layer_length_bytes) = match version {
         1 => (2, 4),
@@ -48,13 +51,17 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
         _ => return Err(unsupported()),
     };
     let mut pixels = Pixels::clear(path, width, height, channels > colors)?;
-    let (palette, resources, layers) = (file.section(4)?.rest, file.section(4)?, file.section(layer_length_bytes)?);
+    let palette = file.section(4)?.rest;
+    let resources = file.section(4)?;
+    let layers = file.section(layer_length_bytes)?;
     if channels < colors || (mode == INDEXED && palette.len() < 3 * PALETTE_ENTRIES) {
         return Err(damaged(path, "it lacks a channel or the palette of its colour mode"));
     }
 
-    let (has_spare, sample_bytes) = (pixels.has_alpha, depth / 8);
-    let (plane, used) = (width * height * sample_bytes, colors + usize::from(has_spare));
+    let has_spare = pixels.has_alpha;
+    let sample_bytes = depth / 8;
+    let plane = width * height * sample_bytes;
+    let used = colors + usize::from(has_spare);
     let planes = match file.big_endian(2)? {
         0 => file.take(plane * used)?.to_vec(),
         1 => {
@@ -129,7 +136,8 @@ fn has_transparency(mut layers: Bytes, length_bytes: usize) -> Result<bool, Erro
     }
     let _global_mask = layers.section(4)?;
     loop {
-        let (_signature, key) = (layers.take(4)?, layers.take(4)?);
+        let _signature = layers.take(4)?;
+        let key = layers.take(4)?;
         match key {
             b"Mtrn" | b"Mt16" | b"Mt32" => return Ok(true),
             b"Layr" | b"Lr16" | b"Lr32" => {
@@ -148,7 +156,9 @@ fn has_transparency(mut layers: Bytes, length_bytes: usize) -> Result<bool, Erro
 fn transparent_index(mut resources: Bytes) -> Result<usize, Error> {
     const TRANSPARENCY_INDEX: usize = 1047;
     loop {
-        let (_signature, id, name_length) = (resources.take(4)?, resources.big_endian(2)?, resources.big_endian(1)?);
+        let _signature = resources.take(4)?;
+        let id = resources.big_endian(2)?;
+        let name_length = resources.big_endian(1)?;
         // The name with its length byte, and then the data, are each padded to an even length.
         resources.take(name_length | 1)?;
         let mut data = resources.section(4)?;

@@ -33,11 +33,17 @@ enum Attribute {
 
 pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     let mut file = Bytes { path, rest: bytes };
-    let (id_length, has_map, image_type) = (file.byte()?, file.byte()? == 1, file.byte()?);
-    let (first_entry, entries, entry_bits) = (file.little_endian(2)?, file.little_endian(2)?, file.byte()?);
+    let id_length = file.byte()?;
+    let has_map = file.byte()? == 1;
+    let image_type = file.byte()?;
+    let first_entry = file.little_endian(2)?;
+    let entries = file.little_endian(2)?;
+    let entry_bits = file.byte()?;
     let _origin = file.take(4)?;
-    let (width, height) = (file.little_endian(2)?, file.little_endian(2)?);
-    let (pixel_bits, descriptor) = (file.byte()?, file.byte()?);
+    let width = file.little_endian(2)?;
+    let height = file.little_endian(2)?;
+    let pixel_bits = file.byte()?;
+    let descriptor = file.byte()?;
     let kind = image_type & !RUNS;
     let color_bits = match (kind, pixel_bits, entry_bits) {
         (MAPPED, 8 | 16, 15 | 16 | 24 | 32) if has_map => entry_bits,
@@ -46,7 +52,8 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Pixels, Error> {
     };
     let mut pixels = Pixels::clear(path, width, height, false)?;
     file.take(id_length.into())?;
-    let (pixel_bytes, entry_bytes) = (usize::from(pixel_bits.div_ceil(8)), usize::from(entry_bits.div_ceil(8)));
+    let pixel_bytes = usize::from(pixel_bits.div_ceil(8));
+    let entry_bytes = usize::from(entry_bits.div_ceil(8));
     let map = file.take(if has_map { entries * entry_bytes } else { 0 })?;
 
     let length = width * height * pixel_bytes;

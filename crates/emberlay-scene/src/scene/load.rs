@@ -28,7 +28,7 @@ impl Scene {
             return Self::of_effect(loader, path.as_ref());
         }
         let desc = document.parse_as(Format { name: "Scene", version: 1 })?;
-        document.slips().into_iter().for_each(|note| loader.note(note));
+        document.lints().into_iter().for_each(|note| loader.note(note));
         Error::guard(path.as_ref(), || {
             Self::build(desc, Assets::new(loader, path.as_ref().into())).map_err(|fault| fault.in_document(&document))
         })

@@ -4,21 +4,27 @@ use emberlay::{ColorSpace, MeshData};
 use glam::Vec3;
 use serde_json::json;
 
+// glTF's component types.
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
+/// The file's header of 12 bytes, and 8 for each of its two chunks.
+const HEADER_BYTES: usize = 28;
 
 /// The mesh must have a triangle, normals and texture coordinates.
 pub(super) fn write(mesh: &MeshData) -> Vec<u8> {
     // glTF's z points out of the screen, and its colours are linear.
     let flipped = |points: &[Vec3]| Vec::from_iter(points.iter().map(|point| point.with_z(-point.z)));
-    let (positions, normals) = (flipped(&mesh.positions), flipped(&mesh.normals));
+    let positions = flipped(&mesh.positions);
+    let normals = flipped(&mesh.normals);
     let linear = |srgb| ColorSpace::Linear.decode(srgb);
     let colors = Vec::from_iter(mesh.colors.iter().map(|color| {
         let [r, g, b, a] = color.map(|channel| f32::from(channel) / 255.0);
         [linear(r), linear(g), linear(b), a]
     }));
 
-    let (mut buffer, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+    let mut buffer = Vec::new();
+    let mut views = Vec::new();
+    let mut accessors = Vec::new();
     let mut add = |words: &[u32], component: u32, kind: &str, count: usize| {
         views.push(json!({"buffer": 0, "byteOffset": buffer.len(), "byteLength": words.len() * 4}));
         accessors
@@ -52,7 +58,7 @@ pub(super) fn write(mesh: &MeshData) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    let total = length(28 + text.len() + buffer.len());
+    let total = length(HEADER_BYTES + text.len() + buffer.len());
     [
         b"glTF",
         &2_u32.to_le_bytes(),

@@ -43,6 +43,7 @@ fn color(value: &Json) -> Value {
 /// The reference is JSON again, inside a string.
 fn texture(value: &Json) -> Option<Value> {
     let saved: Json = serde_json::from_str(value["m_SerializedTexture"].as_str()?).ok()?;
-    let (id, guid) = (saved["texture"]["fileID"].as_i64()?, Guid::parse(saved["texture"]["guid"].as_str()?));
+    let id = saved["texture"]["fileID"].as_i64()?;
+    let guid = Guid::parse(saved["texture"]["guid"].as_str()?);
     Some(Value::map([("m_Texture", Value::Reference(Reference { id, guid }))]))
 }

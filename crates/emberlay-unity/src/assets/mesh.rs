@@ -6,7 +6,7 @@ use emberlay::{MeshData, Resources, particles::AssetPath};
 use glam::{Mat3A, Vec3};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Assets, built_in, glb, material::Solid, model::Model, or_missing, stand_in};
+use super::{Assets, built_in, glb, material::SolidShading, model::Model, or_missing, stand_in};
 use crate::source::{Field, Guid, Reference};
 
 /// Toward the light on lit props, and the share of their colour that they have without it.
@@ -28,7 +28,7 @@ impl Assets<'_> {
     }
 
     fn find_mesh(&self, reference: Reference) -> Result<Mesh, String> {
-        if let Some(id) = built_in(reference) {
+        if let Some(id) = built_in::id(reference) {
             let name = stand_in::mesh(id).ok_or_else(|| format!("built-in mesh {id} is unknown"))?;
             let path = AssetPath::from(format!("builtin:{name}"));
             let data = Resources::default().mesh(&path).map_err(|error| error.to_string())?.data().clone();
@@ -59,7 +59,13 @@ impl Assets<'_> {
     }
 
     /// The part for a renderer's material number `index`. Unity draws the last part again for each material too many.
-    pub fn part_path(&self, mesh: &Mesh, index: usize, solid: Option<Solid>, effect_from_mesh: Mat3A) -> AssetPath {
+    pub fn part_path(
+        &self,
+        mesh: &Mesh,
+        index: usize,
+        solid: Option<SolidShading>,
+        effect_from_mesh: Mat3A,
+    ) -> AssetPath {
         let mut part = mesh.parts[index.min(mesh.parts.len() - 1)].clone();
         if let Some(solid) = solid {
             make_solid(&mut part, solid, effect_from_mesh);
@@ -78,7 +84,11 @@ impl Assets<'_> {
 }
 
 /// An effect has no depth buffer and no lights. A prop stands still, so both can be worked into its mesh.
-fn make_solid(mesh: &mut MeshData, Solid { is_lit, takes_vertex_colors, .. }: Solid, effect_from_mesh: Mat3A) {
+fn make_solid(
+    mesh: &mut MeshData,
+    SolidShading { is_lit, takes_vertex_colors, .. }: SolidShading,
+    effect_from_mesh: Mat3A,
+) {
     let normal_matrix = effect_from_mesh.inverse().transpose();
     let color = |(index, normal): (usize, &Vec3)| {
         let [r, g, b, _] = mesh.colors.get(index).copied().filter(|_| takes_vertex_colors).unwrap_or([255; 4]);

@@ -1,5 +1,7 @@
 //! Materials, textures and meshes: read from the project, and converted into the output's files, each once.
 
+mod blend;
+mod built_in;
 mod glb;
 mod graph;
 mod material;
@@ -7,7 +9,9 @@ mod mesh;
 mod model;
 mod nova;
 mod properties;
+pub(crate) mod queue;
 mod shader;
+mod shader_source;
 mod slices;
 mod sprite;
 mod stand_in;
@@ -21,14 +25,14 @@ use std::{
     rc::Rc,
 };
 
-use emberlay::describe::Describe;
 use emberlay::{
     MeshData,
+    describe::Describe,
     particles::{AssetPath, Effect},
 };
 
 pub(crate) use self::{
-    material::{Material, Surface},
+    material::{CustomDataSlot, Material, Surface},
     model::model_as_prefab,
     slices::Slicing,
     sprite::Sprite,
@@ -36,7 +40,7 @@ pub(crate) use self::{
 };
 use crate::{
     Cause, Conversion,
-    source::{Asset, Field, Guid, Project, Reference, Settings},
+    source::{Asset, Field, Guid, Project, Settings},
 };
 
 /// The most characters of a Unity name that a file's name keeps.
@@ -147,11 +151,6 @@ impl<'a> Assets<'a> {
     pub fn finish(self) -> Conversion {
         self.output.into_inner()
     }
-}
-
-/// The id of the object that a field points at, if it comes with the editor.
-fn built_in(reference: Reference) -> Option<i64> {
-    reference.guid.filter(|guid| guid.is_built_in()).map(|_| reference.id)
 }
 
 /// Reports a failure at the field that asked, with what is shown instead.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use emberlay::particles::DissolveDesc;
 
-use super::{Assets, Material, Texture, properties::Properties};
+use super::{Assets, CustomDataSlot, Material, Texture, properties::Properties};
 
 /// The texture with its dark or its bright parts made transparent, if the material asks for that.
 pub(super) fn with_luminance_transparency(properties: &Properties, texture: Rc<Texture>) -> Rc<Texture> {
@@ -12,7 +12,8 @@ pub(super) fn with_luminance_transparency(properties: &Properties, texture: Rc<T
         return texture;
     }
     let is_inverse = properties.mode("_InverseLuminanceTransparency") != 0;
-    texture.changed("luminance", |[r, g, b, a]| {
+    texture.map_pixels("luminance", |[r, g, b, a]| {
+        // The luma weights of BT.601, to two digits.
         let luminance = (0.3 * f32::from(r) + 0.59 * f32::from(g) + 0.11 * f32::from(b)) / 255.0;
         [r, g, b, (f32::from(a) * if is_inverse { 1.0 - luminance } else { luminance }).round() as u8]
     })
@@ -22,7 +23,7 @@ impl Assets<'_> {
     pub(super) fn add_nova_features(&self, properties: &Properties, material: &mut Material) {
         let float = |name, default| properties.float(name).unwrap_or(default);
         if properties.mode("_EmissionAreaType") == 1 && properties.mode("_EmissionColorType") == 1 {
-            material.look.intensity += float("_EmissionIntensity", 1.0).max(0.0);
+            material.desc.intensity += float("_EmissionIntensity", 1.0).max(0.0);
         }
         let mode = properties.mode("_AlphaTransitionMode");
         let slot = properties.find("m_TexEnvs", "_AlphaTransitionMap").filter(|_| mode != 0);
@@ -31,14 +32,14 @@ impl Assets<'_> {
         let map = if channel == 0 && map.is_opaque() {
             map
         } else {
-            map.changed("dissolve", |pixel| [pixel[channel], pixel[channel], pixel[channel], 255])
+            map.map_pixels("dissolve", |pixel| [pixel[channel], pixel[channel], pixel[channel], 255])
         };
         // Mode 1 fades over the map's whole range.
         let softness = if mode == 1 { 1.0 } else { 1.0 - float("_DissolveSharpness", 0.5).clamp(0.0, 1.0) };
         let dissolve = DissolveDesc::new().map(self.texture_path(&map)).softness(softness);
-        material.look.dissolve = Some(dissolve.amount(float("_AlphaTransitionProgress", 0.0)));
+        material.desc.dissolve = Some(dissolve.amount(float("_AlphaTransitionProgress", 0.0)));
         // The units count the set from 1, and the tens are the number in it.
         let source = properties.mode("_AlphaTransitionProgressCoord").clamp(0, 99) as u32;
-        material.dissolve_source = (source % 10).checked_sub(1).map(|set| (set, source / 10));
+        material.dissolve_source = (source % 10).checked_sub(1).map(|set| CustomDataSlot { set, index: source / 10 });
     }
 }

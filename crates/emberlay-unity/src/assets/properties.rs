@@ -2,8 +2,11 @@
 
 use emberlay::particles::{Blend, Color, Cull};
 
-use super::shader::{
-    Blending, Formula, REVERSE_SUBTRACT, Shader, Source, TINT, UNLIT_COLOR, UNLIT_CUTOUT, blending, cull,
+use super::{
+    blend::{BlendFactors, Blending, REVERSE_SUBTRACT},
+    queue,
+    shader::{Formula, Shader, TINT, UNLIT_COLOR, UNLIT_CUTOUT},
+    shader_source::{ShaderSource, cull},
 };
 use crate::source::{Field, Value};
 
@@ -29,7 +32,7 @@ impl<'a> Properties<'a> {
                         || ((name.ends_with("Blend") || name == "_Cull") && source.lets_materials_blend())
                 })
             };
-            named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).holding(value)))
+            named.filter(move |(name, _)| is_used(name)).map(|(name, value)| (name, layer.get(name).with_value(value)))
         })
     }
 
@@ -60,15 +63,16 @@ impl<'a> Properties<'a> {
         self.shader.formula.is_none() && self.float("_TintAreaMode").and(self.float("_BlendSrc")).is_some()
     }
 
-    pub fn saved_factors(&self) -> Option<(i64, i64)> {
+    pub fn saved_factors(&self) -> Option<BlendFactors> {
         const NAMES: [[&str; 2]; 4] = [
             ["_BlendSrc", "_BlendDst"],
             ["_SrcBlend", "_DstBlend"],
             ["_BUILTIN_SrcBlend", "_BUILTIN_DstBlend"],
             ["_Src", "_Dst"],
         ];
-        let pair =
-            |[source, destination]: [&str; 2]| Some((self.float(source)? as i64, self.float(destination)? as i64));
+        let pair = |[source, destination]: [&str; 2]| {
+            Some(BlendFactors { source: self.float(source)? as i64, destination: self.float(destination)? as i64 })
+        };
         NAMES.into_iter().skip(self.shader.formula.is_some().into()).find_map(pair)
     }
 
@@ -116,22 +120,22 @@ impl<'a> Properties<'a> {
         }
         let factors = match (self.shader.formula, &self.shader.source) {
             (Some(Formula::Fixed(blending, _)), _) => return Some(blending),
-            (Some(_), _) => self.saved_factors().or(Some((1, 0))),
+            (Some(_), _) => self.saved_factors().or(Some(BlendFactors::OPAQUE)),
             (None, Some(source)) if source.lets_materials_blend() => {
                 self.saved_factors().or_else(|| source.graph_factors())
             }
             (None, Some(source)) => source.blend_factors(|name| self.float(name)).or_else(|| {
                 // A surface shader asks for blending in its pragma.
-                source.graph_factors().or(Some(if source.queue().is_some_and(|queue| queue > 2500) {
-                    (5, 10)
+                source.graph_factors().or(Some(if source.queue().is_some_and(|queue| queue > queue::LAST_OPAQUE) {
+                    BlendFactors::ALPHA
                 } else {
-                    (1, 0)
+                    BlendFactors::OPAQUE
                 }))
             }),
             // Every new material starts with the Standard shader's opaque factors, and keeps them.
-            (None, None) => self.saved_factors().filter(|&factors| factors != (1, 0) || self.is_nova()),
+            (None, None) => self.saved_factors().filter(|&factors| factors != BlendFactors::OPAQUE || self.is_nova()),
         };
-        let Some((source, destination)) = factors else {
+        let Some(factors) = factors else {
             let name = self.shader.name.to_lowercase();
             let hints = [
                 ("add", Blend::Additive),
@@ -149,12 +153,13 @@ impl<'a> Properties<'a> {
             // Newer versions of URP leave this keyword out, and expect a texture that is premultiplied.
             (Some(Formula::Universal | Formula::UniversalParticles), _) => self.has_keyword("_ALPHAPREMULTIPLY_ON"),
             (Some(_), _) => true,
-            (None, source) => source.as_ref().is_some_and(Source::premultiplies),
+            (None, source) => source.as_ref().is_some_and(ShaderSource::premultiplies),
         };
-        Some(match blending(source, destination) {
+        Some(match factors.blending() {
             Some(Blending::Blend(Blend::Premultiplied)) if premultiplies => Blending::Blend(Blend::Alpha),
             Some(blending) => blending,
             None => {
+                let BlendFactors { source, destination } = factors;
                 self.layers[0]
                     .approximated(format!("blend factors {source} and {destination} are drawn as alpha blending"));
                 Blending::Blend(Blend::Alpha)
@@ -193,7 +198,8 @@ impl<'a> Properties<'a> {
             Some(_) => slot("_BaseMap"),
             None if self.is_nova() => slot("_BaseMap"),
             None => {
-                const DATA: [&str; 19] = [
+                /// Words in the names of textures that hold data, not colour.
+                const DATA_WORDS: [&str; 19] = [
                     "normal",
                     "bump",
                     "noise",
@@ -215,7 +221,7 @@ impl<'a> Properties<'a> {
                     "vertex",
                 ];
                 let usual = ["_MainTex", "_BaseMap", "_BaseColorMap", "_UnlitColorMap"].into_iter().filter_map(slot);
-                let is_colour = |name: &str| !DATA.iter().any(|word| name.to_lowercase().contains(word));
+                let is_colour = |name: &str| !DATA_WORDS.iter().any(|word| name.to_lowercase().contains(word));
                 let others = self.all("m_TexEnvs").filter(|property| is_colour(property.0)).map(|property| property.1);
                 usual.chain(others).find(is_filled)
             }

@@ -7,6 +7,8 @@ use super::{Assets, Sprite};
 
 /// The most tiles along one axis. Beyond that they stretch.
 const MAX_TILES: f32 = 128.0;
+/// A length or share that counts as nothing, and is still safe to divide by.
+const NEGLIGIBLE: f32 = 1e-6;
 
 /// How the middle of a sprite fills the room between its borders.
 #[derive(Clone, Copy)]
@@ -26,36 +28,41 @@ struct Band {
 
 /// `natural` is the sprite's own length, and `borders` are shares of that.
 fn bands(length: f32, natural: f32, borders: [f32; 2], slicing: Slicing) -> Vec<Band> {
-    let length = length.max(1e-6);
+    let length = length.max(NEGLIGIBLE);
     // Borders that do not fit shrink together.
     let shrink = (natural / length).min(1.0 / (borders[0] + borders[1]));
-    let (start, end) = (borders[0] * shrink, 1.0 - borders[1] * shrink);
-    let (from, to) = (borders[0], 1.0 - borders[1]);
-    let fitting = (end - start) * length / ((to - from) * natural).max(1e-6);
+    let start = borders[0] * shrink;
+    let end = 1.0 - borders[1] * shrink;
+    let from = borders[0];
+    let to = 1.0 - borders[1];
+    let fitting = (end - start) * length / ((to - from) * natural).max(NEGLIGIBLE);
     let tiles = match slicing {
         Slicing::Stretched => 1.0,
         Slicing::Tiled => fitting,
         Slicing::Adaptive(threshold) => (fitting - threshold).ceil().max(1.0),
     }
-    .clamp(1e-6, MAX_TILES);
+    .clamp(NEGLIGIBLE, MAX_TILES);
     let middle = (0..tiles.ceil() as u32).map(|index| {
-        let (first, last) = (index as f32, tiles.min(index as f32 + 1.0));
+        let first = index as f32;
+        let last = tiles.min(index as f32 + 1.0);
         let place = [first, last].map(|tile| start + (end - start) * tile / tiles);
         Band { place, texture: [from, from + (to - from) * (last - first)] }
     });
     let borders = [Band { place: [0.0, start], texture: [0.0, from] }, Band { place: [end, 1.0], texture: [to, 1.0] }];
-    borders.into_iter().chain(middle).filter(|band| band.place[1] - band.place[0] > 1e-6).collect()
+    borders.into_iter().chain(middle).filter(|band| band.place[1] - band.place[0] > NEGLIGIBLE).collect()
 }
 
 impl Assets<'_> {
     /// A square of side 1 that shows the sprite rightly once it is stretched to `size`.
     pub fn sliced_mesh(&self, sprite: &Sprite, size: Vec2, slicing: Slicing) -> AssetPath {
-        let (texels, [left, top, right, bottom]) = (sprite.size.as_vec2(), sprite.border.to_array());
+        let texels = sprite.size.as_vec2();
+        let [left, top, right, bottom] = sprite.border.to_array();
         let along = |axis: usize, borders: [f32; 2]| {
             let borders = borders.map(|border| (border / texels[axis]).min(1.0));
             bands(size[axis].abs(), texels[axis] / sprite.pixels_per_unit, borders, slicing)
         };
-        let (columns, mut mesh) = (along(0, [left, right]), MeshData::default());
+        let columns = along(0, [left, right]);
+        let mut mesh = MeshData::default();
         for row in along(1, [bottom, top]) {
             for column in &columns {
                 mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| corner + mesh.positions.len() as u32));

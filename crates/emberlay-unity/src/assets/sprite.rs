@@ -11,6 +11,9 @@ use crate::source::{Field, FileId, Reference, name_table};
 
 /// The id of a texture's first sprite, before ids were hashes. Each further one adds 2.
 const FIRST_SPRITE: FileId = 21_300_000;
+const SPRITE_MODE_SINGLE: i64 = 1;
+const SPRITE_MODE_MULTIPLE: i64 = 2;
+const DEFAULT_PIXELS_PER_UNIT: f32 = 100.0;
 
 /// A part of a texture. Lengths are texels, with y down.
 #[derive(Clone)]
@@ -27,13 +30,14 @@ pub(crate) struct Sprite {
 
 impl Sprite {
     pub fn whole(texture: Rc<Texture>) -> Self {
-        let (size, pivot) = (texture.size, Vec2::splat(0.5));
-        Self { texture, corner: UVec2::ZERO, size, border: Vec4::ZERO, pivot, pixels_per_unit: 100.0 }
+        let size = texture.size;
+        let pivot = Vec2::splat(0.5);
+        Self { texture, corner: UVec2::ZERO, size, border: Vec4::ZERO, pivot, pixels_per_unit: DEFAULT_PIXELS_PER_UNIT }
     }
 
     /// A soft dot, in place of a sprite that is not to be had.
     pub fn stand_in() -> Self {
-        Self::whole(stand_in::texture(stand_in::PARTICLE_TEXTURES[0]).into())
+        Self::whole(stand_in::texture(built_in::PARTICLE_TEXTURES[0]).into())
     }
 
     pub fn region(&self) -> Region {
@@ -79,9 +83,11 @@ impl Sprite {
 
     /// The cells of a new texture, which are at least as large as `cell`. Each holds a sprite, at the offset that `inset` gives.
     fn pack(sprites: &[Self], cell: UVec2, inset: impl Fn(&Self) -> UVec2) -> Option<Vec<Self>> {
+        /// Clear texels between cells, so that filtering does not mix neighbours.
         const GUTTER: u32 = 4;
         let cell = sprites.iter().fold(cell, |cell, sprite| cell.max(sprite.size));
-        let (pitch, columns) = (cell.saturating_add(UVec2::splat(GUTTER)), (sprites.len() as f32).sqrt().ceil() as u32);
+        let pitch = cell.saturating_add(UVec2::splat(GUTTER));
+        let columns = (sprites.len() as f32).sqrt().ceil() as u32;
         let size = pitch.saturating_mul(UVec2::new(columns, (sprites.len() as u32).div_ceil(columns)));
         if u64::from(size.max_element()).pow(2) > IMAGE_PIXELS {
             return None;
@@ -115,18 +121,19 @@ impl Assets<'_> {
     fn find_sprite(&self, reference: Reference, field: &Field) -> Result<Sprite, String> {
         let texture = self.find_texture(reference, field)?;
         let whole = Sprite::whole(texture.clone());
-        if let Some(id) = built_in(reference) {
+        if let Some(id) = built_in::id(reference) {
             return Ok(Sprite {
                 border: Vec4::splat(stand_in::border(id)),
                 pixels_per_unit: stand_in::PIXELS_PER_UNIT,
                 ..whole
             });
         }
-        let settings = field.elsewhere(&texture.settings, "TextureImporter");
-        let pixels_per_unit = settings.number("spritePixelsToUnits", 100.0).max(1e-3);
+        let settings = field.in_other_file(&texture.settings, "TextureImporter");
+        let pixels_per_unit = settings.number("spritePixelsToUnits", DEFAULT_PIXELS_PER_UNIT).max(1e-3);
         let border = |of: &Field, key| of.vec4(key, Vec4::ZERO).xwzy().max(Vec4::ZERO);
-        if settings.integer("spriteMode", 1) != 2 {
-            let (border, pivot) = (border(&settings, "spriteBorder"), pivot(&settings, "spritePivot"));
+        if settings.integer("spriteMode", SPRITE_MODE_SINGLE) != SPRITE_MODE_MULTIPLE {
+            let border = border(&settings, "spriteBorder");
+            let pivot = pivot(&settings, "spritePivot");
             return Ok(Sprite { border, pivot, pixels_per_unit, ..whole });
         }
         let names = name_table(settings.value);

@@ -2,12 +2,13 @@
 
 use glam::{UVec2, Vec2};
 
-use super::Texture;
+use super::{
+    Texture,
+    built_in::{BACKGROUND, CHECKMARK, DROPDOWN_ARROW, INPUT_FIELD_BACKGROUND, KNOB, UI_MASK, UI_SPRITE},
+};
 
 pub(super) const DOT: &str = "builtin:dot";
 pub(super) const WHITE: &str = "builtin:white";
-/// The ids of the editor's soft round particle textures.
-pub(super) const PARTICLE_TEXTURES: [i64; 2] = [10300, 10307];
 
 pub(super) fn mesh(id: i64) -> Option<&'static str> {
     Some(match id {
@@ -26,7 +27,7 @@ pub(super) const PIXELS_PER_UNIT: f32 = 200.0;
 
 /// The nine-slice border of a built-in sprite, in texels.
 pub(super) fn border(id: i64) -> f32 {
-    if [10905, 10907, 10911, 10917].contains(&id) { 10.0 } else { 0.0 }
+    if [UI_SPRITE, BACKGROUND, INPUT_FIELD_BACKGROUND, UI_MASK].contains(&id) { 10.0 } else { 0.0 }
 }
 
 /// A built-in texture, or that of a built-in sprite. A widget's texture has the id before its sprite's.
@@ -42,12 +43,12 @@ pub(super) fn texture(id: i64) -> Texture {
     let tick = [Vec2::new(-9.0, 1.0), Vec2::new(-3.0, 7.0), Vec2::new(9.0, -8.0)];
     let chevron = [Vec2::new(-8.0, -4.0), Vec2::new(0.0, 4.0), Vec2::new(8.0, -4.0)];
     match id | 1 {
-        10901 => shape("checkmark", 40, [50, 50], |point| stroke(tick, point)),
-        10905 | 10911 => shape("panel", 32, [255, 150], panel),
-        10907 => shape("background", 32, [225, 190], panel),
-        10913 => shape("knob", 40, [255, 150], |point| point.length() - 17.0),
-        10915 => shape("arrow", 40, [50, 50], |point| stroke(chevron, point)),
-        10917 => shape("mask", 32, [255, 255], panel),
+        CHECKMARK => shape("checkmark", 40, [50, 50], |point| stroke(tick, point)),
+        UI_SPRITE | INPUT_FIELD_BACKGROUND => shape("panel", 32, [255, 150], panel),
+        BACKGROUND => shape("background", 32, [225, 190], panel),
+        KNOB => shape("knob", 40, [255, 150], |point| point.length() - 17.0),
+        DROPDOWN_ARROW => shape("arrow", 40, [50, 50], |point| stroke(chevron, point)),
+        UI_MASK => shape("mask", 32, [255, 255], panel),
         _ => paint("dot", 64, |point| (255, (1.0 - point.length() / 32.0).max(0.0).powi(2))),
     }
 }
@@ -67,5 +68,5 @@ fn paint(name: &str, side: u32, at: impl Fn(Vec2) -> (u8, f32)) -> Texture {
     let rgba = texels
         .map(|texel| at(texel - side as f32 / 2.0))
         .flat_map(|(grey, alpha)| [grey, grey, grey, (alpha * 255.0).round() as u8]);
-    Texture::made(name, UVec2::splat(side), rgba.collect())
+    Texture::generated(name, UVec2::splat(side), rgba.collect())
 }

@@ -12,7 +12,17 @@ use crate::{
     source::{Asset, Field, Guid, Project, Reference, Settings, Value},
 };
 
-const MIRROR_ONCE: i64 = 3;
+// Choices of the texture importer, by Unity's numbers.
+const WRAP_CLAMP: i64 = 1;
+const WRAP_MIRROR: i64 = 2;
+const WRAP_MIRROR_ONCE: i64 = 3;
+const FILTER_POINT: i64 = 0;
+const ALPHA_NONE: i64 = 0;
+const ALPHA_FROM_GREY: i64 = 2;
+const TYPE_NORMAL_MAP: i64 = 1;
+const TYPE_SINGLE_CHANNEL: i64 = 10;
+const SHAPE_2D: i64 = 1;
+
 /// The swizzle that leaves each channel where it is.
 const UNSWIZZLED: [u8; 4] = [0, 1, 2, 3];
 
@@ -43,17 +53,22 @@ pub(crate) struct Sampling {
 
 impl Sampling {
     fn read(settings: &Value) -> Self {
-        let (sampler, flags) = (settings.get("textureSettings"), settings.get("mipmaps"));
+        let sampler = settings.get("textureSettings");
+        let flags = settings.get("mipmaps");
         // -1 stands for the default.
         let wrap = |keys: &[&str]| match sampler.any(keys).integer() {
-            Some(1) => Wrap::Clamp,
-            Some(2 | MIRROR_ONCE) => Wrap::Mirror,
+            Some(WRAP_CLAMP) => Wrap::Clamp,
+            Some(WRAP_MIRROR | WRAP_MIRROR_ONCE) => Wrap::Mirror,
             _ => Wrap::Repeat,
         };
         Self {
             wrap_across: wrap(&["wrapU", "wrapMode"]),
             wrap_down: wrap(&["wrapV", "wrapU", "wrapMode"]),
-            filter: if sampler.get("filterMode").integer() == Some(0) { Filter::Nearest } else { Filter::Smooth },
+            filter: if sampler.get("filterMode").integer() == Some(FILTER_POINT) {
+                Filter::Nearest
+            } else {
+                Filter::Smooth
+            },
             // The flag was the other way round before Unity 5.5.
             is_linear: flags
                 .get("sRGBTexture")
@@ -65,7 +80,7 @@ impl Sampling {
 
 impl Texture {
     /// A texture that no file holds.
-    pub fn made(name: &str, size: UVec2, rgba: Vec<u8>) -> Self {
+    pub fn generated(name: &str, size: UVec2, rgba: Vec<u8>) -> Self {
         let key = format!("{name} {}", xxhash_rust::xxh64::xxh64(&rgba, size.x.into()));
         let (sampling, settings) = Default::default();
         Self { key, name: name.into(), size, rgba, original: None, sampling, settings }
@@ -79,9 +94,9 @@ impl Texture {
         let Pixels { width, height, mut rgba, .. } = stored.pixels;
         let settings = project.import_settings(asset, "TextureImporter")?;
         let is = |key, number| settings.get(key).integer() == Some(number);
-        let alpha: Option<fn(&[u8]) -> u8> = if is("alphaUsage", 2) || is("grayScaleToAlpha", 1) {
+        let alpha: Option<fn(&[u8]) -> u8> = if is("alphaUsage", ALPHA_FROM_GREY) || is("grayScaleToAlpha", 1) {
             Some(|pixel| ((u16::from(pixel[0]) + u16::from(pixel[1]) + u16::from(pixel[2])) / 3) as u8)
-        } else if is("alphaUsage", 0) {
+        } else if is("alphaUsage", ALPHA_NONE) {
             Some(|_| 255)
         } else {
             None
@@ -112,19 +127,19 @@ impl Texture {
     }
 
     /// The same texture with each pixel changed. `change` names the difference.
-    pub fn changed(&self, change: &str, pixel: impl Fn([u8; 4]) -> [u8; 4]) -> Rc<Self> {
+    pub fn map_pixels(&self, change: &str, pixel: impl Fn([u8; 4]) -> [u8; 4]) -> Rc<Self> {
         let rgba = self.rgba.as_chunks().0.iter().flat_map(|&old| pixel(old)).collect();
         self.derived(&format!("{}-{change}", self.name), self.size, rgba)
     }
 
     /// Other pixels that are read in the same way.
     pub fn derived(&self, name: &str, size: UVec2, rgba: Vec<u8>) -> Rc<Self> {
-        Rc::new(Self { sampling: self.sampling, ..Self::made(name, size, rgba) })
+        Rc::new(Self { sampling: self.sampling, ..Self::generated(name, size, rgba) })
     }
 
     /// Reports the import settings that would change its look, and are not applied.
     fn report(&self, user: &Field, project: &Settings) {
-        let settings = user.elsewhere(&self.settings, format!("{}: TextureImporter", self.name));
+        let settings = user.in_other_file(&self.settings, format!("{}: TextureImporter", self.name));
         let mut platforms = settings.get("platformSettings").items();
         let default = platforms.find(|platform| platform.text("buildTarget") == "DefaultTexturePlatform");
         let default = default.as_ref().unwrap_or(&settings);
@@ -136,10 +151,12 @@ impl Texture {
             settings.get("mipmaps").get("sRGBTexture").approximated(what);
         }
         let sampler = settings.get("textureSettings");
-        for key in ["wrapU", "wrapV"].into_iter().filter(|key| sampler.integer(key, 0) == MIRROR_ONCE) {
+        for key in ["wrapU", "wrapV"].into_iter().filter(|key| sampler.integer(key, 0) == WRAP_MIRROR_ONCE) {
             sampler.get(key).approximated("the texture is mirrored again and again, not once");
         }
-        if [1, 10].contains(&settings.integer("textureType", 0)) || settings.integer("textureShape", 1) != 1 {
+        if [TYPE_NORMAL_MAP, TYPE_SINGLE_CHANNEL].contains(&settings.integer("textureType", 0))
+            || settings.integer("textureShape", SHAPE_2D) != SHAPE_2D
+        {
             settings.get("textureType").approximated("it is read as an ordinary flat image");
         }
     }
@@ -147,7 +164,7 @@ impl Texture {
 
 impl Assets<'_> {
     pub(super) fn find_texture(&self, reference: Reference, user: &Field) -> Result<Rc<Texture>, String> {
-        if let Some(id) = built_in(reference) {
+        if let Some(id) = built_in::id(reference) {
             return Ok(stand_in::texture(id).into());
         }
         let guid = reference.guid.ok_or("the texture is made while the game runs")?;

@@ -10,21 +10,26 @@ use crate::{
 const MAX_VARIANTS: usize = 16;
 
 /// A material's fields, and the name of the file that holds them.
-pub(super) struct Saved {
+pub(super) struct SavedMaterial {
     pub name: String,
     pub body: Value,
 }
 
-impl Saved {
+impl SavedMaterial {
     /// Its fields, which report to the same list as `user`.
     pub fn fields<'a>(&'a self, user: &Field<'a>) -> Field<'a> {
-        user.elsewhere(&self.body, format!("{}: Material", self.name))
+        user.in_other_file(&self.body, format!("{}: Material", self.name))
     }
 }
 
 impl Assets<'_> {
     /// The material that `user` points at, and as many of its parents as can be had.
-    pub(super) fn variants(&self, first: Reference, user: &Field, objects: &Objects) -> Result<Vec<Saved>, String> {
+    pub(super) fn variants(
+        &self,
+        first: Reference,
+        user: &Field,
+        objects: &Objects,
+    ) -> Result<Vec<SavedMaterial>, String> {
         let mut chain = vec![self.saved_material(first, user, objects)?];
         while let Some(last) = chain.last().filter(|_| chain.len() < MAX_VARIANTS)
             && let Some(parent) = last.body.get("m_Parent").reference()
@@ -40,10 +45,10 @@ impl Assets<'_> {
         Ok(chain)
     }
 
-    fn saved_material(&self, reference: Reference, user: &Field, objects: &Objects) -> Result<Saved, String> {
+    fn saved_material(&self, reference: Reference, user: &Field, objects: &Objects) -> Result<SavedMaterial, String> {
         let Some(guid) = reference.guid else {
             let body = &objects.get(&reference.id).ok_or("the file does not hold this material")?.body;
-            return Ok(Saved { name: body.get("m_Name").text().into(), body: body.clone() });
+            return Ok(SavedMaterial { name: body.get("m_Name").text().into(), body: body.clone() });
         };
         self.load(guid, "material", |asset| {
             let body = match &*asset.extension() {
@@ -60,7 +65,7 @@ impl Assets<'_> {
                     found.ok_or_else(|| Cause::invalid("it holds no material"))?.body.clone()
                 }
             };
-            Ok(Saved { name: asset.name().into_owned(), body })
+            Ok(SavedMaterial { name: asset.name().into_owned(), body })
         })
     }
 }

@@ -9,30 +9,46 @@ use emberlay::{
 };
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{Builder, Rank, tidy};
+use super::{EffectBuilder, SortKey, tidy};
 use crate::{
-    assets::{Material, Sprite, Surface},
+    assets::{CustomDataSlot, Material, Sprite, Surface},
     source::{Field, GameObject},
 };
 
 const MAX_FRAMES: u32 = emberlay::particles::Sprite::FRAMES;
+/// The most that an effect allows.
+const MAX_RIBBONS: u32 = 1024;
+/// Unity's default, as a share of the screen.
+const DEFAULT_MAX_PARTICLE_SIZE: f32 = 0.5;
+/// The `serializedVersion` of a renderer in Unity 2017.1.
+const MESH_ALIGNMENT_VERSION: i64 = 4;
 
-impl Builder<'_> {
-    pub(super) fn add_drawing(&self, object: &GameObject, system: &Field, emitter: &mut Emitter) -> Rank {
+// Choices of the modules, by Unity's numbers.
+const SHEET_OF_SPRITES: i64 = 1;
+const WHOLE_SHEET: i64 = 0;
+const ROW_CUSTOM: i64 = 0;
+const ROW_RANDOM: i64 = 1;
+const CUSTOM_VECTOR: i64 = 1;
+const CUSTOM_COLOR: i64 = 2;
+const TEXTURE_STATIC: i64 = 4;
+
+impl EffectBuilder<'_> {
+    pub(super) fn add_drawing(&self, object: &GameObject, system: &Field, emitter: &mut Emitter) -> SortKey {
         // The scripts that draw particles in a canvas switch the renderer off, and still use its settings.
         let is_in_canvas = object.component("UIParticleSystem").is_some()
             || self.hierarchy.ancestry(object.id).any(|above| above.component("UIParticle").is_some());
         let renderer = object.component("ParticleSystemRenderer");
         let Some(renderer) = renderer.filter(|renderer| is_in_canvas || renderer.flag("m_Enabled", true)) else {
             emitter.draw.mode = DrawMode::Hidden;
-            return Rank::default();
+            return SortKey::default();
         };
         emitter.draw = self.draw(renderer);
         emitter.depth_bias = renderer.number("m_SortingFudge", 0.0);
         emitter.mask = self.sprite_mask(object, renderer);
         let mut slots = renderer.get("m_Materials").items();
         let own = object.component("UIParticleSystem").map(|graphic| graphic.get("m_Material"));
-        let (first, second) = (slots.next(), slots.next());
+        let first = slots.next();
+        let second = slots.next();
         let slot =
             own.filter(|own| own.value.reference().is_some()).or(first).unwrap_or_else(|| renderer.get("m_Materials"));
 
@@ -53,7 +69,8 @@ impl Builder<'_> {
             } else if material.cull != Cull::Nothing && can_turn_its_back(emitter) {
                 slot.approximated("both sides of a billboard are drawn");
             }
-            (emitter.material, queue) = (material.look, material.queue);
+            emitter.material = material.desc;
+            queue = material.queue;
             emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
             emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {
                 // A dissolve would take the first number for its own.
@@ -72,13 +89,15 @@ impl Builder<'_> {
             let material = slot.map(|slot| self.assets.material(&slot, self.hierarchy.objects, Surface::Mesh));
             trail(&module, material.unwrap_or_default())
         });
-        self.rank(object, renderer, queue)
+        self.sort_key(object, renderer, queue)
     }
 
     /// Changes the particles' colours to what the renderer and the shader make of them.
     fn adapt_colors(&self, renderer: &Field, material: &Material, is_in_canvas: bool, emitter: &mut Emitter) {
         if !material.takes_vertex_colors {
-            (emitter.color, emitter.color_over_life, emitter.color_by_speed) = (ColorValue::WHITE, None, None);
+            emitter.color = ColorValue::WHITE;
+            emitter.color_over_life = None;
+            emitter.color_by_speed = None;
         }
         let is_light =
             self.assets.settings.is_linear && !is_in_canvas && !renderer.flag("m_ApplyActiveColorSpace", true);
@@ -86,7 +105,7 @@ impl Builder<'_> {
             let field = renderer.get("m_ApplyActiveColorSpace");
             field.approximated("colours are taken as light at their keys, and mix as sRGB between them");
         }
-        let is_opaque = material.solid.is_some_and(|solid| solid.is_certain) && material.look.cutoff == 0.0;
+        let is_opaque = material.solid.is_some_and(|solid| solid.is_certain) && material.desc.cutoff == 0.0;
         let by_speed = emitter.color_by_speed.as_mut().map(|module| &mut module.color);
         for value in [Some(&mut emitter.color), emitter.color_over_life.as_mut(), by_speed].into_iter().flatten() {
             let (mut colors, gradients) = parts_of(value);
@@ -142,7 +161,7 @@ impl Builder<'_> {
             draw.alignment = renderer.choice("m_RenderAlignment", &[View, World, Local, Facing, Velocity]);
         }
         // Before Unity 2017.1 a mesh turned with its emitter, whatever alignment was saved.
-        if mode == Mesh && renderer.integer("serializedVersion", 1) < 4 {
+        if mode == Mesh && renderer.integer("serializedVersion", 1) < MESH_ALIGNMENT_VERSION {
             draw.alignment = Local;
         }
         draw.sort = renderer.choice(
@@ -154,7 +173,8 @@ impl Builder<'_> {
         if mode != Mesh {
             draw.min_size = renderer.number("m_MinParticleSize", 0.0).max(0.0);
             // The default guards against a camera that comes too near, and would only shrink an effect that fills its frame.
-            draw.max_size = Some(renderer.number("m_MaxParticleSize", 0.5).max(0.0)).filter(|&share| share < 0.5);
+            draw.max_size = Some(renderer.number("m_MaxParticleSize", DEFAULT_MAX_PARTICLE_SIZE).max(0.0))
+                .filter(|&share| share < DEFAULT_MAX_PARTICLE_SIZE);
         }
         draw
     }
@@ -164,12 +184,12 @@ impl Builder<'_> {
             module.get("uvChannelMask").dropped("the sheet does not act on the coordinates that the texture uses");
             return None;
         }
-        let flip = Vec3::new(module.share("flipU", 0.0), module.share("flipV", 0.0), 0.0);
+        let flip = Vec3::new(module.fraction("flipU", 0.0), module.fraction("flipV", 0.0), 0.0);
         emitter.draw.flip = emitter.draw.flip.max(flip);
         // A stand-in has no frames to cut.
         let has_frames = emitter.material.texture.as_ref().is_some_and(|texture| !texture.is_builtin());
         let mut sheet = match module.integer("mode", 0) {
-            1 => self.sprite_sheet(module, emitter)?,
+            SHEET_OF_SPRITES => self.sprite_sheet(module, emitter)?,
             _ => grid_sheet(module).filter(|_| has_frames)?,
         };
         let frames = if sheet.row == SheetRow::All { sheet.frame_count() as f32 } else { sheet.grid.x as f32 };
@@ -247,9 +267,9 @@ fn grid_sheet(module: &Field) -> Option<Sheet> {
         return None;
     }
     let row = match module.integer("rowMode", module.integer("randomRow", 1)) {
-        _ if module.integer("animationType", 0) == 0 => SheetRow::All,
-        0 => SheetRow::Only(module.count("rowIndex", 0).min(grid.y - 1)),
-        1 => SheetRow::Random,
+        _ if module.integer("animationType", 0) == WHOLE_SHEET => SheetRow::All,
+        ROW_CUSTOM => SheetRow::Only(module.count("rowIndex", 0).min(grid.y - 1)),
+        ROW_RANDOM => SheetRow::Random,
         _ => {
             module.get("rowMode").approximated("the row is random, not that of the particle's mesh");
             SheetRow::Random
@@ -259,44 +279,46 @@ fn grid_sheet(module: &Field) -> Option<Sheet> {
 }
 
 /// The first set of custom data, or the one number that the material's dissolve reads.
-fn custom_data(module: &Field, dissolve_source: Option<(u32, u32)>) -> Option<CustomData> {
+fn custom_data(module: &Field, dissolve_source: Option<CustomDataSlot>) -> Option<CustomData> {
     let number = |set: u32, index: u32| match index < module.count(&format!("vectorComponentCount{set}"), 4) {
-        true if module.integer(&format!("mode{set}"), 0) == 1 => module.value(&format!("vector{set}_{index}"), 0.0),
+        true if module.integer(&format!("mode{set}"), 0) == CUSTOM_VECTOR => {
+            module.value(&format!("vector{set}_{index}"), 0.0)
+        }
         _ => Value::ZERO,
     };
-    if let Some((set, index)) = dissolve_source {
+    if let Some(CustomDataSlot { set, index }) = dissolve_source {
         module.approximated("only the number that moves the dissolve is used");
         return Some(CustomData::new().x(number(set, index)));
     }
     module.dropped_if_set("mode1", "a particle has one set of custom data");
     match module.integer("mode0", 0) {
-        1 => Some(CustomData::new().x(number(0, 0)).y(number(0, 1)).z(number(0, 2)).w(number(0, 3))),
-        2 => Some(CustomData::new().color(module.color_value("color0"))),
+        CUSTOM_VECTOR => Some(CustomData::new().x(number(0, 0)).y(number(0, 1)).z(number(0, 2)).w(number(0, 3))),
+        CUSTOM_COLOR => Some(CustomData::new().color(module.color_value("color0"))),
         _ => None,
     }
 }
 
 pub(super) fn texture_mode(strip: &Field) -> TextureMode {
     use TextureMode::*;
-    if strip.integer("textureMode", 0) == 4 {
+    if strip.integer("textureMode", 0) == TEXTURE_STATIC {
         strip.get("textureMode").approximated("the texture tiles from the head, and does not stand still in the world");
     }
     strip.choice("textureMode", &[Stretch, Tile, Distribute, PerSegment, Tile])
 }
 
 /// Unity scales a strip's texture coordinates, whose v runs up, before the material tiles them.
-pub(super) fn scale_texture(look: &mut MaterialDesc, strip: &Field) {
+pub(super) fn scale_texture(desc: &mut MaterialDesc, strip: &Field) {
     let scale = strip.vec2("textureScale", Vec2::ONE);
-    look.offset.y += look.tiling.y * (1.0 - scale.y);
-    look.tiling *= scale;
+    desc.offset.y += desc.tiling.y * (1.0 - scale.y);
+    desc.tiling *= scale;
 }
 
 fn trail(module: &Field, mut material: Material) -> Trail {
-    scale_texture(&mut material.look, module);
+    scale_texture(&mut material.desc, module);
     let color = |key| if material.takes_vertex_colors { module.color_value(key) } else { ColorValue::WHITE };
     Trail::new()
         .mode(module.choice("mode", &[TrailMode::Particle, TrailMode::Ribbon]))
-        .ratio(module.share("ratio", 1.0))
+        .ratio(module.fraction("ratio", 1.0))
         .lifetime(module.amount("lifetime", 1.0))
         .min_distance(module.number("minVertexDistance", 0.2).max(0.0))
         .space(if module.flag("worldSpace", false) { Space::World } else { Space::Local })
@@ -308,8 +330,8 @@ fn trail(module: &Field, mut material: Material) -> Trail {
         .color_over_life(color("colorOverLifetime"))
         .inherit_color(material.takes_vertex_colors && module.flag("inheritParticleColor", true))
         .texture_mode(texture_mode(module))
-        .ribbons(module.count("ribbonCount", 1).clamp(1, 1024))
+        .ribbons(module.count("ribbonCount", 1).clamp(1, MAX_RIBBONS))
         .split_by_parent(module.flag("splitSubEmitterRibbons", false))
         .attach_to_emitter(module.flag("attachRibbonsToTransform", false))
-        .material(material.look)
+        .material(material.desc)
 }

@@ -5,22 +5,43 @@ use std::collections::HashMap;
 use emberlay::particles::{Burst, Emitter, Inherit, Scaling, ShapeKind, Space, SubEmitter, Trigger, Value};
 use glam::Vec3;
 
-use super::{Builder, Rank, tidy, unique_names};
+use super::{EffectBuilder, SortKey, tidy, unique_names};
 use crate::source::{Field, GameObject, NodeId};
 
 /// The longest chain of sub-emitters.
 const MAX_CHAIN: usize = 8;
+/// Effects allow no lifetime, duration or interval of 0. These stand in, and are shorter than any step.
+const MIN_LIFETIME: f32 = 1e-4;
+const MIN_DURATION: f32 = 1e-3;
+const MIN_BURST_INTERVAL: f32 = 1e-4;
+/// The limit of Unity's inspector.
+const MAX_SIMULATION_SPEED: f32 = 100.0;
+/// Counts become floats, which hold every whole number up to this.
+const MAX_BURST_COUNT: u32 = 1 << f32::MANTISSA_DIGITS;
+/// Old files have fixed fields for this many bursts.
+const OLD_BURST_SLOTS: u32 = 4;
+
+// Choices of a particle system, by Unity's numbers.
+const SCALING_HIERARCHY: i64 = 0;
+const SCALING_LOCAL: i64 = 1;
+const SCALING_SHAPE: i64 = 2;
+const STOP_DISABLE: i64 = 1;
+const STOP_DESTROY: i64 = 2;
+const VELOCITY_CUSTOM: i64 = 2;
+const SPACE_CUSTOM: i64 = 2;
+/// The `serializedVersion` from which `moveWithTransform` is a choice of space, and no longer a flag.
+const SPACE_CHOICE_VERSION: i64 = 5;
 
 /// One entry of a Sub Emitters module.
-struct Link {
+struct SubEmitterLink {
     parent: NodeId,
     child: NodeId,
     /// `None` if only a script or a collider sets it off.
     entry: Option<SubEmitter>,
 }
 
-impl<'a> Builder<'a> {
-    pub(super) fn emitters(&self, objects: &[&'a GameObject<'a>]) -> Vec<(Emitter, Rank)> {
+impl<'a> EffectBuilder<'a> {
+    pub(super) fn emitters(&self, objects: &[&'a GameObject<'a>]) -> Vec<(Emitter, SortKey)> {
         let names = unique_names(objects.iter().copied());
         let systems = || objects.iter().filter_map(|object| Some((*object, object.component("ParticleSystem")?)));
         let mut links = Vec::new();
@@ -47,72 +68,75 @@ impl<'a> Builder<'a> {
                     "a sub-emitter's shape turns with its parent particle's direction, and may roll otherwise in Unity";
                 system.module("ShapeModule").inspect(|module| module.approximated(what));
             }
-            if system.integer("scalingMode", 2) == 2 && self.world_unit != 1.0 {
+            if system.integer("scalingMode", SCALING_SHAPE) == SCALING_SHAPE && self.world_unit != 1.0 {
                 // The emitter's scale is taken up by the world's unit, so the shape gets the rest.
-                let rest = self.place(object).scale() / self.world_unit;
-                (emitter.shape.scale, emitter.shape.position) =
-                    (emitter.shape.scale * rest, emitter.shape.position * rest);
+                let rest = self.pose(object).scale() / self.world_unit;
+                emitter.shape.scale *= rest;
+                emitter.shape.position *= rest;
             }
             self.add_modules(system, &mut emitter);
-            let rank = self.add_drawing(object, system, &mut emitter);
-            (emitter, rank)
+            let sort_key = self.add_drawing(object, system, &mut emitter);
+            (emitter, sort_key)
         };
         let trails = objects.iter().filter_map(|object| {
             let suffix = if object.component("ParticleSystem").is_some() { " (trail)" } else { "" };
             self.trail_renderer(object)
-                .map(|(emitter, rank)| (emitter.name(format!("{}{suffix}", names[&object.id])), rank))
+                .map(|(emitter, sort_key)| (emitter.name(format!("{}{suffix}", names[&object.id])), sort_key))
         });
         systems().map(convert).chain(trails).collect()
     }
 
     fn main_settings(&self, object: &GameObject, system: &Field) -> Emitter {
-        let (initial, place) = (system.get("InitialModule"), self.place(object));
+        let initial = system.get("InitialModule");
+        let pose = self.pose(object);
         // Systems from before the setting existed scale only their shape.
-        let (scaling, scale) = match system.integer("scalingMode", 2) {
-            0 => (Scaling::Hierarchy, place.scale()),
-            1 => (Scaling::Hierarchy, object.scale() * self.world_unit),
+        let (scaling, scale) = match system.integer("scalingMode", SCALING_SHAPE) {
+            SCALING_HIERARCHY => (Scaling::Hierarchy, pose.scale()),
+            SCALING_LOCAL => (Scaling::Hierarchy, object.scale() * self.world_unit),
             _ if self.world_unit != 1.0 => (Scaling::Hierarchy, Vec3::splat(self.world_unit)),
-            _ if place.scale() == Vec3::ONE => (Scaling::Hierarchy, Vec3::ONE),
-            _ => (Scaling::Shape, place.scale()),
+            _ if pose.scale() == Vec3::ONE => (Scaling::Hierarchy, Vec3::ONE),
+            _ => (Scaling::Shape, pose.scale()),
         };
         let lifetime = match initial.amount("startLifetime", 5.0) {
-            lifetime if lifetime.limits().1 < 1e-4 => Value::Constant(1e-4),
-            Value::Range(first, second) => Value::Range(first.max(1e-4), second.max(1e-4)),
+            lifetime if lifetime.limits().1 < MIN_LIFETIME => Value::Constant(MIN_LIFETIME),
+            Value::Range(first, second) => Value::Range(first.max(MIN_LIFETIME), second.max(MIN_LIFETIME)),
             lifetime => lifetime,
         };
         let settings = &self.assets.settings;
         let gravity = initial.choice("gravitySource", &[settings.gravity, settings.gravity_2d]);
         let looping = system.flag("looping", true);
         let mut emitter = Emitter::new()
-            .position(place.position())
-            .orientation(place.orientation())
+            .position(pose.position())
+            .orientation(pose.orientation())
             .scale(scale)
             .scaling(scaling)
             .space(space(system))
-            .duration(system.number("lengthInSec", 5.0).max(1e-3))
+            .duration(system.number("lengthInSec", 5.0).max(MIN_DURATION))
             .looping(looping)
             .prewarm(looping && system.flag("prewarm", false))
             .delay(system.amount("startDelay", 0.0))
-            .simulation_speed(system.get("simulationSpeed").or(system.get("speed")).as_number(1.0).clamp(0.0, 100.0))
+            .simulation_speed(
+                system.get("simulationSpeed").or(system.get("speed")).as_number(1.0).clamp(0.0, MAX_SIMULATION_SPEED),
+            )
             .max_particles(initial.count("maxNumParticles", 1000))
             .rate(0)
             .lifetime(lifetime)
             .speed(initial.value("startSpeed", 5.0))
             .size(initial.size("size3D", ["startSize", "startSizeY", "startSizeZ"]))
             .rotation(initial.angles("rotation3D", ["startRotationX", "startRotationY", "startRotation"]))
-            .reverse_spin(initial.share("randomizeRotationDirection", 0.0))
+            .reverse_spin(initial.fraction("randomizeRotationDirection", 0.0))
             .color(initial.color_value("startColor"))
             .gravity(initial.scaled_value("gravityModifier", 0.0, gravity * self.world_unit));
         // Before the flag existed, a seed of 0 meant a random one.
         let seed = system.integer("randomSeed", 0);
         emitter.seed = (!system.flag("autoRandomSeed", seed == 0)).then_some((seed as u32).into());
         system.dropped_if_set("ringBufferMode", "particles die at the end of their lifetime");
-        if (1..=2).contains(&system.integer("stopAction", 0))
+        if [STOP_DISABLE, STOP_DESTROY].contains(&system.integer("stopAction", 0))
             && (!object.children.is_empty() || object.components.len() > 2)
         {
             system.get("stopAction").dropped("the rest of its game object stays when it stops");
         }
-        if system.integer("emitterVelocityMode", 0) == 2 {
+        if system.integer("emitterVelocityMode", 0) == VELOCITY_CUSTOM {
             system.get("emitterVelocityMode").dropped("the emitter's velocity is that of its node");
         }
         if settings.has_own_step {
@@ -124,7 +148,13 @@ impl<'a> Builder<'a> {
         emitter
     }
 
-    fn add_links(&self, parent: &GameObject, system: &Field, names: &HashMap<NodeId, String>, links: &mut Vec<Link>) {
+    fn add_links(
+        &self,
+        parent: &GameObject,
+        system: &Field,
+        names: &HashMap<NodeId, String>,
+        links: &mut Vec<SubEmitterLink>,
+    ) {
         let Some(module) = system.module("SubModule") else { return };
         let listed =
             module.get("subEmitters").items().map(|entry| (entry.get("emitter"), entry.integer("type", 0), entry));
@@ -154,15 +184,15 @@ impl<'a> Builder<'a> {
                 .duration(inherits(4))
                 .direction(true);
             let entry = trigger.map(|&on| {
-                SubEmitter::when(on, name).probability(settings.share("emitProbability", 1.0)).inherit(inherit)
+                SubEmitter::when(on, name).probability(settings.fraction("emitProbability", 1.0)).inherit(inherit)
             });
-            links.push(Link { parent: parent.id, child: *child, entry });
+            links.push(SubEmitterLink { parent: parent.id, child: *child, entry });
         }
     }
 }
 
 /// Whether links lead from one system to another, or go on for more than `steps`.
-fn leads_to(links: &[Link], from: NodeId, to: NodeId, steps: usize) -> bool {
+fn leads_to(links: &[SubEmitterLink], from: NodeId, to: NodeId, steps: usize) -> bool {
     let mut reached = vec![from];
     for _ in 0..steps {
         if reached.contains(&to) {
@@ -176,11 +206,11 @@ fn leads_to(links: &[Link], from: NodeId, to: NodeId, steps: usize) -> bool {
 }
 
 fn space(system: &Field) -> Space {
-    let is_flag = system.integer("serializedVersion", 1) < 5;
+    let is_flag = system.integer("serializedVersion", 1) < SPACE_CHOICE_VERSION;
     match system.integer("moveWithTransform", is_flag.into()) {
         1 if is_flag => Space::Local,
         0 if !is_flag => Space::Local,
-        2 => {
+        SPACE_CUSTOM => {
             system.get("moveWithCustomTransform").approximated("a custom simulation space becomes world space");
             Space::World
         }
@@ -194,10 +224,11 @@ fn add_emission(module: &Field, emitter: &mut Emitter) {
         let is_old = !module.get(key).exists() && module.integer("m_Type", 0) == kind;
         module.amount(if is_old { "rate" } else { key }, 0.0)
     };
-    (emitter.rate, emitter.rate_over_distance) = (rate("rateOverTime", 0), rate("rateOverDistance", 1));
-    let between = |of: &Field, min: &str, max: &str| match of.count(min, 0).min(1 << 24) as f32 {
+    emitter.rate = rate("rateOverTime", 0);
+    emitter.rate_over_distance = rate("rateOverDistance", 1);
+    let between = |of: &Field, min: &str, max: &str| match of.count(min, 0).min(MAX_BURST_COUNT) as f32 {
         min if of.get(max).exists() && of.count(max, 0) as f32 != min => {
-            Value::Range(min, of.count(max, 0).min(1 << 24) as f32)
+            Value::Range(min, of.count(max, 0).min(MAX_BURST_COUNT) as f32)
         }
         min => Value::Constant(min),
     };
@@ -207,13 +238,14 @@ fn add_emission(module: &Field, emitter: &mut Emitter) {
         } else {
             between(&saved, "minCount", "maxCount")
         };
-        let burst = Burst::at(saved.number("time", 0.0).max(0.0), count).probability(saved.share("probability", 1.0));
+        let burst =
+            Burst::at(saved.number("time", 0.0).max(0.0), count).probability(saved.fraction("probability", 1.0));
         match saved.count("cycleCount", 1) {
             1 => burst,
-            cycles => burst.cycles(cycles).interval(tidy(saved.number("repeatInterval", 0.01).max(1e-4))),
+            cycles => burst.cycles(cycles).interval(tidy(saved.number("repeatInterval", 0.01).max(MIN_BURST_INTERVAL))),
         }
     });
-    let slots = (0..4).filter(|slot| module.get(&format!("cnt{slot}")).exists()).map(|slot| {
+    let slots = (0..OLD_BURST_SLOTS).filter(|slot| module.get(&format!("cnt{slot}")).exists()).map(|slot| {
         Burst::at(
             module.number(&format!("time{slot}"), 0.0).max(0.0),
             between(module, &format!("cnt{slot}"), &format!("cntmax{slot}")),

@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 use emberlay::particles::{Effect, Stepping};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use self::order::Rank;
+use self::order::SortKey;
 pub(crate) use self::{
     order::{outer_sorting_order, sorting_order},
     props::report_not_drawn,
@@ -28,6 +28,10 @@ use crate::{
 
 /// The components that an effect can show.
 const PARTS: [&str; 5] = ["ParticleSystem", "MeshRenderer", "SpriteRenderer", "LineRenderer", "TrailRenderer"];
+/// A coordinate below this is what turning and moving leave of 0.
+const ROUNDING_NOISE: f32 = 1e-6;
+/// How near to 1 the sine of the pitch is when an object points straight up or down.
+const GIMBAL_LOCK: f64 = 1e-10;
 
 pub(crate) fn is_part(object: &GameObject) -> bool {
     PARTS.iter().any(|kind| object.enabled(kind).is_some())
@@ -35,24 +39,24 @@ pub(crate) fn is_part(object: &GameObject) -> bool {
 
 /// Where a game object is in the effect.
 #[derive(Clone, Copy)]
-struct Place {
+struct Pose {
     effect_from_local: Affine3A,
     rotation: Quat,
 }
 
-impl Place {
+impl Pose {
     const ORIGIN: Self = Self { effect_from_local: Affine3A::IDENTITY, rotation: Quat::IDENTITY };
 
     fn position(&self) -> Vec3 {
         Vec3::from(self.effect_from_local.translation)
-            .map(|length| tidy(if length.abs() < 1e-6 { 0.0 } else { length }))
+            .map(|length| tidy(if length.abs() < ROUNDING_NOISE { 0.0 } else { length }))
     }
 
     /// Degrees about z, then x, then y.
     fn orientation(&self) -> Vec3 {
         let (y, x, z) = self.rotation.as_dquat().normalize().to_euler(EulerRot::YXZ);
         // Pointing straight up or down, y and z turn about the same axis, and rounding splits the turn at random.
-        let (y, z) = if x.sin().abs() > 1.0 - 1e-10 { (y - z * x.signum(), 0.0) } else { (y, z) };
+        let (y, z) = if x.sin().abs() > 1.0 - GIMBAL_LOCK { (y - z * x.signum(), 0.0) } else { (y, z) };
         [x, y, z].map(|angle| ((angle.to_degrees() * 1e3).round() / 1e3) as f32 + 0.0).into()
     }
 
@@ -64,7 +68,7 @@ impl Place {
 }
 
 /// Converts some of a file's game objects to one effect.
-pub(crate) struct Builder<'a> {
+pub(crate) struct EffectBuilder<'a> {
     pub hierarchy: &'a Hierarchy<'a>,
     pub assets: &'a Assets<'a>,
     /// The game object at the effect's origin. Its rotation and scale are kept. Without one, the origin is the world's.
@@ -79,7 +83,7 @@ pub(crate) struct Builder<'a> {
     pub above: Affine3A,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> EffectBuilder<'a> {
     pub fn new(
         hierarchy: &'a Hierarchy<'a>,
         assets: &'a Assets<'a>,
@@ -106,13 +110,15 @@ impl<'a> Builder<'a> {
             ));
             systems.truncate(Effect::MAX_EMITTERS);
         }
-        let (emitters, emitter_ranks): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
-        let (mut props, mut prop_ranks, mut solids) = (Vec::new(), Vec::new(), Vec::new());
+        let (emitters, emitter_keys): (Vec<_>, Vec<_>) = self.emitters(&systems).into_iter().unzip();
+        let mut props = Vec::new();
+        let mut prop_keys = Vec::new();
+        let mut solids = Vec::new();
         for object in &self.members {
-            for (prop, rank) in self.props(object) {
-                solids.push((!rank.is_transparent).then_some(object.id));
+            for (prop, sort_key) in self.props(object) {
+                solids.push((!sort_key.is_transparent).then_some(object.id));
                 props.push(prop);
-                prop_ranks.push(rank);
+                prop_keys.push(sort_key);
             }
         }
         let mut effect = Effect::new(emitters).props(props).stepping(Stepping::Unity);
@@ -121,57 +127,56 @@ impl<'a> Builder<'a> {
             .iter_mut()
             .map(|emitter| &mut emitter.order)
             .chain(effect.props.iter_mut().map(|prop| &mut prop.order));
-        let ranks = [emitter_ranks, prop_ranks].concat();
-        orders.zip(Rank::orders(&ranks)).for_each(|(order, number)| *order = number);
+        let sort_keys = [emitter_keys, prop_keys].concat();
+        orders.zip(SortKey::orders(&sort_keys)).for_each(|(order, number)| *order = number);
         // A canvas draws the systems of a `UIParticle` by their order alone.
         let in_canvas =
             self.origin.is_some_and(|origin| self.hierarchy.nodes[origin].component("UIParticle").is_some());
-        (effect.sort_by_depth(ranks.len() > 1 && !in_canvas), solids)
+        (effect.sort_by_depth(sort_keys.len() > 1 && !in_canvas), solids)
     }
 
     fn systems(&self) -> Vec<&'a GameObject<'a>> {
         self.members.iter().copied().filter(|object| object.component("ParticleSystem").is_some()).collect()
     }
 
-    fn place(&self, object: &GameObject) -> Place {
-        let (place, (_, turn, _)) = (self.place_from_origin(object), self.above.to_scale_rotation_translation());
-        let rotation = if turn.is_finite() { turn * place.rotation } else { place.rotation };
-        Place { effect_from_local: Affine3A::from_mat3(self.above.matrix3.into()) * place.effect_from_local, rotation }
+    fn pose(&self, object: &GameObject) -> Pose {
+        let (pose, (_, turn, _)) = (self.pose_from_origin(object), self.above.to_scale_rotation_translation());
+        let rotation = if turn.is_finite() { turn * pose.rotation } else { pose.rotation };
+        Pose { effect_from_local: Affine3A::from_mat3(self.above.matrix3.into()) * pose.effect_from_local, rotation }
     }
 
-    fn place_from_origin(&self, object: &GameObject) -> Place {
+    fn pose_from_origin(&self, object: &GameObject) -> Pose {
         let in_world = |id: NodeId| {
             self.hierarchy.ancestry(id).take_while(|above| Some(above.id) != self.origin).fold(
-                Place::ORIGIN,
-                |place, above| Place {
-                    effect_from_local: above.parent_from_local() * place.effect_from_local,
-                    rotation: above.rotation() * place.rotation,
+                Pose::ORIGIN,
+                |pose, above| Pose {
+                    effect_from_local: above.parent_from_local() * pose.effect_from_local,
+                    rotation: above.rotation() * pose.rotation,
                 },
             )
         };
         let Some(origin) = self.origin.map(|id| &self.hierarchy.nodes[id]) else { return in_world(object.id) };
-        let (mut place, root) = (
-            in_world(object.id),
-            Affine3A::from_scale_rotation_translation(origin.scale(), origin.rotation(), Vec3::ZERO),
-        );
+        let mut pose = in_world(object.id);
+        let root = Affine3A::from_scale_rotation_translation(origin.scale(), origin.rotation(), Vec3::ZERO);
         if self.hierarchy.ancestry(object.id).all(|above| above.id != origin.id) {
             // A collision plane, say, may lie anywhere in the scene.
-            let above = origin.parent.map_or(Place::ORIGIN, in_world);
+            let above = origin.parent.map_or(Pose::ORIGIN, in_world);
             let effect_from_world = (above.effect_from_local * Affine3A::from_translation(origin.position())).inverse();
-            place.effect_from_local = effect_from_world * place.effect_from_local;
+            pose.effect_from_local = effect_from_world * pose.effect_from_local;
             return if effect_from_world.is_finite() {
-                Place { rotation: above.rotation.inverse() * place.rotation, ..place }
+                Pose { rotation: above.rotation.inverse() * pose.rotation, ..pose }
             } else {
-                Place::ORIGIN
+                Pose::ORIGIN
             };
         }
-        Place { effect_from_local: root * place.effect_from_local, rotation: origin.rotation() * place.rotation }
+        Pose { effect_from_local: root * pose.effect_from_local, rotation: origin.rotation() * pose.rotation }
     }
 }
 
 /// A name for each of these game objects that no other has.
 pub(crate) fn unique_names<'a>(objects: impl IntoIterator<Item = &'a GameObject<'a>>) -> HashMap<NodeId, String> {
-    let (mut taken, mut repeats) = (HashSet::new(), HashMap::new());
+    let mut taken = HashSet::new();
+    let mut repeats = HashMap::new();
     let name = |object: &'a GameObject| {
         let mut name = object.name.to_owned();
         while name.is_empty() || !taken.insert(name.clone()) {

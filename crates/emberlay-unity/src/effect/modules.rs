@@ -6,12 +6,17 @@ use emberlay::particles::{
 };
 use glam::{Vec2, Vec3};
 
-use super::Builder;
+use super::EffectBuilder;
 use crate::source::Field;
 
 const XYZ: [&str; 3] = ["x", "y", "z"];
 const SIZES: [&str; 3] = ["curve", "y", "z"];
 const SPINS: [&str; 3] = ["x", "y", "curve"];
+/// Old files have fixed fields for this many collision planes.
+const OLD_PLANE_SLOTS: u32 = 6;
+/// Unity's default, which is meant as no limit.
+const DEFAULT_MAX_KILL_SPEED: f32 = 1e4;
+const COLLIDE_WITH_PLANES: i64 = 0;
 
 /// Modules that need a 3D world around them, and what is lost with each.
 const WITHOUT_COUNTERPART: [(&str, &str); 4] = [
@@ -21,7 +26,7 @@ const WITHOUT_COUNTERPART: [(&str, &str); 4] = [
     ("LifetimeByEmitterSpeedModule", "the emitter's speed does not change lifetimes"),
 ];
 
-impl Builder<'_> {
+impl EffectBuilder<'_> {
     pub(super) fn add_modules(&self, system: &Field, emitter: &mut Emitter) {
         let on = |name| system.module(name);
         let range = |module: &Field| module.vec2("range", Vec2::Y);
@@ -51,18 +56,19 @@ impl Builder<'_> {
     }
 
     fn collision(&self, module: &Field) -> Option<Collision> {
-        if module.integer("type", 0) != 0 {
+        if module.integer("type", COLLIDE_WITH_PLANES) != COLLIDE_WITH_PLANES {
             module.dropped("there are no colliders, so particles pass through the world");
             return None;
         }
-        let slots = module.get("m_Planes").items().chain((0..6).map(|slot| module.get(&format!("plane{slot}"))));
+        let slots =
+            module.get("m_Planes").items().chain((0..OLD_PLANE_SLOTS).map(|slot| module.get(&format!("plane{slot}"))));
         let plane = |slot: Field| {
             let object = self.hierarchy.owner(&slot);
             if object.is_none() && slot.value.reference().is_some() {
                 slot.missing("this plane is not in the file");
             }
-            let place = self.place(object?);
-            Some(Plane::new().position(place.position()).normal((place.rotation * Vec3::Y * 1e5).round() / 1e5 + 0.0))
+            let pose = self.pose(object?);
+            Some(Plane::new().position(pose.position()).normal((pose.rotation * Vec3::Y * 1e5).round() / 1e5 + 0.0))
         };
         // Each was a number, under another name, before it became a curve.
         let value = |new, old, default, max| {
@@ -75,7 +81,8 @@ impl Builder<'_> {
             .lifetime_loss(value("m_EnergyLossOnCollision", "energyLossOnCollision", 0.0, 1.0))
             .min_kill_speed(module.number("minKillSpeed", 0.0).max(0.0))
             .radius_scale(module.number("radiusScale", 1.0).max(0.0));
-        collision.max_kill_speed = Some(module.number("maxKillSpeed", 1e4).max(0.0)).filter(|&speed| speed < 1e4);
+        collision.max_kill_speed = Some(module.number("maxKillSpeed", DEFAULT_MAX_KILL_SPEED).max(0.0))
+            .filter(|&speed| speed < DEFAULT_MAX_KILL_SPEED);
         Some(collision).filter(|collision| !collision.planes.is_empty())
     }
 }
@@ -119,7 +126,7 @@ fn inherited_velocity(system: &Field) -> Option<InheritVelocity> {
 }
 
 fn add_limit_and_drag(module: &Field, emitter: &mut Emitter) {
-    let limit = Limit::new().dampen(module.share("dampen", 1.0));
+    let limit = Limit::new().dampen(module.fraction("dampen", 1.0));
     let limit = match module.flag("separateAxis", false) {
         true => limit.axes(Vector(XYZ.map(|axis| module.amount(axis, 1.0)))).space(space(module)),
         false => limit.speed(module.amount("magnitude", 1.0)),
@@ -141,7 +148,7 @@ fn noise(module: &Field) -> Noise {
         .damping(module.flag("damping", true))
         .scroll(module.value("scrollSpeed", 0.0))
         .octaves(module.count("octaves", 1).clamp(1, 4))
-        .octave_strength(module.share("octaveMultiplier", 0.5))
+        .octave_strength(module.fraction("octaveMultiplier", 0.5))
         .octave_frequency(module.number("octaveScale", 2.0).clamp(1.0, 4.0))
         .position(module.value("positionAmount", 1.0))
         .rotation(module.value("rotationAmount", 0.0))

@@ -1,41 +1,49 @@
 //! The order in which Unity draws renderers.
 
-use super::Builder;
-use crate::source::{Field, GameObject, Hierarchy, NodeId, Settings};
+use super::EffectBuilder;
+use crate::{
+    assets::queue,
+    source::{Field, GameObject, Hierarchy, NodeId, Settings},
+};
 
-/// The last render queue that Unity draws before everything transparent.
-const LAST_OPAQUE_QUEUE: i32 = 2500;
+/// A sorting order has 16 bits.
+const ORDERS_PER_LAYER: i32 = 1 << 16;
+/// Far more layers than any project has, and few enough for a layer and an order to fit one `i32`.
+const MAX_LAYER: i64 = 1000;
 
 /// What decides the order before depth does, most important first.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
+pub(super) struct SortKey {
     pub is_transparent: bool,
     /// Of its sorting groups from the outermost in, and then of the renderer itself.
-    slots: Vec<Slot>,
+    levels: Vec<SortLevel>,
     queue: i32,
 }
 
 /// The place of a renderer or a sorting group among its like.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Slot {
+struct SortLevel {
     layer: i32,
     order: i32,
     /// Keeps the members of a group together.
     group: Option<NodeId>,
 }
 
-impl Builder<'_> {
-    pub(super) fn rank(&self, object: &GameObject, renderer: &Field, queue: i32) -> Rank {
-        let slot =
-            |sorted, group| Slot { layer: layer(sorted, "", &self.assets.settings), order: order(sorted, ""), group };
-        let mut slots = vec![slot(renderer, None)];
+impl EffectBuilder<'_> {
+    pub(super) fn sort_key(&self, object: &GameObject, renderer: &Field, queue: i32) -> SortKey {
+        let level = |sorted, group| SortLevel {
+            layer: layer(sorted, "", &self.assets.settings),
+            order: order(sorted, ""),
+            group,
+        };
+        let mut levels = vec![level(renderer, None)];
         for (id, group) in sorting_groups(self.hierarchy, object) {
             if Some(id) != self.origin {
                 group.approximated("groups of equal order are drawn as listed, not by depth");
             }
-            slots.insert(0, slot(group, Some(id)));
+            levels.insert(0, level(group, Some(id)));
         }
-        Rank { is_transparent: queue > LAST_OPAQUE_QUEUE, slots, queue }
+        SortKey { is_transparent: queue > queue::LAST_OPAQUE, levels, queue }
     }
 }
 
@@ -56,21 +64,21 @@ pub(crate) fn outer_sorting_order(hierarchy: &Hierarchy, object: &GameObject, se
     Some(outermost.map_or_else(|| sorting_order(renderer, settings), |(_, group)| sorting_order(group, settings)))
 }
 
-impl Rank {
+impl SortKey {
     fn order(&self) -> i32 {
-        self.slots.last().map_or(0, |slot| slot.order)
+        self.levels.last().map_or(0, |level| level.order)
     }
 
-    /// One number for each rank that sorts as it does: its sorting order, if nothing else differs.
-    pub fn orders(ranks: &[Self]) -> Vec<i32> {
-        let mut distinct = ranks.to_vec();
+    /// One number for each key that sorts as it does: its sorting order, if nothing else differs.
+    pub fn orders(sort_keys: &[Self]) -> Vec<i32> {
+        let mut distinct = sort_keys.to_vec();
         distinct.sort();
         distinct.dedup();
         let order_tells_all = distinct.windows(2).all(|pair| pair[0].order() < pair[1].order());
-        let number = |rank: &Self| {
-            if order_tells_all { rank.order() } else { distinct.partition_point(|other| other < rank) as i32 }
+        let number = |sort_key: &Self| {
+            if order_tells_all { sort_key.order() } else { distinct.partition_point(|other| other < sort_key) as i32 }
         };
-        ranks.iter().map(number).collect()
+        sort_keys.iter().map(number).collect()
     }
 }
 
@@ -81,7 +89,7 @@ pub(crate) fn sorting_order(sorted: &Field, settings: &Settings) -> i32 {
 
 /// The same, of fields with a prefix: a sprite mask has a `Front` and a `Back`.
 pub(super) fn named_sorting_order(sorted: &Field, prefix: &str, settings: &Settings) -> i32 {
-    layer(sorted, prefix, settings) * (1 << 16) + order(sorted, prefix)
+    layer(sorted, prefix, settings) * ORDERS_PER_LAYER + order(sorted, prefix)
 }
 
 fn order(sorted: &Field, prefix: &str) -> i32 {
@@ -93,5 +101,6 @@ fn layer(sorted: &Field, prefix: &str, settings: &Settings) -> i32 {
     let id = sorted.integer(&format!("m_{prefix}SortingLayerID"), 0) as u32;
     let listed = |id: u32| settings.sorting_layers.iter().position(|&listed| listed == id).map(|index| index as i64);
     let from_project = listed(id).zip(listed(0)).map(|(own, default)| own - default);
-    from_project.unwrap_or_else(|| sorted.integer(&format!("m_{prefix}SortingLayer"), 0)).clamp(-1000, 1000) as i32
+    from_project.unwrap_or_else(|| sorted.integer(&format!("m_{prefix}SortingLayer"), 0)).clamp(-MAX_LAYER, MAX_LAYER)
+        as i32
 }

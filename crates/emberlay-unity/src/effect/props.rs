@@ -4,11 +4,11 @@ use emberlay::particles::{Color, ColorValue, DrawMode, Emitter, Prop, PropLine, 
 use glam::{Vec2, Vec3};
 
 use super::{
-    Builder, Place, Rank,
+    EffectBuilder, Pose, SortKey,
     drawing::{scale_texture, texture_mode},
     order::named_sorting_order,
     tidy,
-    values::{shortest, shortest_color},
+    values::{simplest_color, simplest_value},
 };
 use crate::{
     assets::{Material, Slicing, Sprite, Surface},
@@ -39,20 +39,17 @@ pub(crate) fn report_not_drawn(object: &GameObject) {
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn props(&self, object: &GameObject) -> Vec<(Prop, Rank)> {
+impl EffectBuilder<'_> {
+    pub(super) fn props(&self, object: &GameObject) -> Vec<(Prop, SortKey)> {
         report_not_drawn(object);
-        let place = self.place(object);
-        let placed = Prop::new()
-            .name(object.name)
-            .position(place.position())
-            .orientation(place.orientation())
-            .scale(place.scale());
+        let pose = self.pose(object);
+        let placed =
+            Prop::new().name(object.name).position(pose.position()).orientation(pose.orientation()).scale(pose.scale());
         let mut props = Vec::new();
         let mut add = |renderer: &Field, prop: Prop, material: Material| {
-            let mut prop = prop.material(material.look);
+            let mut prop = prop.material(material.desc);
             prop.mask = self.sprite_mask(object, renderer);
-            props.push((prop, self.rank(object, renderer, material.queue)));
+            props.push((prop, self.sort_key(object, renderer, material.queue)));
         };
         if let Some((renderer, filter)) = object.enabled("MeshRenderer").zip(object.component("MeshFilter"))
             && let Some(mesh) = self.assets.mesh(&filter.get("m_Mesh"), "it is not drawn")
@@ -63,7 +60,7 @@ impl Builder<'_> {
                     renderer
                         .approximated("there is no depth buffer, so it is drawn whole, behind all that is transparent");
                 }
-                let path = self.assets.part_path(&mesh, index, material.solid, place.effect_from_local.matrix3);
+                let path = self.assets.part_path(&mesh, index, material.solid, pose.effect_from_local.matrix3);
                 add(renderer, placed.clone().mesh(path).cull(material.cull), material);
             }
         }
@@ -71,8 +68,8 @@ impl Builder<'_> {
             && let Some(sprite) = self.sprite_of(renderer)
         {
             let mut material = self.first_material(renderer, Surface::Sprite);
-            self.assets.apply_texture(&mut material.look, &sprite.texture, Surface::Sprite);
-            let (position, size) = card(renderer, &sprite, place);
+            self.assets.apply_texture(&mut material.desc, &sprite.texture, Surface::Sprite);
+            let (position, size) = sprite_quad(renderer, &sprite, pose);
             let mut prop = placed.clone().position(position).scale(size.extend(1.0)).region(sprite.region());
             if let Some(slicing) = slicing(renderer) {
                 prop.mesh = self.assets.sliced_mesh(&sprite, sprite_size(renderer, &sprite), slicing);
@@ -96,7 +93,8 @@ impl Builder<'_> {
     }
 
     /// A `TrailRenderer` is the trail of one unseen particle that stays where it is.
-    pub(super) fn trail_renderer(&self, object: &GameObject) -> Option<(Emitter, Rank)> {
+    pub(super) fn trail_renderer(&self, object: &GameObject) -> Option<(Emitter, SortKey)> {
+        /// Seconds: longer than any effect is shown. A trail's own lifetime is a share of this.
         const LIFETIME: f32 = 1e4;
         let renderer = object.enabled("TrailRenderer").filter(|renderer| renderer.flag("m_Emitting", true))?;
         let (PropLine { width, color, texture_mode, .. }, material) = self.strip(renderer);
@@ -107,23 +105,23 @@ impl Builder<'_> {
             .width(width)
             .color(color)
             .texture_mode(texture_mode)
-            .material(material.look);
-        let emitter =
-            Emitter::new().position(self.place(object).position()).once(1).lifetime(LIFETIME).speed(0).size(1);
-        Some((emitter.draw(DrawMode::Hidden).trail(trail), self.rank(object, renderer, material.queue)))
+            .material(material.desc);
+        let emitter = Emitter::new().position(self.pose(object).position()).once(1).lifetime(LIFETIME).speed(0).size(1);
+        Some((emitter.draw(DrawMode::Hidden).trail(trail), self.sort_key(object, renderer, material.queue)))
     }
 
     /// A line or trail renderer, and its material.
     fn strip(&self, renderer: &Field) -> (PropLine, Material) {
-        let (mut line, mut material) = (line(renderer), self.first_material(renderer, Surface::Mesh));
-        let look = renderer.get("m_Parameters");
-        scale_texture(&mut material.look, &look);
+        let mut line = line(renderer);
+        let mut material = self.first_material(renderer, Surface::Mesh);
+        let parameters = renderer.get("m_Parameters");
+        scale_texture(&mut material.desc, &parameters);
         if !material.takes_vertex_colors {
             line.color = ColorValue::WHITE;
         }
-        look.dropped_if_set("alignment", "the strip faces the screen");
-        look.dropped_if_set("numCapVertices", "its ends are square");
-        look.dropped_if_set("numCornerVertices", "its corners are not rounded");
+        parameters.dropped_if_set("alignment", "the strip faces the screen");
+        parameters.dropped_if_set("numCapVertices", "its ends are square");
+        parameters.dropped_if_set("numCornerVertices", "its corners are not rounded");
         (line, material)
     }
 
@@ -171,22 +169,22 @@ impl Builder<'_> {
         if masks.next().is_some() {
             field.approximated("only the first of its sprite masks acts");
         }
-        let place = self.place(owner);
-        let (position, size) = card(mask, &sprite, place);
+        let pose = self.pose(owner);
+        let (position, size) = sprite_quad(mask, &sprite, pose);
         let image = SpriteMask::new().image(self.assets.texture_path(&sprite.texture)).region(sprite.region());
         Some(
             image
                 .position(position)
-                .orientation(place.orientation())
+                .orientation(pose.orientation())
                 .size(size)
-                .cutoff(mask.share("m_MaskAlphaCutoff", 0.2))
+                .cutoff(mask.fraction("m_MaskAlphaCutoff", 0.2))
                 .invert(invert),
         )
     }
 }
 
 fn slicing(renderer: &Field) -> Option<Slicing> {
-    let adaptive = Slicing::Adaptive(renderer.share("m_AdaptiveModeThreshold", 0.5));
+    let adaptive = Slicing::Adaptive(renderer.fraction("m_AdaptiveModeThreshold", 0.5));
     let tiled = renderer.choice("m_SpriteTileMode", &[Slicing::Tiled, adaptive]);
     renderer.choice("m_DrawMode", &[None, Some(Slicing::Stretched), Some(tiled)])
 }
@@ -198,28 +196,28 @@ fn sprite_size(renderer: &Field, sprite: &Sprite) -> Vec2 {
 }
 
 /// The centre and the size of a sprite in the effect. A negative size mirrors it.
-fn card(renderer: &Field, sprite: &Sprite, place: Place) -> (Vec3, Vec2) {
+fn sprite_quad(renderer: &Field, sprite: &Sprite, pose: Pose) -> (Vec3, Vec2) {
     let mut size = sprite_size(renderer, sprite);
     size *= Vec2::from(["m_FlipX", "m_FlipY"].map(|key| if renderer.flag(key, false) { -1.0 } else { 1.0 }));
-    let centre = place.effect_from_local.transform_point3(((0.5 - sprite.pivot) * size).extend(0.0));
-    (centre.map(tidy), (size * place.scale().truncate()).map(tidy))
+    let centre = pose.effect_from_local.transform_point3(((0.5 - sprite.pivot) * size).extend(0.0));
+    (centre.map(tidy), (size * pose.scale().truncate()).map(tidy))
 }
 
 /// The points and the look of a line or trail renderer.
 fn line(renderer: &Field) -> PropLine {
     let points = renderer.get("m_Positions").items().map(|point| point.as_vec3(Vec3::ZERO));
-    let (line, look) =
-        (PropLine::new().points(points).closed(renderer.flag("m_Loop", false)), renderer.get("m_Parameters"));
-    if look.get("widthCurve").exists() {
-        let width = shortest(look.get("widthCurve").as_curve(look.number("widthMultiplier", 1.0)));
+    let line = PropLine::new().points(points).closed(renderer.flag("m_Loop", false));
+    let parameters = renderer.get("m_Parameters");
+    if parameters.get("widthCurve").exists() {
+        let width = simplest_value(parameters.get("widthCurve").as_curve(parameters.number("widthMultiplier", 1.0)));
         return line
             .width(width)
-            .color(shortest_color(look.get("colorGradient").as_gradient()))
-            .texture_mode(texture_mode(&look));
+            .color(simplest_color(parameters.get("colorGradient").as_gradient()))
+            .texture_mode(texture_mode(&parameters));
     }
     // Before Unity 5.5 there was only a start and an end.
-    let width = |new, old| look.get(new).or(renderer.get(old)).as_number(1.0);
-    let color = |new, old| look.get(new).or(renderer.get("m_Colors").get(old)).as_color(Color::WHITE);
+    let width = |new, old| parameters.get(new).or(renderer.get(old)).as_number(1.0);
+    let color = |new, old| parameters.get(new).or(renderer.get("m_Colors").get(old)).as_color(Color::WHITE);
     line.width(Value::from([(0.0, width("startWidth", "m_StartWidth")), (1.0, width("endWidth", "m_EndWidth"))]))
         .color([(0.0, color("m_StartColor", "m_Color[0]")), (1.0, color("m_EndColor", "m_Color[4]"))])
 }

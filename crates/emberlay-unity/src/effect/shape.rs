@@ -3,7 +3,7 @@
 use emberlay::particles::{Axis, MeshPart, Shape, ShapeKind, Sweep};
 use glam::Vec3;
 
-use super::Builder;
+use super::EffectBuilder;
 use crate::source::Field;
 
 /// Unity's shapes in the order of their numbers, and whether each is one of the old ones that emit from the rim alone.
@@ -33,8 +33,12 @@ const KINDS: [(ShapeKind, bool); 21] = {
         (Image, false),
     ]
 };
+// The shapes that take their mesh or sprite from another game object.
+const MESH_RENDERER: i64 = 13;
+const SKINNED_MESH_RENDERER: i64 = 14;
+const SPRITE_RENDERER: i64 = 20;
 
-impl Builder<'_> {
+impl EffectBuilder<'_> {
     /// Only the fields that the kind has a use for are set.
     pub(super) fn shape(&self, system: &Field) -> Shape {
         use ShapeKind::*;
@@ -51,8 +55,8 @@ impl Builder<'_> {
             .position(module.vec3("m_Position", Vec3::ZERO))
             .rotation(module.vec3("m_Rotation", Vec3::ZERO))
             .scale(module.vec3("m_Scale", old_scale))
-            .random_direction(module.share("randomDirectionAmount", module.share("randomDirection", 0.0)))
-            .radial_direction(module.share("sphericalDirectionAmount", 0.0))
+            .random_direction(module.fraction("randomDirectionAmount", module.fraction("randomDirection", 0.0)))
+            .radial_direction(module.fraction("sphericalDirectionAmount", 0.0))
             .random_position(module.number("randomPositionAmount", 0.0).abs())
             .align_to_direction(module.flag("alignToDirection", false));
         // Each was a number before it got its modes.
@@ -70,7 +74,7 @@ impl Builder<'_> {
             add_sweep(&module.get(if has_arc { "arc" } else { "radius" }), &mut shape);
         }
         if is_round {
-            shape.thickness = if is_rim { 0.0 } else { module.share("radiusThickness", 1.0) };
+            shape.thickness = if is_rim { 0.0 } else { module.fraction("radiusThickness", 1.0) };
         }
         if matches!(kind, Cone | ConeVolume) {
             shape.angle = module.number("angle", 25.0).clamp(0.0, 90.0);
@@ -96,8 +100,8 @@ impl Builder<'_> {
             Some(object.component(component)?.get("m_Mesh"))
         };
         let field = match module.integer("type", 0) {
-            13 => of_renderer("m_MeshRenderer", "MeshFilter"),
-            14 => of_renderer("m_SkinnedMeshRenderer", "SkinnedMeshRenderer"),
+            MESH_RENDERER => of_renderer("m_MeshRenderer", "MeshFilter"),
+            SKINNED_MESH_RENDERER => of_renderer("m_SkinnedMeshRenderer", "SkinnedMeshRenderer"),
             _ => Some(module.get("m_Mesh")),
         };
         shape.mesh = field
@@ -108,15 +112,15 @@ impl Builder<'_> {
             return;
         }
         shape.mesh_part = module.choice("placementMode", &[MeshPart::Vertices, MeshPart::Edges, MeshPart::Surface]);
-        (shape.offset, shape.take_color) =
-            (module.number("m_MeshNormalOffset", 0.0), module.flag("m_UseMeshColors", true));
+        shape.offset = module.number("m_MeshNormalOffset", 0.0);
+        shape.take_color = module.flag("m_UseMeshColors", true);
         module.get("m_MeshSpawn").dropped_if_set("mode", "particles start anywhere on the mesh");
         module.dropped_if_set("m_UseMeshMaterialIndex", "particles start anywhere on the mesh");
     }
 
     fn add_sprite(&self, module: &Field, shape: &mut Shape) {
         let renderer = || self.hierarchy.owner(&module.get("m_SpriteRenderer"))?.component("SpriteRenderer");
-        let owner = if module.integer("type", 0) == 20 { renderer() } else { Some(module) };
+        let owner = if module.integer("type", 0) == SPRITE_RENDERER { renderer() } else { Some(module) };
         let Some(sprite) =
             owner.and_then(|owner| self.assets.sprite(&owner.get("m_Sprite"), "particles start from a point"))
         else {
@@ -135,7 +139,8 @@ impl Builder<'_> {
         }
         if let Some(texture) = self.assets.texture(&field, "particles start anywhere in the shape") {
             shape.image = shape.image.take().or_else(|| Some(self.assets.texture_path(&texture)));
-            (shape.kind, shape.alpha_cutoff) = (ShapeKind::Image, module.share("m_TextureClipThreshold", 0.0));
+            shape.kind = ShapeKind::Image;
+            shape.alpha_cutoff = module.fraction("m_TextureClipThreshold", 0.0);
             shape.take_color = module.flag("m_TextureColorAffectsParticles", true);
             field.approximated("births follow the texture's alpha, and none is discarded");
         }
@@ -144,7 +149,7 @@ impl Builder<'_> {
 
 fn add_sweep(field: &Field, shape: &mut Shape) {
     shape.sweep = field.choice("mode", &[Sweep::Random, Sweep::Loop, Sweep::PingPong, Sweep::Even]);
-    shape.sweep_step = field.share("spread", 0.0);
+    shape.sweep_step = field.fraction("spread", 0.0);
     if matches!(shape.sweep, Sweep::Loop | Sweep::PingPong) {
         shape.sweep_speed = field.value("speed", 1.0);
     }

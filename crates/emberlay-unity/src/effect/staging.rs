@@ -1,15 +1,17 @@
 //! A whole file as one effect, at a useful size, and if it is shown alone, at its best.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use emberlay::particles::{
     AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Prop, Rect, ShapeKind, Simulation,
     Triangles, View,
 };
-
 use glam::Vec2;
 
-use super::{Builder, is_part};
+use super::{EffectBuilder, is_part};
 use crate::{
     Level,
     assets::Assets,
@@ -19,23 +21,32 @@ use crate::{
 
 /// The logical pixels that an effect's longer side gets.
 const SHOWN_SIZE: f32 = 256.0;
-/// Degrees to look down on an effect that lies flat as a whole, and on one with a part that does.
-const TILTS: [f32; 2] = [50.0, 20.0];
+/// Degrees to look down on an effect that lies flat as a whole.
+const FLAT_TILT: f32 = 50.0;
+/// The same for an effect of which only a part lies flat.
+const PARTLY_FLAT_TILT: f32 = 20.0;
 /// Something lies flat if its height is less than this share of its depth.
-const FLAT: f32 = 0.25;
+const FLAT_RATIO: f32 = 0.25;
 /// An opaque mesh is scenery if it is this many times as large as all that is transparent.
-const SCENERY: f32 = 8.0;
+const SCENERY_RATIO: f32 = 8.0;
 /// How many particles of each emitter, and how many moments, tell an effect's size.
 const PROBE_PARTICLES: u32 = 500;
-const PROBE_MOMENTS: u32 = 40;
+const PROBE_SAMPLES: u32 = 40;
+/// The seconds for which a probe plays: enough to see something, and few enough to keep a conversion quick.
+const MIN_PROBE_SECONDS: f32 = 0.1;
+const MAX_PROBE_SECONDS: f32 = 6.0;
+/// Pixels a unit. A scale outside this comes from an effect of no size, or from a damaged file.
+const USABLE_SCALES: Range<f32> = 1e-6..1e6;
+/// Enough particles to show what an emitter looks like, when only a script would make it emit.
+const STAND_IN_BURST: i32 = 20;
 
 /// How much a conversion may change to show an effect.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Staging {
     /// Nothing.
     AsSaved,
-    /// It starts what a script would, tilts what lies flat, and leaves out scenery.
-    Alone,
+    /// Starts what a script would, tilts what lies flat, and leaves out scenery.
+    Preview,
 }
 
 pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report, staging: Staging) -> Effect {
@@ -43,9 +54,9 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
     let name = origin.map_or("the scene", |origin| hierarchy.nodes[origin].name);
     let is_on =
         |object: &&GameObject| hierarchy.ancestry(object.id).all(|above| above.active || Some(above.id) == origin);
-    let mut builder = Builder::new(hierarchy, assets, origin, hierarchy.nodes.iter().filter(is_on).collect());
+    let mut builder = EffectBuilder::new(hierarchy, assets, origin, hierarchy.nodes.iter().filter(is_on).collect());
     let has_systems = hierarchy.nodes.iter().any(|object| object.component("ParticleSystem").is_some());
-    if staging == Staging::Alone && has_systems && builder.systems().is_empty() {
+    if staging == Staging::Preview && has_systems && builder.systems().is_empty() {
         report.add(
             Level::Approximated,
             format!("{name}: m_IsActive"),
@@ -54,9 +65,9 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         let leads_to_system = |object: &GameObject| {
             hierarchy.subtree(object.id).iter().any(|below| below.component("ParticleSystem").is_some())
         };
-        let is_woken =
+        let is_activated =
             |object: &&GameObject| hierarchy.ancestry(object.id).all(|above| above.active || leads_to_system(above));
-        builder.members = hierarchy.nodes.iter().filter(is_woken).collect();
+        builder.members = hierarchy.nodes.iter().filter(is_activated).collect();
     }
     for object in hierarchy.nodes.iter().filter(|object| is_part(object)) {
         if builder.members.binary_search_by_key(&object.id, |member| member.id).is_err() {
@@ -64,18 +75,18 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         }
     }
     hierarchy.report_behaviours(assets.project);
-    if staging == Staging::Alone && origin.is_none() {
+    if staging == Staging::Preview && origin.is_none() {
         leave_out_scenery(&mut builder);
     }
 
     let mut effect = builder.build();
-    if !builder.systems().is_empty() && is_idle(&effect) {
+    if !builder.systems().is_empty() && draws_nothing(&effect) {
         let place = format!("{name}: ParticleSystem.EmissionModule");
-        if staging == Staging::Alone {
+        if staging == Staging::Preview {
             report.add(Level::Approximated, place, "only a script would make it emit; it emits by itself");
             builder.forces_emission = true;
             effect = builder.build();
-            if is_idle(&effect) {
+            if draws_nothing(&effect) {
                 effect.emitters.iter_mut().for_each(give_stand_in_burst);
             }
         } else {
@@ -95,29 +106,34 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         return effect;
     }
     let in_canvas = origin.and_then(|origin| canvas_scale(&hierarchy.nodes[origin]));
-    if staging == Staging::Alone && in_canvas.is_none() {
+    if staging == Staging::Preview && in_canvas.is_none() {
         effect.view.tilt = best_tilt(&effect, assets);
     }
-    let fitted =
-        || Some(rounded(SHOWN_SIZE / union(extents(&effect, effect.view.tilt, assets).values())?.size().max_element()));
-    effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| (1e-6..1e6).contains(scale)).unwrap_or(1.0);
+    let fitted = || {
+        Some(to_two_digits(
+            SHOWN_SIZE / union(extents(&effect, effect.view.tilt, assets).values())?.size().max_element(),
+        ))
+    };
+    effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| USABLE_SCALES.contains(scale)).unwrap_or(1.0);
     effect
 }
 
 /// Leaves out a scene's ground and sky. Framed with them, its effects would be specks.
-fn leave_out_scenery(builder: &mut Builder) {
+fn leave_out_scenery(builder: &mut EffectBuilder) {
     if builder.members.iter().all(|object| object.enabled("MeshRenderer").is_none()) {
         return;
     }
     // The files of this trial are thrown away, so that an import holds none of the scenery's.
     let scratch = Assets::new(builder.assets.project);
-    let (effect, solids) = Builder::new(builder.hierarchy, &scratch, None, builder.members.clone()).build_with_solids();
+    let (effect, solids) =
+        EffectBuilder::new(builder.hierarchy, &scratch, None, builder.members.clone()).build_with_solids();
     let solid = |part: &PartSource| if let PartSource::Prop(index) = part { solids[*index] } else { None };
-    let parts = extents(&effect, TILTS[0], &scratch);
+    let parts = extents(&effect, FLAT_TILT, &scratch);
     let Some(subject) = union(parts.iter().filter(|(part, _)| solid(part).is_none()).map(|(_, rect)| rect)) else {
         return;
     };
-    let large = parts.iter().filter(|(_, rect)| rect.size().max_element() > SCENERY * subject.size().max_element());
+    let large =
+        parts.iter().filter(|(_, rect)| rect.size().max_element() > SCENERY_RATIO * subject.size().max_element());
     let scenery: HashSet<_> = large.filter_map(|(part, _)| solid(part)).collect();
     let is_scenery =
         |object: &mut &GameObject| scenery.contains(&object.id) && object.component("ParticleSystem").is_none();
@@ -135,7 +151,7 @@ pub(crate) fn canvas_scale(object: &GameObject) -> Option<f32> {
 }
 
 fn give_stand_in_burst(emitter: &mut Emitter) {
-    emitter.bursts = vec![Burst::at(0.0, 20)];
+    emitter.bursts = vec![Burst::at(0.0, STAND_IN_BURST)];
     if emitter.looping {
         // A loop that nothing emits in may be of any length. At least a second of it keeps the bursts from flooding.
         emitter.duration = emitter.duration.max(emitter.simulation_speed);
@@ -143,7 +159,7 @@ fn give_stand_in_burst(emitter: &mut Emitter) {
 }
 
 /// Whether no particle is ever drawn.
-fn is_idle(effect: &Effect) -> bool {
+fn draws_nothing(effect: &Effect) -> bool {
     let is_sub_emitter =
         |name: &str| effect.emitters.iter().flat_map(|emitter| &emitter.sub_emitters).any(|sub| sub.emitter == name);
     let emits = |emitter: &Emitter| {
@@ -160,11 +176,13 @@ fn is_idle(effect: &Effect) -> bool {
 }
 
 fn best_tilt(effect: &Effect, assets: &Assets) -> f32 {
-    let (front, top) = (extents(effect, 0.0, assets), extents(effect, 90.0, assets));
-    let is_flat = |front: Option<Rect>, top: &Rect| front.map_or(0.0, |front| front.size().y) < FLAT * top.size().y;
+    let front = extents(effect, 0.0, assets);
+    let top = extents(effect, 90.0, assets);
+    let is_flat =
+        |front: Option<Rect>, top: &Rect| front.map_or(0.0, |front| front.size().y) < FLAT_RATIO * top.size().y;
     match union(top.values()) {
-        Some(whole) if is_flat(union(front.values()), &whole) => TILTS[0],
-        _ if top.iter().any(|(part, top)| is_flat(front.get(part).copied(), top)) => TILTS[1],
+        Some(whole) if is_flat(union(front.values()), &whole) => FLAT_TILT,
+        _ if top.iter().any(|(part, top)| is_flat(front.get(part).copied(), top)) => PARTLY_FLAT_TILT,
         _ => 0.0,
     }
 }
@@ -174,7 +192,7 @@ fn union<'a>(rects: impl Iterator<Item = &'a Rect>) -> Option<Rect> {
 }
 
 /// Two significant digits.
-fn rounded(number: f32) -> f32 {
+fn to_two_digits(number: f32) -> f32 {
     format!("{number:.1e}").parse().unwrap_or(number)
 }
 
@@ -207,10 +225,11 @@ fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, R
     let mut found = HashMap::new();
     // An effect that is not valid is refused when it is added to the output.
     let Ok(program) = Program::with_inputs(probe, &inputs) else { return found };
-    let seconds = program.duration().unwrap_or(program.longest_lifetime() + 1.0).clamp(0.1, 6.0);
+    let seconds =
+        program.duration().unwrap_or(program.longest_lifetime() + 1.0).clamp(MIN_PROBE_SECONDS, MAX_PROBE_SECONDS);
     let mut simulation = Simulation::new(&program, 0);
-    for _ in 0..PROBE_MOMENTS {
-        simulation.advance(seconds / PROBE_MOMENTS as f32);
+    for _ in 0..PROBE_SAMPLES {
+        simulation.advance(seconds / PROBE_SAMPLES as f32);
         for part in simulation.draw() {
             let bounds = part.geometry.bounds;
             found.entry(part.source).and_modify(|all: &mut Rect| *all = all.union(bounds)).or_insert(bounds);

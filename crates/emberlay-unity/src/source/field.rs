@@ -8,6 +8,15 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use super::{Reference, Value};
 use crate::{Level, report::Report};
 
+/// Stands for infinity, in seconds or units.
+const FOREVER: f32 = 100_000.0;
+/// Beyond any real setting, and within what effects and scenes allow.
+const HUGE: f32 = 1e7;
+/// A channel this near to a byte's value, about an eighth of a step, is that byte written with a few decimals.
+const BYTE_TOLERANCE: f32 = 5e-4;
+/// How much of a damaged value a note quotes.
+const QUOTED_CHARS: usize = 24;
+
 /// A value with its place. One that is absent reads as the default that the caller gives.
 #[derive(Clone)]
 pub(crate) struct Field<'a> {
@@ -36,12 +45,12 @@ impl<'a> Field<'a> {
     }
 
     /// Another value under this field's name.
-    pub fn holding(self, value: &'a Value) -> Self {
+    pub fn with_value(self, value: &'a Value) -> Self {
         Self { value, ..self }
     }
 
     /// A value of another file, which reports to the same list.
-    pub fn elsewhere<'b>(&self, value: &'b Value, place: impl Into<Rc<str>>) -> Field<'b>
+    pub fn in_other_file<'b>(&self, value: &'b Value, place: impl Into<Rc<str>>) -> Field<'b>
     where
         'a: 'b,
     {
@@ -85,7 +94,7 @@ impl<'a> Field<'a> {
             Ok(number) if number.is_infinite() => number.clamp(-FOREVER, FOREVER),
             _ if !self.exists() => default,
             _ => {
-                let text: String = self.value.text().chars().take(24).collect();
+                let text: String = self.value.text().chars().take(QUOTED_CHARS).collect();
                 self.approximated(format!("{text:?} is not a number; {default} is used"));
                 default
             }
@@ -97,7 +106,7 @@ impl<'a> Field<'a> {
     }
 
     /// A number, held from 0 to 1.
-    pub fn share(&self, key: &str, default: f32) -> f32 {
+    pub fn fraction(&self, key: &str, default: f32) -> f32 {
         self.number(key, default).clamp(0.0, 1.0)
     }
 
@@ -168,21 +177,16 @@ impl<'a> Field<'a> {
         let default =
             self.value.get("rgba").integer().map_or(default, |packed| Color::from_rgba8((packed as u32).to_le_bytes()));
         let [r, g, b, a] = self.numbers(["r", "g", "b", "a"], default.to_array()).map(|channel| channel.max(0.0));
-        Self::shortest_color(Color::new(r, g, b, a))
+        Self::snapped_to_bytes(Color::new(r, g, b, a))
     }
 
     /// What the colour picker wrote as bytes is written as hex again.
-    pub fn shortest_color(color: Color) -> Color {
+    pub fn snapped_to_bytes(color: Color) -> Color {
         let bytes = Color::from_rgba8(color.to_rgba8());
-        if Vec4::from(bytes.to_array()).abs_diff_eq(color.to_array().into(), 5e-4) { bytes } else { color }
+        if Vec4::from(bytes.to_array()).abs_diff_eq(color.to_array().into(), BYTE_TOLERANCE) { bytes } else { color }
     }
 
     pub fn color(&self, key: &str, default: Color) -> Color {
         self.get(key).as_color(default)
     }
 }
-
-/// Stands for infinity, in seconds or units.
-const FOREVER: f32 = 100_000.0;
-/// Beyond any real setting, and within what effects and scenes allow.
-const HUGE: f32 = 1e7;

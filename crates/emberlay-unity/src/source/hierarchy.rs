@@ -7,7 +7,10 @@ use glam::{Affine3A, Quat, Vec3};
 use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB, instances::ROOT_OF};
 use crate::{Cause, Level, report::Report, script::Script};
 
+/// Game objects are walked by recursion, and become nodes of a scene, whose depth is limited too.
 const MAX_DEPTH: usize = 60;
+/// The `m_RenderMode` of a canvas that lies in the world.
+const WORLD_SPACE_CANVAS: i64 = 2;
 
 /// A game object's place in its hierarchy's depth-first order.
 pub(crate) type NodeId = usize;
@@ -70,7 +73,7 @@ impl<'a> GameObject<'a> {
         let saved = self.transform.vec3("m_LocalScale", Vec3::ONE);
         // So does a canvas on the screen.
         let is_unset_canvas = saved == Vec3::ZERO
-            && self.component("Canvas").is_some_and(|canvas| canvas.integer("m_RenderMode", 0) != 2);
+            && self.component("Canvas").is_some_and(|canvas| canvas.integer("m_RenderMode", 0) != WORLD_SPACE_CANVAS);
         if is_driven || is_unset_canvas { Vec3::ONE } else { saved }
     }
 
@@ -156,7 +159,8 @@ impl<'a> Hierarchy<'a> {
         transform: &'a Object,
         parent: Option<NodeId>,
     ) -> NodeId {
-        let (id, name) = (self.nodes.len(), owner.body.get("m_Name").text());
+        let id = self.nodes.len();
+        let name = owner.body.get("m_Name").text();
         let path = parent.map_or_else(|| name.into(), |parent| format!("{}/{name}", self.nodes[parent].path));
         let field = |object: &'a Object, kind: &str| Field::new(&object.body, format!("{path}: {kind}"), links.report);
         let mut components = Vec::new();
@@ -172,7 +176,8 @@ impl<'a> Hierarchy<'a> {
             let kind = script.map_or(&*object.class, |script| script.name);
             components.push(Component { kind, fields: field(object, kind) });
         }
-        let (active, transform) = (owner.body.get("m_IsActive").text() != "0", field(transform, &transform.class));
+        let active = owner.body.get("m_IsActive").text() != "0";
+        let transform = field(transform, &transform.class);
         self.nodes.push(GameObject {
             id,
             name,

@@ -10,10 +10,18 @@ use std::{
 use indexmap::IndexMap;
 
 use super::{Asset, FileId, Guid, Object, Project, Value, parse_objects};
-use crate::{Cause, Error, Level, assets::model_as_prefab, report::Report};
+use crate::{Cause, ImportError, Level, assets::model_as_prefab, report::Report};
 
+/// Nested prefabs multiply, so a few small files could otherwise fill the memory.
 const MAX_OBJECTS: usize = 200_000;
+/// Sources are loaded by recursion.
 const MAX_NESTING: usize = 64;
+/// Knuth's multiplier for a 64-bit linear congruential generator, which finds another id when one is taken.
+const ID_MULTIPLIER: FileId = 6_364_136_223_846_793_005;
+// The ids of a missing prefab's stand-in, where the file names none.
+const STAND_IN_GAME_OBJECT: FileId = -1;
+const STAND_IN_TRANSFORM: FileId = -2;
+const STAND_IN_MARKER: FileId = -3;
 
 /// The class of the object that stands in for an instance whose source is not to be had.
 pub(crate) const MISSING_PREFAB: &str = "MissingPrefab";
@@ -54,7 +62,7 @@ impl<'a> PrefabReader<'a> {
         Self { project, report, sources: HashMap::new(), open: Vec::new() }
     }
 
-    pub fn load(&mut self, asset: &Asset) -> Result<Objects, Error> {
+    pub fn load(&mut self, asset: &Asset) -> Result<Objects, ImportError> {
         let fail = |cause: Cause| cause.at(&asset.path);
         let parsed = parse_objects(&self.project.read(asset).map_err(fail)?).map_err(fail)?;
         let (stripped, whole): (Vec<_>, Vec<_>) = parsed.into_iter().partition(|object| object.stripped);
@@ -71,7 +79,8 @@ impl<'a> PrefabReader<'a> {
         let mut pending = Vec::new();
         for Object { id, body, class, .. } in instances.iter().filter(|instance| !written.contains(&instance.id)) {
             if let Some(guid) = body.any(SOURCE).reference().and_then(|source| source.guid) {
-                let (changes, named) = (body.get("m_Modification"), named.remove(id).unwrap_or_default());
+                let changes = body.get("m_Modification");
+                let named = named.remove(id).unwrap_or_default();
                 pending.push(Instance {
                     id: *id,
                     changes,
@@ -99,7 +108,7 @@ impl<'a> PrefabReader<'a> {
     }
 
     /// A source prefab, or why it is not to be had. Only cycles and limits stop the whole load.
-    fn source(&mut self, guid: Guid) -> Result<Result<Rc<Objects>, String>, Error> {
+    fn source(&mut self, guid: Guid) -> Result<Result<Rc<Objects>, String>, ImportError> {
         if let Some(known) = self.sources.get(&guid) {
             return Ok(known.clone());
         }
@@ -143,7 +152,7 @@ impl Instance<'_> {
             // Files that nest this one refer to an object by this mix of the two ids.
             let mut id = (self.id ^ old) & FileId::MAX;
             while !taken.insert(id) {
-                id = id.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                id = id.wrapping_mul(ID_MULTIPLIER).wrapping_add(1);
             }
             id
         };
@@ -201,15 +210,15 @@ impl Instance<'_> {
             let has_class = |id: FileId| stripped.iter().any(|object| object.id == id && object.class.ends_with(class));
             self.named.iter().filter(|(_, id)| has_class(**id)).map(|(original, _)| *original).min()
         };
-        let game_object = target("m_Name").or_else(|| named("GameObject")).unwrap_or(-1);
+        let game_object = target("m_Name").or_else(|| named("GameObject")).unwrap_or(STAND_IN_GAME_OBJECT);
         let root = target("m_RootOrder").or_else(|| target("m_Pivot.x")).or_else(|| named("Transform"));
-        let root = root.or_else(|| target("m_LocalPosition.x")).unwrap_or(-2);
+        let root = root.or_else(|| target("m_LocalPosition.x")).unwrap_or(STAND_IN_TRANSFORM);
         let class = if target("m_AnchorMin.x").is_some() { "RectTransform" } else { "Transform" };
         let owner = ("m_GameObject", Value::local(game_object));
         [
             (game_object, "GameObject", Value::map([("m_Name", "Missing prefab".into())])),
             (root, class, Value::map([owner.clone()])),
-            (-3, MISSING_PREFAB, Value::map([owner, ("why", why.into())])),
+            (STAND_IN_MARKER, MISSING_PREFAB, Value::map([owner, ("why", why.into())])),
         ]
         .into_iter()
         .map(|(id, class, body)| (id, Object { id, class: class.into(), stripped: false, body }))

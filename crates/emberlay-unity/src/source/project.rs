@@ -16,7 +16,7 @@ use super::{
     parse_objects, parse_yaml,
     search::{SearchRoot, meta_of},
 };
-use crate::{Cause, Error, error::guarded};
+use crate::{Cause, ImportError, error::guarded};
 
 /// A project's or package's assets.
 pub(super) type Index = HashMap<Guid, Asset>;
@@ -55,7 +55,7 @@ impl<'a> Project<'a> {
         cache: &'a IndexCache,
         file: &Path,
         named_folder: Option<&Path>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, ImportError> {
         let files = RecordedFiles::new(files);
         let root = match named_folder {
             Some(folder) => SearchRoot::named(&files, folder).map_err(|cause| cause.at(folder))?,
@@ -68,7 +68,7 @@ impl<'a> Project<'a> {
     }
 
     /// The assets in the package at `path`.
-    pub fn in_package(files: &'a dyn Files, cache: &'a IndexCache, path: &Path) -> Result<Self, Error> {
+    pub fn in_package(files: &'a dyn Files, cache: &'a IndexCache, path: &Path) -> Result<Self, ImportError> {
         let mut packages = lock(&cache.packages);
         let index = match packages.get(path) {
             Some(known) => known.clone(),

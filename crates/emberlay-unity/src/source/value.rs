@@ -10,6 +10,10 @@ pub(crate) type FileId = i64;
 pub(crate) struct Guid(pub u128);
 
 impl Guid {
+    /// The two files of resources that come with the editor: its meshes, and its materials, shaders and sprites.
+    const DEFAULT_RESOURCES: Self = Self::known("0000000000000000e000000000000000");
+    pub const BUILT_IN_EXTRA: Self = Self::known("0000000000000000f000000000000000");
+
     pub fn parse(text: &str) -> Option<Self> {
         u128::from_str_radix(text, 16).ok().filter(|&number| number != 0).map(Self)
     }
@@ -24,7 +28,7 @@ impl Guid {
 
     /// Whether it names one of the two files of resources that come with the editor.
     pub fn is_built_in(self) -> bool {
-        self.0 == 0xe << 60 || self.0 == 0xf << 60
+        self == Self::DEFAULT_RESOURCES || self == Self::BUILT_IN_EXTRA
     }
 }
 

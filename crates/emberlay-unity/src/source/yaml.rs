@@ -7,6 +7,7 @@ use saphyr_parser::{Event, Parser};
 use super::{FileId, Guid, Reference, Value};
 use crate::Cause;
 
+/// Values are copied and dropped by recursion.
 const MAX_DEPTH: usize = 100;
 
 /// One serialized object.

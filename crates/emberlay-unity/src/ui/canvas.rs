@@ -4,9 +4,10 @@ use emberlay::particles::Color;
 use emberlay_scene::desc::{Anchor, ColorSpace, NodeDesc, Scaling, SceneDesc, SortDesc};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Screen, layout::Frame, with};
+use super::{Screen, default_with, layout::RectTransform};
 use crate::{
     Cause,
+    assets::queue,
     effect::{is_part, sorting_order, tidy},
     source::{Field, GameObject},
 };
@@ -17,12 +18,23 @@ const FULL_HD: Vec2 = Vec2::new(1920.0, 1080.0);
 const MARGIN: f32 = 80.0;
 /// For a widget that has no canvas and no size.
 const UNSIZED: Vec2 = Vec2::splat(320.0);
-/// Canvases over the screen are drawn after everything that a camera sees.
-const OVERLAY_QUEUE: i32 = 4000;
+/// The longest side of a scene that is fitted around a widget, so that the scene can be rendered at its own size.
+const MAX_FITTED_SIDE: f32 = 8192.0;
+/// A widget whose normal has less than this along z, about 2.5 degrees off, is turned in depth.
+const FACING_COSINE: f32 = 0.999;
+const DEFAULT_PIXELS_PER_UNIT: f32 = 100.0;
+
+// Choices of a canvas, its scaler and a camera, by Unity's numbers.
+const SCREEN_OVERLAY: i64 = 0;
+const SCREEN_CAMERA: i64 = 1;
+const CONSTANT_PIXEL_SIZE: i64 = 0;
+const SCALE_WITH_SCREEN: i64 = 1;
+const CONSTANT_PHYSICAL_SIZE: i64 = 2;
+const CLEAR_TO_SKYBOX: i64 = 1;
 
 /// Where a canvas is drawn.
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+enum CanvasMode {
     Overlay,
     Camera,
     /// In the world, or a widget that has no canvas.
@@ -53,7 +65,7 @@ impl<'a> Screen<'a> {
             object.is_rect() && self.hierarchy.ancestry(object.id).skip(1).all(|above| !above.is_rect())
         };
         let tops: Vec<_> = self.hierarchy.nodes.iter().filter(is_top).collect();
-        let on_screen = || tops.iter().filter(|top| self.mode(top) != Mode::Free);
+        let on_screen = || tops.iter().filter(|top| self.mode(top) != CanvasMode::Free);
         let first = on_screen().find(|top| self.is_shown(top)).or(on_screen().next());
         let (size, scaling) = match first.map(|top| scaler(top)) {
             Some(Scaler::Design(size, scaling)) => (size, scaling),
@@ -68,20 +80,28 @@ impl<'a> Screen<'a> {
             let mut nodes = self.top_nodes(top, size, tops.len() == 1 && self.hierarchy.roots.len() == 1)?;
             let is_sorted = |canvas: &&Field| sorts || sorting_order(canvas, &self.assets.settings) != 0;
             if let Some(canvas) = top.component("Canvas").filter(is_sorted) {
-                let queue = (self.mode(top) == Mode::Overlay).then_some(OVERLAY_QUEUE);
+                // Canvases over the screen are drawn after everything that a camera sees.
+                let queue = (self.mode(top) == CanvasMode::Overlay).then_some(queue::OVERLAY);
                 let order = Some(sorting_order(canvas, &self.assets.settings));
-                let z = if self.mode(top) == Mode::Camera { canvas.number("m_PlaneDistance", 100.0) } else { 0.0 };
+                let z =
+                    if self.mode(top) == CanvasMode::Camera { canvas.number("m_PlaneDistance", 100.0) } else { 0.0 };
                 nodes.iter_mut().for_each(|node| {
-                    node.sort = Some(with(|sort: &mut SortDesc| (sort.queue, sort.order, sort.z) = (queue, order, z)))
+                    node.sort = Some(default_with(|sort: &mut SortDesc| {
+                        sort.queue = queue;
+                        sort.order = order;
+                        sort.z = z;
+                    }))
                 });
             }
             children.extend(nodes);
         }
-        Ok(with(|scene: &mut SceneDesc| {
-            (scene.size, scene.scaling, scene.children) = (size, scaling, children);
+        Ok(default_with(|scene: &mut SceneDesc| {
+            scene.size = size;
+            scene.scaling = scaling;
+            scene.children = children;
             if let Some(Camera { fields, .. }) = camera {
                 scene.background = fields.color("m_BackGroundColor", Color::BLACK).with_alpha(1.0);
-                if fields.integer("m_ClearFlags", 1) == 1 {
+                if fields.integer("m_ClearFlags", CLEAR_TO_SKYBOX) == CLEAR_TO_SKYBOX {
                     fields.get("m_ClearFlags").approximated("the camera's background colour stands in for the sky");
                 }
             }
@@ -101,30 +121,30 @@ impl<'a> Screen<'a> {
         Some(Camera { fields, camera_from_world: Affine3A::from_rotation_translation(rotation, position).inverse() })
     }
 
-    fn mode(&self, top: &GameObject) -> Mode {
+    fn mode(&self, top: &GameObject) -> CanvasMode {
         match top.component("Canvas").map(|canvas| (canvas.integer("m_RenderMode", 0), canvas.reference("m_Camera"))) {
-            Some((1, Some(_))) => Mode::Camera,
-            Some((0 | 1, _)) => Mode::Overlay,
-            _ => Mode::Free,
+            Some((SCREEN_CAMERA, Some(_))) => CanvasMode::Camera,
+            Some((SCREEN_OVERLAY | SCREEN_CAMERA, _)) => CanvasMode::Overlay,
+            _ => CanvasMode::Free,
         }
     }
 
     /// The size of a scene that shows a widget or a canvas of the world.
     fn size_around(&mut self, top: &GameObject) -> Vec2 {
-        let frame = self.frames[top.id];
-        if frame.anchor_min != frame.anchor_max {
+        let rect = self.rects[top.id];
+        if rect.anchor_min != rect.anchor_max {
             return FULL_HD;
         }
         self.lay_out(top.id);
         // Such a widget gets its size from the layout that it is put in.
         if self.size(top.id).abs().min_element() < 1.0 {
-            self.frames[top.id].size_delta = UNSIZED;
+            self.rects[top.id].size_delta = UNSIZED;
         }
         let has_effects = self.hierarchy.subtree(top.id).iter().any(is_part);
         (2.0 * (self.reach(top) + MARGIN))
             .ceil()
             .max(if has_effects { UNSIZED } else { Vec2::ZERO })
-            .min(Vec2::splat(8192.0))
+            .min(Vec2::splat(MAX_FITTED_SIDE))
     }
 
     /// How far a rectangle, and the widgets in it that no mask cuts, reach from its middle.
@@ -133,36 +153,41 @@ impl<'a> Screen<'a> {
         let is_cut = ["Mask", "RectMask2D", "SoftMask"].iter().any(|kind| object.enabled(kind).is_some());
         let children = object.children.iter().map(|&child| self.object(child));
         children.filter(|child| !is_cut && child.active && child.is_rect()).fold(size.abs() / 2.0, |reach, child| {
-            let (frame, scale) = (self.frames[child.id], child.scale().truncate());
-            let anchor = frame.anchor_min + (frame.anchor_max - frame.anchor_min) * frame.pivot;
-            let middle = (anchor - 0.5) * size + frame.position + (0.5 - frame.pivot) * self.size(child.id) * scale;
+            let rect = self.rects[child.id];
+            let scale = child.scale().truncate();
+            let anchor = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
+            let middle = (anchor - 0.5) * size + rect.position + (0.5 - rect.pivot) * self.size(child.id) * scale;
             reach.max(middle.abs() + self.reach(child) * scale.abs())
         })
     }
 
     /// A canvas, or a widget without one. `is_alone` shows it even if it is saved as inactive, as dialogs are.
     fn top_nodes(&mut self, top: &GameObject, screen: Vec2, is_alone: bool) -> Result<Vec<NodeDesc>, Cause> {
-        let (mode, saved) = (self.mode(top), self.frames[top.id]);
+        let mode = self.mode(top);
+        let saved = self.rects[top.id];
         let scale = match scaler(top) {
-            _ if mode == Mode::Free => 1.0,
+            _ if mode == CanvasMode::Free => 1.0,
             Scaler::Design(design, scaling) => scaling.factor(screen, design),
             Scaler::Constant(factor) => factor,
         };
         let span = saved.anchor_max - saved.anchor_min;
-        self.frames[top.id] =
-            Frame::centered(if mode == Mode::Free { saved.size_delta + span * screen } else { screen / scale });
+        self.rects[top.id] = RectTransform::centered(if mode == CanvasMode::Free {
+            saved.size_delta + span * screen
+        } else {
+            screen / scale
+        });
         self.is_hidden[top.id] = !is_alone && !self.is_shown(top);
         self.lay_out(top.id);
-        if mode != Mode::Free {
+        if mode != CanvasMode::Free {
             self.report_fixed_layout(top.id);
         }
-        if mode == Mode::Camera {
+        if mode == CanvasMode::Camera {
             self.report_turns_in_depth(top);
         }
 
         let size = self.size(top.id);
         let canvas = top.component("Canvas");
-        let camera = canvas.filter(|_| mode == Mode::Camera).and_then(|canvas| {
+        let camera = canvas.filter(|_| mode == CanvasMode::Camera).and_then(|canvas| {
             Some(
                 self.camera(self.object(self.target(canvas, "m_Camera")?))?
                     .height_at(canvas.number("m_PlaneDistance", 100.0)),
@@ -170,12 +195,12 @@ impl<'a> Screen<'a> {
         });
         let world_unit = match camera {
             Some(height) => size.y / height,
-            None if mode == Mode::Free && canvas.is_some() => 1.0 / top.scale().y,
+            None if mode == CanvasMode::Free && canvas.is_some() => 1.0 / top.scale().y,
             None => 1.0 / scale,
         };
         let mut nodes = self.nodes(top, if (1e-4..1e6).contains(&world_unit) { world_unit } else { 1.0 })?;
-        let scale = if mode == Mode::Free { (screen / size.abs()).min_element().min(1.0) } else { scale };
-        if let Some(canvas) = canvas.filter(|_| mode == Mode::Free) {
+        let scale = if mode == CanvasMode::Free { (screen / size.abs()).min_element().min(1.0) } else { scale };
+        if let Some(canvas) = canvas.filter(|_| mode == CanvasMode::Free) {
             canvas.get("m_RenderMode").approximated("a canvas in the world is shown flat, in the middle of the screen");
         }
         if let Some(canvas) = canvas {
@@ -183,9 +208,12 @@ impl<'a> Screen<'a> {
         }
         // Unity overwrites the saved transform of a canvas on the screen.
         if let Some(node) = nodes.last_mut() {
-            (node.rotation, node.skew, node.scale) = (0.0, Vec2::ZERO, Vec2::splat(tidy(scale)));
-            if mode != Mode::Free && scale == 1.0 {
-                (node.anchor, node.size) = (Some(Anchor::Fill), Default::default());
+            node.rotation = 0.0;
+            node.skew = Vec2::ZERO;
+            node.scale = Vec2::splat(tidy(scale));
+            if mode != CanvasMode::Free && scale == 1.0 {
+                node.anchor = Some(Anchor::Fill);
+                node.size = Default::default();
             }
         }
         Ok(nodes)
@@ -198,7 +226,7 @@ impl<'a> Screen<'a> {
             return;
         }
         let widgets = self.hierarchy.subtree(top.id)[1..].iter().filter(|it| it.is_rect() && !self.is_in_effect(it));
-        for widget in widgets.filter(|widget| (widget.rotation() * Vec3::Z).z.abs() < 0.999) {
+        for widget in widgets.filter(|widget| (widget.rotation() * Vec3::Z).z.abs() < FACING_COSINE) {
             widget.transform.get("m_LocalRotation").approximated("a turn in depth has no perspective");
         }
     }
@@ -207,11 +235,11 @@ impl<'a> Screen<'a> {
     pub(super) fn sprite_unit(&self, object: &GameObject) -> f32 {
         let root = self.hierarchy.ancestry(object.id).filter(|above| above.component("Canvas").is_some()).last();
         let Some((root, scaler)) = root.and_then(|root| Some((root, root.enabled("CanvasScaler")?))) else {
-            return 100.0;
+            return DEFAULT_PIXELS_PER_UNIT;
         };
-        let unit = scaler.number("m_ReferencePixelsPerUnit", 100.0).max(1e-3);
+        let unit = scaler.number("m_ReferencePixelsPerUnit", DEFAULT_PIXELS_PER_UNIT).max(1e-3);
         match scaler.integer("m_UiScaleMode", 0) {
-            2 if self.mode(root) != Mode::Free => {
+            CONSTANT_PHYSICAL_SIZE if self.mode(root) != CanvasMode::Free => {
                 unit * units_in_an_inch(scaler) / scaler.number("m_DefaultSpriteDPI", 96.0).max(1.0)
             }
             _ => unit,
@@ -220,6 +248,7 @@ impl<'a> Screen<'a> {
 }
 
 fn units_in_an_inch(scaler: &Field) -> f32 {
+    // Centimetres, millimetres, inches, points and picas.
     scaler.choice("m_PhysicalUnit", &[2.54, 25.4, 1.0, 72.0, 6.0])
 }
 
@@ -232,9 +261,10 @@ enum Scaler {
 fn scaler(canvas: &GameObject) -> Scaler {
     let Some(scaler) = canvas.enabled("CanvasScaler") else { return Scaler::Constant(1.0) };
     match scaler.integer("m_UiScaleMode", 0) {
-        0 => Scaler::Constant(scaler.number("m_ScaleFactor", 1.0).max(0.01)),
-        1 => {
-            let modes = [Scaling::Match(scaler.share("m_MatchWidthOrHeight", 0.0)), Scaling::Expand, Scaling::Shrink];
+        CONSTANT_PIXEL_SIZE => Scaler::Constant(scaler.number("m_ScaleFactor", 1.0).max(0.01)),
+        SCALE_WITH_SCREEN => {
+            let modes =
+                [Scaling::Match(scaler.fraction("m_MatchWidthOrHeight", 0.0)), Scaling::Expand, Scaling::Shrink];
             let size = scaler.vec2("m_ReferenceResolution", FULL_HD).clamp(Vec2::ONE, Vec2::splat(1e6));
             Scaler::Design(size, scaler.choice("m_ScreenMatchMode", &modes))
         }

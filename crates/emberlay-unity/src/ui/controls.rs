@@ -6,6 +6,10 @@ use glam::{Vec2, Vec4};
 use super::{Screen, graphic::FILLED};
 use crate::source::{Field, GameObject};
 
+// A selectable's `m_Transition`.
+const COLOR_TINT: i64 = 1;
+const SPRITE_SWAP: i64 = 2;
+
 /// What controls set on a game object, in place of what it saved.
 #[derive(Clone, Default)]
 pub(super) struct Driven<'a> {
@@ -33,8 +37,9 @@ impl<'a> Screen<'a> {
             self.apply_slider(slider);
         }
         if let Some(scrollbar) = object.enabled("Scrollbar") {
-            let (size, gaps) = (scrollbar.share("m_Size", 0.2), scrollbar.number("m_NumberOfSteps", 0.0) - 1.0);
-            let value = scrollbar.share("m_Value", 0.0);
+            let size = scrollbar.fraction("m_Size", 0.2);
+            let gaps = scrollbar.number("m_NumberOfSteps", 0.0) - 1.0;
+            let value = scrollbar.fraction("m_Value", 0.0);
             let start = if gaps > 0.0 { (value * gaps).round_ties_even() / gaps } else { value } * (1.0 - size);
             let [from, to] = self.driven[object.id].handle.unwrap_or([start, start + size]);
             self.span(scrollbar, "m_HandleRect", from, to);
@@ -49,15 +54,15 @@ impl<'a> Screen<'a> {
         let Some(graphic) = self.target(control, "m_TargetGraphic") else { return };
         let is_usable = control.flag("m_Interactable", true)
             && self.canvas_groups(object).iter().all(|group| group.flag("m_Interactable", true));
-        match control.integer("m_Transition", 1) {
-            1 => {
+        match control.integer("m_Transition", COLOR_TINT) {
+            COLOR_TINT => {
                 let colors = control.get("m_Colors");
                 let color = colors.color(if is_usable { "m_NormalColor" } else { "m_DisabledColor" }, Color::WHITE);
                 let color = Vec4::from(color.to_array()) * colors.number("m_ColorMultiplier", 1.0);
                 let [r, g, b, a] = color.clamp(Vec4::ZERO, Vec4::ONE).into();
                 self.driven[graphic].tint = Some(Color::new(r, g, b, a));
             }
-            2 if !is_usable => {
+            SPRITE_SWAP if !is_usable => {
                 let sprite = control.get("m_SpriteState").get("m_DisabledSprite");
                 self.driven[graphic].sprite = Some(sprite).filter(|sprite| sprite.value.reference().is_some());
             }
@@ -66,7 +71,8 @@ impl<'a> Screen<'a> {
     }
 
     fn apply_slider(&mut self, slider: &Field) {
-        let (min, max) = (slider.number("m_MinValue", 0.0), slider.number("m_MaxValue", 1.0));
+        let min = slider.number("m_MinValue", 0.0);
+        let max = slider.number("m_MaxValue", 1.0);
         let value = slider.number("m_Value", 0.0);
         let value = if slider.flag("m_WholeNumbers", false) { value.round_ties_even() } else { value };
         let share = if min == max { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) };
@@ -85,9 +91,9 @@ impl<'a> Screen<'a> {
     fn span(&mut self, control: &Field, part: &str, from: f32, to: f32) {
         let Some(part) = self.target(control, part) else { return };
         let (axis, is_reversed) = control.choice("m_Direction", &[(0, false), (0, true), (1, false), (1, true)]);
-        let frame = &mut self.frames[part];
-        (frame.anchor_min, frame.anchor_max) = (Vec2::ZERO, Vec2::ONE);
-        (frame.anchor_min[axis], frame.anchor_max[axis]) =
-            if is_reversed { (1.0 - to, 1.0 - from) } else { (from, to) };
+        let rect = &mut self.rects[part];
+        rect.anchor_min = Vec2::ZERO;
+        rect.anchor_max = Vec2::ONE;
+        (rect.anchor_min[axis], rect.anchor_max[axis]) = if is_reversed { (1.0 - to, 1.0 - from) } else { (from, to) };
     }
 }

@@ -4,11 +4,13 @@ use emberlay::particles::{Color, MaterialDesc};
 use emberlay_scene::desc::{ClipDesc, ImageDesc, MaskDesc, NodeDesc, Sides};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Screen, graphic, node::filling, with};
+use super::{Screen, default_with, graphic, node::filling};
 use crate::source::{Field, GameObject};
 
 /// A stencil mask lets through whatever has any alpha at all.
 const STENCIL_CUTOFF: f32 = 0.002;
+/// A turn of less than about 0.8 degrees counts as none.
+const UPRIGHT_COSINE: f32 = 0.9999;
 
 impl Screen<'_> {
     pub(super) fn add_graphic_and_coverage(&self, object: &GameObject, node: &mut NodeDesc) {
@@ -39,11 +41,13 @@ impl Screen<'_> {
         let is_covering = covered.clip.is_some() || covered.mask.is_some();
         let Some(mut drawing) = drawing.filter(|_| is_shown && self.driven[object.id].tint != Some(Color::TRANSPARENT))
         else {
-            (node.clip, node.mask) = (covered.clip, covered.mask);
+            node.clip = covered.clip;
+            node.mask = covered.mask;
             return;
         };
         if is_covering {
-            (covered.children, covered.scroll) = (std::mem::take(&mut node.children), node.scroll.take());
+            covered.children = std::mem::take(&mut node.children);
+            covered.scroll = node.scroll.take();
             node.children = vec![covered];
         }
         drawing.unmasked = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Maskable", true));
@@ -53,7 +57,10 @@ impl Screen<'_> {
         if drawing.unmasked || own_opacity < 1.0 || !is_plain {
             node.children.insert(0, drawing);
         } else {
-            (node.fill, node.image, node.text, node.line) = (drawing.fill, drawing.image, drawing.text, drawing.line);
+            node.fill = drawing.fill;
+            node.image = drawing.image;
+            node.text = drawing.text;
+            node.line = drawing.line;
         }
     }
 
@@ -61,7 +68,7 @@ impl Screen<'_> {
     fn is_turned(&self, object: &GameObject) -> bool {
         let nested =
             self.hierarchy.ancestry(object.id).filter(|it| it.parent.is_some_and(|up| self.object(up).is_rect()));
-        nested.fold(Vec3::X, |right, above| above.rotation() * right).x < 0.9999
+        nested.fold(Vec3::X, |right, above| above.rotation() * right).x < UPRIGHT_COSINE
     }
 }
 
@@ -69,19 +76,21 @@ fn rect_clip(mask: &Field) -> ClipDesc {
     let [left, bottom, right, top] = mask.vec4("m_Padding", Vec4::ZERO).into();
     // Unity's edge fades over half of its softness.
     let softness = mask.vec2("m_Softness", Vec2::ZERO).max(Vec2::ZERO) / 2.0;
-    with(|clip: &mut ClipDesc| {
-        (clip.padding, clip.softness) = (Sides::new(left, top, right, bottom), Sides::axes(softness.x, softness.y))
+    default_with(|clip: &mut ClipDesc| {
+        clip.padding = Sides::new(left, top, right, bottom);
+        clip.softness = Sides::axes(softness.x, softness.y);
     })
 }
 
 fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
     let mut mask = MaskDesc::default();
     // A stencil gets nothing from a graphic whose colour is wholly clear.
-    let is_whole = |look: &MaterialDesc| look.tiling == Vec2::ONE && look.offset == Vec2::ZERO;
+    let is_whole = |desc: &MaterialDesc| desc.tiling == Vec2::ONE && desc.offset == Vec2::ZERO;
     let is_plain = |image: &ImageDesc| drawing.mask.is_none() && image.material.as_ref().is_none_or(is_whole);
     match drawing.image.take_if(|image| is_plain(image) && (image.tint.a > 0.0 || soft.is_some())) {
         Some(mut image) => {
-            (image.tint, image.material) = (Color::WHITE, None);
+            image.tint = Color::WHITE;
+            image.material = None;
             mask.image = Some(*image);
         }
         None => mask.drawn = vec![drawing],
@@ -92,8 +101,8 @@ fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
     };
     // Older versions have one number: the alpha at which everything shows.
     let range = soft.get("m_SoftnessRange");
-    let high = range.share("m_Max", soft.share("m_Softness", 1.0));
-    mask.threshold = Vec2::new(range.share("m_Min", 0.0).min(high), high);
+    let high = range.fraction("m_Max", soft.fraction("m_Softness", 1.0));
+    mask.threshold = Vec2::new(range.fraction("m_Min", 0.0).min(high), high);
     if soft.integer("m_MaskingMode", 0) != 0 {
         mask.cutoff = Some(STENCIL_CUTOFF);
     }

@@ -7,10 +7,9 @@ use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, Outline
 use glam::{Vec2, Vec4};
 
 use super::{
-    Screen, graphic,
+    Screen, default_with, graphic,
     node::filling,
-    shadows::{Imprint, imprints},
-    with,
+    shadows::{GraphicCopy, graphic_copies},
 };
 use crate::{
     assets::{Sprite, Surface},
@@ -18,20 +17,32 @@ use crate::{
     source::{Field, GameObject},
 };
 
+// An image's `m_Type`.
 const SLICED: i64 = 1;
 const TILED: i64 = 2;
 pub(super) const FILLED: i64 = 3;
 /// Where Unity starts an image's tiles.
 const BOTTOM_LEFT: Vec2 = Vec2::Y;
+// An image's `m_FillMethod`.
+const FILL_HORIZONTAL: i64 = 0;
+const FILL_VERTICAL: i64 = 1;
+const FILL_RADIAL_90: i64 = 2;
+const FILL_RADIAL_180: i64 = 3;
+const FILL_RADIAL_360: i64 = 4;
+/// Of the rectangle that stands in for a missing picture.
+const STAND_IN_OPACITY: f32 = 0.25;
+/// A fan's five corners, this many radii out, cover the rectangle however wide the fan is: 2 would only touch it.
+const FAN_RADII: f32 = 2.1;
 
 impl Screen<'_> {
     /// A node that covers a game object and shows its graphic.
     pub(super) fn drawing(&self, object: &GameObject) -> Option<NodeDesc> {
         let (kind, fields) = graphic(object)?;
         let color = fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE);
-        let draw = |imprint: Imprint| {
-            let (mut node, color) = (filling(), self.tinted(object, imprint.color));
-            node.pos = imprint.offset.map(tidy);
+        let draw = |copy: GraphicCopy| {
+            let mut node = filling();
+            let color = self.tinted(object, copy.color);
+            node.pos = copy.offset.map(tidy);
             match kind {
                 "Image" | "RawImage" => self.add_image(object, fields, color, &mut node),
                 _ => node.line = Some(self.line(object, fields, color)?.into()),
@@ -45,30 +56,31 @@ impl Screen<'_> {
         }
         // Copies of a faint stand-in would add up and hide what lies behind it.
         if self.lacks_its_picture(object, fields) {
-            return draw(Imprint { offset: Vec2::ZERO, color });
+            return draw(GraphicCopy { offset: Vec2::ZERO, color });
         }
-        node.children = imprints(object, color).into_iter().map(draw).collect::<Option<_>>()?;
+        node.children = graphic_copies(object, color).into_iter().map(draw).collect::<Option<_>>()?;
         if node.children.len() == 1 { node.children.pop() } else { Some(node) }
     }
 
     /// A colour of a game object's graphic, under the tint that a control gives it.
     pub(super) fn tinted(&self, object: &GameObject, color: Color) -> Color {
-        Field::shortest_color(color * self.driven[object.id].tint.unwrap_or(Color::WHITE))
+        Field::snapped_to_bytes(color * self.driven[object.id].tint.unwrap_or(Color::WHITE))
     }
 
     /// A graphic's material, with this sprite or else its own texture.
     pub(super) fn graphic_material(&self, fields: &Field, sprite: Option<&Sprite>) -> MaterialDesc {
         let surface = if sprite.is_some() { Surface::Sprite } else { Surface::Mesh };
-        let mut look = self.assets.material(&fields.get("m_Material"), self.hierarchy.objects, surface).look;
-        look.texture.take_if(|path| path.as_str() == "builtin:white");
+        let mut desc = self.assets.material(&fields.get("m_Material"), self.hierarchy.objects, surface).desc;
+        desc.texture.take_if(|path| path.as_str() == "builtin:white");
         if let Some(sprite) = sprite {
             if fields.get("m_UVRect").exists() {
                 let (corner, size) = fields.rect("m_UVRect", Vec2::ONE);
-                (look.tiling, look.offset) = (size, Vec2::new(corner.x, 1.0 - size.y - corner.y));
+                desc.tiling = size;
+                desc.offset = Vec2::new(corner.x, 1.0 - size.y - corner.y);
             }
-            self.assets.apply_texture(&mut look, &sprite.texture, surface);
+            self.assets.apply_texture(&mut desc, &sprite.texture, surface);
         }
-        look
+        desc
     }
 
     pub(super) fn sprite(&self, object: &GameObject, fields: &Field) -> Option<Sprite> {
@@ -99,16 +111,19 @@ impl Screen<'_> {
     fn add_image(&self, object: &GameObject, fields: &Field, color: Color, node: &mut NodeDesc) {
         let sprite = self.sprite(object, fields);
         // An opaque stand-in would hide what shows around the real picture.
-        let color = if self.lacks_its_picture(object, fields) { color.with_alpha(color.a * 0.25) } else { color };
+        let color =
+            if self.lacks_its_picture(object, fields) { color.with_alpha(color.a * STAND_IN_OPACITY) } else { color };
         let mut material = self.graphic_material(fields, sprite.as_ref());
         let path = material.texture.take();
         let material = Some(material).filter(|material| *material != MaterialDesc::new());
         if path.is_none() && material.is_none() {
-            node.fill = Some(with(|fill: &mut FillDesc| fill.color = color).into());
+            node.fill = Some(default_with(|fill: &mut FillDesc| fill.color = color).into());
             return;
         }
         let mut image = ImageDesc::default();
-        (image.path, image.tint, image.material) = (path.unwrap_or("builtin:white".into()), color, material);
+        image.path = path.unwrap_or("builtin:white".into());
+        image.tint = color;
+        image.material = material;
         if let Some(sprite) = sprite {
             let kind = fields.integer("m_Type", 0);
             image.region = (sprite.size != sprite.texture.size).then_some([
@@ -129,23 +144,25 @@ impl Screen<'_> {
                     return;
                 }
                 if kind == TILED {
-                    (image.fit, image.align) = (Fit::Tile, Some(BOTTOM_LEFT));
+                    image.fit = Fit::Tile;
+                    image.align = Some(BOTTOM_LEFT);
                 }
             } else if kind != SLICED && fields.flag("m_PreserveAspect", false) {
-                let pivot = self.frames[object.id].pivot;
+                let pivot = self.rects[object.id].pivot;
                 let align = Vec2::new(pivot.x, 1.0 - pivot.y).clamp(Vec2::ZERO, Vec2::ONE).map(tidy);
-                (image.fit, image.align) = (Fit::Contain, Some(align).filter(|&align| align != Vec2::splat(0.5)));
+                image.fit = Fit::Contain;
+                image.align = Some(align).filter(|&align| align != Vec2::splat(0.5));
                 if pivot != pivot.clamp(Vec2::ZERO, Vec2::ONE) {
                     object.transform.get("m_Pivot").approximated("an image that keeps its aspect stays inside its box");
                 }
             }
-            let amount = self.driven[object.id].fill.unwrap_or(fields.share("m_FillAmount", 1.0));
+            let amount = self.driven[object.id].fill.unwrap_or(fields.fraction("m_FillAmount", 1.0));
             if kind == FILLED && amount < 1.0 {
                 let (corner, size) = covered_part(&image, sprite.size.as_vec2(), self.size(object.id));
                 let in_box = |point: Vec2| ((corner + point * size) * 1e4).round() / 1e4;
                 let corners = filled_part(fields, amount).into_iter().map(in_box).collect();
-                let shape = with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(corners));
-                node.mask = Some(with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
+                let shape = default_with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(corners));
+                node.mask = Some(default_with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
             }
         }
         node.image = Some(image.into());
@@ -164,24 +181,24 @@ fn filled_part(image: &Field, amount: f32) -> Vec<Vec2> {
     let origin = image.count("m_FillOrigin", 0) as usize % 4;
     let bar = |from: f32| [[from, 0.0], [from + amount, 0.0], [from + amount, 1.0], [from, 1.0]].map(Vec2::from);
     // The centre of the fan, and where it starts: in turns clockwise from the right.
-    let (center, start, turns, radii) = match image.integer("m_FillMethod", 4) {
-        0 => return bar(if origin == 1 { 1.0 - amount } else { 0.0 }).into(),
-        1 => {
+    let (center, start, turns, radii) = match image.integer("m_FillMethod", FILL_RADIAL_360) {
+        FILL_HORIZONTAL => return bar(if origin == 1 { 1.0 - amount } else { 0.0 }).into(),
+        FILL_VERTICAL => {
             return bar(if origin == 1 { 0.0 } else { 1.0 - amount })
                 .map(|corner| Vec2::new(corner.y, corner.x))
                 .into();
         }
-        2 => {
+        FILL_RADIAL_90 => {
             ([[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0]][origin], [0.75, 0.0, 0.25, 0.5][origin], 0.25, Vec2::ONE)
         }
-        3 => {
+        FILL_RADIAL_180 => {
             let radii = if origin.is_multiple_of(2) { Vec2::new(0.5, 1.0) } else { Vec2::new(1.0, 0.5) };
             ([[0.5, 1.0], [0.0, 0.5], [0.5, 0.0], [1.0, 0.5]][origin], [0.5, 0.75, 0.0, 0.25][origin], 0.5, radii)
         }
         _ => ([0.5, 0.5], [0.25, 0.0, 0.75, 0.5][origin], 1.0, Vec2::splat(0.5)),
     };
     let start = if image.flag("m_FillClockwise", true) { start } else { start + turns * (1.0 - amount) };
-    // Five corners this far out cover the rectangle, however wide the fan is.
-    let rim = (0..=4).map(|step| Vec2::from_angle(TAU * (start + turns * amount * step as f32 / 4.0)) * radii * 2.1);
+    let rim =
+        (0..=4).map(|step| Vec2::from_angle(TAU * (start + turns * amount * step as f32 / 4.0)) * radii * FAN_RADII);
     [Vec2::ZERO].into_iter().chain(rim).map(|offset| offset + Vec2::from(center)).collect()
 }

@@ -4,12 +4,18 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
-use super::{Screen, graphic, groups::Group};
+use super::{Screen, graphic, groups::LayoutGroup};
 use crate::source::{GameObject, NodeId};
+
+// An aspect ratio fitter's `m_AspectMode`.
+const WIDTH_CONTROLS_HEIGHT: i64 = 1;
+const HEIGHT_CONTROLS_WIDTH: i64 = 2;
+const FIT_IN_PARENT: i64 = 3;
+const ENVELOPE_PARENT: i64 = 4;
 
 /// A `RectTransform`. A plain transform is an empty rectangle at its parent's pivot.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Frame {
+pub(super) struct RectTransform {
     pub anchor_min: Vec2,
     pub anchor_max: Vec2,
     pub pivot: Vec2,
@@ -19,9 +25,10 @@ pub(super) struct Frame {
     pub size_delta: Vec2,
 }
 
-impl Frame {
+impl RectTransform {
     pub fn saved(object: &GameObject) -> Self {
-        let (half, saved) = (Vec2::splat(0.5), &object.transform);
+        let half = Vec2::splat(0.5);
+        let saved = &object.transform;
         Self {
             anchor_min: saved.vec2("m_AnchorMin", half),
             anchor_max: saved.vec2("m_AnchorMax", half),
@@ -44,22 +51,22 @@ impl Frame {
 
 /// The lengths that something asks for along one axis.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Wish {
+pub(super) struct LayoutLengths {
     pub min: f32,
     pub preferred: f32,
     /// Its share of the space that is left.
     pub flexible: f32,
 }
 
-/// The wishes that one pass has worked out.
-pub(super) type Wishes = HashMap<NodeId, Wish>;
+/// The lengths that one pass has worked out.
+pub(super) type LayoutCache = HashMap<NodeId, LayoutLengths>;
 
 impl Screen<'_> {
     pub(super) fn size(&self, id: NodeId) -> Vec2 {
-        let frame = &self.frames[id];
-        match frame.anchor_max - frame.anchor_min {
-            Vec2::ZERO => frame.size_delta,
-            span => frame.size_delta + span * self.parent_size(id),
+        let rect = &self.rects[id];
+        match rect.anchor_max - rect.anchor_min {
+            Vec2::ZERO => rect.size_delta,
+            span => rect.size_delta + span * self.parent_size(id),
         }
     }
 
@@ -68,7 +75,7 @@ impl Screen<'_> {
     }
 
     fn set_length(&mut self, id: NodeId, axis: usize, length: f32) {
-        self.frames[id].size_delta[axis] += length - self.size(id)[axis];
+        self.rects[id].size_delta[axis] += length - self.size(id)[axis];
     }
 
     /// Lays out a canvas: widths before heights, since text is as high as its width makes it.
@@ -77,11 +84,11 @@ impl Screen<'_> {
         // Aspect ratios and scrollbars feed heights back into widths, which the second round settles.
         for _ in 0..2 {
             for axis in 0..2 {
-                let mut wishes = Wishes::new();
+                let mut cache = LayoutCache::new();
                 for object in objects {
-                    self.fit(object, axis, &mut wishes);
-                    if let Some(group) = Group::of(self, object) {
-                        self.arrange(&group, axis, &mut wishes);
+                    self.fit(object, axis, &mut cache);
+                    if let Some(group) = LayoutGroup::of(self, object) {
+                        self.arrange(&group, axis, &mut cache);
                     }
                 }
             }
@@ -96,53 +103,55 @@ impl Screen<'_> {
         for object in self.hierarchy.subtree(canvas) {
             let mut below_canvas = self.hierarchy.ancestry(object.id).take_while(|above| above.id != canvas);
             if let Some(layout) = KINDS.into_iter().find_map(|kind| object.enabled(kind))
-                && below_canvas.all(|above| self.frames[above.id].anchor_min != self.frames[above.id].anchor_max)
+                && below_canvas.all(|above| self.rects[above.id].anchor_min != self.rects[above.id].anchor_max)
             {
                 layout.approximated("it is laid out for the reference resolution, and not again on another screen");
             }
         }
     }
 
-    fn fit(&mut self, object: &GameObject, axis: usize, wishes: &mut Wishes) {
+    fn fit(&mut self, object: &GameObject, axis: usize, cache: &mut LayoutCache) {
         if let Some(fitter) = object.enabled("ContentSizeFitter") {
-            let wish = self.wish(object.id, axis, wishes);
-            if let Some(length) =
-                fitter.choice(["m_HorizontalFit", "m_VerticalFit"][axis], &[None, Some(wish.min), Some(wish.preferred)])
+            let lengths = self.lengths(object.id, axis, cache);
+            if let Some(length) = fitter
+                .choice(["m_HorizontalFit", "m_VerticalFit"][axis], &[None, Some(lengths.min), Some(lengths.preferred)])
             {
                 self.set_length(object.id, axis, length);
             }
         }
         let Some(fitter) = object.enabled("AspectRatioFitter") else { return };
-        let (ratio, size, parent) =
-            (fitter.number("m_AspectRatio", 1.0).clamp(1e-3, 1e3), self.size(object.id), self.parent_size(object.id));
+        let ratio = fitter.number("m_AspectRatio", 1.0).clamp(1e-3, 1e3);
+        let size = self.size(object.id);
+        let parent = self.parent_size(object.id);
         match fitter.integer("m_AspectMode", 0) {
-            1 => self.set_length(object.id, 1, size.x / ratio),
-            2 => self.set_length(object.id, 0, size.y * ratio),
-            mode @ (3 | 4) if parent != Vec2::ZERO => {
+            WIDTH_CONTROLS_HEIGHT => self.set_length(object.id, 1, size.x / ratio),
+            HEIGHT_CONTROLS_WIDTH => self.set_length(object.id, 0, size.y * ratio),
+            mode @ (FIT_IN_PARENT | ENVELOPE_PARENT) if parent != Vec2::ZERO => {
                 let heights = Vec2::new(parent.x / ratio, parent.y);
-                let height = if mode == 3 { heights.min_element() } else { heights.max_element() };
-                self.frames[object.id] = Frame {
+                let height = if mode == FIT_IN_PARENT { heights.min_element() } else { heights.max_element() };
+                self.rects[object.id] = RectTransform {
                     size_delta: Vec2::new(height * ratio, height) - parent,
-                    ..self.frames[object.id].filling()
+                    ..self.rects[object.id].filling()
                 };
             }
             _ => {}
         }
     }
 
-    /// The greatest wish of a game object's group and graphic, unless its `LayoutElement` states one.
-    pub(super) fn wish(&self, id: NodeId, axis: usize, wishes: &mut Wishes) -> Wish {
-        if let Some(&known) = wishes.get(&id) {
+    /// The greatest lengths of a game object's group and graphic, unless its `LayoutElement` states its own.
+    pub(super) fn lengths(&self, id: NodeId, axis: usize, cache: &mut LayoutCache) -> LayoutLengths {
+        if let Some(&known) = cache.get(&id) {
             return known;
         }
         let object = self.object(id);
-        let mut wish = Group::of(self, object).map(|group| self.group_wish(&group, axis, wishes)).unwrap_or_default();
+        let mut lengths =
+            LayoutGroup::of(self, object).map(|group| self.group_lengths(&group, axis, cache)).unwrap_or_default();
         let natural = match graphic(object) {
             Some(("Image", image)) => self.natural_image_size(object, image)[axis],
             Some(("Text" | "TextMeshProUGUI", _)) => self.natural_text_length(object, axis),
             _ => 0.0,
         };
-        wish.preferred = wish.preferred.max(natural);
+        lengths.preferred = lengths.preferred.max(natural);
         if let Some(element) = object.enabled("LayoutElement") {
             let limit = format!("m_Max{}", ["Width", "Height"][axis]);
             if element.number(&limit, -1.0) >= 0.0 {
@@ -150,7 +159,7 @@ impl Screen<'_> {
             }
             let priority = element.integer("m_LayoutPriority", 1);
             for (name, length) in
-                [("Min", &mut wish.min), ("Preferred", &mut wish.preferred), ("Flexible", &mut wish.flexible)]
+                [("Min", &mut lengths.min), ("Preferred", &mut lengths.preferred), ("Flexible", &mut lengths.flexible)]
             {
                 let stated = element.number(&format!("m_{name}{}", ["Width", "Height"][axis]), -1.0);
                 if stated >= 0.0 && priority >= 0 {
@@ -158,8 +167,8 @@ impl Screen<'_> {
                 }
             }
         }
-        wish.preferred = wish.preferred.max(wish.min);
-        wishes.insert(id, wish);
-        wish
+        lengths.preferred = lengths.preferred.max(lengths.min);
+        cache.insert(id, lengths);
+        lengths
     }
 }

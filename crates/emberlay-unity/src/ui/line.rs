@@ -12,11 +12,18 @@ use crate::{
     source::{Field, GameObject},
 };
 
+// The `BezierMode` of a line.
+const BEZIER_QUICK: i64 = 1;
+const BEZIER_BASIC: i64 = 2;
+const BEZIER_IMPROVED: i64 = 3;
+const CATENARY: i64 = 4;
+
 impl Screen<'_> {
     /// `None` if it has too few points to show.
     pub(super) fn line(&self, object: &GameObject, fields: &Field, color: Color) -> Option<LineDesc> {
         let is_relative = fields.flag("relativeSize", false);
-        let (pivot, size) = (self.frames[object.id].pivot, self.size(object.id));
+        let pivot = self.rects[object.id].pivot;
+        let size = self.size(object.id);
         // Relative points start at the bottom left, and the others at the pivot.
         let from_top_left = |point: Field| {
             let point = point.as_vec3(Vec3::ZERO).truncate();
@@ -32,14 +39,15 @@ impl Screen<'_> {
         line.units = if is_relative { Units::Relative } else { Units::Pixels };
         line.topology = if fields.flag("lineList", false) { Topology::Pairs } else { Topology::Strip };
         match fields.integer("BezierMode", 0) {
-            1..=3 if line.points.len() > 3 => {
+            BEZIER_QUICK | BEZIER_BASIC | BEZIER_IMPROVED if line.points.len() > 3 => {
                 line.points.truncate(line.points.len() - (line.points.len() - 1) % 3);
-                (line.path, line.topology) = (PathKind::Bezier, Topology::Strip);
-                if fields.integer("BezierMode", 0) == 2 {
+                line.path = PathKind::Bezier;
+                line.topology = Topology::Strip;
+                if fields.integer("BezierMode", 0) == BEZIER_BASIC {
                     line.detail = Detail::Segments(fields.count("bezierSegmentsPerCurve", 10).clamp(1, 1000));
                 }
             }
-            4 if line.points.len() == 2 => {
+            CATENARY if line.points.len() == 2 => {
                 fields.get("BezierMode").approximated("the cable has a slack of a fifth");
                 line.path = PathKind::Cable(0.2);
             }

@@ -28,7 +28,7 @@ use emberlay_scene::{
 };
 use glam::Vec3;
 
-use self::{controls::Driven, layout::Frame};
+use self::{controls::Driven, layout::RectTransform};
 use crate::{
     Cause,
     assets::Assets,
@@ -37,24 +37,29 @@ use crate::{
     widgets::graphic,
 };
 
+/// Degrees. A model that is shown by itself is turned so that three of its sides show.
+const MODEL_ROTATION: Vec3 = Vec3::new(20.0, 30.0, 0.0);
+/// Logical pixels around such a model.
+const MODEL_MARGIN: f32 = 20.0;
+
 /// A file's game objects on their way to a scene.
 struct Screen<'a> {
     hierarchy: &'a Hierarchy<'a>,
     assets: &'a Assets<'a>,
     names: HashMap<NodeId, String>,
     /// For each game object.
-    frames: Vec<Frame>,
+    rects: Vec<RectTransform>,
     is_hidden: Vec<bool>,
     driven: Vec<Driven<'a>>,
     /// The game objects above a `CanvasGroup` that ignores its parents. Their nodes cannot fade all that is in them.
     above_own_fade: HashSet<NodeId>,
     measurer: RefCell<TextMeasurer>,
     /// For each emitter, a time at which it shows well.
-    moments: RefCell<Vec<f32>>,
+    still_times: RefCell<Vec<f32>>,
 }
 
 /// A description at its defaults, with some changes.
-fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
+fn default_with<T: Default>(change: impl FnOnce(&mut T)) -> T {
     let mut description = T::default();
     change(&mut description);
     description
@@ -66,19 +71,19 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
         hierarchy,
         assets,
         names: unique_names(&hierarchy.nodes),
-        frames: hierarchy.nodes.iter().map(Frame::saved).collect(),
+        rects: hierarchy.nodes.iter().map(RectTransform::saved).collect(),
         is_hidden: hierarchy.nodes.iter().map(|object| !object.active).collect(),
         driven: vec![Driven::default(); hierarchy.nodes.len()],
         above_own_fade: (hierarchy.nodes.iter().filter(|object| node::ignores_parent_groups(object)))
             .flat_map(|object| hierarchy.ancestry(object.id).skip(1).map(|above| above.id))
             .collect(),
         measurer: RefCell::new(TextMeasurer::new()),
-        moments: RefCell::default(),
+        still_times: RefCell::default(),
     };
     let mut scene = screen.scene()?;
-    let mut moments = screen.moments.into_inner();
-    moments.sort_by(f32::total_cmp);
-    scene.still = moments.get(moments.len() / 2).copied();
+    let mut still_times = screen.still_times.into_inner();
+    still_times.sort_by(f32::total_cmp);
+    scene.still = still_times.get(still_times.len() / 2).copied();
     scene.validate().map_err(Cause::invalid)?;
     Ok(scene)
 }
@@ -90,10 +95,14 @@ pub(crate) fn around_model(asset: &Asset, assets: &Assets) -> Result<SceneDesc, 
     // Loading the model by itself proves that the scene will open.
     Loader::new(MemoryFiles::new().with(&name, bytes.clone())).model(name)?;
     let path = assets.add_file("meshes/", &asset.stem(), &asset.extension(), bytes);
-    let model = with(|model: &mut ModelDesc| (model.path, model.rotation) = (path.into(), Vec3::new(20.0, 30.0, 0.0)));
+    let model = default_with(|model: &mut ModelDesc| {
+        model.path = path.into();
+        model.rotation = MODEL_ROTATION;
+    });
     let mut node = node::filling();
-    (node.model, node.size) = (Some(model.into()), Size::px(-40.0, -40.0));
-    Ok(with(|scene: &mut SceneDesc| scene.children = vec![node]))
+    node.model = Some(model.into());
+    node.size = Size::px(-2.0 * MODEL_MARGIN, -2.0 * MODEL_MARGIN);
+    Ok(default_with(|scene: &mut SceneDesc| scene.children = vec![node]))
 }
 
 impl<'a> Screen<'a> {

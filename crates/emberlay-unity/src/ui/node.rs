@@ -3,7 +3,7 @@
 use emberlay_scene::desc::{Anchor, NodeDesc, Size, SortDesc};
 use glam::{Mat3, Vec2};
 
-use super::{Screen, layout::Frame, with};
+use super::{Screen, default_with, layout::RectTransform};
 use crate::{
     Cause,
     effect::{sorting_order, tidy},
@@ -14,7 +14,7 @@ const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
 
 /// A node that covers its parent.
 pub(super) fn filling() -> NodeDesc {
-    with(|node: &mut NodeDesc| node.anchor = Some(Anchor::Fill))
+    default_with(|node: &mut NodeDesc| node.anchor = Some(Anchor::Fill))
 }
 
 pub(super) fn ignores_parent_groups(object: &GameObject) -> bool {
@@ -38,8 +38,8 @@ impl<'a> Screen<'a> {
     ///
     /// `world_unit` is the length in the canvas of one unit of the world.
     pub(super) fn nodes(&self, object: &GameObject, world_unit: f32) -> Result<Vec<NodeDesc>, Cause> {
-        let mut node = self.placed(object, self.frames[object.id]);
-        turn_and_scale(object, &mut node, self.frames[object.id].pivot);
+        let mut node = self.placed(object, self.rects[object.id]);
+        turn_and_scale(object, &mut node, self.rects[object.id].pivot);
         for &child in &object.children {
             node.children.extend(self.nodes(self.object(child), world_unit)?);
         }
@@ -58,16 +58,19 @@ impl<'a> Screen<'a> {
     }
 
     /// A node with a game object's name, anchors and opacity.
-    pub(super) fn placed(&self, object: &GameObject, mut frame: Frame) -> NodeDesc {
+    pub(super) fn placed(&self, object: &GameObject, mut rect: RectTransform) -> NodeDesc {
         if let Some(parent) = object.parent.filter(|_| !object.is_rect()) {
-            (frame.anchor_min, frame.anchor_max) = (self.frames[parent].pivot, self.frames[parent].pivot);
+            rect.anchor_min = self.rects[parent].pivot;
+            rect.anchor_max = self.rects[parent].pivot;
         }
         let down = |x: f32, y: f32| Vec2::new(x, 1.0 - y).map(tidy);
-        let Frame { anchor_min: min, anchor_max: max, pivot, position, size_delta } = frame;
+        let RectTransform { anchor_min: min, anchor_max: max, pivot, position, size_delta } = rect;
         let (min, max, pivot) = (down(min.x, max.y), down(max.x, min.y), down(pivot.x, pivot.y));
         let mut node = NodeDesc::default();
-        (node.name, node.hidden) = (self.names[&object.id].clone(), self.is_hidden[object.id]);
-        (node.pos, node.size) = (position * FLIP_Y, size_delta.map(tidy).into());
+        node.name = self.names[&object.id].clone();
+        node.hidden = self.is_hidden[object.id];
+        node.pos = position * FLIP_Y;
+        node.size = size_delta.map(tidy).into();
         node.anchor = Some(match point_anchor(min).filter(|_| min == max) {
             Some(anchor) => {
                 node.pos += (min - pivot) * size_delta;
@@ -81,7 +84,7 @@ impl<'a> Screen<'a> {
             None => Anchor::Span { min, max, pivot },
         });
         node.pos = node.pos.map(|length| tidy((length * 1e3).round() / 1e3));
-        let alpha = |group: &Field| group.share("m_Alpha", 1.0);
+        let alpha = |group: &Field| group.fraction("m_Alpha", 1.0);
         node.opacity = match object.parent.is_some_and(|parent| self.above_own_fade.contains(&parent)) {
             true => self.canvas_groups(object).into_iter().map(alpha).product(),
             false => object.enabled("CanvasGroup").map_or(1.0, alpha),
@@ -100,8 +103,9 @@ impl<'a> Screen<'a> {
             self.hierarchy.ancestry(object.id).take_while(|above| above.id == object.id || !overrides(above));
         let is_nested = |above: &&GameObject| above.parent.is_some_and(|parent| self.object(parent).is_rect());
         let z = within_group.filter(is_nested).map(|above| above.position().z).sum();
-        node.sort = Some(with(|sort: &mut SortDesc| {
-            (sort.order, sort.z) = (Some(sorting_order(canvas, &self.assets.settings)), z)
+        node.sort = Some(default_with(|sort: &mut SortDesc| {
+            sort.order = Some(sorting_order(canvas, &self.assets.settings));
+            sort.z = z;
         }));
         node.unmasked = true;
     }
@@ -119,7 +123,8 @@ fn point_anchor(point: Vec2) -> Option<Anchor> {
 /// The game object's rotation and scale as they look from the front, without perspective.
 fn turn_and_scale(object: &GameObject, node: &mut NodeDesc, pivot: Vec2) {
     let matrix = Mat3::from_quat(object.rotation()) * Mat3::from_diagonal(object.scale());
-    let (mut right, down) = (matrix.x_axis.truncate() * FLIP_Y, -matrix.y_axis.truncate() * FLIP_Y);
+    let mut right = matrix.x_axis.truncate() * FLIP_Y;
+    let down = -matrix.y_axis.truncate() * FLIP_Y;
     let mirror = if right.perp_dot(down) < 0.0 && right.x < 0.0 { -1.0 } else { 1.0 };
     right *= mirror;
     let along = right.normalize_or(Vec2::X);

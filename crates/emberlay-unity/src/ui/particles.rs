@@ -4,24 +4,35 @@ use emberlay::particles::{Attraction, DrawMode, Ease, Effect, View};
 use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
 use glam::{Vec2, Vec3};
 
-use super::{Screen, canvas::Camera, graphic, layout::Frame, with};
+use super::{Screen, canvas::Camera, default_with, graphic, layout::RectTransform};
 use crate::{
     Cause,
-    effect::{Builder, canvas_scale, is_part, outer_sorting_order, report_not_drawn, tidy},
+    effect::{EffectBuilder, canvas_scale, is_part, outer_sorting_order, report_not_drawn, tidy},
     source::{Field, GameObject, NodeId},
 };
+
+/// The share of a lifetime at which a burst has spread and not yet faded. A steady loop is full after a whole one.
+const BURST_PEAK: f32 = 0.35;
+/// The seconds between which a still is taken: after something has been born, and soon enough to render quickly.
+const EARLIEST_STILL: f32 = 0.1;
+const LATEST_STILL: f32 = 3.0;
+/// An attractor waits for at most this share of a lifetime, so that there is time left to fly.
+const MAX_ATTRACTOR_DELAY: f32 = 0.95;
+/// The arc that stands in for an attractor's Sphere movement.
+const SPHERE_ARC: f32 = 30.0;
 
 impl<'a> Screen<'a> {
     /// Whether a script draws the particles from here down, on its own terms.
     fn draws_particles(&self, object: &GameObject) -> bool {
         // Early versions put a `UIParticle` on every system, and the topmost speaks for all.
-        let is_led = |script: &Field| {
+        let is_under_another = |script: &Field| {
             !script.get("m_Particles").exists()
                 && !script.flag("m_IgnoreParent", false)
                 && self.hierarchy.ancestry(object.id).skip(1).any(|above| above.component("UIParticle").is_some())
         };
-        let script =
-            object.component("UIParticle").filter(|script| !script.flag("m_IsTrail", false) && !is_led(script));
+        let script = object
+            .component("UIParticle")
+            .filter(|script| !script.flag("m_IsTrail", false) && !is_under_another(script));
         script.is_some() || object.component("UIParticleSystem").is_some()
     }
 
@@ -65,11 +76,11 @@ impl<'a> Screen<'a> {
         if !members.iter().any(|member| is_part(member)) {
             return Ok(None);
         }
-        let mut builder = Builder::new(self.hierarchy, self.assets, Some(object.id), members);
-        let frame = self.frames[object.id];
-        let point = frame.anchor_min + (frame.anchor_max - frame.anchor_min) * frame.pivot;
+        let mut builder = EffectBuilder::new(self.hierarchy, self.assets, Some(object.id), members);
+        let rect = self.rects[object.id];
+        let point = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
         let mut node =
-            self.placed(object, Frame { anchor_min: point, anchor_max: point, size_delta: Vec2::ZERO, ..frame });
+            self.placed(object, RectTransform { anchor_min: point, anchor_max: point, size_delta: Vec2::ZERO, ..rect });
         node.name += " effect";
 
         let scale = canvas_scale(object);
@@ -77,7 +88,7 @@ impl<'a> Screen<'a> {
             builder.world_unit = world_unit;
             if let Some((renderer, order)) = self.front_renderer(&builder.members) {
                 renderer.approximated("it is drawn as a widget, under the masks above it");
-                node.sort = Some(with(|sort: &mut SortDesc| sort.order = Some(order)));
+                node.sort = Some(default_with(|sort: &mut SortDesc| sort.order = Some(order)));
             }
         }
         let mut effect = builder.build().pixels_per_unit(scale.unwrap_or(1.0).abs().max(1e-6));
@@ -111,16 +122,17 @@ impl<'a> Screen<'a> {
         for emitter in
             effect.emitters.iter().filter(|emitter| emitter.draw.mode != DrawMode::Hidden && self.is_shown(origin))
         {
-            let age =
-                emitter.lifetime.at(0.0, 0.5) * if emitter.looping && !emitter.rate.is_zero() { 1.0 } else { 0.35 };
-            let moment = ((emitter.delay.at(0.0, 0.5) + age) / emitter.simulation_speed.max(0.1)).clamp(0.1, 3.0);
-            self.moments.borrow_mut().push(tidy(moment));
+            let age = emitter.lifetime.at(0.0, 0.5)
+                * if emitter.looping && !emitter.rate.is_zero() { 1.0 } else { BURST_PEAK };
+            let still_time = ((emitter.delay.at(0.0, 0.5) + age) / emitter.simulation_speed.max(0.1))
+                .clamp(EARLIEST_STILL, LATEST_STILL);
+            self.still_times.borrow_mut().push(tidy(still_time));
         }
         if let Some(system) = origin.component("ParticleSystem").filter(|system| !system.flag("playOnAwake", true)) {
             system.get("playOnAwake").approximated("only a script would start it; it plays at once");
         }
         let path = self.assets.add_effect("effects/", origin.name, effect)?;
-        Ok(with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
+        Ok(default_with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
     }
 
     fn attractor(&self, members: &[&GameObject], effect: &Effect) -> Option<AttractorDesc> {
@@ -135,13 +147,14 @@ impl<'a> Screen<'a> {
             shown.find_map(|object| Some((object, object.enabled("UIParticleAttractor").filter(attracts)?)))?;
         script.approximated("particles fly for a set time, not at a set speed");
         let lifetime = effect.emitters.iter().map(|emitter| emitter.lifetime.at(0.0, 0.5)).fold(0.1, f32::max);
-        let delay = lifetime * script.share("m_DelayRate", 0.0).min(0.95);
+        let delay = lifetime * script.fraction("m_DelayRate", 0.0).min(MAX_ATTRACTOR_DELAY);
         let (easing, arc) =
-            script.choice("m_Movement", &[(Ease::Linear, 0.0), (Ease::QuadOut, 0.0), (Ease::QuadOut, 30.0)]);
+            script.choice("m_Movement", &[(Ease::Linear, 0.0), (Ease::QuadOut, 0.0), (Ease::QuadOut, SPHERE_ARC)]);
         let flight =
             Attraction::new().delay(tidy(delay)).duration(tidy((lifetime - delay).min(1.0))).easing(easing).arc(arc);
-        Some(with(|attractor: &mut AttractorDesc| {
-            (attractor.target, attractor.flight) = (self.names[&target.id].clone(), Some(flight))
+        Some(default_with(|attractor: &mut AttractorDesc| {
+            attractor.target = self.names[&target.id].clone();
+            attractor.flight = Some(flight);
         }))
     }
 
@@ -171,17 +184,22 @@ impl<'a> Screen<'a> {
                 .tilt(tidy(-forward.y.clamp(-1.0, 1.0).asin().to_degrees()))
                 .turn(tidy(forward.x.atan2(forward.z).to_degrees()));
             let mut builder =
-                Builder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world));
+                EffectBuilder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world));
             builder.above = object.parent.map(|parent| self.hierarchy.world_from_local(parent)).unwrap_or_default();
             let order = self.front_renderer(&builder.members).map(|(_, order)| order);
             let effect = builder.build();
             let playing = self.playing(object, &effect.view(view).pixels_per_unit(tidy(scale)))?;
-            nodes.push(with(|node: &mut NodeDesc| {
-                (node.name, node.hidden) = (self.names[&object.id].clone(), !self.is_shown(object));
-                (node.anchor, node.size) = (Some(Anchor::Center), Size::px(0.0, 0.0));
-                (node.pos, node.effect) =
-                    ((place.truncate() * Vec2::new(scale, -scale)).map(tidy), Some(playing.into()));
-                node.sort = Some(with(|sort: &mut SortDesc| (sort.order, sort.z) = (order, tidy(place.z))));
+            nodes.push(default_with(|node: &mut NodeDesc| {
+                node.name = self.names[&object.id].clone();
+                node.hidden = !self.is_shown(object);
+                node.anchor = Some(Anchor::Center);
+                node.size = Size::px(0.0, 0.0);
+                node.pos = (place.truncate() * Vec2::new(scale, -scale)).map(tidy);
+                node.effect = Some(playing.into());
+                node.sort = Some(default_with(|sort: &mut SortDesc| {
+                    sort.order = order;
+                    sort.z = tidy(place.z);
+                }));
             }));
         }
         Ok(nodes)

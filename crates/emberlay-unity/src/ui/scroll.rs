@@ -6,6 +6,10 @@ use super::Screen;
 use crate::source::{Field, NodeId};
 
 const BARS: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
+// A scrollbar's visibility, and a scroll view's `m_MovementType`.
+const PERMANENT: i64 = 0;
+const AUTO_HIDE_AND_EXPAND: i64 = 2;
+const UNRESTRICTED: i64 = 0;
 
 impl Screen<'_> {
     pub(super) fn apply_scroll_view(&mut self, id: NodeId, view: &Field) {
@@ -19,14 +23,15 @@ impl Screen<'_> {
 
     /// Lets the content spring back into the viewport, and sets the scrollbar to where it then is.
     fn settle(&mut self, view: &Field, viewport: NodeId, content: NodeId, axis: usize) {
-        let (frame, room) = (self.frames[content], self.size(viewport)[axis]);
+        let rect = self.rects[content];
+        let room = self.size(viewport)[axis];
         // Content that is too short counts as padded around its pivot.
         let length = (self.size(content)[axis] * self.object(content).scale()[axis].abs()).max(room);
-        let anchor = frame.anchor_min + (frame.anchor_max - frame.anchor_min) * frame.pivot;
-        let scrolled = frame.pivot[axis] * length - anchor[axis] * room - frame.position[axis];
+        let anchor = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
+        let scrolled = rect.pivot[axis] * length - anchor[axis] * room - rect.position[axis];
         let settled = scrolled.clamp(0.0, (length - room).max(0.0));
-        if view.flag(["m_Horizontal", "m_Vertical"][axis], true) && view.integer("m_MovementType", 1) != 0 {
-            self.frames[content].position[axis] += scrolled - settled;
+        if view.flag(["m_Horizontal", "m_Vertical"][axis], true) && view.integer("m_MovementType", 1) != UNRESTRICTED {
+            self.rects[content].position[axis] += scrolled - settled;
         }
         if let Some(bar) = self.target(view, BARS[axis]).filter(|_| length > 0.0) {
             self.driven[bar].handle = Some([settled / length, (settled + room) / length]);
@@ -37,26 +42,29 @@ impl Screen<'_> {
         let visibility = BARS.map(|name| view.integer(&format!("{name}Visibility"), 0));
         let bars = BARS.map(|name| self.target(view, name));
         let is_child = |part: NodeId| self.object(part).parent == Some(id);
-        let expands =
-            [0, 1].map(|axis| visibility[axis] == 2 && bars[axis].is_some_and(is_child) && is_child(viewport));
+        let expands = [0, 1].map(|axis| {
+            visibility[axis] == AUTO_HIDE_AND_EXPAND && bars[axis].is_some_and(is_child) && is_child(viewport)
+        });
         if expands.contains(&true) {
-            self.frames[viewport] = self.frames[viewport].filling();
+            self.rects[viewport] = self.rects[viewport].filling();
         }
         let mut taken = Vec2::ZERO;
         for axis in [1, 0] {
             let (Some(bar), across) = (bars[axis], 1 - axis) else { continue };
             let is_needed = self.size(content)[axis] > self.size(viewport)[axis] + 0.01;
-            self.is_hidden[bar] = !self.object(bar).active || (!is_needed && visibility[axis] != 0);
+            self.is_hidden[bar] = !self.object(bar).active || (!is_needed && visibility[axis] != PERMANENT);
             if is_needed && expands[axis] {
                 taken[across] = self.size(bar)[across] + view.number(&format!("{}Spacing", BARS[axis]), 0.0);
-                self.frames[viewport].size_delta[across] = -taken[across];
+                self.rects[viewport].size_delta[across] = -taken[across];
             }
         }
         for (axis, bar) in [0, 1].into_iter().filter(|&axis| expands[axis]).filter_map(|axis| Some((axis, bars[axis]?)))
         {
-            let frame = &mut self.frames[bar];
-            (frame.anchor_min[axis], frame.anchor_max[axis]) = (0.0, 1.0);
-            (frame.position[axis], frame.size_delta[axis]) = (0.0, -taken[axis]);
+            let rect = &mut self.rects[bar];
+            rect.anchor_min[axis] = 0.0;
+            rect.anchor_max[axis] = 1.0;
+            rect.position[axis] = 0.0;
+            rect.size_delta[axis] = -taken[axis];
         }
     }
 }

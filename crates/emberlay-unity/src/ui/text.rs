@@ -4,11 +4,23 @@ use emberlay::particles::Color;
 use emberlay_scene::desc::{Align, NodeDesc, Shadow, Stroke, TextDesc};
 use glam::{Vec2, Vec4};
 
-use super::{Screen, graphic, shadows::Imprint, with};
+use super::{Screen, default_with, graphic, shadows::GraphicCopy};
 use crate::source::{Field, GameObject};
 
 const ALIGNS: [Align; 3] = [Align::Start, Align::Center, Align::End];
+/// The largest text that a scene allows, in pixels.
 const MAX_SIZE: f32 = 2000.0;
+
+// The bits of a font style. Only TextMesh Pro has the last three.
+const BOLD: i64 = 1;
+const ITALIC: i64 = 2;
+const LOWER_CASE: i64 = 8;
+const UPPER_CASE: i64 = 16;
+const SMALL_CAPS: i64 = 32;
+/// TextMesh Pro's wrapping modes Normal and Preserve Whitespace.
+const WRAPPING_MODES: [i64; 2] = [1, 2];
+/// TextMesh Pro's overflow modes Ellipsis and Truncate.
+const TRUNCATING_MODES: [i64; 2] = [1, 3];
 
 /// The tags of rich text. Anything else in angle brackets is shown as it is.
 const TAGS: [&str; 33] = [
@@ -59,9 +71,11 @@ impl Screen<'_> {
     pub(super) fn add_text(&self, object: &GameObject, color: Color, node: &mut NodeDesc) {
         let Some(Label { mut text, fitted, truncates }) = label(object) else { return };
         let margin = graphic(object).map_or(Vec4::ZERO, |(_, fields)| fields.vec4("m_margin", Vec4::ZERO));
-        let (before, after) = (Vec2::new(margin.x, margin.y), Vec2::new(margin.z, margin.w));
+        let before = Vec2::new(margin.x, margin.y);
+        let after = Vec2::new(margin.z, margin.w);
         if margin != Vec4::ZERO {
-            (node.pos, node.size) = ((before - after) / 2.0, (-before - after).into());
+            node.pos = (before - after) / 2.0;
+            node.size = (-before - after).into();
         }
         let room = self.size(object.id) - before - after;
         if let Some((mut fits, mut too_large)) = fitted.map(|(min, max)| (min, max + 1.0)) {
@@ -78,14 +92,18 @@ impl Screen<'_> {
         let cast = |kind| {
             let mut effects =
                 object.components.iter().filter(|it| it.kind == kind && it.fields.flag("m_Enabled", true));
-            let copy = Imprint { offset: Vec2::ZERO, color }.cast(&effects.next()?.fields);
+            let copy = GraphicCopy { offset: Vec2::ZERO, color }.cast(&effects.next()?.fields);
             effects.for_each(|further| further.fields.dropped("text has one outline and one shadow"));
             Some((copy.offset, self.tinted(object, copy.color)))
         };
         text.outline = cast("Outline").map(|(offset, color)| {
-            with(|line: &mut Stroke| (line.width, line.color) = (offset.abs().max_element(), color))
+            default_with(|line: &mut Stroke| {
+                line.width = offset.abs().max_element();
+                line.color = color;
+            })
         });
-        text.shadow = cast("Shadow").map(|cast| with(|shadow: &mut Shadow| (shadow.offset, shadow.color) = cast));
+        text.shadow =
+            cast("Shadow").map(|cast| default_with(|shadow: &mut Shadow| (shadow.offset, shadow.color) = cast));
         text.color = self.tinted(object, color);
         node.text = Some(text.into());
     }
@@ -125,16 +143,21 @@ fn label(object: &GameObject) -> Option<Label> {
 }
 
 fn legacy_text(fields: &Field) -> Label {
-    let (font, mut text) = (fields.get("m_FontData"), TextDesc::default());
-    let (style, place) = (font.integer("m_FontStyle", 0), font.count("m_Alignment", 0).min(8) as usize);
+    let font = fields.get("m_FontData");
+    let mut text = TextDesc::default();
+    let style = font.integer("m_FontStyle", 0);
+    let place = font.count("m_Alignment", 0).min(8) as usize;
     if font.reference("m_Font").and_then(|font| font.guid).is_some_and(|guid| !guid.is_built_in()) {
         font.get("m_Font").approximated("the scene's font stands in");
     }
     text.content = content(&fields.get("m_Text"), font.flag("m_RichText", true));
-    (text.size, text.bold, text.italic) = (font.number("m_FontSize", 14.0), style & 1 != 0, style & 2 != 0);
-    (text.align, text.vertical_align) = (ALIGNS[place % 3], ALIGNS[place / 3]);
-    (text.wrap, text.line_height) =
-        (!font.flag("m_HorizontalOverflow", false), font.number("m_LineSpacing", 1.0).clamp(0.0, 100.0));
+    text.size = font.number("m_FontSize", 14.0);
+    text.bold = style & BOLD != 0;
+    text.italic = style & ITALIC != 0;
+    text.align = ALIGNS[place % 3];
+    text.vertical_align = ALIGNS[place / 3];
+    text.wrap = !font.flag("m_HorizontalOverflow", false);
+    text.line_height = font.number("m_LineSpacing", 1.0).clamp(0.0, 100.0);
     Label {
         text,
         truncates: font.integer("m_VerticalOverflow", 1) == 0,
@@ -157,23 +180,25 @@ fn text_mesh_pro(fields: &Field) -> Label {
         3..6 => Align::Center,
         _ => Align::Start,
     };
-    let (style, plain) =
-        (fields.integer("m_fontStyle", 0), content(&fields.get("m_text"), fields.flag("m_isRichText", true)));
-    text.content = if style & 8 != 0 {
+    let style = fields.integer("m_fontStyle", 0);
+    let plain = content(&fields.get("m_text"), fields.flag("m_isRichText", true));
+    text.content = if style & LOWER_CASE != 0 {
         plain.to_lowercase()
-    } else if style & (16 | 32) != 0 {
+    } else if style & (UPPER_CASE | SMALL_CAPS) != 0 {
         plain.to_uppercase()
     } else {
         plain
     };
-    (text.size, text.bold, text.italic) = (fields.number("m_fontSize", 36.0), style & 1 != 0, style & 2 != 0);
-    text.wrap = [1, 2].contains(&fields.integer("m_TextWrappingMode", fields.integer("m_enableWordWrapping", 1)));
+    text.size = fields.number("m_fontSize", 36.0);
+    text.bold = style & BOLD != 0;
+    text.italic = style & ITALIC != 0;
+    text.wrap =
+        WRAPPING_MODES.contains(&fields.integer("m_TextWrappingMode", fields.integer("m_enableWordWrapping", 1)));
     text.letter_spacing = (fields.number("m_characterSpacing", 0.0) * text.size / 100.0).clamp(-MAX_SIZE, MAX_SIZE);
     let fitted = fields
         .flag("m_enableAutoSizing", false)
         .then(|| (fields.number("m_fontSizeMin", 18.0), fields.number("m_fontSizeMax", 72.0)));
-    // Ellipsis, and truncation.
-    Label { text, fitted, truncates: [1, 3].contains(&fields.integer("m_overflowMode", 0)) }
+    Label { text, fitted, truncates: TRUNCATING_MODES.contains(&fields.integer("m_overflowMode", 0)) }
 }
 
 fn content(field: &Field, is_rich: bool) -> String {

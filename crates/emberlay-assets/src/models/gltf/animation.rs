@@ -26,7 +26,8 @@ impl Gltf<'_, '_> {
 
     /// One channel, or one for each morph target.
     fn channels(&mut self, node: usize, path: &str, sampler: &json::AnimationSampler) -> Result<Vec<Channel>, Error> {
-        let (file, output) = (self.file, sampler.output);
+        let file = self.file;
+        let output = sampler.output;
         self.reader.reserve_keys(file.count(sampler.input)?.max(file.count(output)?))?;
         let mut keys = Channel::default();
         keys.node = node;

@@ -8,7 +8,8 @@ pub(super) fn check(reader: &mut Reader, root: &Root) -> Result<(), Error> {
         return Err(reader.unsupported(format_args!("the model needs {name}: export it again without that")));
     }
     // A file lists a handful. The bound keeps a list of millions from becoming as many notes.
-    for name in root.extensions_required.iter().chain(&root.extensions_used).take(256) {
+    const MAX_EXTENSIONS: usize = 256;
+    for name in root.extensions_required.iter().chain(&root.extensions_used).take(MAX_EXTENSIONS) {
         if let (Support::Partly(level, what), true) = (support(name), reader.wants_materials) {
             reader.note(level, format_args!("{name}: {what}"));
         }

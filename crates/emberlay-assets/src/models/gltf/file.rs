@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{
     super::Reader,
     extensions,
-    json::{Accessor, BufferView, Listed, Root, Stored, Whole},
+    json::{Accessor, BufferView, DataLocation, Integer, Listed, Root},
 };
 use crate::{Error, Location, files::text, limits};
 
@@ -40,12 +40,12 @@ impl<'a> File<'a> {
         Ok(Self { root, path: reader.path, buffers })
     }
 
-    pub fn get<T: Listed>(&self, index: Whole) -> Result<&T, Error> {
+    pub fn get<T: Listed>(&self, index: Integer) -> Result<&T, Error> {
         let missing = || Error::invalid(self.path, format_args!("there is no {} {index}", T::NAME));
         T::list(&self.root).get(index.0).ok_or_else(missing)
     }
 
-    pub fn view(&self, index: Whole) -> Result<&[u8], Error> {
+    pub fn view(&self, index: Integer) -> Result<&[u8], Error> {
         let view: &BufferView = self.get(index)?;
         let buffer = self.buffers.get(view.buffer.0);
         let bytes = buffer.and_then(|buffer| buffer.get(view.byte_offset.0..)?.get(..view.byte_length.0));
@@ -53,35 +53,35 @@ impl<'a> File<'a> {
     }
 
     /// How many elements an accessor has. Check it against a limit before reading them.
-    pub fn count(&self, accessor: Whole) -> Result<usize, Error> {
+    pub fn count(&self, accessor: Integer) -> Result<usize, Error> {
         Ok(self.get::<Accessor>(accessor)?.count.0)
     }
 
     /// An accessor's elements. Where they have fewer than `N` numbers the rest are 1, as a colour's alpha is.
-    pub fn floats<const N: usize>(&self, accessor: Whole) -> Result<Vec<[f32; N]>, Error> {
+    pub fn floats<const N: usize>(&self, accessor: Integer) -> Result<Vec<[f32; N]>, Error> {
         self.elements(accessor, false, |number| number as f32)
     }
 
     /// The same for colours, whose integers are fractions even where an exporter forgot to say so.
-    pub fn colors(&self, accessor: Whole) -> Result<Vec<[f32; 4]>, Error> {
+    pub fn colors(&self, accessor: Integer) -> Result<Vec<[f32; 4]>, Error> {
         self.elements(accessor, true, |number| number as f32)
     }
 
     /// An accessor's indices.
-    pub fn indices(&self, accessor: Whole) -> Result<Vec<u32>, Error> {
+    pub fn indices(&self, accessor: Integer) -> Result<Vec<u32>, Error> {
         Ok(self.elements::<_, 1>(accessor, false, |number| number as u32)?.into_flattened())
     }
 
     fn elements<T: Copy, const N: usize>(
         &self,
-        index: Whole,
+        index: Integer,
         always_normalized: bool,
         cast: fn(f64) -> T,
     ) -> Result<Vec<[T; N]>, Error> {
         let accessor: &Accessor = self.get(index)?;
         let fault = |what| Error::invalid(self.path, format_args!("accessor {index} {what}"));
         let component =
-            |stored: &Stored| Component::of(stored.component_type).ok_or_else(|| fault("has an unknown type"));
+            |stored: &DataLocation| Component::of(stored.component_type).ok_or_else(|| fault("has an unknown type"));
         let width = match (&*accessor.shape, N) {
             ("SCALAR", 1) | ("VEC2", 2) | ("VEC4", 4) | ("MAT4", 16) => N,
             ("VEC3", 3 | 4) => 3,
@@ -89,7 +89,7 @@ impl<'a> File<'a> {
         };
         let normalized = accessor.normalized || always_normalized;
         let layout = Layout { component: component(&accessor.stored)?, width, normalized };
-        let rows = |layout: Layout, stored: &Stored, count| {
+        let rows = |layout: Layout, stored: &DataLocation, count| {
             let view = stored.buffer_view.ok_or_else(|| fault("has no buffer view"))?;
             let stride = self.get::<BufferView>(view)?.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0);
             let rows = layout.rows(self.view(view)?, stored.byte_offset.0, stride, count);
@@ -125,7 +125,7 @@ enum Component {
 }
 
 impl Component {
-    fn of(code: Whole) -> Option<Self> {
+    fn of(code: Integer) -> Option<Self> {
         Some(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,

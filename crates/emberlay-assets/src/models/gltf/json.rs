@@ -13,9 +13,9 @@ use serde::Deserialize;
 /// An index, a count or a code. The format lets one be written as `3.0`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(try_from = "f64")]
-pub(super) struct Whole(pub usize);
+pub(super) struct Integer(pub usize);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<f64> for Integer {
     type Error = &'static str;
 
     fn try_from(number: f64) -> Result<Self, Self::Error> {
@@ -27,7 +27,7 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-impl fmt::Display for Whole {
+impl fmt::Display for Integer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(formatter)
     }
@@ -44,7 +44,7 @@ macro_rules! root {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub(super) struct Root {
-            pub scene: Option<Whole>,
+            pub scene: Option<Integer>,
             pub animations: Vec<Animation>,
             pub buffers: Vec<Buffer>,
             pub extensions_used: Vec<String>,
@@ -76,7 +76,7 @@ root! {
 }
 
 /// Accessors by the name of their use, such as `POSITION`.
-pub(super) type Attributes = HashMap<String, Whole>;
+pub(super) type Attributes = HashMap<String, Integer>;
 
 #[derive(Deserialize)]
 pub(super) struct Buffer {
@@ -86,18 +86,18 @@ pub(super) struct Buffer {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
-    pub buffer: Whole,
+    pub buffer: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Option<Whole>,
+    pub byte_offset: Integer,
+    pub byte_length: Integer,
+    pub byte_stride: Option<Integer>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Accessor {
     #[serde(flatten)]
-    pub stored: Stored,
-    pub count: Whole,
+    pub stored: DataLocation,
+    pub count: Integer,
     #[serde(rename = "type")]
     pub shape: String,
     #[serde(default)]
@@ -108,35 +108,35 @@ pub(super) struct Accessor {
 /// Where numbers lie, and their type.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Stored {
-    pub buffer_view: Option<Whole>,
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+pub(super) struct DataLocation {
+    pub buffer_view: Option<Integer>,
+    pub byte_offset: Integer,
+    pub component_type: Integer,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    pub count: Whole,
-    pub indices: Stored,
-    pub values: Stored,
+    pub count: Integer,
+    pub indices: DataLocation,
+    pub values: DataLocation,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Scene {
     #[serde(default)]
-    pub nodes: Vec<Whole>,
+    pub nodes: Vec<Integer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
-    pub children: Vec<Whole>,
+    pub children: Vec<Integer>,
     pub matrix: Option<[f32; 16]>,
     pub translation: Option<[f32; 3]>,
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
-    pub mesh: Option<Whole>,
-    pub skin: Option<Whole>,
+    pub mesh: Option<Integer>,
+    pub skin: Option<Integer>,
     pub weights: Option<Vec<f32>>,
     pub extensions: NodeExtensions,
 }
@@ -162,8 +162,8 @@ pub(super) struct Visibility {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
-    pub joints: Vec<Whole>,
-    pub inverse_bind_matrices: Option<Whole>,
+    pub joints: Vec<Integer>,
+    pub inverse_bind_matrices: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
@@ -177,9 +177,9 @@ pub(super) struct Mesh {
 #[serde(default)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
-    pub indices: Option<Whole>,
-    pub material: Option<Whole>,
-    pub mode: Option<Whole>,
+    pub indices: Option<Integer>,
+    pub material: Option<Integer>,
+    pub mode: Option<Integer>,
     pub targets: Vec<Attributes>,
 }
 
@@ -241,9 +241,9 @@ pub(super) struct Transmission {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct TextureUse {
-    pub index: Whole,
+    pub index: Integer,
     #[serde(default)]
-    pub tex_coord: Whole,
+    pub tex_coord: Integer,
     #[serde(default)]
     pub extensions: TextureUseExtensions,
 }
@@ -260,36 +260,36 @@ pub(super) struct TextureTransform {
     pub offset: [f32; 2],
     pub rotation: f32,
     pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<Whole>,
+    pub tex_coord: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Texture {
-    pub source: Option<Whole>,
-    pub sampler: Option<Whole>,
+    pub source: Option<Integer>,
+    pub sampler: Option<Integer>,
     /// Images in other formats, by the extension's name.
     pub extensions: BTreeMap<String, OtherSource>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct OtherSource {
-    pub source: Option<Whole>,
+    pub source: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Sampler {
-    pub mag_filter: Whole,
-    pub wrap_s: Whole,
-    pub wrap_t: Whole,
+    pub mag_filter: Integer,
+    pub wrap_s: Integer,
+    pub wrap_t: Integer,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub uri: Option<String>,
-    pub buffer_view: Option<Whole>,
+    pub buffer_view: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
@@ -302,20 +302,20 @@ pub(super) struct Animation {
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
-    pub sampler: Whole,
+    pub sampler: Integer,
     pub target: Target,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Target {
-    pub node: Option<Whole>,
+    pub node: Option<Integer>,
     pub path: String,
 }
 
 #[derive(Deserialize)]
 pub(super) struct AnimationSampler {
-    pub input: Whole,
-    pub output: Whole,
+    pub input: Integer,
+    pub output: Integer,
     #[serde(default)]
     pub interpolation: String,
 }

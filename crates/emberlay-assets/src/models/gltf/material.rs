@@ -10,7 +10,7 @@ use super::{
     super::{from_linear, textures::TextureFile},
     Gltf,
     file::{Target, follow},
-    json::{self, Material, Primitive, Sampler, TextureUse, Whole},
+    json::{self, Integer, Material, Primitive, Sampler, TextureUse},
 };
 use crate::{Error, Level};
 
@@ -82,7 +82,8 @@ impl Gltf<'_, '_> {
 
     /// Where each vertex reads a texture.
     fn uvs(&self, primitive: &Primitive, texture: Option<&TextureUse>, vertices: usize) -> Result<Vec<Vec2>, Error> {
-        let (mut set, mut transform) = (texture.map_or(Whole(0), |used| used.tex_coord), Affine2::IDENTITY);
+        let mut set = texture.map_or(Integer(0), |used| used.tex_coord);
+        let mut transform = Affine2::IDENTITY;
         if let Some(moved) = texture.and_then(|used| used.extensions.transform.as_ref()) {
             // The angle is counter-clockwise on the image, whose y points down.
             let scale = moved.scale.map_or(Vec2::ONE, Vec2::from);
@@ -112,7 +113,7 @@ impl Gltf<'_, '_> {
         Ok(image.map(|image| image.with_wraps(wrap(sampler.wrap_s), wrap(sampler.wrap_t)).with_filter(filter)))
     }
 
-    fn image(&mut self, index: Whole) -> Result<Option<Image>, Error> {
+    fn image(&mut self, index: Integer) -> Result<Option<Image>, Error> {
         let image: &json::Image = self.file.get(index)?;
         let target = match (&image.uri, image.buffer_view) {
             (_, Some(view)) => self.file.view(view).map(|bytes| Target::Data(bytes.to_vec())),
@@ -148,7 +149,7 @@ fn base_color(material: &Material) -> (Vec4, Option<&TextureUse>) {
     (specular.extend(diffuse.w), glossy.specular_glossiness_texture.as_ref())
 }
 
-fn wrap(code: Whole) -> Wrap {
+fn wrap(code: Integer) -> Wrap {
     match code.0 {
         33_071 => Wrap::Clamp,
         33_648 => Wrap::Mirror,

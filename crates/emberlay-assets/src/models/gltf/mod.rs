@@ -20,8 +20,8 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
 
 use self::{
     file::File,
-    json::{Attributes, Whole},
-    primitive::Showing,
+    json::{Attributes, Integer},
+    primitive::MeshInstance,
 };
 use super::{Reader, mirror, mirror_matrix, mirror_rotation};
 use crate::{Error, limits};
@@ -39,7 +39,7 @@ struct Gltf<'a, 'b> {
     /// For each of the file's nodes, its index in the model, if it is in the scene.
     places: Vec<Option<usize>>,
     /// By their index in the file. Those that failed are there too.
-    images: HashMap<Whole, Option<Image>>,
+    images: HashMap<Integer, Option<Image>>,
     model: ModelData,
 }
 
@@ -56,8 +56,8 @@ impl<'a> Gltf<'a, '_> {
             };
             for place in places {
                 let morph_weights = node.weights.as_ref().unwrap_or(&mesh.weights);
-                let showing = Showing { place, joints: joints.as_deref(), morph_weights };
-                mesh.primitives.iter().try_for_each(|primitive| self.add_part(primitive, &showing))?;
+                let instance = MeshInstance { place, joints: joints.as_deref(), morph_weights };
+                mesh.primitives.iter().try_for_each(|primitive| self.add_part(primitive, &instance))?;
             }
         }
         file.root.animations.iter().try_for_each(|animation| self.add_animation(animation))?;
@@ -66,12 +66,13 @@ impl<'a> Gltf<'a, '_> {
 
     /// Adds the scene's nodes, parents first, and returns the visible ones with their places.
     fn add_nodes(&mut self) -> Result<Vec<(usize, &'a json::Node)>, Error> {
-        let (file, root) = (self.file, &self.file.root);
+        let file = self.file;
+        let root = &self.file.root;
         let roots = match root.scene.map(|scene| file.get(scene)).transpose()?.or(root.scenes.first()) {
             Some(scene) => scene.nodes.clone(),
             None => {
                 let have_parents: HashSet<_> = root.nodes.iter().flat_map(|node| &node.children).collect();
-                (0..root.nodes.len()).map(Whole).filter(|node| !have_parents.contains(node)).collect()
+                (0..root.nodes.len()).map(Integer).filter(|node| !have_parents.contains(node)).collect()
             }
         };
         let mut waiting: Vec<_> = roots.into_iter().rev().map(|index| (index, None, true)).collect();
@@ -112,7 +113,7 @@ impl<'a> Gltf<'a, '_> {
         Ok(first..first + count)
     }
 
-    fn place(&self, node: Whole) -> Option<usize> {
+    fn place(&self, node: Integer) -> Option<usize> {
         *self.places.get(node.0)?
     }
 
@@ -123,7 +124,7 @@ impl<'a> Gltf<'a, '_> {
             self.reader.reserve(self.file.count(accessor)?, 0)?;
             matrices = self.file.floats(accessor)?;
         }
-        let joint = |(index, &node): (usize, &Whole)| {
+        let joint = |(index, &node): (usize, &Integer)| {
             let outside = || self.reader.invalid(format_args!("a skin's joint, node {node}, is not in the scene"));
             let matrix = matrices.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
             let inverse_bind = mirror_matrix(Affine3A::from_mat4(matrix));

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::{
     super::{from_linear, mirror},
     Gltf,
-    json::{Attributes, Primitive, Whole},
+    json::{Attributes, Integer, Primitive},
 };
 use crate::{Error, Level};
 
@@ -19,7 +19,7 @@ const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
 
 /// Where and how a node shows a mesh.
-pub(super) struct Showing<'a> {
+pub(super) struct MeshInstance<'a> {
     /// The node's index in the model.
     pub place: usize,
     pub joints: Option<&'a [Joint]>,
@@ -27,7 +27,7 @@ pub(super) struct Showing<'a> {
 }
 
 impl Gltf<'_, '_> {
-    pub(super) fn add_part(&mut self, primitive: &Primitive, showing: &Showing) -> Result<(), Error> {
+    pub(super) fn add_part(&mut self, primitive: &Primitive, instance: &MeshInstance) -> Result<(), Error> {
         let file = self.file;
         self.reader.reserve_part()?;
         let find = |name| primitive.attributes.get(name).copied();
@@ -36,9 +36,10 @@ impl Gltf<'_, '_> {
             self.reader.note(Level::Dropped, "points and lines are not drawn");
             return Ok(());
         };
-        let (vertices, corners) = (file.count(positions)?, file.count(primitive.indices.unwrap_or(positions))?);
+        let vertices = file.count(positions)?;
+        let corners = file.count(primitive.indices.unwrap_or(positions))?;
         self.reader.reserve(vertices, if mode == TRIANGLES { corners / 3 } else { corners })?;
-        self.reader.reserve(showing.joints.map_or(0, <[_]>::len), 0)?;
+        self.reader.reserve(instance.joints.map_or(0, <[_]>::len), 0)?;
         self.reader.reserve_morph_targets(primitive.targets.len(), vertices)?;
 
         let mut data = MeshData::default();
@@ -52,15 +53,15 @@ impl Gltf<'_, '_> {
         data.indices = triangles(mode, corners);
 
         let mut part = self.with_material(data, primitive)?;
-        part.node = Some(showing.place);
-        if let (Some(joints), Some(_)) = (showing.joints, find("WEIGHTS_0")) {
+        part.node = Some(instance.place);
+        if let (Some(joints), Some(_)) = (instance.joints, find("WEIGHTS_0")) {
             let skin = part.skin.insert(Skin::default());
             skin.joints = joints.to_vec();
             skin.influences = self.influences(&primitive.attributes, vertices)?;
         }
         for (index, offsets) in primitive.targets.iter().enumerate() {
             let mut target = MorphTarget::default();
-            target.weight = showing.morph_weights.get(index).copied().unwrap_or(0.0);
+            target.weight = instance.morph_weights.get(index).copied().unwrap_or(0.0);
             target.offsets = self.morph_offsets(offsets, vertices)?;
             part.morph_targets.push(target);
         }
@@ -71,10 +72,11 @@ impl Gltf<'_, '_> {
     /// The four strongest joints of each vertex.
     fn influences(&mut self, attributes: &Attributes, vertices: usize) -> Result<Vec<Influence>, Error> {
         /// Each set has four joints.
-        const MOST_SETS: usize = 8;
+        const MAX_JOINT_SETS: usize = 8;
 
-        let (mut influences, mut drops_some) = (vec![Influence::default(); vertices], false);
-        for set in 0..MOST_SETS {
+        let mut influences = vec![Influence::default(); vertices];
+        let mut drops_some = false;
+        for set in 0..MAX_JOINT_SETS {
             let read =
                 |name| self.attribute::<_, 4>(attributes.get(&format!("{name}_{set}")).copied(), vertices, |four| four);
             for ((influence, joints), weights) in influences.iter_mut().zip(read("JOINTS")?).zip(read("WEIGHTS")?) {
@@ -97,7 +99,8 @@ impl Gltf<'_, '_> {
 
     fn morph_offsets(&self, target: &Attributes, vertices: usize) -> Result<Vec<MorphOffset>, Error> {
         let read = |name| self.attribute(target.get(name).copied(), vertices, mirror);
-        let (positions, normals) = (read("POSITION")?, read("NORMAL")?);
+        let positions = read("POSITION")?;
+        let normals = read("NORMAL")?;
         let offset = |vertex: usize| {
             let [position, normal] = [&positions, &normals].map(|all| all.get(vertex).copied().unwrap_or_default());
             (position != Vec3::ZERO || normal != Vec3::ZERO).then_some(MorphOffset {
@@ -112,7 +115,7 @@ impl Gltf<'_, '_> {
     /// One value for each vertex or instance, or none.
     pub(super) fn attribute<T, const N: usize>(
         &self,
-        accessor: Option<Whole>,
+        accessor: Option<Integer>,
         count: usize,
         convert: impl Fn([f32; N]) -> T,
     ) -> Result<Vec<T>, Error> {
@@ -121,7 +124,7 @@ impl Gltf<'_, '_> {
         Ok(self.file.floats(accessor)?.into_iter().map(convert).collect())
     }
 
-    fn check_count(&self, accessor: Whole, count: usize) -> Result<(), Error> {
+    fn check_count(&self, accessor: Integer, count: usize) -> Result<(), Error> {
         if self.file.count(accessor)? != count {
             return Err(self
                 .reader

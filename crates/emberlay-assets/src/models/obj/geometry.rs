@@ -118,10 +118,13 @@ impl Faces {
         let has_normals = self.corners.iter().any(|corner| given_normal(corner).is_some())
             || self.faces.iter().any(|face| face.smoothing_group.is_some());
 
-        let (mut data, mut known, mut shadings) = (MeshData::default(), HashMap::new(), Vec::new());
+        let mut data = MeshData::default();
+        let mut known = HashMap::new();
+        let mut shadings = Vec::new();
         // The faces' normals, summed around each position. Texture seams do not part them.
         let mut sums = HashMap::<_, Vec3>::new();
-        let (mut corners, mut outline) = (&self.corners[..], Vec::new());
+        let mut corners = &self.corners[..];
+        let mut outline = Vec::new();
         for (index, face) in self.faces.iter().enumerate() {
             outline.clear();
             for corner in corners.split_off(..face.corner_count).unwrap_or_default() {

@@ -43,7 +43,8 @@ pub(super) fn read(reader: &mut Reader, bytes: &[u8]) -> Result<ModelData, Error
     file.check_indices(reader)?;
     let materials = file.materials(reader);
 
-    let (mut model, colors) = (ModelData::default(), file.vertices.colors());
+    let mut model = ModelData::default();
+    let colors = file.vertices.colors();
     // From here on the count is of the meshes' vertices, which the file's make up.
     reader.size.vertices = 0;
     for (name, faces) in file.groups.iter().filter(|(_, faces)| !faces.faces.is_empty()) {
@@ -134,7 +135,9 @@ impl<'a> File<'a> {
 
     /// By name, if any library could be read.
     fn materials(&self, reader: &mut Reader) -> Option<HashMap<String, Material>> {
-        let (mut materials, mut tried, mut has_read_one) = (HashMap::new(), HashSet::new(), false);
+        let mut materials = HashMap::new();
+        let mut tried = HashSet::new();
+        let mut has_read_one = false;
         for name in &self.libraries {
             let path = reader.find(reader.path, name);
             if tried.insert(path.clone()) {
@@ -152,7 +155,8 @@ fn part(reader: &mut Reader, mut data: MeshData, material: &Material) -> Result<
         let transform = map.map(|map| map.uv_transform).unwrap_or_default();
         written.iter().map(|&uv| flip_v(transform.transform_point2(uv))).collect()
     };
-    let (diffuse, opacity) = (material.diffuse_map.as_ref(), material.opacity_map.as_ref());
+    let diffuse = material.diffuse_map.as_ref();
+    let opacity = material.opacity_map.as_ref();
     data.uvs = uvs_for(diffuse.or(opacity));
 
     let mut part = ModelPart::new(reader.mesh(data)?);

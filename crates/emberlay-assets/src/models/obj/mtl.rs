@@ -93,7 +93,9 @@ fn color(values: &str, may_be_bytes: bool) -> Option<Color> {
 
 /// A statement such as `-s 2 2 -clamp on my wood.png`. One with no name means no map.
 fn map(mut values: &str) -> Option<Map> {
-    let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
+    let mut scale = Vec2::ONE;
+    let mut offset = Vec2::ZERO;
+    let mut wrap = Wrap::Repeat;
     loop {
         let (option, mut rest) = first_word(values);
         let mut read_numbers = |into: &mut Vec2| {

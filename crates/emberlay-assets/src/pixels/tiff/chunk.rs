@@ -46,7 +46,8 @@ impl Format<'_> {
             Some(2) => stored.iter().map(|byte| byte.reverse_bits()).collect(),
             _ => stored.into(),
         };
-        let (path, length) = (self.tags.path, rows * self.row_bytes());
+        let path = self.tags.path;
+        let length = rows * self.row_bytes();
         let mut file = Bytes { path, rest: &stored };
         let compression = self.tags.get(Tag::Compression).unwrap_or(UNCOMPRESSED);
         let mut bytes = match compression {
@@ -54,8 +55,8 @@ impl Format<'_> {
             PACK_BITS => file.unpack_bits(length)?,
             LZW => self.lzw(&stored, length)?,
             DEFLATE | OLD_DEFLATE => {
-                let (mut stream, mut bytes) =
-                    (flate2::bufread::ZlibDecoder::new(&*stored).take(length as u64), Vec::new());
+                let mut stream = flate2::bufread::ZlibDecoder::new(&*stored).take(length as u64);
+                let mut bytes = Vec::new();
                 stream.read_to_end(&mut bytes).map_err(|error| damaged(path, error))?;
                 bytes
             }
@@ -79,7 +80,8 @@ impl Format<'_> {
 
     /// The bits of a row's sample of this index.
     pub fn stored_sample(&self, row: &[u8], index: usize) -> usize {
-        let (first, end) = (index * self.bits, (index + 1) * self.bits);
+        let first = index * self.bits;
+        let end = (index + 1) * self.bits;
         let bytes = &row[first / 8..end.div_ceil(8)];
         match bytes {
             &[byte] if self.bits == 8 => byte.into(),
@@ -163,7 +165,8 @@ impl Format<'_> {
         for index in self.samples..row.len() {
             row[index] = row[index].wrapping_add(row[index - self.samples]);
         }
-        let (planes, size) = (row.to_vec(), self.bits / 8);
+        let planes = row.to_vec();
+        let size = self.bits / 8;
         for (index, byte) in row.iter_mut().enumerate() {
             let plane = if self.tags.is_big_endian { index % size } else { size - 1 - index % size };
             *byte = planes[plane * (planes.len() / size) + index / size];

@@ -59,10 +59,12 @@ impl<'a> Directory<'a> {
         let mut entries = at(number(&mut at(offset_bytes), offset_bytes)?);
         let mut fields = HashMap::new();
         for _ in 0..number(&mut entries, count_bytes)? {
-            let (tag, kind) = (number(&mut entries, 2)?, number(&mut entries, 2)?);
+            let tag = number(&mut entries, 2)?;
+            let kind = number(&mut entries, 2)?;
             let count = number(&mut entries, offset_bytes)?;
             let mut value = Bytes { path, rest: entries.take(offset_bytes)? };
             let number_bytes = match kind {
+                // BYTE, SBYTE and UNDEFINED; SHORT and SSHORT; LONG and SLONG; LONG8.
                 1 | 6 | 7 => 1,
                 3 | 8 => 2,
                 4 | 9 => 4,

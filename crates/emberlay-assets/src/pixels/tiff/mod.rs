@@ -104,7 +104,8 @@ fn rgb_of_y_cb_cr([y, cb, cr]: [f32; 3]) -> [f32; 3] {
 
 pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<StoredPixels, Error> {
     let tags = &Directory::read(path, bytes)?;
-    let (width, height) = (tags.require(Tag::ImageWidth, 0)?, tags.require(Tag::ImageLength, 0)?);
+    let width = tags.require(Tag::ImageWidth, 0)?;
+    let height = tags.require(Tag::ImageLength, 0)?;
     let mut pixels = Pixels::clear(path, width, height, false)?;
     let samples = tags.get(Tag::SamplesPerPixel).unwrap_or(1);
     let format = chunk_format(tags, samples, width, height)?;
@@ -119,8 +120,10 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<StoredPixels, Error> {
     let per_plane = across * height.div_ceil(format.height);
     let plane_count = if format.samples == samples { 1 } else { channels.used() };
     for chunk in 0..per_plane {
-        let (left, top) = (chunk % across * format.width, chunk / across * format.height);
-        let (columns, rows) = (format.width.min(width - left), format.height.min(height - top));
+        let left = chunk % across * format.width;
+        let top = chunk / across * format.height;
+        let columns = format.width.min(width - left);
+        let rows = format.height.min(height - top);
         let unpack = |plane| format.unpack(tags.chunk(offsets, lengths, plane * per_plane + chunk)?, rows);
         let planes = (0..plane_count).map(unpack).collect::<Result<Vec<_>, _>>()?;
         for y in 0..rows {
@@ -138,13 +141,14 @@ fn chunk_format<'a>(tags: &'a Directory, samples: usize, width: usize, height: u
     const FLOAT: usize = 3;
     const PLANAR: usize = 2;
     /// Photoshop's limit, beside the colours.
-    const MOST_SAMPLES: usize = 64;
+    const MAX_SAMPLES: usize = 64;
 
-    let (bits, number) = (tags.get(Tag::BitsPerSample).unwrap_or(1), tags.get(Tag::SampleFormat).unwrap_or(UNSIGNED));
+    let bits = tags.get(Tag::BitsPerSample).unwrap_or(1);
+    let number = tags.get(Tag::SampleFormat).unwrap_or(UNSIGNED);
     if !matches!((number, bits), (UNSIGNED, 1..=16 | 24 | 32) | (FLOAT, 16 | 32)) {
         return Err(unsupported(tags.path, format_args!("{bits}-bit samples of format {number}")));
     }
-    if !(1..=MOST_SAMPLES).contains(&samples) {
+    if !(1..=MAX_SAMPLES).contains(&samples) {
         return Err(unsupported(tags.path, format_args!("{samples} channels")));
     }
     let strip_rows = tags.get(Tag::RowsPerStrip).map_or(height, |rows| rows.min(height));

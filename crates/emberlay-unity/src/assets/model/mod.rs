@@ -8,6 +8,7 @@ use std::rc::Rc;
 use emberlay::MeshData;
 use glam::{Quat, Vec3};
 
+use super::built_in;
 use crate::{
     Cause,
     source::{Asset, FileId, Guid, Object, Objects, Project, Reference, Value, name_table},
@@ -15,9 +16,6 @@ use crate::{
 
 const MESH: Class = Class { name: "Mesh", number: 43 };
 const MATERIAL: Class = Class { name: "Material", number: 21 };
-/// The ids of two things that come with the editor.
-const DEFAULT_MATERIAL: FileId = 10303;
-const STANDARD_SHADER: FileId = 46;
 /// A listed id is its class number times this, plus a count.
 const IDS_PER_CLASS: FileId = 100_000;
 
@@ -40,10 +38,6 @@ struct OwnMaterial {
     color: Vec3,
     /// The name of its texture's file, without the folder.
     texture: Option<String>,
-}
-
-fn built_in(id: FileId) -> Value {
-    Value::Reference(Reference { id, guid: Some(Guid(0xf << 60)) })
 }
 
 struct Node {
@@ -107,7 +101,7 @@ impl Model {
         let mode = self.settings.get("materials").any(&["materialImportMode", "importMaterials"]);
         match replaced.find(|entry| entry.get("first").get("name").text() == name) {
             Some(entry) => entry.get("second").clone(),
-            None if name.is_empty() || mode.integer() == Some(0) => built_in(DEFAULT_MATERIAL),
+            None if name.is_empty() || mode.integer() == Some(0) => built_in::reference(built_in::DEFAULT_MATERIAL),
             None => Value::Reference(Reference { id: self.id_of(name, name, MATERIAL), guid: Some(guid) }),
         }
     }
@@ -127,7 +121,10 @@ impl Model {
             ("m_Colors", one("_Color", Value::map([("r", r), ("g", g), ("b", b)]))),
             ("m_TexEnvs", one("_MainTex", texture.unwrap_or_default())),
         ]);
-        Some(Value::map([("m_Shader", built_in(STANDARD_SHADER)), ("m_SavedProperties", properties)]))
+        Some(Value::map([
+            ("m_Shader", built_in::reference(built_in::STANDARD_SHADER)),
+            ("m_SavedProperties", properties),
+        ]))
     }
 }
 

@@ -3,7 +3,7 @@
 use emberlay::describe::Describe;
 use serde::de::DeserializeOwned;
 
-use super::{Document, even_keys::KeyTimes, explain::explain, options, outline::Item, slips::slip};
+use super::{Document, even_keys::KeyTimes, explain::explain, lints::lint, options, outline::Item};
 use crate::{Error, ErrorKind, Level, Location, Note, limits};
 
 /// One of our own file formats.
@@ -26,7 +26,8 @@ impl Document {
                 return error;
             }
             let Format { name, version } = format;
-            let (kind, start) = (name.to_lowercase(), format!("`{name}(version: {version},`"));
+            let kind = name.to_lowercase();
+            let start = format!("`{name}(version: {version},`");
             match self.text.trim().is_empty() {
                 true => Error::invalid(&self.path, format_args!("the file is empty, but must start with {start}")),
                 false => Error::invalid(&self.path, format_args!("this is no {kind} file: one starts with {start}")),
@@ -36,11 +37,12 @@ impl Document {
 
     /// Notes on the values that parse, but were most likely meant otherwise.
     #[doc(hidden)]
-    pub fn slips(&self) -> Vec<Note> {
-        let (outline, mut notes) = (Item::parse(&self.text), Vec::new());
+    pub fn lints(&self) -> Vec<Note> {
+        let outline = Item::parse(&self.text);
+        let mut notes = Vec::new();
         outline.visit(&mut |path, item| {
             if notes.len() < limits::DOCUMENT_NOTES
-                && let Some(what) = slip(&self.text, path, item)
+                && let Some(what) = lint(&self.text, path, item)
             {
                 notes.push(self.note(Level::Approximated, item, &outline.around(item.span.start).1, what));
             }

@@ -1,4 +1,4 @@
-//! Text that reads well, but seldom means what its writer meant.
+//! Text that parses, but seldom means what its writer meant.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -9,20 +9,28 @@ use super::{options, outline::Item};
 const ANGLES: [&str; 8] = ["rotation", "orientation", "spin", "angle", "arc", "turn", "tilt", "skew"];
 /// The lists of tuples that are not keys from 0 to 1.
 const NOT_CURVES: [&str; 7] = ["points", "strips", "shape", "sprites", "parameters", "triangles", "keys"];
+/// How near to a quarter, half or whole turn in radians an angle is taken for one. This catches 3.14.
+const RADIANS_TOLERANCE: f64 = 0.005;
+/// Earth's gravity as engines with y up write it, in metres, decimetres and centimetres.
+const UPWARD_GRAVITIES: [f64; 6] = [-9.8, -9.81, -98.0, -98.1, -980.0, -981.0];
+/// A channel up to this may be meant as a glow. A greater one is most likely a byte.
+const BRIGHTEST_GLOW: f32 = 4.0;
+/// The end of a curve, with room for rounding.
+const LATEST_KEY: f64 = 1.01;
 
 /// What is doubtful about the value at the end of this path of fields.
-pub(super) fn slip(text: &str, path: &[&str], item: &Item) -> Option<String> {
+pub(super) fn lint(text: &str, path: &[&str], item: &Item) -> Option<String> {
     let written = &text[item.span.clone()];
     let key = item.key().unwrap_or_default();
     if let Some(number) = item.number() {
         let is_angle = matches!(path, [.., field, "x" | "y" | "z"] | [.., field] if ANGLES.contains(field));
-        let is_radians = [FRAC_PI_2, PI, TAU].iter().any(|turn| (number.abs() - turn).abs() < 0.005);
+        let is_radians = [FRAC_PI_2, PI, TAU].iter().any(|turn| (number.abs() - turn).abs() < RADIANS_TOLERANCE);
         let is_thousands = matches!(written.as_bytes(), [b'0', b'0'..=b'9', ..])
             && matches!(text.as_bytes()[..item.span.start], [.., b'0'..=b'9', b',']);
         return match key {
             _ if is_angle && is_radians => Some("angles are degrees, not radians: a whole turn is 360".into()),
             _ if is_thousands => Some("a comma starts another number: write numbers as in 10000 and 0.05".into()),
-            "gravity" if [-9.8, -9.81, -98.0, -98.1, -980.0, -981.0].contains(&number) => {
+            "gravity" if UPWARD_GRAVITIES.contains(&number) => {
                 Some("gravity pulls down, so a negative one pulls up".into())
             }
             _ => None,
@@ -64,7 +72,7 @@ pub(super) fn slip(text: &str, path: &[&str], item: &Item) -> Option<String> {
 }
 
 fn is_past_white(written: &str, item: &Item) -> bool {
-    let is_past = |color: Color| color.r.max(color.g).max(color.b) > 4.0;
+    let is_past = |color: Color| color.r.max(color.g).max(color.b) > BRIGHTEST_GLOW;
     item.numbers().is_some() && options().from_str(written).is_ok_and(is_past)
 }
 
@@ -74,5 +82,5 @@ fn has_late_key(item: &Item) -> bool {
         [time, _] if key.bracket == "(" && time.key.is_none() => time.number(),
         _ => None,
     };
-    item.bracket == "[" && item.children.last().and_then(time).is_some_and(|time| time > 1.01)
+    item.bracket == "[" && item.children.last().and_then(time).is_some_and(|time| time > LATEST_KEY)
 }
