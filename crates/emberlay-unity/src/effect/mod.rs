@@ -15,10 +15,14 @@ use emberlay::particles::{Effect, Stepping};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use self::order::SortKey;
+#[cfg(feature = "screens")]
 pub(crate) use self::{
     order::{outer_sorting_order, sorting_order},
     props::report_not_drawn,
-    staging::{Staging, canvas_scale, whole_file},
+    staging::canvas_scale,
+};
+pub(crate) use self::{
+    staging::{Staging, whole_file},
     values::tidy,
 };
 use crate::{

@@ -58,6 +58,7 @@ fn sorting_groups<'a>(hierarchy: &'a Hierarchy<'a>, object: &GameObject) -> Vec<
 }
 
 /// The [`sorting_order`] of a game object's particles among all else in a scene.
+#[cfg(feature = "screens")]
 pub(crate) fn outer_sorting_order(hierarchy: &Hierarchy, object: &GameObject, settings: &Settings) -> Option<i32> {
     let renderer = object.component("ParticleSystemRenderer")?;
     let outermost = sorting_groups(hierarchy, object).pop();
@@ -83,6 +84,7 @@ impl SortKey {
 }
 
 /// The sorting layer and order of a renderer or a canvas, as one number.
+#[cfg(feature = "screens")]
 pub(crate) fn sorting_order(sorted: &Field, settings: &Settings) -> i32 {
     named_sorting_order(sorted, "", settings)
 }
