@@ -7,7 +7,6 @@ use crate::{AssetPath, Color, describe::Describe};
 
 /// How a draw combines with what lies beneath it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
-#[non_exhaustive]
 pub enum Blend {
     /// Covers it, as far as the draw is opaque.
     #[default]
@@ -24,7 +23,6 @@ pub enum Blend {
 
 /// What a texture shows beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
-#[non_exhaustive]
 pub enum Wrap {
     /// The edge, drawn out.
     #[default]
@@ -37,7 +35,6 @@ pub enum Wrap {
 
 /// What a texture shows between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
-#[non_exhaustive]
 pub enum Filter {
     /// A bilinear mix.
     #[default]
@@ -48,7 +45,6 @@ pub enum Filter {
 
 /// How a surface looks.
 #[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
 pub struct MaterialDesc {
     /// The base texture. Without one a particle is a soft dot, and anything else is plain.
     #[describe(asset = Image)]
@@ -96,7 +92,6 @@ impl From<Blend> for MaterialDesc {
 
 /// Eats a surface away, first where the red channel of a map is darkest.
 #[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
 pub struct DissolveDesc {
     /// The map, stretched over the surface.
     #[describe(asset = Image)]
@@ -113,7 +108,6 @@ pub struct DissolveDesc {
 
 /// A custom material: one WGSL function with its inputs.
 #[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
 pub struct ShaderDesc {
     /// The `.wgsl` file.
     #[describe(asset = Shader)]

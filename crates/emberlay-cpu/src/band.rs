@@ -67,7 +67,6 @@ impl<'a, S: Simd> Band<'a, S> {
             let found = match draw.primitives {
                 Primitives::Sprites(_) => self.scan_sprite(draw, primitive, window),
                 Primitives::Triangles(_) => self.scan_triangle(draw, primitive, window),
-                _ => None,
             };
             let Some((surface, columns)) = found else { continue };
             let coverage = if is_cut { Some(self.coverage.blocks(columns)) } else { None };
@@ -199,7 +198,6 @@ impl<S: Simd> Source<'_, S> {
                     Blending::Screen => layer.mul_add(rest(source), source),
                     Blending::Multiply => *layer * (source + uncovered),
                     Blending::Max => layer.max(source),
-                    _ => *layer,
                 };
                 *layer = blended.min(1.0);
             }

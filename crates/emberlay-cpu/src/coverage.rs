@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emberlay::{
     Corners, DrawList, Rect, Sides,
-    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, Slices},
+    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR, Slices},
 };
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec4};
@@ -118,18 +118,16 @@ impl<'a, S: Simd> Coverage<'a, S> {
         for ((block, mask), [r, g, b, a]) in blocks.zip(&mut self.masks).zip(&self.texels) {
             let local = transform(&local_from_band, centers(simd, block_corner(block)));
             let (alpha, edge) = match &link.shape {
-                LinkShape::Box { radius, softness, .. } => {
+                LinkShape::Box { radius, softness } => {
                     (shape.ramps(local, softness), shape.straight_edges(local).min(shape.corner(local, radius)))
                 }
-                LinkShape::Ellipse { softness, .. } => shape.ellipse(local, *softness),
+                LinkShape::Ellipse { softness } => shape.ellipse(local, *softness),
                 LinkShape::Image(_) => (r.max(*g).max(b.max(*a)), shape.straight_edges(local)),
-                _ => (splat(simd, 0.0), splat(simd, 0.0)),
             };
             let value = saturate(alpha.mul_add(link.threshold.scale, link.threshold.bias)) * edge;
             *mask = match link.combine {
                 Combine::Add => mask.max(value),
                 Combine::Subtract => *mask * rest(value),
-                _ => *mask,
             };
             self.blocks[block] *= match link.finish {
                 Finish::Continue => continue,
@@ -175,7 +173,7 @@ impl Shape {
         if is_in_corner.all_false() {
             return splat(simd, 1.0);
         }
-        let distance = length(beyond).max(1e-6);
+        let distance = length(beyond).max(MIN_DIVISOR);
         let reach = length(transform(&self.reach, [beyond[0].copysign(x), beyond[1].copysign(y)]));
         is_in_corner.select(saturate((radius - distance) * distance / reach + 0.5), splat(simd, 1.0))
     }
@@ -197,7 +195,7 @@ impl Shape {
     #[inline(always)]
     fn ellipse<S: Simd>(&self, [x, y]: Uv<S>, softness: f32) -> (Lanes<S>, Lanes<S>) {
         let per_half = self.half_size.recip();
-        let unit = [x.mul_add(per_half.x, 1e-6), y * per_half.y];
+        let unit = [x.mul_add(per_half.x, MIN_DIVISOR), y * per_half.y];
         let (radius, outward) = (length(unit), [unit[0] * per_half.x, unit[1] * per_half.y]);
         // Dividing this by the length of `outward` gives the distance inside the edge.
         let inside = rest(radius) * radius;
@@ -207,20 +205,22 @@ impl Shape {
 
     #[inline(always)]
     fn image_uv<S: Simd>(&self, image: &LinkImage, mut share: Uv<S>) -> Uv<S> {
+        // The caller reads the texture.
+        let LinkImage { texture: _, levels: _, slices, uv_transform, radial: is_radial } = image;
         for (axis, at) in share.iter_mut().enumerate() {
             *at = at.mul_add(0.5 / self.half_size[axis], 0.5);
-            if let Some(Slices { in_box: outer, in_image: inner }) = &image.slices {
+            if let Some(Slices { in_box: outer, in_image: inner }) = slices {
                 *at = rise(*at, 0.0, outer.min[axis]) * inner.min[axis]
                     + rise(*at, outer.min[axis], outer.max[axis]) * inner.size()[axis]
                     + rise(*at, outer.max[axis], 1.0) * (1.0 - inner.max[axis]);
             }
         }
-        let uv = transform(&image.uv_transform, share);
-        if image.radial { radial(uv) } else { uv }
+        let uv = transform(uv_transform, share);
+        if *is_radial { radial(uv) } else { uv }
     }
 }
 
 #[inline(always)]
 fn rise<S: Simd>(at: Lanes<S>, from: f32, to: f32) -> Lanes<S> {
-    saturate((at - from) * (to - from).max(1e-6).recip())
+    saturate((at - from) * (to - from).max(MIN_DIVISOR).recip())
 }

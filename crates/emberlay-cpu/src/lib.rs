@@ -18,6 +18,9 @@
 //!
 //! A custom material is drawn as its base texture, and a host's texture as transparent. Each is logged once.
 
+// A new kind of anything in the draw list must not pass unnoticed.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 // A layer is cut into bands of 16 rows, and a band into blocks of 4 by 4 pixels, which are one vector for each channel.
 //
 //   layer: primitives into bands -> raster: a primitive into patches of blocks -> shade, sample -> band: blend
@@ -40,7 +43,7 @@ use std::collections::HashSet;
 pub use emberlay;
 use emberlay::{
     Color, ColorSpace, DrawList, Image, Pixmap, RenderStats,
-    list::{LayerKind, OverBudget, Source},
+    list::{OverBudget, Source},
 };
 use glam::Vec4;
 
@@ -121,7 +124,7 @@ impl Renderer {
         let models = pictures.update_models(list, |picture| DrawnModel::new(picture, *workers));
         pictures.begin_layers(list);
         for layer in layers {
-            let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
+            let space = layer.kind.color_space(space);
             let mut pixels = pictures.begin_layer(layer.bounds.size().as_uvec2().element_product() as usize);
             Pass { list, layer, pictures, space, background: Vec4::ZERO }.draw(*workers, bins, &mut pixels);
             pictures.end_layer(pixels);
@@ -136,8 +139,8 @@ impl Renderer {
     }
 
     fn warn_of_what_needs_a_gpu(&mut self, list: &DrawList) {
-        for shading in list.draws().iter().filter_map(|draw| list.extras(draw)?.shading.as_ref()) {
-            let name = shading.shader.name();
+        for custom in list.draws().iter().filter_map(|draw| list.extras(draw)?.shader.as_ref()) {
+            let name = custom.shader.name();
             if !self.warned_shaders.contains(name) {
                 log::warn!("the CPU renderer cannot run the shader {name:?}, and draws its base texture instead");
                 self.warned_shaders.insert(name.into());

@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, Rect,
-    list::{ModelPicture, ModelVertex, PicturePart, TexelAlpha, Texture},
+    list::{MIN_DIVISOR, ModelPicture, ModelVertex, PicturePart, TexelAlpha, Texture},
 };
 use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
@@ -142,38 +142,39 @@ impl<'a, S: Simd> SampleBand<'a, S> {
 
     #[inline(always)]
     fn shade(&mut self, triangle: &Triangle, vertices: [&ModelVertex; 3], between: Interpolator) {
+        let PicturePart { indices: _, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *triangle.part;
         // Values divided by w change evenly on the screen.
-        let (part, per_w) = (triangle.part, vertices.map(|vertex| vertex.inverse_w));
+        let per_w = vertices.map(|vertex| vertex.inverse_w);
         let plane = |[a, b, c]: [f32; 3]| between.plane([a * per_w[0], b * per_w[1], c * per_w[2]]);
-        let colors = vertices.map(|vertex| straight(vertex.color, part.space));
+        let colors = vertices.map(|vertex| straight(vertex.color, space));
         let tints: [Vec3; 4] = [0, 1, 2, 3].map(|channel| plane(colors.map(|color| color[channel])));
         let (simd, inverse_w, depth) = (self.simd, plane([1.0; 3]), plane(vertices.map(|vertex| vertex.depth)));
-        let reading = Reading { between: &between, per_w, inverse_w, space: part.space };
+        let reading = Reading { between: &between, per_w, inverse_w, space };
         let white = splat_color(simd, Vec4::ONE);
 
         for patches in self.patches.chunks(CHUNK) {
-            if let Some(texture) = &part.texture {
+            if let Some(texture) = texture {
                 let uvs = vertices.map(|vertex| vertex.uv);
                 reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.texels);
             }
-            if let Some(texture) = &part.emission_texture {
+            if let Some(texture) = emission_texture {
                 let uvs = triangle.corners.map(|corner| self.picture.emission_uvs[corner as usize]);
                 reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.emission_texels);
             }
             for ((patch, texel), emission_texel) in patches.iter().zip(&self.texels).zip(&self.emission_texels) {
                 let at = patch.centers(simd);
                 let w = on_plane(inverse_w, at).recip();
-                let mut color = if part.texture.is_some() { *texel } else { white };
+                let mut color = if texture.is_some() { *texel } else { white };
                 for (channel, tint) in color.iter_mut().zip(tints) {
                     *channel *= saturate(on_plane(tint, at) * w);
                 }
-                if part.space == ColorSpace::Linear {
-                    let emitted = if part.emission_texture.is_some() { emission_texel } else { &white };
-                    for ((channel, emitted), light) in color.iter_mut().zip(emitted).zip(part.emission.to_array()) {
+                if space == ColorSpace::Linear {
+                    let emitted = if emission_texture.is_some() { emission_texel } else { &white };
+                    for ((channel, emitted), light) in color.iter_mut().zip(emitted).zip(emission.to_array()) {
                         *channel = encode(saturate(emitted.mul_add(light, *channel)));
                     }
                 }
-                self.blocks[patch.block()].receive(patch, part, color, on_plane(depth, at) * w);
+                self.blocks[patch.block()].receive(patch, cutoff, translucent, color, on_plane(depth, at) * w);
             }
         }
     }
@@ -227,9 +228,10 @@ impl Reading<'_> {
         }
         let texels = &mut texels[..patches.len()];
         sampler.sample(texture, texture.levels_for(self.between.pairs(uvs).matrix2), texels);
-        if texture.encoding.alpha == TexelAlpha::Premultiplied {
+        let is_premultiplied = match texture.encoding.alpha { TexelAlpha::Premultiplied => true, TexelAlpha::Straight | TexelAlpha::Independent => false };
+        if is_premultiplied {
             for [r, g, b, a] in &mut *texels {
-                let per_alpha = a.max(1e-6).recip();
+                let per_alpha = a.max(MIN_DIVISOR).recip();
                 for channel in [r, g, b] {
                     *channel = saturate(*channel * per_alpha);
                 }
@@ -246,14 +248,14 @@ impl Reading<'_> {
 impl<S: Simd> SampleBlock<S> {
     /// Takes a colour with straight alpha, where it passes the depth test and the cutoff.
     #[inline(always)]
-    fn receive(&mut self, patch: &Patch, part: &PicturePart, [r, g, b, a]: Rgba<S>, depth: Lanes<S>) {
+    fn receive(&mut self, patch: &Patch, cutoff: f32, translucent: bool, [r, g, b, a]: Rgba<S>, depth: Lanes<S>) {
         let (simd, one) = (depth.simd, splat(depth.simd, 1.0));
-        let shows = patch.covered(simd) & depth.simd_le(self.depth) & a.simd_ge(part.cutoff);
-        let alpha = shows.select(if part.translucent { a } else { one }, splat(simd, 0.0));
+        let shows = patch.covered(simd) & depth.simd_le(self.depth) & a.simd_ge(cutoff);
+        let alpha = shows.select(if translucent { a } else { one }, splat(simd, 0.0));
         for (behind, channel) in self.color.iter_mut().zip([r, g, b, one]) {
             *behind = behind.mul_add(rest(alpha), channel * alpha);
         }
-        if !part.translucent {
+        if !translucent {
             self.depth = shows.select(depth, self.depth);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use emberlay::{
     DrawList,
-    list::{ModelPicture, Source},
+    list::ModelPicture,
 };
 
 use crate::model::DrawnModel;
@@ -34,12 +34,7 @@ impl Pictures {
 
     /// Keeps the models that the list still shows and draws its new ones. Returns how many those were.
     pub fn update_models(&mut self, list: &DrawList, draw: impl Fn(&ModelPicture) -> DrawnModel) -> u32 {
-        let shown = list.textures().iter().filter_map(|texture| match &texture.source {
-            Source::Model(picture) => Some(picture),
-            _ => None,
-        });
-        let occluders = list.draws().iter().filter_map(|draw| Some(&list.extras(draw)?.occluder.as_ref()?.picture));
-        let needed: HashMap<_, _> = shown.chain(occluders).map(|picture| (picture.id, picture)).collect();
+        let needed: HashMap<_, _> = list.shown_models().chain(list.occluding_models()).map(|picture| (picture.id, picture)).collect();
         self.models.retain(|id, _| needed.contains_key(id));
         let kept = self.models.len();
         for (id, picture) in needed {

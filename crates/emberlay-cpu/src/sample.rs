@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, Filter, Wrap,
-    list::{LevelMix, Source, TexelAlpha, Texture},
+    list::{LevelMix, MIN_DIVISOR, Source, TexelAlpha, Texture},
 };
 use fearless_simd::{i32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
@@ -48,7 +48,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
                 Source::Mips(mips) => &mips.levels()[level as usize].texels,
                 Source::Layer(index) => self.pictures.layer(*index),
                 Source::Model(picture) => &self.pictures.model(picture).colors,
-                _ => return None,
+                Source::Host(_) => return None,
             };
             let region = if level == 0 { texture.region } else { texture.level_region(level) };
             let stride = texture.level_size(level).x;
@@ -93,14 +93,16 @@ impl Level<'_> {
     ) {
         simd.vectorize(
             #[inline(always)]
-            move || {
-                if filter == Filter::Nearest {
+            move || match filter {
+                Filter::Nearest => {
                     for (&uv, color) in uvs.iter().zip(colors) {
                         self.write(self.nearest(uv), color);
                     }
-                } else if !self.wrap.contains(&Wrap::Repeat) && self.size.min_element() >= 2.0 {
+                }
+                Filter::Smooth if !self.wrap.contains(&Wrap::Repeat) && self.size.min_element() >= 2.0 => {
                     self.bilinear_in_pairs(uvs, &mut footprints[..uvs.len()], colors);
-                } else {
+                }
+                Filter::Smooth => {
                     for (&uv, color) in uvs.iter().zip(colors) {
                         self.write(self.bilinear(uv), color);
                     }
@@ -112,7 +114,7 @@ impl Level<'_> {
     /// Stores a sum of [`unpack`]ed texels.
     #[inline(always)]
     fn write<S: Simd>(&self, sum: Rgba<S>, color: &mut Rgba<S>) {
-        for (channel, full) in [255.0, 65_280.0, 16_711_680.0, 255.0].into_iter().enumerate() {
+        for (channel, full) in UNPACKED_WHITE.into_iter().enumerate() {
             let value = sum[channel] * (self.share / full);
             color[channel] = if self.adds { color[channel] + value } else { value };
         }
@@ -124,7 +126,7 @@ impl Level<'_> {
         let wrapped = match self.wrap[axis] {
             Wrap::Repeat => uv - uv.floor(),
             Wrap::Mirror => rest((uv - (uv * 0.5).floor() * 2.0 - 1.0).abs()),
-            _ => uv,
+            Wrap::Clamp => uv,
         };
         wrapped * self.size[axis]
     }
@@ -211,6 +213,9 @@ fn split<S: Simd>(simd: S, pairs: &Pairs) -> Pair<S> {
     u32x16::load_array(simd, first).deinterleave(u32x16::load_array(simd, second))
 }
 
+/// What [`unpack`] gives for opaque white.
+const UNPACKED_WHITE: [f32; 4] = [255.0, 255.0 * 256.0, 255.0 * 65_536.0, 255.0];
+
 /// Green and blue stay in their bytes, and so are 256 and 65,536 times too large. That saves shifting them.
 #[inline(always)]
 fn unpack<S: Simd>(texels: u32x16<S>) -> Rgba<S> {
@@ -238,11 +243,14 @@ fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>
 /// Makes filtered texels premultiplied colours in the blending space. Every texture that can be read here holds sRGB.
 #[inline(always)]
 pub fn convert<S: Simd>(simd: S, texture: &Texture, space: ColorSpace, colors: &mut [Rgba<S>]) {
-    // A layer holds what a target would: premultiplied light, encoded as it is.
-    let is_light = texture.encoding.alpha == TexelAlpha::Independent || matches!(texture.source, Source::Layer(_));
+    let is_light = match texture.encoding.alpha {
+        TexelAlpha::Independent => true,
+        // A layer holds what a target would: premultiplied light, encoded as it is. Only a host's texture is straight.
+        TexelAlpha::Premultiplied | TexelAlpha::Straight => matches!(texture.source, Source::Layer(_)),
+    };
     if space == ColorSpace::Linear && !texture.encoding.raw {
         for [r, g, b, a] in colors {
-            let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(1e-6) };
+            let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(MIN_DIVISOR) };
             let per_weight = weight.recip();
             for channel in [r, g, b] {
                 *channel = decode(*channel * per_weight) * weight;

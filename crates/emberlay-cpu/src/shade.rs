@@ -2,7 +2,7 @@
 //!
 //! Each step is a short loop over a chunk of patches, so it is decided once for all of them whether it is needed.
 
-use emberlay::list::{DrawCommand, DrawDissolve, Occluder};
+use emberlay::list::{DrawCommand, DrawDissolve, Extras, Occluder};
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
@@ -84,14 +84,15 @@ impl<'a, S: Simd> Shader<'a, S> {
             return (&self.colors, None);
         }
         self.cover_edges(surface, patches);
-        if let Some(extras) = extras {
-            if let Some(dissolve) = &extras.dissolve {
+        // Only a GPU can run a custom shader.
+if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
+            if let Some(dissolve) = dissolve {
                 self.dissolve(dissolve, surface, patches);
             }
             for (color, weight) in self.colors[..patches.len()].iter().zip(&mut self.weights) {
-                *weight = color[3].simd_lt(extras.cutoff).select(splat(simd, 0.0), *weight);
+                *weight = color[3].simd_lt(*cutoff).select(splat(simd, 0.0), *weight);
             }
-            if let Some(occluder) = &extras.occluder {
+            if let Some(occluder) = occluder {
                 self.occlude(occluder, surface.depth, patches);
             }
         }
@@ -168,18 +169,20 @@ impl<'a, S: Simd> Shader<'a, S> {
     /// The twin of [`DrawDissolve::apply`].
     #[inline(always)]
     fn dissolve(&mut self, dissolve: &DrawDissolve, surface: &Surface, patches: &[Patch]) {
-        let (simd, map) = (self.simd, &self.pass.list.textures()[dissolve.texture as usize]);
+        let DrawDissolve { texture, amount, softness, edge_color } = *dissolve;
+        let simd = self.simd;
+        let map = &self.pass.list.textures()[texture as usize];
         for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             *uv = transform(&surface.uv, patch.centers(simd));
         }
         let levels = map.levels_for(surface.uv.matrix2);
         self.sampler.sample(map, levels, &mut self.maps[..patches.len()]);
-        let edge_color = self.pass.space.premultiply(dissolve.edge_color.with_alpha(1.0)).to_array();
+        let opaque_edge = self.pass.space.premultiply(edge_color.with_alpha(1.0)).to_array();
         for ((patch, color), [red, ..]) in patches.iter().zip(&mut self.colors).zip(&self.maps) {
-            let amount = saturate(on_plane(surface.custom, patch.centers(simd)) + dissolve.amount);
-            let left = saturate((*red - amount * (1.0 + dissolve.softness)) / dissolve.softness + 1.0);
-            let (alpha, share) = (color[3], (rest(left) * 2.0).min(1.0) * dissolve.edge_color.a);
-            for (channel, edge) in color.iter_mut().zip(edge_color) {
+            let amount = saturate(on_plane(surface.custom, patch.centers(simd)) + amount);
+            let left = saturate((*red - amount * (1.0 + softness)) / softness + 1.0);
+            let (alpha, share) = (color[3], (rest(left) * 2.0).min(1.0) * edge_color.a);
+            for (channel, edge) in color.iter_mut().zip(opaque_edge) {
                 *channel = lerp(*channel, alpha * edge, share) * left;
             }
         }
@@ -188,12 +191,14 @@ impl<'a, S: Simd> Shader<'a, S> {
     /// The twin of [`Occluder::visibility`].
     #[inline(always)]
     fn occlude(&mut self, occluder: &Occluder, depth: Vec3, patches: &[Patch]) {
-        let (simd, model) = (self.simd, self.pass.pictures.model(&occluder.picture));
+        let Occluder { ref picture, origin, depth_scale, soft_distance } = *occluder;
+        let simd = self.simd;
+        let model = self.pass.pictures.model(picture);
         for (patch, weight) in patches.iter().zip(&mut self.weights) {
-            let depth = on_plane(depth * occluder.depth_scale, patch.centers(simd));
+            let depth = on_plane(depth * depth_scale, patch.centers(simd));
             let mut visible = splat(simd, 0.0);
-            for samples in model.depths_in_block((self.origin + patch.corner - occluder.origin).as_ivec2()) {
-                visible += saturate((Lanes::load_array(simd, samples) - depth) * occluder.soft_distance.recip());
+            for samples in model.depths_in_block((self.origin + patch.corner - origin).as_ivec2()) {
+                visible += saturate((Lanes::load_array(simd, samples) - depth) * soft_distance.recip());
             }
             *weight *= visible * 0.25;
         }

@@ -6,14 +6,15 @@ use glam::{UVec2, UVec3};
 use crate::{
     Error,
     gpu::{self, Gpu},
+    layout::{Address, DATA_WIDTH, TEXEL_BYTES},
 };
 
-pub(crate) type Address = u32;
-pub(crate) const NONE: Address = u32::MAX;
-
-const ROW: u32 = 2048;
-const TEXEL_BYTES: usize = 16;
-const ROW_BYTES: usize = ROW as usize * TEXEL_BYTES;
+const ROW_BYTES: usize = DATA_WIDTH as usize * TEXEL_BYTES;
+/// From this many rows on, a write of an array's own costs less than copying the array.
+const LARGE_ROWS: usize = 4;
+/// The texture is replaced once it has this many times the rows that a frame needs, counted as at least `FEW_ROWS`.
+const MAX_OVERSIZE: u32 = 16;
+const FEW_ROWS: u32 = 16;
 
 /// Gathers a frame's data. Large arrays come first, each on rows of its own, and go to the GPU from where they lie.
 #[derive(Debug)]
@@ -31,7 +32,7 @@ impl<'a> Data<'a> {
         let mut data = Self { large: Vec::new(), base: 0, small: staging };
         for bytes in arrays.filter(|bytes| is_large(bytes)) {
             data.large.push((data.base, bytes));
-            data.base = data.base.saturating_add((bytes.len().div_ceil(ROW_BYTES) as u32).saturating_mul(ROW));
+            data.base = data.base.saturating_add((bytes.len().div_ceil(ROW_BYTES) as u32).saturating_mul(DATA_WIDTH));
         }
         data
     }
@@ -55,33 +56,33 @@ impl<'a> Data<'a> {
         address
     }
 
-    /// Writes it all to `texture`, which is replaced if it is too small or far too large.
+    /// Writes all the data to `texture`, which is replaced if it is too small or far too large.
     pub fn upload(mut self, gpu: &Gpu, texture: &mut Option<wgpu::TextureView>) -> Result<wgpu::TextureView, Error> {
-        let rows = self.next_address().div_ceil(ROW).max(1);
+        let rows = self.next_address().div_ceil(DATA_WIDTH).max(1);
         if rows > gpu.most_side {
             return Err(Error::TooMuchGeometry);
         }
-        texture.take_if(|view| !(rows..=rows.max(16) * 16).contains(&view.texture().height()));
-        let size = UVec2::new(ROW, rows.next_power_of_two().min(gpu.most_side));
+        texture.take_if(|view| !(rows..=rows.max(FEW_ROWS) * MAX_OVERSIZE).contains(&view.texture().height()));
+        let size = UVec2::new(DATA_WIDTH, rows.next_power_of_two().min(gpu.most_side));
         let texture = texture
             .get_or_insert_with(|| gpu.texture(&gpu::describe("emberlay data", size, wgpu::TextureFormat::Rgba32Uint)));
         for &(address, bytes) in self.large.iter().chain([&(self.base, &self.small[..])]) {
-            write_rows(gpu, texture, address / ROW, bytes);
+            write_rows(gpu, texture, address / DATA_WIDTH, bytes);
         }
         Ok(texture.clone())
     }
 }
 
-/// Whether a call of its own costs less than a copy. An array that ends inside a texel needs the copy's padding.
+/// Whether an array is written from where it lies. One that ends inside a texel needs the copy's padding.
 fn is_large(bytes: &[u8]) -> bool {
-    bytes.len() >= 4 * ROW_BYTES && bytes.len().is_multiple_of(TEXEL_BYTES)
+    bytes.len() >= LARGE_ROWS * ROW_BYTES && bytes.len().is_multiple_of(TEXEL_BYTES)
 }
 
 fn write_rows(gpu: &Gpu, texture: &wgpu::TextureView, first_row: u32, bytes: &[u8]) {
     let rows = bytes.len() / ROW_BYTES;
     let (whole, rest) = bytes.split_at(rows * ROW_BYTES);
     let (rows, rest_texels) = (rows as u32, (rest.len() / TEXEL_BYTES) as u32);
-    for (row, size, bytes) in [(0, UVec2::new(ROW, rows), whole), (rows, UVec2::new(rest_texels, 1), rest)] {
+    for (row, size, bytes) in [(0, UVec2::new(DATA_WIDTH, rows), whole), (rows, UVec2::new(rest_texels, 1), rest)] {
         if !bytes.is_empty() {
             gpu.write(gpu::place(texture, UVec3::new(0, first_row + row, 0)), size, bytes);
         }

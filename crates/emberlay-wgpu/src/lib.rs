@@ -24,6 +24,9 @@
 //! }
 //! ```
 
+// A new kind of anything in the draw list must not pass unnoticed.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod atlas;
 mod custom;
 mod data;
@@ -32,11 +35,13 @@ mod error;
 mod frame;
 mod gpu;
 mod images;
+mod layout;
 #[cfg(feature = "offscreen")]
 mod offscreen;
 mod pipelines;
 mod pool;
 mod renderer;
+mod shaders;
 mod target;
 
 pub use emberlay;

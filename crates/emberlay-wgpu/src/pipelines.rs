@@ -9,16 +9,8 @@ use crate::{
     Target,
     custom::{if_device_takes, joined_source},
     gpu::{self, Gpu},
+    shaders,
 };
-
-/// A custom material may sample in a branch; the level that it gets at the branch's edge is then approximate.
-pub(crate) const SHARED: &str = concat!(
-    "diagnostic(off, derivative_uniformity);\n",
-    include_str!("wgsl/data.wgsl"),
-    include_str!("wgsl/texture.wgsl")
-);
-pub(crate) const DRAWING: &str =
-    concat!(include_str!("wgsl/coverage.wgsl"), include_str!("wgsl/vertex.wgsl"), include_str!("wgsl/fragment.wgsl"));
 
 pub(crate) const MODEL_COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(crate) const MODEL_DEPTH: TextureFormat = TextureFormat::R32Uint;
@@ -115,10 +107,9 @@ impl Pipelines {
         });
         let [no_texture, no_occluder] = [MODEL_COLOR, MODEL_DEPTH]
             .map(|format| gpu.texture(&gpu::describe("emberlay nothing", UVec2::ONE, format)));
-        let source = [SHARED, DRAWING, include_str!("wgsl/plain.wgsl"), include_str!("wgsl/model.wgsl")].concat();
         Self {
             plain_batch: gpu.bind(&batch_layout, [&no_texture, &no_occluder].map(BindingResource::TextureView)),
-            plain: Program::new(gpu, source),
+            plain: Program::new(gpu, shaders::plain()),
             frame_layout,
             batch_layout,
             layout,
@@ -281,7 +272,6 @@ fn blend_state(blending: Blending) -> wgpu::BlendState {
         Blending::Screen => (sum(BlendFactor::One, BlendFactor::OneMinusSrc), over),
         Blending::Multiply => (sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), keep),
         Blending::Max => (max, max),
-        _ => (keep, keep),
     };
     wgpu::BlendState { color, alpha }
 }

@@ -48,7 +48,7 @@ impl Target {
         let format = match self.space() {
             _ if is_float(self.format) => TextureFormat::Rgba16Float,
             ColorSpace::Linear => TextureFormat::Rgba8UnormSrgb,
-            _ => TextureFormat::Rgba8Unorm,
+            ColorSpace::Gamma => TextureFormat::Rgba8Unorm,
         };
         Self { space: self.space, ..Self::new(format) }
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::{Blend, Color, Image, MaterialDesc, MissingResource, Resources, Wrap};
+use crate::{Blend, Color, Image, MaterialDesc, MissingResource, Resources, Wrap, particles::{DissolveDesc, ShaderDesc}};
 
 /// How a surface looks. The fields mean what those of [`MaterialDesc`] do.
 #[derive(Clone, Debug)]
@@ -69,43 +69,95 @@ impl Material {
 
     /// The material that a file describes.
     pub fn from_desc(desc: &MaterialDesc, resources: &Resources) -> Result<Self, MissingResource> {
-        let moves = desc.tiling != Vec2::ONE || desc.offset != Vec2::ZERO || desc.scroll != Vec2::ZERO;
-        let wrap = if moves { Wrap::Repeat } else { Wrap::Clamp };
-        let image = |path, otherwise| {
-            let across = desc.wrap.unwrap_or(otherwise);
-            Ok(resources.image(path)?.with_wraps(across, desc.wrap_down.unwrap_or(across)).with_filter(desc.filter))
+        let MaterialDesc {
+            ref texture, blend, tint, intensity, cutoff, tiling, offset, scroll, wrap, wrap_down, linear_texture, filter,
+            ref dissolve, soft_distance, ref shader,
+        } = *desc;
+        let moves = tiling != Vec2::ONE || offset != Vec2::ZERO || scroll != Vec2::ZERO;
+        let default_wrap = if moves { Wrap::Repeat } else { Wrap::Clamp };
+        let image = |path, default_wrap| {
+            let across = wrap.unwrap_or(default_wrap);
+            Ok(resources.image(path)?.with_wraps(across, wrap_down.unwrap_or(across)).with_filter(filter))
         };
-        let base = |path| image(path, wrap).map(|image| if desc.linear_texture { image.raw() } else { image });
-        let dissolve = desc.dissolve.as_ref().map(|dissolve| {
-            Ok(Dissolve {
-                map: image(&dissolve.map, wrap)?,
-                amount: dissolve.amount,
-                softness: dissolve.softness,
-                edge_color: dissolve.edge_color,
-            })
+        let base = |path| image(path, default_wrap).map(|image| if linear_texture { image.raw() } else { image });
+        let dissolve = dissolve.as_ref().map(|&DissolveDesc { ref map, amount, softness, edge_color }| {
+            Ok(Dissolve { map: image(map, default_wrap)?, amount, softness, edge_color })
         });
-        let custom = desc.shader.as_ref().map(|custom| {
-            let images = custom.textures.iter().map(|path| image(path, Wrap::Repeat));
+        let custom = shader.as_ref().map(|ShaderDesc { path, parameters, textures }| {
             Ok(CustomShading {
-                shader: resources.shader(&custom.path)?,
-                parameters: custom.parameters.clone(),
-                images: images.collect::<Result<_, _>>()?,
+                shader: resources.shader(path)?,
+                parameters: parameters.clone(),
+                images: textures.iter().map(|path| image(path, Wrap::Repeat)).collect::<Result<_, _>>()?,
             })
         });
         Ok(Self {
-            image: desc.texture.as_ref().map(base).transpose()?,
-            blend: desc.blend,
-            tint: desc.tint,
-            intensity: desc.intensity,
-            cutoff: desc.cutoff,
-            tiling: desc.tiling,
-            offset: desc.offset,
-            scroll: desc.scroll,
+            image: texture.as_ref().map(base).transpose()?,
+            blend, tint, intensity, cutoff, tiling, offset, scroll,
             dissolve: dissolve.transpose()?,
-            soft_distance: desc.soft_distance,
+            soft_distance,
             custom: custom.transpose()?,
         })
     }
+
+    /// Whether a map or a shader reads a primitive's own coordinates, which must then run from 0 to 1 over it.
+    pub(crate) fn has_maps(&self) -> bool {
+        self.dissolve.is_some() || self.custom.is_some()
+    }
+
+    /// The values that count under these overrides.
+    #[inline(always)]
+    pub(crate) fn resolve<'a>(&'a self, overrides: &'a Overrides) -> ResolvedMaterial<'a> {
+        // A paint brings its own image.
+        let Self { image: _, blend, tint, intensity, cutoff, tiling, offset, scroll, ref dissolve, soft_distance, ref custom } = *self;
+        let Overrides {
+            tint: own_tint, intensity: own_intensity, cutoff: own_cutoff, tiling: own_tiling, offset: own_offset,
+            scroll: own_scroll, dissolve: dissolve_amount, ref parameters,
+        } = *overrides;
+        ResolvedMaterial {
+            blend,
+            tint: own_tint.unwrap_or(tint),
+            intensity: own_intensity.unwrap_or(intensity),
+            cutoff: own_cutoff.unwrap_or(cutoff),
+            uv: UvMotion {
+                tiling: own_tiling.unwrap_or(tiling),
+                offset: own_offset.unwrap_or(offset),
+                scroll: own_scroll.unwrap_or(scroll),
+            },
+            dissolve: dissolve.as_ref(),
+            dissolve_amount,
+            soft_distance,
+            custom: custom.as_ref(),
+            parameters,
+        }
+    }
+}
+
+/// A [`Material`] under its [`Overrides`], as the painter puts it into a draw.
+///
+/// Each step from the description to the renderers names every field, so a new one that a step leaves out fails to
+/// compile.
+#[derive(Clone, Copy)]
+pub(crate) struct ResolvedMaterial<'a> {
+    pub blend: Blend,
+    pub tint: Color,
+    pub intensity: f32,
+    pub cutoff: f32,
+    pub uv: UvMotion,
+    pub dissolve: Option<&'a Dissolve>,
+    /// Replaces the amount in `dissolve`.
+    pub dissolve_amount: Option<f32>,
+    pub soft_distance: f32,
+    pub custom: Option<&'a CustomShading>,
+    /// Each replaces the parameter of `custom` in its place.
+    pub parameters: &'a [Option<[f32; 4]>],
+}
+
+/// How a material's texture lies over a primitive.
+#[derive(Clone, Copy)]
+pub(crate) struct UvMotion {
+    pub tiling: Vec2,
+    pub offset: Vec2,
+    pub scroll: Vec2,
 }
 
 impl Default for Material {

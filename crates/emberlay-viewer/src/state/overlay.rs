@@ -95,7 +95,6 @@ fn blank(list: &DrawList, draw: &DrawCommand) -> Geometry {
             blank.vertices.extend(corners.map(|position| Vertex::new(position, Vec2::ZERO, WHITE)));
             blank.indices.extend(0..blank.vertices.len() as u32);
         }
-        _ => {}
     }
     blank.bounds = draw.bounds.transform(draw.transform.inverse());
     blank

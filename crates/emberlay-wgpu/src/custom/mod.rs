@@ -19,7 +19,7 @@ use self::depth::{MAX_OPERATORS, too_deep};
 pub use self::webgl2::validate_for_webgl2;
 use crate::{
     Renderer,
-    pipelines::{DRAWING, SHARED},
+    shaders,
 };
 
 const MUST_DEFINE: &str = "it must define `fn material(surface: Surface) -> vec4f`";
@@ -109,7 +109,7 @@ impl<'a> Joined<'a> {
     }
 
     fn compile(shader: &'a Shader) -> Result<Self, ShaderError> {
-        let ours = [SHARED, DRAWING, include_str!("../wgsl/custom.wgsl")].concat();
+        let ours = shaders::custom_prelude();
         let source = format!("{ours}{}", shader.wgsl());
         let blame = Blame { shader, offset: ours.len() };
         if let Some(at) = too_deep(shader.wgsl()).map(|at| ours.len() + at) {

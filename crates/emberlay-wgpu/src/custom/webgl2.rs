@@ -31,6 +31,7 @@ pub fn validate_for_webgl2(shader: &Shader) -> Result<(), ShaderError> {
 }
 
 /// Naga translates most of these without complaint, into calls that came with GLSL ES 3.10.
+#[expect(clippy::wildcard_enum_match_arm, reason = "all the rest of naga's expressions translate")]
 fn lacking(
     joined: &Joined,
     info: &FunctionInfo,

@@ -1,22 +1,21 @@
 //! Batches and their draws.
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::cast_slice;
 use emberlay::{
     ColorSpace, Geometry,
-    list::{Batch, DrawCommand, Extras, Frames, GeometryRef, Primitives},
+    list::{Batch, DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
 };
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 
-use super::{
-    Encoder, corners, flag, halves,
-    records::{self, Record},
-    views::Reader,
-};
+use super::{Encoder, edges, flag, views::Reader};
 use crate::{
     Target,
-    data::{Address, NONE},
     frame::Call,
+    layout::{self, Address, NONE, Record, VERTICES_PER_SPRITE, halves},
 };
+
+/// Wider than any sprite, and small enough for the shader to multiply without overflow.
+const ALWAYS_SMOOTH: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GeometryAddresses {
@@ -25,26 +24,6 @@ pub(super) struct GeometryAddresses {
     vertices: Address,
     vertex_data: Address,
     indices: Address,
-}
-
-/// The five texels of a draw's extras.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct StoredExtras {
-    cutoff: f32,
-    dissolve_map: Address,
-    dissolve_amount: f32,
-    dissolve_softness: f32,
-    edge_color: [f32; 4],
-    occluder: [f32; 4],
-    parameters: Address,
-    parameter_count: u32,
-    textures: Address,
-    texture_count: u32,
-    time: f32,
-    /// 0 without an occluder.
-    occluder_samples: f32,
-    unused: [f32; 2],
 }
 
 pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 5] {
@@ -58,7 +37,7 @@ pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 5] {
 }
 
 impl Encoder<'_> {
-    pub(super) fn batch(&mut self, batch: &Batch, target: Target, picture: [f32; 4]) {
+    pub(super) fn batch(&mut self, batch: &Batch, target: Target, picture: Vec4) {
         let (list, first_vertex) = (self.list, self.records.next_vertex);
         let draws = list.draws_in(batch);
         let Some(first) = draws.first() else { return };
@@ -70,7 +49,7 @@ impl Encoder<'_> {
         let occluder = draws.iter().find_map(|draw| list.extras(draw)?.occluder.as_ref());
         let occluder =
             occluder.and_then(|occluder| self.frame.pictures.models.get(&occluder.picture.id)?.depth.as_ref());
-        let shader = list.extras(first).and_then(|extras| Some(&extras.shading.as_ref()?.shader));
+        let shader = list.extras(first).and_then(|extras| Some(&extras.shader.as_ref()?.shader));
         self.frame.calls.push(Call {
             pipeline: self.pipelines.drawing(self.gpu, target, first.blending, self.uses, shader),
             bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder),
@@ -79,57 +58,72 @@ impl Encoder<'_> {
         });
     }
 
-    fn draw(&mut self, draw: &DrawCommand, target: Target, picture: [f32; 4]) {
-        let (list, space) = (self.list, target.space());
-        let geometry = self.geometry(draw.geometry);
-        let (primitives, custom_data, vertices) = match &draw.primitives {
-            Primitives::Sprites(range) => {
-                (geometry.sprites, geometry.sprite_data, range.start.saturating_mul(6)..range.end.saturating_mul(6))
-            }
-            Primitives::Triangles(range) => (geometry.indices, geometry.vertex_data, range.clone()),
-            _ => return,
-        };
-        let (texture, frames) = match (draw.texture, draw.frames) {
-            (Some(index), Frames::Grid { columns, rows, .. }) => (
-                self.view(&list.textures()[index as usize], Reader::Base).address,
-                UVec2::new(columns.into(), rows.into()),
-            ),
-            (Some(first), Frames::Textures(count)) => {
-                (self.views(first..first + u32::from(count), Reader::Base), UVec2::new(count.into(), 1))
-            }
-            _ => (NONE, UVec2::ONE),
-        };
+    fn draw(&mut self, draw: &DrawCommand, target: Target, picture: Vec4) {
+        let DrawCommand {
+            geometry, ref primitives, transform, texture, frames, uv_transform, radial, smooth_below, tint, intensity, opacity, additive,
+            // These go into the chain, the extras and the batch's pipeline.
+            clip: _, chain: _, extras: _, blending: _,
+            // The clip lies within the bounds, and a fill is drawn like anything else.
+            bounds: _, is_fill: _,
+        } = *draw;
+        let space = target.space();
+        let addresses = self.geometry(geometry);
+        let (texture, frames, frame_flags) = self.frames(texture, frames);
         let chain = self.chain(draw);
-        let flags = flag(matches!(draw.primitives, Primitives::Sprites(_)), records::SPRITES)
-            | flag(texture != NONE && matches!(draw.frames, Frames::Textures(_)), records::TEXTURE_FRAMES)
-            | flag(chain.fades, records::FADES)
-            | flag(draw.radial, records::RADIAL)
-            | flag(draw.additive, records::ADDITIVE)
-            | flag(space == ColorSpace::Linear, records::BLENDS_LINEAR)
-            | flag(target.clamps(), records::CLAMPS);
-        let record = Record {
-            transform: draw.transform.to_cols_array(),
-            opacity: draw.opacity,
-            flags,
-            clip: corners(chain.clip),
-            tint: (space.premultiply(draw.tint.with_alpha(1.0)) * draw.intensity).with_w(draw.tint.a).to_array(),
-            primitives,
-            vertices: geometry.vertices,
-            vertex_count: match draw.primitives {
-                Primitives::Sprites(_) => draw.smooth_below.min(1e9).to_bits(),
-                _ => list.geometry(draw.geometry).vertices.len() as u32,
-            },
-            custom_data,
+        let mut record = Record {
+            transform: transform.matrix2,
+            translation: transform.translation,
+            opacity,
+            flags: frame_flags
+                | flag(chain.has_fades, layout::FADES)
+                | flag(radial, layout::RADIAL)
+                | flag(additive, layout::ADDITIVE)
+                | flag(space == ColorSpace::Linear, layout::BLENDS_LINEAR)
+                | flag(target.clamps(), layout::CLAMPS),
+            clip: edges(chain.clip),
+            tint: (space.premultiply(tint.with_alpha(1.0)) * intensity).with_w(tint.a),
+            vertices: addresses.vertices,
             texture,
             frames: halves(frames),
             chain: chain.address,
             chain_length: chain.length,
-            uv_transform: draw.uv_transform.to_cols_array(),
-            extras: list.extras(draw).map_or(NONE, |extras| self.extras(extras, space)),
-            vertex_shift: 0,
+            uv_transform: uv_transform.matrix2,
+            uv_translation: uv_transform.translation,
+            extras: self.list.extras(draw).map_or(NONE, |extras| self.extras(extras, space)),
             picture,
+            ..Default::default()
+        };
+        let vertices = match primitives {
+            Primitives::Sprites(range) => {
+                record.flags |= layout::SPRITES;
+                record.primitives = addresses.sprites;
+                record.custom_data = addresses.sprite_data;
+                record.vertex_count_or_smooth_below = smooth_below.min(ALWAYS_SMOOTH).to_bits();
+                range.start.saturating_mul(VERTICES_PER_SPRITE)..range.end.saturating_mul(VERTICES_PER_SPRITE)
+            }
+            Primitives::Triangles(range) => {
+                record.primitives = addresses.indices;
+                record.custom_data = addresses.vertex_data;
+                record.vertex_count_or_smooth_below = self.list.geometry(geometry).vertices.len() as u32;
+                range.clone()
+            }
         };
         self.records.push(record, vertices);
+    }
+
+    /// A record's texture, its columns and rows, and the flag that says how they are meant.
+    fn frames(&mut self, texture: Option<u32>, frames: Frames) -> (Address, UVec2, u32) {
+        let Some(first) = texture else { return (NONE, UVec2::ONE, 0) };
+        match frames {
+            Frames::Grid { columns, rows } => {
+                let view = self.view(&self.list.textures()[first as usize], Reader::Base);
+                (view.address, UVec2::new(columns.into(), rows.into()), 0)
+            }
+            Frames::Textures(count) => {
+                let views = self.views(first..first + u32::from(count), Reader::Base);
+                (views, UVec2::new(count.into(), 1), layout::TEXTURE_FRAMES)
+            }
+        }
     }
 
     fn geometry(&mut self, name: GeometryRef) -> GeometryAddresses {
@@ -153,25 +147,38 @@ impl Encoder<'_> {
     }
 
     fn extras(&mut self, extras: &Extras, space: ColorSpace) -> Address {
-        let list = self.list;
-        let mut stored = StoredExtras { cutoff: extras.cutoff, dissolve_map: NONE, ..Default::default() };
-        if let Some(dissolve) = &extras.dissolve {
-            let edge = dissolve.edge_color;
-            stored.dissolve_map = self.view(&list.textures()[dissolve.texture as usize], Reader::Shared).address;
-            (stored.dissolve_amount, stored.dissolve_softness) = (dissolve.amount, dissolve.softness);
-            stored.edge_color = space.premultiply(edge.with_alpha(1.0)).with_w(edge.a).to_array();
-        }
-        if let Some(occluder) = &extras.occluder {
-            stored.occluder = [occluder.origin.x, occluder.origin.y, occluder.depth_scale, occluder.soft_distance];
-            stored.occluder_samples = self.samples_per_pixel(&occluder.picture);
-        }
-        if let Some(shading) = &extras.shading {
-            (stored.parameters, stored.parameter_count) =
-                (self.data.push(list.parameters(shading)), shading.parameters.len() as u32);
-            (stored.textures, stored.texture_count) =
-                (self.views(shading.textures.clone(), Reader::Shared), shading.textures.len() as u32);
-            stored.time = shading.time;
-        }
+        let Extras { cutoff, dissolve, occluder, shader } = extras;
+        let stored = layout::Extras {
+            cutoff: *cutoff,
+            dissolve: dissolve.as_ref().map_or(NONE, |dissolve| self.dissolve(dissolve, space)),
+            occluder: occluder.as_ref().map_or(NONE, |occluder| self.occluder(occluder)),
+            shader_inputs: shader.as_ref().map_or(NONE, |shader| self.shader_inputs(shader)),
+        };
         self.data.push(&[stored])
+    }
+
+    fn dissolve(&mut self, dissolve: &DrawDissolve, space: ColorSpace) -> Address {
+        let DrawDissolve { texture, amount, softness, edge_color } = *dissolve;
+        let map = self.view(&self.list.textures()[texture as usize], Reader::Shared).address;
+        let opaque_edge = space.premultiply(edge_color.with_alpha(1.0)).truncate();
+        self.data.push(&[layout::Dissolve { edge_color: opaque_edge, edge_alpha: edge_color.a, map, amount, softness }])
+    }
+
+    fn occluder(&mut self, occluder: &Occluder) -> Address {
+        let Occluder { ref picture, origin, depth_scale, soft_distance } = *occluder;
+        let samples_per_pixel = self.samples_per_pixel(picture);
+        self.data.push(&[layout::Occluder { origin, depth_scale, soft_distance, samples_per_pixel }])
+    }
+
+    fn shader_inputs(&mut self, shader: &DrawShader) -> Address {
+        let DrawShader { shader: _, parameters, textures, time } = shader;
+        let inputs = layout::ShaderInputs {
+            parameters: self.data.push(self.list.parameters(shader)),
+            parameter_count: parameters.len() as u32,
+            textures: self.views(textures.clone(), Reader::Shared),
+            texture_count: textures.len() as u32,
+            time: *time,
+        };
+        self.data.push(&[inputs])
     }
 }

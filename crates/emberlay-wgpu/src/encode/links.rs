@@ -1,77 +1,62 @@
 //! Clips and masks. `wgsl/coverage.wgsl` reads them.
 
-use bytemuck::{Pod, Zeroable};
 use emberlay::{
     Corners, Rect, Sides, Threshold,
-    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape},
+    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR},
 };
 use glam::{Vec2, Vec2Swizzles, Vec4};
 
-use super::{Encoder, corners, flag, views::Reader};
-use crate::data::Address;
-
-const ELLIPSE: u32 = 1 << 25;
-const IMAGE: u32 = 1 << 26;
-const SUBTRACTS: u32 = 1 << 27;
-const FINISHES: u32 = 1 << 28;
-const INVERTS: u32 = 1 << 29;
-const ROUNDED: u32 = 1 << 30;
-const SOFT: u32 = 1 << 31;
-const SLICED: u32 = 1 << 30;
-const BY_DISTANCE: u32 = 1 << 31;
+use super::{Encoder, edges, flag, views::Reader};
+use crate::layout::{self, Address, BoxLink, EllipseLink, FADES_PER_DRAW, Fade, ImageLink, LinkHeader, NineSlice};
 
 /// A draw's clips and masks, as its record names them.
 pub(super) struct Chain {
     pub address: Address,
     pub length: u32,
     pub clip: Rect,
-    /// Whether fades lie before it.
-    pub fades: bool,
+    /// Whether fades lie before the address.
+    pub has_fades: bool,
 }
 
-/// An upright soft clip. Its ramps are linear in the position, so the rasteriser interpolates them, and its edges join the
-/// draw's rectangle. That costs a pixel no reads.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Fade {
-    /// For the left, top, right and bottom ramps.
-    slope: [f32; 4],
-    bias: [f32; 4],
-}
+/// A fade that leaves everything whole.
+const NO_FADE: Fade = Fade { slope: Vec4::ZERO, bias: Vec4::ONE };
 
-impl Fade {
-    const NONE: Self = Self { slope: [0.0; 4], bias: [1.0; 4] };
-
-    /// The fade and the box in target space, for a link that is a mask by itself.
-    pub fn of(link: &Link) -> Option<(Self, Rect)> {
-        let LinkShape::Box { radius: Corners::ZERO, softness, .. } = link.shape else { return None };
-        let [scale_x, 0.0, 0.0, scale_y, x, y] = link.local_from_target.to_cols_array() else { return None };
-        if (link.threshold, link.combine, link.finish) != (Threshold::NONE, Combine::Add, Finish::Keep) {
-            return None;
-        }
-        let width = Vec4::new(softness.left, softness.top, softness.right, softness.bottom);
-        let per_width =
-            |values: Vec4, hard: f32| Vec4::select(width.cmpgt(Vec4::splat(1e-6)), values / width, Vec4::splat(hard));
-        let slope = per_width(Vec4::new(scale_x, scale_y, -scale_x, -scale_y), 0.0);
-        let bias = per_width(link.half_size.xyxy() + Vec4::new(x, y, -x, -y), 1.0);
-        let rect = Rect::new(-link.half_size, link.half_size).transform(link.local_from_target.inverse());
-        Some((Self { slope: slope.into(), bias: bias.into() }, rect))
+/// For a link that is an upright box and a mask by itself: its ramps, and its box in target space, which joins the
+/// draw's rectangle.
+pub(super) fn as_fade(link: &Link) -> Option<(Fade, Rect)> {
+    let Link { local_from_target, half_size, ref shape, threshold, combine, finish } = *link;
+    let LinkShape::Box { radius: Corners::ZERO, softness } = *shape else { return None };
+    let [scale_x, 0.0, 0.0, scale_y, x, y] = local_from_target.to_cols_array() else { return None };
+    if threshold != Threshold::NONE || combine != Combine::Add || finish != Finish::Keep {
+        return None;
     }
+    let width = sides(softness);
+    let per_width = |values: Vec4, hard: Vec4| Vec4::select(width.cmpgt(Vec4::splat(MIN_DIVISOR)), values / width, hard);
+    let slope = per_width(Vec4::new(scale_x, scale_y, -scale_x, -scale_y), NO_FADE.slope);
+    let bias = per_width(half_size.xyxy() + Vec4::new(x, y, -x, -y), NO_FADE.bias);
+    Some((Fade { slope, bias }, Rect::new(-half_size, half_size).transform(local_from_target.inverse())))
+}
+
+fn sides(sides: Sides) -> Vec4 {
+    Vec4::new(sides.left, sides.top, sides.right, sides.bottom)
 }
 
 impl Encoder<'_> {
     pub(super) fn chain(&mut self, draw: &DrawCommand) -> Chain {
-        let (mut fades, mut faded, mut clip) = ([Fade::NONE; 3], 0, draw.clip);
+        let mut fades = [NO_FADE; FADES_PER_DRAW as usize];
+        let mut fade_count = 0;
+        let mut clip = draw.clip;
         let mut starts_mask = true;
         self.words.clear();
         for index in self.list.chain(draw).iter().map(|&index| index as usize) {
             let link = &self.list.links()[index];
             if starts_mask
-                && faded < fades.len()
-                && let Some((fade, rect)) = Fade::of(link)
+                && fade_count < fades.len()
+                && let Some((fade, rect)) = as_fade(link)
             {
-                (fades[faded], clip) = (fade, clip.intersect(rect));
-                faded += 1;
+                fades[fade_count] = fade;
+                fade_count += 1;
+                clip = clip.intersect(rect);
                 continue;
             }
             let entry = self.known.links[index].unwrap_or_else(|| self.link(link));
@@ -79,56 +64,68 @@ impl Encoder<'_> {
             self.words.push(entry);
             starts_mask = link.finish != Finish::Continue;
         }
-        if faded > 0 {
+        let has_fades = fade_count > 0;
+        if has_fades {
             self.data.push(&fades);
         }
-        Chain { address: self.data.push(self.words), length: self.words.len() as u32, clip, fades: faded > 0 }
+        Chain { address: self.data.push(self.words), length: self.words.len() as u32, clip, has_fades }
     }
 
     /// Writes a link, and returns its entry in a chain.
     fn link(&mut self, link: &Link) -> u32 {
-        let joining = flag(link.combine == Combine::Subtract, SUBTRACTS)
-            | flag(link.finish != Finish::Continue, FINISHES)
-            | flag(link.finish == Finish::Invert, INVERTS);
-        joining
-            | match &link.shape {
-                LinkShape::Box { radius, softness, .. } => {
-                    let address = self.link_header(link);
-                    self.data
-                        .push(&[radius.to_array(), [softness.left, softness.top, softness.right, softness.bottom]]);
-                    address | flag(*radius != Corners::ZERO, ROUNDED) | flag(*softness != Sides::ZERO, SOFT)
-                }
-                LinkShape::Ellipse { softness, .. } => {
-                    let address = self.link_header(link);
-                    self.data.push(&[*softness]);
-                    address | ELLIPSE
-                }
-                LinkShape::Image(image) => self.image_link(link, image),
-                _ => self.link_header(link),
+        let Link { local_from_target, half_size, ref shape, threshold, combine, finish } = *link;
+        let header = LinkHeader {
+            local_from_target: local_from_target.matrix2,
+            translation: local_from_target.translation,
+            half_size,
+            threshold_scale: threshold.scale,
+            threshold_bias: threshold.bias,
+            pixels_per_unit: Vec2::AXES.map(|normal| link.pixel_width(normal).recip()).into(),
+        };
+        let address_and_kind = match *shape {
+            LinkShape::Box { radius, softness } => {
+                self.push_link(header, BoxLink { radii: radius.to_array().into(), softness: sides(softness) })
+                    | layout::LINK_BOX
+                    | flag(radius != Corners::ZERO, layout::BOX_ROUNDED)
+                    | flag(softness != Sides::ZERO, layout::BOX_SOFT)
             }
+            LinkShape::Ellipse { softness } => self.push_link(header, EllipseLink { softness }) | layout::LINK_ELLIPSE,
+            LinkShape::Image(ref image) => self.image_link(header, image),
+        };
+        let combine = match combine {
+            Combine::Add => 0,
+            Combine::Subtract => layout::SUBTRACTS,
+        };
+        let finish = match finish {
+            Finish::Continue => 0,
+            Finish::Keep => layout::FINISHES,
+            Finish::Invert => layout::FINISHES | layout::INVERTS,
+        };
+        address_and_kind | combine | finish
     }
 
-    fn link_header(&mut self, link: &Link) -> Address {
-        let [a, b, c, d, x, y] = link.local_from_target.to_cols_array();
-        let [across, down] = [Vec2::X, Vec2::Y].map(|normal| link.pixel_width(normal).recip());
-        let (half_size, threshold) = (link.half_size, link.threshold);
-        self.data.push(&[
-            [a, b, c, d],
-            [x, y, half_size.x, half_size.y],
-            [threshold.scale, threshold.bias, across, down],
-        ])
+    fn push_link(&mut self, header: LinkHeader, shape: impl bytemuck::Pod) -> Address {
+        let address = self.data.push(&[header]);
+        self.data.push(&[shape]);
+        address
     }
 
-    fn image_link(&mut self, link: &Link, image: &LinkImage) -> u32 {
-        let texture = &self.list.textures()[image.texture as usize];
+    fn image_link(&mut self, header: LinkHeader, image: &LinkImage) -> u32 {
+        let LinkImage { texture, levels, slices, uv_transform, radial } = *image;
+        let texture = &self.list.textures()[texture as usize];
         let view = self.view(texture, Reader::Shared);
-        let levels = [0, 1].map(|offset| view.level(texture, image.levels.level + offset));
-        let address = self.link_header(link);
-        let [a, b, c, d, x, y] = image.uv_transform.to_cols_array().map(f32::to_bits);
-        self.data.push(&[[a, b, c, d], [x, y, image.levels.next.to_bits(), view.flags], levels[0], levels[1]]);
-        if let Some(slices) = image.slices {
-            self.data.push(&[corners(slices.in_box), corners(slices.in_image)]);
+        let stored = ImageLink {
+            uv_transform: uv_transform.matrix2,
+            uv_translation: uv_transform.translation,
+            smaller_share: levels.next,
+            view_flags: view.flags,
+            larger: bytemuck::cast(view.level(texture, levels.level)),
+        };
+        let address = self.push_link(header, stored);
+        self.data.push(&[view.level(texture, levels.level + 1)]);
+        if let Some(slices) = slices {
+            self.data.push(&[NineSlice { in_box: edges(slices.in_box), in_image: edges(slices.in_image) }]);
         }
-        address | IMAGE | flag(image.slices.is_some(), SLICED) | flag(image.radial, BY_DISTANCE)
+        address | layout::LINK_IMAGE | flag(slices.is_some(), layout::IMAGE_SLICED) | flag(radial, layout::IMAGE_RADIAL)
     }
 }

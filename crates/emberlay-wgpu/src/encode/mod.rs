@@ -1,4 +1,4 @@
-//! Turns a draw list into the contents of the data texture, draw calls and passes. `wgsl/` reads what this writes.
+//! Turns a draw list into the contents of the data texture, draw calls and passes. `layout` says how the data is stored.
 
 mod draws;
 mod links;
@@ -13,7 +13,7 @@ use emberlay::{
     DrawList,
     list::{GeometryRef, Layer, LayerKind, TexelRect},
 };
-use glam::{UVec2, UVec3};
+use glam::{UVec2, UVec3, Vec4};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::pictures::Pictures;
@@ -26,7 +26,8 @@ use self::{
 use crate::{
     Error, Frame, Renderer, Target,
     atlas::{Atlas, Lease},
-    data::{Address, Data},
+    data::Data,
+    layout::Address,
     gpu::{self, Gpu},
     images::Images,
     pipelines::{Pipelines, Uses},
@@ -46,7 +47,7 @@ pub(crate) struct Pass {
     /// The part of the texture that is used.
     pub size: UVec2,
     pub calls: Range<usize>,
-    /// Those that it is the first to read, which are copied before it.
+    /// The tiles that this pass is the first to read, which are copied before it.
     pub tiles: Vec<Tile>,
 }
 
@@ -124,7 +125,7 @@ pub(crate) fn encode(
     let passes = Vec::new();
     let uses = Uses {
         extras: list.draws().iter().any(|draw| draw.extras.is_some()),
-        fades: list.links().iter().any(|link| links::Fade::of(link).is_some()),
+        fades: list.links().iter().any(|link| links::as_fade(link).is_some()),
     };
     let mut encoder = Encoder {
         gpu,
@@ -153,7 +154,7 @@ impl Encoder<'_> {
         self.first_layer_pass = self.passes.len();
         let Some((output, layers)) = self.list.layers().split_last() else { return };
         for (layer, index) in layers.iter().zip(0..) {
-            let target = if layer.kind == LayerKind::Mask { Target::MASK } else { target.layer() };
+            let target = match layer.kind { LayerKind::Color => target.layer(), LayerKind::Mask => Target::MASK };
             let size = layer.bounds.size().as_uvec2();
             let texture =
                 self.frame.pictures.layer(self.gpu, size, target.format, Span::until_read(index, self.list, index));
@@ -165,7 +166,7 @@ impl Encoder<'_> {
 
     fn layer(&mut self, layer: &Layer, target: Target, texture_size: UVec2) -> Range<usize> {
         let (first, origin) = (self.frame.calls.len(), layer.bounds.min);
-        let picture = [origin.x, origin.y, texture_size.x as f32, texture_size.y as f32];
+        let picture = Vec4::from((origin, texture_size.as_vec2()));
         for batch in self.list.batches_of(layer) {
             self.batch(batch, target, picture);
         }
@@ -196,10 +197,7 @@ fn flag(condition: bool, bit: u32) -> u32 {
     if condition { bit } else { 0 }
 }
 
-fn halves(pair: UVec2) -> u32 {
-    pair.x | pair.y << 16
-}
-
-fn corners(rect: emberlay::Rect) -> [f32; 4] {
-    [rect.min.x, rect.min.y, rect.max.x, rect.max.y]
+/// Left, top, right and bottom.
+fn edges(rect: emberlay::Rect) -> Vec4 {
+    (rect.min, rect.max).into()
 }

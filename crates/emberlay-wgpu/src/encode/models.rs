@@ -2,22 +2,24 @@
 
 use emberlay::{
     ColorSpace, Segment,
-    list::{ModelPicture, Source},
+    list::{ModelPicture, PicturePart, Source},
 };
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Mat2, UVec2, Vec2};
 
 use super::{
     Encoder, Pass, flag,
     pictures::Span,
-    records::{self, Record},
     views::Reader,
 };
 use crate::{
-    data::NONE,
     frame::Call,
     gpu,
+    layout::{self, ModelMaterial, NONE, Record},
     pipelines::{DEPTH_BUFFER, MODEL_COLOR, MODEL_DEPTH, ModelStage},
 };
+
+/// Keeps a flat model, whose depths have no range, from dividing by zero. In pixels.
+const MIN_DEPTH_RANGE: f32 = 1e-3;
 
 /// The depth is drawn only for a model that hides something. WebGL2 cannot draw both at once, as only one is blended.
 #[derive(Debug, Default)]
@@ -45,14 +47,8 @@ impl ModelTextures {
 impl Encoder<'_> {
     pub(super) fn models(&mut self) {
         let list = self.list;
-        let seen = list.textures().iter().filter_map(|texture| match &texture.source {
-            Source::Model(picture) => Some((picture, Aspect::Color)),
-            _ => None,
-        });
-        let hiding = list
-            .draws()
-            .iter()
-            .filter_map(|draw| Some((&list.extras(draw)?.occluder.as_ref()?.picture, Aspect::Depth)));
+        let seen = list.shown_models().map(|picture| (picture, Aspect::Color));
+        let hiding = list.occluding_models().map(|picture| (picture, Aspect::Depth));
         let needed = seen.chain(hiding);
 
         let pictures = &mut self.frame.pictures;
@@ -92,44 +88,21 @@ impl Encoder<'_> {
         let depths = picture.indices.iter().map(|&index| picture.vertices[index as usize].depth);
         let (near, far) = depths.fold((f32::MAX, f32::MIN), |(near, far), depth| (near.min(depth), far.max(depth)));
         let common = Record {
-            transform: Affine2::from_scale(Vec2::splat(self.samples_per_pixel(picture))).to_cols_array(),
-            clip: [near, (far - near).max(1e-3).recip(), 0.0, 0.0],
+            transform: Mat2::from_diagonal(Vec2::splat(self.samples_per_pixel(picture))),
             primitives: self.data.push(&picture.indices),
             vertices: self.data.push(&picture.vertices),
-            custom_data: self.data.push(&picture.emission_uvs),
-            picture: [0.0, 0.0, texture_size.x as f32, texture_size.y as f32],
+            picture: (Vec2::ZERO, texture_size.as_vec2()).into(),
+            ..Default::default()
+        };
+        let material = ModelMaterial {
+            emission_uvs: self.data.push(&picture.emission_uvs),
+            near,
+            inverse_depth_range: (far - near).max(MIN_DEPTH_RANGE).recip(),
             ..Default::default()
         };
         let first_call = self.frame.calls.len();
         for part in picture.parts.iter().filter(|part| aspect == Aspect::Color || !part.translucent) {
-            let stage = match (aspect, part.translucent) {
-                (Aspect::Depth, _) => ModelStage::Depth,
-                (Aspect::Color, false) => ModelStage::Opaque,
-                (Aspect::Color, true) => ModelStage::Translucent,
-            };
-            let view = part.texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Base).address);
-            let own = part.texture.as_ref().and_then(|texture| self.own_texture(texture));
-            let flags = flag(part.translucent, records::TRANSLUCENT)
-                | flag(part.space == ColorSpace::Linear, records::BLENDS_LINEAR);
-            let emission_view =
-                part.emission_texture.as_ref().map(|texture| self.view(texture, Reader::Shared).address);
-            let record = Record {
-                texture: view,
-                extras: emission_view.unwrap_or(NONE),
-                tint: part.emission.extend(0.0).to_array(),
-                opacity: part.cutoff,
-                flags,
-                ..common
-            };
-            let first_vertex = self.records.next_vertex;
-            self.records.push(record, part.indices.clone());
-            let call = Call {
-                pipeline: self.pipelines.model(self.gpu, stage),
-                bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None),
-                vertices: first_vertex..self.records.next_vertex,
-                segment: Segment::default(),
-            };
-            self.frame.calls.push(call);
+            self.model_part(part, aspect, common, material);
         }
         let calls = first_call..self.frame.calls.len();
         self.passes.push(Pass {
@@ -140,6 +113,29 @@ impl Encoder<'_> {
             tiles: Vec::new(),
         });
         texture
+    }
+
+    /// `record` and `material` hold what all parts of the picture have in common.
+    fn model_part(&mut self, part: &PicturePart, aspect: Aspect, record: Record, material: ModelMaterial) {
+        let PicturePart { ref indices, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *part;
+        let stage = match aspect {
+            Aspect::Depth => ModelStage::Depth,
+            Aspect::Color if translucent => ModelStage::Translucent,
+            Aspect::Color => ModelStage::Opaque,
+        };
+        let view = texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Base).address);
+        let own = texture.as_ref().and_then(|texture| self.own_texture(texture));
+        let emission_view = emission_texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Shared).address);
+        let extras = self.data.push(&[ModelMaterial { emission, cutoff, emission_view, ..material }]);
+        let flags = flag(translucent, layout::TRANSLUCENT) | flag(space == ColorSpace::Linear, layout::BLENDS_LINEAR);
+        let first_vertex = self.records.next_vertex;
+        self.records.push(Record { texture: view, extras, flags, ..record }, indices.clone());
+        self.frame.calls.push(Call {
+            pipeline: self.pipelines.model(self.gpu, stage),
+            bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None),
+            vertices: first_vertex..self.records.next_vertex,
+            segment: Segment::default(),
+        });
     }
 }
 

@@ -4,29 +4,17 @@ use std::{ops::Range, sync::Arc};
 
 use emberlay::{
     ColorSpace, Filter, Wrap,
-    list::{Encoding, SHARED_SIDE, Source, TexelAlpha, TexelRect, Texture},
+    list::{Encoding, SHARED_SIDE, Source, SourceId, TexelAlpha, TexelRect, Texture},
 };
 use glam::UVec2;
 
-use super::{Encoder, Tile, flag, halves, pictures::Span};
-use crate::{atlas::Lease, data::Address, gpu};
-
-const IN_ATLAS: u32 = 0x100;
-const IS_OWN: u32 = 0x200;
-const REPEATS: u32 = 0x400;
-const MIRRORS: u32 = 0x800;
-const NEAREST: u32 = 0x1000;
-const TEXELS_LINEAR: u32 = 0x2000;
-const STRAIGHT: u32 = 0x4000;
-const INDEPENDENT: u32 = 0x8000;
-const NEEDS_NO_CONVERSION: u32 = 0x10000;
-/// The shift from a flag for wrapping across to that for wrapping down.
-const DOWN: u32 = 7;
+use super::{Encoder, Tile, flag, pictures::Span};
+use crate::{atlas::Lease, gpu, layout::{self, Address, ViewHeader, ViewLevel, halves}};
 
 /// What reads a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Reader {
-    /// A draw, whose batch binds it unless it is shared.
+    /// A draw, whose batch binds the texture unless that is shared.
     Base,
     /// A mask, a dissolve or a custom material, which read only the atlas.
     Shared,
@@ -34,19 +22,12 @@ pub(super) enum Reader {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ViewKey {
-    source: SourceKey,
+    source: SourceId,
     region: TexelRect,
     flags: u32,
-    /// The bits of the greatest detail that it is read at.
+    /// The bits of the greatest detail that is read.
     most_detail: u32,
     reader: Reader,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum SourceKey {
-    Unique(u64),
-    Layer(u32),
-    Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +39,7 @@ pub(super) struct View {
 
 #[derive(Clone, Debug)]
 enum Place {
-    /// It reads as transparent black.
+    /// The texture reads as transparent black.
     Nowhere,
     Atlas(Arc<Lease>),
     /// Only the region is in the atlas.
@@ -76,10 +57,10 @@ enum Place {
 }
 
 impl View {
-    /// The texel that says where a level is. A level that the GPU lacks is stood in for by the nearest that it has.
-    pub fn level(&self, texture: &Texture, level: u32) -> [u32; 4] {
+    /// Where a level is. The nearest level that the GPU has stands in for one that it lacks.
+    pub fn level(&self, texture: &Texture, level: u32) -> ViewLevel {
         let level = level.min(texture.level_count() - 1);
-        let pack = |region: TexelRect, index, size| [halves(region.origin), halves(region.size), index, halves(size)];
+        let pack = |region: TexelRect, page_or_level, texture_size| ViewLevel { origin: halves(region.origin), size: halves(region.size), page_or_level, texture_size: halves(texture_size) };
         let page = UVec2::splat(SHARED_SIDE);
         match &self.place {
             Place::Nowhere => pack(texture.region, 0, page),
@@ -108,28 +89,21 @@ impl View {
 
 impl Encoder<'_> {
     pub(super) fn view(&mut self, texture: &Texture, reader: Reader) -> View {
-        let source = match &texture.source {
-            Source::Mips(mips) => SourceKey::Unique(mips.id()),
-            Source::Host(host) => SourceKey::Unique(host.id),
-            Source::Model(picture) => SourceKey::Unique(picture.id),
-            Source::Layer(index) => SourceKey::Layer(*index),
-            _ => SourceKey::Unknown,
-        };
-        let most_detail = texture.most_detail.min((texture.level_count() - 1) as f32).to_bits();
-        let key = ViewKey { source, region: texture.region, flags: reading_flags(texture), most_detail, reader };
+        let most_detail = texture.most_detail.min((texture.level_count() - 1) as f32);
+        let key = ViewKey { source: texture.source.id(), region: texture.region, flags: reading_flags(texture), most_detail: most_detail.to_bits(), reader };
         if let Some(known) = self.known.views.get(&key) {
             return known.clone();
         }
         let place = self.place(texture, reader).unwrap_or(Place::Nowhere);
         let flags = match place {
             Place::Nowhere => 0,
-            Place::Atlas(_) | Place::Tile(_) => key.flags | IN_ATLAS,
-            Place::Own { .. } | Place::Samples { .. } => key.flags | IS_OWN,
+            Place::Atlas(_) | Place::Tile(_) => key.flags | layout::IN_ATLAS,
+            Place::Own { .. } | Place::Samples { .. } => key.flags | layout::IS_BOUND,
         };
-        let header = [flags, texture.level_count(), halves(texture.region.size), most_detail];
-        let view = View { address: self.data.push(&header), flags, place };
+        let header = ViewHeader { flags, level_count: texture.level_count(), size: halves(texture.region.size), max_detail: most_detail };
+        let view = View { address: self.data.push(&[header]), flags, place };
         for level in 0..texture.level_count() {
-            self.data.push(&view.level(texture, level));
+            self.data.push(&[view.level(texture, level)]);
         }
         self.known.views.insert(key, view.clone());
         view
@@ -155,7 +129,7 @@ impl Encoder<'_> {
     pub(super) fn own_texture(&mut self, texture: &Texture) -> Option<wgpu::TextureView> {
         match self.view(texture, Reader::Base).place {
             Place::Own { texture, .. } | Place::Samples { texture, .. } => Some(texture),
-            _ => None,
+            Place::Nowhere | Place::Atlas(_) | Place::Tile(_) => None,
         }
     }
 
@@ -186,20 +160,33 @@ impl Encoder<'_> {
                 texture: self.frame.pictures.models.get(&picture.id)?.color.clone()?,
                 size: self.size_in_samples(picture),
             },
-            _ => return None,
+            (Source::Host(_) | Source::Model(_), Reader::Shared) => return None,
         })
     }
 }
 
 fn reading_flags(texture: &Texture) -> u32 {
-    let Encoding { space, alpha, raw, .. } = texture.encoding;
-    let [across, down] =
-        texture.wrap.map(|wrap| flag(wrap == Wrap::Repeat, REPEATS) | flag(wrap == Wrap::Mirror, MIRRORS));
+    // The sizes and the detail are in the view's header and levels.
+    let Texture { ref source, size: _, region: _, wrap, most_detail: _, filter, encoding } = *texture;
+    let Encoding { space, alpha, raw, .. } = encoding;
+    let [across, down] = wrap.map(|wrap| match wrap {
+        Wrap::Clamp => 0,
+        Wrap::Repeat => layout::REPEATS,
+        Wrap::Mirror => layout::MIRRORS,
+    });
+    let filter = match filter {
+        Filter::Smooth => 0,
+        Filter::Nearest => layout::NEAREST,
+    };
+    let alpha = match alpha {
+        TexelAlpha::Premultiplied => 0,
+        TexelAlpha::Straight => layout::STRAIGHT,
+        TexelAlpha::Independent => layout::INDEPENDENT,
+    };
     across
-        | down << DOWN
-        | flag(texture.filter == Filter::Nearest, NEAREST)
-        | flag(space == ColorSpace::Linear, TEXELS_LINEAR)
-        | flag(alpha == TexelAlpha::Straight, STRAIGHT)
-        | flag(alpha == TexelAlpha::Independent, INDEPENDENT)
-        | flag(raw || matches!(texture.source, Source::Layer(_)), NEEDS_NO_CONVERSION)
+        | down << layout::WRAP_DOWN_SHIFT
+        | filter
+        | alpha
+        | flag(space == ColorSpace::Linear, layout::TEXELS_LINEAR)
+        | flag(raw || matches!(source, Source::Layer(_)), layout::NEEDS_NO_CONVERSION)
 }

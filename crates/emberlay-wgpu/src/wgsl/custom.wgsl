@@ -1,4 +1,4 @@
-// What a custom material sees. Its own source follows this.
+// What a custom material sees. The material's source follows this file.
 
 struct Surface {
     // 0 to 1 over a sprite or a box, or a mesh's own coordinates.
@@ -17,33 +17,32 @@ struct Surface {
     time: f32,
 }
 
-// The addresses and counts of the draw's parameters and textures.
-var<private> el_inputs: vec4u;
+var<private> el_inputs: ElShaderInputs;
 
 fn parameter(index: u32) -> vec4f {
-    if index >= el_inputs.y {
+    if index >= el_inputs.parameter_count {
         return vec4f(0.0);
     }
-    return el_floats(el_inputs.x + index);
+    return el_floats(el_inputs.parameters + index);
 }
 
 fn sample_texture(index: u32, uv: vec2f) -> vec4f {
     let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
-    if index >= el_inputs.w {
+    if index >= el_inputs.texture_count {
         return vec4f(1.0);
     }
-    return el_sample_shared(el_levels(el_word(el_inputs.z, index), uv_per_pixel), uv);
+    return el_sample_shared(el_levels(el_word(el_inputs.textures, index), uv_per_pixel), uv);
 }
 
 // Materials work in sRGB whatever the target, so that one looks the same in every host.
 fn el_straight_srgb(flags: u32, color: vec4f) -> vec4f {
-    let rgb = color.rgb / max(color.a, 1e-6);
+    let rgb = color.rgb / max(color.a, EL_MIN_DIVISOR);
     return vec4f(select(rgb, el_encode(rgb), el_has(flags, EL_BLENDS_LINEAR)), color.a);
 }
 
 fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
     let flags = in.draw.x;
-    el_inputs = el_texel(in.extras + 3u);
+    el_inputs = el_read_shader_inputs(el_read_extras(in.extras).shader_inputs);
     let result: vec4f = material(Surface(
         select(in.uv_and_depth.xy, saturate(in.uv_and_depth.xy), el_has(flags, EL_SPRITES)),
         in.position_and_texture_uv.zw,
@@ -51,7 +50,7 @@ fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
         el_straight_srgb(flags, texel),
         el_straight_srgb(flags, color),
         in.custom,
-        el_floats(in.extras + 4u).x,
+        el_inputs.time,
     ));
     if !el_finite(bitcast<vec4u>(result)) {
         return vec4f(0.0);

@@ -1,6 +1,4 @@
-// Draws an `emberlay::list::ModelPicture`. Each part has a record, whose `opacity` is its cutoff and whose `clip` starts
-// with the least depth and the reciprocal of the depths' range. Its `tint` is the emission, `extras` the view of
-// the emission texture, and `custom_data` that texture's coordinates.
+// Draws an `emberlay::list::ModelPicture`. Each part has a record, whose `extras` is an `ElModelMaterial`.
 
 struct ElModelVaryings {
     @builtin(position) clip_position: vec4f,
@@ -16,44 +14,48 @@ struct ElModelVaryings {
     @location(9) @interpolate(flat, either) emission_smaller_and_flags: vec2u,
 }
 
-fn el_emission_uv(record: ElRecord, index: u32) -> vec2f {
-    let pair = el_floats(record.custom_data + index / 2u);
+// The coordinates lie two to a texel.
+fn el_emission_uv(uvs: u32, index: u32) -> vec2f {
+    let pair = el_floats(uvs + index / 2u);
     return select(pair.xy, pair.zw, (index & 1u) != 0u);
 }
 
 @vertex
 fn el_model_vertex(@builtin(vertex_index) vertex: u32) -> ElModelVaryings {
-    let record = el_record(vertex);
-    let corners = el_triangle(record);
-    let at = record.vertices + 2u * corners;
-    let own = el_texel(at.x);
-    let uv_and_weight = el_floats(at.x + 1u);
-    let position = bitcast<vec2f>(own.xy);
-    let uv = uv_and_weight.xy;
-    let edges = record.transform * mat2x2f(el_floats(at.y).xy - position, el_floats(at.z).xy - position);
+    let record = el_find_record(vertex);
+    let part = el_read_model_material(record.extras);
+    let corners = el_triangle(record, vertex + record.vertex_shift);
+    let at = record.vertices + EL_MODEL_VERTEX_TEXELS * corners;
+    let own = el_read_model_vertex(at.x);
+    let second = el_read_model_vertex(at.y);
+    let third = el_read_model_vertex(at.z);
+    let edges = record.transform * mat2x2f(second.position - own.position, third.position - own.position);
     var levels: ElLevels;
     if record.texture != EL_NONE {
-        let changes = mat2x2f(el_floats(at.y + 1u).xy - uv, el_floats(at.z + 1u).xy - uv);
+        let changes = mat2x2f(second.uv - own.uv, third.uv - own.uv);
         levels = el_levels(record.texture, el_slope(edges, changes));
     }
     var emission: ElLevels;
     var emission_uv: vec2f;
-    if record.extras != EL_NONE {
-        emission_uv = el_emission_uv(record, corners.x);
-        let changes = mat2x2f(el_emission_uv(record, corners.y) - emission_uv, el_emission_uv(record, corners.z) - emission_uv);
-        emission = el_levels(record.extras, el_slope(edges, changes));
+    if part.emission_view != EL_NONE {
+        emission_uv = el_emission_uv(part.emission_uvs, corners.x);
+        let changes = mat2x2f(
+            el_emission_uv(part.emission_uvs, corners.y) - emission_uv,
+            el_emission_uv(part.emission_uvs, corners.z) - emission_uv,
+        );
+        emission = el_levels(part.emission_view, el_slope(edges, changes));
     }
-    let color = el_bytes(own.w);
+    let color = el_bytes(own.color);
     return ElModelVaryings(
-        el_clip_position(record, record.transform * position) / uv_and_weight.z,
-        vec3f(uv, bitcast<f32>(own.z)),
+        el_clip_position(record, record.transform * own.position) / own.inverse_w,
+        vec3f(own.uv, own.depth),
         vec4f(select(color.rgb, el_decode(color.rgb), el_has(record.flags, EL_BLENDS_LINEAR)), color.a),
         levels.larger,
         levels.smaller,
         record.flags | levels.flags,
-        vec4f(levels.next, record.opacity, record.clip.xy),
+        vec4f(levels.next, part.cutoff, part.near, part.inverse_depth_range),
         emission_uv,
-        vec4f(record.tint.rgb, emission.next),
+        vec4f(part.emission, emission.next),
         emission.larger,
         vec2u(emission.smaller, emission.flags),
     );
@@ -73,9 +75,9 @@ fn el_model_emission(in: ElModelVaryings) -> vec3f {
 // In the part's space, with straight alpha.
 fn el_model_surface(in: ElModelVaryings) -> vec4f {
     var color = in.color;
-    if el_has(in.flags, EL_IN_ATLAS | EL_IS_OWN) {
+    if el_has(in.flags, EL_IN_ATLAS | EL_IS_BOUND) {
         let texel = el_sample(ElLevels(in.flags, in.larger, in.smaller, in.next_cutoff_and_range.x), in.uv_and_depth.xy);
-        let weight = select(max(texel.a, 1e-6), 1.0, el_has(in.flags, EL_STRAIGHT | EL_INDEPENDENT));
+        let weight = select(max(texel.a, EL_MIN_DIVISOR), 1.0, el_has(in.flags, EL_STRAIGHT | EL_INDEPENDENT));
         color *= vec4f(el_recode(in.flags, saturate(texel.rgb / weight)), texel.a);
     }
     if color.a < in.next_cutoff_and_range.y {

@@ -1,59 +1,47 @@
-// Reads textures as `emberlay::list::Texture` does. A view is a header and then one texel for each mip level:
-// the region's origin, its size, the atlas page or the own texture's level, and the size of that.
+// Reads textures as `emberlay::list::Texture` does. A view is an `ElViewHeader` and an `ElViewLevel` for each mip level.
 
 @group(0) @binding(2) var el_atlas: texture_2d_array<f32>;
 @group(0) @binding(3) var el_sampler: sampler;
 // The one texture of the batch that is not in the atlas.
-@group(1) @binding(0) var el_own: texture_2d<f32>;
-
-// A view's flags, which leave the low bits to a record's.
-const EL_IN_ATLAS = 0x100u;
-const EL_IS_OWN = 0x200u;
-const EL_REPEATS = 0x400u;
-const EL_MIRRORS = 0x800u;
-const EL_NEAREST = 0x1000u;
-const EL_TEXELS_LINEAR = 0x2000u;
-const EL_STRAIGHT = 0x4000u;
-const EL_INDEPENDENT = 0x8000u;
-const EL_NEEDS_NO_CONVERSION = 0x10000u;
-// `EL_REPEATS` and `EL_MIRRORS` are for across. Shifted by this, they are for down.
-const EL_DOWN = 7u;
+@group(1) @binding(0) var el_bound: texture_2d<f32>;
 
 fn el_wraps(flags: u32, wrap: u32) -> vec2<bool> {
-    return (vec2u(flags) & vec2u(wrap, wrap << EL_DOWN)) != vec2u(0u);
+    return (vec2u(flags) & vec2u(wrap, wrap << EL_WRAP_DOWN_SHIFT)) != vec2u(0u);
 }
 
 struct ElLevels {
     flags: u32,
+    // An `ElViewLevel`, packed.
     larger: vec4u,
-    // Its address, as few pixels read it.
+    // The smaller level's address, as few pixels read that level.
     smaller: u32,
     // The share of the smaller one.
     next: f32,
 }
 
 fn el_levels(view: u32, uv_per_pixel: mat2x2f) -> ElLevels {
-    let header = el_texel(view);
-    let size = vec2f(el_halves(header.z));
+    let header = el_read_view_header(view);
+    let size = vec2f(el_halves(header.size));
     let across = uv_per_pixel[0] * size;
     let down = uv_per_pixel[1] * size;
-    let last = header.y - 1u;
-    let detail = min(log2(max(max(dot(across, across), dot(down, down)), 1.0)) / 2.0, bitcast<f32>(header.w));
-    let eased = floor(detail) + saturate((fract(detail) - 0.375) * 4.0);
+    let last = header.level_count - 1u;
+    let detail = min(log2(max(max(dot(across, across), dot(down, down)), 1.0)) / 2.0, header.max_detail);
+    let eased = floor(detail) + saturate((fract(detail) - EL_LEVEL_MIX_START) * EL_LEVEL_MIX_RATE);
     let level = min(u32(eased), last);
-    return ElLevels(header.x, el_texel(view + 1u + level), view + 1u + min(level + 1u, last), fract(eased));
+    let levels = view + EL_VIEW_HEADER_TEXELS;
+    return ElLevels(header.flags, el_texel(levels + level), levels + min(level + 1u, last), fract(eased));
 }
 
-fn el_tap(flags: u32, level: vec4u, position: vec2f) -> vec4f {
-    let uv = (vec2f(el_halves(level.x)) + position) / vec2f(el_halves(level.w));
-    if el_has(flags, EL_IS_OWN) {
-        return textureSampleLevel(el_own, el_sampler, uv, f32(level.z));
+fn el_tap(flags: u32, level: ElViewLevel, position: vec2f) -> vec4f {
+    let uv = (vec2f(el_halves(level.origin)) + position) / vec2f(el_halves(level.texture_size));
+    if el_has(flags, EL_IS_BOUND) {
+        return textureSampleLevel(el_bound, el_sampler, uv, f32(level.page_or_level));
     }
-    return textureSampleLevel(el_atlas, el_sampler, uv, level.z, 0.0);
+    return textureSampleLevel(el_atlas, el_sampler, uv, level.page_or_level, 0.0);
 }
 
-fn el_sample_level(flags: u32, level: vec4u, uv: vec2f) -> vec4f {
-    let size = vec2f(el_halves(level.y));
+fn el_sample_level(flags: u32, level: ElViewLevel, uv: vec2f) -> vec4f {
+    let size = vec2f(el_halves(level.size));
     let position = select(uv * size, floor(uv * size) + 0.5, el_has(flags, EL_NEAREST));
     // No texel beyond the region is read, so the atlas needs no gutters.
     let near = clamp(position, vec2f(0.5), size - 0.5);
@@ -72,19 +60,20 @@ fn el_sample_level(flags: u32, level: vec4u, uv: vec2f) -> vec4f {
 fn el_sample(levels: ElLevels, coordinates: vec2f) -> vec4f {
     var uv = select(coordinates, fract(coordinates), el_wraps(levels.flags, EL_REPEATS));
     uv = select(uv, 1.0 - abs(fract(uv / 2.0) * 2.0 - 1.0), el_wraps(levels.flags, EL_MIRRORS));
-    var color = el_sample_level(levels.flags, levels.larger, uv);
+    var color = el_sample_level(levels.flags, el_unpack_view_level(levels.larger), uv);
     if levels.next > 0.0 {
-        color = mix(color, el_sample_level(levels.flags, el_texel(levels.smaller), uv), levels.next);
+        color = mix(color, el_sample_level(levels.flags, el_read_view_level(levels.smaller), uv), levels.next);
     }
     return color;
 }
 
 // For what is always in the atlas: masks, dissolve maps and a custom material's textures.
 fn el_sample_shared(levels: ElLevels, uv: vec2f) -> vec4f {
-    let color = el_sample(ElLevels(levels.flags & ~EL_IS_OWN, levels.larger, levels.smaller, levels.next), uv);
+    let color = el_sample(ElLevels(levels.flags & ~EL_IS_BOUND, levels.larger, levels.smaller, levels.next), uv);
     return select(vec4f(0.0), color, el_has(levels.flags, EL_IN_ATLAS));
 }
 
+// The sRGB transfer function and its inverse, from IEC 61966-2-1. The `max` keeps `pow` defined.
 fn el_decode(srgb: vec3f) -> vec3f {
     return select(pow((max(srgb, vec3f(0.0)) + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
 }
@@ -110,6 +99,6 @@ fn el_convert(flags: u32, texel: vec4f) -> vec4f {
         return texel;
     }
     let brightest = max(max(texel.r, texel.g), texel.b);
-    let weight = select(max(max(texel.a, min(brightest, 1.0)), 1e-6), 1.0, el_has(flags, EL_STRAIGHT | EL_INDEPENDENT));
+    let weight = select(max(max(texel.a, min(brightest, 1.0)), EL_MIN_DIVISOR), 1.0, el_has(flags, EL_STRAIGHT | EL_INDEPENDENT));
     return vec4f(el_recode(flags, texel.rgb / weight) * select(weight, texel.a, el_has(flags, EL_STRAIGHT)), texel.a);
 }

@@ -38,7 +38,7 @@ struct ElCorner {
     smooth_size: vec2f,
     depth: f32,
     frame: u32,
-    // Its entry in the custom data.
+    // The corner's entry in the custom data.
     index: u32,
 }
 
@@ -46,73 +46,82 @@ fn el_touches(clip: vec4f, low: vec2f, high: vec2f) -> bool {
     return all(low < ceil(clip.zw)) && all(high > floor(clip.xy));
 }
 
-fn el_sprite_corner(record: ElRecord) -> ElCorner {
-    let index = record.vertex / 6u;
-    let first = el_texel(record.primitives + 2u * index);
-    let second = el_texel(record.primitives + 2u * index + 1u);
-    let center = record.transform * bitcast<vec2f>(first.xy) + record.translation;
-    let right = record.transform * bitcast<vec2f>(first.zw);
-    let down = record.transform * -bitcast<vec2f>(second.xy);
+fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
+    let index = vertex / EL_VERTICES_PER_SPRITE;
+    let sprite = el_read_sprite(record.primitives + EL_SPRITE_TEXELS * index);
+    let center = record.transform * bitcast<vec2f>(sprite.center) + record.translation;
+    let right = record.transform * bitcast<vec2f>(sprite.right);
+    let down = record.transform * -bitcast<vec2f>(sprite.up);
     // A bit for each of the six corners: whether it is on the right, and whether it is at the bottom.
-    var uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(record.vertex % 6u)) & vec2u(1u));
+    var uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(vertex % EL_VERTICES_PER_SPRITE)) & vec2u(1u));
     // As `DrawCommand::quad` has it.
     let area = 4.0 * abs(determinant(mat2x2f(right, down)));
     let sides = 2.0 * vec2f(length(down), length(right));
     var smooth_size = vec2f(0.0);
     var edge = vec2f(1.0);
-    if area > 1e-6 && area < bitcast<f32>(record.vertex_count) * max(sides.x, sides.y) {
-        smooth_size = area / sides / min(6.0 * area / (sides.x * sides.y), 1.0);
+    if area > EL_MIN_DIVISOR && area < bitcast<f32>(record.vertex_count_or_smooth_below) * max(sides.x, sides.y) {
+        smooth_size = area / sides / min(EL_SLIVER_SLOPE * area / (sides.x * sides.y), 1.0);
         uv += (uv - 0.5) / smooth_size;
         edge = (uv - 0.5) * smooth_size;
     }
     let reach = abs(right) + abs(down) + 1.0;
+    let is_finite = el_finite(vec4u(sprite.center, sprite.right)) && el_finite(sprite.up.xyxy);
     return ElCorner(
-        el_finite(first) && el_finite(second.xyxy) && el_touches(record.clip, center - reach, center + reach),
+        is_finite && el_touches(record.clip, center - reach, center + reach),
         center + right * (2.0 * uv.x - 1.0) + down * (2.0 * uv.y - 1.0),
         uv,
         el_slope(mat2x2f(right, down), mat2x2f(0.5, 0.0, 0.0, 0.5)),
-        second.z,
+        sprite.color,
         edge,
         smooth_size,
-        bitcast<f32>(second.w & ~0xfffu),
-        second.w & 0xfffu,
+        bitcast<f32>(sprite.depth_and_frame & ~EL_FRAME_BITS),
+        sprite.depth_and_frame & EL_FRAME_BITS,
         index,
     );
 }
 
-fn el_triangle_corner(record: ElRecord) -> ElCorner {
-    let indices = el_triangle(record);
-    let exists = all(indices < vec3u(record.vertex_count));
-    let at = record.vertices + 2u * select(vec3u(0u), indices, exists);
-    let own = el_texel(at.x);
-    let others = vec4u(el_texel(at.y).xy, el_texel(at.z).xy);
-    let uv_and_edge = el_floats(at.x + 1u);
-    let a = record.transform * bitcast<vec2f>(own.xy) + record.translation;
+fn el_triangle_corner(record: ElRecord, vertex: u32) -> ElCorner {
+    let indices = el_triangle(record, vertex);
+    let exists = all(indices < vec3u(record.vertex_count_or_smooth_below));
+    let at = record.vertices + EL_VERTEX_TEXELS * select(vec3u(0u), indices, exists);
+    let own = el_read_vertex(at.x);
+    let others = vec4u(el_read_vertex(at.y).position.xy, el_read_vertex(at.z).position.xy);
+    let a = record.transform * bitcast<vec2f>(own.position.xy) + record.translation;
     let b = record.transform * bitcast<vec2f>(others.xy) + record.translation;
     let c = record.transform * bitcast<vec2f>(others.zw) + record.translation;
     var uv_per_pixel = mat2x2f();
     if record.texture != EL_NONE {
-        let changes = mat2x2f(el_floats(at.y + 1u).xy - uv_and_edge.xy, el_floats(at.z + 1u).xy - uv_and_edge.xy);
+        let changes = mat2x2f(el_read_vertex(at.y).uv - own.uv, el_read_vertex(at.z).uv - own.uv);
         uv_per_pixel = el_slope(mat2x2f(b - a, c - a), changes);
     }
     return ElCorner(
-        exists && el_finite(own.xyxy) && el_finite(others),
-        a, uv_and_edge.xy, uv_per_pixel, own.w, uv_and_edge.zw, vec2f(0.0), bitcast<f32>(own.z), own.z & 0xfffu, indices.x,
+        exists && el_finite(own.position.xyxy) && el_finite(others),
+        a,
+        own.uv,
+        uv_per_pixel,
+        own.color,
+        own.edge,
+        vec2f(0.0),
+        bitcast<f32>(own.position.z),
+        own.position.z & EL_FRAME_BITS,
+        indices.x,
     );
 }
 
-fn el_fade(address: u32, position: vec2f) -> vec4f {
-    return position.xyxy * el_floats(address) + el_floats(address + 1u);
+// The ramps of one of the fades, which lie right before the chain.
+fn el_fade(record: ElRecord, index: u32, position: vec2f) -> vec4f {
+    let fade = el_read_fade(record.chain - (EL_FADES_PER_DRAW - index) * EL_FADE_TEXELS);
+    return position.xyxy * fade.slope + fade.bias;
 }
 
 @vertex
 fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
-    let record = el_record(vertex);
+    let record = el_find_record(vertex);
     var corner: ElCorner;
     if el_has(record.flags, EL_SPRITES) {
-        corner = el_sprite_corner(record);
+        corner = el_sprite_corner(record, vertex + record.vertex_shift);
     } else {
-        corner = el_triangle_corner(record);
+        corner = el_triangle_corner(record, vertex + record.vertex_shift);
     }
     var out: ElVaryings;
     if !corner.shows {
@@ -124,11 +133,12 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     var texture_uv = corner.uv;
     var uv_per_pixel = corner.uv_per_pixel;
     var view = record.texture;
+    let frames = el_halves(record.frames);
     if el_has(record.flags, EL_TEXTURE_FRAMES) {
-        view = el_word(record.texture, corner.frame % record.frames.x);
+        view = el_word(record.texture, corner.frame % frames.x);
     } else {
-        let cell = vec2u(corner.frame, corner.frame / record.frames.x) % record.frames;
-        let size = 1.0 / vec2f(record.frames);
+        let cell = vec2u(corner.frame, corner.frame / frames.x) % frames;
+        let size = 1.0 / vec2f(frames);
         texture_uv = (texture_uv + vec2f(cell)) * size;
         uv_per_pixel = mat2x2f(uv_per_pixel[0] * size, uv_per_pixel[1] * size);
     }
@@ -136,7 +146,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     if view != EL_NONE {
         levels = el_levels(view, record.uv_transform * uv_per_pixel);
         // A texture that is nowhere reads as transparent black.
-        tint *= f32(el_has(levels.flags, EL_IN_ATLAS | EL_IS_OWN));
+        tint *= f32(el_has(levels.flags, EL_IN_ATLAS | EL_IS_BOUND));
     }
 
     let color = el_bytes(corner.color);
@@ -145,7 +155,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     out.color = vec4f(el_recode(record.flags, color.rgb), color.a) * tint;
     out.edge = corner.edge;
     out.larger = levels.larger;
-    out.draw = vec4u(record.flags | levels.flags, record.chain, levels.smaller);
+    out.draw = vec4u(record.flags | levels.flags, record.chain, record.chain_length, levels.smaller);
     out.clip = record.clip;
     out.opacity_next_and_size = vec4f(record.opacity, levels.next, corner.smooth_size);
     if EL_LIST_HAS_EXTRAS {
@@ -156,9 +166,9 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
         }
     }
     if EL_LIST_HAS_FADES && el_has(record.flags, EL_FADES) {
-        out.first_fade = el_fade(record.chain.x - 6u, corner.position);
-        out.second_fade = el_fade(record.chain.x - 4u, corner.position);
-        out.third_fade = el_fade(record.chain.x - 2u, corner.position);
+        out.first_fade = el_fade(record, 0u, corner.position);
+        out.second_fade = el_fade(record, 1u, corner.position);
+        out.third_fade = el_fade(record, 2u, corner.position);
     }
     return out;
 }

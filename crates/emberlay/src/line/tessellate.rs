@@ -142,7 +142,7 @@ impl<'a> Job<'a> {
         let texels = material.image.as_ref().map(|image| image.size().as_vec2());
         let width = texels.filter(|_| desc.native_width).map_or(desc.width, |texels| texels.y);
         let radius = width / 2.0 * desc.taper.as_ref().map_or(1.0, look::greatest);
-        let textured = texels.is_some() || material.dissolve.is_some() || material.custom.is_some();
+        let textured = texels.is_some() || material.has_maps();
         Self { desc, path, metric, width, radius, texels, textured }
     }
 

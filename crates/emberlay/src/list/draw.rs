@@ -7,7 +7,6 @@ use crate::{Color, ColorSpace, Rect, Shader};
 
 /// Primitives that share a transform, a clip and a material.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct DrawCommand {
     /// Where the primitives are.
     pub geometry: GeometryRef,
@@ -43,8 +42,8 @@ pub struct DrawCommand {
     pub blending: Blending,
     /// See [`DrawList::extras`](super::DrawList::extras).
     pub extras: Option<u32>,
-    /// Whether it is a fill, which reaches a pixel beyond its clips and takes its edges from them.
-    pub(crate) is_fill: bool,
+    /// Whether this is a fill, which reaches a pixel beyond its clips and takes its edges from them. Renderers need not know.
+    pub is_fill: bool,
 }
 
 /// Names a [`Geometry`](crate::Geometry) of the list.
@@ -58,7 +57,6 @@ pub enum GeometryRef {
 
 /// A run of a geometry's primitives. One with a coordinate that is not finite, or an index out of range, is skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Primitives {
     /// A range of its sprites.
     Sprites(Range<u32>),
@@ -70,10 +68,8 @@ pub enum Primitives {
 ///
 /// A triangle's frame is in its corners' depth, packed as a sprite's is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Frames {
     /// A cell of the texture, counted along the rows from the top left.
-    #[non_exhaustive]
     Grid {
         /// Cells across; at least 1.
         columns: u16,
@@ -91,7 +87,6 @@ impl Frames {
 
 /// How a premultiplied source combines with a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Blending {
     /// `source + layer * (1 - source.a)`
     Over,
@@ -153,8 +148,7 @@ impl DrawCommand {
     ///
     /// If the draw is [`DrawCommand::radial`], the texture is then read at `(length(uv), 0.5)`.
     pub fn texture_uv(&self, frame: u32) -> Affine2 {
-        let Frames::Grid { columns, rows } = self.frames else { return self.uv_transform };
-        let (columns, rows) = (u32::from(columns), u32::from(rows));
+        let [columns, rows] = match self.frames { Frames::Grid { columns, rows } => [columns, rows].map(u32::from), Frames::Textures(_) => return self.uv_transform };
         let cell = Vec2::new((frame % columns) as f32, (frame / columns % rows) as f32);
         let size = Vec2::new(columns as f32, rows as f32).recip();
         self.uv_transform * Affine2::from_scale(size) * Affine2::from_translation(cell)
@@ -170,7 +164,6 @@ impl DrawCommand {
 
 /// The settings that most draws do without.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Extras {
     /// Pixels whose alpha is below this are dropped.
     pub cutoff: f32,
@@ -179,12 +172,19 @@ pub struct Extras {
     /// A model that hides the parts behind it.
     pub occluder: Option<Occluder>,
     /// Replaces the tinted texel.
-    pub shading: Option<DrawShader>,
+    pub shader: Option<DrawShader>,
+}
+
+impl Extras {
+    /// Whether a draw would look the same without these.
+    pub(crate) fn are_neutral(&self) -> bool {
+        let Self { cutoff, dissolve, occluder, shader } = self;
+        *cutoff <= 0.0 && dissolve.is_none() && occluder.is_none() && shader.is_none()
+    }
 }
 
 /// A draw's dissolve.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct DrawDissolve {
     /// The index of the map, which is in memory. It is read at the primitive's own coordinates, and not converted.
     pub texture: u32,
@@ -208,7 +208,6 @@ impl DrawDissolve {
 
 /// A model whose depth a draw shares.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Occluder {
     /// The model's picture.
     pub picture: Arc<ModelPicture>,
@@ -230,7 +229,6 @@ impl Occluder {
 
 /// A draw's custom shader.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct DrawShader {
     /// The function.
     pub shader: Shader,

@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec2};
 
-use super::LevelMix;
+use super::{LevelMix, MIN_DIVISOR};
 use crate::{Corners, Rect, Sides, Threshold};
 
 /// One shape of a clip or mask.
@@ -8,7 +8,6 @@ use crate::{Corners, Rect, Sides, Threshold};
 /// A chain is read from its start with `coverage = 1` and `mask = 0`. Each link changes `mask` by its [`Combine`], and
 /// the last link of a mask multiplies `coverage` by it and sets it to 0 again.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Link {
     /// From target space to the link's own, whose origin is the middle of its box.
     pub local_from_target: Affine2,
@@ -26,10 +25,8 @@ pub struct Link {
 
 /// What fills a [`Link`]'s box.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum LinkShape {
     /// The box itself.
-    #[non_exhaustive]
     Box {
         /// Each at most half of the shorter side.
         radius: Corners,
@@ -37,7 +34,6 @@ pub enum LinkShape {
         softness: Sides,
     },
     /// An ellipse.
-    #[non_exhaustive]
     Ellipse {
         /// The distance inside the edge over which alpha rises; 0 is a hard edge.
         softness: f32,
@@ -49,7 +45,6 @@ pub enum LinkShape {
 /// A texture over a [`Link`]'s box. Its alpha is the greatest of the four unconverted channels, so that light which was
 /// added to a drawn mask counts.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct LinkImage {
     /// The index of a texture: a shared one, or a region of a mask layer that is no larger than a shared one.
     pub texture: u32,
@@ -74,7 +69,6 @@ pub struct Slices {
 
 /// How a link's value joins its mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Combine {
     /// `mask = max(mask, value)`
     Add,
@@ -103,7 +97,7 @@ pub fn rect_coverage(rect: Rect, pixel: Vec2) -> f32 {
 impl Slices {
     /// From a share of the box to a share of the image.
     pub fn apply(&self, at: Vec2) -> Vec2 {
-        let rise = |from: Vec2, to: Vec2| ((at - from) / (to - from).max(Vec2::splat(1e-6))).saturate();
+        let rise = |from: Vec2, to: Vec2| ((at - from) / (to - from).max(Vec2::splat(MIN_DIVISOR))).saturate();
         let (outer, inner) = (self.in_box, self.in_image);
         rise(Vec2::ZERO, outer.min) * inner.min
             + rise(outer.min, outer.max) * inner.size()
@@ -158,7 +152,7 @@ impl Link {
         if radius <= 0.0 || beyond.min_element() <= 0.0 {
             return 1.0;
         }
-        let distance = beyond.length().max(1e-6);
+        let distance = beyond.length().max(MIN_DIVISOR);
         ((radius - distance) / self.pixel_width(beyond.copysign(local) / distance) + 0.5).clamp(0.0, 1.0)
     }
 
@@ -171,7 +165,7 @@ impl Link {
 
     fn ellipse(&self, local: Vec2, softness: f32) -> (f32, f32) {
         // The nudge gives the centre a direction.
-        let unit = local / self.half_size + Vec2::new(1e-6, 0.0);
+        let unit = local / self.half_size + Vec2::new(MIN_DIVISOR, 0.0);
         let slope = unit / self.half_size / unit.length();
         let inside = (1.0 - unit.length()) / slope.length();
         let edge = (inside / self.pixel_width(slope.normalize()) + 0.5).clamp(0.0, 1.0);

@@ -24,7 +24,11 @@
 //!
 //! A renderer asks [`DrawList::check_budget`] first, and reuses each layer's memory after its [`Layer::last_reader`].
 //!
-//! Later versions may add kinds of primitive, shape and source. A renderer leaves out those that it does not know.
+//! The enums and the structs that say how to draw are exhaustive on purpose. A renderer that names every variant and
+//! field stops compiling when a later version adds one, and so cannot draw it wrongly. One that would rather leave out
+//! what it does not know matches with `_` and `..`.
+
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod draw;
 mod hit;
@@ -46,14 +50,14 @@ pub use self::{
     passes::OverBudget,
     quad::Quad,
     stats::RenderStats,
-    texture::{Encoding, HostTexture, LevelMix, Source, TexelAlpha, TexelRect, Texture},
+    texture::{Encoding, HostTexture, LevelMix, Source, SourceId, TexelAlpha, TexelRect, Texture},
 };
 pub(crate) use self::{
     hit::{Hit, HitArea},
     passes::{Planner, texels_in},
     probe::Probe,
 };
-use crate::{Geometry, Rect, painter::Scratch};
+use crate::{ColorSpace, Geometry, Rect, painter::Scratch};
 pub use crate::{
     mips::{MipLevel, Mips},
     model::picture::{ModelPicture, ModelVertex, PicturePart},
@@ -61,6 +65,9 @@ pub use crate::{
 
 /// An image with no side longer than this can share a batch with any other, and be a mask without a layer.
 pub const SHARED_SIDE: u32 = 2048;
+
+/// What the formulas put in place of a length or an alpha that may be 0 and is divided by. It is too small to show.
+pub const MIN_DIVISOR: f32 = 1e-6;
 
 /// One frame, ready to draw. Keep it for the next [`Painter`](crate::Painter), which reuses its memory.
 #[derive(Debug, Default)]
@@ -98,12 +105,21 @@ pub struct Layer {
 
 /// What a [`Layer`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LayerKind {
     /// It is seen, and blends as the target does.
     Color,
     /// It is a drawn mask or part of one, and always blends in gamma space.
     Mask,
+}
+
+impl LayerKind {
+    /// The space in which such a layer blends, given the target's.
+    pub fn color_space(self, target: ColorSpace) -> ColorSpace {
+        match self {
+            Self::Color => target,
+            Self::Mask => ColorSpace::Gamma,
+        }
+    }
 }
 
 /// Draws that need the same state, and so one draw call: the same blending, shader and occluder, and at most one
@@ -182,14 +198,27 @@ impl DrawList {
         &self.textures
     }
 
+    /// The pictures of models that draws show. One may occur many times.
+    pub fn shown_models(&self) -> impl Iterator<Item = &ModelPicture> + Clone {
+        self.textures.iter().filter_map(|texture| match &texture.source {
+            Source::Model(picture) => Some(&**picture),
+            Source::Mips(_) | Source::Host(_) | Source::Layer(_) => None,
+        })
+    }
+
+    /// The pictures of models whose depth draws share. One may occur many times.
+    pub fn occluding_models(&self) -> impl Iterator<Item = &ModelPicture> + Clone {
+        self.draws.iter().filter_map(|draw| Some(&*self.extras(draw)?.occluder.as_ref()?.picture))
+    }
+
     /// The rarer settings of a draw, if it has any.
     pub fn extras(&self, draw: &DrawCommand) -> Option<&Extras> {
         self.extras.get(draw.extras? as usize)
     }
 
     /// A custom shader's parameters.
-    pub fn parameters(&self, shading: &DrawShader) -> &[[f32; 4]] {
-        part(&self.parameters, &shading.parameters)
+    pub fn parameters(&self, shader: &DrawShader) -> &[[f32; 4]] {
+        part(&self.parameters, &shader.parameters)
     }
 
     /// The links that chains name by index.
@@ -217,9 +246,10 @@ impl DrawList {
             links,
             chains,
             hits,
-            ..
+            peak_texels,
+            scratch: _,
         } = self;
-        self.peak_texels = 0;
+        *peak_texels = 0;
         layers.clear();
         batches.clear();
         draws.clear();

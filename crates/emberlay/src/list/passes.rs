@@ -117,11 +117,9 @@ impl Planner {
     /// A model's picture is held for the whole frame, and for the next.
     fn model_texels(&mut self, list: &DrawList) -> u64 {
         self.models.clear();
-        for texture in &list.textures {
-            if let Source::Model(picture) = &texture.source {
-                let samples = picture.size.as_u64vec2() * u64::from(ModelPicture::SAMPLES);
-                self.models.insert(picture.id, samples.element_product());
-            }
+        for picture in list.shown_models() {
+            let samples = picture.size.as_u64vec2() * u64::from(ModelPicture::SAMPLES);
+            self.models.insert(picture.id, samples.element_product());
         }
         self.models.values().sum()
     }

@@ -6,7 +6,7 @@ use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Blending, Combine, DrawCommand, DrawList, Finish, LayerKind, LevelMix, ModelPicture, PicturePart, Primitives, Quad,
+    Blending, Combine, DrawCommand, DrawList, Extras, Finish, LevelMix, MIN_DIVISOR, ModelPicture, PicturePart, Primitives, Quad,
     Source, TexelAlpha, Texture, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
@@ -94,7 +94,7 @@ impl<'a> Probe<'a> {
 
     fn layer_at(&self, index: usize, point: Vec2, mut color: Vec4, space: ColorSpace) -> Vec4 {
         let layer = &self.list.layers[index];
-        let space = if layer.kind == LayerKind::Mask { ColorSpace::Gamma } else { space };
+        let space = layer.kind.color_space(space);
         for draw in self.list.draws_of(layer).iter().filter(|draw| draw.bounds.contains(point)) {
             let coverage =
                 draw.opacity * rect_coverage(draw.clip, point) * self.chain_coverage(self.list.chain(draw), point);
@@ -149,16 +149,17 @@ impl<'a> Probe<'a> {
             if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
         });
         let (mut color, mut coverage) = (draw.tinted(texel, fragment.color, space), fragment.edge);
-        if let Some(extras) = self.list.extras(draw) {
-            if let Some(dissolve) = &extras.dissolve {
+        // Only a GPU can run a custom shader.
+if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras(draw) {
+            if let Some(dissolve) = dissolve {
                 let map = &self.list.textures[dissolve.texture as usize];
                 let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;
                 color = dissolve.apply(color, red, fragment.custom, space);
             }
-            if color.w < extras.cutoff {
+            if color.w < *cutoff {
                 return Vec4::ZERO;
             }
-            if let Some(occluder) = &extras.occluder {
+            if let Some(occluder) = occluder {
                 let samples = samples_of((point - occluder.origin).floor());
                 let depths = samples.map(|sample| self.model_sample(&occluder.picture, sample).depth);
                 coverage *= depths.map(|depth| occluder.visibility(fragment.depth, depth)).iter().sum::<f32>() / 4.0;
@@ -217,6 +218,7 @@ impl<'a> Probe<'a> {
         corners: &[u32; 3],
         point: Vec2,
     ) -> Option<ModelSample> {
+        let PicturePart { indices: _, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *part;
         let vertices = corners.map(|index| picture.vertices[index as usize]);
         let (positions, uvs) = (vertices.map(|vertex| vertex.position), vertices.map(|vertex| vertex.uv));
         let weights = barycentric(positions, point)? * Vec3::from(vertices.map(|vertex| vertex.inverse_w));
@@ -224,20 +226,19 @@ impl<'a> Probe<'a> {
         let read = |texture: &Texture, uvs: [Vec2; 3]| {
             let levels = texture.levels_for(slope(positions, uvs) / ModelPicture::SAMPLES as f32);
             let texel = self.sample(texture, mix(weights, uvs), levels, ColorSpace::Gamma);
-            let weight = if texture.encoding.alpha == TexelAlpha::Premultiplied { texel.w.max(1e-6) } else { 1.0 };
-            (texel.truncate() / weight).map(|channel| part.space.decode(channel.min(1.0))).extend(texel.w)
+            let weight = match texture.encoding.alpha { TexelAlpha::Premultiplied => texel.w.max(MIN_DIVISOR), TexelAlpha::Straight | TexelAlpha::Independent => 1.0 };
+            (texel.truncate() / weight).map(|channel| space.decode(channel.min(1.0))).extend(texel.w)
         };
-        let texel = part.texture.as_ref().map_or(Vec4::ONE, |texture| read(texture, uvs));
-        let emission_texel = part
-            .emission_texture
+        let texel = texture.as_ref().map_or(Vec4::ONE, |texture| read(texture, uvs));
+        let emission_texel = emission_texture
             .as_ref()
             .map_or(Vec4::ONE, |texture| read(texture, corners.map(|index| picture.emission_uvs[index as usize])));
-        let base = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, part.space)));
-        let light = base.truncate() + part.emission * emission_texel.truncate();
-        let color = light.map(|channel| part.space.encode(channel.min(1.0))).extend(base.w);
-        let alpha = if part.translucent { color.w } else { 1.0 };
+        let base = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, space)));
+        let light = base.truncate() + emission * emission_texel.truncate();
+        let color = light.map(|channel| space.encode(channel.min(1.0))).extend(base.w);
+        let alpha = if translucent { color.w } else { 1.0 };
         let depth = mix(weights, vertices.map(|vertex| vertex.depth));
-        (color.w >= part.cutoff).then(|| ModelSample { color: (color.truncate() * alpha).extend(alpha), depth })
+        (color.w >= cutoff).then(|| ModelSample { color: (color.truncate() * alpha).extend(alpha), depth })
     }
 }
 

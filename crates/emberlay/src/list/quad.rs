@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::DrawCommand;
+use super::{DrawCommand, MIN_DIVISOR};
 use crate::Sprite;
 
 /// The parallelogram whose pixels a sprite shades. With anti-aliased edges it is half a pixel larger all round.
@@ -22,14 +22,17 @@ impl DrawCommand {
         let (across, down) = (self.transform.matrix2 * sprite.right * 2.0, self.transform.matrix2 * sprite.up * -2.0);
         let corner = self.transform.transform_point2(sprite.center) - (across + down) / 2.0;
         let (area, sides) = (across.perp_dot(down).abs(), Vec2::new(down.length(), across.length()));
-        let is_smooth = area > 1e-6 && area < self.smooth_below * sides.max_element();
-        // Where the sides are nearly parallel a whole pixel would reach far along them, so the filter narrows.
-        let smooth_size = is_smooth.then(|| area / sides / (6.0 * area / sides.element_product()).min(1.0));
+        let is_smooth = area > MIN_DIVISOR && area < self.smooth_below * sides.max_element();
+        let smooth_size = is_smooth.then(|| area / sides / (Quad::SLIVER_SLOPE * area / sides.element_product()).min(1.0));
         Quad { target_from_uv: Affine2::from_cols(across, down, corner), smooth_size }
     }
 }
 
 impl Quad {
+    /// Where a sprite's sides are nearly parallel, a whole pixel would reach far along them. So the filter's width is
+    /// this times the sine of their angle, up to 1: it narrows below about 10°.
+    pub const SLIVER_SLOPE: f32 = 6.0;
+
     /// How far it reaches beyond 0 and 1 in the sprite's own coordinates.
     #[inline]
     pub fn margin(&self) -> Vec2 {

@@ -2,12 +2,11 @@ use std::sync::Arc;
 
 use glam::{IVec2, Mat2, U64Vec2, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Mips, ModelPicture, SHARED_SIDE};
+use super::{MIN_DIVISOR, Mips, ModelPicture, SHARED_SIDE};
 use crate::{ColorSpace, Filter, Wrap};
 
 /// Texels, and how to read them. Texture coordinates run from 0 to 1 over the region.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Texture {
     /// Where the texels are.
     pub source: Source,
@@ -27,7 +26,6 @@ pub struct Texture {
 
 /// Where a [`Texture`]'s texels are.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Source {
     /// In memory.
     Mips(Arc<Mips>),
@@ -37,6 +35,28 @@ pub enum Source {
     Layer(u32),
     /// In a picture of a model, which the renderer draws and may keep. Each texel is the mean of a pixel's samples.
     Model(Arc<ModelPicture>),
+}
+
+/// Tells one [`Source`] from another within a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SourceId {
+    /// An image, a host's texture or a model's picture, whose ids never meet.
+    Unique(u64),
+    /// The layer of this index.
+    Layer(u32),
+}
+
+impl Source {
+    /// The same for sources with the same texels.
+    #[inline]
+    pub fn id(&self) -> SourceId {
+        match self {
+            Self::Mips(mips) => SourceId::Unique(mips.id()),
+            Self::Host(host) => SourceId::Unique(host.id),
+            Self::Model(picture) => SourceId::Unique(picture.id),
+            Self::Layer(index) => SourceId::Layer(*index),
+        }
+    }
 }
 
 /// Names a texture that the host owns. A renderer hands these out.
@@ -81,7 +101,6 @@ pub struct Encoding {
 
 /// How a texel's colour relates to its alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum TexelAlpha {
     /// It has been multiplied by it.
     #[default]
@@ -107,7 +126,7 @@ impl Encoding {
             TexelAlpha::Straight => recode(rgb) * alpha,
             TexelAlpha::Independent => recode(rgb),
             TexelAlpha::Premultiplied => {
-                let weight = alpha.max(rgb.max_element().min(1.0)).max(1e-6);
+                let weight = alpha.max(rgb.max_element().min(1.0)).max(MIN_DIVISOR);
                 recode(rgb / weight) * weight
             }
         };
@@ -124,12 +143,14 @@ pub struct LevelMix {
     pub next: f32,
 }
 
-/// The share of the way from one level to the next at which that begins to mix in.
-const MIX_START: f32 = 0.375;
-
 impl LevelMix {
+    /// The share of the way from one level to the next at which the next begins to mix in.
+    pub const START: f32 = 0.375;
+    /// How fast it mixes in from there. So levels mix over the middle quarter of the way.
+    pub const RATE: f32 = 4.0;
+
     pub(crate) fn at(detail: f32) -> Self {
-        let eased = detail.floor() + ((detail.fract() - MIX_START) * 4.0).clamp(0.0, 1.0);
+        let eased = detail.floor() + ((detail.fract() - Self::START) * Self::RATE).clamp(0.0, 1.0);
         Self { level: eased as u32, next: eased.fract() }
     }
 
@@ -155,7 +176,7 @@ impl Texture {
 
     /// Whether its smaller levels hold texels from outside the region.
     pub(crate) fn has_neighbours(&self) -> bool {
-        self.region.size != self.size && self.level_count() > 1 && self.most_detail > MIX_START
+        self.region.size != self.size && self.level_count() > 1 && self.most_detail > LevelMix::START
     }
 
     /// The same picture, with nothing from outside the region at any level.
@@ -163,7 +184,7 @@ impl Texture {
         let part = match &self.source {
             _ if !self.has_neighbours() => return self,
             Source::Mips(mips) => mips.part(self.region),
-            _ => None,
+            Source::Host(_) | Source::Layer(_) | Source::Model(_) => None,
         };
         let Some(part) = part else { return self.kept_inside() };
         let size = self.region.size;
@@ -244,7 +265,7 @@ impl Texture {
         let uv = Vec2::from([0, 1].map(|axis| match self.wrap[axis] {
             Wrap::Repeat => uv.fract_gl()[axis],
             Wrap::Mirror => 1.0 - ((uv / 2.0).fract_gl()[axis] * 2.0 - 1.0).abs(),
-            _ => uv[axis].clamp(0.0, 1.0),
+            Wrap::Clamp => uv[axis].clamp(0.0, 1.0),
         }));
         let repeats = self.wrap.map(|wrap| wrap == Wrap::Repeat).into();
         let read = |at: IVec2| {
@@ -252,11 +273,14 @@ impl Texture {
             texel(level, region.origin + inside.as_uvec2())
         };
         let position = uv * size.as_vec2();
-        if self.filter == Filter::Nearest {
-            return read(position.as_ivec2());
+        match self.filter {
+            Filter::Nearest => read(position.as_ivec2()),
+            Filter::Smooth => {
+                let corner = (position - 0.5).floor().as_ivec2();
+                let share = (position - 0.5).fract_gl();
+                let row = |down| read(corner + IVec2::new(0, down)).lerp(read(corner + IVec2::new(1, down)), share.x);
+                row(0).lerp(row(1), share.y)
+            }
         }
-        let (corner, share) = ((position - 0.5).floor().as_ivec2(), (position - 0.5).fract_gl());
-        let row = |down: i32| read(corner + IVec2::new(0, down)).lerp(read(corner + IVec2::new(1, down)), share.x);
-        row(0).lerp(row(1), share.y)
     }
 }

@@ -151,7 +151,7 @@ fn mark_opaque_parts(parts: &mut [ModelPart]) {
         Source::Mips(mips) => {
             *scanned.entry(mips.id()).or_insert_with(|| mips.levels()[0].texels.iter().all(|texel| texel[3] == 255))
         }
-        _ => false,
+        Source::Host(_) | Source::Layer(_) | Source::Model(_) => false,
     };
     for part in parts.iter_mut().filter(|part| part.alpha == AlphaMode::Auto && part.color.a >= 1.0) {
         if part.mesh.data().colors.iter().all(|color| color[3] == 255) && part.image.as_ref().is_none_or(&mut is_opaque)

@@ -62,7 +62,6 @@ pub struct ModelVertex {
 
 /// Triangles of a [`ModelPicture`] that share a material.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct PicturePart {
     /// Its part of the indices.
     pub indices: Range<u32>,

@@ -2,7 +2,7 @@
 
 use crate::{
     Rect, Segment,
-    list::{Blending, DrawCommand, Extras, Source, Texture},
+    list::{Blending, DrawCommand, Extras, SourceId, Texture},
 };
 
 /// How many rectangles a draw looks at before it starts a batch of its own, which keeps batching linear.
@@ -14,33 +14,22 @@ pub(super) struct BatchKey {
     pub segment: Segment,
     blending: Blending,
     shader: Option<u64>,
-    texture: Option<BoundTexture>,
+    texture: Option<SourceId>,
     occluder: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum BoundTexture {
-    Unique(u64),
-    Layer(u32),
 }
 
 impl BatchKey {
     #[inline]
     pub fn of(draw: &DrawCommand, segment: Segment, textures: &[Texture], extras: &[Extras]) -> Self {
-        let extras = draw.extras.map(|index| &extras[index as usize]);
         let texture = draw.texture.map(|index| &textures[index as usize]).filter(|texture| !texture.is_shared());
-        Self {
-            segment,
-            blending: draw.blending,
-            shader: extras.and_then(|extras| Some(extras.shading.as_ref()?.shader.id())),
-            texture: texture.map(|texture| match &texture.source {
-                Source::Mips(mips) => BoundTexture::Unique(mips.id()),
-                Source::Host(host) => BoundTexture::Unique(host.id),
-                Source::Model(picture) => BoundTexture::Unique(picture.id),
-                Source::Layer(index) => BoundTexture::Layer(*index),
-            }),
-            occluder: extras.and_then(|extras| Some(extras.occluder.as_ref()?.picture.id)),
+        let texture = texture.map(|texture| texture.source.id());
+        let mut key = Self { segment, blending: draw.blending, shader: None, texture, occluder: None };
+        // A cutoff and a dissolve are data, and need no state.
+        if let Some(Extras { cutoff: _, dissolve: _, occluder, shader }) = draw.extras.map(|at| &extras[at as usize]) {
+            key.shader = shader.as_ref().map(|custom| custom.shader.id());
+            key.occluder = occluder.as_ref().map(|occluder| occluder.picture.id);
         }
+        key
     }
 
     #[inline]

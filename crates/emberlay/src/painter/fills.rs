@@ -67,7 +67,7 @@ impl Painter<'_> {
             let texture = self.texture_over(texture.clone(), rect.size() / (draw.uv_transform.matrix2 * Vec2::ONE));
             draw.texture = Some(self.push_texture(texture));
         }
-        if paint.has_maps() {
+        if paint.material.has_maps() {
             draw.primitives = self.push_stretch(rect, outer, Slices { in_box: Rect::UNIT, in_image: Rect::UNIT });
         } else {
             draw.primitives = self.push_box_sprite(shown);
@@ -86,7 +86,7 @@ impl Painter<'_> {
     ) {
         let whole = paint.texture_of(image);
         // Maps and moving textures lie over the whole image, so it cannot be taken apart.
-        if slicing.suits_one_picture() || (slicing.tiles.is_none() && (paint.has_maps() || paint.moves_texture())) {
+        if slicing.suits_one_picture() || (slicing.tiles.is_none() && (paint.material.has_maps() || paint.moves_texture())) {
             draw.texture = Some(self.push_texture(Texture { most_detail: slicing.detail(), ..whole }.cut_out()));
             draw.primitives = self.push_stretch(slicing.rect, outer, slicing.as_one_picture());
             return;

@@ -103,7 +103,7 @@ impl Painter<'_> {
                 painter.set_target_from_local(Affine2::IDENTITY);
                 painter.fill(painter.visible_rect(), Color::WHITE);
             }),
-            _ => None,
+            ShapeKind::Box(_) | ShapeKind::Ellipse { .. } | ShapeKind::Image { .. } | ShapeKind::Gradient { .. } | ShapeKind::Outline(_) => None,
         }
     }
 

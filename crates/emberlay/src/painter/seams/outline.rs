@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use super::Shape;
 use crate::{
     DrawList, Rect, Sides, Threshold,
-    list::{Combine, DrawCommand, Finish, Link, LinkShape, Probe, Source},
+    list::{Combine, DrawCommand, Extras, Finish, Link, LinkShape, Probe, Source},
     painter::masking::{axis_aligned, snapped},
 };
 
@@ -129,7 +129,9 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
 /// What a fill is known to hide at a point, before its clips and masks.
 fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
     let extras = list.extras(draw);
-    if draw.additive || extras.is_some_and(|extras| extras.shading.is_some() || extras.occluder.is_some()) {
+    // The probe works out a cutoff and a dissolve.
+    let is_unknown = |Extras { cutoff: _, dissolve: _, occluder, shader }: &Extras| occluder.is_some() || shader.is_some();
+    if draw.additive || extras.is_some_and(is_unknown) {
         return 0.0;
     }
     draw.opacity
@@ -140,7 +142,7 @@ fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
                 let backing = list.draws_of(&list.layers[index as usize]).first().filter(|first| first.is_fill);
                 backing.map_or(0.0, |backing| least_alpha(list, backing, point))
             }
-            Some(_) => 0.0,
+            Some(Source::Host(_) | Source::Model(_)) => 0.0,
         }
 }
 

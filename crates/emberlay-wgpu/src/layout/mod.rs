@@ -1,0 +1,294 @@
+//! All that `encode` and the shaders must agree on: the flags, the kinds and the structs in the data texture.
+//!
+//! WGSL gets each constant `NAME` as `EL_NAME`. For each struct `LinkHeader` it gets `ElLinkHeader`, its length
+//! `EL_LINK_HEADER_TEXELS`, `el_read_link_header(address)` and `el_unpack_link_header(texels)`. A shader compiler drops
+//! the reads of the texels whose fields go unused.
+
+mod wgsl;
+
+use emberlay::{
+    Sprite, Vertex,
+    list::{self, LevelMix, ModelVertex, Quad},
+};
+use glam::{Mat2, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+
+pub(crate) use self::wgsl::TEXEL_BYTES;
+
+/// A place in the data texture, in texels.
+pub(crate) type Address = u32;
+
+wgsl::constants! {
+    /// The address of something that is absent.
+    NONE: Address = u32::MAX;
+    /// The width of the data texture: the most that WebGL2 guarantees.
+    DATA_WIDTH: u32 = 2048;
+    /// Vertices for each entry of [`Tables::blocks`].
+    VERTICES_PER_BLOCK: u32 = 512;
+    /// Two triangles.
+    VERTICES_PER_SPRITE: u32 = 6;
+    /// The bits of a depth that hold a frame.
+    FRAME_BITS: u32 = Sprite::FRAMES - 1;
+    /// How many [`Fade`]s a draw can have. `ElVaryings` has a member for each.
+    FADES_PER_DRAW: u32 = 3;
+
+    // The numbers in the formulas of `emberlay::list`.
+    MIN_DIVISOR: f32 = list::MIN_DIVISOR;
+    LEVEL_MIX_START: f32 = LevelMix::START;
+    LEVEL_MIX_RATE: f32 = LevelMix::RATE;
+    SLIVER_SLOPE: f32 = Quad::SLIVER_SLOPE;
+
+    // The flags of a `Record`.
+    /// The primitives are sprites, and not triangles.
+    SPRITES: u32 = 1 << 0;
+    /// Each frame is a texture of its own.
+    TEXTURE_FRAMES: u32 = 1 << 1;
+    RADIAL: u32 = 1 << 2;
+    ADDITIVE: u32 = 1 << 3;
+    BLENDS_LINEAR: u32 = 1 << 4;
+    /// The target holds no colour above 1.
+    CLAMPS: u32 = 1 << 5;
+    /// For a part of a model.
+    TRANSLUCENT: u32 = 1 << 6;
+    /// [`FADES_PER_DRAW`] fades lie right before the chain.
+    FADES: u32 = 1 << 7;
+
+    // The flags of a `ViewHeader`, which the shaders keep in one word with a record's.
+    IN_ATLAS: u32 = 1 << 8;
+    /// The texture is the one that the batch binds.
+    IS_BOUND: u32 = 1 << 9;
+    NEAREST: u32 = 1 << 10;
+    TEXELS_LINEAR: u32 = 1 << 11;
+    STRAIGHT: u32 = 1 << 12;
+    INDEPENDENT: u32 = 1 << 13;
+    NEEDS_NO_CONVERSION: u32 = 1 << 14;
+    REPEATS: u32 = 1 << 15;
+    MIRRORS: u32 = 1 << 16;
+    /// [`REPEATS`] and [`MIRRORS`] are for across. Shifted by this, they are for down.
+    WRAP_DOWN_SHIFT: u32 = 2;
+
+    // An entry of a chain: the address of a `LinkHeader`, the link's kind, and flags.
+    LINK_ADDRESS: u32 = (1 << 25) - 1;
+    LINK_KIND: u32 = 0b11 << 25;
+    /// The header is followed by a [`BoxLink`].
+    LINK_BOX: u32 = 0 << 25;
+    /// The header is followed by an [`EllipseLink`].
+    LINK_ELLIPSE: u32 = 1 << 25;
+    /// The header is followed by an [`ImageLink`].
+    LINK_IMAGE: u32 = 2 << 25;
+    SUBTRACTS: u32 = 1 << 27;
+    FINISHES: u32 = 1 << 28;
+    INVERTS: u32 = 1 << 29;
+    // Each kind has its own use for the last two bits.
+    BOX_ROUNDED: u32 = 1 << 30;
+    BOX_SOFT: u32 = 1 << 31;
+    IMAGE_SLICED: u32 = 1 << 30;
+    IMAGE_RADIAL: u32 = 1 << 31;
+}
+
+wgsl::structs! {
+    /// Where a vertex looks for its record. This is the one struct that is a uniform.
+    Tables {
+        /// For each block of vertices, the index of the draw that holds the first one.
+        blocks: Address,
+        /// Each draw's first vertex.
+        starts: Address,
+        records: Address,
+        /// WebGL2 binds uniforms in multiples of 16 bytes.
+        padding: u32,
+    }
+
+    /// One draw, or one part of a model.
+    Record {
+        transform: Mat2,
+        translation: Vec2,
+        opacity: f32,
+        flags: u32,
+        /// Left, top, right and bottom.
+        clip: Vec4,
+        tint: Vec4,
+        /// The sprites, or the indices.
+        primitives: Address,
+        vertices: Address,
+        /// For triangles, the number of vertices. For sprites, the bits of `DrawCommand::smooth_below`.
+        vertex_count_or_smooth_below: u32,
+        custom_data: Address,
+        /// A [`ViewHeader`], or with [`TEXTURE_FRAMES`] an array of their addresses.
+        texture: Address,
+        /// Columns and rows, as halves.
+        frames: u32,
+        chain: Address,
+        chain_length: u32,
+        uv_transform: Mat2,
+        uv_translation: Vec2,
+        /// The draw's [`Extras`], or the part's [`ModelMaterial`].
+        extras: Address,
+        /// From a vertex's number in the frame to that in its geometry, wrapping.
+        vertex_shift: u32,
+        /// The origin and the size of the texture that is drawn into, in target space.
+        picture: Vec4,
+    }
+
+    Extras {
+        cutoff: f32,
+        dissolve: Address,
+        occluder: Address,
+        shader_inputs: Address,
+    }
+
+    Dissolve {
+        /// In the blending space.
+        edge_color: Vec3,
+        edge_alpha: f32,
+        map: Address,
+        amount: f32,
+        softness: f32,
+    }
+
+    Occluder {
+        origin: Vec2,
+        depth_scale: f32,
+        soft_distance: f32,
+        /// Along each side of a pixel.
+        samples_per_pixel: f32,
+    }
+
+    /// What a custom material reads.
+    ShaderInputs {
+        parameters: Address,
+        parameter_count: u32,
+        /// An array of the addresses of views.
+        textures: Address,
+        texture_count: u32,
+        time: f32,
+    }
+
+    ModelMaterial {
+        /// In linear light.
+        emission: Vec3,
+        cutoff: f32,
+        emission_view: Address,
+        emission_uvs: Address,
+        /// The picture's least depth, and one over the range of its depths.
+        near: f32,
+        inverse_depth_range: f32,
+    }
+
+    /// How a texture's region is read. A [`ViewLevel`] follows for each mip level.
+    ViewHeader {
+        flags: u32,
+        level_count: u32,
+        /// Of the region, as halves.
+        size: u32,
+        max_detail: f32,
+    }
+
+    /// Where a region lies at one mip level. The pairs are halves.
+    ViewLevel {
+        origin: u32,
+        size: u32,
+        /// The atlas's page, or the bound texture's mip level.
+        page_or_level: u32,
+        texture_size: u32,
+    }
+
+    /// An upright soft clip. Its ramps are linear in the position, so the rasteriser interpolates them and a pixel
+    /// reads nothing. Each vector is for the left, top, right and bottom ramps.
+    Fade {
+        slope: Vec4,
+        bias: Vec4,
+    }
+
+    /// What all kinds of link have.
+    LinkHeader {
+        local_from_target: Mat2,
+        translation: Vec2,
+        half_size: Vec2,
+        threshold_scale: f32,
+        threshold_bias: f32,
+        pixels_per_unit: Vec2,
+    }
+
+    BoxLink {
+        /// Clockwise from the top left.
+        radii: Vec4,
+        /// Left, top, right and bottom.
+        softness: Vec4,
+    }
+
+    EllipseLink {
+        softness: f32,
+    }
+
+    /// The smaller [`ViewLevel`] follows, and then with [`IMAGE_SLICED`] a [`NineSlice`].
+    ImageLink {
+        uv_transform: Mat2,
+        uv_translation: Vec2,
+        smaller_share: f32,
+        view_flags: u32,
+        /// A [`ViewLevel`].
+        larger: UVec4,
+    }
+
+    /// The middle slice's left, top, right and bottom, as shares.
+    NineSlice {
+        in_box: Vec4,
+        in_image: Vec4,
+    }
+}
+
+// Geometry is uploaded as the core holds it. What may be NaN, or has a frame in its bits, is read as integers: a GPU
+// need not keep such floats.
+wgsl::describe_structs! {
+    GEOMETRY:
+    Sprite { center: UVec2, right: UVec2, up: UVec2, color: u32, depth_and_frame: u32 }
+    Vertex { position: UVec3, color: u32, uv: Vec2, edge: Vec2 }
+    ModelVertex { position: Vec2, depth: f32, color: u32, uv: Vec2, inverse_w: f32 }
+}
+
+/// Two numbers below 65,536 in one word, as `el_halves` takes them apart.
+pub(crate) fn halves(pair: UVec2) -> u32 {
+    pair.x | pair.y << 16
+}
+
+/// The WGSL for all of the above.
+pub(crate) fn declarations() -> String {
+    wgsl::declare(CONSTANTS, STRUCTS.iter().chain(GEOMETRY))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shaders;
+
+    /// A flag, a kind of link or a struct that is added here must be read by a shader too.
+    #[test]
+    fn the_shaders_use_all_that_is_declared() {
+        let source = [shaders::plain(), shaders::custom_prelude()].concat().replace(&declarations(), "");
+        let code = source.lines().map(|line| line.split("//").next().unwrap_or_default());
+        let words: Vec<_> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        let is_used = |name: String| words.contains(&name.as_str());
+        for constant in CONSTANTS {
+            assert!(is_used(format!("EL_{}", constant.name)), "no shader uses {}", constant.name);
+        }
+        for each in STRUCTS.iter().chain(GEOMETRY) {
+            let snake = each.snake_case();
+            let uses = [format!("El{}", each.name), format!("el_read_{snake}"), format!("el_unpack_{snake}")];
+            assert!(uses.into_iter().any(is_used), "no shader reads {}", each.name);
+        }
+    }
+
+    #[test]
+    fn a_field_is_read_from_where_rust_puts_it() {
+        let wgsl = declarations();
+        let values = "ElOccluder(bitcast<vec2f>(texel0.xy), bitcast<f32>(texel0.z), bitcast<f32>(texel0.w), \
+                      bitcast<f32>(texel1.x))";
+        assert!(wgsl.contains(values) && wgsl.contains("const EL_OCCLUDER_TEXELS = 2u;"), "{wgsl}");
+    }
+
+    #[test]
+    fn the_plain_module_is_valid() {
+        let module = naga::front::wgsl::parse_str(&shaders::plain()).unwrap();
+        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+        validator.validate(&module).unwrap();
+    }
+}
