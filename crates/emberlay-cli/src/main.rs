@@ -1,8 +1,8 @@
 //! The `emberlay` program.
 
+mod allocator;
 mod check;
 mod demo;
-mod heaps;
 mod import;
 mod messages;
 mod render;
@@ -52,7 +52,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    heaps::share_among_threads();
+    allocator::limit_arenas();
     messages::show_library_warnings();
     emberlay::guard::silence_caught_panics();
     let outcome = match Command::parse() {

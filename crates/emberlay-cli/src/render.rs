@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Result, ensure};
-use emberlay::{Color, ColorSpace, DrawList};
+use emberlay::{Color, ColorSpace, DrawList, Image};
 use emberlay_headless::{
     backend::{Backend, BackendChoice},
     input::{Opener, UnityOptions},
@@ -16,7 +16,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::messages;
 
 // The limits keep a slip of the finger from filling the memory or the disk, or from running for days.
-const MAX_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = Image::MAX_SIDE;
 const MAX_PIXELS: u64 = 8192 * 8192;
 const MAX_FRAMES: u32 = 36_000;
 const MAX_SECONDS: f64 = 3600.0;
@@ -192,10 +192,10 @@ fn progress_bar(frames: u32) -> Result<ProgressBar> {
     Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-fn number_in(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+fn number_in(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("it must be a number from {least} to {most}"))
+        let number = text.parse().ok().filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| format!("it must be a number from {min} to {max}"))
     }
 }
 

@@ -9,10 +9,10 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
     coverage::Coverage,
-    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, rest, saturate, splat, splat_color, to_bytes},
+    lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, one_minus, saturate, splat, splat_color, to_bytes},
     layer::{Entry, Pass, triangle, triangle_corners},
     raster::{Interpolator, Patch, scan},
-    shade::{Edge, Shader, Surface, VertexColor},
+    shade::{Edge, PixelShader, Surface, VertexColor},
 };
 
 pub struct Band<'a, S: Simd> {
@@ -24,7 +24,7 @@ pub struct Band<'a, S: Simd> {
     blocks: Vec<Rgba<S>>,
     patches: Vec<Patch>,
     coverage: Coverage<'a, S>,
-    shader: Shader<'a, S>,
+    shader: PixelShader<'a, S>,
 }
 
 impl<'a, S: Simd> Band<'a, S> {
@@ -37,7 +37,7 @@ impl<'a, S: Simd> Band<'a, S> {
             blocks: vec![splat_color(simd, pass.background); columns * COLUMN],
             patches: Vec::new(),
             coverage: Coverage::new(simd, pass.list, pass.pictures, columns),
-            shader: Shader::new(simd, pass),
+            shader: PixelShader::new(simd, pass),
         }
     }
 
@@ -58,13 +58,38 @@ impl<'a, S: Simd> Band<'a, S> {
 
     #[inline(always)]
     fn draw_primitives(&mut self, draw: &'a DrawCommand, entries: &[Entry]) {
-        let shown = draw.bounds.intersect(self.pass.layer.bounds);
+        let DrawCommand {
+            ref primitives,
+            bounds,
+            opacity,
+            additive,
+            blending,
+            // Scanning reads these,
+            geometry: _,
+            transform: _,
+            smooth_below: _,
+            // the coverage these,
+            clip: _,
+            chain: _,
+            // and the shader these.
+            texture: _,
+            frames: _,
+            uv_transform: _,
+            radial: _,
+            tint: _,
+            intensity: _,
+            extras: _,
+            // A fill is drawn like anything else.
+            is_fill: _,
+        } = *draw;
+        let shown = bounds.intersect(self.pass.layer.bounds);
         let mut window = Rect::new(shown.min - self.origin, shown.max - self.origin);
-        (window.min.y, window.max.y) = (window.min.y.max(0.0), window.max.y.min(BAND as f32));
+        window.min.y = window.min.y.max(0.0);
+        window.max.y = window.max.y.min(BAND as f32);
         let is_cut = self.coverage.begin(draw, self.origin, window);
         self.shader.begin(draw, self.origin);
         for &Entry { primitive, .. } in entries {
-            let found = match draw.primitives {
+            let found = match primitives {
                 Primitives::Sprites(_) => self.scan_sprite(draw, primitive, window),
                 Primitives::Triangles(_) => self.scan_triangle(draw, primitive, window),
             };
@@ -72,8 +97,8 @@ impl<'a, S: Simd> Band<'a, S> {
             let coverage = if is_cut { Some(self.coverage.blocks(columns)) } else { None };
             for patches in self.patches.chunks(CHUNK) {
                 let (colors, weights) = self.shader.shade(draw, &surface, patches);
-                let source = Source { patches, colors, weights, coverage };
-                source.blend(self.simd, draw, &mut self.blocks);
+                let shaded = ShadedPatches { patches, colors, weights, coverage };
+                shaded.blend(self.simd, opacity, additive, blending, &mut self.blocks);
             }
         }
     }
@@ -87,15 +112,17 @@ impl<'a, S: Simd> Band<'a, S> {
     ) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
         let sprite = &geometry.sprites[index as usize];
-        let (quad, in_band) = (draw.quad(sprite), |corner: Vec2| corner.as_dvec2() - self.origin.as_dvec2());
+        let quad = draw.quad(sprite);
+        let in_band = |corner: Vec2| corner.as_dvec2() - self.origin.as_dvec2();
         let columns = scan(self.simd, quad.corners().map(in_band), window, &mut self.patches);
         if columns.is_empty() {
             return None;
         }
-        let (corner, sides) = (in_band(quad.target_from_uv.translation), quad.target_from_uv.matrix2.as_dmat2());
+        let corner = in_band(quad.target_from_uv.translation);
+        let sides = quad.target_from_uv.matrix2.as_dmat2();
         let surface = Surface {
             uv: Interpolator::new([corner, corner + sides.x_axis, corner + sides.y_axis]).weights,
-            color: VertexColor::Even(straight(sprite.color, self.pass.space)),
+            color: VertexColor::Even(decode_color(sprite.color, self.pass.space)),
             frame: sprite.frame(),
             depth: Vec3::Z * sprite.depth(),
             custom: Vec3::Z * custom(&geometry.sprite_data, index),
@@ -118,22 +145,22 @@ impl<'a, S: Simd> Band<'a, S> {
         if columns.is_empty() {
             return None;
         }
-        let between = Interpolator::new(corners);
+        let interpolator = Interpolator::new(corners);
         let color = if a.color == b.color && a.color == c.color {
-            VertexColor::Even(straight(a.color, self.pass.space))
+            VertexColor::Even(decode_color(a.color, self.pass.space))
         } else {
-            let colors = vertices.map(|vertex| straight(vertex.color, self.pass.space));
-            VertexColor::Planes([0, 1, 2, 3].map(|channel| between.plane(colors.map(|color| color[channel]))))
+            let colors = vertices.map(|vertex| decode_color(vertex.color, self.pass.space));
+            VertexColor::Planes([0, 1, 2, 3].map(|channel| interpolator.plane(colors.map(|color| color[channel]))))
         };
         let edges = vertices.map(|vertex| vertex.edge);
-        let edge = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| Edge::Triangle(between.pairs(edges)));
+        let edge = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| Edge::Triangle(interpolator.pairs(edges)));
         let data = [0, 1, 2].map(|corner| custom(&geometry.vertex_data, geometry.indices[first as usize + corner]));
         let surface = Surface {
-            uv: between.pairs([a.uv, b.uv, c.uv]),
+            uv: interpolator.pairs([a.uv, b.uv, c.uv]),
             color,
             frame: a.position.z.to_bits() % Sprite::FRAMES,
-            depth: between.plane([a.position.z, b.position.z, c.position.z]),
-            custom: between.plane(data),
+            depth: interpolator.plane([a.position.z, b.position.z, c.position.z]),
+            custom: interpolator.plane(data),
             edge,
         };
         Some((surface, columns))
@@ -142,8 +169,8 @@ impl<'a, S: Simd> Band<'a, S> {
     /// Writes the band's pixels, and clears it for the next.
     #[inline(always)]
     fn finish(&mut self, rows: &mut [[u8; 4]]) {
-        let (width, background) =
-            (self.pass.layer.bounds.size().x as usize, splat_color(self.simd, self.pass.background));
+        let width = self.pass.layer.bounds.size().x as usize;
+        let background = splat_color(self.simd, self.pass.background);
         for (row, pixels) in rows.chunks_mut(BLOCK * width).enumerate() {
             for (column, blocks) in self.blocks.as_chunks_mut::<COLUMN>().0.iter_mut().enumerate() {
                 let bytes = to_bytes(self.simd, std::mem::replace(&mut blocks[row], background), self.pass.space);
@@ -163,7 +190,7 @@ impl<'a, S: Simd> Band<'a, S> {
 }
 
 /// Shaded patches on their way into the band.
-struct Source<'a, S: Simd> {
+struct ShadedPatches<'a, S: Simd> {
     patches: &'a [Patch],
     colors: &'a [Rgba<S>],
     /// For each patch, the coverage that the primitive itself gives, unless it is 1.
@@ -172,11 +199,11 @@ struct Source<'a, S: Simd> {
     coverage: Option<&'a [Lanes<S>]>,
 }
 
-impl<S: Simd> Source<'_, S> {
+impl<S: Simd> ShadedPatches<'_, S> {
     #[inline(always)]
-    fn blend(&self, simd: S, draw: &DrawCommand, blocks: &mut [Rgba<S>]) {
-        let (zero, opacity) = (splat(simd, 0.0), splat(simd, draw.opacity));
-        let (blending, additive) = (draw.blending, draw.additive);
+    fn blend(&self, simd: S, opacity: f32, additive: bool, blending: Blending, blocks: &mut [Rgba<S>]) {
+        let zero = splat(simd, 0.0);
+        let opacity = splat(simd, opacity);
         for (index, (patch, &(mut source))) in self.patches.iter().zip(self.colors).enumerate() {
             let mut weight = patch.covered(simd).select(opacity, zero);
             if let Some(weights) = self.weights {
@@ -191,11 +218,12 @@ impl<S: Simd> Source<'_, S> {
             if additive {
                 source[3] = zero;
             }
-            let (block, uncovered) = (&mut blocks[patch.block()], rest(source[3]));
+            let block = &mut blocks[patch.block()];
+            let uncovered = one_minus(source[3]);
             for (layer, source) in block.iter_mut().zip(source) {
                 let blended = match blending {
                     Blending::Over => layer.mul_add(uncovered, source),
-                    Blending::Screen => layer.mul_add(rest(source), source),
+                    Blending::Screen => layer.mul_add(one_minus(source), source),
                     Blending::Multiply => *layer * (source + uncovered),
                     Blending::Max => layer.max(source),
                 };
@@ -207,7 +235,7 @@ impl<S: Simd> Source<'_, S> {
 
 /// An sRGB colour in the blending space, with straight alpha.
 #[inline(always)]
-pub fn straight(color: [u8; 4], space: ColorSpace) -> Vec4 {
+pub fn decode_color(color: [u8; 4], space: ColorSpace) -> Vec4 {
     static LIGHT: std::sync::LazyLock<[f32; 256]> =
         std::sync::LazyLock::new(|| std::array::from_fn(|byte| ColorSpace::Linear.decode(byte as f32 / 255.0)));
     let [r, g, b, a] = color.map(usize::from);

@@ -11,7 +11,7 @@ use glam::{Affine2, Vec2, Vec4};
 
 use crate::{
     lanes::{
-        CHUNK, COLUMN, Lanes, Rgba, Uv, block_corner, centers, length, radial, rest, saturate, splat, splat_color,
+        CHUNK, COLUMN, Lanes, Rgba, Uv, block_corner, centers, length, one_minus, radial, saturate, splat, splat_color,
         transform,
     },
     pictures::Pictures,
@@ -56,14 +56,16 @@ impl<'a, S: Simd> Coverage<'a, S> {
         }
     }
 
-    /// Turns to a draw in the band at `origin`. Returns whether anything in its `window` of the band may be cut.
+    /// Starts a draw in the band at `origin`. Returns whether anything in its `window` of the band may be cut.
     pub fn begin(&mut self, draw: &DrawCommand, origin: Vec2, window: Rect) -> bool {
         let chain = self.list.chain(draw);
         if chain.is_empty() && draw.clip.contains_rect(Rect::new(window.min + origin, window.max + origin)) {
             return false;
         }
         if (origin, draw.clip, chain) != (self.origin, self.clip, self.chain) {
-            (self.origin, self.clip, self.chain) = (origin, draw.clip, chain);
+            self.origin = origin;
+            self.clip = draw.clip;
+            self.chain = chain;
             self.generation += 1;
         }
         true
@@ -74,8 +76,8 @@ impl<'a, S: Simd> Coverage<'a, S> {
     pub fn blocks(&mut self, columns: Range<usize>) -> &[Lanes<S>] {
         let mut first = columns.start;
         while first < columns.end {
-            let most = (first + CHUNK / COLUMN).min(columns.end);
-            let stale = self.generations[first..most].iter().take_while(|&&known| known != self.generation).count();
+            let end = (first + CHUNK / COLUMN).min(columns.end);
+            let stale = self.generations[first..end].iter().take_while(|&&known| known != self.generation).count();
             if stale > 0 {
                 self.generations[first..first + stale].fill(self.generation);
                 self.update(first * COLUMN..(first + stale) * COLUMN);
@@ -90,7 +92,8 @@ impl<'a, S: Simd> Coverage<'a, S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (simd, Rect { min, max }) = (self.simd, self.clip);
+                let simd = self.simd;
+                let Rect { min, max } = self.clip;
                 for block in blocks.clone() {
                     let [x, y] = centers(simd, self.origin + block_corner(block));
                     let across = saturate((x + 0.5).min(max.x) - (x - 0.5).max(min.x));
@@ -106,9 +109,10 @@ impl<'a, S: Simd> Coverage<'a, S> {
     #[inline(always)]
     fn apply(&mut self, link: &Link, blocks: Range<usize>) {
         let simd = self.simd;
-        let local_from_band = link.local_from_target * Affine2::from_translation(self.origin);
-        let shape = Shape::new(link);
-        if let LinkShape::Image(image) = &link.shape {
+        let Link { local_from_target, half_size: _, shape: ref kind, threshold, combine, finish } = *link;
+        let local_from_band = local_from_target * Affine2::from_translation(self.origin);
+        let shape = LinkBox::new(link);
+        if let LinkShape::Image(image) = kind {
             for (block, uv) in blocks.clone().zip(&mut self.sampler.uvs) {
                 *uv = shape.image_uv(image, transform(&local_from_band, centers(simd, block_corner(block))));
             }
@@ -117,22 +121,22 @@ impl<'a, S: Simd> Coverage<'a, S> {
         }
         for ((block, mask), [r, g, b, a]) in blocks.zip(&mut self.masks).zip(&self.texels) {
             let local = transform(&local_from_band, centers(simd, block_corner(block)));
-            let (alpha, edge) = match &link.shape {
+            let (alpha, edge) = match kind {
                 LinkShape::Box { radius, softness } => {
                     (shape.ramps(local, softness), shape.straight_edges(local).min(shape.corner(local, radius)))
                 }
                 LinkShape::Ellipse { softness } => shape.ellipse(local, *softness),
                 LinkShape::Image(_) => (r.max(*g).max(b.max(*a)), shape.straight_edges(local)),
             };
-            let value = saturate(alpha.mul_add(link.threshold.scale, link.threshold.bias)) * edge;
-            *mask = match link.combine {
+            let value = saturate(alpha.mul_add(threshold.scale, threshold.bias)) * edge;
+            *mask = match combine {
                 Combine::Add => mask.max(value),
-                Combine::Subtract => *mask * rest(value),
+                Combine::Subtract => *mask * one_minus(value),
             };
-            self.blocks[block] *= match link.finish {
+            self.blocks[block] *= match finish {
                 Finish::Continue => continue,
                 Finish::Keep => *mask,
-                Finish::Invert => rest(*mask),
+                Finish::Invert => one_minus(*mask),
             };
             *mask = splat(simd, 0.0);
         }
@@ -140,14 +144,14 @@ impl<'a, S: Simd> Coverage<'a, S> {
 }
 
 /// A link's box. Each method is the twin of [`Link`]'s of the same name.
-struct Shape {
+struct LinkBox {
     half_size: Vec2,
     pixels_per_unit: Vec2,
     /// From a normal to a vector as long as a pixel's reach along it.
     reach: Affine2,
 }
 
-impl Shape {
+impl LinkBox {
     #[inline(always)]
     fn new(link: &Link) -> Self {
         let pixels_per_unit = Vec2::new(link.pixel_width(Vec2::X), link.pixel_width(Vec2::Y)).recip();
@@ -157,14 +161,16 @@ impl Shape {
 
     #[inline(always)]
     fn straight_edges<S: Simd>(&self, [x, y]: Uv<S>) -> Lanes<S> {
-        let (half, scale) = (self.half_size * self.pixels_per_unit, self.pixels_per_unit);
+        let half = self.half_size * self.pixels_per_unit;
+        let scale = self.pixels_per_unit;
         let across = saturate(x.abs().mul_add(-scale.x, half.x + 0.5).min(2.0 * half.x));
         across * saturate(y.abs().mul_add(-scale.y, half.y + 0.5).min(2.0 * half.y))
     }
 
     #[inline(always)]
     fn corner<S: Simd>(&self, [x, y]: Uv<S>, radius: &Corners) -> Lanes<S> {
-        let (simd, is_left) = (x.simd, x.simd_lt(0.0));
+        let simd = x.simd;
+        let is_left = x.simd_lt(0.0);
         let upper = is_left.select(splat(simd, radius.top_left), splat(simd, radius.top_right));
         let lower = is_left.select(splat(simd, radius.bottom_left), splat(simd, radius.bottom_right));
         let radius = y.simd_lt(0.0).select(upper, lower);
@@ -180,7 +186,9 @@ impl Shape {
 
     #[inline(always)]
     fn ramps<S: Simd>(&self, [x, y]: Uv<S>, softness: &Sides) -> Lanes<S> {
-        let (before, after, half) = (softness.top_left(), softness.bottom_right(), self.half_size);
+        let before = softness.top_left();
+        let after = softness.bottom_right();
+        let half = self.half_size;
         let mut alpha = splat(x.simd, 1.0);
         for (inside, width) in
             [(x + half.x, before.x), (y + half.y, before.y), (-x + half.x, after.x), (-y + half.y, after.y)]
@@ -196,9 +204,10 @@ impl Shape {
     fn ellipse<S: Simd>(&self, [x, y]: Uv<S>, softness: f32) -> (Lanes<S>, Lanes<S>) {
         let per_half = self.half_size.recip();
         let unit = [x.mul_add(per_half.x, MIN_DIVISOR), y * per_half.y];
-        let (radius, outward) = (length(unit), [unit[0] * per_half.x, unit[1] * per_half.y]);
+        let radius = length(unit);
+        let outward = [unit[0] * per_half.x, unit[1] * per_half.y];
         // Dividing this by the length of `outward` gives the distance inside the edge.
-        let inside = rest(radius) * radius;
+        let inside = one_minus(radius) * radius;
         let edge = saturate(inside / length(transform(&self.reach, outward)) + 0.5);
         (if softness > 0.0 { saturate(inside / (length(outward) * softness)) } else { splat(x.simd, 1.0) }, edge)
     }

@@ -55,7 +55,9 @@ pub fn on_plane<S: Simd>(plane: Vec3, [x, y]: Uv<S>) -> Lanes<S> {
 
 #[inline(always)]
 pub fn transform<S: Simd>(by: &Affine2, point: Uv<S>) -> Uv<S> {
-    let (across, down, offset) = (by.matrix2.x_axis, by.matrix2.y_axis, by.translation);
+    let across = by.matrix2.x_axis;
+    let down = by.matrix2.y_axis;
+    let offset = by.translation;
     [on_plane(Vec3::new(across.x, down.x, offset.x), point), on_plane(Vec3::new(across.y, down.y, offset.y), point)]
 }
 
@@ -78,7 +80,7 @@ pub fn saturate<S: Simd>(value: Lanes<S>) -> Lanes<S> {
 
 /// 1 minus the value.
 #[inline(always)]
-pub fn rest<S: Simd>(value: Lanes<S>) -> Lanes<S> {
+pub fn one_minus<S: Simd>(value: Lanes<S>) -> Lanes<S> {
     splat(value.simd, 1.0) - value
 }
 
@@ -87,7 +89,7 @@ pub fn lerp<S: Simd>(from: Lanes<S>, to: Lanes<S>, share: Lanes<S>) -> Lanes<S> 
     (to - from).mul_add(share, from)
 }
 
-/// [`ColorSpace::decode`] for linear space, from 0 to 1.
+/// [`ColorSpace::decode`] for linear space, from 0 to 1. The plain numbers here and in [`encode`] are sRGB's own.
 #[inline(always)]
 pub fn decode<S: Simd>(srgb: Lanes<S>) -> Lanes<S> {
     // base^2.4 is base² times root^0.8, and this Chebyshev fit of the latter is within 0.00005.

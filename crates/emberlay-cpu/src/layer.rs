@@ -23,7 +23,7 @@ pub struct Pass<'a> {
 /// A primitive that may touch a band.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// Its draw's index among the layer's.
+    /// The primitive's draw's index among the layer's.
     pub draw: u32,
     /// The index of the sprite, or of the triangle's first index.
     pub primitive: u32,
@@ -37,7 +37,8 @@ impl Pass<'_> {
             return;
         }
         self.fill_bins(bins);
-        let (bins, count) = (&*bins, pixels.len());
+        let bins = &*bins;
+        let count = pixels.len();
         dispatch!(workers.level, simd => workers.each_band(
             count,
             pixels.chunks_mut(BAND * width),
@@ -52,7 +53,8 @@ impl Pass<'_> {
         bins.resize_with(count.max(bins.len()), Vec::new);
         bins[..count].iter_mut().for_each(Vec::clear);
         for (draw, index) in self.list.draws_of(self.layer).iter().zip(0..) {
-            let (geometry, window) = (self.list.geometry(draw.geometry), draw.bounds.intersect(bounds));
+            let geometry = self.list.geometry(draw.geometry);
+            let window = draw.bounds.intersect(bounds);
             let mut add = |primitive: u32, corners: &[Vec2]| {
                 let around = emberlay::Rect::from_points(corners.iter().copied()).intersect(window);
                 if corners.iter().all(|corner| corner.is_finite()) && !around.is_empty() {

@@ -13,8 +13,8 @@
 //! # Ok::<(), emberlay_cpu::RenderError>(())
 //! ```
 //!
-//! It uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool. The
-//! picture is the same on any number of threads.
+//! The renderer uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool.
+//! The picture is the same on any number of threads.
 //!
 //! A custom material is drawn as its base texture, and a host's texture as transparent. Each is logged once.
 

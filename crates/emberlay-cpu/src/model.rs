@@ -8,9 +8,9 @@ use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
 use crate::{
-    band::straight,
+    band::decode_color,
     lanes::{
-        BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, decode, encode, on_plane, rest, saturate, splat, splat_color,
+        BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, decode, encode, on_plane, one_minus, saturate, splat, splat_color,
         transform,
     },
     pictures::Pictures,
@@ -34,9 +34,12 @@ pub struct DrawnModel {
 
 impl DrawnModel {
     pub fn new(picture: &ModelPicture, workers: Workers) -> Self {
-        let (width, count) = (picture.size.x as usize, picture.size.x as usize * picture.size.y as usize);
-        let (mut colors, mut depths) = (vec![[0; 4]; count], vec![[0.0; 4]; count]);
-        let (bins, per_band) = (bins(picture), (width * BAND / SAMPLES).max(1));
+        let width = picture.size.x as usize;
+        let count = picture.size.x as usize * picture.size.y as usize;
+        let mut colors = vec![[0; 4]; count];
+        let mut depths = vec![[0.0; 4]; count];
+        let bins = bins(picture);
+        let per_band = (width * BAND / SAMPLES).max(1);
         // A model's textures are all in memory.
         let no_pictures = Pictures::default();
         dispatch!(workers.level, simd => workers.each_band(
@@ -107,7 +110,8 @@ struct SampleBand<'a, S: Simd> {
 
 impl<'a, S: Simd> SampleBand<'a, S> {
     fn new(simd: S, picture: &'a ModelPicture, pictures: &'a Pictures) -> Self {
-        let (sampler, texels) = (Sampler::new(simd, pictures), vec![splat_color(simd, Vec4::ZERO); CHUNK]);
+        let sampler = Sampler::new(simd, pictures);
+        let texels = vec![splat_color(simd, Vec4::ZERO); CHUNK];
         Self {
             simd,
             picture,
@@ -120,7 +124,8 @@ impl<'a, S: Simd> SampleBand<'a, S> {
     }
 
     fn draw(&mut self, number: usize, triangles: &[Triangle]) {
-        let (simd, width) = (self.simd, self.picture.size.x as usize * SAMPLES);
+        let simd = self.simd;
+        let width = self.picture.size.x as usize * SAMPLES;
         let empty = SampleBlock { color: splat_color(simd, Vec4::ZERO), depth: splat(simd, f32::INFINITY) };
         self.blocks.clear();
         self.blocks.resize(width.div_ceil(BLOCK) * COLUMN, empty);
@@ -141,25 +146,28 @@ impl<'a, S: Simd> SampleBand<'a, S> {
     }
 
     #[inline(always)]
-    fn shade(&mut self, triangle: &Triangle, vertices: [&ModelVertex; 3], between: Interpolator) {
-        let PicturePart { indices: _, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *triangle.part;
+    fn shade(&mut self, triangle: &Triangle, vertices: [&ModelVertex; 3], interpolator: Interpolator) {
+        let PicturePart { indices: _, ref texture, space, emission, ref emission_texture, cutoff, translucent } =
+            *triangle.part;
         // Values divided by w change evenly on the screen.
         let per_w = vertices.map(|vertex| vertex.inverse_w);
-        let plane = |[a, b, c]: [f32; 3]| between.plane([a * per_w[0], b * per_w[1], c * per_w[2]]);
-        let colors = vertices.map(|vertex| straight(vertex.color, space));
+        let plane = |[a, b, c]: [f32; 3]| interpolator.plane([a * per_w[0], b * per_w[1], c * per_w[2]]);
+        let colors = vertices.map(|vertex| decode_color(vertex.color, space));
         let tints: [Vec3; 4] = [0, 1, 2, 3].map(|channel| plane(colors.map(|color| color[channel])));
-        let (simd, inverse_w, depth) = (self.simd, plane([1.0; 3]), plane(vertices.map(|vertex| vertex.depth)));
-        let reading = Reading { between: &between, per_w, inverse_w, space };
+        let simd = self.simd;
+        let inverse_w = plane([1.0; 3]);
+        let depth = plane(vertices.map(|vertex| vertex.depth));
+        let triangle_sampler = TriangleSampler { interpolator: &interpolator, per_w, inverse_w, space };
         let white = splat_color(simd, Vec4::ONE);
 
         for patches in self.patches.chunks(CHUNK) {
             if let Some(texture) = texture {
                 let uvs = vertices.map(|vertex| vertex.uv);
-                reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.texels);
+                triangle_sampler.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.texels);
             }
             if let Some(texture) = emission_texture {
                 let uvs = triangle.corners.map(|corner| self.picture.emission_uvs[corner as usize]);
-                reading.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.emission_texels);
+                triangle_sampler.read(simd, &mut self.sampler, texture, uvs, patches, &mut self.emission_texels);
             }
             for ((patch, texel), emission_texel) in patches.iter().zip(&self.texels).zip(&self.emission_texels) {
                 let at = patch.centers(simd);
@@ -174,7 +182,7 @@ impl<'a, S: Simd> SampleBand<'a, S> {
                         *channel = encode(saturate(emitted.mul_add(light, *channel)));
                     }
                 }
-                self.blocks[patch.block()].receive(patch, cutoff, translucent, color, on_plane(depth, at) * w);
+                self.blocks[patch.block()].blend(patch, cutoff, translucent, color, on_plane(depth, at) * w);
             }
         }
     }
@@ -199,8 +207,8 @@ impl<'a, S: Simd> SampleBand<'a, S> {
 }
 
 /// How one triangle reads its textures.
-struct Reading<'a> {
-    between: &'a Interpolator,
+struct TriangleSampler<'a> {
+    interpolator: &'a Interpolator,
     /// One over w at each corner.
     per_w: [f32; 3],
     /// The plane of those values.
@@ -208,7 +216,7 @@ struct Reading<'a> {
     space: ColorSpace,
 }
 
-impl Reading<'_> {
+impl TriangleSampler<'_> {
     /// Gives each patch its texels, with straight alpha and in the part's space.
     #[inline(always)]
     fn read<S: Simd>(
@@ -220,15 +228,19 @@ impl Reading<'_> {
         patches: &[Patch],
         texels: &mut [Rgba<S>],
     ) {
-        let mapping = self.between.pairs([0, 1, 2].map(|corner| uvs[corner] * self.per_w[corner]));
+        let mapping = self.interpolator.pairs([0, 1, 2].map(|corner| uvs[corner] * self.per_w[corner]));
         for (patch, uv) in patches.iter().zip(&mut sampler.uvs) {
             let at = patch.centers(simd);
-            let (w, [u, v]) = (on_plane(self.inverse_w, at).recip(), transform(&mapping, at));
+            let w = on_plane(self.inverse_w, at).recip();
+            let [u, v] = transform(&mapping, at);
             *uv = [u * w, v * w];
         }
         let texels = &mut texels[..patches.len()];
-        sampler.sample(texture, texture.levels_for(self.between.pairs(uvs).matrix2), texels);
-        let is_premultiplied = match texture.encoding.alpha { TexelAlpha::Premultiplied => true, TexelAlpha::Straight | TexelAlpha::Independent => false };
+        sampler.sample(texture, texture.levels_for(self.interpolator.pairs(uvs).matrix2), texels);
+        let is_premultiplied = match texture.encoding.alpha {
+            TexelAlpha::Premultiplied => true,
+            TexelAlpha::Straight | TexelAlpha::Independent => false,
+        };
         if is_premultiplied {
             for [r, g, b, a] in &mut *texels {
                 let per_alpha = a.max(MIN_DIVISOR).recip();
@@ -248,12 +260,13 @@ impl Reading<'_> {
 impl<S: Simd> SampleBlock<S> {
     /// Takes a colour with straight alpha, where it passes the depth test and the cutoff.
     #[inline(always)]
-    fn receive(&mut self, patch: &Patch, cutoff: f32, translucent: bool, [r, g, b, a]: Rgba<S>, depth: Lanes<S>) {
-        let (simd, one) = (depth.simd, splat(depth.simd, 1.0));
+    fn blend(&mut self, patch: &Patch, cutoff: f32, translucent: bool, [r, g, b, a]: Rgba<S>, depth: Lanes<S>) {
+        let simd = depth.simd;
+        let one = splat(depth.simd, 1.0);
         let shows = patch.covered(simd) & depth.simd_le(self.depth) & a.simd_ge(cutoff);
         let alpha = shows.select(if translucent { a } else { one }, splat(simd, 0.0));
         for (behind, channel) in self.color.iter_mut().zip([r, g, b, one]) {
-            *behind = behind.mul_add(rest(alpha), channel * alpha);
+            *behind = behind.mul_add(one_minus(alpha), channel * alpha);
         }
         if !translucent {
             self.depth = shows.select(depth, self.depth);

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use emberlay::{
-    DrawList,
-    list::ModelPicture,
-};
+use emberlay::{DrawList, list::ModelPicture};
 
 use crate::model::DrawnModel;
 
 /// Memory that fits no layer is kept up to this, so that a steady frame allocates nothing.
 const SPARE_PIXELS: usize = 32 << 20;
+/// A layer takes spare memory of at most this many times its size, or the memory held could grow with the number of
+/// layers.
+const MAX_OVERSIZE: usize = 4;
 
 #[derive(Debug, Default)]
 pub struct Pictures {
@@ -34,7 +34,8 @@ impl Pictures {
 
     /// Keeps the models that the list still shows and draws its new ones. Returns how many those were.
     pub fn update_models(&mut self, list: &DrawList, draw: impl Fn(&ModelPicture) -> DrawnModel) -> u32 {
-        let needed: HashMap<_, _> = list.shown_models().chain(list.occluding_models()).map(|picture| (picture.id, picture)).collect();
+        let needed: HashMap<_, _> =
+            list.shown_models().chain(list.occluding_models()).map(|picture| (picture.id, picture)).collect();
         self.models.retain(|id, _| needed.contains_key(id));
         let kept = self.models.len();
         for (id, picture) in needed {
@@ -54,8 +55,7 @@ impl Pictures {
 
     /// Memory for the next layer's pixels.
     pub fn begin_layer(&mut self, pixels: usize) -> Vec<[u8; 4]> {
-        // A small layer that took large memory could make the memory held grow with the number of layers.
-        let fitting = self.spare.iter().rposition(|spare| (pixels..=4 * pixels).contains(&spare.capacity()));
+        let fitting = self.spare.iter().rposition(|spare| (pixels..=MAX_OVERSIZE * pixels).contains(&spare.capacity()));
         let mut memory = fitting.map(|index| self.spare.swap_remove(index)).unwrap_or_default();
         if fitting.is_none() && self.spare.iter().map(Vec::capacity).sum::<usize>() > SPARE_PIXELS {
             self.spare.clear();

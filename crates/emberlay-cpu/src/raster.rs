@@ -59,14 +59,17 @@ pub fn scan<S: Simd, const N: usize>(
 ) -> Range<usize> {
     patches.clear();
     let (left, right) = spans(simd, corners, window);
-    let (mut first, mut end) = (usize::MAX, 0);
+    let mut first = usize::MAX;
+    let mut end = 0;
     for row in 0..COLUMN {
-        let (left, right) = (block_rows(left, row), block_rows(right, row));
+        let left = block_rows(left, row);
+        let right = block_rows(right, row);
         let columns = left.reduce_min() as usize / BLOCK..(right.reduce_max() as usize).div_ceil(BLOCK);
         if columns.is_empty() {
             continue;
         }
-        (first, end) = (first.min(columns.start), end.max(columns.end));
+        first = first.min(columns.start);
+        end = end.max(columns.end);
         let mut corner = Vec2::new((columns.start * BLOCK) as f32, (row * BLOCK) as f32);
         for column in columns {
             let [x, _] = centers(simd, corner);
@@ -80,25 +83,33 @@ pub fn scan<S: Simd, const N: usize>(
     first..end
 }
 
-/// For each of the band's rows, where its covered pixels start and end. An empty row starts far to the right of its end.
+/// For each of the band's rows, where its covered pixels start and end. An empty row starts far to the right of its
+/// end.
 #[inline(always)]
 fn spans<S: Simd, const N: usize>(simd: S, corners: [DVec2; N], window: Rect) -> (Lanes<S>, Lanes<S>) {
+    /// Beyond any picture, in pixels.
     const FAR: f32 = 1e9;
+    /// Keeps a level edge's slope finite in an `f32`, also when it is multiplied by a row.
+    const MAX_SLOPE: f64 = 1e30;
     let row = Lanes::from_fn(simd, |row| row as f32);
-    let (mut left, mut right) = (splat(simd, FAR), splat(simd, -FAR));
+    let mut left = splat(simd, FAR);
+    let mut right = splat(simd, -FAR);
     for index in 0..N {
-        let (a, b) = (corners[index] - 0.5, corners[(index + 1) % N] - 0.5);
+        let a = corners[index] - 0.5;
+        let b = corners[(index + 1) % N] - 0.5;
         let (top, bottom) = if a.y < b.y { (a, b) } else { (b, a) };
-        let (first, end) = (top.y.ceil().max(0.0), bottom.y.ceil());
+        let first = top.y.ceil().max(0.0);
+        let end = bottom.y.ceil();
         // Starting from the first row keeps the precision of a very long or very flat edge.
         let slope = (bottom.x - top.x) / (bottom.y - top.y);
         let start = (first - top.y) * slope + top.x;
-        let x = (row - first as f32) * (slope.clamp(-1e30, 1e30) as f32) + start as f32;
+        let x = (row - first as f32) * (slope.clamp(-MAX_SLOPE, MAX_SLOPE) as f32) + start as f32;
         let crosses = row.simd_ge(first as f32) & row.simd_lt(end as f32);
         left = crosses.select(left.min(x), left);
         right = crosses.select(right.max(x), right);
     }
-    let (left, right) = (left.ceil().max(window.min.x), right.ceil().min(window.max.x));
+    let left = left.ceil().max(window.min.x);
+    let right = right.ceil().min(window.max.x);
     let is_covered = left.simd_lt(right) & row.simd_ge(window.min.y) & row.simd_lt(window.max.y);
     (is_covered.select(left, splat(simd, FAR)), is_covered.select(right, splat(simd, 0.0)))
 }
@@ -127,7 +138,8 @@ impl Interpolator {
     /// For [`on_plane`](crate::lanes::on_plane).
     #[inline(always)]
     pub fn plane(&self, [a, b, c]: [f32; 3]) -> Vec3 {
-        let (rise, Affine2 { matrix2, translation }) = (Vec2::new(b - a, c - a), self.weights);
+        let rise = Vec2::new(b - a, c - a);
+        let Affine2 { matrix2, translation } = self.weights;
         Vec3::new(matrix2.x_axis.dot(rise), matrix2.y_axis.dot(rise), translation.dot(rise) + a)
     }
 

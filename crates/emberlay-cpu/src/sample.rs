@@ -2,13 +2,13 @@
 
 use emberlay::{
     ColorSpace, Filter, Wrap,
-    list::{LevelMix, MIN_DIVISOR, Source, TexelAlpha, Texture},
+    list::{Encoding, LevelMix, MIN_DIVISOR, Source, TexelAlpha, Texture},
 };
 use fearless_simd::{i32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
 
 use crate::{
-    lanes::{CHUNK, Lanes, Rgba, Uv, decode, rest, saturate, splat, splat_color},
+    lanes::{CHUNK, Lanes, Rgba, Uv, decode, one_minus, saturate, splat, splat_color},
     pictures::Pictures,
 };
 
@@ -35,34 +35,38 @@ type Pairs = [[[u8; 4]; 2]; 16];
 
 impl<'a, S: Simd> Sampler<'a, S> {
     pub fn new(simd: S, pictures: &'a Pictures) -> Self {
-        let (zeros, pairs) = ([splat(simd, 0.0); 2], Pairs::default());
+        let zeros = [splat(simd, 0.0); 2];
+        let pairs = Pairs::default();
         let footprints = Footprints { top_left: u32x16::splat(simd, 0), shares: zeros, upper: pairs, lower: pairs };
         Self { simd, pictures, uvs: vec![zeros; CHUNK], footprints: vec![footprints; CHUNK] }
     }
 
     /// Fills `colors` with the filtered values at as many of `uvs`, not yet converted.
     pub fn sample(&mut self, texture: &Texture, mix: LevelMix, colors: &mut [Rgba<S>]) {
-        let (simd, uvs) = (self.simd, &self.uvs[..colors.len()]);
+        let simd = self.simd;
+        // The size and the detail have gone into the levels, and `convert` reads the encoding.
+        let Texture { ref source, size: _, region, wrap, max_detail: _, filter, encoding: _ } = *texture;
+        let uvs = &self.uvs[..colors.len()];
         let level = |level: u32, share: f32, adds: bool| {
-            let texels = match &texture.source {
+            let texels = match source {
                 Source::Mips(mips) => &mips.levels()[level as usize].texels,
                 Source::Layer(index) => self.pictures.layer(*index),
                 Source::Model(picture) => &self.pictures.model(picture).colors,
                 Source::Host(_) => return None,
             };
-            let region = if level == 0 { texture.region } else { texture.level_region(level) };
+            let region = if level == 0 { region } else { texture.level_region(level) };
             let stride = texture.level_size(level).x;
             let texels = texels.get((region.origin.y * stride + region.origin.x) as usize..)?;
-            Some(Level { texels, stride, size: region.size.as_vec2(), wrap: texture.wrap, share, adds })
+            Some(Level { texels, stride, size: region.size.as_vec2(), wrap, share, adds })
         };
         let Some(larger) = level(mix.level, 1.0 - mix.next, false) else {
             return colors.fill(splat_color(simd, Vec4::ZERO));
         };
-        larger.read(simd, texture.filter, uvs, &mut self.footprints, colors);
+        larger.read(simd, filter, uvs, &mut self.footprints, colors);
         if mix.next > 0.0
             && let Some(smaller) = level(mix.level + 1, mix.next, true)
         {
-            smaller.read(simd, texture.filter, uvs, &mut self.footprints, colors);
+            smaller.read(simd, filter, uvs, &mut self.footprints, colors);
         }
     }
 }
@@ -75,7 +79,7 @@ struct Level<'a> {
     stride: u32,
     size: Vec2,
     wrap: [Wrap; 2],
-    /// Its part in the result.
+    /// The level's part in the result.
     share: f32,
     /// Whether another level has been read already.
     adds: bool,
@@ -120,12 +124,12 @@ impl Level<'_> {
         }
     }
 
-    /// Texels from the region's top left, after wrapping. It may still lie outside.
+    /// Texels from the region's top left, after wrapping. The position may still lie outside.
     #[inline(always)]
     fn position<S: Simd>(&self, uv: Lanes<S>, axis: usize) -> Lanes<S> {
         let wrapped = match self.wrap[axis] {
             Wrap::Repeat => uv - uv.floor(),
-            Wrap::Mirror => rest((uv - (uv * 0.5).floor() * 2.0 - 1.0).abs()),
+            Wrap::Mirror => one_minus((uv - (uv * 0.5).floor() * 2.0 - 1.0).abs()),
             Wrap::Clamp => uv,
         };
         wrapped * self.size[axis]
@@ -158,8 +162,10 @@ impl Level<'_> {
     /// The two texels on either side of a coordinate, and the second one's share.
     #[inline(always)]
     fn neighbours<S: Simd>(&self, uv: Lanes<S>, axis: usize) -> [Lanes<S>; 3] {
-        let (position, size) = (self.position(uv, axis) - 0.5, self.size[axis]);
-        let (mut before, mut after) = (position.floor(), position.floor() + 1.0);
+        let position = self.position(uv, axis) - 0.5;
+        let size = self.size[axis];
+        let mut before = position.floor();
+        let mut after = position.floor() + 1.0;
         let share = saturate(position - before);
         if self.wrap[axis] == Wrap::Repeat {
             before = before.simd_lt(0.0).select(before + size, before);
@@ -170,7 +176,8 @@ impl Level<'_> {
 
     #[inline(always)]
     fn bilinear<S: Simd>(&self, [u, v]: Uv<S>) -> Rgba<S> {
-        let ([left, right, across], [top, bottom, down]) = (self.neighbours(u, 0), self.neighbours(v, 1));
+        let [left, right, across] = self.neighbours(u, 0);
+        let [top, bottom, down] = self.neighbours(v, 1);
         let upper = (self.gather(left, top), self.gather(right, top));
         mix(upper, (self.gather(left, bottom), self.gather(right, bottom)), across, down)
     }
@@ -181,9 +188,12 @@ impl Level<'_> {
     #[inline(always)]
     fn bilinear_in_pairs<S: Simd>(&self, uvs: &[Uv<S>], footprints: &mut [Footprints<S>], colors: &mut [Rgba<S>]) {
         for (&[u, v], block) in uvs.iter().zip(&mut *footprints) {
-            let (x, y) = (self.inside(self.position(u, 0) - 0.5, 0), self.inside(self.position(v, 1) - 0.5, 1));
-            let (left, top) = (x.floor().min(self.size.x - 2.0), y.floor().min(self.size.y - 2.0));
-            (block.top_left, block.shares) = (self.index(left, top), [x - left, y - top]);
+            let x = self.inside(self.position(u, 0) - 0.5, 0);
+            let y = self.inside(self.position(v, 1) - 0.5, 1);
+            let left = x.floor().min(self.size.x - 2.0);
+            let top = y.floor().min(self.size.y - 2.0);
+            block.top_left = self.index(left, top);
+            block.shares = [x - left, y - top];
         }
         load_pairs(self.texels, self.stride as usize, footprints);
         for (block, color) in footprints.iter().zip(colors) {
@@ -227,7 +237,8 @@ type Pair<S> = (u32x16<S>, u32x16<S>);
 
 #[inline(always)]
 fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>) -> Rgba<S> {
-    let (left, up) = (rest(across), rest(down));
+    let left = one_minus(across);
+    let up = one_minus(down);
     let mut sum = unpack(upper.0);
     for channel in &mut sum {
         *channel *= left * up;
@@ -243,12 +254,13 @@ fn mix<S: Simd>(upper: Pair<S>, lower: Pair<S>, across: Lanes<S>, down: Lanes<S>
 /// Makes filtered texels premultiplied colours in the blending space. Every texture that can be read here holds sRGB.
 #[inline(always)]
 pub fn convert<S: Simd>(simd: S, texture: &Texture, space: ColorSpace, colors: &mut [Rgba<S>]) {
-    let is_light = match texture.encoding.alpha {
+    let Encoding { space: _, alpha, raw } = texture.encoding;
+    let is_light = match alpha {
         TexelAlpha::Independent => true,
         // A layer holds what a target would: premultiplied light, encoded as it is. Only a host's texture is straight.
         TexelAlpha::Premultiplied | TexelAlpha::Straight => matches!(texture.source, Source::Layer(_)),
     };
-    if space == ColorSpace::Linear && !texture.encoding.raw {
+    if space == ColorSpace::Linear && !raw {
         for [r, g, b, a] in colors {
             let weight = if is_light { splat(simd, 1.0) } else { a.max(*r).max(*g).max(*b).max(MIN_DIVISOR) };
             let per_weight = weight.recip();

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{
-    lanes::{CHUNK, Lanes, Rgba, lerp, on_plane, radial, rest, saturate, splat, splat_color, transform},
+    lanes::{CHUNK, Lanes, Rgba, lerp, on_plane, one_minus, radial, saturate, splat, splat_color, transform},
     layer::Pass,
     raster::Patch,
     sample::{Sampler, convert},
@@ -15,14 +15,14 @@ use crate::{
 
 /// What a primitive has at each point of the band. A `Vec3` is for [`on_plane`].
 pub struct Surface {
-    /// Its own coordinates.
+    /// The primitive's own coordinates.
     pub uv: Affine2,
     pub color: VertexColor,
     pub frame: u32,
     pub depth: Vec3,
-    /// The first number of its custom data.
+    /// The first number of the primitive's custom data.
     pub custom: Vec3,
-    /// Its anti-aliasing, if it has any.
+    /// The primitive's anti-aliasing, if it has any.
     pub edge: Option<Edge>,
 }
 
@@ -30,7 +30,7 @@ pub struct Surface {
 pub enum Edge {
     /// The pair whose smaller value is the coverage.
     Triangle(Affine2),
-    /// The `smooth_size` of its quad.
+    /// The `smooth_size` of the sprite's quad.
     Sprite(Vec2),
 }
 
@@ -40,7 +40,7 @@ pub enum VertexColor {
     Planes([Vec3; 4]),
 }
 
-pub struct Shader<'a, S: Simd> {
+pub struct PixelShader<'a, S: Simd> {
     simd: S,
     pass: Pass<'a>,
     /// The band's top left in target space.
@@ -53,14 +53,16 @@ pub struct Shader<'a, S: Simd> {
     weights: Vec<Lanes<S>>,
 }
 
-impl<'a, S: Simd> Shader<'a, S> {
+impl<'a, S: Simd> PixelShader<'a, S> {
     pub fn new(simd: S, pass: Pass<'a>) -> Self {
         let zero = splat(simd, 0.0);
-        let (sampler, colors, weights) = (Sampler::new(simd, pass.pictures), vec![[zero; 4]; CHUNK], vec![zero; CHUNK]);
+        let sampler = Sampler::new(simd, pass.pictures);
+        let colors = vec![[zero; 4]; CHUNK];
+        let weights = vec![zero; CHUNK];
         Self { simd, pass, origin: Vec2::ZERO, tint: Vec4::ONE, sampler, maps: colors.clone(), colors, weights }
     }
 
-    /// Turns to a draw in the band at `origin`.
+    /// Starts a draw in the band at `origin`.
     pub fn begin(&mut self, draw: &DrawCommand, origin: Vec2) {
         self.origin = origin;
         self.tint = self.pass.space.premultiply(draw.tint) * Vec3::splat(draw.intensity).extend(1.0);
@@ -74,7 +76,8 @@ impl<'a, S: Simd> Shader<'a, S> {
         surface: &Surface,
         patches: &[Patch],
     ) -> (&[Rgba<S>], Option<&[Lanes<S>]>) {
-        let (simd, extras) = (self.simd, self.pass.list.extras(draw));
+        let simd = self.simd;
+        let extras = self.pass.list.extras(draw);
         match draw.texture_for(surface.frame) {
             Some(texture) => self.read_texture(draw, texture, surface, patches),
             None => self.colors[..patches.len()].fill(splat_color(simd, Vec4::ONE)),
@@ -85,7 +88,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         }
         self.cover_edges(surface, patches);
         // Only a GPU can run a custom shader.
-if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
+        if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
             if let Some(dissolve) = dissolve {
                 self.dissolve(dissolve, surface, patches);
             }
@@ -121,7 +124,8 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
 
     #[inline(always)]
     fn read_texture(&mut self, draw: &DrawCommand, texture: u32, surface: &Surface, patches: &[Patch]) {
-        let (simd, texture) = (self.simd, &self.pass.list.textures()[texture as usize]);
+        let simd = self.simd;
+        let texture = &self.pass.list.textures()[texture as usize];
         let mapping = draw.texture_uv(surface.frame) * surface.uv;
         for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             let at = transform(&mapping, patch.centers(simd));
@@ -135,7 +139,9 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
     /// The twin of [`DrawCommand::tinted`].
     #[inline(always)]
     fn apply_tint(&mut self, color: &VertexColor, patches: &[Patch]) {
-        let (simd, tint, colors) = (self.simd, self.tint, &mut self.colors[..patches.len()]);
+        let simd = self.simd;
+        let tint = self.tint;
+        let colors = &mut self.colors[..patches.len()];
         match color {
             VertexColor::Even(color) => {
                 let factors = (color.truncate() * color.w).extend(color.w) * tint;
@@ -181,7 +187,8 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
         for ((patch, color), [red, ..]) in patches.iter().zip(&mut self.colors).zip(&self.maps) {
             let amount = saturate(on_plane(surface.custom, patch.centers(simd)) + amount);
             let left = saturate((*red - amount * (1.0 + softness)) / softness + 1.0);
-            let (alpha, share) = (color[3], (rest(left) * 2.0).min(1.0) * edge_color.a);
+            let alpha = color[3];
+            let share = (one_minus(left) * 2.0).min(1.0) * edge_color.a;
             for (channel, edge) in color.iter_mut().zip(opaque_edge) {
                 *channel = lerp(*channel, alpha * edge, share) * left;
             }

@@ -11,7 +11,7 @@ pub struct Workers {
 
 impl Workers {
     /// Below this many pixels, waking other threads costs more than it saves.
-    const WORTH_SHARING: usize = 128 * 128;
+    const MIN_THREADED_PIXELS: usize = 128 * 128;
 
     /// Does `work` on each band of a picture, with its number and with scratch memory from `scratch`.
     pub fn each_band<B: Send, M>(
@@ -29,7 +29,7 @@ impl Workers {
                 work(memory.get_or_insert_with(&scratch), number, band);
             }
         };
-        if self.use_threads && pixels >= Self::WORTH_SHARING { on_all_threads(&take_bands) } else { take_bands() }
+        if self.use_threads && pixels >= Self::MIN_THREADED_PIXELS { on_all_threads(&take_bands) } else { take_bands() }
     }
 }
 

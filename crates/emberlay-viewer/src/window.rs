@@ -10,7 +10,7 @@ use crate::{
 
 /// In points. The smallest size still fits the bars and both side panels.
 const SIZE: [f32; 2] = [1360.0, 820.0];
-const SMALLEST_SIZE: [f32; 2] = [900.0, 480.0];
+const MIN_SIZE: [f32; 2] = [900.0, 480.0];
 
 /// Why the window did not open.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +33,7 @@ pub fn run(options: ViewerOptions) -> Result<(), WindowError> {
         .with_app_id("emberlay")
         .with_icon(icon())
         .with_inner_size(SIZE)
-        .with_min_inner_size(SMALLEST_SIZE);
+        .with_min_inner_size(MIN_SIZE);
     // Dithering would change the colours that an artist is judging.
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext| {

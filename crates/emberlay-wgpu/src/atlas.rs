@@ -1,4 +1,5 @@
-//! The array texture that holds every shared image, so that images break no batch. Each mip level has a slot of its own.
+//! The array texture that holds every shared image, so that images break no batch. Each mip level has a slot of its
+//! own.
 
 use std::sync::{Arc, Weak};
 
@@ -10,13 +11,13 @@ use rustc_hash::FxHashMap;
 use crate::gpu::{self, Gpu};
 
 /// With this many pages, images that no frame shows make room before the atlas grows.
-const ROOMY_PAGES: usize = 4;
-/// A gibibyte.
-const MOST_PAGES: usize = 64;
+const EVICTION_PAGES: usize = 4;
+/// Pages of 16 MiB: a gibibyte in all.
+const MAX_PAGES: usize = 64;
 
 /// A place in the atlas, which stays as it is for as long as a frame holds it.
 #[derive(Debug)]
-pub(crate) struct Lease {
+pub(crate) struct Allocation {
     /// The image; gone for a tile of a drawn mask.
     mips: Weak<Mips>,
     /// The larger levels fit no page.
@@ -35,10 +36,10 @@ pub(crate) struct Slot {
 pub(crate) struct Atlas {
     pages: Vec<AtlasAllocator>,
     texture: Option<wgpu::TextureView>,
-    images: FxHashMap<u64, Arc<Lease>>,
-    tiles: Vec<Arc<Lease>>,
+    images: FxHashMap<u64, Arc<Allocation>>,
+    tiles: Vec<Arc<Allocation>>,
     /// Images that have a place and have yet to be written to it.
-    unwritten: Vec<Arc<Lease>>,
+    unwritten: Vec<Arc<Allocation>>,
     warned: bool,
 }
 
@@ -48,48 +49,48 @@ impl std::fmt::Debug for Atlas {
     }
 }
 
-/// The first level with no side above `most`, or the last.
-pub(crate) fn first_level_within(mips: &Mips, most: u32) -> usize {
-    mips.levels().partition_point(|level| level.size.max_element() > most).min(mips.levels().len() - 1)
+/// The first level with no side above `max_side`, or the last.
+pub(crate) fn first_level_within(mips: &Mips, max_side: u32) -> usize {
+    mips.levels().partition_point(|level| level.size.max_element() > max_side).min(mips.levels().len() - 1)
 }
 
 impl Atlas {
     /// The place of an image, or none if the atlas is full.
-    pub fn image(&mut self, mips: &Arc<Mips>) -> Option<Arc<Lease>> {
+    pub fn image(&mut self, mips: &Arc<Mips>) -> Option<Arc<Allocation>> {
         if let Some(known) = self.images.get(&mips.id()) {
             return Some(known.clone());
         }
         let first_level = first_level_within(mips, SHARED_SIDE);
         let slots = self.allocate_all(mips.levels()[first_level..].iter().map(|level| level.size))?;
-        let lease = Arc::new(Lease { mips: Arc::downgrade(mips), first_level: first_level as u32, slots });
-        self.images.insert(mips.id(), lease.clone());
-        self.unwritten.push(lease.clone());
-        Some(lease)
+        let allocation = Arc::new(Allocation { mips: Arc::downgrade(mips), first_level: first_level as u32, slots });
+        self.images.insert(mips.id(), allocation.clone());
+        self.unwritten.push(allocation.clone());
+        Some(allocation)
     }
 
     /// A place for a part of a drawn mask to be copied to.
-    pub fn tile(&mut self, size: UVec2) -> Option<Arc<Lease>> {
-        let lease = Arc::new(Lease { mips: Weak::new(), first_level: 0, slots: self.allocate_all([size])? });
-        self.tiles.push(lease.clone());
-        Some(lease)
+    pub fn tile(&mut self, size: UVec2) -> Option<Arc<Allocation>> {
+        let allocation = Arc::new(Allocation { mips: Weak::new(), first_level: 0, slots: self.allocate_all([size])? });
+        self.tiles.push(allocation.clone());
+        Some(allocation)
     }
 
     /// Frees what no frame holds and no list can name again.
     pub fn free_dropped(&mut self) {
-        self.free_unheld(|lease| lease.mips.strong_count() == 0);
+        self.free_unheld(|allocation| allocation.mips.strong_count() == 0);
     }
 
-    fn free_unheld(&mut self, is_spare: impl Fn(&Lease) -> bool) {
+    fn free_unheld(&mut self, is_spare: impl Fn(&Allocation) -> bool) {
         let pages = &mut self.pages;
-        let mut keep = |lease: &mut Arc<Lease>| {
-            let frees = Arc::strong_count(lease) == 1 && is_spare(lease);
+        let mut keep = |allocation: &mut Arc<Allocation>| {
+            let frees = Arc::strong_count(allocation) == 1 && is_spare(allocation);
             if frees {
-                release(pages, &lease.slots);
+                release(pages, &allocation.slots);
             }
             !frees
         };
         self.tiles.retain_mut(&mut keep);
-        self.images.retain(|_, lease| keep(lease));
+        self.images.retain(|_, allocation| keep(allocation));
     }
 
     fn allocate_all(&mut self, sizes: impl IntoIterator<Item = UVec2>) -> Option<Vec<Slot>> {
@@ -98,7 +99,7 @@ impl Atlas {
             let Some(slot) = self.allocate(size) else {
                 release(&mut self.pages, &slots);
                 if !std::mem::replace(&mut self.warned, true) {
-                    log::warn!("a frame's images need more than {MOST_PAGES} atlas pages, so some are not drawn");
+                    log::warn!("a frame's images need more than {MAX_PAGES} atlas pages, so some are not drawn");
                 }
                 return None;
             };
@@ -111,7 +112,7 @@ impl Atlas {
         if let Some(slot) = self.allocate_in_pages(size) {
             return Some(slot);
         }
-        if self.pages.len() >= ROOMY_PAGES {
+        if self.pages.len() >= EVICTION_PAGES {
             self.free_unheld(|_| true);
         }
         self.allocate_in_pages(size).or_else(|| {
@@ -133,7 +134,7 @@ impl Atlas {
     /// Powers of two from 2, because GL takes one layer for a plain texture and a multiple of six for cubes.
     fn grow(&mut self) {
         let side = SHARED_SIDE as i32;
-        let count = (2 * self.pages.len()).clamp(2, MOST_PAGES);
+        let count = (2 * self.pages.len()).clamp(2, MAX_PAGES);
         self.pages.resize_with(count, || AtlasAllocator::new(etagere::size2(side, side)));
     }
 
@@ -152,9 +153,9 @@ impl Atlas {
             description.size.depth_or_array_layers = pages;
             gpu.texture(&description)
         });
-        for lease in self.unwritten.drain(..) {
-            let Some(mips) = lease.mips.upgrade() else { continue };
-            for (level, slot) in mips.levels()[lease.first_level as usize..].iter().zip(&lease.slots) {
+        for allocation in self.unwritten.drain(..) {
+            let Some(mips) = allocation.mips.upgrade() else { continue };
+            for (level, slot) in mips.levels()[allocation.first_level as usize..].iter().zip(&allocation.slots) {
                 gpu.write(gpu::place(texture, slot.origin), level.size, level.texels.as_flattened());
             }
         }
@@ -196,15 +197,15 @@ mod tests {
         let (mut atlas, kept) = (Atlas::default(), mips(64));
         atlas.image(&kept).unwrap();
         atlas.unwritten.clear();
-        let held: Vec<_> = (0..ROOMY_PAGES).map(|_| atlas.tile(UVec2::splat(SHARED_SIDE)).unwrap()).collect();
-        assert_eq!((atlas.pages.len(), atlas.images.len(), held.len()), (ROOMY_PAGES, 0, ROOMY_PAGES));
+        let held: Vec<_> = (0..EVICTION_PAGES).map(|_| atlas.tile(UVec2::splat(SHARED_SIDE)).unwrap()).collect();
+        assert_eq!((atlas.pages.len(), atlas.images.len(), held.len()), (EVICTION_PAGES, 0, EVICTION_PAGES));
     }
 
     #[test]
     fn a_full_atlas_refuses_and_recovers() {
         let mut atlas = Atlas::default();
         let held: Vec<_> = std::iter::from_fn(|| atlas.tile(UVec2::splat(SHARED_SIDE))).collect();
-        assert_eq!(held.len(), MOST_PAGES);
+        assert_eq!(held.len(), MAX_PAGES);
         assert!(atlas.image(&mips(8)).is_none());
         drop(held);
         assert!(atlas.image(&mips(8)).is_some());

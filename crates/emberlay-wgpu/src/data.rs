@@ -59,11 +59,11 @@ impl<'a> Data<'a> {
     /// Writes all the data to `texture`, which is replaced if it is too small or far too large.
     pub fn upload(mut self, gpu: &Gpu, texture: &mut Option<wgpu::TextureView>) -> Result<wgpu::TextureView, Error> {
         let rows = self.next_address().div_ceil(DATA_WIDTH).max(1);
-        if rows > gpu.most_side {
+        if rows > gpu.max_side {
             return Err(Error::TooMuchGeometry);
         }
         texture.take_if(|view| !(rows..=rows.max(FEW_ROWS) * MAX_OVERSIZE).contains(&view.texture().height()));
-        let size = UVec2::new(DATA_WIDTH, rows.next_power_of_two().min(gpu.most_side));
+        let size = UVec2::new(DATA_WIDTH, rows.next_power_of_two().min(gpu.max_side));
         let texture = texture
             .get_or_insert_with(|| gpu.texture(&gpu::describe("emberlay data", size, wgpu::TextureFormat::Rgba32Uint)));
         for &(address, bytes) in self.large.iter().chain([&(self.base, &self.small[..])]) {
@@ -81,7 +81,8 @@ fn is_large(bytes: &[u8]) -> bool {
 fn write_rows(gpu: &Gpu, texture: &wgpu::TextureView, first_row: u32, bytes: &[u8]) {
     let rows = bytes.len() / ROW_BYTES;
     let (whole, rest) = bytes.split_at(rows * ROW_BYTES);
-    let (rows, rest_texels) = (rows as u32, (rest.len() / TEXEL_BYTES) as u32);
+    let rows = rows as u32;
+    let rest_texels = (rest.len() / TEXEL_BYTES) as u32;
     for (row, size, bytes) in [(0, UVec2::new(DATA_WIDTH, rows), whole), (rows, UVec2::new(rest_texels, 1), rest)] {
         if !bytes.is_empty() {
             gpu.write(gpu::place(texture, UVec3::new(0, first_row + row, 0)), size, bytes);

@@ -7,11 +7,11 @@ use std::{
 
 use emberlay::Segment;
 
-use crate::{atlas::Lease, encode::Pictures};
+use crate::{atlas::Allocation, encode::Pictures};
 
 /// A list that is ready to paint. Keep one for each list or view, and prepare it again once it has been submitted.
 ///
-/// It keeps its memory, and the pictures of models that have not changed.
+/// The frame keeps its memory, and the pictures of models that have not changed.
 #[derive(Debug, Default)]
 pub struct Frame {
     pub(crate) data: Option<wgpu::TextureView>,
@@ -21,7 +21,7 @@ pub struct Frame {
     pub(crate) calls: Vec<Call>,
     pub(crate) first_output_call: usize,
     pub(crate) pictures: Pictures,
-    pub(crate) images: Vec<Arc<Lease>>,
+    pub(crate) images: Vec<Arc<Allocation>>,
 }
 
 #[derive(Debug)]
@@ -35,12 +35,13 @@ pub(crate) struct Call {
 impl Frame {
     /// Draws the list over the pass's viewport, which should have the list's size.
     ///
-    /// It sets the pipeline and bind groups 0 and 1, and leaves the viewport and the scissor alone.
+    /// Painting sets the pipeline and bind groups 0 and 1, and leaves the viewport and the scissor alone.
     pub fn paint(&self, pass: &mut wgpu::RenderPass) {
         self.issue(pass, &self.calls[self.first_output_call..]);
     }
 
-    /// Like [`paint`](Self::paint), for a run of segments. Returns the number of draw calls, as neighbours may share one.
+    /// Like [`paint`](Self::paint), for a run of segments. Returns the number of draw calls, as neighbours may share
+    /// one.
     pub fn paint_segments(&self, pass: &mut wgpu::RenderPass, segments: RangeInclusive<Segment>) -> u32 {
         let calls = &self.calls[self.first_output_call..];
         let calls = &calls[calls.partition_point(|call| call.segment < *segments.start())..];
@@ -48,7 +49,7 @@ impl Frame {
     }
 
     pub(crate) fn issue(&self, pass: &mut wgpu::RenderPass, calls: &[Call]) -> u32 {
-        let (Some(bindings), false) = (&self.bindings, calls.is_empty()) else { return 0 };
+        let Some(bindings) = self.bindings.as_ref().filter(|_| !calls.is_empty()) else { return 0 };
         pass.set_bind_group(0, bindings, &[]);
         for run in runs(calls) {
             pass.set_pipeline(&run[0].pipeline);

@@ -5,12 +5,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{UVec2, UVec3};
 use wgpu::{TextureFormat, TextureUsages};
 
+use crate::layout;
+
+/// Shaders unpack sizes from 16 bits, and a link's address from 25, which is this many rows of the data texture.
+const MAX_SIDE: u32 = (layout::LINK_ADDRESS + 1) / layout::DATA_WIDTH;
+
 #[derive(Debug)]
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The longest side of a texture. Shaders unpack sizes from 16 bits, and addresses from 25.
-    pub most_side: u32,
+    /// The longest side of a texture.
+    pub max_side: u32,
     uploaded_bytes: AtomicU64,
 }
 
@@ -46,8 +51,8 @@ pub(crate) fn describe(label: &'static str, size: UVec2, format: TextureFormat) 
 
 impl Gpu {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let most_side = device.limits().max_texture_dimension_2d.min(16_384);
-        Self { device: device.clone(), queue: queue.clone(), most_side, uploaded_bytes: AtomicU64::new(0) }
+        let max_side = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
+        Self { device: device.clone(), queue: queue.clone(), max_side, uploaded_bytes: AtomicU64::new(0) }
     }
 
     pub fn texture(&self, description: &wgpu::TextureDescriptor) -> wgpu::TextureView {

@@ -28,7 +28,7 @@ pub(crate) struct LargeImage {
 impl Images {
     pub fn large(&mut self, gpu: &Gpu, mips: &Arc<Mips>) -> &LargeImage {
         self.large.entry(mips.id()).or_insert_with(|| {
-            let first_level = first_level_within(mips, gpu.most_side);
+            let first_level = first_level_within(mips, gpu.max_side);
             let levels = &mips.levels()[first_level..];
             let plain = gpu::describe("emberlay image", levels[0].size, wgpu::TextureFormat::Rgba8Unorm);
             let texture = gpu.texture(&wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..plain });

@@ -52,7 +52,8 @@ impl Offscreen {
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
         let adapter = pollster::block_on(request).map_err(|error| Error::NoAdapter(error.to_string()))?;
-        let (info, flags) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
+        let info = adapter.get_info();
+        let flags = adapter.get_downlevel_capabilities().flags;
         if binds_one_texture_only(
             &info.driver_info,
             info.backend,
@@ -75,11 +76,12 @@ impl Offscreen {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             reported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        let (renderer, adapter) = (Renderer::new(&device, &queue), adapter.get_info());
+        let renderer = Renderer::new(&device, &queue);
+        let adapter = adapter.get_info();
         Ok(Self { renderer, frame: Frame::default(), adapter, output: None, failure })
     }
 
-    /// What it draws with.
+    /// What the renderer draws with.
     pub fn adapter(&self) -> &wgpu::AdapterInfo {
         &self.adapter
     }
@@ -113,12 +115,15 @@ impl Offscreen {
         pixmap: &mut Pixmap,
     ) -> Result<RenderStats, Error> {
         self.renderer.check_size(list)?;
-        let (size, pixels) = (list.size(), pixmap.reset(list.size(), space));
+        let size = list.size();
+        let pixels = pixmap.reset(list.size(), space);
         if pixels.is_empty() {
             return Ok(RenderStats::default());
         }
-        let format =
-            if space == ColorSpace::Linear { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        let format = match space {
+            ColorSpace::Linear => TextureFormat::Rgba8UnormSrgb,
+            ColorSpace::Gamma => TextureFormat::Rgba8Unorm,
+        };
         let mut encoder = self.renderer.gpu.device.create_command_encoder(&Default::default());
         let stats = self.renderer.prepare(&mut encoder, list, Target::new(format), &mut self.frame)?;
 

@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BindingType, BlendFactor, ShaderStages, TextureForma
 
 use crate::{
     Target,
-    custom::{if_device_takes, joined_source},
+    custom::{if_device_accepts, linked_source},
     gpu::{self, Gpu},
     shaders,
 };
@@ -17,7 +17,8 @@ pub(crate) const MODEL_DEPTH: TextureFormat = TextureFormat::R32Uint;
 pub(crate) const DEPTH_BUFFER: TextureFormat = TextureFormat::Depth32Float;
 
 /// How many frames a custom material's pipelines outlive their last use, once there are many.
-const CUSTOM_FRAMES: u64 = 600;
+const CUSTOM_KEPT_FRAMES: u64 = 600;
+/// With no more custom materials than this, none is forgotten.
 const MANY_CUSTOM: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +30,7 @@ pub(crate) enum ModelStage {
 
 /// The costly features that a list needs. They are not chosen for each batch, so that scrolling compiles nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Uses {
+pub(crate) struct ShaderFeatures {
     pub extras: bool,
     pub fades: bool,
 }
@@ -54,7 +55,7 @@ pub(crate) struct Pipelines {
 #[derive(Debug)]
 struct Program {
     module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(Target, Blending, Uses), wgpu::RenderPipeline>,
+    pipelines: FxHashMap<(Target, Blending, ShaderFeatures), wgpu::RenderPipeline>,
 }
 
 #[derive(Debug)]
@@ -75,7 +76,8 @@ impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
         let texture =
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
-        let (float, flat) = (TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2);
+        let float = TextureSampleType::Float { filterable: true };
+        let flat = wgpu::TextureViewDimension::D2;
         let uniform = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -126,7 +128,7 @@ impl Pipelines {
     pub fn next_frame(&mut self) {
         self.frames += 1;
         if self.custom.len() > MANY_CUSTOM {
-            self.custom.retain(|_, custom| self.frames - custom.last_frame < CUSTOM_FRAMES);
+            self.custom.retain(|_, custom| self.frames - custom.last_frame < CUSTOM_KEPT_FRAMES);
         }
     }
 
@@ -159,20 +161,26 @@ impl Pipelines {
         gpu: &Gpu,
         target: Target,
         blending: Blending,
-        uses: Uses,
+        features: ShaderFeatures,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let key = (target, blending, uses);
+        let key = (target, blending, features);
         let build = |module: &wgpu::ShaderModule| {
             let blend = Some(blend_state(blending));
-            let recipe = Recipe { entry_points: ["el_vertex", "el_fragment"], target, blend, writes_depth: None, uses };
+            let recipe = PipelineRecipe {
+                entry_points: ["el_vertex", "el_fragment"],
+                target,
+                blend,
+                writes_depth: None,
+                features,
+            };
             recipe.build(gpu, &self.layout, module)
         };
         let custom = shader.and_then(|shader| {
             let custom = self.custom.entry(shader.id()).or_insert_with(|| {
-                let source = joined_source(shader).inspect_err(|error| log::error!("{error}")).ok();
+                let source = linked_source(shader).inspect_err(|error| log::error!("{error}")).ok();
                 let program =
-                    source.and_then(|source| if_device_takes(&gpu.device, shader, || Program::new(gpu, source)));
+                    source.and_then(|source| if_device_accepts(&gpu.device, shader, || Program::new(gpu, source)));
                 Custom { program, last_frame: 0 }
             });
             custom.last_frame = self.frames;
@@ -180,7 +188,7 @@ impl Pipelines {
             if let Some(known) = pipelines.get(&key) {
                 return Some(known.clone());
             }
-            let built = if_device_takes(&gpu.device, shader, || build(module));
+            let built = if_device_accepts(&gpu.device, shader, || build(module));
             pipelines.extend(built.clone().map(|pipeline| (key, pipeline)));
             custom.program.take_if(|_| built.is_none());
             built
@@ -197,30 +205,31 @@ impl Pipelines {
             ModelStage::Depth => ("el_model_depth", MODEL_DEPTH),
             ModelStage::Opaque | ModelStage::Translucent => ("el_model_color", MODEL_COLOR),
         };
-        let recipe = Recipe {
+        let recipe = PipelineRecipe {
             entry_points: ["el_model_vertex", fragment],
             target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
             blend: (stage == ModelStage::Translucent).then(|| blend_state(Blending::Over)),
             writes_depth: Some(stage != ModelStage::Translucent),
-            uses: Uses::default(),
+            features: ShaderFeatures::default(),
         };
         self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
     }
 }
 
-struct Recipe {
+struct PipelineRecipe {
+    /// Of the vertex and the fragment stage.
     entry_points: [&'static str; 2],
     target: Target,
     blend: Option<wgpu::BlendState>,
-    /// None if it does not test depth either.
+    /// None if the pipeline does not test depth either.
     writes_depth: Option<bool>,
-    uses: Uses,
+    features: ShaderFeatures,
 }
 
-impl Recipe {
+impl PipelineRecipe {
     fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
-        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, uses } = self;
-        let constants = &[("EL_LIST_HAS_EXTRAS", uses.extras.into()), ("EL_LIST_HAS_FADES", uses.fades.into())];
+        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, features } = self;
+        let constants = &[("EL_LIST_HAS_EXTRAS", features.extras.into()), ("EL_LIST_HAS_FADES", features.fades.into())];
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
         let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };
@@ -265,7 +274,8 @@ fn bind_group_layout(gpu: &Gpu, entries: &[(BindingType, ShaderStages)]) -> wgpu
 fn blend_state(blending: Blending) -> wgpu::BlendState {
     let sum =
         |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    let (over, keep) = (wgpu::BlendComponent::OVER, sum(BlendFactor::Zero, BlendFactor::One));
+    let over = wgpu::BlendComponent::OVER;
+    let keep = sum(BlendFactor::Zero, BlendFactor::One);
     let max = wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, ..sum(BlendFactor::One, BlendFactor::One) };
     let (color, alpha) = match blending {
         Blending::Over => (over, over),

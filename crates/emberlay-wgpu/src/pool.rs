@@ -14,9 +14,9 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    /// The size of the texture that it gives for this one.
+    /// The size of the texture that the pool gives for this one.
     pub fn rounded(gpu: &Gpu, size: UVec2) -> UVec2 {
-        size.map(|side| side.max(1).next_multiple_of(STEP).min(gpu.most_side))
+        size.map(|side| side.max(1).next_multiple_of(STEP).min(gpu.max_side))
     }
 
     /// A texture of at least this size, which must be within the device's limit. Equal sizes give equal textures.

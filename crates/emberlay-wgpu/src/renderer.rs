@@ -10,7 +10,7 @@ use crate::{
     pipelines::Pipelines,
 };
 
-/// Prepares lists for one device. It holds what they share: the images and the pipelines.
+/// Prepares lists for one device. The renderer holds what they share: the images and the pipelines.
 #[derive(Debug)]
 pub struct Renderer {
     pub(crate) gpu: Gpu,
@@ -30,7 +30,8 @@ impl Renderer {
 
     /// Says which texture the images made by [`Image::from_host`](emberlay::Image::from_host) with this name show.
     ///
-    /// It must be a filterable 2D texture with one sample, of the name's size. Until it is set they draw nothing.
+    /// The texture must be a filterable 2D one with one sample, of the name's size. Until it is set, the images draw
+    /// nothing.
     pub fn set_host_texture(&mut self, name: HostTexture, texture: &wgpu::TextureView) {
         self.images.hosts.insert(name.id, texture.clone());
     }
@@ -58,7 +59,8 @@ impl Renderer {
         self.images.free_dropped();
         let Passes { passes, output_tiles } = encode::encode(self, list, target, frame).inspect_err(|_| {
             frame.calls.clear();
-            (frame.first_output_call, frame.pictures) = Default::default();
+            frame.first_output_call = 0;
+            frame.pictures = Default::default();
         })?;
         let atlas = self.atlas.flush(&self.gpu);
         frame.bindings = (frame.tables.as_ref().zip(frame.data.as_ref()))
@@ -68,7 +70,7 @@ impl Renderer {
             record(encoder, frame, pass);
         }
         copy_tiles(encoder, &output_tiles, &atlas);
-        frame.pictures.watch(encoder);
+        frame.pictures.redraw_if_unsubmitted(encoder);
         let calls = passes
             .iter()
             .map(|pass| pass.calls.clone())
@@ -81,7 +83,8 @@ impl Renderer {
     }
 
     pub(crate) fn check_size(&self, list: &DrawList) -> Result<(), Error> {
-        let (size, most) = (list.size(), self.gpu.most_side);
+        let size = list.size();
+        let most = self.gpu.max_side;
         if size.max_element() > most { Err(Error::TooLarge { size, most }) } else { Ok(list.check_budget()?) }
     }
 }

@@ -1,7 +1,10 @@
 use emberlay_base::Span;
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 
-use crate::{Color, ColorSpace, Image, list::Mips};
+use crate::{
+    Color, ColorSpace, Image,
+    list::{MIN_DIVISOR, Mips},
+};
 
 /// Colours that change across a box, to fill or to mask with. Keep it between frames: it holds a small texture.
 ///
@@ -16,12 +19,13 @@ pub struct Gradient {
     pub(crate) radial: bool,
 }
 
+/// Two texels for each 8-bit level, so that a ramp from black to white skips none.
 const RAMP_TEXELS: u32 = 512;
 
 impl Gradient {
     /// Runs along the line between two points.
     pub fn linear(from: Vec2, to: Vec2, stops: &[(f32, Color)]) -> Self {
-        let slope = (to - from) / from.distance_squared(to).max(1e-12);
+        let slope = (to - from) / from.distance_squared(to).max(MIN_DIVISOR * MIN_DIVISOR);
         let matrix = Mat2::from_cols(Vec2::new(slope.x, 0.0), Vec2::new(slope.y, 0.0));
         let ramp_from_box = Affine2::from_mat2_translation(matrix, Vec2::new(-slope.dot(from), 0.5));
         Self { ramp: ramp(stops), ramp_from_box, radial: false }
@@ -29,7 +33,7 @@ impl Gradient {
 
     /// Runs from a centre out to an ellipse.
     pub fn radial(center: Vec2, radius: Vec2, stops: &[(f32, Color)]) -> Self {
-        let scale = radius.abs().max(Vec2::splat(1e-6)).recip();
+        let scale = radius.abs().max(Vec2::splat(MIN_DIVISOR)).recip();
         let ramp_from_box = Affine2::from_scale(scale) * Affine2::from_translation(-center);
         Self { ramp: ramp(stops), ramp_from_box, radial: true }
     }

@@ -18,7 +18,7 @@ pub struct Image {
     original: Option<Arc<Original>>,
     border: Sides,
     border_scale: f32,
-    /// Where tiles start, if it tiles.
+    /// Where tiles start, if the image tiles.
     tiles: Option<Vec2>,
 }
 
@@ -101,30 +101,32 @@ impl Image {
         self.region(Rect::new(uv.min * size, uv.max * size))
     }
 
-    /// Sets what it shows beyond its edges.
+    /// Sets what the image shows beyond its edges.
     pub fn with_wrap(self, wrap: Wrap) -> Self {
         self.with_wraps(wrap, wrap)
     }
 
-    /// Sets what it shows beyond its left and right edges, and beyond its top and bottom.
+    /// Sets what the image shows beyond its left and right edges, and beyond its top and bottom.
     pub fn with_wraps(mut self, across: Wrap, down: Wrap) -> Self {
         self.texture.wrap = [across, down];
         self
     }
 
-    /// Takes its numbers as they are, also where blending is in linear light and they would be decoded from sRGB.
+    /// Takes the image's numbers as they are, also where blending is in linear light and they would be decoded from
+    /// sRGB.
     pub fn raw(mut self) -> Self {
         self.texture.encoding.raw = true;
         self
     }
 
-    /// Sets what it shows between its texels.
+    /// Sets what the image shows between its texels.
     pub fn with_filter(mut self, filter: Filter) -> Self {
         self.texture.filter = filter;
         self
     }
 
-    /// Makes it a nine-slice: over a box, borders this many texels wide keep their size and the middle stretches.
+    /// Makes the image a nine-slice: over a box, borders this many texels wide keep their size and the middle
+    /// stretches.
     pub fn with_border(self, border: impl Into<Sides>) -> Self {
         Self { border: border.into().map(crate::clip::finite_length), ..self }
     }
@@ -134,7 +136,7 @@ impl Image {
         Self { border_scale: border_scale.max(0.0), ..self }
     }
 
-    /// Makes it repeat over a box at the size of its border's texels, where it would stretch.
+    /// Makes the image repeat over a box at the size of its border's texels, where it would stretch.
     ///
     /// A whole tile lies at `align`: (0, 0) is the top left of what the borders leave, and (1, 1) its bottom right.
     pub fn with_tiles(self, align: Vec2) -> Self {
@@ -151,7 +153,7 @@ impl Image {
         &self.texture
     }
 
-    /// About how many bytes its texels take in memory, which its clones and regions share.
+    /// About how many bytes the image's texels take in memory, which its clones and regions share.
     pub fn bytes(&self) -> usize {
         let Source::Mips(mips) = &self.texture.source else { return 0 };
         let levels = mips.levels().iter().map(|level| size_of_val(&*level.texels));
@@ -169,10 +171,12 @@ impl Image {
         texture
     }
 
-    /// How it lies over a box that is drawn with this matrix, if it has a border or tiles.
+    /// How the image lies over a box that is drawn with this matrix, if it has a border or tiles.
     pub(crate) fn slicing(&self, rect: Rect, target_from_local: Mat2) -> Option<Slicing> {
         let pixel = Vec2::new(target_from_local.x_axis.length(), target_from_local.y_axis.length()).recip();
-        let (border, scale, tiles) = (self.border, self.border_scale, self.tiles);
+        let border = self.border;
+        let scale = self.border_scale;
+        let tiles = self.tiles;
         (border != Sides::ZERO || tiles.is_some()).then(|| Slicing {
             rect,
             texels: self.size(),
@@ -183,7 +187,7 @@ impl Image {
         })
     }
 
-    /// Whether one link can make a mask of it.
+    /// Whether one link can make a mask of the image.
     pub(crate) fn fits_a_link(&self) -> bool {
         self.texture.is_shared() && self.tiles.is_none()
     }

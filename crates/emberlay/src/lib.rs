@@ -24,10 +24,12 @@
 //! - **UI space** is in logical pixels, with the origin at the top left and y down.
 //! - **Effect space**, which models and meshes share, has x right, y up and z into the screen.
 //! - **Target space** is in the output's own pixels. Pixel (0, 0) has its centre at (0.5, 0.5).
-//! - **Colours** are sRGB with straight alpha. The renderer's target decides whether they blend in gamma or linear space.
+//! - **Colours** are sRGB with straight alpha. The renderer's target decides whether they blend in gamma or linear
+//!   space.
 
 pub mod builtin;
 mod clip;
+mod color_space;
 pub mod effect;
 mod gradient;
 #[doc(hidden)]
@@ -38,13 +40,13 @@ pub mod list;
 mod mask;
 mod material;
 mod mesh;
-mod mips;
 pub mod model;
 mod outline;
 mod paint;
 mod painter;
 mod pixmap;
 mod resources;
+mod shader;
 mod slicing;
 mod viewport;
 
@@ -58,18 +60,20 @@ pub use glam;
 
 pub use crate::{
     clip::{Clip, RoundedRect},
+    color_space::ColorSpace,
     gradient::Gradient,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},
     mask::{Mask, MaskShape, Threshold},
-    material::{CustomShading, Dissolve, Material, Overrides, Shader},
+    material::{Dissolve, Material, Overrides},
     mesh::{Mesh, MeshData, MeshError},
     model::{Model, ModelInstance},
     outline::{Outline, OutlineError},
     paint::{Paint, SheetLayout},
     painter::{Glyph, Painter, Sort},
-    pixmap::{ColorSpace, Pixmap},
+    pixmap::Pixmap,
     resources::{MissingResource, Resources},
+    shader::{CustomShading, Shader},
     viewport::{Scaling, Viewport},
 };
 

@@ -39,7 +39,7 @@ impl Mask {
         self
     }
 
-    /// Shows what it would hide, and hides what it would show.
+    /// Shows what the mask would hide, and hides what it would show.
     pub fn inverted(mut self) -> Self {
         self.inverted = !self.inverted;
         self
@@ -139,9 +139,13 @@ impl Threshold {
 
     /// 1 at or above this alpha and 0 below, like a stencil.
     pub fn cutoff(alpha: f32) -> Self {
-        // Steep rather than a step, so that it is one formula; the slack lets an alpha equal to the cutoff pass.
+        // Steep rather than a step, so that it is one formula.
         const STEEP: f32 = 65_536.0;
-        let bias = if alpha > 0.0 { -(alpha.min(2.0) * STEEP - 2.0).max(0.0) } else { 1.0 };
+        // The ramp starts this many of its widths early, so that an alpha equal to the cutoff passes despite rounding.
+        const SLACK: f32 = 2.0;
+        // Any cutoff above 1 hides everything. The limit keeps the bias finite.
+        const MAX_CUTOFF: f32 = 2.0;
+        let bias = if alpha > 0.0 { -(alpha.min(MAX_CUTOFF) * STEEP - SLACK).max(0.0) } else { 1.0 };
         Self { scale: STEEP, bias }
     }
 

@@ -1,8 +1,9 @@
-use std::sync::Arc;
-
 use glam::Vec2;
 
-use crate::{Blend, Color, Image, MaterialDesc, MissingResource, Resources, Wrap, particles::{DissolveDesc, ShaderDesc}};
+use crate::{
+    Blend, Color, CustomShading, Image, MaterialDesc, MissingResource, Resources, Wrap,
+    particles::{DissolveDesc, ShaderDesc},
+};
 
 /// How a surface looks. The fields mean what those of [`MaterialDesc`] do.
 #[derive(Clone, Debug)]
@@ -10,7 +11,7 @@ use crate::{Blend, Color, Image, MaterialDesc, MissingResource, Resources, Wrap,
 pub struct Material {
     /// The base texture; plain white without one. To tile or scroll, it needs [`Wrap::Repeat`].
     pub image: Option<Image>,
-    /// How it combines with what lies beneath.
+    /// How the surface combines with what lies beneath.
     pub blend: Blend,
     /// Multiplies the colour. Any channel may be above 1.
     pub tint: Color,
@@ -70,8 +71,21 @@ impl Material {
     /// The material that a file describes.
     pub fn from_desc(desc: &MaterialDesc, resources: &Resources) -> Result<Self, MissingResource> {
         let MaterialDesc {
-            ref texture, blend, tint, intensity, cutoff, tiling, offset, scroll, wrap, wrap_down, linear_texture, filter,
-            ref dissolve, soft_distance, ref shader,
+            ref texture,
+            blend,
+            tint,
+            intensity,
+            cutoff,
+            tiling,
+            offset,
+            scroll,
+            wrap,
+            wrap_down,
+            linear_texture,
+            filter,
+            ref dissolve,
+            soft_distance,
+            ref shader,
         } = *desc;
         let moves = tiling != Vec2::ONE || offset != Vec2::ZERO || scroll != Vec2::ZERO;
         let default_wrap = if moves { Wrap::Repeat } else { Wrap::Clamp };
@@ -92,7 +106,13 @@ impl Material {
         });
         Ok(Self {
             image: texture.as_ref().map(base).transpose()?,
-            blend, tint, intensity, cutoff, tiling, offset, scroll,
+            blend,
+            tint,
+            intensity,
+            cutoff,
+            tiling,
+            offset,
+            scroll,
             dissolve: dissolve.transpose()?,
             soft_distance,
             custom: custom.transpose()?,
@@ -108,10 +128,28 @@ impl Material {
     #[inline(always)]
     pub(crate) fn resolve<'a>(&'a self, overrides: &'a Overrides) -> ResolvedMaterial<'a> {
         // A paint brings its own image.
-        let Self { image: _, blend, tint, intensity, cutoff, tiling, offset, scroll, ref dissolve, soft_distance, ref custom } = *self;
+        let Self {
+            image: _,
+            blend,
+            tint,
+            intensity,
+            cutoff,
+            tiling,
+            offset,
+            scroll,
+            ref dissolve,
+            soft_distance,
+            ref custom,
+        } = *self;
         let Overrides {
-            tint: own_tint, intensity: own_intensity, cutoff: own_cutoff, tiling: own_tiling, offset: own_offset,
-            scroll: own_scroll, dissolve: dissolve_amount, ref parameters,
+            tint: own_tint,
+            intensity: own_intensity,
+            cutoff: own_cutoff,
+            tiling: own_tiling,
+            offset: own_offset,
+            scroll: own_scroll,
+            dissolve: dissolve_amount,
+            ref parameters,
         } = *overrides;
         ResolvedMaterial {
             blend,
@@ -183,61 +221,7 @@ pub struct Dissolve {
 impl Dissolve {
     /// Dissolves this much, with a narrow uncoloured edge.
     pub fn new(map: Image, amount: f32) -> Self {
-        Self { map, amount, softness: 0.1, edge_color: Color::TRANSPARENT }
-    }
-}
-
-/// A [`Shader`] with its inputs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CustomShading {
-    /// The function.
-    pub shader: Shader,
-    /// What `parameter(i)` returns; zeros beyond the last.
-    pub parameters: Vec<[f32; 4]>,
-    /// What `sample_texture(i, uv)` reads; white beyond the last. None can be a host's texture.
-    pub images: Vec<Image>,
-}
-
-impl CustomShading {
-    /// The shader with no parameters or images yet.
-    pub fn new(shader: Shader) -> Self {
-        Self { shader, parameters: Vec::new(), images: Vec::new() }
-    }
-}
-
-/// WGSL source that defines `fn material(surface: Surface) -> vec4f`, which returns a colour with straight alpha.
-///
-/// Clips, masks and blending are applied to the result. Keep it between frames: each new one is compiled again.
-#[derive(Clone, Debug)]
-pub struct Shader(Arc<ShaderSource>);
-
-#[derive(Debug)]
-struct ShaderSource {
-    id: u64,
-    name: String,
-    wgsl: String,
-}
-
-impl Shader {
-    /// A shader, and the name by which messages call it.
-    pub fn new(name: impl Into<String>, wgsl: impl Into<String>) -> Self {
-        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl: wgsl.into() }))
-    }
-
-    /// The same for all clones, and never used for another shader.
-    pub fn id(&self) -> u64 {
-        self.0.id
-    }
-
-    /// The name by which messages call it.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    /// The source.
-    pub fn wgsl(&self) -> &str {
-        &self.0.wgsl
+        Self { map, amount, softness: DissolveDesc::default().softness, edge_color: Color::TRANSPARENT }
     }
 }
 

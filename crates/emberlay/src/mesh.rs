@@ -40,7 +40,7 @@ pub enum MeshError {
     Length {
         /// Which list.
         attribute: &'static str,
-        /// Its length.
+        /// The list's length.
         count: usize,
         /// The number of positions.
         positions: usize,

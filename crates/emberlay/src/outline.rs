@@ -64,8 +64,9 @@ impl Outline {
         self.id
     }
 
-    /// Its coverage at about `scale` texels for each logical pixel, and the box that the image covers.
+    /// The outline's coverage at about `scale` texels for each logical pixel, and the box that the image covers.
     pub(crate) fn rasterize(&self, scale: f32) -> Option<(Image, Rect)> {
+        /// Clear texels all around, so that the filter fades to nothing within the image.
         const MARGIN: f32 = 2.0;
         let scale = scale.min((SHARED_SIDE as f32 - 4.0 * MARGIN) / self.bounds.size().max_element());
         let texels =

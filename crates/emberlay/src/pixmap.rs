@@ -1,44 +1,6 @@
-use glam::{UVec2, Vec3, Vec4};
-use serde::{Deserialize, Serialize};
+use glam::{UVec2, Vec3};
 
-use crate::{Color, describe::Describe};
-
-/// Where blending happens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
-pub enum ColorSpace {
-    /// On sRGB values as they are, as egui and browsers do.
-    #[default]
-    Gamma,
-    /// On linear light, as Bevy does.
-    Linear,
-}
-
-impl ColorSpace {
-    /// An sRGB channel in this space.
-    #[inline]
-    pub fn decode(self, srgb: f32) -> f32 {
-        match self {
-            Self::Gamma => srgb,
-            Self::Linear if srgb <= 0.04045 => srgb / 12.92,
-            Self::Linear => ((srgb + 0.055) / 1.055).powf(2.4),
-        }
-    }
-
-    /// A channel of this space in sRGB.
-    #[inline]
-    pub fn encode(self, value: f32) -> f32 {
-        match self {
-            Self::Gamma => value,
-            Self::Linear if value <= 0.003_130_8 => value * 12.92,
-            Self::Linear => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-        }
-    }
-
-    /// The colour in this space, multiplied by its alpha.
-    pub fn premultiply(self, color: Color) -> Vec4 {
-        (Vec3::new(color.r, color.g, color.b).map(|channel| self.decode(channel)) * color.a).extend(color.a)
-    }
-}
+use crate::{Color, ColorSpace};
 
 /// A rendered picture, as an 8-bit render target holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,7 +13,8 @@ pub struct Pixmap {
 impl Pixmap {
     /// For renderers: makes room for a picture, and returns the pixels, all of which must then be written.
     pub fn reset(&mut self, size: UVec2, space: ColorSpace) -> &mut [[u8; 4]] {
-        (self.size, self.space) = (size, space);
+        self.size = size;
+        self.space = space;
         self.pixels.resize(size.x as usize * size.y as usize, [0; 4]);
         &mut self.pixels
     }
@@ -79,7 +42,9 @@ impl Pixmap {
         }
         let stored = Color::from_rgba8(pixel);
         let light = Vec3::new(stored.r, stored.g, stored.b).map(|channel| self.space.decode(channel));
-        let alpha = (stored.a.max(light.max_element()) * 255.0 - 1e-3).ceil() / 255.0;
+        // Alpha is rounded up to a whole level, but not for a mere rounding error.
+        const ROUNDING: f32 = 1e-3;
+        let alpha = (stored.a.max(light.max_element()) * 255.0 - ROUNDING).ceil() / 255.0;
         let straight = (light / alpha).map(|channel| self.space.encode(channel));
         Color::new(straight.x, straight.y, straight.z, alpha).to_rgba8()
     }

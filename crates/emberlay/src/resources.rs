@@ -4,7 +4,7 @@ use crate::{AssetPath, Image, Mesh, Shader, builtin};
 
 /// The images, meshes and shaders that a description names, by those names.
 ///
-/// It always has the [`builtin`] images and meshes.
+/// The [`builtin`] images and meshes are always there.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
     images: BTreeMap<AssetPath, Image>,

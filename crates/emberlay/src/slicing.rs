@@ -7,8 +7,15 @@ use smallvec::SmallVec;
 
 use crate::{
     Rect, Sides,
-    list::{LevelMix, Slices},
+    list::{LevelMix, MIN_DIVISOR, Slices},
 };
+
+/// Less than this share of a pixel or of a tile is a rounding error.
+const ROUNDING: f32 = 1e-3;
+/// A middle that is drawn this many times smaller than the borders would alias at the borders' mip level.
+const MAX_SQUEEZE: f32 = 1.5;
+/// The most texels that a blending band takes from each side.
+const MAX_BLEND_TEXELS: usize = 16;
 
 /// An image over a box. Lengths are in the box's units.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +38,7 @@ pub(crate) struct Band {
     pub place: Range<f32>,
     pub texels: Range<u32>,
     pub repeats: bool,
-    /// The place at which its texture coordinate is 0.
+    /// The place at which the band's texture coordinate is 0.
     origin: f32,
     uv_per_unit: f32,
 }
@@ -43,7 +50,7 @@ impl Band {
         (at(place) - if self.repeats { at(near).floor() } else { 0.0 }) as f32
     }
 
-    /// How many times its texels are halved, where a pixel is this long.
+    /// How many times the band's texels are halved, where a pixel is this long.
     pub fn detail(&self, pixel: f32) -> f32 {
         (self.texels.len() as f32 * self.uv_per_unit * pixel).max(1.0).log2()
     }
@@ -52,13 +59,15 @@ impl Band {
 impl Slicing {
     /// How many times the borders are halved. A nine-slice's detail is in them, so they choose the mip level.
     pub fn detail(&self) -> f32 {
-        (self.pixel.max_element() / self.scale.max(1e-6)).max(1.0).log2()
+        (self.pixel.max_element() / self.scale.max(MIN_DIVISOR)).max(1.0).log2()
     }
 
-    /// What borders leave of a size, from its top left. Those that do not fit shrink together, so that they never cross.
+    /// What borders leave of a size, from its top left. Those that do not fit shrink together, so that they never
+    /// cross.
     fn middle(&self, scale: f32, size: Vec2) -> Rect {
-        let (before, after) = (self.border.top_left() * scale, self.border.bottom_right() * scale);
-        let shrink = (size / (before + after).max(Vec2::splat(1e-6))).min(Vec2::ONE);
+        let before = self.border.top_left() * scale;
+        let after = self.border.bottom_right() * scale;
+        let shrink = (size / (before + after).max(Vec2::splat(MIN_DIVISOR))).min(Vec2::ONE);
         Rect::new(before * shrink, (size - after * shrink).max(before * shrink))
     }
 
@@ -69,8 +78,9 @@ impl Slicing {
     /// How many texels inside the middle the filter still reads the border's.
     fn filter_reach(&self) -> f32 {
         let levels = LevelMix::at(self.detail());
+        // A level's texel mixes 2^level of the first level's, and the bilinear filter reads half a texel further.
         let reach = |level: u32| 1.5 * (level as f32).exp2() - 1.0;
-        reach(levels.level) + (reach(levels.level + 1) - reach(levels.level)) * (4.0 * levels.next).min(1.0)
+        reach(levels.level) + (reach(levels.level + 1) - reach(levels.level)) * (LevelMix::RATE * levels.next).min(1.0)
     }
 
     /// Whether [`as_one_picture`](Self::as_one_picture) keeps the slices apart and does not alias.
@@ -78,18 +88,19 @@ impl Slicing {
         let (in_box, in_image) = self.middles();
         let has_room = LevelMix::at(self.detail()).last() == 0
             || in_image.size().cmpge(Vec2::splat(2.0 * self.filter_reach())).all();
-        let is_squeezed = (in_image.size() * self.scale).cmpgt(1.5 * in_box.size()).all();
+        let is_squeezed = (in_image.size() * self.scale).cmpgt(MAX_SQUEEZE * in_box.size()).all();
         self.tiles.is_none() && has_room && !is_squeezed
     }
 
     /// The slices as one stretch of the whole image. What the filter mixes with the border is not stretched.
     pub fn as_one_picture(&self) -> Slices {
         let (in_box, in_image) = self.middles();
-        let most = in_image.size().min(in_box.size() / self.scale.max(1e-6)) / 2.0;
+        let most = in_image.size().min(in_box.size() / self.scale.max(MIN_DIVISOR)) / 2.0;
         let beside = |border: Vec2| {
             Vec2::select(border.cmpgt(Vec2::ZERO), most.min(Vec2::splat(self.filter_reach())), Vec2::ZERO)
         };
-        let (before, after) = (beside(self.border.top_left()), beside(self.border.bottom_right()));
+        let before = beside(self.border.top_left());
+        let after = beside(self.border.bottom_right());
         let shares = |middle: Rect, scale: f32, size: Vec2| {
             Rect::new((middle.min + before * scale) / size, (middle.max - after * scale) / size)
         };
@@ -102,17 +113,20 @@ impl Slicing {
     /// The bands along an axis, the first and last without end. With `blends`, a pixel between two mixes them.
     pub fn bands(&self, axis: usize, blends: bool) -> SmallVec<[Band; 5]> {
         let (in_box, in_image) = self.middles();
-        let (start, count) = (self.rect.min[axis], self.texels[axis]);
+        let start = self.rect.min[axis];
+        let count = self.texels[axis];
         let places = [start, start + in_box.min[axis], start + in_box.max[axis], self.rect.max[axis]];
         let cuts = [0, in_image.min[axis].round() as u32, in_image.max[axis].round() as u32, count];
         let mut bands = SmallVec::<[Band; 5]>::new();
-        for index in (0..3).filter(|&index| places[index + 1] - places[index] > 1e-3 * self.pixel[axis]) {
-            let (place, texels) = (places[index]..places[index + 1], cuts[index]..cuts[index + 1]);
+        for index in (0..3).filter(|&index| places[index + 1] - places[index] > ROUNDING * self.pixel[axis]) {
+            let place = places[index]..places[index + 1];
+            let texels = cuts[index]..cuts[index + 1];
             let mut band = self.band(place, texels, count, self.tiles.filter(|_| index == 1).map(|align| align[axis]));
             if let Some(before) = bands.last_mut().filter(|_| blends)
                 && let Some(between) = self.blend(before, &band, self.pixel[axis])
             {
-                (before.place.end, band.place.start) = (between.place.start, between.place.end);
+                before.place.end = between.place.start;
+                band.place.start = between.place.end;
                 bands.push(between);
             }
             if let Some(before) = bands.last() {
@@ -126,7 +140,8 @@ impl Slicing {
     }
 
     fn band(&self, place: Range<f32>, texels: Range<u32>, count: u32, align: Option<f32>) -> Band {
-        let (length, tile) = (place.end - place.start, texels.len() as f32 * self.scale);
+        let length = place.end - place.start;
+        let tile = texels.len() as f32 * self.scale;
         match align {
             Some(align) if tile > 0.0 => {
                 let origin = place.start + (length - tile) * align;
@@ -143,15 +158,17 @@ impl Slicing {
 
     /// A band of one pixel that leads from one's last texel to the other's first, so that their edge moves smoothly.
     fn blend(&self, before: &Band, after: &Band, pixel: f32) -> Option<Band> {
-        let (at, cut) = (after.place.start, after.texels.start);
-        let ends_whole = |band: &Band| (band.uv(at, at) - band.uv(at, at).round()).abs() < 1e-3;
+        let at = after.place.start;
+        let cut = after.texels.start;
+        let ends_whole = |band: &Band| (band.uv(at, at) - band.uv(at, at).round()).abs() < ROUNDING;
         let has_room = at - before.place.start >= pixel && after.place.end - at >= pixel;
         (before.texels.end == cut && ends_whole(before) && ends_whole(after) && has_room).then(|| {
             // A power of two on each side keeps the sides apart in the band's mips.
-            let reach = 1u32 << before.texels.len().min(after.texels.len()).min(16).ilog2();
+            let reach = 1u32 << before.texels.len().min(after.texels.len()).min(MAX_BLEND_TEXELS).ilog2();
             let texel = (LevelMix::at(self.detail()).last() as f32).exp2().min(reach as f32);
             let uv_per_unit = texel / (2 * reach) as f32 / pixel;
-            let (place, texels) = (at - pixel / 2.0..at + pixel / 2.0, cut - reach..cut + reach);
+            let place = at - pixel / 2.0..at + pixel / 2.0;
+            let texels = cut - reach..cut + reach;
             Band { place, texels, repeats: false, origin: at - 0.5 / uv_per_unit, uv_per_unit }
         })
     }

@@ -41,14 +41,14 @@ impl Viewport {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Scaling {
-    /// It keeps its size.
+    /// The UI keeps its size.
     Constant,
     /// All of the design fits, with room to spare on one axis.
     #[default]
     Expand,
     /// The design covers the output, and overflows on one axis.
     Shrink,
-    /// It follows the width at 0, the height at 1, and a geometric mix in between.
+    /// The UI follows the width at 0, the height at 1, and a geometric mix in between.
     Match(#[describe(default = 0.5, range = 0..=1)] f32),
 }
 

@@ -17,9 +17,9 @@ use super::{
 /// The index that leaves a pixel as it was.
 const KEEP: u8 = 255;
 /// A pixel this close to the right colour needs no change, in levels of 255.
-const UNSEEN: f32 = 1.2;
+const TOLERANCE: f32 = 1.2;
 /// The same for a pixel that has just changed, where motion hides more.
-const UNSEEN_IN_MOTION: f32 = 3.5;
+const TOLERANCE_IN_MOTION: f32 = 3.5;
 /// A whole frame has too few colours for smooth gradients. A fixed pattern hides the bands, and does not crawl.
 const DITHER: [[f32; 4]; 4] = [[0., 8., 2., 10.], [12., 4., 14., 6.], [3., 11., 1., 9.], [15., 7., 13., 5.]];
 /// How far the pattern's extremes lie apart, in levels of 255.
@@ -27,7 +27,7 @@ const DITHER_LEVELS: f32 = 7.0;
 /// A GIF's pixel is either opaque or absent. It is opaque from this alpha on.
 const OPAQUE_FROM: u8 = 128;
 /// A pixel is written only if that cuts its error by this factor, since it breaks a run of those that are kept.
-const LEAST_GAIN: f32 = 1.5;
+const MIN_GAIN: f32 = 1.5;
 
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
@@ -56,8 +56,8 @@ impl<W: Write> GifWriter<W> {
         }
         let color = |at: usize| Vec3::new(pixels[at][0].into(), pixels[at][1].into(), pixels[at][2].into());
         let is_stale = |at: &usize| {
-            let unseen = if self.previous.get(*at) == Some(&pixels[*at]) { UNSEEN } else { UNSEEN_IN_MOTION };
-            pixels[*at][3] >= OPAQUE_FROM && difference(color(*at), self.shown[*at]) > unseen
+            let tolerance = if self.previous.get(*at) == Some(&pixels[*at]) { TOLERANCE } else { TOLERANCE_IN_MOTION };
+            pixels[*at][3] >= OPAQUE_FROM && difference(color(*at), self.shown[*at]) > tolerance
         };
         let stale: Vec<usize> = (0..pixels.len()).filter(is_stale).collect();
         let mut palette = Palette::fit(stale.iter().map(|at| color(*at)), KEEP.into());
@@ -71,11 +71,11 @@ impl<W: Write> GifWriter<W> {
             let USizeVec2 { x, y } = place(at);
             let wanted = color(at);
             let mut index = palette.nearest(wanted);
-            if !self.shown[at].is_finite() && difference(palette.colors[usize::from(index)], wanted) > UNSEEN {
+            if !self.shown[at].is_finite() && difference(palette.colors[usize::from(index)], wanted) > TOLERANCE {
                 index = palette.nearest(wanted + (DITHER[y % 4][x % 4] / 15.0 - 0.5) * DITHER_LEVELS);
             }
             let new = palette.colors[usize::from(index)];
-            if LEAST_GAIN * difference(new, wanted) + UNSEEN < difference(self.shown[at], wanted) {
+            if MIN_GAIN * difference(new, wanted) + TOLERANCE < difference(self.shown[at], wanted) {
                 self.shown[at] = new;
                 indices[(y - min.y) * size.x + x - min.x] = index;
             }

@@ -10,11 +10,11 @@ use super::{
 };
 
 /// An opacity below one level of 255 leaves no trace.
-const LEAST_OPACITY: f32 = 0.004;
+const MIN_OPACITY: f32 = 0.004;
 /// From this coverage on, a node hides what is behind it.
 const OPAQUE: f32 = 0.99;
 /// A transform that scales areas by less than this has collapsed.
-const LEAST_AREA_SCALE: f32 = 1e-9;
+const MIN_AREA_SCALE: f32 = 1e-9;
 /// How far a clip reaches along an axis that it leaves open, in its node's units.
 const UNBOUNDED: f32 = 1e6;
 /// Gives a point or a line an area that can overlap, in output pixels.
@@ -27,9 +27,9 @@ pub fn reasons(session: &mut Session, id: NodeId) -> Vec<String> {
     // Each of these is inherited, so the outermost node that has it is its origin.
     let origin = |has: &dyn Fn(NodeRef) -> bool| ancestry(node).filter(|&other| has(other)).last().map(who);
     let cause = (origin(&|other| other.desc().hidden).map(|who| format!("{who} is hidden.")))
-        .or_else(|| origin(&|other| other.opacity() < LEAST_OPACITY).map(|who| format!("{who} has no opacity.")))
+        .or_else(|| origin(&|other| other.opacity() < MIN_OPACITY).map(|who| format!("{who} has no opacity.")))
         .or_else(|| {
-            let is_flat = |other: NodeRef| other.target_from_local().matrix2.determinant().abs() < LEAST_AREA_SCALE;
+            let is_flat = |other: NodeRef| other.target_from_local().matrix2.determinant().abs() < MIN_AREA_SCALE;
             origin(&is_flat).map(|who| format!("{who} is scaled to nothing."))
         });
     if let Some(cause) = cause {
@@ -71,7 +71,7 @@ fn effect_reason(session: &mut Session, id: NodeId, particles: Option<Rect>) -> 
 /// `drawn` is the box around what the node draws, in output pixels.
 fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String> {
     let drawn = drawn.expand(Vec2::splat(HAIRLINE));
-    let cuts_away = |cover: &NodeRef| {
+    let clips_away = |cover: &NodeRef| {
         clip_box(*cover).zip(cover.desc().clip.as_ref()).is_some_and(|((frame, rect), clip)| {
             let open = match clip.axes {
                 Axes::X => Vec2::new(0.0, UNBOUNDED),
@@ -81,7 +81,7 @@ fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String>
             !rect.expand(open).overlaps(drawn.transform(frame.target_from_local().inverse()))
         })
     };
-    if let Some(cover) = node.clip_chain().find(cuts_away) {
+    if let Some(cover) = node.clip_chain().find(clips_away) {
         return Some(format!("It lies outside the clip of {}.", label(cover)));
     }
     if !drawn.overlaps(Rect::from_size(session.scene.viewport().size.as_vec2())) {

@@ -17,7 +17,7 @@ use super::{appearance::Appearance, nodes::covering, session::Session};
 /// What each layer of overdraw adds. The channels fill one after another: red, then yellow, then white.
 pub const HEAT: [u8; 3] = [36, 13, 5];
 /// The most nodes whose coverage is shown at once.
-const MOST_PROBES: usize = 200;
+const MAX_PROBES: usize = 200;
 /// The side of a probe, in its node's units: larger than any screen.
 const PROBE_SIZE: f32 = 1e5;
 
@@ -37,7 +37,7 @@ pub fn paint(overlay: Overlay, session: &mut Session, appearance: Appearance, co
     let Session { scene, list, selected, .. } = session;
     let covered: Vec<NodeId> = match (overlay, *selected) {
         (Overlay::Coverage, Some(id)) => vec![id],
-        (Overlay::Coverage, None) => covering(scene).take(MOST_PROBES).map(NodeRef::id).collect(),
+        (Overlay::Coverage, None) => covering(scene).take(MAX_PROBES).map(NodeRef::id).collect(),
         _ => Vec::new(),
     };
     // Several probes may overlap, so each is fainter.

@@ -7,11 +7,11 @@ const FRAME: f64 = 1.0 / 60.0;
 /// A time this near to a whole frame, in frames, was reached by whole frames and is off only by rounding.
 const ROUNDING: f64 = 1e-3;
 /// The most seconds that are played to reach a scene's start.
-pub const LONGEST_START: f32 = 30.0;
+pub const MAX_START_SECONDS: f32 = 30.0;
 /// The length of the timeline for a scene that states none, and the limits for one that does, in seconds.
-const DEFAULT_LOOP: f32 = 5.0;
-const SHORTEST_LOOP: f32 = 0.1;
-const LONGEST_LOOP: f32 = 120.0;
+const DEFAULT_LOOP_SECONDS: f32 = 5.0;
+const MIN_LOOP_SECONDS: f32 = 0.1;
+const MAX_LOOP_SECONDS: f32 = 120.0;
 
 pub struct Playback {
     pub playing: bool,
@@ -37,8 +37,8 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn of(scene: &Scene) -> Self {
-        let start = f64::from(scene.start_time().min(LONGEST_START));
-        let seconds = scene.duration().unwrap_or(DEFAULT_LOOP).clamp(SHORTEST_LOOP, LONGEST_LOOP);
+        let start = f64::from(scene.start_time().min(MAX_START_SECONDS));
+        let seconds = scene.duration().unwrap_or(DEFAULT_LOOP_SECONDS).clamp(MIN_LOOP_SECONDS, MAX_LOOP_SECONDS);
         Self { start, end: start + f64::from(seconds) }
     }
 

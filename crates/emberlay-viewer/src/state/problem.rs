@@ -5,7 +5,7 @@ use std::fmt::Display;
 use emberlay_assets::Location;
 
 /// The most characters of a message that are shown.
-const LONGEST: usize = 600;
+const MAX_MESSAGE_CHARS: usize = 600;
 
 pub struct Problem {
     pub message: String,
@@ -18,7 +18,7 @@ pub struct Problem {
 impl Problem {
     pub fn new(message: impl Display) -> Self {
         let mut message = format!("{message:#}");
-        if let Some((end, _)) = message.char_indices().nth(LONGEST) {
+        if let Some((end, _)) = message.char_indices().nth(MAX_MESSAGE_CHARS) {
             message.replace_range(end.., "…");
         }
         Self { message, place: None, location: None }

@@ -13,7 +13,7 @@ use egui::Context;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 /// How long the files must have been left alone, so that a save in several steps is read once, and whole.
-const QUIET: Duration = Duration::from_millis(80);
+const DEBOUNCE: Duration = Duration::from_millis(80);
 
 pub struct Watch {
     watcher: notify::Result<RecommendedWatcher>,
@@ -87,7 +87,7 @@ impl Watch {
             self.changed.insert(path);
             self.last_change = Instant::now();
         }
-        match QUIET.checked_sub(self.last_change.elapsed()) {
+        match DEBOUNCE.checked_sub(self.last_change.elapsed()) {
             Some(wait) if !self.changed.is_empty() => {
                 ctx.request_repaint_after(wait);
                 BTreeSet::new()

@@ -102,7 +102,8 @@ fn swatch(ui: &mut Ui, background: Background, is_chosen: bool) -> egui::Respons
     response
 }
 
-/// Gives a scene an output of `size` device-independent pixels, shown at `zoom`. Returns its place, in the area's middle.
+/// Gives a scene an output of `size` device-independent pixels, shown at `zoom`. Returns its place, in the area's
+/// middle.
 pub fn place(ui: &Ui, scene: &mut Scene, size: glam::Vec2, zoom: f32, area: egui::Rect) -> egui::Rect {
     let pixels_per_point = ui.pixels_per_point();
     let pixels = (size * zoom * pixels_per_point).round().as_uvec2().max(UVec2::ONE);

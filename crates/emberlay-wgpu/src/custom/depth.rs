@@ -8,14 +8,25 @@ pub(super) fn too_deep(wgsl: &str) -> Option<usize> {
     let bytes = wgsl.as_bytes();
     // The count outside each open bracket.
     let mut outer = Vec::new();
-    let (mut operators, mut comments, mut at) = (0, 0, 0);
+    let mut operators = 0;
+    let mut comments = 0;
+    let mut at = 0;
     while operators <= MAX_OPERATORS {
         match bytes.get(at..)? {
-            [b'/', b'*', ..] => (comments, at) = (comments + 1, at + 1),
-            [b'*', b'/', ..] if comments > 0 => (comments, at) = (comments - 1, at + 1),
+            [b'/', b'*', ..] => {
+                comments += 1;
+                at += 1;
+            }
+            [b'*', b'/', ..] if comments > 0 => {
+                comments -= 1;
+                at += 1;
+            }
             _ if comments > 0 => {}
             [b'/', b'/', ..] => at += wgsl[at..].find('\n')?,
-            [b';' | b'{' | b'}', ..] => (operators, outer) = (0, Vec::new()),
+            [b';' | b'{' | b'}', ..] => {
+                operators = 0;
+                outer.clear();
+            }
             [b',', ..] => operators = outer.last().copied().unwrap_or(0),
             [b'(' | b'[', ..] => {
                 operators += 1;

@@ -17,10 +17,7 @@ use wgpu::ErrorFilter;
 
 use self::depth::{MAX_OPERATORS, too_deep};
 pub use self::webgl2::validate_for_webgl2;
-use crate::{
-    Renderer,
-    shaders,
-};
+use crate::{Renderer, shaders};
 
 const MUST_DEFINE: &str = "it must define `fn material(surface: Surface) -> vec4f`";
 
@@ -30,7 +27,7 @@ const MUST_DEFINE: &str = "it must define `fn material(surface: Surface) -> vec4
 pub struct ShaderError {
     /// The shader's name.
     pub name: String,
-    /// Where in its source, unless something is missing from it.
+    /// The place in the shader's source, unless the fault is that something is missing.
     pub position: Option<SourcePosition>,
     /// The cause.
     pub message: String,
@@ -59,16 +56,16 @@ impl fmt::Display for ShaderError {
 
 /// Checks a custom material's WGSL, with no GPU. A renderer logs the same error, and draws the base texture instead.
 pub fn validate(shader: &Shader) -> Result<(), ShaderError> {
-    joined_source(shader).map(drop)
+    linked_source(shader).map(drop)
 }
 
 /// The whole module, checked so that wgpu will take it.
-pub(crate) fn joined_source(shader: &Shader) -> Result<String, ShaderError> {
-    Joined::new(shader).map(|joined| joined.source)
+pub(crate) fn linked_source(shader: &Shader) -> Result<String, ShaderError> {
+    LinkedShader::new(shader).map(|linked| linked.source)
 }
 
 /// Makes a shader's module or pipeline, unless the device refuses it, which wgpu would otherwise answer with a panic.
-pub(crate) fn if_device_takes<T>(device: &wgpu::Device, shader: &Shader, make: impl FnOnce() -> T) -> Option<T> {
+pub(crate) fn if_device_accepts<T>(device: &wgpu::Device, shader: &Shader, make: impl FnOnce() -> T) -> Option<T> {
     let [outer, inner] = [ErrorFilter::Validation, ErrorFilter::Internal].map(|kind| device.push_error_scope(kind));
     let made = make();
     // Only a browser's own WebGPU answers later, and that takes all valid WGSL.
@@ -86,53 +83,53 @@ pub(crate) fn if_device_takes<T>(device: &wgpu::Device, shader: &Shader, make: i
 }
 
 impl Renderer {
-    /// Whether it has met this shader, could not compile it, and draws the base texture instead.
+    /// Whether the renderer has met this shader, could not compile it, and draws the base texture instead.
     pub fn has_refused(&self, shader: &Shader) -> bool {
         self.pipelines.has_refused(shader)
     }
 }
 
 /// Our source with the user's after it, parsed and validated.
-struct Joined<'a> {
+struct LinkedShader<'a> {
     source: String,
     module: naga::Module,
     info: ModuleInfo,
-    blame: Blame<'a>,
+    source_map: SourceMap<'a>,
 }
 
-impl<'a> Joined<'a> {
+impl<'a> LinkedShader<'a> {
     fn new(shader: &'a Shader) -> Result<Self, ShaderError> {
         let whole = |message| ShaderError { name: shader.name().to_owned(), position: None, message };
-        let joined = guard::decoding(|| Self::compile(shader)).unwrap_or_else(|panic| Err(whole(panic.to_string())));
+        let linked = guard::decoding(|| Self::compile(shader)).unwrap_or_else(|panic| Err(whole(panic.to_string())));
         // Any file can be named as a shader, and the compiler's messages quote it.
-        joined.map_err(|error| if defines_material(shader.wgsl()) { error } else { whole(MUST_DEFINE.into()) })
+        linked.map_err(|error| if defines_material(shader.wgsl()) { error } else { whole(MUST_DEFINE.into()) })
     }
 
     fn compile(shader: &'a Shader) -> Result<Self, ShaderError> {
         let ours = shaders::custom_prelude();
         let source = format!("{ours}{}", shader.wgsl());
-        let blame = Blame { shader, offset: ours.len() };
+        let source_map = SourceMap { shader, offset: ours.len() };
         if let Some(at) = too_deep(shader.wgsl()).map(|at| ours.len() + at) {
             let message = format!("the expression has more than {MAX_OPERATORS} operators: split it with `let`");
-            return Err(blame.error(&message, [(at..at + 1).into()]));
+            return Err(source_map.error(&message, [(at..at + 1).into()]));
         }
         let module = naga::front::wgsl::parse_str(&source)
-            .map_err(|error| blame.error(error.message(), error.labels().map(|(span, _)| span)))?;
+            .map_err(|error| source_map.error(error.message(), error.labels().map(|(span, _)| span)))?;
         let info =
             Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
                 let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
                 let spans: Vec<_> = error.spans().map(|(span, _)| *span).collect();
-                blame.error(&causes.last().map(ToString::to_string).unwrap_or_default(), spans.into_iter().rev())
+                source_map.error(&causes.last().map(ToString::to_string).unwrap_or_default(), spans.into_iter().rev())
             })?;
 
         let globals = &module.global_variables;
         let bound = globals.iter().filter(|(_, global)| global.space != naga::AddressSpace::Private);
         let spans = bound.map(|(handle, _)| globals.get_span(handle));
         let spans = spans.chain(module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle)));
-        if let Some(span) = spans.into_iter().find(|&span| blame.position(span).is_some()) {
-            return Err(blame.error("a material has no bindings: use `parameter` and `sample_texture`", [span]));
+        if let Some(span) = spans.into_iter().find(|&span| source_map.position(span).is_some()) {
+            return Err(source_map.error("a material has no bindings: use `parameter` and `sample_texture`", [span]));
         }
-        Ok(Self { source, module, info, blame })
+        Ok(Self { source, module, info, source_map })
     }
 }
 
@@ -142,13 +139,13 @@ fn defines_material(wgsl: &str) -> bool {
     words.clone().zip(words.skip(1)).any(|pair| pair == ("fn", "material"))
 }
 
-struct Blame<'a> {
+struct SourceMap<'a> {
     shader: &'a Shader,
     /// Where the user's source starts in the module's.
     offset: usize,
 }
 
-impl Blame<'_> {
+impl SourceMap<'_> {
     fn position(&self, span: naga::Span) -> Option<SourcePosition> {
         let range = span.to_range()?;
         let bytes = range.start.checked_sub(self.offset)?..range.end - self.offset;

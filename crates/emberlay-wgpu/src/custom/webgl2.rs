@@ -7,38 +7,38 @@ use naga::{
     valid::FunctionInfo,
 };
 
-use super::{Joined, ShaderError};
+use super::{LinkedShader, ShaderError};
 
 /// Checks that a custom material also compiles on WebGL2 and OpenGL ES 3.0. Where it does not, a renderer logs an
 /// error there, and draws the base texture instead.
 pub fn validate_for_webgl2(shader: &Shader) -> Result<(), ShaderError> {
-    let joined = Joined::new(shader)?;
+    let linked = LinkedShader::new(shader)?;
     let refusal = |cause: String, span| ShaderError {
         name: shader.name().to_owned(),
-        position: joined.blame.position(span),
+        position: linked.source_map.position(span),
         message: format!("it does not compile on WebGL2 and OpenGL ES 3.0, where its base texture is drawn: {cause}"),
     };
-    for (handle, function) in joined.module.functions.iter() {
+    for (handle, function) in linked.module.functions.iter() {
         for (at, expression, span) in
             function.expressions.iter().map(|(at, e)| (at, e, function.expressions.get_span(at)))
         {
-            if let Some(what) = lacking(&joined, &joined.info[handle], at, expression) {
+            if let Some(what) = lacking(&linked, &linked.info[handle], at, expression) {
                 return Err(refusal(format!("they have no {what}"), span));
             }
         }
     }
-    translate(&joined).map_err(|cause| refusal(cause.to_string(), naga::Span::UNDEFINED))
+    translate(&linked).map_err(|cause| refusal(cause.to_string(), naga::Span::UNDEFINED))
 }
 
 /// Naga translates most of these without complaint, into calls that came with GLSL ES 3.10.
 #[expect(clippy::wildcard_enum_match_arm, reason = "all the rest of naga's expressions translate")]
 fn lacking(
-    joined: &Joined,
+    linked: &LinkedShader,
     info: &FunctionInfo,
     at: naga::Handle<Expression>,
     expression: &Expression,
 ) -> Option<&'static str> {
-    let type_of = |handle: naga::Handle<Expression>| info[handle].ty.inner_with(&joined.module.types);
+    let type_of = |handle: naga::Handle<Expression>| info[handle].ty.inner_with(&linked.module.types);
     Some(match *expression {
         Expression::Select { condition, .. }
             if matches!(type_of(condition), TypeInner::Vector { .. })
@@ -65,10 +65,11 @@ fn lacking(
 }
 
 /// Translates the fragment stage as wgpu does for WebGL2, which refuses arrays of arrays and the like.
-fn translate(joined: &Joined) -> Result<(), Box<dyn std::error::Error>> {
-    let (shader_stage, entry_point) = (ShaderStage::Fragment, "el_fragment");
+fn translate(linked: &LinkedShader) -> Result<(), Box<dyn std::error::Error>> {
+    let shader_stage = ShaderStage::Fragment;
+    let entry_point = "el_fragment";
     let (module, info) =
-        process_overrides(&joined.module, &joined.info, Some((shader_stage, entry_point)), &Default::default())?;
+        process_overrides(&linked.module, &linked.info, Some((shader_stage, entry_point)), &Default::default())?;
     let version = glsl::Version::Embedded { version: 300, is_webgl: true };
     let options = glsl::Options { version, ..Default::default() };
     let stage = glsl::PipelineOptions { shader_stage, entry_point: entry_point.into(), multiview: None };

@@ -38,20 +38,21 @@ pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 5] {
 
 impl Encoder<'_> {
     pub(super) fn batch(&mut self, batch: &Batch, target: Target, picture: Vec4) {
-        let (list, first_vertex) = (self.list, self.records.next_vertex);
+        let list = self.list;
+        let first_vertex = self.records.next_vertex;
         let draws = list.draws_in(batch);
         let Some(first) = draws.first() else { return };
         for draw in draws {
             self.draw(draw, target, picture);
         }
         let mut textures = draws.iter().filter_map(|draw| Some(&list.textures()[draw.texture? as usize]));
-        let own = textures.find(|texture| !texture.is_shared()).and_then(|texture| self.own_texture(texture));
+        let own = textures.find(|texture| !texture.is_shared()).and_then(|texture| self.bound_texture(texture));
         let occluder = draws.iter().find_map(|draw| list.extras(draw)?.occluder.as_ref());
         let occluder =
             occluder.and_then(|occluder| self.frame.pictures.models.get(&occluder.picture.id)?.depth.as_ref());
         let shader = list.extras(first).and_then(|extras| Some(&extras.shader.as_ref()?.shader));
         self.frame.calls.push(Call {
-            pipeline: self.pipelines.drawing(self.gpu, target, first.blending, self.uses, shader),
+            pipeline: self.pipelines.drawing(self.gpu, target, first.blending, self.features, shader),
             bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder),
             vertices: first_vertex..self.records.next_vertex,
             segment: batch.segment,
@@ -60,11 +61,26 @@ impl Encoder<'_> {
 
     fn draw(&mut self, draw: &DrawCommand, target: Target, picture: Vec4) {
         let DrawCommand {
-            geometry, ref primitives, transform, texture, frames, uv_transform, radial, smooth_below, tint, intensity, opacity, additive,
+            geometry,
+            ref primitives,
+            transform,
+            texture,
+            frames,
+            uv_transform,
+            radial,
+            smooth_below,
+            tint,
+            intensity,
+            opacity,
+            additive,
             // These go into the chain, the extras and the batch's pipeline.
-            clip: _, chain: _, extras: _, blending: _,
+            clip: _,
+            chain: _,
+            extras: _,
+            blending: _,
             // The clip lies within the bounds, and a fill is drawn like anything else.
-            bounds: _, is_fill: _,
+            bounds: _,
+            is_fill: _,
         } = *draw;
         let space = target.space();
         let addresses = self.geometry(geometry);
@@ -131,7 +147,7 @@ impl Encoder<'_> {
             GeometryRef::Own => 0,
             GeometryRef::Shared(index) => 1 + index as usize,
         };
-        *self.known.geometry[index].get_or_insert_with(|| {
+        *self.written.geometry[index].get_or_insert_with(|| {
             let geometry = self.list.geometry(name);
             let [sprites, sprite_data, vertices, vertex_data, indices] =
                 arrays(geometry).map(|bytes| self.data.push(bytes));

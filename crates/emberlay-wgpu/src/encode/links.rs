@@ -31,7 +31,8 @@ pub(super) fn as_fade(link: &Link) -> Option<(Fade, Rect)> {
         return None;
     }
     let width = sides(softness);
-    let per_width = |values: Vec4, hard: Vec4| Vec4::select(width.cmpgt(Vec4::splat(MIN_DIVISOR)), values / width, hard);
+    let per_width =
+        |values: Vec4, hard: Vec4| Vec4::select(width.cmpgt(Vec4::splat(MIN_DIVISOR)), values / width, hard);
     let slope = per_width(Vec4::new(scale_x, scale_y, -scale_x, -scale_y), NO_FADE.slope);
     let bias = per_width(half_size.xyxy() + Vec4::new(x, y, -x, -y), NO_FADE.bias);
     Some((Fade { slope, bias }, Rect::new(-half_size, half_size).transform(local_from_target.inverse())))
@@ -59,8 +60,8 @@ impl Encoder<'_> {
                 clip = clip.intersect(rect);
                 continue;
             }
-            let entry = self.known.links[index].unwrap_or_else(|| self.link(link));
-            self.known.links[index] = Some(entry);
+            let entry = self.written.links[index].unwrap_or_else(|| self.link(link));
+            self.written.links[index] = Some(entry);
             self.words.push(entry);
             starts_mask = link.finish != Finish::Continue;
         }

@@ -1,4 +1,5 @@
-//! Turns a draw list into the contents of the data texture, draw calls and passes. `layout` says how the data is stored.
+//! Turns a draw list into the contents of the data texture, draw calls and passes. `layout` says how the data is
+//! stored.
 
 mod draws;
 mod links;
@@ -19,18 +20,18 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::pictures::Pictures;
 use self::{
     draws::GeometryAddresses,
-    pictures::Span,
+    pictures::Lifetime,
     records::Records,
     views::{Reader, View, ViewKey},
 };
 use crate::{
     Error, Frame, Renderer, Target,
-    atlas::{Atlas, Lease},
+    atlas::{Allocation, Atlas},
     data::Data,
-    layout::Address,
     gpu::{self, Gpu},
     images::Images,
-    pipelines::{Pipelines, Uses},
+    layout::Address,
+    pipelines::{Pipelines, ShaderFeatures},
 };
 
 /// What is recorded before the host's pass.
@@ -63,15 +64,15 @@ pub(crate) struct Tile {
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     staging: Vec<u8>,
-    known: Known,
+    written: Written,
     records: Records,
     words: Vec<u32>,
-    earlier_images: Vec<Arc<Lease>>,
+    earlier_images: Vec<Arc<Allocation>>,
 }
 
 /// What has been written already.
 #[derive(Debug, Default)]
-struct Known {
+struct Written {
     views: FxHashMap<ViewKey, View>,
     /// By the textures whose views they list.
     view_arrays: FxHashMap<(Range<u32>, Reader), Address>,
@@ -84,13 +85,13 @@ struct Known {
 struct Encoder<'a> {
     gpu: &'a Gpu,
     list: &'a DrawList,
-    uses: Uses,
+    features: ShaderFeatures,
     pipelines: &'a mut Pipelines,
     atlas: &'a mut Atlas,
     images: &'a mut Images,
     frame: &'a mut Frame,
     data: Data<'a>,
-    known: &'a mut Known,
+    written: &'a mut Written,
     records: &'a mut Records,
     /// For an array whose items write data of their own.
     words: &'a mut Vec<u32>,
@@ -109,34 +110,34 @@ pub(crate) fn encode(
     frame: &mut Frame,
 ) -> Result<Passes, Error> {
     let Renderer { gpu, pipelines, atlas, images, scratch } = renderer;
-    let Scratch { staging, known, records, words, earlier_images } = scratch;
+    let Scratch { staging, written, records, words, earlier_images } = scratch;
     // The last frame's images stay held meanwhile, so that none is evicted just before it is needed again.
     std::mem::swap(earlier_images, &mut frame.images);
     frame.pictures.begin_frame();
     atlas.free_dropped();
     records.clear();
-    known.links.clear();
-    known.links.resize(list.links().len(), None);
-    known.geometry.clear();
-    known.geometry.resize(1 + list.shared_geometry().len(), None);
+    written.links.clear();
+    written.links.resize(list.links().len(), None);
+    written.geometry.clear();
+    written.geometry.resize(1 + list.shared_geometry().len(), None);
 
     let geometries = list.shared_geometry().iter().map(Arc::as_ref).chain([list.geometry(GeometryRef::Own)]);
     let data = Data::new(staging, geometries.flat_map(draws::arrays));
     let passes = Vec::new();
-    let uses = Uses {
+    let features = ShaderFeatures {
         extras: list.draws().iter().any(|draw| draw.extras.is_some()),
         fades: list.links().iter().any(|link| links::as_fade(link).is_some()),
     };
     let mut encoder = Encoder {
         gpu,
         list,
-        uses,
+        features,
         pipelines,
         atlas,
         images,
         frame,
         data,
-        known,
+        written,
         records,
         words,
         passes,
@@ -154,10 +155,13 @@ impl Encoder<'_> {
         self.first_layer_pass = self.passes.len();
         let Some((output, layers)) = self.list.layers().split_last() else { return };
         for (layer, index) in layers.iter().zip(0..) {
-            let target = match layer.kind { LayerKind::Color => target.layer(), LayerKind::Mask => Target::MASK };
+            let target = match layer.kind {
+                LayerKind::Color => target.layer(),
+                LayerKind::Mask => Target::MASK,
+            };
             let size = layer.bounds.size().as_uvec2();
             let texture =
-                self.frame.pictures.layer(self.gpu, size, target.format, Span::until_read(index, self.list, index));
+                self.frame.pictures.layer(self.gpu, size, target.format, Lifetime::until_read(index, self.list, index));
             let calls = self.layer(layer, target, gpu::size_of_texture(&texture));
             self.passes.push(Pass { texture, depth_buffer: None, size, calls, tiles: std::mem::take(&mut self.tiles) });
         }
@@ -165,7 +169,8 @@ impl Encoder<'_> {
     }
 
     fn layer(&mut self, layer: &Layer, target: Target, texture_size: UVec2) -> Range<usize> {
-        let (first, origin) = (self.frame.calls.len(), layer.bounds.min);
+        let first = self.frame.calls.len();
+        let origin = layer.bounds.min;
         let picture = Vec4::from((origin, texture_size.as_vec2()));
         for batch in self.list.batches_of(layer) {
             self.batch(batch, target, picture);
@@ -174,8 +179,8 @@ impl Encoder<'_> {
     }
 
     fn finish(mut self) -> Result<Passes, Error> {
-        self.known.views.clear();
-        self.known.view_arrays.clear();
+        self.written.views.clear();
+        self.written.view_arrays.clear();
         self.frame.pictures.pool.clear();
         let tables = self.records.write(&mut self.data)?;
         self.data.upload(self.gpu, &mut self.frame.data)?;

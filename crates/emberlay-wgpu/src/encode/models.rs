@@ -6,11 +6,7 @@ use emberlay::{
 };
 use glam::{Mat2, UVec2, Vec2};
 
-use super::{
-    Encoder, Pass, flag,
-    pictures::Span,
-    views::Reader,
-};
+use super::{Encoder, Pass, flag, pictures::Lifetime, views::Reader};
 use crate::{
     frame::Call,
     gpu,
@@ -69,7 +65,7 @@ impl Encoder<'_> {
 
     /// Along each side of a pixel: fewer than a picture should have only where the device's textures are too small.
     pub(super) fn samples_per_pixel(&self, picture: &ModelPicture) -> f32 {
-        let room = self.gpu.most_side as f32 / picture.size.max_element() as f32;
+        let room = self.gpu.max_side as f32 / picture.size.max_element() as f32;
         if room >= 1.0 { room.floor().min(ModelPicture::SAMPLES as f32) } else { room }
     }
 
@@ -78,11 +74,11 @@ impl Encoder<'_> {
     }
 
     fn model(&mut self, picture: &ModelPicture, aspect: Aspect) -> wgpu::TextureView {
-        let (size, format) =
-            (self.size_in_samples(picture), if aspect == Aspect::Color { MODEL_COLOR } else { MODEL_DEPTH });
+        let size = self.size_in_samples(picture);
+        let format = if aspect == Aspect::Color { MODEL_COLOR } else { MODEL_DEPTH };
         let texture = self.frame.pictures.pool.take(self.gpu, size, format);
         let texture_size = gpu::size_of_texture(&texture);
-        let depth_buffer = self.frame.pictures.exact(self.gpu, size, DEPTH_BUFFER, Span::ONE_MODEL);
+        let depth_buffer = self.frame.pictures.exact(self.gpu, size, DEPTH_BUFFER, Lifetime::ONE_MODEL);
         self.frame.pictures.has_new_models = true;
 
         let depths = picture.indices.iter().map(|&index| picture.vertices[index as usize].depth);
@@ -117,15 +113,17 @@ impl Encoder<'_> {
 
     /// `record` and `material` hold what all parts of the picture have in common.
     fn model_part(&mut self, part: &PicturePart, aspect: Aspect, record: Record, material: ModelMaterial) {
-        let PicturePart { ref indices, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *part;
+        let PicturePart { ref indices, ref texture, space, emission, ref emission_texture, cutoff, translucent } =
+            *part;
         let stage = match aspect {
             Aspect::Depth => ModelStage::Depth,
             Aspect::Color if translucent => ModelStage::Translucent,
             Aspect::Color => ModelStage::Opaque,
         };
         let view = texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Base).address);
-        let own = texture.as_ref().and_then(|texture| self.own_texture(texture));
-        let emission_view = emission_texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Shared).address);
+        let own = texture.as_ref().and_then(|texture| self.bound_texture(texture));
+        let emission_view =
+            emission_texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Shared).address);
         let extras = self.data.push(&[ModelMaterial { emission, cutoff, emission_view, ..material }]);
         let flags = flag(translucent, layout::TRANSLUCENT) | flag(space == ColorSpace::Linear, layout::BLENDS_LINEAR);
         let first_vertex = self.records.next_vertex;

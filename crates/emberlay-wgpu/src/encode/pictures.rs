@@ -12,46 +12,46 @@ use wgpu::{TextureFormat, TextureView};
 
 use super::models::ModelTextures;
 use crate::{
-    atlas::{Atlas, Lease},
+    atlas::{Allocation, Atlas},
     gpu::Gpu,
     pool::Pool,
 };
 
 /// Once a frame's textures or tiles have this many texels, further ones come in few sizes, so that they are reused.
-const ROOMY_TEXELS: u64 = 16 << 20;
+const COARSE_SIZES_FROM: u64 = 16 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pictures {
     pub(super) pool: Pool,
     /// Layers and depth buffers, which last for one frame.
-    passing: Vec<Turns<TextureView>>,
-    passing_texels: u64,
-    tiles: Vec<Turns<Arc<Lease>>>,
+    transient: Vec<Pooled<TextureView>>,
+    transient_texels: u64,
+    tiles: Vec<Pooled<Arc<Allocation>>>,
     tile_texels: u64,
     pub(super) models: FxHashMap<u64, ModelTextures>,
-    /// Whether a model was drawn since the last [`watch`](Self::watch).
+    /// Whether a model was drawn since the last [`redraw_if_unsubmitted`](Self::redraw_if_unsubmitted).
     pub(super) has_new_models: bool,
     /// Set when an encoder that drew models is dropped unsubmitted.
     lost: Arc<AtomicBool>,
 }
 
-/// Something that passes take turns with.
+/// A texture or a tile that one pass after another uses.
 #[derive(Debug)]
-struct Turns<T> {
+struct Pooled<T> {
     item: T,
     size: UVec2,
-    /// The index of the first layer that may have it next.
+    /// The index of the first layer that may have the item next.
     free_from: u32,
 }
 
-/// When something is taken and given up, as indices of layers.
+/// When a texture or a tile is taken and given up, as indices of layers.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct Lifetime {
     pub first: u32,
     pub free_from: u32,
 }
 
-impl Span {
+impl Lifetime {
     /// For what a model's pass needs only while it lasts. Those come before the first layer.
     pub const ONE_MODEL: Self = Self { first: 0, free_from: 0 };
 
@@ -64,8 +64,8 @@ impl Span {
 impl Pictures {
     pub(super) fn begin_frame(&mut self) {
         self.tiles.clear();
-        self.pool.give_back(self.passing.drain(..).map(|turns| turns.item));
-        self.passing_texels = 0;
+        self.pool.give_back(self.transient.drain(..).map(|pooled| pooled.item));
+        self.transient_texels = 0;
         self.tile_texels = 0;
         if self.lost.swap(false, Ordering::Relaxed) {
             self.models.clear();
@@ -73,35 +73,35 @@ impl Pictures {
     }
 
     /// A texture of at least this size.
-    pub(super) fn layer(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat, span: Span) -> TextureView {
-        let size = Pool::rounded(gpu, coarse_if(self.passing_texels > ROOMY_TEXELS, size));
-        self.exact(gpu, size, format, span)
+    pub(super) fn layer(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat, lifetime: Lifetime) -> TextureView {
+        let size = Pool::rounded(gpu, coarse_if(self.transient_texels > COARSE_SIZES_FROM, size));
+        self.exact(gpu, size, format, lifetime)
     }
 
     /// A texture of the size that the pool gives for this one, as a depth buffer must be.
-    pub(super) fn exact(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat, span: Span) -> TextureView {
+    pub(super) fn exact(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat, lifetime: Lifetime) -> TextureView {
         let size = Pool::rounded(gpu, size);
-        reuse(&mut self.passing, size, span, |view| view.texture().format() == format).unwrap_or_else(|| {
+        reuse(&mut self.transient, size, lifetime, |view| view.texture().format() == format).unwrap_or_else(|| {
             let item = self.pool.take(gpu, size, format);
-            self.passing_texels += size.as_u64vec2().element_product();
-            self.passing.push(Turns { item: item.clone(), size, free_from: span.free_from });
+            self.transient_texels += size.as_u64vec2().element_product();
+            self.transient.push(Pooled { item: item.clone(), size, free_from: lifetime.free_from });
             item
         })
     }
 
     /// A place in the atlas for a part of a drawn mask. Images never take it in mid-frame: they are written first.
-    pub(super) fn tile(&mut self, atlas: &mut Atlas, size: UVec2, span: Span) -> Option<Arc<Lease>> {
-        let size = coarse_if(self.tile_texels > ROOMY_TEXELS, size).min(UVec2::splat(SHARED_SIDE));
-        reuse(&mut self.tiles, size, span, |_| true).or_else(|| {
+    pub(super) fn tile(&mut self, atlas: &mut Atlas, size: UVec2, lifetime: Lifetime) -> Option<Arc<Allocation>> {
+        let size = coarse_if(self.tile_texels > COARSE_SIZES_FROM, size).min(UVec2::splat(SHARED_SIDE));
+        reuse(&mut self.tiles, size, lifetime, |_| true).or_else(|| {
             let item = atlas.tile(size)?;
             self.tile_texels += size.as_u64vec2().element_product();
-            self.tiles.push(Turns { item: item.clone(), size, free_from: span.free_from });
+            self.tiles.push(Pooled { item: item.clone(), size, free_from: lifetime.free_from });
             Some(item)
         })
     }
 
     /// Has the models drawn again if this encoder, which draws some, is never submitted.
-    pub fn watch(&mut self, encoder: &wgpu::CommandEncoder) {
+    pub fn redraw_if_unsubmitted(&mut self, encoder: &wgpu::CommandEncoder) {
         if std::mem::take(&mut self.has_new_models) {
             let unsubmitted = SetOnDrop(Some(self.lost.clone()));
             encoder.on_submitted_work_done(move || unsubmitted.cancel());
@@ -115,10 +115,11 @@ fn coarse_if(is_crowded: bool, size: UVec2) -> UVec2 {
     if is_crowded { size.map(coarse) } else { size }
 }
 
-fn reuse<T: Clone>(all: &mut [Turns<T>], size: UVec2, span: Span, suits: impl Fn(&T) -> bool) -> Option<T> {
-    let free =
-        all.iter_mut().find(|turns| turns.free_from <= span.first && turns.size == size && suits(&turns.item))?;
-    free.free_from = span.free_from;
+fn reuse<T: Clone>(all: &mut [Pooled<T>], size: UVec2, lifetime: Lifetime, suits: impl Fn(&T) -> bool) -> Option<T> {
+    let free = all
+        .iter_mut()
+        .find(|pooled| pooled.free_from <= lifetime.first && pooled.size == size && suits(&pooled.item))?;
+    free.free_from = lifetime.free_from;
     Some(free.item.clone())
 }
 

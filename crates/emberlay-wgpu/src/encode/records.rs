@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::{Error, data::Data, layout::{Record, Tables, VERTICES_PER_BLOCK}};
+use crate::{
+    Error,
+    data::Data,
+    layout::{Record, Tables, VERTICES_PER_BLOCK},
+};
 
 /// Well within the signed 32 bits in which GL counts vertices.
 const MAX_VERTICES: u32 = 1 << 30;
@@ -42,7 +46,8 @@ impl Records {
             }
             self.blocks.push(draw as u32);
         }
-        let (blocks, starts) = (data.push(&self.blocks), data.push(&self.starts));
+        let blocks = data.push(&self.blocks);
+        let starts = data.push(&self.starts);
         Ok(Tables { blocks, starts, records: data.push(&self.records), padding: 0 })
     }
 }

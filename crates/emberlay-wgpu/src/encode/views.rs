@@ -1,4 +1,5 @@
-//! Views: where a texture's region lies on the GPU at each mip level, and how it is read. `wgsl/texture.wgsl` reads them.
+//! Views: where a texture's region lies on the GPU at each mip level, and how it is read. `wgsl/texture.wgsl` reads
+//! them.
 
 use std::{ops::Range, sync::Arc};
 
@@ -8,8 +9,12 @@ use emberlay::{
 };
 use glam::UVec2;
 
-use super::{Encoder, Tile, flag, pictures::Span};
-use crate::{atlas::Lease, gpu, layout::{self, Address, ViewHeader, ViewLevel, halves}};
+use super::{Encoder, Tile, flag, pictures::Lifetime};
+use crate::{
+    atlas::Allocation,
+    gpu,
+    layout::{self, Address, ViewHeader, ViewLevel, halves},
+};
 
 /// What reads a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +31,7 @@ pub(super) struct ViewKey {
     region: TexelRect,
     flags: u32,
     /// The bits of the greatest detail that is read.
-    most_detail: u32,
+    max_detail: u32,
     reader: Reader,
 }
 
@@ -41,11 +46,11 @@ pub(super) struct View {
 enum Place {
     /// The texture reads as transparent black.
     Nowhere,
-    Atlas(Arc<Lease>),
+    Atlas(Arc<Allocation>),
     /// Only the region is in the atlas.
-    Tile(Arc<Lease>),
+    Tile(Arc<Allocation>),
     /// A texture of its own, whose first level is this one of the source's.
-    Own {
+    Bound {
         texture: wgpu::TextureView,
         first_level: u32,
     },
@@ -60,21 +65,26 @@ impl View {
     /// Where a level is. The nearest level that the GPU has stands in for one that it lacks.
     pub fn level(&self, texture: &Texture, level: u32) -> ViewLevel {
         let level = level.min(texture.level_count() - 1);
-        let pack = |region: TexelRect, page_or_level, texture_size| ViewLevel { origin: halves(region.origin), size: halves(region.size), page_or_level, texture_size: halves(texture_size) };
+        let pack = |region: TexelRect, page_or_level, texture_size| ViewLevel {
+            origin: halves(region.origin),
+            size: halves(region.size),
+            page_or_level,
+            texture_size: halves(texture_size),
+        };
         let page = UVec2::splat(SHARED_SIDE);
         match &self.place {
             Place::Nowhere => pack(texture.region, 0, page),
-            Place::Atlas(lease) => {
-                let level = level.max(lease.first_level);
-                let (slot, region) =
-                    (lease.slots[(level - lease.first_level) as usize].origin, texture.level_region(level));
+            Place::Atlas(allocation) => {
+                let level = level.max(allocation.first_level);
+                let slot = allocation.slots[(level - allocation.first_level) as usize].origin;
+                let region = texture.level_region(level);
                 pack(TexelRect { origin: slot.truncate() + region.origin, ..region }, slot.z, page)
             }
-            Place::Tile(lease) => {
-                let slot = lease.slots[0].origin;
+            Place::Tile(allocation) => {
+                let slot = allocation.slots[0].origin;
                 pack(TexelRect { origin: slot.truncate(), ..texture.region }, slot.z, page)
             }
-            Place::Own { texture: own, first_level } => {
+            Place::Bound { texture: own, first_level } => {
                 let own_level = level.saturating_sub(*first_level);
                 let size = (gpu::size_of_texture(own) >> own_level).max(UVec2::ONE);
                 pack(texture.level_region(first_level + own_level), own_level, size)
@@ -89,30 +99,37 @@ impl View {
 
 impl Encoder<'_> {
     pub(super) fn view(&mut self, texture: &Texture, reader: Reader) -> View {
-        let most_detail = texture.most_detail.min((texture.level_count() - 1) as f32);
-        let key = ViewKey { source: texture.source.id(), region: texture.region, flags: reading_flags(texture), most_detail: most_detail.to_bits(), reader };
-        if let Some(known) = self.known.views.get(&key) {
+        let max_detail = texture.max_detail.min((texture.level_count() - 1) as f32);
+        let key = ViewKey {
+            source: texture.source.id(),
+            region: texture.region,
+            flags: reading_flags(texture),
+            max_detail: max_detail.to_bits(),
+            reader,
+        };
+        if let Some(known) = self.written.views.get(&key) {
             return known.clone();
         }
         let place = self.place(texture, reader).unwrap_or(Place::Nowhere);
         let flags = match place {
             Place::Nowhere => 0,
             Place::Atlas(_) | Place::Tile(_) => key.flags | layout::IN_ATLAS,
-            Place::Own { .. } | Place::Samples { .. } => key.flags | layout::IS_BOUND,
+            Place::Bound { .. } | Place::Samples { .. } => key.flags | layout::IS_BOUND,
         };
-        let header = ViewHeader { flags, level_count: texture.level_count(), size: halves(texture.region.size), max_detail: most_detail };
+        let header =
+            ViewHeader { flags, level_count: texture.level_count(), size: halves(texture.region.size), max_detail };
         let view = View { address: self.data.push(&[header]), flags, place };
         for level in 0..texture.level_count() {
             self.data.push(&[view.level(texture, level)]);
         }
-        self.known.views.insert(key, view.clone());
+        self.written.views.insert(key, view.clone());
         view
     }
 
     /// An array of the addresses of these textures' views.
     pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> Address {
         let key = (textures.clone(), reader);
-        if let Some(&known) = self.known.view_arrays.get(&key) {
+        if let Some(&known) = self.written.view_arrays.get(&key) {
             return known;
         }
         self.words.clear();
@@ -121,39 +138,44 @@ impl Encoder<'_> {
             self.words.push(address);
         }
         let address = self.data.push(self.words);
-        self.known.view_arrays.insert(key, address);
+        self.written.view_arrays.insert(key, address);
         address
     }
 
     /// What a batch must bind for a base texture.
-    pub(super) fn own_texture(&mut self, texture: &Texture) -> Option<wgpu::TextureView> {
+    pub(super) fn bound_texture(&mut self, texture: &Texture) -> Option<wgpu::TextureView> {
         match self.view(texture, Reader::Base).place {
-            Place::Own { texture, .. } | Place::Samples { texture, .. } => Some(texture),
+            Place::Bound { texture, .. } | Place::Samples { texture, .. } => Some(texture),
             Place::Nowhere | Place::Atlas(_) | Place::Tile(_) => None,
         }
     }
 
     fn place(&mut self, texture: &Texture, reader: Reader) -> Option<Place> {
-        let own = |texture: &wgpu::TextureView, first_level| Place::Own { texture: texture.clone(), first_level };
+        let own = |texture: &wgpu::TextureView, first_level| Place::Bound { texture: texture.clone(), first_level };
         Some(match (&texture.source, reader) {
             (Source::Mips(mips), Reader::Base) if !texture.is_shared() => {
                 let image = self.images.large(self.gpu, mips);
                 own(&image.texture, image.first_level)
             }
             (Source::Mips(mips), _) => {
-                let lease = self.atlas.image(mips)?;
-                self.frame.images.push(lease.clone());
-                Place::Atlas(lease)
+                let allocation = self.atlas.image(mips)?;
+                self.frame.images.push(allocation.clone());
+                Place::Atlas(allocation)
             }
             (Source::Layer(index), _) => {
                 let pass = self.passes.get(self.first_layer_pass + *index as usize)?;
                 if reader == Reader::Base {
                     return Some(own(&pass.texture, 0));
                 }
-                let span = Span::until_read((self.passes.len() - self.first_layer_pass) as u32, self.list, *index);
-                let lease = self.frame.pictures.tile(self.atlas, texture.region.size, span)?;
-                self.tiles.push(Tile { from: pass.texture.clone(), region: texture.region, to: lease.slots[0].origin });
-                Place::Tile(lease)
+                let lifetime =
+                    Lifetime::until_read((self.passes.len() - self.first_layer_pass) as u32, self.list, *index);
+                let allocation = self.frame.pictures.tile(self.atlas, texture.region.size, lifetime)?;
+                self.tiles.push(Tile {
+                    from: pass.texture.clone(),
+                    region: texture.region,
+                    to: allocation.slots[0].origin,
+                });
+                Place::Tile(allocation)
             }
             (Source::Host(host), Reader::Base) => own(self.images.hosts.get(&host.id)?, 0),
             (Source::Model(picture), Reader::Base) => Place::Samples {
@@ -167,8 +189,8 @@ impl Encoder<'_> {
 
 fn reading_flags(texture: &Texture) -> u32 {
     // The sizes and the detail are in the view's header and levels.
-    let Texture { ref source, size: _, region: _, wrap, most_detail: _, filter, encoding } = *texture;
-    let Encoding { space, alpha, raw, .. } = encoding;
+    let Texture { ref source, size: _, region: _, wrap, max_detail: _, filter, encoding } = *texture;
+    let Encoding { space, alpha, raw } = encoding;
     let [across, down] = wrap.map(|wrap| match wrap {
         Wrap::Clamp => 0,
         Wrap::Repeat => layout::REPEATS,

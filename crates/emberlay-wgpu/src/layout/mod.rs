@@ -70,11 +70,11 @@ wgsl::constants! {
     LINK_ADDRESS: u32 = (1 << 25) - 1;
     LINK_KIND: u32 = 0b11 << 25;
     /// The header is followed by a [`BoxLink`].
-    LINK_BOX: u32 = 0 << 25;
+    LINK_BOX: u32 = link_kind(0);
     /// The header is followed by an [`EllipseLink`].
-    LINK_ELLIPSE: u32 = 1 << 25;
+    LINK_ELLIPSE: u32 = link_kind(1);
     /// The header is followed by an [`ImageLink`].
-    LINK_IMAGE: u32 = 2 << 25;
+    LINK_IMAGE: u32 = link_kind(2);
     SUBTRACTS: u32 = 1 << 27;
     FINISHES: u32 = 1 << 28;
     INVERTS: u32 = 1 << 29;
@@ -243,6 +243,13 @@ wgsl::describe_structs! {
     Sprite { center: UVec2, right: UVec2, up: UVec2, color: u32, depth_and_frame: u32 }
     Vertex { position: UVec3, color: u32, uv: Vec2, edge: Vec2 }
     ModelVertex { position: Vec2, depth: f32, color: u32, uv: Vec2, inverse_w: f32 }
+}
+
+/// The bits of a chain's entry for the kind of this number.
+const fn link_kind(number: u32) -> u32 {
+    let bits = number << LINK_KIND.trailing_zeros();
+    assert!(bits & !LINK_KIND == 0, "another kind of link needs another bit in LINK_KIND");
+    bits
 }
 
 /// Two numbers below 65,536 in one word, as `el_halves` takes them apart.

@@ -87,7 +87,8 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 /// The WGSL for all of these.
 pub(super) fn declare<'a>(constants: &[Constant], structs: impl IntoIterator<Item = &'a Struct>) -> String {
-    let constant = |Constant { name, wgsl_type, value }: &Constant| format!("const EL_{name}: {wgsl_type} = {value:?};\n");
+    let constant =
+        |Constant { name, wgsl_type, value }: &Constant| format!("const EL_{name}: {wgsl_type} = {value:?};\n");
     let mut wgsl: String = constants.iter().map(constant).collect();
     structs.into_iter().try_for_each(|each| each.declare(&mut wgsl)).expect("a string takes any text");
     wgsl

@@ -4,6 +4,9 @@
 override EL_LIST_HAS_EXTRAS = true;
 override EL_LIST_HAS_FADES = true;
 
+// `ElVaryings` has a member for each fade.
+const_assert EL_FADES_PER_DRAW == 3u;
+
 struct ElVaryings {
     @builtin(position) clip_position: vec4f,
     // The position in target space, which holds under any viewport.

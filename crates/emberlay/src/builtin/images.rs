@@ -1,4 +1,6 @@
 //! Each image is a function of a point, which runs from -1 to 1 with y up. All but the coin are white, to be tinted.
+//!
+//! The numbers in the functions are proportions that were chosen by eye.
 
 use std::f32::consts::{PI, TAU};
 
@@ -80,7 +82,8 @@ fn ring(p: Vec2) -> Color {
 
 fn sparkle(p: Vec2) -> Color {
     let ray = |p: Vec2| {
-        let (along, across) = (p.abs().max_element(), p.abs().min_element());
+        let along = p.abs().max_element();
+        let across = p.abs().min_element();
         let left = (1.0 - along).max(0.0);
         fall(0.0, 0.02 + 0.2 * left.powi(4), across) * left.sqrt()
     };
@@ -92,7 +95,8 @@ fn star(p: Vec2) -> f32 {
     let sector = TAU / 5.0;
     let folded =
         Vec2::from_angle(((p.x.atan2(p.y) + sector / 2.0).rem_euclid(sector) - sector / 2.0).abs()) * p.length();
-    let (from_tip, edge) = (folded - Vec2::X, Vec2::from_angle(sector / 2.0) * 0.48 - Vec2::X);
+    let from_tip = folded - Vec2::X;
+    let edge = Vec2::from_angle(sector / 2.0) * 0.48 - Vec2::X;
     let nearest = edge * (from_tip.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
     from_tip.distance(nearest) * from_tip.perp_dot(edge).signum()
 }
@@ -100,13 +104,15 @@ fn star(p: Vec2) -> f32 {
 /// A square on its corner, with a disc on each of its upper sides.
 fn heart(p: Vec2) -> Color {
     let turned = Vec2::from_angle(PI / 4.0).rotate(vec2(p.x.abs(), p.y + 0.08));
-    let (square, disc) = (turned.abs().max_element() - 0.55, turned.distance(vec2(0.0, 0.55)) - 0.55);
+    let square = turned.abs().max_element() - 0.55;
+    let disc = turned.distance(vec2(0.0, 0.55)) - 0.55;
     white(inside(square.min(disc)))
 }
 
 /// A head at the left, where a stretched particle leads, and a tail that thins out.
 fn streak(p: Vec2) -> Color {
-    let (ahead, behind) = (((-0.45 - p.x) / 0.55).max(0.0), ((p.x + 0.45) / 1.45).max(0.0));
+    let ahead = ((-0.45 - p.x) / 0.55).max(0.0);
+    let behind = ((p.x + 0.45) / 1.45).max(0.0);
     white(fall(0.1, 1.0, ahead.hypot(p.y / (1.0 - 0.7 * behind))) * fall(0.0, 1.0, behind))
 }
 
@@ -127,7 +133,8 @@ fn smoke(p: Vec2) -> Color {
 /// A sheet of four by four frames, in which a cloud swells, opens into a ring and breaks up.
 fn puff(p: Vec2) -> Color {
     let in_sheet = vec2(p.x + 1.0, 1.0 - p.y) * 2.0;
-    let (cell, p) = (in_sheet.floor(), (in_sheet.fract() * 2.0 - 1.0) * vec2(1.0, -1.0));
+    let cell = in_sheet.floor();
+    let p = (in_sheet.fract() * 2.0 - 1.0) * vec2(1.0, -1.0);
     let age = (cell.y * 4.0 + cell.x + 0.5) / 16.0;
     let radius = 0.85 - 0.55 * (1.0 - age).powi(3);
     let billows = clouds(p / radius * 0.7, 4, 3);

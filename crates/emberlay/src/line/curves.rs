@@ -2,23 +2,30 @@
 
 use glam::{DVec2, Vec2};
 
+/// A slack, or a gap across as a share of the length, below which a cable counts as taut or as plumb.
+const NEGLIGIBLE: f64 = 1e-9;
+/// The catenary's parameter is found by bisection: `sinh(z) / z` exceeds `1 / NEGLIGIBLE` below this bound, and so
+/// many steps exhaust an `f64`.
+const MAX_Z: f64 = 32.0;
+const BISECTIONS: u32 = 56;
+
 /// How finely to cut one curve.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Fineness {
+pub(super) enum Subdivision {
     /// Into so many segments.
     Segments(u32),
     /// To within a distance in the curve's own units, but into no more than so many segments.
-    Within { distance: f32, most: u32 },
+    Within { distance: f32, max_segments: u32 },
 }
 
 /// A cubic Bezier curve.
-pub(super) fn cubic([a, b, c, d]: [Vec2; 4], fineness: Fineness, mut point: impl FnMut(Vec2)) {
-    let segments = match fineness {
-        Fineness::Segments(segments) => segments,
-        // Wang's bound on the distance between a curve and its chords at equal steps.
-        Fineness::Within { distance, most } => {
+pub(super) fn cubic([a, b, c, d]: [Vec2; 4], subdivision: Subdivision, mut point: impl FnMut(Vec2)) {
+    let segments = match subdivision {
+        Subdivision::Segments(segments) => segments,
+        // Wang's bound on the distance between a curve and its chords at equal steps: 0.75 is n(n - 1) / 8 for n = 3.
+        Subdivision::Within { distance, max_segments } => {
             let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-            ((0.75 * bend / distance).sqrt().ceil() as u32).min(most)
+            ((0.75 * bend / distance).sqrt().ceil() as u32).min(max_segments)
         }
     };
     for step in 1..segments {
@@ -31,7 +38,8 @@ pub(super) fn cubic([a, b, c, d]: [Vec2; 4], fineness: Fineness, mut point: impl
 /// The piece of a centripetal Catmull-Rom spline between the middle two points, as a Bezier curve.
 pub(super) fn through([before, from, to, after]: [Vec2; 4]) -> [Vec2; 4] {
     let handle = |behind: Vec2, at: Vec2, ahead: Vec2| {
-        let (back, forth) = (at.distance(behind).sqrt(), at.distance(ahead).sqrt());
+        let back = at.distance(behind).sqrt();
+        let forth = at.distance(ahead).sqrt();
         if back == 0.0 || forth == 0.0 {
             return at.lerp(ahead, 1.0 / 3.0);
         }
@@ -42,17 +50,18 @@ pub(super) fn through([before, from, to, after]: [Vec2; 4]) -> [Vec2; 4] {
 }
 
 /// A chain that hangs between two points, with y down, and is `1 + slack` times as long as the gap.
-pub(super) fn cable(from: Vec2, to: Vec2, slack: f32, fineness: Fineness, mut point: impl FnMut(Vec2)) {
+pub(super) fn cable(from: Vec2, to: Vec2, slack: f32, subdivision: Subdivision, mut point: impl FnMut(Vec2)) {
     let Some(chain) = Catenary::new(from.as_dvec2(), to.as_dvec2(), slack.into()) else { return };
-    let (start, end) = (chain.start, chain.start + chain.length);
-    match fineness {
-        Fineness::Segments(segments) => {
+    let start = chain.start;
+    let end = chain.start + chain.length;
+    match subdivision {
+        Subdivision::Segments(segments) => {
             for step in 1..segments {
                 point(chain.at(start + chain.length * f64::from(step) / f64::from(segments)).as_vec2());
             }
         }
-        Fineness::Within { distance, most } => {
-            let depth = (most / 2).max(1).ilog2();
+        Subdivision::Within { distance, max_segments } => {
+            let depth = (max_segments / 2).max(1).ilog2();
             // The lowest point is as sharp as a fold when one end is above the other, so it is never skipped.
             let lowest = 0.0_f64.clamp(start, end);
             chain.subdivide(start, lowest, distance.into(), depth, &mut point);
@@ -68,9 +77,9 @@ pub(super) fn cable(from: Vec2, to: Vec2, slack: f32, fineness: Fineness, mut po
 struct Catenary {
     a: f64,
     lowest: DVec2,
-    /// 1 if it runs to the right, else -1.
+    /// 1 if the chain runs to the right, else -1.
     heading: f64,
-    /// The arc length at its first end.
+    /// The arc length at the chain's first end.
     start: f64,
     length: f64,
 }
@@ -79,20 +88,22 @@ impl Catenary {
     /// `None` when the chain is taut.
     fn new(from: DVec2, to: DVec2, slack: f64) -> Option<Self> {
         let length = from.distance(to) * (1.0 + slack);
-        if slack < 1e-9 || length == 0.0 {
+        if slack < NEGLIGIBLE || length == 0.0 {
             return None;
         }
         // Ends that are one above the other are the limit of ends that are very nearly so.
-        let across = (to.x - from.x).abs().max(length * 1e-9);
+        let across = (to.x - from.x).abs().max(length * NEGLIGIBLE);
         let rise = from.y - to.y;
         // With z = across / 2a, the chain has the right length where sinh(z) / z has this value.
         let ratio = (length * length - rise * rise).sqrt() / across;
-        let (mut low, mut high) = (0.0_f64, 32.0);
-        for _ in 0..56 {
+        let mut low = 0.0_f64;
+        let mut high = MAX_Z;
+        for _ in 0..BISECTIONS {
             let z = low.midpoint(high);
             if z.sinh() < ratio * z { low = z } else { high = z }
         }
-        let (a, start) = (across / (2.0 * high), (rise / high.tanh() - length) / 2.0);
+        let a = across / (2.0 * high);
+        let start = (rise / high.tanh() - length) / 2.0;
         let mut chain = Self { a, lowest: DVec2::ZERO, heading: (to.x - from.x).signum(), start, length };
         chain.lowest = from - chain.at(start);
         Some(chain)
@@ -105,7 +116,8 @@ impl Catenary {
     fn subdivide(&self, start: f64, end: f64, tolerance: f64, depth: u32, point: &mut impl FnMut(Vec2)) {
         // An arc that bends one way strays from its chord by less than a quarter of its length times its turn,
         // and by no more than a taut string of its length could.
-        let (arc, chord) = (end - start, self.at(start).distance(self.at(end)));
+        let arc = end - start;
+        let chord = self.at(start).distance(self.at(end));
         let turn = (end / self.a).atan() - (start / self.a).atan();
         let stray = (arc * turn / 4.0).min((arc * arc - chord * chord).max(0.0).sqrt() / 2.0);
         if depth > 0 && stray > tolerance {

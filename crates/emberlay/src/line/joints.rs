@@ -8,15 +8,17 @@ use glam::Vec2;
 
 use super::{
     Cap, LineDesc,
-    look::Look,
     path::{self, Knot},
     stroke::Stroker,
+    style::Style,
 };
 
 /// Ends that are closer than this many pixels meet.
 const TOUCHING: f32 = 0.01;
 /// The cosine of the greatest turn at which one piece carries on from another.
 const STRAIGHT_ON: f32 = 0.995;
+/// Half widths that differ by less than this many device pixels are the same.
+const SAME_WIDTH: f32 = 0.02;
 
 /// The last segment of one piece, and the first of the next.
 #[derive(Clone, Copy)]
@@ -28,7 +30,8 @@ pub(super) struct Joint {
 impl Joint {
     /// `None` unless the two pieces have a length, and the second starts where the first ends.
     fn between(early: &[Knot], late: &[Knot]) -> Option<Self> {
-        let (&[.., before, end], &[after, _, ..]) = (early, late) else { return None };
+        let &[.., before, end] = early else { return None };
+        let &[after, _, ..] = late else { return None };
         end.position.abs_diff_eq(after.position, TOUCHING).then_some(Self { before, after })
     }
 
@@ -43,16 +46,19 @@ impl Joint {
 }
 
 /// Whether a strip is wider at one end than at the other.
-pub(super) fn ends_differ(strip: &[Knot], look: &Look, metric: &Metric) -> bool {
-    let [start, end] = [0, strip.len() - 1].map(|end| look.sample(strip[end].distance).half_width);
-    (start - end).abs() * metric.greatest_scale > 0.02
+pub(super) fn ends_differ(strip: &[Knot], style: &Style, metric: &Metric) -> bool {
+    let [start, end] = [0, strip.len() - 1].map(|end| style.sample(strip[end].distance).half_width);
+    (start - end).abs() * metric.greatest_scale > SAME_WIDTH
 }
 
 /// Calls `weld` for the joints among the `pieces` that are drawn of the `whole` line.
 pub(super) fn find(whole: &[Knot], pieces: &[Knot], desc: &LineDesc, mut weld: impl FnMut(Option<Joint>)) {
     let has_seam = |joint: &Joint| desc.cap == Cap::Butt && joint.is_straight();
     let is_at = |knot: &Knot, place: Vec2| knot.position.abs_diff_eq(place, TOUCHING);
-    let ([first, .., last], true) = (whole, desc.cap == Cap::Butt || desc.closed) else { return };
+    let [first, .., last] = whole else { return };
+    if desc.cap != Cap::Butt && !desc.closed {
+        return;
+    }
     if first.strip == last.strip && desc.dashes.is_empty() && !is_at(first, last.position) {
         return;
     }
@@ -60,7 +66,8 @@ pub(super) fn find(whole: &[Knot], pieces: &[Knot], desc: &LineDesc, mut weld: i
         weld(Joint::between(early, late).filter(has_seam));
     }
     for strip in path::strips(whole).filter(|strip| strip.len() > 2) {
-        let (start, end) = (&strip[0], &strip[strip.len() - 1]);
+        let start = &strip[0];
+        let end = &strip[strip.len() - 1];
         if is_at(start, end.position) {
             let own = &pieces[..pieces.partition_point(|knot| knot.distance <= end.distance)];
             let own = &own[own.partition_point(|knot| knot.distance < start.distance)..];
@@ -74,10 +81,10 @@ pub(super) fn find(whole: &[Knot], pieces: &[Knot], desc: &LineDesc, mut weld: i
 }
 
 impl Stroker<'_> {
-    /// Strokes a pixel's length on each side of a joint, if there is one, with the look of its narrower side.
+    /// Strokes a pixel's length on each side of a joint, if there is one, with the style of its narrower side.
     pub fn weld(&mut self, joint: Option<Joint>) {
         let Some(Joint { before, after }) = joint else { return };
-        let ends = [before.distance + before.length, after.distance].map(|at| (at, self.look.sample(at).half_width));
+        let ends = [before.distance + before.length, after.distance].map(|at| (at, self.style.sample(at).half_width));
         let (distance, half_width) = if ends[0].1 < ends[1].1 { ends[0] } else { ends[1] };
         let [back, on] = [before, after].map(|knot| self.metric.pixel_across(knot.tangent.perp()).min(knot.length));
         let strip = [
@@ -85,9 +92,13 @@ impl Stroker<'_> {
             Knot { length: on, distance, ..after },
             Knot { position: after.position + after.tangent * on, length: 0.0, distance, ..after },
         ];
-        let (look, cap) = (self.look, self.cap);
-        (self.look, self.cap) = (Look { half_width, taper: None, stops: &[], ..look }, Cap::Butt);
+        let style = self.style;
+        let cap = self.cap;
+        self.style = Style { half_width, taper: None, stops: &[], ..style };
+        self.cap = Cap::Butt;
         self.stroke(&strip, false);
-        (self.look, self.cap, self.folded) = (look, cap, true);
+        self.style = style;
+        self.cap = cap;
+        self.folded = true;
     }
 }

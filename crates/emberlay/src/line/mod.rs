@@ -19,16 +19,18 @@
 //! ```
 
 mod curves;
+mod dashes;
 mod desc;
 mod error;
 mod joints;
-mod look;
 mod overlap;
 mod path;
 mod stroke;
+mod style;
 mod tessellate;
 #[cfg(test)]
 mod tests;
+mod validate;
 
 use std::f32::consts::SQRT_2;
 
@@ -41,11 +43,16 @@ pub use self::{
     error::LineError,
 };
 use self::{
-    error::{MAX_PIXELS, is_usable},
     path::{Knot, Layout, Path},
-    tessellate::{Job, Tessellation},
+    tessellate::{StrokeInput, Tessellation},
+    validate::{MAX_PIXELS, is_usable},
 };
 use crate::{Color, Material, Overrides, Paint, Painter, Rect, Resources, Wrap};
+
+/// The longest miter, in half widths. The stroker bevels the corners that would have a longer one.
+const MAX_MITER: f32 = 150.0;
+/// A scale that rounding has taken this far beyond a doubling, as a logarithm, stays with that doubling.
+const SCALE_SLACK: f32 = 0.01;
 
 /// A line, ready to be painted in its node's coordinates.
 ///
@@ -70,11 +77,11 @@ pub struct Line {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinePoint {
-    /// Where it is.
+    /// Where the point is.
     pub position: Vec2,
     /// The unit direction in which the line goes on.
     pub tangent: Vec2,
-    /// How far along the line it is.
+    /// How far along the line the point is.
     pub distance: f32,
 }
 
@@ -144,18 +151,18 @@ impl Line {
 
     /// Sets [`LineDesc::visible`], clamped to 0..1.
     pub fn set_visible(&mut self, from: f32, to: f32) {
-        self.restyle(from, 0.0, 1.0, |desc| &mut desc.visible.0);
-        self.restyle(to, 0.0, 1.0, |desc| &mut desc.visible.1);
+        self.set_number(from, 0.0, 1.0, |desc| &mut desc.visible.0);
+        self.set_number(to, 0.0, 1.0, |desc| &mut desc.visible.1);
     }
 
     /// Sets [`LineDesc::width`].
     pub fn set_width(&mut self, width: f32) {
-        self.restyle(width, 0.0, MAX_PIXELS, |desc| &mut desc.width);
+        self.set_number(width, 0.0, MAX_PIXELS, |desc| &mut desc.width);
     }
 
     /// Sets [`LineDesc::dash_offset`].
     pub fn set_dash_offset(&mut self, offset: f32) {
-        self.restyle(offset, f32::MIN, f32::MAX, |desc| &mut desc.dash_offset);
+        self.set_number(offset, f32::MIN, f32::MAX, |desc| &mut desc.dash_offset);
     }
 
     /// Sets [`LineDesc::color`]. The triangles stay.
@@ -170,7 +177,7 @@ impl Line {
         &mut self.overrides
     }
 
-    /// The length of all its strips together, whatever is visible.
+    /// The length of all the line's strips together, whatever is visible.
     pub fn length(&self) -> f32 {
         self.path.length()
     }
@@ -193,37 +200,38 @@ impl Line {
 
     /// Whether a point is within half the width, and `margin` more, of the visible range. Gaps between dashes count.
     pub fn hit(&self, point: Vec2, margin: f32) -> bool {
-        let look = self.job().look();
+        let style = self.input().style();
         self.candidates(point)
-            .any(|place| place.position.distance(point) <= look.sample(place.distance).half_width + margin)
+            .any(|place| place.position.distance(point) <= style.sample(place.distance).half_width + margin)
     }
 
-    /// A box around all that it can draw, less the half pixel that smooths its edges.
+    /// A box around all that the line can draw, less the half pixel that smooths its edges.
     pub fn bounds(&self) -> Rect {
-        let spike = if self.desc.join == Join::Miter { self.desc.miter_limit.clamp(SQRT_2, 150.0) } else { SQRT_2 };
-        self.path.bounds.expand(Vec2::splat(self.job().radius * spike))
+        let spike = if self.desc.join == Join::Miter { self.desc.miter_limit.clamp(SQRT_2, MAX_MITER) } else { SQRT_2 };
+        self.path.bounds.expand(Vec2::splat(self.input().radius * spike))
     }
 
-    /// About how many bytes its path and its triangles take.
+    /// About how many bytes the line's path and its triangles take.
     pub fn bytes(&self) -> usize {
         self.path.knots.capacity() * 2 * size_of::<Knot>() + self.tessellation.geometry.bytes()
     }
 
-    /// Frees its triangles, which the next painting makes again.
+    /// Frees the line's triangles, which the next painting makes again.
     pub fn shrink(&mut self) {
-        (self.tessellation, self.metric) = (Tessellation::default(), None);
+        self.tessellation = Tessellation::default();
+        self.metric = None;
     }
 
-    /// Draws it. Inside [`Painter::drawn_mask`] it is a mask.
+    /// Draws the line. Inside [`Painter::drawn_mask`] it is a mask.
     pub fn paint(&mut self, painter: &mut Painter) {
         let Some(metric) = Metric::new(painter.target_from_local().matrix2) else { return };
-        if self.job().radius == 0.0
+        if self.input().radius == 0.0
             || !painter.is_visible(self.bounds().expand(Vec2::splat(2.0 * metric.greatest_pixel)))
         {
             return;
         }
         if self.metric.is_some_and(|made_for| made_for.is_like(&metric)) {
-            self.tessellation.settle(&self.path);
+            self.tessellation.finish_overlap_search(&self.path);
         } else {
             self.tessellate(metric);
         }
@@ -239,18 +247,18 @@ impl Line {
 
     fn tessellate(&mut self, metric: Metric) {
         // Scales come in doublings, so that the length of a line that grows does not waver in every frame.
-        let path_scale = (metric.greatest_scale.log2() - 0.01).ceil().max(0.0).exp2();
+        let path_scale = (metric.greatest_scale.log2() - SCALE_SLACK).ceil().max(0.0).exp2();
         let is_adaptive = self.desc.path != PathKind::Straight && matches!(self.desc.detail, Detail::Tolerance(_));
         if is_adaptive && path_scale != self.path_scale {
             self.path_scale = path_scale;
             self.rebuild_path();
         }
-        self.tessellation.rebuild(&Job::new(&self.desc, &self.material, &self.path, &metric));
+        self.tessellation.rebuild(&StrokeInput::new(&self.desc, &self.material, &self.path, &metric));
         self.metric = Some(metric);
     }
 
-    fn job(&self) -> Job<'_> {
-        Job::new(&self.desc, &self.material, &self.path, &Metric::IDENTITY)
+    fn input(&self) -> StrokeInput<'_> {
+        StrokeInput::new(&self.desc, &self.material, &self.path, &Metric::IDENTITY)
     }
 
     /// The nearest place to `point` on each visible segment.
@@ -266,7 +274,8 @@ impl Line {
 
     /// The knots whose segments are visible, at least in part.
     fn visible_knots(&self) -> impl Iterator<Item = &Knot> {
-        let ((from, to), (start, end)) = (self.desc.visible, self.visible_distances());
+        let (from, to) = self.desc.visible;
+        let (start, end) = self.visible_distances();
         self.path
             .knots
             .iter()
@@ -281,7 +290,8 @@ impl Line {
     /// Replaces `points` by the corners of the visible range, with a NaN between strips.
     pub(crate) fn visible_points(&self, points: &mut Vec<Vec2>) {
         points.clear();
-        let ((start, end), mut strip) = (self.visible_distances(), None);
+        let (start, end) = self.visible_distances();
+        let mut strip = None;
         for knot in self.visible_knots().filter(|knot| knot.length > 0.0) {
             if strip != Some(knot.strip) {
                 points.extend(strip.replace(knot.strip).map(|_| Vec2::NAN));
@@ -291,16 +301,17 @@ impl Line {
         }
     }
 
-    fn restyle(&mut self, value: f32, least: f32, most: f32, field: impl FnOnce(&mut LineDesc) -> &mut f32) {
+    fn set_number(&mut self, value: f32, min: f32, max: f32, field: impl FnOnce(&mut LineDesc) -> &mut f32) {
         let field = field(&mut self.desc);
-        if value.is_finite() && *field != value.clamp(least, most) {
-            *field = value.clamp(least, most);
+        if value.is_finite() && *field != value.clamp(min, max) {
+            *field = value.clamp(min, max);
             self.changed();
         }
     }
 
     fn changed(&mut self) {
-        (self.metric, self.revision) = (None, crate::unique_id());
+        self.metric = None;
+        self.revision = crate::unique_id();
     }
 
     fn set_layout(&mut self, layout: Layout) {

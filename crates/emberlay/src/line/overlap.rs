@@ -12,7 +12,18 @@ use glam::Vec2;
 
 use super::path::Knot;
 
+/// A run of at most this many knots is not halved further.
 const LEAF_KNOTS: usize = 8;
+/// Every search may take this many steps, which settles any short line.
+const BASE_STEPS: usize = 2048;
+/// A quick search may take one more step for so many knots, and a thorough one so many for each knot.
+const EFFORT_RATIO: usize = 16;
+/// Gives the box of a level or upright run an area, in pixels.
+const HAIRLINE: f32 = 1e-3;
+/// The squared distance, in pixels, within which one segment starts where another ends.
+const JOINED_SQUARED: f32 = 1e-4;
+/// Stands in for the squared length of a run that ends where it starts.
+const MIN_CHORD_SQUARED: f32 = 1e-12;
 
 /// How long a search goes on before it gives up.
 #[derive(Clone, Copy, Debug)]
@@ -25,10 +36,11 @@ pub(super) enum Effort {
 
 impl Effort {
     fn steps(self, knots: usize) -> usize {
-        2048 + match self {
-            Self::Quick => knots / 16,
-            Self::Thorough => knots * 16,
-        }
+        BASE_STEPS
+            + match self {
+                Self::Quick => knots / EFFORT_RATIO,
+                Self::Thorough => knots * EFFORT_RATIO,
+            }
     }
 }
 
@@ -59,21 +71,21 @@ struct Capsule {
 impl Capsule {
     fn segment(start: Vec2, end: Vec2) -> Self {
         let chord = end - start;
-        Self { start, chord, per_chord_squared: chord.length_squared().max(1e-12).recip(), radius: 0.0 }
+        Self { start, chord, per_chord_squared: chord.length_squared().max(MIN_CHORD_SQUARED).recip(), radius: 0.0 }
     }
 
     fn ends(&self) -> [Vec2; 2] {
         [self.start, self.start + self.chord]
     }
 
-    /// The squared distance from its segment to a point.
+    /// The squared distance from the capsule's segment to a point.
     #[inline]
     fn gap_squared(&self, point: Vec2) -> f32 {
         let offset = point - self.start;
         (offset - self.chord * (offset.dot(self.chord) * self.per_chord_squared).clamp(0.0, 1.0)).length_squared()
     }
 
-    /// Widens it to hold what lies within `radius` of the points.
+    /// Widens the capsule to hold what lies within `radius` of the points.
     fn around(self, points: impl Iterator<Item = Vec2>, radius: f32) -> Self {
         let farthest = points.map(|point| self.gap_squared(point)).fold(0.0, |a, b| if b > a { b } else { a });
         Self { radius: self.radius.max(farthest.sqrt() + radius), ..self }
@@ -118,14 +130,14 @@ impl OverlapFinder {
             return Some(false);
         }
         self.nodes.clear();
-        let root = self.grow(knots, 0..knots.len());
+        let root = self.build_tree(knots, 0..knots.len());
         let steps_left = effort.steps(knots.len());
         let mut search = Search { nodes: &self.nodes, knots, closed, width: 2.0 * radius, steps_left };
         let found = search.within(root);
         (search.steps_left > 0).then_some(found)
     }
 
-    fn grow(&mut self, knots: &[Knot], range: Range<usize>) -> usize {
+    fn build_tree(&mut self, knots: &[Knot], range: Range<usize>) -> usize {
         let chord = Capsule::segment(knots[range.start].position, knots[range.end - 1].end());
         let node = if range.len() <= LEAF_KNOTS {
             let own = &knots[range.clone()];
@@ -134,9 +146,10 @@ impl OverlapFinder {
             Node { knots: range, bounds, capsule, headings: Headings::of(own), children: None }
         } else {
             let middle = range.start.midpoint(range.end);
-            let children = [self.grow(knots, range.start..middle), self.grow(knots, middle..range.end)];
+            let children = [self.build_tree(knots, range.start..middle), self.build_tree(knots, middle..range.end)];
             let [a, b] = children.map(|child| &self.nodes[child]);
-            let (bounds, headings) = (a.bounds.union(b.bounds), a.headings.and(b.headings));
+            let bounds = a.bounds.union(b.bounds);
+            let headings = a.headings.and(b.headings);
             let capsule =
                 [a.capsule, b.capsule].iter().fold(chord, |all, half| all.around(half.ends().into_iter(), half.radius));
             Node { knots: range, bounds, capsule, headings, children: Some(children) }
@@ -168,9 +181,10 @@ impl Search<'_> {
 
     /// Node `a` comes before node `b` along the line.
     fn between(&mut self, a: usize, b: usize) -> bool {
-        let (early, late) = (&self.nodes[a], &self.nodes[b]);
+        let early = &self.nodes[a];
+        let late = &self.nodes[b];
         let headings = (early.knots.end == late.knots.start).then(|| early.headings.and(late.headings));
-        if !early.bounds.expand(Vec2::splat(self.width)).overlaps(late.bounds.expand(Vec2::splat(1e-3)))
+        if !early.bounds.expand(Vec2::splat(self.width)).overlaps(late.bounds.expand(Vec2::splat(HAIRLINE)))
             || self.is_harmless_run(early.knots.start..late.knots.end, headings)
             || !early.capsule.is_within(self.width, &late.capsule)
         {
@@ -191,7 +205,8 @@ impl Search<'_> {
 
     /// Whether the knots are part of one strip, and too short or too straight to meet themselves.
     fn is_harmless_run(&self, range: Range<usize>, headings: Option<Headings>) -> bool {
-        let (first, last) = (&self.knots[range.start], &self.knots[range.end - 1]);
+        let first = &self.knots[range.start];
+        let last = &self.knots[range.end - 1];
         let is_short = last.distance + last.length - first.distance < self.half_turn();
         first.strip == last.strip && (is_short || headings.is_some_and(|all| !all.turn_back_both_ways()))
     }
@@ -203,7 +218,8 @@ impl Search<'_> {
 
     /// Whether the segments that leave two knots come too close.
     fn touch(&self, a: usize, b: usize) -> bool {
-        let (early, late) = (&self.knots[a], &self.knots[b]);
+        let early = &self.knots[a];
+        let late = &self.knots[b];
         let is_strip_end =
             |index: usize| self.knots[index].length == 0.0 && index > 0 && self.knots[index - 1].length > 0.0;
         let reach = early.length + late.length + self.width;
@@ -239,7 +255,8 @@ impl Search<'_> {
 /// Whether the line turns by more than half a circle from one segment to the other, so that they close in again.
 fn turn_beyond_half(from: &Knot, to: &Knot) -> bool {
     let chord = to.position - from.end();
-    let (first, second) = (from.tangent.perp_dot(chord), chord.perp_dot(to.tangent));
-    let is_joined = chord.length_squared() < 1e-4;
+    let first = from.tangent.perp_dot(chord);
+    let second = chord.perp_dot(to.tangent);
+    let is_joined = chord.length_squared() < JOINED_SQUARED;
     !is_joined && first * second > 0.0 && first * from.tangent.perp_dot(to.tangent) < 0.0
 }

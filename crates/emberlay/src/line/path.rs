@@ -7,14 +7,16 @@ use glam::Vec2;
 
 use super::{
     Detail, LineDesc, LinePoint, PathKind, Resample, Topology, Units,
-    curves::{self, Fineness},
+    curves::{self, Subdivision},
     desc::MAX_POINTS,
 };
 
 /// Points that are closer than this many pixels are one point.
 const COINCIDENT: f32 = 1e-4;
 /// The most segments that a tolerance cuts one curve into.
-const MOST_SEGMENTS: usize = 4096;
+const MAX_SEGMENTS: usize = 4096;
+/// The share of a piece by which rounding may exceed a segment that divides evenly.
+const ROUNDING: f32 = 1e-3;
 
 /// A point of a path, and the segment that leaves it.
 #[derive(Clone, Copy, Debug)]
@@ -24,16 +26,16 @@ pub(super) struct Knot {
     pub tangent: Vec2,
     /// The segment's length: 0 at a strip's last knot and nowhere else.
     pub length: f32,
-    /// The length of the line up to here. It does not grow between strips.
+    /// The length of the line up to here, to which the gaps between strips add nothing.
     pub distance: f32,
-    /// Which strip it is in.
+    /// Which strip the knot is in.
     pub strip: u32,
-    /// Whether it lies within a curve, where a bend is rounded whatever the join.
+    /// Whether the knot lies within a curve, where a bend is rounded whatever the join.
     pub smooth: bool,
 }
 
 impl Knot {
-    /// Where its segment ends.
+    /// Where the knot's segment ends.
     #[inline]
     pub fn end(&self) -> Vec2 {
         self.position + self.tangent * self.length
@@ -43,13 +45,13 @@ impl Knot {
         LinePoint { position: self.position, tangent: self.tangent, distance: self.distance }
     }
 
-    /// The knot for what is left of its segment from `distance` on.
+    /// The knot for what is left of the knot's segment from `distance` on.
     pub fn advanced_to(&self, distance: f32) -> Self {
         let step = (distance - self.distance).clamp(0.0, self.length);
         Self { position: self.position + self.tangent * step, length: self.length - step, distance, ..*self }
     }
 
-    /// How far along its segment the nearest place to `point` is, and how far from `point`.
+    /// How far along the knot's segment the nearest place to `point` is, and how far from `point`.
     #[inline]
     pub fn nearest(&self, point: Vec2) -> (f32, f32) {
         let along = (point - self.position).dot(self.tangent).clamp(0.0, self.length);
@@ -83,8 +85,9 @@ impl Path {
     /// Replaces the path. `scale` is device pixels per unit.
     pub fn rebuild(&mut self, desc: &LineDesc, layout: Layout, scale: f32) {
         self.knots.clear();
-        (self.measured, self.strip) = (0.0, 0);
-        let fineness = fineness(desc, scale);
+        self.measured = 0.0;
+        self.strip = 0;
+        let subdivision = subdivision(desc, scale);
         let unit = if desc.units == Units::Relative { layout.size } else { Vec2::ONE };
         let mut points = mem::take(&mut self.scratch_points);
         for (index, strip) in [&desc.points].into_iter().chain(&desc.strips).enumerate() {
@@ -99,7 +102,7 @@ impl Path {
                 Topology::Pairs => 2,
             };
             for points in points.chunks_mut(per_strip) {
-                self.add_strip(points, desc, fineness);
+                self.add_strip(points, desc, subdivision);
             }
         }
         self.scratch_points = points;
@@ -109,8 +112,10 @@ impl Path {
         self.bounds = Rect::from_points(self.knots.iter().map(|knot| knot.position));
     }
 
-    fn add_strip(&mut self, points: &mut [Vec2], desc: &LineDesc, fineness: Fineness) {
-        let (position, distance, strip) = (points[0], self.measured as f32, self.strip);
+    fn add_strip(&mut self, points: &mut [Vec2], desc: &LineDesc, subdivision: Subdivision) {
+        let position = points[0];
+        let distance = self.measured as f32;
+        let strip = self.strip;
         let smooth = desc.path == PathKind::Smooth;
         self.knots.push(Knot { position, tangent: Vec2::X, length: 0.0, distance, strip, smooth });
         self.strip += 1;
@@ -118,15 +123,15 @@ impl Path {
             PathKind::Straight => points[1..].iter().for_each(|&point| self.line_to(point, false)),
             PathKind::Bezier => {
                 for &curve in points.array_windows().step_by(3) {
-                    curves::cubic(curve, fineness, |point| self.line_to(point, true));
+                    curves::cubic(curve, subdivision, |point| self.line_to(point, true));
                     self.line_to(curve[3], false);
                 }
             }
-            PathKind::Smooth => self.spline(without_repeats(points, desc.closed), desc.closed, fineness),
+            PathKind::Smooth => self.spline(without_repeats(points, desc.closed), desc.closed, subdivision),
             PathKind::Cable(slack) => {
                 let back = desc.closed.then_some([points[points.len() - 1], position]);
                 for [from, to] in points.array_windows().copied().chain(back) {
-                    curves::cable(from, to, slack, fineness, |point| self.line_to(point, true));
+                    curves::cable(from, to, slack, subdivision, |point| self.line_to(point, true));
                     self.line_to(to, false);
                 }
             }
@@ -136,13 +141,13 @@ impl Path {
         }
     }
 
-    fn spline(&mut self, points: &[Vec2], closed: bool, fineness: Fineness) {
+    fn spline(&mut self, points: &[Vec2], closed: bool, subdivision: Subdivision) {
         let count = points.len() as isize;
         let at =
             |index: isize| points[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize];
         for index in 0..count - isize::from(!closed) {
             let curve = curves::through([-1, 0, 1, 2].map(|offset| at(index + offset)));
-            curves::cubic(curve, fineness, |point| self.line_to(point, true));
+            curves::cubic(curve, subdivision, |point| self.line_to(point, true));
             self.line_to(curve[3], true);
         }
     }
@@ -153,7 +158,8 @@ impl Path {
         let step = position - last.position;
         let length = step.length();
         if (COINCIDENT..f32::INFINITY).contains(&length) {
-            (last.tangent, last.length) = (step / length, length);
+            last.tangent = step / length;
+            last.length = length;
             self.measured += f64::from(length);
             let next = Knot { position, length: 0.0, distance: self.measured as f32, smooth, ..*last };
             self.knots.push(next);
@@ -161,20 +167,21 @@ impl Path {
     }
 
     fn resample(&mut self, resample: Resample) {
-        let (total, most) = (self.length(), (MAX_POINTS / self.knots.len().max(1)).max(1) as u32);
+        let total = self.length();
+        let max_pieces = (MAX_POINTS / self.knots.len().max(1)).max(1) as u32;
         mem::swap(&mut self.knots, &mut self.scratch_knots);
         self.knots.clear();
         for knot in &self.scratch_knots {
             let pieces = match resample {
                 _ if knot.length == 0.0 => 1,
-                // Rounding must not add a piece to a segment that divides evenly.
-                Resample::PerLine(pieces) => (knot.length / total * pieces as f32 - 1e-3).ceil().max(1.0) as u32,
-                Resample::PerSegment(pieces) => pieces.min(most),
+                Resample::PerLine(pieces) => (knot.length / total * pieces as f32 - ROUNDING).ceil().max(1.0) as u32,
+                Resample::PerSegment(pieces) => pieces.min(max_pieces),
             };
             let length = knot.length / pieces as f32;
             self.knots.extend((0..pieces).map(|piece| {
                 let step = length * piece as f32;
-                let (position, distance) = (knot.position + knot.tangent * step, knot.distance + step);
+                let position = knot.position + knot.tangent * step;
+                let distance = knot.distance + step;
                 Knot { position, length, distance, smooth: knot.smooth || piece > 0, ..*knot }
             }));
         }
@@ -214,13 +221,13 @@ pub(super) fn append_part(strip: &[Knot], start: f32, end: f32, part: &mut Vec<K
     part.push(tip);
 }
 
-fn fineness(desc: &LineDesc, scale: f32) -> Fineness {
+fn subdivision(desc: &LineDesc, scale: f32) -> Subdivision {
     match desc.detail {
-        Detail::Segments(segments) => Fineness::Segments(segments),
+        Detail::Segments(segments) => Subdivision::Segments(segments),
         Detail::Tolerance(tolerance) => {
             let points = desc.points.len() + desc.strips.iter().map(Vec::len).sum::<usize>();
-            let most = (MAX_POINTS / points.max(1)).clamp(1, MOST_SEGMENTS) as u32;
-            Fineness::Within { distance: tolerance / scale, most }
+            let max_segments = (MAX_POINTS / points.max(1)).clamp(1, MAX_SEGMENTS) as u32;
+            Subdivision::Within { distance: tolerance / scale, max_segments }
         }
     }
 }
@@ -239,7 +246,8 @@ fn attach_ends(points: &mut Vec<Vec2>, Layout { from, to, .. }: Layout, path: Pa
         }
         return;
     }
-    let (moved, last) = (if path == PathKind::Bezier { 2 } else { 1 }, points.len() - 1);
+    let moved = if path == PathKind::Bezier { 2 } else { 1 };
+    let last = points.len() - 1;
     for (target, end, start) in [(from, 0, 0), (to, last, last + 1 - moved)] {
         if let Some(target) = target {
             let origin = points[end];

@@ -19,12 +19,21 @@ use glam::Vec2;
 
 use super::{
     Cap, Join,
-    look::{Look, Sample},
     path::Knot,
+    style::{Sample, Style},
 };
 
 /// How far the outline of a join or cap may stray from the true shape, in device pixels.
 const TOLERANCE: f32 = 0.1;
+/// Segments whose pixel sizes differ by less than this share are drawn with one pen.
+const SAME_PEN: f32 = 0.02;
+/// The cosines of a turn that is none, and of one so near to a reversal that its miter has no end.
+const STRAIGHT_COS: f32 = 1.0 - 1e-6;
+const REVERSAL_COS: f32 = -0.9999;
+/// The cosine of about 45°: the most that one straight piece stands for, of an arc or of a gentle corner.
+const COARSEST_ARC_COS: f32 = 0.7;
+/// The apex of a round cap lies off its section by the pen's extent over this.
+const APEX_OFFSET_DIVISOR: f32 = 32.0;
 
 /// The stroke's cross-section, for one direction and width.
 #[derive(Clone, Copy)]
@@ -70,7 +79,7 @@ struct Fan {
 
 pub(super) struct Stroker<'a> {
     pub geometry: &'a mut Geometry,
-    pub look: Look<'a>,
+    pub style: Style<'a>,
     pub metric: &'a Metric,
     pub slicer: Slicer,
     pub join: Join,
@@ -105,7 +114,8 @@ impl Stroker<'_> {
             }
             [first, ..] => {
                 let inset = self.start_cap(first);
-                let (before_end, last) = (&strip[strip.len().saturating_sub(2)], &strip[strip.len() - 1]);
+                let before_end = &strip[strip.len().saturating_sub(2)];
+                let last = &strip[strip.len() - 1];
                 let used = self.corners(strip, [inset; 2], before_end.length);
                 self.end_cap(before_end, last, used);
             }
@@ -124,7 +134,8 @@ impl Stroker<'_> {
 
     /// Begins a closed strip with the section that its seam will end on.
     fn start_at(&mut self, seam: &Corner) -> [f32; 2] {
-        let (vertices, indices) = (self.geometry.vertices.len(), self.geometry.indices.len());
+        let vertices = self.geometry.vertices.len();
+        let indices = self.geometry.indices.len();
         self.latest = vertices as u32;
         let used = self.corner(&Corner { before: &Knot { length: 0.0, ..*seam.before }, ..*seam });
         self.geometry.vertices.copy_within(self.latest as usize..self.latest as usize + 2, vertices);
@@ -138,12 +149,15 @@ impl Stroker<'_> {
     #[inline(always)]
     fn corner(&mut self, corner: &Corner) -> [f32; 2] {
         let Corner { before, after, .. } = *corner;
-        let (center, sample) = (after.position, self.look.sample(corner.distance));
-        let (cos, sin) = (before.tangent.dot(after.tangent), before.tangent.perp_dot(after.tangent));
-        let (left_before, left_after) = (left_of(before.tangent), left_of(after.tangent));
+        let center = after.position;
+        let sample = self.style.sample(corner.distance);
+        let cos = before.tangent.dot(after.tangent);
+        let sin = before.tangent.perp_dot(after.tangent);
+        let left_before = left_of(before.tangent);
+        let left_after = left_of(after.tangent);
         let pen = self.pen(before.tangent, sample);
         let pixel_after = self.metric.pixel_across(after.tangent);
-        let is_one_pen = (pixel_after - pen.pixel).abs() <= 0.02 * pen.pixel || cos > 1.0 - 1e-6;
+        let is_one_pen = (pixel_after - pen.pixel).abs() <= SAME_PEN * pen.pixel || cos > STRAIGHT_COS;
         let pen_after = if is_one_pen { pen } else { self.pen(after.tangent, sample) };
 
         // From the centre to where the two left sides meet. The right sides meet opposite.
@@ -152,15 +166,18 @@ impl Stroker<'_> {
             miter += (left_before - left_after) * ((pen.extent - pen_after.extent) / (2.0 * (1.0 - cos)));
         }
         let (outer_side, inner) = if sin > 0.0 { (1.0, 1) } else { (-1.0, 0) };
-        let (cut_before, cut_after) = (outer_side * miter.dot(before.tangent), -outer_side * miter.dot(after.tangent));
-        let fits = cos > -0.9999
+        let cut_before = outer_side * miter.dot(before.tangent);
+        let cut_after = -outer_side * miter.dot(after.tangent);
+        let fits = cos > REVERSAL_COS
             && (-corner.room_before[1 - inner]..=corner.room_before[inner]).contains(&cut_before)
             && cut_after.abs() <= corner.room_after;
-        let is_gentle = (1.0 - cos) * pen.extent * self.metric.greatest_scale <= 4.0 * TOLERANCE && cos > 0.7;
+        // A miter strays from the arc by about a quarter of `1 - cos` times the radius.
+        let is_gentle =
+            (1.0 - cos) * pen.extent * self.metric.greatest_scale <= 4.0 * TOLERANCE && cos > COARSEST_ARC_COS;
         let join = match self.join {
             _ if is_gentle => Join::Miter,
             _ if after.smooth => Join::Round,
-            Join::Miter if (1.0 + cos).min(2.0) * self.miter_limit * self.miter_limit < 2.0 || cos <= -0.9999 => {
+            Join::Miter if (1.0 + cos).min(2.0) * self.miter_limit * self.miter_limit < 2.0 || cos <= REVERSAL_COS => {
                 Join::Bevel
             }
             join => join,
@@ -171,7 +188,7 @@ impl Stroker<'_> {
         // Where the pen changes more than the direction does, there is no wedge to fill.
         let has_wedge = cut_before > 0.0 && cut_after > 0.0;
         let mut used;
-        if fits && (!has_wedge || (join == Join::Miter && (is_gentle || !self.look.varies))) {
+        if fits && (!has_wedge || (join == Join::Miter && (is_gentle || !self.style.varies))) {
             self.extend(center + miter, center - miter, pen, sample);
             if !is_one_pen {
                 self.restart(center + miter, center - miter, pen_after, sample);
@@ -181,7 +198,7 @@ impl Stroker<'_> {
         } else {
             let cuts = fits.then_some([cut_before, cut_after]);
             let cut_after = if fits { cut_after } else { 0.0 };
-            used = [if self.look.varies { cut_after } else { 0.0 }; 2];
+            used = [if self.style.varies { cut_after } else { 0.0 }; 2];
             used[inner] = cut_after;
             self.sharp_corner(corner, join, [pen, pen_after], miter * outer_side, outer_side, cuts);
         }
@@ -198,7 +215,8 @@ impl Stroker<'_> {
         side: f32,
         cuts: Option<[f32; 2]>,
     ) {
-        let (center, sample) = (corner.after.position, self.look.sample(corner.distance));
+        let center = corner.after.position;
+        let sample = self.style.sample(corner.distance);
         let tangents = [corner.before.tangent, corner.after.tangent];
         let outward = tangents.map(|tangent| left_of(tangent) * side);
         let outer = [0, 1].map(|half| center + outward[half] * pens[half].extent);
@@ -206,9 +224,9 @@ impl Stroker<'_> {
         let ordered = |outer, inner| if side > 0.0 { (outer, inner) } else { (inner, outer) };
         // A square section beside the join keeps the slant of the join out of the texture of the whole segment.
         let square = |this: &mut Self, half: usize, step: f32| {
-            if this.look.varies && step != 0.0 {
+            if this.style.varies && step != 0.0 {
                 let (left, right) = ordered(outer[half] + tangents[half] * step, inner[half]);
-                this.extend(left, right, pens[half], this.look.sample(corner.distance + step));
+                this.extend(left, right, pens[half], this.style.sample(corner.distance + step));
             }
         };
         let [cut_before, cut_after] = cuts.unwrap_or_default();
@@ -241,15 +259,15 @@ impl Stroker<'_> {
         square(self, 1, cut_after);
     }
 
-    /// Adds a section wherever the look changes pace along a segment, between what its two ends have taken.
+    /// Adds a section wherever the style changes pace along a segment, between what its two ends have taken.
     #[inline(always)]
     fn cross_stops(&mut self, segment: &Knot, taken_at_start: [f32; 2], taken_at_end: f32) {
-        if self.look.stops.is_empty() {
+        if self.style.stops.is_empty() {
             return;
         }
         let start = segment.distance + taken_at_start[0].max(taken_at_start[1]);
-        for &stop in self.look.stops_between(start, segment.distance + segment.length - taken_at_end) {
-            let sample = self.look.sample(stop);
+        for &stop in self.style.stops_between(start, segment.distance + segment.length - taken_at_end) {
+            let sample = self.style.sample(stop);
             let pen = self.pen(segment.tangent, sample);
             let center = segment.position + segment.tangent * (stop - segment.distance);
             let across = left_of(segment.tangent) * pen.extent;
@@ -260,8 +278,9 @@ impl Stroker<'_> {
     /// Returns how much of the first segment the cap has taken.
     fn start_cap(&mut self, first: &Knot) -> f32 {
         let cap = self.cap_at(first, first.tangent, first.length / 2.0);
-        let (center, across) = (first.position + first.tangent * cap.inset, left_of(first.tangent) * cap.pen.extent);
-        self.restart(center + across, center - across, cap.pen, self.look.sample(first.distance + cap.inset));
+        let center = first.position + first.tangent * cap.inset;
+        let across = left_of(first.tangent) * cap.pen.extent;
+        self.restart(center + across, center - across, cap.pen, self.style.sample(first.distance + cap.inset));
         self.finish_cap(&cap, first, -1.0);
         cap.inset
     }
@@ -269,13 +288,14 @@ impl Stroker<'_> {
     fn end_cap(&mut self, before: &Knot, last: &Knot, used: [f32; 2]) {
         let cap = self.cap_at(last, last.tangent, (before.length - used[0].max(used[1])).max(0.0));
         self.cross_stops(before, used, cap.inset);
-        let (center, across) = (last.position - last.tangent * cap.inset, left_of(last.tangent) * cap.pen.extent);
-        self.extend(center + across, center - across, cap.pen, self.look.sample(last.distance - cap.inset));
+        let center = last.position - last.tangent * cap.inset;
+        let across = left_of(last.tangent) * cap.pen.extent;
+        self.extend(center + across, center - across, cap.pen, self.style.sample(last.distance - cap.inset));
         self.finish_cap(&cap, last, 1.0);
     }
 
     fn cap_at(&self, end: &Knot, tangent: Vec2, room: f32) -> CapPlan {
-        let sample = self.look.sample(end.distance);
+        let sample = self.style.sample(end.distance);
         let half_pixel = self.metric.pixel_across(tangent.perp()) / 2.0;
         let length = if self.cap == Cap::Square { sample.half_width } else { 0.0 };
         let inset = if self.cap == Cap::Round { 0.0 } else { (half_pixel - length).min(room) };
@@ -284,18 +304,20 @@ impl Stroker<'_> {
 
     /// Closes the latest section. `way` is 1 at the end of a strip and -1 at its start.
     fn finish_cap(&mut self, cap: &CapPlan, end: &Knot, way: f32) {
-        let (section, outward, left) = (self.latest, end.tangent * way, left_of(end.tangent));
+        let section = self.latest;
+        let outward = end.tangent * way;
+        let left = left_of(end.tangent);
         let across = left * cap.pen.extent;
         if self.cap == Cap::Round {
             // An apex off the section shares whole edges with it, so no crack can open.
-            let apex = end.position + outward * (cap.pen.extent / 32.0);
+            let apex = end.position + outward * (cap.pen.extent / APEX_OFFSET_DIVISOR);
             let fan = Fan { apex, apex_on_outline: false, side: 1.0, pen: cap.pen, sample: cap.sample };
             self.fan_start(&fan, end.position + across);
             self.fan_arc(&fan, end.position, [left, -left], way, end.position - across);
             self.close_section(section, apex, cap.pen, cap.sample);
         } else {
             // Both edge distances are spoken for, so the last pixel fades by its alpha.
-            let mut clear = self.look.sample(end.distance + cap.reach * way);
+            let mut clear = self.style.sample(end.distance + cap.reach * way);
             clear.color[3] = 0;
             let center = end.position + outward * cap.reach;
             self.extend(center + across, center - across, cap.pen, clear);
@@ -308,7 +330,8 @@ impl Stroker<'_> {
         let pixel = self.metric.pixel_across(tangent);
         // A hairline is drawn one pixel wide, and fainter.
         let core = sample.half_width.max(pixel / 2.0);
-        let (extent, per_core) = (core + pixel / 2.0, core.recip());
+        let extent = core + pixel / 2.0;
+        let per_core = core.recip();
         let strength = sample.half_width * per_core;
         Pen { extent, strength, far: 2.0 * extent * strength / pixel, v_extent: extent * per_core / 2.0, pixel }
     }
@@ -360,7 +383,7 @@ impl Stroker<'_> {
     fn fan_arc(&mut self, fan: &Fan, center: Vec2, [mut direction, end]: [Vec2; 2], way: f32, last: Vec2) {
         // The cosine of the step whose chord strays from the arc by the tolerance.
         let radius_px = fan.pen.extent * self.metric.greatest_scale;
-        let cos = (1.0 - 4.0 * TOLERANCE / radius_px).clamp(0.7, self.finest_arc_cos);
+        let cos = (1.0 - 4.0 * TOLERANCE / radius_px).clamp(COARSEST_ARC_COS, self.finest_arc_cos);
         let step = Vec2::new(cos, (1.0 - cos * cos).sqrt() * way);
         // Around the centre of a true circle, all triangles are equally deep and can share their apex.
         let shared_apex = (!fan.apex_on_outline && self.metric.is_even()).then(|| {

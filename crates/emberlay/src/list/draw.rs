@@ -10,17 +10,17 @@ use crate::{Color, ColorSpace, Rect, Shader};
 pub struct DrawCommand {
     /// Where the primitives are.
     pub geometry: GeometryRef,
-    /// Which of them to draw, in order.
+    /// Which of the geometry's primitives to draw, in order.
     pub primitives: Primitives,
     /// From the geometry's space to the target's.
     pub transform: Affine2,
-    /// Whole pixels, inside its layer, outside which it changes nothing.
+    /// Whole pixels, inside the draw's layer, outside which it changes nothing.
     pub bounds: Rect,
-    /// All its hard axis-aligned clips as one, inside its layer. The edges need not lie between pixels.
+    /// All the draw's hard axis-aligned clips as one, inside its layer. The edges need not lie between pixels.
     pub clip: Rect,
-    /// Its other clips and masks; see [`DrawList::chain`](super::DrawList::chain).
+    /// The draw's other clips and masks; see [`DrawList::chain`](super::DrawList::chain).
     pub chain: Range<u32>,
-    /// The index of its texture. Without one it is white.
+    /// The index of the draw's texture. Without one it is white.
     pub texture: Option<u32>,
     /// What a sprite's frame means.
     pub frames: Frames,
@@ -34,15 +34,16 @@ pub struct DrawCommand {
     pub tint: Color,
     /// Multiplies the light; see [`DrawCommand::tinted`].
     pub intensity: f32,
-    /// A part of its coverage, above 0 and at most 1.
+    /// A part of the draw's coverage, above 0 and at most 1.
     pub opacity: f32,
-    /// Whether its alpha is written as 0, so that it only adds light.
+    /// Whether the draw's alpha is written as 0, so that it only adds light.
     pub additive: bool,
-    /// How it combines with the layer.
+    /// How the draw combines with the layer.
     pub blending: Blending,
     /// See [`DrawList::extras`](super::DrawList::extras).
     pub extras: Option<u32>,
-    /// Whether this is a fill, which reaches a pixel beyond its clips and takes its edges from them. Renderers need not know.
+    /// Whether this is a fill, which reaches a pixel beyond its clips and takes its edges from them. Renderers need not
+    /// know.
     pub is_fill: bool,
 }
 
@@ -58,9 +59,9 @@ pub enum GeometryRef {
 /// A run of a geometry's primitives. One with a coordinate that is not finite, or an index out of range, is skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Primitives {
-    /// A range of its sprites.
+    /// A range of the geometry's sprites.
     Sprites(Range<u32>),
-    /// A range of its indices, three for each triangle.
+    /// A range of the geometry's indices, three for each triangle.
     Triangles(Range<u32>),
 }
 
@@ -148,13 +149,17 @@ impl DrawCommand {
     ///
     /// If the draw is [`DrawCommand::radial`], the texture is then read at `(length(uv), 0.5)`.
     pub fn texture_uv(&self, frame: u32) -> Affine2 {
-        let [columns, rows] = match self.frames { Frames::Grid { columns, rows } => [columns, rows].map(u32::from), Frames::Textures(_) => return self.uv_transform };
+        let [columns, rows] = match self.frames {
+            Frames::Grid { columns, rows } => [columns, rows].map(u32::from),
+            Frames::Textures(_) => return self.uv_transform,
+        };
         let cell = Vec2::new((frame % columns) as f32, (frame / columns % rows) as f32);
         let size = Vec2::new(columns as f32, rows as f32).recip();
         self.uv_transform * Affine2::from_scale(size) * Affine2::from_translation(cell)
     }
 
-    /// A converted texel times the tint and the primitive's `color`, which is in the blending space with straight alpha.
+    /// A converted texel times the tint and the primitive's `color`, which is in the blending space with straight
+    /// alpha.
     pub fn tinted(&self, texel: Vec4, color: Vec4, space: ColorSpace) -> Vec4 {
         let tint = space.premultiply(self.tint) * Vec3::splat(self.intensity).extend(1.0);
         let product = texel * (color.truncate() * color.w).extend(color.w) * tint;
@@ -188,7 +193,7 @@ impl Extras {
 pub struct DrawDissolve {
     /// The index of the map, which is in memory. It is read at the primitive's own coordinates, and not converted.
     pub texture: u32,
-    /// How far it has gone.
+    /// How far the dissolve has gone.
     pub amount: f32,
     /// The width of the edge; above 0.
     pub softness: f32,
@@ -234,8 +239,8 @@ pub struct DrawShader {
     pub shader: Shader,
     /// See [`DrawList::parameters`](super::DrawList::parameters).
     pub parameters: Range<u32>,
-    /// The indices of its textures.
+    /// The indices of the shader's textures.
     pub textures: Range<u32>,
-    /// Its clock, in seconds.
+    /// The shader's clock, in seconds.
     pub time: f32,
 }

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{DrawCommand, DrawList, Probe, part, rect_coverage};
+use super::{DrawCommand, DrawList, Probe, rect_coverage, slice_of};
 use crate::Rect;
 
 /// The host's name for something that can be pointed at.
@@ -28,8 +28,9 @@ pub(crate) enum HitArea {
 impl DrawList {
     /// What lies at a point in target space, topmost first.
     ///
-    /// Something counts where its clips and masks (and its alpha, for [`Painter::hit_drawn`](crate::Painter::hit_drawn))
-    /// multiply to more than 0 and at least `threshold`. Opacity does not count.
+    /// Something counts where its clips and masks (and its alpha, for
+    /// [`Painter::hit_drawn`](crate::Painter::hit_drawn)) multiply to more than 0 and at least `threshold`. Opacity
+    /// does not count.
     pub fn hits_at(&self, point: Vec2, threshold: f32) -> impl Iterator<Item = HitId> {
         let mut previous = None;
         let touched = self.hits.iter().rev().filter(move |hit| {
@@ -48,6 +49,6 @@ impl DrawList {
             HitArea::Covered => 1.0,
             HitArea::Drawn(draw) => Probe::new(self).uncovered_alpha(draw, point),
         };
-        in_clip * alpha * self.chain_coverage(part(&self.chains, &hit.chain), point)
+        in_clip * alpha * self.chain_coverage(slice_of(&self.chains, &hit.chain), point)
     }
 }

@@ -11,15 +11,15 @@ use crate::{Corners, Rect, Sides, Threshold};
 pub struct Link {
     /// From target space to the link's own, whose origin is the middle of its box.
     pub local_from_target: Affine2,
-    /// Half the size of its box, outside which its value is 0.
+    /// Half the size of the link's box, outside which its value is 0.
     pub half_size: Vec2,
     /// What fills the box.
     pub shape: LinkShape,
     /// Applies to the shape's alpha, before its edge is anti-aliased.
     pub threshold: Threshold,
-    /// How its value joins the mask.
+    /// How the link's value joins the mask.
     pub combine: Combine,
-    /// Whether it ends the mask.
+    /// Whether the link ends the mask.
     pub finish: Finish,
 }
 
@@ -50,7 +50,7 @@ pub struct LinkImage {
     pub texture: u32,
     /// The levels to read.
     pub levels: LevelMix,
-    /// Makes it a nine-slice.
+    /// Makes the image a nine-slice.
     pub slices: Option<Slices>,
     /// From shares of the box, after slicing, to texture coordinates.
     pub uv_transform: Affine2,
@@ -98,7 +98,8 @@ impl Slices {
     /// From a share of the box to a share of the image.
     pub fn apply(&self, at: Vec2) -> Vec2 {
         let rise = |from: Vec2, to: Vec2| ((at - from) / (to - from).max(Vec2::splat(MIN_DIVISOR))).saturate();
-        let (outer, inner) = (self.in_box, self.in_image);
+        let outer = self.in_box;
+        let inner = self.in_image;
         rise(Vec2::ZERO, outer.min) * inner.min
             + rise(outer.min, outer.max) * inner.size()
             + rise(outer.max, Vec2::ONE) * (1.0 - inner.max)
@@ -114,7 +115,7 @@ impl LinkImage {
 }
 
 impl Link {
-    /// Its value at a pixel's centre. `alpha` reads an image at the given texture coordinates.
+    /// The link's value at a pixel's centre. `alpha` reads an image at the given texture coordinates.
     pub fn value(&self, pixel: Vec2, alpha: impl FnOnce(&LinkImage, Vec2) -> f32) -> f32 {
         let local = self.local_from_target.transform_point2(pixel);
         let (alpha, edge) = match &self.shape {

@@ -12,12 +12,12 @@
 //!
 //! 1. Sample the texture, giving a premultiplied colour in the blending space: [`DrawCommand::texture_uv`],
 //!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`].
-//! 2. Multiply by the primitive's colour and the tint: [`DrawCommand::tinted`]. Triangles interpolate their colours with
-//!    straight alpha, after converting them to the blending space.
+//! 2. Multiply by the primitive's colour and the tint: [`DrawCommand::tinted`]. Triangles interpolate their colours
+//!    with straight alpha, after converting them to the blending space.
 //! 3. Dissolve ([`DrawDissolve::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
 //! 4. Set alpha to 0 if the draw is [`DrawCommand::additive`]. On an 8-bit target, clamp to 1.
-//! 5. Multiply by the coverage: [`DrawCommand::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of [`DrawCommand::clip`],
-//!    [`DrawList::chain_coverage`], and [`Occluder::visibility`].
+//! 5. Multiply by the coverage: [`DrawCommand::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of
+//!    [`DrawCommand::clip`], [`DrawList::chain_coverage`], and [`Occluder::visibility`].
 //! 6. Blend by [`DrawCommand::blending`].
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
@@ -33,6 +33,7 @@
 mod draw;
 mod hit;
 mod link;
+mod mips;
 mod passes;
 mod probe;
 mod quad;
@@ -47,6 +48,7 @@ pub use self::{
     draw::{Blending, DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
     hit::HitId,
     link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
+    mips::{MipLevel, Mips},
     passes::OverBudget,
     quad::Quad,
     stats::RenderStats,
@@ -54,14 +56,11 @@ pub use self::{
 };
 pub(crate) use self::{
     hit::{Hit, HitArea},
-    passes::{Planner, texels_in},
+    passes::{LayerPlanner, texels_in},
     probe::Probe,
 };
+pub use crate::model::picture::{ModelPicture, ModelVertex, PicturePart};
 use crate::{ColorSpace, Geometry, Rect, painter::Scratch};
-pub use crate::{
-    mips::{MipLevel, Mips},
-    model::picture::{ModelPicture, ModelVertex, PicturePart},
-};
 
 /// An image with no side longer than this can share a batch with any other, and be a mask without a layer.
 pub const SHARED_SIDE: u32 = 2048;
@@ -93,22 +92,22 @@ pub struct DrawList {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layer {
-    /// The whole pixels that it covers. Every one of its draws lies inside.
+    /// The whole pixels that the layer covers. Every one of its draws lies inside.
     pub bounds: Rect,
-    /// What it is for.
+    /// What the layer is for.
     pub kind: LayerKind,
-    /// Its part of [`DrawList::batches`].
+    /// The layer's range of [`DrawList::batches`].
     pub batches: Range<u32>,
-    /// The index of the last layer that reads it, or its own. Its memory is free once that one is drawn.
+    /// The index of the last layer that reads this one, or else its own. Its memory is free once that one is drawn.
     pub last_reader: u32,
 }
 
 /// What a [`Layer`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LayerKind {
-    /// It is seen, and blends as the target does.
+    /// The layer is seen, and blends as the target does.
     Color,
-    /// It is a drawn mask or part of one, and always blends in gamma space.
+    /// The layer is a drawn mask or part of one, and always blends in gamma space.
     Mask,
 }
 
@@ -127,9 +126,9 @@ impl LayerKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Batch {
-    /// Its part of [`DrawList::draws`].
+    /// The batch's range of [`DrawList::draws`].
     pub draws: Range<u32>,
-    /// The part of the output that it belongs to.
+    /// The part of the output that the batch belongs to.
     pub segment: Segment,
 }
 
@@ -137,7 +136,7 @@ pub struct Batch {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Segment(pub(crate) u32);
 
-pub(crate) fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
+pub(crate) fn slice_of<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     // A range may have been kept from an earlier frame.
     all.get(range.start as usize..range.end as usize).unwrap_or_default()
 }
@@ -160,7 +159,7 @@ impl DrawList {
 
     /// The batches of one layer, in order.
     pub fn batches_of(&self, layer: &Layer) -> &[Batch] {
-        part(&self.batches, &layer.batches)
+        slice_of(&self.batches, &layer.batches)
     }
 
     /// The draws of all layers.
@@ -170,14 +169,14 @@ impl DrawList {
 
     /// The draws of one batch, in order.
     pub fn draws_in(&self, batch: &Batch) -> &[DrawCommand] {
-        part(&self.draws, &batch.draws)
+        slice_of(&self.draws, &batch.draws)
     }
 
     /// The draws of one layer, in order.
     pub fn draws_of(&self, layer: &Layer) -> &[DrawCommand] {
         let batches = self.batches_of(layer);
         let ends = batches.first().zip(batches.last());
-        ends.map_or(&[], |(first, last)| part(&self.draws, &(first.draws.start..last.draws.end)))
+        ends.map_or(&[], |(first, last)| slice_of(&self.draws, &(first.draws.start..last.draws.end)))
     }
 
     /// The primitives that a draw refers to.
@@ -218,7 +217,7 @@ impl DrawList {
 
     /// A custom shader's parameters.
     pub fn parameters(&self, shader: &DrawShader) -> &[[f32; 4]] {
-        part(&self.parameters, &shader.parameters)
+        slice_of(&self.parameters, &shader.parameters)
     }
 
     /// The links that chains name by index.
@@ -228,7 +227,7 @@ impl DrawList {
 
     /// The indices of the links that cut a draw, in the order in which they are combined.
     pub fn chain(&self, draw: &DrawCommand) -> &[u32] {
-        part(&self.chains, &draw.chain)
+        slice_of(&self.chains, &draw.chain)
     }
 
     /// Empties the list and keeps its memory. That lets go of the effects' geometry, which they can then write again.

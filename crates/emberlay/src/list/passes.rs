@@ -6,15 +6,21 @@ use rustc_hash::FxHashMap;
 use super::{DrawCommand, DrawList, Layer, LinkShape, ModelPicture, Source};
 
 /// The texels that a frame's layers and models may hold at once: 512 MiB, or four times the output if that is more.
-const MOST_TEXELS: u64 = 128 << 20;
-const MOST_LAYERS: usize = 20_000;
+const MAX_TEXELS: u64 = 128 << 20;
+const OUTPUT_MULTIPLE: u64 = 4;
+/// Layers with no more texels than this in all (64 MiB), or than four outputs, need no planning.
+const UNPLANNED_TEXELS: u64 = 16 << 20;
+/// Each layer is a render pass, so this bounds the time that a frame can take.
+const MAX_LAYERS: usize = 20_000;
+/// No renderer takes a side this long, and sums of such areas cannot overflow.
+const MAX_COUNTED_SIDE: u32 = 1 << 17;
 const TEXELS_PER_MIB: u64 = (1 << 20) / 4;
 
 /// Why a renderer refuses a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OverBudget {
-    /// Its layers and the pictures of its models need too much memory at one time.
+    /// The list's layers and the pictures of its models need too much memory at one time.
     #[error("the frame's groups, drawn masks and models need {needed_mib} MiB at once, but the most is {most_mib} MiB")]
     #[non_exhaustive]
     Memory {
@@ -23,8 +29,8 @@ pub enum OverBudget {
         /// What they may have.
         most_mib: u64,
     },
-    /// It has this many layers.
-    #[error("the frame has {0} isolated groups, drawn masks and self-crossing lines, but the most is {MOST_LAYERS}")]
+    /// The list has this many layers.
+    #[error("the frame has {0} isolated groups, drawn masks and self-crossing lines, but the most is {MAX_LAYERS}")]
     Layers(usize),
 }
 
@@ -34,16 +40,15 @@ impl Layer {
     }
 }
 
-/// No renderer takes a side this long, and sums of such areas cannot overflow.
 pub(crate) fn texels_in(size: UVec2) -> u64 {
-    size.min(UVec2::splat(1 << 17)).as_u64vec2().element_product()
+    size.min(UVec2::splat(MAX_COUNTED_SIDE)).as_u64vec2().element_product()
 }
 
 impl DrawList {
     /// Whether a renderer that frees each layer after its [`Layer::last_reader`] stays within the budget.
     pub fn check_budget(&self) -> Result<(), OverBudget> {
-        let most = MOST_TEXELS.max(4 * texels_in(self.size));
-        if self.layers.len() > MOST_LAYERS {
+        let most = MAX_TEXELS.max(OUTPUT_MULTIPLE * texels_in(self.size));
+        if self.layers.len() > MAX_LAYERS {
             Err(OverBudget::Layers(self.layers.len()))
         } else if self.peak_texels > most {
             let [needed_mib, most_mib] = [self.peak_texels, most].map(|texels| texels.div_ceil(TEXELS_PER_MIB));
@@ -54,8 +59,8 @@ impl DrawList {
     }
 
     /// Layers that have no more texels than this in all are simply held until they are read.
-    pub(crate) fn roomy_texels(&self) -> u64 {
-        (4 * texels_in(self.size)).max(16 << 20)
+    pub(crate) fn unplanned_texels(&self) -> u64 {
+        (OUTPUT_MULTIPLE * texels_in(self.size)).max(UNPLANNED_TEXELS)
     }
 
     /// The layers that a draw shows or is masked by.
@@ -81,19 +86,19 @@ impl DrawList {
 
 /// Working memory that lasts from frame to frame.
 #[derive(Debug, Default)]
-pub(crate) struct Planner {
+pub(crate) struct LayerPlanner {
     last_readers: Vec<u32>,
     /// The texels that are freed after each layer.
     freed: Vec<u64>,
     models: FxHashMap<u64, u64>,
 }
 
-impl Planner {
+impl LayerPlanner {
     /// Orders the layers of a list that is complete, and finds their last readers and its peak.
     pub fn plan(&mut self, list: &mut DrawList) {
         let output = list.layers.len() - 1;
-        if list.layers[..output].iter().map(Layer::texels).sum::<u64>() > list.roomy_texels() {
-            reorder(list, &frugal_order(list));
+        if list.layers[..output].iter().map(Layer::texels).sum::<u64>() > list.unplanned_texels() {
+            reorder(list, &least_memory_order(list));
         }
         self.last_readers.clear();
         self.last_readers.extend(0..=output as u32);
@@ -102,7 +107,8 @@ impl Planner {
         }
         self.freed.clear();
         self.freed.resize(output + 1, 0);
-        let (mut held, mut peak) = (0, 0);
+        let mut held = 0;
+        let mut peak = 0;
         for (index, layer) in list.layers[..output].iter_mut().enumerate() {
             layer.last_reader = self.last_readers[index];
             self.freed[layer.last_reader as usize] += layer.texels();
@@ -125,15 +131,17 @@ impl Planner {
     }
 }
 
-/// The layers' indices, with each just before its first reader. Of those that a layer reads, the one that needs the most
-/// memory on the way comes first, while the others hold none.
-fn frugal_order(list: &DrawList) -> Vec<usize> {
-    let (mut reads, mut needs) = (Vec::<Vec<usize>>::new(), Vec::<u64>::new());
+/// The layers' indices, with each just before its first reader. Of those that a layer reads, the one that needs the
+/// most memory on the way comes first, while the others hold none.
+fn least_memory_order(list: &DrawList) -> Vec<usize> {
+    let mut reads = Vec::<Vec<usize>>::new();
+    let mut needs = Vec::<u64>::new();
     for (index, layer) in list.layers.iter().enumerate() {
         let mut own: Vec<_> = list.reads_of(index).collect();
         own.sort_unstable_by_key(|&read| (needs[read] - list.layers[read].texels(), std::cmp::Reverse(read)));
         own.dedup();
-        let (mut held, mut need) = (0, 0);
+        let mut held = 0;
+        let mut need = 0;
         for &read in own.iter().rev() {
             need = need.max(held + needs[read]);
             held += list.layers[read].texels();
@@ -143,12 +151,13 @@ fn frugal_order(list: &DrawList) -> Vec<usize> {
     }
     // A mask that only hit areas read is no input of the output's, and goes before it.
     let output = list.layers.len() - 1;
-    let (mut order, mut is_met) = (Vec::new(), vec![false; output + 1]);
+    let mut order = Vec::new();
+    let mut is_visited = vec![false; output + 1];
     for root in (0..=output).rev() {
-        let mut path = Vec::from_iter((!std::mem::replace(&mut is_met[root], true)).then_some(root));
+        let mut path = Vec::from_iter((!std::mem::replace(&mut is_visited[root], true)).then_some(root));
         while let Some(&layer) = path.last() {
             match reads[layer].pop() {
-                Some(read) => path.extend((!std::mem::replace(&mut is_met[read], true)).then_some(read)),
+                Some(read) => path.extend((!std::mem::replace(&mut is_visited[read], true)).then_some(read)),
                 None => order.extend(path.pop().filter(|&done| done != output)),
             }
         }

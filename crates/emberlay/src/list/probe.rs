@@ -6,8 +6,8 @@ use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Blending, Combine, DrawCommand, DrawList, Extras, Finish, LevelMix, MIN_DIVISOR, ModelPicture, PicturePart, Primitives, Quad,
-    Source, TexelAlpha, Texture, rect_coverage,
+    Blending, Combine, DrawCommand, DrawList, Extras, Finish, LevelMix, MIN_DIVISOR, ModelPicture, PicturePart,
+    Primitives, Quad, Source, TexelAlpha, Texture, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
 
@@ -25,8 +25,8 @@ struct Fragment {
 impl DrawList {
     /// The premultiplied colour, in `space`, that an 8-bit target cleared to `background` has at a pixel's centre.
     ///
-    /// It visits every primitive, so it suits single points. A host's texture reads as opaque white, and a custom shader
-    /// as its base texture.
+    /// This visits every primitive, so it suits single points. A host's texture reads as opaque white, and a custom
+    /// shader as its base texture.
     pub fn color_at(&self, point: Vec2, background: Color, space: ColorSpace) -> Vec4 {
         let background = space.premultiply(background);
         self.layers
@@ -59,7 +59,8 @@ impl<'a> Probe<'a> {
     }
 
     pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
-        let (mut coverage, mut mask) = (1.0, 0.0f32);
+        let mut coverage = 1.0;
+        let mut mask = 0.0f32;
         for link in chain.iter().filter_map(|&index| self.list.links.get(index as usize)) {
             let value = link.value(pixel, |image, uv| {
                 self.sample(&self.list.textures[image.texture as usize], uv, image.levels, ColorSpace::Gamma)
@@ -118,7 +119,7 @@ impl<'a> Probe<'a> {
                 }
             }
             Primitives::Triangles(range) => {
-                for &corners in super::part(&geometry.indices, &range).as_chunks::<3>().0 {
+                for &corners in super::slice_of(&geometry.indices, &range).as_chunks::<3>().0 {
                     let [Some(a), Some(b), Some(c)] = corners.map(|i| geometry.vertices.get(i as usize)) else {
                         continue;
                     };
@@ -128,7 +129,7 @@ impl<'a> Probe<'a> {
                     let fragment = Fragment {
                         uv: mix(weights, vertices.map(|vertex| vertex.uv)),
                         uv_per_pixel: slope(positions, vertices.map(|vertex| vertex.uv)),
-                        color: mix(weights, vertices.map(|vertex| straight(vertex.color, space))),
+                        color: mix(weights, vertices.map(|vertex| decode_color(vertex.color, space))),
                         frame: a.position.z.to_bits() % Sprite::FRAMES,
                         depth: mix(weights, vertices.map(|vertex| vertex.position.z)),
                         custom: mix(weights, corners.map(|index| custom(&geometry.vertex_data, index))),
@@ -142,15 +143,17 @@ impl<'a> Probe<'a> {
 
     fn fragment_color(&self, draw: &DrawCommand, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
         let texel = draw.texture_for(fragment.frame).map_or(Vec4::ONE, |index| {
-            let (texture, mapping) = (&self.list.textures[index as usize], draw.texture_uv(fragment.frame));
+            let texture = &self.list.textures[index as usize];
+            let mapping = draw.texture_uv(fragment.frame);
             let uv = mapping.transform_point2(fragment.uv);
             let uv = if draw.radial { Vec2::new(uv.length(), 0.5) } else { uv };
             let value = self.sample(texture, uv, texture.levels_for(mapping.matrix2 * fragment.uv_per_pixel), space);
             if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
         });
-        let (mut color, mut coverage) = (draw.tinted(texel, fragment.color, space), fragment.edge);
+        let mut color = draw.tinted(texel, fragment.color, space);
+        let mut coverage = fragment.edge;
         // Only a GPU can run a custom shader.
-if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras(draw) {
+        if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras(draw) {
             if let Some(dissolve) = dissolve {
                 let map = &self.list.textures[dissolve.texture as usize];
                 let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;
@@ -175,7 +178,7 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras
         texture.sample(uv, levels, |level, at: UVec2| match &texture.source {
             Source::Mips(mips) => {
                 let level = &mips.levels()[level as usize];
-                straight(level.texels[(at.y * level.size.x + at.x) as usize], ColorSpace::Gamma)
+                decode_color(level.texels[(at.y * level.size.x + at.x) as usize], ColorSpace::Gamma)
             }
             Source::Host(_) => Vec4::ONE,
             Source::Layer(index) => {
@@ -198,7 +201,7 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras
             return sample;
         }
         for part in &picture.parts {
-            for corners in super::part(&picture.indices, &part.indices).as_chunks::<3>().0 {
+            for corners in super::slice_of(&picture.indices, &part.indices).as_chunks::<3>().0 {
                 match self.model_fragment(picture, part, corners, point) {
                     Some(front) if front.depth <= sample.depth && part.translucent => {
                         sample.color = Blending::Over.apply(front.color, sample.color);
@@ -220,20 +223,24 @@ if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras
     ) -> Option<ModelSample> {
         let PicturePart { indices: _, ref texture, space, emission, ref emission_texture, cutoff, translucent } = *part;
         let vertices = corners.map(|index| picture.vertices[index as usize]);
-        let (positions, uvs) = (vertices.map(|vertex| vertex.position), vertices.map(|vertex| vertex.uv));
+        let positions = vertices.map(|vertex| vertex.position);
+        let uvs = vertices.map(|vertex| vertex.uv);
         let weights = barycentric(positions, point)? * Vec3::from(vertices.map(|vertex| vertex.inverse_w));
         let weights = weights / weights.element_sum();
         let read = |texture: &Texture, uvs: [Vec2; 3]| {
             let levels = texture.levels_for(slope(positions, uvs) / ModelPicture::SAMPLES as f32);
             let texel = self.sample(texture, mix(weights, uvs), levels, ColorSpace::Gamma);
-            let weight = match texture.encoding.alpha { TexelAlpha::Premultiplied => texel.w.max(MIN_DIVISOR), TexelAlpha::Straight | TexelAlpha::Independent => 1.0 };
+            let weight = match texture.encoding.alpha {
+                TexelAlpha::Premultiplied => texel.w.max(MIN_DIVISOR),
+                TexelAlpha::Straight | TexelAlpha::Independent => 1.0,
+            };
             (texel.truncate() / weight).map(|channel| space.decode(channel.min(1.0))).extend(texel.w)
         };
         let texel = texture.as_ref().map_or(Vec4::ONE, |texture| read(texture, uvs));
         let emission_texel = emission_texture
             .as_ref()
             .map_or(Vec4::ONE, |texture| read(texture, corners.map(|index| picture.emission_uvs[index as usize])));
-        let base = texel * mix(weights, vertices.map(|vertex| straight(vertex.color, space)));
+        let base = texel * mix(weights, vertices.map(|vertex| decode_color(vertex.color, space)));
         let light = base.truncate() + emission * emission_texel.truncate();
         let color = light.map(|channel| space.encode(channel.min(1.0))).extend(base.w);
         let alpha = if translucent { color.w } else { 1.0 };
@@ -251,7 +258,8 @@ fn samples_of(pixel_corner: Vec2) -> [Vec2; 4] {
     [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]].map(|offset| pixel_corner + Vec2::from(offset))
 }
 
-fn straight(color: [u8; 4], space: ColorSpace) -> Vec4 {
+/// An sRGB colour in `space`, with straight alpha.
+fn decode_color(color: [u8; 4], space: ColorSpace) -> Vec4 {
     let Color { r, g, b, a } = Color::from_rgba8(color);
     Vec4::new(space.decode(r), space.decode(g), space.decode(b), a)
 }
@@ -262,7 +270,7 @@ fn sprite_fragment(sprite: &Sprite, quad: Quad, point: Vec2, space: ColorSpace) 
     (uv.cmpge(-quad.margin()) & uv.cmplt(1.0 + quad.margin())).all().then(|| Fragment {
         uv,
         uv_per_pixel: to_uv.matrix2,
-        color: straight(sprite.color, space),
+        color: decode_color(sprite.color, space),
         frame: sprite.frame(),
         depth: sprite.depth(),
         custom: 0.0,
@@ -275,7 +283,8 @@ fn barycentric(corners: [Vec2; 3], point: Vec2) -> Option<Vec3> {
     let [a, b, c] = corners.map(|corner| corner.as_dvec2() - point.as_dvec2());
     let area = (b - a).perp_dot(c - a);
     let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| {
-        let (weight, along) = (from.perp_dot(to) / area, (to - from) * area.signum());
+        let weight = from.perp_dot(to) / area;
+        let along = (to - from) * area.signum();
         let owns_edge = along.y < 0.0 || (along.y == 0.0 && along.x > 0.0);
         (weight.is_finite() && (weight > 0.0 || (weight == 0.0 && owns_edge))).then_some(weight as f32)
     });

@@ -16,14 +16,17 @@ pub struct Quad {
 }
 
 impl DrawCommand {
-    /// Where one of its sprites lies.
+    /// Where one of the draw's sprites lies.
     #[inline]
     pub fn quad(&self, sprite: &Sprite) -> Quad {
-        let (across, down) = (self.transform.matrix2 * sprite.right * 2.0, self.transform.matrix2 * sprite.up * -2.0);
+        let across = self.transform.matrix2 * sprite.right * 2.0;
+        let down = self.transform.matrix2 * sprite.up * -2.0;
         let corner = self.transform.transform_point2(sprite.center) - (across + down) / 2.0;
-        let (area, sides) = (across.perp_dot(down).abs(), Vec2::new(down.length(), across.length()));
+        let area = across.perp_dot(down).abs();
+        let sides = Vec2::new(down.length(), across.length());
         let is_smooth = area > MIN_DIVISOR && area < self.smooth_below * sides.max_element();
-        let smooth_size = is_smooth.then(|| area / sides / (Quad::SLIVER_SLOPE * area / sides.element_product()).min(1.0));
+        let smooth_size =
+            is_smooth.then(|| area / sides / (Quad::SLIVER_SLOPE * area / sides.element_product()).min(1.0));
         Quad { target_from_uv: Affine2::from_cols(across, down, corner), smooth_size }
     }
 }
@@ -33,7 +36,7 @@ impl Quad {
     /// this times the sine of their angle, up to 1: it narrows below about 10°.
     pub const SLIVER_SLOPE: f32 = 6.0;
 
-    /// How far it reaches beyond 0 and 1 in the sprite's own coordinates.
+    /// How far the quad reaches beyond 0 and 1 in the sprite's own coordinates.
     #[inline]
     pub fn margin(&self) -> Vec2 {
         self.smooth_size.map_or(Vec2::ZERO, |size| 0.5 / size)
@@ -42,7 +45,8 @@ impl Quad {
     /// In target space, clockwise on the texture from its top left.
     #[inline]
     pub fn corners(&self) -> [Vec2; 4] {
-        let (low, high) = (-self.margin(), 1.0 + self.margin());
+        let low = -self.margin();
+        let high = 1.0 + self.margin();
         [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)]
             .map(|uv| self.target_from_uv.transform_point2(uv))
     }

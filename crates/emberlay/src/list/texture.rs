@@ -5,6 +5,9 @@ use glam::{IVec2, Mat2, U64Vec2, UVec2, Vec2, Vec3, Vec4};
 use super::{MIN_DIVISOR, Mips, ModelPicture, SHARED_SIDE};
 use crate::{ColorSpace, Filter, Wrap};
 
+/// A size is shifted right by its level, which must stay within a `u32`.
+const MAX_LEVELS: u32 = u32::BITS - 1;
+
 /// Texels, and how to read them. Texture coordinates run from 0 to 1 over the region.
 #[derive(Clone, Debug)]
 pub struct Texture {
@@ -17,7 +20,7 @@ pub struct Texture {
     /// What lies beyond the region's edges, across and down.
     pub wrap: [Wrap; 2],
     /// The most that [`Texture::detail`] counts for, so that a squeezed slice stays sharp.
-    pub most_detail: f32,
+    pub max_detail: f32,
     /// What lies between texels.
     pub filter: Filter,
     /// What the texels' numbers mean. A layer's are already right for the layer that reads them.
@@ -63,18 +66,18 @@ impl Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct HostTexture {
-    /// The renderer's name for it.
+    /// The renderer's name for the texture.
     pub id: u64,
-    /// Its size in texels.
+    /// The texture's size in texels.
     pub size: UVec2,
-    /// How many mip levels it has.
+    /// How many mip levels the texture has.
     pub levels: u32,
 }
 
 impl HostTexture {
     /// A name that has not been used before.
     pub fn new(size: UVec2, levels: u32) -> Self {
-        Self { id: crate::unique_id(), size, levels: levels.clamp(1, u32::BITS - 1) }
+        Self { id: crate::unique_id(), size, levels: levels.clamp(1, MAX_LEVELS) }
     }
 }
 
@@ -89,7 +92,6 @@ pub struct TexelRect {
 
 /// What the numbers that a texture returns mean. The default is that of images in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Encoding {
     /// `Linear` for a float texture, and for an sRGB format, which the GPU decodes.
     pub space: ColorSpace,
@@ -102,12 +104,12 @@ pub struct Encoding {
 /// How a texel's colour relates to its alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum TexelAlpha {
-    /// It has been multiplied by it.
+    /// The colour has been multiplied by the alpha.
     #[default]
     Premultiplied,
-    /// It has yet to be multiplied by it.
+    /// The colour has yet to be multiplied by the alpha.
     Straight,
-    /// It is the light to add, whatever the alpha.
+    /// The colour is the light to add, whatever the alpha.
     Independent,
 }
 
@@ -121,7 +123,8 @@ impl Encoding {
     pub fn convert(self, texel: Vec4, to: ColorSpace) -> Vec4 {
         let is_there = self.raw || self.space == to;
         let recode = |rgb: Vec3| if is_there { rgb } else { rgb.map(|c| to.decode(self.space.encode(c))) };
-        let (rgb, alpha) = (texel.truncate(), texel.w);
+        let rgb = texel.truncate();
+        let alpha = texel.w;
         let converted = match self.alpha {
             TexelAlpha::Straight => recode(rgb) * alpha,
             TexelAlpha::Independent => recode(rgb),
@@ -146,7 +149,7 @@ pub struct LevelMix {
 impl LevelMix {
     /// The share of the way from one level to the next at which the next begins to mix in.
     pub const START: f32 = 0.375;
-    /// How fast it mixes in from there. So levels mix over the middle quarter of the way.
+    /// How fast the next level mixes in from there. So levels mix over the middle quarter of the way.
     pub const RATE: f32 = 4.0;
 
     pub(crate) fn at(detail: f32) -> Self {
@@ -163,20 +166,21 @@ impl LevelMix {
 impl Texture {
     pub(crate) fn whole(source: Source, size: UVec2) -> Self {
         let region = TexelRect { origin: UVec2::ZERO, size };
-        let (wrap, filter) = ([Wrap::Clamp; 2], Filter::Smooth);
-        Self { source, size, region, wrap, most_detail: f32::INFINITY, filter, encoding: Encoding::default() }
+        let wrap = [Wrap::Clamp; 2];
+        let filter = Filter::Smooth;
+        Self { source, size, region, wrap, max_detail: f32::INFINITY, filter, encoding: Encoding::default() }
     }
 
     /// Whether both read the same texels in memory in the same way.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         matches!((&self.source, &other.source), (Source::Mips(own), Source::Mips(theirs)) if Arc::ptr_eq(own, theirs))
-            && (self.region, self.wrap, self.most_detail, self.filter, self.encoding)
-                == (other.region, other.wrap, other.most_detail, other.filter, other.encoding)
+            && (self.region, self.wrap, self.max_detail, self.filter, self.encoding)
+                == (other.region, other.wrap, other.max_detail, other.filter, other.encoding)
     }
 
-    /// Whether its smaller levels hold texels from outside the region.
+    /// Whether the texture's smaller levels hold texels from outside the region.
     pub(crate) fn has_neighbours(&self) -> bool {
-        self.region.size != self.size && self.level_count() > 1 && self.most_detail > LevelMix::START
+        self.region.size != self.size && self.level_count() > 1 && self.max_detail > LevelMix::START
     }
 
     /// The same picture, with nothing from outside the region at any level.
@@ -193,16 +197,17 @@ impl Texture {
 
     /// For a region that cannot be cut out: does without the levels at which few texels lie wholly inside it.
     pub(crate) fn kept_inside(self) -> Self {
+        // The last level that is kept has at least four texels across the region.
         let last = self.region.size.min_element().ilog2().saturating_sub(2) as f32;
-        if self.has_neighbours() { Self { most_detail: self.most_detail.min(last), ..self } } else { self }
+        if self.has_neighbours() { Self { max_detail: self.max_detail.min(last), ..self } } else { self }
     }
 
-    /// Whether a sprite that shows it needs anti-aliased edges.
+    /// Whether a sprite that shows the texture needs anti-aliased edges.
     pub(crate) fn has_hard_edges(&self) -> bool {
         !matches!(&self.source, Source::Mips(mips) if self.region.size == self.size && !mips.has_hard_edges())
     }
 
-    /// Whether it can be read in any batch. The others are bound one at a time.
+    /// Whether the texture can be read in any batch. The others are bound one at a time.
     pub fn is_shared(&self) -> bool {
         matches!(self.source, Source::Mips(_)) && self.size.max_element() <= SHARED_SIDE
     }
@@ -211,19 +216,20 @@ impl Texture {
     pub fn level_count(&self) -> u32 {
         match &self.source {
             Source::Mips(mips) => mips.levels().len() as u32,
-            Source::Host(host) => host.levels.clamp(1, u32::BITS - 1),
+            Source::Host(host) => host.levels.clamp(1, MAX_LEVELS),
             Source::Layer(_) | Source::Model(_) => 1,
         }
     }
 
     /// The size of the source at a mip level.
     pub fn level_size(&self, level: u32) -> UVec2 {
-        (self.size >> level.min(u32::BITS - 1)).max(UVec2::ONE)
+        (self.size >> level.min(MAX_LEVELS)).max(UVec2::ONE)
     }
 
     /// The texels of a mip level that lie wholly in the region, and at least one.
     pub fn level_region(&self, level: u32) -> TexelRect {
-        let (size, whole) = (self.level_size(level), self.size.as_u64vec2());
+        let size = self.level_size(level);
+        let whole = self.size.as_u64vec2();
         let scaled =
             |corner: UVec2, bias: U64Vec2| ((corner.as_u64vec2() * size.as_u64vec2() + bias) / whole).as_uvec2();
         let origin = scaled(self.region.origin, whole - 1).min(size - 1);
@@ -243,14 +249,14 @@ impl Texture {
 
     /// The levels to read, given the change of texture coordinates for a pixel to the right and a pixel down.
     ///
-    /// It is the same all over a primitive. Levels mix only near the point where one takes over from the other, so
-    /// that most primitives read one and none pops.
+    /// The choice is the same all over a primitive. Levels mix only near the point where one takes over from the other,
+    /// so that most primitives read one and none pops.
     pub fn levels_for(&self, uv_per_pixel: Mat2) -> LevelMix {
         self.levels_at(self.detail(uv_per_pixel))
     }
 
     pub(crate) fn levels_at(&self, detail: f32) -> LevelMix {
-        LevelMix::at(detail.min(self.most_detail).min((self.level_count() - 1) as f32))
+        LevelMix::at(detail.min(self.max_detail).min((self.level_count() - 1) as f32))
     }
 
     /// The filtered value at `uv`, not yet converted. `texel` gives the source's texel at a level and a position.

@@ -4,14 +4,14 @@ use glam::{Quat, Vec4};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AnimationClip {
-    /// What the artist called it.
+    /// What the artist called the clip.
     pub name: String,
-    /// What it moves.
+    /// What the clip moves.
     pub channels: Vec<Channel>,
 }
 
 impl AnimationClip {
-    /// The time of its last key, in seconds.
+    /// The time of the clip's last key, in seconds.
     pub fn duration(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
     }
@@ -72,7 +72,8 @@ impl Channel {
 
     pub(super) fn value_at(&self, time: f32) -> Vec4 {
         let passed = self.times.partition_point(|&key| key <= time);
-        let (from, to) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));
+        let from = passed.saturating_sub(1);
+        let to = passed.min(self.times.len() - 1);
         let span = self.times[to] - self.times[from];
         let t = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
         match self.interpolation {
@@ -82,8 +83,10 @@ impl Channel {
             }
             Interpolation::Linear => self.values[from].lerp(self.values[to], t),
             Interpolation::Cubic => {
-                let (start, end) = (self.values[3 * from + 1], self.values[3 * to + 1]);
-                let (leaving, arriving) = (self.values[3 * from + 2] * span, self.values[3 * to] * span);
+                let start = self.values[3 * from + 1];
+                let end = self.values[3 * to + 1];
+                let leaving = self.values[3 * from + 2] * span;
+                let arriving = self.values[3 * to] * span;
                 start.lerp(end, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
             }
         }

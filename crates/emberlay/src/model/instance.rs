@@ -9,18 +9,21 @@ use super::{
 };
 use crate::{Color, Rect};
 
+/// In degrees. Towards 180 the eye would come to lie inside the model.
+const MAX_FIELD_OF_VIEW: f32 = 170.0;
+
 /// One showing of a [`Model`]. Keep it between frames: it remembers its picture, which is drawn again only on a change.
 #[derive(Clone, Debug)]
 pub struct ModelInstance {
     /// Logical pixels for each of the model's units. With `None` it is centred in its box, and fits it as it spins.
     pub scale: Option<f32>,
-    /// Multiplies its colours.
+    /// Multiplies the model's colours.
     pub color: Color,
     /// Whether a fixed light, from the viewer's upper left, shades it.
     pub lit: bool,
-    /// Turns it, in effect space.
+    /// Turns the model, in effect space.
     pub rotation: Quat,
-    /// The angle that the height of its box takes up, in degrees. With `None` the view is orthographic.
+    /// The angle that the height of the model's box takes up, in degrees. With `None` the view is orthographic.
     pub field_of_view: Option<f32>,
     /// The pose. With `None` it is at rest.
     pub playback: Option<Playback>,
@@ -31,7 +34,7 @@ pub struct ModelInstance {
     view: Option<(Camera, Option<Playback>)>,
     /// The last picture, and its pixels relative to the model's origin. The other is a spare, for its memory.
     pictures: [Arc<ModelPicture>; 2],
-    pictured: Rect,
+    picture_rect: Rect,
 }
 
 /// A moment in one of a model's animations.
@@ -40,9 +43,9 @@ pub struct ModelInstance {
 pub struct Playback {
     /// The animation's index. One that does not exist leaves the model at rest.
     pub animation: usize,
-    /// Seconds since it began.
+    /// Seconds since the animation began.
     pub time: f32,
-    /// Whether it starts again at its end, or holds its last pose.
+    /// Whether the animation starts again at its end, or holds its last pose.
     pub looping: bool,
 }
 
@@ -68,11 +71,11 @@ impl ModelInstance {
             projected: Projected::default(),
             view: None,
             pictures: Default::default(),
-            pictured: Rect::NOTHING,
+            picture_rect: Rect::NOTHING,
         }
     }
 
-    /// What it shows.
+    /// What the instance shows.
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -81,14 +84,15 @@ impl ModelInstance {
     pub fn pixels_per_unit(&self, box_size: Vec2) -> f32 {
         self.scale.unwrap_or_else(|| {
             // The model lies in an upright cylinder, whose near side perspective makes larger.
-            let (room, Vec2 { x: radius, y: half_height }) = (box_size / 2.0, self.model.0.half_extent);
+            let room = box_size / 2.0;
+            let Vec2 { x: radius, y: half_height } = self.model.0.half_extent;
             let slope = self.view_slope().unwrap_or(0.0);
             let across = room.x / radius / 1.0_f32.hypot(slope * room.x / room.y);
             across.min(room.y / (half_height + radius * slope))
         })
     }
 
-    /// A box around all that it can draw in `rect`, however it is turned. An animation may take it anywhere.
+    /// A box around all that the model can draw in `rect`, however it is turned. An animation may take it anywhere.
     pub fn reach(&self, rect: Rect) -> Rect {
         let Some(camera) = self.camera(Affine2::IDENTITY, rect.size()) else { return Rect::NOTHING };
         let radius =
@@ -98,20 +102,25 @@ impl ModelInstance {
         if self.playback.is_none() && nearest > 0.0 && reach.is_finite() { reach } else { Rect::EVERYTHING }
     }
 
-    /// About how many bytes its pose and its pictures take.
+    /// About how many bytes the instance's pose and its pictures take.
     pub fn bytes(&self) -> usize {
         let posed = size_of_val(&*self.posed.positions) + size_of_val(&*self.posed.normals);
         posed + self.projected.bytes() + self.pictures.iter().map(|picture| picture.bytes()).sum::<usize>()
     }
 
-    /// Frees its pose and its pictures, which the next painting makes again.
+    /// Frees the instance's pose and its pictures, which the next painting makes again.
     pub fn shrink(&mut self) {
-        (self.posed, self.projected, self.view, self.pictures) = Default::default();
+        self.posed = Posed::default();
+        self.projected = Projected::default();
+        self.view = None;
+        self.pictures = Default::default();
     }
 
     /// Half of the box's height over the eye's distance, in a perspective view.
     fn view_slope(&self) -> Option<f32> {
-        self.field_of_view.filter(|&degrees| degrees > 0.0).map(|degrees| (degrees.min(170.0) / 2.0).to_radians().tan())
+        self.field_of_view
+            .filter(|&degrees| degrees > 0.0)
+            .map(|degrees| (degrees.min(MAX_FIELD_OF_VIEW) / 2.0).to_radians().tan())
     }
 
     /// The picture, and where its top left lies in target space; or none, if it is not in `visible`.
@@ -126,7 +135,7 @@ impl ModelInstance {
     ) -> Option<(Arc<ModelPicture>, Vec2)> {
         let origin = target_from_local.transform_point2(rect.center()).round();
         let camera = self.camera(target_from_local, rect.size()).filter(|_| origin.is_finite())?;
-        let view = (camera, self.settled_playback());
+        let view = (camera, self.clamped_playback());
         if self.view != Some(view) {
             self.project(view);
         }
@@ -136,17 +145,17 @@ impl ModelInstance {
         if needed.is_empty() {
             return None;
         }
-        if !self.pictured.contains_rect(needed) {
+        if !self.picture_rect.contains_rect(needed) {
             let fits = whole.size().cmple(target_size.as_vec2()).all();
-            self.pictured =
+            self.picture_rect =
                 if fits { whole } else { whole.intersect(in_model(Rect::from_size(target_size.as_vec2()))) };
             self.pictures.swap(0, 1);
             if Arc::get_mut(&mut self.pictures[0]).is_none() {
                 self.pictures[0] = Arc::default();
             }
-            self.projected.write(self.pictured, Arc::get_mut(&mut self.pictures[0])?);
+            self.projected.write(self.picture_rect, Arc::get_mut(&mut self.pictures[0])?);
         }
-        Some((self.pictures[0].clone(), origin + self.pictured.min))
+        Some((self.pictures[0].clone(), origin + self.picture_rect.min))
     }
 
     fn camera(&self, target_from_local: Affine2, box_size: Vec2) -> Option<Camera> {
@@ -164,7 +173,7 @@ impl ModelInstance {
     }
 
     /// The playback with its time inside the clip, so that a finished clip counts as unchanged.
-    fn settled_playback(&self) -> Option<Playback> {
+    fn clamped_playback(&self) -> Option<Playback> {
         let playback = self.playback.filter(|playback| playback.time.is_finite())?;
         let duration = self.model.data().animations.get(playback.animation)?.duration();
         let loops = playback.looping && duration > 0.0;
@@ -179,6 +188,6 @@ impl ModelInstance {
         }
         self.projected.update(data, &self.posed, &camera);
         self.view = Some((camera, playback));
-        self.pictured = Rect::NOTHING;
+        self.picture_rect = Rect::NOTHING;
     }
 }

@@ -36,11 +36,11 @@ pub struct ModelData {
 pub struct Node {
     /// The index of an earlier node.
     pub parent: Option<usize>,
-    /// Where it is.
+    /// Where the node is.
     pub translation: Vec3,
-    /// How it is turned.
+    /// How the node is turned.
     pub rotation: Quat,
-    /// How it is stretched.
+    /// How the node is stretched.
     pub scale: Vec3,
 }
 
@@ -83,7 +83,7 @@ struct Checked {
     data: ModelData,
     /// The middle of the box around the model at rest.
     center: Vec3,
-    /// Around that middle: how far it reaches sideways when it turns, and up.
+    /// Around that middle: how far the model reaches sideways when it turns, and up.
     half_extent: glam::Vec2,
 }
 
@@ -106,7 +106,7 @@ impl Model {
         Self(Arc::new(Checked { data, center, half_extent }))
     }
 
-    /// Its nodes, parts and animations.
+    /// The model's nodes, parts and animations.
     pub fn data(&self) -> &ModelData {
         &self.0.data
     }
@@ -116,7 +116,7 @@ impl Model {
         self.data().animations.iter().position(|animation| animation.name == name)
     }
 
-    /// All its triangles at rest, with their vertex colours and without their materials.
+    /// All the model's triangles at rest, with their vertex colours and without their materials.
     pub fn to_mesh(&self) -> Result<Mesh, MeshError> {
         let mut posed = pose::Posed::default();
         posed.update(self.data(), None);
@@ -182,8 +182,9 @@ fn check(data: &ModelData) -> Result<(), ModelError> {
         skin.joints.iter().try_for_each(|joint| exists(joint.node))?;
         let mut shares =
             skin.influences.iter().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
-        let names_a_stranger = shares.any(|(joint, weight)| weight != 0.0 && usize::from(joint) >= skin.joints.len());
-        if names_a_stranger || skin.influences.len() != vertices {
+        let names_unknown_joint =
+            shares.any(|(joint, weight)| weight != 0.0 && usize::from(joint) >= skin.joints.len());
+        if names_unknown_joint || skin.influences.len() != vertices {
             return Err(ModelError::Skin(index));
         }
     }

@@ -8,11 +8,11 @@ use crate::{Color, ColorSpace, Image, Mesh};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModelPart {
-    /// Its triangles.
+    /// The part's triangles.
     pub mesh: Mesh,
-    /// The index of the node that places it, unless it has a skin. That node's channels weigh its morph targets.
+    /// The index of the node that places the part, unless it has a skin. That node's channels weigh its morph targets.
     pub node: Option<usize>,
-    /// Joints that bend it.
+    /// Joints that bend the part.
     pub skin: Option<Skin>,
     /// Other shapes that the mesh blends towards, before its node or skin moves it.
     pub morph_targets: Vec<MorphTarget>,
@@ -24,11 +24,11 @@ pub struct ModelPart {
     pub vertex_color_space: ColorSpace,
     /// Light that the surface gives off, added to its lit colour.
     pub emission: Option<Emission>,
-    /// What its alpha does.
+    /// What the part's alpha does.
     pub alpha: AlphaMode,
-    /// Whether the backs of its triangles are drawn too.
+    /// Whether the backs of the part's triangles are drawn too.
     pub double_sided: bool,
-    /// Whether it ignores the light.
+    /// Whether the part ignores the light.
     pub unlit: bool,
 }
 
@@ -113,7 +113,7 @@ pub struct Skin {
 /// A node that bends a mesh.
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
-    /// Its index.
+    /// The node's index.
     pub node: usize,
     /// From the mesh's space to the node's, in the pose in which they were bound.
     pub inverse_bind: Affine3A,
@@ -124,6 +124,6 @@ pub struct Joint {
 pub struct Influence {
     /// Indices into [`Skin::joints`]. Those with weight 0 are not read.
     pub joints: [u16; 4],
-    /// Their shares, which need not add up to 1.
+    /// The joints' shares, which need not add up to 1.
     pub weights: [f32; 4],
 }

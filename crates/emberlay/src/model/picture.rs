@@ -19,7 +19,7 @@ use crate::{Color, ColorSpace, Image, Rect, list::Texture};
 pub struct ModelPicture {
     /// Never used for a picture that looks different, so a renderer can keep what it drew.
     pub id: u64,
-    /// Its size in pixels.
+    /// The picture's size in pixels.
     pub size: UVec2,
     /// The corners; all that the indices name are finite.
     pub vertices: Vec<ModelVertex>,
@@ -63,9 +63,9 @@ pub struct ModelVertex {
 /// Triangles of a [`ModelPicture`] that share a material.
 #[derive(Clone, Debug)]
 pub struct PicturePart {
-    /// Its part of the indices.
+    /// A range of [`ModelPicture::indices`].
     pub indices: Range<u32>,
-    /// Its texture. Without one it is white. A premultiplied texel is divided by its alpha after filtering.
+    /// The part's texture. Without one it is white. A premultiplied texel is divided by its alpha after filtering.
     pub texture: Option<Texture>,
     /// The space in which the vertices' colours are interpolated, multiply the texel and have the emission added.
     pub space: ColorSpace,
@@ -75,7 +75,7 @@ pub struct PicturePart {
     pub emission_texture: Option<Texture>,
     /// Samples whose alpha is below this are dropped.
     pub cutoff: f32,
-    /// Whether it blends over the sample and leaves its depth alone. Otherwise it is opaque and sets the depth.
+    /// Whether the part blends over the sample and leaves its depth alone. Otherwise it is opaque and sets the depth.
     pub translucent: bool,
 }
 
@@ -116,11 +116,14 @@ impl Camera {
 
     /// How much of its colour a surface with this normal in the model's space shows, as an sRGB factor.
     fn light(&self, normal: Vec3) -> f32 {
+        /// A unit vector to the viewer's upper left.
         const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.36, 0.48, -0.8);
+        /// The share of the light that falls on every side.
         const AMBIENT: f32 = 0.2;
+        /// Light wraps this far past the side, as a cosine, so that the dark half keeps its shape.
+        const WRAP: f32 = 0.3;
         let facing = (self.rotation * normal).normalize_or_zero().dot(TOWARDS_LIGHT);
-        // Light wraps a little past the side, so that the dark half keeps its shape.
-        let wrapped = ((facing + 0.3) / 1.3).max(0.0);
+        let wrapped = ((facing + WRAP) / (1.0 + WRAP)).max(0.0);
         ColorSpace::Linear.encode(AMBIENT + (1.0 - AMBIENT) * wrapped * wrapped)
     }
 }
@@ -149,7 +152,8 @@ impl Projected {
         self.translucent.clear();
         self.bounds = Rect::NOTHING;
         for part in &model.parts {
-            let (first, mesh) = (self.picture.vertices.len(), part.mesh.data());
+            let first = self.picture.vertices.len();
+            let mesh = part.mesh.data();
             self.picture.vertices.extend((0..mesh.positions.len()).map(|index| ModelVertex {
                 color: shade(part, index, posed.normals[first + index], camera),
                 uv: mesh.uv(index),
@@ -158,7 +162,8 @@ impl Projected {
         }
         if model.parts.iter().any(|part| part.emission.as_ref().is_some_and(|emission| emission.image.is_some())) {
             for part in &model.parts {
-                let (mesh, own) = (part.mesh.data(), part.emission.as_ref().map_or(&[][..], |emission| &emission.uvs));
+                let mesh = part.mesh.data();
+                let own = part.emission.as_ref().map_or(&[][..], |emission| &emission.uvs);
                 let uv = |index| own.get(index).copied().unwrap_or_else(|| mesh.uv(index));
                 self.picture.emission_uvs.extend((0..mesh.positions.len()).map(uv));
             }
@@ -180,13 +185,15 @@ impl Projected {
             let mut corners = local.map(|corner| corner + first as u32);
             let vertices = corners.map(|corner| self.picture.vertices[corner as usize]);
             let [a, b, c] = vertices.map(|vertex| vertex.position);
-            let (area, depth) = ((b - a).perp_dot(c - a), vertices.iter().map(|vertex| vertex.depth).sum::<f32>());
+            let area = (b - a).perp_dot(c - a);
+            let depth = vertices.iter().map(|vertex| vertex.depth).sum::<f32>();
             let mirrored = posed.is_mirrored(corners);
             let is_back = (area > 0.0) != (mirrored != view_is_mirrored);
             if !area.is_normal() || !depth.is_finite() || (is_back && !part.double_sided) {
                 continue;
             }
-            // A flat face, or the back of a smooth one, is lit otherwise than its neighbours, so it has its own corners.
+            // A flat face, or the back of a smooth one, is lit otherwise than its neighbours, so it has its own
+            // corners.
             if camera.lit && !part.unlit && (is_back || mesh.normals.is_empty()) {
                 let [p, q, r] = corners.map(|corner| posed.positions[corner as usize]);
                 let flat = (r - p).cross(q - p) * if mirrored { -1.0 } else { 1.0 };
@@ -227,7 +234,7 @@ impl Projected {
         let cutoff = match part.alpha {
             AlphaMode::Cutoff(cutoff) => cutoff,
             AlphaMode::Auto if !translucent => OPAQUE_ALPHA,
-            _ => 0.0,
+            AlphaMode::Auto | AlphaMode::Opaque | AlphaMode::Blend => 0.0,
         };
         // Where clear texels do not show, premultiplied filtering keeps their colour out of their neighbours.
         let hides_clear_texels = translucent || cutoff > 0.0;
@@ -273,9 +280,11 @@ fn shading_space(part: &ModelPart) -> ColorSpace {
 
 fn shade(part: &ModelPart, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
     let light = if camera.lit && !part.unlit { camera.light(normal) } else { 1.0 };
-    let (mesh, space) = (part.mesh.data(), part.vertex_color_space);
+    let mesh = part.mesh.data();
+    let space = part.vertex_color_space;
     let base = mesh.colors.get(vertex).map_or(part.color, |&own| {
-        let (own, base) = (Color::from_rgba8(own), part.color);
+        let own = Color::from_rgba8(own);
+        let base = part.color;
         let product = |a: f32, b: f32| space.encode(space.decode(a) * space.decode(b));
         Color::new(product(own.r, base.r), product(own.g, base.g), product(own.b, base.b), own.a * base.a)
     });

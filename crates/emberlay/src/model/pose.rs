@@ -42,7 +42,8 @@ impl Posed {
     }
 
     fn apply(&mut self, channel: &Channel, time: f32) {
-        let (node, value) = (&mut self.nodes[channel.node], channel.value_at(time));
+        let node = &mut self.nodes[channel.node];
+        let value = channel.value_at(time);
         match channel.property {
             Property::Translation => node.translation = value.truncate(),
             Property::Rotation => node.rotation = rotation(value),
@@ -73,7 +74,8 @@ impl Posed {
 
     /// Adds the part's vertices in the space of its mesh.
     fn add_morphed(&mut self, part: &ModelPart) {
-        let (first, mesh) = (self.positions.len(), part.mesh.data());
+        let first = self.positions.len();
+        let mesh = part.mesh.data();
         self.positions.extend(&mesh.positions);
         self.normals.extend(&mesh.normals);
         self.normals.resize(self.positions.len(), Vec3::ZERO);

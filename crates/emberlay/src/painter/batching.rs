@@ -50,7 +50,7 @@ impl BatchKey {
 
 #[derive(Debug, Default)]
 pub(super) struct Batcher {
-    /// Those from `open` on are spare, and kept for their memory.
+    /// The batches from `open` on are spare, and kept for their memory.
     batches: Vec<OpenBatch>,
     open: usize,
 }

@@ -10,10 +10,10 @@ use std::ops::Range;
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::{Painter, layers::Role, order::Item};
+use super::{Painter, layers::LayerRole, order::PendingItem};
 use crate::{
     Clip, HitId, Rect,
-    list::{Blending, Combine, DrawCommand, Finish, Hit, HitArea, LayerKind, Link, LinkShape, part},
+    list::{Blending, Combine, DrawCommand, Finish, Hit, HitArea, LayerKind, Link, LinkShape, slice_of},
 };
 
 /// From this many links on, a chain may be baked.
@@ -51,7 +51,7 @@ pub(super) struct ChainNode {
 
 impl ChainNode {
     fn leaves_whole(&self, pixels: Rect, links: &[Link]) -> bool {
-        let links = part(links, &self.links);
+        let links = slice_of(links, &self.links);
         match links {
             [.., last] if last.finish == Finish::Invert => !self.reach.overlaps(pixels),
             // These shapes are convex, so the corners speak for all between them.
@@ -65,7 +65,8 @@ impl ChainNode {
 }
 
 impl Painter<'_> {
-    /// Lifts the clips and masks so far from what follows. Opacity stays, and so does all that covers an isolated group.
+    /// Lifts the clips and masks so far from what follows. Opacity stays, and so does all that covers an isolated
+    /// group.
     pub fn unmask(&mut self) {
         let layer = self.list.scratch.open_layers.last();
         let target = Rect::from_size(self.viewport.size.as_vec2());
@@ -78,7 +79,8 @@ impl Painter<'_> {
         self.with_clip(shape.into(), |painter| painter.push_hit(id, painter.visible_rect(), HitArea::Covered));
     }
 
-    /// Makes the draws that follow something that [`DrawList::hits_at`](crate::DrawList::hits_at) finds, by their alpha.
+    /// Makes the draws that follow something that [`DrawList::hits_at`](crate::DrawList::hits_at) finds, by their
+    /// alpha.
     pub fn hit_drawn(&mut self, id: HitId) {
         self.state.hit = Some(id);
     }
@@ -160,7 +162,8 @@ impl Painter<'_> {
     /// Counts a draw's pixels against its nodes, and gives whether one of them was then worth a layer.
     #[cold]
     fn bake_long_chain(&mut self, pixels: Rect) -> bool {
-        let (nodes, links) = (&mut self.list.scratch.chain_nodes, &self.list.links);
+        let nodes = &mut self.list.scratch.chain_nodes;
+        let links = &self.list.links;
         let path = std::iter::successors(self.state.coverage.node, |&index| nodes[index as usize].parent);
         let cutting: SmallVec<[u32; 32]> =
             path.filter(|&index| !nodes[index as usize].leaves_whole(pixels, links)).collect();
@@ -181,9 +184,10 @@ impl Painter<'_> {
     /// Draws the coverage of a node and its ancestors into a mask layer, which the node then stands for.
     fn bake(&mut self, index: u32) {
         let visible = self.list.scratch.chain_nodes[index as usize].visible;
-        self.open_layer(Role::Mask);
+        self.open_layer(LayerRole::Mask);
         self.state.coverage = Coverage { node: Some(index), ..Coverage::within(visible) };
-        let (primitives, chain) = (self.push_box_sprite(visible), self.push_chain(visible));
+        let primitives = self.push_box_sprite(visible);
+        let chain = self.push_chain(visible);
         self.push_draw(DrawCommand { primitives, chain, ..DrawCommand::plain(visible, Affine2::IDENTITY) });
         let Some(picture) = self.close_layer() else { return };
         let links = self.link_baked(picture);
@@ -194,7 +198,7 @@ impl Painter<'_> {
     #[inline(always)]
     fn push_draw(&mut self, draw: DrawCommand) {
         self.list.scratch.draws.push(draw);
-        self.enqueue(Item::Draw(self.list.scratch.draws.len() as u32 - 1));
+        self.enqueue(PendingItem::Draw(self.list.scratch.draws.len() as u32 - 1));
     }
 
     fn extend_chain(&mut self, coverage: Coverage, pixels: Rect) {
@@ -212,7 +216,8 @@ impl Painter<'_> {
         if pixels.is_empty() || self.layer_kind() == LayerKind::Mask {
             return;
         }
-        let (start, mut clip) = (self.list.chains.len() as u32, pixels);
+        let start = self.list.chains.len() as u32;
+        let mut clip = pixels;
         for depth in 0..=self.list.scratch.open_layers.len() {
             let layer = self.list.scratch.open_layers.get(depth);
             let coverage = layer.map_or(self.state.coverage, |layer| layer.outer.coverage);
@@ -220,6 +225,6 @@ impl Painter<'_> {
             self.extend_chain(coverage, pixels);
         }
         self.list.scratch.hits.push(Hit { id, clip, chain: start..self.list.chains.len() as u32, area });
-        self.enqueue(Item::Hit(self.list.scratch.hits.len() as u32 - 1));
+        self.enqueue(PendingItem::Hit(self.list.scratch.hits.len() as u32 - 1));
     }
 }

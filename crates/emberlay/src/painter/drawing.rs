@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Painter, layers::Role};
+use super::{Painter, layers::LayerRole};
 use crate::{
     Color, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite,
     list::{Blending, Frames, GeometryRef, Primitives, Source, Texture},
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Glyph<'a> {
-    /// Its picture, with a transparent texel all around if it may lie off the pixel grid.
+    /// The glyph's picture, with a transparent texel all around if it may lie off the pixel grid.
     pub image: &'a Image,
     /// Where the picture goes.
     pub rect: Rect,
@@ -28,9 +28,11 @@ impl<'a> Glyph<'a> {
 }
 
 impl Painter<'_> {
-    /// Draws text in one colour. Make the pictures at the size that [`target_from_local`](Self::target_from_local) gives.
+    /// Draws text in one colour. Make the pictures at the size that [`target_from_local`](Self::target_from_local)
+    /// gives.
     ///
-    /// They must lie in images in memory with no side above [`SHARED_SIDE`](crate::list::SHARED_SIDE). Others are skipped.
+    /// The pictures must lie in images in memory with no side above [`SHARED_SIDE`](crate::list::SHARED_SIDE). Others
+    /// are skipped.
     pub fn glyphs<'g>(&mut self, glyphs: impl IntoIterator<Item = Glyph<'g>>, color: Color) {
         let mut glyphs = glyphs.into_iter().peekable();
         while glyphs.peek().is_some() && self.state.opacity > 0.0 {
@@ -39,20 +41,24 @@ impl Painter<'_> {
     }
 
     fn glyph_run<'g>(&mut self, glyphs: impl Iterator<Item = Glyph<'g>>, color: Color) {
-        let (first_sprite, first_texture) = (self.list.own.sprites.len() as u32, self.list.textures.len() as u32);
-        let (mut count, mut bounds) = (0, Rect::NOTHING);
+        let first_sprite = self.list.own.sprites.len() as u32;
+        let first_texture = self.list.textures.len() as u32;
+        let mut count = 0;
+        let mut bounds = Rect::NOTHING;
         for Glyph { image, rect } in glyphs {
             if image.texture().is_shared() && rect.is_finite() && self.is_visible(rect) {
                 self.list.own.sprites.push(Sprite { depth_and_frame: Sprite::pack(0.0, count), ..box_sprite(rect) });
                 self.list.textures.push(self.texture_over(image.texture().clone(), rect.size()));
-                (count, bounds) = (count + 1, bounds.union(rect));
+                count += 1;
+                bounds = bounds.union(rect);
             }
         }
         if let Some(mut draw) = self.begin_draw(bounds, self.state.transform)
-            && self.apply(&color.into(), &mut draw)
+            && self.apply_paint(&color.into(), &mut draw)
         {
             draw.primitives = Primitives::Sprites(first_sprite..first_sprite + count);
-            (draw.texture, draw.frames) = (Some(first_texture), Frames::Textures(count as u16));
+            draw.texture = Some(first_texture);
+            draw.frames = Frames::Textures(count as u16);
             self.submit(&mut draw);
         }
     }
@@ -68,11 +74,12 @@ impl Painter<'_> {
         self.draw_geometry(geometry, transform, &paint.into(), None);
     }
 
-    /// Like [`geometry`](Self::geometry), but where its primitives overlap they blend only once. It costs a render pass.
+    /// Like [`geometry`](Self::geometry), but where its primitives overlap they blend only once. It costs a render
+    /// pass.
     pub fn geometry_once<'p>(&mut self, geometry: &Arc<Geometry>, transform: Affine2, paint: impl Into<Paint<'p>>) {
         let paint = paint.into();
         self.scoped(|painter| {
-            painter.open_layer(Role::Picture(paint.blending()));
+            painter.open_layer(LayerRole::Picture(paint.blending()));
             painter.draw_geometry(geometry, transform, &paint, Some(Blending::Max));
         });
     }
@@ -86,10 +93,12 @@ impl Painter<'_> {
         paint: &Paint,
         blending: Option<Blending>,
     ) {
-        let (indices, sprites) = (geometry.indices.len() as u32 / 3 * 3, geometry.sprites.len() as u32);
+        let indices = geometry.indices.len() as u32 / 3 * 3;
+        let sprites = geometry.sprites.len() as u32;
         for (count, are_sprites) in [(indices, false), (sprites, true)] {
             // An anti-aliased edge reaches into the next pixel.
-            let (transform, margin) = (self.state.transform * transform, if are_sprites { 1.0 } else { 0.0 });
+            let transform = self.state.transform * transform;
+            let margin = if are_sprites { 1.0 } else { 0.0 };
             if count > 0
                 && let Some(mut draw) =
                     self.begin_draw_over(geometry.bounds.transform(transform).expand(Vec2::splat(margin)), transform)
@@ -97,7 +106,7 @@ impl Painter<'_> {
                 draw.geometry = self.share(geometry);
                 draw.primitives =
                     if are_sprites { Primitives::Sprites(0..count) } else { Primitives::Triangles(0..count) };
-                if self.apply(paint, &mut draw) {
+                if self.apply_paint(paint, &mut draw) {
                     draw.blending = blending.unwrap_or(draw.blending);
                     if are_sprites {
                         self.smooth_sprites(&mut draw, paint);
@@ -117,12 +126,13 @@ impl Painter<'_> {
         }))
     }
 
-    /// Draws a model with its origin at the middle of `rect`, which it fits unless it has a scale. It is not cut to it.
+    /// Draws a model with its origin at the middle of `rect`. A model with no scale fits `rect`, but none is cut to it.
     ///
-    /// It costs a render pass in a frame in which it has changed. Moving it is no change.
+    /// A model costs a render pass in a frame in which it has changed. Moving the model is no change.
     pub fn model(&mut self, model: &mut ModelInstance, rect: Rect) {
         let Some((picture, origin)) = self.model_picture(model, rect) else { return };
-        let (bounds, tint) = (Rect::new(origin, origin + picture.size.as_vec2()), model.color);
+        let bounds = Rect::new(origin, origin + picture.size.as_vec2());
+        let tint = model.color;
         let size = picture.size;
         if tint.is_finite() {
             self.draw_picture(Texture::whole(Source::Model(picture), size), bounds, |draw| draw.tint = tint);

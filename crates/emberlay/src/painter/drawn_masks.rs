@@ -2,7 +2,7 @@
 
 use super::{
     Painter,
-    layers::{LayerPicture, Role},
+    layers::{LayerPicture, LayerRole},
 };
 use crate::{Rect, Threshold, list::LayerKind};
 
@@ -17,7 +17,7 @@ pub(super) struct ShownMask {
 impl Painter<'_> {
     /// Scales what follows by whatever `draw` paints: text, an effect, a line. That is not itself drawn.
     ///
-    /// Its coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
+    /// The mask's coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
     pub fn drawn_mask(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
         let layer = self.draw_mask_layer(draw);
         self.mask_by_layer(layer, threshold, false);
@@ -59,7 +59,7 @@ impl Painter<'_> {
     }
 
     pub(super) fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<LayerPicture> {
-        self.open_layer(Role::Mask);
+        self.open_layer(LayerRole::Mask);
         self.scoped(draw);
         self.close_layer()
     }

@@ -10,11 +10,13 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// Fills a [`Rect`] or a [`RoundedRect`] with a colour, an image, a gradient or a material, with anti-aliased edges.
+    /// Fills a [`Rect`] or a [`RoundedRect`] with a colour, an image, a gradient or a material, with anti-aliased
+    /// edges.
     ///
     /// Fills that touch show no seam, and one that lies on another leaves no rim of it.
     pub fn fill<'p>(&mut self, shape: impl Into<RoundedRect>, paint: impl Into<Paint<'p>>) {
-        let (shape, paint) = (shape.into(), paint.into());
+        let shape = shape.into();
+        let paint = paint.into();
         if self.is_visible(shape.rect) {
             self.with_clip(shape.into(), |painter| painter.cover(shape.rect, &paint.with_sheet(SheetLayout::Whole)));
         }
@@ -49,7 +51,7 @@ impl Painter<'_> {
         // Only what can show is covered, because a huge box loses its precision in a rasteriser.
         let shown = outer.intersect(self.visible_rect().expand(Vec2::ONE).transform(transform.inverse()));
         let Some(mut draw) = self.begin_draw(shown, transform) else { return };
-        if !self.apply(paint, &mut draw) {
+        if !self.apply_paint(paint, &mut draw) {
             return;
         }
         match paint.image.and_then(|image| Some((image, image.slicing(rect, transform.matrix2)?))) {
@@ -86,8 +88,10 @@ impl Painter<'_> {
     ) {
         let whole = paint.texture_of(image);
         // Maps and moving textures lie over the whole image, so it cannot be taken apart.
-        if slicing.suits_one_picture() || (slicing.tiles.is_none() && (paint.material.has_maps() || paint.moves_texture())) {
-            draw.texture = Some(self.push_texture(Texture { most_detail: slicing.detail(), ..whole }.cut_out()));
+        if slicing.suits_one_picture()
+            || (slicing.tiles.is_none() && (paint.material.has_maps() || paint.moves_texture()))
+        {
+            draw.texture = Some(self.push_texture(Texture { max_detail: slicing.detail(), ..whole }.cut_out()));
             draw.primitives = self.push_stretch(slicing.rect, outer, slicing.as_one_picture());
             return;
         }
@@ -95,10 +99,12 @@ impl Painter<'_> {
         let cells = rows.iter().flat_map(|row| columns.iter().map(move |column| [column, row]));
         let cells = cells.filter(|&cell| !place_of(cell).intersect(shown).is_empty());
         draw.texture = Some(self.push_regions(cells.clone().map(|cell| slice_texture(&whole, slicing, cell))));
-        let (own, mut count) = (&mut self.list.own, 0);
+        let own = &mut self.list.own;
+        let mut count = 0;
         let first_index = own.indices.len() as u32;
         for cell @ [column, row] in cells {
-            let (first_vertex, place) = (own.vertices.len() as u32, place_of(cell).intersect(shown));
+            let first_vertex = own.vertices.len() as u32;
+            let place = place_of(cell).intersect(shown);
             own.vertices.extend(place.corners().map(|at| {
                 let uv = Vec2::new(column.uv(at.x, place.min.x), row.uv(at.y, place.min.y));
                 Vertex::new(at.extend(f32::from_bits(Sprite::pack(0.0, count))), uv, [255; 4])
@@ -107,7 +113,8 @@ impl Painter<'_> {
             count += 1;
         }
         draw.primitives = Primitives::Triangles(first_index..own.indices.len() as u32);
-        (draw.texture, draw.frames) = (draw.texture.filter(|_| count > 0), Frames::Textures(count.max(1) as u16));
+        draw.texture = draw.texture.filter(|_| count > 0);
+        draw.frames = Frames::Textures(count.max(1) as u16);
     }
 
     /// Triangles over `outer` whose coordinates run from 0 to 1 over `rect`, stretched in the middle.
@@ -123,7 +130,9 @@ impl Painter<'_> {
         let after = margin(outer.max - rect.max, 1.0 - middle.in_box.max, 1.0 - middle.in_image.max);
         let places = [outer.min, inner.min, inner.max, outer.max];
         let uvs = [-before, middle.in_image.min, middle.in_image.max, 1.0 + after];
-        let (first_vertex, first_index) = (own.vertices.len() as u32, own.indices.len() as u32);
+        let first_vertex = own.vertices.len() as u32;
+        let first_index = own.indices.len() as u32;
+        // Four by four vertices, and two triangles for each of the nine cells, which is named by its top left vertex.
         for (row, column) in (0..16).map(|index| (index / 4, index % 4)) {
             let position = Vec2::new(places[column].x, places[row].y).extend(0.0);
             own.vertices.push(Vertex::new(position, Vec2::new(uvs[column].x, uvs[row].y), [255; 4]));
@@ -152,7 +161,7 @@ fn slice_texture(whole: &Texture, slicing: &Slicing, cell @ [column, row]: [&Ban
     Texture {
         region: TexelRect { origin, size: cell.map(|band| band.texels.len() as u32).into() },
         wrap: cell.map(|band| if band.repeats { Wrap::Repeat } else { Wrap::Clamp }),
-        most_detail: slicing.detail().max(sharper),
+        max_detail: slicing.detail().max(sharper),
         ..whole.clone()
     }
 }

@@ -5,11 +5,14 @@ use glam::{Affine2, UVec2};
 use super::Painter;
 use crate::{
     Blend, Image, Paint, Rect, SheetLayout, Sprite, Wrap,
-    list::{DrawCommand, Frames, GeometryRef, Texture, part},
+    list::{DrawCommand, Frames, GeometryRef, Texture, slice_of},
 };
 
 /// Below this width, in pixels, even a picture that fades out needs anti-aliased edges: its mip level no longer does.
 const SMALL_SPRITE: f32 = 4.0;
+/// How many of the latest textures and sheets are searched for an equal one, which keeps painting linear.
+const RECENT_TEXTURES: usize = 4;
+const RECENT_SHEETS: usize = 16;
 
 /// A sheet whose cells are among the list's textures.
 #[derive(Debug)]
@@ -21,7 +24,7 @@ pub(super) struct CutSheet {
 
 impl Painter<'_> {
     #[inline(always)]
-    pub(super) fn give_frames(&mut self, draw: &mut DrawCommand, paint: &Paint, image: &Image, sheet: SheetLayout) {
+    pub(super) fn assign_frames(&mut self, draw: &mut DrawCommand, paint: &Paint, image: &Image, sheet: SheetLayout) {
         let cells = |count: u32| count.clamp(1, Sprite::FRAMES);
         let (first, frames) = match sheet {
             SheetLayout::Regions(regions @ [_, ..]) => {
@@ -35,7 +38,8 @@ impl Painter<'_> {
             // The size of a fill is known, so its region is cut out only if it is drawn small.
             _ => (self.push_whole(paint, image, draw.geometry != GeometryRef::Own), Frames::WHOLE),
         };
-        (draw.texture, draw.frames) = (Some(first), frames);
+        draw.texture = Some(first);
+        draw.frames = frames;
     }
 
     #[inline(always)]
@@ -50,7 +54,7 @@ impl Painter<'_> {
 
     /// Copies of an effect take turns with a few textures, which then stand in the list once.
     fn recent_texture(&self, wanted: &Texture) -> Option<u32> {
-        let mut recent = self.list.textures.iter().enumerate().rev().take(4);
+        let mut recent = self.list.textures.iter().enumerate().rev().take(RECENT_TEXTURES);
         recent.find(|(_, known)| known.is_same(wanted)).map(|(index, _)| index as u32)
     }
 
@@ -59,8 +63,9 @@ impl Painter<'_> {
         if paint.moves_texture() || paint.material.custom.is_some() {
             return (self.push_whole(paint, image, true), Frames::Grid { columns: grid.x as u16, rows: grid.y as u16 });
         }
-        let (whole, count) = (paint.texture_of(image), grid.element_product().min(Sprite::FRAMES));
-        let mut recent = self.list.scratch.sheets.iter().rev().take(16);
+        let whole = paint.texture_of(image);
+        let count = grid.element_product().min(Sprite::FRAMES);
+        let mut recent = self.list.scratch.sheets.iter().rev().take(RECENT_SHEETS);
         let known = recent.find(|sheet| sheet.grid == grid && sheet.whole.is_same(&whole)).map(|sheet| sheet.first);
         let first = known.unwrap_or_else(|| {
             let first = self.push_regions((0..count).map(|index| {
@@ -95,7 +100,7 @@ impl Painter<'_> {
             frames => (frames == Frames::WHOLE).then_some(1),
         };
         let fades_out = draw.texture.zip(count).is_some_and(|(first, count)| {
-            !part(&self.list.textures, &(first..first + count)).iter().any(Texture::has_hard_edges)
+            !slice_of(&self.list.textures, &(first..first + count)).iter().any(Texture::has_hard_edges)
         });
         let is_soft = fades_out && draw.uv_transform == Affine2::IDENTITY && paint.material.custom.is_none();
         draw.smooth_below = if is_soft { SMALL_SPRITE } else { f32::MAX };

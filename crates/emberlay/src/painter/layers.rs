@@ -10,16 +10,16 @@ use crate::{
 
 #[derive(Debug)]
 pub(super) struct OpenLayer {
-    /// The state in which it began, and in which it is drawn when it ends.
+    /// The state in which the layer began, and in which it is drawn when it ends.
     pub outer: State,
     pub kind: LayerKind,
-    role: Role,
+    role: LayerRole,
     first_pending: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
-    /// It is drawn, with this blending.
+pub(super) enum LayerRole {
+    /// The layer is drawn, with this blending.
     Picture(Blending),
     Mask,
 }
@@ -38,19 +38,20 @@ impl LayerPicture {
 }
 
 impl Painter<'_> {
-    /// Flattens what follows, until the state is restored, into one picture that is then clipped, masked and faded once.
+    /// Flattens what follows, until the state is restored, into one picture that is then clipped, masked and faded
+    /// once.
     ///
-    /// Call it after the clips, masks and opacity that should act on the group. Sort groups inside are ordered inside.
-    /// It costs a render pass, unless nothing in it is visible.
+    /// Call this after the clips, masks and opacity that should act on the group. Sort groups inside are ordered
+    /// inside. The group costs a render pass, unless nothing in it is visible.
     pub fn isolate(&mut self) {
-        self.open_layer(Role::Picture(Blending::Over));
+        self.open_layer(LayerRole::Picture(Blending::Over));
     }
 
-    pub(super) fn open_layer(&mut self, role: Role) {
+    pub(super) fn open_layer(&mut self, role: LayerRole) {
         let outer = self.state;
         let (kind, shows) = match role {
-            Role::Mask => (LayerKind::Mask, true),
-            Role::Picture(_) => (self.layer_kind(), outer.opacity > 0.0),
+            LayerRole::Mask => (LayerKind::Mask, true),
+            LayerRole::Picture(_) => (self.layer_kind(), outer.opacity > 0.0),
         };
         let scratch = &mut self.list.scratch;
         scratch.open_layers.push(OpenLayer { outer, kind, role, first_pending: scratch.pending.len() });
@@ -77,9 +78,9 @@ impl Painter<'_> {
         let OpenLayer { outer, kind, role, first_pending } = self.list.scratch.open_layers.pop()?;
         self.state = outer;
         self.queue_pending(first_pending);
-        let outline = matches!(role, Role::Picture(Blending::Over)).then(|| self.lift_edges()).flatten();
+        let outline = matches!(role, LayerRole::Picture(Blending::Over)).then(|| self.lift_edges()).flatten();
         let picture = self.end_layer(kind, None)?;
-        if let Role::Picture(blending) = role {
+        if let LayerRole::Picture(blending) = role {
             self.state.hit = None;
             self.draw_picture(picture.texture(), picture.bounds, |draw| {
                 draw.blending = blending;

@@ -1,4 +1,5 @@
-//! The painter keeps a stack of states and a list of pending draws. When a layer ends, its draws are sorted and batched.
+//! The painter keeps a stack of states and a list of pending draws. When a layer ends, its draws are sorted and
+//! batched.
 
 mod batching;
 mod coverage;
@@ -9,7 +10,9 @@ mod frames;
 mod layers;
 mod masking;
 mod order;
+mod outline_cache;
 mod seams;
+mod snapping;
 mod stages;
 mod surface;
 
@@ -24,21 +27,21 @@ use self::{
     drawn_masks::ShownMask,
     frames::CutSheet,
     layers::OpenLayer,
-    masking::OutlineCache,
     order::{Group, Pending, Queued},
+    outline_cache::OutlineCache,
     seams::Seams,
 };
 pub use self::{drawing::Glyph, order::Sort};
 use crate::{
     DrawList, HitId, Rect, Segment, Viewport,
-    list::{DrawCommand, Hit, LayerKind, ModelPicture, Planner},
+    list::{DrawCommand, Hit, LayerKind, LayerPlanner, ModelPicture},
 };
 
 /// Records one frame into a [`DrawList`].
 ///
-/// It works like a canvas: [`save`](Self::save), change the state (transform, clip, mask, opacity, sort, isolate),
-/// draw, [`restore`](Self::restore). Every draw gets the whole state, whatever it is. Draws go in the order of the
-/// calls, unless [`sort`](Self::sort) says otherwise. Anything that is not finite draws nothing.
+/// The painter works like a canvas: [`save`](Self::save), change the state (transform, clip, mask, opacity, sort,
+/// isolate), draw, [`restore`](Self::restore). Every draw gets the whole state, whatever it is. Draws go in the order
+/// of the calls, unless [`sort`](Self::sort) says otherwise. Anything that is not finite draws nothing.
 #[derive(Debug)]
 pub struct Painter<'a> {
     list: &'a mut DrawList,
@@ -84,8 +87,8 @@ pub(crate) struct Scratch {
     /// Of all the layers so far.
     layer_texels: u64,
     layers_read: FxHashSet<usize>,
-    stage_weights: Vec<u64>,
-    planner: Planner,
+    new_texels: Vec<u64>,
+    planner: LayerPlanner,
 }
 
 impl<'a> Painter<'a> {
@@ -129,7 +132,8 @@ impl<'a> Painter<'a> {
 
     /// Runs `paint`, and then returns to the present state, whatever `paint` saved or restored.
     pub fn scoped<R>(&mut self, paint: impl FnOnce(&mut Self) -> R) -> R {
-        let (state, depth) = (self.state, self.list.scratch.saved.len());
+        let state = self.state;
+        let depth = self.list.scratch.saved.len();
         let outer_floor = std::mem::replace(&mut self.floor, depth);
         let result = paint(self);
         self.floor = outer_floor;

@@ -46,6 +46,7 @@ pub(super) struct Group {
 }
 
 impl Group {
+    /// The queue is that of Unity's transparent materials.
     pub const ROOT: Self = Self { queue: 3000, order: 0, z: 0.0, index: 0 };
 
     fn compare(&self, other: &Self) -> Ordering {
@@ -59,12 +60,12 @@ impl Group {
 pub(super) struct Pending {
     pub segment: Segment,
     pub group: Group,
-    pub item: Item,
+    pub item: PendingItem,
 }
 
 /// An index into the draws or the hit areas of [`Scratch`](super::Scratch), which are too large to move about.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Item {
+pub(super) enum PendingItem {
     Draw(u32),
     Hit(u32),
 }
@@ -91,7 +92,7 @@ impl Painter<'_> {
     }
 
     #[inline]
-    pub(super) fn enqueue(&mut self, item: Item) {
+    pub(super) fn enqueue(&mut self, item: PendingItem) {
         let segment = if self.list.scratch.open_layers.is_empty() { self.segment } else { Segment::default() };
         self.list.scratch.pending.push(Pending { segment, group: self.state.group, item });
     }
@@ -105,14 +106,15 @@ impl Painter<'_> {
         for place in 0..end - first {
             let scratch = &mut self.list.scratch;
             match scratch.pending[scratch.order[place] as usize] {
-                Pending { item: Item::Draw(draw), segment, .. } => scratch.queue.push(Queued { draw, segment }),
+                Pending { item: PendingItem::Draw(draw), segment, .. } => scratch.queue.push(Queued { draw, segment }),
                 Pending { item: hit, .. } => self.enqueue(hit),
             }
         }
         self.list.scratch.pending.drain(first..end);
     }
 
-    /// Fills [`Scratch::order`](super::Scratch) with the indices of the pending items from `first` on, as they are drawn.
+    /// Fills [`Scratch::order`](super::Scratch) with the indices of the pending items from `first` on, as they are
+    /// drawn.
     fn sort_pending(&mut self, first: usize) {
         let super::Scratch { pending, order, groups, .. } = &mut self.list.scratch;
         order.clear();
@@ -122,7 +124,8 @@ impl Painter<'_> {
         }
         // Unstable, with the index as the last key, because a stable sort allocates.
         order.sort_unstable_by(|&a, &b| {
-            let (left, right) = (&pending[a as usize], &pending[b as usize]);
+            let left = &pending[a as usize];
+            let right = &pending[b as usize];
             left.segment.cmp(&right.segment).then_with(|| left.group.compare(&right.group)).then(a.cmp(&b))
         });
     }
@@ -130,7 +133,7 @@ impl Painter<'_> {
     /// Moves the output's hit areas, which [`Painter::queue_pending`] left pending in order, to the list.
     pub(super) fn collect_hits(&mut self) {
         for pending in self.list.scratch.pending.drain(..) {
-            if let Item::Hit(hit) = pending.item {
+            if let PendingItem::Hit(hit) = pending.item {
                 self.list.hits.push(self.list.scratch.hits[hit as usize].clone());
             }
         }

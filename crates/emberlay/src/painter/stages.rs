@@ -19,17 +19,18 @@ struct Stage {
 impl Painter<'_> {
     /// Replaces runs of the queue's draws by pictures of them, if they read too many layers.
     pub(super) fn flatten_in_stages(&mut self, queue: &mut Vec<Queued>, kind: LayerKind, is_output: bool) {
-        let roomy = self.list.roomy_texels();
-        if self.list.scratch.layer_texels <= roomy {
+        let allowance = self.list.unplanned_texels();
+        if self.list.scratch.layer_texels <= allowance {
             return;
         }
-        let mut weights = std::mem::take(&mut self.list.scratch.stage_weights);
-        self.weigh(queue, &mut weights);
-        if weights.iter().sum::<u64>() > roomy {
-            let (mut stage, mut rest) = (Stage::default(), std::mem::take(queue).into_iter().zip(&weights).peekable());
-            while let Some((queued, weight)) = rest.next() {
+        let mut new_texels = std::mem::take(&mut self.list.scratch.new_texels);
+        self.count_new_texels(queue, &mut new_texels);
+        if new_texels.iter().sum::<u64>() > allowance {
+            let mut stage = Stage::default();
+            let mut rest = std::mem::take(queue).into_iter().zip(&new_texels).peekable();
+            while let Some((queued, texels)) = rest.next() {
                 stage.queue.push(queued);
-                stage.texels += weight;
+                stage.texels += texels;
                 // The host draws between segments, and other blendings need the host's picture beneath them.
                 let is_over = |queued: Queued| self.list.scratch.draws[queued.draw as usize].blending == Blending::Over;
                 let may_flatten = !is_output || is_over(queued);
@@ -37,7 +38,9 @@ impl Painter<'_> {
                     && rest
                         .peek()
                         .is_some_and(|&(next, _)| next.segment == queued.segment && (!is_output || is_over(next)));
-                if may_flatten && stage.texels > if goes_on { roomy } else { 2 * self.texels_under(&stage.queue) } {
+                // At the end of a run, a pass is worth making only if it frees half of the memory.
+                let limit = if goes_on { allowance } else { 2 * self.texels_under(&stage.queue) };
+                if may_flatten && stage.texels > limit {
                     stage = self.flatten(&stage.queue, kind);
                 }
                 if !goes_on {
@@ -45,16 +48,16 @@ impl Painter<'_> {
                 }
             }
         }
-        self.list.scratch.stage_weights = weights;
+        self.list.scratch.new_texels = new_texels;
     }
 
     /// For each draw, the texels of the layers that it is the first of the queue to read.
-    fn weigh(&mut self, queue: &[Queued], weights: &mut Vec<u64>) {
+    fn count_new_texels(&mut self, queue: &[Queued], new_texels: &mut Vec<u64>) {
         let mut read = std::mem::take(&mut self.list.scratch.layers_read);
         let list = &*self.list;
         read.clear();
-        weights.clear();
-        weights.extend(queue.iter().map(|queued| {
+        new_texels.clear();
+        new_texels.extend(queue.iter().map(|queued| {
             let new =
                 list.layers_read_by(&list.scratch.draws[queued.draw as usize]).filter(|&layer| read.insert(layer));
             new.map(|layer| list.layers[layer].texels()).sum::<u64>()

@@ -6,12 +6,15 @@ use super::Painter;
 use crate::{
     Blend, CustomShading, Dissolve, Image, Paint, SheetLayout, Wrap,
     clip::finite_length,
+    list::{
+        Blending, DrawCommand, DrawDissolve, DrawShader, Extras, GeometryRef, Occluder, Primitives, Source, Texture,
+    },
     material::{ResolvedMaterial, UvMotion},
     model::picture::depth_scale,
-    list::{Blending, DrawCommand, DrawDissolve, DrawShader, Extras, GeometryRef, Occluder, Primitives, Source, Texture},
 };
 
-/// A dissolve's edge is divided by its softness, and a soft intersection by its distance in pixels. These are as good as hard.
+/// A dissolve's edge is divided by its softness, and a soft intersection by its distance in pixels. These are as good
+/// as hard.
 const MIN_DISSOLVE_SOFTNESS: f32 = 1e-4;
 const MIN_SOFT_DISTANCE: f32 = 1e-3;
 
@@ -61,9 +64,19 @@ impl Painter<'_> {
 
     /// Gives the draw its paint, and says whether that leaves anything to see.
     #[inline(always)]
-    pub(super) fn apply(&mut self, paint: &Paint, draw: &mut DrawCommand) -> bool {
-        let ResolvedMaterial { blend, tint, intensity, cutoff, uv, dissolve, dissolve_amount, soft_distance, custom, parameters } =
-            paint.material.resolve(paint.overrides);
+    pub(super) fn apply_paint(&mut self, paint: &Paint, draw: &mut DrawCommand) -> bool {
+        let ResolvedMaterial {
+            blend,
+            tint,
+            intensity,
+            cutoff,
+            uv,
+            dissolve,
+            dissolve_amount,
+            soft_distance,
+            custom,
+            parameters,
+        } = paint.material.resolve(paint.overrides);
         let time = paint.time.unwrap_or(self.viewport.time);
         draw.tint = tint * paint.tint;
         draw.intensity = intensity;
@@ -73,13 +86,16 @@ impl Painter<'_> {
             return false;
         }
         draw.radial = paint.gradient.is_some_and(|gradient| gradient.radial);
-        draw.additive = match blend { Blend::Additive | Blend::SoftAdditive => true, Blend::Alpha | Blend::Premultiplied | Blend::Multiply => false };
+        draw.additive = match blend {
+            Blend::Additive | Blend::SoftAdditive => true,
+            Blend::Alpha | Blend::Premultiplied | Blend::Multiply => false,
+        };
         draw.blending = paint.blending();
         if let Some(image) = paint.image {
             let has_frames =
                 matches!(draw.primitives, Primitives::Sprites(_)) || self.list.geometry(draw.geometry).framed_triangles;
             let sheet = if has_frames { paint.sheet } else { SheetLayout::Whole };
-            self.give_frames(draw, paint, image, sheet);
+            self.assign_frames(draw, paint, image, sheet);
         }
         let extras = Extras {
             cutoff: cutoff.max(0.0),

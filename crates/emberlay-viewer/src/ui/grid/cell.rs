@@ -13,7 +13,7 @@ use emberlay_headless::{input::Opener, wording::count};
 use emberlay_scene::Scene;
 
 use crate::{
-    state::{appearance::Appearance, playback::LONGEST_START},
+    state::{appearance::Appearance, playback::MAX_START_SECONDS},
     system::{live_file::LiveFile, source::Source, watch::Watch},
     ui::{display, theme},
 };
@@ -74,8 +74,9 @@ impl Cell {
             return false;
         }
         self.is_current = true;
-        self.file
-            .load(ctx, watch, opener.clone(), |scene| scene.fast_forward(scene.still_time().min(LONGEST_START).into()));
+        self.file.load(ctx, watch, opener.clone(), |scene| {
+            scene.fast_forward(scene.still_time().min(MAX_START_SECONDS).into())
+        });
         true
     }
 

@@ -21,7 +21,7 @@ use crate::{
 /// The room between cells, in points.
 const GAP: f32 = 14.0;
 /// The most cells that load at once.
-const MOST_LOADS: usize = 2;
+const MAX_LOADS: usize = 2;
 /// How many rows on either side of the view keep their scenes.
 const KEPT_ROWS: usize = 4;
 
@@ -177,7 +177,7 @@ impl GridPage {
     fn load(&mut self, ctx: &Context, in_view: &[usize], kept: &[usize]) {
         let mut loads = self.cells.iter().filter(|cell| cell.file.is_loading()).count();
         for &index in in_view {
-            if loads < MOST_LOADS && self.cells[index].start_loading(ctx, &mut self.watch, &self.opener) {
+            if loads < MAX_LOADS && self.cells[index].start_loading(ctx, &mut self.watch, &self.opener) {
                 loads += 1;
             }
         }

@@ -17,12 +17,12 @@ use crate::{
 
 /// Where the output's pixels are in the window.
 #[derive(Clone, Copy)]
-pub struct Mapping {
+pub struct OutputMapping {
     pub origin: Pos2,
     pub pixels_per_point: f32,
 }
 
-impl Mapping {
+impl OutputMapping {
     pub fn to_window(self, pixel: Vec2) -> Pos2 {
         self.origin + vec2(pixel.x, pixel.y) / self.pixels_per_point
     }
@@ -56,12 +56,12 @@ pub fn legend(ui: &mut Ui, overlay: Overlay, session: &Session) {
     }
 }
 
-pub fn outline_clips(painter: &Painter, mapping: Mapping, scene: &Scene) {
+pub fn outline_clips(painter: &Painter, mapping: OutputMapping, scene: &Scene) {
     covering(scene).for_each(|node| outline_cover(painter, mapping, node, 1.0));
 }
 
 /// The selected node's box, and the clips and masks that cover it.
-pub fn outline_selection(painter: &Painter, mapping: Mapping, session: &Session) {
+pub fn outline_selection(painter: &Painter, mapping: OutputMapping, session: &Session) {
     let Some(node) = session.selected.and_then(|id| session.scene.node(id)).filter(|node| node.is_shown()) else {
         return;
     };
@@ -71,7 +71,7 @@ pub fn outline_selection(painter: &Painter, mapping: Mapping, session: &Session)
     painter.add(Shape::closed_line(corners, Stroke::new(1.5, theme::EMBER)));
 }
 
-fn outline_cover(painter: &Painter, mapping: Mapping, node: NodeRef, opacity: f32) {
+fn outline_cover(painter: &Painter, mapping: OutputMapping, node: NodeRef, opacity: f32) {
     let outline = |frame: NodeRef, rect, color: Color32| {
         painter.add(Shape::closed_line(corners(mapping, frame, rect), Stroke::new(1.0, color.gamma_multiply(opacity))));
     };
@@ -84,7 +84,7 @@ fn outline_cover(painter: &Painter, mapping: Mapping, node: NodeRef, opacity: f3
     }
 }
 
-fn corners(mapping: Mapping, node: NodeRef, Rect { min, max }: Rect) -> Vec<Pos2> {
+fn corners(mapping: OutputMapping, node: NodeRef, Rect { min, max }: Rect) -> Vec<Pos2> {
     let transform = node.target_from_local();
     let around = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
     around.map(|corner| mapping.to_window(transform.transform_point2(corner))).into()

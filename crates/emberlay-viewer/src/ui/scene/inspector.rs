@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// The most notes of one level that are listed.
-const MOST_NOTES: usize = 200;
+const MAX_NOTES: usize = 200;
 /// A level with at most this many notes starts unfolded.
 const FEW_NOTES: usize = 8;
 /// The most effects that are listed while nothing is selected.
-const MOST_EFFECTS: usize = 14;
+const MAX_EFFECTS: usize = 14;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     match session.selected {
@@ -47,13 +47,13 @@ fn effects(ui: &mut Ui, session: &mut Session) {
         controls::section(ui, "Effects");
     }
     let mut clicked = None;
-    for &node in with_effects.iter().take(MOST_EFFECTS) {
+    for &node in with_effects.iter().take(MAX_EFFECTS) {
         let effect = node.desc().effect.as_ref();
         let name = effect.and_then(|effect| effect.preset.clone().or(effect.path.as_ref().map(ToString::to_string)));
         clicked = clicked.or(link(ui, theme::EMBER, node, &name.unwrap_or_default()));
     }
-    if with_effects.len() > MOST_EFFECTS {
-        ui.label(RichText::new(format!("and {} more", with_effects.len() - MOST_EFFECTS)).small().weak());
+    if with_effects.len() > MAX_EFFECTS {
+        ui.label(RichText::new(format!("and {} more", with_effects.len() - MAX_EFFECTS)).small().weak());
     }
     if clicked.is_some() {
         session.select(clicked);
@@ -184,13 +184,13 @@ fn report(ui: &mut Ui, notes: &[Note]) {
         }
         let title = RichText::new(format!("{} {level}", notes.len())).color(color);
         CollapsingHeader::new(title).id_salt(level).default_open(notes.len() <= FEW_NOTES).show_unindented(ui, |ui| {
-            for note in notes.iter().take(MOST_NOTES) {
+            for note in notes.iter().take(MAX_NOTES) {
                 ui.label(&note.what);
                 ui.add_space(-4.0);
                 ui.label(RichText::new(&note.place).small().weak());
                 ui.add_space(2.0);
             }
-            if notes.len() > MOST_NOTES {
+            if notes.len() > MAX_NOTES {
                 ui.weak("`emberlay check` lists the rest.");
             }
         });

@@ -128,11 +128,11 @@ impl ScenePage {
                 });
             }
         }
-        CentralPanel::default().frame(Frame::new().fill(theme::STAGE)).show(ui, |ui| self.centre(ui, *appearance));
+        CentralPanel::default().frame(Frame::new().fill(theme::STAGE)).show(ui, |ui| self.center(ui, *appearance));
         leave
     }
 
-    fn centre(&mut self, ui: &mut Ui, appearance: Appearance) {
+    fn center(&mut self, ui: &mut Ui, appearance: Appearance) {
         let area = ui.max_rect();
         if let Some(session) = &mut self.session {
             // The list holds the effects' geometry, whose memory the next step reuses.

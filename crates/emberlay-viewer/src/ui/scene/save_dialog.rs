@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The most pixels on a side of a saved picture: the largest texture under wgpu's default limits.
-const LONGEST_SIDE: f32 = 8192.0;
+const MAX_SIDE: f32 = 8192.0;
 /// How long the outcome stays in view, in seconds.
 const NOTICE_SECONDS: f64 = 6.0;
 
@@ -187,6 +187,6 @@ impl SaveDialog {
             Some((size, _)) => size,
             None => scene.viewport().size.as_vec2(),
         };
-        (size * (LONGEST_SIDE / size.max_element()).min(1.0)).round().as_uvec2().max(UVec2::ONE)
+        (size * (MAX_SIDE / size.max_element()).min(1.0)).round().as_uvec2().max(UVec2::ONE)
     }
 }

@@ -10,7 +10,7 @@ use emberlay_headless::wording::count;
 use emberlay_scene::NodeId;
 use glam::Vec2;
 
-use super::gizmos::{self, Mapping};
+use super::gizmos::{self, OutputMapping};
 use crate::{
     state::{
         appearance::Appearance,
@@ -55,7 +55,7 @@ impl Stage {
         let size = self.screen.size_and_ratio(&session.scene).map_or(room, |(size, _)| size);
         let zoom = (room / size).min_element().min(1.0);
         let rect = display::place(ui, &mut session.scene, size, zoom, area);
-        let mapping = Mapping { origin: rect.min, pixels_per_point: ui.pixels_per_point() };
+        let mapping = OutputMapping { origin: rect.min, pixels_per_point: ui.pixels_per_point() };
         let response = ui.interact(rect, ui.id().with("stage"), Sense::click_and_drag());
 
         overlay::paint(self.overlay, session, appearance, theme::MASK.to_emberlay());
@@ -92,7 +92,7 @@ impl Stage {
         ui.scope_builder(strip(across.with_min_y(area.bottom())), |ui| self.figures(ui, session, size, zoom));
     }
 
-    fn interact(&mut self, ui: &Ui, response: &Response, mapping: Mapping, session: &mut Session) {
+    fn interact(&mut self, ui: &Ui, response: &Response, mapping: OutputMapping, session: &mut Session) {
         let under = |session: &Session, point| -> Vec<_> {
             session.scene.nodes_at(&session.list, mapping.to_output(point), HIT_COVERAGE).collect()
         };

@@ -13,7 +13,7 @@ use crate::{
 
 /// The seconds that may lie between the ruler's labels, and the least points that do.
 const LABEL_STEPS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0];
-const LONGEST_LABEL_STEP: f64 = 60.0;
+const MAX_LABEL_STEP: f64 = 60.0;
 const LABEL_SPACING: f32 = 56.0;
 
 pub fn show(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
@@ -65,8 +65,10 @@ fn scrubber(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
     let y = rect.top() + 10.0;
     let at = |time: f64| pos2(lerp(rect.x_range(), (time / end).min(1.0) as f32), y);
     let fits = |step: &f64| at(*step).x - rect.left() > LABEL_SPACING;
-    let step = LABEL_STEPS.into_iter().find(fits).unwrap_or(LONGEST_LABEL_STEP);
-    for time in (0..=(end / step + 1e-6) as u32).map(|index| f64::from(index) * step) {
+    let step = LABEL_STEPS.into_iter().find(fits).unwrap_or(MAX_LABEL_STEP);
+    // The last label stays when rounding leaves the end just short of it.
+    const ROUNDING: f64 = 1e-6;
+    for time in (0..=(end / step + ROUNDING) as u32).map(|index| f64::from(index) * step) {
         let name = ((time * 100.0).round() / 100.0).to_string();
         painter.text(at(time) + vec2(0.0, 9.0), Align2::CENTER_TOP, name, FontId::proportional(10.0), theme::MUTED);
     }

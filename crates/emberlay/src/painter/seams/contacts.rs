@@ -11,7 +11,13 @@ use crate::{DrawList, Rect};
 /// An edge is compared with this many that lie on it, which keeps a tall stack of equal fills linear.
 const DEEPEST_STACK: usize = 12;
 /// The most later fills that one fill is mended against.
-const MOST_CONTACTS: usize = 256;
+pub const MAX_CONTACTS: usize = 256;
+/// Turned edges are matched by their angle in these steps.
+const STEPS_PER_RADIAN: f32 = 1000.0;
+/// Of an edge's two directions, the one nearer to this is taken. This and [`ROUNDING_BIAS`] are arbitrary: they keep
+/// the round angles and places that people choose away from where rounding decides.
+const FORWARD: Vec2 = Vec2::new(0.83, 0.557);
+const ROUNDING_BIAS: f32 = 0.37;
 
 #[derive(Debug, Default)]
 pub struct Contacts {
@@ -96,14 +102,15 @@ impl Contacts {
         pairs
             .iter()
             .take_while(move |pair| pair.earlier as usize == fill)
-            .take(MOST_CONTACTS)
+            .take(MAX_CONTACTS)
             .map(|pair| pair.later as usize)
     }
 
     fn add_upright(&mut self, fill: u32, rect: Rect, bounds: Rect, has_corners: bool) {
         let shown = rect.intersect(bounds);
         for (axis, along) in [(0, 1), (1, 0)] {
-            let (start, end) = (shown.min[along].floor() as i32, shown.max[along].ceil() as i32);
+            let start = shown.min[along].floor() as i32;
+            let end = shown.max[along].ceil() as i32;
             let mut last = None;
             for place in [rect.min[axis], rect.max[axis]] {
                 let is_on_grid = place == place.floor();
@@ -119,10 +126,9 @@ impl Contacts {
 
     fn add_turned(&mut self, fill: u32, hard: &HardBox) {
         for side in turned::sides(hard) {
-            // The odd biases keep the round angles and places that people choose away from where rounding decides.
-            let along = side.along * side.along.dot(Vec2::new(0.83, 0.557)).signum();
-            let direction = Direction::Turned((along.to_angle() * 1000.0 + 0.37).floor() as i16);
-            let line = Line { direction, offset: (side.start.dot(along.perp()) + 0.37).floor() as i32 };
+            let along = side.along * side.along.dot(FORWARD).signum();
+            let direction = Direction::Turned((along.to_angle() * STEPS_PER_RADIAN + ROUNDING_BIAS).floor() as i16);
+            let line = Line { direction, offset: (side.start.dot(along.perp()) + ROUNDING_BIAS).floor() as i32 };
             let [from, to] = [side.start, side.end].map(|point| point.dot(along).round() as i32);
             self.edges.push(Edge { line, start: from.min(to), fill, end: from.max(to) });
         }

@@ -1,4 +1,5 @@
-//! An isolated group that lies within its first fill hands that fill's edges to its picture, which is then mended as a fill.
+//! An isolated group that lies within its first fill hands that fill's edges to its picture, which is then mended as a
+//! fill.
 
 use glam::Vec2;
 

@@ -27,7 +27,7 @@ use self::{
     outline::{Fill, HardBox},
     pieces::Piece,
 };
-use super::{Painter, fills::share_of, masking::axis_aligned, order::Queued};
+use super::{Painter, fills::share_of, order::Queued, snapping::axis_aligned};
 use crate::{
     DrawList, Rect,
     list::{Blending, DrawCommand, Link, Primitives},
@@ -39,17 +39,17 @@ pub(super) struct Seams {
     fills: Vec<Fill>,
     boxes: Vec<HardBox>,
     contacts: Contacts,
-    /// Those of every fill that has a contact, as it was painted.
+    /// The pieces of every fill that has a contact, as the fill was painted.
     pieces: Vec<Piece>,
     /// What one fill becomes.
     mended: Vec<Piece>,
-    parts: straight::Parts,
+    edge_scratch: straight::EdgeScratch,
     queue: Vec<Queued>,
 }
 
 /// A fill, with all that is known of it.
 #[derive(Clone, Copy)]
-struct Shape<'a> {
+struct FillShape<'a> {
     list: &'a DrawList,
     draw: &'a DrawCommand,
     boxes: &'a [HardBox],
@@ -57,7 +57,7 @@ struct Shape<'a> {
 }
 
 /// The link that stands for one of a fill's boxes in a piece.
-struct Moved {
+struct MovedLink {
     replaces: u32,
     link: Link,
 }
@@ -66,7 +66,7 @@ impl Painter<'_> {
     /// Replaces the fills of a layer's queue whose edges are shared.
     pub(super) fn mend_seams(&mut self, queue: &mut Vec<Queued>) {
         let mut seams = std::mem::take(&mut self.list.scratch.seams);
-        if seams.survey(self.list, queue) {
+        if seams.find_contacts(self.list, queue) {
             seams.queue.clear();
             let mut done = 0;
             for index in 0..seams.fills.len() {
@@ -83,24 +83,27 @@ impl Painter<'_> {
 
     /// If a fill has to change, queues the draws that wait before it and then its own. It is the last of `waiting`.
     fn mend(&mut self, seams: &mut Seams, index: usize, waiting: &[Queued]) -> bool {
-        let Seams { fills, boxes, contacts, pieces, mended, parts, queue } = seams;
-        let (fill, list) = (&fills[index], &*self.list);
-        let (true, Some((own, before))) = (fill.has_contacts || fill.has_repeats, waiting.split_last()) else {
+        let Seams { fills, boxes, contacts, pieces, mended, edge_scratch, queue } = seams;
+        let fill = &fills[index];
+        let list = &*self.list;
+        if !fill.has_contacts && !fill.has_repeats {
             return false;
-        };
-        let shape_of = |fill: &Fill| Shape {
+        }
+        let Some((own, before)) = waiting.split_last() else { return false };
+        let shape_of = |fill: &Fill| FillShape {
             list,
             draw: &list.scratch.draws[fill.draw as usize],
             boxes: &boxes[fill.boxes.clone()],
             pieces: &pieces[fill.pieces.clone()],
         };
-        let (shape, later) = (shape_of(fill), contacts.later(index).map(|other| shape_of(&fills[other])));
-        let turned: SmallVec<[Moved; 2]> = turned::mend(shape, later.clone()).collect();
+        let shape = shape_of(fill);
+        let later = contacts.later(index).map(|other| shape_of(&fills[other]));
+        let turned: SmallVec<[MovedLink; 2]> = turned::mend(shape, later.clone()).collect();
         let mut is_cut = fill.is_doubled;
         mended.clear();
         for piece in shape.pieces {
             let piece = corners::mend(shape, piece, later.clone());
-            is_cut |= piece.is_moved() | straight::mend(shape, &piece, later.clone(), parts, mended);
+            is_cut |= piece.is_moved() | straight::mend(shape, &piece, later.clone(), edge_scratch, mended);
         }
         if !is_cut {
             if turned.is_empty() && !fill.has_repeats {
@@ -119,7 +122,7 @@ impl Painter<'_> {
         true
     }
 
-    fn draw_of(&mut self, piece: &Piece, whole: &DrawCommand, boxes: &[HardBox], turned: &[Moved]) -> DrawCommand {
+    fn draw_of(&mut self, piece: &Piece, whole: &DrawCommand, boxes: &[HardBox], turned: &[MovedLink]) -> DrawCommand {
         let DrawList { chains, links, .. } = &mut *self.list;
         let start = chains.len() as u32;
         for place in whole.chain.clone() {
@@ -152,7 +155,7 @@ impl Painter<'_> {
 
 impl Seams {
     /// Finds the queue's fills and their contacts, and gives whether any may need mending.
-    fn survey(&mut self, list: &DrawList, queue: &[Queued]) -> bool {
+    fn find_contacts(&mut self, list: &DrawList, queue: &[Queued]) -> bool {
         self.fills.clear();
         self.boxes.clear();
         self.pieces.clear();

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use glam::{Affine2, Vec2};
 
-use super::Shape;
+use super::FillShape;
 use crate::{
     DrawList, Rect, Sides, Threshold,
     list::{Combine, DrawCommand, Extras, Finish, Link, LinkShape, Probe, Source},
-    painter::masking::{axis_aligned, snapped},
+    painter::snapping::{axis_aligned, snapped},
 };
 
 /// The most boxes of one fill that are mended, innermost first.
-pub const MOST_BOXES: usize = 6;
+pub const MAX_BOXES: usize = 6;
 /// Places that are nearer than this, in pixels, differ only by rounding.
 pub const SAME_PLACE: f32 = 0.02;
 /// Signs from a box's middle to its corners, in the order of their radii.
@@ -25,11 +25,11 @@ pub struct Fill {
     pub draw: u32,
     pub boxes: Range<usize>,
     pub pieces: Range<usize>,
-    /// Whether one of its edges shares pixels with another edge.
+    /// Whether one of the fill's edges shares pixels with another edge.
     pub has_contacts: bool,
-    /// Whether that other edge is its own.
+    /// Whether that other edge is the fill's own.
     pub is_doubled: bool,
-    /// Whether one of its boxes repeats another.
+    /// Whether one of the fill's boxes repeats another.
     pub has_repeats: bool,
 }
 
@@ -40,7 +40,7 @@ pub struct HardBox {
     pub is_hole: bool,
     /// Whether an earlier one is the same, so that it would only anti-alias their edge again.
     pub is_repeat: bool,
-    /// Where it is, if it is upright.
+    /// Where the box is, if it is upright.
     pub upright: Option<Rect>,
     pub corners: [Corner; 4],
 }
@@ -76,7 +76,7 @@ impl Fill {
     pub fn new(list: &DrawList, place: usize, draw: u32, boxes: &mut Vec<HardBox>) -> Self {
         let first = boxes.len();
         let alone = masks(list, list.chain(&list.scratch.draws[draw as usize])).filter(|mask| mask.len() == 1);
-        for mut hard in alone.filter_map(|mask| HardBox::new(&list.links[mask[0] as usize], mask[0])).take(MOST_BOXES) {
+        for mut hard in alone.filter_map(|mask| HardBox::new(&list.links[mask[0] as usize], mask[0])).take(MAX_BOXES) {
             hard.is_repeat = boxes[first..].iter().any(|earlier| earlier.is_same(&hard));
             boxes.push(hard);
         }
@@ -130,7 +130,8 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
 fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
     let extras = list.extras(draw);
     // The probe works out a cutoff and a dissolve.
-    let is_unknown = |Extras { cutoff: _, dissolve: _, occluder, shader }: &Extras| occluder.is_some() || shader.is_some();
+    let is_unknown =
+        |Extras { cutoff: _, dissolve: _, occluder, shader }: &Extras| occluder.is_some() || shader.is_some();
     if draw.additive || extras.is_some_and(is_unknown) {
         return 0.0;
     }
@@ -146,10 +147,11 @@ fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
         }
 }
 
-impl Shape<'_> {
-    /// How much it hides of an earlier fill at a point, leaving out its clip and the boxes that `counts` refuses.
-    pub fn hiding(&self, earlier: Shape, point: Vec2, counts: impl Fn(usize) -> bool) -> f32 {
-        let (list, draw) = (self.list, self.draw);
+impl FillShape<'_> {
+    /// How much the fill hides of an earlier fill at a point, leaving out its clip and the boxes that `counts` refuses.
+    pub fn hiding(&self, earlier: FillShape, point: Vec2, counts: impl Fn(usize) -> bool) -> f32 {
+        let list = self.list;
+        let draw = self.draw;
         let probe = Probe::new(list);
         let mut alpha = least_alpha(list, draw, point);
         for mask in masks(list, list.chain(draw)) {

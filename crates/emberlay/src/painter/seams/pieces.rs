@@ -3,29 +3,29 @@
 use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::outline::{Corner, HardBox, MOST_BOXES, SAME_PLACE};
-use crate::{Rect, list::DrawCommand, painter::masking::snapped};
+use super::outline::{Corner, HardBox, MAX_BOXES, SAME_PLACE};
+use crate::{Rect, list::DrawCommand, painter::snapping::snapped};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     pub clip: Rect,
     /// For each of the fill's boxes, whether it still cuts the piece.
-    kept: [bool; MOST_BOXES],
+    kept: [bool; MAX_BOXES],
     /// How far each box's edge has moved inward, in pixels.
-    pub insets: [f32; MOST_BOXES],
+    pub insets: [f32; MAX_BOXES],
 }
 
 impl Piece {
     pub fn whole(draw: &DrawCommand, boxes: &[HardBox]) -> Self {
         let kept = std::array::from_fn(|index| boxes.get(index).is_some_and(|hard| !hard.is_repeat));
-        Self { clip: draw.clip, kept, insets: [0.0; MOST_BOXES] }
+        Self { clip: draw.clip, kept, insets: [0.0; MAX_BOXES] }
     }
 
     pub fn with_clip(self, clip: Rect) -> Self {
         Self { clip, ..self }
     }
 
-    /// What its clip and its upright boxes leave, apart from their corners.
+    /// What the piece's clip and its upright boxes leave, apart from their corners.
     pub fn outline(&self, boxes: &[HardBox]) -> Rect {
         let kept = boxes.iter().zip(self.kept).filter(|(hard, kept)| *kept && !hard.is_hole);
         kept.filter_map(|(hard, _)| hard.upright).fold(self.clip, Rect::intersect)
@@ -36,7 +36,7 @@ impl Piece {
     }
 
     pub fn is_moved(&self) -> bool {
-        self.insets != [0.0; MOST_BOXES]
+        self.insets != [0.0; MAX_BOXES]
     }
 }
 
@@ -78,7 +78,8 @@ pub fn cut(clip: Rect, boxes: &[HardBox], pieces: &mut Vec<Piece>) {
 
 /// Where the bounds and the zones in them start and end along an axis, in order.
 pub fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> SmallVec<[f32; 64]> {
-    let (low, high) = (bounds.min[axis], bounds.max[axis]);
+    let low = bounds.min[axis];
+    let high = bounds.max[axis];
     let mut cuts: SmallVec<[f32; 64]> = smallvec![low, high];
     cuts.extend(zones.flat_map(|zone| [zone.min[axis], zone.max[axis]]).filter(|&cut| low < cut && cut < high));
     cuts.sort_unstable_by(f32::total_cmp);
@@ -87,7 +88,7 @@ pub fn cuts(bounds: Rect, axis: usize, zones: impl Iterator<Item = Rect>) -> Sma
 }
 
 fn piece(cell: Rect, solid: Rect, boxes: &[HardBox]) -> Option<Piece> {
-    let mut piece = Piece { clip: cell.intersect(solid), kept: [false; MOST_BOXES], insets: [0.0; MOST_BOXES] };
+    let mut piece = Piece { clip: cell.intersect(solid), kept: [false; MAX_BOXES], insets: [0.0; MAX_BOXES] };
     for (index, hard) in boxes.iter().enumerate().filter(|(_, hard)| !hard.is_repeat) {
         let Some(rect) = hard.upright else {
             piece.kept[index] = true;
@@ -122,7 +123,8 @@ fn without(mut rect: Rect, hole: Rect) -> Option<Rect> {
     if !rect.overlaps(hole) {
         return Some(rect);
     }
-    let (covers_min, covers_max) = (hole.min.cmple(rect.min), hole.max.cmpge(rect.max));
+    let covers_min = hole.min.cmple(rect.min);
+    let covers_max = hole.max.cmpge(rect.max);
     let axis = (0..2).find(|&axis| covers_min.test(1 - axis) && covers_max.test(1 - axis))?;
     match (covers_min.test(axis), covers_max.test(axis)) {
         (true, _) => rect.min[axis] = hole.max[axis],

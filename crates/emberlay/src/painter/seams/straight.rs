@@ -6,22 +6,25 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    Shape,
+    FillShape,
+    contacts::MAX_CONTACTS,
     pieces::{Piece, cuts},
 };
 use crate::{Rect, list::rect_coverage};
 
 /// Coverages that differ by less are the same in eight bits.
 const SAME_COVERAGE: f32 = 0.004;
-/// A run is halved while the coverage varies by more than this along it, up to [`MOST_HALVINGS`] times.
+/// A run is halved while the coverage varies by more than this along it, up to [`MAX_HALVINGS`] times.
 const EVEN_COVERAGE: f32 = 0.03;
-const MOST_HALVINGS: u32 = 6;
+const MAX_HALVINGS: u32 = 6;
 /// The most later fills that count in one pixel.
-const MOST_COVERS: usize = 12;
+const MAX_COVERS: usize = 12;
+/// Where later fills let less than this through, the pixel is hidden and its shares are mere rounding.
+const MIN_LIGHT: f32 = 1e-4;
 
 /// Working memory.
 #[derive(Debug, Default)]
-pub struct Parts {
+pub struct EdgeScratch {
     neighbours: Vec<Neighbour>,
     ends: Vec<f32>,
     runs: Vec<Run>,
@@ -32,7 +35,7 @@ pub struct Parts {
 /// A column or row of pixels.
 #[derive(Clone, Copy, PartialEq)]
 struct Line {
-    /// The axis that it lies across.
+    /// The axis that the line lies across.
     axis: usize,
     start: f32,
 }
@@ -40,10 +43,10 @@ struct Line {
 /// A piece of a later fill that reaches into a line.
 #[derive(Debug)]
 struct Neighbour {
-    /// Its fill's place among the later ones.
+    /// The piece's fill's place among the later ones.
     fill: usize,
     piece: Piece,
-    /// Its clip, with the straight edges of the boxes that it keeps.
+    /// The piece's clip, with the straight edges of the boxes that it keeps.
     rect: Rect,
 }
 
@@ -56,14 +59,15 @@ struct Run {
 
 /// Adds what a piece becomes, and gives whether it changed.
 pub fn mend<'a>(
-    shape: Shape<'a>,
+    shape: FillShape<'a>,
     piece: &Piece,
-    later: impl Iterator<Item = Shape<'a>>,
-    parts: &mut Parts,
+    later: impl Iterator<Item = FillShape<'a>>,
+    scratch: &mut EdgeScratch,
     mended: &mut Vec<Piece>,
 ) -> bool {
-    let Parts { neighbours, ends, runs, clips, next_clips } = parts;
-    let (later, clip): (SmallVec<[Shape; 256]>, _) = (later.collect(), piece.clip);
+    let EdgeScratch { neighbours, ends, runs, clips, next_clips } = scratch;
+    let later: SmallVec<[FillShape; MAX_CONTACTS]> = later.collect();
+    let clip = piece.clip;
     let mut is_changed = false;
     let mut corners: SmallVec<[CornerPixel; 4]> = SmallVec::new();
     clips.clear();
@@ -130,7 +134,7 @@ impl Line {
             .filter(move |&line| last.replace(line) != Some(line))
     }
 
-    /// The shares of its width between which a rectangle lies.
+    /// The shares of the line's width between which a rectangle lies.
     fn across(self, rect: Rect) -> Range<f32> {
         let share = |corner: Vec2| (corner[self.axis] - self.start).clamp(0.0, 1.0);
         share(rect.min)..share(rect.max)
@@ -140,7 +144,7 @@ impl Line {
         rect.min[1 - self.axis]..rect.max[1 - self.axis]
     }
 
-    fn find_neighbours(self, clip: Rect, later: &[Shape], neighbours: &mut Vec<Neighbour>) {
+    fn find_neighbours(self, clip: Rect, later: &[FillShape], neighbours: &mut Vec<Neighbour>) {
         let mut pixels = clip.round_out();
         pixels.min[self.axis] = self.start;
         pixels.max[self.axis] = self.start + 1.0;
@@ -151,9 +155,10 @@ impl Line {
         }
     }
 
-    /// Adds the clips that cover its pixels as the runs say, and all others as `clip` does.
+    /// Adds the clips that cover the line's pixels as the runs say, and all others as `clip` does.
     fn apply(self, clip: Rect, runs: &[Run], clips: &mut Vec<Rect>) {
-        let (across, along) = (self.across(clip), self.along(clip));
+        let across = self.across(clip);
+        let along = self.along(clip);
         let runs = runs.iter().filter(|run| run.along.start < along.end && along.start < run.along.end);
         if across.is_empty() || clip.is_empty() {
             clips.push(clip);
@@ -188,8 +193,8 @@ impl Line {
 struct Edge<'a> {
     line: Line,
     clip: Rect,
-    shape: Shape<'a>,
-    later: &'a [Shape<'a>],
+    shape: FillShape<'a>,
+    later: &'a [FillShape<'a>],
     neighbours: &'a [Neighbour],
 }
 
@@ -214,7 +219,7 @@ impl Edge<'_> {
         ends.extend([start.ceil(), end.floor()]);
         ends.sort_unstable_by(f32::total_cmp);
         ends.dedup();
-        ends.windows(2).for_each(|span| self.add_runs(span[0]..span[1], MOST_HALVINGS, runs));
+        ends.windows(2).for_each(|span| self.add_runs(span[0]..span[1], MAX_HALVINGS, runs));
         runs.first_mut().into_iter().for_each(|first| first.along.start = start.floor());
         runs.last_mut().into_iter().for_each(|last| last.along.end = end.ceil());
     }
@@ -241,16 +246,17 @@ impl Edge<'_> {
         let pixel = Rect::from_center_size(center, Vec2::ONE);
         let is_uneven = |other: &&Neighbour| other.rect.overlaps(pixel) && !other.rect.contains_rect(pixel);
         let covers =
-            self.neighbours.iter().filter(is_uneven).take(MOST_COVERS).map(|&Neighbour { fill, piece, rect }| {
+            self.neighbours.iter().filter(is_uneven).take(MAX_COVERS).map(|&Neighbour { fill, piece, rect }| {
                 // A kept box has counted its straight edges already.
                 let counted = rect_coverage(rect, center) / rect_coverage(piece.clip, center);
                 let hiding = self.later[fill].hiding(self.shape, center, |index| piece.keeps(index));
                 Cover { rect, hiding: (hiding / counted).min(1.0) }
             });
-        let covers: SmallVec<[Cover; MOST_COVERS]> = covers.collect();
+        let covers: SmallVec<[Cover; MAX_COVERS]> = covers.collect();
         let [columns, rows] =
             [0, 1].map(|axis| cuts(pixel, axis, covers.iter().map(|cover| cover.rect).chain([self.clip])));
-        let (mut own, mut all) = (0.0, 0.0);
+        let mut own = 0.0;
+        let mut all = 0.0;
         for (column, row) in rows.windows(2).flat_map(|row| columns.windows(2).map(move |column| (column, row))) {
             let part = Rect::new(Vec2::new(column[0], row[0]), Vec2::new(column[1], row[1]));
             let over = covers.iter().filter(|cover| cover.rect.overlaps(part));
@@ -258,7 +264,7 @@ impl Edge<'_> {
             all += light;
             own += if self.clip.overlaps(part) { light } else { 0.0 };
         }
-        if all > 1e-4 { (own / all).min(1.0) } else { rect_coverage(self.clip, center) }
+        if all > MIN_LIGHT { (own / all).min(1.0) } else { rect_coverage(self.clip, center) }
     }
 }
 

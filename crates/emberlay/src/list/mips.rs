@@ -3,7 +3,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use crate::list::TexelRect;
+use super::TexelRect;
+
+/// Smaller levels of any picture reach its edges, so they do not tell whether its edges are hard.
+const MIN_TESTED_SIDE: u32 = 8;
+/// An edge with no channel above this, of 255, counts as faded out.
+const FAINT: u8 = 24;
+/// What a part costs besides its texels, counted in texels.
+const PART_OVERHEAD: usize = 64;
+/// An image's parts may hold this many times its texels, and so many more (2 MiB).
+const PARTS_MULTIPLE: usize = 4;
+const PARTS_ALLOWANCE: usize = 1 << 19;
 
 /// An image's texels at full size and at each halved size, which both renderers sample alike.
 #[derive(Debug)]
@@ -42,9 +52,9 @@ impl Mips {
     }
 
     fn of_levels(levels: Vec<MipLevel>) -> Self {
-        // The smallest levels of any picture reach its edges, so they say nothing.
-        let mut telling = levels.iter().skip(1).take_while(|level| level.size.min_element() >= 8).chain(&levels[..1]);
-        let has_hard_edges = telling.any(MipLevel::reaches_its_edges);
+        let mut tested =
+            levels.iter().skip(1).take_while(|level| level.size.min_element() >= MIN_TESTED_SIDE).chain(&levels[..1]);
+        let has_hard_edges = tested.any(MipLevel::reaches_its_edges);
         Self { id: crate::unique_id(), levels, has_hard_edges, parts: Mutex::default() }
     }
 
@@ -59,9 +69,8 @@ impl Mips {
         if let Some(known) = parts.by_region.get(&region) {
             return Some(known.clone());
         }
-        // A tiny part costs more than its texels.
-        let cost = |size: UVec2| size.element_product() as usize + 64;
-        let room = 4 * self.levels[0].texels.len() + (1 << 19) - cost(region.size);
+        let cost = |size: UVec2| size.element_product() as usize + PART_OVERHEAD;
+        let room = PARTS_MULTIPLE * self.levels[0].texels.len() + PARTS_ALLOWANCE - cost(region.size);
         if parts.texels > room {
             parts.by_region.retain(|_, part| Arc::strong_count(part) > 1);
             parts.texels = parts.by_region.keys().map(|kept| cost(kept.size)).sum();
@@ -96,7 +105,6 @@ impl MipLevel {
     }
 
     fn reaches_its_edges(&self) -> bool {
-        const FAINT: u8 = 24;
         let sides = self.rows().flat_map(|row| [&row[0], &row[row.len() - 1]]);
         let ends = self.rows().next().into_iter().chain(self.rows().next_back()).flatten();
         sides.chain(ends).flatten().any(|&channel| channel > FAINT)

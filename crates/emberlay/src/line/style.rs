@@ -2,12 +2,14 @@
 
 use emberlay_particles::{Curve, Gradient};
 
+use crate::list::MIN_DIVISOR;
+
 /// Keys are this many pixels wide, so that a step in a curve or gradient stays a step.
 const STEP_WIDTH: f32 = 0.02;
 /// How many straight pieces stand for the way from one key to the next.
 const PIECES_BETWEEN_KEYS: u32 = 12;
 
-/// The look at one distance.
+/// The style at one distance.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     pub half_width: f32,
@@ -17,26 +19,27 @@ pub(super) struct Sample {
 
 /// From distance to the texture's u.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Mapping {
+pub(super) enum TextureMapping {
     /// So much for each pixel.
     Even(f32),
     /// Straight between four distances, each with its u.
     Sliced { distances: [f32; 4], us: [f32; 4] },
 }
 
-impl Mapping {
+impl TextureMapping {
     /// Two ends over the distances from `start` to `end`, given in pixels and as shares of the texture.
     pub fn sliced(start: f32, end: f32, pixels: [f32; 2], shares: [f32; 2]) -> Self {
         // Ends that do not fit shrink together, so that they meet and never cross.
         let fit = |[a, b]: [f32; 2], room: f32| [a, b].map(|end| if a + b > room { end * room / (a + b) } else { end });
-        let (pixels, shares) = (fit(pixels, end - start), fit(shares, 1.0));
+        let pixels = fit(pixels, end - start);
+        let shares = fit(shares, 1.0);
         Self::Sliced {
             distances: [start, start + pixels[0], end - pixels[1], end],
             us: [0.0, shares[0], 1.0 - shares[1], 1.0],
         }
     }
 
-    /// The distances at which it changes pace.
+    /// The distances at which the mapping changes pace.
     pub fn bends(&self) -> &[f32] {
         match self {
             Self::Even(_) => &[],
@@ -50,7 +53,7 @@ impl Mapping {
             Self::Even(per_pixel) => distance * per_pixel,
             Self::Sliced { distances, us } => {
                 let piece = usize::from(distance > distances[1]) + usize::from(distance > distances[2]);
-                let share = (distance - distances[piece]) / (distances[piece + 1] - distances[piece]).max(1e-6);
+                let share = (distance - distances[piece]) / (distances[piece + 1] - distances[piece]).max(MIN_DIVISOR);
                 us[piece] + (us[piece + 1] - us[piece]) * share.clamp(0.0, 1.0)
             }
         }
@@ -58,20 +61,20 @@ impl Mapping {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Look<'a> {
+pub(super) struct Style<'a> {
     pub half_width: f32,
     pub taper: Option<&'a Curve>,
     pub gradient: Option<&'a Gradient>,
     /// One over the line's length.
     pub per_length: f32,
-    pub mapping: Mapping,
+    pub mapping: TextureMapping,
     /// Whether one place along the line can be told from another.
     pub varies: bool,
-    /// The distances, in order, between which the look changes evenly.
+    /// The distances, in order, between which the style changes evenly.
     pub stops: &'a [f32],
 }
 
-impl<'a> Look<'a> {
+impl<'a> Style<'a> {
     #[inline(always)]
     pub fn sample(&self, distance: f32) -> Sample {
         let share = distance * self.per_length;

@@ -4,10 +4,10 @@
 /// under `ulimit -v` their 700 MiB would be missing from the budget of a scene.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "the allocator can only be set through its C interface")]
-pub fn share_among_threads() {
+pub fn limit_arenas() {
     // SAFETY: the call takes two integers, and is made before there is another thread.
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 2) };
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn share_among_threads() {}
+pub fn limit_arenas() {}

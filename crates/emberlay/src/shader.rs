@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use crate::Image;
+
+/// A [`Shader`] with its inputs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CustomShading {
+    /// The function.
+    pub shader: Shader,
+    /// What `parameter(i)` returns; zeros beyond the last.
+    pub parameters: Vec<[f32; 4]>,
+    /// What `sample_texture(i, uv)` reads; white beyond the last. None can be a host's texture.
+    pub images: Vec<Image>,
+}
+
+impl CustomShading {
+    /// The shader with no parameters or images yet.
+    pub fn new(shader: Shader) -> Self {
+        Self { shader, parameters: Vec::new(), images: Vec::new() }
+    }
+}
+
+/// WGSL source that defines `fn material(surface: Surface) -> vec4f`, which returns a colour with straight alpha.
+///
+/// Clips, masks and blending are applied to the result. Keep it between frames: each new one is compiled again.
+#[derive(Clone, Debug)]
+pub struct Shader(Arc<ShaderSource>);
+
+#[derive(Debug)]
+struct ShaderSource {
+    id: u64,
+    name: String,
+    wgsl: String,
+}
+
+impl Shader {
+    /// A shader, and the name by which messages call it.
+    pub fn new(name: impl Into<String>, wgsl: impl Into<String>) -> Self {
+        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl: wgsl.into() }))
+    }
+
+    /// The same for all clones, and never used for another shader.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    /// The name by which messages call the shader.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The source.
+    pub fn wgsl(&self) -> &str {
+        &self.0.wgsl
+    }
+}
