@@ -31,7 +31,7 @@ pub mod builtin;
 mod clip;
 mod color_space;
 pub mod effect;
-mod gradient;
+mod gradient_fill;
 #[doc(hidden)]
 pub mod guard;
 mod image;
@@ -61,7 +61,7 @@ pub use glam;
 pub use crate::{
     clip::{Clip, RoundedRect},
     color_space::ColorSpace,
-    gradient::Gradient,
+    gradient_fill::GradientFill,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},
     mask::{Mask, MaskShape, Threshold},

@@ -16,7 +16,7 @@ pub(crate) struct PreparedMask(Vec<(MaskForm, Made)>);
 enum Made {
     Nothing,
     Image(emberlay::Image),
-    Gradient(emberlay::Gradient),
+    Gradient(emberlay::GradientFill),
     Outline(emberlay::Outline),
 }
 
@@ -50,10 +50,10 @@ fn make(form: &MaskForm) -> Result<Made, emberlay::OutlineError> {
     Ok(match form {
         MaskForm::Box { .. } | MaskForm::Ellipse { .. } | MaskForm::Image { .. } => Made::Nothing,
         MaskForm::LinearGradient { from, to, stops } => {
-            Made::Gradient(emberlay::Gradient::linear(*from, *to, &colors(stops)))
+            Made::Gradient(emberlay::GradientFill::linear(*from, *to, &colors(stops)))
         }
         MaskForm::RadialGradient { center, radius, stops } => {
-            Made::Gradient(emberlay::Gradient::radial(*center, *radius, &colors(stops)))
+            Made::Gradient(emberlay::GradientFill::radial(*center, *radius, &colors(stops)))
         }
         MaskForm::Polygon(points) => Made::Outline(emberlay::Outline::polygon(points)?),
         MaskForm::Path(data) => Made::Outline(emberlay::Outline::from_svg(data)?),

@@ -4,7 +4,7 @@ use emberlay::{MaterialDesc, ModelInstance, list::ModelPicture};
 
 use crate::{
     content::Content,
-    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, Outline, TextDesc, Track},
+    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track},
     tree::Node,
 };
 
@@ -137,8 +137,8 @@ fn line(desc: &LineDesc) -> usize {
 fn mask(desc: &MaskDesc) -> usize {
     // A corner becomes a command of 28 bytes, and so can two letters of a path.
     let shapes = desc.shapes.iter().map(|shape| match &shape.shape {
-        Outline::Polygon(corners) => PART + 36 * corners.len() + name(&shape.node),
-        Outline::Path(data) => PART + 16 * data.len() + name(&shape.node),
+        ShapeOutline::Polygon(corners) => PART + 36 * corners.len() + name(&shape.node),
+        ShapeOutline::Path(data) => PART + 16 * data.len() + name(&shape.node),
         _ => PART + name(&shape.node),
     });
     let sources = desc.image.as_ref().map_or(0, image) + gradient(&desc.gradient) + name(&desc.node);

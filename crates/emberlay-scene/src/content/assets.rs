@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, path::PathBuf};
 
 use emberlay::{
-    AssetPath, Gradient, Image, Material, MaterialDesc, Mesh,
+    AssetPath, GradientFill, Image, Material, MaterialDesc, Mesh,
     effect::{EffectAsset, EffectError, Preset},
     guard,
 };
@@ -32,7 +32,7 @@ pub(crate) struct Assets {
     font_bytes: usize,
     /// What has been made, and not been counted yet.
     made_bytes: usize,
-    gradients: Recent<GradientDesc, Gradient>,
+    gradients: Recent<GradientDesc, GradientFill>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
     meshes: Recent<MeshDesc, Result<Mesh, String>>,
     effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
@@ -175,15 +175,15 @@ impl Assets {
         self.effects.get(&wanted, compile).map_err(|error| Fault::value("attractor.flight", error))
     }
 
-    pub fn gradient(&mut self, desc: &GradientDesc) -> Gradient {
+    pub fn gradient(&mut self, desc: &GradientDesc) -> GradientFill {
         self.gradients.get(desc, || {
             self.made_bytes += GRADIENT_BYTES;
             match desc.shape {
-                GradientShape::Down => Gradient::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
-                GradientShape::Across => Gradient::linear(Vec2::ZERO, Vec2::X, &desc.stops),
-                GradientShape::Outward => Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
-                GradientShape::Linear { from, to } => Gradient::linear(from, to, &desc.stops),
-                GradientShape::Radial { center, radius } => Gradient::radial(center, radius, &desc.stops),
+                GradientShape::Down => GradientFill::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
+                GradientShape::Across => GradientFill::linear(Vec2::ZERO, Vec2::X, &desc.stops),
+                GradientShape::Outward => GradientFill::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
+                GradientShape::Linear { from, to } => GradientFill::linear(from, to, &desc.stops),
+                GradientShape::Radial { center, radius } => GradientFill::radial(center, radius, &desc.stops),
             }
         })
     }

@@ -8,9 +8,9 @@ mod soft;
 use std::fmt::Display;
 
 use emberlay::{
-    AssetPath, Gradient, Image, Model, ModelInstance, Outline, Rect, Wrap,
+    AssetPath, GradientFill, Image, Model, ModelInstance, Outline, Rect, Wrap,
     effect::EffectAsset,
-    line::{Line, TextureMode},
+    line::{Line, LineTextureMode},
     model::Playback,
 };
 use emberlay_assets::{Error, Loader};
@@ -73,13 +73,13 @@ pub(crate) struct Content {
 }
 
 pub(crate) struct Fill {
-    pub gradient: Option<Gradient>,
+    pub gradient: Option<GradientFill>,
     pub soft_edges: Option<Image>,
 }
 
 pub(crate) struct MaskSources {
     pub image: Option<Picture>,
-    pub gradient: Option<Gradient>,
+    pub gradient: Option<GradientFill>,
     /// One for each shape: its outline, if it is a polygon or a path.
     pub outlines: Vec<Option<Outline>>,
 }
@@ -149,7 +149,7 @@ fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, Fault> {
 
 fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, Fault> {
     let mut material = desc.material.clone();
-    if matches!(desc.texture_mode, TextureMode::Tile | TextureMode::TileEvery(_)) {
+    if matches!(desc.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
         material.wrap.get_or_insert(Wrap::Repeat);
     }
     Line::with_material(desc.clone(), assets.material(&material)?).map_err(|error| Fault::value("", error))
@@ -173,9 +173,9 @@ fn no_clip(model: &Model, name: &str) -> Fault {
 fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, Fault> {
     let outlines = desc.shapes.iter().enumerate().map(|(index, shape)| {
         let outline = match &shape.shape {
-            desc::Outline::Polygon(corners) => Some(Outline::polygon(corners)),
-            desc::Outline::Path(data) => Some(Outline::from_svg(data)),
-            desc::Outline::Rect | desc::Outline::Ellipse => None,
+            desc::ShapeOutline::Polygon(corners) => Some(Outline::polygon(corners)),
+            desc::ShapeOutline::Path(data) => Some(Outline::from_svg(data)),
+            desc::ShapeOutline::Rect | desc::ShapeOutline::Ellipse => None,
         };
         outline.transpose().map_err(|error| Fault::value(&format!("shapes[{index}].shape"), error))
     });

@@ -87,7 +87,7 @@ impl MaskDesc {
 #[non_exhaustive]
 pub struct ShapeDesc {
     /// Its outline.
-    pub shape: Outline,
+    pub shape: ShapeOutline,
     /// The name of the node whose box it lies in. Left out: the mask's.
     pub node: Option<String>,
     /// Its place in that box: x, y, width and height. Left out: all of it.
@@ -110,7 +110,7 @@ pub struct ShapeDesc {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[describe(check = Self::check_corners)]
 #[non_exhaustive]
-pub enum Outline {
+pub enum ShapeOutline {
     /// The shape's rectangle.
     #[default]
     Rect,
@@ -122,7 +122,7 @@ pub enum Outline {
     Path(String),
 }
 
-impl Outline {
+impl ShapeOutline {
     fn check_corners(&self) -> Result<(), InvalidValue> {
         require(!matches!(self, Self::Polygon(corners) if corners.len() < 3), "", "needs three corners")
     }

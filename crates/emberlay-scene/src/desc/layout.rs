@@ -4,7 +4,7 @@ use emberlay_base::describe::{Describe, forms::Pair};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Sides, Size};
+use super::{NodeSize, Sides};
 
 /// The part of its parent's box that a node holds on to. `pos` is the offset from there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
@@ -144,10 +144,10 @@ pub struct Item {
     pub align: Option<Align>,
     /// It gets no smaller than this.
     #[describe(range = 0.., unit = Pixels)]
-    pub min_size: Size,
+    pub min_size: NodeSize,
     /// It gets no larger than this.
     #[describe(range = 0.., unit = Pixels)]
-    pub max_size: Size,
+    pub max_size: NodeSize,
     /// How many columns and rows of a grid it covers.
     #[describe(default = [1, 1], range = 1..=1000)]
     pub span: [u32; 2],

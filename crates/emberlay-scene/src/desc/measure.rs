@@ -23,41 +23,41 @@ pub enum Length {
 /// A width and a height. In files it is a pair, such as `(300, "auto")`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[Length; 2]", into = "[Length; 2]")]
-pub struct Size {
+pub struct NodeSize {
     /// Across.
     pub width: Length,
     /// Down.
     pub height: Length,
 }
 
-impl Size {
+impl NodeSize {
     /// A size in logical pixels.
     pub const fn px(width: f32, height: f32) -> Self {
         Self { width: Length::Px(width), height: Length::Px(height) }
     }
 }
 
-impl From<Vec2> for Size {
+impl From<Vec2> for NodeSize {
     fn from(size: Vec2) -> Self {
         Self::px(size.x, size.y)
     }
 }
 
-impl From<[Length; 2]> for Size {
+impl From<[Length; 2]> for NodeSize {
     fn from([width, height]: [Length; 2]) -> Self {
         Self { width, height }
     }
 }
 
-impl From<Size> for [Length; 2] {
-    fn from(size: Size) -> Self {
+impl From<NodeSize> for [Length; 2] {
+    fn from(size: NodeSize) -> Self {
         [size.width, size.height]
     }
 }
 
-impl Describe for Size {
+impl Describe for NodeSize {
     fn schema() -> Schema {
-        Schema::Vector { name: "Size", parts: &["width", "height"], part: Length::schema }
+        Schema::Vector { name: "NodeSize", parts: &["width", "height"], part: Length::schema }
     }
 
     fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {

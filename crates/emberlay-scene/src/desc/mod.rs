@@ -84,7 +84,7 @@ pub struct NodeDesc {
     pub pos: Vec2,
     /// The size of its box.
     #[describe(unit = Pixels)]
-    pub size: Size,
+    pub size: NodeSize,
     /// The part of the parent that it holds on to. It takes the node out of the parent's layout.
     pub anchor: Option<Anchor>,
     /// Width over height, for a node with one automatic length.
@@ -229,7 +229,7 @@ pub struct Variation {
     pub pos: Option<Vec2>,
     /// Replaces its size.
     #[describe(unit = Pixels)]
-    pub size: Option<Size>,
+    pub size: Option<NodeSize>,
     /// Hides it or shows it.
     pub hidden: Option<bool>,
 }

@@ -13,7 +13,7 @@ use glam::{FloatExt, Vec2};
 use crate::{
     NodeId,
     budget::{Budget, EMITTER, PARTICLE, PLAYER},
-    desc::{EffectDesc, Size},
+    desc::{EffectDesc, NodeSize},
 };
 
 /// How many earlier plays of a `replay` may still have particles alive.
@@ -54,7 +54,7 @@ pub(super) struct Run {
     pub on_model: bool,
     pub emits_from_line: bool,
     /// If it is shared, the size and the corners of the nodes that may show it.
-    pub shared_by: Option<(Size, [f32; 4])>,
+    pub shared_by: Option<(NodeSize, [f32; 4])>,
     /// Those that show it. It is placed by the first that is not hidden.
     pub nodes: BTreeSet<NodeId>,
     pub painted_in: u64,

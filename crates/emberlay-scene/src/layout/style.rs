@@ -4,7 +4,7 @@ use taffy::{AlignContent, AlignItems, FlexDirection, FlexWrap, prelude::*};
 
 use crate::desc::{self, Align, Flow, Item, Length, NodeDesc, Sides};
 
-pub(super) fn style(node: &NodeDesc, size: desc::Size) -> Style {
+pub(super) fn style(node: &NodeDesc, size: desc::NodeSize) -> Style {
     let mut style = Style { size: lengths(size), aspect_ratio: node.aspect, flex_shrink: 0.0, ..Style::default() };
     if let Some(item) = &node.item {
         as_item(&mut style, item);
@@ -42,7 +42,7 @@ fn as_container(style: &mut Style, layout: &desc::Layout) {
     }
 }
 
-fn lengths<T: FromLength + FromPercent + TaffyAuto>(size: desc::Size) -> Size<T> {
+fn lengths<T: FromLength + FromPercent + TaffyAuto>(size: desc::NodeSize) -> Size<T> {
     Size { width: size.width, height: size.height }.map(|side| match side {
         Length::Auto => auto(),
         Length::Px(pixels) => length(pixels.max(0.0)),

@@ -137,12 +137,12 @@ fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape 
     let padding = desc.padding;
     let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
     match (&desc.shape, outline) {
-        (desc::Outline::Polygon(_), Some(outline)) => {
+        (desc::ShapeOutline::Polygon(_), Some(outline)) => {
             let size = rect.size().max(Vec2::ZERO);
             MaskShape::outline(outline).transformed(Affine2::from_scale_angle_translation(size, 0.0, rect.min))
         }
         (_, Some(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
-        (desc::Outline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
+        (desc::ShapeOutline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
         _ => Clip::new(rect).with_radius(desc.radius).with_softness(desc.softness).into(),
     }
 }

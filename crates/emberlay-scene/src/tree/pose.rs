@@ -5,7 +5,7 @@ use glam::{DAffine2, DMat2, DVec2, Vec2, Vec3};
 
 use super::{Node, NodeId, Tree};
 use crate::{
-    desc::{Animation, NodeDesc, Size, Track},
+    desc::{Animation, NodeDesc, NodeSize, Track},
     exact::decimals,
 };
 
@@ -77,8 +77,8 @@ impl Pose {
 }
 
 impl Node {
-    pub fn wanted_size(&self) -> Size {
-        self.pose.size.map_or(self.desc.size, Size::from)
+    pub fn wanted_size(&self) -> NodeSize {
+        self.pose.size.map_or(self.desc.size, NodeSize::from)
     }
 
     /// From its own coordinates to those in which it is placed.

@@ -1,5 +1,5 @@
 use emberlay::particles::Color;
-use emberlay_scene::desc::{Anchor, ColorSpace, Fit, Length, NodeDesc, Outline, Scaling, SceneDesc, Sides};
+use emberlay_scene::desc::{Anchor, ColorSpace, Fit, Length, NodeDesc, Scaling, SceneDesc, ShapeOutline, Sides};
 use glam::Vec2;
 
 use super::*;
@@ -138,7 +138,7 @@ fn images_are_sliced_tiled_and_filled() {
     let bottom = [[0.0, 0.75], [0.0, 1.0], [1.0, 1.0], [1.0, 0.75]].map(Vec2::from);
     assert_eq!(
         named(&scene, "Filled").children[0].mask.as_ref().unwrap().shapes[0].shape,
-        Outline::Polygon(bottom.into())
+        ShapeOutline::Polygon(bottom.into())
     );
     assert_eq!(
         (named(&scene, "Plain").fill.as_ref().unwrap().color, scene.color_space),

@@ -1,7 +1,7 @@
 //! The finer rules of uGUI's images, controls and groups.
 
 use emberlay::particles::Color;
-use emberlay_scene::desc::{Anchor, NodeDesc, Outline, SceneDesc};
+use emberlay_scene::desc::{Anchor, NodeDesc, SceneDesc, ShapeOutline};
 use glam::Vec2;
 
 use super::{
@@ -17,7 +17,7 @@ fn project_with_sprite() -> (TestProject, String) {
 
 /// From where to where a filled image shows, across its box.
 fn filled_span(node: &NodeDesc) -> [f32; 2] {
-    let Outline::Polygon(corners) = &node.children[0].mask.as_ref().unwrap().shapes[0].shape else { panic!() };
+    let ShapeOutline::Polygon(corners) = &node.children[0].mask.as_ref().unwrap().shapes[0].shape else { panic!() };
     [corners[0].x, corners[1].x]
 }
 

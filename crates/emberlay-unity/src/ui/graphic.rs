@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use emberlay::particles::{Color, MaterialDesc};
-use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, Outline, ShapeDesc, Sides};
+use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, ShapeDesc, ShapeOutline, Sides};
 use glam::{Vec2, Vec4};
 
 use super::{
@@ -161,7 +161,7 @@ impl Screen<'_> {
                 let (corner, size) = covered_part(&image, sprite.size.as_vec2(), self.size(object.id));
                 let in_box = |point: Vec2| ((corner + point * size) * 1e4).round() / 1e4;
                 let corners = filled_part(fields, amount).into_iter().map(in_box).collect();
-                let shape = default_with(|shape: &mut ShapeDesc| shape.shape = Outline::Polygon(corners));
+                let shape = default_with(|shape: &mut ShapeDesc| shape.shape = ShapeOutline::Polygon(corners));
                 node.mask = Some(default_with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
             }
         }

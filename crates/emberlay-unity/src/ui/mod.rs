@@ -24,7 +24,7 @@ use std::{
 use emberlay_assets::{Loader, MemoryFiles};
 use emberlay_scene::{
     TextMeasurer,
-    desc::{ModelDesc, SceneDesc, Size},
+    desc::{ModelDesc, NodeSize, SceneDesc},
 };
 use glam::Vec3;
 
@@ -101,7 +101,7 @@ pub(crate) fn around_model(asset: &Asset, assets: &Assets) -> Result<SceneDesc, 
     });
     let mut node = node::filling();
     node.model = Some(model.into());
-    node.size = Size::px(-2.0 * MODEL_MARGIN, -2.0 * MODEL_MARGIN);
+    node.size = NodeSize::px(-2.0 * MODEL_MARGIN, -2.0 * MODEL_MARGIN);
     Ok(default_with(|scene: &mut SceneDesc| scene.children = vec![node]))
 }
 

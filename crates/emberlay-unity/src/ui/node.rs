@@ -1,6 +1,6 @@
 //! A game object in a canvas as a node.
 
-use emberlay_scene::desc::{Anchor, NodeDesc, Size, SortDesc};
+use emberlay_scene::desc::{Anchor, NodeDesc, NodeSize, SortDesc};
 use glam::{Mat3, Vec2};
 
 use super::{Screen, default_with, layout::RectTransform};
@@ -78,7 +78,7 @@ impl<'a> Screen<'a> {
             }
             None if (min, max) == (Vec2::ZERO, Vec2::ONE) => {
                 node.pos += (0.5 - pivot) * size_delta;
-                node.size = if size_delta == Vec2::ZERO { Size::default() } else { node.size };
+                node.size = if size_delta == Vec2::ZERO { NodeSize::default() } else { node.size };
                 Anchor::Fill
             }
             None => Anchor::Span { min, max, pivot },

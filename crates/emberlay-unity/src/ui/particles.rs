@@ -1,7 +1,7 @@
 //! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
 
 use emberlay::particles::{Attraction, DrawMode, Ease, Effect, View};
-use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, Size, SortDesc};
+use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, NodeSize, SortDesc};
 use glam::{Vec2, Vec3};
 
 use super::{Screen, canvas::Camera, default_with, graphic, layout::RectTransform};
@@ -193,7 +193,7 @@ impl<'a> Screen<'a> {
                 node.name = self.names[&object.id].clone();
                 node.hidden = !self.is_shown(object);
                 node.anchor = Some(Anchor::Center);
-                node.size = Size::px(0.0, 0.0);
+                node.size = NodeSize::px(0.0, 0.0);
                 node.pos = (place.truncate() * Vec2::new(scale, -scale)).map(tidy);
                 node.effect = Some(playing.into());
                 node.sort = Some(default_with(|sort: &mut SortDesc| {

@@ -62,7 +62,7 @@ pub struct LineDesc {
     #[describe(default = WHOLE, range = 0..=1)]
     pub visible: (f32, f32),
     /// How the texture is laid along the line. Its height always spans the width.
-    pub texture_mode: TextureMode,
+    pub texture_mode: LineTextureMode,
     /// What happens where the line lies over itself.
     pub overlap: Overlap,
     /// Texture, blending and the rest.
@@ -173,7 +173,7 @@ pub enum Cap {
 /// How a texture is laid along a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
-pub enum TextureMode {
+pub enum LineTextureMode {
     /// Once over the whole length.
     #[default]
     Stretch,

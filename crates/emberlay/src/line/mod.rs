@@ -39,7 +39,7 @@ pub use emberlay_particles::{Curve, Gradient};
 use glam::{Affine2, Vec2};
 
 pub use self::{
-    desc::{Cap, Detail, Join, LineDesc, Overlap, PathKind, Resample, TextureMode, Topology, Units},
+    desc::{Cap, Detail, Join, LineDesc, LineTextureMode, Overlap, PathKind, Resample, Topology, Units},
     error::LineError,
 };
 use self::{
@@ -89,7 +89,7 @@ impl Line {
     /// Checks the description, and takes its material's images from `resources`.
     pub fn new(desc: LineDesc, resources: &Resources) -> Result<Self, LineError> {
         let mut material = desc.material.clone();
-        if matches!(desc.texture_mode, TextureMode::Tile | TextureMode::TileEvery(_)) {
+        if matches!(desc.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
             // The smoothed outline reaches beyond the texture, and must not show its other side there.
             let moves_down = material.tiling.y != 1.0 || material.offset.y != 0.0 || material.scroll.y != 0.0;
             if material.wrap.is_none() && !moves_down {
