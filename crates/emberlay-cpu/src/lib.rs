@@ -10,7 +10,7 @@
 //! let mut pixmap = Pixmap::default();
 //! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap)?;
 //! assert_eq!(pixmap.pixels()[1..], [[255, 204, 102, 255], [128, 102, 51, 255], [0, 0, 0, 255]]);
-//! # Ok::<(), emberlay_cpu::RenderError>(())
+//! # Ok::<(), emberlay_cpu::Error>(())
 //! ```
 //!
 //! The renderer uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool.
@@ -68,7 +68,7 @@ pub struct Renderer {
 /// Why a frame could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum RenderError {
+pub enum Error {
     /// The list is wider or taller than [`Image::MAX_SIDE`].
     #[error("the picture is {}x{}, but a side can be at most {} pixels", size.x, size.y, Image::MAX_SIDE)]
     #[non_exhaustive]
@@ -107,9 +107,9 @@ impl Renderer {
         background: Color,
         space: ColorSpace,
         pixmap: &mut Pixmap,
-    ) -> Result<RenderStats, RenderError> {
+    ) -> Result<RenderStats, Error> {
         if list.size().max_element() > Image::MAX_SIDE {
-            return Err(RenderError::TooLarge { size: list.size() });
+            return Err(Error::TooLarge { size: list.size() });
         }
         list.check_budget()?;
         let pixels = pixmap.reset(list.size(), space);

@@ -37,7 +37,7 @@ pub enum BackendError {
     Gpu(#[from] emberlay_wgpu::Error),
     /// The CPU renderer could not draw a frame.
     #[error(transparent)]
-    Cpu(#[from] emberlay_cpu::RenderError),
+    Cpu(#[from] emberlay_cpu::Error),
 }
 
 /// Draws lists into memory, on the GPU or the CPU.
