@@ -41,7 +41,7 @@ pub use emberlay_wgpu;
 pub use crate::{
     convert::ToEmberlay,
     host::{Stats, install, install_for, stats},
-    scopes::UiExt,
+    scopes::{DrawnMask, UiExt},
     spot::Attach,
     widgets::{Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
 };
@@ -50,7 +50,7 @@ pub use crate::{
 pub mod prelude {
     pub use emberlay::effect::{Preset, Tally};
 
-    pub use crate::{Attach, EffectView, LineView, ModelView, ToEmberlay, UiExt};
+    pub use crate::{Attach, DrawnMask, EffectView, LineView, ModelView, ToEmberlay, UiExt};
 }
 
 #[cfg(doctest)]

@@ -1,13 +1,16 @@
+//! Soft edges and masks around a part of a `Ui`.
+
 use std::ops::Range;
 
 use egui::{InnerResponse, Rect, ScrollArea, Ui, Vec2, scroll_area::ScrollAreaOutput};
-use emberlay::Mask;
+use emberlay::{Mask, Threshold};
 
 use crate::{
-    ToEmberlay,
+    Attach, ToEmberlay,
     convert::Sealed,
     fade::Fade,
     host::{self, Mark, Scope, Slot},
+    spot::Spot,
 };
 
 /// Soft edges and masks for a part of a `Ui`. They nest, and their coverages multiply.
@@ -39,6 +42,39 @@ pub trait UiExt: Sealed {
         mask: impl FnOnce(emberlay::Rect) -> Mask,
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> InnerResponse<R>;
+
+    /// Like [`masked`](Self::masked), by whatever a view draws in the contents' box: an effect, a line, a model or a
+    /// [`Canvas`](crate::Canvas). That view is not itself shown, and costs a render pass.
+    fn masked_by<R>(
+        &mut self,
+        mask: DrawnMask<impl Attach>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> InnerResponse<R>;
+}
+
+/// A view as a mask, for [`UiExt::masked_by`]. Coverage is the view's alpha, or its brightest channel where it adds light.
+#[must_use = "give it to `masked_by`"]
+pub struct DrawnMask<V> {
+    view: V,
+    threshold: Threshold,
+    inverted: bool,
+}
+
+impl<V: Attach> DrawnMask<V> {
+    /// Shows the contents where the view draws.
+    pub fn new(view: V) -> Self {
+        Self { view, threshold: Threshold::NONE, inverted: false }
+    }
+
+    /// Sharpens the coverage.
+    pub fn with_threshold(self, threshold: Threshold) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// Hides the contents where the view draws, and shows them elsewhere.
+    pub fn inverted(self) -> Self {
+        Self { inverted: !self.inverted, ..self }
+    }
 }
 
 impl Sealed for Ui {}
@@ -72,6 +108,17 @@ impl UiExt for Ui {
     ) -> InnerResponse<R> {
         let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
         span.cover(self, response.rect, Scope::Mask(mask(response.rect.to_emberlay()).into()));
+        InnerResponse { inner, response }
+    }
+
+    fn masked_by<R>(
+        &mut self,
+        DrawnMask { view, threshold, inverted }: DrawnMask<impl Attach>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> InnerResponse<R> {
+        let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
+        let drawing = Spot::mask(self, &response, view);
+        span.cover(self, response.rect, Scope::Drawn { drawing, threshold, inverted });
         InnerResponse { inner, response }
     }
 }

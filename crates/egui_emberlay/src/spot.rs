@@ -1,5 +1,7 @@
 //! Where a view goes: its box, its layer and its place among the shapes.
 
+use std::cell::Cell;
+
 use egui::{Context, Id, LayerId, Order, Rect, Response, Sense, Ui, UiKind, Vec2, emath::TSTransform};
 use emberlay::effect::World;
 
@@ -9,21 +11,21 @@ use crate::{
     state::Drawing,
 };
 
-/// Puts a view on any widget. It takes the widget's box and no space of its own, and may reach beyond that box.
+/// Puts a view on any widget. The view takes the widget's box and no space of its own, and may reach beyond that box.
 ///
 /// `ui` is the one that the widget is in: its clip and opacity count.
 pub trait Attach: Show {
-    /// Draws it in front of the widget, and behind what is added later.
+    /// Draws the view in front of the widget, and behind what is added later.
     fn over(self, ui: &Ui, widget: &Response) -> Self::Output {
         self.show(&Spot::on(ui, widget, Depth::Over))
     }
 
-    /// Draws it behind the widget, and in front of what was there before. Call it right after adding the widget.
+    /// Draws the view behind the widget, and in front of what was there before. Call this right after adding the widget.
     fn behind(self, ui: &Ui, widget: &Response) -> Self::Output {
         self.show(&Spot::on(ui, widget, Depth::Behind))
     }
 
-    /// Draws it in front of all windows, free of clips and masks: for what flies across the screen.
+    /// Draws the view in front of all windows, free of clips and masks: for what flies across the screen.
     fn on_top(self, ui: &Ui, widget: &Response) -> Self::Output {
         self.show(&Spot::on(ui, widget, Depth::OnTop))
     }
@@ -31,7 +33,7 @@ pub trait Attach: Show {
 
 impl<T: Show> Attach for T {}
 
-/// What every view can do. It is not exported, so that there are no others.
+/// What every view can do. The trait is not exported, so that there are no others.
 pub trait Show: Sized {
     /// What the caller learns.
     type Output;
@@ -45,6 +47,8 @@ enum Depth {
     Behind,
     Over,
     OnTop,
+    /// The view is a mask, and leaves no mark of its own.
+    Mask,
 }
 
 #[doc(hidden)]
@@ -57,18 +61,28 @@ pub struct Spot<'a> {
     layer: LayerId,
     ui: Option<&'a Ui>,
     depth: Depth,
+    /// What a view that is a mask has to draw.
+    mask: Cell<Option<Drawing>>,
 }
 
 impl<'a> Spot<'a> {
     fn on(ui: &'a Ui, widget: &Response, depth: Depth) -> Self {
         let to_global = ui.ctx().layer_transform_to_global(widget.layer_id).unwrap_or_default();
         let (id, layer) = (widget.id.with(depth), widget.layer_id);
-        Self { ctx: ui.ctx(), id, rect: widget.rect, to_global, layer, ui: Some(ui), depth }
+        Self { ctx: ui.ctx(), id, rect: widget.rect, to_global, layer, ui: Some(ui), depth, mask: Cell::default() }
     }
 
     /// In front of everything, in the viewport's coordinates.
     pub(crate) fn floating(ctx: &'a Context, id: Id, rect: Rect) -> Self {
-        Self { ctx, id, rect, to_global: TSTransform::IDENTITY, layer: top_layer(), ui: None, depth: Depth::OnTop }
+        let (to_global, layer) = (TSTransform::IDENTITY, top_layer());
+        Self { ctx, id, rect, to_global, layer, ui: None, depth: Depth::OnTop, mask: Cell::default() }
+    }
+
+    /// Shows a view in a widget's box as a mask. Returns what there is to draw.
+    pub(crate) fn mask(ui: &Ui, widget: &Response, view: impl Show) -> Option<Drawing> {
+        let spot = Spot::on(ui, widget, Depth::Mask);
+        view.show(&spot);
+        spot.mask.get()
     }
 
     /// Gives a view a space of its own.
@@ -94,6 +108,9 @@ impl<'a> Spot<'a> {
     pub(crate) fn mark(&self, drawing: Drawing) {
         if self.ui.is_some_and(|ui| !ui.is_visible() || ui.opacity() <= 0.0) {
             return;
+        }
+        if self.depth == Depth::Mask {
+            return self.mask.set(Some(drawing));
         }
         let item = Item { drawing, opacity: self.ui.map_or(1.0, Ui::opacity), back: 0 };
         if self.depth == Depth::OnTop {

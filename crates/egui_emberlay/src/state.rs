@@ -1,7 +1,7 @@
 //! What views keep from one pass to the next, by their widget's `Id`.
 
 use egui::{Context, Id, IdMap};
-use emberlay::{Painter, Rect};
+use emberlay::{Painter, Rect, effect::EffectPool};
 
 use crate::{
     host::Picture,
@@ -11,9 +11,14 @@ use crate::{
 /// The state of one viewport's views.
 #[derive(Default)]
 pub(crate) struct States {
-    by_widget: IdMap<Vec<Entry>>,
+    pub entries: Entries,
+    /// Plays the effects of [`State::Effect`].
+    pub pool: EffectPool,
     pub bursts: Vec<Burst>,
 }
+
+#[derive(Default)]
+pub(crate) struct Entries(IdMap<Vec<Entry>>);
 
 struct Entry {
     state: State,
@@ -37,19 +42,14 @@ pub(crate) struct Drawing {
 
 /// How a state is drawn, in its `Ui`'s coordinates.
 pub(crate) trait Draw {
-    /// Whether it may draw something that the clips and masks leave, now or as it goes on.
+    /// Whether the view may draw something that the clips and masks leave, now or later.
     fn is_in_sight(&mut self, painter: &Painter) -> bool;
 
-    /// Paints it, and returns whether it moves.
+    /// Paints the view, and returns whether it moves.
     fn paint(&mut self, painter: &mut Painter) -> bool;
-
-    /// It is not painted in this pass. Returns whether it needs another all the same.
-    fn miss(&mut self) -> bool {
-        false
-    }
 }
 
-impl States {
+impl Entries {
     /// The first state of this widget that `fits` and that no view has had in this pass, or else a new one.
     ///
     /// So a widget can have any number of views, and one of them can come and go without disturbing the others.
@@ -59,7 +59,7 @@ impl States {
         fits: impl Fn(&State) -> bool,
         new: impl FnOnce() -> State,
     ) -> (Drawing, &mut State) {
-        let entries = self.by_widget.entry(widget).or_default();
+        let entries = self.0.entry(widget).or_default();
         let index = entries.iter().position(|entry| !entry.is_shown && fits(&entry.state)).unwrap_or_else(|| {
             entries.push(Entry { state: new(), is_shown: false });
             entries.len() - 1
@@ -68,18 +68,31 @@ impl States {
         (Drawing { widget, index }, &mut entries[index].state)
     }
 
+    fn iter(&self) -> impl Iterator<Item = &Entry> {
+        self.0.values().flatten()
+    }
+}
+
+impl States {
     /// Paints a drawing if it is in sight, after calling `begin`. Returns whether it needs another pass.
     pub fn paint(&mut self, drawing: Drawing, painter: &mut Painter, begin: impl FnOnce(&mut Painter)) -> bool {
-        let entry = self.by_widget.get_mut(&drawing.widget).and_then(|entries| entries.get_mut(drawing.index));
+        let entry = self.entries.0.get_mut(&drawing.widget).and_then(|entries| entries.get_mut(drawing.index));
         let state: &mut dyn Draw = match entry.map(|entry| &mut entry.state) {
-            Some(State::Effect(state)) => state,
+            Some(&mut State::Effect(EffectState { effect, .. })) => {
+                if !self.pool.look_closely_for(effect, painter) {
+                    return self.pool.is_in_flight(effect);
+                }
+                begin(painter);
+                self.pool.paint(effect, painter);
+                return self.pool.is_moving(effect);
+            }
             Some(State::Line(state)) => &mut **state,
             Some(State::Model(state)) => &mut **state,
             Some(State::Canvas(state)) => state,
             Some(State::Preview(_)) | None => return false,
         };
         if !state.is_in_sight(painter) {
-            return state.miss();
+            return false;
         }
         begin(painter);
         state.paint(painter)
@@ -87,23 +100,27 @@ impl States {
 
     /// Whether any view has been shown in this pass.
     pub fn any_shown(&self) -> bool {
-        self.entries().any(|entry| entry.is_shown)
+        self.entries.iter().any(|entry| entry.is_shown)
     }
 
     /// Frees the state of the views that were not shown in this pass.
     pub fn free_unshown(&mut self) {
-        self.by_widget.retain(|_, entries| {
-            entries.retain(|entry| entry.is_shown);
+        self.entries.0.retain(|_, entries| {
+            for entry in entries.extract_if(.., |entry| !entry.is_shown) {
+                if let State::Effect(state) = entry.state {
+                    self.pool.remove(state.effect);
+                }
+            }
             !entries.is_empty()
         });
     }
 
     pub fn end_pass(&mut self) {
-        self.by_widget.values_mut().flatten().for_each(|entry| entry.is_shown = false);
+        self.entries.0.values_mut().flatten().for_each(|entry| entry.is_shown = false);
     }
 
     pub fn forget_pictures(&mut self) {
-        for entry in self.by_widget.values_mut().flatten() {
+        for entry in self.entries.0.values_mut().flatten() {
             if let State::Preview(picture) = &mut entry.state {
                 *picture = None;
             }
@@ -111,24 +128,7 @@ impl States {
     }
 
     pub fn len(&self) -> usize {
-        self.by_widget.values().map(Vec::len).sum()
-    }
-
-    pub fn particles(&self) -> usize {
-        self.effects().map(EffectState::particles).sum()
-    }
-
-    /// How many runs carry a payload.
-    pub fn payloads(&self) -> usize {
-        self.effects().map(EffectState::payloads).sum()
-    }
-
-    fn effects(&self) -> impl Iterator<Item = &EffectState> {
-        self.entries().filter_map(|entry| if let State::Effect(effect) = &entry.state { Some(effect) } else { None })
-    }
-
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.by_widget.values().flatten()
+        self.entries.0.values().map(Vec::len).sum()
     }
 }
 

@@ -142,7 +142,7 @@ impl<'a> Builder<'a> {
         let id = self.tree.nodes.insert(Node::new(own, content, place.start));
         self.tree[id].in_mask = place.in_mask;
         self.tree.attach(id, place.parent, usize::MAX);
-        self.tree.attach_effects(id);
+        self.tree.attach_effects(id, &self.blank);
         self.tree.count(id);
         self.tree.budget.check(0).map(|()| id)
     }

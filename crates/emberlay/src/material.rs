@@ -247,6 +247,48 @@ pub struct Overrides {
     pub parameters: Vec<Option<[f32; 4]>>,
 }
 
+impl Overrides {
+    /// Sets [`tint`](Self::tint).
+    pub fn with_tint(self, tint: Color) -> Self {
+        Self { tint: Some(tint), ..self }
+    }
+
+    /// Sets [`intensity`](Self::intensity).
+    pub fn with_intensity(self, intensity: f32) -> Self {
+        Self { intensity: Some(intensity), ..self }
+    }
+
+    /// Sets [`cutoff`](Self::cutoff).
+    pub fn with_cutoff(self, cutoff: f32) -> Self {
+        Self { cutoff: Some(cutoff), ..self }
+    }
+
+    /// Sets [`tiling`](Self::tiling).
+    pub fn with_tiling(self, tiling: Vec2) -> Self {
+        Self { tiling: Some(tiling), ..self }
+    }
+
+    /// Sets [`offset`](Self::offset).
+    pub fn with_offset(self, offset: Vec2) -> Self {
+        Self { offset: Some(offset), ..self }
+    }
+
+    /// Sets [`scroll`](Self::scroll).
+    pub fn with_scroll(self, scroll: Vec2) -> Self {
+        Self { scroll: Some(scroll), ..self }
+    }
+
+    /// Sets [`dissolve`](Self::dissolve).
+    pub fn with_dissolve(self, dissolve: f32) -> Self {
+        Self { dissolve: Some(dissolve), ..self }
+    }
+
+    /// Sets [`parameters`](Self::parameters), from the first on. A `None` keeps the material's own.
+    pub fn with_parameters(self, parameters: impl IntoIterator<Item = impl Into<Option<[f32; 4]>>>) -> Self {
+        Self { parameters: parameters.into_iter().map(Into::into).collect(), ..self }
+    }
+}
+
 pub(crate) static NO_OVERRIDES: Overrides = Overrides {
     tint: None,
     intensity: None,

@@ -39,6 +39,12 @@ pub(super) fn compose(
             continue;
         };
         let target_from_ui = target_from_points * transform.to_emberlay();
+        let enter = |painter: &mut Painter| {
+            painter.set_target_from_local(target_from_points);
+            // egui's own shapes are cut by a scissor, at whole pixels.
+            painter.clip(clipped.clip_rect.round_to_pixels(viewport.scale).to_emberlay());
+            painter.set_target_from_local(target_from_ui);
+        };
         match &marked.mark {
             Mark::Open(scope) => {
                 painter.save();
@@ -46,6 +52,15 @@ pub(super) fn compose(
                 fades.push(match scope {
                     Scope::Mask(mask) => {
                         painter.mask(mask);
+                        None
+                    }
+                    &Scope::Drawn { drawing, threshold, inverted } => {
+                        let draw = |painter: &mut Painter| {
+                            enter(painter);
+                            moves |= drawing.is_some_and(|drawing| window.states.paint(drawing, painter, |_| {}));
+                        };
+                        let mask = if inverted { Painter::drawn_mask_inverted } else { Painter::drawn_mask };
+                        mask(&mut painter, threshold, draw);
                         None
                     }
                     Scope::Fade(fade) => {
@@ -59,16 +74,14 @@ pub(super) fn compose(
                 fades.pop();
             }
             Mark::Item(item) => painter.scoped(|painter| {
-                painter.set_target_from_local(target_from_points);
-                // egui's own shapes are cut by a scissor, at whole pixels.
-                painter.clip(clipped.clip_rect.round_to_pixels(viewport.scale).to_emberlay());
-                painter.set_target_from_local(target_from_ui);
+                enter(painter);
                 painter.opacity(item.opacity);
                 moves |= window.states.paint(item.drawing, painter, |painter| {
                     if let Some(gpu) = gpu.filter(|_| shapes.len() != after_callback) {
                         let callback = gpu.callback(&window.output, painter.split(), callbacks == 0, viewport);
                         shapes.push(ClippedShape { clip_rect: callback.rect, shape: callback.into() });
-                        (callbacks, after_callback) = (callbacks + 1, shapes.len());
+                        callbacks += 1;
+                        after_callback = shapes.len();
                     }
                 });
             }),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{
     Context, LayerId, PaintCallback, Rect, Shape, Vec2, emath::TSTransform, epaint::ClippedShape, layers::ShapeIdx,
 };
-use emberlay::Mask;
+use emberlay::{Mask, Threshold};
 
 use crate::{fade::Fade, state::Drawing};
 
@@ -33,6 +33,8 @@ pub(crate) struct Item {
 pub(crate) enum Scope {
     /// Covers Emberlay's views.
     Mask(Box<Mask>),
+    /// The same, by what a view draws, if it draws anything.
+    Drawn { drawing: Option<Drawing>, threshold: Threshold, inverted: bool },
     /// Covers egui's shapes too.
     Fade(Fade),
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use egui::{Context, FullOutput, PlatformOutput, RawInput, Ui, ViewportId, ViewportIdMap, mutex::Mutex};
 use egui_wgpu::RenderState;
-use emberlay::Viewport;
+use emberlay::{Viewport, effect::EffectPlayer};
 use emberlay_wgpu::Target;
 
 pub(crate) use self::{
@@ -47,7 +47,7 @@ pub fn install_for(ctx: &Context, render_state: &RenderState, target: Target) {
 pub struct Stats {
     /// Views and bursts that have state.
     pub views: usize,
-    /// Live particles, out of sight too.
+    /// Live particles, out of sight too. Those of a shared effect count once.
     pub particles: usize,
     /// Emberlay's draw calls, without those of previews.
     pub draw_calls: u32,
@@ -108,7 +108,7 @@ impl Host {
     }
 
     fn payloads(&self) -> usize {
-        self.windows.values().map(|window| window.states.payloads()).sum()
+        self.windows.values().map(|window| window.states.pool.payload_count()).sum()
     }
 }
 
@@ -153,15 +153,19 @@ impl egui::Plugin for Host {
         let window = self.windows.entry(id).or_default();
         window.parent = output.viewport_output.get(&id).map_or(window.parent, |own| own.parent);
         let viewport = viewport_of(ctx, id, output.pixels_per_point);
-        let moves = compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
         let is_complete = !is_ui_skipped(ctx, id, &window.states) && !is_discarded(ctx, &output.platform_output);
+        if is_complete {
+            window.states.pool.begin_view();
+        }
+        let moves = compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
         if is_complete {
             window.states.free_unshown();
         }
         window.states.end_pass();
 
         let draw_calls = window.output.lock().list.batches().len() as u32;
-        window.stats = Stats { views: window.states.len(), particles: window.states.particles(), draw_calls };
+        let particles = window.states.pool.all_players().map(EffectPlayer::particle_count).sum();
+        window.stats = Stats { views: window.states.len(), particles, draw_calls };
         if draw_calls > 0 && self.gpu.is_none() && !std::mem::replace(&mut self.has_warned, true) {
             log::warn!("Emberlay's views show nothing until egui_emberlay::install is called");
         }

@@ -53,6 +53,17 @@ fn nothing_repaints_for_what_is_scrolled_away_or_hidden_or_still() {
 }
 
 #[test]
+fn a_view_with_an_id_plays_on_with_an_edited_asset() {
+    let mut app = App::with_state((square(20.0), 0.0), |ui, (effect, time)| {
+        ui.add(EffectView::new(&*effect).id_salt("glow").control(|player| *time = player.time()));
+    });
+    app.play(1.0);
+    app.state().0 = compile(square_emitter(20.0).size_over_life(2));
+    assert_eq!(app.picture().bounds_of(RED), xywh(30.0, 30.0, 40.0, 40.0));
+    assert!(app.state().1 > 1.0);
+}
+
+#[test]
 fn a_second_pass_takes_no_time() {
     let mut app = App::with_state(0.0, |ui, time| {
         ui.add(EffectView::new(Preset::Fire).control(|player| *time = player.time()));

@@ -3,6 +3,7 @@
 mod lifetime;
 mod passes;
 mod placing;
+mod sharing;
 mod soft;
 mod views;
 

@@ -156,3 +156,16 @@ fn masks_nest_and_end_with_their_scope() {
     picture.assert_near(50, 50, [128.0, 0.0, 0.0]);
     assert_eq!([picture.at(3, 3), picture.at(110, 50), picture.at(50, 153)], [BLACK, BLACK, RED]);
 }
+
+#[test]
+fn a_view_that_is_a_mask_shows_the_contents_where_it_draws() {
+    let (contents, stencil) = (square(400.0), compile(square_emitter(30.0).color(Color::hex(0x0000ff))));
+    let mut app = App::with_state(false, |ui, inverted| {
+        let mask = DrawnMask::new(EffectView::new(&stencil));
+        ui.masked_by(if *inverted { mask.inverted() } else { mask }, |ui| ui.add(EffectView::new(&contents)));
+    });
+    assert_eq!(app.picture().bounds_of(RED), xywh(35.0, 35.0, 30.0, 30.0));
+    *app.state() = true;
+    let picture = app.picture();
+    assert_eq!([picture.at(50, 50), picture.at(20, 50)], [BLACK, RED]);
+}

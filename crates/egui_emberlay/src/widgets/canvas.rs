@@ -47,7 +47,7 @@ impl Show for Canvas {
 
     fn show(self, spot: &Spot) {
         let state = State::Canvas(CanvasState { canvas: self, rect: spot.rect.to_emberlay() });
-        host::with_states(spot.ctx, |states, _| spot.mark(states.claim(spot.id, |_| false, || state).0));
+        host::with_states(spot.ctx, |states, _| spot.mark(states.entries.claim(spot.id, |_| false, || state).0));
     }
 }
 

@@ -1,7 +1,7 @@
-use egui::{Color32, Context, CornerRadius, Pos2, Response, Ui, Vec2, Widget};
+use egui::{AsIdSalt, Color32, Context, CornerRadius, Id, Pos2, Response, Ui, Vec2, Widget};
 use emberlay::{
     Color, Corners,
-    effect::{EffectAsset, EffectPlayer, Payload},
+    effect::{EffectAsset, EffectPlayer, EffectSettings, NodeKey, Payload},
 };
 
 use super::{Burst, DEFAULT_SIZE, EffectState};
@@ -12,24 +12,23 @@ use crate::{
 
 /// A particle effect: a widget, something to [`Attach`](crate::Attach) to a widget, or a [`burst`](Self::burst).
 ///
-/// It plays from the first pass in which it is shown, around the centre of its box, and is not cut to that box.
+/// The effect plays from the first pass in which it is shown, around the centre of its box, and is not cut to that box.
 #[must_use = "add it to a Ui, attach it to a widget, or let it burst"]
 pub struct EffectView<'a> {
     size: Vec2,
-    settings: Settings,
+    request: Request,
     control: Option<Control<'a>>,
 }
 
-type Control<'a> = Box<dyn FnMut(&mut EffectPlayer) + 'a>;
+pub(super) type Control<'a> = Box<dyn FnMut(&mut EffectPlayer) + 'a>;
 
-#[derive(Clone)]
-pub(crate) struct Settings {
+/// What a view asks for in one pass.
+pub(crate) struct Request {
     pub asset: EffectAsset,
-    pub scale: f32,
+    pub id_salt: Option<Id>,
+    /// Without those that follow from the fields below.
+    pub settings: EffectSettings,
     pub tint: Color,
-    pub seed: Option<u64>,
-    pub speed: f32,
-    pub rate: f32,
     pub radius: Corners,
     pub emitting: bool,
     /// Whether a run starts now, for an effect that waits to be played.
@@ -38,6 +37,16 @@ pub(crate) struct Settings {
     pub target: Option<Pos2>,
     /// For the run that starts in this pass.
     pub payload: Option<Payload>,
+}
+
+impl Request {
+    pub fn settings(&self) -> EffectSettings {
+        let mut settings = self.settings.clone();
+        settings.autoplay = self.emitting && self.trigger.is_none();
+        // All of a view's runs fly to the point that it names now, so one key will do.
+        settings.target = self.target.map(|_| NodeKey::default());
+        settings
+    }
 }
 
 /// What an effect did in this pass.
@@ -54,70 +63,86 @@ pub struct EffectOutput {
 }
 
 impl<'a> EffectView<'a> {
-    /// A view of an asset or a [`Preset`](emberlay::effect::Preset). Keep an asset between passes: another one starts afresh.
+    /// A view of an asset or a [`Preset`](emberlay::effect::Preset).
+    ///
+    /// Keep an asset between passes: another one starts afresh, unless the view has an [`id_salt`](Self::id_salt).
     pub fn new(effect: impl Into<EffectAsset>) -> Self {
-        let asset: EffectAsset = effect.into();
-        let settings = Settings {
-            scale: asset.effect().pixels_per_unit,
-            asset,
+        let request = Request {
+            asset: effect.into(),
+            id_salt: None,
+            settings: EffectSettings::default(),
             tint: Color::WHITE,
-            seed: None,
-            speed: 1.0,
-            rate: 1.0,
             radius: Corners::ZERO,
             emitting: true,
             trigger: None,
             target: None,
             payload: None,
         };
-        Self { size: DEFAULT_SIZE, settings, control: None }
+        Self { size: DEFAULT_SIZE, request, control: None }
     }
 
-    /// The space that it takes as a widget. The default is 100 by 100 points.
+    /// Tells the view from the others on its widget by this value, and no longer by its asset.
+    ///
+    /// The effect then plays on when it is given an edited or reloaded asset.
+    pub fn id_salt(mut self, salt: impl AsIdSalt) -> Self {
+        self.request.id_salt = Some(Id::new(salt));
+        self
+    }
+
+    /// The space that the view takes as a widget. The default is 100 by 100 points.
     pub fn size(mut self, size: impl Into<Vec2>) -> Self {
         self.size = size.into();
         self
     }
 
-    /// The points in one of the effect's units. The default is its own `pixels_per_unit`, which is 1 for a preset.
+    /// The points in one of the effect's units. The default is the effect's `pixels_per_unit`, which is 1 for a preset.
     pub fn scale(mut self, scale: f32) -> Self {
-        self.settings.scale = scale;
+        self.request.settings.scale = Some(scale);
         self
     }
 
-    /// Multiplies its colour, that of live particles too.
+    /// Multiplies the effect's colour, that of live particles too.
     pub fn tint(mut self, tint: Color32) -> Self {
-        self.settings.tint = tint.to_emberlay();
+        self.request.tint = tint.to_emberlay();
         self
     }
 
     /// Makes each run the same. Without a seed, no two runs or widgets are alike.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = Some(seed);
+        self.request.settings.seed = Some(seed);
         self
     }
 
-    /// Multiplies the time that passes, by 0 to 100. At 0 it holds still, and requests no repaint.
+    /// Multiplies the time that passes, by 0 to 100. At 0 the effect holds still, and requests no repaint.
     pub fn speed(mut self, speed: f32) -> Self {
-        self.settings.speed = speed;
+        self.request.settings.time_scale = speed;
         self
     }
 
-    /// Multiplies how many particles it emits.
+    /// Multiplies how many particles are emitted.
     pub fn rate(mut self, rate: f32) -> Self {
-        self.settings.rate = rate;
+        self.request.settings.rate = rate;
         self
     }
 
-    /// Rounds its box, for an effect that emits from the border.
+    /// Shows one of this many simulations that all like views share, instead of one of its own.
+    ///
+    /// Views are alike when only their tint differs, and their box too unless particles are born on it. A view that
+    /// flies to a target has its own simulation, and so has one from the moment that it is stopped or triggered.
+    pub fn shared(mut self, variants: u16) -> Self {
+        self.request.settings.shared = variants.max(1).into();
+        self
+    }
+
+    /// Rounds the view's box, for an effect that emits from the border.
     pub fn corner_radius(mut self, radius: impl Into<CornerRadius>) -> Self {
-        self.settings.radius = radius.into().to_emberlay();
+        self.request.radius = radius.into().to_emberlay();
         self
     }
 
     /// Emits only while this holds, as while a widget is hovered. What is alive runs out.
     pub fn emitting(mut self, emitting: bool) -> Self {
-        self.settings.emitting = emitting;
+        self.request.emitting = emitting;
         self
     }
 
@@ -125,7 +150,7 @@ impl<'a> EffectView<'a> {
     ///
     /// An effect that loops emits for one second.
     pub fn play_if(mut self, now: bool) -> Self {
-        self.settings.trigger = Some(now);
+        self.request.trigger = Some(now);
         self
     }
 
@@ -136,7 +161,7 @@ impl<'a> EffectView<'a> {
 
     /// Makes the particles fly to a point of the viewport.
     pub fn fly_to_point(mut self, point: Pos2) -> Self {
-        self.settings.target = Some(point);
+        self.request.target = Some(point);
         self
     }
 
@@ -144,24 +169,24 @@ impl<'a> EffectView<'a> {
     ///
     /// What has not arrived when the view goes is [lost](emberlay::effect::Tally::lost), as is all if no run starts.
     pub fn carrying(mut self, payload: impl Into<Option<Payload>>) -> Self {
-        self.settings.payload = payload.into();
+        self.request.payload = payload.into();
         self
     }
 
     /// Hands over each run's player before it is updated, for all that has no method here. A burst does not call it.
     ///
-    /// The closure must not call into this crate.
+    /// Views that share a player all follow it. The closure must not call into this crate.
     pub fn control(mut self, control: impl FnMut(&mut EffectPlayer) + 'a) -> Self {
         self.control = Some(Box::new(control));
         self
     }
 
-    /// Plays it once at a point of the viewport, in front of all windows. Call it once: it goes on by itself.
+    /// Plays the effect once at a point of the viewport, in front of all windows. One call is enough.
     ///
     /// An effect that loops emits for one second.
     pub fn burst(self, ctx: &Context, center: Pos2) {
         let rect = egui::Rect::from_center_size(center, self.size);
-        host::with_states(ctx, |states, _| Burst::start(states, self.settings, rect));
+        host::with_states(ctx, |states, _| Burst::start(states, self.request, rect));
         ctx.request_repaint();
     }
 }
@@ -169,9 +194,8 @@ impl<'a> EffectView<'a> {
 impl Show for EffectView<'_> {
     type Output = EffectOutput;
 
-    fn show(mut self, spot: &Spot) -> EffectOutput {
-        let control = |player: &mut EffectPlayer| self.control.iter_mut().for_each(|control| control(player));
-        host::with_states(spot.ctx, |states, _| EffectState::show(states, spot, &self.settings, control))
+    fn show(self, spot: &Spot) -> EffectOutput {
+        host::with_states(spot.ctx, |states, _| EffectState::show(states, spot, &self.request, self.control))
     }
 }
 

@@ -59,7 +59,8 @@ impl Show for LineView<'_> {
     fn show(self, spot: &Spot) {
         host::with_states(spot.ctx, |states, _| {
             let fits = |state: &State| matches!(state, State::Line(_));
-            let (drawing, State::Line(state)) = states.claim(spot.id, fits, || State::Line(Box::default())) else {
+            let (drawing, State::Line(state)) = states.entries.claim(spot.id, fits, || State::Line(Box::default()))
+            else {
                 return;
             };
             // One that failed may have lacked an image that has loaded since.

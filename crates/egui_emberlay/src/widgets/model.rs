@@ -89,7 +89,7 @@ impl Show for ModelView<'_> {
             State::Model(Box::new(ModelState { instance, rect: Rect::NOTHING, clock, turned: 0.0, spin: 0.0 }))
         };
         host::with_states(spot.ctx, |states, _| {
-            let (drawing, State::Model(state)) = states.claim(spot.id, fits, new) else { return };
+            let (drawing, State::Model(state)) = states.entries.claim(spot.id, fits, new) else { return };
             let seconds = state.clock.tick(spot.ctx);
             state.turned = (state.turned + state.spin * seconds) % 360.0;
             (state.rect, state.spin) = (spot.rect.to_emberlay(), self.spin);

@@ -39,7 +39,8 @@ impl<'a> Preview<'a> {
     /// Draws the list now, and shows it stretched over a widget's box.
     pub fn over(self, ui: &Ui, widget: &Response) -> Result<emberlay::RenderStats, Error> {
         let (texture, stats) = host::with_states(ui.ctx(), |states, gpu| {
-            let claimed = states.claim(widget.id, |state| matches!(state, State::Preview(_)), || State::Preview(None));
+            let claimed =
+                states.entries.claim(widget.id, |state| matches!(state, State::Preview(_)), || State::Preview(None));
             match (claimed.1, gpu) {
                 (State::Preview(picture), Some(gpu)) => gpu.draw(picture, self.list, self.background, self.space),
                 _ => Err(Error::NoAdapter("egui_emberlay::install has not been called".into())),

@@ -8,7 +8,7 @@ mod weights;
 
 pub(crate) use self::{
     forecast::{check_room, copies},
-    weights::{DRAW, EMITTER, GLYPH, LINK_LEVEL, PARTICLE, PLAYER, shaped_text, stroked_line},
+    weights::{DRAW, GLYPH, LINK_LEVEL, shaped_text, stroked_line},
 };
 use crate::{
     content::Fault,
@@ -49,6 +49,11 @@ impl Budget {
         MAX_BYTES.saturating_sub(self.used())
     }
 
+    /// The room for what grows while the scene plays, which is none once the budget has run out in this frame.
+    pub fn room_to_grow(&self) -> usize {
+        if self.is_spent { 0 } else { self.room() }
+    }
+
     /// Refuses a description that needs this many more bytes than there is room for.
     pub fn check(&self, bytes: usize) -> Result<(), Fault> {
         if self.used().saturating_add(bytes) <= MAX_BYTES { Ok(()) } else { Err(too_large("")) }
@@ -59,7 +64,8 @@ impl Budget {
     }
 
     pub fn begin_painting(&mut self) {
-        (self.draws, self.is_spent) = (0, false);
+        self.draws = 0;
+        self.is_spent = false;
     }
 
     /// Changes what one holder has to `bytes`, and says whether the scene still fits.

@@ -12,11 +12,6 @@ use crate::{
 pub(crate) const DRAW: usize = 512;
 /// A glyph in the draw list.
 pub(crate) const GLYPH: usize = 128;
-/// An effect's player, and each of its emitters, with no particle.
-pub(crate) const PLAYER: usize = 1408;
-pub(crate) const EMITTER: usize = 704;
-/// A particle, with most of the modules and with its sprite.
-pub(crate) const PARTICLE: usize = 192;
 /// A shaped text, and each of its letters.
 const SHAPED_TEXT: usize = 2560;
 const SHAPED_LETTER: usize = 192;

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, path::PathBuf};
 
 use emberlay::{
     AssetPath, GradientFill, Image, Material, MaterialDesc, Mesh,
-    effect::{EffectAsset, EffectError, Preset},
+    effect::{EffectAsset, Preset},
     guard,
 };
 use emberlay_assets::{Error, Level, Loader, Note, resolve};
@@ -13,13 +13,15 @@ use glam::Vec2;
 
 use super::{Fault, soft::SoftBox};
 use crate::{
-    budget::EMITTER,
-    desc::{Attraction, EffectDesc, GradientDesc, GradientShape, MeshDesc, NodePart, TextDesc},
+    desc::{EffectDesc, GradientDesc, GradientShape, MeshDesc, NodeDesc, TextDesc},
+    effects::settings,
     text::{Text, Typesetter, has_gradient_glyphs},
 };
 
 /// The texture of a gradient, rounded up.
 const GRADIENT_BYTES: usize = 4 << 10;
+/// An emitter of a compiled effect, rounded up.
+const COMPILED_EMITTER_BYTES: usize = 5632;
 /// A vertex in a mesh, and in the triangles that draw it.
 const MESH_VERTEX_BYTES: usize = 64;
 
@@ -35,39 +37,17 @@ pub(crate) struct Assets {
     gradients: Recent<GradientDesc, GradientFill>,
     soft_boxes: Recent<SoftBox, Option<Image>>,
     meshes: Recent<MeshDesc, Result<Mesh, String>>,
-    effects: Recent<Recompiled, Result<EffectAsset, EffectError>>,
+    /// The copies of effects that were compiled for some node's settings, and have been counted.
+    adapted_effects: Recent<SameAsset, ()>,
 }
 
-/// An effect, and the changes to it that need it compiled again.
+/// An asset that equals only its clones.
 #[derive(Clone)]
-struct Recompiled {
-    asset: EffectAsset,
-    emit_from: Option<NodePart>,
-    flight: Option<Attraction>,
-    without_prewarm: bool,
-}
+struct SameAsset(EffectAsset);
 
-impl PartialEq for Recompiled {
+impl PartialEq for SameAsset {
     fn eq(&self, other: &Self) -> bool {
-        self.asset.is_same(&other.asset)
-            && (self.emit_from, &self.flight, self.without_prewarm)
-                == (other.emit_from, &other.flight, other.without_prewarm)
-    }
-}
-
-impl Recompiled {
-    fn compile(&self) -> Result<EffectAsset, EffectError> {
-        let mut asset = self.asset.clone();
-        if let Some(part) = self.emit_from {
-            asset = asset.emitting_from(part)?;
-        }
-        if let Some(flight) = &self.flight {
-            asset = asset.attracted(flight.clone())?;
-        }
-        if self.without_prewarm {
-            asset = asset.edited(|effect| effect.emitters.iter_mut().for_each(|emitter| emitter.prewarm = false))?;
-        }
-        Ok(asset)
+        self.0.is_same(&other.0)
     }
 }
 
@@ -104,7 +84,7 @@ impl Assets {
             gradients: Recent::new(),
             soft_boxes: Recent::new(),
             meshes: Recent::new(),
-            effects: Recent::new(),
+            adapted_effects: Recent::new(),
         }
     }
 
@@ -145,7 +125,14 @@ impl Assets {
         self.loader.material(&self.file, desc).map_err(|error| Fault::value("material", error))
     }
 
-    pub fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, Fault> {
+    /// One asset for each of [`NodeDesc::effects`].
+    pub fn effects(&mut self, node: &NodeDesc) -> Result<Vec<EffectAsset>, Fault> {
+        let own = node.effect.iter().map(|effect| (&**effect, "effect"));
+        let on_model = node.model.iter().flat_map(|model| &model.effects).map(|effect| (effect, "model.effects"));
+        own.chain(on_model).map(|(desc, field)| self.effect(desc).map_err(|fault| fault.within(field))).collect()
+    }
+
+    fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, Fault> {
         let asset = match (&desc.path, desc.preset.as_deref()) {
             (Some(path), _) => {
                 self.load(path, Loader::effect).map_err(|fault| match path.as_str().parse::<Preset>() {
@@ -160,19 +147,12 @@ impl Assets {
                 name.unwrap_or_default().parse::<Preset>().map_err(|error| Fault::value("preset", error))?.asset()
             }
         };
-        let emitters = &asset.effect().emitters;
-        let default_flight = || emitters.iter().all(|emitter| emitter.attraction.is_none()).then(Attraction::default);
-        let flight = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone().or_else(default_flight));
-        let without_prewarm = desc.replay.is_some() && emitters.iter().any(|emitter| emitter.prewarm);
-        let wanted = Recompiled { asset, emit_from: desc.emit_from, flight, without_prewarm };
-        let compile = || {
-            let compiled = wanted.compile()?;
-            if !compiled.is_same(&wanted.asset) {
-                self.made_bytes += 8 * EMITTER * compiled.effect().emitters.len();
-            }
-            Ok(compiled)
-        };
-        self.effects.get(&wanted, compile).map_err(|error| Fault::value("attractor.flight", error))
+        let adapted = asset.adapted_to(&settings(desc)).map_err(|error| Fault::value("attractor.flight", error))?;
+        if !adapted.is_same(&asset) {
+            let bytes = COMPILED_EMITTER_BYTES * adapted.effect().emitters.len();
+            self.adapted_effects.get(&SameAsset(adapted), || self.made_bytes += bytes);
+        }
+        Ok(asset)
     }
 
     pub fn gradient(&mut self, desc: &GradientDesc) -> GradientFill {

@@ -19,7 +19,7 @@ use emberlay_base::describe::FieldPath;
 use self::soft::SoftBox;
 pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
 use crate::{
-    budget::{Budget, EMITTER, PLAYER, shaped_text, stroked_line},
+    budget::{Budget, shaped_text, stroked_line},
     desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
     text::Text,
     tree::Node,
@@ -109,7 +109,7 @@ impl Content {
     /// What it takes beyond what its description tells. Shared effects are counted as they start.
     pub fn bytes(&self, desc: &NodeDesc) -> usize {
         let own = desc.effects().zip(&self.effects).filter(|(desc, _)| desc.share == 0);
-        self.made_bytes + own.map(|(_, asset)| PLAYER + EMITTER * asset.effect().emitters.len()).sum::<usize>()
+        self.made_bytes + own.map(|(_, asset)| asset.idle_bytes()).sum::<usize>()
     }
 
     fn load(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), Fault> {
@@ -125,10 +125,7 @@ impl Content {
                 })*
             };
         }
-        let own = new.effect.iter().map(|effect| (&**effect, "effect"));
-        let on_model = new.model.iter().flat_map(|model| &model.effects).map(|effect| (effect, "model.effects"));
-        let effects = own.chain(on_model).map(|(desc, field)| assets.effect(desc).map_err(|fault| fault.within(field)));
-        let effects = effects.collect::<Result<_, _>>()?;
+        let effects = assets.effects(new)?;
         reload!(fill: fill, image: Picture::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
         self.effects = effects;
         Ok(())

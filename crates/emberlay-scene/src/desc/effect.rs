@@ -40,7 +40,7 @@ pub struct EffectDesc {
     /// live on, so from the second run the picture repeats exactly. It turns `prewarm` off.
     #[describe(range = 0.01..=1e6, unit = Seconds)]
     pub replay: Option<f32>,
-    /// Nodes of one size whose effects differ at most in looks show this many simulations between them. At 0 each node has its own.
+    /// Nodes whose effects differ at most in looks show this many simulations between them. At 0 each node has its own.
     #[describe(range = 0..=64)]
     pub share: u32,
     /// The node that world-space particles stay in. Left out: the nearest scroll view's content, or the root.

@@ -1,57 +1,54 @@
-//! The scene's effect players: where each is, when it is updated, and which nodes show it.
-//!
-//! A *run* is one simulation, or the variants of a shared one. A run that the last painting passed over is put to
-//! sleep. If it has no event to come it is also *parked*: it gets no updates, and catches up when it is next needed.
+//! The scene's effects: descriptions become settings of an [`EffectPool`], which plays them within the scene's budget.
 
 mod placing;
-mod run;
 
 use emberlay::{
-    Color, Painter, Rect,
-    effect::{EffectAsset, EffectPlayer, EffectStyle, Event},
+    Painter, Rect,
+    effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, EffectStyle, Event, FrameTime, NodeKey},
 };
 use glam::Vec2;
-use slotmap::SlotMap;
+use slotmap::{Key, KeyData};
 
-pub(crate) use self::run::Clock;
-use self::run::Run;
 use crate::{
     NodeId,
     budget::{Budget, DRAW},
-    desc::{EffectDesc, MaterialChanges},
+    desc::{EffectDesc, MaterialChanges, NodeDesc},
     tree::{Node, Tree},
 };
 
 /// How many updates may pass with no painting before the scene finds out by itself which effects are in view.
 const UPDATES_BETWEEN_LOOKS: u32 = 15;
 
-slotmap::new_key_type! { struct RunId; }
-
 #[derive(Default)]
 pub(crate) struct Effects {
-    runs: SlotMap<RunId, Run>,
-    /// The runs that are not parked. Some may have been removed.
-    active: Vec<RunId>,
-    shared: Vec<RunId>,
+    pub pool: EffectPool,
     pub seed: u64,
-    /// How many runs there have been, which gives each its own seed.
-    serial: u64,
-    pub paintings: u64,
+    /// What the budget counts for the pool.
+    bytes: usize,
     /// How many updates there have been since the last painting, if there has been one since the start.
     unpainted_updates: Option<u32>,
-    /// The runs that have had no update since they started. Some may have been removed.
-    fresh: Vec<RunId>,
+    /// Whether effects have been added or restarted since the last update.
+    pub are_new: bool,
     pub events: Vec<NodeEvent>,
+    /// Memory for the list of effects that a frame places.
+    to_place: Vec<EffectId>,
 }
 
 /// One effect on one node.
-pub(crate) struct Attached {
-    run: RunId,
-    /// Chooses among a shared run's variants.
-    copy: u64,
-    pub style: EffectStyle,
-    /// How far from the node's centre it can draw, however the node is turned.
+pub(crate) struct NodeEffect {
+    pub id: EffectId,
+    /// How far from the node's centre the effect can draw, however the node is turned.
     radius: f32,
+}
+
+/// Something that a node's effect did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeEvent {
+    /// The node.
+    pub node: NodeId,
+    /// What happened.
+    pub event: Event,
 }
 
 impl Node {
@@ -65,188 +62,154 @@ impl Node {
         }
     }
 
-    /// The corners of its box: those of its fill, or else of its clip.
-    fn radius(&self) -> [f32; 4] {
-        let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
-        self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default().to_array()
+    /// Whether the node's effects are those of another version of the node, edits aside.
+    pub fn has_effects_of(&self, other: &Self) -> bool {
+        let mut pairs = self.desc.effects().zip(other.desc.effects());
+        (self.effects.len(), self.start) == (other.effects.len(), other.start)
+            && pairs.all(|(own, other)| is_same_effect(own, other))
     }
 }
 
 impl Effects {
+    /// Lets the pool grow by the room that the budget has, and counts what the pool then holds.
+    pub fn within<R>(&mut self, budget: &mut Budget, action: impl FnOnce(&mut EffectPool) -> R) -> R {
+        self.pool.set_memory_limit(self.bytes + budget.room_to_grow());
+        let result = action(&mut self.pool);
+        if self.pool.is_out_of_memory() {
+            budget.run_out();
+        }
+        budget.hold(&mut self.bytes, self.pool.bytes());
+        result
+    }
+
+    /// Swaps the effects of two scenes, and what their budgets count for them.
+    pub fn trade_with(&mut self, budget: &mut Budget, other: &mut Self, other_budget: &mut Budget) {
+        budget.hold(&mut self.bytes, 0);
+        other_budget.hold(&mut other.bytes, 0);
+        std::mem::swap(self, other);
+        budget.hold(&mut self.bytes, self.pool.bytes());
+        other_budget.hold(&mut other.bytes, other.pool.bytes());
+    }
+
     pub fn begin_painting(&mut self) {
-        self.paintings += 1;
+        self.pool.begin_view();
         self.unpainted_updates = Some(0);
     }
 
+    /// Whether any effect gets updates.
     pub fn are_played(&self) -> bool {
-        !self.active.is_empty()
+        self.pool.active().next().is_some()
     }
 
-    /// Whether some runs are played, and no painting has said lately which of them are in view.
+    /// Whether some effects are played, and no painting has said lately which of them are in view.
     pub fn need_a_look(&self) -> bool {
-        self.are_played() && self.unpainted_updates.is_none_or(|updates| updates >= UPDATES_BETWEEN_LOOKS)
+        self.unpainted_updates.is_none_or(|updates| updates >= UPDATES_BETWEEN_LOOKS) && self.are_played()
     }
 
-    /// Starts every run again, when it is next placed.
     pub fn restart(&mut self, budget: &mut Budget) {
-        self.runs.values_mut().for_each(|run| run.reset(budget));
-        self.active = self.runs.keys().collect();
-        self.fresh.clone_from(&self.active);
+        let seed = self.seed;
+        self.within(budget, |pool| pool.restart(seed));
+        self.are_new = true;
         self.events.clear();
         self.unpainted_updates = None;
     }
 
-    pub fn are_fresh(&self) -> bool {
-        !self.fresh.is_empty()
-    }
-
-    /// Has new runs take their present places as their start, so that they follow their nodes from the first frame on.
-    pub fn settle(&mut self, now: Clock, budget: &mut Budget) {
-        for id in self.fresh.drain(..) {
-            self.runs.get_mut(id).into_iter().for_each(|run| run.advance(now, now, budget));
-        }
-    }
-
-    pub fn update(&mut self, before: Clock, now: Clock, budget: &mut Budget) {
-        self.events.clear();
-        let judged = self.unpainted_updates == Some(0);
+    pub fn update(&mut self, time: FrameTime, budget: &mut Budget) {
+        self.within(budget, |pool| pool.update(time));
+        self.are_new = false;
         self.unpainted_updates = self.unpainted_updates.map(|updates| updates.saturating_add(1));
-        self.active.retain(|&id| {
-            let Some(run) = self.runs.get_mut(id) else { return false };
-            if judged && run.painted_in != self.paintings && run.rest(before) {
-                return false;
-            }
-            run.update(before, now, budget);
-            for event in run.events.drain(..) {
-                self.events.extend(run.nodes.iter().map(|&node| NodeEvent { node, event }));
-            }
-            true
-        });
+        self.events.clear();
+        self.events.extend(self.pool.events().iter().filter_map(|told| match told.kind {
+            EffectEventKind::Run { event, .. } => Some(NodeEvent { node: node_id(told.node), event }),
+            _ => None,
+        }));
     }
 
-    pub fn shrink_parked(&mut self, now: Clock, budget: &mut Budget) {
-        self.runs.values_mut().for_each(|run| run.shrink(now, budget));
-    }
-
-    pub fn detach(&mut self, node: NodeId, effect: Attached, budget: &mut Budget) {
-        let Some(run) = self.runs.get_mut(effect.run) else { return };
-        run.nodes.remove(&node);
-        if run.nodes.is_empty() {
-            run.reset(budget);
-            self.runs.remove(effect.run);
-            self.shared.retain(|&shared| shared != effect.run);
+    pub fn paint(&mut self, painter: &mut Painter, node: &Node, index: usize, budget: &mut Budget) {
+        let Some((effect, desc)) = node.effects.get(index).zip(node.desc.effects().nth(index)) else { return };
+        if let Some(style) = self.pool.style_mut(effect.id) {
+            style.tint = desc.tint * node.pose.tint;
+            style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
+        }
+        let emitters: usize = self.pool.players(effect.id).map(|player| player.asset().effect().emitters.len()).sum();
+        if budget.draw(DRAW * emitters) {
+            self.within(budget, |pool| pool.paint(effect.id, painter));
         }
     }
 
-    pub fn all_players(&self) -> impl Iterator<Item = &EffectPlayer> {
-        self.runs.values().flat_map(Run::players)
-    }
-
-    /// How many emitters are simulated, each variant of a shared effect counting once.
-    pub fn emitter_count(&self) -> usize {
-        self.runs.values().map(|run| run.asset.effect().emitters.len() * run.desc.share.max(1) as usize).sum()
-    }
-
-    pub fn player(&self, effect: &Attached) -> Option<&EffectPlayer> {
-        self.runs.get(effect.run)?.player(effect.copy)
-    }
-
-    pub fn player_mut(&mut self, effect: &Attached, now: Clock) -> Option<&mut EffectPlayer> {
-        self.awake(effect.run, now)?.player_mut(effect.copy)
-    }
-
-    fn awake(&mut self, id: RunId, now: Clock) -> Option<&mut Run> {
-        let run = self.runs.get_mut(id)?;
-        if run.catch_up(now) {
-            self.active.push(id);
-        }
-        Some(run)
-    }
-
-    pub fn paint(&mut self, painter: &mut Painter, node: &mut Node, index: usize, now: Clock, budget: &mut Budget) {
-        let (rect, paintings) = (node.rect(), self.paintings);
-        let Some((effect, desc)) = node.effects.get_mut(index).zip(node.desc.effects().nth(index)) else { return };
-        let Some(run) = self.awake(effect.run, now) else { return };
-        effect.style.tint = desc.tint * node.pose.tint;
-        effect.style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
-        run.painted_in = paintings;
-        if budget.draw(DRAW * run.asset.effect().emitters.len() * run.play_count()) {
-            run.paint(painter, effect.copy, rect, &effect.style, budget);
-        }
-    }
-
-    /// Keeps a node's effects from being put to sleep if they are in view, as painting them would.
+    /// Keeps a node's effects awake if they are in view, as painting them would.
     pub fn look_for(&mut self, painter: &Painter, node: &Node) {
         for effect in &node.effects {
-            let run = &mut self.runs[effect.run];
-            if run.is_in_view(painter, node.rect()) {
-                run.painted_in = self.paintings;
-            }
+            self.pool.look_for(effect.id, |reach| painter.is_visible(reach));
         }
-    }
-
-    fn join(&mut self, id: NodeId, node: &Node, desc: EffectDesc, asset: &EffectAsset, on_model: bool) -> RunId {
-        let shared_by = (desc.share > 0 && !on_model).then(|| (node.desc.size, node.radius()));
-        let fits = |run: &RunId| self.runs[*run].shared_by == shared_by && self.runs[*run].desc == desc;
-        let known = shared_by.and_then(|_| self.shared.iter().copied().find(fits));
-        let run = known.unwrap_or_else(|| {
-            self.serial += 1;
-            let run = self.runs.insert(Run::new(desc, asset.clone(), self.serial, on_model));
-            self.runs[run].shared_by = shared_by;
-            self.active.push(run);
-            self.fresh.push(run);
-            self.shared.extend(shared_by.map(|_| run));
-            run
-        });
-        self.runs[run].nodes.insert(id);
-        run
     }
 }
 
 impl Tree {
-    /// Gives a node the effects that it describes. One that differs only in looks from before plays on.
-    pub fn attach_effects(&mut self, id: NodeId) {
-        let (node, effects) = (&mut self.nodes[id], &mut self.effects);
-        let before = std::mem::take(&mut node.effects);
-        let mut attached = Vec::with_capacity(node.content.effects.len());
-        for (index, (desc, asset)) in node.desc.effects().zip(&node.content.effects).enumerate() {
-            let on_model = index > 0 || node.desc.effect.is_none();
-            let simulated = EffectDesc { tint: Color::WHITE, material: MaterialChanges::default(), ..desc.clone() };
-            let frame = (node.desc.size, node.radius());
-            let is_same = |run: &Run| {
-                run.desc == simulated && run.on_model == on_model && run.shared_by.is_none_or(|theirs| theirs == frame)
-            };
-            let (run, copy) = match before.get(index).filter(|effect| is_same(&effects.runs[effect.run])) {
-                Some(effect) => (effect.run, effect.copy),
-                None => {
-                    let run = effects.join(id, node, simulated, asset, on_model);
-                    (run, effects.runs[run].nodes.len() as u64 - 1)
-                }
-            };
-            attached.push(Attached { run, copy, style: style(&desc.material), radius: f32::INFINITY });
-        }
-        for effect in before.into_iter().filter(|old| attached.iter().all(|new| new.run != old.run)) {
-            effects.detach(id, effect, &mut self.budget);
-        }
-        node.effects = attached;
+    /// Gives a node the effects that it describes. Those that it had under the description `before` play on.
+    pub fn attach_effects(&mut self, id: NodeId, before: &NodeDesc) {
+        let node = &mut self.nodes[id];
+        let mut old = std::mem::take(&mut node.effects).into_iter().zip(before.effects());
+        self.effects.are_new |= !node.content.effects.is_empty();
+        self.effects.within(&mut self.budget, |pool| {
+            node.effects.reserve_exact(node.content.effects.len());
+            for (desc, asset) in node.desc.effects().zip(&node.content.effects) {
+                let effect = match old.next() {
+                    Some((effect, was)) if is_same_effect(was, desc) => {
+                        pool.set_source(effect.id, asset.clone());
+                        pool.set_settings(effect.id, &settings(desc));
+                        effect.id
+                    }
+                    other => {
+                        other.into_iter().for_each(|(effect, _)| pool.remove(effect.id));
+                        let effect = pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &settings(desc));
+                        pool.set_start_time(effect, node.start);
+                        effect
+                    }
+                };
+                pool.style_mut(effect).into_iter().for_each(|own| *own = style(&desc.material));
+                node.effects.push(NodeEffect { id: effect, radius: f32::INFINITY });
+            }
+            old.for_each(|(effect, _)| pool.remove(effect.id));
+        });
     }
+}
+
+fn node_id(key: NodeKey) -> NodeId {
+    KeyData::from_ffi(key.0).into()
+}
+
+/// Whether two descriptions name the same effect with the same start, so that one is an edit of the other.
+fn is_same_effect(a: &EffectDesc, b: &EffectDesc) -> bool {
+    (&a.path, &a.preset) == (&b.path, &b.preset)
+        && (a.seed, a.autoplay, a.delay, a.replay) == (b.seed, b.autoplay, b.delay, b.replay)
+}
+
+pub(crate) fn settings(desc: &EffectDesc) -> EffectSettings {
+    let mut settings = EffectSettings::default();
+    settings.scale = desc.scale;
+    settings.time_scale = desc.time_scale;
+    settings.unscaled_time = desc.unscaled_time;
+    settings.rate = desc.rate;
+    settings.seed = desc.seed;
+    settings.autoplay = desc.autoplay;
+    settings.delay = desc.delay;
+    settings.replay = desc.replay;
+    settings.shared = desc.share;
+    settings.emit_from = desc.emit_from;
+    // All of an effect's runs fly to the node that the description names now, so one key will do.
+    settings.target = desc.attractor.as_ref().map(|_| NodeKey::default());
+    settings.flight = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone());
+    settings.may_sleep = desc.sleep;
+    settings
 }
 
 fn style(changes: &MaterialChanges) -> EffectStyle {
     let mut style = EffectStyle::default();
     style.blend = changes.blend;
-    let overrides = &mut style.overrides;
-    (overrides.intensity, overrides.cutoff, overrides.offset) = (changes.intensity, changes.cutoff, changes.offset);
-    overrides.parameters = changes.parameters.iter().copied().map(Some).collect();
+    style.overrides.intensity = changes.intensity;
+    style.overrides.cutoff = changes.cutoff;
+    style.overrides.offset = changes.offset;
+    style.overrides.parameters = changes.parameters.iter().copied().map(Some).collect();
     style
-}
-
-/// Something that a node's effect did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct NodeEvent {
-    /// The node.
-    pub node: NodeId,
-    /// What happened.
-    pub event: Event,
 }

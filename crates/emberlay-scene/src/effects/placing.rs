@@ -1,118 +1,149 @@
-//! Tells the players where their nodes are.
+//! Tells the pool where the effects' nodes are.
 
 use emberlay::{
-    RoundedRect,
-    effect::{Placement, World},
+    Rect, RoundedRect,
+    effect::{EffectId, MidFrameTeleport, Placement, World},
 };
 use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
 use slotmap::Key;
 
-use super::{
-    Clock, RunId,
-    run::{Leap, Run, Setting},
-};
+use super::node_id;
 use crate::{
     NodeId,
-    tree::{Jump, Tree},
+    tree::{Jump, Node, Tree},
 };
 
-/// Where a run's node is at one moment.
+/// Places that differ by less than this many pixels are the same, rounding aside.
+const SAME_PLACE_PX: f64 = 1e-2;
+/// The same for the factors of a rotation and a scale.
+const SAME_FACTOR: f64 = 1e-4;
+
+/// Where an effect's node is at one moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Station {
-    run: RunId,
+pub(crate) struct PlacedEffect {
+    effect: EffectId,
     node: NodeId,
+    /// The effect's place among those of its node.
+    index: usize,
     placement: Placement,
     size: DVec2,
     world_from_node: DAffine2,
 }
 
-impl Station {
+impl PlacedEffect {
     /// Whether the node is in the same place in its world, as after a whole turn or a lap of a closed line.
     fn is_like(&self, other: &Self) -> bool {
-        self.size.abs_diff_eq(other.size, 1e-2)
-            && self.world_from_node.translation.abs_diff_eq(other.world_from_node.translation, 1e-2)
-            && self.world_from_node.matrix2.abs_diff_eq(other.world_from_node.matrix2, 1e-4)
+        self.size.abs_diff_eq(other.size, SAME_PLACE_PX)
+            && self.world_from_node.translation.abs_diff_eq(other.world_from_node.translation, SAME_PLACE_PX)
+            && self.world_from_node.matrix2.abs_diff_eq(other.world_from_node.matrix2, SAME_FACTOR)
+    }
+}
+
+impl Node {
+    /// The node's box, with the corners of its fill, or else of its clip.
+    fn shape(&self) -> RoundedRect {
+        let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
+        let radius = self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default();
+        RoundedRect::new(self.rect(), radius)
     }
 }
 
 impl Tree {
-    /// Tells the players where their nodes are, and starts those that are new.
-    pub fn place_effects(&mut self, now: Clock, screen: Vec2) {
-        for id in &self.resized {
-            for effect in self.nodes.get(*id).iter().flat_map(|node| &node.effects) {
-                self.effects.awake(effect.run, now);
+    /// Places the effects that get updates, and those whose nodes have been laid out again.
+    pub fn place_effects(&mut self, screen: Vec2) {
+        let mut to_place = std::mem::take(&mut self.effects.to_place);
+        let resized = self.resized.iter().filter_map(|&id| self.nodes.get(id)).flat_map(|node| &node.effects);
+        to_place.extend(resized.map(|effect| effect.id));
+        for effect in to_place.drain(..) {
+            self.place_effect(effect, screen);
+        }
+        to_place.extend(self.effects.pool.active());
+        for effect in to_place.drain(..) {
+            let Some(PlacedEffect { node, index, .. }) = self.place_effect(effect, screen) else { continue };
+            let (pool, node) = (&self.effects.pool, &self.nodes[node]);
+            if radius(pool.reach(effect), node.rect()) != node.effects[index].radius {
+                self.resized.extend(pool.sharing_with(effect).filter_map(|effect| pool.node(effect)).map(node_id));
             }
         }
-        for index in 0..self.effects.active.len() {
-            self.place_run(self.effects.active[index], now, screen);
-        }
+        self.effects.to_place = to_place;
+
         while let Some(id) = self.resized.pop() {
             let Some(node) = self.nodes.get_mut(id) else { continue };
-            node.effects.iter_mut().for_each(|effect| effect.radius = self.effects.runs[effect.run].radius);
+            let rect = node.rect();
+            node.effects.iter_mut().for_each(|effect| effect.radius = radius(self.effects.pool.reach(effect.id), rect));
             self.invalidate_reach(id);
         }
     }
 
-    /// Where the runs that follow their nodes are now.
-    pub fn stations(&self, screen: Vec2) -> Vec<Station> {
-        let following =
-            self.effects.active.iter().filter(|&&id| self.effects.runs.get(id).is_some_and(|run| run.desc.share == 0));
-        following.filter_map(|&id| self.station(id, screen)).collect()
+    /// Where the effects that follow their nodes are now.
+    pub fn placed_effects(&self, screen: Vec2) -> Vec<PlacedEffect> {
+        let pool = &self.effects.pool;
+        pool.active()
+            .filter(|&effect| !pool.is_shared(effect))
+            .filter_map(|effect| self.locate(effect, screen))
+            .collect()
     }
 
-    /// Has each run that `jumps` take from one station to another leap there, in the frame from one time to the next.
-    pub fn plan_leaps(&mut self, jumps: &[Jump], stations: [Vec<Station>; 2], [from, to]: [f64; 2]) {
-        let (by_node, [left, reached]): (FxHashMap<_, _>, _) =
-            (jumps.iter().map(|jump| (jump.node, jump)).collect(), stations);
+    /// Has each effect jump that `jumps` take from one place to another, in the frame from one time to the next.
+    pub fn plan_jumps(&mut self, jumps: &[Jump], [left, reached]: [Vec<PlacedEffect>; 2], [from, to]: [f64; 2]) {
+        let by_node: FxHashMap<_, _> = jumps.iter().map(|jump| (jump.node, jump)).collect();
         for (left, reached) in left.iter().zip(&reached).filter(|(left, reached)| !left.is_like(reached)) {
             // A node that is moved by a neighbour or by its line has no jump of its own.
             let jump = self.ancestry(left.node).find_map(|id| by_node.get(&id).copied()).unwrap_or(&jumps[0]);
             let share = (jump.leaves - from) / (to - from);
-            self.effects.runs[left.run].leap = Some(Leap { share, from: left.placement, to: reached.placement }.into());
+            let teleport = MidFrameTeleport { share, from: left.placement, to: reached.placement };
+            self.effects.pool.teleport_mid_frame(left.effect, teleport);
         }
     }
 
-    fn station(&self, id: RunId, screen: Vec2) -> Option<Station> {
-        let run = self.effects.runs.get(id)?;
-        // A hidden node may have no size.
-        let is_shown = |id: &&NodeId| self.ancestry(**id).all(|id| !self[id].desc.hidden);
-        let shown = run.nodes.iter().take_while(|_| run.nodes.len() > 1).find(is_shown);
-        let leader = *shown.or(run.nodes.first())?;
-        let node = &self[leader];
-        let station = Station {
-            run: id,
-            node: leader,
-            placement: Placement::new(RoundedRect::new(node.rect(), node.radius())).with_screen(screen),
-            size: node.size,
-            world_from_node: DAffine2::IDENTITY,
-        };
-        Some(if run.desc.share == 0 { self.in_world(run, station) } else { station })
-    }
-
-    fn in_world(&self, run: &Run, station: Station) -> Station {
-        let (node, scene_from_node) = (&self[station.node], self.scene_from(station.node));
-        let target = node.link(run.desc.attractor.as_ref().map(|attractor| &*attractor.target));
+    /// `None` for a shared effect on a hidden node, which may have no size and must not give the others one.
+    fn locate(&self, effect: EffectId, screen: Vec2) -> Option<PlacedEffect> {
+        let id = node_id(self.effects.pool.node(effect)?);
+        if self.effects.pool.is_shared(effect) && self.ancestry(id).any(|id| self[id].desc.hidden) {
+            return None;
+        }
+        let node = &self[id];
+        let index = node.effects.iter().position(|attached| attached.id == effect)?;
+        let desc = node.desc.effects().nth(index)?;
+        let target = node.link(desc.attractor.as_ref().map(|attractor| &*attractor.target));
         let target = target.map(|id| self.scene_from(id).transform_point2(self[id].size / 2.0).as_vec2());
-        let scrolled = || self.ancestry(station.node).skip(1).find(|&id| self[id].is_scroll_view());
-        let holder = node.link(run.desc.space.as_deref()).or_else(scrolled);
+        let scrolled = || self.ancestry(id).skip(1).find(|&id| self[id].is_scroll_view());
+        let holder = node.link(desc.space.as_deref()).or_else(scrolled);
+        let scene_from_node = self.scene_from(id);
         let scene_from_world = holder.map_or(DAffine2::IDENTITY, |id| self.scene_from_content(id));
+        let placement = Placement::new(node.shape())
+            .with_precise_transform(scene_from_node)
+            .in_world(holder.map_or(World::ROOT, |id| World::precise(id.data().as_ffi(), scene_from_world)))
+            .with_target(target)
+            .with_screen(screen);
         let world_from_node = scene_from_world.inverse() * scene_from_node;
-        let world = holder.map_or(World::ROOT, |id| World::precise(id.data().as_ffi(), scene_from_world));
-        let placement = station.placement.with_precise_transform(scene_from_node).with_target(target).in_world(world);
-        Station { placement, world_from_node, ..station }
+        Some(PlacedEffect { effect, node: id, index, placement, size: node.size, world_from_node })
     }
 
-    fn place_run(&mut self, id: RunId, now: Clock, screen: Vec2) {
-        let Some(Station { node, placement, .. }) = self.station(id, screen) else { return };
-        let (node, seed, run) = (&self.nodes[node], self.effects.seed, &mut self.effects.runs[id]);
-        let model = node.content.model.as_ref().filter(|_| run.on_model);
-        let scale = model.map(|model| model.pixels_per_unit(node.size.as_vec2()) * run.desc.scale.unwrap_or(1.0));
-        let line = node.content.line.as_deref().filter(|_| run.emits_from_line);
-        let (radius, setting) = (run.radius, Setting { placement, rect: node.rect(), scale, line });
-        run.place(setting, seed, (node.start - now.scaled) as f32, &mut self.budget);
-        if run.radius != radius {
-            self.resized.extend(&run.nodes);
-        }
+    fn place_effect(&mut self, effect: EffectId, screen: Vec2) -> Option<PlacedEffect> {
+        let placed = self.locate(effect, screen)?;
+        let node = &self.nodes[placed.node];
+        let model = node.content.model.as_ref().filter(|_| placed.index > 0 || node.desc.effect.is_none());
+        self.effects.within(&mut self.budget, |pool| {
+            // An effect on a model measures in the model's units.
+            if let Some((model, desc)) = model.zip(node.desc.effects().nth(placed.index)) {
+                let mut settings = super::settings(desc);
+                settings.scale = Some(model.pixels_per_unit(node.size.as_vec2()) * desc.scale.unwrap_or(1.0));
+                pool.set_settings(effect, &settings);
+            }
+            pool.place(effect, placed.placement);
+            node.content.line.iter().for_each(|line| pool.set_line(effect, line));
+        });
+        Some(placed)
+    }
+}
+
+/// How far a reach goes from the centre of a box.
+fn radius(reach: Option<Rect>, rect: Rect) -> f32 {
+    match reach {
+        None => f32::INFINITY,
+        Some(reach) if reach.is_empty() => 0.0,
+        Some(reach) => (reach.min - rect.center()).abs().max((reach.max - rect.center()).abs()).length(),
     }
 }

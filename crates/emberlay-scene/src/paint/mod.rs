@@ -10,7 +10,6 @@ use self::coverage::Frame;
 use crate::{
     NodeId,
     budget::DRAW,
-    effects::Clock,
     text::Typesetter,
     tree::{Node, Tree, transform_outward},
 };
@@ -21,7 +20,8 @@ const BLEED_PX: f32 = 2.0;
 pub(crate) struct Walk<'a> {
     pub tree: &'a mut Tree,
     pub typesetter: &'a mut Typesetter,
-    pub clock: Clock,
+    /// The scene's time, in seconds.
+    pub time: f64,
     pub target_from_scene: DAffine2,
     pub purpose: Purpose,
 }
@@ -40,7 +40,7 @@ impl Walk<'_> {
             return;
         }
         let target_from_local = target_from_parent * self.tree[id].transform();
-        self.tree[id].painted_in = self.tree.effects.paintings;
+        self.tree[id].painted_in = self.tree.paintings;
         painter.save();
         painter.set_target_from_local(target_from_local.as_affine2());
         self.enter(painter, id, target_from_local);
@@ -77,7 +77,8 @@ impl Walk<'_> {
         }
         if let Some(desc) = &node.desc.sort {
             let mut sort = Sort::default().with_z(desc.z);
-            (sort.queue, sort.order) = (desc.queue, desc.order);
+            sort.queue = desc.queue;
+            sort.order = desc.order;
             painter.sort(sort);
         }
         painter.opacity(node.pose.opacity);
@@ -124,7 +125,7 @@ impl Walk<'_> {
             model.rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
             model.color = desc.color * tint;
             if let Some(playback) = &mut model.playback {
-                playback.time = ((self.clock.scaled - node.start) * f64::from(desc.speed)) as f32;
+                playback.time = ((self.time - node.start) * f64::from(desc.speed)) as f32;
             }
             painter.model(model, rect);
         }
@@ -132,7 +133,7 @@ impl Walk<'_> {
         for index in own_effects..node.effects.len() {
             painter.scoped(|painter| {
                 node.content.model.iter_mut().for_each(|model| painter.share_depth(model, rect));
-                effects.paint(painter, node, index, self.clock, budget);
+                effects.paint(painter, node, index, budget);
             });
         }
         if let (Some(text), Some(desc)) = (&mut node.content.text, &node.desc.text) {
@@ -140,7 +141,7 @@ impl Walk<'_> {
         }
         node.count_made(budget);
         if own_effects > 0 {
-            effects.paint(painter, node, 0, self.clock, budget);
+            effects.paint(painter, node, 0, budget);
         }
     }
 }

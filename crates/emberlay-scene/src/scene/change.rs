@@ -38,7 +38,7 @@ impl Scene {
     /// Its keyframes and effects start now. A name that it refers to may belong to a node that is added later.
     pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
         let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
-        let place = Place::child_of(parent, self.clock.scaled);
+        let place = Place::child_of(parent, self.time);
         let added = desc.validate().map_err(Fault::Value).and_then(|()| {
             Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), place)?;
             let first = self.tree[parent].children.get(index).copied();
@@ -77,7 +77,7 @@ impl Scene {
 
     /// Changes anything in a node's description. Only the parts that differ are loaded again.
     ///
-    /// An effect plays on if no more than its `tint` and `material` change, and otherwise starts again.
+    /// An effect plays on through the edit, unless its `path`, `preset`, `seed`, `autoplay`, `delay` or `replay` changes.
     ///
     /// The description has no `children` and no `repeat`, and must stay so: use [`add`](Self::add).
     pub fn edit(&mut self, id: NodeId, change: impl FnOnce(&mut NodeDesc)) -> Result<(), TreeError> {
@@ -97,11 +97,7 @@ impl Scene {
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
         if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {
-            Builder::new(tree, assets).add(
-                "mask.drawn",
-                &mut mask.drawn,
-                Place::child_of(id, self.clock.scaled).in_mask(),
-            )?;
+            Builder::new(tree, assets).add("mask.drawn", &mut mask.drawn, Place::child_of(id, self.time).in_mask())?;
         }
         let node = &mut tree.nodes[id];
         let loaded = node.content.update(&node.desc, &desc, assets, &mut tree.budget);
@@ -116,8 +112,8 @@ impl Scene {
         loaded?;
         // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
         tree.changed(id);
-        tree[id].describe(desc);
-        tree.attach_effects(id);
+        let before = tree[id].describe(desc);
+        tree.attach_effects(id, &before);
         tree.count(id);
         tree.changed(id);
         Ok(())

@@ -65,8 +65,7 @@ impl Scene {
         }
         desc.children = Vec::new();
         let output = desc.size.round().as_uvec2();
-        let mut scene =
-            Self { desc, tree, assets, output, pixel_ratio: 1.0, clock: Default::default(), time_scale: 1.0 };
+        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
         scene.lay_out();
         if scene.tree.budget.has_run_out() {
             return Err(Fault::TooLarge(InvalidValue::at(

@@ -8,7 +8,11 @@ mod stage;
 
 use std::fmt;
 
-use emberlay::{Color, ColorSpace, DrawList, Painter, Scaling, Viewport, particles::Simulation};
+use emberlay::{
+    Color, ColorSpace, DrawList, Painter, Scaling, Viewport,
+    effect::{EffectPool, FrameTime},
+    particles::Simulation,
+};
 use emberlay_assets::{Error, ErrorKind, Loader};
 use glam::{UVec2, Vec2};
 
@@ -17,7 +21,6 @@ use crate::{
     budget::Budget,
     content::Assets,
     desc::SceneDesc,
-    effects::Clock,
     paint::{Purpose, Walk},
     tree::{Jump, Tree},
 };
@@ -30,7 +33,8 @@ pub struct Scene {
     assets: Assets,
     output: UVec2,
     pixel_ratio: f32,
-    clock: Clock,
+    /// The seconds that have been played, after `time_scale`.
+    time: f64,
     time_scale: f32,
 }
 
@@ -63,21 +67,20 @@ impl Scene {
         }
         self.tree.budget.begin_frame();
         // Effects that were added since the last frame start before this one's time passes.
-        if self.tree.is_restructured() || self.tree.effects.are_fresh() {
+        if self.tree.is_restructured() || self.tree.effects.are_new {
             self.lay_out();
-            self.tree.effects.settle(self.clock, &mut self.tree.budget);
+            self.tree.effects.within(&mut self.tree.budget, EffectPool::settle);
         }
-        let before = self.clock;
-        self.clock.scaled += f64::from((seconds * self.time_scale).min(Simulation::MAX_FRAME));
-        self.clock.real += f64::from(seconds);
+        let (before, scaled) = (self.time, (seconds * self.time_scale).min(Simulation::MAX_FRAME));
+        self.time += f64::from(scaled);
         self.pose();
-        self.plan_leaps(before.scaled);
-        self.tree.place_effects(before, self.viewport().logical_size());
-        self.tree.effects.update(before, self.clock, &mut self.tree.budget);
+        self.plan_jumps(before);
+        self.tree.place_effects(self.viewport().logical_size());
+        self.tree.effects.update(FrameTime::new(scaled, seconds), &mut self.tree.budget);
     }
 
     /// Finds the effects that keyframes have made jump since `since`, by posing the tree on both sides of the jumps.
-    fn plan_leaps(&mut self, since: f64) {
+    fn plan_jumps(&mut self, since: f64) {
         let (now, screen) = (self.time(), self.viewport().logical_size());
         let jumps = if self.tree.effects.are_played() { self.tree.jumps(since, now) } else { Vec::new() };
         if jumps.is_empty() {
@@ -87,10 +90,10 @@ impl Scene {
             jumps.iter().for_each(|jump| self.tree.animate_node(jump.node, time(jump)));
             self.tree.lay_out(screen, &mut self.assets.typesetter);
             self.tree.follow();
-            self.tree.stations(screen)
+            self.tree.placed_effects(screen)
         };
-        let stations = [pose_at(&|jump| jump.leaves), pose_at(&|jump| jump.lands)];
-        self.tree.plan_leaps(&jumps, stations, [since, now]);
+        let places = [pose_at(&|jump| jump.leaves), pose_at(&|jump| jump.lands)];
+        self.tree.plan_jumps(&jumps, places, [since, now]);
         self.pose();
     }
 
@@ -114,7 +117,7 @@ impl Scene {
     /// Brings every node's box up to date with the changes so far. Updating and painting do so too.
     pub fn lay_out(&mut self) {
         self.pose();
-        self.tree.place_effects(self.clock, self.viewport().logical_size());
+        self.tree.place_effects(self.viewport().logical_size());
     }
 
     fn pose(&mut self) {
@@ -141,12 +144,13 @@ impl Scene {
         self.assets.typesetter.glyphs.begin_painting(&mut self.tree.budget);
         self.lay_out();
         self.tree.measure_reaches();
-        self.tree.tidy(self.clock);
+        self.tree.tidy();
+        self.tree.paintings += 1;
         self.tree.effects.begin_painting();
-        let (root, clock, target_from_scene) = (self.tree.root, self.clock, painter.target_from_local().as_daffine2());
+        let (root, target_from_scene) = (self.tree.root, painter.target_from_local().as_daffine2());
         if !self.tree[root].desc.hidden {
             let typesetter = &mut self.assets.typesetter;
-            let mut walk = Walk { tree: &mut self.tree, typesetter, clock, target_from_scene, purpose };
+            let mut walk = Walk { tree: &mut self.tree, typesetter, time: self.time, target_from_scene, purpose };
             walk.node(painter, root, target_from_scene);
         }
     }
@@ -178,7 +182,7 @@ impl Scene {
 
     /// The seconds that it has played.
     pub fn time(&self) -> f64 {
-        self.clock.scaled
+        self.time
     }
 
     /// Multiplies the time that passes, by 0 to 100, for all but the effects on `unscaled_time`.

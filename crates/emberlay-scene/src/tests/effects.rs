@@ -1,4 +1,4 @@
-use emberlay::effect::{EffectPlayer, Event};
+use emberlay::effect::{EffectCommand, EffectPlayer, Event};
 use glam::uvec2;
 
 use super::*;
@@ -241,4 +241,52 @@ fn an_effect_that_shows_only_in_motion_is_carried_about_within_the_frame() {
         drawn.min.x
     });
     assert!(lefts[1] - lefts[6] > 200.0, "{lefts:?}");
+}
+
+#[test]
+fn nodes_with_other_corners_do_not_share_a_border() {
+    let item =
+        |radius| format!(r#"(size: (80, 80), clip: (radius: {radius}), effect: (preset: "border-glow", share: 1)),"#);
+    let [alike, unlike] = [0, 40].map(|radius| scene(&(item(0) + &item(radius))).emitter_count());
+    assert_eq!(unlike, 2 * alike);
+}
+
+#[test]
+fn an_effect_plays_on_through_an_edit_of_its_settings_or_its_file() {
+    let mut scene = scene(r#"(name: "a", anchor: Center, effect: "square.effect.ron")"#);
+    scene.play(60);
+    scene.edit(scene.id("a"), |node| node.effect.as_mut().unwrap().scale = Some(2.0)).unwrap();
+    assert_eq!(ink(&scene.play(1)), Some([80, 30, 40, 40]));
+
+    let mut effect = player(&scene, "a").asset().description().clone();
+    effect.emitters[0].material.tint = Color::hex(0x00ff00);
+    scene.loader_mut().insert_effect("square.effect.ron", effect, Default::default()).unwrap();
+    scene.reload_effects().unwrap();
+    assert_eq!(rgb(&scene.play(1), 100, 50), [0, 255, 0]);
+    assert!(player(&scene, "a").time() > 1.0 && scene.particle_count() == 1);
+}
+
+#[test]
+fn a_scene_plays_on_from_an_earlier_load_only_with_the_same_nodes() {
+    let copies =
+        |rest: &str| scene(&format!(r#"(name: "a", anchor: Center, effect: (path: "square.effect.ron", {rest}"#));
+    let mut earlier = copies("share: 1), repeat: 2)");
+    earlier.play(60);
+    for mut other in [copies("share: 1), repeat: 3)"), copies("share: 1, delay: 1), repeat: 2)")] {
+        assert!(!other.play_on_from(&mut earlier) && other.time() == 0.0);
+    }
+    let mut later = copies("share: 1, scale: 2), repeat: 2)");
+    assert!(later.play_on_from(&mut earlier));
+    assert_eq!((ink(&later.play(1)), later.emitter_count()), (Some([80, 30, 40, 40]), 1));
+    assert!(later.time() > 1.0 && player(&later, "a").time() > 1.0);
+}
+
+#[test]
+fn a_command_acts_on_one_of_the_nodes_that_share() {
+    let mut scene = scene(
+        r#"(name: "copy {n}", pos: (50, 50), effect: (path: "square.effect.ron", share: 1), repeat: (count: 2, step: (100, 0)))"#,
+    );
+    scene.play(2);
+    scene.command(scene.id("copy 1"), EffectCommand::StopAndClear);
+    assert_eq!(ink(&scene.play(1)), Some([140, 40, 20, 20]));
 }

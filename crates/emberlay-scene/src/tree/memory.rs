@@ -1,9 +1,10 @@
 //! Keeps the budget told of what nodes hold, and frees what those out of view do not need.
 
+use emberlay::effect::EffectPool;
+
 use super::{Node, NodeId, Tree};
 use crate::{
     budget::{Budget, LINK_LEVEL},
-    effects::Clock,
     layout::WORKING_BYTES,
 };
 
@@ -29,18 +30,18 @@ impl Tree {
     }
 
     /// Frees the particles, triangles and glyphs of what the last painting passed over, once enough of them have piled up.
-    pub fn tidy(&mut self, now: Clock) {
+    pub fn tidy(&mut self) {
         if !self.budget.is_untidy() {
             return;
         }
-        let last = self.effects.paintings;
+        let last = self.paintings;
         for node in self.nodes.values_mut().filter(|node| node.made_bytes > 0 && node.painted_in != last) {
             node.content.line.iter_mut().for_each(|line| line.shrink());
             node.content.model.iter_mut().for_each(|model| model.shrink());
             node.content.text.iter_mut().for_each(|text| text.shrink());
             node.count_made(&mut self.budget);
         }
-        self.effects.shrink_parked(now, &mut self.budget);
+        self.effects.within(&mut self.budget, EffectPool::shrink);
         self.budget.tidied();
     }
 }

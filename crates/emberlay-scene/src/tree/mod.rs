@@ -22,7 +22,7 @@ use crate::{
     budget::Budget,
     content::Content,
     desc::NodeDesc,
-    effects::{Attached, Effects},
+    effects::{Effects, NodeEffect},
 };
 
 slotmap::new_key_type! {
@@ -35,7 +35,7 @@ pub(crate) struct Node {
     pub desc: Box<NodeDesc>,
     pub content: Box<Content>,
     /// One for each of [`NodeDesc::effects`].
-    pub effects: Vec<Attached>,
+    pub effects: Vec<NodeEffect>,
     pub parent: Option<NodeId>,
     /// Those of its drawn mask are among them.
     pub children: Vec<NodeId>,
@@ -85,16 +85,17 @@ impl Node {
         node
     }
 
-    /// Gives it another description, whose content is loaded already.
-    pub fn describe(&mut self, desc: Box<NodeDesc>) {
+    /// Gives the node another description, whose content is loaded already. Returns the one before.
+    pub fn describe(&mut self, desc: Box<NodeDesc>) -> Box<NodeDesc> {
         let scroll = (desc.scroll == self.desc.scroll).then_some(self.pose.scroll);
         let was_still = self.desc.animate.as_ref().is_none_or(|tracks| tracks.pos.is_none());
         let pos = (desc.pos == self.desc.pos && was_still).then_some(self.pose.pos);
         self.pose = Pose::at_rest(&desc);
         self.pose.pos = pos.unwrap_or(self.pose.pos);
         self.pose.scroll = scroll.unwrap_or(self.pose.scroll);
-        self.desc = desc;
+        let before = std::mem::replace(&mut self.desc, desc);
         self.list_links();
+        before
     }
 
     fn list_links(&mut self) {
@@ -123,6 +124,8 @@ pub(crate) struct Tree {
     /// Where layout must start again.
     pub unplaced: Vec<NodeId>,
     pub effects: Effects,
+    /// How many times the tree has been walked with a painter.
+    pub paintings: u64,
     /// The nodes whose effects may reach elsewhere than before.
     pub resized: Vec<NodeId>,
     /// Whether names, `animated` and `followers` are out of date.
@@ -136,8 +139,18 @@ impl Tree {
     pub fn new(root: Node) -> Self {
         let mut nodes = SlotMap::with_key();
         let root = nodes.insert(root);
-        let (budget, unplaced, effects, resized, animated, followers) = Default::default();
-        Self { nodes, root, budget, unplaced, effects, resized, restructured: true, animated, followers }
+        Self {
+            nodes,
+            root,
+            budget: Budget::default(),
+            unplaced: Vec::new(),
+            effects: Effects::default(),
+            paintings: 0,
+            resized: Vec::new(),
+            restructured: true,
+            animated: Vec::new(),
+            followers: Vec::new(),
+        }
     }
 
     /// The node, its parent, and so on.
@@ -174,8 +187,8 @@ impl Tree {
     pub fn remove(&mut self, id: NodeId) {
         self.detach(id);
         let mut waiting = vec![id];
-        while let Some((id, mut node)) = waiting.pop().and_then(|id| Some((id, self.nodes.remove(id)?))) {
-            node.effects.into_iter().for_each(|effect| self.effects.detach(id, effect, &mut self.budget));
+        while let Some(mut node) = waiting.pop().and_then(|id| self.nodes.remove(id)) {
+            self.effects.within(&mut self.budget, |pool| node.effects.iter().for_each(|effect| pool.remove(effect.id)));
             self.budget.nodes -= node.bytes;
             self.budget.hold(&mut node.made_bytes, 0);
             waiting.extend(node.children);

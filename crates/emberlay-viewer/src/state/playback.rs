@@ -12,6 +12,8 @@ pub const MAX_START_SECONDS: f32 = 30.0;
 const DEFAULT_LOOP_SECONDS: f32 = 5.0;
 const MIN_LOOP_SECONDS: f32 = 0.1;
 const MAX_LOOP_SECONDS: f32 = 120.0;
+/// An edit of a start value, such as `size`, shows on new particles only. Past this lifetime, that is too late.
+const MAX_EDIT_WAIT_SECONDS: f32 = 3.0;
 
 pub struct Playback {
     pub playing: bool,
@@ -52,6 +54,16 @@ impl Playback {
     pub fn begin(&mut self, scene: &mut Scene, before: Option<&Scene>) {
         scene.set_seed(self.seed.into());
         self.goal = Some(before.map_or(Timeline::of(scene).start, |before| self.playhead(before)));
+    }
+
+    /// Has a scene that was saved while it played go on with the particles of the version before, where that can be done.
+    ///
+    /// Otherwise the scene is played up to the same moment.
+    pub fn play_on(&mut self, scene: &mut Scene, before: &mut Scene) {
+        let is_running = self.playing && !self.is_scrubbing && self.goal.is_none();
+        if !(is_running && renews_particles_soon(before) && scene.play_on_from(before)) {
+            self.begin(scene, Some(before));
+        }
     }
 
     pub fn playhead(&self, scene: &Scene) -> f64 {
@@ -112,4 +124,10 @@ impl Playback {
         }
         is_playing
     }
+}
+
+fn renews_particles_soon(scene: &Scene) -> bool {
+    let players = scene.nodes().flat_map(|node| scene.players(node.id()));
+    let mut emitters = players.flat_map(|player| &player.asset().effect().emitters);
+    emitters.all(|emitter| emitter.lifetime.limits().1 <= MAX_EDIT_WAIT_SECONDS)
 }

@@ -106,6 +106,26 @@ fn a_reload_keeps_what_the_artist_did_though_nodes_and_emitters_were_inserted() 
 }
 
 #[test]
+fn a_save_plays_on_unless_the_edit_would_not_show() {
+    let effect = |color: &str, lifetime: f32| {
+        let square = r#"speed: 0, size: 40, material: (texture: "builtin:white")"#;
+        format!(r#"Effect(version: 1, emitters: [({square}, rate: 30, lifetime: {lifetime}, color: "{color}")])"#)
+    };
+    for (playing, lifetime, color) in [(true, 1.0, [255, 0, 0]), (false, 1.0, [0, 0, 255]), (true, 50.0, [0, 0, 255])] {
+        let open = |color| open_with(r#"Node(anchor: Fill, effect: "a.effect.ron")"#, &effect(color, lifetime)).scene;
+        let (mut old, mut new, mut playback) = (open("#f00"), open("#00f"), Playback::default());
+        old.fast_forward(0.4);
+        playback.playing = playing;
+        playback.play_on(&mut new, &mut old);
+        playback.advance(&mut new, None, || true);
+        let mut list = DrawList::default();
+        new.paint(&mut list);
+        assert!((new.time() - 0.5).abs() < 0.01);
+        assert_eq!(color_at(&list, vec2(100.0, 100.0)), color, "{playing} {lifetime}");
+    }
+}
+
+#[test]
 fn a_dragged_node_ends_under_the_pointer_whatever_its_parent_does() {
     let mut session =
         open(r#"Node(size: (99, 99), rotation: 30, scale: (2, 2), children: [Node(name: "it", anchor: BottomRight)])"#);

@@ -6,11 +6,12 @@ use emberlay_particles::{
 };
 use glam::{Affine2, Vec2, Vec3};
 
+use super::adapting::AdaptedCopies;
 use crate::{
     Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, SheetLayout, Threshold, list::Source,
 };
 
-/// An effect that is ready to play: compiled, with its materials. Clones and players share all of it.
+/// An effect that is ready to play: compiled, with its materials. Clones and players share all of that.
 #[derive(Clone, Debug)]
 pub struct EffectAsset(Arc<Compiled>);
 
@@ -21,6 +22,9 @@ struct Compiled {
     particles: Vec<Surface>,
     trails: Vec<Option<Surface>>,
     props: Vec<Surface>,
+    adapted_copies: AdaptedCopies,
+    emits_from_box: bool,
+    emits_from_line: bool,
 }
 
 /// How one part of an effect is painted.
@@ -37,10 +41,10 @@ pub(super) struct Surface {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EffectError {
-    /// A field holds something that it may not.
+    /// A field holds a value that is not allowed.
     #[error(transparent)]
     Invalid(#[from] InvalidValue),
-    /// It names an image, mesh or shader that is not there.
+    /// The effect names an image, mesh or shader that is not there.
     #[error(transparent)]
     Missing(#[from] MissingResource),
 }
@@ -51,17 +55,17 @@ pub enum EffectError {
 )]
 #[non_exhaustive]
 pub enum NodePart {
-    /// Anywhere in its box.
+    /// Anywhere in the node's box.
     #[default]
     Box,
-    /// The rounded edge of its box.
+    /// The rounded edge of the node's box.
     Border,
     /// The line given to [`EffectPlayer::set_line`](super::EffectPlayer::set_line).
     Line,
 }
 
 impl EffectAsset {
-    /// Checks and compiles an effect, or a single [`Emitter`]. It takes what [`Effect::assets`] lists from `resources`.
+    /// Checks and compiles an effect, or a single [`Emitter`]. `resources` must hold what [`Effect::assets`] lists.
     pub fn new(effect: impl Into<Effect>, resources: &Resources) -> Result<Self, EffectError> {
         let effect = effect.into();
         effect.validate()?;
@@ -80,7 +84,17 @@ impl EffectAsset {
         let props =
             program.effect().props.iter().map(|prop| Ok(surface(&prop.material, &prop.mask)?.cut_to(prop.region)));
         let props = props.collect::<Result<_, MissingResource>>()?;
-        Ok(Self(Arc::new(Compiled { program, resources: resources.clone(), particles, trails, props })))
+        let has_shape = |kind| program.effect().emitters.iter().any(|emitter| emitter.shape.kind == kind);
+        Ok(Self(Arc::new(Compiled {
+            emits_from_box: has_shape(ShapeKind::NodeBox) || has_shape(ShapeKind::NodeBorder),
+            emits_from_line: has_shape(ShapeKind::NodeLine),
+            program,
+            resources: resources.clone(),
+            particles,
+            trails,
+            props,
+            adapted_copies: AdaptedCopies::default(),
+        })))
     }
 
     /// The effect as it plays: modules that are switched off are left out.
@@ -93,12 +107,12 @@ impl EffectAsset {
         self.0.program.description()
     }
 
-    /// The images, meshes and shaders that it was compiled with.
+    /// The images, meshes and shaders that the asset was compiled with.
     pub fn resources(&self) -> &Resources {
         &self.0.resources
     }
 
-    /// Seconds after which it has finished for certain, or `None` if it loops.
+    /// Seconds after which the effect has finished for certain, or `None` for an effect that loops.
     pub fn duration(&self) -> Option<f32> {
         self.0.program.duration()
     }
@@ -108,7 +122,7 @@ impl EffectAsset {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Compiles a changed copy, which shares its textures. Keep the result: each call compiles again.
+    /// Compiles a changed copy, which shares the textures. Keep the result: each call compiles again.
     pub fn edited(&self, edit: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
         let mut effect = self.description().clone();
         edit(&mut effect);
@@ -139,7 +153,8 @@ impl EffectAsset {
                     .sweep_step(sweep_step)
                     .random_direction(random_direction)
                     .align_to_direction(align_to_direction);
-                (emitter.position, emitter.orientation) = (Vec3::ZERO, Vec3::ZERO);
+                emitter.position = Vec3::ZERO;
+                emitter.orientation = Vec3::ZERO;
             }
         })
     }
@@ -159,6 +174,19 @@ impl EffectAsset {
 
     pub(super) fn program(&self) -> &Program {
         &self.0.program
+    }
+
+    pub(super) fn adapted_copies(&self) -> &AdaptedCopies {
+        &self.0.adapted_copies
+    }
+
+    /// Whether any particle is born in the node's box or on its border.
+    pub(super) fn emits_from_box(&self) -> bool {
+        self.0.emits_from_box
+    }
+
+    pub(super) fn emits_from_line(&self) -> bool {
+        self.0.emits_from_line
     }
 
     #[inline]

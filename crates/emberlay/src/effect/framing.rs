@@ -12,6 +12,8 @@ const LONGEST_LOOK: f32 = 10.0;
 /// The most particles that are stepped meanwhile.
 const MOST_WORK: usize = 50_000_000;
 const FRAME: f32 = 1.0 / 60.0;
+/// Outside this range the bounds are a point or endless, and there is nothing to fit.
+const USEFUL_ZOOMS: std::ops::Range<f32> = 1e-6..1e5;
 
 /// Where to play an effect so that all of it shows in an area.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,9 +26,9 @@ pub struct Framing {
 }
 
 impl EffectPlayer {
-    /// The box, in the node's coordinates, around all that it will show if its node stands still.
+    /// The box, in the node's coordinates, around all that the effect will show if its node stands still.
     ///
-    /// It plays a copy to its end, or through a loop and a lifetime, for at most ten seconds, and less if it is huge.
+    /// A copy plays to its end, or through a loop and a lifetime: for at most ten seconds, and less for a huge effect.
     pub fn bounds_over_time(&self) -> Rect {
         let emitters = self.asset.effect().emitters.iter();
         let first_loop = emitters.map(|emitter| emitter.delay.limits().1 + emitter.duration).fold(0.0, f32::max);
@@ -37,7 +39,8 @@ impl EffectPlayer {
         let (mut bounds, mut work) = (Rect::NOTHING, 0);
         for _ in 0..=(seconds.min(LONGEST_LOOK) / FRAME) as u32 {
             copy.update(FRAME);
-            (bounds, work) = (bounds.union(copy.bounds()), work + copy.particle_count());
+            bounds = bounds.union(copy.bounds());
+            work += copy.particle_count();
             if work > MOST_WORK {
                 break;
             }
@@ -47,13 +50,13 @@ impl EffectPlayer {
 }
 
 impl EffectAsset {
-    /// Fits all that it shows with this seed into an area. One that shows nothing is centred at its own scale.
+    /// Fits all that the effect shows with this seed into an area. An effect that shows nothing is centred.
     pub fn framing(&self, area: Rect, seed: u64) -> Framing {
         let mut player = EffectPlayer::new(self).with_seed(seed);
         player.place(Rect::from_center_size(Vec2::ZERO, NODE_SIZE));
         let bounds = player.bounds_over_time();
         let zoom = (area.size() / bounds.size()).min_element();
-        let (zoom, center) = if (1e-6..1e5).contains(&zoom) { (zoom, bounds.center()) } else { (1.0, Vec2::ZERO) };
+        let (zoom, center) = if USEFUL_ZOOMS.contains(&zoom) { (zoom, bounds.center()) } else { (1.0, Vec2::ZERO) };
         Framing {
             rect: Rect::from_center_size(area.center() - center * zoom, NODE_SIZE * zoom),
             scale: player.scale() * zoom,

@@ -1,6 +1,6 @@
 //! Particle effects as widgets: the one place where a simulation meets a [`Painter`](crate::Painter).
 //!
-//! An [`EffectAsset`] is an effect compiled with its textures. An [`EffectPlayer`] is one playing copy of it, and a
+//! An [`EffectAsset`] is an effect compiled with its textures. An [`EffectPlayer`] is one playing copy, and a
 //! [`SharedEffect`] is a few copies that many nodes show. A [`Preset`] is an effect that needs no file.
 //!
 //! An immediate-mode host needs one call in each frame:
@@ -19,15 +19,19 @@
 //! assert_eq!(list.batches().len(), 1);
 //! ```
 //!
-//! A host with a tree calls [`place`](EffectPlayer::place) and [`update`](EffectPlayer::update) after its layout, on
-//! any thread, and [`paint`](EffectPlayer::paint) when it reaches the node.
+//! A host with many effects keeps an [`EffectPool`], as scenes, Bevy and egui do. The pool decides all that there is to
+//! decide about an effect from its [`EffectSettings`] and [`EffectCommand`]s, and the host only places and paints.
 
+mod adapting;
 mod asset;
+mod command;
 mod framing;
 mod painting;
 mod placement;
 mod player;
+mod pool;
 mod presets;
+mod settings;
 mod shared;
 mod tally;
 mod time;
@@ -36,11 +40,14 @@ pub use emberlay_particles::Event;
 
 pub use self::{
     asset::{EffectAsset, EffectError, NodePart},
+    command::EffectCommand,
     framing::Framing,
     painting::EffectStyle,
     placement::{Placement, World},
     player::EffectPlayer,
+    pool::{EffectEvent, EffectEventKind, EffectId, EffectPool, EffectSource, MidFrameTeleport, UpdateTask},
     presets::{Preset, UnknownPreset},
+    settings::{EffectSettings, NodeKey},
     shared::SharedEffect,
     tally::{Payload, Tally},
     time::FrameTime,

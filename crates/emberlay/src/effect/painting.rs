@@ -6,17 +6,20 @@ use glam::{Affine2, Vec2};
 use super::{EffectPlayer, FrameTime, Placement};
 use crate::{Blend, Color, ModelInstance, Overrides, Paint, Painter, Rect};
 
-/// How one copy of an effect differs in looks from the others. It costs no material, texture or draw call.
+/// How far beyond a triangle its smoothed edge can draw.
+const SMOOTHING_PX: f32 = 2.0;
+
+/// How one copy of an effect differs in looks from the others. A style costs no material, texture or draw call.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct EffectStyle {
-    /// Multiplies its colour.
+    /// Multiplies the effect's colour.
     pub tint: Color,
-    /// Replaces the blending of all its materials.
+    /// Replaces the blending of all the effect's materials.
     pub blend: Option<Blend>,
-    /// Replaces values of all its materials.
+    /// Replaces values of all the effect's materials.
     pub overrides: Overrides,
-    /// Whether it ignores the clips and masks above it, as after [`Painter::unmask`].
+    /// Whether the effect ignores the clips and masks above its node, as after [`Painter::unmask`].
     pub unmasked: bool,
     /// The indices of emitters whose particles and trails are not drawn. They are still simulated.
     pub hidden_emitters: Vec<usize>,
@@ -34,7 +37,7 @@ impl EffectStyle {
 }
 
 impl EffectPlayer {
-    /// Places, updates and paints it: all that an immediate-mode host does in a frame.
+    /// Places, updates and paints the effect: all that an immediate-mode host does in a frame.
     ///
     /// The placement's transform and screen are the painter's.
     pub fn show(&mut self, painter: &mut Painter, placement: impl Into<Placement>, time: impl Into<FrameTime>) {
@@ -44,9 +47,9 @@ impl EffectPlayer {
         self.paint(painter);
     }
 
-    /// Builds its geometry now, so that [`paint`](Self::paint) has little left to do. It is never required.
+    /// Builds the geometry now, so that [`paint`](Self::paint) has little left to do. The call is never required.
     ///
-    /// Call it after [`update`](Self::update), on the same thread. It does nothing while the player sleeps.
+    /// Call this after [`update`](Self::update), on the same thread. A sleeping player builds nothing.
     pub fn prepare(&mut self) {
         if !(self.unplayed || self.is_asleep()) {
             if let Some(screen) = self.spaces.placement.screen {
@@ -56,7 +59,7 @@ impl EffectPlayer {
         }
     }
 
-    /// Wakes and prewarms it if painting it around `rect` would, but makes no geometry. It is never required.
+    /// Wakes and prewarms the effect if painting around `rect` would, but makes no geometry. This is never required.
     ///
     /// [`Simulation::bytes`] then says what painting will take, for a host that has a budget.
     pub fn wake_for(&mut self, painter: &Painter, rect: Rect) {
@@ -65,12 +68,12 @@ impl EffectPlayer {
         }
     }
 
-    /// Draws it in its box. The painter must be in the node's coordinates.
+    /// Draws the effect in its box. The painter must be in the node's coordinates.
     pub fn paint(&mut self, painter: &mut Painter) {
         self.paint_as(painter, self.spaces.placement.shape.rect, None);
     }
 
-    /// Draws it once more, around the centre of another box and in another style. Its geometry is uploaded only once.
+    /// Draws the effect once more, around the centre of another box and in another style, with no further upload.
     #[inline]
     pub fn paint_copy(&mut self, painter: &mut Painter, rect: Rect, style: &EffectStyle) {
         self.paint_as(painter, rect, Some(style));
@@ -88,14 +91,19 @@ impl EffectPlayer {
         });
     }
 
-    /// A box in the node's coordinates that nothing of it can ever leave, to cull by.
+    /// A box in the node's coordinates that nothing of the effect can ever leave, to cull by.
     ///
-    /// It is `None` if there is no such box, and for an effect in world space or with a target. Those never sleep.
+    /// `None` if there is no such box, as for an effect in world space or with a target. Those never sleep.
     pub fn reach(&self) -> Option<Rect> {
-        Some(self.simulation.reach()?.transform(self.spaces.node_from_effect(self.spaces.placement.shape.rect)))
+        self.reach_around(self.spaces.placement.shape.rect)
     }
 
-    /// The box around what it shows now, in the node's coordinates. It wakes the player.
+    /// The reach of a copy that is painted around the centre of `rect`.
+    pub(super) fn reach_around(&self, rect: Rect) -> Option<Rect> {
+        Some(self.simulation.reach()?.transform(self.spaces.node_from_effect(rect)))
+    }
+
+    /// The box around what the effect shows now, in the node's coordinates. Asking wakes the player.
     pub fn bounds(&mut self) -> Rect {
         let node_from_effect = self.spaces.node_from_effect(self.spaces.placement.shape.rect);
         let node_from_world = node_from_effect * self.world_from_effect.inverse();
@@ -182,7 +190,13 @@ fn paint_part(painter: &mut Painter, simulation: &mut Simulation, index: usize, 
         return painter.geometry(&part.geometry, transform, paint);
     }
     let target_from_part = painter.target_from_local() * transform;
-    if part.geometry.bounds.transform(target_from_part).expand(Vec2::splat(2.0)).overlaps(painter.visible_rect()) {
+    if part
+        .geometry
+        .bounds
+        .transform(target_from_part)
+        .expand(Vec2::splat(SMOOTHING_PX))
+        .overlaps(painter.visible_rect())
+    {
         painter.geometry(&simulation.smoothed(index, target_from_part.matrix2), transform, paint);
     }
 }

@@ -11,10 +11,12 @@ use glam::{Affine2, DAffine2, DVec2, Vec2};
 
 use crate::{Rect, RoundedRect};
 
-/// How many of the world's pixels the node may go from the simulation's origin before that follows it.
+/// How many of the world's pixels the node may go from the simulation's origin before the origin follows.
 const FARTHEST: f64 = 1024.0;
+/// Stands for the box of whichever node shows a shared effect.
+const SHARED_WORLD: u64 = u64::MAX;
 
-/// Where an effect's node is in this frame. A box converts to it, for a node that is not transformed.
+/// Where an effect's node is in this frame. A box converts to a placement, for a node that is not transformed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub(super) shape: RoundedRect,
@@ -55,12 +57,12 @@ impl Default for World {
 }
 
 impl Placement {
-    /// The node's box, in the coordinates that it is painted in. The effect's origin is its centre.
+    /// The node's box, in the coordinates that the effect is painted in. The box's centre is the origin.
     pub fn new(shape: impl Into<RoundedRect>) -> Self {
         Self { shape: shape.into(), ui_from_node: DAffine2::IDENTITY, world: World::ROOT, target: None, screen: None }
     }
 
-    /// From the node's coordinates to UI space. World-space particles, gravity and targets depend on it.
+    /// From the node's coordinates to UI space. World-space particles, gravity and targets depend on this.
     pub fn with_transform(self, ui_from_node: Affine2) -> Self {
         self.with_precise_transform(ui_from_node.as_daffine2())
     }
@@ -80,9 +82,23 @@ impl Placement {
         Self { target: target.into(), ..self }
     }
 
-    /// The logical size of the window. In a frame in which it changes, the particles left behind move with the node.
+    /// The logical size of the window. In a frame in which the size changes, the particles left behind move with the node.
     pub fn with_screen(self, size: Vec2) -> Self {
         Self { screen: Some(size), ..self }
+    }
+
+    /// The place of a simulation that many nodes show. Its world is each node's own box.
+    pub(super) fn shared(shape: RoundedRect) -> Self {
+        Self::new(shape).in_world(World::precise(SHARED_WORLD, DAffine2::IDENTITY))
+    }
+
+    /// Where a [shared](Self::shared) simulation shows on one node. `None` if this placement is not shared.
+    pub(super) fn shown_on(self, node: Self) -> Option<Self> {
+        (self.world.id == Some(SHARED_WORLD)).then(|| {
+            let offset = node.shape.rect.center() - self.shape.rect.center();
+            let ui_from_box = node.ui_from_node * DAffine2::from_translation(offset.as_dvec2());
+            self.with_precise_transform(ui_from_box).in_world(World::precise(SHARED_WORLD, ui_from_box))
+        })
     }
 }
 
@@ -153,12 +169,12 @@ impl Spaces {
         }
     }
 
-    /// As the simulation has it. `None` while the world is scaled to nothing, or a number is not finite.
+    /// In the simulation's units. `None` while the world is scaled to nothing, or a number is not finite.
     pub fn world_from_effect(&self) -> Option<Affine2> {
         Some((self.ui_from_world().inverse() * self.ui_from_effect()).as_affine2()).filter(Affine2::is_finite)
     }
 
-    /// Tells the simulation where it is, after it was at `before`. Returns its `world_from_effect`, if that has changed.
+    /// Moves the simulation here from `before`. Returns the new `world_from_effect`, if there is one.
     pub fn apply(&self, before: Option<&Self>, simulation: &mut Simulation) -> Option<Affine2> {
         let Placement { shape, target, .. } = self.placement;
         if before.is_none_or(|before| (before.placement.shape, before.scale) != (shape, self.scale))

@@ -1,13 +1,15 @@
 use emberlay_particles::{Event, Simulation};
 use glam::{Affine2, Vec2};
 
-use super::{EffectAsset, EffectStyle, FrameTime, Placement, placement::Spaces};
+use super::{EffectAsset, EffectSettings, EffectStyle, FrameTime, Placement, placement::Spaces};
 use crate::{Color, line::Line};
 
 /// One playing copy of an [`EffectAsset`].
 ///
-/// In each frame, [`place`](Self::place) it, [`update`](Self::update) it and [`paint`](Self::paint) it, or do all three
-/// with [`show`](Self::show). Players share nothing that changes, so any number can be updated in parallel.
+/// In each frame, call [`place`](Self::place), [`update`](Self::update) and [`paint`](Self::paint), or
+/// [`show`](Self::show) for all three. Players share nothing that changes, so any number can be updated in parallel.
+///
+/// A host with many effects keeps them in an [`EffectPool`](super::EffectPool), which drives their players.
 #[derive(Clone, Debug)]
 pub struct EffectPlayer {
     pub(super) asset: EffectAsset,
@@ -18,14 +20,14 @@ pub struct EffectPlayer {
     applied: Option<Spaces>,
     pub(super) world_from_effect: Affine2,
     line: NodeLine,
-    /// Whether it has been stopped before it ever played, so that it has nothing to finish.
+    /// Whether the effect was stopped before it ever played, and so has nothing to finish.
     pub(super) unplayed: bool,
-    /// Seconds until it plays.
+    /// Seconds until the effect plays.
     wait: Option<f32>,
-    time_scale: f32,
+    pub(super) time_scale: f32,
     unscaled_time: bool,
     pub(super) may_sleep: bool,
-    /// Whether any paint since the last update has found it in view, if there has been one.
+    /// Whether any paint since the last update has found the effect in view, if there has been one.
     pub(super) in_view: Option<bool>,
     events: Vec<Event>,
 }
@@ -41,6 +43,8 @@ struct NodeLine {
 const LONGEST_SKIP: f32 = 86_400.0;
 /// The same for an effect that cannot sleep, and so takes every step.
 const LONGEST_WAKING_SKIP: f32 = 60.0;
+/// The simulation's own limit.
+const MAX_TIME_SCALE: f32 = 100.0;
 
 impl EffectPlayer {
     /// Starts to play, with a seed that no other player has. See [`with_seed`](Self::with_seed) for a repeatable run.
@@ -84,16 +88,60 @@ impl EffectPlayer {
         self
     }
 
-    /// Shows nothing and costs nothing until it is told to [`play`](Self::play) or [`emit`](Self::emit).
+    /// Shows nothing and costs nothing until told to [`play`](Self::play) or [`emit`](Self::emit).
     pub fn stopped(mut self) -> Self {
         self.stop_and_clear();
         self.unplayed = true;
         self
     }
 
-    /// What it plays.
+    /// What the player plays.
     pub fn asset(&self) -> &EffectAsset {
         &self.asset
+    }
+
+    /// Plays on with an edited or reloaded asset. The clock runs on, and live particles stay where their emitter does.
+    ///
+    /// A player that has the old asset's `pixels_per_unit` as its scale takes the new one's.
+    pub fn set_asset(&mut self, asset: &EffectAsset) {
+        if self.asset.is_same(asset) {
+            return;
+        }
+        let before = std::mem::replace(&mut self.asset, asset.clone());
+        // A simulation keeps a target only while its program has an attraction.
+        self.simulation.set_target(None);
+        self.simulation.set_program(asset.program());
+        if let Some(applied) = self.applied {
+            applied.apply(Some(&applied), &mut self.simulation);
+        }
+        if self.spaces.scale == before.effect().pixels_per_unit {
+            self.set_scale(asset.effect().pixels_per_unit);
+        }
+    }
+
+    /// Takes those of the settings that act on a single player.
+    pub(super) fn take_settings(&mut self, settings: &EffectSettings) {
+        self.set_scale(settings.scale.unwrap_or(self.asset.effect().pixels_per_unit));
+        self.set_rate(settings.rate);
+        self.set_time_scale(settings.time_scale);
+        self.set_unscaled_time(settings.unscaled_time);
+        self.set_may_sleep(settings.may_sleep);
+    }
+
+    /// Takes the place, the line and the style of another player on the same node.
+    pub(super) fn follow(&mut self, other: &Self) {
+        self.line.clone_from(&other.line);
+        self.style.clone_from(&other.style);
+        if other.applied.is_some() {
+            self.place(other.spaces.placement);
+        }
+    }
+
+    /// Moves a player that was shared to where one node showed it, so that its particles stay there on screen.
+    pub(super) fn leave_shared_world(&mut self, node: Placement) {
+        if let Some(shown) = self.spaces.placement.shown_on(node) {
+            self.place(shown);
+        }
     }
 
     /// The simulation, to look at its particles.
@@ -101,7 +149,7 @@ impl EffectPlayer {
         &self.simulation
     }
 
-    /// Says where its node is. It stays there until the next call.
+    /// Says where the node is. The effect stays there until the next call.
     pub fn place(&mut self, placement: impl Into<Placement>) {
         self.spaces.placement = placement.into();
         self.apply_spaces();
@@ -110,6 +158,11 @@ impl EffectPlayer {
     /// Like [`place`](Self::place), but a jump: nothing is emitted or inherited along the way, and no trail crosses it.
     pub fn teleport(&mut self, placement: impl Into<Placement>) {
         self.place(placement);
+        self.forget_move();
+    }
+
+    /// Makes the move since the last update a jump.
+    pub(super) fn forget_move(&mut self) {
         self.simulation.teleport(self.world_from_effect);
         self.simulation.cut_strips();
     }
@@ -150,9 +203,9 @@ impl EffectPlayer {
         self.advance(self.own_seconds(time.into()).min(Simulation::MAX_FRAME));
     }
 
-    /// Puts it to sleep, if it may, and lets any number of frames go by at once: up to a day, or else a minute.
+    /// Puts the effect to sleep, if it may, and lets any number of frames go by at once: up to a day, or else a minute.
     ///
-    /// A host need not update a player while [`can_skip`](Self::can_skip) holds. It hands over the missed time here.
+    /// A host need not update a player while [`can_skip`](Self::can_skip) holds, and hands over the missed time here.
     pub fn skip(&mut self, time: impl Into<FrameTime>) {
         self.events.clear();
         self.sleep();
@@ -160,10 +213,15 @@ impl EffectPlayer {
         let longest = if is_cheap { LONGEST_SKIP } else { LONGEST_WAKING_SKIP };
         let seconds = self.own_seconds(time.into()).min(longest / self.time_scale.max(1.0));
         let frames = (seconds * self.time_scale / Simulation::MAX_FRAME).ceil();
-        (0..frames as u32).for_each(|_| self.advance(seconds / frames));
+        for _ in 0..frames as u32 {
+            self.advance(seconds / frames);
+            if !self.is_moving() {
+                break;
+            }
+        }
     }
 
-    /// Whether it sleeps when it is out of view and has no event to come, so that it can go without updates.
+    /// Whether the effect sleeps when out of view and has no event to come, and so can go without updates.
     pub fn can_skip(&self) -> bool {
         let is_endless = self.asset.duration().is_none() && self.simulation.is_emitting();
         self.is_finished() || (is_endless && self.may_sleep && self.simulation.reach().is_some())
@@ -200,7 +258,7 @@ impl EffectPlayer {
         &self.events
     }
 
-    /// Goes on after a pause. After a stop, or once it has finished, it emits from the start again.
+    /// Goes on after a pause. An effect that has been stopped, or has finished, emits from the start again.
     pub fn play(&mut self) {
         if self.simulation.is_paused() && self.wait.is_some() {
             // Stopping ends the pause, and the wait goes on.
@@ -213,7 +271,7 @@ impl EffectPlayer {
         }
     }
 
-    /// Stops emitting, and plays from the start after this many of its own seconds.
+    /// Stops emitting, and plays from the start after this many of the effect's own seconds.
     pub fn play_after(&mut self, seconds: f32) {
         self.stop();
         self.wait = Some(seconds.max(0.0));
@@ -238,17 +296,19 @@ impl EffectPlayer {
 
     /// Removes what is alive and plays from the start, with the same particles as the first time.
     pub fn restart(&mut self) {
-        (self.unplayed, self.wait) = (false, None);
+        self.unplayed = false;
+        self.wait = None;
         self.simulation.restart();
     }
 
-    /// Restarts it and runs to this many seconds, in frames of a sixtieth. No events fire, and a pause stays.
+    /// Restarts, and runs to this many seconds, in frames of a sixtieth. No events fire, and a pause stays.
     pub fn seek(&mut self, seconds: f32) {
-        (self.unplayed, self.wait) = (false, None);
+        self.unplayed = false;
+        self.wait = None;
         self.simulation.seek(seconds);
     }
 
-    /// Emits `count` particles now from each emitter that is no sub-emitter, even while it is stopped.
+    /// Emits `count` particles now from each emitter that is no sub-emitter, even while the effect is stopped.
     pub fn emit(&mut self, count: u32) {
         self.unplayed = false;
         self.simulation.emit(count);
@@ -259,12 +319,13 @@ impl EffectPlayer {
         let mut found = false;
         for (index, _) in self.asset.effect().emitters.iter().enumerate().filter(|(_, known)| known.name == emitter) {
             self.simulation.emit_from(index, count);
-            (found, self.unplayed) = (true, false);
+            self.unplayed = false;
+            found = true;
         }
         found
     }
 
-    /// Sets the logical pixels in one effect unit, which start as the effect's `pixels_per_unit`. It must be above 0.
+    /// Sets the logical pixels in one effect unit, which start as the effect's `pixels_per_unit`. Must be above 0.
     pub fn set_scale(&mut self, scale: f32) {
         if scale.is_normal() && scale > 0.0 && scale != self.spaces.scale {
             self.spaces.scale = scale;
@@ -279,7 +340,7 @@ impl EffectPlayer {
         self.spaces.scale
     }
 
-    /// Multiplies its colour, that of live particles too.
+    /// Multiplies the effect's colour, that of live particles too.
     pub fn set_tint(&mut self, tint: Color) {
         self.style.tint = tint;
     }
@@ -289,7 +350,7 @@ impl EffectPlayer {
         &self.style
     }
 
-    /// How this copy differs in looks from others, to change it.
+    /// How this copy differs in looks from others, to change that.
     pub fn style_mut(&mut self) -> &mut EffectStyle {
         &mut self.style
     }
@@ -304,23 +365,23 @@ impl EffectPlayer {
         self.simulation.set_rate(factor);
     }
 
-    /// Gives later births other random numbers. Follow it with [`restart`](Self::restart) for a repeatable run.
+    /// Gives later births other random numbers. Follow this with [`restart`](Self::restart) for a repeatable run.
     pub fn set_seed(&mut self, seed: u64) {
         self.simulation.set_seed(seed);
     }
 
     /// Multiplies the time that passes, by 0 to 100. At 0 nothing changes at all.
     pub fn set_time_scale(&mut self, scale: f32) {
-        self.time_scale = if scale > 0.0 { scale.min(100.0) } else { 0.0 };
+        self.time_scale = if scale > 0.0 { scale.min(MAX_TIME_SCALE) } else { 0.0 };
         self.simulation.set_time_scale(self.time_scale);
     }
 
-    /// Makes it go by the real seconds of a [`FrameTime`], so that it runs on while the game is paused.
+    /// Makes the effect go by the real seconds of a [`FrameTime`], and so run on while the game is paused.
     pub fn set_unscaled_time(&mut self, unscaled: bool) {
         self.unscaled_time = unscaled;
     }
 
-    /// Sets whether it sleeps while it is out of view, as it does by default.
+    /// Sets whether the effect sleeps while out of view, as by default.
     pub fn set_may_sleep(&mut self, may_sleep: bool) {
         self.may_sleep = may_sleep;
         if !may_sleep {
@@ -328,38 +389,43 @@ impl EffectPlayer {
         }
     }
 
-    /// Puts it to sleep, if it may, until it is painted in view. Painting it out of view does the same.
+    /// Puts the effect to sleep, if it may, until it is painted in view. Painting out of view does the same.
     ///
-    /// Its clock runs on and its events fire on time. In the frame of its return it looks as it would have.
+    /// The clock runs on and events fire on time. In the frame of its return, the effect looks as it would have.
     pub fn sleep(&mut self) {
         if self.may_sleep {
             self.simulation.set_asleep(true);
         }
     }
 
-    /// While it sleeps, frees all that it will not need when it wakes. Sleep alone leaves it some kilobytes.
+    /// Frees all that a sleeping effect will not need on waking. Sleep alone leaves some kilobytes.
     pub fn shrink(&mut self) {
         self.simulation.shrink();
     }
 
-    /// Whether it sleeps.
+    /// Whether the effect sleeps.
     pub fn is_asleep(&self) -> bool {
         self.simulation.is_asleep()
     }
 
-    /// Whether it is paused.
+    /// Whether the effect is paused.
     pub fn is_paused(&self) -> bool {
         self.simulation.is_paused()
     }
 
-    /// Whether it may still emit by itself.
+    /// Whether the effect may still emit by itself.
     pub fn is_emitting(&self) -> bool {
         self.simulation.is_emitting()
     }
 
-    /// Whether nothing is alive and nothing more will be emitted. It then costs nothing.
+    /// Whether nothing is alive and nothing more will be emitted. A finished effect costs nothing.
     pub fn is_finished(&self) -> bool {
         (self.unplayed || self.simulation.is_finished()) && self.wait.is_none()
+    }
+
+    /// Whether the passing of time changes anything.
+    pub(super) fn is_moving(&self) -> bool {
+        self.time_scale > 0.0 && !self.is_paused() && !self.is_finished()
     }
 
     /// Seconds played since the start.

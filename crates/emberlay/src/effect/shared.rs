@@ -1,9 +1,14 @@
 use super::{EffectAsset, EffectPlayer, EffectStyle, FrameTime};
 use crate::{Painter, Rect};
 
-/// One simulation, or a few variants of it, that any number of nodes show.
+/// 2⁶⁴ divided by the golden ratio. Its multiples spread evenly, and never fall into a period.
+pub(super) const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+/// The most seconds over which variants are spread. Each variant is simulated up to its place in the loop.
+const LONGEST_SPREAD: f32 = 5.0;
+
+/// One simulation, or a few variants of one, that any number of nodes show.
 ///
-/// Each variant is simulated and uploaded once, and sleeps when no node has it in view.
+/// Each variant is simulated and uploaded once, and sleeps while no node that shows it is in view.
 ///
 /// ```
 /// use emberlay::effect::{EffectPlayer, EffectStyle, Preset, SharedEffect};
@@ -31,7 +36,7 @@ impl SharedEffect {
 
     /// From 1 to [`MAX_VARIANTS`](Self::MAX_VARIANTS) copies of a player, whose seeds count up from `seed`.
     ///
-    /// Those of a looping effect start at different points of its loop, so that their bursts do not coincide.
+    /// The variants of an effect that loops start at different points of the loop, so that their bursts do not coincide.
     pub fn new(player: EffectPlayer, variants: usize, seed: u64) -> Self {
         let (count, cycle) = (variants.clamp(1, Self::MAX_VARIANTS), cycle(player.asset()));
         let variant = |index: usize| {
@@ -42,6 +47,16 @@ impl SharedEffect {
             variant
         };
         Self { variants: (0..count).map(variant).collect() }
+    }
+
+    /// A player as it is, as the only variant.
+    pub(super) fn of_one(player: EffectPlayer) -> Self {
+        Self { variants: vec![player] }
+    }
+
+    /// Gives later births the random numbers that they would have had with this `seed`.
+    pub(super) fn set_seed(&mut self, seed: u64) {
+        (0..).zip(&mut self.variants).for_each(|(index, variant)| variant.set_seed(seed.wrapping_add(index)));
     }
 
     /// The variants.
@@ -56,8 +71,7 @@ impl SharedEffect {
 
     /// The variant that the node with this number shows. Neighbours in a list or a grid get them in no pattern.
     pub fn variant_for(&self, node: u64) -> usize {
-        // Steps of the golden ratio spread evenly, and never fall into a period.
-        let share = node.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let share = node.wrapping_mul(GOLDEN_STEP);
         ((u128::from(share) * self.variants.len() as u128) >> 64) as usize
     }
 
@@ -75,8 +89,8 @@ impl SharedEffect {
     }
 }
 
-/// Seconds over which variants are spread: the longest loop, within what is quick to simulate.
+/// Seconds over which variants are spread: the longest loop, up to [`LONGEST_SPREAD`].
 fn cycle(asset: &EffectAsset) -> f32 {
     let loops = asset.effect().emitters.iter().filter(|emitter| emitter.looping);
-    loops.map(|emitter| emitter.duration).fold(0.0, f32::max).min(5.0)
+    loops.map(|emitter| emitter.duration).fold(0.0, f32::max).min(LONGEST_SPREAD)
 }

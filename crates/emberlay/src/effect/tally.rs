@@ -40,7 +40,7 @@ impl Tally {
     #[must_use = "a payload that is dropped is lost"]
     pub fn send(&self, amount: u64) -> Payload {
         self.0.in_flight.fetch_add(amount, Relaxed);
-        Payload(Arc::new(Mutex::new(Load { tally: self.clone(), amount, arrivals_to_come: 0 })))
+        Payload(Arc::new(Mutex::new(PayloadState { tally: self.clone(), amount, arrivals_to_come: 0 })))
     }
 
     /// What has been sent, and may still arrive.
@@ -56,15 +56,15 @@ impl Tally {
 
 /// An amount from [`Tally::send`], spread evenly over the arrivals of one run of an effect.
 ///
-/// Clones share it. What is left when the last of them is dropped is [lost](Tally::lost).
+/// Clones share the amount. What is left when the last of them is dropped is [lost](Tally::lost).
 #[derive(Clone, Debug)]
-pub struct Payload(Arc<Mutex<Load>>);
+pub struct Payload(Arc<Mutex<PayloadState>>);
 
 #[derive(Debug)]
-struct Load {
+struct PayloadState {
     tally: Tally,
     amount: u64,
-    /// It is 0 until the first arrival.
+    /// 0 until the first arrival.
     arrivals_to_come: u64,
 }
 
@@ -73,19 +73,20 @@ impl Payload {
     ///
     /// Once the player has finished, or has no target, the rest is lost.
     pub fn deliver(&self, player: &EffectPlayer) {
-        let mut load = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let arrived = arrivals(player);
-        if arrived > 0 && load.amount > 0 {
-            if load.arrivals_to_come == 0 {
-                load.arrivals_to_come = arrived + later_arrivals(player);
+        if arrived > 0 && state.amount > 0 {
+            if state.arrivals_to_come == 0 {
+                state.arrivals_to_come = arrived + later_arrivals(player);
             }
-            let all = load.arrivals_to_come.max(arrived);
-            let share = (u128::from(load.amount) * u128::from(arrived) / u128::from(all)) as u64;
-            (load.amount, load.arrivals_to_come) = (load.amount - share, all - arrived);
-            load.tally.0.in_flight.fetch_sub(share, Relaxed);
+            let all = state.arrivals_to_come.max(arrived);
+            let share = (u128::from(state.amount) * u128::from(arrived) / u128::from(all)) as u64;
+            state.amount -= share;
+            state.arrivals_to_come = all - arrived;
+            state.tally.0.in_flight.fetch_sub(share, Relaxed);
         }
         if player.spaces.placement.target.is_none() || (player.is_finished() && !player.unplayed) {
-            load.lose();
+            state.lose();
         }
     }
 
@@ -93,9 +94,14 @@ impl Payload {
     pub fn cancel(&self) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).lose();
     }
+
+    /// Whether all has arrived or been lost.
+    pub(super) fn is_spent(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).amount == 0
+    }
 }
 
-impl Load {
+impl PayloadState {
     fn lose(&mut self) {
         let amount = std::mem::take(&mut self.amount);
         self.tally.0.in_flight.fetch_sub(amount, Relaxed);
@@ -103,7 +109,7 @@ impl Load {
     }
 }
 
-impl Drop for Load {
+impl Drop for PayloadState {
     fn drop(&mut self) {
         self.lose();
     }
@@ -116,6 +122,7 @@ fn arrivals(player: &EffectPlayer) -> u64 {
 /// Plays a copy to its end, since random counts and sub-emitters leave no other way to know.
 /// Of an effect that has no end, only the live particles count.
 fn later_arrivals(player: &EffectPlayer) -> u64 {
+    /// Seconds. Beyond them, the arrivals so far carry the whole amount.
     const LONGEST_FLIGHT: f32 = 60.0;
     let mut copy = player.clone();
     if copy.asset().duration().is_none() {

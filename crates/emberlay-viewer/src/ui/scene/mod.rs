@@ -38,6 +38,8 @@ pub struct ScenePage {
     /// The last scene that loaded.
     session: Option<Session>,
     just_reloaded: bool,
+    /// Whether the load under way follows a save, and not F5.
+    is_after_save: bool,
     playback: Playback,
     stage: Stage,
     tree: TreeView,
@@ -59,6 +61,7 @@ impl ScenePage {
             on_load_error,
             session: None,
             just_reloaded: false,
+            is_after_save: false,
             playback: Playback::default(),
             stage: Stage::default(),
             tree: TreeView::default(),
@@ -90,6 +93,7 @@ impl ScenePage {
     fn follow_files(&mut self, ctx: &Context) {
         let is_saved = !self.watch.changes(ctx, |path| self.file.uses(path)).is_empty();
         if is_saved | controls::pressed(ctx, Key::F5) {
+            self.is_after_save = is_saved;
             self.load(ctx);
         }
         // A recording is of one scene from end to end.
@@ -99,8 +103,11 @@ impl ScenePage {
         match self.file.finish(&mut self.watch) {
             Some(Ok(scene)) => {
                 let mut new = Session::new(scene);
-                let old = self.session.take();
-                self.playback.begin(&mut new.scene, old.as_ref().map(|old| &old.scene));
+                let mut old = self.session.take();
+                match &mut old {
+                    Some(old) if self.is_after_save => self.playback.play_on(&mut new.scene, &mut old.scene),
+                    old => self.playback.begin(&mut new.scene, old.as_ref().map(|old| &old.scene)),
+                }
                 old.iter().for_each(|old| new.restore_from(old));
                 self.session = Some(new);
                 self.just_reloaded = old.is_some();

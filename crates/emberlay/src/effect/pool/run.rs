@@ -1,0 +1,93 @@
+//! One playing of an effect.
+
+use std::sync::Arc;
+
+use emberlay_particles::Simulation;
+
+use crate::effect::{EffectPlayer, EffectSettings, FrameTime, Payload, SharedEffect};
+
+/// For how many seconds an effect that loops emits in a burst.
+const BURST_SECONDS: f64 = 1.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    /// An effect that is not shared has one variant.
+    pub variants: SharedEffect,
+    /// The settings that the run last had as the latest one. They give its shapes and its target.
+    pub settings: Arc<EffectSettings>,
+    pub payload: Option<Payload>,
+    pub is_burst: bool,
+    /// Whether the run has had no update yet.
+    pub is_new: bool,
+}
+
+/// How the time since a group's last update passes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pace {
+    /// The time is one frame, for all runs.
+    Frame,
+    /// The host draws on demand. New runs start now, and the time may be long if the effect was out of view.
+    OnDemand { was_in_view: bool },
+}
+
+impl Run {
+    pub fn new(variants: SharedEffect, settings: Arc<EffectSettings>) -> Self {
+        Self { variants, settings, payload: None, is_burst: false, is_new: true }
+    }
+
+    /// The variant that the member with this serial number shows.
+    pub fn player(&self, serial: u64) -> &EffectPlayer {
+        &self.variants.players()[self.variants.variant_for(serial)]
+    }
+
+    pub fn player_mut(&mut self, serial: u64) -> &mut EffectPlayer {
+        let variant = self.variants.variant_for(serial);
+        &mut self.variants.players_mut()[variant]
+    }
+
+    /// Stands for all variants in whatever does not depend on the seed.
+    pub fn first(&self) -> &EffectPlayer {
+        &self.variants.players()[0]
+    }
+
+    pub fn for_each(&mut self, action: impl FnMut(&mut EffectPlayer)) {
+        self.variants.players_mut().iter_mut().for_each(action);
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.variants.players().iter().all(EffectPlayer::is_finished)
+    }
+
+    pub fn loops(&self) -> bool {
+        self.first().asset().duration().is_none()
+    }
+
+    pub fn is_in_flight(&self) -> bool {
+        self.settings.target.is_some() && (self.is_burst || !self.loops()) && !self.is_finished()
+    }
+
+    /// Whether the run can go without updates while it is out of view.
+    pub fn can_park(&self) -> bool {
+        let must_stop_on_time = self.is_burst && !self.is_finished();
+        self.payload.is_none() && !must_stop_on_time && self.variants.players().iter().all(EffectPlayer::can_skip)
+    }
+
+    /// Moves one variant on.
+    pub fn advance(&mut self, variant: usize, time: FrameTime, pace: Pace) {
+        let stops_by_itself = !self.loops();
+        let player = &mut self.variants.players_mut()[variant];
+        match pace {
+            Pace::OnDemand { .. } if self.is_new => player.update(0.0),
+            // No frame is asked for while an effect is out of view, so one that ends has to catch up.
+            Pace::OnDemand { was_in_view: false } if stops_by_itself && time.unscaled > Simulation::MAX_FRAME => {
+                player.skip(time);
+            }
+            _ => player.update(time),
+        }
+        if self.is_burst && !stops_by_itself && player.time() >= BURST_SECONDS {
+            player.stop();
+        }
+        self.payload.iter().for_each(|payload| payload.deliver(player));
+        self.payload.take_if(|payload| payload.is_spent());
+    }
+}

@@ -1,0 +1,328 @@
+use emberlay_particles::{Attraction, Emitter, Event, Space};
+use glam::{Affine2, Vec2, vec2};
+
+use super::*;
+use crate::{
+    DrawList, Painter, Rect, Resources, Viewport,
+    effect::{NodePart, Placement, Preset, Tally},
+};
+
+const FRAME: f32 = 1.0 / 60.0;
+const BOX: Rect = Rect { min: vec2(60.0, 80.0), max: vec2(140.0, 120.0) };
+
+fn compile(emitter: Emitter) -> EffectAsset {
+    EffectAsset::new(emitter, &Resources::default()).unwrap()
+}
+
+/// 30 particles a second, which stand still for one second.
+fn steady() -> Emitter {
+    Emitter::new().rate(30).lifetime(1).speed(0).size(4)
+}
+
+/// Five particles that last half a second.
+fn blink() -> EffectAsset {
+    compile(Emitter::new().once(5).duration(0.1).lifetime(0.5).speed(0).size(4))
+}
+
+fn shared(variants: u32) -> EffectSettings {
+    EffectSettings { shared: variants, ..EffectSettings::default() }
+}
+
+/// A retained host with a screen of 200 by 200, which places and paints every effect in every frame.
+#[derive(Default)]
+struct Host {
+    pool: EffectPool,
+    nodes: Vec<(EffectId, RoundedRect)>,
+    scroll: f32,
+    events: Vec<EffectEvent>,
+    list: DrawList,
+}
+
+impl Host {
+    fn add(&mut self, source: impl Into<EffectSource>, settings: &EffectSettings) -> EffectId {
+        self.add_in(BOX, source, settings)
+    }
+
+    fn add_in(
+        &mut self,
+        shape: impl Into<RoundedRect>,
+        source: impl Into<EffectSource>,
+        settings: &EffectSettings,
+    ) -> EffectId {
+        let id = self.pool.insert(NodeKey(self.nodes.len() as u64), source, settings);
+        self.nodes.push((id, shape.into()));
+        id
+    }
+
+    fn play(&mut self, frames: u32) {
+        let scrolled = Affine2::from_translation(vec2(0.0, -self.scroll));
+        for _ in 0..frames {
+            for &(id, shape) in &self.nodes {
+                // The key of a target stands for its x.
+                let find = |key: NodeKey, _| Some(vec2(key.0 as f32, 0.0));
+                self.pool.place_with_targets(id, Placement::new(shape).with_transform(scrolled), find);
+            }
+            self.pool.update(FRAME);
+            self.events.extend(self.pool.events());
+            let mut painter = Painter::new(&mut self.list, Viewport::new(200, 200));
+            painter.transform(scrolled);
+            self.pool.begin_view();
+            for &(id, _) in &self.nodes {
+                if self.pool.look_for(id, |reach| painter.is_visible(reach)) {
+                    self.pool.paint(id, &mut painter);
+                }
+            }
+        }
+    }
+
+    fn time(&self, id: EffectId) -> f64 {
+        self.pool.players(id).last().unwrap().time()
+    }
+
+    fn particles(&self, id: EffectId) -> usize {
+        self.pool.players(id).map(EffectPlayer::particle_count).sum()
+    }
+
+    fn simulations(&self) -> usize {
+        self.pool.all_players().count()
+    }
+
+    fn finishes(&self, id: EffectId) -> usize {
+        self.events.iter().filter(|event| event.effect == id && event.kind == EffectEventKind::Finished).count()
+    }
+
+    fn drawn_bounds(&self) -> Rect {
+        self.list.draws().iter().fold(Rect::NOTHING, |bounds, draw| bounds.union(draw.bounds))
+    }
+}
+
+#[track_caller]
+fn assert_seconds(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-3, "{found} s, not {expected} s");
+}
+
+#[test]
+fn like_nodes_share_and_those_that_emit_from_another_outline_do_not() {
+    let outlines = [(BOX, 0.0), (Rect::from_size(BOX.size()), 0.0), (BOX, 20.0), (BOX.expand(Vec2::ONE), 0.0)];
+    for (emit_from, simulations) in [(None, 1), (Some(NodePart::Border), 3)] {
+        let (mut host, asset) = (Host::default(), compile(steady()));
+        for (rect, radius) in outlines {
+            host.add_in(RoundedRect::new(rect, radius), asset.clone(), &EffectSettings { emit_from, ..shared(1) });
+        }
+        host.play(30);
+        assert_eq!((host.simulations(), host.list.draws().len()), (simulations, 4));
+    }
+}
+
+#[test]
+fn a_resized_node_leaves_its_group_and_comes_back_without_starting_again() {
+    let (mut host, asset) = (Host::default(), compile(steady()));
+    let settings = EffectSettings { emit_from: Some(NodePart::Box), ..shared(1) };
+    let [_, second] = [(); 2].map(|()| host.add(asset.clone(), &settings));
+    host.play(30);
+    for (rect, simulations, seconds) in [(BOX.expand(Vec2::splat(10.0)), 2, 1.0), (BOX, 1, 1.5)] {
+        host.nodes[1].1 = rect.into();
+        host.play(30);
+        assert_eq!(host.simulations(), simulations);
+        assert_seconds(host.time(second), seconds);
+    }
+}
+
+#[test]
+fn a_command_takes_one_node_out_of_sharing_until_it_is_started_again() {
+    let (mut host, asset) = (Host::default(), compile(steady()));
+    let [first, second] = [(); 2].map(|()| host.add(asset.clone(), &shared(1)));
+    host.play(30);
+    host.pool.command(second, EffectCommand::Pause);
+    host.play(30);
+    assert_seconds(host.time(first), 1.0);
+    assert_seconds(host.time(second), 0.5);
+    host.pool.start(second, None);
+    host.play(1);
+    assert_eq!(host.simulations(), 1);
+}
+
+#[test]
+fn a_late_node_sees_a_shared_effect_that_ends_from_its_start() {
+    let (mut host, asset) = (Host::default(), blink());
+    let early = [(); 2].map(|()| host.add(asset.clone(), &shared(1)));
+    host.play(20);
+    let late = host.add(asset, &shared(1));
+    host.play(20);
+    assert_eq!((early.map(|id| host.finishes(id)), host.finishes(late), host.particles(late)), ([1, 1], 0, 5));
+    host.play(60);
+    assert_eq!((early.map(|id| host.finishes(id)), host.finishes(late)), ([1, 1], 1));
+}
+
+#[test]
+fn an_edited_asset_reaches_own_and_shared_effects_with_their_clocks_and_particles() {
+    for variants in [0, 1] {
+        let (mut host, asset) = (Host::default(), compile(steady()));
+        let ids = [(); 3].map(|()| host.add(asset.clone(), &shared(variants)));
+        host.play(30);
+        let (particles, simulations) = (host.particles(ids[0]), host.simulations());
+        let edited = compile(steady().rate(0).size_over_life(10));
+        ids.iter().for_each(|&id| host.pool.set_source(id, edited.clone()));
+        host.play(6);
+        assert_eq!((ids.map(|id| host.particles(id)), host.simulations()), ([particles; 3], simulations));
+        assert_seconds(host.time(ids[2]), 0.6);
+        assert!(host.drawn_bounds().size().x >= 40.0, "{:?}", host.drawn_bounds());
+    }
+}
+
+#[test]
+fn coins_in_flight_arrive_through_an_edit() {
+    let (mut host, tally) = (Host::default(), Tally::default());
+    let settings = EffectSettings { target: Some(NodeKey(10)), ..EffectSettings::default() };
+    let id = host.add(blink().edited(|effect| effect.emitters[0].lifetime = 9.into()).unwrap(), &settings);
+    host.pool.start(id, Some(tally.send(50)));
+    host.play(5);
+    host.pool.set_source(id, compile(Emitter::new().once(5).lifetime(9).size(8)));
+    host.play(200);
+    assert_eq!((tally.in_flight(), tally.lost(), host.finishes(id)), (0, 0, 1));
+}
+
+#[test]
+fn overlapping_runs_keep_their_targets_and_finish_once() {
+    let mut host = Host::default();
+    let flight = Some(Attraction::new().delay(0).duration(0.3));
+    let to = |key| EffectSettings { target: Some(NodeKey(key)), flight: flight.clone(), ..EffectSettings::default() };
+    let id = host.add(blink(), &to(10));
+    host.play(5);
+    host.pool.set_settings(id, &to(190));
+    host.pool.start(id, None);
+    host.play(5);
+    assert_eq!(host.particles(id), 10);
+    host.play(60);
+    let arrivals = host.events.iter().filter_map(|event| match event.kind {
+        EffectEventKind::Run { event: Event::Arrived { .. }, target } => Some(target?.0),
+        _ => None,
+    });
+    assert_eq!(arrivals.collect::<Vec<_>>(), [[10; 5], [190; 5]].concat());
+    assert_eq!(host.finishes(id), 1);
+}
+
+#[test]
+fn a_burst_of_a_loop_emits_for_one_second_in_view_and_out_of_it() {
+    for scroll in [0.0, 5000.0] {
+        let mut host = Host { scroll, ..Host::default() };
+        let id = host.add(compile(steady()), &EffectSettings { autoplay: false, ..EffectSettings::default() });
+        host.play(10);
+        assert!(host.pool.is_finished(id) && host.events.is_empty());
+        host.pool.command(id, EffectCommand::Burst);
+        host.play(110);
+        assert_eq!(host.finishes(id), 0);
+        host.play(20);
+        assert_eq!(host.finishes(id), 1);
+    }
+}
+
+#[test]
+fn commands_wait_for_the_asset_and_a_failure_finishes_once() {
+    let mut host = Host::default();
+    let stopped = EffectSettings { autoplay: false, ..EffectSettings::default() };
+    let [loads, fails] = [(); 2].map(|()| host.add(EffectSource::Loading, &stopped));
+    host.pool.command(loads, EffectCommand::Emit(7));
+    host.play(3);
+    assert!(!host.pool.is_finished(loads) && !host.pool.is_finished(fails));
+    host.pool.set_source(loads, compile(steady()));
+    host.pool.set_source(fails, EffectSource::Failed);
+    host.play(3);
+    assert_eq!((host.particles(loads), host.finishes(fails), host.pool.is_finished(fails)), (7, 1, true));
+}
+
+#[test]
+fn an_effect_out_of_view_gets_no_updates_while_it_scrolls_and_catches_up_on_its_return() {
+    for variants in [0, 1] {
+        let mut host = Host::default();
+        let id = host.add(compile(steady()), &shared(variants));
+        for row in 1..=120 {
+            host.scroll = 1000.0 + row as f32;
+            host.play(1);
+        }
+        assert!(host.pool.active().next().is_none() && host.time(id) < 0.1, "{}", host.time(id));
+        host.scroll = 0.0;
+        host.play(1);
+        assert_seconds(host.time(id), 121.0 / 60.0);
+        assert!(host.particles(id).abs_diff(30) <= 1 && !host.list.draws().is_empty());
+    }
+}
+
+#[test]
+fn a_node_that_moved_while_parked_emits_where_it_is_now() {
+    let mut host = Host::default();
+    let asset = compile(steady().rate(0).rate_over_distance(1).space(Space::World));
+    let id = host.add(asset, &EffectSettings { autoplay: false, ..EffectSettings::default() });
+    // The host culls the node by itself, as when the node is hidden.
+    for x in [0.0, 0.0, 0.0, 50.0] {
+        host.pool.begin_view();
+        host.pool.place(id, Placement::new(BOX).with_transform(Affine2::from_translation(vec2(x, 0.0))));
+        host.pool.update(FRAME);
+    }
+    assert!(host.pool.active().next().is_none());
+    host.pool.command(id, EffectCommand::Emit(1));
+    host.pool.update(FRAME);
+    let bounds = host.pool.players_mut(id).next().unwrap().bounds();
+    assert!(host.particles(id) == 1 && bounds.center().distance(BOX.center()) < 0.01, "{bounds:?}");
+}
+
+#[test]
+fn tasks_give_the_same_particles_as_one_update() {
+    let [whole, in_tasks] = [false, true].map(|in_tasks| {
+        let mut pool = EffectPool::default();
+        let insert = |preset: &Preset| pool.insert(NodeKey(0), preset.asset(), &EffectSettings::default());
+        let ids: Vec<_> = Preset::ALL.iter().map(insert).collect();
+        ids.iter().for_each(|&id| pool.place(id, BOX));
+        for _ in 0..20 {
+            if in_tasks {
+                pool.update_in_tasks(FRAME, 4, |tasks| {
+                    std::thread::scope(|scope| tasks.for_each(|task| drop(scope.spawn(|| task.run()))));
+                });
+            } else {
+                pool.update(FRAME);
+            }
+        }
+        ids.iter().map(|&id| pool.players_mut(id).next().unwrap().bounds()).collect::<Vec<_>>()
+    });
+    assert_eq!(whole, in_tasks);
+    assert!(whole.iter().filter(|bounds| !bounds.is_empty()).count() > 10);
+}
+
+#[test]
+fn a_stale_handle_does_not_reach_the_effect_that_took_its_slot() {
+    let mut host = Host::default();
+    let stale = host.add(blink(), &shared(1));
+    host.pool.command(stale, EffectCommand::Pause);
+    host.pool.remove(stale);
+    let fresh = host.add(blink(), &EffectSettings::default());
+    host.pool.command(stale, EffectCommand::StopAndClear);
+    host.pool.set_source(stale, EffectSource::Failed);
+    host.pool.remove(stale);
+    host.play(2);
+    assert_eq!((host.particles(fresh), host.simulations(), host.pool.is_finished(stale)), (5, 1, true));
+}
+
+#[test]
+fn numbers_that_make_no_sense_neither_panic_nor_hang() {
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.0, 0.0] {
+        let mut host = Host::default();
+        let settings = EffectSettings { scale: Some(bad), rate: bad, delay: bad, replay: Some(bad), ..shared(2) };
+        let ids = [bad, 1.0].map(|time_scale| host.add(blink(), &EffectSettings { time_scale, ..settings.clone() }));
+        let good = host.add(blink(), &EffectSettings::default());
+        host.play(3);
+        for command in [EffectCommand::PlayAfter(bad), EffectCommand::Seek(bad), EffectCommand::Burst] {
+            ids.iter().for_each(|&id| host.pool.command(id, command.clone()));
+            host.play(1);
+        }
+        assert_eq!(host.particles(good), 5);
+    }
+}
+
+#[test]
+fn an_effect_that_outgrows_the_memory_limit_is_stopped() {
+    let mut host = Host::default();
+    host.pool.set_memory_limit(1 << 20);
+    let id = host.add(compile(steady().rate(100_000).max_particles(100_000)), &EffectSettings::default());
+    host.play(30);
+    assert!(host.pool.is_out_of_memory() && host.pool.bytes() < 1 << 20 && host.pool.is_finished(id));
+}

@@ -1,0 +1,108 @@
+//! Which of a pool's effects are in view, and painting them.
+
+use glam::{Affine2, Vec2};
+
+use super::{EffectId, EffectPool, group::Group};
+use crate::{Painter, Rect, effect::EffectPlayer};
+
+impl EffectPool {
+    /// Begins to find out which effects are in view. Call it once in a frame, before painting.
+    ///
+    /// At the next update, the effects that were neither [painted](Self::paint) nor [found](Self::look_for) go to sleep.
+    pub fn begin_view(&mut self) {
+        self.view += 1;
+        self.has_new_view = true;
+    }
+
+    /// Says whether anything of an effect may be in view, and if so keeps the effect awake, as painting would.
+    ///
+    /// `is_visible` is asked about the effect's [`reach`](Self::reach). An effect that has none always may be in view.
+    pub fn look_for(&mut self, id: EffectId, is_visible: impl FnOnce(Rect) -> bool) -> bool {
+        let is_found = self.is_unmasked(id) || self.reach(id).is_none_or(is_visible);
+        self.note_seen(id, is_found)
+    }
+
+    /// Like [`look_for`](Self::look_for), but an effect with no reach counts only if its box or a particle is in view.
+    ///
+    /// That takes the effect's geometry, and tells a host that draws on demand when it can stop.
+    pub fn look_closely_for(&mut self, id: EffectId, painter: &Painter) -> bool {
+        if self.is_unmasked(id) || self.reach(id).is_some() {
+            return self.look_for(id, |reach| painter.is_visible(reach));
+        }
+        let Some((rect, serial)) = self.members.get(id).map(|member| (member.rect(), member.serial)) else {
+            return false;
+        };
+        let mut players =
+            self.group_mut(id).into_iter().flat_map(|group| &mut group.runs).map(|run| run.player_mut(serial));
+        // A box with no area must be able to overlap the view too.
+        let is_found = painter.is_visible(rect.expand(Vec2::splat(0.5)))
+            || players.any(|player| painter.is_visible(player.bounds().transform(player.moved_to(rect))));
+        drop(players);
+        self.note_seen(id, is_found)
+    }
+
+    fn is_unmasked(&self, id: EffectId) -> bool {
+        self.style(id).is_some_and(|style| style.unmasked) || self.players(id).any(|player| player.style.unmasked)
+    }
+
+    fn note_seen(&mut self, id: EffectId, is_seen: bool) -> bool {
+        let view = self.view;
+        if let Some(group) = self.group_mut(id).filter(|_| is_seen) {
+            group.seen_in = view;
+        }
+        is_seen
+    }
+
+    /// A box in the node's coordinates that nothing of an effect can leave, to cull by.
+    ///
+    /// There is none for an effect in world space or with a target, or for one that has yet to be placed.
+    pub fn reach(&self, id: EffectId) -> Option<Rect> {
+        let member = self.members.get(id)?;
+        let Some(group) = member.group.map(|group| &self.groups[group]) else { return Some(Rect::NOTHING) };
+        let reaches = group.runs.iter().map(|run| run.first().reach_around(member.rect()));
+        reaches.reduce(|all, reach| Some(all?.union(reach?)))?
+    }
+
+    /// Draws an effect in its node's box and style. The painter must be in the node's coordinates.
+    pub fn paint(&mut self, id: EffectId, painter: &mut Painter) {
+        self.bind_changed();
+        let Some(group) = self.ready_group(id) else { return };
+        let (member, group) = (&self.members[id], &mut self.groups[group]);
+        let (rect, serial) = (member.rect(), member.serial);
+        group.seen_in = self.view;
+        group.take_style(&member.style);
+
+        let is_counted = self.memory.is_limited();
+        if is_counted && let Some(player) = group.runs.last_mut().map(|run| run.player_mut(serial)) {
+            // Waking and prewarming can bring more particles than there is room to draw.
+            if player.is_asleep() || player.time() == 0.0 {
+                player.wake_for(painter, rect);
+                group.count(&mut self.memory);
+            }
+        }
+        // The triangles that smooth an effect's edges are not known before it is painted.
+        let geometry_bytes = |group: &Group| {
+            group.runs.last().filter(|_| is_counted).map(|run| run.player(serial).simulation().geometry_bytes())
+        };
+        let before = geometry_bytes(group);
+        for player in group.runs.iter_mut().map(|run| run.player_mut(serial)) {
+            if group.is_shared { player.paint_copy(painter, rect, &member.style) } else { player.paint(painter) }
+        }
+        if geometry_bytes(group) != before {
+            group.count(&mut self.memory);
+        }
+    }
+}
+
+impl super::Member {
+    fn rect(&self) -> Rect {
+        self.shape.map_or(Rect::from_size(Vec2::ZERO), |shape| shape.rect)
+    }
+}
+
+impl EffectPlayer {
+    /// From the coordinates of the player's own box to those in which a copy is painted around `rect`.
+    fn moved_to(&self, rect: Rect) -> Affine2 {
+        Affine2::from_translation(rect.center() - self.spaces.placement.shape.rect.center())
+    }
+}

@@ -1,0 +1,78 @@
+//! How a node plays an effect.
+
+use emberlay_particles::Attraction;
+
+use super::NodePart;
+
+/// Any number by which a host tells its nodes apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NodeKey(pub u64);
+
+/// How a node plays an effect in an [`EffectPool`](super::EffectPool). Every field may change while the effect plays.
+///
+/// The node's colour and material values are its [`EffectStyle`](super::EffectStyle), which nodes that share a
+/// simulation need not agree on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EffectSettings {
+    /// Logical pixels in one effect unit. The default is the effect's own `pixels_per_unit`.
+    pub scale: Option<f32>,
+    /// Multiplies the time that passes, by 0 to 100.
+    pub time_scale: f32,
+    /// Whether the effect goes by the real seconds of a [`FrameTime`](super::FrameTime), and so ignores a game's pause.
+    pub unscaled_time: bool,
+    /// Multiplies every rate and burst.
+    pub rate: f32,
+    /// Makes each run the same. Without a seed, no two nodes or runs are alike.
+    pub seed: Option<u64>,
+    /// Whether the effect starts by itself, as by default, or waits for a [command](super::EffectCommand).
+    pub autoplay: bool,
+    /// Seconds until the effect starts by itself.
+    pub delay: f32,
+    /// Starts the effect again, with the same particles, after each such number of seconds: at least 0.01.
+    ///
+    /// The particles of up to 16 earlier runs live on. Emitters do not prewarm.
+    pub replay: Option<f32>,
+    /// How many simulations the nodes with this asset and these settings show between them. At 0 each has its own.
+    ///
+    /// An effect with a target, or one that emits from its line, is never shared.
+    pub shared: u32,
+    /// Replaces the emitters' shapes by a part of the node.
+    pub emit_from: Option<NodePart>,
+    /// The node that particles fly to. A [`Placement`](super::Placement) says where that node is.
+    pub target: Option<NodeKey>,
+    /// How particles fly to the target. The default is the effect's own attraction, or else [`Attraction::default`].
+    pub flight: Option<Attraction>,
+    /// Whether the effect sleeps while out of view, as by default.
+    pub may_sleep: bool,
+}
+
+impl Default for EffectSettings {
+    fn default() -> Self {
+        Self {
+            scale: None,
+            time_scale: 1.0,
+            unscaled_time: false,
+            rate: 1.0,
+            seed: None,
+            autoplay: true,
+            delay: 0.0,
+            replay: None,
+            shared: 0,
+            emit_from: None,
+            target: None,
+            flight: None,
+            may_sleep: true,
+        }
+    }
+}
+
+impl EffectSettings {
+    /// The seconds between replays, if the effect replays by itself.
+    pub(super) fn replay_period(&self) -> Option<f64> {
+        /// Shorter than a frame, so no use; and a period of 0 could not be divided by.
+        const SHORTEST_PERIOD: f32 = 0.01;
+        let period = self.replay.filter(|period| self.autoplay && period.is_finite())?;
+        Some(period.max(SHORTEST_PERIOD).into())
+    }
+}
