@@ -8,7 +8,7 @@ use bevy::{
 };
 use emberlay::effect::EffectPlayer;
 
-use crate::{EmberlaySystems, UiEffect, UiEffectPlayer, effect::SharedEffects};
+use crate::{EmberlaySystems, UiEffectPool};
 
 /// Adds what effects and masks cost to Bevy's diagnostics. The renderer's figures are those of its last frame.
 #[derive(Debug, Default)]
@@ -35,7 +35,7 @@ impl Plugin for EmberlayDiagnosticsPlugin {
         for path in paths.into_iter().chain([Self::UPLOADED_BYTES]) {
             app.register_diagnostic(Diagnostic::new(path));
         }
-        app.init_resource::<SharedEffects>().init_resource::<Meter>();
+        app.init_resource::<UiEffectPool>().init_resource::<Meter>();
         app.add_systems(PostUpdate, measure.after(EmberlaySystems::Paint));
     }
 }
@@ -65,15 +65,9 @@ impl Meter {
     }
 }
 
-fn measure(
-    mut diagnostics: Diagnostics,
-    effects: Query<&UiEffectPlayer, With<UiEffect>>,
-    shared: Res<SharedEffects>,
-    meter: Res<Meter>,
-) {
+fn measure(mut diagnostics: Diagnostics, pool: Res<UiEffectPool>, meter: Res<Meter>) {
     type Paths = EmberlayDiagnosticsPlugin;
-    let players = || effects.iter().flat_map(UiEffectPlayer::players).chain(shared.players());
-    let running = || players().filter(|player| !player.is_asleep() && !player.is_finished());
+    let running = || pool.0.all_players().filter(|player| !player.is_asleep() && !player.is_finished());
     diagnostics.add_measurement(&Paths::EFFECTS, || running().count() as f64);
     diagnostics
         .add_measurement(&Paths::PARTICLES, || running().map(EffectPlayer::particle_count).sum::<usize>() as f64);

@@ -40,6 +40,7 @@ mod paint;
 mod picking;
 mod render;
 mod room;
+pub mod templates;
 mod tree;
 
 use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
@@ -48,7 +49,7 @@ pub use emberlay;
 pub use crate::{
     assets::{UiEffectAsset, UiModelAsset, UiResources},
     diagnostics::EmberlayDiagnosticsPlugin,
-    effect::{Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, WhenFinished},
+    effect::{Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished},
     line::{ComputedUiLine, LineStyle, UiLine},
     mask::{MaskForm, UiMask, UiMaskShape},
     model::{ModelSource, UiModel},
@@ -57,13 +58,15 @@ pub use crate::{
 /// What most programs need.
 pub mod prelude {
     pub use emberlay::{
+        Overrides,
         effect::{Preset, Tally},
         line::{Cap, Join, PathKind},
     };
 
     pub use crate::{
         Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom, ParticleArrived,
-        UiEffect, UiEffectAsset, UiEffectPlayer, UiLine, UiMask, UiMaskShape, UiModel, UiModelAsset, UiResources,
+        UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiMask, UiMaskShape, UiModel, UiModelAsset,
+        UiResources, WhenFinished,
     };
 }
 
@@ -96,7 +99,7 @@ impl Plugin for EmberlayPlugin {
         assert!(app.is_plugin_added::<bevy::ui::UiPlugin>(), "add EmberlayPlugin after DefaultPlugins or UiPlugin");
         app.init_resource::<tree::Tree>()
             .init_resource::<paint::Pictures>()
-            .init_resource::<effect::SharedEffects>()
+            .init_resource::<UiEffectPool>()
             .init_resource::<diagnostics::Meter>()
             .register_type::<(UiEffect, UiEffectPlayer, UiLine, UiModel, UiMask)>()
             .configure_sets(
@@ -114,7 +117,7 @@ impl Plugin for EmberlayPlugin {
                     (mask::prepare_masks, tree::update_tree, line::update_lines, model::update_models)
                         .chain()
                         .in_set(Layout),
-                    (effect::bind_effects, effect::simulate_effects).chain().in_set(Simulate),
+                    (effect::bind_effects, effect::place_effects, effect::update_effects).chain().in_set(Simulate),
                     paint::paint.in_set(Paint),
                     effect::report_events.in_set(Events),
                 ),

@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     UiResources,
-    assets::{Library, Lookup, Revision},
+    assets::{Library, Revision},
     color::{from_emberlay, to_emberlay},
     room::roomless,
     tree::{NodeBox, Tree},
 };
 
-/// Draws an anti-aliased line in a node's place in the stack. It is not cut to the node.
+/// What the material of a line with an [`image`](UiLine::image) calls that image.
+const IMAGE_NAME: &str = "image";
+
+/// Draws an anti-aliased line in a node's place in the stack, and not cut to the node.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -46,6 +49,8 @@ pub struct UiLine {
     pub dash_offset: f32,
     /// Everything else: curves, joins, caps, dashes, taper, gradient and material.
     pub style: LineStyle,
+    /// An image to lay along the line, in place of the texture of the style's material.
+    pub image: Option<Handle<Image>>,
     /// The images and shader that the style's material names.
     pub resources: UiResources,
 }
@@ -55,6 +60,12 @@ pub struct UiLine {
 #[reflect(opaque, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LineStyle(pub LineDesc);
+
+impl From<LineDesc> for LineStyle {
+    fn from(desc: LineDesc) -> Self {
+        Self(desc)
+    }
+}
 
 impl Default for UiLine {
     fn default() -> Self {
@@ -73,6 +84,7 @@ impl From<LineDesc> for UiLine {
             visible: desc.visible,
             dash_offset: desc.dash_offset,
             style: LineStyle(desc),
+            image: None,
             resources: UiResources::default(),
         }
     }
@@ -89,6 +101,21 @@ impl UiLine {
         Self { from: Some(from), to: Some(to), ..default() }
     }
 
+    /// Sets [`points`](Self::points).
+    pub fn with_points(self, points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self { points: points.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`from`](#structfield.from).
+    pub fn starting_at(self, node: Entity) -> Self {
+        Self { from: Some(node), ..self }
+    }
+
+    /// Sets [`to`](Self::to).
+    pub fn ending_at(self, node: Entity) -> Self {
+        Self { to: Some(node), ..self }
+    }
+
     /// Sets [`width`](Self::width).
     pub fn with_width(self, width: f32) -> Self {
         Self { width, ..self }
@@ -99,7 +126,7 @@ impl UiLine {
         Self { color: color.into(), ..self }
     }
 
-    /// Sets how it gets from point to point.
+    /// Sets how the line gets from point to point.
     pub fn with_path(mut self, path: PathKind) -> Self {
         self.style.path = path;
         self
@@ -123,16 +150,49 @@ impl UiLine {
         self
     }
 
-    /// Lays an image along it.
-    pub fn with_image(mut self, image: Handle<Image>) -> Self {
-        self.style.material.texture = Some("image".into());
-        Self { resources: self.resources.with_image("image", image), ..self }
+    /// Sets [`visible`](Self::visible).
+    pub fn with_visible(self, start: f32, end: f32) -> Self {
+        Self { visible: (start, end), ..self }
+    }
+
+    /// Sets [`dash_offset`](Self::dash_offset).
+    pub fn with_dash_offset(self, dash_offset: f32) -> Self {
+        Self { dash_offset, ..self }
+    }
+
+    /// Sets [`style`](Self::style).
+    pub fn with_style(self, style: LineDesc) -> Self {
+        Self { style: LineStyle(style), ..self }
+    }
+
+    /// Sets [`image`](Self::image).
+    pub fn with_image(self, image: Handle<Image>) -> Self {
+        Self { image: Some(image), ..self }
+    }
+
+    /// Sets [`resources`](Self::resources).
+    pub fn with_resources(self, resources: UiResources) -> Self {
+        Self { resources, ..self }
     }
 
     fn desc(&self) -> LineDesc {
         let mut desc = self.style.0.clone().with_width(self.width).with_color(to_emberlay(self.color));
-        (desc.points, desc.dash_offset) = (self.points.clone(), self.dash_offset);
+        desc.points.clone_from(&self.points);
+        desc.dash_offset = self.dash_offset;
+        if self.image.is_some() {
+            desc.material.texture = Some(IMAGE_NAME.into());
+        }
         desc
+    }
+
+    fn all_resources(&self) -> UiResources {
+        self.image.iter().fold(self.resources.clone(), |named, image| named.with_image(IMAGE_NAME, image.clone()))
+    }
+
+    /// The latest revision of the line's images and meshes, once they are all there.
+    fn revision(&self, library: &mut Library) -> Option<Revision> {
+        let named = library.revision(&self.resources).ready()?;
+        self.image.iter().try_fold(named, |latest, image| Some(latest.max(library.image(image.id()).ready()?.1)))
     }
 }
 
@@ -141,9 +201,18 @@ impl UiLine {
 pub struct ComputedUiLine {
     line: Option<Line>,
     /// What the line, or the logged failure to make it, came from.
-    source: Option<(LineStyle, UiResources, Revision)>,
+    made_from: Option<LineInputs>,
     has_failed: bool,
     has_lost_an_end: bool,
+}
+
+/// What a line has to be made anew for.
+#[derive(Debug)]
+struct LineInputs {
+    style: LineStyle,
+    image: Option<AssetId<Image>>,
+    resources: UiResources,
+    revision: Revision,
 }
 
 impl ComputedUiLine {
@@ -159,15 +228,20 @@ impl ComputedUiLine {
     }
 
     fn update(&mut self, source: &UiLine, revision: Revision, library: &mut Library) -> Result<(), Box<dyn Error>> {
-        let known = self.source.as_ref().map(|(style, resources, revision)| (style, resources, *revision));
-        if known != Some((&source.style, &source.resources, revision)) {
-            self.source = Some((source.style.clone(), source.resources.clone(), revision));
+        let image = source.image.as_ref().map(Handle::id);
+        let is_up_to_date = |known: &LineInputs| {
+            (&known.style, &known.resources) == (&source.style, &source.resources)
+                && (known.image, known.revision) == (image, revision)
+        };
+        if !self.made_from.as_ref().is_some_and(is_up_to_date) {
+            let (style, resources) = (source.style.clone(), source.resources.clone());
+            self.made_from = Some(LineInputs { style, image, resources, revision });
             self.line = None;
         }
-        // It is put back only if all is well.
+        // The line is put back only if all is well.
         let mut line = match self.line.take() {
             Some(line) => line,
-            None => Line::new(source.desc(), &library.resources(&source.resources)?)?,
+            None => Line::new(source.desc(), &library.resources(&source.all_resources())?)?,
         };
         line.set_points(&source.points)?;
         line.set_width(source.width);
@@ -186,11 +260,11 @@ pub(crate) fn update_lines(
     mut library: Library,
 ) {
     for (name, source, mut computed, node) in &mut lines {
-        let Lookup::Ready(revision) = library.revision(&source.resources) else {
+        let Some(revision) = source.revision(&mut library) else {
             *computed = default();
             continue;
         };
-        if source.is_changed() || computed.source.as_ref().is_none_or(|(.., known)| *known != revision) {
+        if source.is_changed() || computed.made_from.as_ref().is_none_or(|known| known.revision != revision) {
             let result = computed.update(&source, revision, &mut library);
             if let (Err(error), false) = (&result, computed.has_failed) {
                 error!("the line of {name} cannot be drawn: {error}");

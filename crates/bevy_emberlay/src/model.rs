@@ -35,21 +35,21 @@ use crate::{
 #[component(on_insert = start_afresh)]
 #[non_exhaustive]
 pub struct UiModel {
-    /// What it shows.
+    /// What to show.
     pub source: ModelSource,
-    /// Multiplies its colours.
+    /// Multiplies the model's colours.
     pub color: Color,
-    /// Logical pixels in one of its units; or else it fits the node's box.
+    /// Logical pixels in one of the model's units; or else the model fits the node's box.
     pub scale: Option<f32>,
-    /// Whether a fixed light, from the viewer's upper left, shades it.
+    /// Whether a fixed light, from the viewer's upper left, shades the model.
     pub lit: bool,
-    /// Turns it, in Bevy's 3D axes: x right, y up and z towards the viewer.
+    /// Turns the model, in Bevy's 3D axes: x right, y up and z towards the viewer.
     pub rotation: Quat,
-    /// Turns it further about this axis, by its length in radians each second.
+    /// Turns the model further about this axis, by the axis's length in radians each second.
     pub spin: Vec3,
-    /// The angle that the node's height takes up, in radians; or else the view is orthographic.
+    /// The angle that the node's height takes up, in degrees up to 170; or else the view is orthographic.
     pub field_of_view: Option<f32>,
-    /// The name of the clip that it plays, from the start whenever this changes.
+    /// The name of the clip to play, from the start whenever this changes.
     ///
     /// A clip that does not loop also starts again when the component is inserted again.
     pub animation: Option<String>,
@@ -57,7 +57,7 @@ pub struct UiModel {
     pub looping: bool,
     /// Multiplies the time that passes for the clip.
     pub speed: f32,
-    /// The time that it spins and plays by.
+    /// The time that the model spins and plays by.
     pub clock: Clock,
 }
 
@@ -147,6 +147,26 @@ impl UiModel {
     pub fn with_animation(self, name: impl Into<String>) -> Self {
         Self { animation: Some(name.into()), ..self }
     }
+
+    /// Sets [`field_of_view`](Self::field_of_view).
+    pub fn with_field_of_view(self, degrees: f32) -> Self {
+        Self { field_of_view: Some(degrees), ..self }
+    }
+
+    /// Clears [`looping`](Self::looping).
+    pub fn once(self) -> Self {
+        Self { looping: false, ..self }
+    }
+
+    /// Sets [`speed`](Self::speed).
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`clock`](Self::clock).
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
 }
 
 #[derive(Component, Default)]
@@ -167,7 +187,8 @@ enum Origin {
 impl ModelState {
     fn show(&mut self, origin: Origin, model: impl FnOnce() -> Option<Model>) {
         if self.made_from.replace(origin) != Some(origin) {
-            (self.instance, self.animation) = (model().map(ModelInstance::new), None);
+            self.instance = model().map(ModelInstance::new);
+            self.animation = None;
         }
     }
 
@@ -252,7 +273,8 @@ pub(crate) fn update_models(
         let [x, y, z, w] = (state.spun * model.rotation).to_array();
         instance.rotation = Quat::from_xyzw(-x, -y, z, w);
         instance.color = to_emberlay(model.color);
-        (instance.scale, instance.lit) = (model.scale, model.lit);
-        instance.field_of_view = model.field_of_view.map(f32::to_degrees);
+        instance.scale = model.scale;
+        instance.lit = model.lit;
+        instance.field_of_view = model.field_of_view;
     }
 }

@@ -7,13 +7,12 @@ use bevy::{
     math::Affine2,
     prelude::*,
 };
-use emberlay::{DrawList, Painter, Segment, Viewport, effect::EffectStyle, list::HostTexture};
+use emberlay::{DrawList, Painter, Segment, Viewport, effect::EffectPool, list::HostTexture};
 
 use crate::{
-    ComputedUiLine, UiEffect, UiEffectPlayer, UiLine, UiModel,
+    ComputedUiLine, UiEffect, UiEffectPlayer, UiEffectPool, UiLine, UiModel,
     assets::Library,
-    color::to_emberlay,
-    effect::{Playing, SharedEffects},
+    mask::CoverPart,
     model::ModelState,
     tree::{NodeBox, Tree},
 };
@@ -39,14 +38,14 @@ pub(crate) struct Content {
     node: NodeBox,
     line: Option<(&'static UiLine, &'static mut ComputedUiLine)>,
     model: Option<(&'static UiModel, &'static mut ModelState)>,
-    effect: Option<(&'static UiEffect, &'static mut UiEffectPlayer)>,
+    effect: Option<&'static UiEffectPlayer>,
 }
 
 type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>)>;
 
 /// A node to paint. They sort by camera, and then as they are stacked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Turn {
+pub(crate) struct PaintOrder {
     camera: Entity,
     stack_index: u32,
     entity: Entity,
@@ -56,22 +55,22 @@ pub(crate) struct Turn {
 pub(crate) fn paint(
     mut pictures: ResMut<Pictures>,
     mut contents: Query<Content, HasContent>,
-    mut shared: ResMut<SharedEffects>,
+    mut pool: ResMut<UiEffectPool>,
     cameras: Query<&Camera>,
     tree: Res<Tree>,
     time: Res<Time<Virtual>>,
     library: Library,
-    mut turns: Local<Vec<Turn>>,
+    mut nodes: Local<Vec<PaintOrder>>,
 ) {
-    turns.clear();
-    turns.extend(contents.iter().filter_map(|content| {
+    nodes.clear();
+    nodes.extend(contents.iter().filter_map(|content| {
         let stack_index = content.node.stack_index.0;
-        let is_effect_in_view = content.effect.is_some_and(|(_, player)| player.in_view);
+        let is_effect_in_view = content.effect.is_some_and(|player| player.in_view);
         let may_show = is_effect_in_view || content.line.is_some() || content.model.is_some();
         let camera = content.node.camera.get().filter(|_| may_show && tree.node(stack_index).shown)?;
-        Some(Turn { camera, stack_index, entity: content.entity })
+        Some(PaintOrder { camera, stack_index, entity: content.entity })
     }));
-    turns.sort_unstable();
+    nodes.sort_unstable();
 
     let Pictures { by_camera, host_textures } = &mut *pictures;
     host_textures.clear();
@@ -81,30 +80,30 @@ pub(crate) fn paint(
         picture.segments.clear();
         cameras.contains(camera)
     });
-    for turns in turns.chunk_by(|a, b| a.camera == b.camera) {
-        let Turn { camera, entity, .. } = turns[0];
+    for nodes in nodes.chunk_by(|a, b| a.camera == b.camera) {
+        let PaintOrder { camera, entity, .. } = nodes[0];
         let size = cameras.get(camera).ok().filter(|camera| camera.is_active).and_then(Camera::physical_viewport_size);
         let (Some(size), Ok(first)) = (size, contents.get(entity)) else { continue };
         let viewport = Viewport::new(size.x, size.y).with_scale(first.node.scale());
         let Picture { list, segments } = by_camera.entry(camera).or_default();
         let mut painter = Painter::new(list, viewport.with_time(time.elapsed_secs_wrapped()));
         painter.set_target_from_local(Affine2::IDENTITY);
-        for turn in turns {
-            let Ok(content) = contents.get_mut(turn.entity) else { continue };
-            segments.push((painter.split(), turn.stack_index));
+        for node in nodes {
+            let Ok(content) = contents.get_mut(node.entity) else { continue };
+            segments.push((painter.split(), node.stack_index));
             painter.scoped(|painter| {
-                let in_tree = tree.node(turn.stack_index);
-                tree.covers.apply(in_tree.cover, painter);
+                let in_tree = tree.node(node.stack_index);
+                tree.covers.apply(in_tree.cover, CoverPart::Painted, painter);
                 painter.clip(in_tree.clip);
                 painter.transform(content.node.target_from_node());
-                paint_node(painter, content, &mut shared);
+                paint_node(painter, content, &mut pool.0);
             });
         }
     }
 }
 
-fn paint_node(painter: &mut Painter, content: ContentItem, shared: &mut SharedEffects) {
-    let ContentItem { entity, node, line, model, effect } = content;
+fn paint_node(painter: &mut Painter, content: ContentItem, pool: &mut EffectPool) {
+    let ContentItem { node, line, model, effect, .. } = content;
     if let Some((_, mut line)) = line
         && let Some(line) = line.bypass_change_detection().get_mut()
     {
@@ -118,16 +117,7 @@ fn paint_node(painter: &mut Painter, content: ContentItem, shared: &mut SharedEf
             painter.share_depth(model, node.rect());
         }
     }
-    let Some((effect, mut player)) = effect.filter(|(_, player)| player.in_view) else { return };
-    match &mut player.bypass_change_detection().playing {
-        Playing::Own(runs) => runs.players_mut().for_each(|player| player.paint(painter)),
-        Playing::Shared { key, .. } => {
-            let mut style = EffectStyle::tinted(to_emberlay(effect.tint));
-            style.overrides.clone_from(&effect.overrides);
-            if let Some(shared) = shared.get_mut(key) {
-                shared.paint(painter, entity.index_u32().into(), node.rect(), &style);
-            }
-        }
-        Playing::Loading | Playing::Failed { .. } => {}
+    if let Some(effect) = effect.filter(|player| player.in_view).and_then(UiEffectPlayer::effect) {
+        pool.paint(effect, painter);
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
     }
 }
 
-type Pickee = (
+type PickedNode = (
     NodeBox,
     &'static UiGlobalTransform,
     Option<&'static Pickable>,
@@ -46,7 +46,7 @@ struct Nodes<'w, 's> {
     tree: Res<'w, Tree>,
     stack: Res<'w, UiStack>,
     settings: Res<'w, UiPickingSettings>,
-    nodes: Query<'w, 's, Pickee>,
+    nodes: Query<'w, 's, PickedNode>,
     clipping: Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform, &'static Node)>,
     parents: Query<'w, 's, &'static ChildOf, Without<OverrideClip>>,
     spans: Query<'w, 's, &'static ChildOf, With<TextSpan>>,

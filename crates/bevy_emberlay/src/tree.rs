@@ -15,7 +15,7 @@ use emberlay::{Mask, RoundedRect, effect::World as EffectWorld};
 
 use crate::{
     UiMask,
-    mask::{Cover, Covers, Followed, PreparedMask},
+    mask::{Cover, Covers, Followed, PreparedMask, Sources},
 };
 
 /// A node's box and its place. Its own coordinates are logical pixels from its top left.
@@ -59,6 +59,11 @@ impl NodeBoxItem<'_, '_> {
         self.transform.translation / self.scale()
     }
 
+    /// In physical pixels.
+    pub fn viewport(&self) -> emberlay::Rect {
+        emberlay::Rect::from_size(self.target.physical_size().as_vec2())
+    }
+
     pub fn screen_size(&self) -> Vec2 {
         self.target.logical_size()
     }
@@ -72,9 +77,9 @@ impl NodeBoxItem<'_, '_> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TreeNode {
-    /// Whether neither it nor an ancestor has `Display::None`.
+    /// Whether neither the node nor an ancestor has `Display::None`.
     pub displayed: bool,
-    /// Whether it is visible too.
+    /// Whether the node is visible too.
     pub shown: bool,
     /// The centre and the size of its border box, as Bevy draws it.
     pub transform: Affine2,
@@ -86,7 +91,7 @@ pub(crate) struct TreeNode {
     pub cover: Cover,
     /// What covers a draw of the node's that is rounded to its corners already.
     pub cover_if_rounded: Cover,
-    /// What covers it apart from its own mask.
+    /// What covers the node apart from its own mask.
     outer_cover: Cover,
     /// The nearest ancestor that scrolls.
     pub scroller: Option<Entity>,
@@ -112,6 +117,7 @@ pub(crate) struct Tree {
     /// By stack index.
     nodes: Vec<TreeNode>,
     pub covers: Covers,
+    pub sources: Sources,
 }
 
 impl Tree {
@@ -122,6 +128,7 @@ impl Tree {
     pub fn copy_from(&mut self, other: &Self) {
         self.nodes.clone_from(&other.nodes);
         self.covers.copy_from(&other.covers);
+        self.sources.clone_from(&other.sources);
     }
 }
 
@@ -154,11 +161,11 @@ pub(crate) struct Hierarchy<'w, 's> {
 
 impl<'s> Hierarchy<'_, 's> {
     /// A shape can follow any other node, for as long as that has a box. Its masks are left to [`cut_followers`].
-    fn followed(&self, entity: Entity) -> Option<Followed<'_, 's>> {
+    fn followed(&self, entity: Entity, sources: &Sources) -> Option<Followed<'_, 's>> {
         let other = self.nodes.get(entity).ok()?;
         let clip = other.clip.map(|clip| to_rect(clip.clip));
         let has_box = other.visibility.get() && !other.place.computed.is_empty();
-        has_box.then_some(Followed { node: other.place, clip, masks: Vec::new() })
+        has_box.then_some(Followed { node: other.place, clip, masks: Vec::new(), source: sources.get(entity) })
     }
 }
 
@@ -168,12 +175,14 @@ pub(crate) fn update_tree(
     mut tree: ResMut<Tree>,
     hierarchy: Hierarchy,
     ours: Query<(), Ours>,
+    masks: Query<&UiMask>,
     mut waiting: Local<Vec<(Entity, Inherited)>>,
     mut followers: Local<Vec<Follower>>,
 ) {
-    let Tree { nodes, covers } = &mut *tree;
+    let Tree { nodes, covers, sources } = &mut *tree;
     nodes.clear();
     covers.clear();
+    sources.find(masks.iter(), |entity| Some(hierarchy.nodes.get(entity).ok()?.place));
     if ours.is_empty() {
         return;
     }
@@ -189,16 +198,21 @@ pub(crate) fn update_tree(
         if walked.overrides_clip {
             outer = covers.lift(outer);
         }
+        let outer_cover = outer;
+        if sources.get(entity).is_some() {
+            outer = covers.add_source(outer, entity);
+        }
         let (cover, cover_if_rounded) = match walked.mask {
             Some((mask, prepared)) => {
-                let cover = covers.add(outer, mask, prepared.place(mask, place, |other| hierarchy.followed(other)));
+                let cover =
+                    covers.add(outer, mask, prepared.place(mask, place, |other| hierarchy.followed(other, sources)));
                 followers.extend(mask.follows_nodes().then_some(Follower { entity, cover, mask: None }));
                 (cover, if mask.is_only_own_corners() { outer } else { cover })
             }
             None => (outer, outer),
         };
         let displayed = inherited.displayed && walked.node.display != Display::None;
-        let viewport = emberlay::Rect::from_size(place.target.physical_size().as_vec2());
+        let viewport = place.viewport();
         let overflow_clip = walked.clip.map(|clip| to_rect(clip.clip));
         if let Some(node) = nodes.get_mut(place.stack_index.0 as usize) {
             *node = TreeNode {
@@ -210,7 +224,7 @@ pub(crate) fn update_tree(
                 clip: overflow_clip.map_or(viewport, |clip| viewport.intersect(clip)),
                 cover,
                 cover_if_rounded,
-                outer_cover: outer,
+                outer_cover,
                 scroller: inherited.scroller,
             };
         }
@@ -237,7 +251,7 @@ fn cut_followers(tree: &mut Tree, hierarchy: &Hierarchy, followers: &mut Vec<Fol
         };
         let cover = follower.cover;
         follower.mask = prepared.place(mask, &place, |entity| {
-            let mut other = hierarchy.followed(entity)?;
+            let mut other = hierarchy.followed(entity, &tree.sources)?;
             let around = tree.node(other.node.stack_index.0).outer_cover;
             other.masks.extend(tree.covers.masks_apart(around, cover).cloned());
             Some(other)

@@ -10,17 +10,16 @@ use bevy::{
 };
 use emberlay::{
     Resources, Shader,
-    effect::{EffectAsset, NodePart},
+    effect::EffectAsset,
     list::{HostTexture, Source},
-    particles::Attraction,
 };
 
-use super::{Recipe, UiEffectAsset, UiModelAsset, UiResources, convert};
+use super::{EffectOrigin, UiEffectAsset, UiModelAsset, UiResources, convert};
 use crate::EmberlaySystems;
 
 pub(super) fn plugin(app: &mut App) {
     let default_sampler = app.get_added_plugins::<ImagePlugin>().first().map(|plugin| plugin.default_sampler.clone());
-    app.insert_resource(Shelves { default_sampler: default_sampler.unwrap_or_default(), ..default() })
+    app.insert_resource(AssetCache { default_sampler: default_sampler.unwrap_or_default(), ..default() })
         .add_systems(PostUpdate, forget_changed.in_set(EmberlaySystems::Assets));
 }
 
@@ -51,14 +50,6 @@ impl<T> Lookup<T> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Revision(u64);
 
-/// An effect as one node wants it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Variant {
-    pub asset: AssetId<UiEffectAsset>,
-    pub emit_from: Option<NodePart>,
-    pub has_target: bool,
-}
-
 struct Entry<T> {
     value: Option<T>,
     revision: Revision,
@@ -71,18 +62,17 @@ impl<T> Entry<T> {
 }
 
 #[derive(Resource, Default)]
-struct Shelves {
+struct AssetCache {
     images: HashMap<AssetId<Image>, Entry<emberlay::Image>>,
     meshes: HashMap<AssetId<Mesh>, Entry<emberlay::Mesh>>,
     effects: HashMap<AssetId<UiEffectAsset>, Entry<EffectAsset>>,
-    variants: HashMap<Variant, Entry<EffectAsset>>,
     latest: Revision,
     default_sampler: ImageSamplerDescriptor,
 }
 
 #[derive(SystemParam)]
 pub(crate) struct Library<'w> {
-    shelves: ResMut<'w, Shelves>,
+    cache: ResMut<'w, AssetCache>,
     server: Res<'w, AssetServer>,
     images: Res<'w, Assets<Image>>,
     meshes: Res<'w, Assets<Mesh>>,
@@ -92,31 +82,21 @@ pub(crate) struct Library<'w> {
 
 impl Library<'_> {
     pub fn image(&mut self, id: AssetId<Image>) -> Lookup<(&emberlay::Image, Revision)> {
-        if !self.shelves.images.contains_key(&id) {
+        if !self.cache.images.contains_key(&id) {
             let Some(image) = self.images.get(id) else { return self.absent(id) };
-            let entry = self.entry(id, convert::image(image, &self.shelves.default_sampler));
-            self.shelves.images.insert(id, entry);
+            let entry = self.entry(id, convert::image(image, &self.cache.default_sampler));
+            self.cache.images.insert(id, entry);
         }
-        self.shelves.images[&id].get()
+        self.cache.images[&id].get()
     }
 
     pub fn mesh(&mut self, id: AssetId<Mesh>) -> Lookup<(&emberlay::Mesh, Revision)> {
-        if !self.shelves.meshes.contains_key(&id) {
+        if !self.cache.meshes.contains_key(&id) {
             let Some(mesh) = self.meshes.get(id) else { return self.absent(id) };
             let entry = self.entry(id, convert::mesh(mesh));
-            self.shelves.meshes.insert(id, entry);
+            self.cache.meshes.insert(id, entry);
         }
-        self.shelves.meshes[&id].get()
-    }
-
-    pub fn effect(&mut self, variant: Variant) -> Lookup<EffectAsset> {
-        self.plain_effect(variant.asset).and_then(|(plain, revision)| {
-            if self.shelves.variants.get(&variant).is_none_or(|entry| entry.revision < revision) {
-                let entry = self.entry(variant.asset, vary(plain, variant));
-                self.shelves.variants.insert(variant, entry);
-            }
-            self.shelves.variants[&variant].get().and_then(|(effect, _)| Lookup::Ready(effect.clone()))
-        })
+        self.cache.meshes[&id].get()
     }
 
     /// The latest revision of the images and meshes, once they are all there.
@@ -153,41 +133,40 @@ impl Library<'_> {
 
     /// The images that are drawn from Bevy's own textures.
     pub fn host_textures(&self) -> impl Iterator<Item = (HostTexture, AssetId<Image>)> {
-        let named =
-            self.shelves.images.iter().filter_map(|(&id, entry)| match entry.value.as_ref()?.texture().source {
-                Source::Host(host) => Some((host, id)),
-                _ => None,
-            });
-        let of_effects = self.effects.iter().filter_map(|(_, UiEffectAsset(recipe))| match recipe {
-            Recipe::Compiled(_, gpu_images) => Some(gpu_images),
+        let named = self.cache.images.iter().filter_map(|(&id, entry)| match entry.value.as_ref()?.texture().source {
+            Source::Host(host) => Some((host, id)),
+            _ => None,
+        });
+        let of_effects = self.effects.iter().filter_map(|(_, UiEffectAsset(origin))| match origin {
+            EffectOrigin::Compiled(_, gpu_images) => Some(gpu_images),
             _ => None,
         });
         let of_files = of_effects.chain(self.models.iter().map(|(_, model)| &model.gpu_images)).flatten();
         named.chain(of_files.map(|(host, image)| (*host, image.id())))
     }
 
-    fn plain_effect(&mut self, id: AssetId<UiEffectAsset>) -> Lookup<(EffectAsset, Revision)> {
+    pub fn effect(&mut self, id: AssetId<UiEffectAsset>) -> Lookup<EffectAsset> {
         let effects = Res::clone(&self.effects);
-        let Some(UiEffectAsset(recipe)) = effects.get(id) else { return self.absent(id) };
-        let needed = match recipe {
-            Recipe::Described(_, named) => self.revision(named),
+        let Some(UiEffectAsset(origin)) = effects.get(id) else { return self.absent(id) };
+        let needed = match origin {
+            EffectOrigin::Described(_, named) => self.revision(named),
             _ => Lookup::Ready(Revision::default()),
         };
         needed.and_then(|needed| {
-            if self.shelves.effects.get(&id).is_none_or(|entry| entry.revision < needed) {
-                let compiled = self.compile(recipe);
+            if self.cache.effects.get(&id).is_none_or(|entry| entry.revision < needed) {
+                let compiled = self.compile(origin);
                 let entry = self.entry(id, compiled);
-                self.shelves.effects.insert(id, entry);
+                self.cache.effects.insert(id, entry);
             }
-            self.shelves.effects[&id].get().and_then(|(effect, revision)| Lookup::Ready((effect.clone(), revision)))
+            self.cache.effects[&id].get().and_then(|(effect, _)| Lookup::Ready(effect.clone()))
         })
     }
 
-    fn compile(&mut self, recipe: &Recipe) -> Result<EffectAsset, Box<dyn Error>> {
-        Ok(match recipe {
-            Recipe::Preset(preset) => preset.asset(),
-            Recipe::Compiled(effect, _) => effect.clone(),
-            Recipe::Described(effect, named) => EffectAsset::new(effect.clone(), &self.resources(named)?)?,
+    fn compile(&mut self, origin: &EffectOrigin) -> Result<EffectAsset, Box<dyn Error>> {
+        Ok(match origin {
+            EffectOrigin::Preset(preset) => preset.asset(),
+            EffectOrigin::Compiled(effect, _) => effect.clone(),
+            EffectOrigin::Described(effect, named) => EffectAsset::new(effect.clone(), &self.resources(named)?)?,
         })
     }
 
@@ -196,8 +175,8 @@ impl Library<'_> {
             Some(path) => error!("{path} cannot be drawn: {error}"),
             None => error!("an asset made in code ({}) cannot be drawn: {error}", A::short_type_path()),
         });
-        self.shelves.latest.0 += 1;
-        Entry { value: value.ok(), revision: self.shelves.latest }
+        self.cache.latest.0 += 1;
+        Entry { value: value.ok(), revision: self.cache.latest }
     }
 
     /// The asset server logs a file that fails to load.
@@ -206,31 +185,20 @@ impl Library<'_> {
     }
 }
 
-fn vary(mut effect: EffectAsset, variant: Variant) -> Result<EffectAsset, emberlay::effect::EffectError> {
-    if let Some(part) = variant.emit_from {
-        effect = effect.emitting_from(part)?;
-    }
-    if variant.has_target && effect.effect().emitters.iter().all(|emitter| emitter.attraction.is_none()) {
-        effect = effect.attracted(Attraction::default())?;
-    }
-    Ok(effect)
-}
-
 fn forget_changed(
-    mut shelves: ResMut<Shelves>,
+    mut cache: ResMut<AssetCache>,
     mut images: MessageReader<AssetEvent<Image>>,
     mut meshes: MessageReader<AssetEvent<Mesh>>,
     mut effects: MessageReader<AssetEvent<UiEffectAsset>>,
 ) {
     for id in images.read().filter_map(changed) {
-        shelves.images.remove(&id);
+        cache.images.remove(&id);
     }
     for id in meshes.read().filter_map(changed) {
-        shelves.meshes.remove(&id);
+        cache.meshes.remove(&id);
     }
     for id in effects.read().filter_map(changed) {
-        shelves.effects.remove(&id);
-        shelves.variants.retain(|variant, _| variant.asset != id);
+        cache.effects.remove(&id);
     }
 }
 

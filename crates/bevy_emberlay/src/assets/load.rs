@@ -13,7 +13,7 @@ use bevy::{
 use emberlay::{effect::EffectAsset, list::Source};
 use emberlay_assets::{Attempt, ErrorKind, FetchedFiles, Loader, Request};
 
-use super::{GpuImages, Recipe, UiEffectAsset, UiModelAsset, convert};
+use super::{EffectOrigin, GpuImages, UiEffectAsset, UiModelAsset, convert};
 
 pub(super) type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -34,7 +34,7 @@ impl AssetLoader for EffectLoader {
         let own = context.path().clone();
         let bytes = read_all(reader).await?;
         let (effect, gpu_images) = load(&own, bytes, context, |loader, path| loader.effect(path)).await?;
-        Ok(UiEffectAsset(Recipe::Compiled(with_valid_shaders(effect)?, gpu_images)))
+        Ok(UiEffectAsset(EffectOrigin::Compiled(with_valid_shaders(effect)?, gpu_images)))
     }
 
     fn extensions(&self) -> &[&str] {

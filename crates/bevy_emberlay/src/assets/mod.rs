@@ -15,7 +15,7 @@ use emberlay::{
     particles::Effect,
 };
 
-pub(crate) use self::library::{Library, Lookup, Revision, Variant};
+pub(crate) use self::library::{Library, Lookup, Revision};
 
 pub(crate) fn plugin(app: &mut App) {
     let extensions = processed::extensions_to_claim(app.world().resource());
@@ -28,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
     unity::plugin(app);
     let mut effects = app.world_mut().resource_mut::<Assets<UiEffectAsset>>();
     for &preset in Preset::ALL {
-        let inserted = effects.insert(&preset_handle(preset), UiEffectAsset(Recipe::Preset(preset)));
+        let inserted = effects.insert(&preset_handle(preset), UiEffectAsset(EffectOrigin::Preset(preset)));
         inserted.expect("a UUID has no generation that could be stale");
     }
     library::plugin(app);
@@ -50,10 +50,10 @@ pub(crate) fn plugin(app: &mut App) {
 /// }
 /// ```
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct UiEffectAsset(Recipe);
+pub struct UiEffectAsset(EffectOrigin);
 
 #[derive(Clone, Debug)]
-enum Recipe {
+enum EffectOrigin {
     Preset(Preset),
     Compiled(EffectAsset, GpuImages),
     Described(Effect, UiResources),
@@ -70,13 +70,13 @@ impl UiEffectAsset {
 
     /// An effect with the images, meshes and shaders that it names. It plays once they have loaded.
     pub fn with_resources(effect: impl Into<Effect>, resources: UiResources) -> Self {
-        Self(Recipe::Described(effect.into(), resources))
+        Self(EffectOrigin::Described(effect.into(), resources))
     }
 }
 
 impl From<EffectAsset> for UiEffectAsset {
     fn from(effect: EffectAsset) -> Self {
-        Self(Recipe::Compiled(effect, GpuImages::new()))
+        Self(EffectOrigin::Compiled(effect, GpuImages::new()))
     }
 }
 

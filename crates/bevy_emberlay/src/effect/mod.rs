@@ -1,28 +1,23 @@
 //! Particle effects on nodes.
 
 mod player;
-mod runs;
-mod shared;
 mod systems;
 
 use bevy::prelude::*;
 use emberlay::{
     Overrides,
-    effect::{Payload, Preset},
+    effect::{EffectSettings, NodePart, Payload, Preset},
 };
 
-pub use self::player::UiEffectPlayer;
-pub(crate) use self::{
-    player::Playing,
-    shared::SharedEffects,
-    systems::{Clocks, bind_effects, report_events, simulate_effects},
-};
+pub use self::player::{UiEffectPlayer, UiEffectPool};
+pub(crate) use self::systems::{Clocks, bind_effects, place_effects, report_events, update_effects};
 use crate::{UiEffectAsset, assets::preset_handle, room::roomless};
 
-/// Plays a particle effect around the centre of a node, in the node's place in the stack. It is not cut to the node.
+/// Plays a particle effect around the centre of a node, in the node's place in the stack, and not cut to the node.
 ///
-/// It draws over the node's background, image and material, and under its text and children. Control it through
-/// [`UiEffectPlayer`]. Inserting it again plays it again, while earlier runs play on and a loop just goes on.
+/// The effect draws over the node's background, image and material, and under its text and children. Control it
+/// through [`UiEffectPlayer`]. Inserting the component again plays the effect again, while earlier runs play on and a
+/// loop just goes on. Editing the component starts nothing.
 ///
 /// A child that is given no `Node`, and is nothing but an effect, takes no room and plays in its parent's box.
 ///
@@ -36,12 +31,12 @@ use crate::{UiEffectAsset, assets::preset_handle, room::roomless};
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Node = roomless(), UiEffectPlayer)]
-#[component(on_insert = player::note_insertion, on_remove = player::end_runs)]
+#[component(on_insert = player::note_insertion, on_remove = player::remove_from_pool)]
 #[non_exhaustive]
 pub struct UiEffect {
-    /// What it plays. It starts again when this changes or is reloaded.
+    /// What to play. Another handle starts afresh, while an asset that is reloaded or changed plays on.
     pub asset: Handle<UiEffectAsset>,
-    /// Multiplies its colour, that of live particles too.
+    /// Multiplies the effect's colour, that of live particles too.
     pub tint: Color,
     /// Logical pixels in one of the effect's units; or else its own `pixels_per_unit`.
     pub scale: Option<f32>,
@@ -49,17 +44,17 @@ pub struct UiEffect {
     pub speed: f32,
     /// Multiplies every rate and burst.
     pub rate: f32,
-    /// The time that it goes by.
+    /// The time that the effect goes by.
     pub clock: Clock,
     /// Makes the run repeatable. Without one, no two nodes play alike.
     pub seed: Option<u64>,
-    /// Whether it plays as soon as it has loaded, or waits for [`UiEffectPlayer::play`].
+    /// Whether the effect plays as soon as it has loaded, or waits for [`UiEffectPlayer::play`].
     pub autoplay: bool,
-    /// Where particles are born. It starts again when this changes.
+    /// Where particles are born.
     pub emit_from: EmitFrom,
     /// A node under the same camera, to whose centre particles fly.
     ///
-    /// An effect that describes no attraction gets the default one, and so starts again when it gains or loses a target.
+    /// An effect that describes no attraction gets the default one.
     #[entities]
     pub target: Option<Entity>,
     /// The node that world-space particles stay in; or else the nearest ancestor that scrolls, or the viewport.
@@ -67,19 +62,19 @@ pub struct UiEffect {
     pub world: Option<Entity>,
     /// What happens to the entity once nothing is alive and nothing more will be emitted.
     pub when_finished: WhenFinished,
-    /// Whether it sleeps while it is out of view, as it does by default.
+    /// Whether the effect sleeps while out of view, as by default.
     pub may_sleep: bool,
     /// Shows one of this many simulations that all like nodes share, instead of one of its own.
     ///
-    /// Tint and overrides are still the node's own. A shared effect has no controls or seed, and one that ends is shared
-    /// among the nodes that start it in one frame. One that is stopped, has a target or emits from its line is not shared.
+    /// Tint and overrides are still the node's own. An effect that ends is shared among the nodes that start it in one
+    /// frame. One that has a target or emits from its line is not shared, and a control takes a node out of sharing.
     pub shared: Option<u16>,
-    /// Replaces values of its materials, such as a shader's parameters, for this node alone.
+    /// Replaces values of the effect's materials, such as a shader's parameters, for this node alone.
     #[reflect(ignore, clone)]
     pub overrides: Overrides,
-    /// The player takes it when the component is inserted.
+    /// The player takes the payload when the component is inserted.
     #[reflect(ignore, clone)]
-    payload: Option<Payload>,
+    pub(crate) payload: Option<Payload>,
 }
 
 /// The time that an effect or a model goes by.
@@ -118,9 +113,9 @@ pub enum WhenFinished {
     /// Nothing. The effect costs nothing until it plays again.
     #[default]
     Keep,
-    /// It loses its [`UiEffect`].
+    /// The entity loses its [`UiEffect`].
     Remove,
-    /// It is despawned, with its children.
+    /// The entity is despawned, with its children.
     Despawn,
 }
 
@@ -132,7 +127,7 @@ pub struct EffectFinished {
     pub entity: Entity,
 }
 
-/// One particle has reached the [`target`](UiEffect::target). It is triggered on the effect's node, once for each.
+/// One particle has reached the [`target`](UiEffect::target). The event is triggered on the effect's node, once for each.
 ///
 /// None arrives once the effect or its target has gone, so do not pay a reward here: see [`UiEffect::carrying`].
 #[derive(EntityEvent, Clone, Debug, Reflect)]
@@ -140,9 +135,9 @@ pub struct EffectFinished {
 pub struct ParticleArrived {
     /// The effect's node.
     pub entity: Entity,
-    /// The node that it flew to.
+    /// The node that the particle flew to.
     pub target: Entity,
-    /// The index of its emitter in the effect.
+    /// The index of the particle's emitter in the effect.
     pub emitter: usize,
 }
 
@@ -252,7 +247,33 @@ impl UiEffect {
         Self { shared: Some(variants), ..self }
     }
 
-    fn can_share(&self) -> bool {
-        self.shared.is_some() && self.autoplay && self.target.is_none() && self.emit_from != EmitFrom::Line
+    /// Clears [`may_sleep`](Self::may_sleep).
+    pub fn never_sleeping(self) -> Self {
+        Self { may_sleep: false, ..self }
+    }
+
+    /// Sets [`overrides`](Self::overrides).
+    pub fn with_overrides(self, overrides: Overrides) -> Self {
+        Self { overrides, ..self }
+    }
+
+    fn settings(&self) -> EffectSettings {
+        let mut settings = EffectSettings::default();
+        settings.scale = self.scale;
+        settings.time_scale = self.speed;
+        settings.unscaled_time = self.clock == Clock::Real;
+        settings.rate = self.rate;
+        settings.seed = self.seed;
+        settings.autoplay = self.autoplay;
+        settings.shared = self.shared.map_or(0, |variants| variants.max(1).into());
+        settings.emit_from = match self.emit_from {
+            EmitFrom::OwnShapes => None,
+            EmitFrom::Box => Some(NodePart::Box),
+            EmitFrom::Border => Some(NodePart::Border),
+            EmitFrom::Line => Some(NodePart::Line),
+        };
+        settings.target = self.target.map(systems::key_of);
+        settings.may_sleep = self.may_sleep;
+        settings
     }
 }

@@ -1,30 +1,58 @@
+//! The component that controls an effect, and the resource that plays all effects.
+
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-use emberlay::effect::{EffectPlayer, Payload};
+use emberlay::effect::{EffectCommand, EffectId, EffectPlayer, EffectPool, Payload};
 
-use super::{UiEffect, runs::Runs, shared::SharedKey};
+use super::UiEffect;
+use crate::UiEffectAsset;
 
-/// The playing state of a [`UiEffect`], and its controls.
+/// Plays every [`UiEffect`].
+#[derive(Resource, Default, Debug)]
+pub struct UiEffectPool(pub(crate) EffectPool);
+
+impl UiEffectPool {
+    /// The core's players behind a node, for their time, state and particles: one for each run, the latest last.
+    ///
+    /// There are none until the asset has loaded.
+    pub fn players(&self, node: &UiEffectPlayer) -> impl Iterator<Item = &EffectPlayer> {
+        node.effect().into_iter().flat_map(|effect| self.0.players(effect))
+    }
+}
+
+/// The controls of a [`UiEffect`], and its state as of the last frame.
 ///
 /// Controls act after this frame's layout, so a node that is moved and told to emit does so in its new place. Those
 /// given while the asset is loading wait for it.
 #[derive(Component, Default, Debug, Reflect)]
 #[reflect(Component, Default)]
+#[component(on_discard = remove_from_pool)]
 pub struct UiEffectPlayer {
     #[reflect(ignore)]
-    pub(crate) playing: Playing,
+    pub(super) binding: Option<Binding>,
     #[reflect(ignore)]
-    pub(super) controls: Vec<Control>,
-    /// Whether any of it may show in this frame.
+    pub(super) commands: Vec<EffectCommand>,
+    #[reflect(ignore)]
+    pub(super) insertion: Option<Insertion>,
+    /// Whether any of the effect may show in this frame.
     #[reflect(ignore)]
     pub(crate) in_view: bool,
     #[reflect(ignore)]
-    pub(super) insertion: Option<Insertion>,
+    pub(super) is_finished: bool,
+    #[reflect(ignore)]
+    pub(super) particle_count: usize,
 }
 
-/// A [`UiEffect`] has been inserted, and its run has yet to start.
+/// A node's effect in the pool.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Binding {
+    pub effect: EffectId,
+    pub asset: AssetId<UiEffectAsset>,
+}
+
+/// A [`UiEffect`] has been inserted, and the pool has yet to hear of that.
 #[derive(Debug)]
 pub(super) struct Insertion {
     pub payload: Option<Payload>,
@@ -33,159 +61,93 @@ pub(super) struct Insertion {
 /// Change detection cannot tell an insertion from an edit, and only an insertion plays the effect again.
 pub(super) fn note_insertion(mut world: DeferredWorld, context: HookContext) {
     let payload = world.get_mut::<UiEffect>(context.entity).and_then(|mut effect| effect.payload.take());
-    if let Some(mut state) = world.get_mut::<UiEffectPlayer>(context.entity) {
-        state.insertion = Some(Insertion { payload });
+    if let Some(mut player) = world.get_mut::<UiEffectPlayer>(context.entity) {
+        player.insertion = Some(Insertion { payload });
+        player.is_finished = false;
     }
 }
 
-/// A player that is left on the entity must not hold on to particles and payloads.
-pub(super) fn end_runs(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut state) = world.get_mut::<UiEffectPlayer>(context.entity) {
-        state.playing = Playing::Loading;
-        state.insertion = None;
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) enum Playing {
-    #[default]
-    Loading,
-    Failed {
-        reported: bool,
-    },
-    Own(Box<Runs>),
-    Shared {
-        key: SharedKey,
-        finished: bool,
-    },
-}
-
-#[derive(Debug)]
-pub(super) enum Control {
-    Play,
-    PlayAfter(f32),
-    Pause,
-    Stop,
-    StopAndClear,
-    Restart,
-    Seek(f32),
-    Emit(u32),
-    EmitFrom(String, u32),
-    Teleport,
-}
-
-impl Control {
-    pub fn apply(self, runs: &mut Runs) {
-        let Runs { earlier, latest } = runs;
-        let player = &mut latest.player;
-        match self {
-            Self::Play => {
-                player.play();
-                earlier.iter_mut().filter(|run| run.player.is_paused()).for_each(|run| run.player.play());
-            }
-            Self::PlayAfter(seconds) => player.play_after(seconds),
-            Self::Pause => runs.players_mut().for_each(EffectPlayer::pause),
-            Self::Stop => runs.players_mut().for_each(EffectPlayer::stop),
-            Self::StopAndClear => runs.players_mut().for_each(EffectPlayer::stop_and_clear),
-            Self::Restart => {
-                earlier.clear();
-                player.restart();
-            }
-            Self::Seek(seconds) => {
-                earlier.clear();
-                player.seek(seconds);
-            }
-            Self::Emit(count) => player.emit(count),
-            Self::EmitFrom(emitter, count) => {
-                if !player.emit_named(&emitter, count) {
-                    warn_once!("the effect has no emitter named {emitter:?}");
-                }
-            }
-            // It has chosen how the player was placed.
-            Self::Teleport => {}
-        }
+/// Runs when either component goes, since the other may stay on the entity.
+pub(super) fn remove_from_pool(mut world: DeferredWorld, context: HookContext) {
+    let player = world.get_mut::<UiEffectPlayer>(context.entity).map(|mut player| std::mem::take(&mut *player));
+    let effect = player.and_then(|player| player.effect());
+    if let Some((effect, mut pool)) = effect.zip(world.get_resource_mut::<UiEffectPool>()) {
+        pool.0.remove(effect);
     }
 }
 
 impl UiEffectPlayer {
-    /// Goes on after a pause. After a stop, or once it has finished, it emits from the start again.
+    /// Gives any command. The methods below are short for this.
+    pub fn command(&mut self, command: EffectCommand) {
+        self.commands.push(command);
+    }
+
+    /// Goes on after a pause. An effect that has been stopped, or has finished, emits from the start again.
     pub fn play(&mut self) {
-        self.controls.push(Control::Play);
+        self.command(EffectCommand::Play);
     }
 
     /// Stops emitting, and plays from the start after this many seconds.
     pub fn play_after(&mut self, seconds: f32) {
-        self.controls.push(Control::PlayAfter(seconds));
+        self.command(EffectCommand::PlayAfter(seconds));
+    }
+
+    /// Starts one more run, while earlier runs play on. In that run, an effect that loops emits for one second.
+    pub fn burst(&mut self) {
+        self.command(EffectCommand::Burst);
     }
 
     /// Holds everything still until [`play`](Self::play).
     pub fn pause(&mut self) {
-        self.controls.push(Control::Pause);
+        self.command(EffectCommand::Pause);
     }
 
-    /// Emits no more, and lets what is alive run out.
+    /// Emits no more, and lets the live particles run out.
     pub fn stop(&mut self) {
-        self.controls.push(Control::Stop);
+        self.command(EffectCommand::Stop);
     }
 
-    /// Emits no more, and removes what is alive.
+    /// Emits no more, and removes the live particles.
     pub fn stop_and_clear(&mut self) {
-        self.controls.push(Control::StopAndClear);
+        self.command(EffectCommand::StopAndClear);
     }
 
-    /// Removes what is alive and plays from the start.
+    /// Removes the live particles and plays from the start.
     pub fn restart(&mut self) {
-        self.controls.push(Control::Restart);
+        self.command(EffectCommand::Restart);
     }
 
-    /// Restarts it and runs to this many seconds, with no events.
+    /// Restarts, and runs to this many seconds with no events.
     pub fn seek(&mut self, seconds: f32) {
-        self.controls.push(Control::Seek(seconds));
+        self.command(EffectCommand::Seek(seconds));
     }
 
-    /// Emits `count` particles from each emitter that is no sub-emitter, even while it is stopped.
+    /// Emits `count` particles from each emitter that is no sub-emitter, even while the effect is stopped.
     pub fn emit(&mut self, count: u32) {
-        self.controls.push(Control::Emit(count));
+        self.command(EffectCommand::Emit(count));
     }
 
     /// Emits `count` particles from each emitter of this name.
     pub fn emit_named(&mut self, emitter: impl Into<String>, count: u32) {
-        self.controls.push(Control::EmitFrom(emitter.into(), count));
+        self.command(EffectCommand::EmitNamed { emitter: emitter.into(), count });
     }
 
     /// Makes the node's move in this frame a jump: nothing is emitted or inherited along the way.
     pub fn teleport(&mut self) {
-        self.controls.push(Control::Teleport);
+        self.command(EffectCommand::Teleport);
     }
 
-    /// The core's player of the latest run, for its time, state and particles.
-    ///
-    /// There is none until the asset has loaded, or when shared.
-    pub fn get(&self) -> Option<&EffectPlayer> {
-        self.runs().map(|runs| &runs.latest.player)
-    }
-
-    /// How many particles of its own are alive.
+    /// How many live particles the node shows.
     pub fn particle_count(&self) -> usize {
-        self.players().map(EffectPlayer::particle_count).sum()
+        self.particle_count
     }
 
-    /// Whether nothing is alive and nothing more will be emitted, or its asset has failed to load.
+    /// Whether nothing is alive and nothing more will be emitted, or the asset has failed to load.
     pub fn is_finished(&self) -> bool {
-        match &self.playing {
-            _ if self.insertion.is_some() => false,
-            Playing::Loading => false,
-            Playing::Failed { .. } => true,
-            Playing::Own(runs) => runs.is_finished(),
-            Playing::Shared { finished, .. } => *finished,
-        }
+        self.is_finished
     }
 
-    pub(crate) fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
-        self.runs().into_iter().flat_map(Runs::iter).map(|run| &run.player)
-    }
-
-    fn runs(&self) -> Option<&Runs> {
-        if let Playing::Own(runs) = &self.playing { Some(runs) } else { None }
+    pub(crate) fn effect(&self) -> Option<EffectId> {
+        Some(self.binding?.effect)
     }
 }

@@ -1,24 +1,22 @@
-//! A frame in the life of an effect: find its asset, place it, move it on, and tell what happened.
+//! A frame in the life of an effect: hand the pool the component and the layout, update it, and pass on its events.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use emberlay::effect::{EffectAsset, EffectPlayer, Event, FrameTime, NodePart, Placement};
+use bevy::{ecs::system::SystemParam, prelude::*, tasks::ComputeTaskPool};
+use emberlay::effect::{EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, NodeKey, Placement};
 
 use super::{
-    Clock, EffectFinished, EmitFrom, ParticleArrived, SharedEffects, UiEffect, UiEffectPlayer, WhenFinished,
-    player::{Control, Insertion, Playing},
-    runs::{Run, Runs},
-    shared::Member,
+    Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished,
+    player::Binding,
 };
 use crate::{
     ComputedUiLine,
-    assets::{Library, Lookup, Variant},
+    assets::{Library, Lookup},
     color::to_emberlay,
     room::EffectBoxes,
     tree::{NodeBox, Tree},
 };
 
-/// An asset may never come, and only the latest controls are kept for it.
-const MOST_WAITING_CONTROLS: usize = 1024;
+/// Effects differ in cost, so each thread gets several tasks to even that out.
+const TASKS_PER_THREAD: usize = 4;
 
 /// This frame's time by both clocks.
 #[derive(SystemParam)]
@@ -34,210 +32,126 @@ impl Clocks<'_> {
             Clock::Real => self.real.delta_secs(),
         }
     }
+}
 
-    fn frame_time(&self) -> FrameTime {
-        FrameTime::new(self.delta(Clock::Virtual), self.delta(Clock::Real))
-    }
+pub(super) fn key_of(node: Entity) -> NodeKey {
+    NodeKey(node.to_bits())
+}
+
+fn entity_of(key: NodeKey) -> Entity {
+    Entity::from_bits(key.0)
 }
 
 pub(crate) fn bind_effects(
-    mut effects: Query<(Entity, Ref<UiEffect>, &mut UiEffectPlayer, NodeBox)>,
-    mut shared: ResMut<SharedEffects>,
+    mut effects: Query<(Entity, Ref<UiEffect>, &mut UiEffectPlayer)>,
+    pool: ResMut<UiEffectPool>,
     mut library: Library,
-    boxes: EffectBoxes,
-    tree: Res<Tree>,
 ) {
-    // Neighbours tend to play the same effect.
+    let UiEffectPool(pool) = pool.into_inner();
+    // Neighbours tend to play the same asset.
     let mut last = None;
-    for (entity, effect, mut state, node) in &mut effects {
-        let variant = variant_of(&effect);
-        last.take_if(|(known, _)| *known != variant);
-        let (_, asset) = &*last.get_or_insert_with(|| (variant, library.effect(variant)));
-        let UiEffectPlayer { playing, controls, insertion, .. } = state.bypass_change_detection();
-        match asset {
-            Lookup::Loading => {
-                *playing = Playing::Loading;
-                controls.drain(..controls.len().saturating_sub(MOST_WAITING_CONTROLS));
-            }
-            Lookup::Failed => {
-                if insertion.take().is_some() || !matches!(playing, Playing::Failed { .. }) {
-                    *playing = Playing::Failed { reported: false };
-                }
-                controls.clear();
-            }
-            Lookup::Ready(asset) if effect.can_share() => {
-                let (before, finished) = match (insertion.take(), &*playing) {
-                    (None, &Playing::Shared { key, finished }) => (Some(key), finished),
-                    _ => (None, false),
-                };
-                let shape = boxes.of(entity, &node);
-                let member = Member { shape, is_shown: tree.node(node.stack_index.0).shown, before };
-                *playing = Playing::Shared { key: shared.join(&effect, variant, asset, member), finished };
-                controls.clear();
-            }
-            Lookup::Ready(asset) => bind_own(&effect, asset, insertion.take(), playing),
+    for (entity, component, mut player) in &mut effects {
+        let (asset, player) = (component.asset.id(), player.bypass_change_detection());
+        last.take_if(|(known, _)| *known != asset);
+        let (_, source) = last.get_or_insert_with(|| match library.effect(asset) {
+            Lookup::Ready(effect) => (asset, EffectSource::Ready(effect)),
+            Lookup::Loading => (asset, EffectSource::Loading),
+            Lookup::Failed => (asset, EffectSource::Failed),
+        });
+        if let Some(replaced) = player.binding.take_if(|binding| binding.asset != asset) {
+            pool.remove(replaced.effect);
         }
+        let is_new = player.binding.is_none();
+        let insert = || Binding { effect: pool.insert(key_of(entity), source.clone(), &component.settings()), asset };
+        let effect = player.binding.get_or_insert_with(insert).effect;
+
+        pool.set_source(effect, source.clone());
+        if is_new || component.is_changed() {
+            pool.set_settings(effect, &component.settings());
+            if let Some(style) = pool.style_mut(effect) {
+                style.tint = to_emberlay(component.tint);
+                style.overrides.clone_from(&component.overrides);
+            }
+        }
+        if let Some(insertion) = player.insertion.take() {
+            pool.start(effect, insertion.payload);
+        }
+        player.commands.drain(..).for_each(|command| pool.command(effect, command));
     }
 }
 
-fn bind_own(effect: &Ref<UiEffect>, asset: &EffectAsset, insertion: Option<Insertion>, playing: &mut Playing) {
-    let is_inserted = insertion.is_some();
-    let payload = insertion.and_then(|insertion| insertion.payload);
-    let has_payload = payload.is_some();
-    let was_emitting = matches!(playing, Playing::Own(runs) if runs.latest.player.is_emitting());
-    let new_run = || {
-        let mut player = EffectPlayer::new(asset);
-        if let Some(seed) = effect.seed {
-            player = player.with_seed(seed);
-        }
-        // An effect that was started by hand goes on when its asset is reloaded.
-        if !(effect.autoplay || (was_emitting && !is_inserted)) {
-            player = player.stopped();
-        }
-        configure(&mut player, effect);
-        Run::new(player, payload, effect.target)
-    };
-    match playing {
-        Playing::Own(runs) if runs.latest.player.asset().is_same(asset) => {
-            let is_looping = was_emitting && asset.duration().is_none();
-            if has_payload || (is_inserted && effect.autoplay && !is_looping) {
-                runs.start(new_run());
-            } else if effect.is_changed() {
-                runs.latest.target = effect.target;
-                runs.players_mut().for_each(|player| configure(player, effect));
-            }
-        }
-        _ => *playing = Playing::Own(Box::new(Runs::new(new_run()))),
-    }
-}
-
-fn variant_of(effect: &UiEffect) -> Variant {
-    let emit_from = match effect.emit_from {
-        EmitFrom::OwnShapes => None,
-        EmitFrom::Box => Some(NodePart::Box),
-        EmitFrom::Border => Some(NodePart::Border),
-        EmitFrom::Line => Some(NodePart::Line),
-    };
-    Variant { asset: effect.asset.id(), emit_from, has_target: effect.target.is_some() }
-}
-
-pub(super) fn configure(player: &mut EffectPlayer, effect: &UiEffect) {
-    player.set_scale(effect.scale.unwrap_or(player.asset().effect().pixels_per_unit));
-    player.set_time_scale(effect.speed);
-    player.set_rate(effect.rate);
-    player.set_unscaled_time(effect.clock == Clock::Real);
-    player.set_may_sleep(effect.may_sleep);
-    player.set_tint(to_emberlay(effect.tint));
-    player.style_mut().overrides.clone_from(&effect.overrides);
-    if let Some(seed) = effect.seed {
-        player.set_seed(seed);
-    }
-}
-
-pub(crate) fn simulate_effects(
+pub(crate) fn place_effects(
     mut effects: Query<(Entity, &UiEffect, &mut UiEffectPlayer, NodeBox, Option<&ComputedUiLine>)>,
-    mut shared: ResMut<SharedEffects>,
+    pool: ResMut<UiEffectPool>,
     boxes: EffectBoxes,
     tree: Res<Tree>,
-    clocks: Clocks,
 ) {
-    let time = clocks.frame_time();
-    shared.update(time);
-    effects.par_iter_mut().for_each(|(entity, effect, mut state, node, line)| {
-        let UiEffectPlayer { playing, controls, in_view, .. } = state.bypass_change_detection();
-        let in_tree = tree.node(node.stack_index.0);
-        *in_view = in_tree.shown;
-        let Playing::Own(runs) = playing else { return };
-        runs.earlier.retain(|run| !run.player.is_finished());
-
+    let UiEffectPool(pool) = pool.into_inner();
+    // Bevy moves a node that is not displayed to its parent's corner, where nobody expects particles to go.
+    let find_target = |key: NodeKey, last: Option<Vec2>| {
+        let target = boxes.nodes.get(entity_of(key)).ok()?;
+        last.filter(|_| !tree.node(target.stack_index.0).displayed).or(Some(target.center()))
+    };
+    pool.begin_view();
+    for (entity, component, mut player, node, line) in &mut effects {
+        let Some(effect) = player.effect() else { continue };
+        let (in_tree, line) = (tree.node(node.stack_index.0), line.and_then(ComputedUiLine::get));
         // A node that is not displayed has no box, and its effect stays where it was.
         if in_tree.displayed {
-            let world = effect.world.or(in_tree.scroller);
+            let world = component.world.or(in_tree.scroller);
             let world = world.and_then(|world| Some(boxes.nodes.get(world).ok()?.as_world(world)));
             let placement = Placement::new(boxes.of(entity, &node))
                 .with_transform(node.ui_from_node())
                 .in_world(world.unwrap_or_default())
                 .with_screen(node.screen_size());
-            let is_jump = controls.iter().any(|control| matches!(control, Control::Teleport));
-            for run in runs.iter_mut() {
-                follow_target(run, &boxes.nodes, &tree);
-                let placement = placement.with_target(run.target_center);
-                if is_jump { run.player.teleport(placement) } else { run.player.place(placement) }
-            }
+            pool.place_with_targets(effect, placement, find_target);
         }
-        match line.and_then(ComputedUiLine::get) {
-            Some(line) => runs.players_mut().for_each(|player| player.set_line(line)),
-            None => *in_view &= effect.emit_from != EmitFrom::Line,
-        }
-        controls.drain(..).for_each(|control| control.apply(runs));
+        line.into_iter().for_each(|line| pool.set_line(effect, line));
+        let is_shown = in_tree.shown && (line.is_some() || component.emit_from != EmitFrom::Line);
+        player.bypass_change_detection().in_view =
+            is_shown && pool.look_for(effect, |reach| reach.transform(node.target_from_node()).overlaps(in_tree.clip));
+    }
+}
 
-        let overlaps_clip = |reach: emberlay::Rect| reach.transform(node.target_from_node()).overlaps(in_tree.clip);
-        *in_view &= runs.iter().any(|run| run.player.reach().is_none_or(overlaps_clip));
-        for Run { player, payload, .. } in runs.iter_mut() {
-            if !*in_view {
-                player.sleep();
-            }
-            player.update(time);
-            payload.iter().for_each(|payload| payload.deliver(player));
-            if *in_view {
-                player.prepare();
-            }
-        }
+pub(crate) fn update_effects(mut pool: ResMut<UiEffectPool>, clocks: Clocks) {
+    let (time, threads) =
+        (FrameTime::new(clocks.delta(Clock::Virtual), clocks.delta(Clock::Real)), ComputeTaskPool::get());
+    pool.0.update_in_tasks(time, TASKS_PER_THREAD * threads.thread_num(), |tasks| {
+        threads.scope(|scope| tasks.for_each(|task| scope.spawn(async move { task.run() })));
     });
 }
 
-/// Bevy moves a node that is not displayed to its parent's corner, where nobody expects particles to go.
-fn follow_target(run: &mut Run, nodes: &Query<NodeBox>, tree: &Tree) {
-    run.target_center = run.target.and_then(|target| nodes.get(target).ok()).map(|target| {
-        run.target_center.filter(|_| !tree.node(target.stack_index.0).displayed).unwrap_or(target.center())
-    });
-}
-
-pub(crate) fn report_events(
-    mut effects: Query<(Entity, &UiEffect, &mut UiEffectPlayer)>,
-    shared: Res<SharedEffects>,
-    mut commands: Commands,
-) {
-    for (entity, effect, mut state) in &mut effects {
-        let has_just_finished = match &mut state.bypass_change_detection().playing {
-            Playing::Own(runs) => {
-                runs.iter().for_each(|run| report_arrivals(entity, run, &mut commands));
-                runs.iter().any(|run| run.player.events().contains(&Event::Finished)) && runs.is_finished()
+pub(crate) fn report_events(mut players: Query<&mut UiEffectPlayer>, pool: Res<UiEffectPool>, mut commands: Commands) {
+    for mut player in &mut players {
+        let player = player.bypass_change_detection();
+        player.particle_count = pool.players(player).map(EffectPlayer::particle_count).sum();
+        player.is_finished = player.insertion.is_none() && player.effect().is_some_and(|id| pool.0.is_finished(id));
+    }
+    for told in pool.0.events() {
+        let entity = entity_of(told.node);
+        match told.kind {
+            EffectEventKind::Run { event: Event::Arrived { emitter, .. }, target: Some(target), .. } => {
+                commands.trigger(ParticleArrived { entity, target: entity_of(target), emitter });
             }
-            Playing::Shared { key, finished } => {
-                let had_finished = std::mem::replace(finished, shared.is_finished(key, entity));
-                *finished && !had_finished
+            EffectEventKind::Finished if players.contains(entity) => {
+                commands.trigger(EffectFinished { entity });
+                commands.entity(entity).queue_silenced(finish);
             }
-            Playing::Failed { reported } => !std::mem::replace(reported, true),
-            Playing::Loading => false,
-        };
-        if has_just_finished {
-            commands.trigger(EffectFinished { entity });
-            let when_finished = effect.when_finished;
-            commands.entity(entity).queue_silenced(move |node: EntityWorldMut| finish(node, when_finished));
+            _ => {}
         }
     }
 }
 
-fn report_arrivals(entity: Entity, run: &Run, commands: &mut Commands) {
-    let Some(target) = run.target else { return };
-    for event in run.player.events() {
-        if let &Event::Arrived { emitter, .. } = event {
-            commands.trigger(ParticleArrived { entity, target, emitter });
-        }
-    }
-}
-
-fn finish(mut node: EntityWorldMut, when_finished: WhenFinished) {
+fn finish(mut node: EntityWorldMut) {
     // An observer of `EffectFinished` may have inserted the next effect.
-    if node.get::<UiEffectPlayer>().is_some_and(|state| state.insertion.is_some()) {
+    if node.get::<UiEffectPlayer>().is_some_and(|player| player.insertion.is_some()) {
         return;
     }
-    match when_finished {
-        WhenFinished::Keep => {}
-        WhenFinished::Remove => {
+    match node.get::<UiEffect>().map(|effect| effect.when_finished) {
+        None | Some(WhenFinished::Keep) => {}
+        Some(WhenFinished::Remove) => {
             node.remove::<(UiEffect, UiEffectPlayer)>();
         }
-        WhenFinished::Despawn => node.despawn(),
+        Some(WhenFinished::Despawn) => node.despawn(),
     }
 }

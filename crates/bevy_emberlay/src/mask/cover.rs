@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use emberlay::{DrawList, HitId, Mask, Painter, Viewport};
 
-use super::UiMask;
+use super::{UiMask, UiMaskShape};
 
 /// How much the shapes must leave for a pointer to hit.
 const HIT_COVERAGE: f32 = 0.5;
@@ -24,7 +24,7 @@ pub(crate) struct Cover {
 impl Cover {
     pub const NONE: Self = Self { innermost: None, group: None };
 
-    /// Whether nothing covers it within its group.
+    /// Whether no entry lies within the group.
     pub fn is_bare(self) -> bool {
         self.innermost == self.group
     }
@@ -42,6 +42,30 @@ struct Entry {
     opacity: f32,
     affects_picking: bool,
     lifts_masks: bool,
+    /// The nodes that the mask's drawn shapes read.
+    sources: Vec<Entity>,
+    /// The node, if this is the group that a source is drawn in.
+    hides: Option<Entity>,
+}
+
+impl Entry {
+    /// Changes nothing.
+    fn under(outer: Cover) -> Self {
+        let sources = Vec::new();
+        Self { outer, mask: None, opacity: 1.0, affects_picking: true, lifts_masks: false, sources, hides: None }
+    }
+}
+
+/// Which of a cover's masks and opacities to apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CoverPart {
+    All,
+    /// What can be applied while effects, lines and models are painted: all but the masks with drawn shapes.
+    Painted,
+    /// The rest, which has to wait until the render world has drawn the sources.
+    Drawn,
+    /// What pointers meet.
+    Picking,
 }
 
 #[derive(Default)]
@@ -62,8 +86,27 @@ impl Covers {
 
     pub fn add(&mut self, outer: Cover, source: &UiMask, mask: Option<Mask>) -> Cover {
         let UiMask { opacity, affects_picking, isolate, .. } = *source;
-        let cover = self.push(Entry { outer, mask, opacity, affects_picking, lifts_masks: false });
+        let sources = source.shapes.iter().filter_map(UiMaskShape::source).collect();
+        let cover = self.push(Entry { mask, opacity, affects_picking, sources, ..Entry::under(outer) });
         if isolate { Cover { group: cover.innermost, ..cover } } else { cover }
+    }
+
+    /// Starts the group of a node that drawn shapes read. The group is hidden in its own place.
+    pub fn add_source(&mut self, outer: Cover, node: Entity) -> Cover {
+        let mask = Some(Mask::new(emberlay::Rect::NOTHING));
+        let cover = self.push(Entry { mask, hides: Some(node), ..Entry::under(outer) });
+        Cover { group: cover.innermost, ..cover }
+    }
+
+    /// The source that a group belongs to, if any.
+    pub fn source_in(&self, group: CoverId) -> Option<Entity> {
+        self.0[group.0 as usize].hides
+    }
+
+    /// The sources that have to be drawn before a cover can be applied.
+    pub fn sources_of(&self, cover: Cover) -> impl Iterator<Item = Entity> {
+        let within_group = self.in_force(cover).take_while(move |&id| Some(id) != cover.group);
+        within_group.flat_map(|CoverId(index)| self.0[index as usize].sources.iter().copied())
     }
 
     /// What `OverrideClip` leaves.
@@ -71,7 +114,7 @@ impl Covers {
         if outer.is_bare() {
             return outer;
         }
-        self.push(Entry { outer, mask: None, opacity: 1.0, affects_picking: true, lifts_masks: true })
+        self.push(Entry { lifts_masks: true, ..Entry::under(outer) })
     }
 
     fn push(&mut self, entry: Entry) -> Cover {
@@ -87,10 +130,11 @@ impl Covers {
         }
     }
 
-    /// The masks that cut what is under `cover`, and not what is under `other`.
+    /// The masks that cut what is under `cover`, and not what is under `other`. Those with drawn shapes are left out.
     pub fn masks_apart(&self, cover: Cover, other: Cover) -> impl Iterator<Item = &Mask> {
         let apart = self.in_force(cover).filter(move |&id| self.in_force(other).all(|shared| shared != id));
-        apart.filter_map(|CoverId(index)| self.0[index as usize].mask.as_ref())
+        let entries = apart.map(|CoverId(index)| &self.0[index as usize]);
+        entries.filter(|entry| entry.sources.is_empty()).filter_map(|entry| entry.mask.as_ref())
     }
 
     /// From the innermost entry outward through all groups, without those that are lifted.
@@ -107,21 +151,25 @@ impl Covers {
     }
 
     /// Masks and fades what follows. The painter must be in physical pixels.
-    pub fn apply(&self, cover: Cover, painter: &mut Painter) {
-        self.apply_if(cover, painter, |_| true);
-    }
-
-    fn apply_if(&self, cover: Cover, painter: &mut Painter, counts: fn(&Entry) -> bool) {
+    pub fn apply(&self, cover: Cover, part: CoverPart, painter: &mut Painter) {
         let Some(CoverId(index)) = cover.innermost.filter(|_| !cover.is_bare()) else { return };
         let entry = &self.0[index as usize];
-        self.apply_if(Cover { innermost: entry.outer.innermost, ..cover }, painter, counts);
+        self.apply(Cover { innermost: entry.outer.innermost, ..cover }, part, painter);
         if entry.lifts_masks {
             painter.unmask();
         }
-        if let Some(mask) = entry.mask.as_ref().filter(|_| counts(entry)) {
+        let counts = match part {
+            CoverPart::All => true,
+            CoverPart::Painted => entry.sources.is_empty(),
+            CoverPart::Drawn => !entry.sources.is_empty(),
+            CoverPart::Picking => entry.affects_picking,
+        };
+        if let Some(mask) = entry.mask.as_ref().filter(|_| counts) {
             painter.mask(mask);
         }
-        painter.opacity(entry.opacity);
+        if part != CoverPart::Drawn {
+            painter.opacity(entry.opacity);
+        }
     }
 
     /// Whether a pointer at this physical position can reach what lies under the cover and its groups.
@@ -142,6 +190,6 @@ impl Covers {
             self.enter(self.around(group), painter);
             painter.isolate();
         }
-        self.apply_if(cover, painter, |entry| entry.affects_picking);
+        self.apply(cover, CoverPart::Picking, painter);
     }
 }

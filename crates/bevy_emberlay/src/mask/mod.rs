@@ -1,6 +1,7 @@
 //! Masks over a node and all below it.
 
 mod cover;
+mod drawn;
 mod prepared;
 mod shape;
 
@@ -8,7 +9,8 @@ use bevy::prelude::*;
 
 pub use self::shape::{MaskForm, UiMaskShape};
 pub(crate) use self::{
-    cover::{Cover, CoverId, Covers},
+    cover::{Cover, CoverId, CoverPart, Covers},
+    drawn::{Source, Sources},
     prepared::{Followed, PreparedMask, prepare_masks},
 };
 
@@ -32,7 +34,7 @@ pub(crate) use self::{
 #[require(Node, PreparedMask)]
 #[non_exhaustive]
 pub struct UiMask {
-    /// Added and subtracted in order. With none, or a hole first, it starts from full coverage everywhere.
+    /// Added and subtracted in order. With none, or a hole first, the mask starts from full coverage everywhere.
     #[entities]
     pub shapes: Vec<UiMaskShape>,
     /// Whether the shapes show what they would hide, and hide what they would show.
@@ -75,6 +77,23 @@ impl UiMask {
         Self::new(UiMaskShape::image(image))
     }
 
+    /// Shows as much as another node and its descendants draw, which are then not shown themselves.
+    ///
+    /// See [`MaskForm::Drawn`].
+    pub fn drawn(source: Entity) -> Self {
+        Self::new(UiMaskShape::drawn(source))
+    }
+
+    /// Shows what lies in a shape that follows another node.
+    pub fn over(node: Entity, shape: UiMaskShape) -> Self {
+        Self::new(shape.of(node))
+    }
+
+    /// Shows everything but a shape that follows another node.
+    pub fn hole(node: Entity, shape: UiMaskShape) -> Self {
+        Self::default().without(shape.of(node))
+    }
+
     /// Fades everything alike.
     pub fn opacity(opacity: f32) -> Self {
         Self::default().with_opacity(opacity)
@@ -115,7 +134,7 @@ impl UiMask {
         self.shapes.iter().any(|shape| shape.node.is_some())
     }
 
-    /// Whether it does no more than Bevy does to the node's own background.
+    /// Whether the mask does no more than Bevy does to the node's own background.
     pub(crate) fn is_only_own_corners(&self) -> bool {
         self.shapes == [UiMaskShape::rounded()] && !self.inverted && !self.isolate && self.opacity >= 1.0
     }

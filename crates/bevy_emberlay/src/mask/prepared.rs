@@ -3,24 +3,28 @@
 use bevy::{math::Affine2, prelude::*};
 use emberlay::{Clip, Mask, MaskShape, RoundedRect, Sides, Threshold};
 
-use super::{MaskForm, UiMask, UiMaskShape};
+use super::{MaskForm, Source, UiMask, UiMaskShape};
 use crate::{
     assets::Library,
     tree::{NodeBoxItem, to_rect},
 };
 
-/// For each shape, what is too dear to make in every frame, and the form that it was made from.
+/// For each shape, what is too costly to make in every frame, and the form that it was made from.
 #[derive(Component, Default)]
-pub(crate) struct PreparedMask(Vec<(MaskForm, Made)>);
+pub(crate) struct PreparedMask(Vec<(MaskForm, ShapeData)>);
 
-enum Made {
+enum ShapeData {
     Nothing,
     Image(emberlay::Image),
     Gradient(emberlay::GradientFill),
     Outline(emberlay::Outline),
 }
 
-pub(crate) fn prepare_masks(mut masks: Query<(NameOrEntity, Ref<UiMask>, &mut PreparedMask)>, mut library: Library) {
+pub(crate) fn prepare_masks(
+    mut masks: Query<(NameOrEntity, Ref<UiMask>, &mut PreparedMask)>,
+    mut library: Library,
+    layouts: Option<Res<Assets<TextureAtlasLayout>>>,
+) {
     for (name, mask, mut prepared) in &mut masks {
         if mask.is_changed() {
             prepared.0.truncate(mask.shapes.len());
@@ -29,34 +33,50 @@ pub(crate) fn prepare_masks(mut masks: Query<(NameOrEntity, Ref<UiMask>, &mut Pr
                     let made =
                         make(form).inspect_err(|error| error!("a shape in the mask of {name} is empty: {error}"));
                     let end = (index + 1).min(prepared.0.len());
-                    prepared.0.splice(index..end, [(form.clone(), made.unwrap_or(Made::Nothing))]);
+                    prepared.0.splice(index..end, [(form.clone(), made.unwrap_or(ShapeData::Nothing))]);
                 }
             }
         }
         for (form, made) in &mut prepared.0 {
-            if let MaskForm::Image { image, border } = form {
+            if let MaskForm::Image { image, atlas, region, border } = form {
                 let image = library.image(image.id()).ready();
-                *made =
-                    image.map_or(Made::Nothing, |(image, _)| Made::Image(image.clone().with_border(sides(*border))));
+                let part = image.and_then(|(image, _)| part_of(image, atlas.as_ref(), *region, layouts.as_deref()));
+                *made = part.map_or(ShapeData::Nothing, |part| ShapeData::Image(part.with_border(sides(*border))));
             }
         }
     }
 }
 
-fn make(form: &MaskForm) -> Result<Made, emberlay::OutlineError> {
+/// `None` while the atlas's layout is not there, or has no such section.
+fn part_of(
+    image: &emberlay::Image,
+    atlas: Option<&TextureAtlas>,
+    region: Option<Rect>,
+    layouts: Option<&Assets<TextureAtlasLayout>>,
+) -> Option<emberlay::Image> {
+    let section = match atlas {
+        Some(atlas) => Some(atlas.texture_rect(layouts?)?.as_rect()),
+        None => None,
+    };
+    Some([section, region].into_iter().flatten().fold(image.clone(), |image, texels| image.region(to_rect(texels))))
+}
+
+fn make(form: &MaskForm) -> Result<ShapeData, emberlay::OutlineError> {
     let colors = |stops: &[(f32, f32)]| -> Vec<_> {
         stops.iter().map(|&(position, coverage)| (position, emberlay::Color::WHITE.with_alpha(coverage))).collect()
     };
     Ok(match form {
-        MaskForm::Box { .. } | MaskForm::Ellipse { .. } | MaskForm::Image { .. } => Made::Nothing,
+        MaskForm::Box { .. } | MaskForm::Ellipse { .. } | MaskForm::Image { .. } | MaskForm::Drawn => {
+            ShapeData::Nothing
+        }
         MaskForm::LinearGradient { from, to, stops } => {
-            Made::Gradient(emberlay::GradientFill::linear(*from, *to, &colors(stops)))
+            ShapeData::Gradient(emberlay::GradientFill::linear(*from, *to, &colors(stops)))
         }
         MaskForm::RadialGradient { center, radius, stops } => {
-            Made::Gradient(emberlay::GradientFill::radial(*center, *radius, &colors(stops)))
+            ShapeData::Gradient(emberlay::GradientFill::radial(*center, *radius, &colors(stops)))
         }
-        MaskForm::Polygon(points) => Made::Outline(emberlay::Outline::polygon(points)?),
-        MaskForm::Path(data) => Made::Outline(emberlay::Outline::from_svg(data)?),
+        MaskForm::Polygon(points) => ShapeData::Outline(emberlay::Outline::polygon(points)?),
+        MaskForm::Path(data) => ShapeData::Outline(emberlay::Outline::from_svg(data)?),
     })
 }
 
@@ -65,12 +85,17 @@ pub(crate) struct Followed<'w, 's> {
     pub node: NodeBoxItem<'w, 's>,
     pub clip: Option<emberlay::Rect>,
     pub masks: Vec<Mask>,
+    /// Where the node is drawn, if it is the source of a drawn shape.
+    pub source: Option<Source>,
 }
 
 impl Followed<'_, '_> {
-    fn place(self, shape: &UiMaskShape, made: &Made) -> Option<MaskShape> {
-        let Self { node, clip, mut masks } = self;
-        let placed = place_shape(shape, made, &node)?;
+    fn place(self, shape: &UiMaskShape, made: &ShapeData) -> Option<MaskShape> {
+        let Self { node, clip, mut masks, source } = self;
+        let placed = match shape.form {
+            MaskForm::Drawn => source?.shape(shape, &node)?.with_threshold(threshold(shape)),
+            _ => place_shape(shape, made, &node)?,
+        };
         if let Some(clip) = clip {
             // Padding must not linger at a list's edge once the node has left.
             let unpadded = shape.rect.map_or(node.rect(), to_rect);
@@ -78,7 +103,7 @@ impl Followed<'_, '_> {
                 return None;
             }
             // A path may leave its box.
-            let is_whole = !matches!(made, Made::Outline(_))
+            let is_whole = !matches!(made, ShapeData::Outline(_))
                 && clip.contains_rect(shape_rect(shape, &node).transform(node.target_from_node()));
             masks.extend((!is_whole).then(|| Mask::new(clip)));
         }
@@ -115,7 +140,7 @@ impl PreparedMask {
     }
 }
 
-fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<MaskShape> {
+fn place_shape(shape: &UiMaskShape, made: &ShapeData, node: &NodeBoxItem) -> Option<MaskShape> {
     let (rect, corners) = (shape_rect(shape, node), node.shape().radius);
     let local = match (&shape.form, made) {
         (MaskForm::Box { radius, softness }, _) => {
@@ -125,16 +150,21 @@ fn place_shape(shape: &UiMaskShape, made: &Made, node: &NodeBoxItem) -> Option<M
             Clip::new(RoundedRect::new(rect, radius)).with_softness(sides(*softness)).into()
         }
         (MaskForm::Ellipse { softness }, _) => MaskShape::ellipse(rect, *softness),
-        (_, Made::Image(image)) => MaskShape::image(rect, image),
-        (_, Made::Gradient(gradient)) => MaskShape::gradient(rect, gradient),
-        (_, Made::Outline(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
-        (_, Made::Nothing) => return None,
+        (_, ShapeData::Image(image)) => MaskShape::image(rect, image),
+        (_, ShapeData::Gradient(gradient)) => MaskShape::gradient(rect, gradient),
+        (_, ShapeData::Outline(outline)) => {
+            MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min))
+        }
+        (_, ShapeData::Nothing) => return None,
     };
-    let threshold = shape.threshold.map_or(Threshold::NONE, |(low, high)| Threshold::range(low, high));
-    Some(local.with_threshold(threshold).transformed(node.target_from_node()))
+    Some(local.with_threshold(threshold(shape)).transformed(node.target_from_node()))
 }
 
-fn shape_rect(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
+fn threshold(shape: &UiMaskShape) -> Threshold {
+    shape.threshold.map_or(Threshold::NONE, |(low, high)| Threshold::range(low, high))
+}
+
+pub(super) fn shape_rect(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
     shape.rect.map_or(node.rect(), to_rect).expand(Vec2::splat(-shape.padding))
 }
 

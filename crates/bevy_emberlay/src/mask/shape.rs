@@ -1,3 +1,5 @@
+//! The shapes that a mask is made of.
+
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
 /// One part of a [`UiMask`](super::UiMask). Its coverage is 0 outside its box, which is the node's unless it is moved.
@@ -7,9 +9,9 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 #[reflect(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct UiMaskShape {
-    /// What it is.
+    /// What kind of shape this is.
     pub form: MaskForm,
-    /// Another node, whose box, corners and transform it takes, and by whose ancestors' clips and masks it is cut.
+    /// Another node, whose box, corners and transform the shape takes, and whose ancestors' clips and masks cut it.
     ///
     /// While that node is scrolled away, hidden or gone, the shape is empty.
     #[entities]
@@ -20,7 +22,7 @@ pub struct UiMaskShape {
     pub padding: f32,
     /// Sharpens the coverage: 0 up to the first value, and 1 from the second.
     pub threshold: Option<(f32, f32)>,
-    /// Whether it is a hole in the shapes before it.
+    /// Whether the shape is a hole in the shapes before it.
     pub subtract: bool,
 }
 
@@ -43,14 +45,24 @@ pub enum MaskForm {
         /// How far inside its edge it fades.
         softness: f32,
     },
-    /// An image's alpha, stretched over the box. It is empty until the image has loaded.
+    /// An image's alpha, stretched over the box. The shape is empty until the image has loaded.
     #[non_exhaustive]
     Image {
         /// The image.
         image: Handle<Image>,
+        /// The section of a texture atlas that stands for the whole image, as for an `ImageNode`.
+        atlas: Option<TextureAtlas>,
+        /// The part of the image, or of the atlas's section, in texels from its top left.
+        region: Option<Rect>,
         /// Nine-slice borders, in texels, which keep their size.
         border: BorderRect,
     },
+    /// Whatever the shape's [`node`](UiMaskShape::node) and its descendants draw within the box: text, images, effects.
+    ///
+    /// Coverage is their alpha, or their brightest channel where they add light. They are not shown themselves, and
+    /// pointers pass through them. For pointers, the shape counts as its whole box. The node needs a box with an area,
+    /// and a descendant with a `GlobalZIndex` does not count.
+    Drawn,
     /// Coverage that changes along a line. Points are shares of the box: (1, 1) is its bottom right.
     #[non_exhaustive]
     LinearGradient {
@@ -111,7 +123,17 @@ impl UiMaskShape {
 
     /// The same as a nine-slice, whose borders, in texels, keep their size.
     pub fn sliced_image(image: Handle<Image>, border: BorderRect) -> Self {
-        MaskForm::Image { image, border }.into()
+        MaskForm::Image { image, atlas: None, region: None, border }.into()
+    }
+
+    /// The alpha of one section of a texture atlas, stretched over the box.
+    pub fn atlas_image(image: Handle<Image>, atlas: TextureAtlas) -> Self {
+        MaskForm::Image { image, atlas: Some(atlas), region: None, border: BorderRect::ZERO }.into()
+    }
+
+    /// See [`MaskForm::Drawn`].
+    pub fn drawn(source: Entity) -> Self {
+        Self::from(MaskForm::Drawn).of(source)
     }
 
     /// See [`MaskForm::LinearGradient`].
@@ -154,8 +176,29 @@ impl UiMaskShape {
         Self { padding, ..self }
     }
 
+    /// Takes only this part of the shape's image, in texels. A shape that has no image stays as it is.
+    pub fn with_region(mut self, texels: Rect) -> Self {
+        if let MaskForm::Image { region, .. } = &mut self.form {
+            *region = Some(texels);
+        }
+        self
+    }
+
+    /// Makes the shape's image a nine-slice with these borders, in texels. A shape that has no image stays as it is.
+    pub fn with_border(mut self, texels: BorderRect) -> Self {
+        if let MaskForm::Image { border, .. } = &mut self.form {
+            *border = texels;
+        }
+        self
+    }
+
+    /// Sets [`threshold`](Self::threshold).
+    pub fn with_threshold(self, low: f32, high: f32) -> Self {
+        Self { threshold: Some((low, high)), ..self }
+    }
+
     /// Makes the coverage 1 at or above this value and 0 below, like a stencil.
     pub fn with_cutoff(self, cutoff: f32) -> Self {
-        Self { threshold: Some((cutoff, cutoff)), ..self }
+        self.with_threshold(cutoff, cutoff)
     }
 }

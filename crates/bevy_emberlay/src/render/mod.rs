@@ -18,6 +18,8 @@ mod pieces;
 mod plan;
 mod steps;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use bevy::{
     core_pipeline::{Core2d, Core2dSystems, Core3d, Core3dSystems},
     ecs::entity::EntityHashMap,
@@ -29,7 +31,10 @@ use bevy::{
     },
     ui_render::{TransparentUi, ui_pass},
 };
-use emberlay::{ColorSpace, list::HostTexture};
+use emberlay::{
+    ColorSpace,
+    list::{Encoding, HostTexture, TexelAlpha},
+};
 use emberlay_wgpu::{Frame, Renderer};
 
 use self::plan::Plan;
@@ -37,6 +42,21 @@ use crate::{diagnostics::Meter, paint::Pictures, tree::Tree};
 
 /// Bevy's UI shaders write linear light, whatever the target's format and the camera's `CompositingSpace` are.
 const UI_SPACE: ColorSpace = ColorSpace::Linear;
+
+/// Layers grow in steps of this many pixels, so that one that changes a little finds its texture again.
+const LAYER_STEP: u32 = 128;
+
+/// The size of a layer that holds this many pixels of a viewport.
+///
+/// A device's largest texture is a multiple of the step too, so a layer fits wherever the viewport does.
+pub(crate) fn layer_size(pixels: UVec2) -> UVec2 {
+    pixels.map(|side| side.next_multiple_of(LAYER_STEP))
+}
+
+/// The image by which a draw list reads a layer.
+pub(crate) fn layer_image(layer: HostTexture) -> emberlay::Image {
+    emberlay::Image::from_host(layer, Encoding::new(UI_SPACE, TexelAlpha::Premultiplied))
+}
 
 pub(crate) fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_none() || !app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
@@ -61,7 +81,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// All that belongs to the device. Bevy makes it anew when the device is lost.
 #[derive(Resource)]
 struct Gpu {
-    renderer: Renderer,
+    /// Late composites are prepared between Bevy's passes, which only lend the world.
+    renderer: Mutex<Renderer>,
     /// By the camera's entity in the main world.
     views: EntityHashMap<View>,
     /// Bevy's images and our layers, which the renderer knows for this frame.
@@ -73,12 +94,17 @@ struct View {
     plan: Plan,
     content: Frame,
     composites: Frame,
+    late_composites: Vec<Mutex<Frame>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl FromWorld for Gpu {
     fn from_world(world: &mut World) -> Self {
         let renderer = Renderer::new(world.resource::<RenderDevice>().wgpu_device(), world.resource::<RenderQueue>());
-        Self { renderer, views: default(), host_textures: Vec::new() }
+        Self { renderer: Mutex::new(renderer), views: default(), host_textures: Vec::new() }
     }
 }
 
@@ -90,7 +116,7 @@ fn extract(mut main: ResMut<MainWorld>, mut pictures: ResMut<Pictures>, mut tree
 
 fn end_frame(gpu: ResMut<Gpu>, meter: Res<Meter>) {
     let Gpu { renderer, host_textures, .. } = gpu.into_inner();
-    host_textures.drain(..).for_each(|name| renderer.remove_host_texture(name));
+    host_textures.drain(..).for_each(|name| lock(renderer).remove_host_texture(name));
     let mut costs = meter.costs();
     costs.last_frame = std::mem::take(&mut costs.so_far);
 }

@@ -10,10 +10,10 @@ use bevy::{
     ui_render::{TransparentUi, UiCameraView},
 };
 use emberlay::DrawList;
-use emberlay_wgpu::Target;
+use emberlay_wgpu::{Frame, Renderer, Target};
 
 use super::{
-    Gpu, UI_SPACE, View,
+    Gpu, UI_SPACE, View, lock,
     plan::{Command, Entry},
 };
 use crate::{diagnostics::Meter, paint::Pictures};
@@ -29,8 +29,7 @@ pub(super) fn upload(
     let Gpu { renderer, views, .. } = gpu.into_inner();
     let Ok(view) = ui_views.get(camera.into_inner().0) else { return };
     let camera = view.retained_view_entity.main_entity.id();
-    let Some(View { plan, content, composites }) = views.get_mut(&camera) else { return };
-    let target = Target::new(view.target_format).with_color_space(UI_SPACE);
+    let Some(View { plan, content, composites, .. }) = views.get_mut(&camera) else { return };
     let mut nothing = DrawList::default();
     let painted = pictures.by_camera.get_mut(&camera).map_or(&mut nothing, |picture| &mut picture.list);
     for (list, frame) in [(painted, content), (&mut plan.composites, composites)] {
@@ -39,16 +38,29 @@ pub(super) fn upload(
             *frame = default();
             continue;
         }
-        match renderer.prepare(context.command_encoder(), list, target, frame) {
-            Ok(stats) => {
-                let cost = &mut meter.costs().so_far;
-                cost.passes += stats.passes - 1;
-                cost.uploaded_bytes += stats.uploaded_bytes;
-            }
-            Err(error) => error_once!("effects and masks cannot be drawn: {error}"),
-        }
+        prepare(&mut lock(renderer), &mut context, list, view, frame, &meter);
         // Effects can write their geometry again, instead of making a copy.
         list.clear();
+    }
+}
+
+fn prepare(
+    renderer: &mut Renderer,
+    context: &mut RenderContext,
+    list: &DrawList,
+    view: &ExtractedView,
+    frame: &mut Frame,
+    meter: &Meter,
+) {
+    let target = Target::new(view.target_format).with_color_space(UI_SPACE);
+    match renderer.prepare(context.command_encoder(), list, target, frame) {
+        Ok(stats) => {
+            let cost = &mut meter.costs().so_far;
+            // The list's last pass is Bevy's own.
+            cost.passes += stats.passes.saturating_sub(1);
+            cost.uploaded_bytes += stats.uploaded_bytes;
+        }
+        Err(error) => error_once!("effects and masks cannot be drawn: {error}"),
     }
 }
 
@@ -70,6 +82,11 @@ pub(super) fn draw_layers(world: &World, camera: ViewQuery<&UiCameraView>, mut c
         pass.set_viewport(-layer.origin.x, -layer.origin.y, size.x, size.y, 0.0, 1.0);
         if let Err(error) = phase.render_range(&mut pass, world, ui_view, layer.entries.clone()) {
             error_once!("masked nodes cannot be drawn: {error}");
+        }
+        drop(pass);
+        if let Some(index) = layer.late_composite {
+            let (list, frame) = (&ours.plan.late_composites[index], &mut lock(&ours.late_composites[index]));
+            prepare(&mut lock(&world.resource::<Gpu>().renderer), &mut context, list, view, frame, world.resource());
         }
         bevy_draw_calls += count_bevy_calls(phase.items[layer.entries.clone()].values());
     }
@@ -111,6 +128,9 @@ impl Draw<TransparentUi> for DrawCommand {
         let draw_calls = match command {
             Command::Content(segments) => ours.content.paint_segments(pass.wgpu_pass(), segments.clone()),
             Command::Composite(segment) => ours.composites.paint_segments(pass.wgpu_pass(), *segment..=*segment),
+            &Command::LateComposite(index, segment) => {
+                lock(&ours.late_composites[index]).paint_segments(pass.wgpu_pass(), segment..=segment)
+            }
             Command::Scissor(rect) => {
                 pass.set_scissor_rect(rect.min.x, rect.min.y, rect.width(), rect.height());
                 0

@@ -15,22 +15,16 @@ use bevy::{
     },
     ui_render::{TransparentUi, UiCameraView},
 };
-use emberlay::{
-    DrawList,
-    list::{Encoding, HostTexture, TexelAlpha},
-};
+use emberlay::{DrawList, list::HostTexture};
 
 use super::{
-    Gpu, UI_SPACE,
+    Gpu, lock,
     passes::DrawCommand,
     pieces::Extracted,
-    plan::{Attachment, Command, Entry},
+    plan::{Attachment, Command, Entry, Work},
     steps::Stepper,
 };
 use crate::paint::Pictures;
-
-/// Layers grow in steps of this many pixels, so that one that changes a little finds its texture again.
-const LAYER_STEP: u32 = 128;
 
 #[derive(SystemParam)]
 pub(super) struct Textures<'w> {
@@ -40,9 +34,7 @@ pub(super) struct Textures<'w> {
 }
 
 impl Textures<'_> {
-    fn layer(&mut self, size: UVec2, format: wgpu::TextureFormat) -> (wgpu::TextureView, HostTexture) {
-        let most = self.device.limits().max_texture_dimension_2d;
-        let size = size.map(|side| side.next_multiple_of(LAYER_STEP).min(most));
+    fn layer(&mut self, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
         let descriptor = wgpu::TextureDescriptor {
             label: Some("emberlay masked nodes"),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -53,7 +45,7 @@ impl Textures<'_> {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        (wgpu::TextureView::clone(&self.cache.get(&self.device, descriptor).default_view), HostTexture::new(size, 1))
+        wgpu::TextureView::clone(&self.cache.get(&self.device, descriptor).default_view)
     }
 }
 
@@ -75,7 +67,7 @@ pub(super) fn rewrite_phases(
 ) {
     let Gpu { renderer, views, host_textures } = gpu.into_inner();
     let mut share = |name: HostTexture, texture: &wgpu::TextureView| {
-        renderer.set_host_texture(name, texture);
+        lock(renderer).set_host_texture(name, texture);
         host_textures.push(name);
     };
     for &(name, image) in &pictures.host_textures {
@@ -94,18 +86,26 @@ pub(super) fn rewrite_phases(
         let ours = views.entry(main_camera).or_insert_with(|| earlier.remove(&main_camera).unwrap_or_default());
         if covers.is_empty() && picture.is_none_or(|picture| picture.list.draws().is_empty()) {
             ours.plan = default();
+            ours.late_composites.clear();
             continue;
         }
 
         let size = view.viewport.zw();
         let pieces = extracted.pieces(phase.items.values(), picture, emberlay::Rect::from_size(size.as_vec2()));
-        let steps = Stepper { covers, size, scratch: &mut scratch }.steps(&pieces, None);
-        let attachment = Attachment { size: target_size, offset: view.viewport.xy().as_vec2() };
-        ours.plan.build(&steps, (size, attachment), phase.items.len(), covers, &mut |size| {
-            let (texture, name) = textures.layer(size, view.target_format);
+        let mut stepper = Stepper { covers, size, scratch: &mut scratch, source_steps: default() };
+        let work = Work {
+            steps: &stepper.steps(&pieces, None),
+            source_steps: &stepper.source_steps,
+            viewport: size,
+            attachment: Attachment { size: target_size, offset: view.viewport.xy().as_vec2() },
+            bevy_items: phase.items.len(),
+        };
+        ours.plan.build(work, &extracted.tree, &mut |name| {
+            let texture = textures.layer(name.size, view.target_format);
             share(name, &texture);
-            (texture, emberlay::Image::from_host(name, Encoding::new(UI_SPACE, TexelAlpha::Premultiplied)))
+            texture
         });
+        ours.late_composites.resize_with(ours.plan.late_composites.len(), default);
         rewrite(phase, &ours.plan.entries, draw_function);
     }
 }

@@ -2,20 +2,26 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use bevy::math::{URect, UVec2, Vec2};
-use emberlay::{DrawList, Filter, Image, Painter, Rect, Segment};
+use bevy::{
+    ecs::entity::{Entity, EntityHashMap},
+    math::{URect, UVec2, Vec2},
+};
+use emberlay::{DrawList, Filter, Painter, Rect, Segment, Viewport, list::HostTexture};
 
 use super::{
+    layer_image, layer_size,
     pieces::Source,
     steps::{Content, Member, Route, Step},
 };
-use crate::mask::Covers;
+use crate::tree::Tree;
 
 /// What one of our items in Bevy's list does.
 #[derive(Clone, Debug)]
 pub(super) enum Command {
     Content(RangeInclusive<Segment>),
     Composite(Segment),
+    /// By its index in [`Plan::late_composites`].
+    LateComposite(usize, Segment),
     /// In the attachment's pixels.
     Scissor(URect),
     /// Draws nothing, and makes Bevy pass over this many further items. It also ends Bevy's batch.
@@ -35,6 +41,8 @@ pub(super) struct Layer {
     pub origin: Vec2,
     /// Its part of [`Plan::entries`].
     pub entries: Range<usize>,
+    /// The late composite that shows the layer, if any.
+    pub late_composite: Option<usize>,
 }
 
 #[derive(Default)]
@@ -45,6 +53,9 @@ pub(super) struct Plan {
     pub layers: Vec<Layer>,
     /// One segment for each layer.
     pub composites: DrawList,
+    /// The same for the layers under drawn masks. The renderer reads a mask when it prepares a list, so each of these
+    /// is prepared only after the layers before its own, and among them its sources, have been drawn.
+    pub late_composites: Vec<DrawList>,
 }
 
 /// What steps are drawn to.
@@ -55,23 +66,36 @@ pub(super) struct Attachment {
     pub offset: Vec2,
 }
 
-/// Gives a texture of at least this size, and the image by which a draw list reads it.
-pub(super) type NewLayer<'a> = &'a mut dyn FnMut(UVec2) -> (wgpu::TextureView, Image);
+/// Gives a texture of the size that the name has, and lets draw lists read it by that name.
+pub(super) type NewLayer<'a> = &'a mut dyn FnMut(HostTexture) -> wgpu::TextureView;
+
+/// What a camera has to draw.
+pub(super) struct Work<'a> {
+    pub steps: &'a [Step],
+    /// The steps of each node that drawn masks read.
+    pub source_steps: &'a EntityHashMap<Vec<Step>>,
+    pub viewport: UVec2,
+    pub attachment: Attachment,
+    /// The number of items that the phase had.
+    pub bevy_items: usize,
+}
 
 impl Plan {
-    /// `bevy_items` is the number of items that the phase had.
-    pub fn build(
-        &mut self,
-        steps: &[Step],
-        (viewport, attachment): (UVec2, Attachment),
-        bevy_items: usize,
-        covers: &Covers,
-        new_layer: NewLayer,
-    ) {
+    pub fn build(&mut self, work: Work, tree: &Tree, new_layer: NewLayer) {
+        let Work { steps, source_steps, viewport, attachment, bevy_items } = work;
         self.layers.clear();
-        let painter = Painter::new(&mut self.composites, emberlay::Viewport::new(viewport.x, viewport.y));
-        let mut builder = Builder { painter, covers, new_layer, layers: &mut self.layers, in_layers: Vec::new() };
+        self.late_composites.clear();
         self.entries.clear();
+        let mut builder = Builder {
+            painter: Painter::new(&mut self.composites, Viewport::new(viewport.x, viewport.y)),
+            tree,
+            source_steps,
+            drawn_sources: EntityHashMap::default(),
+            new_layer,
+            layers: &mut self.layers,
+            late_composites: &mut self.late_composites,
+            in_layers: Vec::new(),
+        };
         builder.steps(steps, attachment, &mut self.entries);
         let in_layers = builder.in_layers;
 
@@ -87,9 +111,13 @@ impl Plan {
 
 struct Builder<'a, 'p> {
     painter: Painter<'p>,
-    covers: &'a Covers,
+    tree: &'a Tree,
+    source_steps: &'a EntityHashMap<Vec<Step>>,
+    /// The sources whose layer has been begun, and whether that layer is complete.
+    drawn_sources: EntityHashMap<bool>,
     new_layer: NewLayer<'a>,
     layers: &'a mut Vec<Layer>,
+    late_composites: &'a mut Vec<DrawList>,
     in_layers: Vec<Entry>,
 }
 
@@ -101,19 +129,24 @@ impl Builder<'_, '_> {
         };
         for Step { route, members, .. } in steps {
             match *route {
-                Route::Direct => self.members(members, attachment, entries),
+                Route::Direct => self.members(members.iter(), attachment, entries),
                 Route::Scissored(rect) => {
                     entries.push(scissor(rect));
-                    self.members(members, attachment, entries);
+                    self.members(members.iter(), attachment, entries);
                     entries.push(scissor(Rect::EVERYTHING));
                 }
-                Route::Layered => entries.push(Entry::Command(Command::Composite(self.layer(members)))),
+                Route::Layered => entries.extend(self.layer(members).map(Entry::Command)),
                 Route::Ours => entries.extend(content_runs(members).map(Command::Content).map(Entry::Command)),
             }
         }
     }
 
-    fn members(&mut self, members: &[Member], attachment: Attachment, entries: &mut Vec<Entry>) {
+    fn members<'m>(
+        &mut self,
+        members: impl Iterator<Item = &'m Member>,
+        attachment: Attachment,
+        entries: &mut Vec<Entry>,
+    ) {
         for member in members {
             match &member.content {
                 Content::Piece(Source::Bevy(index)) => entries.push(Entry::Bevy(*index)),
@@ -125,26 +158,65 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Adds a layer, and returns the segment that shows it.
-    fn layer(&mut self, members: &[Member]) -> Segment {
-        let bounds = members.iter().fold(Rect::NOTHING, |bounds, member| bounds.union(member.shown));
-        let (texture, image) = (self.new_layer)(bounds.size().as_uvec2());
+    /// Adds a layer, and returns the command that shows it.
+    fn layer(&mut self, members: &[Member]) -> Option<Command> {
+        let covers = &self.tree.covers;
+        // A member inside the source that it is masked by has nothing to read yet, and is left out.
+        let can_be_masked = |member: &&Member| covers.sources_of(member.cover).all(|source| self.draw_source(source));
+        let members: Vec<_> = members.iter().filter(can_be_masked).collect();
+        let bounds = members.iter().map(|member| member.shown).reduce(Rect::union)?;
+        let name = HostTexture::new(layer_size(bounds.size().as_uvec2()), 1);
         let mut own = Vec::new();
-        self.members(members, Attachment { size: image.size(), offset: -bounds.min }, &mut own);
+        self.members(members.iter().copied(), Attachment { size: name.size, offset: -bounds.min }, &mut own);
 
-        let first = self.in_layers.len();
-        self.in_layers.append(&mut own);
-        self.layers.push(Layer { texture, origin: bounds.min, entries: first..self.in_layers.len() });
-        self.in_layers.push(Entry::Command(Command::Skip(0)));
-
-        let (segment, image) = (self.painter.split(), image.with_filter(Filter::Nearest));
-        for &Member { cover, shown, .. } in members {
-            self.painter.scoped(|painter| {
-                self.covers.apply(cover, painter);
-                painter.fill(shown, &image.region(Rect::new(shown.min - bounds.min, shown.max - bounds.min)));
-            });
+        let image = layer_image(name).with_filter(Filter::Nearest);
+        let show = |painter: &mut Painter| {
+            for member in &members {
+                painter.scoped(|painter| {
+                    covers.apply(member.cover, member.cover_part(), painter);
+                    let texels = Rect::new(member.shown.min - bounds.min, member.shown.max - bounds.min);
+                    painter.fill(member.shown, &image.region(texels));
+                });
+            }
+        };
+        let is_late = members.iter().any(|member| covers.sources_of(member.cover).next().is_some());
+        let late_composite = is_late.then_some(self.late_composites.len());
+        self.add_layer(name, bounds.min, own, late_composite);
+        if let Some(index) = late_composite {
+            let mut list = DrawList::default();
+            let mut painter = Painter::new(&mut list, self.painter.viewport());
+            let segment = painter.split();
+            show(&mut painter);
+            painter.finish();
+            self.late_composites.push(list);
+            return Some(Command::LateComposite(index, segment));
         }
-        segment
+        let segment = self.painter.split();
+        show(&mut self.painter);
+        Some(Command::Composite(segment))
+    }
+
+    /// Adds the layer of a drawn mask's source, unless that has been done. Returns whether masks can read it now.
+    fn draw_source(&mut self, node: Entity) -> bool {
+        // A shape whose source is gone or out of view is empty, and reads nothing.
+        let Some(source) = self.tree.sources.get(node).filter(|source| !source.bounds.is_empty()) else { return true };
+        if let Some(&is_complete) = self.drawn_sources.get(&node) {
+            return is_complete;
+        }
+        self.drawn_sources.insert(node, false);
+        let (mut own, steps) = (Vec::new(), self.source_steps.get(&node).map_or(&[][..], Vec::as_slice));
+        self.steps(steps, Attachment { size: source.texture.size, offset: -source.bounds.min }, &mut own);
+        self.add_layer(source.texture, source.bounds.min, own, None);
+        self.drawn_sources.insert(node, true);
+        true
+    }
+
+    fn add_layer(&mut self, name: HostTexture, origin: Vec2, entries: Vec<Entry>, late_composite: Option<usize>) {
+        let first = self.in_layers.len();
+        self.in_layers.extend(entries);
+        let (texture, entries) = ((self.new_layer)(name), first..self.in_layers.len());
+        self.layers.push(Layer { texture, origin, entries, late_composite });
+        self.in_layers.push(Entry::Command(Command::Skip(0)));
     }
 }
 

@@ -4,11 +4,11 @@
 //! Items in one layer never overlap: that keeps "each draw is covered by itself" exact, and lets items under different
 //! masks share a pass. A piece joins the earliest step that it can reach without passing anything that it overlaps.
 
-use bevy::math::UVec2;
+use bevy::{ecs::entity::EntityHashMap, math::UVec2};
 use emberlay::{Color, DrawList, Painter, Rect, Segment, Viewport};
 
 use super::pieces::{Piece, Source};
-use crate::mask::{Cover, CoverId, Covers};
+use crate::mask::{Cover, CoverId, CoverPart, Covers};
 
 /// How many members a piece is compared with before it settles for a later step, which keeps planning linear.
 const SEARCH_BUDGET: usize = 1024;
@@ -40,6 +40,13 @@ pub(super) struct Member {
     pub shown: Rect,
 }
 
+impl Member {
+    /// The part of the cover that has not been applied yet.
+    pub fn cover_part(&self) -> CoverPart {
+        if matches!(self.content, Content::Piece(Source::Ours(..))) { CoverPart::Drawn } else { CoverPart::All }
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Content {
     Piece(Source),
@@ -51,6 +58,8 @@ pub(super) struct Stepper<'a> {
     pub covers: &'a Covers,
     pub size: UVec2,
     pub scratch: &'a mut DrawList,
+    /// The steps of each node that drawn masks read, which are not among the others.
+    pub source_steps: EntityHashMap<Vec<Step>>,
 }
 
 impl Stepper<'_> {
@@ -62,13 +71,20 @@ impl Stepper<'_> {
             outward.take_while(|&inner| Some(inner) != group).last()
         };
         let runs = pieces.chunk_by(|a, b| inner_group(a).is_some_and(|inner| Some(inner) == inner_group(b)));
-        let members = runs.map(|run| {
+        let members = runs.filter_map(|run| {
             let bounds = run.iter().fold(Rect::NOTHING, |bounds, piece| bounds.union(piece.bounds));
             let (content, cover) = match inner_group(&run[0]) {
-                Some(inner) => (Content::Group(self.steps(run, Some(inner))), covers.around(inner)),
+                Some(inner) => {
+                    let steps = self.steps(run, Some(inner));
+                    if let Some(source) = covers.source_in(inner) {
+                        self.source_steps.entry(source).or_default().extend(steps);
+                        return None;
+                    }
+                    (Content::Group(steps), covers.around(inner))
+                }
                 None => (Content::Piece(run[0].source), run[0].cover),
             };
-            Member { content, cover, bounds, shown: bounds }
+            Some(Member { content, cover, bounds, shown: bounds })
         });
         let mut members: Vec<_> = members.collect();
         let routes = self.routes(&mut members);
@@ -88,11 +104,13 @@ impl Stepper<'_> {
         let mut painter = Painter::new(self.scratch, Viewport::new(self.size.x, self.size.y));
         for (index, member) in members.iter().enumerate() {
             match member.content {
-                Content::Piece(Source::Ours(..)) => routes[index] = Some(Route::Ours),
+                Content::Piece(Source::Ours(..)) if self.covers.sources_of(member.cover).next().is_none() => {
+                    routes[index] = Some(Route::Ours);
+                }
                 Content::Piece(_) if member.cover.is_bare() => routes[index] = Some(Route::Direct),
                 _ => painter.scoped(|painter| {
                     let segment = painter.split();
-                    self.covers.apply(member.cover, painter);
+                    self.covers.apply(member.cover, member.cover_part(), painter);
                     probes.push((segment, index, painter.visible_rect()));
                     painter.fill(member.bounds, Color::WHITE);
                 }),

@@ -16,7 +16,7 @@ pub fn effect_file(material: &str) -> String {
     format!("Effect(version: 1, emitters: [(\n{emitter},\nmaterial: ({material}))])")
 }
 
-fn write(stage: &Stage, path: &str, bytes: impl AsRef<[u8]>) {
+pub fn write(stage: &Stage, path: &str, bytes: impl AsRef<[u8]>) {
     let path = stage.assets.path().join(path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
@@ -38,12 +38,15 @@ fn a_file_loads_with_its_texture_and_reloads_when_either_changes() {
         write(stage, "art/火 花.png", png([255, 0, 0, 255]));
         write(stage, "fx/a.effect.ron", format!("\u{feff}{}", effect_file(r#"texture: "..\\art\\火 花.png""#)));
         let effect = UiEffect::new(load(stage, "fx/a.effect.ron"));
-        stage.spawn((full(), effect));
+        let node = stage.spawn((full(), effect));
         stage.wait_until(|stage| stage.picture().is(64, 64, RED));
+        // Only an effect that plays on has this particle afterwards.
+        stage.edit::<UiEffectPlayer>(node).emit(1);
         write(stage, "art/火 花.png", png([0, 255, 0, 255]));
         stage.wait_until(|stage| stage.picture().is(64, 64, GREEN));
         write(stage, "fx/a.effect.ron", effect_file(r#"texture: "builtin:white""#));
         stage.wait_until(|stage| stage.picture().is(64, 64, Color::WHITE));
+        assert_eq!(stage.get::<UiEffectPlayer>(node).particle_count(), 2);
     });
 }
 

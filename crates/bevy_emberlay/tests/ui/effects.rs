@@ -17,6 +17,11 @@ fn count(stage: &Stage, effect: Entity) -> usize {
     stage.get::<UiEffectPlayer>(effect).particle_count()
 }
 
+/// The seconds that the latest run has played.
+pub fn time(stage: &Stage, effect: Entity) -> f64 {
+    stage.world().resource::<UiEffectPool>().players(stage.get(effect)).last().unwrap().time()
+}
+
 #[test]
 fn a_particle_and_a_node_of_one_colour_match() {
     on_stage(|stage| {
@@ -55,7 +60,7 @@ fn only_real_time_runs_on_in_a_pause() {
             .map(|clock| stage.spawn((full(), UiEffect::preset(Preset::Fire).with_clock(clock).with_speed(2.0))));
         stage.world_mut().resource_mut::<Time<Virtual>>().pause();
         stage.run(5);
-        let time = |effect| stage.get::<UiEffectPlayer>(effect).get().unwrap().time();
+        let time = |effect| time(stage, effect);
         assert!(time(game) == 0.0 && (time(real) - 0.2).abs() < 1e-4, "{} and {}", time(game), time(real));
     });
 }
@@ -144,6 +149,20 @@ fn effects_out_of_view_sleep_and_shared_ones_are_simulated_once() {
 }
 
 #[test]
+fn nodes_with_other_corners_do_not_share_a_border() {
+    on_stage(|stage| {
+        let asset = stage.add(UiEffectAsset::new(square(4.0, Blend::Alpha).bursts([Burst::new().count(900)])));
+        for (x, radius) in [(4, 0), (46, 16), (88, 0)] {
+            let node = Node { border_radius: BorderRadius::all(px(radius)), ..at(x, 10, 32, 32) };
+            stage.spawn((node, UiEffect::new(asset.clone()).emitting_from(EmitFrom::Border).shared(1)));
+        }
+        let picture = stage.picture();
+        assert_eq!([4, 46, 62, 88].map(|x| picture.is(x, 10, Color::WHITE)), [true, false, true, true]);
+        assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::EFFECTS), 2.0);
+    });
+}
+
+#[test]
 fn memory_is_level_after_a_thousand_effects_come_and_go() {
     on_stage(|stage| {
         let thousand = |stage: &mut Stage| {
@@ -207,7 +226,7 @@ fn an_effect_that_is_inserted_again_plays_again() {
             stage.insert(nodes[0], UiEffect::preset(Preset::Fire));
             stage.update();
         }
-        assert!(stage.get::<UiEffectPlayer>(nodes[0]).get().unwrap().time() > 0.19);
+        assert!(time(stage, nodes[0]) > 0.19);
     });
 }
 

@@ -97,6 +97,16 @@ fn a_bevy_mesh_keeps_its_depth_and_turns_as_in_bevy() {
 }
 
 #[test]
+fn the_field_of_view_is_in_degrees() {
+    on_stage(|stage| {
+        // At 90 degrees the eye is half the node's height away, so what is 32 pixels nearer looks twice as large.
+        let model = UiModel::mesh(stage.add(two_squares())).unlit().with_scale(32.0).with_field_of_view(90.0);
+        stage.spawn((full(), model));
+        assert_eq!(stage.picture().extent(RED), Some([0, 0, 128, 128]));
+    });
+}
+
+#[test]
 fn a_mesh_that_cannot_be_drawn_logs_one_error() {
     on_stage(|stage| {
         let model = UiModel::mesh(stage.add(Mesh::from(Segment2d::default())));

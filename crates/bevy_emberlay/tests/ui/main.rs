@@ -1,7 +1,9 @@
 //! The plugin in a real, headless app. It needs a wgpu adapter; a software one will do.
 
 mod assets;
+mod bsn;
 mod cameras;
+mod drawn_masks;
 mod effects;
 mod layout;
 mod lines_and_models;

@@ -55,6 +55,10 @@ fn each_shape_covers_bevys_nodes_and_effects_alike() {
         let hole = || UiMaskShape::rounded().in_rect(Rect::new(10.0, 10.0, 30.0, 30.0));
         let ramp = [(0.0, 0.0), (1.0, 1.0)];
         let sliced = UiMaskShape::sliced_image(alphas.clone(), BorderRect { min_inset: Vec2::X, ..default() });
+        let sheet = stage.image(&[255, 64, 255, 0].map(|alpha| [0, 0, 0, alpha]));
+        let layout = stage.add(TextureAtlasLayout::from_grid(uvec2(2, 1), 2, 1, None, None));
+        let section = |index| UiMaskShape::atlas_image(sheet.clone(), TextureAtlas { layout: layout.clone(), index });
+        let texel = |x: f32| Rect::new(x, 0.0, x + 1.0, 1.0);
         // Each with a pixel and its coverage, twice. The node is 100 pixels wide, at (14, 14).
         let cases = [
             (UiMask::rounded(), [(16, 16, 0.0), (64, 14, 1.0)]),
@@ -62,6 +66,11 @@ fn each_shape_covers_bevys_nodes_and_effects_alike() {
             (UiMask::soft(vec2(0.0, 20.0)), [(64, 23, 0.475), (64, 64, 1.0)]),
             (UiMask::opacity(0.25), [(2, 2, 0.25), (64, 64, 0.25)]),
             (UiMask::image(alphas.clone()), [(20, 64, 0.25), (100, 64, 1.0)]),
+            (UiMask::new(UiMaskShape::image(sheet.clone()).with_region(texel(1.0))), [(14, 64, 0.25), (113, 64, 0.25)]),
+            (UiMask::new(section(0)), [(20, 64, 1.0), (100, 64, 0.25)]),
+            (UiMask::new(section(1)), [(20, 64, 1.0), (100, 64, 0.0)]),
+            (UiMask::new(section(1).with_region(texel(0.0))), [(20, 64, 1.0), (100, 64, 1.0)]),
+            (UiMask::new(section(9)), [(20, 64, 0.0), (100, 64, 0.0)]),
             (UiMask::new(sliced), [(14, 64, 0.25), (20, 64, 1.0)]),
             (UiMask::new(UiMaskShape::image(alphas).with_cutoff(0.5)), [(20, 64, 0.0), (100, 64, 1.0)]),
             (UiMask::new(UiMaskShape::ellipse(0.0)), [(25, 25, 0.0), (32, 32, 1.0)]),
