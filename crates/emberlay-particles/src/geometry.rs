@@ -53,7 +53,7 @@ impl Geometry {
 
 /// A textured parallelogram, in 32 bytes. Any flat quad looks like one in an orthographic view.
 ///
-/// Its corners are `center ± right ± up`; the texture's top left lies at `center - right + up`.
+/// The corners are `center ± right ± up`; the texture's top left lies at `center - right + up`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sprite {
@@ -99,7 +99,7 @@ impl Sprite {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    /// Where it is. `z` grows into the screen and matters only beside a model.
+    /// The corner's position. `z` grows into the screen and matters only beside a model.
     pub position: Vec3,
     /// sRGB with straight alpha.
     pub color: [u8; 4],

@@ -39,6 +39,8 @@ mod geometry;
 mod inputs;
 mod lanes;
 mod lookahead;
+mod modules;
+mod numeric;
 mod parallel;
 mod part;
 mod pool;
@@ -46,10 +48,13 @@ mod program;
 mod random;
 mod simulate;
 mod simulation;
+mod space;
+mod step;
 #[doc(hidden)]
 pub mod stroke;
+mod values;
 
-pub use describe::*;
+pub use describe::{Effect, Prop, PropLine};
 pub use emberlay_base::{
     AssetKind, AssetPath, Blend, Color, Curve, DissolveDesc, Ease, Filter, Gradient, Key, MaterialDesc, Rect,
     ShaderDesc, Wrap, describe::InvalidValue,
@@ -57,9 +62,13 @@ pub use emberlay_base::{
 pub use geometry::{Geometry, Sprite, Vertex};
 pub use glam;
 pub use inputs::{Inputs, Triangles};
+pub use modules::*;
 pub use part::{Event, Part, PartSource, Particle};
 pub use program::Program;
 pub use simulation::Simulation;
+pub use space::{Scaling, Space, View};
+pub use step::Stepping;
+pub use values::{Angles, ColorValue, Region, Size, Value, Vector};
 
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 
 use crate::lanes::{F, Simd, WIDEST, prefetch};
 
+/// How many steps a thread remembers. With more emitters than this in a frame, the guesses are wrong.
 const REMEMBERED: usize = 2048;
 
 /// Memory that is wanted soon. It is never read through, so it may be gone.
@@ -58,7 +59,8 @@ impl Lookahead {
         HISTORY.with_borrow_mut(|history| {
             self.next = history.steps[(self.place + 1) % REMEMBERED];
             self.place = (history.latest + 1) % REMEMBERED;
-            (history.steps[self.place], history.latest) = (Stream::of(particles), self.place);
+            history.steps[self.place] = Stream::of(particles);
+            history.latest = self.place;
         });
     }
 }

@@ -12,7 +12,8 @@ pub fn each<T: Send, R: Send + Default>(
 ) -> R {
     #[cfg(feature = "threads")]
     if jobs.len() > 1 && rayon::current_num_threads() > 1 {
-        let (helpers, jobs) = (jobs.len().min(rayon::current_num_threads()), std::sync::Mutex::new(jobs));
+        let helpers = jobs.len().min(rayon::current_num_threads());
+        let jobs = std::sync::Mutex::new(jobs);
         let take = || jobs.lock().ok()?.next();
         let drain = |_| std::iter::from_fn(take).map(&work).fold(R::default(), &merge);
         use rayon::iter::{IntoParallelIterator, ParallelIterator};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::{Geometry, Space};
+use crate::{geometry::Geometry, space::Space};
 
 /// Primitives that share a material. Draw a simulation's parts in the order given.
 #[derive(Clone, Debug)]
@@ -12,12 +12,12 @@ use crate::{Geometry, Space};
 pub struct Part {
     /// Whose material, sheet and mask it takes.
     pub source: PartSource,
-    /// Whether it is placed by the node or by the world. Both are in effect units with y up, and the view is applied.
+    /// Whether the part is placed by the node or by the world. Both are in effect units with y up, and the view is applied.
     pub space: Space,
     /// The primitives, with true bounds. Let go of it before the next frame, and its memory is used again.
     pub geometry: Arc<Geometry>,
     /// The index of its source among the program's.
-    pub(crate) canvas: usize,
+    pub(crate) buffer: usize,
 }
 
 /// What a [`Part`] shows.
@@ -50,18 +50,18 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
-    /// Seconds since its birth.
+    /// Seconds since the particle's birth.
     pub age: f32,
-    /// The age at which it dies.
+    /// The age at which the particle dies.
     pub lifetime: f32,
-    /// Where it is.
+    /// The particle's position.
     pub position: Vec3,
-    /// Its own velocity plus what the modules add, in units a second.
+    /// The particle's own velocity plus what the modules add, in units a second.
     pub velocity: Vec3,
-    /// Its present size along each axis.
+    /// The present size along each axis.
     pub size: Vec3,
     /// Degrees about each axis.
     pub rotation: Vec3,
-    /// Its present colour: sRGB with straight alpha.
+    /// The present colour: sRGB with straight alpha.
     pub color: [u8; 4],
 }

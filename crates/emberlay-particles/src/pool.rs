@@ -24,7 +24,7 @@ pub mod row {
     /// Seconds. It is negative for a particle that is born later in the coming step.
     pub const AGE: usize = 6;
     /// One over the lifetime.
-    pub const PACE: usize = 7;
+    pub const INVERSE_LIFETIME: usize = 7;
     pub const SIZE: usize = 8;
     /// Degrees about z.
     pub const ROLL: usize = 9;
@@ -75,7 +75,8 @@ impl Pool {
     }
 
     pub fn clear(&mut self) {
-        (self.len, self.live) = (0, 0);
+        self.len = 0;
+        self.live = 0;
     }
 
     /// The start of the block that holds this slot.
@@ -152,7 +153,7 @@ impl Pool {
     /// How far through its life the particle is.
     #[inline]
     pub fn progress(&self, slot: usize) -> f32 {
-        self.get(slot, row::AGE) * self.get(slot, row::PACE)
+        self.get(slot, row::AGE) * self.get(slot, row::INVERSE_LIFETIME)
     }
 
     #[inline]
@@ -170,9 +171,12 @@ impl Pool {
         if self.len + count > self.capacity {
             self.make_room(count);
         }
-        let (first, unused) = (self.len, self.used());
-        (self.len, self.live) = (first + count, self.live + count);
-        let (width, rows) = (self.width, self.rows);
+        let first = self.len;
+        let unused = self.used();
+        self.len = first + count;
+        self.live += count;
+        let width = self.width;
+        let rows = self.rows;
         let mut fresh = &mut self.data_mut()[unused..];
         while let Some(block) = fresh.split_off_mut(..width * rows) {
             block[row::AGE * width..][..2 * width].fill(END);
@@ -181,10 +185,15 @@ impl Pool {
     }
 
     fn make_room(&mut self, count: usize) {
+        /// With less than one slot in this many to spare, holes would have to be closed in every step.
+        const MIN_SPARE_ONE_IN: usize = 16;
+        /// Growing adds one slot in this many, and a few. More would take a plain particle beyond 64 bytes.
+        const GROWTH_ONE_IN: usize = 6;
+        const MIN_GROWTH: usize = 8;
         self.close_holes();
         let needed = self.len + count;
-        if needed + needed / 16 > self.capacity {
-            self.grow_to(needed + needed / 6 + 8);
+        if needed + needed / MIN_SPARE_ONE_IN > self.capacity {
+            self.grow_to(needed + needed / GROWTH_ONE_IN + MIN_GROWTH);
         }
     }
 
@@ -211,7 +220,7 @@ impl Pool {
     /// The same slots with this many rows. The fixed rows are copied, and the others are zero.
     pub fn with_rows(&self, rows: usize) -> Self {
         let mut pool = Self::new(self.level, rows);
-        pool.mirror(self);
+        pool.match_slots(self);
         pool.live = self.live;
         let fixed = row::FIXED * self.width;
         for (to, from) in pool.data_mut().chunks_mut(rows * self.width).zip(self.data().chunks(self.rows * self.width))
@@ -224,12 +233,12 @@ impl Pool {
     /// Turns a live particle's slot into a hole.
     pub fn remove(&mut self, slot: usize) {
         self.set(slot, row::AGE, END);
-        self.set(slot, row::PACE, END);
+        self.set(slot, row::INVERSE_LIFETIME, END);
         self.live -= 1;
     }
 
-    /// Gives it the same slots as `other`, to hold values that are worked out from them.
-    pub fn mirror(&mut self, other: &Self) {
+    /// Gives the pool the same slots as `other`, to hold values that are worked out from them.
+    pub fn match_slots(&mut self, other: &Self) {
         if self.capacity < other.capacity {
             self.grow_to(other.capacity);
         }
@@ -239,21 +248,25 @@ impl Pool {
     /// Closes the holes, if they cost more than that does.
     #[inline]
     pub fn tidy(&mut self) {
+        /// One slot in this many may be a hole, and a few more, so that a small pool is not compacted for each death.
+        const HOLES_ONE_IN: usize = 8;
+        const FREE_HOLES: usize = 4;
         if self.live == 0 {
             self.clear();
-        } else if self.len - self.live > self.len / 8 + 4 {
+        } else if self.len - self.live > self.len / HOLES_ONE_IN + FREE_HOLES {
             self.close_holes();
         }
     }
 
     fn close_holes(&mut self) {
         if self.live < self.len {
-            let (level, rows) = (self.level, self.rows);
+            let level = self.level;
+            let rows = self.rows;
             self.len = dispatch!(level, simd => compact(simd, self.data_mut(), rows));
             self.live = self.len;
             for slot in self.len..self.block_start(self.len + self.width - 1) {
                 self.set(slot, row::AGE, END);
-                self.set(slot, row::PACE, END);
+                self.set(slot, row::INVERSE_LIFETIME, END);
             }
         }
     }
@@ -282,11 +295,14 @@ impl Slot<'_> {
 /// Moves the live particles to the front, in order, and counts them.
 #[inline(always)]
 fn compact<S: Simd>(simd: S, data: &mut [f32], rows: usize) -> usize {
-    let (width, mut kept) = (F::<S>::WIDTH, 0);
+    let width = F::<S>::WIDTH;
+    let mut kept = 0;
     let stride = width * rows;
     for from in (0..data.len()).step_by(stride) {
         let alive = Block { simd, data: &data[from..] }.alive();
-        let (to, taken, count) = (kept / width * stride, kept % width, alive.count());
+        let to = kept / width * stride;
+        let taken = kept % width;
+        let count = alive.count();
         kept += count;
         if count == 0 || (count == width && to == from) {
             continue;
@@ -310,6 +326,9 @@ pub struct Block<S: Simd, D> {
     pub simd: S,
     data: D,
 }
+
+/// A block that a kernel writes to.
+pub type BlockMut<'a, S> = Block<S, &'a mut [f32]>;
 
 pub struct Blocks<S: Simd, D> {
     simd: S,
@@ -359,7 +378,7 @@ impl<S: Simd, D: Deref<Target = [f32]>> Block<S, D> {
 
     #[inline(always)]
     pub fn progress(&self) -> F<S> {
-        self.get(row::AGE) * self.get(row::PACE)
+        self.get(row::AGE) * self.get(row::INVERSE_LIFETIME)
     }
 
     #[inline(always)]

@@ -1,41 +1,46 @@
+//! An effect that is ready to play.
+
 use std::sync::Arc;
 
+use emberlay_base::{Rect, describe::InvalidValue};
 use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
-    Effect, Inputs, InvalidValue, PartSource, Rect, Simulation, SpriteMask,
-    compile::{
-        Plan,
-        reach::{Reach, afterlives},
-        spaces::{Eye, rotation, scaling},
-    },
-    draw::StillProp,
+    compile::{CompiledEmitter, Reach, total_lifetimes},
+    describe::Effect,
+    draw::CompiledProp,
+    inputs::Inputs,
+    modules::SpriteMask,
+    part::PartSource,
+    space::{CompiledView, rotation, scaling},
+    step::MAX_STEP,
 };
 
 /// An effect that has been checked and compiled. Clones share it, and any number of simulations can play it.
 #[derive(Clone, Debug)]
-pub struct Program(pub(crate) Arc<Compiled>);
+pub struct Program(pub(crate) Arc<CompiledEffect>);
 
+/// The compiled form of [`Effect`].
 #[derive(Debug)]
-pub(crate) struct Compiled {
+pub(crate) struct CompiledEffect {
     /// As it plays.
     pub effect: Effect,
     /// As it was given, if that differs by modules that are switched off.
     with_off_modules: Option<Effect>,
-    pub plans: Vec<Plan>,
+    pub emitters: Vec<CompiledEmitter>,
     /// The emitters' indices, each before those of its sub-emitters.
     pub parents_first: Vec<usize>,
     /// From back to front.
     pub sources: Vec<PartSource>,
-    pub props: Vec<StillProp>,
+    pub props: Vec<CompiledProp>,
     pub reach: Option<Reach>,
-    /// For each emitter, the most seconds from a birth until nothing is left of it.
-    afterlives: Vec<f32>,
+    /// For each emitter, the most seconds from a birth until nothing is left of the particle, its trail or its descendants.
+    total_lifetimes: Vec<f32>,
     pub longest_lifetime: f32,
-    /// How long before its start it has to begin, for its prewarmed emitters.
+    /// How long before its start the effect has to begin, for its prewarmed emitters.
     pub warm_up: f32,
     /// How much shorter steps must be, for its fastest emitter.
-    pub haste: f32,
+    pub step_divisor: f32,
     /// In the seconds of that emitter.
     pub longest_step: f32,
     pub attracts: bool,
@@ -44,6 +49,8 @@ pub(crate) struct Compiled {
 impl Program {
     /// The most seconds that an emitter is prewarmed for.
     const LONGEST_WARM_UP: f32 = 600.0;
+    /// Steps are made at most this much shorter for a fast emitter, which bounds the cost of a frame.
+    const MAX_STEP_DIVISOR: f32 = 10.0;
     /// The longest step for modules that need short ones.
     const SHORT_STEP: f32 = 1.0 / 120.0;
 
@@ -57,39 +64,44 @@ impl Program {
         let mut effect = effect.into();
         effect.validate()?;
         let with_off_modules = effect.without_off_modules()?.map(|playing| std::mem::replace(&mut effect, playing));
-        inputs.check_total(&effect)?;
-        let plan = |index| Plan::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"));
-        let mut plans = (0..effect.emitters.len()).map(plan).collect::<Result<Vec<_>, _>>()?;
+        inputs.check_total(effect.assets())?;
+        let compile = |index| {
+            CompiledEmitter::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"))
+        };
+        let mut emitters = (0..effect.emitters.len()).map(compile).collect::<Result<Vec<_>, _>>()?;
         let props = effect.props.iter().enumerate().map(|(index, prop)| {
-            StillProp::new(&effect, prop, inputs).map_err(|error| error.within(index).within("props"))
+            CompiledProp::new(&effect, prop, inputs).map_err(|error| error.within(index).within("props"))
         });
         let props = props.collect::<Result<Vec<_>, _>>()?;
 
         let parents_first = effect.parents_first()?;
-        let afterlives = afterlives(&effect, &plans, &parents_first);
+        let total_lifetimes = total_lifetimes(&emitters, &parents_first);
         let mut warm_up = 0.0_f32;
-        for ((plan, emitter), afterlife) in plans.iter_mut().zip(&effect.emitters).zip(&afterlives) {
-            if emitter.prewarm && emitter.looping && !plan.is_sub {
-                let seconds = afterlife.min(Self::LONGEST_WARM_UP);
-                (plan.schedule.begin, warm_up) = (-f64::from(seconds) * f64::from(plan.speed), warm_up.max(seconds));
+        for ((emitter, description), lifetime) in emitters.iter_mut().zip(&effect.emitters).zip(&total_lifetimes) {
+            if description.prewarm && description.looping && !emitter.is_sub {
+                let seconds = lifetime.min(Self::LONGEST_WARM_UP);
+                emitter.emission.begin = -f64::from(seconds) * f64::from(emitter.simulation_speed);
+                warm_up = warm_up.max(seconds);
             }
         }
         let prop_bounds = props.iter().map(|prop| prop.geometry.bounds).fold(Rect::NOTHING, Rect::union);
-        let needs_short_steps =
-            plans.iter().any(|plan| plan.is_exact() && plan.motion.needs_short_steps(plan.rows.stride.is_some()));
-        Ok(Self(Arc::new(Compiled {
-            sources: back_to_front(&effect, &plans),
-            reach: Reach::new(&effect, &plans, &parents_first, prop_bounds),
-            longest_lifetime: afterlives.iter().copied().fold(0.0, f32::max),
-            haste: plans.iter().map(|plan| plan.speed.min(10.0)).fold(1.0, f32::max),
-            longest_step: if needs_short_steps { Self::SHORT_STEP } else { Simulation::MAX_STEP },
-            attracts: plans.iter().any(|plan| plan.motion.flight.is_some()),
+        let needs_short_steps = emitters.iter().any(CompiledEmitter::needs_short_steps);
+        Ok(Self(Arc::new(CompiledEffect {
+            sources: back_to_front(&effect, &emitters),
+            reach: Reach::new(&effect, &emitters, &parents_first, prop_bounds),
+            longest_lifetime: total_lifetimes.iter().copied().fold(0.0, f32::max),
+            step_divisor: emitters
+                .iter()
+                .map(|emitter| emitter.simulation_speed.min(Self::MAX_STEP_DIVISOR))
+                .fold(1.0, f32::max),
+            longest_step: if needs_short_steps { Self::SHORT_STEP } else { MAX_STEP },
+            attracts: emitters.iter().any(|emitter| emitter.modules.attraction.is_some()),
             effect,
             with_off_modules,
-            plans,
+            emitters,
             parents_first,
             props,
-            afterlives,
+            total_lifetimes,
             warm_up,
         })))
     }
@@ -109,7 +121,7 @@ impl Program {
         let compiled = &*self.0;
         let end = |index: usize| {
             let delay = compiled.effect.emitters[index].delay.limits().1;
-            compiled.emission_end(index, delay.into()) as f32 + compiled.afterlives[index]
+            compiled.emission_end(index, delay.into()) as f32 + compiled.total_lifetimes[index]
         };
         compiled.roots().map(end).reduce(f32::max).filter(|seconds| seconds.is_finite())
     }
@@ -122,7 +134,8 @@ impl Program {
     /// Places a square of side 1 around the origin, with y up, where a mask's image lies among the local parts.
     #[doc(hidden)]
     pub fn mask_transform(&self, mask: &SpriteMask) -> Affine2 {
-        let (effect, eye) = (self.effect(), Eye::new(&self.effect().view));
+        let effect = self.effect();
+        let eye = CompiledView::new(&self.effect().view);
         let node_from_effect = eye.node_from_effect * scaling(effect.scale);
         let axes = Mat2::from_mat3a(node_from_effect * rotation(mask.orientation)) * Mat2::from_diagonal(mask.size);
         let center = node_from_effect * mask.position;
@@ -130,31 +143,33 @@ impl Program {
     }
 }
 
-impl Compiled {
+impl CompiledEffect {
     /// The emitters that are no sub-emitters.
     pub fn roots(&self) -> impl Iterator<Item = usize> {
-        (0..self.plans.len()).filter(|&index| !self.plans[index].is_sub)
+        (0..self.emitters.len()).filter(|&index| !self.emitters[index].is_sub)
     }
 
     /// When an emitter has played its part, after this delay. Props show for all of its duration.
     pub fn emission_end(&self, index: usize, delay: f64) -> f64 {
-        let Plan { schedule, speed, .. } = &self.plans[index];
-        let end = if self.props.is_empty() { schedule.end() } else { schedule.end().max(schedule.duration) };
+        let CompiledEmitter { emission, simulation_speed: speed, .. } = &self.emitters[index];
+        let end = if self.props.is_empty() { emission.end() } else { emission.end().max(emission.clock.duration) };
         if *speed > 0.0 { (delay + end) / f64::from(*speed) } else { f64::INFINITY }
     }
 }
 
-fn back_to_front(effect: &Effect, plans: &[Plan]) -> Vec<PartSource> {
-    let view = Eye::new(&effect.view).node_from_effect;
+fn back_to_front(effect: &Effect, emitters: &[CompiledEmitter]) -> Vec<PartSource> {
+    let view = CompiledView::new(&effect.view).node_from_effect;
     let depth =
         |position: Vec3, bias| if effect.sort_by_depth { (view * (effect.scale * position)).z + bias } else { 0.0 };
     let mut sources: Vec<_> = (effect.props.iter().enumerate())
         .map(|(index, prop)| (prop.order, depth(prop.position, prop.depth_bias), PartSource::Prop(index)))
         .collect();
-    for (index, (emitter, plan)) in effect.emitters.iter().zip(plans).enumerate() {
-        let trails = plan.streak.as_ref().map(|_| PartSource::Trails(index));
-        let drawn = trails.into_iter().chain(plan.body.as_ref().map(|_| PartSource::Particles(index)));
-        sources.extend(drawn.map(|source| (emitter.order, depth(emitter.position, emitter.depth_bias), source)));
+    for (index, (description, emitter)) in effect.emitters.iter().zip(emitters).enumerate() {
+        let trails = emitter.modules.trail.as_ref().map(|_| PartSource::Trails(index));
+        let drawn = trails.into_iter().chain(emitter.draw.as_ref().map(|_| PartSource::Particles(index)));
+        sources.extend(
+            drawn.map(|source| (description.order, depth(description.position, description.depth_bias), source)),
+        );
     }
     sources.sort_by(|first, second| first.0.cmp(&second.0).then((second.1 + 0.0).total_cmp(&(first.1 + 0.0))));
     sources.into_iter().map(|(.., source)| source).collect()

@@ -5,7 +5,9 @@
 
 use crate::lanes::{Bits, F, Simd};
 
+/// Odd multipliers that spread each input bit over the whole output.
 const MIXERS: [u32; 2] = [0x21f0_aaad, 0x735a_2d97];
+/// Maps 24 bits, as many as an `f32` holds exactly, to 0..1.
 const TO_SHARE: f32 = 1.0 / (1 << 24) as f32;
 
 pub const fn hash(mut bits: u32) -> u32 {
@@ -23,59 +25,9 @@ pub fn hash_lanes<S: Simd>(mut bits: Bits<S>) -> Bits<S> {
 
 /// A new id that depends on both.
 pub const fn combine(id: u32, other: u32) -> u32 {
-    hash(hash(id ^ 0x9e37_79b9).wrapping_add(other))
-}
-
-/// What a random number is for. One purpose can have several, such as one for each axis.
-///
-/// The numbers decide what a seed gives, so they never change. A new purpose takes the next free one.
-#[derive(Clone, Copy, Debug)]
-pub enum Purpose {
-    Lifetime = 0,
-    Speed = 1,
-    Size = 2,
-    Rotation = 3,
-    Reverse = 4,
-    Color = 5,
-    Sweep = 6,
-    Place = 7,
-    Direction = 8,
-    Scatter = 9,
-    Gravity = 10,
-    Drag = 11,
-    Linear = 12,
-    Orbit = 13,
-    Center = 14,
-    Radial = 15,
-    Multiplier = 16,
-    Force = 17,
-    Limit = 18,
-    Inherit = 19,
-    Noise = 20,
-    NoiseAmount = 21,
-    Bounce = 22,
-    Flight = 23,
-    ColorOverLife = 24,
-    SizeOverLife = 25,
-    Spin = 26,
-    BySpeed = 27,
-    Custom = 28,
-    Sheet = 29,
-    Flip = 30,
-    Mesh = 31,
-    Trail = 32,
-    Strip = 33,
-    Emission = 34,
-}
-
-impl Purpose {
-    pub const fn axis(self, axis: usize) -> Channel {
-        Channel(combine(self as u32, axis as u32) | 1)
-    }
-
-    pub const fn channel(self) -> Channel {
-        self.axis(0)
-    }
+    /// 2³² over the golden ratio. Without it, an id of 0 would hash to 0.
+    const GOLDEN: u32 = 0x9e37_79b9;
+    hash(hash(id ^ GOLDEN).wrapping_add(other))
 }
 
 /// One of a particle's random numbers.
@@ -83,6 +35,11 @@ impl Purpose {
 pub struct Channel(u32);
 
 impl Channel {
+    /// The channel with this index among those of one purpose.
+    pub const fn new(purpose: u32, index: usize) -> Self {
+        Self(combine(purpose, index as u32) | 1)
+    }
+
     /// From 0 up to 1.
     #[inline]
     pub fn of(self, id: u32) -> f32 {
@@ -92,25 +49,5 @@ impl Channel {
     #[inline(always)]
     pub fn lanes<S: Simd>(self, id: Bits<S>) -> F<S> {
         ((id * self.0) >> 8).to_float() * TO_SHARE
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Purpose::*;
-
-    #[test]
-    fn purposes_keep_their_numbers() {
-        #[rustfmt::skip]
-        let in_order = [
-            Lifetime, Speed, Size, Rotation, Reverse, Color, Sweep, Place, Direction, Scatter,
-            Gravity, Drag, Linear, Orbit, Center, Radial, Multiplier, Force, Limit, Inherit,
-            Noise, NoiseAmount, Bounce, Flight, ColorOverLife, SizeOverLife, Spin, BySpeed, Custom, Sheet,
-            Flip, Mesh, Trail, Strip, Emission,
-        ];
-        for (number, purpose) in in_order.into_iter().enumerate() {
-            assert_eq!(purpose as usize, number, "{purpose:?}");
-        }
-        assert_eq!(Force.axis(1).of(12_345) * (1 << 24) as f32, 10_238_760.0, "the hash has changed");
     }
 }

@@ -1,58 +1,20 @@
-//! How far and how long an effect can go, bounded from its description alone.
+//! How far an effect can go, bounded from its description alone.
 
+use emberlay_base::Rect;
 use glam::{Mat2, Vec2, Vec3A};
 
-use super::{
-    Plan, inherited_factors,
-    spaces::{Eye, Spaces, stretch_of},
-};
+use super::{emitter::CompiledEmitter, inheritance::with_inherited, lifetimes::lifetimes};
 use crate::{
-    DragLaw, DrawMode, Effect, Emitter, Rect, ShapeKind, Simulation, Size, Space, TrailMode, Value, Vector,
-    simulate::{Outline, Pose, Surface},
+    describe::Effect,
+    modules::Emitter,
+    numeric::MIN_DIVISOR,
+    space::{CompiledView, Outline, Pose, Spaces, max_scale_of},
+    step::MAX_STEP,
 };
-
-fn most(value: &Value) -> f32 {
-    let (least, most) = value.limits();
-    most.max(-least)
-}
-
-fn most_size(size: &Size) -> f32 {
-    size.values().iter().map(most).fold(0.0, f32::max)
-}
-
-fn most_length(vector: &Vector) -> f32 {
-    Vec3A::from(vector.0.each_ref().map(most)).length()
-}
-
-/// The longest life of each emitter's particles, by its own clock.
-fn lifetimes(effect: &Effect, order: &[usize]) -> Vec<f32> {
-    let own = |emitter: &Emitter| {
-        let flight = emitter.attraction.as_ref().map_or(0.0, |flight| most(&flight.delay) + most(&flight.duration));
-        emitter.lifetime.limits().1.max(flight)
-    };
-    let factors = inherited_factors(effect, order, |inherit| inherit.lifetime, own);
-    effect.emitters.iter().zip(factors).map(|(emitter, factor)| own(emitter) * factor).collect()
-}
-
-/// For each emitter, the most seconds from a birth until nothing is left of it, its trail or its descendants.
-pub fn afterlives(effect: &Effect, plans: &[Plan], order: &[usize]) -> Vec<f32> {
-    let mut lasts = lifetimes(effect, order);
-    for &index in order.iter().rev() {
-        let emitter = &effect.emitters[index];
-        let life = if emitter.simulation_speed > 0.0 { lasts[index] / emitter.simulation_speed } else { 0.0 };
-        let trail =
-            emitter.trail.as_ref().filter(|trail| trail.mode == TrailMode::Particle && !trail.die_with_particle);
-        let trail = trail.map_or(0.0, |trail| {
-            life * most(&trail.lifetime) * if trail.size_affects_lifetime { most_size(&emitter.size) } else { 1.0 }
-        });
-        lasts[index] = life + plans[index].links.iter().map(|link| lasts[link.child]).fold(trail, f32::max);
-    }
-    lasts
-}
 
 /// A bound on a set of points in the node's space.
 #[derive(Clone, Copy, Debug)]
-struct Spread {
+struct PointBounds {
     /// A box around them, were there no gravity and the node a point.
     min: Vec3A,
     max: Vec3A,
@@ -64,7 +26,7 @@ struct Spread {
     speed: f32,
 }
 
-impl Spread {
+impl PointBounds {
     const NOTHING: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, ..Self::at(Vec3A::ZERO) };
 
     const fn at(point: Vec3A) -> Self {
@@ -76,7 +38,8 @@ impl Spread {
     }
 
     fn union(self, other: Self) -> Self {
-        let (ours, theirs) = (self.outline, other.outline);
+        let ours = self.outline;
+        let theirs = other.outline;
         Self {
             min: self.min.min(other.min),
             max: self.max.max(other.max),
@@ -90,145 +53,87 @@ impl Spread {
 /// A bound on all that an effect draws.
 #[derive(Clone, Debug)]
 pub struct Reach {
-    particles: Spread,
+    particles: PointBounds,
     props: Rect,
-    eye: Eye,
+    view: CompiledView,
     /// The greatest of the least sizes, as a share of the viewport's width.
-    least_size: f32,
+    min_size: f32,
 }
 
 impl Reach {
-    /// `None` if something stays behind in the world, or can be thrown any distance.
-    pub fn new(effect: &Effect, plans: &[Plan], order: &[usize], props: Rect) -> Option<Self> {
-        let lifetimes = lifetimes(effect, order);
-        let sizes = inherited_factors(effect, order, |inherit| inherit.size, greatest_size);
-        let (mut parents, mut particles) = (vec![Spread::NOTHING; plans.len()], Spread::NOTHING);
+    /// `None` if something stays behind in the world, or can be thrown any distance. `order` lists parents first.
+    pub fn new(effect: &Effect, emitters: &[CompiledEmitter], order: &[usize], props: Rect) -> Option<Self> {
+        let lifetimes = lifetimes(emitters, order);
+        let sizes = with_inherited(emitters, order, |inherit| inherit.size, |reach| reach.size);
+        let (mut parents, mut particles) = (vec![PointBounds::NOTHING; emitters.len()], PointBounds::NOTHING);
         for &index in order {
-            let (emitter, plan) = (&effect.emitters[index], &plans[index]);
-            let leaves_trails = emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World);
-            if plan.spaces.is_world() || leaves_trails || emitter.collision.is_some() {
+            let description = &effect.emitters[index];
+            let emitter = &emitters[index];
+            if emitter.spaces.is_world() || emitter.reach.unbounded {
                 return None;
             }
-            let centers = travel(emitter, plan, parents[index], lifetimes[index])?;
-            plan.links.iter().for_each(|link| parents[link.child] = parents[link.child].union(centers));
-            let size = greatest_size(emitter) * sizes[index];
-            particles = particles.union(centers.expand(drawn_radius(emitter, plan, size, centers.speed)));
+            let centers = centers(emitter, description.speed.max_abs(), parents[index], lifetimes[index])?;
+            emitter.sub_emitters().iter().for_each(|sub| parents[sub.child] = parents[sub.child].union(centers));
+            let scale = max_scale_of(emitter.spaces.node_from_emitter.matrix3);
+            let drawn = description.draw.reach(emitter.meshes(), sizes[index], centers.speed, scale);
+            let trail = emitter.reach.trail_width.max(emitter.reach.trail_width_per_size * sizes[index]);
+            particles = particles.union(centers.expand(drawn.max(trail * scale)));
         }
-        let least = |emitter: &Emitter| emitter.draw.min_size * (1.0 + emitter.draw.pivot.length());
-        let least_size = effect.emitters.iter().map(least).fold(0.0, f32::max);
-        Some(Self { particles, props, eye: Eye::new(&effect.view), least_size })
+        let min_size = |Emitter { draw, .. }: &Emitter| draw.min_size * (1.0 + draw.pivot.length());
+        let min_size = effect.emitters.iter().map(min_size).fold(0.0, f32::max);
+        Some(Self { particles, props, view: CompiledView::new(&effect.view), min_size })
     }
 
     pub fn rect(&self, pose: &Pose, outline: &Outline, viewport_width: f32) -> Rect {
-        let Spread { min, max, rise_and_fall, outline: by_outline, .. } = self.particles;
+        let PointBounds { min, max, rise_and_fall, outline: by_outline, .. } = self.particles;
         if min.x > max.x {
             return self.props;
         }
-        let down = Spaces::down_in_node(&self.eye, pose);
-        let (risen, fallen) = (down * -rise_and_fall.x, down * rise_and_fall.y);
+        let down = Spaces::down_in_node(&self.view, pose);
+        let risen = down * -rise_and_fall.x;
+        let fallen = down * rise_and_fall.y;
         let margin = by_outline * outline.extent();
         let margin = Vec3A::from(margin.extend(margin.max_element()));
-        let (min, max) = (min + risen.min(fallen) - margin, max + risen.max(fallen) + margin);
-        let at = |depth| Rect::new(min.truncate() * self.eye.zoom(depth), max.truncate() * self.eye.zoom(depth));
-        at(min.z).union(at(max.z)).expand(Vec2::splat(self.least_size * viewport_width)).union(self.props)
+        let min = min + risen.min(fallen) - margin;
+        let max = max + risen.max(fallen) + margin;
+        let at = |depth| Rect::new(min.truncate() * self.view.zoom(depth), max.truncate() * self.view.zoom(depth));
+        at(min.z).union(at(max.z)).expand(Vec2::splat(self.min_size * viewport_width)).union(self.props)
     }
 }
 
-fn noise_peak(emitter: &Emitter, field: f32) -> f32 {
-    emitter.noise.as_ref().map_or(0.0, |noise| {
-        let gain = if noise.damping { 1.0 } else { noise.frequency };
-        noise.remap.as_ref().map_or(field, most_size) * most_size(&noise.strength) * gain
-    })
-}
-
-fn greatest_size(emitter: &Emitter) -> f32 {
-    let growth = emitter
-        .noise
-        .as_ref()
-        .map_or(0.0, |noise| noise_peak(emitter, crate::simulate::Turbulence::new(noise).peak()) * most(&noise.size));
-    most_size(&emitter.size)
-        * emitter.size_over_life.as_ref().map_or(1.0, most_size)
-        * emitter.size_by_speed.as_ref().map_or(1.0, |by| most_size(&by.size))
-        * (1.0 + growth)
-}
-
-/// How far from the emitter a particle is born, in the emitter's units, apart from the node's outline.
-fn shape_radius(emitter: &Emitter, plan: &Plan) -> f32 {
-    let (shape, source) = (&emitter.shape, &plan.start.source);
-    let radius = match (&source.surface, shape.kind) {
-        (Some(Surface::Mesh(mesh, ..)), _) => mesh.radius() + shape.offset.abs(),
-        (Some(surface), _) if surface.is_node() => shape.offset.abs(),
-        (_, ShapeKind::Point) => 0.0,
-        (_, ShapeKind::ConeVolume) => shape.radius + shape.length,
-        (_, ShapeKind::Donut) => shape.radius + shape.tube_radius,
-        (_, ShapeKind::Box | ShapeKind::BoxShell | ShapeKind::BoxEdge) => 0.87,
-        (_, ShapeKind::Rectangle | ShapeKind::Image) => 0.71,
-        _ => shape.radius,
-    };
-    radius * stretch_of(source.place.matrix3) + source.place.translation.length() + shape.random_position
-}
-
-/// Where the centres of an emitter's particles can be.
-fn travel(emitter: &Emitter, plan: &Plan, parents: Spread, life: f32) -> Option<Spread> {
-    let (spaces, source) = (&plan.spaces, &plan.start.source);
-    let (stretch, shrink) =
-        (stretch_of(spaces.node_from_emitter.matrix3), stretch_of(spaces.emitter_from_node.matrix3));
-    let mut spread = parents.union(Spread::at(spaces.node_from_emitter.translation));
-    let on_node = source.surface.as_ref().is_some_and(Surface::is_node);
-    if on_node {
-        spread.outline += Mat2::from_mat3a(spaces.node_from_emitter.matrix3 * source.place.matrix3).abs();
+/// Where the centres of an emitter's particles can be, if they start at this speed and live this long.
+fn centers(emitter: &CompiledEmitter, start_speed: f32, parents: PointBounds, life: f32) -> Option<PointBounds> {
+    /// A replay's steps grow with the lifetime that it covers, and are shorter than this part of it.
+    const MIN_STEPS_IN_A_LIFE: f32 = 1000.0;
+    let CompiledEmitter { spaces, shape, reach, .. } = emitter;
+    let node_scale = max_scale_of(spaces.node_from_emitter.matrix3);
+    let emitter_scale = max_scale_of(spaces.emitter_from_node.matrix3);
+    let mut spread = parents.union(PointBounds::at(spaces.node_from_emitter.translation));
+    if shape.is_on_node() {
+        spread.outline += Mat2::from_mat3a(spaces.node_from_emitter.matrix3 * shape.transform.matrix3).abs();
     }
 
-    let velocity = emitter.velocity.clone().unwrap_or_default();
-    let slows = emitter.limit.is_some() || !emitter.drag.is_zero();
-    let steady_drag = emitter.drag_law == DragLaw::Linear && !emitter.drag_by_size;
-    let coast = if steady_drag { life.min(1.0 / emitter.drag.limits().0.max(1e-9)) } else { life };
-    // How far an acceleration of 1 takes a particle, with a step to spare.
-    let sped = life * coast.min((life + Simulation::MAX_STEP * plan.speed + life / 1000.0) / 2.0);
-    let noise = (emitter.noise.as_ref().zip(plan.motion.noise.as_ref()))
-        .map_or(0.0, |(noise, field)| 1.74 * noise_peak(emitter, field.peak()) * most(&noise.position));
-    let inherited = emitter.inherit_velocity.as_ref().map_or(0.0, |it| most(&it.factor) * parents.speed * shrink);
+    // How far a speed of 1 takes a particle, and how far an acceleration of 1 does, with a step to spare.
+    let per_speed = reach.min_drag.map_or(life, |drag| life.min(1.0 / drag.max(MIN_DIVISOR)));
+    let per_acceleration =
+        life * per_speed.min((life + MAX_STEP * emitter.simulation_speed + life / MIN_STEPS_IN_A_LIFE) / 2.0);
+    let inherited = reach.inherited_share * parents.speed * emitter_scale;
     // Slowing down stores the opposite of an added velocity, which may then turn about.
-    let added =
-        (most_length(&velocity.linear) + most(&velocity.radial) + noise + inherited) * if slows { 2.0 } else { 1.0 };
-    let mut push = emitter.force.as_ref().map_or(0.0, |force| most_length(&force.linear));
-
-    let orbits = !velocity.orbit.is_zero();
-    let gravity = Vec2::from(emitter.gravity.limits()) * Vec2::new(-1.0, 1.0);
-    let speed = most(&emitter.speed) + added + (push + gravity.max_element() * shrink) * life;
-    if orbits
-        || emitter.limit.as_ref().is_some_and(|limit| limit.axes.is_some())
-        || velocity.multiplier.limits().0 < 0.0
-    {
-        push += gravity.max_element() * shrink;
-    } else {
-        spread.rise_and_fall += gravity.max(Vec2::ZERO) * sped * most(&velocity.multiplier);
+    let added = (reach.added_speed + inherited) * if reach.slows { 2.0 } else { 1.0 };
+    let with_gravity = reach.acceleration + reach.gravity.max_element() * emitter_scale;
+    let acceleration = if reach.deflects_gravity { with_gravity } else { reach.acceleration };
+    if !reach.deflects_gravity {
+        spread.rise_and_fall += reach.gravity.max(Vec2::ZERO) * per_acceleration * reach.multiplier;
     }
-    let way = (most(&emitter.speed) * coast + added * life + push * sped) * most(&velocity.multiplier);
-    let mut radius = shape_radius(emitter, plan) + way;
-    spread.speed = speed * stretch;
-    if orbits {
-        let moving_center = velocity.center.0.iter().any(|axis| matches!(axis, Value::Curve(_) | Value::Curves(..)));
-        if on_node || plan.is_sub || slows || moving_center {
+    let distance = (start_speed * per_speed + added * life + acceleration * per_acceleration) * reach.multiplier;
+    let mut radius = shape.reach() + distance;
+    spread.speed = (start_speed + added + with_gravity * life) * node_scale;
+    if let Some(orbit) = reach.orbit {
+        if shape.is_on_node() || emitter.is_sub || reach.slows || orbit.center_moves {
             return None;
         }
-        radius += 2.0 * most_length(&velocity.center);
-        spread.speed += (radius + most_length(&velocity.center)) * most_length(&velocity.orbit).to_radians() * stretch;
+        radius += 2.0 * orbit.center_distance;
+        spread.speed += (radius + orbit.center_distance) * orbit.degrees_per_second.to_radians() * node_scale;
     }
-    (radius + spread.speed + spread.rise_and_fall.element_sum()).is_finite().then(|| spread.expand(radius * stretch))
-}
-
-/// How far from its centre a particle of this size and speed is drawn.
-fn drawn_radius(emitter: &Emitter, plan: &Plan, size: f32, speed: f32) -> f32 {
-    let (draw, scale) = (&emitter.draw, stretch_of(plan.spaces.node_from_emitter.matrix3));
-    let body = match draw.mode {
-        DrawMode::Hidden => 0.0,
-        DrawMode::Stretched => 0.5 + draw.length_scale.abs(),
-        DrawMode::Mesh => plan.body.iter().flat_map(|body| &body.meshes).map(|mesh| mesh.radius()).fold(0.0, f32::max),
-        _ => 0.71,
-    };
-    let streak = if draw.mode == DrawMode::Stretched { speed * draw.speed_scale.abs() } else { 0.0 };
-    let trail =
-        emitter.trail.as_ref().map_or(0.0, |it| most(&it.width) * if it.size_affects_width { size } else { 1.0 });
-    ((body + 1.42 * draw.pivot.length()) * size * scale + streak).max(trail * scale)
+    (radius + spread.speed + spread.rise_and_fall.element_sum()).is_finite().then(|| spread.expand(radius * node_scale))
 }

@@ -1,18 +1,17 @@
+//! An effect, and the checks that span its emitters.
+
 use emberlay_base::{
-    AssetKind, AssetPath, Color, MaterialDesc,
-    describe::{
-        Describe, InvalidValue,
-        forms::{Factors, Position},
-    },
+    AssetKind, AssetPath,
+    describe::{Describe, InvalidValue, forms::Factors},
 };
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-use super::{ColorValue, Cull, Emitter, Region, SpriteMask, TextureMode, Value};
+use super::prop::Prop;
+use crate::{modules::Emitter, space::View, step::Stepping};
 
 /// An effect as a file describes it.
 ///
-/// Its space has x to the right, y up and z into the screen, with the origin at the centre of the node that plays it.
+/// An effect's space has x to the right, y up and z into the screen, with the origin at the centre of the node that plays it.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[describe(own_new, check = Self::check_together)]
 #[non_exhaustive]
@@ -26,7 +25,7 @@ pub struct Effect {
     /// Stretches the whole effect, as far as each emitter's `scaling` allows.
     #[describe(default = Vec3::ONE, read_as = Factors)]
     pub scale: Vec3,
-    /// Where it is seen from.
+    /// Where the effect is seen from.
     pub view: View,
     /// Whether emitters and props of equal `order` are drawn from far to near, instead of as listed.
     pub sort_by_depth: bool,
@@ -38,17 +37,6 @@ pub struct Effect {
     /// Parts that stand still. They are drawn before emitters of the same `order`.
     #[describe(max_length = Effect::MAX_EMITTERS)]
     pub props: Vec<Prop>,
-}
-
-/// How a simulation steps through time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Describe)]
-#[non_exhaustive]
-pub enum Stepping {
-    /// Distances, counts and places are the same at any frame rate.
-    #[default]
-    Exact,
-    /// As Unity does, where Unity's results depend on the frame rate. Imported effects have it.
-    Unity,
 }
 
 impl From<Emitter> for Effect {
@@ -113,6 +101,12 @@ impl Effect {
         Ok(())
     }
 
+    /// How many of the emitters and props draw strips. They share the effect's limits on those.
+    pub(crate) fn strip_count(&self) -> usize {
+        let trails = self.emitters.iter().filter(|emitter| emitter.trail.is_some()).count();
+        trails + self.props.iter().filter(|prop| prop.line.is_some()).count()
+    }
+
     /// The index of the one emitter with this name.
     pub(crate) fn emitter_named(&self, name: &str) -> Option<usize> {
         let mut named = self.emitters.iter().enumerate().filter(|(_, emitter)| emitter.name == name);
@@ -149,75 +143,4 @@ impl Effect {
         done.push(index);
         Ok(())
     }
-}
-
-/// Where an effect is seen from. By default: straight on, with no perspective.
-#[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
-pub struct View {
-    /// Degrees that the eye looks down. At 90 the ground fills the screen, with +z up.
-    #[describe(unit = Degrees)]
-    pub tilt: f32,
-    /// Degrees that the eye turns to its right, circling the origin.
-    #[describe(unit = Degrees)]
-    pub turn: f32,
-    /// The eye's distance from the origin, for perspective. Things at the origin's depth keep their size.
-    #[describe(range = 1e-9.., unit = Units)]
-    pub distance: Option<f32>,
-}
-
-/// A part of an effect that stands still: a card, a mesh or a line. It shows for as long as the effect plays.
-#[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
-pub struct Prop {
-    /// What messages call it.
-    pub name: String,
-    /// What it is, unless it is a line. The default is a square of side 1 that faces the screen.
-    #[describe(default = AssetPath::from("builtin:quad"), asset = Mesh)]
-    pub mesh: AssetPath,
-    /// The faces of the mesh that are left out.
-    pub cull: Cull,
-    /// A strip that faces the screen, instead of the mesh.
-    pub line: Option<PropLine>,
-    /// Where it is in the effect.
-    #[describe(unit = Units, read_as = Position)]
-    pub position: Vec3,
-    /// Degrees about z, then x, then y.
-    #[describe(unit = Degrees)]
-    pub orientation: Vec3,
-    /// Stretches it along its own axes. A line's width stays.
-    #[describe(default = Vec3::ONE, read_as = Factors)]
-    pub scale: Vec3,
-    /// Multiplies its colour.
-    pub color: Color,
-    /// The part of the texture that it shows.
-    pub region: Region,
-    /// How it looks.
-    pub material: MaterialDesc,
-    /// Shows it only inside, or only outside, an image.
-    pub mask: Option<SpriteMask>,
-    /// A greater order is drawn later, so in front.
-    pub order: i32,
-    /// Added to its depth when the effect has `sort_by_depth`.
-    #[describe(unit = Units)]
-    pub depth_bias: f32,
-}
-
-/// A strip through points in an effect.
-#[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
-pub struct PropLine {
-    /// Relative to the prop.
-    #[describe(unit = Units)]
-    pub points: Vec<Vec3>,
-    /// Whether the last point joins the first.
-    pub closed: bool,
-    /// From the first point at 0 to the last at 1.
-    #[describe(default = Value::ONE, unit = Units, even_keys = Numbers)]
-    pub width: Value,
-    /// From the first point at 0 to the last at 1.
-    #[describe(even_keys = Colors)]
-    pub color: ColorValue,
-    /// How the texture lies along it.
-    pub texture_mode: TextureMode,
 }

@@ -1,26 +1,12 @@
-//! Effects as files and builders describe them.
+//! A whole effect as a file or a builder describes it. Emitters are described with their [`modules`](crate::modules).
 
-mod color_value;
-mod drawing;
 mod effect;
-mod emitter;
-mod modules;
-mod shape;
-mod value;
+mod prop;
 
-pub use color_value::ColorValue;
-pub use drawing::{
-    Alignment, Cull, Draw, DrawMode, Region, Sheet, SheetRow, SheetTiming, SortMode, SpriteMask, TextureMode, Trail,
-    TrailMode,
+pub use self::{
+    effect::Effect,
+    prop::{Prop, PropLine},
 };
-pub use effect::{Effect, Prop, PropLine, Stepping, View};
-pub use emitter::{Burst, DragLaw, Emitter, Scaling, Space};
-pub use modules::{
-    Attraction, Collision, ColorBySpeed, CustomData, Force, Inherit, InheritMode, InheritVelocity, Limit, Noise, Plane,
-    SizeBySpeed, SpinBySpeed, SubEmitter, Trigger, Velocity,
-};
-pub use shape::{Axis, MeshPart, Shape, ShapeKind, Sweep};
-pub use value::{Angles, Size, Value, Vector};
 
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,4 @@
-use super::*;
-use crate::{Blend, Color, Ease, MaterialDesc, Program};
+use crate::*;
 
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)

@@ -11,10 +11,14 @@
 //!     |      faces      |
 //! ```
 
+use emberlay_base::Rect;
 use glam::{Mat2, Vec2};
 
-use super::welded::{Face, Welded};
-use crate::{Cull, Geometry, Rect, Vertex};
+use crate::{
+    geometry::{Geometry, Vertex},
+    inputs::{Face, Welded},
+    modules::Cull,
+};
 
 /// A face that is thinner than this is seen edge on.
 const EDGE_ON: f32 = 1e-3;
@@ -22,6 +26,10 @@ const EDGE_ON: f32 = 1e-3;
 const SHARPEST: f32 = 0.03;
 /// Corners whose shifts differ by less move together: they turn a face over by too little to see.
 const TOGETHER: f32 = 0.35;
+/// A point this far outside an edge is on it, but for rounding.
+const ON_OUTLINE: f32 = 0.01;
+/// A point that has been shifted this far against an edge's normal belongs to another edge.
+const OPPOSING: f32 = 0.05;
 
 /// Working memory.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +72,7 @@ struct Corner {
 
 /// One copy of a mesh, whose vertices are the last in the geometry.
 #[derive(Clone, Copy)]
-pub struct Stamped<'a> {
+pub struct FeatheredCopy<'a> {
     pub mesh: &'a Welded,
     /// The sign of the area of a face that is seen from its front.
     pub front: f32,
@@ -74,8 +82,9 @@ pub struct Stamped<'a> {
 
 impl Feather {
     /// Adds the copy's faces, the far side first, each with its fringe.
-    pub fn add_faces(&mut self, copy: Stamped, geometry: &mut Geometry) {
-        let (mesh, first) = (copy.mesh, geometry.vertices.len() - copy.mesh.points.len());
+    pub fn add_faces(&mut self, copy: FeatheredCopy, geometry: &mut Geometry) {
+        let mesh = copy.mesh;
+        let first = geometry.vertices.len() - copy.mesh.points.len();
         self.find_sides(copy, &geometry.vertices[first..]);
         self.find_normals(mesh);
         self.make_way(mesh);
@@ -93,7 +102,8 @@ impl Feather {
                 geometry.indices.extend(face.vertices.map(|vertex| first as u32 + vertex));
                 for side in outline_of(face, &self.sides) {
                     let [from, to] = [side, (side + 1) % 3].map(|corner| {
-                        let (vertex, point) = (face.vertices[corner] as usize, face.points[corner] as usize);
+                        let vertex = face.vertices[corner] as usize;
+                        let point = face.points[corner] as usize;
                         let Corner { uv_shift, section, .. } = &mut self.corners[vertex];
                         *section.get_or_insert_with(|| {
                             let vertex = geometry.vertices[first + vertex];
@@ -110,7 +120,7 @@ impl Feather {
         }
     }
 
-    fn find_sides(&mut self, copy: Stamped, vertices: &[Vertex]) {
+    fn find_sides(&mut self, copy: FeatheredCopy, vertices: &[Vertex]) {
         refill(&mut self.points, copy.mesh.point_count, Point { share: 1.0, ..Point::default() });
         refill(&mut self.sides, copy.mesh.edge_count, 0);
         for (vertex, &point) in vertices.iter().zip(&copy.mesh.points) {
@@ -155,9 +165,10 @@ impl Feather {
                 for pushed in face.points.into_iter().filter(|&point| point != pusher) {
                     let pushed = &mut self.points[pushed as usize];
                     for inward in normals {
-                        let (depth, so_far) = (inward.dot(pushed.at - at), inward.dot(pushed.shift));
+                        let depth = inward.dot(pushed.at - at);
+                        let so_far = inward.dot(pushed.shift);
                         // One that comes the other way is on the opposite outline.
-                        if (-0.01..1.0).contains(&depth) && so_far > -0.05 {
+                        if (-ON_OUTLINE..1.0).contains(&depth) && so_far > -OPPOSING {
                             pushed.shift += inward * ((1.0 - depth) / 2.0 - so_far).max(0.0);
                         }
                     }
@@ -170,7 +181,8 @@ impl Feather {
     fn limit_shifts(&mut self, mesh: &Welded) {
         for (face, area) in drawn(mesh, &self.areas) {
             let [a, b, c] = face.points.map(|point| self.points[point as usize]);
-            let (first, second) = (b.shift - a.shift, c.shift - a.shift);
+            let first = b.shift - a.shift;
+            let second = c.shift - a.shift;
             if first.length_squared().max(second.length_squared()) < TOGETHER * TOGETHER {
                 continue;
             }
@@ -192,7 +204,8 @@ impl Feather {
             let points @ [a, b, c] = face.points.map(|point| &self.points[point as usize]);
             let uvs = face.vertices.map(|vertex| vertices[vertex as usize].uv);
             for (point, vertex) in points.into_iter().zip(face.vertices) {
-                let (corner, shift) = (&mut self.corners[vertex as usize], point.shift * point.share);
+                let corner = &mut self.corners[vertex as usize];
+                let shift = point.shift * point.share;
                 if shift != Vec2::ZERO && area.abs() > corner.area {
                     let weights = Vec2::new(shift.perp_dot(c.at - a.at), (b.at - a.at).perp_dot(shift)) / area;
                     // What lies beyond the face may be another part of the texture.

@@ -2,29 +2,34 @@
 
 use std::ops::Range;
 
+use emberlay_base::Rect;
 use glam::Vec2;
 
 use super::unfold::unfold;
 use crate::{
-    Geometry, Rect, Vertex,
+    geometry::{Geometry, Vertex},
     stroke::{Metric, Slicer, mix},
 };
 
 /// The cosine of the sharpest turn that is mitred. Its mitre is one and a half times as wide as the strip.
 pub const SHARP: f32 = -1.0 / 9.0;
+/// An end that is fewer pixels wide than this is a point.
+const POINTED: f32 = 0.1;
+/// Keeps a share finite on a segment with no length.
+const MIN_LENGTH: f32 = 1e-12;
 
-/// One strip among many. Knot `n` has the section that starts at vertex `2 * n`.
+/// One strip among many. Point `n` has the section that starts at vertex `2 * n`.
 #[derive(Clone, Debug)]
 pub struct Span {
-    pub knots: Range<usize>,
+    pub points: Range<usize>,
     pub length: f32,
-    /// A closed strip has a knot that is not drawn beyond each end.
+    /// A closed strip has a point that is not drawn beyond each end.
     pub closed: bool,
 }
 
 pub struct Joiner<'a> {
     pub geometry: &'a mut Geometry,
-    /// The cosine of the turn at each knot.
+    /// The cosine of the turn at each point.
     pub turns: &'a [f32],
     pub metric: Option<&'a Metric>,
     pub slicer: Slicer,
@@ -44,8 +49,8 @@ impl Joiner<'_> {
     /// Goes from the tail, so that where a strip crosses itself its newer part is in front.
     #[inline]
     pub fn join(&mut self, span: &Span) {
-        let (head, before_head) = self.soften_end(span, span.knots.start, span.knots.end - 1);
-        let (tail, beyond_tail) = self.soften_end(span, span.knots.end - 1, head);
+        let (head, before_head) = self.soften_end(span, span.points.start, span.points.end - 1);
+        let (tail, beyond_tail) = self.soften_end(span, span.points.end - 1, head);
         let sections = &mut self.geometry.vertices.as_chunks_mut().0[head..=tail];
         unfold(sections, &self.turns[head..=tail], &mut self.effort);
         let mut later = 2 * tail as u32;
@@ -56,15 +61,15 @@ impl Joiner<'_> {
             self.geometry.indices.extend(bevel.halves[0]);
             later = bevel.sections[0];
         }
-        for knot in (head..tail).rev() {
-            if self.needs_bevel(knot) && (knot > head || span.closed) {
-                let Bevel { sections, halves } = self.bevel(knot);
+        for point in (head..tail).rev() {
+            if self.needs_bevel(point) && (point > head || span.closed) {
+                let Bevel { sections, halves } = self.bevel(point);
                 self.slicer.join(self.geometry, sections[1], later);
-                self.geometry.indices.extend_from_slice(halves[usize::from(knot == head)..].as_flattened());
+                self.geometry.indices.extend_from_slice(halves[usize::from(point == head)..].as_flattened());
                 later = sections[0];
             } else {
-                self.slicer.join(self.geometry, 2 * knot as u32, later);
-                later = 2 * knot as u32;
+                self.slicer.join(self.geometry, 2 * point as u32, later);
+                later = 2 * point as u32;
             }
         }
         if let Some(before_head) = before_head {
@@ -73,13 +78,13 @@ impl Joiner<'_> {
     }
 
     #[inline]
-    fn section(&self, knot: usize) -> [Vertex; 2] {
-        self.geometry.vertices.as_chunks().0[knot]
+    fn section(&self, point: usize) -> [Vertex; 2] {
+        self.geometry.vertices.as_chunks().0[point]
     }
 
     #[inline]
-    fn middle(&self, knot: usize) -> Vec2 {
-        let [left, right] = self.section(knot);
+    fn middle(&self, point: usize) -> Vec2 {
+        let [left, right] = self.section(point);
         left.position.midpoint(right.position).truncate()
     }
 
@@ -95,22 +100,25 @@ impl Joiner<'_> {
     /// Draws an end back by half a pixel, and adds a clear section half a pixel beyond it: both edge distances are
     /// spoken for, so an end fades by its alpha. One that is clear or pointed needs none.
     ///
-    /// Gives the knot that is now the last on this side, and the clear section.
+    /// Gives the point that is now the last on this side, and the clear section.
     #[inline]
     fn soften_end(&mut self, span: &Span, end: usize, other_end: usize) -> (usize, Option<u32>) {
         let section = self.section(end);
-        let is_blunt = !span.closed && section[0].color[3] > 0 && section[0].edge.y >= 0.1;
+        let is_blunt = !span.closed && section[0].color[3] > 0 && section[0].edge.y >= POINTED;
         let Some(metric) = self.metric.filter(|_| is_blunt) else { return (end, None) };
-        let (tip, inward) = (self.middle(end), |knot: usize| if end < other_end { knot + 1 } else { knot - 1 });
+        let tip = self.middle(end);
+        let inward = |point: usize| if end < other_end { point + 1 } else { point - 1 };
         let outward = (tip - self.middle(inward(end))).normalize_or_zero();
         let reach = metric.pixel_across(outward.perp()).min(span.length) / 2.0;
         let mut kept = end;
         while inward(kept) != other_end && tip.distance(self.middle(inward(kept))) < reach {
             kept = inward(kept);
         }
-        let (middle, next) = (self.middle(kept), inward(kept));
-        let (way, next_u) = (self.middle(next) - middle, self.section(next)[0].uv.x);
-        let share = ((reach - tip.distance(middle)) / way.length().max(1e-12)).min(1.0);
+        let middle = self.middle(kept);
+        let next = inward(kept);
+        let way = self.middle(next) - middle;
+        let next_u = self.section(next)[0].uv.x;
+        let share = ((reach - tip.distance(middle)) / way.length().max(MIN_LENGTH)).min(1.0);
         for vertex in &mut self.geometry.vertices[2 * kept..][..2] {
             vertex.position += (way * share).extend(0.0);
             vertex.uv.x += (next_u - vertex.uv.x) * share;
@@ -124,19 +132,20 @@ impl Joiner<'_> {
     }
 
     #[inline]
-    fn needs_bevel(&self, knot: usize) -> bool {
-        self.turns[knot] <= SHARP && self.spare_bevels > 0
+    fn needs_bevel(&self, point: usize) -> bool {
+        self.turns[point] <= SHARP && self.spare_bevels > 0
     }
 
-    /// Adds the vertices of a sharp corner. The knot's own section is square to the segment on the side of the head.
+    /// Adds the vertices of a sharp corner. The point's own section is square to the segment on the side of the head.
     ///
     /// Both segments end where their inner sides meet. If they are too short for that they end square, and overlap.
     #[cold]
-    fn bevel(&mut self, knot: usize) -> Bevel {
+    fn bevel(&mut self, point: usize) -> Bevel {
         self.spare_bevels -= 1;
-        let (own, center) = (self.section(knot), self.middle(knot));
-        let (arriving, length_before) = (center - self.middle(knot - 1)).normalize_and_length();
-        let (leaving, length_after) = (self.middle(knot + 1) - center).normalize_and_length();
+        let own = self.section(point);
+        let center = self.middle(point);
+        let (arriving, length_before) = (center - self.middle(point - 1)).normalize_and_length();
+        let (leaving, length_after) = (self.middle(point + 1) - center).normalize_and_length();
         let (inner, outer, side) = if arriving.perp_dot(leaving) > 0.0 { (0, 1, 1.0) } else { (1, 0, -1.0) };
         let extent = own[0].position.truncate().distance(center);
         let inward = [arriving, leaving].map(|way| way.perp() * side * extent);

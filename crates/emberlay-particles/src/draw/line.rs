@@ -1,30 +1,39 @@
 //! The line of a prop.
 
+use emberlay_base::Rect;
 use fearless_simd::Level;
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::{
-    MOST_VERTICES, Scratch,
-    strips::{Knot, Profile},
+use super::{context::MAX_VERTICES, scratch::Scratch, strips::StripPoint};
+use crate::{
+    describe::{Effect, Prop, PropLine},
+    geometry::Geometry,
+    modules::StripProfile,
+    stroke::Metric,
 };
-use crate::{Effect, Geometry, Prop, PropLine, Rect, stroke::Metric};
 
-/// A compiled [`PropLine`].
+/// The compiled form of [`PropLine`].
 #[derive(Clone, Debug)]
-pub struct StillLine {
+pub struct CompiledPropLine {
     /// In the node's space.
     points: Vec<Vec3>,
     closed: bool,
-    profile: Profile,
+    profile: StripProfile,
 }
 
-impl StillLine {
+impl CompiledPropLine {
     pub fn new(effect: &Effect, prop: &Prop, line: &PropLine, transform: Affine3A) -> Self {
         let points = line.points.iter().chain(line.points.first().filter(|_| line.closed));
         Self {
             points: points.map(|&point| transform.transform_point3(point)).collect(),
             closed: line.closed,
-            profile: Profile::new(&line.width, &line.color, line.texture_mode, Some(&prop.material), effect),
+            profile: StripProfile::new(
+                &line.width,
+                &line.color,
+                line.texture_mode,
+                Some(&prop.material),
+                effect.strip_count(),
+            ),
         }
     }
 
@@ -38,9 +47,9 @@ impl StillLine {
         geometry: &mut Geometry,
     ) {
         Scratch::with(|Scratch { strips, .. }| {
-            strips.begin(self.points.len(), MOST_VERTICES);
+            strips.begin(self.points.len(), MAX_VERTICES);
             for &position in &self.points {
-                strips.push_measured(Knot { position, width: 1.0, color, ..Knot::default() });
+                strips.push_measured(StripPoint { position, width: 1.0, color, ..StripPoint::default() });
             }
             strips.end(&self.profile, 1.0);
             if self.closed {

@@ -1,27 +1,30 @@
 //! Mesh particles, as triangles.
 
 use bytemuck::{Pod, Zeroable};
+use emberlay_base::Rect;
 use glam::{Affine3A, Mat2, Mat3A, Vec3, Vec3A};
 
 use super::{
-    Request, Stage,
-    body::{Body, Setting},
-    feather::{Feather, Stamped},
-    reserve,
+    context::{DrawContext, Request},
+    feather::{Feather, FeatheredCopy},
+    scratch::reserve,
     sort::Sorter,
-    sprites,
+    sprites::write_records,
 };
 use crate::{
-    Cull, Geometry, Rect, Sprite, Triangles, Vertex,
-    compile::{Plan, spaces::Eye},
-    simulate::System,
+    compile::CompiledEmitter,
+    geometry::{Geometry, Sprite, Vertex},
+    inputs::Triangles,
+    modules::{CompiledDraw, Cull, DrawUniforms},
+    simulate::EmitterState,
+    space::CompiledView,
     stroke::Metric,
 };
 
 /// The most indices of an effect's meshes whose outlines are anti-aliased. A part with more than its share has hard edges.
-pub const MOST_FEATHERED: usize = 1 << 21;
+pub const MAX_FEATHERED: usize = 1 << 21;
 
-/// One mesh particle, as [`sprites::write`] leaves it.
+/// One mesh particle, as [`write_records`] leaves it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Instance {
@@ -30,7 +33,7 @@ struct Instance {
     y: Vec3,
     frame: f32,
     z: Vec3,
-    /// Which mesh it is, from 0 up to 1.
+    /// Picks the mesh, from 0 up to 1.
     pick: f32,
     center: Vec3,
     unused: f32,
@@ -44,17 +47,34 @@ pub struct Instances {
 
 impl Instances {
     /// Takes an emitter's particles, in the order in which they are drawn.
-    pub fn list(&mut self, plan: &Plan, body: &Body, system: &System, setting: &Setting, sorter: &mut Sorter) {
-        sprites::write(plan, body, system, setting, &mut self.instances, &mut self.custom);
-        sorter.sort(body.desc.sort, setting.eye, &mut self.instances, &mut self.custom, |it| it.center.into());
+    pub fn list(
+        &mut self,
+        emitter: &CompiledEmitter,
+        draw: &CompiledDraw,
+        state: &EmitterState,
+        uniforms: &DrawUniforms,
+        sorter: &mut Sorter,
+    ) {
+        write_records(emitter, draw, state, uniforms, &mut self.instances, &mut self.custom);
+        sorter.sort(draw.desc.sort, uniforms.eye, &mut self.instances, &mut self.custom, |it| it.center.into());
     }
 
-    /// Overwrites the stamper's geometry, and says whether every particle is in it.
-    pub(super) fn stamp(&self, body: &Body, stage: &Stage, request: Request, mut stamper: Stamper) -> bool {
+    /// Overwrites the writer's geometry, and says whether every particle is in it.
+    pub fn write(
+        &self,
+        emitter: &CompiledEmitter,
+        draw: &CompiledDraw,
+        context: &DrawContext,
+        request: Request,
+        mut writer: MeshWriter,
+    ) -> bool {
         let mesh_of = |instance: &Instance| {
-            &*body.meshes[(instance.pick * body.meshes.len() as f32) as usize % body.meshes.len()]
+            &*draw.meshes[(instance.pick * draw.meshes.len() as f32) as usize % draw.meshes.len()]
         };
-        let (mut room, mut count, mut vertices, mut indices) = (request.room, 0, 0, 0);
+        let mut room = request.room;
+        let mut count = 0;
+        let mut vertices = 0;
+        let mut indices = 0;
         for mesh in self.instances.iter().map(mesh_of) {
             let Some(left) = room.checked_sub(mesh.weight()) else { break };
             room = left;
@@ -62,21 +82,22 @@ impl Instances {
             vertices += mesh.positions.len();
             indices += mesh.indices.len();
         }
-        let framed = request.metric.is_some() && body.frames.is_some();
-        stamper.begin(vertices, indices, request.metric.as_ref().filter(|_| indices <= stage.share_of(MOST_FEATHERED)));
-        stamper.geometry.framed_triangles = framed;
+        let framed = request.metric.is_some() && emitter.modules.sheet.is_some();
+        writer.begin(vertices, indices, request.metric.as_ref().filter(|_| indices <= context.share_of(MAX_FEATHERED)));
+        writer.geometry.framed_triangles = framed;
         for (index, instance) in self.instances[..count].iter().enumerate() {
             let matrix3 = Mat3A::from_cols(instance.x.into(), instance.y.into(), instance.z.into());
-            let (transform, frame) = (Affine3A { matrix3, translation: instance.center.into() }, instance.frame as u32);
-            let region = match &body.frames {
-                Some(frames) if framed => frames.within_cell(frame),
-                Some(frames) => frames.region(frame),
+            let transform = Affine3A { matrix3, translation: instance.center.into() };
+            let frame = instance.frame as u32;
+            let region = match &emitter.modules.sheet {
+                Some(sheet) if framed => sheet.within_cell(frame),
+                Some(sheet) => sheet.region(frame),
                 None => Rect::UNIT,
             };
             let frame = framed.then_some(frame);
-            stamper.stamp(mesh_of(instance), Stamp { transform, region, frame, color: instance.color });
+            writer.add(mesh_of(instance), MeshCopy { transform, region, frame, color: instance.color });
             if let Some(&custom) = self.custom.get(index) {
-                stamper.geometry.vertex_data.resize(stamper.geometry.vertices.len(), custom);
+                writer.geometry.vertex_data.resize(writer.geometry.vertices.len(), custom);
             }
         }
         count == self.instances.len()
@@ -85,7 +106,7 @@ impl Instances {
 
 /// What sets one copy of a mesh apart.
 #[derive(Clone, Copy)]
-pub struct Stamp {
+pub struct MeshCopy {
     pub transform: Affine3A,
     /// What its texture coordinates run over.
     pub region: Rect,
@@ -94,7 +115,7 @@ pub struct Stamp {
 }
 
 /// Writes copies of meshes into a geometry.
-pub struct Stamper<'a> {
+pub struct MeshWriter<'a> {
     geometry: &'a mut Geometry,
     feather: &'a mut Feather,
     /// If outlines are anti-aliased.
@@ -103,7 +124,7 @@ pub struct Stamper<'a> {
     cull: Cull,
 }
 
-impl<'a> Stamper<'a> {
+impl<'a> MeshWriter<'a> {
     pub fn new(geometry: &'a mut Geometry, feather: &'a mut Feather, eye: Option<Vec3A>, cull: Cull) -> Self {
         Self { geometry, feather, pixels_from_part: None, eye, cull }
     }
@@ -117,29 +138,33 @@ impl<'a> Stamper<'a> {
     }
 
     #[inline]
-    pub fn stamp(&mut self, mesh: &Triangles, stamp: Stamp) {
-        self.add_vertices(mesh, stamp);
-        let front = if stamp.transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+    pub fn add(&mut self, mesh: &Triangles, copy: MeshCopy) {
+        self.add_vertices(mesh, copy);
+        let front = if copy.transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
         if let Some(pixels_from_part) = self.pixels_from_part
             && let Some(mesh) = mesh.welded()
         {
-            self.feather.add_faces(Stamped { mesh, front, cull: self.cull, pixels_from_part }, self.geometry);
+            self.feather.add_faces(FeatheredCopy { mesh, front, cull: self.cull, pixels_from_part }, self.geometry);
         } else {
             self.add_faces(mesh, front);
         }
     }
 
     #[inline]
-    fn add_vertices(&mut self, mesh: &Triangles, Stamp { transform, region, frame, color }: Stamp) {
-        let (mut min, mut max, uv_size, eye) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, region.size(), self.eye);
+    fn add_vertices(&mut self, mesh: &Triangles, MeshCopy { transform, region, frame, color }: MeshCopy) {
+        let mut min = Vec3A::INFINITY;
+        let mut max = Vec3A::NEG_INFINITY;
+        let uv_size = region.size();
+        let eye = self.eye;
         let corners = mesh.positions.iter().zip(&mesh.uvs).zip(&mesh.colors);
         self.geometry.vertices.extend(corners.map(|((&position, &uv), &own)| {
             let mut point = transform.transform_point3a(position.into());
             if let Some(eye) = eye {
-                let zoom = -eye.z / (point.z - eye.z).max(-eye.z / Eye::MOST_ZOOM);
+                let zoom = -eye.z / (point.z - eye.z).max(-eye.z / CompiledView::MAX_ZOOM);
                 point = (eye + (point - eye) * zoom).with_z(point.z);
             }
-            (min, max) = (min.min(point), max.max(point));
+            min = min.min(point);
+            max = max.max(point);
             let depth = frame.map_or(point.z, |frame| f32::from_bits(Sprite::pack(point.z, frame)));
             let color = if own == [255; 4] { color } else { tinted(own, color) };
             Vertex::new(point.truncate().extend(depth), region.min + uv * uv_size, color)
@@ -151,10 +176,13 @@ impl<'a> Stamper<'a> {
     #[inline]
     fn add_faces(&mut self, mesh: &Triangles, front: f32) {
         let Geometry { vertices, indices, .. } = self.geometry;
-        let (first_vertex, first_index) = (vertices.len() - mesh.positions.len(), indices.len());
+        let first_vertex = vertices.len() - mesh.positions.len();
+        let first_index = indices.len();
         indices.resize(first_index + mesh.indices.len(), 0);
-        let (vertices, faces) = (&vertices[first_vertex..], indices[first_index..].as_chunks_mut::<3>().0);
-        let (mut backs, mut fronts) = (0, faces.len());
+        let vertices = &vertices[first_vertex..];
+        let faces = indices[first_index..].as_chunks_mut::<3>().0;
+        let mut backs = 0;
+        let mut fronts = faces.len();
         for face in mesh.indices.as_chunks::<3>().0 {
             let [a, b, c] = face.map(|corner| vertices[corner as usize].position.truncate());
             let is_front = (b - a).perp_dot(c - a) * front > 0.0;

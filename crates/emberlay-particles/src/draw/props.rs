@@ -2,23 +2,29 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use emberlay_base::{Rect, describe::InvalidValue};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 use super::{
-    Scratch, Stage,
-    line::StillLine,
-    meshes::{MOST_FEATHERED, Stamp, Stamper},
+    context::DrawContext,
+    line::CompiledPropLine,
+    meshes::{MAX_FEATHERED, MeshCopy, MeshWriter},
     rescaled::Rescaled,
+    scratch::Scratch,
 };
 use crate::{
-    Cull, Effect, Geometry, Inputs, InvalidValue, Prop, Rect, Region, Triangles,
-    compile::spaces::{Eye, affine, rotation, scaling},
+    describe::{Effect, Prop},
+    geometry::Geometry,
+    inputs::{Inputs, Triangles},
+    modules::Cull,
+    space::{CompiledView, affine, rotation, scaling},
     stroke::Metric,
+    values::Region,
 };
 
-/// A compiled [`Prop`].
+/// The compiled form of [`Prop`].
 #[derive(Debug)]
-pub struct StillProp {
+pub struct CompiledProp {
     /// With its true outline.
     pub geometry: Arc<Geometry>,
     /// All simulations share these too.
@@ -31,24 +37,24 @@ pub struct StillProp {
 
 #[derive(Debug)]
 enum Form {
-    Line(Box<StillLine>),
+    Line(Box<CompiledPropLine>),
     Mesh { mesh: Arc<Triangles>, transform: Affine3A, cull: Cull },
 }
 
-impl StillProp {
+impl CompiledProp {
     pub fn new(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Self, InvalidValue> {
-        let view = Eye::new(&effect.view);
+        let view = CompiledView::new(&effect.view);
         let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
             * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position);
         let form = if let Some(line) = &prop.line {
-            Form::Line(StillLine::new(effect, prop, line, transform).into())
+            Form::Line(CompiledPropLine::new(effect, prop, line, transform).into())
         } else {
             let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
             let cuts = cuts_for_perspective(mesh, transform, &view);
             let mesh = if cuts > 1 { subdivided(mesh, cuts).into() } else { mesh.clone() };
             Form::Mesh { mesh, transform, cull: prop.cull }
         };
-        let still = Self {
+        let compiled = Self {
             geometry: Arc::default(),
             smoothed: Mutex::default(),
             form,
@@ -57,21 +63,21 @@ impl StillProp {
             eye: view.distance.map(|distance| Vec3A::NEG_Z * distance),
         };
         let mut geometry = Geometry::default();
-        still.draw(prop.region.to_rect(), None, &mut geometry);
-        Ok(Self { geometry: geometry.into(), ..still })
+        compiled.draw(prop.region.to_rect(), None, &mut geometry);
+        Ok(Self { geometry: geometry.into(), ..compiled })
     }
 
-    /// Its triangles for these pixels, with the cell of its region as their frame.
-    pub fn smoothed(&self, metric: &Metric, stage: &Stage) -> Arc<Geometry> {
+    /// The prop's triangles for these pixels, with the cell of its region as their frame.
+    pub fn smoothed(&self, metric: &Metric, context: &DrawContext) -> Arc<Geometry> {
         let smooths =
-            !matches!(&self.form, Form::Mesh { mesh, .. } if mesh.indices.len() > stage.share_of(MOST_FEATHERED));
+            !matches!(&self.form, Form::Mesh { mesh, .. } if mesh.indices.len() > context.share_of(MAX_FEATHERED));
         let draw = |geometry: &mut Geometry| {
             self.draw(self.region.within_cell(), smooths.then_some(metric), geometry);
             geometry.framed_triangles = true;
         };
         let mut versions = self.smoothed.lock().unwrap_or_else(PoisonError::into_inner);
         // With hard edges, one version serves every scale.
-        let version = versions.get(if smooths { metric } else { &Metric::IDENTITY }, stage, draw);
+        let version = versions.get(if smooths { metric } else { &Metric::IDENTITY }, context, draw);
         version.map_or(&self.geometry, |(geometry, _)| geometry).clone()
     }
 
@@ -79,9 +85,9 @@ impl StillProp {
         match &self.form {
             Form::Line(line) => line.draw(self.color, region, self.eye, metric, geometry),
             Form::Mesh { mesh, transform, cull } => Scratch::with(|scratch| {
-                let mut stamper = Stamper::new(geometry, &mut scratch.feather, self.eye, *cull);
-                stamper.begin(mesh.positions.len(), mesh.indices.len(), metric);
-                stamper.stamp(mesh, Stamp { transform: *transform, region, frame: None, color: self.color });
+                let mut writer = MeshWriter::new(geometry, &mut scratch.feather, self.eye, *cull);
+                writer.begin(mesh.positions.len(), mesh.indices.len(), metric);
+                writer.add(mesh, MeshCopy { transform: *transform, region, frame: None, color: self.color });
             }),
         }
     }
@@ -89,14 +95,17 @@ impl StillProp {
 
 /// Into how many parts to cut each edge. A renderer lays a texture evenly over a triangle, which bends the picture on
 /// one whose corners differ much in depth.
-fn cuts_for_perspective(mesh: &Triangles, transform: Affine3A, eye: &Eye) -> u32 {
-    const MOST_TRIANGLES: usize = 2048;
+fn cuts_for_perspective(mesh: &Triangles, transform: Affine3A, eye: &CompiledView) -> u32 {
+    /// A mesh that has this many is fine enough as it is.
+    const MAX_TRIANGLES: usize = 2048;
+    /// Leaves the corners of each part a zoom within a sixteenth of each other.
+    const CUTS_PER_UNEVENNESS: f32 = 16.0;
     let faces = mesh.indices.as_chunks::<3>().0;
     let zooms = faces.iter().map(|face| {
         Vec3::from(face.map(|corner| eye.zoom(transform.transform_point3(mesh.positions[corner as usize]).z)))
     });
     let unevenness = zooms.map(|zooms| zooms.max_element() / zooms.min_element() - 1.0).fold(0.0, f32::max);
-    ((unevenness * 16.0).ceil() as u32).min((MOST_TRIANGLES / faces.len().max(1)).isqrt() as u32)
+    ((unevenness * CUTS_PER_UNEVENNESS).ceil() as u32).min((MAX_TRIANGLES / faces.len().max(1)).isqrt() as u32)
 }
 
 fn subdivided(mesh: &Triangles, cuts: u32) -> Triangles {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Stage;
-use crate::{Geometry, stroke::Metric};
+use super::context::DrawContext;
+use crate::{geometry::Geometry, stroke::Metric};
 
 /// Triangles serve for a scale that differs by this share. Their edges are then that much softer or harder.
-pub const NEAR: f32 = 0.04;
+pub const SCALE_TOLERANCE: f32 = 0.04;
 /// The most versions of one part, and the most vertices in those of an effect. Further copies take the nearest.
-const MOST_VERSIONS: usize = 256;
-const MOST_VERTICES: usize = 1 << 20;
+const MAX_VERSIONS: usize = 256;
+const MAX_VERSION_VERTICES: usize = 1 << 20;
 
 /// Versions of one part, each for one scale.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Rescaled {
 
 #[derive(Clone, Debug, Default)]
 struct Version {
-    /// What it was made for, unless the particles have moved on.
+    /// The scale that the geometry was made for, unless the particles have moved on.
     metric: Option<Metric>,
     geometry: Arc<Geometry>,
 }
@@ -38,13 +38,13 @@ impl Rescaled {
     pub fn get(
         &mut self,
         metric: &Metric,
-        stage: &Stage,
+        context: &DrawContext,
         draw: impl FnOnce(&mut Geometry),
     ) -> Option<(&Arc<Geometry>, f32)> {
         let gaps = self.versions.iter().enumerate().filter_map(|(index, it)| Some((index, it.metric?.gap(metric))));
         let mut nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1));
-        if nearest.is_none_or(|(_, gap)| gap > NEAR)
-            && let Some(index) = self.free_slot(stage.share_of(MOST_VERTICES))
+        if nearest.is_none_or(|(_, gap)| gap > SCALE_TOLERANCE)
+            && let Some(index) = self.free_slot(context.share_of(MAX_VERSION_VERTICES))
         {
             draw(Arc::make_mut(&mut self.versions[index].geometry));
             self.versions[index].metric = Some(*metric);
@@ -54,11 +54,11 @@ impl Rescaled {
     }
 
     /// A version that no draw list holds, or a new one if those that there are leave room.
-    fn free_slot(&mut self, most_vertices: usize) -> Option<usize> {
+    fn free_slot(&mut self, max_vertices: usize) -> Option<usize> {
         let unheld = self.geometries().position(|geometry| Arc::strong_count(geometry) == 1);
         unheld.or_else(|| {
             let vertices: usize = self.geometries().map(|geometry| geometry.vertices.len()).sum();
-            (self.versions.len() < MOST_VERSIONS && vertices <= most_vertices).then(|| {
+            (self.versions.len() < MAX_VERSIONS && vertices <= max_vertices).then(|| {
                 self.versions.push(Version::default());
                 self.versions.len() - 1
             })

@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 use glam::Vec3A;
 
-use super::{fit, room};
-use crate::SortMode;
+use super::scratch::{at_least, fit};
+use crate::modules::SortMode;
 
 /// The memory for sorting.
 #[derive(Clone, Debug, Default)]
@@ -49,9 +49,13 @@ impl Sorter {
 
     /// Fills `order`, unless all are equally far.
     fn rank_far_first(&mut self) -> bool {
-        let (mut near, mut far) = (f32::INFINITY, f32::NEG_INFINITY);
+        /// So few records are sorted sooner by comparing than by two passes over 256 buckets.
+        const MAX_COMPARED: usize = 48;
+        let mut near = f32::INFINITY;
+        let mut far = f32::NEG_INFINITY;
         for &distance in &self.distances {
-            (near, far) = (if distance < near { distance } else { near }, if distance > far { distance } else { far });
+            near = if distance < near { distance } else { near };
+            far = if distance > far { distance } else { far };
         }
         if near >= far {
             return false;
@@ -61,25 +65,25 @@ impl Sorter {
         for ((entry, distance), index) in self.order.iter_mut().zip(&self.distances).zip(0..) {
             *entry = u64::from(((far - distance) * ranks_per_unit) as u16) << 32 | index;
         }
-        if self.order.len() <= 48 {
+        if self.order.len() <= MAX_COMPARED {
             self.order.sort_unstable();
         } else {
             fit(&mut self.halfway, self.order.len());
-            deal_by_byte(&self.order, &mut self.halfway, 32);
-            deal_by_byte(&self.halfway, &mut self.order, 40);
+            radix_pass(&self.order, &mut self.halfway, 32);
+            radix_pass(&self.halfway, &mut self.order, 40);
         }
         true
     }
 
     fn rearrange<T: Pod>(&mut self, records: &mut [T]) {
-        let copy: &mut [T] = bytemuck::cast_slice_mut(room(&mut self.copy, size_of_val(records) / 4));
+        let copy: &mut [T] = bytemuck::cast_slice_mut(at_least(&mut self.copy, size_of_val(records) / 4));
         copy.copy_from_slice(records);
         records.iter_mut().zip(&self.order).for_each(|(record, &entry)| *record = copy[entry as u32 as usize]);
     }
 }
 
 /// One pass of a radix sort.
-fn deal_by_byte(from: &[u64], to: &mut [u64], shift: u32) {
+fn radix_pass(from: &[u64], to: &mut [u64], shift: u32) {
     let (mut starts, mut total) = ([0_u32; 256], 0);
     from.iter().for_each(|entry| starts[usize::from((entry >> shift) as u8)] += 1);
     starts.iter_mut().for_each(|count| (*count, total) = (total, total + *count));

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::joining::SHARP;
-use crate::Vertex;
+use crate::geometry::Vertex;
 
 /// The most sections on each side of a fold in which its crossing is looked for.
 const FARTHEST: usize = 48;
@@ -51,8 +51,11 @@ fn place(sections: &[[Vertex; 2]], at: usize, side: usize) -> Vec2 {
 }
 
 fn crossing([start, end]: [Vec2; 2], [other_start, other_end]: [Vec2; 2]) -> Option<Vec2> {
-    let (way, other_way, gap) = (end - start, other_end - other_start, other_start - start);
+    let way = end - start;
+    let other_way = other_end - other_start;
+    let gap = other_start - start;
     let shares = Vec2::new(gap.perp_dot(other_way), gap.perp_dot(way)) / way.perp_dot(other_way);
-    // The margin keeps a crossing on a vertex from being missed by both of its segments.
-    (shares - 0.5).abs().cmple(Vec2::splat(0.501)).all().then(|| start + way * shares.x)
+    /// Half a segment, with a margin that keeps a crossing on a vertex from being missed by both of its segments.
+    const HALF: f32 = 0.501;
+    (shares - 0.5).abs().cmple(Vec2::splat(HALF)).all().then(|| start + way * shares.x)
 }

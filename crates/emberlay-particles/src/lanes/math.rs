@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, LN_2, PI};
 
 use super::{Bits, F, Operand, Simd};
+use crate::numeric::MIN_DIVISOR;
 
 /// Added to a number below 2²², it leaves that number, rounded, in the lowest bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -15,7 +16,7 @@ impl<S: Simd> F<S> {
 
     /// Clamped to 0..1.
     #[inline(always)]
-    pub fn share(self) -> Self {
+    pub fn saturate(self) -> Self {
         self.clamp(0.0, 1.0)
     }
 
@@ -46,7 +47,7 @@ impl<S: Simd> F<S> {
     pub fn sin_versine(self) -> (Self, Self) {
         let half = self.off_whole() * PI;
         let square = half * half;
-        // In powers of `fourth`, with terms that need not wait for each other.
+        // Fits of the sine and cosine up to a quarter turn. In powers of `fourth`, with terms that need not wait for each other.
         let fourth = square * square;
         let sin = half * ((0.999_996_6 - square * 0.166_648_24) + fourth * (0.008_306_29 - square * 0.000_183_63));
         let rest = (0.041_663_58 - square * 0.001_385_37) + fourth * 0.000_023_15;
@@ -64,9 +65,14 @@ impl<S: Simd> F<S> {
     /// Degrees from +x toward +y of the point (`x`, `self`).
     #[inline(always)]
     pub fn atan2_degrees(self, x: Self) -> Self {
-        let (rise, run) = (self.abs(), x.abs());
-        let slope = rise.min(run) / rise.max(run).max(1e-30);
-        let angle = slope * (slope * slope).polynomial([0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1]);
+        let rise = self.abs();
+        let run = x.abs();
+        /// Gives the origin the angle 0.
+        const MIN_RUN: f32 = 1e-30;
+        /// A fit of `atan(x) / x` from 0 to 1, in powers of x².
+        const ATAN: [f32; 5] = [0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1];
+        let slope = rise.min(run) / rise.max(run).max(MIN_RUN);
+        let angle = slope * (slope * slope).polynomial(ATAN);
         let angle = rise.gt(run).select(FRAC_PI_2 - angle, angle);
         x.lt(0.0).select(PI - angle, angle).with_sign_of(self) * (180.0 / PI)
     }
@@ -74,17 +80,23 @@ impl<S: Simd> F<S> {
     /// Two to the power of a number that is at most 0.
     #[inline(always)]
     pub fn exp2(self) -> Self {
-        let power = self.max(-60.0);
+        /// As good as zero, and far from the exponents of subnormal numbers, which are slow.
+        const MIN_POWER: f32 = -60.0;
+        /// That of an `f32`.
+        const EXPONENT_BIAS: u32 = 127;
+        const MANTISSA_BITS: u32 = 23;
+        let power = self.max(MIN_POWER);
         let rest = (power.off_whole() * LN_2).polynomial([1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
-        rest * ((power.low_bits() + 127) << 23).reinterpret()
+        rest * ((power.low_bits() + EXPONENT_BIAS) << MANTISSA_BITS).reinterpret()
     }
 
     /// The cube root of a number from 0 to 1.
     #[inline(always)]
     pub fn cbrt(self) -> Self {
-        let cube = self.max(1e-9);
+        let cube = self.max(MIN_DIVISOR);
         let fourth_root = cube.sqrt().sqrt();
         let mut root = fourth_root * fourth_root.sqrt().sqrt();
+        // Newton's method, from the power 5/16.
         for _ in 0..3 {
             root = (root + root + cube / (root * root)) * (1.0 / 3.0);
         }
@@ -107,7 +119,8 @@ mod tests {
             };
             for share in (0..=1000).map(|index| index as f32 / 1000.0) {
                 let turns = 4.0 * share - 2.0;
-                let ((sin, cos), wanted) = (F::splat(simd, turns).sin_cos(), (turns * 2.0 * PI).sin_cos());
+                let (sin, cos) = F::splat(simd, turns).sin_cos();
+                let wanted = (turns * 2.0 * PI).sin_cos();
                 near(sin, wanted.0, 1e-5);
                 near(cos, wanted.1, 1e-5);
                 near(sin.atan2_degrees(cos), sin.least().atan2(cos.least()).to_degrees(), 1e-3);

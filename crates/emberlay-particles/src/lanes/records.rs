@@ -27,7 +27,8 @@ impl<S: Simd> F<S> {
             let before = fields;
             for pair in 0..N / 2 {
                 let (low, high) = before[pair].0.interleave(before[pair + N / 2].0);
-                (fields[2 * pair], fields[2 * pair + 1]) = (Self(low), Self(high));
+                fields[2 * pair] = Self(low);
+                fields[2 * pair + 1] = Self(high);
             }
         }
         for (field, to) in fields.iter().zip(to[..N * Self::WIDTH].chunks_exact_mut(Self::WIDTH)) {
@@ -42,7 +43,8 @@ impl<S: Simd> F<S> {
         for four in fields.as_chunks_mut().0 {
             *four = Self::transposed_by_fours(*four);
         }
-        let (records, mut at) = (&mut to.as_chunks_mut::<N>().0[..Self::WIDTH], 0);
+        let records = &mut to.as_chunks_mut::<N>().0[..Self::WIDTH];
+        let mut at = 0;
         for lane in 0..Self::WIDTH {
             for (quad, to) in records[at % Self::WIDTH].as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 to.copy_from_slice(&fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4]);
@@ -54,8 +56,10 @@ impl<S: Simd> F<S> {
     /// Takes each group of four lanes as a 4x4 matrix.
     #[inline(always)]
     fn transposed_by_fours([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave_by_fours(c), b.interleave_by_fours(d));
-        let (low, high) = (ac_low.interleave_by_fours(bd_low), ac_high.interleave_by_fours(bd_high));
+        let (ac_low, ac_high) = a.interleave_by_fours(c);
+        let (bd_low, bd_high) = b.interleave_by_fours(d);
+        let low = ac_low.interleave_by_fours(bd_low);
+        let high = ac_high.interleave_by_fours(bd_high);
         [low.0, low.1, high.0, high.1]
     }
 
@@ -82,7 +86,8 @@ impl<S: Simd> F<S> {
             let before = fields;
             for pair in 0..N / 2 {
                 let (even, odd) = before[2 * pair].0.deinterleave(before[2 * pair + 1].0);
-                (fields[pair], fields[pair + N / 2]) = (Self(even), Self(odd));
+                fields[pair] = Self(even);
+                fields[pair + N / 2] = Self(odd);
             }
         }
         fields
@@ -101,7 +106,8 @@ mod avx2 {
     fearless_simd::kernel!(
         #[inline(always)]
         pub fn interleave_by_fours(avx2: Avx2, first: &mut [f32], second: &mut [f32]) {
-            let (a, b) = (f32x8::from_slice(avx2, first).into(), f32x8::from_slice(avx2, second).into());
+            let a = f32x8::from_slice(avx2, first).into();
+            let b = f32x8::from_slice(avx2, second).into();
             f32x8::simd_from(avx2, _mm256_unpacklo_ps(a, b)).store_slice(first);
             f32x8::simd_from(avx2, _mm256_unpackhi_ps(a, b)).store_slice(second);
         }

@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use glam::{Affine3A, Mat3A, Vec2, Vec3A};
 
 use super::{Bits, F, Mask, Operand, Simd};
-use crate::Rect;
+use crate::{Rect, numeric::TURNS_PER_DEGREE};
 
 #[derive(Clone, Copy)]
 pub struct V3<S: Simd> {
@@ -78,13 +78,17 @@ impl<S: Simd> V3<S> {
     /// Of length 1, or zero if it is zero.
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        self.times(1.0 / self.length().max(1e-18))
+        /// About the shortest length whose square an `f32` still holds.
+        const MIN_LENGTH: f32 = 1e-18;
+        self.times(1.0 / self.length().max(MIN_LENGTH))
     }
 
     /// Of length 1, or `fallback` if it has no direction.
     #[inline(always)]
     pub fn normalized_or(self, fallback: Vec3A) -> Self {
-        self.normalized().or(self.dot(self).gt(1e-20), Self::splat(self.x.simd(), fallback))
+        /// The direction of anything shorter is only rounding.
+        const MIN_LENGTH_SQUARED: f32 = 1e-20;
+        self.normalized().or(self.dot(self).gt(MIN_LENGTH_SQUARED), Self::splat(self.x.simd(), fallback))
     }
 
     /// -1 or 1 along each axis.
@@ -94,7 +98,7 @@ impl<S: Simd> V3<S> {
         Self::new(one.with_sign_of(self.x), one.with_sign_of(self.y), one.with_sign_of(self.z))
     }
 
-    /// Its shadow on the screen.
+    /// Projected onto the screen.
     #[inline(always)]
     pub fn flat(self) -> Self {
         Self::new(self.x, self.y, F::splat(self.x.simd(), 0.0))
@@ -112,13 +116,22 @@ impl<S: Simd> V3<S> {
     }
 
     #[inline(always)]
-    pub fn turned(self, matrix: &Mat3A) -> Self {
+    pub fn transform_vector(self, matrix: &Mat3A) -> Self {
         Axes::splat(self.x.simd(), matrix).apply(self)
     }
 
+    /// With `None` for the identity, which then costs nothing.
     #[inline(always)]
-    pub fn placed(self, transform: &Affine3A) -> Self {
-        self.turned(&transform.matrix3) + Self::splat(self.x.simd(), transform.translation)
+    pub fn transform_if(self, matrix: Option<&Mat3A>) -> Self {
+        match matrix {
+            Some(matrix) => self.transform_vector(matrix),
+            None => self,
+        }
+    }
+
+    #[inline(always)]
+    pub fn transform_point(self, transform: &Affine3A) -> Self {
+        self.transform_vector(&transform.matrix3) + Self::splat(self.x.simd(), transform.translation)
     }
 }
 
@@ -151,7 +164,7 @@ impl<S: Simd> Axes<S> {
     /// Turns them about their own z, by degrees from x toward y.
     #[inline(always)]
     pub fn rolled(self, degrees: F<S>) -> Self {
-        let (sin, cos) = (degrees * (1.0 / 360.0)).sin_cos();
+        let (sin, cos) = (degrees * TURNS_PER_DEGREE).sin_cos();
         Self { x: self.x.times(cos) + self.y.times(sin), y: self.y.times(cos) - self.x.times(sin), z: self.z }
     }
 
@@ -199,9 +212,10 @@ impl<S: Simd> Rgba<S> {
     /// The same for channels that stray from that range by less than 0.25.
     #[inline(always)]
     pub fn pack_unclamped(mut self) -> Bits<S> {
+        /// Adding 2²³ leaves the rounded number in the lowest byte, with zeros in the two above it.
+        const BYTE_ROUNDER: f32 = 8_388_608.0;
         for channel in &mut self.0 {
-            // Adding 2²³ leaves the rounded number in the lowest byte, with zeros in the two above it.
-            *channel = *channel + 8_388_608.0;
+            *channel = *channel + BYTE_ROUNDER;
         }
         let [r, g, b, a] = self.0;
         (r.to_bits() & 255) | (g.to_bits() << 8) | (b.to_bits() << 16) | (a.to_bits() << 24)

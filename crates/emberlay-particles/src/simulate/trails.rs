@@ -1,33 +1,31 @@
-//! The ways that particles have come.
+//! Records the points of particles' trails.
 //!
 //! Points are in the space that the trail is drawn in.
 
 use glam::Vec3A;
 
 use super::{
-    Budget, Pose, Step,
-    chains::{Chain, Chains, Point},
-    motion::{BOUNCED, DIED},
-    path::{Path, Stride},
-    schedule::floor,
+    appearance::AppearanceCache,
+    trail_points::{PointList, PointStore, TrailPoint},
 };
 use crate::{
-    Space,
-    compile::{Plan, Rows},
-    draw::{Looks, Streak},
+    compile::CompiledEmitter,
+    modules::{CompiledTrail, Purpose},
+    numeric::{MIN_DIVISOR, floor},
     pool::{END, Pool, row},
-    random::Purpose,
+    space::{Pose, Space},
+    step::{BOUNCED, Budget, DIED, Path, Rows, Step, StepParabola},
 };
 
 /// How often in a second a trail may gain a point. Those moments do not depend on the steps.
-const TICKS: f64 = 60.0;
+const TICKS_PER_SECOND: f64 = 60.0;
 /// Only a replay takes steps that have more.
-const MOST_TICKS: usize = 8;
-/// A point this few seconds behind the head is put on it, since the way between them would have no clear direction.
+const MAX_TICKS: usize = 8;
+/// A point this few seconds behind the head is put on it, since the segment between them would have no clear direction.
 const JUST_NOW: f32 = 2e-4;
 /// The most points in one trail, and in all those of an effect.
-const LONGEST: usize = 1024;
-const MOST_POINTS: usize = 1 << 22;
+const MAX_TRAIL_POINTS: usize = 1024;
+const MAX_POINTS: usize = 1 << 22;
 
 /// What the `trail` row holds for a particle with no trail. Otherwise it is one more than the trail's index.
 const UNDECIDED: u32 = 0;
@@ -43,27 +41,27 @@ pub struct Appearance {
 }
 
 impl Appearance {
-    pub fn of(pool: &Pool, looks: &Looks, slot: usize) -> Self {
+    pub fn of(pool: &Pool, appearance: &AppearanceCache, slot: usize) -> Self {
         let life = pool.progress(slot).clamp(0.0, 1.0);
-        Self { id: pool.bits(slot, row::ID), size: looks.size(slot).x.abs(), color: looks.color(slot), life }
+        Self { id: pool.bits(slot, row::ID), size: appearance.size(slot).x.abs(), color: appearance.color(slot), life }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Hold {
+enum Owner {
     #[default]
     Free,
-    /// By the particle in this slot.
+    /// The particle in this slot.
     Particle(u32),
-    /// Its particle has died, and it is running out.
-    Loose,
+    /// The particle has died, and the trail is running out.
+    Detached,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Trail {
-    hold: Hold,
-    points: Chain,
-    head: Point,
+pub struct RecordedTrail {
+    owner: Owner,
+    points: PointList,
+    head: TrailPoint,
     age: f32,
     /// How long a point lasts.
     lifetime: f32,
@@ -72,20 +70,20 @@ pub struct Trail {
     /// -1 for a trail in the world that a mirrored node has left, and otherwise 1.
     pub handedness: f32,
     /// How its particle looked when it died.
-    last_look: Appearance,
+    last_appearance: Appearance,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
-    trails: Vec<Trail>,
+    trails: Vec<RecordedTrail>,
     free: Vec<u32>,
-    points: Chains,
+    points: PointStore,
 }
 
 impl Trails {
     /// How many more points the trails of an effect may make room for.
     pub fn room<'a>(all: impl Iterator<Item = &'a Self>) -> usize {
-        MOST_POINTS.saturating_sub(all.map(|trails| trails.points.places()).sum())
+        MAX_POINTS.saturating_sub(all.map(|trails| trails.points.places()).sum())
     }
 
     pub fn clear(&mut self) {
@@ -99,7 +97,9 @@ impl Trails {
     }
 
     pub fn bytes(&self) -> usize {
-        self.trails.capacity() * size_of::<Trail>() + self.free.capacity() * size_of::<u32>() + self.points.bytes()
+        self.trails.capacity() * size_of::<RecordedTrail>()
+            + self.free.capacity() * size_of::<u32>()
+            + self.points.bytes()
     }
 
     /// At least as many as all trails have to draw.
@@ -107,7 +107,7 @@ impl Trails {
         self.trails.iter().map(|trail| trail.points.len() + 1).sum()
     }
 
-    fn open(&mut self, mut trail: Trail, budget: &mut Budget) -> Option<usize> {
+    fn open(&mut self, mut trail: RecordedTrail, budget: &mut Budget) -> Option<usize> {
         if !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points) {
             budget.exceeded = true;
             return None;
@@ -132,16 +132,17 @@ impl Trails {
     fn move_head(&mut self, index: usize, position: Vec3A, seconds: f32) -> f32 {
         let trail = &mut self.trails[index];
         let newest = self.points.newest(&trail.points);
-        let way = position.distance(newest.position.into());
-        trail.head = Point { position: position.into(), time: trail.age + seconds, distance: newest.distance + way };
-        way
+        let distance = position.distance(newest.position.into());
+        trail.head =
+            TrailPoint { position: position.into(), time: trail.age + seconds, distance: newest.distance + distance };
+        distance
     }
 
     /// Adds the head to the trail's points.
     #[inline]
     fn keep_head(&mut self, index: usize, budget: &mut Budget) {
         let trail = &mut self.trails[index];
-        if trail.points.len() == LONGEST {
+        if trail.points.len() == MAX_TRAIL_POINTS {
             self.points.drop_oldest(&mut trail.points);
         }
         budget.exceeded |= !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points);
@@ -149,79 +150,87 @@ impl Trails {
 
     pub fn step(
         &mut self,
-        plan: &Plan,
-        streak: &Streak,
+        emitter: &CompiledEmitter,
+        module: &CompiledTrail,
         pool: &mut Pool,
-        looks: &mut Looks,
+        appearance: &mut AppearanceCache,
         step: &Step,
         budget: &mut Budget,
     ) {
         let Rows {
             trail: Some(trail_row),
-            happened: Some(happened),
-            stride: Some(stride),
-            overtime: Some(overtime),
+            events: Some(events),
+            parabola: Some(parabola),
+            after_death: Some(after_death),
             ..
-        } = plan.rows
+        } = emitter.rows
         else {
             return;
         };
-        let (space, seconds, desc) = (streak.space(plan), step.seconds * plan.speed, &streak.desc);
-        let [drawn_before, drawn] = [step.before, step.after].map(|pose| plan.spaces.simulated_to(space, pose));
-        let (stands_still, per_step) = (drawn == drawn_before, 1.0 / seconds.max(1e-9));
+        let space = module.space;
+        let seconds = step.seconds * emitter.simulation_speed;
+        let desc = &module.desc;
+        let [drawn_before, drawn] = [step.before, step.after].map(|pose| emitter.spaces.simulated_to(space, pose));
+        let stands_still = drawn == drawn_before;
+        let per_step = 1.0 / seconds.max(MIN_DIVISOR);
         let place = |position, since: f32| match stands_still {
             true => drawn.transform_point3a(position),
             false => drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), since * per_step),
         };
-        let (ticks, tick_count) = ticks(plan, step);
+        let (ticks, tick_count) = ticks(emitter, step);
         let node_scale = if space == Space::World { step.after.scale.z } else { 1.0 };
-        let least_way = desc.min_distance * if plan.spaces.is_world() { 1.0 } else { plan.spaces.width_scale() };
+        let min_distance =
+            desc.min_distance * if emitter.spaces.is_world() { 1.0 } else { emitter.spaces.width_scale() };
         for slot in 0..pool.len() {
             let particle = pool.slot(slot);
-            let alive = particle.get(row::AGE) * particle.get(row::PACE) < END;
-            let happened = particle.get(happened) as u32;
-            if !alive && happened & DIED == 0 {
+            let alive = particle.get(row::AGE) * particle.get(row::INVERSE_LIFETIME) < END;
+            let events = particle.get(events) as u32;
+            if !alive && events & DIED == 0 {
                 continue;
             }
-            let (stride, mut named) = (Stride::of(particle, stride, overtime), particle.get(trail_row).to_bits());
-            if named == UNDECIDED {
+            let parabola = StepParabola::of(particle, parabola, after_death);
+            let mut handle = particle.get(trail_row).to_bits();
+            if handle == UNDECIDED {
                 let id = pool.bits(slot, row::ID);
-                let birthplace = place(stride.start, stride.from);
+                let birthplace = place(parabola.start, parabola.from);
                 let size = if desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
-                let trail = Trail {
-                    head: Point { position: birthplace.into(), time: 0.0, distance: 0.0 },
-                    age: stride.from - seconds,
-                    lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size / pool.get(slot, row::PACE),
+                let trail = RecordedTrail {
+                    head: TrailPoint { position: birthplace.into(), time: 0.0, distance: 0.0 },
+                    age: parabola.from - seconds,
+                    lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size
+                        / pool.get(slot, row::INVERSE_LIFETIME),
                     scale: node_scale,
                     handedness: if space == Space::World { step.after.handedness() } else { 1.0 },
-                    ..Trail::default()
+                    ..RecordedTrail::default()
                 };
-                let opened = if streak.is_chosen(id) { self.open(trail, budget) } else { None };
-                named = opened.map_or(WITHOUT, |index| index as u32 + 1);
-                pool.set_bits(slot, trail_row, named);
+                let opened = if module.is_chosen(id) { self.open(trail, budget) } else { None };
+                handle = opened.map_or(WITHOUT, |index| index as u32 + 1);
+                pool.set_bits(slot, trail_row, handle);
             }
-            let index = named as usize - 1;
+            let index = handle as usize - 1;
             if index >= self.trails.len() {
                 continue;
             }
-            for &since in ticks[..tick_count].iter().filter(|since| (stride.to..=stride.from).contains(since)) {
-                let position = match happened < BOUNCED {
-                    true => stride.position(since),
-                    false => Path::of(plan, pool, slot, stride).at(since).position,
+            for &since in ticks[..tick_count].iter().filter(|since| (parabola.to..=parabola.from).contains(since)) {
+                let position = match events < BOUNCED {
+                    true => parabola.position(since),
+                    false => Path::of(&emitter.rows, pool, slot, parabola).at(since).position,
                 };
-                if self.move_head(index, place(position, since), seconds - since) > least_way * self.trails[index].scale
+                if self.move_head(index, place(position, since), seconds - since)
+                    > min_distance * self.trails[index].scale
                 {
                     self.keep_head(index, budget);
                 }
             }
-            self.move_head(index, place(stride.end, stride.to), seconds - stride.to);
+            self.move_head(index, place(parabola.end, parabola.to), seconds - parabola.to);
             let trail = &mut self.trails[index];
-            trail.hold = Hold::Particle(slot as u32);
+            trail.owner = Owner::Particle(slot as u32);
             if !alive && desc.die_with_particle {
                 self.close(index);
             } else if !alive {
-                looks.refresh(plan, pool);
-                (trail.hold, trail.last_look) = (Hold::Loose, Appearance::of(pool, looks, slot));
+                appearance.refresh(emitter, pool);
+                trail.owner = Owner::Detached;
+                trail.last_appearance = Appearance::of(pool, appearance, slot);
             }
         }
         self.age_by(seconds);
@@ -236,7 +245,7 @@ impl Trails {
             while self.points.second_oldest(&trail.points).is_some_and(|point| point.time <= expired) {
                 self.points.drop_oldest(&mut trail.points);
             }
-            if trail.hold == Hold::Loose && trail.head.time <= expired {
+            if trail.owner == Owner::Detached && trail.head.time <= expired {
                 self.close(index);
             }
         }
@@ -255,50 +264,51 @@ impl Trails {
     }
 
     /// Lets each trail run out where it is. Its particle starts another in the next step.
-    pub fn let_go(&mut self, trail_row: usize, pool: &mut Pool, looks: &Looks) {
+    pub fn detach_all(&mut self, trail_row: usize, pool: &mut Pool, appearance: &AppearanceCache) {
         for trail in &mut self.trails {
-            if let Hold::Particle(slot) = trail.hold {
-                trail.hold = Hold::Loose;
-                trail.last_look = Appearance::of(pool, looks, slot as usize);
+            if let Owner::Particle(slot) = trail.owner {
+                trail.owner = Owner::Detached;
+                trail.last_appearance = Appearance::of(pool, appearance, slot as usize);
                 pool.set_bits(slot as usize, trail_row, UNDECIDED);
             }
         }
     }
 
-    /// Removes the trail that a particle's `trail` row names, if there is one.
-    pub fn remove(&mut self, named: u32) {
-        let index = (named as usize).wrapping_sub(1);
+    /// Removes the trail that a particle's `trail` row refers to, if there is one.
+    pub fn remove(&mut self, handle: u32) {
+        let index = (handle as usize).wrapping_sub(1);
         if index < self.trails.len() {
             self.close(index);
         }
     }
 
-    /// Moves the trail that a particle's `trail` row names, if there is one.
-    pub fn shift(&mut self, named: u32, offset: Vec3A) {
-        if let Some(trail) = self.trails.get_mut((named as usize).wrapping_sub(1)) {
+    /// Moves the trail that a particle's `trail` row refers to, if there is one.
+    pub fn shift(&mut self, handle: u32, offset: Vec3A) {
+        if let Some(trail) = self.trails.get_mut((handle as usize).wrapping_sub(1)) {
             trail.head.position += offset.to_vec3();
             self.points.edit(&trail.points, |point| point.position += offset.to_vec3());
         }
     }
 
-    /// Each trail with its look and its index. `looks` must be fresh.
+    /// Each trail with its appearance and its index. The cache must be fresh.
     pub fn iter<'a>(
         &'a self,
         pool: &'a Pool,
-        looks: &'a Looks,
-    ) -> impl Iterator<Item = (usize, &'a Trail, Appearance)> {
-        self.trails.iter().enumerate().filter_map(|(index, trail)| match trail.hold {
-            Hold::Free => None,
-            Hold::Particle(slot) => Some((index, trail, Appearance::of(pool, looks, slot as usize))),
-            Hold::Loose => Some((index, trail, trail.last_look)),
+        appearance: &'a AppearanceCache,
+    ) -> impl Iterator<Item = (usize, &'a RecordedTrail, Appearance)> {
+        self.trails.iter().enumerate().filter_map(|(index, trail)| match trail.owner {
+            Owner::Free => None,
+            Owner::Particle(slot) => Some((index, trail, Appearance::of(pool, appearance, slot as usize))),
+            Owner::Detached => Some((index, trail, trail.last_appearance)),
         })
     }
 
     /// The points of a trail, from its head to its tail.
     #[inline]
-    pub fn trace(&self, index: usize, mut visit: impl FnMut(&Point)) {
+    pub fn trace(&self, index: usize, mut visit: impl FnMut(&TrailPoint)) {
         let trail = &self.trails[index];
-        let (mut newer, expired) = (&trail.head, trail.age - trail.lifetime);
+        let mut newer = &trail.head;
+        let expired = trail.age - trail.lifetime;
         visit(newer);
         for point in self.points.newest_first(&trail.points) {
             if point.distance == newer.distance {
@@ -307,11 +317,11 @@ impl Trails {
                 newer = point;
                 visit(point);
             } else {
-                let share = ((newer.time - expired) / (newer.time - point.time).max(1e-9)).clamp(0.0, 1.0);
+                let share = ((newer.time - expired) / (newer.time - point.time).max(MIN_DIVISOR)).clamp(0.0, 1.0);
                 let position = Vec3A::from(newer.position).lerp(point.position.into(), share).into();
                 let distance = newer.distance + (point.distance - newer.distance) * share;
                 if distance < newer.distance {
-                    visit(&Point { position, time: expired, distance });
+                    visit(&TrailPoint { position, time: expired, distance });
                 }
                 break;
             }
@@ -320,10 +330,11 @@ impl Trails {
 }
 
 /// The moments of a step at which trails may gain a point, in seconds before its end, and how many there are.
-fn ticks(plan: &Plan, step: &Step) -> ([f32; MOST_TICKS], usize) {
-    let [from, to] = [0.0, step.seconds].map(|part| (step.from + f64::from(part)) * f64::from(plan.speed) * TICKS);
-    let passed = floor(from.max(to - MOST_TICKS as f64));
-    let count = ((floor(to) - passed) as usize).min(MOST_TICKS);
-    let since = |index: usize| ((to - (passed + 1.0 + index as f64)) / TICKS) as f32;
+fn ticks(emitter: &CompiledEmitter, step: &Step) -> ([f32; MAX_TICKS], usize) {
+    let [from, to] = [0.0, step.seconds]
+        .map(|part| (step.from + f64::from(part)) * f64::from(emitter.simulation_speed) * TICKS_PER_SECOND);
+    let passed = floor(from.max(to - MAX_TICKS as f64));
+    let count = ((floor(to) - passed) as usize).min(MAX_TICKS);
+    let since = |index: usize| ((to - (passed + 1.0 + index as f64)) / TICKS_PER_SECOND) as f32;
     (std::array::from_fn(since).map(|since| if since < JUST_NOW { 0.0 } else { since }), count)
 }

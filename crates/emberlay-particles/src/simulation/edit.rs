@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::Simulation;
 use crate::{
-    Emitter, Event, PartSource, Program,
-    draw::Canvas,
-    simulate::{EmitterEdit, System},
+    draw::PartBuffer,
+    modules::Emitter,
+    part::{Event, PartSource},
+    program::Program,
+    simulate::{EmitterEdit, EmitterState},
 };
 
 impl Simulation {
@@ -29,16 +31,16 @@ impl Simulation {
         let old = std::mem::replace(&mut self.program, program.clone());
         let old_indices = match_emitters(&old.effect().emitters, &program.effect().emitters);
         let awaits_first_step = self.time() == 0.0
-            && self.owed == f64::from(old.0.warm_up)
+            && self.backlog == f64::from(old.0.warm_up)
             && !self.stopped
-            && self.systems.iter().all(System::is_empty);
+            && self.states.iter().all(EmitterState::is_empty);
         if awaits_first_step {
-            self.owed = program.0.warm_up.into();
-            self.time = 0.0 - self.owed;
+            self.backlog = program.0.warm_up.into();
+            self.time = 0.0 - self.backlog;
         }
 
-        self.keep_systems(&old, &old_indices);
-        self.keep_canvases(&old, &old_indices);
+        self.keep_states(&old, &old_indices);
+        self.keep_buffers(&old, &old_indices);
         self.events.retain_mut(|event| match event {
             Event::Arrived { emitter } => {
                 old_indices.iter().position(|&old| old == Some(*emitter)).map(|index| *emitter = index).is_some()
@@ -46,7 +48,7 @@ impl Simulation {
             Event::Finished => true,
         });
         self.update_emission_end();
-        self.announced &= !self.is_emitting();
+        self.finish_reported &= !self.is_emitting();
         if !program.0.attracts {
             self.target = None;
             self.last_target = None;
@@ -57,44 +59,51 @@ impl Simulation {
     }
 
     /// Gives each emitter the state that it had in `old`, or a new one.
-    fn keep_systems(&mut self, old: &Program, old_indices: &[Option<usize>]) {
+    fn keep_states(&mut self, old: &Program, old_indices: &[Option<usize>]) {
         let time = self.time();
-        let mut keys_in_use: Vec<u32> = self.systems.iter().map(|system| system.key).collect();
-        let mut old_systems: Vec<_> = self.systems.drain(..).map(Some).collect();
+        let mut keys_in_use: Vec<u32> = self.states.iter().map(|state| state.key).collect();
+        let mut old_states: Vec<_> = self.states.drain(..).map(Some).collect();
         let new = &*self.program.0;
-        for (index, (emitter, plan)) in new.effect.emitters.iter().zip(&new.plans).enumerate() {
+        for (index, (description, emitter)) in new.effect.emitters.iter().zip(&new.emitters).enumerate() {
             // Keys follow from indices, and a moved emitter keeps its key. No other emitter may repeat its particles.
             let mut unused_key = || {
-                let mut keys = (index..).map(|index| System::key_of(emitter, self.seed, index));
-                let key = keys.find(|key| emitter.seed.is_some() || !keys_in_use.contains(key)).unwrap_or_default();
+                let mut keys = (index..).map(|index| EmitterState::key_of(description, self.seed, index));
+                let key = keys.find(|key| description.seed.is_some() || !keys_in_use.contains(key)).unwrap_or_default();
                 keys_in_use.push(key);
                 key
             };
-            let kept = old_indices[index].and_then(|old_index| Some((old_index, old_systems[old_index].take()?)));
-            self.systems.push(match kept {
-                Some((old_index, mut system)) => {
-                    let old_emitter = &old.effect().emitters[old_index];
-                    if emitter.seed != old_emitter.seed {
-                        system.key = unused_key();
+            let kept = old_indices[index].and_then(|old_index| Some((old_index, old_states[old_index].take()?)));
+            self.states.push(match kept {
+                Some((old_index, mut state)) => {
+                    let old_description = &old.effect().emitters[old_index];
+                    if description.seed != old_description.seed {
+                        state.key = unused_key();
                     }
-                    let old_plan = &old.0.plans[old_index];
-                    system.apply_edit(&EmitterEdit { old_emitter, old_plan, emitter, plan, time, pose: &self.pose });
-                    system
+                    let old_emitter = &old.0.emitters[old_index];
+                    state.apply_edit(&EmitterEdit {
+                        old_description,
+                        old_emitter,
+                        description,
+                        emitter,
+                        time,
+                        pose: &self.pose,
+                    });
+                    state
                 }
                 None => {
-                    let mut system = System::new(plan, self.level);
-                    system.key = unused_key();
-                    system.rewind(emitter, plan);
-                    system
+                    let mut state = EmitterState::new(emitter, self.level);
+                    state.key = unused_key();
+                    state.rewind(description, emitter);
+                    state
                 }
             });
         }
     }
 
-    /// Gives each part the canvas that it had in `old`, with its memory and the scale that it was last painted at.
-    fn keep_canvases(&mut self, old: &Program, old_indices: &[Option<usize>]) {
+    /// Gives each part the buffer that it had in `old`, with its memory and the scale that it was last painted at.
+    fn keep_buffers(&mut self, old: &Program, old_indices: &[Option<usize>]) {
         self.return_parts();
-        let mut old_canvases = std::mem::take(&mut self.canvases);
+        let mut old_buffers = std::mem::take(&mut self.buffers);
         let kept = |source: &PartSource| {
             let old_source = match *source {
                 PartSource::Particles(index) => PartSource::Particles(old_indices[index]?),
@@ -102,10 +111,10 @@ impl Simulation {
                 PartSource::Prop(_) => return None,
             };
             let index = old.0.sources.iter().position(|&source| source == old_source)?;
-            Some(std::mem::take(&mut old_canvases[index]))
+            Some(std::mem::take(&mut old_buffers[index]))
         };
-        self.canvases = self.program.0.sources.iter().map(kept).map(Option::unwrap_or_default).collect();
-        self.canvases.iter_mut().for_each(Canvas::clear);
+        self.buffers = self.program.0.sources.iter().map(kept).map(Option::unwrap_or_default).collect();
+        self.buffers.iter_mut().for_each(PartBuffer::clear);
         self.drawn = false;
     }
 }

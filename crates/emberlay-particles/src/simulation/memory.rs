@@ -1,13 +1,15 @@
 //! What a simulation holds, and when it gives it back.
 //!
-//! Its limits on particles, points and vertices are for the whole effect, and bound what it needs at one time. Beyond
+//! The limits on particles, points and vertices are for the whole effect, and bound what it needs at one time. Beyond
 //! that it keeps memory to use again: little while it rests, and more while it plays.
 
 use super::Simulation;
 use crate::{
-    PartSource, Sprite, Vertex,
-    draw::{Canvas, INDICES_PER_VERTEX, MOST_VERTICES},
-    simulate::System,
+    draw::{MAX_VERTICES, PartBuffer},
+    geometry::{Sprite, Vertex},
+    inputs::INDICES_PER_VERTEX,
+    part::PartSource,
+    simulate::EmitterState,
 };
 
 /// So many bytes are kept while it rests, so that a small effect comes and goes without allocating.
@@ -16,25 +18,25 @@ const KEPT_AT_REST: usize = 32 << 10;
 const KEPT_AT_PLAY: usize = 64 << 20;
 
 impl Simulation {
-    /// The bytes that it takes: its [state](Self::state_bytes), and the [geometry](Self::geometry_bytes) that it has or
+    /// The bytes that the simulation takes: its [state](Self::state_bytes), and the [geometry](Self::geometry_bytes) that it has or
     /// that drawing it will make. A host that plays many keeps this within its budget.
     pub fn bytes(&self) -> usize {
-        const MOST: usize = MOST_VERTICES * (size_of::<Vertex>() + INDICES_PER_VERTEX * size_of::<u32>())
+        const MOST: usize = MAX_VERTICES * (size_of::<Vertex>() + INDICES_PER_VERTEX * size_of::<u32>())
             + Simulation::MAX_PARTICLES * size_of::<Sprite>();
         let to_draw = self.program.0.sources.iter().map(|&source| self.bytes_to_draw(source));
         let to_draw = if self.asleep { 0 } else { to_draw.fold(0, usize::saturating_add).min(MOST) };
         self.state_bytes() + to_draw.max(self.geometry_bytes())
     }
 
-    /// The bytes that it has allocated for particles and trails, without their geometry.
+    /// The bytes that the simulation has allocated for particles and trails, without their geometry.
     pub fn state_bytes(&self) -> usize {
-        self.systems.iter().map(System::bytes).sum()
+        self.states.iter().map(EmitterState::bytes).sum()
     }
 
-    /// The bytes that it has allocated for geometry. That of props belongs to the program.
+    /// The bytes that the simulation has allocated for geometry. That of props belongs to the program.
     pub fn geometry_bytes(&self) -> usize {
         let drawn = self.parts.iter().filter(|part| !matches!(part.source, PartSource::Prop(_)));
-        drawn.map(|part| part.geometry.bytes()).chain(self.canvases.iter().map(Canvas::bytes)).sum()
+        drawn.map(|part| part.geometry.bytes()).chain(self.buffers.iter().map(PartBuffer::bytes)).sum()
     }
 
     /// Frees what it has no use for while it sleeps, or once it has finished.
@@ -44,7 +46,7 @@ impl Simulation {
 
     /// While it sleeps or once it has finished, frees even the little that it keeps in order to start again quickly.
     pub fn shrink(&mut self) {
-        if self.asleep || self.announced {
+        if self.asleep || self.finish_reported {
             self.free_beyond(0);
         }
     }
@@ -52,14 +54,14 @@ impl Simulation {
     fn free_beyond(&mut self, kept_bytes: usize) {
         if self.geometry_bytes() > kept_bytes {
             self.parts.clear();
-            self.canvases.iter_mut().for_each(Canvas::free);
+            self.buffers.iter_mut().for_each(PartBuffer::free);
             self.drawn = false;
         }
-        let outlived = self.asleep && self.owed > f64::from(self.program.0.longest_lifetime);
-        if (self.announced || outlived) && self.state_bytes() > kept_bytes {
-            for system in &mut self.systems {
-                system.clear();
-                system.trim();
+        let outlived = self.asleep && self.backlog > f64::from(self.program.0.longest_lifetime);
+        if (self.finish_reported || outlived) && self.state_bytes() > kept_bytes {
+            for state in &mut self.states {
+                state.clear();
+                state.trim();
             }
         }
     }
@@ -67,18 +69,18 @@ impl Simulation {
     /// Call it before a step. Emitters that peak in turn would otherwise each keep the memory of their peak.
     #[inline]
     pub(super) fn trim_state(&mut self) {
-        if self.systems.len() > 1 && self.state_bytes() > KEPT_AT_PLAY {
-            self.systems.iter_mut().for_each(System::trim);
+        if self.states.len() > 1 && self.state_bytes() > KEPT_AT_PLAY {
+            self.states.iter_mut().for_each(EmitterState::trim);
         }
     }
 
-    /// The same for geometry, while the canvases have it.
+    /// The same for geometry, while the buffers have it.
     #[inline]
     pub(super) fn trim_geometry(&mut self) {
-        if self.systems.len() > 1 && self.geometry_bytes() > KEPT_AT_PLAY {
-            for index in 0..self.canvases.len() {
+        if self.states.len() > 1 && self.geometry_bytes() > KEPT_AT_PLAY {
+            for index in 0..self.buffers.len() {
                 let needed = self.bytes_to_draw(self.program.0.sources[index]);
-                self.canvases[index].trim(2 * needed + KEPT_AT_REST);
+                self.buffers[index].trim(2 * needed + KEPT_AT_REST);
             }
         }
     }
@@ -88,18 +90,18 @@ impl Simulation {
         const INDEX: usize = size_of::<u32>();
         match source {
             PartSource::Particles(index) => {
-                let meshes = self.program.0.plans[index].body.iter().flat_map(|body| &body.meshes);
-                let live = self.systems[index].pool.live;
-                let stamped = meshes.map(|mesh| {
-                    let count = live.min(MOST_VERTICES / mesh.weight().max(1));
+                let meshes = self.program.0.emitters[index].meshes().iter();
+                let live = self.states[index].pool.live;
+                let as_meshes = meshes.map(|mesh| {
+                    let count = live.min(MAX_VERTICES / mesh.weight().max(1));
                     count * (mesh.positions.len() * size_of::<Vertex>() + mesh.indices.len() * INDEX)
                 });
-                stamped.max().unwrap_or(live * size_of::<Sprite>())
+                as_meshes.max().unwrap_or(live * size_of::<Sprite>())
             }
             PartSource::Trails(index) => {
-                let system = &self.systems[index];
-                let points = system.trails.as_ref().map_or(system.pool.live, |trails| trails.point_count());
-                points.min(MOST_VERTICES / 2) * (2 * size_of::<Vertex>() + 6 * INDEX)
+                let state = &self.states[index];
+                let points = state.trails.as_ref().map_or(state.pool.live, |trails| trails.point_count());
+                points.min(MAX_VERTICES / 2) * (2 * size_of::<Vertex>() + 6 * INDEX)
             }
             PartSource::Prop(_) => 0,
         }

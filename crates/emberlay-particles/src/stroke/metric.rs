@@ -33,7 +33,8 @@ impl Metric {
 
     /// `None` when the transform flattens everything or is not finite.
     pub fn new(device_from_local: Mat2) -> Option<Self> {
-        let (x, y) = (device_from_local.x_axis, device_from_local.y_axis);
+        let x = device_from_local.x_axis;
+        let y = device_from_local.y_axis;
         let form = Vec3::new(x.length_squared(), 2.0 * x.dot(y), y.length_squared());
         let area = device_from_local.determinant().abs();
         let spread = (form.x - form.z).hypot(form.y);

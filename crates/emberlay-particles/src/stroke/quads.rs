@@ -10,7 +10,11 @@ use crate::{Geometry, Vertex};
 
 /// How far a texture may stray along a stroke and across it, in device pixels. A kink shows most in a lengthwise stripe.
 const TOLERANCE: Vec2 = Vec2::new(0.5, 0.125);
-const MOST_SLICES: usize = 128;
+/// In one quad.
+const MAX_SLICES: usize = 128;
+/// Keep the weights finite where a stroke has no texture across it, or no width.
+const MIN_V_RANGE: f32 = 1e-6;
+const MIN_WIDTH: f32 = 1e-12;
 
 /// Joins sections, in as many slices as a texture needs to lie true.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +31,7 @@ impl Slicer {
 
     /// For a stroke of about `quads` quads, which may gain `spare` more.
     pub fn new(metric: &Metric, quads: usize, spare: usize) -> Self {
-        Self { scale: metric.greatest_scale, most: (1 + spare / quads.max(1)).min(MOST_SLICES) as u32 }
+        Self { scale: metric.greatest_scale, most: (1 + spare / quads.max(1)).min(MAX_SLICES) as u32 }
     }
 
     /// Adds the triangles between the sections that start at two vertices.
@@ -42,7 +46,8 @@ impl Slicer {
         let ends = [from, to].map(|first| [0, 1].map(|side| geometry.vertices[first as usize + side]));
         let [start, end] = ends.map(|[left, right]| (left.position + right.position).truncate());
         let spans = ends.map(|[left, right]| (left.position - right.position).truncate());
-        let (way, change) = ((end - start).normalize_or_zero(), (spans[1] - spans[0]) * self.scale);
+        let way = (end - start).normalize_or_zero();
+        let change = (spans[1] - spans[0]) * self.scale;
         let kink = Vec2::new(way.dot(change), way.perp_dot(change)).abs() / 4.0;
         let slices = ((kink / TOLERANCE).max_element() as u32).saturating_add(1).min(self.most);
         if slices == 1 {
@@ -50,10 +55,10 @@ impl Slicer {
         }
         // The outline reaches beyond the texture, and more so where the stroke is narrow. What changes evenly is the
         // width of the texture, so that is what v is weighed by.
-        let widths = [0, 1].map(|at| spans[at].length() / (ends[at][1].uv.y - ends[at][0].uv.y).abs().max(1e-6));
+        let widths = [0, 1].map(|at| spans[at].length() / (ends[at][1].uv.y - ends[at][0].uv.y).abs().max(MIN_V_RANGE));
         for slice in 1..slices {
             let share = slice as f32 / slices as f32;
-            let weight = widths[1] * share / (widths[0] + (widths[1] - widths[0]) * share).max(1e-12);
+            let weight = widths[1] * share / (widths[0] + (widths[1] - widths[0]) * share).max(MIN_WIDTH);
             let section = geometry.vertices.len() as u32;
             geometry.vertices.extend([0, 1].map(|side| {
                 let [start, end] = ends.map(|section| section[side]);

@@ -9,6 +9,7 @@ mod guarantees;
 mod manual;
 mod motion;
 mod shapes;
+mod structure;
 mod sub_emitters;
 mod trails;
 mod world;

@@ -1,7 +1,7 @@
 //! Seeded effects that between them combine every module.
 
 use super::*;
-use crate::random::Purpose;
+use crate::modules::Purpose;
 
 /// The fields of an emitter, of which a case takes at most one from each group. `<a b>` is a number between the two.
 const MODULES: &[&[&str]] = &[

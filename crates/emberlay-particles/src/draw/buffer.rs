@@ -1,0 +1,167 @@
+//! The geometry of an emitter's particles or trails, from frame to frame.
+
+use std::sync::Arc;
+
+use emberlay_base::Rect;
+
+use super::{
+    context::{DrawContext, Request},
+    particles::draw_particles,
+    rescaled::{Rescaled, SCALE_TOLERANCE},
+    trails::draw_trails,
+};
+use crate::{
+    compile::CompiledEmitter,
+    geometry::Geometry,
+    inputs::INDICES_PER_VERTEX,
+    part::{Part, PartSource},
+    simulate::EmitterState,
+    stroke::Metric,
+};
+
+/// The geometry of one part.
+#[derive(Clone, Debug, Default)]
+pub struct PartBuffer {
+    /// `None` while a [`Part`] holds the geometry.
+    geometry: Option<Arc<Geometry>>,
+    /// For a host that holds one frame's geometry while the next is made.
+    spare: Option<Arc<Geometry>>,
+    /// How many vertices the parts behind it have left for it.
+    room: usize,
+    /// Whether something has been left out, for having too many vertices.
+    pub overflowed: bool,
+    /// For triangles that have been painted.
+    smoothing: Option<Box<Smoothing>>,
+}
+
+/// The scales that a part's triangles are painted at.
+#[derive(Clone, Debug, Default)]
+struct Smoothing {
+    /// What the part's geometry was made for.
+    made_for: Option<Metric>,
+    /// What the next frame's will be made for.
+    wanted: Option<Metric>,
+    others: Rescaled,
+}
+
+impl PartBuffer {
+    pub fn take_back(&mut self, geometry: Arc<Geometry>) {
+        self.geometry = Some(geometry);
+    }
+
+    /// The bytes in the buffer, without what a [`Part`] holds.
+    pub fn bytes(&self) -> usize {
+        let others = self.smoothing.iter().flat_map(|smoothing| smoothing.others.geometries());
+        self.geometry.iter().chain(&self.spare).chain(others).map(|geometry| geometry.bytes()).sum()
+    }
+
+    /// Forgets the primitives and keeps their memory, for a part that may be drawn in another way from now on.
+    pub fn clear(&mut self) {
+        for geometry in [&mut self.geometry, &mut self.spare] {
+            match geometry.as_mut().and_then(Arc::get_mut) {
+                Some(unshared) => unshared.clear(),
+                None => *geometry = None,
+            }
+        }
+    }
+
+    pub fn free(&mut self) {
+        self.trim(0);
+        self.smoothing.iter_mut().for_each(|smoothing| smoothing.others = Rescaled::default());
+    }
+
+    /// Frees a geometry that takes more than this.
+    pub fn trim(&mut self, max_bytes: usize) {
+        for geometry in [&mut self.geometry, &mut self.spare] {
+            geometry.take_if(|geometry| geometry.bytes() > max_bytes);
+        }
+    }
+
+    /// The particles or trails of one emitter, if there are any to see. `index` is the buffer's own. Its vertices are
+    /// taken from `room`.
+    pub fn draw(
+        &mut self,
+        index: usize,
+        source: PartSource,
+        emitter: &CompiledEmitter,
+        state: &mut EmitterState,
+        context: &DrawContext,
+        room: &mut usize,
+    ) -> Option<Part> {
+        let metric = self.smoothing.as_mut().and_then(|smoothing| {
+            smoothing.others.next_frame();
+            smoothing.made_for = smoothing.wanted;
+            smoothing.wanted
+        });
+        if state.is_empty() {
+            return None;
+        }
+        let is_ours = |geometry: &Arc<Geometry>| Arc::strong_count(geometry) == 1;
+        if self.geometry.as_ref().is_some_and(|geometry| !is_ours(geometry)) {
+            std::mem::swap(&mut self.geometry, &mut self.spare);
+        }
+        let mut shared = self.geometry.take().filter(is_ours).unwrap_or_default();
+        let geometry = Arc::make_mut(&mut shared);
+        self.room = *room;
+        self.overflowed |= !fill(geometry, source, emitter, state, context, Request { room: *room, metric });
+        *room = room.saturating_sub(geometry.vertices.len().max(geometry.indices.len() / INDICES_PER_VERTEX));
+        if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
+            // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
+            self.smoothing = self.smoothing.take().filter(|_| geometry.vertices.is_empty());
+            self.geometry = Some(shared);
+            return None;
+        }
+        let space = match (source, &emitter.modules.trail) {
+            (PartSource::Trails(_), Some(trail)) => trail.space,
+            _ => emitter.spaces.space,
+        };
+        Some(Part { source, space, geometry: shared, buffer: index })
+    }
+
+    /// Triangles that suit `metric`: the part's own if they can, or else another version.
+    pub fn smoothed(
+        &mut self,
+        part: &mut Part,
+        metric: Metric,
+        emitter: &CompiledEmitter,
+        state: &mut EmitterState,
+        context: &DrawContext,
+    ) -> Arc<Geometry> {
+        let source = part.source;
+        let request = Request { room: self.room, metric: Some(metric) };
+        let mut draw = |geometry: &mut Geometry| _ = fill(geometry, source, emitter, state, context, request);
+        let smoothing = self.smoothing.get_or_insert_default();
+        let gap = smoothing.made_for.map_or(f32::INFINITY, |made_for| made_for.gap(&metric));
+        // The first copy in a frame sets the scale. For the others a draw list holds the geometry already.
+        if let Some(geometry) = Arc::get_mut(&mut part.geometry) {
+            smoothing.wanted = Some(metric);
+            if gap > SCALE_TOLERANCE {
+                draw(geometry);
+                smoothing.made_for = Some(metric);
+            }
+        } else if gap > SCALE_TOLERANCE
+            && let Some((other, other_gap)) = smoothing.others.get(&metric, context, draw)
+            && other_gap < gap
+        {
+            return other.clone();
+        }
+        part.geometry.clone()
+    }
+}
+
+/// Overwrites the geometry, and says whether all of the part is in it.
+#[inline]
+fn fill(
+    geometry: &mut Geometry,
+    source: PartSource,
+    emitter: &CompiledEmitter,
+    state: &mut EmitterState,
+    context: &DrawContext,
+    request: Request,
+) -> bool {
+    match (source, &emitter.draw, &emitter.modules.trail) {
+        (PartSource::Trails(_), _, Some(trail)) => draw_trails(trail, emitter, state, context, request, geometry),
+        (_, Some(draw), _) => draw_particles(draw, emitter, state, context, request, geometry),
+        _ => true,
+    }
+}

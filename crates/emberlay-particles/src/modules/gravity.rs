@@ -1,0 +1,64 @@
+//! Acceleration down the world.
+
+use glam::{Vec2, Vec3A};
+
+use super::{
+    Purpose,
+    interface::{Compiler, Module},
+    reach::EmitterReach,
+};
+use crate::{
+    lanes::{Bits, F, Simd, V3},
+    step::{Needs, StepContext},
+    values::Value,
+};
+
+/// The compiled form of [`Emitter::gravity`](super::Emitter::gravity).
+#[derive(Clone, Debug)]
+pub struct CompiledGravity(Value);
+
+impl Module for CompiledGravity {
+    type Description = Value;
+
+    fn compile(gravity: &Value, _: &mut Compiler) -> Option<Self> {
+        (!gravity.is_zero()).then(|| Self(gravity.clone()))
+    }
+
+    fn needs(&self, needs: &mut Needs) {
+        needs.short_steps |= self.0.is_curve();
+    }
+
+    fn reach(&self, gravity: &Value, reach: &mut EmitterReach) {
+        let (min, max) = gravity.limits();
+        reach.gravity = Vec2::new(-min, max);
+    }
+}
+
+/// Gravity in one step. The default is none.
+#[derive(Clone, Copy, Default)]
+pub struct GravityUniforms {
+    /// What a gravity of 1 adds to a stored velocity in a second.
+    down: Vec3A,
+    /// The two strengths that a particle's lies between.
+    strengths: [f32; 2],
+}
+
+impl CompiledGravity {
+    #[inline]
+    pub fn uniforms(&self, context: &StepContext) -> GravityUniforms {
+        let strengths = [context.over_loop(&self.0, 0.0), context.over_loop(&self.0, 1.0)];
+        GravityUniforms { down: context.spaces.down(context.pose()), strengths }
+    }
+}
+
+impl GravityUniforms {
+    #[inline(always)]
+    pub fn acceleration<S: Simd>(&self, simd: S, id: Bits<S>) -> V3<S> {
+        let [first, second] = self.strengths;
+        let strength = match first == second {
+            true => F::splat(simd, first),
+            false => const { Purpose::Gravity.channel() }.lanes(id) * (second - first) + first,
+        };
+        V3::splat(simd, self.down).times(strength)
+    }
+}

@@ -1,0 +1,135 @@
+//! Turns the list of modules into the code that runs them all, so that no pass can leave one out.
+
+/// Defines `Modules`, `ModuleStates` and `ActiveMotion`. Each entry is `field: CompiledType = its description`.
+///
+/// Everything is unrolled at compile time: a module that an emitter lacks costs a kernel one predictable branch.
+macro_rules! module_list {
+    (
+        for $emitter:ident;
+        size { $($size:ident: $Size:ty = $size_from:expr,)* }
+        color { $($color:ident: $Color:ty = $color_from:expr,)* }
+        motion { $($motion:ident: $Motion:ty = $motion_from:expr,)* }
+        by_name { $($named:ident: $Named:ty = $named_from:expr,)* }
+        others { $($other:ident,)* }
+    ) => {
+        /// The compiled modules of one emitter.
+        #[derive(Debug)]
+        pub(crate) struct Modules {
+            $(pub $size: Option<$Size>,)*
+            $(pub $color: Option<$Color>,)*
+            $(pub $motion: Option<$Motion>,)*
+            $(pub $named: Option<$Named>,)*
+        }
+
+        /// What the modules of one playing emitter keep from step to step.
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct ModuleStates {
+            $($motion: <$Motion as interface::MotionModule>::State,)*
+        }
+
+        /// The motion modules of one emitter, each with its uniforms for one step.
+        pub(crate) struct ActiveMotion<'a> {
+            $($motion: Option<(&'a $Motion, <$Motion as interface::MotionModule>::Uniforms)>,)*
+        }
+
+        const _: () = {
+            use interface::*;
+            use $crate::{
+                lanes::{Bits, Mask, Rgba, Simd, V3},
+                pool::BlockMut,
+                space::Pose,
+                step::{Moving, StepContext},
+            };
+
+            impl Modules {
+                pub fn compile($emitter: &Emitter, compiler: &mut Compiler) -> Self {
+                    // If this fails to compile, a field of `Emitter` is missing from the list in `modules/mod.rs`.
+                    let Emitter { $($size: _,)* $($color: _,)* $($motion: _,)* $($named: _,)* $($other: _,)* } = $emitter;
+                    let modules = Self {
+                        $($size: compiler.add($size_from),)*
+                        $($color: compiler.add($color_from),)*
+                        $($motion: compiler.add($motion_from),)*
+                        $($named: compiler.add($named_from),)*
+                    };
+                    let needs = &mut compiler.needs;
+                    $(needs.full_draw |= !modules.$size.as_ref().is_none_or(SizeModule::fits_fast_draw);)*
+                    $(needs.full_draw |= !modules.$color.as_ref().is_none_or(ColorModule::fits_fast_draw);)*
+                    $(needs.full_step |= !modules.$motion.as_ref().is_none_or(MotionModule::fits_fast_step);)*
+                    modules
+                }
+
+                pub fn changes_size(&self) -> bool {
+                    $(self.$size.is_some())||*
+                }
+
+                #[inline(always)]
+                pub fn size<S: Simd>(&self, mut size: V3<S>, sample: Sample<S>) -> V3<S> {
+                    $(if let Some(module) = &self.$size {
+                        size = size * module.factor(sample);
+                    })*
+                    size
+                }
+
+                /// Colours are four bytes.
+                #[inline(always)]
+                pub fn color<S: Simd>(&self, mut color: Bits<S>, sample: Sample<S>) -> Bits<S> {
+                    $(if let Some(module) = &self.$color {
+                        color = Rgba::unpack(color).times(module.tint(sample)).pack();
+                    })*
+                    color
+                }
+
+                #[inline(always)]
+                pub fn birth<S: Simd>(&self, newborn: &mut Newborn<S>, block: &mut BlockMut<S>) {
+                    $(if let Some(module) = &self.$motion {
+                        module.birth(newborn, block);
+                    })*
+                }
+
+                #[inline]
+                pub fn update(&self, states: &mut ModuleStates, context: &StepContext) {
+                    $(if let Some(module) = &self.$motion {
+                        module.update(&mut states.$motion, context);
+                    })*
+                }
+
+                #[inline]
+                pub fn active_motion(&self, states: &ModuleStates, context: &StepContext) -> ActiveMotion<'_> {
+                    ActiveMotion {
+                        $($motion: self.$motion.as_ref().map(|module| (module, module.uniforms(&states.$motion, context))),)*
+                    }
+                }
+            }
+
+            impl ModuleStates {
+                pub fn rebase(&mut self, change: &Pose, node: &Pose) {
+                    $(self.$motion.rebase(change, node);)*
+                }
+            }
+
+            impl ActiveMotion<'_> {
+                #[inline(always)]
+                pub fn set_lifetimes<S: Simd>(&self, alive: Mask<S>, block: &mut BlockMut<S>) {
+                    $(if let Some((module, uniforms)) = &self.$motion {
+                        module.set_lifetimes(uniforms, alive, block);
+                    })*
+                }
+
+                #[inline(always)]
+                pub fn step<S: Simd>(
+                    &self,
+                    stage: MotionStage,
+                    moving: &mut Moving<S>,
+                    block: &mut BlockMut<S>,
+                    context: &StepContext,
+                ) {
+                    $(if let Some((module, uniforms)) = &self.$motion {
+                        module.step(stage, uniforms, moving, block, context);
+                    })*
+                }
+            }
+        };
+    };
+}
+
+pub(super) use module_list;

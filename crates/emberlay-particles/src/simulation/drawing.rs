@@ -1,0 +1,87 @@
+//! The parts that a simulation hands to a painter.
+
+use std::sync::Arc;
+
+use glam::Mat2;
+
+use super::Simulation;
+use crate::{
+    draw::{DrawContext, MAX_VERTICES},
+    geometry::Geometry,
+    part::{Part, PartSource},
+    space::Space,
+    stroke::Metric,
+};
+
+impl Simulation {
+    /// What to draw, from back to front, with no empty part. Until something changes, a second call costs nothing.
+    #[inline]
+    pub fn draw(&mut self) -> &[Part] {
+        self.wake();
+        if !std::mem::replace(&mut self.drawn, true) {
+            self.redraw();
+        }
+        &self.parts
+    }
+
+    /// The geometry of the part at this index of [`draw`](Self::draw), for painting through this transform.
+    ///
+    /// The triangles get an anti-aliased outline, and below a pixel they grow fainter, not thinner. Those of meshes and
+    /// props are [framed](Geometry::framed_triangles), and a prop's one frame is the [`cell`](crate::Region::cell) of
+    /// its region. From then on `draw` makes an emitter's part in this way, so this costs nothing while the scale stays.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such part.
+    pub fn smoothed(&mut self, index: usize, pixels_from_part: Mat2) -> Arc<Geometry> {
+        self.draw();
+        let compiled = &*self.program.0;
+        let part = &mut self.parts[index];
+        let Some(metric) = Metric::new(pixels_from_part).filter(|_| !part.geometry.indices.is_empty()) else {
+            return part.geometry.clone();
+        };
+        let context =
+            DrawContext { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };
+        match part.source {
+            PartSource::Particles(source) | PartSource::Trails(source) => {
+                let emitter = &compiled.emitters[source];
+                let state = &mut self.states[source];
+                self.buffers[part.buffer].smoothed(part, metric, emitter, state, &context)
+            }
+            PartSource::Prop(prop) => compiled.props[prop].smoothed(&metric, &context),
+        }
+    }
+
+    /// Gives the geometry of the last frame back to the buffers.
+    pub(super) fn return_parts(&mut self) {
+        for part in self.parts.drain(..).filter(|part| !matches!(part.source, PartSource::Prop(_))) {
+            self.buffers[part.buffer].take_back(part.geometry);
+        }
+    }
+
+    fn redraw(&mut self) {
+        self.return_parts();
+        self.trim_geometry();
+        let compiled = &*self.program.0;
+        let shows_props = !self.program.0.props.is_empty() && !self.is_finished();
+        let context =
+            DrawContext { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };
+        let mut room = MAX_VERTICES;
+        let mut overflowed = false;
+        for (number, (&source, buffer)) in compiled.sources.iter().zip(&mut self.buffers).enumerate() {
+            let part = match source {
+                PartSource::Particles(index) | PartSource::Trails(index) => {
+                    buffer.draw(number, source, &compiled.emitters[index], &mut self.states[index], &context, &mut room)
+                }
+                PartSource::Prop(index) => Some(&compiled.props[index].geometry)
+                    .filter(|prop| shows_props && !prop.is_empty())
+                    .map(|prop| Part { source, space: Space::Local, geometry: prop.clone(), buffer: number }),
+            };
+            self.parts.extend(part);
+            overflowed |= buffer.overflowed;
+        }
+        if overflowed {
+            self.warn_of_budget();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Functions of time that are made of pieces, such as the segments of a curve.
+
+use crate::lanes::{F, Simd, WIDEST};
+
+/// A function of time from 0 to 1, as `N` coefficients for each piece.
+#[derive(Clone, Debug)]
+pub struct Piecewise<const N: usize> {
+    pub(super) first: [f32; N],
+    /// Each with the time at which it takes over.
+    pub(super) later: Box<[(f32, [f32; N])]>,
+}
+
+impl<const N: usize> Piecewise<N> {
+    /// Beyond this many, a search for each lane is quicker than a blend for each piece.
+    const MAX_BLENDED: usize = 24;
+
+    /// The first piece holds from before time 0, whatever its own time.
+    pub(super) fn new(pieces: &[(f32, [f32; N])]) -> Self {
+        let first = pieces.iter().rposition(|piece| piece.0 <= 0.0).unwrap_or(0);
+        let later = pieces[first + 1..].iter().filter(|piece| piece.0 <= 1.0);
+        Self { first: pieces[first].1, later: later.copied().collect() }
+    }
+
+    /// Whether there are few enough pieces to need no search.
+    pub(super) fn is_short(&self) -> bool {
+        self.later.len() <= Self::MAX_BLENDED
+    }
+
+    /// Whether the pieces are few, and none is so steep that rounding could take a value far out of its range.
+    pub(super) fn is_gentle(&self) -> bool {
+        /// An `f32` of this size is still exact to a small part of one colour level.
+        const MAX_COEFFICIENT: f32 = 1000.0;
+        let pieces = self.later.iter().map(|piece| &piece.1).chain([&self.first]);
+        self.is_short() && pieces.flatten().all(|coefficient| coefficient.abs() < MAX_COEFFICIENT)
+    }
+
+    /// The coefficients at a time. Without `SEARCH` this makes no call, for which a kernel would have to save its registers.
+    #[inline(always)]
+    pub(super) fn at<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> [F<S>; N] {
+        let mut chosen = [time; N];
+        if SEARCH && !self.is_short() {
+            let found = self.search(time.to_array());
+            for (chosen, found) in chosen.iter_mut().zip(&found) {
+                *chosen = F::load(time.simd(), found);
+            }
+            return chosen;
+        }
+        for (chosen, &first) in chosen.iter_mut().zip(&self.first) {
+            *chosen = F::splat(time.simd(), first);
+        }
+        for (start, piece) in &self.later {
+            let begun = time.ge(*start);
+            for (chosen, &coefficient) in chosen.iter_mut().zip(piece) {
+                *chosen = begun.select(coefficient, *chosen);
+            }
+        }
+        chosen
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&self, times: [f32; WIDEST]) -> [[f32; WIDEST]; N] {
+        let pieces = times.map(|time| {
+            let begun = self.later.partition_point(|piece| piece.0 <= time);
+            begun.checked_sub(1).map_or(&self.first, |last| &self.later[last].1)
+        });
+        std::array::from_fn(|coefficient| pieces.map(|piece| piece[coefficient]))
+    }
+}
