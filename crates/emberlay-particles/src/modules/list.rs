@@ -41,10 +41,19 @@ macro_rules! module_list {
                 step::{Moving, StepContext},
             };
 
+            /// Never called. If a field is missing here, enter it in the list in `modules/mod.rs`.
+            fn _every_field_is_listed(emitter: Emitter) -> Emitter {
+                Emitter {
+                    $($size: emitter.$size,)*
+                    $($color: emitter.$color,)*
+                    $($motion: emitter.$motion,)*
+                    $($named: emitter.$named,)*
+                    $($other: emitter.$other,)*
+                }
+            }
+
             impl Modules {
                 pub fn compile($emitter: &Emitter, compiler: &mut Compiler) -> Self {
-                    // If this fails to compile, a field of `Emitter` is missing from the list in `modules/mod.rs`.
-                    let Emitter { $($size: _,)* $($color: _,)* $($motion: _,)* $($named: _,)* $($other: _,)* } = $emitter;
                     let modules = Self {
                         $($size: compiler.add($size_from),)*
                         $($color: compiler.add($color_from),)*
