@@ -40,8 +40,8 @@ pub use files::DiskFiles;
 pub use files::create_to_replace;
 pub use files::{Attempt, FetchedFiles, Files, FolderEntry, MemoryFiles, Request, resolve};
 #[doc(hidden)]
-pub use files::{RecordedFiles, refuse_lfs_pointer};
-pub use loader::{Converted, Converter, EffectSource, Loader};
+pub use files::{RecordedFiles, extension, is_unity_file, refuse_lfs_pointer};
+pub use loader::{Converted, Converter, LoadedEffect, Loader};
 #[cfg(feature = "fbx")]
 #[doc(hidden)]
 pub use models::fbx::authored;

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use emberlay_assets::{DiskFiles, Error, Level, Loader, Note};
+use emberlay_assets::{DiskFiles, Error, Level, Loader, Note, extension};
 use emberlay_scene::Scene;
 use emberlay_unity::{Importer, is_unity_file};
 use emberlay_wgpu::ShaderError;
@@ -112,7 +112,7 @@ impl Opener {
         if is_unity_file(path) {
             return Ok(self.importer().convert(&DiskFiles, path)?.scene()?);
         }
-        if !has_extension(path, "ron") {
+        if extension(path) != "ron" {
             return Err(OpenError::UnknownFormat(path.clone()));
         }
         let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.importer.clone()), path)?;
@@ -149,14 +149,10 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 /// Whether a path is named as a scene or an effect.
 pub fn is_own_file(path: &Path) -> bool {
     let stem = Path::new(path.file_stem().unwrap_or_default());
-    has_extension(path, "ron") && (has_extension(stem, "scene") || has_extension(stem, "effect"))
+    extension(path) == "ron" && matches!(&*extension(stem), "scene" | "effect")
 }
 
 /// Whether a path is named as a Unity package.
 pub fn is_package(path: &Path) -> bool {
-    has_extension(path, "unitypackage")
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    extension(path) == "unitypackage"
 }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use emberlay_assets::{Converted, Converter, Files};
+use emberlay_assets::{Converted, Converter, Files, extension, is_unity_file};
 
 #[cfg(feature = "screens")]
 use crate::ui;
@@ -21,11 +21,6 @@ use crate::{
 
 const PACKAGE: &str = "unitypackage";
 const MODELS: [&str; 2] = ["fbx", "obj"];
-
-/// Whether the path ends in `.prefab`, `.unity` or `.unitypackage`, in any letter case.
-pub fn is_unity_file(path: impl AsRef<Path>) -> bool {
-    ["prefab", "unity", PACKAGE].contains(&&*Asset::at(path.as_ref()).extension())
-}
 
 /// Converts Unity's files, from any [`Files`] that can [list](Files::list) folders. A package needs no listing.
 ///
@@ -111,7 +106,7 @@ impl Importer {
     }
 
     fn package<'a>(&'a self, files: &'a dyn Files, path: &Path) -> Result<Project<'a>, ImportError> {
-        if Asset::at(path).extension() != PACKAGE {
+        if extension(path) != PACKAGE {
             return Err(Cause::invalid("only a .unitypackage has contents to list").at(path));
         }
         Project::in_package(files, &self.indexes, path)

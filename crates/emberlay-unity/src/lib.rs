@@ -39,9 +39,11 @@ mod ui;
 mod widgets;
 
 pub use conversion::Conversion;
+#[doc(inline)]
+pub use emberlay_assets::is_unity_file;
 pub use emberlay_assets::{self, Level, Note};
 pub use error::{Cause, ImportError};
-pub use importer::{Importer, is_unity_file};
+pub use importer::Importer;
 #[cfg(feature = "fs")]
 pub use save::Existing;
 

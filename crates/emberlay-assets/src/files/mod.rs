@@ -24,12 +24,12 @@ pub use self::{
     content::refuse_lfs_pointer,
     fetched::{Attempt, FetchedFiles, Request},
     memory::MemoryFiles,
-    paths::resolve,
+    paths::{extension, is_unity_file, resolve},
     recorded::RecordedFiles,
 };
 pub(crate) use self::{
     content::{text, with_line_feeds},
-    paths::{extension, normalize},
+    paths::normalize,
 };
 use crate::limits::FILE_BYTES;
 

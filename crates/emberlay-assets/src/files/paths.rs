@@ -33,7 +33,12 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
-/// The extension, in lower case.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+/// A path's extension in lower case, or an empty string.
+pub fn extension(path: impl AsRef<Path>) -> String {
+    path.as_ref().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Whether the path ends in `.prefab`, `.unity` or `.unitypackage`, in any letter case.
+pub fn is_unity_file(path: impl AsRef<Path>) -> bool {
+    matches!(&*extension(path), "prefab" | "unity" | "unitypackage")
 }

@@ -12,14 +12,14 @@ use emberlay::{
 use super::{Loader, MapOf, ignored_fields::ignored_fields};
 use crate::{
     Document, Error, ErrorKind, Format,
-    files::{extension, normalize},
+    files::{is_unity_file, normalize},
     resolve,
 };
 
 /// A valid effect's description with everything that it names, to read or change before playing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct EffectSource {
+pub struct LoadedEffect {
     /// The description.
     pub effect: Arc<Effect>,
     /// Images, meshes and shaders, by the names that the description uses.
@@ -43,13 +43,13 @@ impl Loader {
     pub fn effect(&mut self, path: impl AsRef<Path>) -> Result<EffectAsset, Error> {
         let map: MapOf<_> = |cache| &mut cache.effects;
         self.cached(path.as_ref(), map, |loader, path| {
-            let EffectSource { effect, resources } = loader.effect_source(path)?;
+            let LoadedEffect { effect, resources } = loader.effect_source(path)?;
             EffectAsset::new(Effect::clone(&effect), &resources).map_err(|error| Error::invalid(path, error))
         })
     }
 
     /// What [`effect`](Self::effect) is made from.
-    pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<EffectSource, Error> {
+    pub fn effect_source(&mut self, path: impl AsRef<Path>) -> Result<LoadedEffect, Error> {
         let map: MapOf<_> = |cache| &mut cache.sources;
         self.cached(path.as_ref(), map, |loader, path| {
             let Some(converter) = loader.converter_for(path) else { return loader.read_effect(path) };
@@ -106,8 +106,8 @@ impl Loader {
         Material::from_desc(desc, &resources).map_err(|error| Error::invalid(naming_file.as_ref(), error))
     }
 
-    fn read_effect(&mut self, path: &Path) -> Result<EffectSource, Error> {
-        if matches!(&*extension(path), "prefab" | "unity" | "unitypackage") {
+    fn read_effect(&mut self, path: &Path) -> Result<LoadedEffect, Error> {
+        if is_unity_file(path) {
             let message = "this is one of Unity's files: give the loader the converter from emberlay-unity, or run \
                            `emberlay import` on it";
             return Err(Error::new(ErrorKind::Unsupported, path, message));
@@ -124,14 +124,14 @@ impl Loader {
         }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
-        Ok(EffectSource { effect: Arc::new(effect), resources })
+        Ok(LoadedEffect { effect: Arc::new(effect), resources })
     }
 
     /// Checks an effect that has no text, and loads the rest of what it names.
-    fn complete(&mut self, path: &Path, effect: Effect, resources: Resources) -> Result<EffectSource, Error> {
+    fn complete(&mut self, path: &Path, effect: Effect, resources: Resources) -> Result<LoadedEffect, Error> {
         effect.validate().map_err(|fault| Error::invalid(path, fault))?;
         let resources = self.add_missing(path, effect.assets(), resources).map_err(|bad| bad.cause.named_by(path))?;
-        Ok(EffectSource { effect: Arc::new(effect), resources })
+        Ok(LoadedEffect { effect: Arc::new(effect), resources })
     }
 
     fn add_missing<'a>(

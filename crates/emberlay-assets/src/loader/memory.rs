@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use emberlay::{Image, Mesh, Model, Shader, effect::EffectAsset, list::Source};
 
-use super::EffectSource;
+use super::LoadedEffect;
 
 /// An emitter or a prop described or compiled, rounded up.
 const EMITTER_BYTES: usize = 8 << 10;
@@ -91,7 +91,7 @@ impl MemoryUse for Model {
     }
 }
 
-impl MemoryUse for EffectSource {
+impl MemoryUse for LoadedEffect {
     fn added_bytes(&self, tally: &mut Tally) -> usize {
         // A converter's images and meshes have not come through the loader.
         let named = self.effect.assets().map(|(_, name)| {

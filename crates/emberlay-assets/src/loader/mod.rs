@@ -20,7 +20,7 @@ use emberlay::{AssetPath, Image, Mesh, MissingResource, Model, Resources, Shader
 use self::memory::{MemoryCount, MemoryUse};
 pub use self::{
     convert::{Converted, Converter},
-    effects::EffectSource,
+    effects::LoadedEffect,
 };
 use crate::{
     Document, Error, ErrorKind, Files, Note, RecordedFiles, StoredPixels,
@@ -55,7 +55,7 @@ pub struct Loader {
 #[derive(Default)]
 struct Cache {
     effects: HashMap<PathBuf, EffectAsset>,
-    sources: HashMap<PathBuf, EffectSource>,
+    sources: HashMap<PathBuf, LoadedEffect>,
     images: HashMap<PathBuf, Image>,
     /// The images that their EXIF orientation has turned or mirrored.
     turned: HashSet<PathBuf>,

@@ -73,6 +73,23 @@ pub struct RecordedTrail {
     last_appearance: Appearance,
 }
 
+impl RecordedTrail {
+    /// The trail of the particle in `slot`, which was born at `birthplace` under a node with the pose `node`.
+    fn newborn(module: &CompiledTrail, pool: &Pool, slot: usize, birthplace: Vec3A, age: f32, node: &Pose) -> Self {
+        let random = Purpose::Trail.axis(1).of(pool.bits(slot, row::ID));
+        let size = if module.desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
+        let in_world = module.space == Space::World;
+        Self {
+            head: TrailPoint { position: birthplace.into(), time: 0.0, distance: 0.0 },
+            age,
+            lifetime: module.desc.lifetime.at(0.0, random) * size / pool.get(slot, row::INVERSE_LIFETIME),
+            scale: if in_world { node.scale.z } else { 1.0 },
+            handedness: if in_world { node.handedness() } else { 1.0 },
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
     trails: Vec<RecordedTrail>,
@@ -148,6 +165,7 @@ impl Trails {
         budget.exceeded |= !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points);
     }
 
+    /// Moves each trail's head along its particle's path in this step, and leaves points behind.
     pub fn step(
         &mut self,
         emitter: &CompiledEmitter,
@@ -178,7 +196,6 @@ impl Trails {
             false => drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), since * per_step),
         };
         let (ticks, tick_count) = ticks(emitter, step);
-        let node_scale = if space == Space::World { step.after.scale.z } else { 1.0 };
         let min_distance =
             desc.min_distance * if emitter.spaces.is_world() { 1.0 } else { emitter.spaces.width_scale() };
         for slot in 0..pool.len() {
@@ -191,19 +208,9 @@ impl Trails {
             let parabola = StepParabola::of(particle, parabola, after_death);
             let mut handle = particle.get(trail_row).to_bits();
             if handle == UNDECIDED {
-                let id = pool.bits(slot, row::ID);
                 let birthplace = place(parabola.start, parabola.from);
-                let size = if desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
-                let trail = RecordedTrail {
-                    head: TrailPoint { position: birthplace.into(), time: 0.0, distance: 0.0 },
-                    age: parabola.from - seconds,
-                    lifetime: desc.lifetime.at(0.0, Purpose::Trail.axis(1).of(id)) * size
-                        / pool.get(slot, row::INVERSE_LIFETIME),
-                    scale: node_scale,
-                    handedness: if space == Space::World { step.after.handedness() } else { 1.0 },
-                    ..RecordedTrail::default()
-                };
-                let opened = if module.is_chosen(id) { self.open(trail, budget) } else { None };
+                let trail = RecordedTrail::newborn(module, pool, slot, birthplace, parabola.from - seconds, step.after);
+                let opened = if module.is_chosen(pool.bits(slot, row::ID)) { self.open(trail, budget) } else { None };
                 handle = opened.map_or(WITHOUT, |index| index as u32 + 1);
                 pool.set_bits(slot, trail_row, handle);
             }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use emberlay_assets::{Document, Error, ErrorKind, Format, Loader};
+use emberlay_assets::{Document, Error, ErrorKind, Format, Loader, extension};
 use emberlay_base::describe::Describe;
 
 use super::{Scene, stage::stage};
@@ -19,8 +19,7 @@ impl Scene {
     ///
     /// It also takes any effect that the loader does. That is framed to fit, in a node named `effect`.
     pub fn load(mut loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let is_ron = path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-        if !is_ron || loader.converts(&path) {
+        if extension(&path) != "ron" || loader.converts(&path) {
             return Self::of_effect(loader, path.as_ref());
         }
         let document = loader.document(&path)?;

@@ -14,6 +14,8 @@ const FIRST_SPRITE: FileId = 21_300_000;
 const SPRITE_MODE_SINGLE: i64 = 1;
 const SPRITE_MODE_MULTIPLE: i64 = 2;
 const DEFAULT_PIXELS_PER_UNIT: f32 = 100.0;
+/// Sizes are divided by the pixels per unit, so a file's 0 is raised to this.
+const MIN_PIXELS_PER_UNIT: f32 = 1e-3;
 
 /// A part of a texture. Lengths are texels, with y down.
 #[derive(Clone)]
@@ -129,7 +131,7 @@ impl Assets<'_> {
             });
         }
         let settings = field.in_other_file(&texture.settings, "TextureImporter");
-        let pixels_per_unit = settings.number("spritePixelsToUnits", DEFAULT_PIXELS_PER_UNIT).max(1e-3);
+        let pixels_per_unit = settings.number("spritePixelsToUnits", DEFAULT_PIXELS_PER_UNIT).max(MIN_PIXELS_PER_UNIT);
         let border = |of: &Field, key| of.vec4(key, Vec4::ZERO).xwzy().max(Vec4::ZERO);
         if settings.integer("spriteMode", SPRITE_MODE_SINGLE) != SPRITE_MODE_MULTIPLE {
             let border = border(&settings, "spriteBorder");

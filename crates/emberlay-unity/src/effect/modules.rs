@@ -16,6 +16,10 @@ const SPINS: [&str; 3] = ["x", "y", "curve"];
 const OLD_PLANE_SLOTS: u32 = 6;
 /// Unity's default, which is meant as no limit.
 const DEFAULT_MAX_KILL_SPEED: f32 = 1e4;
+/// A plane's normal is rounded to one part in this many, so that a quarter turn is written as an exact axis.
+const NORMAL_STEPS: f32 = 1e5;
+/// Our noise needs a frequency above 0.
+const MIN_NOISE_FREQUENCY: f32 = 1e-4;
 const COLLIDE_WITH_PLANES: i64 = 0;
 
 /// Modules that need a 3D world around them, and what is lost with each.
@@ -68,7 +72,9 @@ impl EffectBuilder<'_> {
                 slot.missing("this plane is not in the file");
             }
             let pose = self.pose(object?);
-            Some(Plane::new().position(pose.position()).normal((pose.rotation * Vec3::Y * 1e5).round() / 1e5 + 0.0))
+            // Adding 0 turns -0 into 0.
+            let normal = (pose.rotation * Vec3::Y * NORMAL_STEPS).round() / NORMAL_STEPS + 0.0;
+            Some(Plane::new().position(pose.position()).normal(normal))
         };
         // Each was a number, under another name, before it became a curve.
         let value = |new, old, default, max| {
@@ -144,7 +150,7 @@ fn noise(module: &Field) -> Noise {
     module.approximated("the swirls have Unity's size and strength, but not its pattern");
     let mut noise = Noise::new()
         .strength(module.size("separateAxes", ["strength", "strengthY", "strengthZ"]))
-        .frequency(module.number("frequency", 0.5).max(1e-4))
+        .frequency(module.number("frequency", 0.5).max(MIN_NOISE_FREQUENCY))
         .damping(module.flag("damping", true))
         .scroll(module.value("scrollSpeed", 0.0))
         .octaves(module.count("octaves", 1).clamp(1, 4))

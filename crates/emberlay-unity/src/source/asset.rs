@@ -35,7 +35,7 @@ impl Asset {
 
     /// In lower case.
     pub fn extension(&self) -> String {
-        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+        emberlay_assets::extension(&self.path)
     }
 }
 

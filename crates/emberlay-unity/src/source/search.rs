@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use emberlay_assets::{Files, FolderEntry};
+use emberlay_assets::{Files, FolderEntry, extension};
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
@@ -140,7 +140,7 @@ fn entries_of(files: &dyn Files, folder: &Path) -> Vec<FolderEntry> {
 }
 
 fn is_meta(entry: &FolderEntry) -> bool {
-    Path::new(&entry.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("meta"))
+    extension(&entry.name) == "meta"
 }
 
 fn has_meta(files: &dyn Files, path: &Path) -> bool {
