@@ -26,9 +26,9 @@
 mod budget;
 mod build;
 mod content;
+mod decimal;
 pub mod desc;
 mod effects;
-mod exact;
 mod layout;
 mod paint;
 mod scene;

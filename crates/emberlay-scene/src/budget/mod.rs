@@ -4,19 +4,19 @@
 //! and the draw list take is counted as it grows, and what does not fit is left out and reported.
 
 mod forecast;
-mod weights;
+mod sizes;
 
 pub(crate) use self::{
     forecast::{check_room, copies},
-    weights::{DRAW, GLYPH, LINK_LEVEL, shaped_text, stroked_line},
+    sizes::{DRAW, GLYPH, LINK_LEVEL, shaped_text, stroked_line},
 };
 use crate::{
-    content::Fault,
+    content::BuildError,
     desc::{InvalidValue, MAX_BYTES},
 };
 
 /// How much may be added to [`Budget::live`] before what is out of view gives its memory back.
-const SLACK: usize = 32 << 20;
+const TRIM_THRESHOLD: usize = 32 << 20;
 
 #[derive(Default)]
 pub(crate) struct Budget {
@@ -27,11 +27,11 @@ pub(crate) struct Budget {
     /// Particles, trails, shaped texts, glyphs, and the triangles of lines and models.
     live: usize,
     /// The least that `live` has been since memory was last given back.
-    least_live: usize,
+    min_live: usize,
     /// The draw list of the present or the last painting.
     draws: usize,
-    /// Whether it has run out in this frame. Nothing more grows then, even if stopping an effect has made room.
-    is_spent: bool,
+    /// Whether the budget has run out in this frame. Nothing more grows then, even if stopping an effect has made room.
+    ran_out_this_frame: bool,
     has_run_out: bool,
 }
 
@@ -51,28 +51,28 @@ impl Budget {
 
     /// The room for what grows while the scene plays, which is none once the budget has run out in this frame.
     pub fn room_to_grow(&self) -> usize {
-        if self.is_spent { 0 } else { self.room() }
+        if self.ran_out_this_frame { 0 } else { self.room() }
     }
 
     /// Refuses a description that needs this many more bytes than there is room for.
-    pub fn check(&self, bytes: usize) -> Result<(), Fault> {
+    pub fn check(&self, bytes: usize) -> Result<(), BuildError> {
         if self.used().saturating_add(bytes) <= MAX_BYTES { Ok(()) } else { Err(too_large("")) }
     }
 
     pub fn begin_frame(&mut self) {
-        self.is_spent = false;
+        self.ran_out_this_frame = false;
     }
 
     pub fn begin_painting(&mut self) {
         self.draws = 0;
-        self.is_spent = false;
+        self.ran_out_this_frame = false;
     }
 
     /// Changes what one holder has to `bytes`, and says whether the scene still fits.
     pub fn hold(&mut self, held: &mut usize, bytes: usize) -> bool {
         let before = std::mem::replace(held, bytes);
         self.live = self.live - before + bytes;
-        self.least_live = self.least_live.min(self.live);
+        self.min_live = self.min_live.min(self.live);
         bytes <= before || self.allows(0)
     }
 
@@ -88,11 +88,11 @@ impl Budget {
         if self.used().saturating_add(bytes) > MAX_BYTES {
             self.run_out();
         }
-        !self.is_spent
+        !self.ran_out_this_frame
     }
 
     pub fn run_out(&mut self) {
-        self.is_spent = true;
+        self.ran_out_this_frame = true;
         if !std::mem::replace(&mut self.has_run_out, true) {
             log::warn!("the scene {}, so some of it is left out", Self::shortage());
         }
@@ -106,13 +106,13 @@ impl Budget {
         self.has_run_out = false;
     }
 
-    /// Whether it is time for what is out of view to give its memory back. Call [`Self::tidied`] afterwards.
-    pub fn is_untidy(&self) -> bool {
-        self.live > self.least_live + SLACK
+    /// Whether it is time for what is out of view to give its memory back. Call [`Self::mark_trimmed`] afterwards.
+    pub fn needs_trim(&self) -> bool {
+        self.live > self.min_live + TRIM_THRESHOLD
     }
 
-    pub fn tidied(&mut self) {
-        self.least_live = self.live;
+    pub fn mark_trimmed(&mut self) {
+        self.min_live = self.live;
     }
 
     pub fn shortage() -> String {
@@ -123,7 +123,7 @@ impl Budget {
     }
 }
 
-fn too_large(field: impl Into<emberlay_base::describe::FieldPath>) -> Fault {
+fn too_large(field: impl Into<emberlay_base::describe::FieldPath>) -> BuildError {
     let problem = format!("would make the scene need more than {} MiB, which is its budget", MAX_BYTES >> 20);
-    Fault::TooLarge(InvalidValue::at(field, problem))
+    BuildError::TooLarge(InvalidValue::at(field, problem))
 }

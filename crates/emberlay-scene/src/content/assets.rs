@@ -11,7 +11,7 @@ use emberlay_assets::{Error, Level, Loader, Note, resolve};
 use emberlay_base::{AssetKind, describe::Describe};
 use glam::Vec2;
 
-use super::{Fault, soft::SoftBox};
+use super::{BuildError, soft::SoftBox};
 use crate::{
     desc::{EffectDesc, GradientDesc, GradientShape, MeshDesc, NodeDesc, TextDesc},
     effects::settings,
@@ -34,11 +34,11 @@ pub(crate) struct Assets {
     font_bytes: usize,
     /// What has been made, and not been counted yet.
     made_bytes: usize,
-    gradients: Recent<GradientDesc, GradientFill>,
-    soft_boxes: Recent<SoftBox, Option<Image>>,
-    meshes: Recent<MeshDesc, Result<Mesh, String>>,
+    gradients: RecentCache<GradientDesc, GradientFill>,
+    soft_boxes: RecentCache<SoftBox, Option<Image>>,
+    meshes: RecentCache<MeshDesc, Result<Mesh, String>>,
     /// The copies of effects that were compiled for some node's settings, and have been counted.
-    adapted_effects: Recent<SameAsset, ()>,
+    adapted_effects: RecentCache<SameAsset, ()>,
 }
 
 /// An asset that equals only its clones.
@@ -52,9 +52,9 @@ impl PartialEq for SameAsset {
 }
 
 /// The last few things that were made, so that the copies of a repeat share them.
-struct Recent<K, V>(VecDeque<(K, V)>);
+struct RecentCache<K, V>(VecDeque<(K, V)>);
 
-impl<K: Clone + PartialEq, V: Clone> Recent<K, V> {
+impl<K: Clone + PartialEq, V: Clone> RecentCache<K, V> {
     const KEPT: usize = 64;
 
     fn new() -> Self {
@@ -81,10 +81,10 @@ impl Assets {
             font_files: Vec::new(),
             font_bytes: 0,
             made_bytes: 0,
-            gradients: Recent::new(),
-            soft_boxes: Recent::new(),
-            meshes: Recent::new(),
-            adapted_effects: Recent::new(),
+            gradients: RecentCache::new(),
+            soft_boxes: RecentCache::new(),
+            meshes: RecentCache::new(),
+            adapted_effects: RecentCache::new(),
         }
     }
 
@@ -106,15 +106,15 @@ impl Assets {
         &mut self,
         written: &AssetPath,
         load: impl FnOnce(&mut Loader, PathBuf) -> Result<T, Error>,
-    ) -> Result<T, Fault> {
-        load(&mut self.loader, resolve(&self.file, written.as_str())).map_err(|cause| Fault::File {
+    ) -> Result<T, BuildError> {
+        load(&mut self.loader, resolve(&self.file, written.as_str())).map_err(|cause| BuildError::File {
             field: Default::default(),
             written: written.clone(),
             cause,
         })
     }
 
-    pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, Fault> {
+    pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, BuildError> {
         // One at a time first, so that an error points at the name.
         for (kind, path) in desc.named_assets() {
             match kind {
@@ -122,32 +122,33 @@ impl Assets {
                 _ => self.load(path, Loader::image).map(drop)?,
             }
         }
-        self.loader.material(&self.file, desc).map_err(|error| Fault::value("material", error))
+        self.loader.material(&self.file, desc).map_err(|error| BuildError::value("material", error))
     }
 
     /// One asset for each of [`NodeDesc::effects`].
-    pub fn effects(&mut self, node: &NodeDesc) -> Result<Vec<EffectAsset>, Fault> {
+    pub fn effects(&mut self, node: &NodeDesc) -> Result<Vec<EffectAsset>, BuildError> {
         let own = node.effect.iter().map(|effect| (&**effect, "effect"));
         let on_model = node.model.iter().flat_map(|model| &model.effects).map(|effect| (effect, "model.effects"));
-        own.chain(on_model).map(|(desc, field)| self.effect(desc).map_err(|fault| fault.within(field))).collect()
+        own.chain(on_model).map(|(desc, field)| self.effect(desc).map_err(|error| error.within(field))).collect()
     }
 
-    fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, Fault> {
+    fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, BuildError> {
         let asset = match (&desc.path, desc.preset.as_deref()) {
             (Some(path), _) => {
-                self.load(path, Loader::effect).map_err(|fault| match path.as_str().parse::<Preset>() {
-                    Ok(_) => Fault::value(
+                self.load(path, Loader::effect).map_err(|error| match path.as_str().parse::<Preset>() {
+                    Ok(_) => BuildError::value(
                         "",
                         format_args!("names no effect file: for the preset write (preset: \"{path}\")"),
                     ),
-                    Err(_) => fault,
+                    Err(_) => error,
                 })?
             }
             (None, name) => {
-                name.unwrap_or_default().parse::<Preset>().map_err(|error| Fault::value("preset", error))?.asset()
+                name.unwrap_or_default().parse::<Preset>().map_err(|error| BuildError::value("preset", error))?.asset()
             }
         };
-        let adapted = asset.adapted_to(&settings(desc)).map_err(|error| Fault::value("attractor.flight", error))?;
+        let adapted =
+            asset.adapted_to(&settings(desc)).map_err(|error| BuildError::value("attractor.flight", error))?;
         if !adapted.is_same(&asset) {
             let bytes = COMPILED_EMITTER_BYTES * adapted.effect().emitters.len();
             self.adapted_effects.get(&SameAsset(adapted), || self.made_bytes += bytes);
@@ -173,14 +174,14 @@ impl Assets {
     }
 
     /// A ring, or a mesh that is written out.
-    pub fn mesh(&mut self, desc: &MeshDesc, make: impl FnOnce() -> Result<Mesh, String>) -> Result<Mesh, Fault> {
+    pub fn mesh(&mut self, desc: &MeshDesc, make: impl FnOnce() -> Result<Mesh, String>) -> Result<Mesh, BuildError> {
         let weigh =
             |mesh: &Mesh| MESH_VERTEX_BYTES * mesh.data().positions.len() + 2 * size_of_val(&*mesh.data().indices);
         let mesh = self.meshes.get(desc, || make().inspect(|mesh| self.made_bytes += weigh(mesh)));
-        mesh.map_err(|error| Fault::value("", error))
+        mesh.map_err(|error| BuildError::value("", error))
     }
 
-    pub fn add_font(&mut self, path: &AssetPath) -> Result<(), Fault> {
+    pub fn add_font(&mut self, path: &AssetPath) -> Result<(), BuildError> {
         let bytes = self.load(path, |loader, path| Ok(loader.bytes(path)?.into_owned()))?;
         self.font_files.push(path.clone());
         self.font_bytes += bytes.len();
@@ -193,17 +194,17 @@ impl Assets {
         };
         match guard::decoding(add) {
             Ok(true) => Ok(()),
-            Ok(false) => Err(Fault::value("", "is not a TrueType or OpenType font")),
-            Err(panic) => Err(Fault::value("", format_args!("{path}: {panic}"))),
+            Ok(false) => Err(BuildError::value("", "is not a TrueType or OpenType font")),
+            Err(panic) => Err(BuildError::value("", format_args!("{path}: {panic}"))),
         }
     }
 
     /// A font's tables are read only when a text needs them, so this is where a damaged one shows.
-    pub fn text(&mut self, desc: &TextDesc) -> Result<Text, Fault> {
+    pub fn text(&mut self, desc: &TextDesc) -> Result<Text, BuildError> {
         guard::decoding(|| self.shape(desc)).map_err(|panic| {
             let files: Vec<_> = self.font_files.iter().map(AssetPath::as_str).collect();
             let fonts = if files.is_empty() { "a font of the system".into() } else { files.join(" or ") };
-            Fault::value("", format_args!("{fonts}: {panic}"))
+            BuildError::value("", format_args!("{fonts}: {panic}"))
         })
     }
 

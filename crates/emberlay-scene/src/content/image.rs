@@ -1,27 +1,27 @@
 //! Images over a box: stretched, contained, tiled or sliced.
 
-use emberlay::{Clip, Color, Image, Mask, Material, Overrides, Paint, Painter, Rect};
+use emberlay::{Clip, Color, Image, Mask, Material, Overrides, Paint, Painter, Rect, list::MIN_DIVISOR};
 use glam::Vec2;
 
-use super::{Assets, Fault};
+use super::{Assets, BuildError};
 use crate::desc::{Fit, ImageDesc};
 
-pub(crate) struct Picture {
+pub(crate) struct NodeImage {
     image: Image,
     material: Material,
 }
 
-impl Picture {
-    pub fn load(desc: &ImageDesc, assets: &mut Assets) -> Result<Self, Fault> {
+impl NodeImage {
+    pub fn load(desc: &ImageDesc, assets: &mut Assets) -> Result<Self, BuildError> {
         let mut material = desc.material.clone().unwrap_or_default();
         material.texture = Some(desc.path.clone());
         let mut material = assets.material(&material)?;
-        let mut image = material.image.take().ok_or_else(|| Fault::value("path", "names no image"))?;
+        let mut image = material.image.take().ok_or_else(|| BuildError::value("path", "names no image"))?;
         if let Some([x, y, width, height]) = desc.region {
             let size = image.size();
             if width.min(height) == 0 || x.saturating_add(width) > size.x || y.saturating_add(height) > size.y {
                 let problem = format!("must be (x, y, width, height) within the image's {}x{} texels", size.x, size.y);
-                return Err(Fault::value("region", problem));
+                return Err(BuildError::value("region", problem));
             }
             image = image.region(Rect::xywh(x as f32, y as f32, width as f32, height as f32));
         }
@@ -67,8 +67,9 @@ impl Picture {
     /// What the borders leave of a box. Borders that do not fit shrink together.
     fn middle(&self, rect: Rect, texel_size: f32) -> Rect {
         let border = self.image.border();
-        let (before, after) = (border.top_left() * texel_size, border.bottom_right() * texel_size);
-        let shrink = (rect.size() / (before + after).max(Vec2::splat(1e-6))).min(Vec2::ONE);
+        let before = border.top_left() * texel_size;
+        let after = border.bottom_right() * texel_size;
+        let shrink = (rect.size() / (before + after).max(Vec2::splat(MIN_DIVISOR))).min(Vec2::ONE);
         Rect::new(rect.min + before * shrink, rect.max - after * shrink)
     }
 }

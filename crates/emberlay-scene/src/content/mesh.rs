@@ -6,20 +6,21 @@ use emberlay::{Color, Material, Mesh, MeshData, Overrides, Paint, Painter, Rect}
 use emberlay_assets::Loader;
 use glam::{Affine2, Vec2};
 
-use super::{Assets, Fault};
+use super::{Assets, BuildError};
 use crate::desc::MeshDesc;
 
+/// Keeps a ring within half a pixel of a circle, up to a radius of 900 pixels.
 const RING_SEGMENTS: u32 = 96;
 
 pub(crate) struct FlatMesh {
     mesh: Mesh,
     material: Material,
-    /// In its own units, with y up.
+    /// In the mesh's own units, with y up.
     bounds: Rect,
 }
 
 impl FlatMesh {
-    pub fn load(desc: &MeshDesc, assets: &mut Assets) -> Result<Self, Fault> {
+    pub fn load(desc: &MeshDesc, assets: &mut Assets) -> Result<Self, BuildError> {
         let mesh = match &desc.path {
             Some(path) => assets.load(path, Loader::mesh)?,
             None => assets.mesh(desc, || {
@@ -30,7 +31,7 @@ impl FlatMesh {
         Ok(Self { mesh, material: assets.material(&desc.material)?, bounds })
     }
 
-    /// Where its origin goes in a box, and the logical pixels for each unit.
+    /// Where the mesh's origin goes in a box, and the logical pixels for each unit.
     fn placed(&self, desc: &MeshDesc, rect: Rect) -> (Vec2, f32) {
         let fitting = (rect.size() / self.bounds.size()).min_element();
         let fitted = (rect.center() - self.bounds.center() * Vec2::new(fitting, -fitting), fitting);
@@ -59,7 +60,7 @@ fn written(desc: &MeshDesc) -> MeshData {
     data
 }
 
-/// It starts at the top and runs clockwise.
+/// A ring that starts at the top and runs clockwise.
 fn ring(hole: f32) -> MeshData {
     let mut data = MeshData::default();
     for step in 0..=RING_SEGMENTS {

@@ -17,7 +17,7 @@ use emberlay_assets::{Error, Loader};
 use emberlay_base::describe::FieldPath;
 
 use self::soft::SoftBox;
-pub(crate) use self::{assets::Assets, image::Picture, mesh::FlatMesh};
+pub(crate) use self::{assets::Assets, image::NodeImage, mesh::FlatMesh};
 use crate::{
     budget::{Budget, shaped_text, stroked_line},
     desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
@@ -27,9 +27,9 @@ use crate::{
 
 /// Why a description cannot be played.
 #[derive(Debug)]
-pub(crate) enum Fault {
+pub(crate) enum BuildError {
     Value(InvalidValue),
-    /// It is past a limit.
+    /// The scene would be past a limit.
     TooLarge(InvalidValue),
     File {
         field: FieldPath,
@@ -38,7 +38,7 @@ pub(crate) enum Fault {
     },
 }
 
-impl Fault {
+impl BuildError {
     pub fn value(field: &str, problem: impl Display) -> Self {
         Self::Value(InvalidValue::at(field, problem))
     }
@@ -58,7 +58,7 @@ impl Fault {
 #[derive(Default)]
 pub(crate) struct Content {
     pub fill: Option<Box<Fill>>,
-    pub image: Option<Box<Picture>>,
+    pub image: Option<Box<NodeImage>>,
     pub mesh: Option<Box<FlatMesh>>,
     pub line: Option<Box<Line>>,
     pub model: Option<Box<ModelInstance>>,
@@ -66,9 +66,9 @@ pub(crate) struct Content {
     pub mask: Option<Box<MaskSources>>,
     /// One for each of [`NodeDesc::effects`].
     pub effects: Vec<EffectAsset>,
-    /// The room that its line needs to be painted.
+    /// The bytes that the node's line needs to be painted.
     pub stroked_bytes: usize,
-    /// The bytes of the textures, meshes and effects that were made for it, and that later nodes may share.
+    /// The bytes of the textures, meshes and effects that were made for the node, and that later nodes may share.
     made_bytes: usize,
 }
 
@@ -78,7 +78,7 @@ pub(crate) struct Fill {
 }
 
 pub(crate) struct MaskSources {
-    pub image: Option<Picture>,
+    pub image: Option<NodeImage>,
     pub gradient: Option<GradientFill>,
     /// One for each shape: its outline, if it is a polygon or a path.
     pub outlines: Vec<Option<Outline>>,
@@ -92,12 +92,12 @@ impl Content {
         new: &NodeDesc,
         assets: &mut Assets,
         budget: &mut Budget,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), BuildError> {
         if let Some(text) = new.text.as_ref().filter(|_| new.text != old.text) {
-            budget.check(shaped_text(text)).map_err(|fault| fault.within("text"))?;
+            budget.check(shaped_text(text)).map_err(|error| error.within("text"))?;
         }
         let stroked_bytes = new.line.as_deref().map_or(0, stroked_line);
-        budget.check(stroked_bytes).map_err(|fault| fault.within("line"))?;
+        budget.check(stroked_bytes).map_err(|error| error.within("line"))?;
         assets.allow(budget.room());
         let loaded = self.load(old, new, assets).map(|()| self.stroked_bytes = stroked_bytes);
         budget.files = assets.file_bytes();
@@ -106,18 +106,18 @@ impl Content {
         loaded
     }
 
-    /// What it takes beyond what its description tells. Shared effects are counted as they start.
+    /// The bytes that the content takes beyond what its description tells. Shared effects are counted as they start.
     pub fn bytes(&self, desc: &NodeDesc) -> usize {
         let own = desc.effects().zip(&self.effects).filter(|(desc, _)| desc.share == 0);
         self.made_bytes + own.map(|(_, asset)| asset.idle_bytes()).sum::<usize>()
     }
 
-    fn load(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), Fault> {
+    fn load(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), BuildError> {
         macro_rules! reload {
             ($($part:ident: $load:expr),*) => {
                 $(let $part = match &new.$part {
                     same if *same == old.$part => None,
-                    Some(desc) => Some(Some($load(desc, assets).map_err(|fault| fault.within(stringify!($part)))?)),
+                    Some(desc) => Some(Some($load(desc, assets).map_err(|error| error.within(stringify!($part)))?)),
                     None => Some(None),
                 };)*
                 $(if let Some(changed) = $part {
@@ -126,13 +126,13 @@ impl Content {
             };
         }
         let effects = assets.effects(new)?;
-        reload!(fill: fill, image: Picture::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
+        reload!(fill: fill, image: NodeImage::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
         self.effects = effects;
         Ok(())
     }
 }
 
-fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, Fault> {
+fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, BuildError> {
     let soft = (desc.softness > 0.0).then_some(SoftBox { radius: desc.radius.to_array(), softness: desc.softness });
     Ok(Fill {
         gradient: desc.gradient.as_ref().map(|gradient| assets.gradient(gradient)),
@@ -140,43 +140,45 @@ fn fill(desc: &FillDesc, assets: &mut Assets) -> Result<Fill, Fault> {
     })
 }
 
-fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, Fault> {
+fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, BuildError> {
     assets.text(desc)
 }
 
-fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, Fault> {
+fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, BuildError> {
     let mut material = desc.material.clone();
     if matches!(desc.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
         material.wrap.get_or_insert(Wrap::Repeat);
     }
-    Line::with_material(desc.clone(), assets.material(&material)?).map_err(|error| Fault::value("", error))
+    Line::with_material(desc.clone(), assets.material(&material)?).map_err(|error| BuildError::value("", error))
 }
 
-fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, Fault> {
+fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, BuildError> {
     let model = assets.load(&desc.path, Loader::model)?;
     let clip = desc.animation.as_ref().map(|name| model.find_animation(name).ok_or_else(|| no_clip(&model, name)));
     let playback = clip.transpose()?.map(|index| Playback::new(index, 0.0));
     let mut instance = ModelInstance::new(model);
-    (instance.scale, instance.lit, instance.field_of_view) = (desc.scale, desc.lit, desc.field_of_view);
+    instance.scale = desc.scale;
+    instance.lit = desc.lit;
+    instance.field_of_view = desc.field_of_view;
     instance.playback = playback;
     Ok(instance)
 }
 
-fn no_clip(model: &Model, name: &str) -> Fault {
+fn no_clip(model: &Model, name: &str) -> BuildError {
     let names: Vec<_> = model.data().animations.iter().map(|clip| &clip.name).collect();
-    Fault::value("animation", format!("is {name:?}, but the model's clips are {names:?}"))
+    BuildError::value("animation", format!("is {name:?}, but the model's clips are {names:?}"))
 }
 
-fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, Fault> {
+fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, BuildError> {
     let outlines = desc.shapes.iter().enumerate().map(|(index, shape)| {
         let outline = match &shape.shape {
             desc::ShapeOutline::Polygon(corners) => Some(Outline::polygon(corners)),
             desc::ShapeOutline::Path(data) => Some(Outline::from_svg(data)),
             desc::ShapeOutline::Rect | desc::ShapeOutline::Ellipse => None,
         };
-        outline.transpose().map_err(|error| Fault::value(&format!("shapes[{index}].shape"), error))
+        outline.transpose().map_err(|error| BuildError::value(&format!("shapes[{index}].shape"), error))
     });
-    let image = desc.image.as_ref().map(|image| Picture::load(image, assets).map_err(|fault| fault.within("image")));
+    let image = desc.image.as_ref().map(|image| NodeImage::load(image, assets).map_err(|error| error.within("image")));
     Ok(MaskSources {
         image: image.transpose()?,
         gradient: desc.gradient.as_ref().map(|gradient| assets.gradient(gradient)),

@@ -12,11 +12,13 @@ pub(crate) struct SoftBox {
 
 /// The texels along each side of a corner.
 const CORNER: u32 = 64;
+/// The texels between two corners, which stretch.
+const MIDDLE: u32 = 4;
 
 impl SoftBox {
     pub fn nine_slice(self) -> Option<Image> {
         let texel = self.radius.into_iter().fold(self.softness, f32::max) / CORNER as f32;
-        let side = 2 * CORNER + 4;
+        let side = 2 * CORNER + MIDDLE;
         let alpha = |index: u32| {
             let from_middle =
                 (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5 - side as f32 / 2.0) * texel;

@@ -33,7 +33,7 @@ pub struct Stroke {
     /// In logical pixels.
     #[describe(default = 1.0, range = 0.., unit = Pixels)]
     pub width: f32,
-    /// Its colour.
+    /// The colour of the line.
     pub color: Color,
 }
 
@@ -42,7 +42,7 @@ pub struct Stroke {
 #[describe(check = Self::check_stops)]
 #[non_exhaustive]
 pub struct GradientDesc {
-    /// Whether it runs along a line or outward from a point.
+    /// Whether the gradient runs along a line or outward from a point.
     pub shape: GradientShape,
     /// Positions from 0 to 1, in rising order, with their colours.
     #[describe(required, range = 0.., even_keys = Colors)]
@@ -112,13 +112,13 @@ pub struct ImageDesc {
     /// The logical pixels that one texel covers in borders, in tiles and in a node of automatic size.
     #[describe(default = 1.0, positive, unit = Pixels)]
     pub texel_size: f32,
-    /// How it fills a box of another size.
+    /// How the image fills a box of another size.
     pub fit: Fit,
     /// Where a contained image lies in its box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
     /// right. Left out, a contained image is in the middle and tiles start at the top left.
     #[describe(range = 0..=1)]
     pub align: Option<Vec2>,
-    /// Multiplies its colour.
+    /// Multiplies the image's colour.
     pub tint: Color,
     /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of its texture.
     pub material: Option<MaterialDesc>,
@@ -128,12 +128,12 @@ pub struct ImageDesc {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
 pub enum Fit {
-    /// It takes the box's shape.
+    /// The image takes the box's shape.
     #[default]
     Stretch,
-    /// It keeps its shape, as large as fits, in the middle.
+    /// The image keeps its shape, as large as fits, in the middle.
     Contain,
-    /// It repeats.
+    /// The image repeats.
     Tile,
 }
 
@@ -141,13 +141,13 @@ pub enum Fit {
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct TextDesc {
-    /// What it says.
+    /// The string to show.
     #[describe(short)]
     pub content: String,
     /// The font's size, in logical pixels.
     #[describe(default = 16.0, range = 0.01..=2000, unit = Pixels)]
     pub size: f32,
-    /// Its colour.
+    /// The colour of the letters.
     pub color: Color,
     /// The name of a font family: of the scene's `fonts`, or of the system. Left out: the scene's first font.
     pub font: Option<String>,
@@ -181,14 +181,14 @@ pub struct Shadow {
     /// In logical pixels.
     #[describe(default = Vec2::Y, unit = Pixels)]
     pub offset: Vec2,
-    /// Its colour.
+    /// The colour of the copy.
     #[describe(default = Color::BLACK.with_alpha(0.5))]
     pub color: Color,
 }
 
 /// A flat mesh, drawn in line with the UI and without a depth buffer. In files its path alone will do.
 ///
-/// It comes from a file, or is a `ring`, or is written out as `vertices` and `triangles`.
+/// The mesh comes from a file, or is a `ring`, or is written out as `vertices` and `triangles`.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[describe(check = Self::check_source)]
 #[non_exhaustive]
@@ -206,9 +206,9 @@ pub struct MeshDesc {
     /// Logical pixels for each unit. Left out: it fits the node's box.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
-    /// Multiplies its colour.
+    /// Multiplies the mesh's colour.
     pub color: Color,
-    /// How it looks.
+    /// Texture, blending and the rest.
     pub material: MaterialDesc,
 }
 
@@ -248,12 +248,12 @@ pub struct ModelDesc {
     /// Logical pixels for each unit. Left out: it fits the node's box.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
-    /// Multiplies its colour.
+    /// Multiplies the model's colours.
     pub color: Color,
-    /// Whether it is shaded by a light.
+    /// Whether a light shades the model.
     #[describe(default = true)]
     pub lit: bool,
-    /// Its pose: degrees about x, y and z.
+    /// The model's pose: degrees about x, y and z.
     #[describe(unit = Degrees)]
     pub rotation: Vec3,
     /// The vertical field of view, in degrees. Left out: the view is orthographic.

@@ -21,7 +21,7 @@ pub struct ClipDesc {
     pub padding: Sides,
     /// The edges that cut.
     pub axes: Axes,
-    /// The name of the node whose box it is, anywhere in the tree. Left out: the node's own.
+    /// The name of the node whose box clips, anywhere in the tree. Left out: the node's own.
     pub node: Option<String>,
 }
 
@@ -86,14 +86,14 @@ impl MaskDesc {
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct ShapeDesc {
-    /// Its outline.
+    /// The kind of shape.
     pub shape: ShapeOutline,
-    /// The name of the node whose box it lies in. Left out: the mask's.
+    /// The name of the node whose box the shape lies in. Left out: the mask's.
     pub node: Option<String>,
-    /// Its place in that box: x, y, width and height. Left out: all of it.
+    /// The shape's place in that box: x, y, width and height. Left out: the whole box.
     #[describe(unit = Pixels)]
     pub rect: Option<[f32; 4]>,
-    /// Moves its edges inward, or outward if negative.
+    /// Moves the shape's edges inward, or outward if negative.
     #[describe(unit = Pixels)]
     pub padding: Sides,
     /// Rounds a rectangle's corners.
@@ -102,7 +102,7 @@ pub struct ShapeDesc {
     /// The distance inside a rectangle's or an ellipse's edge over which it fades.
     #[describe(range = 0.., unit = Pixels)]
     pub softness: f32,
-    /// Whether it cuts a hole.
+    /// Whether the shape cuts a hole.
     pub subtract: bool,
 }
 

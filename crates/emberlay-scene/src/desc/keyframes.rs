@@ -14,36 +14,36 @@ pub struct Animation {
     /// The node's offset.
     #[describe(unit = Pixels)]
     pub pos: Option<Track<Vec2>>,
-    /// Its size, in logical pixels. Each change lays its neighbours and children out again.
+    /// The node's size, in logical pixels. Each change lays its neighbours and children out again.
     #[describe(unit = Pixels)]
     pub size: Option<Track<Vec2>>,
-    /// Its rotation.
+    /// The node's rotation.
     #[describe(unit = Degrees)]
     pub rotation: Option<Track<f32>>,
-    /// Its scale.
+    /// The node's scale.
     #[describe(read_as = PairTrack)]
     pub scale: Option<Track<Vec2>>,
-    /// How far its children are scrolled.
+    /// How far the children are scrolled.
     #[describe(unit = Pixels)]
     pub scroll: Option<Track<Vec2>>,
-    /// Its opacity.
+    /// The node's opacity.
     #[describe(range = 0..=1)]
     pub opacity: Option<Track<f32>>,
     /// Multiplies the colour of all that the node itself draws.
     pub tint: Option<Track<Color>>,
-    /// The `threshold` of its mask.
+    /// The `threshold` of the node's mask.
     #[describe(range = 0..=1)]
     pub threshold: Option<Track<Vec2>>,
-    /// The dissolve amount of its image, mesh, line or effect.
+    /// The dissolve amount of the node's image, mesh, line or effect.
     #[describe(range = 0..=1)]
     pub dissolve: Option<Track<f32>>,
-    /// The `rotation` of its model.
+    /// The `rotation` of the node's model.
     #[describe(unit = Degrees)]
     pub pose: Option<Track<Vec3>>,
-    /// The visible range of its line, from 0 to 1.
+    /// The visible range of the node's line, from 0 to 1.
     #[describe(range = 0..=1)]
     pub range: Option<Track<Vec2>>,
-    /// How far along the line it rides, from 0 to 1.
+    /// How far along its line the node rides, from 0 to 1.
     #[describe(range = 0..=1)]
     pub along: Option<Track<f32>>,
 }

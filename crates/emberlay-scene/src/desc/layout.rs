@@ -127,28 +127,39 @@ pub enum Align {
     SpaceAround,
 }
 
+impl Align {
+    /// The share of the free space that lies before a single thing.
+    pub(crate) fn share_before(self) -> f32 {
+        match self {
+            Self::Start | Self::Stretch | Self::SpaceBetween => 0.0,
+            Self::Center | Self::SpaceAround => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
 /// How a node behaves in its parent's [`Layout`].
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct Item {
-    /// Its share of the space that is left along the flow.
+    /// The node's share of the space that is left along the flow.
     #[describe(range = 0..)]
     pub grow: f32,
-    /// Its share of the space that is missing. At 0 it keeps its size and overflows, as a list's items do.
+    /// The node's share of the space that is missing. At 0 the node keeps its size and overflows, as a list's items do.
     #[describe(range = 0..)]
     pub shrink: f32,
-    /// The space around it.
+    /// The space around the node.
     #[describe(unit = Pixels)]
     pub margin: Sides,
     /// Replaces the layout's `align`.
     pub align: Option<Align>,
-    /// It gets no smaller than this.
+    /// The node gets no smaller than this.
     #[describe(range = 0.., unit = Pixels)]
     pub min_size: NodeSize,
-    /// It gets no larger than this.
+    /// The node gets no larger than this.
     #[describe(range = 0.., unit = Pixels)]
     pub max_size: NodeSize,
-    /// How many columns and rows of a grid it covers.
+    /// How many columns and rows of a grid the node covers.
     #[describe(default = [1, 1], range = 1..=1000)]
     pub span: [u32; 2],
 }

@@ -42,17 +42,17 @@ pub struct SceneDesc {
     /// The colour behind everything.
     #[describe(default = Color::hex(0x101018))]
     pub background: Color,
-    /// How it adapts to an output of another size.
+    /// How the scene adapts to an output of another size.
     pub scaling: Scaling,
     /// Where colours are blended.
     pub color_space: ColorSpace,
-    /// The seconds that an animation of it lasts.
+    /// The seconds that an animation of the scene lasts.
     #[describe(positive, unit = Seconds)]
     pub duration: Option<f32>,
-    /// The time at which an animation of it starts, in seconds.
+    /// The time at which an animation of the scene starts, in seconds.
     #[describe(range = 0.., unit = Seconds)]
     pub start: f32,
-    /// The time that a single picture of it shows. Left out: `start`.
+    /// The time that a single picture of the scene shows. Left out: `start`.
     #[describe(range = 0.., unit = Seconds)]
     pub still: Option<f32>,
     /// Font files. The first is the default font, and all serve for letters that another lacks.
@@ -71,30 +71,30 @@ impl SceneDesc {
     }
 }
 
-/// A box in the tree. It draws its fill, image, mesh, line, model, text and effect, and then its children.
+/// A box in the tree. A node draws its fill, image, mesh, line, model, text and effect, and then its children.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct NodeDesc {
-    /// What other nodes and code call it.
+    /// The name by which other nodes and code find the node.
     pub name: String,
-    /// Whether it and all below it are left out of the layout and the picture.
+    /// Whether the node and its subtree are left out of the layout and the picture.
     pub hidden: bool,
-    /// Its offset from its anchor, or from where the parent's layout puts it.
+    /// The offset from the anchor, or from the place that the parent's layout gives.
     #[describe(unit = Pixels)]
     pub pos: Vec2,
-    /// The size of its box.
+    /// The size of the node's box.
     #[describe(unit = Pixels)]
     pub size: NodeSize,
-    /// The part of the parent that it holds on to. It takes the node out of the parent's layout.
+    /// The part of the parent that the node holds on to. An anchor takes the node out of the parent's layout.
     pub anchor: Option<Anchor>,
     /// Width over height, for a node with one automatic length.
     #[describe(positive)]
     pub aspect: Option<f32>,
-    /// How it behaves in its parent's layout.
+    /// How the node behaves in its parent's layout.
     pub item: Option<Box<Item>>,
-    /// Lays out its children.
+    /// Lays out the children.
     pub layout: Option<Box<Layout>>,
-    /// Puts its centre on a line.
+    /// Puts the node's centre on a line.
     pub ride: Option<Box<Ride>>,
     /// Degrees clockwise, about `origin`.
     #[describe(unit = Degrees)]
@@ -102,16 +102,16 @@ pub struct NodeDesc {
     /// About `origin`. A negative scale mirrors. In files one number will do.
     #[describe(default = Vec2::ONE, read_as = Pair)]
     pub scale: Vec2,
-    /// Degrees by which it leans: x moves its bottom to the right, and y moves its right side down.
+    /// Degrees by which the node leans: x moves its bottom to the right, and y moves its right side down.
     #[describe(range = -89..=89, unit = Degrees)]
     pub skew: Vec2,
-    /// The point that it turns and scales about, from (0, 0) at its top left to (1, 1).
+    /// The point that the node turns and scales about, from (0, 0) at its top left to (1, 1).
     #[describe(default = Vec2::splat(0.5))]
     pub origin: Vec2,
     /// Moves the children up and left, and makes the node a scroll view. Add a `clip` to cut them off.
     #[describe(unit = Pixels)]
     pub scroll: Option<Vec2>,
-    /// Paints its box.
+    /// Paints the node's box.
     pub fill: Option<Box<FillDesc>>,
     /// An image.
     pub image: Option<Box<ImageDesc>>,
@@ -125,26 +125,26 @@ pub struct NodeDesc {
     pub text: Option<Box<TextDesc>>,
     /// A particle effect.
     pub effect: Option<Box<EffectDesc>>,
-    /// Cuts it and all below it to a box.
+    /// Cuts the node and its subtree to a box.
     pub clip: Option<Box<ClipDesc>>,
-    /// Covers it and all below it.
+    /// Masks the node and its subtree.
     pub mask: Option<Box<MaskDesc>>,
-    /// Whether it escapes its ancestors' clips and masks.
+    /// Whether the node escapes its ancestors' clips and masks.
     pub unmasked: bool,
-    /// Multiplies the alpha of it and all below it.
+    /// Multiplies the alpha of the node and its subtree.
     #[describe(default = 1.0, range = 0..=1)]
     pub opacity: f32,
-    /// Whether it and all below it are flattened first, and then clipped, masked and faded as one picture.
+    /// Whether the node and its subtree are flattened first, and then clipped, masked and faded as one picture.
     pub isolate: bool,
-    /// Takes it out of tree order.
+    /// Takes the node out of tree order.
     pub sort: Option<SortDesc>,
-    /// Whether hit tests find it. Left out: they find its fill, image, text and line, and a scroll view.
+    /// Whether hit tests find the node. Left out: they find its fill, image, text and line, and a scroll view.
     pub hit: Option<bool>,
     /// Keyframes.
     pub animate: Option<Box<Animation>>,
-    /// Makes copies of it.
+    /// Makes copies of the node.
     pub repeat: Option<Box<Repeat>>,
-    /// The nodes in it, back to front.
+    /// The child nodes, back to front.
     pub children: Vec<NodeDesc>,
 }
 
@@ -207,29 +207,29 @@ impl Repeat {
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct Variation {
-    /// Replaces what its text says.
+    /// Replaces the content of the node's text.
     #[describe(short)]
     pub text: Option<String>,
-    /// Replaces its image's path.
+    /// Replaces the image's path.
     #[describe(asset = Image)]
     pub image: Option<AssetPath>,
-    /// Replaces its image's region.
+    /// Replaces the image's region.
     #[describe(range = 0..=1e8, unit = Texels)]
     pub region: Option<[u32; 4]>,
-    /// Replaces the colour of its text, image, mesh, line, model and effect.
+    /// Replaces the colour of the node's text, image, mesh, line, model and effect.
     pub color: Option<Color>,
-    /// Replaces its fill's colour.
+    /// Replaces the fill's colour.
     pub fill: Option<Color>,
-    /// Replaces the colour of its fill's border.
+    /// Replaces the colour of the fill's border.
     pub border: Option<Color>,
-    /// Replaces its effect.
+    /// Replaces the node's effect.
     pub effect: Option<EffectDesc>,
-    /// Replaces its `pos`.
+    /// Replaces the node's `pos`.
     #[describe(unit = Pixels)]
     pub pos: Option<Vec2>,
-    /// Replaces its size.
+    /// Replaces the node's size.
     #[describe(unit = Pixels)]
     pub size: Option<NodeSize>,
-    /// Hides it or shows it.
+    /// Hides or shows the node.
     pub hidden: Option<bool>,
 }

@@ -3,17 +3,17 @@
 use super::{EffectDesc, NodeDesc, Variation};
 
 impl NodeDesc {
-    /// The nodes of its drawn mask.
+    /// The nodes that draw this node's mask.
     pub(crate) fn drawn_mask(&self) -> &[Self] {
         self.mask.as_ref().map_or(&[], |mask| &mask.drawn)
     }
 
-    /// Its own effect, and then those of its model.
+    /// The node's own effect, and then those of its model.
     pub(crate) fn effects(&self) -> impl Iterator<Item = &EffectDesc> {
         self.effect.as_deref().into_iter().chain(self.model.iter().flat_map(|model| &model.effects))
     }
 
-    /// Visits each name of another node that it holds, with the field that holds it.
+    /// Visits each reference to another node by name, with the reference's field.
     pub(crate) fn for_each_reference(&mut self, mut visit: impl FnMut(&'static str, &mut String)) {
         let mut optional = |field, name: Option<&mut String>| name.into_iter().for_each(|name| visit(field, name));
         optional("ride", self.ride.as_mut().map(|ride| &mut ride.line));

@@ -6,16 +6,16 @@ use glam::DVec2;
 use taffy::{LayoutInput, RunMode, Size};
 
 use super::{
-    flow::{Correction, Flow, from_size},
-    spacing::{Insets, Spacing, share_before, total},
+    flow::{Correction, FlowSolver, from_size},
+    spacing::{Insets, Spacing, total},
 };
 use crate::{
+    decimal::{SUM_ERROR, decimals},
     desc::{self, Layout},
-    exact::decimals,
 };
 
 /// The error, in logical pixels, from which a sum is worth correcting.
-const NOTICED: f64 = 0.01;
+const VISIBLE_ERROR: f64 = 0.01;
 
 /// The children in one row or column of those that wrap.
 struct Line {
@@ -23,9 +23,10 @@ struct Line {
     size: DVec2,
 }
 
-impl Flow<'_> {
+impl FlowSolver<'_> {
     pub fn flex(&mut self, index: usize, layout: &Layout, mut inputs: LayoutInput) -> Size<f32> {
-        let (member, own) = (&self.members[index], self.style(index).size);
+        let member = &self.members[index];
+        let own = self.style(index).size;
         // Given a corrected length, taffy would find space missing or left over, and shrink or grow the children.
         let rough = |known: f32| Some(member.corrections.iter().find(|length| length.exact == known)?.rough);
         let is_free = inputs.known_dimensions.map(|known| known.is_none_or(|known| rough(known).is_some()));
@@ -34,7 +35,7 @@ impl Flow<'_> {
         let drift = (member.children.len() + 2) as f64 * f64::from(f32::EPSILON);
 
         let mut rough = taffy::compute_flexbox_layout(self, index.into(), inputs).size;
-        let drifts = |size: DVec2| [0, 1].map(|axis| is_free[axis] && size[axis] * drift > NOTICED);
+        let drifts = |size: DVec2| [0, 1].map(|axis| is_free[axis] && size[axis] * drift > VISIBLE_ERROR);
         if inputs.run_mode == RunMode::ComputeSize {
             if drifts(from_size(rough)) == [false; 2] {
                 return rough;
@@ -43,15 +44,18 @@ impl Flow<'_> {
             rough = taffy::compute_flexbox_layout(self, index.into(), whole).size;
         }
 
-        let (lines, mut size) = (self.lines(index, layout, from_size(rough)), from_size(rough));
-        let (needed, mut reported) = (needed(&lines, layout), [rough.width, rough.height]);
+        let lines = self.lines(index, layout, from_size(rough));
+        let mut size = from_size(rough);
+        let needed = needed(&lines, layout);
+        let mut reported = [rough.width, rough.height];
         let drifts = drifts(size);
         // A length that is the sum of the children's but for rounding is that sum.
         for axis in 0..2 {
             let slack = size[axis] * if is_free[axis] { drift } else { f64::from(f32::EPSILON) };
             if (size[axis] - needed[axis]).abs() <= slack {
                 size[axis] = needed[axis];
-                let (exact, corrections) = (needed[axis] as f32, &mut self.members[index].corrections);
+                let exact = needed[axis] as f32;
+                let corrections = &mut self.members[index].corrections;
                 if drifts[axis] && corrections.iter().all(|known| known.exact != exact) {
                     corrections.push(Correction { exact, rough: reported[axis] });
                 }
@@ -69,14 +73,16 @@ impl Flow<'_> {
 
     /// A line ends where taffy has put the next child further across, or not after the one before.
     fn lines(&self, index: usize, layout: &Layout, outer: DVec2) -> Vec<Line> {
-        let ([along, across], gap) = (axes(layout), decimals(layout.gap));
+        let [along, across] = axes(layout);
+        let gap = decimals(layout.gap);
         let start =
             |child: usize| self.members[child].rough_corner.as_dvec2() - Insets::from(self.item(child).margin).before;
         let follows = |child: usize| {
             let (near, far) = if layout.reverse { (child, child - 1) } else { (child - 1, child) };
             let mut expected = start(near);
             expected[along] += self.outer_size(near)[along] + gap[along];
-            let (off, slack) = (start(far) - expected, NOTICED + expected.abs() * 4.0 * f64::from(f32::EPSILON));
+            let off = start(far) - expected;
+            let slack = VISIBLE_ERROR + expected.abs() * SUM_ERROR;
             off[along] >= -slack[along] && off[across].abs() <= slack[across]
         };
         let room = (outer - Insets::from(layout.padding).total)[along].max(0.0);
@@ -84,7 +90,7 @@ impl Flow<'_> {
         for child in self.members[index].children.clone() {
             let size = self.outer_size(child);
             // After a line of no size the next starts in the same place, so only a child's length tells.
-            let is_too_long = size[along] > room + NOTICED;
+            let is_too_long = size[along] > room + VISIBLE_ERROR;
             match lines.last_mut().filter(|_| !layout.wrap || (follows(child) && !is_too_long)) {
                 Some(line) => {
                     line.members.end += 1;
@@ -99,20 +105,24 @@ impl Flow<'_> {
     }
 
     fn place_lines(&mut self, lines: &[Line], layout: &Layout, size: DVec2) {
-        let ([along, across], gap, padding) = (axes(layout), decimals(layout.gap), Insets::from(layout.padding));
+        let [along, across] = axes(layout);
+        let gap = decimals(layout.gap);
+        let padding = Insets::from(layout.padding);
         let inner = (size - padding.total).max(DVec2::ZERO);
         let depths = || lines.iter().map(|line| if layout.wrap { line.size[across] } else { inner[across] });
         let free = inner[across] - total(depths(), gap[across]);
         let line_starts = Spacing::new(layout.align, free, lines.len(), gap[across], false).starts(depths());
         for ((line, depth), line_start) in lines.iter().zip(depths()).zip(line_starts) {
-            let (members, free) = (&line.members, inner[along] - line.size[along]);
+            let members = &line.members;
+            let free = inner[along] - line.size[along];
             let spacing = Spacing::new(layout.justify, free, members.len(), gap[along], layout.reverse);
             let mut corner = DVec2::splat(spacing.lead);
             for step in 0..members.len() {
                 let child = if layout.reverse { members.end - 1 - step } else { members.start + step };
-                let (item, outer) = (self.item(child), self.outer_size(child));
+                let item = self.item(child);
+                let outer = self.outer_size(child);
                 corner[across] =
-                    line_start + (depth - outer[across]) * share_before(item.align.unwrap_or(layout.align));
+                    line_start + (depth - outer[across]) * f64::from(item.align.unwrap_or(layout.align).share_before());
                 self.members[child].corner = padding.before + corner + Insets::from(item.margin).before;
                 corner[along] += outer[along] + spacing.gap;
             }

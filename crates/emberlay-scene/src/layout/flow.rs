@@ -11,16 +11,16 @@ use taffy::{
     Line, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
 };
 
-use super::{Known, style::style};
+use super::{KnownSize, style::style};
 use crate::{
     NodeId,
+    decimal::decimals,
     desc::{self, Item, Layout},
-    exact::decimals,
     text::Typesetter,
     tree::Tree,
 };
 
-pub(super) struct Flow<'a> {
+pub(super) struct FlowSolver<'a> {
     tree: &'a mut Tree,
     typesetter: &'a mut Typesetter,
     /// The root comes first, and the children of each member lie together.
@@ -32,9 +32,9 @@ pub(super) struct Member {
     pub id: NodeId,
     pub children: Range<usize>,
     cache: Cache,
-    /// Where taffy puts it along its row or column, and where that line lies.
+    /// Where taffy puts the member along its row or column, and where that line lies.
     pub rough_corner: Vec2,
-    /// Lengths of it that have been corrected, each with taffy's own.
+    /// The member's corrected lengths, each with taffy's own.
     pub corrections: Vec<Correction>,
     pub corner: DVec2,
     pub size: DVec2,
@@ -45,8 +45,8 @@ pub(super) struct Correction {
     pub rough: f32,
 }
 
-impl<'a> Flow<'a> {
-    pub fn new(tree: &'a mut Tree, typesetter: &'a mut Typesetter, root: NodeId, [width, height]: Known) -> Self {
+impl<'a> FlowSolver<'a> {
+    pub fn new(tree: &'a mut Tree, typesetter: &'a mut Typesetter, root: NodeId, [width, height]: KnownSize) -> Self {
         let member = |id: NodeId| Member {
             id,
             children: 0..0,
@@ -59,7 +59,8 @@ impl<'a> Flow<'a> {
         let in_flow = |id: NodeId| {
             tree[id].children.iter().copied().filter(|&child| tree.is_in_flow(child) && !tree[child].desc.hidden)
         };
-        let (mut ids, mut ranges) = (vec![root], Vec::new());
+        let mut ids = vec![root];
+        let mut ranges = Vec::new();
         while let Some(&id) = ids.get(ranges.len()) {
             let first = ids.len();
             ids.extend(in_flow(id));
@@ -71,7 +72,7 @@ impl<'a> Flow<'a> {
         Self { tree, typesetter, members, root_size }
     }
 
-    /// It is made for each use, since it would double the memory of a long list's members.
+    /// A style is made for each use, since keeping them would double the memory of a long list's members.
     pub fn style(&self, index: usize) -> Style {
         let node = &self.tree[self.members[index].id];
         let mut style = style(&node.desc, node.wanted_size());
@@ -154,7 +155,7 @@ pub(super) fn from_size(size: Size<f32>) -> DVec2 {
     decimals(Vec2::new(size.width, size.height))
 }
 
-impl TraversePartialTree for Flow<'_> {
+impl TraversePartialTree for FlowSolver<'_> {
     type ChildIter<'a>
         = std::iter::Map<Range<usize>, fn(usize) -> taffy::NodeId>
     where
@@ -173,7 +174,7 @@ impl TraversePartialTree for Flow<'_> {
     }
 }
 
-impl LayoutPartialTree for Flow<'_> {
+impl LayoutPartialTree for FlowSolver<'_> {
     type CoreContainerStyle<'a>
         = Style
     where
@@ -193,7 +194,7 @@ impl LayoutPartialTree for Flow<'_> {
     }
 }
 
-impl LayoutFlexboxContainer for Flow<'_> {
+impl LayoutFlexboxContainer for FlowSolver<'_> {
     type FlexboxContainerStyle<'a>
         = Style
     where

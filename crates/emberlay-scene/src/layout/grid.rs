@@ -6,13 +6,13 @@ use glam::DVec2;
 use taffy::{AvailableSpace, LayoutInput, MaybeMath, MaybeResolve, RequestedAxis, RunMode, Size, SizingMode, Style};
 
 use super::{
-    flow::{Flow, from_size, inputs, to_size},
-    spacing::{Insets, Spacing, share_before, total},
-    tracks::{Area, Need, auto_tracks, place},
+    flow::{FlowSolver, from_size, inputs, to_size},
+    spacing::{Insets, Spacing, total},
+    tracks::{Area, TrackNeed, auto_tracks, place},
 };
 use crate::{
+    decimal::{decimal, decimals},
     desc::{Align, Layout},
-    exact::{decimal, decimals},
 };
 
 /// The most columns that are kept for a grid with fewer cells, however many would fit.
@@ -22,14 +22,14 @@ const SPARE_COLUMNS: usize = 10_000;
 const SLACK: f64 = 1e-4;
 
 /// The lengths that a style gives in a box, where it gives any.
-struct Bounds {
+struct SizeLimits {
     size: Size<Option<f32>>,
     min: Size<Option<f32>>,
     max: Size<Option<f32>>,
     padding: Size<f32>,
 }
 
-impl Bounds {
+impl SizeLimits {
     fn new(style: &Style, around: Size<Option<f32>>) -> Self {
         let no_calc = |_, _| 0.0;
         Self {
@@ -50,9 +50,9 @@ impl Bounds {
     }
 }
 
-impl Flow<'_> {
+impl FlowSolver<'_> {
     pub fn grid(&mut self, index: usize, layout: &Layout, inputs: LayoutInput) -> Size<f32> {
-        let bounds = Bounds::new(&self.style(index), inputs.parent_size);
+        let bounds = SizeLimits::new(&self.style(index), inputs.parent_size);
         let own = if inputs.sizing_mode == SizingMode::InherentSize { bounds.size } else { Size::NONE };
         let known = bounds.clamp(inputs.known_dimensions.or(own));
         let measures = inputs.run_mode == RunMode::ComputeSize;
@@ -60,7 +60,9 @@ impl Flow<'_> {
         if measures && known.width.is_some() && (known.height.is_some() || wants_width) {
             return known.unwrap_or(Size::ZERO);
         }
-        let (gap, padding, cell) = (decimals(layout.gap), Insets::from(layout.padding), layout.cell.map(decimals));
+        let gap = decimals(layout.gap);
+        let padding = Insets::from(layout.padding);
+        let cell = layout.cell.map(decimals);
         let children = self.members[index].children.clone();
         let (areas, counts) = self.areas(children.clone(), layout, &bounds, known);
         let cells = || children.clone().zip(&areas);
@@ -125,7 +127,7 @@ impl Flow<'_> {
         &self,
         children: Range<usize>,
         layout: &Layout,
-        bounds: &Bounds,
+        bounds: &SizeLimits,
         known: Size<Option<f32>>,
     ) -> (Vec<Area>, [usize; 2]) {
         let fitting = layout.cell.zip(bounds.clamp(known.or(bounds.max).or(bounds.min)).width).map(|(cell, width)| {
@@ -140,9 +142,10 @@ impl Flow<'_> {
     }
 
     /// The lengths of a child that do not depend on its content, in a cell of this size.
-    fn decided(&self, child: usize, cell: Size<Option<f32>>) -> Size<Option<f32>> {
-        let (style, item) = (&self.style(child), self.item(child));
-        let bounds = Bounds::new(style, cell);
+    fn fixed_size(&self, child: usize, cell: Size<Option<f32>>) -> Size<Option<f32>> {
+        let style = &self.style(child);
+        let item = self.item(child);
+        let bounds = SizeLimits::new(style, cell);
         let inside = cell.maybe_sub(to_size(Insets::from(item.margin).total)).maybe_max(Size::ZERO);
         let size = Size { width: bounds.size.width.or(inside.width), ..bounds.size };
         let size = size.maybe_apply_aspect_ratio(style.aspect_ratio);
@@ -152,35 +155,38 @@ impl Flow<'_> {
     }
 
     fn width_needed(&mut self, child: usize) -> f64 {
-        let known = self.decided(child, Size::NONE);
+        let known = self.fixed_size(child, Size::NONE);
         let measuring = inputs(RunMode::ComputeSize, known, Size::NONE, Size::max_content());
         let width = known.width.unwrap_or_else(|| self.compute(child, measuring).width);
         let has_content = known.width.is_none() && !self.members[child].children.is_empty();
         decimal(width) + Insets::from(self.item(child).margin).total.x + if has_content { SLACK } else { 0.0 }
     }
 
-    fn height_needed(&mut self, child: usize, area: &Area, width: f64, room: AvailableSpace) -> Need {
-        let (cell, margin) =
-            (Size { width: Some(width as f32), height: None }, Insets::from(self.item(child).margin).total);
-        let known = self.decided(child, cell);
+    fn height_needed(&mut self, child: usize, area: &Area, width: f64, room: AvailableSpace) -> TrackNeed {
+        let cell = Size { width: Some(width as f32), height: None };
+        let margin = Insets::from(self.item(child).margin).total;
+        let known = self.fixed_size(child, cell);
         let inside = Size { width: ((width - margin.x).max(0.0) as f32).into(), height: AvailableSpace::MaxContent };
         let measuring = inputs(RunMode::ComputeSize, known, cell, inside);
         let wanted = known.height.unwrap_or_else(|| self.compute(child, measuring).height);
         let style = &self.style(child);
-        let (bounds, scrolls) = (Bounds::new(style, cell), style.overflow.y.is_scroll_container());
+        let bounds = SizeLimits::new(style, cell);
+        let scrolls = style.overflow.y.is_scroll_container();
         let may_give_way = bounds.size.height.is_none() && (scrolls || room.is_definite());
         let least = bounds.min.height.map(|least| least.max(bounds.padding.height)).or(scrolls.then_some(0.0));
         let least = least.filter(|_| may_give_way).unwrap_or(wanted);
-        Need { tracks: area[1].clone(), least: decimal(least) + margin.y, wanted: decimal(wanted) + margin.y }
+        TrackNeed { tracks: area[1].clone(), least: decimal(least) + margin.y, wanted: decimal(wanted) + margin.y }
     }
 
     fn lay_out_cell(&mut self, child: usize, corner: DVec2, size: DVec2) {
-        let (item, cell) = (self.item(child), to_size(size).map(Some));
+        let item = self.item(child);
+        let cell = to_size(size).map(Some);
         let margin = Insets::from(item.margin);
         let inside = to_size((size - margin.total).max(DVec2::ZERO)).map(AvailableSpace::Definite);
-        self.compute(child, inputs(RunMode::PerformLayout, self.decided(child, cell), cell, inside));
+        self.compute(child, inputs(RunMode::PerformLayout, self.fixed_size(child, cell), cell, inside));
         let member = &mut self.members[child];
         let free = size.y - margin.total.y - member.size.y;
-        member.corner = corner + margin.before + DVec2::Y * free * item.align.map_or(0.0, share_before);
+        member.corner =
+            corner + margin.before + DVec2::Y * free * f64::from(item.align.map_or(0.0, Align::share_before));
     }
 }

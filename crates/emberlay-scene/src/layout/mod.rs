@@ -15,25 +15,26 @@ mod tracks;
 
 use glam::{DVec2, Vec2};
 
-use self::{flow::Flow, spacing::Insets};
+use self::{flow::FlowSolver, spacing::Insets};
 use crate::{
     NodeId,
+    decimal::{decimal, decimals},
     desc::Length,
-    exact::{decimal, decimals},
     text::Typesetter,
     tree::{Node, Tree},
 };
 
 /// The bytes that a node takes while its flow is laid out: its own, and those of taffy's record of a flex item.
-pub(crate) const WORKING_BYTES: usize = size_of::<flow::Member>() + 256;
+pub(crate) const WORKING_BYTES: usize = size_of::<flow::Member>() + TAFFY_ITEM_BYTES;
+const TAFFY_ITEM_BYTES: usize = 256;
 
 /// The width and the height, where they are decided already.
-type Known = [Option<f64>; 2];
+type KnownSize = [Option<f64>; 2];
 
 impl Tree {
     /// Lays out what has changed.
     pub fn lay_out(&mut self, screen: Vec2, typesetter: &mut Typesetter) {
-        while let Some(id) = self.unplaced.pop() {
+        while let Some(id) = self.layout_roots.pop() {
             if self.nodes.get(id).is_some_and(|node| node.needs_layout) {
                 let around = self[id].parent.map_or(screen.as_dvec2(), |parent| self[parent].size);
                 self.place_by_anchor(id, around, typesetter);
@@ -45,7 +46,7 @@ impl Tree {
     pub fn invalidate_layout(&mut self, id: NodeId) {
         let start = self.ancestry(id).find(|&id| !self.is_in_flow(id)).unwrap_or(id);
         if !std::mem::replace(&mut self[start].needs_layout, true) {
-            self.unplaced.push(start);
+            self.layout_roots.push(start);
         }
     }
 
@@ -57,7 +58,8 @@ impl Tree {
     fn place_by_anchor(&mut self, id: NodeId, around: DVec2, typesetter: &mut Typesetter) {
         let node = &mut self[id];
         let [min, max, pivot] = node.desc.anchor.unwrap_or_default().span().map(decimals);
-        let (span, wanted) = ((max - min) * around, node.wanted_size());
+        let span = (max - min) * around;
+        let wanted = node.wanted_size();
         let known = [0, 1].map(|axis| match [wanted.width, wanted.height][axis] {
             Length::Px(pixels) => Some(span[axis] + decimal(pixels)),
             Length::Percent(hundredths) => Some(around[axis] * decimal(hundredths) / 100.0),
@@ -73,9 +75,10 @@ impl Tree {
         self[id].corner = min * around + (span - self[id].size) * pivot;
     }
 
-    fn lay_out_flow(&mut self, id: NodeId, known: Known, typesetter: &mut Typesetter) {
-        for member in Flow::new(self, typesetter, id, known).lay_out() {
-            (self[member.id].corner, self[member.id].size) = (member.corner, member.size);
+    fn lay_out_flow(&mut self, id: NodeId, known: KnownSize, typesetter: &mut Typesetter) {
+        for member in FlowSolver::new(self, typesetter, id, known).lay_out() {
+            self[member.id].corner = member.corner;
+            self[member.id].size = member.size;
             self.finish(member.id, typesetter);
         }
     }
@@ -116,8 +119,8 @@ impl Tree {
 }
 
 impl Node {
-    /// The size that its text or image needs, with lines no wider than `room`.
-    fn measure(&mut self, known: Known, room: Option<f32>, typesetter: &mut Typesetter) -> DVec2 {
+    /// The size that the node's text or image needs, with lines no wider than `room`.
+    fn measure(&mut self, known: KnownSize, room: Option<f32>, typesetter: &mut Typesetter) -> DVec2 {
         let mut needed = DVec2::ZERO;
         if known.contains(&None) {
             if let (Some(image), Some(desc)) = (&self.content.image, &self.desc.image) {
@@ -134,7 +137,7 @@ impl Node {
     }
 }
 
-fn with_aspect(known: Known, aspect: Option<f32>) -> Known {
+fn with_aspect(known: KnownSize, aspect: Option<f32>) -> KnownSize {
     match (known, aspect.map(f64::from)) {
         ([Some(width), None], Some(aspect)) => [Some(width), Some(width / aspect)],
         ([None, Some(height)], Some(aspect)) => [Some(height * aspect), Some(height)],

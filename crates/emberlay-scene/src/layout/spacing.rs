@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use crate::{
+    decimal::decimals,
     desc::{Align, Sides},
-    exact::decimals,
 };
 
 /// Padding or a margin.
@@ -26,15 +26,6 @@ pub(super) fn total(lengths: impl IntoIterator<Item = f64>, gap: f64) -> f64 {
     lengths.into_iter().map(|length| length + gap).sum::<f64>() - gap
 }
 
-/// The share of the free space that lies before one thing.
-pub(super) fn share_before(align: Align) -> f64 {
-    match align {
-        Align::Start | Align::Stretch | Align::SpaceBetween => 0.0,
-        Align::Center | Align::SpaceAround => 0.5,
-        Align::End => 1.0,
-    }
-}
-
 /// How things that follow each other lie in a space.
 #[derive(Clone, Copy)]
 pub(super) struct Spacing {
@@ -51,8 +42,8 @@ impl Spacing {
             Align::SpaceBetween if count > 1 => (0.0, free / (count - 1) as f64),
             Align::SpaceAround => (free / count as f64 / 2.0, free / count as f64),
             Align::Stretch if count > 1 && free > 0.0 => (0.0, 0.0),
-            _ if reverse => (free * (1.0 - share_before(align)), 0.0),
-            _ => (free * share_before(align), 0.0),
+            _ if reverse => (free * (1.0 - f64::from(align.share_before())), 0.0),
+            _ => (free * f64::from(align.share_before()), 0.0),
         };
         Self { lead, gap: gap + added }
     }

@@ -20,8 +20,10 @@ pub(super) fn style(node: &NodeDesc, size: desc::NodeSize) -> Style {
 }
 
 fn as_item(style: &mut Style, item: &Item) {
-    (style.flex_grow, style.flex_shrink) = (item.grow, item.shrink);
-    (style.min_size, style.max_size) = (lengths(item.min_size), lengths(item.max_size));
+    style.flex_grow = item.grow;
+    style.flex_shrink = item.shrink;
+    style.min_size = lengths(item.min_size);
+    style.max_size = lengths(item.max_size);
     style.margin = sides(item.margin);
     style.align_self = item.align.map(align_items);
 }

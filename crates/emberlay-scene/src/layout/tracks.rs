@@ -14,7 +14,8 @@ pub(super) fn place(spans: &[[usize; 2]], least: [usize; 2], by_column: bool) ->
     let mut counts = least;
     counts[lanes] = spans.iter().map(|span| span[lanes]).fold(least[lanes], usize::max);
     let mut free_from = vec![0; counts[lanes]];
-    let (mut lane, mut line) = (0, 0);
+    let mut lane = 0;
+    let mut line = 0;
     let mut areas = Vec::with_capacity(spans.len());
     for span in spans {
         loop {
@@ -26,7 +27,8 @@ pub(super) fn place(spans: &[[usize; 2]], least: [usize; 2], by_column: bool) ->
         }
         let mut area = [lane..lane + span[lanes], line..line + span[lines]];
         free_from[area[0].clone()].fill(area[1].end);
-        (lane, counts[lines]) = (area[0].end, counts[lines].max(area[1].end));
+        lane = area[0].end;
+        counts[lines] = counts[lines].max(area[1].end);
         area.rotate_left(lanes);
         areas.push(area);
     }
@@ -34,14 +36,14 @@ pub(super) fn place(spans: &[[usize; 2]], least: [usize; 2], by_column: bool) ->
 }
 
 /// The length that a child needs of the tracks that it covers.
-pub(super) struct Need {
+pub(super) struct TrackNeed {
     pub tracks: Range<usize>,
     pub least: f64,
     pub wanted: f64,
 }
 
 /// Each track gets what its children need at least, and then more of what they want while `room` lasts.
-pub(super) fn auto_tracks(mut needs: Vec<Need>, count: usize, gap: f64, room: f64) -> Vec<f64> {
+pub(super) fn auto_tracks(mut needs: Vec<TrackNeed>, count: usize, gap: f64, room: f64) -> Vec<f64> {
     // A track has no limit until a child has asked for some of it.
     let (mut lengths, mut limits) = (vec![0.0; count], vec![f64::INFINITY; count]);
     needs.sort_by_key(|need| need.tracks.len());
@@ -63,7 +65,7 @@ pub(super) fn auto_tracks(mut needs: Vec<Need>, count: usize, gap: f64, room: f6
 }
 
 /// The lengths after each child has had its way by itself: within the limits where that is enough, and else beyond them.
-fn satisfy(needs: &[Need], length: fn(&Need) -> f64, lengths: &[f64], limits: &[f64], gap: f64) -> Vec<f64> {
+fn satisfy(needs: &[TrackNeed], length: fn(&TrackNeed) -> f64, lengths: &[f64], limits: &[f64], gap: f64) -> Vec<f64> {
     let mut after = lengths.to_vec();
     for need in needs {
         let mut own = lengths[need.tracks.clone()].to_vec();

@@ -4,28 +4,29 @@ use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, 
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::Key;
 
-use super::{Purpose, Walk};
+use super::{PaintWalk, WalkPurpose};
 use crate::{
     NodeId,
     desc::{self, Axes, MaskDesc, ShapeDesc},
 };
 
 /// A box of this length, in logical pixels, still has its far edge to a thousandth of one in single precision.
-const SHORT: f64 = 8192.0;
+const MAX_EXACT_LENGTH: f64 = 8192.0;
 
 /// The box that a fill, a clip or a shape lies in.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct PlacedBox {
     pub rect: Rect,
     target_from_local: Affine2,
 }
 
-impl Frame {
+impl PlacedBox {
     /// A long box has its origin at the end that is nearer to the target's, where it has to be exact.
     pub fn new(size: DVec2, target_from_local: DAffine2) -> Self {
         let is_far_end_nearer = |axis: usize| {
-            let (start, across) = (target_from_local.translation, target_from_local.matrix2.col(axis) * size[axis]);
-            size[axis] > SHORT && (start + across).length_squared() < start.length_squared()
+            let start = target_from_local.translation;
+            let across = target_from_local.matrix2.col(axis) * size[axis];
+            size[axis] > MAX_EXACT_LENGTH && (start + across).length_squared() < start.length_squared()
         };
         let origin = DVec2::select([0, 1].map(is_far_end_nearer).into(), size, DVec2::ZERO);
         Self {
@@ -43,18 +44,18 @@ impl Frame {
     }
 }
 
-impl Walk<'_> {
+impl PaintWalk<'_> {
     /// The box of the node that `name` means. If there is no name, or no such node any more, it is `otherwise`.
-    fn frame(&self, id: NodeId, name: &Option<String>, otherwise: Frame) -> Frame {
+    fn frame(&self, id: NodeId, name: &Option<String>, otherwise: PlacedBox) -> PlacedBox {
         let other = self.tree[id].link(name.as_deref());
         other.map_or(otherwise, |other| {
-            Frame::new(self.tree[other].size, self.target_from_scene * self.tree.scene_from(other))
+            PlacedBox::new(self.tree[other].size, self.target_from_scene * self.tree.scene_from(other))
         })
     }
 
     pub(super) fn clip(&self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let Some(desc) = &self.tree[id].desc.clip else { return };
-        let frame = self.frame(id, &desc.node, Frame::new(self.tree[id].size, target_from_local));
+        let frame = self.frame(id, &desc.node, PlacedBox::new(self.tree[id].size, target_from_local));
         let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius);
         let clip = match desc.axes {
             Axes::Both => clip,
@@ -69,8 +70,9 @@ impl Walk<'_> {
         let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
         let range = node.pose.threshold;
         let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
-        let (invert, show) = (desc.invert, desc.show);
-        let frame = self.frame(id, &desc.node, Frame::new(self.tree[id].size, target_from_local));
+        let invert = desc.invert;
+        let show = desc.show;
+        let frame = self.frame(id, &desc.node, PlacedBox::new(self.tree[id].size, target_from_local));
         let apply = |painter: &mut Painter, mask: Mask| painter.mask(&if invert { mask.inverted() } else { mask });
 
         if let (Some(picture), Some(image)) = (&sources.image, &desc.image) {
@@ -91,10 +93,10 @@ impl Walk<'_> {
             let shape = MaskShape::gradient(frame.rect, gradient).with_threshold(threshold);
             frame.within(painter, |painter| apply(painter, Mask::new(shape)));
         } else if let Some(mask) = self.shapes(id, desc, &sources.outlines, frame, threshold) {
-            Frame { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
+            PlacedBox { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
         } else {
             // Only drawing it tells what the mask leaves in view.
-            let purpose = std::mem::replace(&mut self.purpose, Purpose::Draw);
+            let purpose = std::mem::replace(&mut self.purpose, WalkPurpose::Draw);
             let draw = |painter: &mut Painter| self.children(painter, id, target_from_local, true);
             match (show, invert) {
                 (true, true) => painter.shown_mask_inverted(id.data().as_ffi(), threshold, draw),
@@ -111,7 +113,7 @@ impl Walk<'_> {
         id: NodeId,
         desc: &MaskDesc,
         outlines: &[Option<Outline>],
-        frame: Frame,
+        frame: PlacedBox,
         threshold: Threshold,
     ) -> Option<Mask> {
         desc.shapes.iter().zip(outlines).fold(None, |mask: Option<Mask>, (desc, outline)| {

@@ -6,7 +6,7 @@ use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, RoundedRect, Sort};
 use glam::{DAffine2, EulerRot, Quat, Vec2};
 use slotmap::Key;
 
-use self::coverage::Frame;
+use self::coverage::PlacedBox;
 use crate::{
     NodeId,
     budget::DRAW,
@@ -17,23 +17,23 @@ use crate::{
 /// How far beyond its geometry a smoothed edge, or text or a model that snaps to the grid, can draw.
 const BLEED_PX: f32 = 2.0;
 
-pub(crate) struct Walk<'a> {
+pub(crate) struct PaintWalk<'a> {
     pub tree: &'a mut Tree,
     pub typesetter: &'a mut Typesetter,
     /// The scene's time, in seconds.
     pub time: f64,
     pub target_from_scene: DAffine2,
-    pub purpose: Purpose,
+    pub purpose: WalkPurpose,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum WalkPurpose {
     Draw,
     /// Clips and masks as drawing does, but only notes which effects are in view.
     FindEffects,
 }
 
-impl Walk<'_> {
+impl PaintWalk<'_> {
     /// Transforms are joined here in double precision, so that a scroll and a far place cancel before they are rounded.
     pub fn node(&mut self, painter: &mut Painter, id: NodeId, target_from_parent: DAffine2) {
         if !self.tree.budget.draw(DRAW) {
@@ -45,8 +45,8 @@ impl Walk<'_> {
         painter.set_target_from_local(target_from_local.as_affine2());
         self.enter(painter, id, target_from_local);
         match self.purpose {
-            Purpose::Draw => self.content(painter, id, target_from_local),
-            Purpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
+            WalkPurpose::Draw => self.content(painter, id, target_from_local),
+            WalkPurpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
         }
         if !self.tree[id].children.is_empty() {
             let scrolled = target_from_local * DAffine2::from_translation(-self.tree[id].pose.scroll);
@@ -92,12 +92,13 @@ impl Walk<'_> {
     fn content(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let Tree { nodes, effects, budget, .. } = self.tree;
         let node = &mut nodes[id];
-        let (rect, tint) = (node.rect(), node.pose.tint);
+        let rect = node.rect();
+        let tint = node.pose.tint;
         let hit = (node.desc.hit != Some(false)).then(|| HitId(id.data().as_ffi()));
         let mut overrides = Overrides::default();
         overrides.dissolve = node.pose.dissolve;
 
-        let frame = Frame::new(node.size, target_from_local);
+        let frame = PlacedBox::new(node.size, target_from_local);
         frame.within(painter, |painter| {
             let shape =
                 RoundedRect::new(frame.rect, node.desc.fill.as_ref().map(|fill| fill.radius).unwrap_or_default());

@@ -8,10 +8,10 @@ use glam::{DVec2, Vec2};
 use super::Scene;
 use crate::{
     NodeId,
-    build::{Builder, Place},
-    content::Fault,
+    build::{Builder, Inherited},
+    content::BuildError,
+    decimal::decimals,
     desc::{MAX_DEPTH, NodeDesc},
-    exact::decimals,
 };
 
 /// Why a change was refused. The scene is then as it was.
@@ -35,16 +35,16 @@ pub enum TreeError {
 impl Scene {
     /// Adds a node and all below it in front of `parent`'s children. With a `repeat`, it returns the first copy.
     ///
-    /// Its keyframes and effects start now. A name that it refers to may belong to a node that is added later.
+    /// The node's keyframes and effects start now. A name that the node refers to may belong to a node that is added later.
     pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
         let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
-        let place = Place::child_of(parent, self.time);
-        let added = desc.validate().map_err(Fault::Value).and_then(|()| {
-            Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), place)?;
+        let inherited = Inherited::child_of(parent, self.time);
+        let added = desc.validate().map_err(BuildError::Value).and_then(|()| {
+            Builder::new(&mut self.tree, &mut self.assets).add("", slice::from_mut(&mut desc), inherited)?;
             let first = self.tree[parent].children.get(index).copied();
-            first.ok_or_else(|| Fault::value("repeat", "must make at least one copy"))
+            first.ok_or_else(|| BuildError::value("repeat", "must make at least one copy"))
         });
-        Ok(added.map_err(|fault| fault.in_code(&self.assets.file))?)
+        Ok(added.map_err(|error| error.in_code(&self.assets.file))?)
     }
 
     /// Removes a node and all below it, and says whether it was there. The root stays.
@@ -83,21 +83,26 @@ impl Scene {
     pub fn edit(&mut self, id: NodeId, change: impl FnOnce(&mut NodeDesc)) -> Result<(), TreeError> {
         let mut desc = self.tree.nodes.get(id).ok_or(TreeError::Removed)?.desc.clone();
         change(&mut desc);
-        Ok(self.describe(id, desc).map_err(|fault| fault.in_code(&self.assets.file))?)
+        Ok(self.describe(id, desc).map_err(|error| error.in_code(&self.assets.file))?)
     }
 
-    fn describe(&mut self, id: NodeId, mut desc: Box<NodeDesc>) -> Result<(), Fault> {
+    fn describe(&mut self, id: NodeId, mut desc: Box<NodeDesc>) -> Result<(), BuildError> {
         if !desc.children.is_empty() || desc.repeat.is_some() {
-            return Err(Fault::value("children", "and repeat cannot be edited: add nodes instead"));
+            return Err(BuildError::value("children", "and repeat cannot be edited: add nodes instead"));
         }
-        desc.validate().map_err(Fault::Value)?;
-        let (tree, assets) = (&mut self.tree, &mut self.assets);
+        desc.validate().map_err(BuildError::Value)?;
+        let tree = &mut self.tree;
+        let assets = &mut self.assets;
         tree.budget.check(desc.bytes().saturating_sub(tree[id].desc.bytes()))?;
 
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
         if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {
-            Builder::new(tree, assets).add("mask.drawn", &mut mask.drawn, Place::child_of(id, self.time).in_mask())?;
+            Builder::new(tree, assets).add(
+                "mask.drawn",
+                &mut mask.drawn,
+                Inherited::child_of(id, self.time).in_mask(),
+            )?;
         }
         let node = &mut tree.nodes[id];
         let loaded = node.content.update(&node.desc, &desc, assets, &mut tree.budget);
@@ -130,7 +135,8 @@ impl Scene {
     /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
     pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
         if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.validate().is_ok()) {
-            (node.desc.pos, node.pose.pos) = (pos, decimals(pos));
+            node.desc.pos = pos;
+            node.pose.pos = decimals(pos);
             node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
             self.tree.invalidate_reach(id);
         }
@@ -146,7 +152,8 @@ impl Scene {
     fn scroll_to(&mut self, id: NodeId, scroll: DVec2) {
         if let Some(node) = self.tree.nodes.get_mut(id) {
             let was_scroll_view = node.is_scroll_view();
-            (node.desc.scroll, node.pose.scroll) = (Some(scroll.as_vec2()), scroll);
+            node.desc.scroll = Some(scroll.as_vec2());
+            node.pose.scroll = scroll;
             node.desc.animate.iter_mut().for_each(|tracks| tracks.scroll = None);
             if was_scroll_view { self.tree.invalidate_reach(id) } else { self.tree.changed(id) }
         }
@@ -157,10 +164,12 @@ impl Scene {
     /// `delta` is in output pixels, and a positive one moves the children up and left. It returns the view that moved.
     pub fn scroll_by(&mut self, id: NodeId, delta: Vec2) -> Option<NodeId> {
         self.lay_out();
-        let (tree, delta) = (&self.tree, (delta / self.viewport().scale).as_dvec2());
+        let tree = &self.tree;
+        let delta = (delta / self.viewport().scale).as_dvec2();
         tree.nodes.get(id)?;
         let (view, scroll) = tree.ancestry(id).filter(|&id| tree[id].is_scroll_view()).find_map(|view| {
-            let (now, step) = (tree[view].pose.scroll, tree.scene_from(view).inverse().transform_vector2(delta));
+            let now = tree[view].pose.scroll;
+            let step = tree.scene_from(view).inverse().transform_vector2(delta);
             let next = (now + step).max(now.min(DVec2::ZERO)).min(now.max(tree.scroll_range(view)));
             // A list that scrolls across must not take a wheel that goes mostly down.
             let axis = step.abs().max_position();

@@ -49,68 +49,68 @@ pub struct NodeRef<'a> {
 }
 
 impl<'a> NodeRef<'a> {
-    /// Its handle.
+    /// The node's handle.
     pub fn id(self) -> NodeId {
         self.id
     }
 
-    /// Its description, without `children` and `repeat`.
+    /// The node's description, without `children` and `repeat`.
     pub fn desc(self) -> &'a NodeDesc {
         &self.node.desc
     }
 
-    /// The node that holds it. The root has none.
+    /// The parent. The root has none.
     pub fn parent(self) -> Option<Self> {
         self.scene.node(self.node.parent?)
     }
 
-    /// The nodes in it, back to front. Those of its drawn mask are among them.
+    /// The children, back to front. The nodes of a drawn mask are among them.
     pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> {
         self.node.children.iter().filter_map(|&child| self.scene.node(child))
     }
 
-    /// Whether it is part of its parent's drawn mask.
+    /// Whether the node is part of its parent's drawn mask.
     pub fn is_in_mask(self) -> bool {
         self.node.in_mask
     }
 
-    /// Whether neither it nor an ancestor is hidden.
+    /// Whether neither the node nor an ancestor is hidden.
     pub fn is_shown(self) -> bool {
         self.ancestry().all(|node| !node.desc().hidden)
     }
 
-    /// Its opacity now, times that of each ancestor.
+    /// The node's opacity now, times that of each ancestor.
     pub fn opacity(self) -> f32 {
         self.ancestry().map(|node| node.node.pose.opacity).product()
     }
 
-    /// The size of its box, in its own logical pixels.
+    /// The size of the node's box, in its own logical pixels.
     pub fn size(self) -> Vec2 {
         self.node.size.as_vec2()
     }
 
-    /// From its own coordinates, which start at its top left, to output pixels.
+    /// From the node's own coordinates, which start at its top left, to output pixels.
     pub fn target_from_local(self) -> Affine2 {
         let target_from_scene = DAffine2::from_scale(DVec2::splat(self.scene.viewport().scale.into()));
         (target_from_scene * self.scene.tree.scene_from(self.id)).as_affine2()
     }
 
-    /// The upright rectangle around its box, in output pixels.
+    /// The upright rectangle around the node's box, in output pixels.
     pub fn bounds(self) -> Rect {
         self.node.rect().transform(self.target_from_local())
     }
 
-    /// How far its children are scrolled now.
+    /// How far the children are scrolled now.
     pub fn scroll(self) -> Vec2 {
         self.node.pose.scroll.as_vec2()
     }
 
-    /// The scroll at which the last of its children come into view.
+    /// The scroll at which the last of the children come into view.
     pub fn scroll_range(self) -> Vec2 {
         self.scene.tree.scroll_range(self.id).as_vec2()
     }
 
-    /// The nodes whose clip or mask covers it, from itself outward.
+    /// The nodes whose clip or mask covers this node, from itself outward.
     pub fn clip_chain(self) -> impl Iterator<Item = NodeRef<'a>> {
         let mut escaped = false;
         self.ancestry().filter(move |node| {
@@ -122,7 +122,7 @@ impl<'a> NodeRef<'a> {
         })
     }
 
-    /// The node that a name in its description means, such as that of its `clip.node`.
+    /// The node that a name in this node's description means, such as that of its `clip.node`.
     pub fn linked(self, name: &str) -> Option<Self> {
         self.scene.node(self.node.link(Some(name))?)
     }

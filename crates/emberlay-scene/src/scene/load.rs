@@ -8,8 +8,8 @@ use emberlay_base::describe::Describe;
 use super::{Scene, stage::stage};
 use crate::{
     budget::Budget,
-    build::{Builder, Place},
-    content::{Assets, Fault},
+    build::{Builder, Inherited},
+    content::{Assets, BuildError},
     desc::{Anchor, InvalidValue, NodeDesc, SceneDesc},
     tree::{Node, Tree},
 };
@@ -17,7 +17,7 @@ use crate::{
 impl Scene {
     /// Loads a scene file, and everything that it names.
     ///
-    /// It also takes any effect that the loader does. That is framed to fit, in a node named `effect`.
+    /// The file may also be any effect that the loader takes, which is framed to fit, in a node named `effect`.
     pub fn load(mut loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
         if extension(&path) != "ron" || loader.converts(&path) {
             return Self::of_effect(loader, path.as_ref());
@@ -29,7 +29,7 @@ impl Scene {
         let desc = document.parse_as(Format { name: "Scene", version: 1 })?;
         document.lints().into_iter().for_each(|note| loader.note(note));
         Error::guard(path.as_ref(), || {
-            Self::build(desc, Assets::new(loader, path.as_ref().into())).map_err(|fault| fault.in_document(&document))
+            Self::build(desc, Assets::new(loader, path.as_ref().into())).map_err(|error| error.in_document(&document))
         })
     }
 
@@ -41,7 +41,7 @@ impl Scene {
     /// Builds a scene as if the file at `path` held `desc`: its paths are relative to `path`, and messages name that.
     pub fn at_path(loader: Loader, path: impl AsRef<Path>, desc: SceneDesc) -> Result<Self, Error> {
         let path = path.as_ref();
-        Error::guard(path, || Self::build(desc, Assets::new(loader, path.into())).map_err(|fault| fault.in_code(path)))
+        Error::guard(path, || Self::build(desc, Assets::new(loader, path.into())).map_err(|error| error.in_code(path)))
     }
 
     fn of_effect(mut loader: Loader, path: &Path) -> Result<Self, Error> {
@@ -50,24 +50,24 @@ impl Scene {
         Self::at_path(loader, path, desc)
     }
 
-    fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, Fault> {
-        desc.validate().map_err(Fault::Value)?;
+    fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, BuildError> {
+        desc.validate().map_err(BuildError::Value)?;
         let root =
             NodeDesc { anchor: Some(Anchor::Fill), layout: desc.layout.take().map(Box::new), ..Default::default() };
         let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
-        if let Err(fault) = fill_tree(&mut tree, &mut desc, &mut assets) {
-            if matches!(&fault, Fault::File { cause, .. } if cause.kind() == ErrorKind::Pending) {
+        if let Err(error) = fill_tree(&mut tree, &mut desc, &mut assets) {
+            if matches!(&error, BuildError::File { cause, .. } if cause.kind() == ErrorKind::Pending) {
                 assets.allow(tree.budget.room());
                 assets.loader.prefetch(&assets.file, desc.named_assets());
             }
-            return Err(fault);
+            return Err(error);
         }
         desc.children = Vec::new();
         let output = desc.size.round().as_uvec2();
         let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
         scene.lay_out();
         if scene.tree.budget.has_run_out() {
-            return Err(Fault::TooLarge(InvalidValue::at(
+            return Err(BuildError::TooLarge(InvalidValue::at(
                 "children",
                 format!("make a scene that {}", Budget::shortage()),
             )));
@@ -77,16 +77,16 @@ impl Scene {
 }
 
 /// Loads a scene's fonts, and adds its nodes below the root.
-fn fill_tree(tree: &mut Tree, desc: &mut SceneDesc, assets: &mut Assets) -> Result<(), Fault> {
+fn fill_tree(tree: &mut Tree, desc: &mut SceneDesc, assets: &mut Assets) -> Result<(), BuildError> {
     for (index, font) in desc.fonts.iter().enumerate() {
         let added = assets.add_font(font).and_then(|()| tree.budget.check(assets.file_bytes()));
-        added.map_err(|fault| fault.within(&format!("fonts[{index}]")))?;
+        added.map_err(|error| error.within(&format!("fonts[{index}]")))?;
     }
     tree.budget.files = assets.file_bytes();
     let root = tree.root;
     tree.changed(root);
     let mut builder = Builder::new(tree, assets);
-    builder.add("children", &mut desc.children, Place::child_of(root, 0.0))?;
+    builder.add("children", &mut desc.children, Inherited::child_of(root, 0.0))?;
     builder.check_references()
 }
 
@@ -98,7 +98,7 @@ fn is_effect(document: &Document) -> bool {
     }
 }
 
-impl Fault {
+impl BuildError {
     fn in_document(self, document: &Document) -> Error {
         match self {
             Self::Value(value) => document.error_at(&value.path.to_string(), value.problem),

@@ -21,9 +21,17 @@ use crate::{
     budget::Budget,
     content::Assets,
     desc::SceneDesc,
-    paint::{Purpose, Walk},
+    paint::{PaintWalk, WalkPurpose},
     tree::{Jump, Tree},
 };
+
+/// An hour, which bounds how long [`Scene::fast_forward`] can take.
+const MAX_FAST_FORWARD_SECONDS: f64 = 3600.0;
+const FAST_FORWARD_FPS: f64 = 60.0;
+/// A time that rounding has taken this far beyond a whole number of frames, in frames, needs no further one.
+const FRAME_ROUNDING: f64 = 1e-4;
+/// Keeps the scaled time finite. A frame is cut to a third of a second in any case.
+const MAX_TIME_SCALE: f32 = 100.0;
 
 /// A tree of nodes that plays.
 pub struct Scene {
@@ -41,11 +49,12 @@ pub struct Scene {
 impl Scene {
     /// Sets the output's size in its own pixels, and how many of those make a device-independent one.
     ///
-    /// Until it is called, the output has the design size.
+    /// Until this is called, the output has the design size.
     pub fn resize(&mut self, output: UVec2, pixel_ratio: f32) {
         let pixel_ratio = if pixel_ratio.is_normal() && pixel_ratio > 0.0 { pixel_ratio } else { 1.0 };
         if (self.output, self.pixel_ratio) != (output, pixel_ratio) {
-            (self.output, self.pixel_ratio) = (output, pixel_ratio);
+            self.output = output;
+            self.pixel_ratio = pixel_ratio;
             self.tree.invalidate_layout(self.tree.root);
         }
     }
@@ -63,7 +72,7 @@ impl Scene {
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
         if self.tree.effects.need_a_look() {
-            self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), Purpose::FindEffects);
+            self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), WalkPurpose::FindEffects);
         }
         self.tree.budget.begin_frame();
         // Effects that were added since the last frame start before this one's time passes.
@@ -71,7 +80,8 @@ impl Scene {
             self.lay_out();
             self.tree.effects.within(&mut self.tree.budget, EffectPool::settle);
         }
-        let (before, scaled) = (self.time, (seconds * self.time_scale).min(Simulation::MAX_FRAME));
+        let before = self.time;
+        let scaled = (seconds * self.time_scale).min(Simulation::MAX_FRAME);
         self.time += f64::from(scaled);
         self.pose();
         self.plan_jumps(before);
@@ -81,7 +91,8 @@ impl Scene {
 
     /// Finds the effects that keyframes have made jump since `since`, by posing the tree on both sides of the jumps.
     fn plan_jumps(&mut self, since: f64) {
-        let (now, screen) = (self.time(), self.viewport().logical_size());
+        let now = self.time();
+        let screen = self.viewport().logical_size();
         let jumps = if self.tree.effects.are_played() { self.tree.jumps(since, now) } else { Vec::new() };
         if jumps.is_empty() {
             return;
@@ -99,11 +110,11 @@ impl Scene {
 
     /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed, up to an hour.
     ///
-    /// It ends early if the scene [runs out of memory](Self::check_budget) on the way.
+    /// Playing ends early if the scene [runs out of memory](Self::check_budget) on the way.
     pub fn fast_forward(&mut self, seconds: f64) {
         if seconds.is_finite() && seconds > 0.0 {
-            let seconds = seconds.min(3600.0);
-            let frames = (seconds * 60.0 - 1e-4).ceil().max(1.0);
+            let seconds = seconds.min(MAX_FAST_FORWARD_SECONDS);
+            let frames = (seconds * FAST_FORWARD_FPS - FRAME_ROUNDING).ceil().max(1.0);
             let had_run_out = self.tree.budget.has_run_out();
             for _ in 0..frames as u64 {
                 self.update((seconds / frames) as f32);
@@ -134,28 +145,29 @@ impl Scene {
 
     /// Paints the root at the origin of a painter that the host has begun, under its transform, clips and masks.
     ///
-    /// Its hit areas have ids from 2³² up, so give your own smaller ones.
+    /// The scene's hit areas have ids from 2³² up, so give your own smaller ones.
     pub fn paint_with(&mut self, painter: &mut Painter) {
-        self.walk(painter, Purpose::Draw);
+        self.walk(painter, WalkPurpose::Draw);
     }
 
-    fn walk(&mut self, painter: &mut Painter, purpose: Purpose) {
+    fn walk(&mut self, painter: &mut Painter, purpose: WalkPurpose) {
         self.tree.budget.begin_painting();
         self.assets.typesetter.glyphs.begin_painting(&mut self.tree.budget);
         self.lay_out();
         self.tree.measure_reaches();
-        self.tree.tidy();
+        self.tree.trim_memory();
         self.tree.paintings += 1;
         self.tree.effects.begin_painting();
-        let (root, target_from_scene) = (self.tree.root, painter.target_from_local().as_daffine2());
+        let root = self.tree.root;
+        let target_from_scene = painter.target_from_local().as_daffine2();
         if !self.tree[root].desc.hidden {
             let typesetter = &mut self.assets.typesetter;
-            let mut walk = Walk { tree: &mut self.tree, typesetter, time: self.time, target_from_scene, purpose };
+            let mut walk = PaintWalk { tree: &mut self.tree, typesetter, time: self.time, target_from_scene, purpose };
             walk.node(painter, root, target_from_scene);
         }
     }
 
-    /// An error if anything has been left out since it last [restarted](Self::restart), for want of memory.
+    /// An error if anything has been left out since the scene last [restarted](Self::restart), for want of memory.
     ///
     /// Particles and triangles are made as a scene plays, so one that has loaded can still outgrow
     /// [`MAX_BYTES`](crate::desc::MAX_BYTES). It then stops effects and leaves nodes out, and logs one warning.
@@ -170,7 +182,7 @@ impl Scene {
         Ok(())
     }
 
-    /// About how many bytes of its [budget](crate::desc::MAX_BYTES) it uses now.
+    /// About how many bytes of its [budget](crate::desc::MAX_BYTES) the scene uses now.
     pub fn bytes(&self) -> usize {
         self.tree.budget.used()
     }
@@ -180,22 +192,22 @@ impl Scene {
         &mut self.tree
     }
 
-    /// The seconds that it has played.
+    /// The seconds that the scene has played.
     pub fn time(&self) -> f64 {
         self.time
     }
 
     /// Multiplies the time that passes, by 0 to 100, for all but the effects on `unscaled_time`.
     pub fn set_time_scale(&mut self, scale: f32) {
-        self.time_scale = if scale > 0.0 { scale.min(100.0) } else { 0.0 };
+        self.time_scale = if scale > 0.0 { scale.min(MAX_TIME_SCALE) } else { 0.0 };
     }
 
-    /// How it adapts to the output's size.
+    /// How the scene adapts to the output's size.
     pub fn scaling(&self) -> Scaling {
         self.desc.scaling
     }
 
-    /// Changes how it adapts to the output's size.
+    /// Changes how the scene adapts to the output's size.
     pub fn set_scaling(&mut self, scaling: Scaling) {
         self.desc.scaling = match scaling {
             Scaling::Match(share) => Scaling::Match(if share > 0.0 { share.min(1.0) } else { 0.0 }),
@@ -204,42 +216,42 @@ impl Scene {
         self.tree.invalidate_layout(self.tree.root);
     }
 
-    /// The size that it was designed for.
+    /// The size that the scene was designed for.
     pub fn design_size(&self) -> Vec2 {
         self.desc.size
     }
 
-    /// The colour to render it over.
+    /// The colour to render the scene over.
     pub fn background(&self) -> Color {
         self.desc.background
     }
 
-    /// Where to blend it.
+    /// The colour space to blend the scene in.
     pub fn color_space(&self) -> ColorSpace {
         self.desc.color_space
     }
 
-    /// The time at which an animation of it starts, in seconds.
+    /// The time at which an animation of the scene starts, in seconds.
     pub fn start_time(&self) -> f32 {
         self.desc.start
     }
 
-    /// The time that a single picture of it shows.
+    /// The time that a single picture of the scene shows.
     pub fn still_time(&self) -> f32 {
         self.desc.still.unwrap_or(self.desc.start)
     }
 
-    /// The seconds that an animation of it lasts, if it says so.
+    /// The seconds that an animation of the scene lasts, if the file says so.
     pub fn duration(&self) -> Option<f32> {
         self.desc.duration
     }
 
-    /// What it loads with. That knows the [files read](Loader::files_read) and the [notes](Loader::notes) on them.
+    /// The scene's loader, which knows the [files read](Loader::files_read) and the [notes](Loader::notes) on them.
     pub fn loader(&self) -> &Loader {
         &self.assets.loader
     }
 
-    /// What it loads with, to give images, models and effects a path before a node names it.
+    /// The scene's loader, to give images, models and effects a path before a node names it.
     pub fn loader_mut(&mut self) -> &mut Loader {
         &mut self.assets.loader
     }

@@ -4,7 +4,7 @@ use emberlay::effect::{EffectCommand, EffectPlayer, EffectStyle};
 use emberlay_assets::Error;
 
 use super::Scene;
-use crate::{NodeEvent, NodeId, content::Fault};
+use crate::{NodeEvent, NodeId, content::BuildError};
 
 impl Scene {
     /// Goes back to time 0, with the tree as it is now. Every effect starts again.
@@ -44,11 +44,12 @@ impl Scene {
         let (tree, assets) = (&mut self.tree, &mut self.assets);
         assets.allow(tree.budget.room());
         let nodes = tree.nodes.iter().filter(|(_, node)| !node.effects.is_empty());
-        let loaded: Result<Vec<_>, Fault> = nodes.map(|(id, node)| Ok((id, assets.effects(&node.desc)?))).collect();
+        let loaded: Result<Vec<_>, BuildError> =
+            nodes.map(|(id, node)| Ok((id, assets.effects(&node.desc)?))).collect();
         tree.budget.files = assets.file_bytes();
         // The copies that were compiled take the place of those that the nodes are counted for.
         assets.take_made_bytes();
-        for (id, effects) in loaded.map_err(|fault| fault.in_code(&assets.file))? {
+        for (id, effects) in loaded.map_err(|error| error.in_code(&assets.file))? {
             for (effect, asset) in tree.nodes[id].effects.iter().zip(&effects) {
                 tree.effects.pool.set_source(effect.id, asset.clone());
             }

@@ -16,7 +16,7 @@ use super::outline;
 use crate::budget::Budget;
 
 /// How many places a glyph can have within one pixel, across.
-pub(super) const PHASES: f32 = 4.0;
+pub(super) const SUBPIXEL_POSITIONS: f32 = 4.0;
 /// How much a font with no bold face is thickened, as a share of its size.
 pub(super) const EMBOLDENING: f32 = 0.028;
 /// How many bytes of pictures are kept beyond those that the last painting has shown.
@@ -49,7 +49,7 @@ pub(super) struct GlyphKey {
     pub id: u16,
     pub size: u32,
     pub outline: u32,
-    pub phase: u8,
+    pub subpixel: u8,
 }
 
 /// A glyph's picture, and its box in texels from the glyph's origin.
@@ -57,7 +57,7 @@ pub(super) struct GlyphKey {
 pub(super) struct GlyphPicture {
     pub image: Image,
     pub rect: Rect,
-    /// Whether it has colours of its own, as an emoji may.
+    /// Whether the glyph has colours of its own, as an emoji may.
     pub is_colored: bool,
 }
 
@@ -142,7 +142,7 @@ fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<Glyp
     let id = [face.font.data.id(), face.font.index.into()];
     let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
     let style = Style {
-        shift: f32::from(key.phase) / PHASES,
+        shift: f32::from(key.subpixel) / SUBPIXEL_POSITIONS,
         slant: face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)),
         thickening: if face.thickened { size * EMBOLDENING } else { 0.0 },
     };

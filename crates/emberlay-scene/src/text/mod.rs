@@ -20,10 +20,7 @@ pub(crate) use self::{
 };
 use emberlay_base::describe::Describe;
 
-use crate::{
-    budget::shaped_text,
-    desc::{Align, TextDesc},
-};
+use crate::{budget::shaped_text, desc::TextDesc};
 
 /// How many bytes of shaped texts are kept before they show, so that an ordinary scene shapes each text once.
 const SPARE_BYTES: usize = 32 << 20;
@@ -31,7 +28,7 @@ const SPARE_BYTES: usize = 32 << 20;
 /// What all the texts of a scene share.
 #[derive(Default)]
 pub(crate) struct Typesetter {
-    /// They are loaded for the first text.
+    /// Loaded for the first text.
     fonts: Option<Fonts>,
     pub glyphs: GlyphCache,
     /// How much of [`SPARE_BYTES`] has been used.
@@ -83,11 +80,11 @@ pub(crate) struct Text {
     /// The width from which no line breaks, and the size that it then needs.
     unbroken_from: f32,
     widest: Vec2,
-    /// The size that it needs when its lines break wherever they can.
+    /// The size that the text needs when its lines break wherever they can.
     narrowest: Vec2,
-    /// The last other widths that it was measured at, each with the size that it needs there.
+    /// The last other widths at which the text was measured, each with the size found.
     broken: [Option<(f32, Vec2)>; 2],
-    /// The size of its box.
+    /// The size of the text's box.
     size: Vec2,
     reach: Rect,
     shaped: Option<Box<Shaped>>,
@@ -97,7 +94,7 @@ impl Text {
     /// How far a glyph may draw from its origin, in font sizes.
     const REACH: f32 = 1.5;
 
-    /// The size that it needs, when its lines are at most this wide.
+    /// The size that the text needs when its lines are at most this wide.
     pub fn measure(&mut self, desc: &TextDesc, width: Option<f32>, typesetter: &mut Typesetter) -> Vec2 {
         let Some(width) = width.filter(|&width| desc.wrap && width < self.unbroken_from) else { return self.widest };
         if width <= 0.0 {
@@ -114,7 +111,7 @@ impl Text {
         needed
     }
 
-    /// All that it may draw on.
+    /// All that the text may draw on.
     pub fn reach(&self) -> Rect {
         self.reach
     }
@@ -123,14 +120,14 @@ impl Text {
         // Its lines lie in its box, or hang out on either side by what they lack.
         let lacking = (self.measure(desc, Some(size.x), typesetter) - size).max(Vec2::ZERO);
         let backward = Vec2::X * (-desc.letter_spacing).max(0.0) * desc.content.len() as f32;
-        let above = lacking.y * share_before(desc.vertical_align);
+        let above = lacking.y * desc.vertical_align.share_before();
         let lines = Rect::new(-Vec2::new(lacking.x, above), size + Vec2::new(lacking.x, lacking.y - above));
         let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());
         self.reach = lines.expand(Self::REACH * desc.size + outline_width(desc) + shadow + backward);
         self.size = size;
     }
 
-    /// What it takes beyond its measures.
+    /// The bytes that the text takes beyond its measures.
     pub fn bytes(&self, desc: &TextDesc) -> usize {
         if self.shaped.as_ref().is_some_and(|shaped| shaped.is_placed()) { shaped_text(desc) } else { 0 }
     }
@@ -167,13 +164,4 @@ impl Default for TextMeasurer {
 
 fn outline_width(desc: &TextDesc) -> f32 {
     desc.outline.as_ref().map_or(0.0, |outline| outline.width)
-}
-
-/// The share of the free space that lies before a text.
-fn share_before(align: Align) -> f32 {
-    match align {
-        Align::Center | Align::SpaceAround => 0.5,
-        Align::End => 1.0,
-        _ => 0.0,
-    }
 }

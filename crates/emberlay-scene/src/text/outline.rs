@@ -7,6 +7,8 @@ use swash::zeno::{Command, PathData, Placement, Point};
 
 /// How far the straight pieces of a curve may stray from it, in texels.
 const TOLERANCE: f32 = 0.03;
+/// Bounds the work for a curve of a damaged font.
+const MAX_STEPS: f32 = 256.0;
 
 /// The coverage of each texel, in rows from the top. The path has y up, and is moved right by `shift`.
 pub(super) fn rasterize(path: impl PathData, width: f32, shift: f32) -> Option<(Placement, Vec<u8>)> {
@@ -28,7 +30,8 @@ pub(super) fn rasterize(path: impl PathData, width: f32, shift: f32) -> Option<(
 fn cover(texels: &mut [u8], size: UVec2, [from, to]: [Vec2; 2], width: f32) {
     let first = (from.min(to) - width - 0.5).as_uvec2();
     let last = (from.max(to) + width + 0.5).ceil().as_uvec2().min(size);
-    let (along, most) = (to - from, (2.0 * width).min(1.0));
+    let along = to - from;
+    let most = (2.0 * width).min(1.0);
     let per_length = along / along.length_squared().max(f32::MIN_POSITIVE);
     for y in first.y..last.y {
         let row = &mut texels[(y * size.x) as usize..][..last.x as usize];
@@ -51,7 +54,9 @@ fn cover(texels: &mut [u8], size: UVec2, [from, to]: [Vec2; 2], width: f32) {
 /// The contours as straight pieces, with y down.
 fn flatten(path: impl PathData, shift: f32) -> Vec<[Vec2; 2]> {
     let point = |point: Point| Vec2::new(point.x + shift, -point.y);
-    let (mut pieces, mut start, mut pen) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);
+    let mut pieces = Vec::new();
+    let mut start = Vec2::ZERO;
+    let mut pen = Vec2::ZERO;
     for command in path.commands() {
         let straight = |to: Vec2| [pen, pen.lerp(to, 1.0 / 3.0), pen.lerp(to, 2.0 / 3.0), to];
         let [a, b, c, d] = match command {
@@ -67,9 +72,9 @@ fn flatten(path: impl PathData, shift: f32) -> Vec<[Vec2; 2]> {
             }
             Command::CurveTo(first, second, to) => [pen, point(first), point(second), point(to)],
         };
-        // Wang's formula for a cubic curve.
+        // Wang's formula for a cubic curve: 0.75 is n(n - 1) / 8 for n = 3.
         let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-        let steps = (0.75 * bend / TOLERANCE).sqrt().ceil().clamp(1.0, 256.0);
+        let steps = (0.75 * bend / TOLERANCE).sqrt().ceil().clamp(1.0, MAX_STEPS);
         for step in 1..=steps as u32 {
             let share = step as f32 / steps;
             let [ab, bc, cd] = [a.lerp(b, share), b.lerp(c, share), c.lerp(d, share)];

@@ -23,7 +23,7 @@ pub(super) fn letters_overlap(
 ) -> bool {
     let mut earlier: [Option<GlyphPicture>; NEIGHBOURS] = Default::default();
     glyphs.iter().enumerate().any(|(index, glyph)| {
-        let key = GlyphKey { face: glyph.face, id: glyph.id, size: SIZE.to_bits(), outline: 0, phase: 0 };
+        let key = GlyphKey { face: glyph.face, id: glyph.id, size: SIZE.to_bits(), outline: 0, subpixel: 0 };
         let picture = cache.picture(key, budget).map(|picture| picture.at(glyph.origin * SIZE / font_size));
         let overlaps = picture.iter().any(|own| earlier.iter().flatten().any(|other| inks_overlap(own, other)));
         earlier[index % NEIGHBOURS] = picture;

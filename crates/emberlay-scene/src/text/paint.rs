@@ -5,7 +5,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::{
     Text, Typesetter,
-    glyphs::{GlyphKey, GlyphPicture, PHASES},
+    glyphs::{GlyphKey, GlyphPicture, SUBPIXEL_POSITIONS},
     outline_width,
     shaped::PlacedGlyph,
 };
@@ -15,11 +15,21 @@ use crate::{
 };
 
 /// A font size and outline, in texels, at which every glyph still fits a shared texture.
-const LARGEST: f32 = 1200.0;
+const MAX_SIZE: f32 = 1200.0;
 /// Above this font size, in texels, glyphs lie on whole pixels, so that each has one picture.
-const LARGEST_PHASED: f32 = 256.0;
+const MAX_SUBPIXEL_SIZE: f32 = 256.0;
 /// Text that a node scales is rasterised in steps, so that it is not done anew in each frame of a tween.
 const STEPS_PER_DOUBLING: f32 = 4.0;
+/// A scale that rounding has taken this far beyond a step stays on that step.
+const STEP_SLACK: f32 = 0.01;
+/// Keeps the logarithm of a collapsed transform's scale finite.
+const MIN_SCALE: f32 = 1e-3;
+/// A matrix this near to the UI scale differs only by rounding, so its text still lies on the pixel grid.
+const MATRIX_ROUNDING: f32 = 1e-4;
+/// How far a glyph's picture may reach beyond its outline, in texels: its clear border, and snapping.
+const PADDING: f32 = 2.0;
+/// The draws that the budget counts for a text with an outline, which may need a mask and a layer.
+const OUTLINED_DRAWS: usize = 4;
 
 /// How a text's texels lie on the target.
 #[derive(Clone, Copy)]
@@ -30,9 +40,10 @@ struct Raster {
 
 impl Raster {
     fn new(painter: &Painter, desc: &TextDesc) -> Self {
-        let (matrix, ui_scale) = (painter.target_from_local().matrix2, painter.viewport().scale);
-        let largest = LARGEST / (desc.size + 2.0 * outline_width(desc));
-        let on_grid = ui_scale <= largest && matrix.abs_diff_eq(Mat2::IDENTITY * ui_scale, 1e-4);
+        let matrix = painter.target_from_local().matrix2;
+        let ui_scale = painter.viewport().scale;
+        let largest = MAX_SIZE / (desc.size + 2.0 * outline_width(desc));
+        let on_grid = ui_scale <= largest && matrix.abs_diff_eq(Mat2::IDENTITY * ui_scale, MATRIX_ROUNDING);
         Self { texels_per_pixel: if on_grid { ui_scale } else { stepped_scale(matrix).min(largest) }, on_grid }
     }
 
@@ -43,13 +54,13 @@ impl Raster {
         }
     }
 
-    /// Where a glyph's picture goes, in texels, and which of its [`PHASES`] that needs.
+    /// Where a glyph's picture goes, in texels, and which of its [`SUBPIXEL_POSITIONS`] that needs.
     fn snap(self, origin: Vec2, size: f32) -> (Vec2, u8) {
         let exact = origin * self.texels_per_pixel;
-        let phases = if size > LARGEST_PHASED { 1.0 } else { PHASES };
-        let across = (exact.x * phases).round() / phases;
+        let positions = if size > MAX_SUBPIXEL_SIZE { 1.0 } else { SUBPIXEL_POSITIONS };
+        let across = (exact.x * positions).round() / positions;
         match self.on_grid {
-            true => (Vec2::new(across.floor(), exact.y.round()), (across.rem_euclid(1.0) * PHASES) as u8),
+            true => (Vec2::new(across.floor(), exact.y.round()), (across.rem_euclid(1.0) * SUBPIXEL_POSITIONS) as u8),
             false => (exact, 0),
         }
     }
@@ -64,11 +75,11 @@ impl Raster {
     ) -> impl Iterator<Item = (GlyphKey, Vec2)> + use<'a> {
         let [size, outline] = [font_size, outline].map(|length| length * self.texels_per_pixel);
         let near = painter.visible_rect().transform(painter.target_from_local().inverse());
-        let near = near.expand(Vec2::splat(Text::REACH * size + outline + 2.0));
+        let near = near.expand(Vec2::splat(Text::REACH * size + outline + PADDING));
         glyphs.iter().filter_map(move |glyph| {
-            let (origin, phase) = self.snap(glyph.origin, size);
+            let (origin, subpixel) = self.snap(glyph.origin, size);
             let key =
-                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), phase };
+                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), subpixel };
             near.overlaps(Rect::new(origin, origin + 1.0)).then_some((key, origin))
         })
     }
@@ -91,17 +102,19 @@ impl Text {
         let cache = &mut typesetter.glyphs;
         shaped.place(desc, self.size, cache);
 
-        let (transform, raster) = (painter.target_from_local(), Raster::new(painter, desc));
-        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, Inks::all(shadow.color * tint)));
-        let own = Inks {
+        let transform = painter.target_from_local();
+        let raster = Raster::new(painter, desc);
+        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, TextColors::all(shadow.color * tint)));
+        let own = TextColors {
             fill: desc.color * tint,
             outline: desc.outline.as_ref().map_or(Color::TRANSPARENT, |outline| outline.color * tint),
             colored: tint,
         };
-        for (offset, inks) in shadow.into_iter().chain([(Vec2::ZERO, own)]) {
+        for (offset, colors) in shadow.into_iter().chain([(Vec2::ZERO, own)]) {
             painter.set_target_from_local(raster.target_from_texels(transform * Affine2::from_translation(offset)));
-            let has_outline = outline_width(desc) > 0.0 && inks.outline.a > 0.0;
-            let overlaps = inks.fill.a * opacity < 1.0 && (has_outline || shaped.letters_overlap(desc, cache, budget));
+            let has_outline = outline_width(desc) > 0.0 && colors.outline.a > 0.0;
+            let overlaps =
+                colors.fill.a * opacity < 1.0 && (has_outline || shaped.letters_overlap(desc, cache, budget));
             let mut pictures = std::mem::take(&mut cache.scratch);
             let mut add = |outline: f32| {
                 let keys = raster.keys(painter, &shaped.glyphs, desc.size, outline);
@@ -114,9 +127,9 @@ impl Text {
             if has_outline {
                 add(outline_width(desc));
             }
-            if budget.draw(if has_outline { 4 * DRAW } else { DRAW }) {
+            if budget.draw(if has_outline { OUTLINED_DRAWS * DRAW } else { DRAW }) {
                 let (letters, outlines) = pictures.split_at(letters);
-                Lettering { letters, outlines, inks, overlaps }.paint(painter);
+                Lettering { letters, outlines, colors, overlaps }.paint(painter);
             }
             pictures.clear();
             cache.scratch = pictures;
@@ -126,14 +139,14 @@ impl Text {
 }
 
 #[derive(Clone, Copy)]
-struct Inks {
+struct TextColors {
     fill: Color,
     outline: Color,
     /// Multiplies the letters that have colours of their own. They take the fill's alpha.
     colored: Color,
 }
 
-impl Inks {
+impl TextColors {
     fn all(color: Color) -> Self {
         Self { fill: color, outline: color, colored: color }
     }
@@ -143,7 +156,7 @@ impl Inks {
 struct Lettering<'a> {
     letters: &'a [GlyphPicture],
     outlines: &'a [GlyphPicture],
-    inks: Inks,
+    colors: TextColors,
     /// Whether the letters are translucent, and lie on each other or on their outlines.
     overlaps: bool,
 }
@@ -153,7 +166,7 @@ impl Lettering<'_> {
     /// An outline that is more opaque than that gets the rest beneath them, with the letters cut out.
     fn paint(&self, painter: &mut Painter) {
         let opacity = painter.current_opacity();
-        let [inner, outer] = [self.inks.fill, self.inks.outline].map(|color| color.a.min(1.0));
+        let [inner, outer] = [self.colors.fill, self.colors.outline].map(|color| color.a.min(1.0));
         if outer > inner && !self.outlines.is_empty() {
             painter.scoped(|painter| {
                 painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| {
@@ -175,16 +188,16 @@ impl Lettering<'_> {
 
     fn paint_letters(&self, painter: &mut Painter, alpha: f32) {
         for alike in self.letters.chunk_by(|first, second| first.is_colored == second.is_colored) {
-            let color = if alike[0].is_colored { self.inks.colored } else { self.inks.fill };
+            let color = if alike[0].is_colored { self.colors.colored } else { self.colors.fill };
             draw(painter, alike, color.with_alpha(alpha));
         }
     }
 
     fn paint_outlines(&self, painter: &mut Painter, alpha: f32) {
         if self.outlines.len() > 1 && alpha * painter.current_opacity() < 1.0 {
-            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.inks.outline.with_alpha(1.0)));
+            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.colors.outline.with_alpha(1.0)));
         } else {
-            draw(painter, self.outlines, self.inks.outline.with_alpha(alpha.min(1.0)));
+            draw(painter, self.outlines, self.colors.outline.with_alpha(alpha.min(1.0)));
         }
     }
 }
@@ -202,6 +215,6 @@ fn draw(painter: &mut Painter, pictures: &[GlyphPicture], color: Color) {
 }
 
 fn stepped_scale(matrix: Mat2) -> f32 {
-    let scale = matrix.x_axis.length().max(matrix.y_axis.length()).max(1e-3);
-    ((scale.log2() * STEPS_PER_DOUBLING - 0.01).ceil() / STEPS_PER_DOUBLING).exp2()
+    let scale = matrix.x_axis.length().max(matrix.y_axis.length()).max(MIN_SCALE);
+    ((scale.log2() * STEPS_PER_DOUBLING - STEP_SLACK).ceil() / STEPS_PER_DOUBLING).exp2()
 }

@@ -6,7 +6,6 @@ use parley::{Alignment, AlignmentOptions, Layout, PositionedLayoutItem};
 use super::{
     glyphs::{Face, GlyphCache},
     overlap::letters_overlap,
-    share_before,
 };
 use crate::{
     budget::Budget,
@@ -22,7 +21,7 @@ pub(super) struct Shaped {
     /// The size of the box that `glyphs` were placed in.
     placed_in: Option<Vec2>,
     pub glyphs: Vec<PlacedGlyph>,
-    /// Whether any of its letters lie on each other, once that has mattered.
+    /// Whether any letters lie on each other, once that has mattered.
     overlaps: Option<bool>,
 }
 
@@ -48,7 +47,7 @@ impl Shaped {
         self.layout.full_width() - SLACK / 2.0
     }
 
-    /// The size that it needs, when its lines are at most this wide.
+    /// The size that the text needs when its lines are at most this wide.
     pub fn measure(&mut self, desc: &TextDesc, width: Option<f32>) -> Vec2 {
         self.layout.break_all_lines(width.filter(|_| desc.wrap).map(|width| width.max(0.0) + SLACK));
         Vec2::new(self.layout.width(), self.layout.height())
@@ -75,7 +74,7 @@ impl Shaped {
         } else {
             self.layout.break_all_lines(Some(needed.x + SLACK));
         }
-        let corner = (size - needed) * Vec2::new(share_before(desc.align), share_before(desc.vertical_align));
+        let corner = (size - needed) * Vec2::new(desc.align.share_before(), desc.vertical_align.share_before());
         self.glyphs.clear();
         for item in self.layout.lines().flat_map(|line| line.items()) {
             let PositionedLayoutItem::GlyphRun(run) = item else { continue };

@@ -29,7 +29,7 @@ impl Tree {
         let node = &mut self.nodes[id];
         let Some(line) = node.content.line.as_mut().filter(|_| self.budget.allows(0)) else { return false };
         let before = (line.bounds(), line.length());
-        line.set_ends(from.map(steady), to.map(steady));
+        line.set_ends(from.map(quantize), to.map(quantize));
         let moved = before != (line.bounds(), line.length());
         node.count_made(&mut self.budget);
         moved
@@ -50,7 +50,8 @@ impl Tree {
 }
 
 /// Drops the rounding errors of the way through the root, so that a line is not tessellated again while it scrolls.
-fn steady(point: Vec2) -> Vec2 {
-    const STEPS: f32 = 16.0;
-    (point * STEPS).round() / STEPS
+fn quantize(point: Vec2) -> Vec2 {
+    // Far coarser than those errors, and too fine to see.
+    const STEPS_PER_PIXEL: f32 = 16.0;
+    (point * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Node {
-    /// Counts the triangles of its line and its model, and the glyphs of its text, which may just have changed.
+    /// Counts the triangles of the node's line and model, and the glyphs of its text, which may just have changed.
     pub fn count_made(&mut self, budget: &mut Budget) {
         let line = self.content.line.as_ref().map_or(0, |line| line.bytes());
         let model = self.content.model.as_ref().map_or(0, |model| model.bytes());
@@ -30,8 +30,8 @@ impl Tree {
     }
 
     /// Frees the particles, triangles and glyphs of what the last painting passed over, once enough of them have piled up.
-    pub fn tidy(&mut self) {
-        if !self.budget.is_untidy() {
+    pub fn trim_memory(&mut self) {
+        if !self.budget.needs_trim() {
             return;
         }
         let last = self.paintings;
@@ -42,6 +42,6 @@ impl Tree {
             node.count_made(&mut self.budget);
         }
         self.effects.within(&mut self.budget, EffectPool::shrink);
-        self.budget.tidied();
+        self.budget.mark_trimmed();
     }
 }

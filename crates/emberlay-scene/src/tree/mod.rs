@@ -37,25 +37,25 @@ pub(crate) struct Node {
     /// One for each of [`NodeDesc::effects`].
     pub effects: Vec<NodeEffect>,
     pub parent: Option<NodeId>,
-    /// Those of its drawn mask are among them.
+    /// The nodes of a drawn mask are among them.
     pub children: Vec<NodeId>,
-    /// Whether it is part of its parent's drawn mask.
+    /// Whether the node is part of its parent's drawn mask.
     pub in_mask: bool,
-    /// The scene's time at which its keyframes and effects start.
+    /// The scene's time at which the node's keyframes and effects start.
     pub start: f64,
-    /// Where the layout puts its top left, in the parent's content.
+    /// Where the layout puts the node's top left, in the parent's content.
     pub corner: DVec2,
     pub size: DVec2,
     pub needs_layout: bool,
     pub pose: Pose,
-    /// What the budget counts for its description and content, and for what it has made to be painted.
+    /// What the budget counts for the description and content, and for the triangles and glyphs made from them.
     pub bytes: usize,
     made_bytes: usize,
-    /// The last painting that has reached it.
+    /// The last painting that has reached the node.
     pub painted_in: u64,
-    /// The nodes that the names in its description mean.
+    /// The nodes that the names in the description mean.
     links: Vec<(String, Option<NodeId>)>,
-    /// Of it and all below it, in the parent's content. If it is unknown, so is that of each ancestor.
+    /// Of the node and its subtree, in the parent's content. If this is unknown, so is that of each ancestor.
     reach: Option<Reach>,
     children_reach: Option<Reach>,
 }
@@ -103,7 +103,7 @@ impl Node {
         self.desc.for_each_reference(|_, name| self.links.push((name.clone(), None)));
     }
 
-    /// The node that a name in its description means, if there is one.
+    /// The node that a name in the description means, if there is one.
     pub fn link(&self, name: Option<&str>) -> Option<NodeId> {
         self.links.iter().find(|link| Some(&*link.0) == name)?.1
     }
@@ -122,7 +122,7 @@ pub(crate) struct Tree {
     pub root: NodeId,
     pub budget: Budget,
     /// Where layout must start again.
-    pub unplaced: Vec<NodeId>,
+    pub layout_roots: Vec<NodeId>,
     pub effects: Effects,
     /// How many times the tree has been walked with a painter.
     pub paintings: u64,
@@ -143,7 +143,7 @@ impl Tree {
             nodes,
             root,
             budget: Budget::default(),
-            unplaced: Vec::new(),
+            layout_roots: Vec::new(),
             effects: Effects::default(),
             paintings: 0,
             resized: Vec::new(),
@@ -172,7 +172,8 @@ impl Tree {
     pub fn attach(&mut self, id: NodeId, parent: NodeId, index: usize) {
         let siblings = &mut self[parent].children;
         siblings.insert(index.min(siblings.len()), id);
-        (self[id].parent, self[id].needs_layout) = (Some(parent), false);
+        self[id].parent = Some(parent);
+        self[id].needs_layout = false;
         self.changed(id);
     }
 

@@ -5,8 +5,8 @@ use glam::{DAffine2, DMat2, DVec2, Vec2, Vec3};
 
 use super::{Node, NodeId, Tree};
 use crate::{
+    decimal::decimals,
     desc::{Animation, NodeDesc, NodeSize, Track},
-    exact::decimals,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub(crate) struct Pose {
     pub model_rotation: Vec3,
     pub range: Option<Vec2>,
     pub along: f32,
-    /// Where its centre lies on the line that it rides, and the radians by which that turns it.
+    /// Where the node's centre lies on the line that it rides, and the line's angle there, in radians.
     pub ride: Option<(DVec2, f64)>,
 }
 
@@ -81,7 +81,7 @@ impl Node {
         self.pose.size.map_or(self.desc.size, NodeSize::from)
     }
 
-    /// From its own coordinates to those in which it is placed.
+    /// From the node's own coordinates to those in which it is placed.
     pub fn transform(&self) -> DAffine2 {
         let Pose { pos, rotation, scale, ride, .. } = self.pose;
         let (corner, turn) = ride.map_or((self.corner, 0.0), |(center, turn)| (center - self.size / 2.0, turn));
@@ -91,7 +91,8 @@ impl Node {
         }
         let lean = self.desc.skew.as_dvec2().map(|degrees| degrees.to_radians().tan());
         let matrix = DMat2::from_angle(angle) * DMat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
-        let (matrix, origin) = (matrix * DMat2::from_diagonal(decimals(scale)), decimals(self.desc.origin) * self.size);
+        let matrix = matrix * DMat2::from_diagonal(decimals(scale));
+        let origin = decimals(self.desc.origin) * self.size;
         DAffine2::from_mat2_translation(matrix, corner + pos + origin - matrix * origin)
     }
 }

@@ -4,12 +4,12 @@ use emberlay::Rect;
 use glam::{DAffine2, Vec2};
 
 use super::{Node, NodeId, Tree};
-use crate::desc::Axes;
+use crate::{decimal::SUM_ERROR, desc::Axes};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reach {
     bounds: Rect,
-    /// Whether something in it ignores clips.
+    /// Whether something in the subtree ignores clips.
     escapes: bool,
 }
 
@@ -34,11 +34,11 @@ impl Reach {
 pub(crate) fn transform_outward(bounds: Rect, transform: DAffine2) -> Rect {
     let transform = transform.as_affine2();
     let farthest = transform.matrix2.abs() * bounds.min.abs().max(bounds.max.abs()) + transform.translation.abs();
-    bounds.transform(transform).expand(farthest * 4.0 * f32::EPSILON)
+    bounds.transform(transform).expand(farthest * SUM_ERROR as f32)
 }
 
 impl Node {
-    /// Whether anything of it or below it may show, where `visible` is in the coordinates in which it is placed.
+    /// Whether anything of the subtree may show. `visible` is in the coordinates in which the node is placed.
     pub fn may_show_in(&self, visible: Rect) -> bool {
         self.reach.is_none_or(|reach| reach.escapes || reach.bounds.overlaps(visible))
     }
@@ -88,7 +88,8 @@ impl Tree {
             reach.bounds = clip;
         }
         let reach = if node.desc.hidden { Reach::NOTHING } else { reach.transform(node.transform()) };
-        (node.reach, node.children_reach) = (Some(reach), Some(children));
+        node.reach = Some(reach);
+        node.children_reach = Some(children);
         reach
     }
 }

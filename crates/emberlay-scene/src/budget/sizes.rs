@@ -77,13 +77,13 @@ pub(crate) fn shaped_text(desc: &TextDesc) -> usize {
 }
 
 /// What a line takes as soon as it is made.
-pub(super) fn least_of_line(desc: &LineDesc) -> usize {
+pub(super) fn path_bytes(desc: &LineDesc) -> usize {
     usize::try_from(desc.piece_count()).unwrap_or(usize::MAX).saturating_mul(KNOT)
 }
 
 /// What a line may take when it is painted.
 pub(crate) fn stroked_line(desc: &LineDesc) -> usize {
-    (least_of_line(desc) / KNOT).saturating_mul(STROKED_KNOT)
+    (path_bytes(desc) / KNOT).saturating_mul(STROKED_KNOT)
 }
 
 fn part<T>(part: &Option<Box<T>>, held: impl Fn(&T) -> usize) -> usize {
@@ -130,10 +130,12 @@ fn line(desc: &LineDesc) -> usize {
 }
 
 fn mask(desc: &MaskDesc) -> usize {
-    // A corner becomes a command of 28 bytes, and so can two letters of a path.
+    // A corner is kept, and becomes a path command of 28 bytes. So can two letters of a path.
+    const CORNER: usize = 36;
+    const PATH_LETTER: usize = 16;
     let shapes = desc.shapes.iter().map(|shape| match &shape.shape {
-        ShapeOutline::Polygon(corners) => PART + 36 * corners.len() + name(&shape.node),
-        ShapeOutline::Path(data) => PART + 16 * data.len() + name(&shape.node),
+        ShapeOutline::Polygon(corners) => PART + CORNER * corners.len() + name(&shape.node),
+        ShapeOutline::Path(data) => PART + PATH_LETTER * data.len() + name(&shape.node),
         _ => PART + name(&shape.node),
     });
     let sources = desc.image.as_ref().map_or(0, image) + gradient(&desc.gradient) + name(&desc.node);
