@@ -35,7 +35,7 @@ impl Plugin for EmberlayDiagnosticsPlugin {
         for path in paths.into_iter().chain([Self::UPLOADED_BYTES]) {
             app.register_diagnostic(Diagnostic::new(path));
         }
-        app.init_resource::<UiEffectPool>().init_resource::<Meter>();
+        app.init_resource::<UiEffectPool>().init_resource::<CostCounter>();
         app.add_systems(PostUpdate, measure.after(EmberlaySystems::Paint));
     }
 }
@@ -57,21 +57,21 @@ pub(crate) struct Costs {
 
 /// Both worlds hold it.
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Meter(Arc<Mutex<Costs>>);
+pub(crate) struct CostCounter(Arc<Mutex<Costs>>);
 
-impl Meter {
+impl CostCounter {
     pub fn costs(&self) -> MutexGuard<'_, Costs> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn measure(mut diagnostics: Diagnostics, pool: Res<UiEffectPool>, meter: Res<Meter>) {
+fn measure(mut diagnostics: Diagnostics, pool: Res<UiEffectPool>, counter: Res<CostCounter>) {
     type Paths = EmberlayDiagnosticsPlugin;
     let running = || pool.0.all_players().filter(|player| !player.is_asleep() && !player.is_finished());
     diagnostics.add_measurement(&Paths::EFFECTS, || running().count() as f64);
     diagnostics
         .add_measurement(&Paths::PARTICLES, || running().map(EffectPlayer::particle_count).sum::<usize>() as f64);
-    let cost = meter.costs().last_frame;
+    let cost = counter.costs().last_frame;
     diagnostics.add_measurement(&Paths::DRAW_CALLS, || cost.draw_calls.into());
     diagnostics.add_measurement(&Paths::BEVY_DRAW_CALLS, || cost.bevy_draw_calls.into());
     diagnostics.add_measurement(&Paths::PASSES, || cost.passes.into());

@@ -100,7 +100,7 @@ impl Plugin for EmberlayPlugin {
         app.init_resource::<tree::Tree>()
             .init_resource::<paint::Pictures>()
             .init_resource::<UiEffectPool>()
-            .init_resource::<diagnostics::Meter>()
+            .init_resource::<diagnostics::CostCounter>()
             .register_type::<(UiEffect, UiEffectPlayer, UiLine, UiModel, UiMask)>()
             .configure_sets(
                 PostUpdate,

@@ -10,7 +10,7 @@ use crate::{
     UiResources,
     assets::{Library, Revision},
     color::{from_emberlay, to_emberlay},
-    room::roomless,
+    room::out_of_flow_node,
     tree::{NodeBox, Tree},
 };
 
@@ -28,7 +28,7 @@ const IMAGE_NAME: &str = "image";
 /// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Node = roomless(), ComputedUiLine)]
+#[require(Node = out_of_flow_node(), ComputedUiLine)]
 #[non_exhaustive]
 pub struct UiLine {
     /// Logical pixels from the node's top left, unless the style says that they are shares of its box.

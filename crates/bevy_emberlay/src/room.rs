@@ -1,7 +1,7 @@
 //! Keeps an entity that is only an effect, or only a link between two nodes, out of its parent's layout.
 //!
-//! Bevy gives a required component to whichever member of a bundle asks first. So effects and lines ask for a
-//! [`roomless`] node, and an entity that turns out to be a widget too gets the default one back before its first layout.
+//! Bevy gives a required component to whichever member of a bundle asks first. So effects and lines ask for an
+//! [`out_of_flow_node`], and an entity that turns out to be a widget too gets the default one back before its first layout.
 
 use bevy::{
     ecs::{
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A point at the parent's centre. With no area, it blocks no pointer and adds nothing to scroll over.
-pub(crate) fn roomless() -> Node {
+pub(crate) fn out_of_flow_node() -> Node {
     Node { position_type: PositionType::Absolute, left: percent(50), top: percent(50), ..default() }
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct NewNodes<'w, 's> {
 impl NewNodes<'_, '_> {
     fn needs_room(&self, entity: Entity) -> bool {
         let Ok((node, archetype, line, children)) = self.members.get(entity) else { return false };
-        if *node != roomless() {
+        if *node != out_of_flow_node() {
             return node.position_type != PositionType::Absolute;
         }
         // Any other point of a line counts from the node's place in the layout.
@@ -56,7 +56,7 @@ impl NewNodes<'_, '_> {
 /// A root is in no parent's way, and keeps the default node too.
 pub(crate) fn give_widgets_room(mut nodes: ParamSet<(NewNodes, Query<&mut Node>)>, mut widgets: Local<Vec<Entity>>) {
     let new = nodes.p0();
-    let without_room = new.added.iter().filter(|&(_, node, _)| *node == roomless());
+    let without_room = new.added.iter().filter(|&(_, node, _)| *node == out_of_flow_node());
     widgets.extend(
         without_room.filter_map(|(entity, _, is_child)| (!is_child || new.needs_room(entity)).then_some(entity)),
     );
@@ -75,13 +75,13 @@ pub(crate) struct EffectBoxes<'w, 's> {
 }
 
 impl EffectBoxes<'_, '_> {
-    /// The node's box, or its parent's around a [`roomless`] node, in the node's coordinates.
+    /// The node's box, or its parent's around an [`out_of_flow_node`], in the node's coordinates.
     pub fn of(&self, entity: Entity, node: &NodeBoxItem) -> RoundedRect {
         node.computed.is_empty().then(|| self.borrowed(entity)).flatten().unwrap_or_else(|| node.shape())
     }
 
     fn borrowed(&self, entity: Entity) -> Option<RoundedRect> {
-        let (_, child_of) = self.children.get(entity).ok().filter(|(node, _)| **node == roomless())?;
+        let (_, child_of) = self.children.get(entity).ok().filter(|(node, _)| **node == out_of_flow_node())?;
         let RoundedRect { rect, radius } = self.nodes.get(child_of.parent()).ok()?.shape();
         Some(RoundedRect::new(emberlay::Rect::from_center_size(Vec2::ZERO, rect.size()), radius))
     }

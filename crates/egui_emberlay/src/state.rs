@@ -43,7 +43,7 @@ pub(crate) struct Drawing {
 /// How a state is drawn, in its `Ui`'s coordinates.
 pub(crate) trait Draw {
     /// Whether the view may draw something that the clips and masks leave, now or later.
-    fn is_in_sight(&mut self, painter: &Painter) -> bool;
+    fn is_in_view(&mut self, painter: &Painter) -> bool;
 
     /// Paints the view, and returns whether it moves.
     fn paint(&mut self, painter: &mut Painter) -> bool;
@@ -91,7 +91,7 @@ impl States {
             Some(State::Canvas(state)) => state,
             Some(State::Preview(_)) | None => return false,
         };
-        if !state.is_in_sight(painter) {
+        if !state.is_in_view(painter) {
             return false;
         }
         begin(painter);
@@ -145,6 +145,6 @@ impl Clock {
 }
 
 /// A box that covers at least a little, so that it can overlap another.
-pub(crate) fn solid(rect: Rect) -> Rect {
+pub(crate) fn with_area(rect: Rect) -> Rect {
     rect.expand(glam::Vec2::splat(0.5))
 }

@@ -11,7 +11,7 @@ use emberlay::{
 
 pub use self::player::{UiEffectPlayer, UiEffectPool};
 pub(crate) use self::systems::{Clocks, bind_effects, place_effects, report_events, update_effects};
-use crate::{UiEffectAsset, assets::preset_handle, room::roomless};
+use crate::{UiEffectAsset, assets::preset_handle, room::out_of_flow_node};
 
 /// Plays a particle effect around the centre of a node, in the node's place in the stack, and not cut to the node.
 ///
@@ -30,7 +30,7 @@ use crate::{UiEffectAsset, assets::preset_handle, room::roomless};
 /// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Node = roomless(), UiEffectPlayer)]
+#[require(Node = out_of_flow_node(), UiEffectPlayer)]
 #[component(on_insert = player::note_insertion, on_remove = player::remove_from_pool)]
 #[non_exhaustive]
 pub struct UiEffect {

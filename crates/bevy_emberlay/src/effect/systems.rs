@@ -127,9 +127,9 @@ pub(crate) fn report_events(mut players: Query<&mut UiEffectPlayer>, pool: Res<U
         player.particle_count = pool.players(player).map(EffectPlayer::particle_count).sum();
         player.is_finished = player.insertion.is_none() && player.effect().is_some_and(|id| pool.0.is_finished(id));
     }
-    for told in pool.0.events() {
-        let entity = entity_of(told.node);
-        match told.kind {
+    for event in pool.0.events() {
+        let entity = entity_of(event.node);
+        match event.kind {
             EffectEventKind::Run { event: Event::Arrived { emitter, .. }, target: Some(target), .. } => {
                 commands.trigger(ParticleArrived { entity, target: entity_of(target), emitter });
             }

@@ -38,7 +38,7 @@ use emberlay::{
 use emberlay_wgpu::{Frame, Renderer};
 
 use self::plan::Plan;
-use crate::{diagnostics::Meter, paint::Pictures, tree::Tree};
+use crate::{diagnostics::CostCounter, paint::Pictures, tree::Tree};
 
 /// Bevy's UI shaders write linear light, whatever the target's format and the camera's `CompositingSpace` are.
 const UI_SPACE: ColorSpace = ColorSpace::Linear;
@@ -62,11 +62,11 @@ pub(crate) fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_none() || !app.is_plugin_added::<bevy::ui_render::UiRenderPlugin>() {
         return;
     }
-    let meter = app.world().resource::<Meter>().clone();
+    let counter = app.world().resource::<CostCounter>().clone();
     let before_ui = || (passes::upload, passes::draw_layers).chain().before(ui_pass);
     let render_app = app.sub_app_mut(RenderApp);
     render_app
-        .insert_resource(meter)
+        .insert_resource(counter)
         .init_resource::<Tree>()
         .init_resource::<Pictures>()
         .init_gpu_resource::<Gpu>()
@@ -114,9 +114,9 @@ fn extract(mut main: ResMut<MainWorld>, mut pictures: ResMut<Pictures>, mut tree
     tree.copy_from(main.resource::<Tree>());
 }
 
-fn end_frame(gpu: ResMut<Gpu>, meter: Res<Meter>) {
+fn end_frame(gpu: ResMut<Gpu>, counter: Res<CostCounter>) {
     let Gpu { renderer, host_textures, .. } = gpu.into_inner();
     host_textures.drain(..).for_each(|name| lock(renderer).remove_host_texture(name));
-    let mut costs = meter.costs();
+    let mut costs = counter.costs();
     costs.last_frame = std::mem::take(&mut costs.so_far);
 }

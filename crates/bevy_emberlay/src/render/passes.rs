@@ -16,14 +16,14 @@ use super::{
     Gpu, UI_SPACE, View, lock,
     plan::{Command, Entry},
 };
-use crate::{diagnostics::Meter, paint::Pictures};
+use crate::{diagnostics::CostCounter, paint::Pictures};
 
 pub(super) fn upload(
     camera: ViewQuery<&UiCameraView>,
     ui_views: Query<&ExtractedView>,
     gpu: ResMut<Gpu>,
     mut pictures: ResMut<Pictures>,
-    meter: Res<Meter>,
+    counter: Res<CostCounter>,
     mut context: RenderContext,
 ) {
     let Gpu { renderer, views, .. } = gpu.into_inner();
@@ -38,7 +38,7 @@ pub(super) fn upload(
             *frame = default();
             continue;
         }
-        prepare(&mut lock(renderer), &mut context, list, view, frame, &meter);
+        prepare(&mut lock(renderer), &mut context, list, view, frame, &counter);
         // Effects can write their geometry again, instead of making a copy.
         list.clear();
     }
@@ -50,12 +50,12 @@ fn prepare(
     list: &DrawList,
     view: &ExtractedView,
     frame: &mut Frame,
-    meter: &Meter,
+    counter: &CostCounter,
 ) {
     let target = Target::new(view.target_format).with_color_space(UI_SPACE);
     match renderer.prepare(context.command_encoder(), list, target, frame) {
         Ok(stats) => {
-            let cost = &mut meter.costs().so_far;
+            let cost = &mut counter.costs().so_far;
             // The list's last pass is Bevy's own.
             cost.passes += stats.passes.saturating_sub(1);
             cost.uploaded_bytes += stats.uploaded_bytes;
@@ -90,7 +90,7 @@ pub(super) fn draw_layers(world: &World, camera: ViewQuery<&UiCameraView>, mut c
         }
         bevy_draw_calls += count_bevy_calls(phase.items[layer.entries.clone()].values());
     }
-    let cost = &mut world.resource::<Meter>().costs().so_far;
+    let cost = &mut world.resource::<CostCounter>().costs().so_far;
     cost.passes += ours.plan.layers.len() as u32;
     cost.bevy_draw_calls += bevy_draw_calls;
 }
@@ -137,7 +137,7 @@ impl Draw<TransparentUi> for DrawCommand {
             }
             Command::Skip(_) => 0,
         };
-        world.resource::<Meter>().costs().so_far.draw_calls += draw_calls;
+        world.resource::<CostCounter>().costs().so_far.draw_calls += draw_calls;
         Ok(())
     }
 }

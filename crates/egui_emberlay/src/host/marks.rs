@@ -10,11 +10,11 @@ use emberlay::{Mask, Threshold};
 use crate::{fade::Fade, state::Drawing};
 
 /// A mark's box is at least this large, so that egui's transform can be read back from it.
-const LEAST_SIZE: Vec2 = Vec2::splat(8.0);
+const MIN_SIZE: Vec2 = Vec2::splat(8.0);
 /// How far a widget's own shapes may reach beyond its box, as strokes and hovered buttons do.
 const WIDGET_MARGIN: f32 = 6.0;
 /// The most shapes that are passed over in search of a widget's own.
-const LONGEST_SEARCH: usize = 256;
+const MAX_SEARCHED_SHAPES: usize = 256;
 
 pub(crate) enum Mark {
     Item(Item),
@@ -69,7 +69,7 @@ impl Slot {
 
     pub fn set(self, ctx: &Context, clip: Rect, rect: Rect, mark: Mark) {
         let rect = if rect.is_finite() { rect } else { Rect::ZERO };
-        let rect = Rect::from_center_size(rect.center(), rect.size().max(LEAST_SIZE));
+        let rect = Rect::from_center_size(rect.center(), rect.size().max(MIN_SIZE));
         let shape = Shape::Callback(PaintCallback { rect, callback: Arc::new(Marked { mark, rect }) });
         ctx.graphics_mut(|layers| layers.entry(self.layer).set(self.index, clip, shape));
     }
@@ -93,7 +93,7 @@ impl Slot {
                 match is_own {
                     Some(true) => back = distance,
                     Some(false) if back > 0 => break,
-                    _ if distance - back > LONGEST_SEARCH => break,
+                    _ if distance - back > MAX_SEARCHED_SHAPES => break,
                     _ => {}
                 }
             }

@@ -5,7 +5,7 @@ use super::DEFAULT_SIZE;
 use crate::{
     ToEmberlay, host,
     spot::{Show, Spot},
-    state::{Draw, State, solid},
+    state::{Draw, State, with_area},
 };
 
 type Paint = Box<dyn FnMut(&mut Painter, Rect) + Send + Sync>;
@@ -19,19 +19,19 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Calls `paint` with its box at the end of the pass, if any of that box is in sight.
+    /// Calls `paint` with the canvas's box at the end of the pass, if any of that box is in sight.
     ///
     /// The painter has the `Ui`'s coordinates, clip, masks and opacity. The closure must not call into this crate.
     pub fn new(paint: impl FnMut(&mut Painter, Rect) + Send + Sync + 'static) -> Self {
         Self { paint: Box::new(paint), size: DEFAULT_SIZE, animated: false }
     }
 
-    /// The space that it takes as a widget. The default is 100 by 100 points.
+    /// The space that the canvas takes as a widget. The default is 100 by 100 points.
     pub fn size(self, size: impl Into<Vec2>) -> Self {
         Self { size: size.into(), ..self }
     }
 
-    /// Requests repaints while it is in sight.
+    /// Requests repaints while the canvas is in view.
     pub fn animated(self) -> Self {
         Self { animated: true, ..self }
     }
@@ -58,8 +58,8 @@ impl Widget for Canvas {
 }
 
 impl Draw for CanvasState {
-    fn is_in_sight(&mut self, painter: &Painter) -> bool {
-        painter.is_visible(solid(self.rect))
+    fn is_in_view(&mut self, painter: &Painter) -> bool {
+        painter.is_visible(with_area(self.rect))
     }
 
     fn paint(&mut self, painter: &mut Painter) -> bool {

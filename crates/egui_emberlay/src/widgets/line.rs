@@ -30,7 +30,7 @@ impl<'a> LineView<'a> {
         Self { desc, resources: None, size: DEFAULT_SIZE, ends: [None; 2] }
     }
 
-    /// The space that it takes as a widget. The default is 100 by 100 points.
+    /// The space that the view takes as a widget. The default is 100 by 100 points.
     pub fn size(self, size: impl Into<Vec2>) -> Self {
         Self { size: size.into(), ..self }
     }
@@ -70,7 +70,8 @@ impl Show for LineView<'_> {
                 if let (Err(error), true) = (&line, was_valid) {
                     log::warn!("a line is not drawn: {error}");
                 }
-                (state.line, state.desc) = (line.ok(), Some(self.desc));
+                state.line = line.ok();
+                state.desc = Some(self.desc);
             }
             if let Some(line) = &mut state.line {
                 let to_own = |end: Pos2| (spot.to_global.inverse() * end - spot.rect.min).to_emberlay();
@@ -91,9 +92,9 @@ impl Widget for LineView<'_> {
 }
 
 impl Draw for LineState {
-    fn is_in_sight(&mut self, painter: &Painter) -> bool {
+    fn is_in_view(&mut self, painter: &Painter) -> bool {
         let placed = |line: &Line| line.bounds().transform(glam::Affine2::from_translation(self.origin));
-        self.line.as_ref().is_some_and(|line| painter.is_visible(crate::state::solid(placed(line))))
+        self.line.as_ref().is_some_and(|line| painter.is_visible(crate::state::with_area(placed(line))))
     }
 
     fn paint(&mut self, painter: &mut Painter) -> bool {

@@ -11,7 +11,7 @@ use crate::{
 
 /// A 3D model that fits its box: a widget, or something to [`Attach`](crate::Attach) to a widget.
 ///
-/// Its picture is drawn again only when it changes.
+/// The picture is drawn again only when it changes.
 #[must_use = "add it to a Ui, or attach it to a widget"]
 pub struct ModelView<'a> {
     model: &'a Model,
@@ -31,37 +31,37 @@ impl<'a> ModelView<'a> {
         Self { model, size, tint, lit: true, rotation, spin: 0.0, field_of_view: None, animation: None }
     }
 
-    /// The space that it takes as a widget. The default is 100 by 100 points.
+    /// The space that the view takes as a widget. The default is 100 by 100 points.
     pub fn size(self, size: impl Into<Vec2>) -> Self {
         Self { size: size.into(), ..self }
     }
 
-    /// Multiplies its colours.
+    /// Multiplies the model's colours.
     pub fn tint(self, tint: Color32) -> Self {
         Self { tint: tint.to_emberlay(), ..self }
     }
 
-    /// Shows its colours as they are, with no light.
+    /// Shows the model's colours as they are, with no light.
     pub fn unlit(self) -> Self {
         Self { lit: false, ..self }
     }
 
-    /// Turns it, in effect space.
+    /// Turns the model, in effect space.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
 
-    /// Keeps it turning about its own upright axis, by this many degrees a second.
+    /// Keeps the model turning about its own upright axis, by this many degrees a second.
     pub fn spin(self, degrees: f32) -> Self {
         Self { spin: if degrees.is_finite() { degrees } else { 0.0 }, ..self }
     }
 
-    /// Shows it in perspective: the height of its box takes up this many degrees.
+    /// Shows the model in perspective: the height of the box takes up this many degrees.
     pub fn field_of_view(self, degrees: f32) -> Self {
         Self { field_of_view: Some(degrees), ..self }
     }
 
-    /// Loops the animation of this name, from the pass in which it is first named. An unknown one leaves it at rest.
+    /// Loops the animation of this name, from the pass that first names it. An unknown name leaves the model at rest.
     pub fn animation(self, name: &str) -> Self {
         Self { animation: self.model.find_animation(name), ..self }
     }
@@ -92,9 +92,12 @@ impl Show for ModelView<'_> {
             let (drawing, State::Model(state)) = states.entries.claim(spot.id, fits, new) else { return };
             let seconds = state.clock.tick(spot.ctx);
             state.turned = (state.turned + state.spin * seconds) % 360.0;
-            (state.rect, state.spin) = (spot.rect.to_emberlay(), self.spin);
+            state.rect = spot.rect.to_emberlay();
+            state.spin = self.spin;
             let instance = &mut state.instance;
-            (instance.color, instance.lit, instance.field_of_view) = (self.tint, self.lit, self.field_of_view);
+            instance.color = self.tint;
+            instance.lit = self.lit;
+            instance.field_of_view = self.field_of_view;
             instance.rotation = self.rotation * Quat::from_rotation_y(state.turned.to_radians());
             let going_on = instance.playback.filter(|before| Some(before.animation) == self.animation);
             let time = going_on.map_or(0.0, |before| before.time + seconds);
@@ -111,7 +114,7 @@ impl Widget for ModelView<'_> {
 }
 
 impl Draw for ModelState {
-    fn is_in_sight(&mut self, painter: &Painter) -> bool {
+    fn is_in_view(&mut self, painter: &Painter) -> bool {
         // A pose may reach beyond the box that the model fits at rest.
         let margin = if self.instance.playback.is_some() { self.rect.size() / 2.0 } else { glam::Vec2::ZERO };
         painter.is_visible(self.rect.expand(margin))

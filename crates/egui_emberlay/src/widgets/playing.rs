@@ -99,8 +99,8 @@ impl EffectState {
         pool.update_one(self.effect);
 
         let mut output = EffectOutput { playing: !pool.is_finished(self.effect), ..EffectOutput::default() };
-        for told in pool.events() {
-            match told.kind {
+        for event in pool.events() {
+            match event.kind {
                 EffectEventKind::Run { event: Event::Arrived { .. }, .. } => output.arrivals += 1,
                 _ => output.finished = true,
             }

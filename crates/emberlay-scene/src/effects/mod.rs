@@ -119,8 +119,8 @@ impl Effects {
         self.are_new = false;
         self.unpainted_updates = self.unpainted_updates.map(|updates| updates.saturating_add(1));
         self.events.clear();
-        self.events.extend(self.pool.events().iter().filter_map(|told| match told.kind {
-            EffectEventKind::Run { event, .. } => Some(NodeEvent { node: node_id(told.node), event }),
+        self.events.extend(self.pool.events().iter().filter_map(|reported| match reported.kind {
+            EffectEventKind::Run { event, .. } => Some(NodeEvent { node: node_id(reported.node), event }),
             _ => None,
         }));
     }

@@ -8,9 +8,9 @@ use crate::Rect;
 /// The box, in logical pixels at the effect's own scale, that an effect which emits from its node is framed with.
 const NODE_SIZE: Vec2 = Vec2::new(160.0, 96.0);
 /// The most seconds that are simulated to find an effect's bounds.
-const LONGEST_LOOK: f32 = 10.0;
+const MAX_FRAMING_SECONDS: f32 = 10.0;
 /// The most particles that are stepped meanwhile.
-const MOST_WORK: usize = 50_000_000;
+const MAX_PARTICLE_STEPS: usize = 50_000_000;
 const FRAME: f32 = 1.0 / 60.0;
 /// Outside this range the bounds are a point or endless, and there is nothing to fit.
 const USEFUL_ZOOMS: std::ops::Range<f32> = 1e-6..1e5;
@@ -37,11 +37,11 @@ impl EffectPlayer {
         copy.set_time_scale(1.0);
         copy.play();
         let (mut bounds, mut work) = (Rect::NOTHING, 0);
-        for _ in 0..=(seconds.min(LONGEST_LOOK) / FRAME) as u32 {
+        for _ in 0..=(seconds.min(MAX_FRAMING_SECONDS) / FRAME) as u32 {
             copy.update(FRAME);
             bounds = bounds.union(copy.bounds());
             work += copy.particle_count();
-            if work > MOST_WORK {
+            if work > MAX_PARTICLE_STEPS {
                 break;
             }
         }

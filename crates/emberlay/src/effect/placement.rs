@@ -12,7 +12,7 @@ use glam::{Affine2, DAffine2, DVec2, Vec2};
 use crate::{Rect, RoundedRect};
 
 /// How many of the world's pixels the node may go from the simulation's origin before the origin follows.
-const FARTHEST: f64 = 1024.0;
+const MAX_ORIGIN_DISTANCE_PX: f64 = 1024.0;
 /// Stands for the box of whichever node shows a shared effect.
 const SHARED_WORLD: u64 = u64::MAX;
 
@@ -164,7 +164,9 @@ impl Spaces {
         let world = self.placement.world;
         let node = world.ui_from_world.inverse().transform_point2(self.ui_from_effect().translation);
         let is_new = before.is_none_or(|before| before.placement.world.id != world.id);
-        if node.is_finite() && (is_new || node.distance_squared(self.origin) > FARTHEST * FARTHEST) {
+        if node.is_finite()
+            && (is_new || node.distance_squared(self.origin) > MAX_ORIGIN_DISTANCE_PX * MAX_ORIGIN_DISTANCE_PX)
+        {
             self.origin = node;
         }
     }

@@ -40,9 +40,9 @@ struct NodeLine {
 }
 
 /// The most seconds that [`EffectPlayer::skip`] goes by.
-const LONGEST_SKIP: f32 = 86_400.0;
+const MAX_SKIP_SECONDS: f32 = 86_400.0;
 /// The same for an effect that cannot sleep, and so takes every step.
-const LONGEST_WAKING_SKIP: f32 = 60.0;
+const MAX_AWAKE_SKIP_SECONDS: f32 = 60.0;
 /// The simulation's own limit.
 const MAX_TIME_SCALE: f32 = 100.0;
 
@@ -209,8 +209,9 @@ impl EffectPlayer {
     pub fn skip(&mut self, time: impl Into<FrameTime>) {
         self.events.clear();
         self.sleep();
-        let is_cheap = self.is_asleep() || self.asset.duration().is_some_and(|seconds| seconds <= LONGEST_WAKING_SKIP);
-        let longest = if is_cheap { LONGEST_SKIP } else { LONGEST_WAKING_SKIP };
+        let is_cheap =
+            self.is_asleep() || self.asset.duration().is_some_and(|seconds| seconds <= MAX_AWAKE_SKIP_SECONDS);
+        let longest = if is_cheap { MAX_SKIP_SECONDS } else { MAX_AWAKE_SKIP_SECONDS };
         let seconds = self.own_seconds(time.into()).min(longest / self.time_scale.max(1.0));
         let frames = (seconds * self.time_scale / Simulation::MAX_FRAME).ceil();
         for _ in 0..frames as u32 {
@@ -248,8 +249,8 @@ impl EffectPlayer {
     fn step(&mut self, seconds: f32) {
         if !self.unplayed {
             self.simulation.advance(seconds);
-            let is_told = |event: &&Event| **event != Event::Finished || self.wait.is_none();
-            self.events.extend(self.simulation.events().iter().filter(is_told));
+            let is_reported = |event: &&Event| **event != Event::Finished || self.wait.is_none();
+            self.events.extend(self.simulation.events().iter().filter(is_reported));
         }
     }
 

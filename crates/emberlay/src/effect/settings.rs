@@ -71,8 +71,8 @@ impl EffectSettings {
     /// The seconds between replays, if the effect replays by itself.
     pub(super) fn replay_period(&self) -> Option<f64> {
         /// Shorter than a frame, so no use; and a period of 0 could not be divided by.
-        const SHORTEST_PERIOD: f32 = 0.01;
+        const MIN_PERIOD_SECONDS: f32 = 0.01;
         let period = self.replay.filter(|period| self.autoplay && period.is_finite())?;
-        Some(period.max(SHORTEST_PERIOD).into())
+        Some(period.max(MIN_PERIOD_SECONDS).into())
     }
 }

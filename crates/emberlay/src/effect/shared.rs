@@ -4,7 +4,7 @@ use crate::{Painter, Rect};
 /// 2⁶⁴ divided by the golden ratio. Its multiples spread evenly, and never fall into a period.
 pub(super) const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The most seconds over which variants are spread. Each variant is simulated up to its place in the loop.
-const LONGEST_SPREAD: f32 = 5.0;
+const MAX_SPREAD_SECONDS: f32 = 5.0;
 
 /// One simulation, or a few variants of one, that any number of nodes show.
 ///
@@ -89,8 +89,8 @@ impl SharedEffect {
     }
 }
 
-/// Seconds over which variants are spread: the longest loop, up to [`LONGEST_SPREAD`].
+/// Seconds over which variants are spread: the longest loop, up to [`MAX_SPREAD_SECONDS`].
 fn cycle(asset: &EffectAsset) -> f32 {
     let loops = asset.effect().emitters.iter().filter(|emitter| emitter.looping);
-    loops.map(|emitter| emitter.duration).fold(0.0, f32::max).min(LONGEST_SPREAD)
+    loops.map(|emitter| emitter.duration).fold(0.0, f32::max).min(MAX_SPREAD_SECONDS)
 }

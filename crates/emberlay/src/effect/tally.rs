@@ -123,13 +123,13 @@ fn arrivals(player: &EffectPlayer) -> u64 {
 /// Of an effect that has no end, only the live particles count.
 fn later_arrivals(player: &EffectPlayer) -> u64 {
     /// Seconds. Beyond them, the arrivals so far carry the whole amount.
-    const LONGEST_FLIGHT: f32 = 60.0;
+    const MAX_FLIGHT_SECONDS: f32 = 60.0;
     let mut copy = player.clone();
     if copy.asset().duration().is_none() {
         copy.stop();
     }
     copy.set_time_scale(1.0);
-    copy.skip(LONGEST_FLIGHT);
+    copy.skip(MAX_FLIGHT_SECONDS);
     arrivals(&copy)
 }
 

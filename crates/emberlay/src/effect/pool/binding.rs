@@ -195,7 +195,7 @@ impl EffectPool {
     fn enter_group(&mut self, id: EffectId, group_id: GroupId) -> GroupId {
         let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
         member.group = Some(group_id);
-        member.updates_told = group.updates;
+        member.updates_reported = group.updates;
         group.members.insert(id);
         group_id
     }

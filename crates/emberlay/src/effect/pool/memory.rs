@@ -59,7 +59,7 @@ impl Group {
     /// Counts what the players hold. If that does not fit, the effect is stopped.
     pub(super) fn count(&mut self, memory: &mut Memory) {
         if memory.is_limited() && !self.recount(memory) {
-            self.give_up();
+            self.stop_for_memory();
             self.recount(memory);
         }
     }

@@ -135,7 +135,7 @@ struct Member {
     commands: Vec<EffectCommand>,
     start: Option<Start>,
     /// The count of its group's updates when [`EffectPool::update_one`] last told of them.
-    updates_told: u64,
+    updates_reported: u64,
     is_changed: bool,
     /// Whether a command has taken the member out of sharing.
     is_solo: bool,
@@ -161,7 +161,7 @@ impl EffectPool {
             serial: 0,
             commands: Vec::new(),
             start: None,
-            updates_told: 0,
+            updates_reported: 0,
             is_changed: true,
             is_solo: false,
             has_failed: false,

@@ -23,7 +23,7 @@ pub(super) struct Run {
 
 /// How the time since a group's last update passes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Pace {
+pub(super) enum UpdateMode {
     /// The time is one frame, for all runs.
     Frame,
     /// The host draws on demand. New runs start now, and the time may be long if the effect was out of view.
@@ -73,13 +73,13 @@ impl Run {
     }
 
     /// Moves one variant on.
-    pub fn advance(&mut self, variant: usize, time: FrameTime, pace: Pace) {
+    pub fn advance(&mut self, variant: usize, time: FrameTime, mode: UpdateMode) {
         let stops_by_itself = !self.loops();
         let player = &mut self.variants.players_mut()[variant];
-        match pace {
-            Pace::OnDemand { .. } if self.is_new => player.update(0.0),
+        match mode {
+            UpdateMode::OnDemand { .. } if self.is_new => player.update(0.0),
             // No frame is asked for while an effect is out of view, so one that ends has to catch up.
-            Pace::OnDemand { was_in_view: false } if stops_by_itself && time.unscaled > Simulation::MAX_FRAME => {
+            UpdateMode::OnDemand { was_in_view: false } if stops_by_itself && time.unscaled > Simulation::MAX_FRAME => {
                 player.skip(time);
             }
             _ => player.update(time),

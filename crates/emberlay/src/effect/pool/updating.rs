@@ -2,7 +2,7 @@
 
 use emberlay_particles::{Event, Simulation};
 
-use super::{EffectId, EffectPool, Member, group::Group, memory::Memory, run::Pace};
+use super::{EffectId, EffectPool, Member, group::Group, memory::Memory, run::UpdateMode};
 use crate::effect::{
     EffectPlayer, FrameTime, NodeKey,
     time::{Clock, Span},
@@ -73,10 +73,10 @@ impl Frame {
     fn update(&self, group: &mut Group, memory: &mut Memory) {
         group.begin(None, self.span.from, self.seed, memory);
         if !self.may_show(group) {
-            group.rest();
+            group.sleep_or_park();
         }
         if !group.is_parked {
-            group.update(self.span, Pace::Frame, memory);
+            group.update(self.span, UpdateMode::Frame, memory);
         }
     }
 }
@@ -102,13 +102,13 @@ impl EffectPool {
         self.end_update();
     }
 
-    /// Like [`update`](Self::update), cut into at most `most_tasks` parts that `run` may spread over threads.
+    /// Like [`update`](Self::update), cut into at most `max_tasks` parts that `run` may spread over threads.
     ///
     /// The results are the same. A pool with a memory limit counts one effect after another, and does not call `run`.
     pub fn update_in_tasks(
         &mut self,
         time: impl Into<FrameTime>,
-        most_tasks: usize,
+        max_tasks: usize,
         run: impl for<'a> FnOnce(&mut dyn Iterator<Item = UpdateTask<'a>>),
     ) {
         if self.memory.is_limited() {
@@ -117,7 +117,7 @@ impl EffectPool {
         let frame = self.begin_update(time.into());
         let groups = self.groups.values_as_mut_slice();
         if !groups.is_empty() {
-            let task_size = groups.len().div_ceil(most_tasks.max(1));
+            let task_size = groups.len().div_ceil(max_tasks.max(1));
             run(&mut groups.chunks_mut(task_size).map(|groups| UpdateTask { groups, frame }));
         }
         self.end_update();
@@ -142,10 +142,10 @@ impl EffectPool {
             }
             !group.is_parked
         });
-        self.tell_of_failures(|_| true);
+        self.report_failures(|_| true);
     }
 
-    fn tell_of_failures(&mut self, is_wanted: impl Fn(EffectId) -> bool) {
+    fn report_failures(&mut self, is_wanted: impl Fn(EffectId) -> bool) {
         self.failed.retain(|&id| {
             let Some(member) = self.members.get(id).filter(|member| member.has_failed) else { return false };
             let event = EffectEvent { effect: id, node: member.node, kind: EffectEventKind::Finished };
@@ -162,7 +162,7 @@ impl EffectPool {
         self.bind_changed();
         for &id in &self.active {
             if let Some(group) = self.groups.get_mut(id).filter(|group| group.updates == 0) {
-                group.advance(Span::instant(self.clock), Pace::Frame, &mut self.memory);
+                group.advance(Span::instant(self.clock), UpdateMode::Frame, &mut self.memory);
             }
         }
     }
@@ -181,7 +181,7 @@ impl EffectPool {
     pub fn update_one(&mut self, id: EffectId) {
         self.bind_changed();
         self.events.clear();
-        self.tell_of_failures(|failed| failed == id);
+        self.report_failures(|failed| failed == id);
         let Some(group) = self.ready_group(id) else { return };
         let (member, group) = (&mut self.members[id], &mut self.groups[group]);
         let is_updated_by_another = group.is_shared && !group.needs_update && group.updated_at == self.clock;
@@ -193,9 +193,9 @@ impl EffectPool {
             let is_later = group.updated_at.unscaled <= self.clock.unscaled;
             let from = if group.is_moving && is_later { group.updated_at } else { self.clock };
             group.events.clear();
-            group.update(Span { from, to: self.clock }, Pace::OnDemand { was_in_view }, &mut self.memory);
+            group.update(Span { from, to: self.clock }, UpdateMode::OnDemand { was_in_view }, &mut self.memory);
         }
-        if std::mem::replace(&mut member.updates_told, group.updates) != group.updates {
+        if std::mem::replace(&mut member.updates_reported, group.updates) != group.updates {
             self.events.extend(member.events(id, group));
         }
     }

@@ -8,7 +8,7 @@ use crate::effect::{
     pool::{
         EffectEventKind,
         memory::Memory,
-        run::{Pace, Run},
+        run::{Run, UpdateMode},
     },
     time::{Clock, Span},
 };
@@ -20,32 +20,32 @@ const REPLAY_SLACK_SECONDS: f64 = 1e-4;
 
 impl Group {
     /// Carries out the commands, and moves on by a span of time.
-    pub fn update(&mut self, span: Span, pace: Pace, memory: &mut Memory) {
+    pub fn update(&mut self, span: Span, mode: UpdateMode, memory: &mut Memory) {
         self.run_commands(memory);
         if memory.is_limited() && !self.runs.iter().all(Run::is_finished) && !memory.allows(0) {
-            self.give_up();
+            self.stop_for_memory();
         }
         match self.teleport.take() {
             Some(planned) => {
                 let [before, after] = span.split(planned.teleport.share);
-                self.advance(before, pace, memory);
+                self.advance(before, mode, memory);
                 for player in self.players_mut() {
                     player.teleport(planned.teleport.to);
                     player.place(planned.end);
                 }
-                self.advance(after, pace, memory);
+                self.advance(after, mode, memory);
             }
-            None => self.advance(span, pace, memory),
+            None => self.advance(span, mode, memory),
         }
         self.count(memory);
     }
 
-    pub fn advance(&mut self, span: Span, pace: Pace, memory: &mut Memory) {
+    pub fn advance(&mut self, span: Span, mode: UpdateMode, memory: &mut Memory) {
         let first_event = self.events.len();
-        if !self.advance_runs(span.frame_time(1.0), pace, memory) || !self.replay_if_due(span, memory) {
-            self.give_up();
+        if !self.advance_runs(span.frame_time(1.0), mode, memory) || !self.replay_if_due(span, memory) {
+            self.stop_for_memory();
         }
-        self.note_ends(first_event);
+        self.add_finished_events(first_event);
         if let Some(latest) = self.runs.len().checked_sub(1) {
             self.runs.extract_if(..latest, |run| run.is_finished()).for_each(drop);
         }
@@ -57,7 +57,7 @@ impl Group {
     }
 
     /// Returns whether there was memory for that.
-    fn advance_runs(&mut self, time: FrameTime, pace: Pace, memory: &mut Memory) -> bool {
+    fn advance_runs(&mut self, time: FrameTime, mode: UpdateMode, memory: &mut Memory) -> bool {
         // Each of many variants can take hundreds of megabytes in one frame, so their growth is counted as they go.
         let counts_growth = memory.is_limited() && self.variant_count() > 1;
         let held_by = |player: &EffectPlayer| if counts_growth { player.simulation().bytes() } else { 0 };
@@ -71,7 +71,7 @@ impl Group {
                 let player = &mut run.variants.players_mut()[variant];
                 let (held, most_particles) = (held_by(player), memory.most_particles(player, grown));
                 player.set_most_particles(most_particles);
-                run.advance(variant, time, pace);
+                run.advance(variant, time, mode);
 
                 let player = &run.variants.players()[variant];
                 if memory.is_limited() && player.particle_count() >= most_particles {
@@ -123,7 +123,7 @@ impl Group {
     }
 
     /// Adds [`EffectEventKind::Finished`] for each variant whose last run has ended among the events from `first` on.
-    fn note_ends(&mut self, first: usize) {
+    fn add_finished_events(&mut self, first: usize) {
         let end = self.events.len();
         for index in first..end {
             let VariantEvent { variant, kind } = self.events[index];
@@ -136,7 +136,7 @@ impl Group {
     }
 
     /// Puts the players to sleep, and parks the group if it has no event to come.
-    pub fn rest(&mut self) {
+    pub fn sleep_or_park(&mut self) {
         self.players_mut().for_each(EffectPlayer::sleep);
         self.is_parked = !self.needs_update
             && self.until_replay.is_none()

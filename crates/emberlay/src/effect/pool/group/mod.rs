@@ -162,7 +162,7 @@ impl Group {
     }
 
     fn is_variant_finished(&self, variant: usize) -> bool {
-        // A run that has given up has only one variant left.
+        // A run that was stopped for memory has only one variant left.
         let is_finished = |run: &Run| run.variants.players().get(variant).is_none_or(EffectPlayer::is_finished);
         self.until_replay.is_none() && self.runs.iter().all(is_finished)
     }
@@ -293,7 +293,7 @@ impl Group {
             // Spreading the variants plays them all, so one is tried first.
             let trial = SharedEffect::new(player.clone(), 2, seed);
             if !memory.allows(count * trial.players()[1].simulation().bytes()) {
-                return self.give_up();
+                return self.stop_for_memory();
             }
         }
         let variants = SharedEffect::new(if is_held { player.stopped() } else { player }, count, seed);
@@ -306,16 +306,16 @@ impl Group {
         self.count(memory);
     }
 
-    fn add_run(&mut self, run: Run, most_runs: usize) {
+    fn add_run(&mut self, run: Run, max_runs: usize) {
         // Most effects only ever have one run.
         self.runs.reserve_exact(usize::from(self.runs.is_empty()));
         self.runs.push(run);
-        self.runs.drain(..self.runs.len().saturating_sub(most_runs));
+        self.runs.drain(..self.runs.len().saturating_sub(max_runs));
         self.needs_update = true;
     }
 
     /// Stops the effect for want of memory, which frees what it held.
-    pub fn give_up(&mut self) {
+    pub fn stop_for_memory(&mut self) {
         let stopped = SharedEffect::of_one(self.new_player().stopped());
         self.runs = vec![Run::new(stopped, self.settings.clone())];
         self.until_replay = None;
