@@ -17,7 +17,7 @@ fn halves(stage: &mut Stage) -> Entity {
 fn a_source_covers_nodes_and_effects_in_the_frame_in_which_it_moves_and_is_not_shown() {
     on_stage(|stage| {
         let root = halves(stage);
-        let source = stage.spawn((at(20, 44, 30, 40), BackgroundColor(RED)));
+        let source = stage.spawn((at(20, 44, 30, 40), GlobalZIndex(1), BackgroundColor(RED)));
         stage.insert(root, UiMask::drawn(source));
         for x in [20, 70, -10] {
             stage.edit::<Node>(source).left = px(x);

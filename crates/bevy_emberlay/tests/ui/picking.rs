@@ -59,6 +59,16 @@ fn an_ancestors_shapes_count_and_its_opacity_does_not() {
 }
 
 #[test]
+fn a_drawn_mask_counts_as_its_sources_box_and_the_source_takes_no_pointer() {
+    on_stage(|stage| {
+        let root = stage.spawn(full());
+        let [masked, source] = [full(), at(10, 10, 40, 20)].map(|node| stage.child(root, node));
+        stage.insert(masked, UiMask::drawn(source));
+        assert_eq!(touch(stage, [vec2(20.0, 20.0), vec2(80.0, 20.0)]), [[masked], [root]]);
+    });
+}
+
+#[test]
 fn a_span_of_text_is_picked_through_a_hole() {
     on_stage(|stage| {
         let [_, button, _] = tutorial(stage);
