@@ -35,6 +35,8 @@ use crate::{UiEffectAsset, assets::preset_handle, room::out_of_flow_node};
 #[non_exhaustive]
 pub struct UiEffect {
     /// What to play. Another handle starts afresh, while an asset that is reloaded or changed plays on.
+    ///
+    /// An effect that started by itself and has played to its end then plays again.
     pub asset: Handle<UiEffectAsset>,
     /// Multiplies the effect's colour, that of live particles too.
     pub tint: Color,
@@ -67,7 +69,8 @@ pub struct UiEffect {
     /// Shows one of this many simulations that all like nodes share, instead of one of its own.
     ///
     /// Tint and overrides are still the node's own. An effect that ends is shared among the nodes that start it in one
-    /// frame. One that has a target or emits from its line is not shared, and a control takes a node out of sharing.
+    /// frame. One that has a target or emits from its line is not shared. Controls other than `teleport`, `play`
+    /// and `restart` take a node out of sharing, until it is restarted.
     pub shared: Option<u16>,
     /// Replaces values of the effect's materials, such as a shader's parameters, for this node alone.
     #[reflect(ignore, clone)]

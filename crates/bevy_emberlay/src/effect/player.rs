@@ -14,9 +14,9 @@ use crate::UiEffectAsset;
 pub struct UiEffectPool(pub(crate) EffectPool);
 
 impl UiEffectPool {
-    /// The core's players behind a node, for their time, state and particles: one for each run, the latest last.
+    /// The core's players behind a node, for their time, state and particles: one for each run.
     ///
-    /// There are none until the asset has loaded.
+    /// The last is the one that controls act on. There are none until the asset has loaded.
     pub fn players(&self, node: &UiEffectPlayer) -> impl Iterator<Item = &EffectPlayer> {
         node.effect().into_iter().flat_map(|effect| self.0.players(effect))
     }
@@ -92,7 +92,7 @@ impl UiEffectPlayer {
         self.command(EffectCommand::PlayAfter(seconds));
     }
 
-    /// Starts one more run, while earlier runs play on. In that run, an effect that loops emits for one second.
+    /// Starts one more run beside the one that controls act on. In that run, an effect that loops emits for one second.
     pub fn burst(&mut self) {
         self.command(EffectCommand::Burst);
     }

@@ -1,6 +1,10 @@
 //! A frame in the life of an effect: hand the pool the component and the layout, update it, and pass on its events.
 
-use bevy::{ecs::system::SystemParam, prelude::*, tasks::ComputeTaskPool};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+    tasks::ComputeTaskPool,
+};
 use emberlay::effect::{EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, NodeKey, Placement};
 
 use super::{
@@ -43,11 +47,13 @@ fn entity_of(key: NodeKey) -> Entity {
 }
 
 pub(crate) fn bind_effects(
-    mut effects: Query<(Entity, Ref<UiEffect>, &mut UiEffectPlayer)>,
+    mut effects: Query<(Entity, Ref<UiEffect>, &mut UiEffectPlayer), Without<Disabled>>,
+    disabled: Query<&UiEffectPlayer, With<Disabled>>,
     pool: ResMut<UiEffectPool>,
     mut library: Library,
 ) {
     let UiEffectPool(pool) = pool.into_inner();
+    disabled.iter().filter_map(UiEffectPlayer::effect).for_each(|effect| pool.set_frozen(effect, true));
     // Neighbours tend to play the same asset.
     let mut last = None;
     for (entity, component, mut player) in &mut effects {
@@ -66,7 +72,10 @@ pub(crate) fn bind_effects(
         let effect = player.binding.get_or_insert_with(insert).effect;
 
         pool.set_source(effect, source.clone());
-        if is_new || component.is_changed() {
+        // An edit that was made while the entity was disabled no longer counts as a change.
+        let was_frozen = pool.is_frozen(effect);
+        pool.set_frozen(effect, false);
+        if is_new || was_frozen || component.is_changed() {
             pool.set_settings(effect, &component.settings());
             if let Some(style) = pool.style_mut(effect) {
                 style.tint = to_emberlay(component.tint);

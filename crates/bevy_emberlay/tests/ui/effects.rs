@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_emberlay::{
     emberlay::{
         Blend,
@@ -322,5 +322,21 @@ fn particles_fly_on_to_where_their_target_was_last_displayed() {
         stage.edit::<Node>(target).display = Display::None;
         let farthest = (0..90).filter_map(|_| stage.picture().extent(Color::WHITE)).map(|[x, ..]| x).max();
         assert!(farthest > Some(85), "{farthest:?}");
+    });
+}
+
+#[test]
+fn a_disabled_effect_freezes_and_is_despawned_once_it_has_gone_on_to_its_end() {
+    on_stage(|stage| {
+        let brief = stage.add(UiEffectAsset::new(square(20.0, Blend::Alpha).duration(0.02).lifetime(0.3)));
+        let effect = stage.spawn((at(0, 0, 20, 20), UiEffect::new(brief).despawn_when_finished()));
+        stage.run(3);
+        stage.insert(effect, Disabled);
+        stage.run(40);
+        stage.world_mut().entity_mut(effect).remove::<Disabled>();
+        stage.run(1);
+        assert_eq!(count(stage, effect), 1);
+        stage.run(40);
+        assert!(stage.world().get_entity(effect).is_err());
     });
 }

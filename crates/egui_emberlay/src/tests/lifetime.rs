@@ -165,3 +165,42 @@ fn numbers_that_make_no_sense_spoil_no_other_view() {
     });
     assert_eq!(app.picture().bounds_of(RED), xywh(40.0, 40.0, 20.0, 20.0));
 }
+
+#[test]
+fn a_speed_from_a_control_lasts_one_pass_and_a_style_outlasts_a_change_of_tint() {
+    let effect = square(20.0);
+    let mut app = App::with_state((true, 0.0, false), |ui, (is_hovered, time, is_unmasked)| {
+        let tint = if *is_hovered { Color32::RED } else { Color32::WHITE };
+        ui.add(EffectView::new(&effect).tint(tint).control(|player| {
+            if *is_hovered {
+                player.set_time_scale(3.0);
+                player.style_mut().unmasked = true;
+            }
+            *time = player.time();
+            *is_unmasked = player.style().unmasked;
+        }));
+    });
+    app.play(0.5);
+    app.state().0 = false;
+    app.play(0.1);
+    let before = app.state().1;
+    app.play(1.0);
+    let (_, after, is_unmasked) = *app.state();
+    assert!((after - before - 1.0).abs() < 0.01 && is_unmasked, "{before} {after} {is_unmasked}");
+}
+
+#[test]
+fn a_view_that_flies_does_not_take_the_state_of_one_that_does_not() {
+    let effect = square(20.0);
+    let mut app = App::with_state((false, 0.0), |ui, (flies, time)| {
+        let button = ui.button("Go");
+        if *flies {
+            EffectView::new(&effect).fly_to_point(pos2(100.0, 100.0)).over(ui, &button);
+        }
+        EffectView::new(&effect).control(|player| *time = player.time()).over(ui, &button);
+    });
+    app.play(1.0);
+    app.state().0 = true;
+    app.play(0.1);
+    assert!(app.state().1 > 1.0, "{:?}", app.state());
+}

@@ -7,9 +7,9 @@ use super::*;
 #[test]
 fn like_views_show_one_simulation_in_their_own_places_and_tints() {
     let effect = compile(square_emitter(20.0).color(Color::WHITE));
-    let mut app = App::with_state([0.0; 2], |ui, times| {
-        for ((x, tint), time) in [(0.0, Color32::RED), (100.0, Color32::BLUE)].into_iter().zip(times) {
-            let view = EffectView::new(&effect).shared(1).tint(tint).control(|player| *time = player.time());
+    let mut app = App::new(|ui| {
+        for (x, tint) in [(0.0, Color32::RED), (100.0, Color32::BLUE)] {
+            let view = EffectView::new(&effect).shared(1).tint(tint);
             view.over(ui, &ui.interact(xywh(x, 50.0, 20.0, 20.0), ui.id().with(tint), Sense::hover()));
         }
     });
@@ -17,9 +17,6 @@ fn like_views_show_one_simulation_in_their_own_places_and_tints() {
     assert_eq!(picture.bounds_of(RED), xywh(0.0, 50.0, 20.0, 20.0));
     assert_eq!(picture.bounds_of(BLUE), xywh(100.0, 50.0, 20.0, 20.0));
     assert_eq!((app.stats().views, app.stats().particles), (2, 1));
-    let before = app.state()[1];
-    app.play(1.0);
-    assert!((app.state()[1] - before - 1.0).abs() < 0.01, "each frame counts once: {:?}", app.state());
 }
 
 #[test]
@@ -39,13 +36,15 @@ fn views_with_other_corners_do_not_share_a_border() {
 #[test]
 fn every_view_that_shares_hears_of_the_end_once() {
     let effect = compile(square_emitter(20.0).duration(0.1).lifetime(0.2));
-    let mut app = App::with_state([0; 3], |ui, ends| {
-        for ends in ends {
+    let mut app = App::with_state([0; 4], |ui, ends| {
+        for (index, ends) in ends.iter_mut().enumerate() {
             let button = ui.button("Go");
-            *ends += u32::from(EffectView::new(&effect).shared(2).over(ui, &button).finished);
+            let view = EffectView::new(&effect).shared(1);
+            let view = if index < 2 { view } else { view.control(|_| {}) };
+            *ends += u32::from(view.over(ui, &button).finished);
         }
     });
     app.play(1.0);
-    assert_eq!(*app.state(), [1; 3]);
+    assert_eq!(*app.state(), [1; 4]);
     assert!(!app.wants_repaint());
 }

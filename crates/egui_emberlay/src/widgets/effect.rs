@@ -128,7 +128,8 @@ impl<'a> EffectView<'a> {
     /// Shows one of this many simulations that all like views share, instead of one of its own.
     ///
     /// Views are alike when only their tint differs, and their box too unless particles are born on it. A view that
-    /// flies to a target has its own simulation, and so has one from the moment that it is stopped or triggered.
+    /// flies to a target has its own simulation, and so has one from the moment that it is stopped, triggered or
+    /// given a [`control`](Self::control).
     pub fn shared(mut self, variants: u16) -> Self {
         self.request.settings.shared = variants.max(1).into();
         self
@@ -175,7 +176,8 @@ impl<'a> EffectView<'a> {
 
     /// Hands over each run's player before it is updated, for all that has no method here. A burst does not call it.
     ///
-    /// Views that share a player all follow it. The closure must not call into this crate.
+    /// The view sets its scale, tint, rate and speed before each call, and all else lasts. The closure must not call
+    /// into this crate.
     pub fn control(mut self, control: impl FnMut(&mut EffectPlayer) + 'a) -> Self {
         self.control = Some(Box::new(control));
         self

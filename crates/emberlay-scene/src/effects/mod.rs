@@ -2,17 +2,20 @@
 
 mod placing;
 
+use std::hash::BuildHasher;
+
 use emberlay::{
     Painter, Rect,
     effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, EffectStyle, Event, FrameTime, NodeKey},
 };
 use glam::Vec2;
+use rustc_hash::FxBuildHasher;
 use slotmap::{Key, KeyData};
 
 use crate::{
     NodeId,
     budget::{Budget, DRAW},
-    desc::{EffectDesc, MaterialChanges, NodeDesc},
+    desc::{EffectDesc, Length, MaterialChanges, NodeDesc},
     tree::{Node, Tree},
 };
 
@@ -60,6 +63,19 @@ impl Node {
             Some(_) => Rect::EVERYTHING,
             None => Rect::NOTHING,
         }
+    }
+
+    /// The settings of one of the node's effects. Nodes share by the `size` and the corners that they describe.
+    fn effect_settings(&self, desc: &EffectDesc) -> EffectSettings {
+        let size = [self.desc.size.width, self.desc.size.height].map(|length| match length {
+            Length::Px(pixels) => (Some(pixels.to_bits()), None),
+            Length::Percent(hundredths) => (None, Some(hundredths.to_bits())),
+            Length::Auto => (None, None),
+        });
+        let radii = self.shape().radius.to_array().map(f32::to_bits);
+        let mut settings = settings(desc);
+        settings.shape_key = (desc.share > 0).then(|| FxBuildHasher.hash_one((size, radii)));
+        settings
     }
 
     /// Whether the node's effects are those of another version of the node, edits aside.
@@ -157,12 +173,13 @@ impl Tree {
                 let effect = match old.next() {
                     Some((effect, was)) if is_same_effect(was, desc) => {
                         pool.set_source(effect.id, asset.clone());
-                        pool.set_settings(effect.id, &settings(desc));
+                        pool.set_settings(effect.id, &node.effect_settings(desc));
                         effect.id
                     }
                     other => {
                         other.into_iter().for_each(|(effect, _)| pool.remove(effect.id));
-                        let effect = pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &settings(desc));
+                        let effect =
+                            pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &node.effect_settings(desc));
                         pool.set_start_time(effect, node.start);
                         effect
                     }
@@ -199,7 +216,7 @@ pub(crate) fn settings(desc: &EffectDesc) -> EffectSettings {
     settings.emit_from = desc.emit_from;
     // All of an effect's runs fly to the node that the description names now, so one key will do.
     settings.target = desc.attractor.as_ref().map(|_| NodeKey::default());
-    settings.flight = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone());
+    settings.attraction = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone());
     settings.may_sleep = desc.sleep;
     settings
 }

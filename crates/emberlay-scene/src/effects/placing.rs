@@ -42,7 +42,7 @@ impl PlacedEffect {
 
 impl Node {
     /// The node's box, with the corners of its fill, or else of its clip.
-    fn shape(&self) -> RoundedRect {
+    pub(super) fn shape(&self) -> RoundedRect {
         let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
         let radius = self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default();
         RoundedRect::new(self.rect(), radius)
@@ -128,7 +128,7 @@ impl Tree {
         self.effects.within(&mut self.budget, |pool| {
             // An effect on a model measures in the model's units.
             if let Some((model, desc)) = model.zip(node.desc.effects().nth(placed.index)) {
-                let mut settings = super::settings(desc);
+                let mut settings = node.effect_settings(desc);
                 settings.scale = Some(model.pixels_per_unit(node.size.as_vec2()) * desc.scale.unwrap_or(1.0));
                 pool.set_settings(effect, &settings);
             }

@@ -29,7 +29,7 @@ impl Scene {
 
     /// Gives a command to a node's effect and to its model's effects. The command acts at the start of the next update.
     ///
-    /// A node that shared its effect then has one of its own.
+    /// Most commands take a node [out of sharing](emberlay::effect::EffectPool::command).
     pub fn command(&mut self, id: NodeId, command: EffectCommand) {
         for effect in self.tree.nodes.get(id).into_iter().flat_map(|node| &node.effects) {
             self.tree.effects.pool.command(effect.id, command.clone());
@@ -106,7 +106,7 @@ impl Scene {
         self.tree.effects.pool.style_mut(self.tree.nodes.get(id)?.effects.first()?.id)
     }
 
-    /// How many emitters it simulates. A shared effect counts once for each variant.
+    /// How many emitters it simulates. A shared effect counts once for each variant that a node shows.
     pub fn emitter_count(&self) -> usize {
         self.tree.effects.pool.emitter_count()
     }

@@ -290,3 +290,28 @@ fn a_command_acts_on_one_of_the_nodes_that_share() {
     scene.command(scene.id("copy 1"), EffectCommand::StopAndClear);
     assert_eq!(ink(&scene.play(1)), Some([140, 40, 20, 20]));
 }
+
+#[test]
+fn nodes_share_by_the_size_that_they_describe_and_the_first_gives_the_shape() {
+    let effect = r#"effect: (path: "steady.effect.ron", emit_from: Border, rate: 20, share: 2)"#;
+    let row = |x, width| format!(r#"(pos: ({x}, 20), size: ({width}, 20), children: [(anchor: Fill, {effect})]),"#);
+    let mut fitted = scene(&(row(0, 100) + &row(0, 20) + &row(0, 30) + &row(160, 10)));
+    assert_eq!((ink(&fitted.play(60)).map(|[x, _, width, _]| x + width), fitted.emitter_count()), (Some(200), 2));
+
+    let sized = |width| format!(r#"(size: ({width}, 20), effect: (path: "steady.effect.ron", share: 1)),"#);
+    assert_eq!(scene(&(sized(10) + &sized(20) + &sized(10))).emitter_count(), 2);
+}
+
+#[test]
+fn a_command_finds_an_effect_that_was_moved_while_it_got_no_updates() {
+    let mut scene = scene(
+        r#"(name: "holder", hidden: true, children: [
+            (name: "a", pos: (20, 20), effect: (path: "world.effect.ron", autoplay: false)),
+        ], animate: (pos: (keys: [(0.5, (0, 0)), (0.6, (80, 30))], play: Once)))"#,
+    );
+    scene.play(60);
+    scene.command(scene.id("a"), EffectCommand::Emit(1));
+    scene.play(1);
+    scene.set_hidden(scene.id("holder"), false);
+    assert_eq!(ink(&scene.play(1)), MIDDLE);
+}

@@ -9,13 +9,13 @@ use emberlay_particles::Attraction;
 
 use super::{EffectAsset, EffectError, EffectSettings, NodePart};
 
-/// How many adapted copies an asset keeps. Dragging a flight's slider in an editor makes one in every frame.
+/// How many adapted copies an asset keeps. Dragging an attraction's slider in an editor makes one in every frame.
 const KEPT_COPIES: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Changes {
     emit_from: Option<NodePart>,
-    flight: Option<Attraction>,
+    attraction: Option<Attraction>,
     without_prewarm: bool,
 }
 
@@ -29,10 +29,11 @@ impl EffectAsset {
     /// An [`EffectPool`](super::EffectPool) calls this by itself, and logs an error. A host calls it to have the error.
     pub fn adapted_to(&self, settings: &EffectSettings) -> Result<Self, EffectError> {
         let emitters = &self.effect().emitters;
-        let default_flight = || emitters.iter().all(|emitter| emitter.attraction.is_none()).then(Attraction::default);
+        let default_attraction =
+            || emitters.iter().all(|emitter| emitter.attraction.is_none()).then(Attraction::default);
         let changes = Changes {
             emit_from: settings.emit_from,
-            flight: settings.target.and_then(|_| settings.flight.clone().or_else(default_flight)),
+            attraction: settings.target.and_then(|_| settings.attraction.clone().or_else(default_attraction)),
             without_prewarm: settings.replay.is_some() && emitters.iter().any(|emitter| emitter.prewarm),
         };
         if changes == Changes::default() {
@@ -54,8 +55,8 @@ impl Changes {
         if let Some(part) = self.emit_from {
             asset = asset.emitting_from(part)?;
         }
-        if let Some(flight) = &self.flight {
-            asset = asset.attracted(flight.clone())?;
+        if let Some(attraction) = &self.attraction {
+            asset = asset.attracted(attraction.clone())?;
         }
         if self.without_prewarm {
             asset = asset.edited(|effect| effect.emitters.iter_mut().for_each(|emitter| emitter.prewarm = false))?;

@@ -172,6 +172,11 @@ impl EffectAsset {
         })
     }
 
+    /// Tells the asset from all others that are alive.
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(super) fn program(&self) -> &Program {
         &self.0.program
     }

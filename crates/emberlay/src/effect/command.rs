@@ -6,6 +6,8 @@ use super::Payload;
 ///
 /// Commands act in order at the start of the next update, so a node that is moved and told to emit does so in its new
 /// place. Commands for an effect whose asset is loading wait for the asset.
+///
+/// A command that does not speak of all runs acts on the *main* run: the latest that is no [burst](Self::Burst).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum EffectCommand {
@@ -13,7 +15,7 @@ pub enum EffectCommand {
     Play,
     /// Stops emitting, and plays from the start after this many seconds.
     PlayAfter(f32),
-    /// Starts one more run, while earlier runs play on. In that run, an effect that loops emits for one second.
+    /// Starts one more run beside the main one. In that run, an effect that loops emits for one second.
     Burst,
     /// Holds every run still until [`Play`](Self::Play).
     Pause,
@@ -36,6 +38,7 @@ pub enum EffectCommand {
     },
     /// Makes the node's move in this frame a jump: nothing is emitted or inherited along the way.
     Teleport,
-    /// Has the latest run carry an amount to its target, a share with each particle.
+    /// Has a run carry an amount to its target, a share with each particle: a burst that has just been ordered, or else
+    /// the main run.
     Carry(Payload),
 }

@@ -2,7 +2,7 @@
 
 use emberlay_particles::Attraction;
 
-use super::NodePart;
+use super::{NodePart, SharedEffect};
 
 /// Any number by which a host tells its nodes apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,12 +37,16 @@ pub struct EffectSettings {
     ///
     /// An effect with a target, or one that emits from its line, is never shared.
     pub shared: u32,
+    /// Has the shared nodes with the same key count as one shape, whatever their boxes. The first to be placed gives it.
+    ///
+    /// Without a key, an effect that is born on its node is shared only among equal boxes.
+    pub shape_key: Option<u64>,
     /// Replaces the emitters' shapes by a part of the node.
     pub emit_from: Option<NodePart>,
     /// The node that particles fly to. A [`Placement`](super::Placement) says where that node is.
     pub target: Option<NodeKey>,
     /// How particles fly to the target. The default is the effect's own attraction, or else [`Attraction::default`].
-    pub flight: Option<Attraction>,
+    pub attraction: Option<Attraction>,
     /// Whether the effect sleeps while out of view, as by default.
     pub may_sleep: bool,
 }
@@ -59,15 +63,25 @@ impl Default for EffectSettings {
             delay: 0.0,
             replay: None,
             shared: 0,
+            shape_key: None,
             emit_from: None,
             target: None,
-            flight: None,
+            attraction: None,
             may_sleep: true,
         }
     }
 }
 
 impl EffectSettings {
+    /// Whether the particles depend on where one node is or on its line, so that the effect cannot be shared.
+    pub fn follows_node(&self) -> bool {
+        self.target.is_some() || self.emit_from == Some(NodePart::Line)
+    }
+
+    pub(super) fn variant_count(&self) -> usize {
+        (self.shared as usize).clamp(1, SharedEffect::MAX_VARIANTS)
+    }
+
     /// The seconds between replays, if the effect replays by itself.
     pub(super) fn replay_period(&self) -> Option<f64> {
         /// Shorter than a frame, so no use; and a period of 0 could not be divided by.

@@ -38,25 +38,13 @@ impl SharedEffect {
     ///
     /// The variants of an effect that loops start at different points of the loop, so that their bursts do not coincide.
     pub fn new(player: EffectPlayer, variants: usize, seed: u64) -> Self {
-        let (count, cycle) = (variants.clamp(1, Self::MAX_VARIANTS), cycle(player.asset()));
+        let count = variants.clamp(1, Self::MAX_VARIANTS);
         let variant = |index: usize| {
             let mut variant = player.clone().with_seed(seed.wrapping_add(index as u64));
-            if index > 0 && cycle > 0.0 && variant.is_emitting() {
-                variant.seek(cycle * index as f32 / count as f32);
-            }
+            spread(&mut variant, index, count);
             variant
         };
         Self { variants: (0..count).map(variant).collect() }
-    }
-
-    /// A player as it is, as the only variant.
-    pub(super) fn of_one(player: EffectPlayer) -> Self {
-        Self { variants: vec![player] }
-    }
-
-    /// Gives later births the random numbers that they would have had with this `seed`.
-    pub(super) fn set_seed(&mut self, seed: u64) {
-        (0..).zip(&mut self.variants).for_each(|(index, variant)| variant.set_seed(seed.wrapping_add(index)));
     }
 
     /// The variants.
@@ -71,8 +59,7 @@ impl SharedEffect {
 
     /// The variant that the node with this number shows. Neighbours in a list or a grid get them in no pattern.
     pub fn variant_for(&self, node: u64) -> usize {
-        let share = node.wrapping_mul(GOLDEN_STEP);
-        ((u128::from(share) * self.variants.len() as u128) >> 64) as usize
+        variant_for(node, self.variants.len())
     }
 
     /// Moves each variant on by one frame.
@@ -86,6 +73,20 @@ impl SharedEffect {
     pub fn paint(&mut self, painter: &mut Painter, node: u64, rect: Rect, style: &EffectStyle) {
         let index = self.variant_for(node);
         self.variants[index].paint_copy(painter, rect, style);
+    }
+}
+
+/// Which of `count` variants the node with this number shows.
+pub(super) fn variant_for(node: u64, count: usize) -> usize {
+    let share = node.wrapping_mul(GOLDEN_STEP);
+    ((u128::from(share) * count as u128) >> 64) as usize
+}
+
+/// Moves one of `count` variants that have just started to its own point of the loop.
+pub(super) fn spread(variant: &mut EffectPlayer, index: usize, count: usize) {
+    let cycle = cycle(variant.asset());
+    if index > 0 && cycle > 0.0 && variant.is_emitting() {
+        variant.seek(cycle * index as f32 / count as f32);
     }
 }
 

@@ -1,16 +1,16 @@
-//! Which group each member belongs to, and so which nodes share a simulation.
+//! Which group each member belongs to.
 //!
-//! Members share when their asset and settings are equal, and their boxes too if particles are born on the node. A
-//! member that no longer fits its group moves to one that it does fit, or else takes a copy of its group along. So an
-//! edit or a resize does not start the effect again.
+//! A member that no longer fits its shared set moves to the set that it does fit. If nobody there shows its variant, it
+//! takes its group along, or a copy when others stay behind. So an edit or a resize does not start the effect again.
 
 use std::sync::Arc;
 
-use super::{EffectId, EffectPool, EffectSource, GroupId, Member, group::Group};
-use crate::{
-    RoundedRect,
-    effect::{EffectAsset, EffectCommand, EffectSettings, time::Clock},
+use super::{
+    EffectId, EffectPool, EffectSource, GroupId, Member, Start,
+    group::Group,
+    sharing::{SetId, SetKey},
 };
+use crate::effect::{EffectAsset, EffectCommand, EffectSettings};
 
 /// What a member wants to play.
 #[derive(Clone, Debug)]
@@ -20,7 +20,22 @@ pub(super) struct Request {
     /// Adapted to the settings.
     pub asset: EffectAsset,
     pub settings: Arc<EffectSettings>,
-    pub is_shared: bool,
+}
+
+impl Request {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.source.is_same(&other.source)
+            && (Arc::ptr_eq(&self.settings, &other.settings) || self.settings == other.settings)
+    }
+
+    /// Whether the effect starts by itself, and ends for good.
+    pub fn plays_once(&self) -> bool {
+        self.asset.duration().is_some() && self.settings.autoplay && self.settings.replay.is_none()
+    }
+
+    fn may_share(&self) -> bool {
+        self.settings.shared > 0 && !self.settings.follows_node() && !self.asset.emits_from_line()
+    }
 }
 
 impl Member {
@@ -29,28 +44,33 @@ impl Member {
         let EffectSource::Ready(source) = &self.source else { return None };
         let adapted = source.adapted_to(&self.settings);
         let asset = adapted.inspect_err(|error| log::error!("an effect cannot play as it is set: {error}")).ok()?;
-        let follows_node = self.settings.target.is_some() || asset.emits_from_line();
-        let is_shared = self.settings.shared > 0 && !self.is_solo && !follows_node;
-        Some(Request { source: source.clone(), asset, settings: self.settings.clone(), is_shared })
-    }
-}
-
-impl Group {
-    /// Whether a node with this box can show the group's particles. Boxes are compared in whole pixels.
-    pub(super) fn fits(&self, shape: Option<RoundedRect>) -> bool {
-        let outline = |shape: RoundedRect| (shape.rect.size().round(), shape.radius.to_array().map(f32::round));
-        !self.emits_from_box || self.shape.zip(shape).is_none_or(|(own, other)| outline(own) == outline(other))
+        Some(Request { source: source.clone(), asset, settings: self.settings.clone() })
     }
 
-    /// Whether a member whose effect started at `started` can share this group.
-    fn accepts(&self, request: &Request, shape: Option<RoundedRect>, started: Clock) -> bool {
-        // A node must see an effect that ends from its start.
-        let is_in_step = !self.plays_once() || self.started == started;
-        self.plays(request) && is_in_step && self.fits(shape)
-    }
-
-    fn plays_once(&self) -> bool {
-        self.asset.duration().is_some() && self.settings.autoplay && self.settings.replay.is_none()
+    /// Uses up the commands if a shared effect can obey them all, and otherwise takes the member out of sharing.
+    ///
+    /// Those are the commands that a list gives a row which it recycles.
+    fn obey_while_shared(&mut self, group: Option<&Group>) {
+        let autoplays = self.settings.autoplay && group.is_none_or(|group| group.request.settings.autoplay);
+        let restart = self.commands.iter().rposition(|command| autoplays && matches!(command, EffectCommand::Restart));
+        let mut starts = restart.is_some();
+        let mut can_share = starts || !self.is_solo;
+        for command in &self.commands[restart.map_or(0, |index| index + 1)..] {
+            match (command, group) {
+                (EffectCommand::Teleport, _) => {}
+                (EffectCommand::Play, Some(group)) if autoplays && !starts && group.is_finished() => {
+                    starts = true;
+                    can_share &= group.request.plays_once();
+                }
+                (EffectCommand::Play, _) if autoplays => can_share &= starts || !group.is_some_and(Group::is_paused),
+                _ => can_share = false,
+            }
+        }
+        self.is_solo = !can_share;
+        if can_share {
+            self.commands.clear();
+            self.start = self.start.take().or(starts.then(Start::default));
+        }
     }
 }
 
@@ -66,25 +86,41 @@ impl EffectPool {
     pub(super) fn bind(&mut self, id: EffectId) {
         let Some(member) = self.members.get_mut(id).filter(|member| member.is_changed) else { return };
         member.is_changed = false;
-        member.is_solo = !member.commands.is_empty() || (member.is_solo && member.start.is_none());
+        member.is_solo &= member.start.is_none();
         let Some(request) = member.request() else { return self.bind_to_nothing(id) };
         member.has_failed = false;
-        let is_started = member.start.is_some();
-        let payload = member.start.take().and_then(|start| start.payload);
+        if request.may_share() {
+            let present = member.group.map(|group| &self.groups[group]);
+            member.obey_while_shared(present);
+            // An effect that ends has to go on from where it froze. Any other can join the rest again later.
+            member.is_solo |= member.is_frozen && present.is_some() && request.plays_once();
+            if member.is_frozen && !member.is_solo {
+                return self.leave_group(id);
+            }
+        }
+        let is_shared = request.may_share() && !member.is_solo;
+        let start = member.start.take();
 
-        let group_id = self.choose_group(id, &request, is_started);
-        self.unpark(group_id);
+        let group_id = self.choose_group(id, &request, is_shared, start.is_some());
+        let was_parked = self.unpark(group_id);
         let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
-        if request.is_shared {
-            // A shared effect has no target, so the payload is lost. Equal settings are held once.
-            member.settings = group.settings.clone();
+        if is_shared {
+            // A shared effect has no target, so a payload is lost. Equal settings are held once.
+            if member.settings == group.request.settings {
+                member.settings = group.request.settings.clone();
+            }
             return;
         }
+        group.is_frozen = member.is_frozen;
+        let is_started = start.is_some();
+        let payload = start.and_then(|start| start.payload);
         if is_started && group.needs_new_run(&request, payload.is_some()) {
             group.start_run(request, &member.style, &mut self.memory);
         } else {
             group.take_request(request);
         }
+        // A host need not place a parked effect, so the node may be far from where the players last saw it.
+        group.commands.extend((was_parked && !member.commands.is_empty()).then_some(EffectCommand::Teleport));
         group.commands.extend(payload.map(EffectCommand::Carry));
         group.commands.append(&mut member.commands);
     }
@@ -97,93 +133,96 @@ impl EffectPool {
             return;
         }
         member.commands.clear();
-        let is_news = member.start.take().is_some() || !member.has_failed;
+        if member.start.take().is_some() || !member.has_failed {
+            self.failed.insert(id);
+        }
         member.has_failed = true;
-        if is_news {
-            self.failed.push(id);
-        }
     }
 
-    fn choose_group(&mut self, id: EffectId, request: &Request, is_started: bool) -> GroupId {
-        let Some(present) = self.members[id].group else { return self.join_afresh(id, request) };
+    fn choose_group(&mut self, id: EffectId, request: &Request, is_shared: bool, is_started: bool) -> GroupId {
+        let Some(present) = self.members[id].group else { return self.join_afresh(id, request, is_shared) };
         let group = &self.groups[present];
-        match (group.is_shared, request.is_shared) {
+        match (group.is_shared(), is_shared) {
             (false, false) => present,
-            (false, true) => self.join_afresh(id, request),
-            (true, _) if is_started && group.plays_once() => self.join_afresh(id, request),
-            (true, false) => self.split_off(id, present, request),
-            (true, true) if group.settings.shared != request.settings.shared => self.join_afresh(id, request),
-            (true, true) if group.plays(request) => present,
-            (true, true) => self.regroup(id, present, request),
-        }
-    }
-
-    /// Finds a shared member another group after its box has changed from `before`.
-    pub(super) fn follow_box(&mut self, id: EffectId, before: Option<RoundedRect>) {
-        let member = &self.members[id];
-        let Some((present, request)) = member.group.zip(member.request()) else { return };
-        // A node that is placed for the first time has shown nothing that would have to go on.
-        if before.is_none() {
-            let (serial, start_time) = (member.serial, self.groups[present].start_time);
-            self.join_afresh(id, &request);
-            self.members[id].serial = serial;
-            self.set_start_time(id, start_time);
-        } else {
-            self.regroup(id, present, &request);
+            (false, true) => self.join_afresh(id, request, is_shared),
+            (true, _) if is_started && group.request.plays_once() => self.join_afresh(id, request, is_shared),
+            (true, false) => {
+                let own = self.take_group_along(id, present);
+                self.groups[own].stop_sharing(next(&mut self.numbers_given));
+                own
+            }
+            (true, true) => {
+                let keeps_variant = group.request.settings.shared == request.settings.shared;
+                self.regroup(id, present, request, keeps_variant)
+            }
         }
     }
 
     /// Has a member play from the start, or join the members that share such an effect already.
-    fn join_afresh(&mut self, id: EffectId, request: &Request) -> GroupId {
+    fn join_afresh(&mut self, id: EffectId, request: &Request, is_shared: bool) -> GroupId {
         self.leave_group(id);
-        let group_id = self.find_group(id, request, self.clock).unwrap_or_else(|| {
-            self.groups_made += 1;
-            self.add_group(Group::new(request.clone(), self.groups_made, self.clock))
-        });
-        let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
-        member.serial = group.members_joined;
-        group.members_joined += 1;
-        self.enter_group(id, group_id)
-    }
-
-    /// Moves a shared member to a group that fits it, without starting its effect again.
-    fn regroup(&mut self, id: EffectId, present: GroupId, request: &Request) -> GroupId {
-        match self.find_group(id, request, self.groups[present].started) {
-            Some(other) => {
-                self.leave_group(id);
-                self.enter_group(id, other)
-            }
-            None => self.split_off(id, present, request),
-        }
-    }
-
-    /// Gives a shared member a copy of its group, which plays on as `request` says.
-    fn split_off(&mut self, id: EffectId, present: GroupId, request: &Request) -> GroupId {
-        self.unpark(present);
-        let mut copy = self.groups[present].copy(&mut self.memory);
-        self.leave_group(id);
-        let member = &self.members[id];
-        if !request.is_shared {
-            copy.stop_sharing(member.serial);
-        }
-        copy.take_request(request.clone());
-        if let Some(shape) = member.shape.filter(|_| request.is_shared) {
-            copy.place_shared(id, shape);
-        }
-        copy.count(&mut self.memory);
-        let group = self.add_group(copy);
+        let group = if is_shared {
+            let key = SetKey::new(request, self.members[id].shape, self.clock);
+            let set = self.sets.find_or_add(key, || next(&mut self.numbers_given), 0.0);
+            let variant = self.sets[set].next_variant(&request.settings);
+            self.sets[set].groups.get(&variant).copied().unwrap_or_else(|| {
+                let group = self.add_group(Group::new(request.clone(), self.sets[set].number, self.clock));
+                self.add_to_set(group, set, variant);
+                group
+            })
+        } else {
+            let number = next(&mut self.numbers_given);
+            self.add_group(Group::new(request.clone(), number, self.clock))
+        };
+        self.members[id].reported.count = self.groups[group].events.len();
+        self.members[id].reported.at = self.groups[group].updated_at;
         self.enter_group(id, group)
     }
 
-    fn find_group(&self, id: EffectId, request: &Request, started: Clock) -> Option<GroupId> {
-        let candidates = if request.is_shared { &self.shared[..] } else { &[] };
-        candidates.iter().copied().find(|&group| self.groups[group].accepts(request, self.members[id].shape, started))
+    /// Moves a shared member to the set that fits it now, without starting its effect again.
+    pub(super) fn regroup(
+        &mut self,
+        id: EffectId,
+        present: GroupId,
+        request: &Request,
+        keeps_variant: bool,
+    ) -> GroupId {
+        let group = &self.groups[present];
+        let key = SetKey::new(request, self.members[id].shape, group.started);
+        let Some(old_set) = group.set.map(|set| &self.sets[set]).filter(|set| set.key != key) else { return present };
+        let kept_number = (old_set.groups.len() == 1 && group.members.len() == 1).then_some(old_set.number);
+        let number = || kept_number.unwrap_or_else(|| next(&mut self.numbers_given));
+        let set = self.sets.find_or_add(key, number, group.start_time);
+        let variant = if keeps_variant { group.variant } else { self.sets[set].next_variant(&request.settings) };
+        if let Some(&other) = self.sets[set].groups.get(&variant) {
+            self.leave_group(id);
+            return self.enter_group(id, other);
+        }
+        let own = self.take_group_along(id, present);
+        self.add_to_set(own, set, variant);
+        self.groups[own].take_request(request.clone());
+        own
+    }
+
+    /// Gives a shared member a group that is in no set and has no other member: the present one, or else a copy.
+    fn take_group_along(&mut self, id: EffectId, present: GroupId) -> GroupId {
+        self.unpark(present);
+        let group = &mut self.groups[present];
+        if group.members.len() > 1 {
+            let copy = group.copy(&mut self.memory);
+            self.leave_group(id);
+            let copy = self.add_group(copy);
+            return self.enter_group(id, copy);
+        }
+        if let Some(set) = group.set.take() {
+            self.sets[set].leader.take_if(|leader| *leader == id);
+            self.sets.remove_variant(set, group.variant);
+        }
+        present
     }
 
     fn add_group(&mut self, group: Group) -> GroupId {
-        let is_shared = group.is_shared;
         let id = self.groups.insert(group);
-        self.shared.extend(is_shared.then_some(id));
         // A host that never updates the whole pool leaves the removed groups in this list.
         if self.active.len() > 2 * self.groups.len() {
             self.active.retain(|&group| self.groups.contains_key(group));
@@ -192,12 +231,20 @@ impl EffectPool {
         id
     }
 
-    fn enter_group(&mut self, id: EffectId, group_id: GroupId) -> GroupId {
-        let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
-        member.group = Some(group_id);
-        member.updates_reported = group.updates;
-        group.members.insert(id);
-        group_id
+    fn add_to_set(&mut self, group_id: GroupId, set_id: SetId, variant: usize) {
+        let (group, set) = (&mut self.groups[group_id], &mut self.sets[set_id]);
+        set.groups.insert(variant, group_id);
+        group.set = Some(set_id);
+        group.variant = variant;
+        group.number = set.number;
+        group.start_time = set.start_time;
+        set.shape.into_iter().for_each(|shape| group.take_shared_shape(shape));
+    }
+
+    fn enter_group(&mut self, id: EffectId, group: GroupId) -> GroupId {
+        self.members[id].group = Some(group);
+        self.groups[group].members.insert(id);
+        group
     }
 
     /// The last member to leave takes the group with it.
@@ -205,13 +252,19 @@ impl EffectPool {
         let Some(group_id) = self.members.get_mut(id).and_then(|member| member.group.take()) else { return };
         let group = &mut self.groups[group_id];
         group.members.remove(&id);
-        group.leader.take_if(|leader| *leader == id);
+        group.placed_by.take_if(|member| *member == id);
+        if let Some(set) = group.set {
+            self.sets[set].leader.take_if(|leader| *leader == id);
+        }
         if group.members.is_empty() {
             group.reset(&mut self.memory);
-            if group.is_shared {
-                self.shared.retain(|&shared| shared != group_id);
-            }
+            group.set.into_iter().for_each(|set| self.sets.remove_variant(set, group.variant));
             self.groups.remove(group_id);
         }
     }
+}
+
+fn next(counter: &mut u64) -> u64 {
+    *counter += 1;
+    *counter
 }

@@ -41,10 +41,10 @@ impl Memory {
         bytes <= before || self.allows(0)
     }
 
-    /// The count of particles at which a player would not fit, once `grown` bytes have been taken beyond those counted.
-    pub fn most_particles(&self, player: &EffectPlayer, grown: usize) -> usize {
+    /// The count of particles at which a player would not fit.
+    pub fn max_particles(&self, player: &EffectPlayer) -> usize {
         let Some(limit) = self.limit else { return usize::MAX };
-        player.particle_count() + limit.saturating_sub(self.held + grown) / PARTICLE_BYTES + 1
+        player.particle_count() + limit.saturating_sub(self.held) / PARTICLE_BYTES + 1
     }
 }
 
@@ -65,9 +65,9 @@ impl Group {
     }
 
     fn recount(&mut self, memory: &mut Memory) -> bool {
-        let idle = self.asset.idle_bytes();
+        let idle = self.request.asset.idle_bytes();
         let all: usize = self.players().map(|player| idle + player.simulation().bytes()).sum();
-        let counted_by_host = if self.settings.shared == 0 { idle } else { 0 };
+        let counted_by_host = if self.request.settings.shared == 0 { idle } else { 0 };
         memory.hold(&mut self.bytes, all.saturating_sub(counted_by_host))
     }
 }

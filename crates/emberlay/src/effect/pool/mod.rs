@@ -1,13 +1,16 @@
 //! All of a host's effects, behind handles.
 //!
 //! ```text
-//! EffectId ─ Member ─┐                  ┌─ Run (an earlier one) ─ a player for each variant
-//! EffectId ─ Member ─┴─ Group ─ runs ───┴─ Run (the latest)     ─ a player for each variant
+//! EffectId ─ Member ─┐                               ┌─ Run (an earlier one, or a burst) ─ EffectPlayer
+//! EffectId ─ Member ─┴─ Group (variant 0) ─ runs ────┴─ Run (the main one) ─────────────── EffectPlayer
+//! EffectId ─ Member ─── Group (variant 3) ─ runs ─ ...
+//!                       └── SharedSet ──┘
 //! ```
 //!
 //! - A *member* is one node's effect: what the host has asked for.
-//! - A *group* is the members that show the same simulations. An effect that is not shared has a group to itself, and
-//!   one whose asset is not ready has none.
+//! - A *group* is the members that show the same particles. An effect that is not shared has a group to itself, and one
+//!   whose asset is not ready has none.
+//! - A *shared set* is the groups of the members that are alike: one for each variant that some member shows.
 //! - A *run* is one playing of the effect. Runs overlap when an effect starts again before the last run has ended.
 //! - A group that is out of view sleeps. With no event to come it is also *parked*: it gets no updates, and catches up
 //!   when it is next needed. So a frame costs nothing for the rows of a long list that are scrolled away.
@@ -19,16 +22,17 @@ mod group;
 mod memory;
 mod placing;
 mod run;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod updating;
 mod viewing;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use slotmap::{DenseSlotMap, SlotMap};
 
-use self::{group::Group, memory::Memory};
+use self::{group::Group, memory::Memory, sharing::SharedSets};
 pub use self::{
     placing::MidFrameTeleport,
     updating::{EffectEvent, EffectEventKind, UpdateTask},
@@ -36,7 +40,7 @@ pub use self::{
 use super::{EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, NodeKey, Payload, time::Clock};
 use crate::RoundedRect;
 
-/// The most commands that wait for one effect. Its asset may never come, so the oldest give way.
+/// The most commands that wait for one effect's asset. That may never come, so the oldest give way.
 const MAX_WAITING_COMMANDS: usize = 1024;
 
 slotmap::new_key_type! {
@@ -77,13 +81,12 @@ pub struct EffectPool {
     /// The members whose changes have yet to reach their groups. Some may have been removed.
     changed: Vec<EffectId>,
     /// The members whose asset has failed since the last update. Some may have been removed.
-    failed: Vec<EffectId>,
+    failed: BTreeSet<EffectId>,
     /// The groups that are not parked. Some may have been removed.
     active: Vec<GroupId>,
-    /// The groups that other members may join.
-    shared: Vec<GroupId>,
-    /// How many groups there have been, which gives each its own random numbers.
-    groups_made: u64,
+    sets: SharedSets,
+    /// How many numbers have gone to shared sets and to other groups, to give each its own random numbers.
+    numbers_given: u64,
     seed: u64,
     clock: Clock,
     /// How many views have begun.
@@ -130,20 +133,25 @@ struct Member {
     /// The node's box, once the host has placed it.
     shape: Option<RoundedRect>,
     group: Option<GroupId>,
-    /// How many members had joined the group before this one. The number chooses among a shared group's variants.
-    serial: u64,
     commands: Vec<EffectCommand>,
     start: Option<Start>,
-    /// The count of its group's updates when [`EffectPool::update_one`] last told of them.
-    updates_reported: u64,
+    reported: Reported,
     is_changed: bool,
     /// Whether a command has taken the member out of sharing.
     is_solo: bool,
+    is_frozen: bool,
     has_failed: bool,
 }
 
+/// How many of its group's events at one time [`EffectPool::update_one`] has told a member of.
+#[derive(Debug, Default)]
+struct Reported {
+    at: Clock,
+    count: usize,
+}
+
 /// A call of [`EffectPool::start`] that has yet to be carried out.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Start {
     payload: Option<Payload>,
 }
@@ -158,12 +166,12 @@ impl EffectPool {
             style: EffectStyle::default(),
             shape: None,
             group: None,
-            serial: 0,
             commands: Vec::new(),
             start: None,
-            updates_reported: 0,
+            reported: Reported::default(),
             is_changed: true,
             is_solo: false,
+            is_frozen: false,
             has_failed: false,
         });
         self.bind(id);
@@ -177,6 +185,8 @@ impl EffectPool {
     }
 
     /// Gives an effect an edited or reloaded asset, with which every run plays on. The same asset again changes nothing.
+    ///
+    /// An effect that started by itself and has played to its end plays again.
     ///
     /// To play another effect on the node, [`remove`](Self::remove) this one and insert that.
     pub fn set_source(&mut self, id: EffectId, source: impl Into<EffectSource>) {
@@ -193,7 +203,7 @@ impl EffectPool {
 
     /// Changes an effect's settings, and starts nothing. Earlier runs keep their shapes and their target.
     ///
-    /// Only an effect that begins to share, or changes its number of variants, plays from the start.
+    /// Only an effect that begins to share plays from the start.
     pub fn set_settings(&mut self, id: EffectId, settings: &EffectSettings) {
         if self.settings(id).is_some_and(|known| known != settings) {
             self.change(id, |member| member.settings = Arc::new(settings.clone()));
@@ -222,23 +232,45 @@ impl EffectPool {
         self.change(id, |member| member.start = Some(Start { payload }));
     }
 
-    /// Tells an effect what to do. A shared effect then plays on by itself, until it is [started](Self::start) again.
+    /// Tells an effect what to do. A shared effect then plays on by itself, until it is started or restarted.
+    ///
+    /// `Teleport` never takes an effect out of sharing. Nor do `Play` and `Restart` with `autoplay`: a shared loop then
+    /// just goes on, and an effect that ends joins those that start now.
     pub fn command(&mut self, id: EffectId, command: EffectCommand) {
         self.change(id, |member| {
-            if member.commands.len() == MAX_WAITING_COMMANDS {
+            if matches!(member.source, EffectSource::Loading) && member.commands.len() >= MAX_WAITING_COMMANDS {
                 member.commands.remove(0);
             }
             member.commands.push(command);
         });
     }
 
+    /// Takes an effect out of time, as for a node that is switched off, or lets it go on from where it was.
+    ///
+    /// A frozen effect has no events, and its commands wait. A shared loop goes on from where the other nodes are.
+    pub fn set_frozen(&mut self, id: EffectId, is_frozen: bool) {
+        if self.is_frozen(id) != is_frozen {
+            self.change(id, |member| member.is_frozen = is_frozen);
+        }
+    }
+
+    /// Whether an effect is [frozen](Self::set_frozen).
+    pub fn is_frozen(&self, id: EffectId) -> bool {
+        self.members.get(id).is_some_and(|member| member.is_frozen)
+    }
+
     /// Holds a new effect back until the pool has played this many of the game's seconds. Its `delay` counts from then.
     ///
-    /// Of the effects that share a simulation, the first decides.
+    /// Of the effects that are shared together, the first decides.
     pub fn set_start_time(&mut self, id: EffectId, seconds: f64) {
-        if let Some(group) = self.group_mut(id).filter(|group| group.members.len() == 1) {
-            group.start_time = seconds;
+        let Some(group) = self.members.get(id).and_then(|member| self.groups.get_mut(member.group?)) else { return };
+        if let Some(set) = group.set.map(|set| &mut self.sets[set]) {
+            if set.groups.len() > 1 || group.members.len() > 1 {
+                return;
+            }
+            set.start_time = seconds;
         }
+        group.start_time = seconds;
     }
 
     /// Puts the pool's clock back to 0, and has every effect start anew. Each seed gives other random numbers.
@@ -252,10 +284,11 @@ impl EffectPool {
         self.active.extend(self.groups.keys());
     }
 
-    /// The players that an effect's node shows: one for each run, the latest last. One that is out of view may lag.
+    /// The players that an effect's node shows: one for each run. One that is out of view may lag.
+    ///
+    /// The last is that of the [main run](EffectCommand), which stays when it has finished.
     pub fn players(&self, id: EffectId) -> impl Iterator<Item = &EffectPlayer> {
-        let found = self.members.get(id).and_then(|member| Some((self.groups.get(member.group?)?, member.serial)));
-        found.into_iter().flat_map(|(group, serial)| group.runs.iter().map(move |run| run.player(serial)))
+        self.group(id).into_iter().flat_map(Group::players)
     }
 
     /// The same players, up to date and after the commands so far, for whatever has no [`EffectCommand`].
@@ -268,9 +301,9 @@ impl EffectPool {
             group.take_style(&member.style);
             group.run_commands(&mut self.memory);
             group.needs_update = true;
-            (group, member.serial)
+            group
         });
-        found.into_iter().flat_map(|(group, serial)| group.runs.iter_mut().map(move |run| run.player_mut(serial)))
+        found.into_iter().flat_map(Group::players_mut)
     }
 
     /// Every player, once each however many nodes show it.
@@ -278,9 +311,9 @@ impl EffectPool {
         self.groups.values().flat_map(Group::players)
     }
 
-    /// How many emitters the pool simulates. A shared effect counts once for each variant.
+    /// How many emitters the pool simulates. A shared effect counts once for each variant that a node shows.
     pub fn emitter_count(&self) -> usize {
-        self.groups.values().map(|group| group.asset.effect().emitters.len() * group.variant_count()).sum()
+        self.groups.values().map(|group| group.request.asset.effect().emitters.len()).sum()
     }
 
     /// How many runs still carry a payload.
@@ -291,7 +324,7 @@ impl EffectPool {
     /// Whether nothing of an effect is alive and nothing more will be emitted, or its asset has failed.
     pub fn is_finished(&self, id: EffectId) -> bool {
         let Some(member) = self.members.get(id) else { return true };
-        member.group.map_or(member.has_failed, |group| self.groups[group].is_finished_for(member.serial))
+        member.group.map_or(member.has_failed, |group| self.groups[group].is_finished())
     }
 
     /// Whether the next update would change an effect, as of the last one. A host that draws on demand then asks for one.
@@ -328,9 +361,10 @@ impl EffectPool {
         Some(group)
     }
 
-    fn unpark(&mut self, id: GroupId) {
-        if self.groups[id].unpark(self.clock) {
-            self.active.push(id);
-        }
+    /// Returns whether the group was parked.
+    fn unpark(&mut self, id: GroupId) -> bool {
+        let was_parked = self.groups[id].unpark(self.clock);
+        self.active.extend(was_parked.then_some(id));
+        was_parked
     }
 }

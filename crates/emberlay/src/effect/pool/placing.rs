@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{EffectId, EffectPool, group::Group};
+use super::{EffectId, EffectPool, GroupId, group::Group, sharing::Outline};
 use crate::{
     Rect, RoundedRect,
     effect::{NodeKey, Placement},
@@ -49,8 +49,8 @@ impl EffectPool {
         let Some(member) = self.members.get_mut(id) else { return };
         let before = member.shape.replace(placement.shape);
         let Some(group_id) = member.group else { return };
-        if self.groups[group_id].is_shared {
-            return self.place_shared(id, placement.shape, before);
+        if self.groups[group_id].is_shared() {
+            return self.place_shared(id, group_id, placement.shape, before);
         }
         let group = &mut self.groups[group_id];
         // A move does not change the reach, so the rows of a list that scroll by out of view can stay parked.
@@ -67,22 +67,30 @@ impl EffectPool {
             return group.players_mut().for_each(|player| player.place(from));
         }
         for run in &mut group.runs {
-            let target = run.settings.target.and_then(|target| find(target, run.first().spaces.placement.target));
-            run.for_each(|player| {
-                player.leave_shared_world(placement);
-                player.place(placement.with_target(target));
-            });
+            let target = run.settings.target.and_then(|target| find(target, run.player.spaces.placement.target));
+            run.player.leave_shared_world(placement);
+            run.player.place(placement.with_target(target));
         }
     }
 
-    fn place_shared(&mut self, id: EffectId, shape: RoundedRect, before: Option<RoundedRect>) {
-        if before != Some(shape) && self.group(id).is_some_and(|group| !group.fits(Some(shape))) {
-            self.follow_box(id, before);
+    fn place_shared(&mut self, id: EffectId, mut group_id: GroupId, shape: RoundedRect, before: Option<RoundedRect>) {
+        let is_changed = before != Some(shape);
+        if is_changed && before.map(Outline::of) != Some(Outline::of(shape)) {
+            // Variants are dealt out among the nodes that have one outline, which is not known before the first placing.
+            let request = self.groups[group_id].request.clone();
+            group_id = self.regroup(id, group_id, &request, before.is_some());
         }
-        if let Some(group) = self.group_mut(id).filter(|group| group.leader.is_none_or(|leader| leader == id)) {
-            group.place_shared(id, shape);
+        let group = &mut self.groups[group_id];
+        group.placed_by = Some(id);
+        let Some(set) = group.set.map(|set| &mut self.sets[set]) else { return };
+        let shape = RoundedRect::new(Rect::from_size(shape.rect.size()), shape.radius);
+        if *set.leader.get_or_insert(id) == id && set.shape.replace(shape) != Some(shape) {
+            for &variant in set.groups.values() {
+                self.groups[variant].take_shared_shape(shape);
+                self.active.extend(self.groups[variant].unpark(self.clock).then_some(variant));
+            }
         }
-        if before != Some(shape) || self.group(id).is_some_and(|group| !group.is_parked) {
+        if is_changed || !self.groups[group_id].is_parked {
             self.ready_group(id);
         }
     }
@@ -91,7 +99,7 @@ impl EffectPool {
     ///
     /// Particles are emitted on the way to the jump and from there to the placement, and none across the jump.
     pub fn teleport_mid_frame(&mut self, id: EffectId, teleport: MidFrameTeleport) {
-        if let Some(group) = self.group_mut(id).filter(|group| !group.is_shared) {
+        if let Some(group) = self.group_mut(id).filter(|group| !group.is_shared()) {
             let share = if teleport.share > 0.0 { teleport.share.min(1.0) } else { 0.0 };
             let teleport = MidFrameTeleport { share, ..teleport };
             group.teleport = Some(Box::new(PlannedTeleport { teleport, end: teleport.to }));
@@ -104,12 +112,14 @@ impl EffectPool {
         players.filter(|player| player.asset().emits_from_line()).for_each(|player| player.set_line(line));
     }
 
-    /// The effects that a frame has to place: one of each set that shares a simulation, and none that needs no update.
+    /// The effects that a frame has to place: one of those that show each simulation, and none that needs no update.
     ///
     /// A host with long lists places these, and any other effect only when the size of its node changes.
     pub fn active(&self) -> impl Iterator<Item = EffectId> {
         let groups = self.active.iter().filter_map(|&group| self.groups.get(group));
-        groups.filter_map(|group| group.leader.or_else(|| group.members.first().copied()))
+        // A command or an edit wakes a parked effect.
+        let changed = self.changed.iter().copied().filter(|&id| self.members.contains_key(id));
+        groups.filter_map(|group| group.placed_by.or_else(|| group.members.first().copied())).chain(changed)
     }
 
     /// The effects that show the same simulations as this one, which is among them.
@@ -119,22 +129,11 @@ impl EffectPool {
 
     /// Whether an effect shows a simulation that other nodes can show too.
     pub fn is_shared(&self, id: EffectId) -> bool {
-        self.group(id).is_some_and(|group| group.is_shared)
+        self.group(id).is_some_and(Group::is_shared)
     }
 
     /// The node that an effect was inserted for.
     pub fn node(&self, id: EffectId) -> Option<NodeKey> {
         Some(self.members.get(id)?.node)
-    }
-}
-
-impl Group {
-    /// Has a shared group's players follow one member's box.
-    pub(super) fn place_shared(&mut self, leader: EffectId, shape: RoundedRect) {
-        let shape = RoundedRect::new(Rect::from_size(shape.rect.size()), shape.radius);
-        self.leader = Some(leader);
-        if self.shape.replace(shape) != Some(shape) {
-            self.players_mut().for_each(|player| player.place(Placement::shared(shape)));
-        }
     }
 }

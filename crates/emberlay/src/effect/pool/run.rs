@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use emberlay_particles::Simulation;
 
-use crate::effect::{EffectPlayer, EffectSettings, FrameTime, Payload, SharedEffect};
+use crate::effect::{EffectPlayer, EffectSettings, FrameTime, Payload};
 
 /// For how many seconds an effect that loops emits in a burst.
 const BURST_SECONDS: f64 = 1.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Run {
-    /// An effect that is not shared has one variant.
-    pub variants: SharedEffect,
-    /// The settings that the run last had as the latest one. They give its shapes and its target.
+    pub player: EffectPlayer,
+    /// The settings that the run last had as the main one. They give its shapes and its target.
     pub settings: Arc<EffectSettings>,
     pub payload: Option<Payload>,
     pub is_burst: bool,
@@ -31,35 +30,16 @@ pub(super) enum UpdateMode {
 }
 
 impl Run {
-    pub fn new(variants: SharedEffect, settings: Arc<EffectSettings>) -> Self {
-        Self { variants, settings, payload: None, is_burst: false, is_new: true }
-    }
-
-    /// The variant that the member with this serial number shows.
-    pub fn player(&self, serial: u64) -> &EffectPlayer {
-        &self.variants.players()[self.variants.variant_for(serial)]
-    }
-
-    pub fn player_mut(&mut self, serial: u64) -> &mut EffectPlayer {
-        let variant = self.variants.variant_for(serial);
-        &mut self.variants.players_mut()[variant]
-    }
-
-    /// Stands for all variants in whatever does not depend on the seed.
-    pub fn first(&self) -> &EffectPlayer {
-        &self.variants.players()[0]
-    }
-
-    pub fn for_each(&mut self, action: impl FnMut(&mut EffectPlayer)) {
-        self.variants.players_mut().iter_mut().for_each(action);
+    pub fn new(player: EffectPlayer, settings: Arc<EffectSettings>) -> Self {
+        Self { player, settings, payload: None, is_burst: false, is_new: true }
     }
 
     pub fn is_finished(&self) -> bool {
-        self.variants.players().iter().all(EffectPlayer::is_finished)
+        self.player.is_finished()
     }
 
     pub fn loops(&self) -> bool {
-        self.first().asset().duration().is_none()
+        self.player.asset().duration().is_none()
     }
 
     pub fn is_in_flight(&self) -> bool {
@@ -69,13 +49,12 @@ impl Run {
     /// Whether the run can go without updates while it is out of view.
     pub fn can_park(&self) -> bool {
         let must_stop_on_time = self.is_burst && !self.is_finished();
-        self.payload.is_none() && !must_stop_on_time && self.variants.players().iter().all(EffectPlayer::can_skip)
+        self.payload.is_none() && !must_stop_on_time && self.player.can_skip()
     }
 
-    /// Moves one variant on.
-    pub fn advance(&mut self, variant: usize, time: FrameTime, mode: UpdateMode) {
+    pub fn advance(&mut self, time: FrameTime, mode: UpdateMode) {
         let stops_by_itself = !self.loops();
-        let player = &mut self.variants.players_mut()[variant];
+        let player = &mut self.player;
         match mode {
             UpdateMode::OnDemand { .. } if self.is_new => player.update(0.0),
             // No frame is asked for while an effect is out of view, so one that ends has to catch up.
@@ -89,5 +68,6 @@ impl Run {
         }
         self.payload.iter().for_each(|payload| payload.deliver(player));
         self.payload.take_if(|payload| payload.is_spent());
+        self.is_new = false;
     }
 }

@@ -143,6 +143,176 @@ fn a_command_takes_one_node_out_of_sharing_until_it_is_started_again() {
 }
 
 #[test]
+fn recycled_rows_keep_sharing() {
+    for asset in [compile(steady()), blink()] {
+        let mut host = Host::default();
+        let ids = [(); 3].map(|()| host.add(asset.clone(), &shared(1)));
+        for command in [EffectCommand::Teleport, EffectCommand::Restart, EffectCommand::Play] {
+            host.play(60);
+            ids.iter().for_each(|&id| host.pool.command(id, command.clone()));
+            host.play(1);
+            assert_eq!(host.simulations(), 1, "{command:?}");
+            assert!(matches!(command, EffectCommand::Teleport) || host.particles(ids[2]) > 0, "{command:?}");
+        }
+        host.pool.command(ids[0], EffectCommand::Pause);
+        host.play(1);
+        ids.iter().for_each(|&id| host.pool.command(id, EffectCommand::Restart));
+        host.play(1);
+        assert_eq!(host.simulations(), 1);
+    }
+}
+
+#[test]
+fn there_are_never_more_simulations_than_nodes_or_variants() {
+    let asset = compile(steady()).emitting_from(NodePart::Box).unwrap();
+    for (widths, seeds, shape_key, simulations) in
+        [(40, 1, None, 40), (1, 40, None, 40), (1, 1, None, 8), (40, 1, Some(1), 8)]
+    {
+        let mut host = Host::default();
+        for node in 0..40 {
+            let settings = EffectSettings { seed: Some(node % seeds), shape_key, ..shared(8) };
+            host.add_in(BOX.expand(Vec2::splat((node % widths) as f32)), asset.clone(), &settings);
+            // A list grows row by row.
+            host.play(1);
+        }
+        assert_eq!(host.simulations(), simulations);
+        host.nodes.iter().for_each(|&(id, _)| host.pool.remove(id));
+        assert!(host.pool.groups.is_empty());
+    }
+}
+
+#[test]
+fn a_node_that_shares_with_nobody_changes_without_a_copy() {
+    let mut host = Host::default();
+    let settings = EffectSettings { emit_from: Some(NodePart::Box), ..shared(4) };
+    let id = host.add(compile(steady()), &settings);
+    host.play(30);
+    let group = host.pool.members[id].group;
+    host.nodes[0].1 = BOX.expand(Vec2::splat(5.0)).into();
+    host.pool.set_settings(id, &EffectSettings { rate: 2.0, ..settings });
+    host.play(15);
+    host.pool.command(id, EffectCommand::Emit(1));
+    host.play(15);
+    assert_eq!((host.pool.members[id].group, host.simulations()), (group, 1));
+    assert_seconds(host.time(id), 1.0);
+}
+
+#[test]
+fn nodes_that_leave_sharing_have_random_numbers_of_their_own() {
+    for command in [EffectCommand::Play, EffectCommand::Burst] {
+        let (mut host, asset) = (Host::default(), Preset::Confetti.asset());
+        let ids = [(); 2].map(|()| host.add(asset.clone(), &EffectSettings { autoplay: false, ..shared(1) }));
+        host.play(2);
+        ids.iter().for_each(|&id| host.pool.command(id, command.clone()));
+        host.play(20);
+        let [first, second] = ids.map(|id| host.pool.players_mut(id).next().unwrap().bounds());
+        assert!(!first.is_empty() && first != second, "{command:?}");
+    }
+}
+
+#[test]
+fn on_demand_each_node_that_shares_hears_of_the_end_once_whatever_touches_the_player() {
+    let (mut pool, asset) = (EffectPool::default(), blink());
+    let mut nodes = [(); 3].map(|()| (pool.insert(NodeKey(0), asset.clone(), &shared(1)), 0));
+    // Each frame has two passes.
+    for pass in 0..120 {
+        pool.set_time(f64::from(pass / 2) / 60.0);
+        for (id, ends) in &mut nodes {
+            pool.place(*id, BOX);
+            pool.players_mut(*id).for_each(|player| player.set_rate(1.0));
+            pool.update_one(*id);
+            *ends += pool.events().iter().filter(|event| event.kind == EffectEventKind::Finished).count();
+        }
+    }
+    assert_eq!(nodes.map(|(_, ends)| ends), [1; 3]);
+}
+
+#[test]
+fn a_frozen_effect_goes_on_from_where_it_was_and_then_finishes() {
+    for variants in [0, 1] {
+        let (mut host, asset) = (Host::default(), blink());
+        let [frozen, other] = [(); 2].map(|()| host.add(asset.clone(), &shared(variants)));
+        host.play(12);
+        host.pool.set_frozen(frozen, true);
+        host.play(60);
+        assert_eq!((host.finishes(frozen), host.finishes(other)), (0, 1));
+        host.pool.set_frozen(frozen, false);
+        host.play(6);
+        assert_seconds(host.time(frozen), 0.3);
+        host.play(30);
+        assert_eq!(host.finishes(frozen), 1);
+    }
+}
+
+#[test]
+fn an_edited_asset_plays_again_only_if_the_effect_had_played_to_its_end_by_itself() {
+    let stopped = EffectSettings { autoplay: false, ..shared(0) };
+    for (settings, particles) in [(shared(0), 5), (shared(1), 5), (stopped, 0)] {
+        let (mut host, asset, edited) = (Host::default(), blink(), blink());
+        let ids = [(); 2].map(|()| host.add(asset.clone(), &settings));
+        host.play(60);
+        ids.iter().for_each(|&id| host.pool.set_source(id, edited.clone()));
+        host.play(2);
+        assert_eq!(ids.map(|id| host.particles(id)), [particles; 2]);
+    }
+}
+
+#[test]
+fn commands_after_a_burst_still_reach_the_loop() {
+    for frames in [10, 180] {
+        let mut host = Host::default();
+        let id = host.add(compile(steady()), &EffectSettings::default());
+        let emitting = |host: &Host| host.pool.players(id).filter(|player| player.is_emitting()).count();
+        host.pool.command(id, EffectCommand::Burst);
+        host.play(frames);
+        host.pool.command(id, EffectCommand::Play);
+        host.pool.start(id, None);
+        host.play(180);
+        assert_eq!(emitting(&host), 1);
+        assert_seconds(host.time(id), f64::from(frames + 180) / 60.0);
+
+        host.pool.command(id, EffectCommand::Burst);
+        host.pool.command(id, EffectCommand::PlayAfter(100.0));
+        host.play(180);
+        assert_eq!(emitting(&host), 0);
+    }
+}
+
+#[test]
+fn going_on_with_a_paused_burst_starts_nothing_else() {
+    let mut host = Host::default();
+    let id = host.add(compile(steady()), &EffectSettings { autoplay: false, ..EffectSettings::default() });
+    for command in [EffectCommand::Burst, EffectCommand::Pause, EffectCommand::Play] {
+        host.pool.command(id, command);
+        host.play(10);
+    }
+    host.play(180);
+    assert_eq!(host.finishes(id), 1);
+}
+
+#[test]
+fn an_asset_that_had_failed_already_finishes_once() {
+    let mut host = Host::default();
+    let id = host.add(EffectSource::Failed, &EffectSettings::default());
+    host.pool.start(id, None);
+    host.play(3);
+    assert_eq!(host.finishes(id), 1);
+}
+
+#[test]
+fn only_commands_that_wait_for_an_asset_give_way() {
+    let asset = compile(steady().max_particles(5000));
+    for (source, particles) in [(asset.clone().into(), 2000), (EffectSource::Loading, MAX_WAITING_COMMANDS)] {
+        let mut host = Host::default();
+        let id = host.add(source, &EffectSettings { autoplay: false, ..EffectSettings::default() });
+        (0..2000).for_each(|_| host.pool.command(id, EffectCommand::Emit(1)));
+        host.pool.set_source(id, asset.clone());
+        host.play(1);
+        assert_eq!(host.particles(id), particles);
+    }
+}
+
+#[test]
 fn a_late_node_sees_a_shared_effect_that_ends_from_its_start() {
     let (mut host, asset) = (Host::default(), blink());
     let early = [(); 2].map(|()| host.add(asset.clone(), &shared(1)));
@@ -185,8 +355,12 @@ fn coins_in_flight_arrive_through_an_edit() {
 #[test]
 fn overlapping_runs_keep_their_targets_and_finish_once() {
     let mut host = Host::default();
-    let flight = Some(Attraction::new().delay(0).duration(0.3));
-    let to = |key| EffectSettings { target: Some(NodeKey(key)), flight: flight.clone(), ..EffectSettings::default() };
+    let attraction = Some(Attraction::new().delay(0).duration(0.3));
+    let to = |key| EffectSettings {
+        target: Some(NodeKey(key)),
+        attraction: attraction.clone(),
+        ..EffectSettings::default()
+    };
     let id = host.add(blink(), &to(10));
     host.play(5);
     host.pool.set_settings(id, &to(190));

@@ -2,7 +2,7 @@
 
 use emberlay_particles::{Event, Simulation};
 
-use super::{EffectId, EffectPool, Member, group::Group, memory::Memory, run::UpdateMode};
+use super::{EffectId, EffectPool, Member, Reported, group::Group, memory::Memory, run::UpdateMode};
 use crate::effect::{
     EffectPlayer, FrameTime, NodeKey,
     time::{Clock, Span},
@@ -72,7 +72,7 @@ impl Frame {
 
     fn update(&self, group: &mut Group, memory: &mut Memory) {
         group.begin(None, self.span.from, self.seed, memory);
-        if !self.may_show(group) {
+        if !self.may_show(group) && !group.is_frozen {
             group.sleep_or_park();
         }
         if !group.is_parked {
@@ -82,11 +82,8 @@ impl Frame {
 }
 
 impl Member {
-    /// Those of a group's events that concern this member.
-    fn events<'a>(&'a self, id: EffectId, group: &'a Group) -> impl Iterator<Item = EffectEvent> {
-        let variant = group.runs.last().map(|latest| latest.variants.variant_for(self.serial));
-        let own = group.events.iter().filter(move |event| Some(event.variant) == variant);
-        own.map(move |event| EffectEvent { effect: id, node: self.node, kind: event.kind })
+    fn events(&self, id: EffectId, kinds: &[EffectEventKind]) -> impl Iterator<Item = EffectEvent> {
+        kinds.iter().map(move |&kind| EffectEvent { effect: id, node: self.node, kind })
     }
 }
 
@@ -137,7 +134,7 @@ impl EffectPool {
         self.active.retain(|&id| {
             let Some(group) = self.groups.get_mut(id) else { return false };
             if !group.events.is_empty() {
-                self.events.extend(group.members.iter().flat_map(|&id| self.members[id].events(id, group)));
+                self.events.extend(group.members.iter().flat_map(|&id| self.members[id].events(id, &group.events)));
                 group.events.clear();
             }
             !group.is_parked
@@ -148,9 +145,9 @@ impl EffectPool {
     fn report_failures(&mut self, is_wanted: impl Fn(EffectId) -> bool) {
         self.failed.retain(|&id| {
             let Some(member) = self.members.get(id).filter(|member| member.has_failed) else { return false };
-            let event = EffectEvent { effect: id, node: member.node, kind: EffectEventKind::Finished };
-            self.events.extend(is_wanted(id).then_some(event));
-            !is_wanted(id)
+            let is_due = is_wanted(id) && !member.is_frozen;
+            self.events.extend(member.events(id, &[EffectEventKind::Finished]).filter(|_| is_due));
+            !is_due
         });
     }
 
@@ -161,7 +158,7 @@ impl EffectPool {
     pub fn settle(&mut self) {
         self.bind_changed();
         for &id in &self.active {
-            if let Some(group) = self.groups.get_mut(id).filter(|group| group.updates == 0) {
+            if let Some(group) = self.groups.get_mut(id).filter(|group| !group.has_advanced && !group.is_frozen) {
                 group.advance(Span::instant(self.clock), UpdateMode::Frame, &mut self.memory);
             }
         }
@@ -184,7 +181,7 @@ impl EffectPool {
         self.report_failures(|failed| failed == id);
         let Some(group) = self.ready_group(id) else { return };
         let (member, group) = (&mut self.members[id], &mut self.groups[group]);
-        let is_updated_by_another = group.is_shared && !group.needs_update && group.updated_at == self.clock;
+        let is_updated_by_another = group.is_shared() && !group.needs_update && group.updated_at == self.clock;
         if !is_updated_by_another {
             let was_in_view = group.seen_in == self.view;
             if !was_in_view {
@@ -192,12 +189,15 @@ impl EffectPool {
             }
             let is_later = group.updated_at.unscaled <= self.clock.unscaled;
             let from = if group.is_moving && is_later { group.updated_at } else { self.clock };
-            group.events.clear();
+            // Members that come later in the frame have yet to hear of its events.
+            if group.updated_at != self.clock {
+                group.events.clear();
+            }
             group.update(Span { from, to: self.clock }, UpdateMode::OnDemand { was_in_view }, &mut self.memory);
         }
-        if std::mem::replace(&mut member.updates_reported, group.updates) != group.updates {
-            self.events.extend(member.events(id, group));
-        }
+        let before = std::mem::replace(&mut member.reported, Reported { at: self.clock, count: group.events.len() });
+        let first = if before.at == self.clock { before.count } else { 0 };
+        self.events.extend(member.events(id, group.events.get(first..).unwrap_or_default()));
     }
 
     /// What happened in the last update.

@@ -29,11 +29,8 @@ impl EffectPool {
         if self.is_unmasked(id) || self.reach(id).is_some() {
             return self.look_for(id, |reach| painter.is_visible(reach));
         }
-        let Some((rect, serial)) = self.members.get(id).map(|member| (member.rect(), member.serial)) else {
-            return false;
-        };
-        let mut players =
-            self.group_mut(id).into_iter().flat_map(|group| &mut group.runs).map(|run| run.player_mut(serial));
+        let Some(rect) = self.members.get(id).map(|member| member.rect()) else { return false };
+        let mut players = self.group_mut(id).into_iter().flat_map(Group::players_mut);
         // A box with no area must be able to overlap the view too.
         let is_found = painter.is_visible(rect.expand(Vec2::splat(0.5)))
             || players.any(|player| painter.is_visible(player.bounds().transform(player.moved_to(rect))));
@@ -59,7 +56,7 @@ impl EffectPool {
     pub fn reach(&self, id: EffectId) -> Option<Rect> {
         let member = self.members.get(id)?;
         let Some(group) = member.group.map(|group| &self.groups[group]) else { return Some(Rect::NOTHING) };
-        let reaches = group.runs.iter().map(|run| run.first().reach_around(member.rect()));
+        let reaches = group.runs.iter().map(|run| run.player.reach_around(member.rect()));
         reaches.reduce(|all, reach| Some(all?.union(reach?)))?
     }
 
@@ -68,12 +65,12 @@ impl EffectPool {
         self.bind_changed();
         let Some(group) = self.ready_group(id) else { return };
         let (member, group) = (&self.members[id], &mut self.groups[group]);
-        let (rect, serial) = (member.rect(), member.serial);
+        let (rect, is_shared) = (member.rect(), group.is_shared());
         group.seen_in = self.view;
         group.take_style(&member.style);
 
         let is_counted = self.memory.is_limited();
-        if is_counted && let Some(player) = group.runs.last_mut().map(|run| run.player_mut(serial)) {
+        if is_counted && let Some(player) = group.runs.last_mut().map(|run| &mut run.player) {
             // Waking and prewarming can bring more particles than there is room to draw.
             if player.is_asleep() || player.time() == 0.0 {
                 player.wake_for(painter, rect);
@@ -82,11 +79,11 @@ impl EffectPool {
         }
         // The triangles that smooth an effect's edges are not known before it is painted.
         let geometry_bytes = |group: &Group| {
-            group.runs.last().filter(|_| is_counted).map(|run| run.player(serial).simulation().geometry_bytes())
+            group.runs.last().filter(|_| is_counted).map(|run| run.player.simulation().geometry_bytes())
         };
         let before = geometry_bytes(group);
-        for player in group.runs.iter_mut().map(|run| run.player_mut(serial)) {
-            if group.is_shared { player.paint_copy(painter, rect, &member.style) } else { player.paint(painter) }
+        for player in group.players_mut() {
+            if is_shared { player.paint_copy(painter, rect, &member.style) } else { player.paint(painter) }
         }
         if geometry_bytes(group) != before {
             group.count(&mut self.memory);

@@ -2,7 +2,7 @@
 
 use emberlay_particles::Event;
 
-use super::{Group, VariantEvent};
+use super::Group;
 use crate::effect::{
     EffectPlayer, FrameTime,
     pool::{
@@ -13,7 +13,7 @@ use crate::effect::{
     time::{Clock, Span},
 };
 
-/// The most runs that `replay` keeps alive: the latest and sixteen before it.
+/// The most runs that `replay` keeps alive: the main one and sixteen before it.
 const MAX_REPLAYED_RUNS: usize = 17;
 /// A replay that is due this near the end of a frame starts there, so that rounding never changes the steps.
 const REPLAY_SLACK_SECONDS: f64 = 1e-4;
@@ -21,6 +21,10 @@ const REPLAY_SLACK_SECONDS: f64 = 1e-4;
 impl Group {
     /// Carries out the commands, and moves on by a span of time.
     pub fn update(&mut self, span: Span, mode: UpdateMode, memory: &mut Memory) {
+        if self.is_frozen {
+            self.updated_at = span.to;
+            return;
+        }
         self.run_commands(memory);
         if memory.is_limited() && !self.runs.iter().all(Run::is_finished) && !memory.allows(0) {
             self.stop_for_memory();
@@ -45,43 +49,33 @@ impl Group {
         if !self.advance_runs(span.frame_time(1.0), mode, memory) || !self.replay_if_due(span, memory) {
             self.stop_for_memory();
         }
-        self.add_finished_events(first_event);
-        if let Some(latest) = self.runs.len().checked_sub(1) {
-            self.runs.extract_if(..latest, |run| run.is_finished()).for_each(drop);
+        let is_end_of_run =
+            |kind: &EffectEventKind| matches!(kind, EffectEventKind::Run { event: Event::Finished, .. });
+        if self.events[first_event..].iter().any(is_end_of_run) && self.is_finished() {
+            self.events.push(EffectEventKind::Finished);
+        }
+        if let Some(main) = self.runs.len().checked_sub(1) {
+            self.runs.extract_if(..main, |run| run.is_finished()).for_each(drop);
         }
         self.is_moving =
             self.players().any(EffectPlayer::is_moving) || (self.until_replay.is_some() && !self.is_paused());
         self.needs_update = self.runs.is_empty();
         self.updated_at = span.to;
-        self.updates += 1;
+        self.has_advanced = true;
     }
 
     /// Returns whether there was memory for that.
     fn advance_runs(&mut self, time: FrameTime, mode: UpdateMode, memory: &mut Memory) -> bool {
-        // Each of many variants can take hundreds of megabytes in one frame, so their growth is counted as they go.
-        let counts_growth = memory.is_limited() && self.variant_count() > 1;
-        let held_by = |player: &EffectPlayer| if counts_growth { player.simulation().bytes() } else { 0 };
-        let mut grown = 0;
         for run in &mut self.runs {
-            for variant in 0..run.variants.players().len() {
-                if counts_growth && !memory.allows(grown) {
-                    return false;
-                }
-                // One frame can bring millions of particles, so births are stopped at the limit and not after it.
-                let player = &mut run.variants.players_mut()[variant];
-                let (held, most_particles) = (held_by(player), memory.most_particles(player, grown));
-                player.set_most_particles(most_particles);
-                run.advance(variant, time, mode);
-
-                let player = &run.variants.players()[variant];
-                if memory.is_limited() && player.particle_count() >= most_particles {
-                    memory.run_out();
-                    return false;
-                }
-                grown += held_by(player).saturating_sub(held);
-                self.events.extend(run.events(variant));
+            // One frame can bring millions of particles, so births are stopped at the limit and not after it.
+            let max_particles = memory.max_particles(&run.player);
+            run.player.set_most_particles(max_particles);
+            run.advance(time, mode);
+            if memory.is_limited() && run.player.particle_count() >= max_particles {
+                memory.run_out();
+                return false;
             }
-            run.is_new = false;
+            self.events.extend(run.events());
         }
         true
     }
@@ -89,12 +83,13 @@ impl Group {
     /// Returns whether there was memory for that.
     fn replay_if_due(&mut self, span: Span, memory: &mut Memory) -> bool {
         let Some(left) = self.until_replay.filter(|_| !self.is_paused()) else { return true };
-        let seconds = span.seconds(self.settings.unscaled_time);
+        let seconds = span.seconds(self.request.settings.unscaled_time);
         self.until_replay = Some(left - seconds);
-        let Some(period) = self.settings.replay_period().filter(|_| left - seconds < REPLAY_SLACK_SECONDS) else {
+        let Some(period) = self.request.settings.replay_period().filter(|_| left - seconds < REPLAY_SLACK_SECONDS)
+        else {
             return true;
         };
-        // The next run starts as a copy of the latest.
+        // The next run starts as a copy of the main one.
         if !memory.allows(self.bytes / self.runs.len().max(1)) {
             return false;
         }
@@ -106,33 +101,14 @@ impl Group {
 
     /// Starts a run that should have started `late` ago.
     fn replay(&mut self, late: FrameTime) {
-        let Some(latest) = self.runs.last_mut() else { return };
-        let mut next = Run { is_new: false, ..Run::new(latest.variants.clone(), latest.settings.clone()) };
-        latest.for_each(EffectPlayer::stop);
-        next.for_each(|player| {
-            player.restart();
-            // The update also forgets the events that the player was cloned with.
-            player.update(late);
-        });
-        self.events.extend((0..next.variants.players().len()).flat_map(|variant| next.events(variant)));
+        let Some(main) = self.runs.last_mut() else { return };
+        let mut next = Run { is_new: false, ..Run::new(main.player.clone(), main.settings.clone()) };
+        main.player.stop();
+        next.player.restart();
+        // The update also forgets the events that the player was cloned with.
+        next.player.update(late);
+        self.events.extend(next.events());
         self.add_run(next, MAX_REPLAYED_RUNS);
-    }
-
-    fn is_paused(&self) -> bool {
-        self.runs.last().is_some_and(|latest| latest.first().is_paused())
-    }
-
-    /// Adds [`EffectEventKind::Finished`] for each variant whose last run has ended among the events from `first` on.
-    fn add_finished_events(&mut self, first: usize) {
-        let end = self.events.len();
-        for index in first..end {
-            let VariantEvent { variant, kind } = self.events[index];
-            let has_run_ended = matches!(kind, EffectEventKind::Run { event: Event::Finished, .. });
-            let is_noted = || self.events[end..].iter().any(|noted| noted.variant == variant);
-            if has_run_ended && self.is_variant_finished(variant) && !is_noted() {
-                self.events.push(VariantEvent { variant, kind: EffectEventKind::Finished });
-            }
-        }
     }
 
     /// Puts the players to sleep, and parks the group if it has no event to come.
@@ -163,9 +139,8 @@ impl Group {
 }
 
 impl Run {
-    /// What a variant did in its last update.
-    fn events(&self, variant: usize) -> impl Iterator<Item = VariantEvent> {
-        let (events, target) = (self.variants.players()[variant].events(), self.settings.target);
-        events.iter().map(move |&event| VariantEvent { variant, kind: EffectEventKind::Run { event, target } })
+    /// What the run did in its last update.
+    fn events(&self) -> impl Iterator<Item = EffectEventKind> {
+        self.player.events().iter().map(|&event| EffectEventKind::Run { event, target: self.settings.target })
     }
 }

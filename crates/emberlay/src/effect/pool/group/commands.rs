@@ -2,7 +2,7 @@
 
 use super::{Group, MAX_RUNS};
 use crate::effect::{
-    EffectCommand, EffectPlayer, SharedEffect,
+    EffectCommand, EffectPlayer,
     pool::{memory::Memory, run::Run},
 };
 
@@ -18,40 +18,40 @@ impl Group {
         self.count(memory);
     }
 
-    /// Only a group that is not shared gets commands, so each run has one player.
     fn run_command(&mut self, command: EffectCommand) {
-        let Some((latest, earlier)) = self.runs.split_last_mut() else { return };
-        let player = latest.player_mut(0);
+        let Some((main, others)) = self.runs.split_last_mut() else { return };
+        let player = &mut main.player;
         match command {
             EffectCommand::Play => {
-                // A burst that has ended plays again as the effect is described.
-                let is_resumed = player.is_paused() || player.is_emitting();
-                player.play();
-                latest.is_burst &= is_resumed;
-                let earlier = earlier.iter_mut().map(|run| run.player_mut(0));
-                earlier.filter(|player| player.is_paused()).for_each(EffectPlayer::play);
+                let resumes_burst = others.iter().any(|run| run.is_burst && run.player.is_paused());
+                // Going on with a burst must not start a main run that had ended. Stopping that ends its pause.
+                if resumes_burst && player.is_finished() {
+                    player.stop()
+                } else {
+                    player.play()
+                }
+                others.iter_mut().filter(|run| run.player.is_paused()).for_each(|run| run.player.play());
                 self.resume_replays(0.0);
             }
             EffectCommand::PlayAfter(seconds) => {
                 player.play_after(seconds);
-                latest.is_burst = false;
                 self.until_replay = None;
                 self.resume_replays(seconds);
             }
             EffectCommand::Burst => {
-                let variants = SharedEffect::of_one(self.next_player().with_seed(self.seed()));
-                self.add_run(Run { is_burst: true, ..Run::new(variants, self.settings.clone()) }, MAX_RUNS);
+                let player = self.next_player().with_seed(self.seed());
+                self.add_run(Run { is_burst: true, ..Run::new(player, self.request.settings.clone()) }, MAX_RUNS);
             }
             EffectCommand::Pause => self.players_mut().for_each(EffectPlayer::pause),
             EffectCommand::Stop => self.stop(EffectPlayer::stop),
             EffectCommand::StopAndClear => self.stop(EffectPlayer::stop_and_clear),
             EffectCommand::Restart => {
                 player.restart();
-                self.keep_only_latest_run();
+                self.keep_only_main_run();
             }
             EffectCommand::Seek(seconds) => {
                 player.seek(seconds);
-                self.keep_only_latest_run();
+                self.keep_only_main_run();
             }
             EffectCommand::Emit(count) => player.emit(count),
             EffectCommand::EmitNamed { emitter, count } => {
@@ -60,7 +60,9 @@ impl Group {
                 }
             }
             EffectCommand::Teleport => self.players_mut().for_each(EffectPlayer::forget_move),
-            EffectCommand::Carry(payload) => latest.payload = Some(payload),
+            EffectCommand::Carry(payload) => {
+                others.last_mut().filter(|run| run.is_burst && run.is_new).unwrap_or(main).payload = Some(payload);
+            }
         }
     }
 
@@ -71,13 +73,12 @@ impl Group {
 
     /// A stop has ended the replays. They go on when the effect plays again.
     fn resume_replays(&mut self, wait: f32) {
-        let period = self.settings.replay_period();
+        let period = self.request.settings.replay_period();
         self.until_replay = self.until_replay.or(period.map(|period| period + f64::from(wait.max(0.0))));
     }
 
-    fn keep_only_latest_run(&mut self) {
+    fn keep_only_main_run(&mut self) {
         self.runs.drain(..self.runs.len() - 1);
-        self.runs[0].is_burst = false;
         self.resume_replays(0.0);
     }
 }

@@ -3,16 +3,18 @@
 mod advancing;
 mod commands;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use super::{
-    EffectId, binding::Request, memory::Memory, placing::PlannedTeleport, run::Run, updating::EffectEventKind,
+    EffectId, binding::Request, memory::Memory, placing::PlannedTeleport, run::Run, sharing::SetId,
+    updating::EffectEventKind,
 };
 use crate::{
     RoundedRect,
     effect::{
-        EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, Placement, SharedEffect,
-        shared::GOLDEN_STEP, time::Clock,
+        EffectCommand, EffectPlayer, EffectStyle, Placement,
+        shared::{GOLDEN_STEP, spread},
+        time::Clock,
     },
 };
 
@@ -25,31 +27,28 @@ const RUN_SEED_SHIFT: u32 = 48;
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
-    /// The asset as the host gave it.
-    source: EffectAsset,
-    /// The asset adapted to the settings, which the latest run plays.
-    pub asset: EffectAsset,
-    pub settings: Arc<EffectSettings>,
-    pub is_shared: bool,
-    pub emits_from_box: bool,
-
+    /// What the main run plays.
+    pub request: Request,
     pub members: BTreeSet<EffectId>,
-    pub members_joined: u64,
-    /// The member of a shared group whose box the players follow exactly.
-    pub leader: Option<EffectId>,
-    /// That box, from its top left.
-    pub shape: Option<RoundedRect>,
+    /// The set of a shared group, and which of its variants the group is.
+    pub set: Option<SetId>,
+    pub variant: usize,
+    /// The box that a shared group's players are in.
+    shared_shape: Option<RoundedRect>,
+    /// The member of a shared group that was last placed.
+    pub placed_by: Option<EffectId>,
 
-    /// The latest run comes last. There is none until the group has [begun](Self::begin).
+    /// The main run comes last, even after later bursts. There is none until the group has [begun](Self::begin).
     pub runs: Vec<Run>,
     pub commands: Vec<EffectCommand>,
     pub teleport: Option<Box<PlannedTeleport>>,
     /// Where the node has gone while the group was parked.
     pub moved_to: Option<Box<Placement>>,
     /// What has happened since the pool last asked.
-    pub events: Vec<VariantEvent>,
+    pub events: Vec<EffectEventKind>,
 
-    number: u64,
+    /// Gives the group its own random numbers.
+    pub number: u64,
     pool_seed: u64,
     runs_started: u64,
     /// When the group was made.
@@ -59,10 +58,11 @@ pub(super) struct Group {
     /// The seconds until the next replay.
     until_replay: Option<f64>,
     pub updated_at: Clock,
-    pub updates: u64,
+    pub has_advanced: bool,
     /// The last view that the group was in.
     pub seen_in: u64,
     pub is_parked: bool,
+    pub is_frozen: bool,
     pub is_moving: bool,
     /// Whether the players have been changed since the last update, and so may have an event to tell of.
     pub needs_update: bool,
@@ -73,25 +73,15 @@ pub(super) struct Group {
     pub bytes: usize,
 }
 
-/// An event for the members that show one variant.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct VariantEvent {
-    pub variant: usize,
-    pub kind: EffectEventKind,
-}
-
 impl Group {
-    pub fn new(Request { source, asset, settings, is_shared }: Request, number: u64, now: Clock) -> Self {
+    pub fn new(request: Request, number: u64, now: Clock) -> Self {
         Self {
-            emits_from_box: asset.emits_from_box(),
-            source,
-            asset,
-            settings,
-            is_shared,
+            request,
             members: BTreeSet::new(),
-            members_joined: 0,
-            leader: None,
-            shape: None,
+            set: None,
+            variant: 0,
+            shared_shape: None,
+            placed_by: None,
             runs: Vec::new(),
             commands: Vec::new(),
             teleport: None,
@@ -104,9 +94,10 @@ impl Group {
             start_time: 0.0,
             until_replay: None,
             updated_at: now,
-            updates: 0,
+            has_advanced: false,
             seen_in: 0,
             is_parked: false,
+            is_frozen: false,
             is_moving: false,
             needs_update: true,
             needs_style: true,
@@ -115,17 +106,18 @@ impl Group {
         }
     }
 
-    /// A group with no members that plays on from where this one is, if there is memory for that.
+    /// A group with no members and no set that plays on from where this one is, if there is memory for that.
     pub fn copy(&mut self, memory: &mut Memory) -> Self {
         // The members of a long list must not be copied.
         let members = std::mem::take(&mut self.members);
         let runs = std::mem::take(&mut self.runs);
-        let mut copy = Self { leader: None, shape: None, bytes: 0, ..self.clone() };
+        let mut copy = Self { set: None, placed_by: None, bytes: 0, ..self.clone() };
         if memory.allows(self.bytes) {
             copy.runs.clone_from(&runs);
         }
         self.members = members;
         self.runs = runs;
+        copy.count(memory);
         copy
     }
 
@@ -136,40 +128,33 @@ impl Group {
         self.teleport = None;
         self.moved_to = None;
         self.runs_started = 0;
-        self.updates = 0;
+        self.has_advanced = false;
         self.is_parked = false;
         self.needs_update = true;
         memory.hold(&mut self.bytes, 0);
     }
 
     pub fn players(&self) -> impl Iterator<Item = &EffectPlayer> {
-        self.runs.iter().flat_map(|run| run.variants.players())
+        self.runs.iter().map(|run| &run.player)
     }
 
     pub fn players_mut(&mut self) -> impl Iterator<Item = &mut EffectPlayer> {
-        self.runs.iter_mut().flat_map(|run| run.variants.players_mut())
+        self.runs.iter_mut().map(|run| &mut run.player)
     }
 
-    pub fn variant_count(&self) -> usize {
-        if self.is_shared { (self.settings.shared as usize).min(SharedEffect::MAX_VARIANTS) } else { 1 }
+    pub fn is_shared(&self) -> bool {
+        self.set.is_some()
     }
 
-    pub fn is_finished_for(&self, serial: u64) -> bool {
-        match self.runs.last() {
-            Some(latest) => self.is_variant_finished(latest.variants.variant_for(serial)),
-            None => !self.settings.autoplay,
+    pub fn is_finished(&self) -> bool {
+        if self.runs.is_empty() {
+            return !self.request.settings.autoplay;
         }
+        self.until_replay.is_none() && self.runs.iter().all(Run::is_finished)
     }
 
-    fn is_variant_finished(&self, variant: usize) -> bool {
-        // A run that was stopped for memory has only one variant left.
-        let is_finished = |run: &Run| run.variants.players().get(variant).is_none_or(EffectPlayer::is_finished);
-        self.until_replay.is_none() && self.runs.iter().all(is_finished)
-    }
-
-    pub fn plays(&self, request: &Request) -> bool {
-        self.source.is_same(&request.source)
-            && (Arc::ptr_eq(&self.settings, &request.settings) || self.settings == request.settings)
+    pub fn is_paused(&self) -> bool {
+        self.runs.last().is_some_and(|main| main.player.is_paused())
     }
 
     /// Starts the first run, unless that has been done or memory has run out.
@@ -181,143 +166,150 @@ impl Group {
         self.updated_at = now;
         self.needs_style = true;
         let mut player = self.new_player();
-        if let Some(placement) = placement.or(self.shape.map(Placement::shared)) {
+        if let Some(placement) = placement.or(self.shared_shape.map(Placement::shared)) {
             player.place(placement);
         }
-        let wait = ((self.start_time - now.scaled) as f32).max(0.0) + self.settings.delay.max(0.0);
+        let wait = ((self.start_time - now.scaled) as f32).max(0.0) + self.request.settings.delay.max(0.0);
         self.autoplay(player, wait, memory);
     }
 
     /// Whether [`EffectPool::start`](super::EffectPool::start) has to add a run.
     pub fn needs_new_run(&self, request: &Request, has_payload: bool) -> bool {
-        let Some(latest) = self.runs.last() else { return false };
-        let is_unused = latest.is_new && latest.payload.is_none() && !latest.is_finished();
-        let is_looping = latest.loops() && latest.first().is_emitting();
+        let Some(main) = self.runs.last() else { return false };
+        let is_unused = main.is_new && main.payload.is_none() && !main.is_finished();
+        let is_looping = main.loops() && main.player.is_emitting();
         !is_unused && (has_payload || (request.settings.autoplay && !is_looping))
     }
 
     /// Adds a run with its own settings and style. Earlier runs keep theirs, and those that loop run out.
     pub fn start_run(&mut self, request: Request, style: &EffectStyle, memory: &mut Memory) {
         self.adopt(request);
-        self.runs.iter_mut().filter(|run| run.loops()).for_each(|run| run.for_each(EffectPlayer::stop));
+        self.runs.iter_mut().filter(|run| run.loops()).for_each(|run| run.player.stop());
         let mut player = self.next_player();
         player.style.clone_from(style);
         self.needs_style = false;
-        self.autoplay(player, self.settings.delay.max(0.0), memory);
+        self.autoplay(player, self.request.settings.delay.max(0.0), memory);
     }
 
     /// Has all runs play on with an edited asset or other settings.
     pub fn take_request(&mut self, request: Request) {
-        if self.plays(&request) {
+        if self.request.is_same(&request) {
             return;
         }
-        let before = self.settings.clone();
+        // An edit of an effect that has played to its end would otherwise show nothing.
+        let plays_again = !self.request.source.is_same(&request.source)
+            && self.request.plays_once()
+            && request.settings.autoplay
+            && self.is_finished();
+        let before = self.request.settings.clone();
         self.adopt(request);
-        let (settings, seed) = (self.settings.clone(), self.seed());
+        let (settings, seed) = (self.request.settings.clone(), self.seed());
         self.players_mut().for_each(|player| player.take_settings(&settings));
         if settings.replay != before.replay {
             self.until_replay = settings.replay_period();
         }
-        let Some(latest) = self.runs.last_mut() else { return };
-        latest.for_each(|player| {
-            player.set_asset(&self.asset);
-            player.take_settings(&settings);
-        });
+        let Some(main) = self.runs.last_mut() else { return };
+        main.player.set_asset(&self.request.asset);
+        main.player.take_settings(&settings);
         if settings.seed != before.seed {
-            latest.variants.set_seed(seed);
+            main.player.set_seed(seed);
         }
-        latest.settings = settings;
+        main.settings = settings;
+        if plays_again {
+            main.player.restart();
+        }
     }
 
     /// Takes the request for runs to come. An edited asset also reaches the runs so far, each under its own settings.
-    fn adopt(&mut self, Request { source, asset, settings, .. }: Request) {
-        if !self.source.is_same(&source) {
+    fn adopt(&mut self, request: Request) {
+        if !self.request.source.is_same(&request.source) {
             for run in &mut self.runs {
-                if let Ok(adapted) = source.adapted_to(&run.settings) {
-                    run.for_each(|player| player.set_asset(&adapted));
+                if let Ok(adapted) = request.source.adapted_to(&run.settings) {
+                    run.player.set_asset(&adapted);
                 }
             }
         }
-        self.emits_from_box = asset.emits_from_box();
-        self.source = source;
-        self.asset = asset;
-        self.settings = settings;
+        self.request = request;
         self.needs_update = true;
     }
 
-    /// Keeps only the variant of the member with this serial number, which is to follow that member's node from now on.
-    pub fn stop_sharing(&mut self, serial: u64) {
-        for run in &mut self.runs {
-            run.variants = SharedEffect::of_one(run.player(serial).clone());
+    /// Puts a shared group's players in the box of its set.
+    pub fn take_shared_shape(&mut self, shape: RoundedRect) {
+        if self.shared_shape.replace(shape) != Some(shape) {
+            self.players_mut().for_each(|player| player.place(Placement::shared(shape)));
         }
-        self.events.clear();
-        self.is_shared = false;
+    }
+
+    /// Gives a group that has left its set the random numbers and, from the next painting on, the style of its own.
+    pub fn stop_sharing(&mut self, number: u64) {
+        self.number = number;
+        self.variant = 0;
+        self.shared_shape = None;
         self.needs_style = true;
+        let seed = self.seed();
+        self.players_mut().for_each(|player| player.set_seed(seed));
     }
 
     /// Gives the players of a group that is not shared their member's style.
     pub fn take_style(&mut self, style: &EffectStyle) {
-        if !self.is_shared && std::mem::take(&mut self.needs_style) {
+        if !self.is_shared() && std::mem::take(&mut self.needs_style) {
             self.players_mut().filter(|player| player.style != *style).for_each(|player| player.style = style.clone());
         }
     }
 
-    /// The seed of the latest run's first variant.
+    /// The seed of the latest run.
     fn seed(&self) -> u64 {
         let by_number = (self.number << VARIANT_SEED_BITS) ^ self.runs_started.rotate_left(RUN_SEED_SHIFT);
-        self.settings.seed.unwrap_or(by_number).wrapping_add(self.pool_seed.wrapping_mul(GOLDEN_STEP))
+        let first_variant = self.request.settings.seed.unwrap_or(by_number);
+        first_variant.wrapping_add(self.variant as u64).wrapping_add(self.pool_seed.wrapping_mul(GOLDEN_STEP))
     }
 
     fn new_player(&self) -> EffectPlayer {
-        let mut player = EffectPlayer::new(&self.asset);
-        player.take_settings(&self.settings);
+        let mut player = EffectPlayer::new(&self.request.asset);
+        player.take_settings(&self.request.settings);
         player
     }
 
-    /// A player for one more run, in the place and the style of the latest.
+    /// A player for one more run, in the place and the style of the main one.
     fn next_player(&mut self) -> EffectPlayer {
         self.runs_started += 1;
         let mut player = self.new_player();
-        if let Some(latest) = self.runs.last() {
-            player.follow(latest.first());
+        if let Some(main) = self.runs.last() {
+            player.follow(&main.player);
         }
         player
     }
 
     /// Adds a run that starts as the settings say, after `wait` seconds.
     fn autoplay(&mut self, player: EffectPlayer, wait: f32, memory: &mut Memory) {
-        let (count, seed) = (self.variant_count(), self.seed());
+        let settings = self.request.settings.clone();
         // Only variants that start at once and for good are spread over their loop.
-        let is_held = !self.settings.autoplay || wait > 0.0 || self.settings.replay.is_some();
-        if count > 1 && !is_held && memory.is_limited() {
-            // Spreading the variants plays them all, so one is tried first.
-            let trial = SharedEffect::new(player.clone(), 2, seed);
-            if !memory.allows(count * trial.players()[1].simulation().bytes()) {
-                return self.stop_for_memory();
-            }
+        let is_held = !settings.autoplay || wait > 0.0 || settings.replay.is_some();
+        let mut player = if is_held { player.stopped() } else { player }.with_seed(self.seed());
+        if !is_held {
+            spread(&mut player, self.variant, settings.variant_count());
+        } else if settings.autoplay && wait > 0.0 {
+            player.play_after(wait * player.time_scale);
+        } else if settings.autoplay {
+            player.play();
         }
-        let variants = SharedEffect::new(if is_held { player.stopped() } else { player }, count, seed);
-        let mut run = Run::new(variants, self.settings.clone());
-        if is_held && self.settings.autoplay {
-            run.for_each(|player| if wait > 0.0 { player.play_after(wait * player.time_scale) } else { player.play() });
-        }
-        self.until_replay = self.settings.replay_period().map(|period| f64::from(wait) + period);
-        self.add_run(run, MAX_RUNS);
+        self.until_replay = settings.replay_period().map(|period| f64::from(wait) + period);
+        self.add_run(Run::new(player, settings), MAX_RUNS);
         self.count(memory);
     }
 
     fn add_run(&mut self, run: Run, max_runs: usize) {
         // Most effects only ever have one run.
         self.runs.reserve_exact(usize::from(self.runs.is_empty()));
-        self.runs.push(run);
-        self.runs.drain(..self.runs.len().saturating_sub(max_runs));
+        self.runs.insert(self.runs.len().saturating_sub(usize::from(run.is_burst)), run);
+        let idle_runs = usize::from(self.runs.last().is_some_and(Run::is_finished));
+        self.runs.drain(..self.runs.len().saturating_sub(max_runs + idle_runs));
         self.needs_update = true;
     }
 
     /// Stops the effect for want of memory, which frees what it held.
     pub fn stop_for_memory(&mut self) {
-        let stopped = SharedEffect::of_one(self.new_player().stopped());
-        self.runs = vec![Run::new(stopped, self.settings.clone())];
+        self.runs = vec![Run::new(self.new_player().stopped(), self.request.settings.clone())];
         self.until_replay = None;
     }
 }
