@@ -299,3 +299,15 @@ pub(crate) static NO_OVERRIDES: Overrides = Overrides {
     dissolve: None,
     parameters: Vec::new(),
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// [`Material::new`] must be `const`, so it cannot ask the description.
+    #[test]
+    fn a_new_material_has_the_defaults_of_its_description() {
+        let described = Material::from_desc(&MaterialDesc::default(), &Resources::default()).unwrap();
+        assert_eq!(format!("{:?}", Material::new()), format!("{described:?}"));
+    }
+}

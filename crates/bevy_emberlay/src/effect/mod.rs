@@ -153,20 +153,21 @@ impl Default for UiEffect {
 impl UiEffect {
     /// Plays an asset as soon as it has loaded.
     pub fn new(asset: Handle<UiEffectAsset>) -> Self {
+        let EffectSettings { scale, time_scale, rate, seed, autoplay, may_sleep, .. } = EffectSettings::DEFAULT;
         Self {
             asset,
             tint: Color::WHITE,
-            scale: None,
-            speed: 1.0,
-            rate: 1.0,
+            scale,
+            speed: time_scale,
+            rate,
             clock: Clock::Virtual,
-            seed: None,
-            autoplay: true,
+            seed,
+            autoplay,
             emit_from: EmitFrom::OwnShapes,
             target: None,
             world: None,
             when_finished: WhenFinished::Keep,
-            may_sleep: true,
+            may_sleep,
             shared: None,
             overrides: Overrides::default(),
             payload: None,
@@ -261,22 +262,27 @@ impl UiEffect {
     }
 
     fn settings(&self) -> EffectSettings {
-        let mut settings = EffectSettings::default();
-        settings.scale = self.scale;
-        settings.time_scale = self.speed;
-        settings.unscaled_time = self.clock == Clock::Real;
-        settings.rate = self.rate;
-        settings.seed = self.seed;
-        settings.autoplay = self.autoplay;
-        settings.shared = self.shared.map_or(0, |variants| variants.max(1).into());
-        settings.emit_from = match self.emit_from {
-            EmitFrom::OwnShapes => None,
-            EmitFrom::Box => Some(NodePart::Box),
-            EmitFrom::Border => Some(NodePart::Border),
-            EmitFrom::Line => Some(NodePart::Line),
-        };
-        settings.target = self.target.map(systems::key_of);
-        settings.may_sleep = self.may_sleep;
-        settings
+        let defaults = EffectSettings::DEFAULT;
+        EffectSettings {
+            scale: self.scale,
+            time_scale: self.speed,
+            unscaled_time: self.clock == Clock::Real,
+            rate: self.rate,
+            seed: self.seed,
+            autoplay: self.autoplay,
+            delay: defaults.delay,
+            replay: defaults.replay,
+            shared: self.shared.map_or(0, |variants| variants.max(1).into()),
+            shape_key: defaults.shape_key,
+            emit_from: match self.emit_from {
+                EmitFrom::OwnShapes => None,
+                EmitFrom::Box => Some(NodePart::Box),
+                EmitFrom::Border => Some(NodePart::Border),
+                EmitFrom::Line => Some(NodePart::Line),
+            },
+            target: self.target.map(systems::key_of),
+            attraction: defaults.attraction,
+            may_sleep: self.may_sleep,
+        }
     }
 }

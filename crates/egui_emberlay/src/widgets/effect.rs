@@ -41,11 +41,24 @@ pub(crate) struct Request {
 
 impl Request {
     pub fn settings(&self) -> EffectSettings {
-        let mut settings = self.settings.clone();
-        settings.autoplay = self.emitting && self.trigger.is_none();
-        // All of a view's runs fly to the point that it names now, so one key will do.
-        settings.target = self.target.map(|_| NodeKey::default());
-        settings
+        let (own, defaults) = (&self.settings, EffectSettings::DEFAULT);
+        EffectSettings {
+            scale: own.scale,
+            time_scale: own.time_scale,
+            unscaled_time: defaults.unscaled_time,
+            rate: own.rate,
+            seed: own.seed,
+            autoplay: self.emitting && self.trigger.is_none(),
+            delay: defaults.delay,
+            replay: defaults.replay,
+            shared: own.shared,
+            shape_key: defaults.shape_key,
+            emit_from: defaults.emit_from,
+            // All of a view's runs fly to the point that it names now, so one key will do.
+            target: self.target.map(|_| NodeKey::default()),
+            attraction: defaults.attraction,
+            may_sleep: defaults.may_sleep,
+        }
     }
 }
 

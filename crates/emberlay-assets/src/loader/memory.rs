@@ -6,9 +6,6 @@ use emberlay::{Image, Mesh, Model, Shader, effect::EffectAsset, list::Source};
 
 use super::LoadedEffect;
 
-/// An emitter or a prop described or compiled, rounded up.
-const EMITTER_BYTES: usize = 8 << 10;
-
 /// Bytes, in which texels and triangles that several things share count once.
 #[derive(Default)]
 pub(super) struct MemoryCount {
@@ -98,7 +95,7 @@ impl MemoryUse for LoadedEffect {
             let image = self.resources.image(name).map_or(0, |image| image.added_bytes(tally));
             image + self.resources.mesh(name).map_or(0, |mesh| mesh.added_bytes(tally))
         });
-        named.sum::<usize>() + EMITTER_BYTES * (self.effect.emitters.len() + self.effect.props.len())
+        named.sum::<usize>() + EffectAsset::EMITTER_BYTES * (self.effect.emitters.len() + self.effect.props.len())
     }
 }
 
@@ -107,7 +104,7 @@ impl MemoryUse for EffectAsset {
         // Each use of a mesh is compiled by itself.
         let meshes = self.effect().assets().filter_map(|(_, name)| self.resources().mesh(name).ok());
         let compiled = meshes.map(|mesh| 2 * data_bytes(&mesh)).sum::<usize>();
-        compiled + EMITTER_BYTES * (self.effect().emitters.len() + self.effect().props.len())
+        compiled + EffectAsset::EMITTER_BYTES * (self.effect().emitters.len() + self.effect().props.len())
     }
 }
 

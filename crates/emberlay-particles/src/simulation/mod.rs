@@ -19,9 +19,6 @@ use crate::{
     step,
 };
 
-/// As much as an emitter's `simulation_speed` may be.
-const MAX_TIME_SCALE: f32 = 100.0;
-
 /// One playing copy of a [`Program`].
 ///
 /// Each frame, say where its node is with the `set_` methods, [`advance`](Self::advance) it, read its
@@ -76,6 +73,8 @@ impl Simulation {
     pub const MAX_STEP: f32 = step::MAX_STEP;
     /// The most seconds that one frame advances by.
     pub const MAX_FRAME: f32 = 1.0 / 3.0;
+    /// The largest time scale, which is as much as an emitter's `simulation_speed` may be.
+    pub const MAX_TIME_SCALE: f32 = 100.0;
     /// The most particles that are alive at once, in all of its emitters. Births beyond it are lost.
     pub const MAX_PARTICLES: usize = 1 << 22;
     /// The most births in one step. Those beyond it are lost.
@@ -198,12 +197,12 @@ impl Simulation {
     /// Multiplies the time that passes, by 0 to 100. At 0 nothing changes at all.
     pub fn set_time_scale(&mut self, scale: f32) {
         if scale.is_finite() {
-            self.time_scale = scale.clamp(0.0, MAX_TIME_SCALE);
+            self.time_scale = scale.clamp(0.0, Self::MAX_TIME_SCALE);
         }
     }
 
     /// Lowers [`MAX_PARTICLES`](Self::MAX_PARTICLES), for a host that is short of memory.
-    pub fn set_most_particles(&mut self, count: usize) {
+    pub fn set_max_particles(&mut self, count: usize) {
         self.max_particles = count.min(Self::MAX_PARTICLES);
     }
 

@@ -14,14 +14,11 @@ use glam::Vec2;
 use super::{BuildError, soft::SoftBox};
 use crate::{
     desc::{EffectDesc, GradientDesc, GradientShape, MeshDesc, NodeDesc, TextDesc},
-    effects::settings,
     text::{Text, Typesetter, has_gradient_glyphs},
 };
 
 /// The texture of a gradient, rounded up.
 const GRADIENT_BYTES: usize = 4 << 10;
-/// An emitter of a compiled effect, rounded up.
-const COMPILED_EMITTER_BYTES: usize = 5632;
 /// A vertex in a mesh, and in the triangles that draw it.
 const MESH_VERTEX_BYTES: usize = 64;
 
@@ -148,9 +145,9 @@ impl Assets {
             }
         };
         let adapted =
-            asset.adapted_to(&settings(desc)).map_err(|error| BuildError::value("attractor.flight", error))?;
+            asset.adapted_to(&desc.settings()).map_err(|error| BuildError::value("attractor.flight", error))?;
         if !adapted.is_same(&asset) {
-            let bytes = COMPILED_EMITTER_BYTES * adapted.effect().emitters.len();
+            let bytes = EffectAsset::EMITTER_BYTES * adapted.effect().emitters.len();
             self.adapted_effects.get(&SameAsset(adapted), || self.made_bytes += bytes);
         }
         Ok(asset)

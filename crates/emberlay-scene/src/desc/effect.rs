@@ -1,11 +1,15 @@
 //! Effects on nodes.
 
-use emberlay::{AssetPath, Blend, Color};
+use emberlay::{
+    AssetPath, Blend, Color,
+    effect::{EffectSettings, EffectStyle, NodeKey, SharedEffect},
+    particles::Simulation,
+};
 pub use emberlay::{effect::NodePart, particles::Attraction};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::Vec2;
 
-/// A particle effect at the node's centre. In files its path alone will do.
+/// A particle effect at the node's centre. In files the path alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[describe(check = Self::check_source)]
 #[non_exhaustive]
@@ -18,30 +22,30 @@ pub struct EffectDesc {
     /// Logical pixels for each unit. Left out: the effect's own `pixels_per_unit`.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
-    /// Multiplies its colour.
+    /// Multiplies the effect's colour.
     pub tint: Color,
-    /// Multiplies how many particles it emits.
-    #[describe(default = 1.0, range = 0..=1000)]
+    /// Multiplies how many particles are emitted.
+    #[describe(default = EffectSettings::DEFAULT.rate, range = 0..=1000)]
     pub rate: f32,
     /// Left out: each node has its own, which follows from the scene's.
     pub seed: Option<u64>,
-    /// Multiplies its speed.
-    #[describe(default = 1.0, range = 0..=100)]
+    /// Multiplies the time that passes for the effect.
+    #[describe(default = EffectSettings::DEFAULT.time_scale, range = 0..=Simulation::MAX_TIME_SCALE)]
     pub time_scale: f32,
-    /// Whether it ignores the scene's time scale.
+    /// Whether the effect ignores the scene's time scale.
     pub unscaled_time: bool,
-    /// Whether it starts by itself.
-    #[describe(default = true)]
+    /// Whether the effect starts by itself.
+    #[describe(default = EffectSettings::DEFAULT.autoplay)]
     pub autoplay: bool,
-    /// Seconds until it starts.
+    /// Seconds until the effect starts.
     #[describe(range = 0.., unit = Seconds)]
     pub delay: f32,
-    /// Starts it afresh, with the same seed, after each such number of seconds. The particles of the run before
-    /// live on, so from the second run the picture repeats exactly. It turns `prewarm` off.
-    #[describe(range = 0.01..=1e6, unit = Seconds)]
+    /// Starts the effect afresh, with the same seed, after each such number of seconds. The particles of the run before
+    /// live on, so from the second run the picture repeats exactly. Emitters do not prewarm.
+    #[describe(range = EffectSettings::MIN_REPLAY_SECONDS..=EffectDesc::MAX_REPLAY_SECONDS, unit = Seconds)]
     pub replay: Option<f32>,
     /// Nodes whose effects differ at most in looks show this many simulations between them. At 0 each node has its own.
-    #[describe(range = 0..=64)]
+    #[describe(range = 0..=SharedEffect::MAX_VARIANTS)]
     pub share: u32,
     /// The node that world-space particles stay in. Left out: the nearest scroll view's content, or the root.
     pub space: Option<String>,
@@ -49,17 +53,41 @@ pub struct EffectDesc {
     pub attractor: Option<AttractorDesc>,
     /// Replaces the emitters' shapes by a part of the node.
     pub emit_from: Option<NodePart>,
-    /// Whether it may sleep while out of view.
-    #[describe(default = true)]
+    /// Whether the effect may sleep while out of view.
+    #[describe(default = EffectSettings::DEFAULT.may_sleep)]
     pub sleep: bool,
-    /// Changes to all its materials, for this node alone.
+    /// Changes to all of the effect's materials, for this node alone.
     pub material: MaterialChanges,
 }
 
 impl EffectDesc {
+    /// Over eleven days, so as good as never.
+    pub(crate) const MAX_REPLAY_SECONDS: f32 = 1e6;
+
+    /// Without the `shape_key`, which is the node's.
+    pub(crate) fn settings(&self) -> EffectSettings {
+        EffectSettings {
+            scale: self.scale,
+            time_scale: self.time_scale,
+            unscaled_time: self.unscaled_time,
+            rate: self.rate,
+            seed: self.seed,
+            autoplay: self.autoplay,
+            delay: self.delay,
+            replay: self.replay,
+            shared: self.share,
+            shape_key: None,
+            emit_from: self.emit_from,
+            // All of an effect's runs fly to the node that the description names now, so one key will do.
+            target: self.attractor.as_ref().map(|_| NodeKey::default()),
+            attraction: self.attractor.as_ref().and_then(|attractor| attractor.flight.clone()),
+            may_sleep: self.sleep,
+        }
+    }
+
     fn check_source(&self) -> Result<(), InvalidValue> {
         require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")?;
-        let follows_node = self.space.is_some() || self.attractor.is_some() || self.emit_from == Some(NodePart::Line);
+        let follows_node = self.space.is_some() || self.settings().follows_node();
         require(self.share == 0 || !follows_node, "share", "must be 0 with a space, an attractor or emit_from: Line")
     }
 }
@@ -71,7 +99,7 @@ pub struct AttractorDesc {
     /// The name of the node.
     #[describe(required, short)]
     pub target: String,
-    /// When and how they fly. Left out: as the effect says, or else in the default way.
+    /// When and how particles fly. Left out: as the effect says, or else in the default way.
     pub flight: Option<Attraction>,
 }
 
@@ -80,19 +108,42 @@ pub struct AttractorDesc {
 #[describe(name = "Material")]
 #[non_exhaustive]
 pub struct MaterialChanges {
-    /// How it combines with what lies beneath.
+    /// How the effect combines with what lies beneath.
     pub blend: Option<Blend>,
+    /// Multiplies the colour, in place of each material's own tint.
+    pub tint: Option<Color>,
     /// Multiplies the light.
     #[describe(range = 0..)]
     pub intensity: Option<f32>,
     /// Pixels whose alpha is below this are not drawn.
     #[describe(range = 0..=1)]
     pub cutoff: Option<f32>,
+    /// How often the texture fits across and down.
+    pub tiling: Option<Vec2>,
     /// Added to texture coordinates.
     pub offset: Option<Vec2>,
-    /// How much of it the dissolve map has eaten.
+    /// Added to `offset` each second.
+    pub scroll: Option<Vec2>,
+    /// How much of the surface the dissolve map has eaten.
     #[describe(range = 0..=1)]
     pub dissolve: Option<f32>,
     /// A custom shader's parameters.
     pub parameters: Vec<[f32; 4]>,
+}
+
+impl MaterialChanges {
+    pub(crate) fn style(&self) -> EffectStyle {
+        let Self { blend, tint, intensity, cutoff, tiling, offset, scroll, dissolve, ref parameters } = *self;
+        let mut style = EffectStyle::default();
+        style.blend = blend;
+        style.overrides.tint = tint;
+        style.overrides.intensity = intensity;
+        style.overrides.cutoff = cutoff;
+        style.overrides.tiling = tiling;
+        style.overrides.offset = offset;
+        style.overrides.scroll = scroll;
+        style.overrides.dissolve = dissolve;
+        style.overrides.parameters = parameters.iter().copied().map(Some).collect();
+        style
+    }
 }

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use emberlay::{
     Painter, Rect,
-    effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, EffectStyle, Event, FrameTime, NodeKey},
+    effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, Event, FrameTime, NodeKey},
 };
 use glam::Vec2;
 use rustc_hash::FxBuildHasher;
@@ -15,12 +15,12 @@ use slotmap::{Key, KeyData};
 use crate::{
     NodeId,
     budget::{Budget, DRAW},
-    desc::{EffectDesc, Length, MaterialChanges, NodeDesc},
+    desc::{EffectDesc, Length, NodeDesc},
     tree::{Node, Tree},
 };
 
 /// How many updates may pass with no painting before the scene finds out by itself which effects are in view.
-const UPDATES_BETWEEN_LOOKS: u32 = 15;
+const MAX_UNPAINTED_UPDATES: u32 = 15;
 
 #[derive(Default)]
 pub(crate) struct Effects {
@@ -73,9 +73,7 @@ impl Node {
             Length::Auto => (None, None),
         });
         let radii = self.shape().radius.to_array().map(f32::to_bits);
-        let mut settings = settings(desc);
-        settings.shape_key = (desc.share > 0).then(|| FxBuildHasher.hash_one((size, radii)));
-        settings
+        EffectSettings { shape_key: (desc.share > 0).then(|| FxBuildHasher.hash_one((size, radii))), ..desc.settings() }
     }
 
     /// Whether the node's effects are those of another version of the node, edits aside.
@@ -99,7 +97,7 @@ impl Effects {
     }
 
     /// Swaps the effects of two scenes, and what their budgets count for them.
-    pub fn trade_with(&mut self, budget: &mut Budget, other: &mut Self, other_budget: &mut Budget) {
+    pub fn swap_with(&mut self, budget: &mut Budget, other: &mut Self, other_budget: &mut Budget) {
         budget.hold(&mut self.bytes, 0);
         other_budget.hold(&mut other.bytes, 0);
         std::mem::swap(self, other);
@@ -118,8 +116,8 @@ impl Effects {
     }
 
     /// Whether some effects are played, and no painting has said lately which of them are in view.
-    pub fn need_a_look(&self) -> bool {
-        self.unpainted_updates.is_none_or(|updates| updates >= UPDATES_BETWEEN_LOOKS) && self.are_played()
+    pub fn is_view_stale(&self) -> bool {
+        self.unpainted_updates.is_none_or(|updates| updates >= MAX_UNPAINTED_UPDATES) && self.are_played()
     }
 
     pub fn restart(&mut self, budget: &mut Budget) {
@@ -184,7 +182,7 @@ impl Tree {
                         effect
                     }
                 };
-                pool.style_mut(effect).into_iter().for_each(|own| *own = style(&desc.material));
+                pool.style_mut(effect).into_iter().for_each(|own| *own = desc.material.style());
                 node.effects.push(NodeEffect { id: effect, radius: f32::INFINITY });
             }
             old.for_each(|(effect, _)| pool.remove(effect.id));
@@ -198,35 +196,5 @@ fn node_id(key: NodeKey) -> NodeId {
 
 /// Whether two descriptions name the same effect with the same start, so that one is an edit of the other.
 fn is_same_effect(a: &EffectDesc, b: &EffectDesc) -> bool {
-    (&a.path, &a.preset) == (&b.path, &b.preset)
-        && (a.seed, a.autoplay, a.delay, a.replay) == (b.seed, b.autoplay, b.delay, b.replay)
-}
-
-pub(crate) fn settings(desc: &EffectDesc) -> EffectSettings {
-    let mut settings = EffectSettings::default();
-    settings.scale = desc.scale;
-    settings.time_scale = desc.time_scale;
-    settings.unscaled_time = desc.unscaled_time;
-    settings.rate = desc.rate;
-    settings.seed = desc.seed;
-    settings.autoplay = desc.autoplay;
-    settings.delay = desc.delay;
-    settings.replay = desc.replay;
-    settings.shared = desc.share;
-    settings.emit_from = desc.emit_from;
-    // All of an effect's runs fly to the node that the description names now, so one key will do.
-    settings.target = desc.attractor.as_ref().map(|_| NodeKey::default());
-    settings.attraction = desc.attractor.as_ref().and_then(|attractor| attractor.flight.clone());
-    settings.may_sleep = desc.sleep;
-    settings
-}
-
-fn style(changes: &MaterialChanges) -> EffectStyle {
-    let mut style = EffectStyle::default();
-    style.blend = changes.blend;
-    style.overrides.intensity = changes.intensity;
-    style.overrides.cutoff = changes.cutoff;
-    style.overrides.offset = changes.offset;
-    style.overrides.parameters = changes.parameters.iter().copied().map(Some).collect();
-    style
+    (&a.path, &a.preset) == (&b.path, &b.preset) && a.settings().has_start_of(&b.settings())
 }

@@ -30,8 +30,6 @@ const MAX_FAST_FORWARD_SECONDS: f64 = 3600.0;
 const FAST_FORWARD_FPS: f64 = 60.0;
 /// A time that rounding has taken this far beyond a whole number of frames, in frames, needs no further one.
 const FRAME_ROUNDING: f64 = 1e-4;
-/// Keeps the scaled time finite. A frame is cut to a third of a second in any case.
-const MAX_TIME_SCALE: f32 = 100.0;
 
 /// A tree of nodes that plays.
 pub struct Scene {
@@ -71,7 +69,7 @@ impl Scene {
     /// Effects that are out of view sleep, whether or not the frames are painted.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
-        if self.tree.effects.need_a_look() {
+        if self.tree.effects.is_view_stale() {
             self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), WalkPurpose::FindEffects);
         }
         self.tree.budget.begin_frame();
@@ -199,7 +197,7 @@ impl Scene {
 
     /// Multiplies the time that passes, by 0 to 100, for all but the effects on `unscaled_time`.
     pub fn set_time_scale(&mut self, scale: f32) {
-        self.time_scale = if scale > 0.0 { scale.min(MAX_TIME_SCALE) } else { 0.0 };
+        self.time_scale = if scale > 0.0 { scale.min(Simulation::MAX_TIME_SCALE) } else { 0.0 };
     }
 
     /// How the scene adapts to the output's size.

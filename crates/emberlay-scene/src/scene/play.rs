@@ -60,7 +60,7 @@ impl Scene {
         Ok(())
     }
 
-    /// Trades its time and its playing effects for those of an earlier load of the same file.
+    /// Swaps its time and its playing effects for those of an earlier load of the same file.
     ///
     /// The effects play on as this scene describes them. That needs the same nodes in the same order, with effects that
     /// would play on through an [`edit`](Self::edit). Otherwise nothing changes, and the result is `false`.
@@ -71,7 +71,7 @@ impl Scene {
         if !(is_same_tree && ids.iter().all(|&id| tree[id].has_effects_of(&old_tree[id]))) {
             return false;
         }
-        tree.effects.trade_with(&mut tree.budget, &mut old_tree.effects, &mut old_tree.budget);
+        tree.effects.swap_with(&mut tree.budget, &mut old_tree.effects, &mut old_tree.budget);
         std::mem::swap(&mut self.time, &mut earlier.time);
         for id in ids {
             std::mem::swap(&mut tree[id].effects, &mut old_tree[id].effects);

@@ -72,7 +72,7 @@ fn scrolling_through_a_long_list_leaves_no_memory_behind() {
 fn what_grows_past_the_budget_is_left_out_and_reported() {
     for children in [
         r#"(repeat: 40, effect: (path: "steady.effect.ron", rate: 1000))"#,
-        r#"(effect: (path: "steady.effect.ron", rate: 1000, share: 64, delay: 0.01))"#,
+        r#"(repeat: 64, effect: (path: "steady.effect.ron", rate: 1000, share: 64, delay: 0.01))"#,
         r#"(repeat: 40, anchor: Fill, model: "builtin:cube")"#,
         r#"(repeat: 200, line: (points: [(0, 0), (200, 100)], dashes: [0.5, 0.5]))"#,
         r#"(repeat: 40, children: [(pos: (0, -400), text: (content: "{n}", size: 700))])"#,

@@ -315,3 +315,9 @@ fn a_command_finds_an_effect_that_was_moved_while_it_got_no_updates() {
     scene.set_hidden(scene.id("holder"), false);
     assert_eq!(ink(&scene.play(1)), MIDDLE);
 }
+
+#[test]
+fn a_node_replaces_the_tint_of_its_effects_materials() {
+    let mut scene = scene(r##"(anchor: Center, effect: (path: "square.effect.ron", material: (tint: "#0f0")))"##);
+    assert_eq!(rgb(&scene.play(1), 100, 50), [0, 255, 0]);
+}

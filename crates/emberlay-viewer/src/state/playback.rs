@@ -127,7 +127,6 @@ impl Playback {
 }
 
 fn renews_particles_soon(scene: &Scene) -> bool {
-    let players = scene.nodes().flat_map(|node| scene.players(node.id()));
-    let mut emitters = players.flat_map(|player| &player.asset().effect().emitters);
-    emitters.all(|emitter| emitter.lifetime.limits().1 <= MAX_EDIT_WAIT_SECONDS)
+    let mut players = scene.nodes().flat_map(|node| scene.players(node.id()));
+    players.all(|player| player.asset().longest_lifetime() <= MAX_EDIT_WAIT_SECONDS)
 }

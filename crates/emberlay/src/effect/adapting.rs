@@ -5,12 +5,28 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use emberlay_particles::Attraction;
+use emberlay_particles::{Attraction, Effect, Emitter, Shape, ShapeKind};
+use glam::Vec3;
 
-use super::{EffectAsset, EffectError, EffectSettings, NodePart};
+use super::{EffectAsset, EffectError, EffectSettings};
 
 /// How many adapted copies an asset keeps. Dragging an attraction's slider in an editor makes one in every frame.
 const KEPT_COPIES: usize = 32;
+
+/// The part of a node that particles are born on.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, crate::describe::Describe,
+)]
+#[non_exhaustive]
+pub enum NodePart {
+    /// Anywhere in the node's box.
+    #[default]
+    Box,
+    /// The rounded edge of the node's box.
+    Border,
+    /// The line given to [`EffectPlayer::set_line`](super::EffectPlayer::set_line).
+    Line,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Changes {
@@ -48,6 +64,49 @@ impl EffectAsset {
         copies.push_front((changes, copy.clone()));
         Ok(copy)
     }
+
+    /// A changed copy of the effect as it plays, so that a module which is switched off cannot undo the change.
+    pub(super) fn variant(&self, change: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
+        self.edited(|effect| {
+            effect.clone_from(self.effect());
+            change(effect);
+        })
+    }
+
+    /// A copy whose particles are born on a part of the node, whatever their shapes were. Sub-emitters keep theirs.
+    pub fn emitting_from(&self, part: NodePart) -> Result<Self, EffectError> {
+        let kind = match part {
+            NodePart::Box => ShapeKind::NodeBox,
+            NodePart::Border => ShapeKind::NodeBorder,
+            NodePart::Line => ShapeKind::NodeLine,
+        };
+        self.variant(|effect| {
+            for emitter in own_emitters(effect) {
+                let Shape { sweep, sweep_step, random_direction, align_to_direction, .. } = emitter.shape;
+                emitter.shape = Shape::from(kind)
+                    .sweep(sweep)
+                    .sweep_speed(emitter.shape.sweep_speed.clone())
+                    .sweep_step(sweep_step)
+                    .random_direction(random_direction)
+                    .align_to_direction(align_to_direction);
+                emitter.position = Vec3::ZERO;
+                emitter.orientation = Vec3::ZERO;
+            }
+        })
+    }
+
+    /// A copy whose particles fly to the [target](super::Placement::with_target) in this way.
+    ///
+    /// If some emitters are attracted already, only those change. Otherwise all do, but for sub-emitters.
+    pub fn attracted(&self, attraction: Attraction) -> Result<Self, EffectError> {
+        self.variant(|effect| {
+            if effect.emitters.iter().all(|emitter| emitter.attraction.is_none()) {
+                own_emitters(effect).for_each(|emitter| emitter.attraction = Some(Attraction::default()));
+            }
+            let attracted = effect.emitters.iter_mut().filter_map(|emitter| emitter.attraction.as_mut());
+            attracted.for_each(|own| own.clone_from(&attraction));
+        })
+    }
 }
 
 impl Changes {
@@ -63,4 +122,11 @@ impl Changes {
         }
         Ok(asset)
     }
+}
+
+/// The emitters that no other sets off.
+fn own_emitters(effect: &mut Effect) -> impl Iterator<Item = &mut Emitter> {
+    let set_off = effect.emitters.iter().flat_map(|emitter| &emitter.sub_emitters);
+    let set_off: Vec<_> = set_off.map(|sub| sub.emitter.clone()).collect();
+    effect.emitters.iter_mut().filter(move |emitter| !set_off.contains(&emitter.name))
 }

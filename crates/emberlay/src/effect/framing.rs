@@ -1,16 +1,25 @@
 //! Showing an effect by itself, as a preview or a thumbnail does.
 
+use std::ops::ControlFlow;
+
+use emberlay_particles::{DrawMode, Space};
 use glam::Vec2;
 
 use super::{EffectAsset, EffectPlayer};
-use crate::Rect;
+use crate::{DrawList, Geometry, Painter, Rect, Viewport};
 
 /// The box, in logical pixels at the effect's own scale, that an effect which emits from its node is framed with.
 const NODE_SIZE: Vec2 = Vec2::new(160.0, 96.0);
-/// The most seconds that are simulated to find an effect's bounds.
-const MAX_FRAMING_SECONDS: f32 = 10.0;
-/// The most particles that are stepped meanwhile.
-const MAX_PARTICLE_STEPS: usize = 50_000_000;
+/// The most seconds that a trial run lasts.
+const MAX_TRIAL_SECONDS: f32 = 10.0;
+/// The most particles that are stepped to find an effect's bounds.
+const MAX_FRAMING_STEPS: usize = 50_000_000;
+/// The same to find its best moment, for which they are painted too.
+const MAX_PAINTED_STEPS: usize = 20_000_000;
+/// The side in pixels of the view that those are painted in, which is around the origin.
+const TRIAL_VIEW_SIDE: u32 = 480;
+/// A moment is as good as the best if it shows this share of as much. So a plateau is taken at its start.
+const NEARLY_BEST: f32 = 0.9;
 const FRAME: f32 = 1.0 / 60.0;
 /// Outside this range the bounds are a point or endless, and there is nothing to fit.
 const USEFUL_ZOOMS: std::ops::Range<f32> = 1e-6..1e5;
@@ -32,20 +41,28 @@ impl EffectPlayer {
     pub fn bounds_over_time(&self) -> Rect {
         let emitters = self.asset.effect().emitters.iter();
         let first_loop = emitters.map(|emitter| emitter.delay.limits().1 + emitter.duration).fold(0.0, f32::max);
-        let seconds = self.asset.duration().unwrap_or(first_loop + self.asset.program().longest_lifetime());
+        let seconds = self.asset.duration().unwrap_or(first_loop + self.asset.longest_lifetime());
         let mut copy = self.clone();
         copy.set_time_scale(1.0);
         copy.play();
-        let (mut bounds, mut work) = (Rect::NOTHING, 0);
-        for _ in 0..=(seconds.min(MAX_FRAMING_SECONDS) / FRAME) as u32 {
-            copy.update(FRAME);
-            bounds = bounds.union(copy.bounds());
-            work += copy.particle_count();
-            if work > MAX_PARTICLE_STEPS {
+        let mut bounds = Rect::NOTHING;
+        copy.run_trial(MAX_FRAMING_STEPS, |player, frame| {
+            bounds = bounds.union(player.bounds());
+            if frame < (seconds / FRAME) as u32 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        bounds
+    }
+
+    /// Plays frame by frame, until `visit` breaks or the trial has taken too many seconds or particle steps.
+    fn run_trial(mut self, max_steps: usize, mut visit: impl FnMut(&mut Self, u32) -> ControlFlow<()>) {
+        let mut steps = 0;
+        for frame in 0..=(MAX_TRIAL_SECONDS / FRAME) as u32 {
+            self.update(FRAME);
+            steps += self.particle_count();
+            if visit(&mut self, frame).is_break() || steps > max_steps {
                 break;
             }
         }
-        bounds
     }
 }
 
@@ -62,4 +79,42 @@ impl EffectAsset {
             scale: player.scale() * zoom,
         }
     }
+
+    /// The first time at which nearly as much of the effect shows, as widely spread, as ever does within `seconds`.
+    ///
+    /// `framing` is for an area around the origin. An effect that shows nothing by then is played for up to ten seconds.
+    pub fn best_moment(&self, framing: Framing, seed: u64, seconds: f32) -> f32 {
+        let mut player = EffectPlayer::new(self).with_seed(seed).with_scale(framing.scale);
+        player.place(framing.rect);
+        let (mut list, mut scores) = (DrawList::default(), Vec::new());
+        player.run_trial(MAX_PAINTED_STEPS, |player, _| {
+            let mut painter = Painter::new(&mut list, Viewport::new(TRIAL_VIEW_SIDE, TRIAL_VIEW_SIDE));
+            painter.translate(Vec2::splat(TRIAL_VIEW_SIDE as f32 / 2.0));
+            player.paint(&mut painter);
+            painter.finish();
+            scores.push(list.shared_geometry().iter().map(|geometry| prominence(geometry)).sum::<f32>());
+            let is_done = scores.len() as f32 * FRAME > seconds && scores.iter().any(|&score| score != 0.0);
+            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let best = scores.iter().copied().fold(0.0, f32::max);
+        scores.iter().position(|&score| score >= NEARLY_BEST * best).map_or(0.0, |frame| (frame + 1) as f32 * FRAME)
+    }
+
+    /// Whether some emitter shows nothing while the node stands still.
+    pub fn shows_only_in_motion(&self) -> bool {
+        self.effect().emitters.iter().any(|emitter| {
+            let emits_by_distance =
+                !emitter.rate_over_distance.is_zero() && emitter.rate.is_zero() && emitter.bursts.is_empty();
+            let is_still =
+                emitter.draw.mode == DrawMode::Hidden && emitter.speed.is_zero() && emitter.velocity.is_none();
+            emits_by_distance || (is_still && emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World))
+        })
+    }
+}
+
+/// The opacity of all particles, times how far they spread. Four vertices count as one sprite.
+fn prominence(geometry: &Geometry) -> f32 {
+    let sprites = geometry.sprites.iter().map(|sprite| f32::from(sprite.color[3]));
+    let alpha: f32 = sprites.chain(geometry.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 4.0)).sum();
+    if geometry.bounds.is_finite() { alpha * geometry.bounds.size().length() } else { 0.0 }
 }

@@ -33,13 +33,15 @@ mod pool;
 mod presets;
 mod settings;
 mod shared;
+mod surface;
 mod tally;
 mod time;
 
 pub use emberlay_particles::Event;
 
 pub use self::{
-    asset::{EffectAsset, EffectError, NodePart},
+    adapting::NodePart,
+    asset::{EffectAsset, EffectError},
     command::EffectCommand,
     framing::Framing,
     painting::EffectStyle,

@@ -16,7 +16,7 @@ pub struct EffectPlayer {
     pub(super) simulation: Simulation,
     pub(super) style: EffectStyle,
     pub(super) spaces: Spaces,
-    /// What the simulation has been told.
+    /// The spaces that the simulation last took.
     applied: Option<Spaces>,
     pub(super) world_from_effect: Affine2,
     line: NodeLine,
@@ -43,8 +43,6 @@ struct NodeLine {
 const MAX_SKIP_SECONDS: f32 = 86_400.0;
 /// The same for an effect that cannot sleep, and so takes every step.
 const MAX_AWAKE_SKIP_SECONDS: f32 = 60.0;
-/// The simulation's own limit.
-const MAX_TIME_SCALE: f32 = 100.0;
 
 impl EffectPlayer {
     /// Starts to play, with a seed that no other player has. See [`with_seed`](Self::with_seed) for a repeatable run.
@@ -357,8 +355,8 @@ impl EffectPlayer {
     }
 
     /// Loses the births that would make more than this many particles, for a host that is short of memory.
-    pub fn set_most_particles(&mut self, count: usize) {
-        self.simulation.set_most_particles(count);
+    pub fn set_max_particles(&mut self, count: usize) {
+        self.simulation.set_max_particles(count);
     }
 
     /// Multiplies every rate and burst.
@@ -373,7 +371,7 @@ impl EffectPlayer {
 
     /// Multiplies the time that passes, by 0 to 100. At 0 nothing changes at all.
     pub fn set_time_scale(&mut self, scale: f32) {
-        self.time_scale = if scale > 0.0 { scale.min(MAX_TIME_SCALE) } else { 0.0 };
+        self.time_scale = if scale > 0.0 { scale.min(Simulation::MAX_TIME_SCALE) } else { 0.0 };
         self.simulation.set_time_scale(self.time_scale);
     }
 

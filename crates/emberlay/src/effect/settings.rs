@@ -12,8 +12,10 @@ pub struct NodeKey(pub u64);
 ///
 /// The node's colour and material values are its [`EffectStyle`](super::EffectStyle), which nodes that share a
 /// simulation need not agree on.
+///
+/// Write the fields that you need and `..Default::default()`. Our own hosts name every field, so that a new setting does
+/// not compile until each has dealt with it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct EffectSettings {
     /// Logical pixels in one effect unit. The default is the effect's own `pixels_per_unit`.
     pub scale: Option<f32>,
@@ -53,26 +55,40 @@ pub struct EffectSettings {
 
 impl Default for EffectSettings {
     fn default() -> Self {
-        Self {
-            scale: None,
-            time_scale: 1.0,
-            unscaled_time: false,
-            rate: 1.0,
-            seed: None,
-            autoplay: true,
-            delay: 0.0,
-            replay: None,
-            shared: 0,
-            shape_key: None,
-            emit_from: None,
-            target: None,
-            attraction: None,
-            may_sleep: true,
-        }
+        Self::DEFAULT
     }
 }
 
 impl EffectSettings {
+    /// The least `replay`. That is shorter than a frame already, and a period of 0 could not be divided by.
+    pub const MIN_REPLAY_SECONDS: f32 = 0.01;
+
+    /// The defaults, which every host has too.
+    pub const DEFAULT: Self = Self {
+        scale: None,
+        time_scale: 1.0,
+        unscaled_time: false,
+        rate: 1.0,
+        seed: None,
+        autoplay: true,
+        delay: 0.0,
+        replay: None,
+        shared: 0,
+        shape_key: None,
+        emit_from: None,
+        target: None,
+        attraction: None,
+        may_sleep: true,
+    };
+
+    /// Whether two settings start an effect at the same times and with the same particles.
+    ///
+    /// An effect that has started does not show a change of these. So a host whose descriptions say how an effect plays
+    /// from its start, as a file does, inserts the effect anew unless this holds.
+    pub fn has_start_of(&self, other: &Self) -> bool {
+        (self.seed, self.autoplay, self.delay, self.replay) == (other.seed, other.autoplay, other.delay, other.replay)
+    }
+
     /// Whether the particles depend on where one node is or on its line, so that the effect cannot be shared.
     pub fn follows_node(&self) -> bool {
         self.target.is_some() || self.emit_from == Some(NodePart::Line)
@@ -84,9 +100,7 @@ impl EffectSettings {
 
     /// The seconds between replays, if the effect replays by itself.
     pub(super) fn replay_period(&self) -> Option<f64> {
-        /// Shorter than a frame, so no use; and a period of 0 could not be divided by.
-        const MIN_PERIOD_SECONDS: f32 = 0.01;
         let period = self.replay.filter(|period| self.autoplay && period.is_finite())?;
-        Some(period.max(MIN_PERIOD_SECONDS).into())
+        Some(period.max(Self::MIN_REPLAY_SECONDS).into())
     }
 }

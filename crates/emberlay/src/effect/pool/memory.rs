@@ -6,7 +6,7 @@ use crate::effect::{EffectAsset, EffectPlayer};
 /// A member, its group and a player, rounded up from a measurement.
 const PLAYER_BYTES: usize = 2304;
 /// What each emitter adds to a player that has no particle.
-const EMITTER_BYTES: usize = 704;
+const EMITTER_STATE_BYTES: usize = 704;
 /// A particle with most of the modules, and its sprite.
 const PARTICLE_BYTES: usize = 192;
 
@@ -51,7 +51,7 @@ impl Memory {
 impl EffectAsset {
     /// About how many bytes one node's effect takes in an [`EffectPool`] before it has any particle.
     pub fn idle_bytes(&self) -> usize {
-        PLAYER_BYTES + EMITTER_BYTES * self.effect().emitters.len()
+        PLAYER_BYTES + EMITTER_STATE_BYTES * self.effect().emitters.len()
     }
 }
 

@@ -59,8 +59,7 @@ slotmap::new_key_type! {
 /// use emberlay::{DrawList, Painter, Rect, Viewport};
 ///
 /// let mut pool = EffectPool::default();
-/// let mut settings = EffectSettings::default();
-/// settings.autoplay = false;
+/// let settings = EffectSettings { autoplay: false, ..Default::default() };
 /// let confetti = pool.insert(NodeKey(1), Preset::Confetti.asset(), &settings);
 /// pool.command(confetti, EffectCommand::Burst);
 ///

@@ -69,7 +69,7 @@ impl Group {
         for run in &mut self.runs {
             // One frame can bring millions of particles, so births are stopped at the limit and not after it.
             let max_particles = memory.max_particles(&run.player);
-            run.player.set_most_particles(max_particles);
+            run.player.set_max_particles(max_particles);
             run.advance(time, mode);
             if memory.is_limited() && run.player.particle_count() >= max_particles {
                 memory.run_out();
