@@ -55,6 +55,8 @@ impl Tree {
         let mut to_place = std::mem::take(&mut self.effects.to_place);
         let resized = self.resized.iter().filter_map(|&id| self.nodes.get(id)).flat_map(|node| &node.effects);
         to_place.extend(resized.map(|effect| effect.id));
+        // The first of the nodes that share gives the shape, whichever was laid out first.
+        to_place.sort_unstable();
         for effect in to_place.drain(..) {
             self.place_effect(effect, screen);
         }
