@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use bevy::prelude::*;
-use emberlay::line::{Cap, Join, Line, LineDesc, PathKind};
+use emberlay::line::{Cap, Join, Line, LineDesc, LineSlot, PathKind};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -199,10 +199,9 @@ impl UiLine {
 /// A [`UiLine`] as it was last laid out.
 #[derive(Component, Default, Debug)]
 pub struct ComputedUiLine {
-    line: Option<Line>,
+    line: LineSlot,
     /// What the line, or the logged failure to make it, came from.
     made_from: Option<LineInputs>,
-    has_failed: bool,
     has_lost_an_end: bool,
 }
 
@@ -220,11 +219,11 @@ impl ComputedUiLine {
     ///
     /// There is none while it is not drawn for want of an image, an end or valid settings.
     pub fn get(&self) -> Option<&Line> {
-        self.line.as_ref().filter(|_| !self.has_lost_an_end)
+        self.line.get().filter(|_| !self.has_lost_an_end)
     }
 
     pub(crate) fn get_mut(&mut self) -> Option<&mut Line> {
-        self.line.as_mut().filter(|_| !self.has_lost_an_end)
+        self.line.get_mut().filter(|_| !self.has_lost_an_end)
     }
 
     fn update(&mut self, source: &UiLine, revision: Revision, library: &mut Library) -> Result<(), Box<dyn Error>> {
@@ -233,23 +232,23 @@ impl ComputedUiLine {
             (&known.style, &known.resources) == (&source.style, &source.resources)
                 && (known.image, known.revision) == (image, revision)
         };
-        if !self.made_from.as_ref().is_some_and(is_up_to_date) {
-            let (style, resources) = (source.style.clone(), source.resources.clone());
-            self.made_from = Some(LineInputs { style, image, resources, revision });
-            self.line = None;
+        let can_keep = self.made_from.as_ref().is_some_and(is_up_to_date);
+        if !can_keep {
+            let style = source.style.clone();
+            self.made_from = Some(LineInputs { style, image, resources: source.resources.clone(), revision });
         }
-        // The line is put back only if all is well.
-        let mut line = match self.line.take() {
-            Some(line) => line,
-            None => Line::new(source.desc(), &library.resources(&source.all_resources())?)?,
-        };
-        line.set_points(&source.points)?;
-        line.set_width(source.width);
-        line.set_color(to_emberlay(source.color));
-        line.set_visible(source.visible.0, source.visible.1);
-        line.set_dash_offset(source.dash_offset);
-        self.line = Some(line);
-        Ok(())
+        self.line.update(|line| {
+            let mut line = match line.filter(|_| can_keep) {
+                Some(line) => line,
+                None => Line::new(source.desc(), &library.resources(&source.all_resources())?)?,
+            };
+            line.set_points(&source.points)?;
+            line.set_width(source.width);
+            line.set_color(to_emberlay(source.color));
+            line.set_visible(source.visible.0, source.visible.1);
+            line.set_dash_offset(source.dash_offset);
+            Ok(line)
+        })
     }
 }
 
@@ -264,12 +263,10 @@ pub(crate) fn update_lines(
             *computed = default();
             continue;
         };
-        if source.is_changed() || computed.made_from.as_ref().is_none_or(|known| known.revision != revision) {
-            let result = computed.update(&source, revision, &mut library);
-            if let (Err(error), false) = (&result, computed.has_failed) {
-                error!("the line of {name} cannot be drawn: {error}");
-            }
-            computed.has_failed = result.is_err();
+        let is_stale =
+            source.is_changed() || computed.made_from.as_ref().is_none_or(|known| known.revision != revision);
+        if is_stale && let Err(error) = computed.update(&source, revision, &mut library) {
+            error!("the line of {name} cannot be drawn: {error}");
         }
         let center = |end: Entity| {
             let other = boxes.get(end).ok().filter(|other| tree.node(other.stack_index.0).displayed)?;

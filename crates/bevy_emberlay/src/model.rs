@@ -6,7 +6,7 @@ use bevy::{
 };
 use emberlay::{
     ColorSpace, Model, ModelInstance,
-    model::{ModelData, ModelPart, Playback},
+    model::{ModelData, ModelPart},
 };
 
 use crate::{
@@ -173,8 +173,6 @@ impl UiModel {
 pub(crate) struct ModelState {
     pub instance: Option<ModelInstance>,
     made_from: Option<Origin>,
-    /// The name that the instance's clip was last looked up by.
-    animation: Option<String>,
     spun: Quat,
 }
 
@@ -188,7 +186,6 @@ impl ModelState {
     fn show(&mut self, origin: Origin, model: impl FnOnce() -> Option<Model>) {
         if self.made_from.replace(origin) != Some(origin) {
             self.instance = model().map(ModelInstance::new);
-            self.animation = None;
         }
     }
 
@@ -220,8 +217,8 @@ impl ModelState {
 fn start_afresh(mut world: DeferredWorld, context: HookContext) {
     let Some(&UiModel { looping, spin, .. }) = world.get(context.entity) else { return };
     let Some(mut state) = world.get_mut::<ModelState>(context.entity) else { return };
-    if !looping && state.instance.as_mut().and_then(|instance| instance.playback.take()).is_some() {
-        state.animation = None;
+    if !looping && let Some(instance) = &mut state.instance {
+        instance.playback = None;
     }
     if spin == Vec3::ZERO {
         state.spun = Quat::IDENTITY;
@@ -249,18 +246,9 @@ pub(crate) fn update_models(
         let Some(instance) = &mut state.instance else { continue };
         let seconds = clocks.delta(model.clock);
 
-        if state.animation != model.animation {
-            state.animation.clone_from(&model.animation);
-            instance.playback = model.animation.as_ref().and_then(|clip| {
-                let index = instance.model().find_animation(clip);
-                if index.is_none() {
-                    let names: Vec<_> = instance.model().data().animations.iter().map(|clip| &clip.name).collect();
-                    error!("the model of {name} has no animation named {clip:?}: choose from {names:?}");
-                }
-                Some(Playback::new(index?, 0.0))
-            });
-        } else if let Some(playback) = instance.playback.as_mut().filter(|_| model.speed.is_finite()) {
-            playback.time += seconds * model.speed;
+        instance.advance(seconds * model.speed);
+        if let Err(error) = instance.set_animation(model.animation.as_deref()) {
+            error!("{name} is at rest: {error}");
         }
         if let Some(playback) = &mut instance.playback {
             playback.looping = model.looping;

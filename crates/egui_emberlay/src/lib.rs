@@ -23,7 +23,9 @@
 //! A view's state is kept by its widget's `Id`, and freed after the first frame that is shown without it. A repaint is
 //! requested only while something that moves is in sight.
 
+mod clock;
 mod convert;
+mod entries;
 mod fade;
 mod host;
 mod scopes;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::{InnerResponse, Rect, ScrollArea, Ui, Vec2, scroll_area::ScrollAreaOutput};
-use emberlay::{Mask, Threshold};
+use emberlay::{DrawnCoverage, Mask, Threshold};
 
 use crate::{
     Attach, ToEmberlay,
@@ -56,24 +56,25 @@ pub trait UiExt: Sealed {
 #[must_use = "give it to `masked_by`"]
 pub struct DrawnMask<V> {
     view: V,
-    threshold: Threshold,
-    inverted: bool,
+    coverage: DrawnCoverage,
 }
 
 impl<V: Attach> DrawnMask<V> {
     /// Shows the contents where the view draws.
     pub fn new(view: V) -> Self {
-        Self { view, threshold: Threshold::NONE, inverted: false }
+        Self { view, coverage: DrawnCoverage::default() }
     }
 
     /// Sharpens the coverage.
-    pub fn with_threshold(self, threshold: Threshold) -> Self {
-        Self { threshold, ..self }
+    pub fn with_threshold(mut self, threshold: Threshold) -> Self {
+        self.coverage.threshold = threshold;
+        self
     }
 
     /// Hides the contents where the view draws, and shows them elsewhere.
-    pub fn inverted(self) -> Self {
-        Self { inverted: !self.inverted, ..self }
+    pub fn inverted(mut self) -> Self {
+        self.coverage.inverted = !self.coverage.inverted;
+        self
     }
 }
 
@@ -113,12 +114,12 @@ impl UiExt for Ui {
 
     fn masked_by<R>(
         &mut self,
-        DrawnMask { view, threshold, inverted }: DrawnMask<impl Attach>,
+        DrawnMask { view, coverage }: DrawnMask<impl Attach>,
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> InnerResponse<R> {
         let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
         let drawing = Spot::mask(self, &response, view);
-        span.cover(self, response.rect, Scope::Drawn { drawing, threshold, inverted });
+        span.cover(self, response.rect, Scope::Drawn { drawing, coverage });
         InnerResponse { inner, response }
     }
 }

@@ -7,8 +7,8 @@ use emberlay::effect::World;
 
 use crate::{
     ToEmberlay,
+    entries::Drawing,
     host::{Item, Mark, Slot},
-    state::Drawing,
 };
 
 /// Puts a view on any widget. The view takes the widget's box and no space of its own, and may reach beyond that box.

@@ -11,6 +11,12 @@ pub trait Keyed {
     fn time(&self) -> f32;
 }
 
+impl Keyed for f32 {
+    fn time(&self) -> f32 {
+        *self
+    }
+}
+
 impl<T> Keyed for (f32, T) {
     fn time(&self) -> f32 {
         self.0
@@ -30,8 +36,15 @@ impl<'a, K: Keyed> Span<'a, K> {
     /// Finds the span among keys that are in order of time. With no keys there is none.
     #[inline]
     pub fn around(keys: &'a [K], time: f32) -> Option<Self> {
+        let [from, to] = Self::indices_around(keys, time)?;
+        Some(Self { from: keys.get(from)?, to: keys.get(to)? })
+    }
+
+    /// The indices of the keys that [`around`](Self::around) finds, for values that are kept apart from their times.
+    #[inline]
+    pub fn indices_around(keys: &[K], time: f32) -> Option<[usize; 2]> {
         let passed = keys_passed(keys, time);
-        Some(Self { from: keys.get(passed.saturating_sub(1))?, to: keys.get(passed).or(keys.last())? })
+        Some([passed.saturating_sub(1), passed.min(keys.len().checked_sub(1)?)])
     }
 
     /// How far a time has come from the first key at 0 to the second at 1. Beyond the keys it is 0.

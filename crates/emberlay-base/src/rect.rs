@@ -1,5 +1,7 @@
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
+use crate::Sides;
+
 /// An axis-aligned rectangle. The default is [`Rect::NOTHING`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
@@ -117,6 +119,13 @@ impl Rect {
     #[inline]
     pub fn expand(self, margin: Vec2) -> Self {
         Self::new(self.min - margin, self.max + margin)
+    }
+
+    /// Moves each edge inward by its own length, or outward for a negative one.
+    #[inline]
+    pub fn inset(self, padding: impl Into<Sides>) -> Self {
+        let padding = padding.into();
+        Self::new(self.min + padding.top_left(), self.max - padding.bottom_right())
     }
 
     /// Moves each edge outward to a whole number.

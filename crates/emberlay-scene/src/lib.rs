@@ -42,7 +42,7 @@ pub use emberlay_assets;
 
 pub use crate::{
     effects::NodeEvent,
-    scene::{NodeRef, Scene, TreeError},
+    scene::{NodeClip, NodeRef, Scene, TreeError},
     text::TextMeasurer,
     tree::NodeId,
 };

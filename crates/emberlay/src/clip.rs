@@ -58,9 +58,7 @@ impl Clip {
 
     /// Moves the edges inward, or outward for negative lengths.
     pub fn with_padding(mut self, padding: impl Into<Sides>) -> Self {
-        let padding = padding.into();
-        let Rect { min, max } = self.shape.rect;
-        self.shape.rect = Rect::new(min + padding.top_left(), max - padding.bottom_right());
+        self.shape.rect = self.shape.rect.inset(padding);
         self
     }
 
@@ -74,8 +72,13 @@ impl Clip {
         Self { axes: BVec2::new(false, true), ..self }
     }
 
-    /// The box, with an axis that is not cut made as good as endless.
-    pub(crate) fn rect(&self) -> Rect {
+    /// The padded box and its corners, whichever axes are cut.
+    pub fn shape(&self) -> RoundedRect {
+        self.shape
+    }
+
+    /// The padded box, with an axis that is not cut made as good as endless.
+    pub fn rect(&self) -> Rect {
         let (endless, rect) = (Vec2::splat(UNBOUNDED), self.shape.rect);
         if rect.min.is_nan() || rect.max.is_nan() {
             return Rect::NOTHING;

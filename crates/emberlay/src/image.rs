@@ -5,7 +5,7 @@ use glam::{Mat2, UVec2, Vec2};
 use crate::{
     Filter, Rect, Sides, Wrap,
     list::{Encoding, HostTexture, Mips, Source, TexelAlpha, TexelRect, Texture},
-    slicing::Slicing,
+    slicing::{self, Slicing},
 };
 
 /// Pixels to draw or to mask with, and how to read them.
@@ -148,6 +148,12 @@ impl Image {
         self.border
     }
 
+    /// Where the middle of the nine-slice lies when the image fills a box. Borders that do not fit shrink together.
+    pub fn middle_in(&self, rect: Rect) -> Rect {
+        let middle = slicing::middle(self.border, self.border_scale, rect.size());
+        Rect::new(rect.min + middle.min, rect.min + middle.max)
+    }
+
     /// The texels, with colour multiplied by alpha, and how they are read.
     pub fn texture(&self) -> &Texture {
         &self.texture
@@ -216,6 +222,13 @@ mod tests {
     fn wrong_sizes_are_errors() {
         assert_eq!(Image::from_rgba8(0, 4, &[]).unwrap_err(), ImageError::Size(UVec2::new(0, 4)));
         assert_eq!(Image::from_rgba8(2, 2, &[0; 15]).unwrap_err(), ImageError::Length { given: 15, needed: 16 });
+    }
+
+    #[test]
+    fn borders_that_do_not_fit_leave_no_middle_along_that_axis() {
+        let image = Image::from_alpha8(8, 8, &[0; 64]).unwrap().with_border(Sides::new(1.0, 1.0, 3.0, 3.0));
+        let middle = image.with_border_scale(2.0).middle_in(Rect::xywh(10.0, 20.0, 30.0, 4.0));
+        assert_eq!(middle, Rect::xywh(12.0, 21.0, 22.0, 0.0));
     }
 
     #[test]

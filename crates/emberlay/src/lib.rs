@@ -46,6 +46,7 @@ mod paint;
 mod painter;
 mod pixmap;
 mod resources;
+mod scale_steps;
 mod shader;
 mod slicing;
 mod viewport;
@@ -64,7 +65,7 @@ pub use crate::{
     gradient_fill::GradientFill,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},
-    mask::{Mask, MaskShape, Threshold},
+    mask::{DrawnCoverage, Mask, MaskShape, Threshold},
     material::{Dissolve, Material, Overrides},
     mesh::{Mesh, MeshData, MeshError},
     model::{Model, ModelInstance},
@@ -73,6 +74,7 @@ pub use crate::{
     painter::{Glyph, Painter, Sort},
     pixmap::Pixmap,
     resources::{MissingResource, Resources},
+    scale_steps::raster_scale,
     shader::{CustomShading, Shader},
     viewport::{Scaling, Viewport},
 };

@@ -27,6 +27,15 @@ impl Mask {
         Self::new(MaskShape::image(rect, image))
     }
 
+    /// Adds and subtracts shapes in order. With none, or a hole first, the mask starts from full coverage everywhere.
+    pub fn from_shapes(shapes: impl IntoIterator<Item = (Combine, MaskShape)>) -> Self {
+        let mut shapes: SmallVec<_> = shapes.into_iter().collect();
+        if !matches!(shapes.first(), Some((Combine::Add, _))) {
+            shapes.insert(0, (Combine::Add, Rect::EVERYTHING.into()));
+        }
+        Self { shapes, inverted: false }
+    }
+
     /// Also shows what lies in another shape. Where shapes overlap, the greater coverage counts.
     pub fn with(mut self, shape: impl Into<MaskShape>) -> Self {
         self.shapes.push((Combine::Add, shape.into()));
@@ -120,6 +129,21 @@ impl From<Rect> for MaskShape {
 impl From<RoundedRect> for MaskShape {
     fn from(shape: RoundedRect) -> Self {
         Clip::new(shape).into()
+    }
+}
+
+/// How the alpha of a drawing becomes the coverage of a [drawn mask](crate::Painter::mask_by_drawing).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DrawnCoverage {
+    /// Sharpens the coverage.
+    pub threshold: Threshold,
+    /// Whether the mask hides what lies under the drawing, and shows the rest. This follows the threshold.
+    pub inverted: bool,
+}
+
+impl From<Threshold> for DrawnCoverage {
+    fn from(threshold: Threshold) -> Self {
+        Self { threshold, inverted: false }
     }
 }
 

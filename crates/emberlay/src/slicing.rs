@@ -56,23 +56,23 @@ impl Band {
     }
 }
 
+/// What borders leave of a size, from its top left. Those that do not fit shrink together, so that they never cross.
+pub(crate) fn middle(border: Sides, scale: f32, size: Vec2) -> Rect {
+    let before = border.top_left() * scale;
+    let after = border.bottom_right() * scale;
+    let shrink = (size / (before + after).max(Vec2::splat(MIN_DIVISOR))).min(Vec2::ONE);
+    Rect::new(before * shrink, (size - after * shrink).max(before * shrink))
+}
+
 impl Slicing {
     /// How many times the borders are halved. A nine-slice's detail is in them, so they choose the mip level.
     pub fn detail(&self) -> f32 {
         (self.pixel.max_element() / self.scale.max(MIN_DIVISOR)).max(1.0).log2()
     }
 
-    /// What borders leave of a size, from its top left. Those that do not fit shrink together, so that they never
-    /// cross.
-    fn middle(&self, scale: f32, size: Vec2) -> Rect {
-        let before = self.border.top_left() * scale;
-        let after = self.border.bottom_right() * scale;
-        let shrink = (size / (before + after).max(Vec2::splat(MIN_DIVISOR))).min(Vec2::ONE);
-        Rect::new(before * shrink, (size - after * shrink).max(before * shrink))
-    }
-
+    /// The middle in the box, from the box's top left, and in the image.
     fn middles(&self) -> (Rect, Rect) {
-        (self.middle(self.scale, self.rect.size()), self.middle(1.0, self.texels.as_vec2()))
+        (middle(self.border, self.scale, self.rect.size()), middle(self.border, 1.0, self.texels.as_vec2()))
     }
 
     /// How many texels inside the middle the filter still reads the border's.

@@ -1,7 +1,7 @@
 //! From a [`UiMask`] to the core's mask.
 
 use bevy::{math::Affine2, prelude::*};
-use emberlay::{Clip, Mask, MaskShape, RoundedRect, Sides, Threshold};
+use emberlay::{Clip, Mask, MaskShape, RoundedRect, Sides, Threshold, list::Combine};
 
 use super::{MaskForm, Source, UiMask, UiMaskShape};
 use crate::{
@@ -122,21 +122,18 @@ impl PreparedMask {
         own: &NodeBoxItem,
         followed: impl Fn(Entity) -> Option<Followed<'w, 's>>,
     ) -> Option<Mask> {
-        let everything = || Mask::new(emberlay::Rect::EVERYTHING);
-        let mut placed: Option<Mask> = None;
-        for (shape, (_, made)) in mask.shapes.iter().zip(&self.0) {
+        if (mask.shapes.is_empty() || self.0.is_empty()) && !mask.inverted {
+            return None;
+        }
+        let placed = Mask::from_shapes(mask.shapes.iter().zip(&self.0).map(|(shape, (_, made))| {
             let part = match shape.node {
                 Some(entity) => followed(entity).and_then(|other| other.place(shape, made)),
                 None => place_shape(shape, made, own),
             };
-            let part = part.unwrap_or_else(|| emberlay::Rect::NOTHING.into());
-            placed = Some(match placed {
-                before if shape.subtract => before.unwrap_or_else(everything).without(part),
-                Some(before) => before.with(part),
-                None => Mask::new(part),
-            });
-        }
-        if mask.inverted { Some(placed.unwrap_or_else(everything).inverted()) } else { placed }
+            let combine = if shape.subtract { Combine::Subtract } else { Combine::Add };
+            (combine, part.unwrap_or_else(|| emberlay::Rect::NOTHING.into()))
+        }));
+        Some(if mask.inverted { placed.inverted() } else { placed })
     }
 }
 
@@ -165,7 +162,7 @@ fn threshold(shape: &UiMaskShape) -> Threshold {
 }
 
 pub(super) fn shape_rect(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
-    shape.rect.map_or(node.rect(), to_rect).expand(Vec2::splat(-shape.padding))
+    shape.rect.map_or(node.rect(), to_rect).inset(shape.padding)
 }
 
 fn sides(BorderRect { min_inset, max_inset }: BorderRect) -> Sides {

@@ -34,7 +34,7 @@ pub enum MaskForm {
     /// The box.
     #[non_exhaustive]
     Box {
-        /// The radii of its corners, clockwise from the top left; or else the node's border radius.
+        /// The radii of its corners, clockwise from the top left; or else the node's border radius less the padding.
         radius: Option<[f32; 4]>,
         /// How far inside each edge it fades; 0 is a hard edge.
         softness: BorderRect,
@@ -83,7 +83,7 @@ pub enum MaskForm {
         /// Positions with their coverage.
         stops: Vec<(f32, f32)>,
     },
-    /// Straight edges between points, from the box's top left.
+    /// Straight edges between points, in logical pixels from the box's top left.
     Polygon(Vec<Vec2>),
     /// SVG path data, from the box's top left.
     Path(String),
@@ -151,7 +151,7 @@ impl UiMaskShape {
         MaskForm::RadialGradient { center, radius, stops: stops.into() }.into()
     }
 
-    /// Straight edges between points, from the box's top left.
+    /// Straight edges between points, in logical pixels from the box's top left.
     pub fn polygon(points: impl Into<Vec<Vec2>>) -> Self {
         MaskForm::Polygon(points.into()).into()
     }

@@ -21,6 +21,8 @@ use crate::{
 
 /// Over a node's material, and under its text.
 const OUR_OFFSET: f32 = stack_z_offsets::MATERIAL.midpoint(stack_z_offsets::TEXT_SELECTION);
+/// An item whose size is this near to its node's differs only by rounding.
+const SIZE_ROUNDING_PX: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {
@@ -99,7 +101,8 @@ impl Extracted<'_> {
         let clip = own.clip.map(to_rect);
         match &own.item {
             ExtractedUiItem::Node { rect, border_radius, node_type, .. } => {
-                let fills_node = own.transform == node.transform && rect.size().abs_diff_eq(node.size, 0.01);
+                let fills_node =
+                    own.transform == node.transform && rect.size().abs_diff_eq(node.size, SIZE_ROUNDING_PX);
                 let is_rounded = *border_radius != ResolvedBorderRadius::ZERO && *node_type != NodeType::Inverted;
                 (quad(own.transform, rect.size(), clip), fills_node && is_rounded)
             }

@@ -2,7 +2,7 @@
 
 use egui::{
     Context, Rect, Shape,
-    emath::GuiRounding,
+    emath::{GuiRounding, TSTransform},
     epaint::{ClippedShape, Primitive},
 };
 use emberlay::{Painter, Viewport};
@@ -12,7 +12,7 @@ use super::{
     Gpu, Mark, Scope, Window,
     marks::{self, Marked},
 };
-use crate::{ToEmberlay, fade::Fade};
+use crate::{ToEmberlay, fade::Fade, state::States};
 
 /// Paints the marks, takes them out of the shapes, and returns whether anything in sight moves.
 pub(super) fn compose(
@@ -29,63 +29,78 @@ pub(super) fn compose(
     }
     marks::move_back(shapes);
 
-    let target_from_points = Affine2::from_scale(Vec2::splat(viewport.scale));
     // One entry for each open scope, in the viewport's coordinates.
     let mut fades: Vec<Option<Fade>> = Vec::new();
-    let (mut moves, mut callbacks, mut after_callback) = (false, 0, usize::MAX);
+    let mut moves = false;
+    // Where the last callback ends among the shapes. An item that directly follows is drawn by that callback too.
+    let mut after_callback = None;
     for clipped in std::mem::replace(shapes, Vec::with_capacity(shapes.len())) {
         let Some((marked, transform)) = Marked::of(&clipped.shape) else {
             push_faded(ctx, clipped, fades.iter().flatten(), viewport.scale, shapes);
             continue;
         };
-        let target_from_ui = target_from_points * transform.to_emberlay();
-        let enter = |painter: &mut Painter| {
-            painter.set_target_from_local(target_from_points);
-            // egui's own shapes are cut by a scissor, at whole pixels.
-            painter.clip(clipped.clip_rect.round_to_pixels(viewport.scale).to_emberlay());
-            painter.set_target_from_local(target_from_ui);
-        };
+        let place = Place { clip_rect: clipped.clip_rect, transform };
         match &marked.mark {
             Mark::Open(scope) => {
                 painter.save();
-                painter.set_target_from_local(target_from_ui);
-                fades.push(match scope {
-                    Scope::Mask(mask) => {
-                        painter.mask(mask);
-                        None
-                    }
-                    &Scope::Drawn { drawing, threshold, inverted } => {
-                        let draw = |painter: &mut Painter| {
-                            enter(painter);
-                            moves |= drawing.is_some_and(|drawing| window.states.paint(drawing, painter, |_| {}));
-                        };
-                        let mask = if inverted { Painter::drawn_mask_inverted } else { Painter::drawn_mask };
-                        mask(&mut painter, threshold, draw);
-                        None
-                    }
-                    Scope::Fade(fade) => {
-                        painter.clip(fade.clip());
-                        Some(fade.transformed(transform))
-                    }
-                });
+                moves |= cover(&mut painter, scope, place, viewport.scale, &mut window.states);
+                fades.push(if let Scope::Fade(fade) = scope { Some(fade.transformed(transform)) } else { None });
             }
             Mark::Close => {
                 painter.restore();
                 fades.pop();
             }
             Mark::Item(item) => painter.scoped(|painter| {
-                enter(painter);
+                place.enter(painter, viewport.scale);
                 painter.opacity(item.opacity);
                 moves |= window.states.paint(item.drawing, painter, |painter| {
-                    if let Some(gpu) = gpu.filter(|_| shapes.len() != after_callback) {
-                        let callback = gpu.callback(&window.output, painter.split(), callbacks == 0, viewport);
+                    if let Some(gpu) = gpu.filter(|_| after_callback != Some(shapes.len())) {
+                        let callback =
+                            gpu.callback(&window.output, painter.split(), after_callback.is_none(), viewport);
                         shapes.push(ClippedShape { clip_rect: callback.rect, shape: callback.into() });
-                        callbacks += 1;
-                        after_callback = shapes.len();
+                        after_callback = Some(shapes.len());
                     }
                 });
             }),
         }
+    }
+    moves
+}
+
+/// Where egui has put a mark.
+#[derive(Clone, Copy)]
+struct Place {
+    /// In the viewport's coordinates.
+    clip_rect: Rect,
+    /// From the coordinates of the mark's `Ui` to the viewport's.
+    transform: TSTransform,
+}
+
+impl Place {
+    fn target_from_ui(self, pixels_per_point: f32) -> Affine2 {
+        Affine2::from_scale(Vec2::splat(pixels_per_point)) * self.transform.to_emberlay()
+    }
+
+    /// Clips as egui does, and goes into the coordinates of the mark's `Ui`.
+    fn enter(self, painter: &mut Painter, pixels_per_point: f32) {
+        painter.set_target_from_local(Affine2::from_scale(Vec2::splat(pixels_per_point)));
+        // egui's own shapes are cut by a scissor, at whole pixels.
+        painter.clip(self.clip_rect.round_to_pixels(pixels_per_point).to_emberlay());
+        painter.set_target_from_local(self.target_from_ui(pixels_per_point));
+    }
+}
+
+/// Clips or masks what follows by a scope, and returns whether the mask moves.
+fn cover(painter: &mut Painter, scope: &Scope, place: Place, pixels_per_point: f32, states: &mut States) -> bool {
+    let mut moves = false;
+    painter.set_target_from_local(place.target_from_ui(pixels_per_point));
+    match scope {
+        Scope::Mask(mask) => painter.mask(mask),
+        &Scope::Drawn { drawing, coverage } => painter.mask_by_drawing(coverage, |painter| {
+            place.enter(painter, pixels_per_point);
+            moves = drawing.is_some_and(|drawing| states.paint(drawing, painter, |_| {}));
+        }),
+        Scope::Fade(fade) => painter.clip(fade.clip()),
     }
     moves
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{
     Context, LayerId, PaintCallback, Rect, Shape, Vec2, emath::TSTransform, epaint::ClippedShape, layers::ShapeIdx,
 };
-use emberlay::{Mask, Threshold};
+use emberlay::{DrawnCoverage, Mask};
 
-use crate::{fade::Fade, state::Drawing};
+use crate::{entries::Drawing, fade::Fade};
 
 /// A mark's box is at least this large, so that egui's transform can be read back from it.
 const MIN_SIZE: Vec2 = Vec2::splat(8.0);
@@ -34,7 +34,7 @@ pub(crate) enum Scope {
     /// Covers Emberlay's views.
     Mask(Box<Mask>),
     /// The same, by what a view draws, if it draws anything.
-    Drawn { drawing: Option<Drawing>, threshold: Threshold, inverted: bool },
+    Drawn { drawing: Option<Drawing>, coverage: DrawnCoverage },
     /// Covers egui's shapes too.
     Fade(Fade),
 }

@@ -120,7 +120,7 @@ fn viewport_of(ctx: &Context, id: ViewportId, scale: f32) -> Viewport {
 
 /// eframe runs passes without the app's UI while a window is minimised or covered, unless it has a visible child.
 fn is_ui_skipped(ctx: &Context, id: ViewportId, states: &States) -> bool {
-    ctx.input_for(id, |input| input.viewport().visible() == Some(false)) && !states.any_shown()
+    ctx.input_for(id, |input| input.viewport().visible() == Some(false)) && !states.entries.any_shown()
 }
 
 /// An app may return early from a pass that egui will run again.
@@ -161,11 +161,11 @@ impl egui::Plugin for Host {
         if is_complete {
             window.states.free_unshown();
         }
-        window.states.end_pass();
+        window.states.entries.end_pass();
 
         let draw_calls = window.output.lock().list.batches().len() as u32;
         let particles = window.states.pool.all_players().map(EffectPlayer::particle_count).sum();
-        window.stats = Stats { views: window.states.len(), particles, draw_calls };
+        window.stats = Stats { views: window.states.entries.len(), particles, draw_calls };
         if draw_calls > 0 && self.gpu.is_none() && !std::mem::replace(&mut self.has_warned, true) {
             log::warn!("Emberlay's views show nothing until egui_emberlay::install is called");
         }

@@ -1,6 +1,10 @@
 //! Lines, models, canvases and previews.
 
-use emberlay::{ColorSpace, DrawList, Model, Painter, Viewport, line::LineDesc};
+use emberlay::{
+    ColorSpace, DrawList, Model, Painter, Viewport,
+    line::LineDesc,
+    model::{AnimationClip, Channel, ModelData, ModelPart},
+};
 
 use super::*;
 use crate::{Canvas, Preview};
@@ -46,6 +50,37 @@ fn a_model_fits_its_box_and_repaints_only_while_it_turns() {
     let turned = app.picture().bounds_of(RED);
     assert!((turned.width() / front.width() - 2f32.sqrt()).abs() < 0.08, "{turned}");
     assert!(app.wants_repaint());
+}
+
+/// A quad that slides 2 of its widths to the right in half a second, and stays there for a long time.
+fn sliding_quad() -> Model {
+    let mut part = ModelPart::new(emberlay::builtin::mesh("builtin:quad").unwrap());
+    part.node = Some(0);
+    let mut channel = Channel::default();
+    channel.times = vec![0.0, 0.5, 100.0];
+    channel.values = [0.0, 2.0, 2.0].map(|x| x * glam::Vec4::X).into();
+    let mut clip = AnimationClip::default();
+    clip.name = "slide".into();
+    clip.channels.push(channel);
+    let mut data = ModelData::default();
+    data.nodes.push(Default::default());
+    data.parts.push(part);
+    data.animations.push(clip);
+    Model::new(data).unwrap()
+}
+
+#[test]
+fn an_animation_reaches_in_from_a_box_that_is_out_of_view_and_rests_when_it_cannot() {
+    let quad = sliding_quad();
+    let mut app = App::with_state(-100.0, |ui, x| {
+        let slot = widget(ui, xywh(*x, 50.0, 50.0, 50.0));
+        ModelView::new(&quad).unlit().tint(Color32::RED).animation("slide").over(ui, &slot);
+    });
+    app.play(0.6);
+    assert_eq!(app.picture().bounds_of(RED), xywh(0.0, 50.0, 50.0, 50.0));
+    assert!(app.wants_repaint());
+    *app.state() = -300.0;
+    assert!(!app.wants_repaint());
 }
 
 #[test]

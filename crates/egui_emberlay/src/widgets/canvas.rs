@@ -1,11 +1,11 @@
 use egui::{Response, Ui, Vec2, Widget};
 use emberlay::{Painter, Rect};
 
-use super::DEFAULT_SIZE;
+use super::{DEFAULT_SIZE, with_area};
 use crate::{
     ToEmberlay, host,
     spot::{Show, Spot},
-    state::{Draw, State, with_area},
+    state::{Draw, State},
 };
 
 type Paint = Box<dyn FnMut(&mut Painter, Rect) + Send + Sync>;

@@ -1,10 +1,10 @@
 use egui::{Pos2, Response, Ui, Vec2, Widget};
 use emberlay::{
     Painter, Resources,
-    line::{Line, LineDesc},
+    line::{Line, LineDesc, LineSlot},
 };
 
-use super::DEFAULT_SIZE;
+use super::{DEFAULT_SIZE, with_area};
 use crate::{
     ToEmberlay, host,
     spot::{Show, Spot, global_rect},
@@ -48,8 +48,7 @@ impl<'a> LineView<'a> {
 
 #[derive(Default)]
 pub(crate) struct LineState {
-    desc: Option<LineDesc>,
-    line: Option<Line>,
+    line: LineSlot,
     origin: glam::Vec2,
 }
 
@@ -63,17 +62,15 @@ impl Show for LineView<'_> {
             else {
                 return;
             };
-            // One that failed may have lacked an image that has loaded since.
-            if state.line.is_none() || state.desc.as_ref() != Some(&self.desc) {
-                let was_valid = state.line.is_some() || state.desc.is_none();
-                let line = Line::new(self.desc.clone(), self.resources.unwrap_or(&Resources::default()));
-                if let (Err(error), true) = (&line, was_valid) {
-                    log::warn!("a line is not drawn: {error}");
-                }
-                state.line = line.ok();
-                state.desc = Some(self.desc);
+            // A line that failed is tried again: it may have lacked an image that has loaded since.
+            let updated = state.line.update(|line| match line.filter(|line| *line.desc() == self.desc) {
+                Some(line) => Ok(line),
+                None => Line::new(self.desc, self.resources.unwrap_or(&Resources::default())),
+            });
+            if let Err(error) = updated {
+                log::warn!("a line is not drawn: {error}");
             }
-            if let Some(line) = &mut state.line {
+            if let Some(line) = state.line.get_mut() {
                 let to_own = |end: Pos2| (spot.to_global.inverse() * end - spot.rect.min).to_emberlay();
                 let [from, to] = self.ends.map(|end| end.map(to_own));
                 line.set_size(spot.rect.size().to_emberlay());
@@ -94,14 +91,13 @@ impl Widget for LineView<'_> {
 impl Draw for LineState {
     fn is_in_view(&mut self, painter: &Painter) -> bool {
         let placed = |line: &Line| line.bounds().transform(glam::Affine2::from_translation(self.origin));
-        self.line.as_ref().is_some_and(|line| painter.is_visible(crate::state::with_area(placed(line))))
+        self.line.get().is_some_and(|line| painter.is_visible(with_area(placed(line))))
     }
 
     fn paint(&mut self, painter: &mut Painter) -> bool {
-        let Some(line) = &mut self.line else { return false };
+        let Some(line) = self.line.get_mut() else { return false };
         painter.translate(self.origin);
         line.paint(painter);
-        let material = &line.desc().material;
-        material.scroll != glam::Vec2::ZERO || material.shader.is_some()
+        line.is_animated()
     }
 }

@@ -23,3 +23,8 @@ pub(crate) use self::{
 
 /// The space that a view takes in a `Ui` unless it is given another.
 const DEFAULT_SIZE: egui::Vec2 = egui::Vec2::splat(100.0);
+
+/// A box that covers at least a little, so that it can overlap another.
+fn with_area(rect: emberlay::Rect) -> emberlay::Rect {
+    rect.expand(glam::Vec2::splat(0.5))
+}

@@ -1,12 +1,14 @@
 use egui::{Color32, Response, Ui, Vec2, Widget};
-use emberlay::{Color, Model, ModelInstance, Painter, Rect, model::Playback};
+use emberlay::{Color, Model, ModelInstance, Painter, Rect};
 use glam::Quat;
 
 use super::DEFAULT_SIZE;
 use crate::{
-    ToEmberlay, host,
+    ToEmberlay,
+    clock::Clock,
+    host,
     spot::{Show, Spot},
-    state::{Clock, Draw, State},
+    state::{Draw, State},
 };
 
 /// A 3D model that fits its box: a widget, or something to [`Attach`](crate::Attach) to a widget.
@@ -21,7 +23,7 @@ pub struct ModelView<'a> {
     rotation: Quat,
     spin: f32,
     field_of_view: Option<f32>,
-    animation: Option<usize>,
+    animation: Option<String>,
 }
 
 impl<'a> ModelView<'a> {
@@ -61,9 +63,11 @@ impl<'a> ModelView<'a> {
         Self { field_of_view: Some(degrees), ..self }
     }
 
-    /// Loops the animation of this name, from the pass that first names it. An unknown name leaves the model at rest.
+    /// Loops the animation of this name, from the pass that first names it.
+    ///
+    /// An unknown name leaves the model at rest, and is logged once.
     pub fn animation(self, name: &str) -> Self {
-        Self { animation: self.model.find_animation(name), ..self }
+        Self { animation: Some(name.into()), ..self }
     }
 }
 
@@ -99,9 +103,10 @@ impl Show for ModelView<'_> {
             instance.lit = self.lit;
             instance.field_of_view = self.field_of_view;
             instance.rotation = self.rotation * Quat::from_rotation_y(state.turned.to_radians());
-            let going_on = instance.playback.filter(|before| Some(before.animation) == self.animation);
-            let time = going_on.map_or(0.0, |before| before.time + seconds);
-            instance.playback = self.animation.map(|animation| Playback::new(animation, time));
+            instance.advance(seconds);
+            if let Err(error) = instance.set_animation(self.animation.as_deref()) {
+                log::warn!("a model is at rest: {error}");
+            }
             spot.mark(drawing);
         });
     }
@@ -115,9 +120,7 @@ impl Widget for ModelView<'_> {
 
 impl Draw for ModelState {
     fn is_in_view(&mut self, painter: &Painter) -> bool {
-        // A pose may reach beyond the box that the model fits at rest.
-        let margin = if self.instance.playback.is_some() { self.rect.size() / 2.0 } else { glam::Vec2::ZERO };
-        painter.is_visible(self.rect.expand(margin))
+        painter.is_visible(self.instance.reach(self.rect))
     }
 
     fn paint(&mut self, painter: &mut Painter) -> bool {

@@ -1,6 +1,6 @@
 //! Images over a box: stretched, contained, tiled or sliced.
 
-use emberlay::{Clip, Color, Image, Mask, Material, Overrides, Paint, Painter, Rect, list::MIN_DIVISOR};
+use emberlay::{Color, Image, Mask, Material, Overrides, Paint, Painter, Rect};
 use glam::Vec2;
 
 use super::{Assets, BuildError};
@@ -56,20 +56,11 @@ impl NodeImage {
         let rect = self.fitted(desc, rect);
         if desc.hollow {
             painter.scoped(|painter| {
-                painter.mask(&Mask::new(Clip::new(self.middle(rect, desc.texel_size))).inverted());
+                painter.mask(&Mask::new(self.image.middle_in(rect)).inverted());
                 painter.fill(rect, paint.with_image(&self.image));
             });
         } else {
             painter.fill(rect, paint.with_image(&self.image));
         }
-    }
-
-    /// What the borders leave of a box. Borders that do not fit shrink together.
-    fn middle(&self, rect: Rect, texel_size: f32) -> Rect {
-        let border = self.image.border();
-        let before = border.top_left() * texel_size;
-        let after = border.bottom_right() * texel_size;
-        let shrink = (rect.size() / (before + after).max(Vec2::splat(MIN_DIVISOR))).min(Vec2::ONE);
-        Rect::new(rect.min + before * shrink, rect.max - after * shrink)
     }
 }

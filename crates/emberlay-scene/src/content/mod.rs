@@ -8,10 +8,8 @@ mod soft;
 use std::fmt::Display;
 
 use emberlay::{
-    AssetPath, GradientFill, Image, Model, ModelInstance, Outline, Rect, Wrap,
-    effect::EffectAsset,
-    line::{Line, LineTextureMode},
-    model::Playback,
+    AssetPath, GradientFill, Image, ModelInstance, Outline, Rect, effect::EffectAsset, line::Line,
+    model::UnknownAnimation,
 };
 use emberlay_assets::{Error, Loader};
 use emberlay_base::describe::FieldPath;
@@ -145,28 +143,19 @@ fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, BuildError> 
 }
 
 fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, BuildError> {
-    let mut material = desc.material.clone();
-    if matches!(desc.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
-        material.wrap.get_or_insert(Wrap::Repeat);
-    }
-    Line::with_material(desc.clone(), assets.material(&material)?).map_err(|error| BuildError::value("", error))
+    let material = assets.material(&desc.material_with_wraps())?;
+    Line::with_material(desc.clone(), material).map_err(|error| BuildError::value("", error))
 }
 
 fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, BuildError> {
-    let model = assets.load(&desc.path, Loader::model)?;
-    let clip = desc.animation.as_ref().map(|name| model.find_animation(name).ok_or_else(|| no_clip(&model, name)));
-    let playback = clip.transpose()?.map(|index| Playback::new(index, 0.0));
-    let mut instance = ModelInstance::new(model);
+    let mut instance = ModelInstance::new(assets.load(&desc.path, Loader::model)?);
+    instance.set_animation(desc.animation.as_deref()).map_err(|UnknownAnimation { name, available, .. }| {
+        BuildError::value("animation", format!("is {name:?}, but the model's clips are {available:?}"))
+    })?;
     instance.scale = desc.scale;
     instance.lit = desc.lit;
     instance.field_of_view = desc.field_of_view;
-    instance.playback = playback;
     Ok(instance)
-}
-
-fn no_clip(model: &Model, name: &str) -> BuildError {
-    let names: Vec<_> = model.data().animations.iter().map(|clip| &clip.name).collect();
-    BuildError::value("animation", format!("is {name:?}, but the model's clips are {names:?}"))
 }
 
 fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, BuildError> {

@@ -1,6 +1,6 @@
 //! Boxes with blurred edges, for shadows and glows. A soft clip will not do: its corners are creased.
 
-use emberlay::Image;
+use emberlay::{Ease, Image};
 use glam::Vec2;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ impl SoftBox {
             let radius = self.radius[corner].max(self.softness);
             let beyond = from_middle.abs() - (side as f32 / 2.0 * texel - radius);
             let inside = ((radius - beyond.max(Vec2::ZERO).length()) / self.softness).clamp(0.0, 1.0);
-            (inside * inside * (3.0 - 2.0 * inside) * 255.0).round() as u8
+            (Ease::SmoothStep.at(inside.into()) * 255.0).round() as u8
         };
         let image = Image::from_alpha8(side, side, &(0..side * side).map(alpha).collect::<Vec<_>>()).ok()?;
         Some(image.with_border(CORNER as f32).with_border_scale(texel))

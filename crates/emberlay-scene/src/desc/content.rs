@@ -1,6 +1,6 @@
 //! What a node draws: fills, images, text, meshes and models.
 
-use emberlay::{AssetPath, Color, MaterialDesc};
+use emberlay::{AssetPath, Color, MaterialDesc, ModelInstance};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::{Align, Corners, EffectDesc, Sides};
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct FillDesc {
-    /// The colour. It multiplies the gradient.
+    /// The fill's colour, which multiplies the gradient.
     #[describe(short)]
     pub color: Color,
     /// Colours that change over the box.
@@ -37,7 +37,7 @@ pub struct Stroke {
     pub color: Color,
 }
 
-/// Colours that change over a box. Points run from (0, 0) at its top left to (1, 1) at its bottom right.
+/// Colours that change over a box. Points run from (0, 0) at the top left to (1, 1) at the bottom right.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[describe(check = Self::check_stops)]
 #[non_exhaustive]
@@ -77,7 +77,7 @@ pub enum GradientShape {
         #[describe(default = Vec2::ONE)]
         to: Vec2,
     },
-    /// From any point to an ellipse around it.
+    /// From any centre to an ellipse around that centre.
     Radial {
         /// Where position 0 lies.
         #[describe(default = Vec2::splat(0.5))]
@@ -94,7 +94,7 @@ impl GradientShape {
     }
 }
 
-/// An image over the node's box. In files its path alone will do.
+/// An image over the node's box. In files the image's path alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct ImageDesc {
@@ -114,13 +114,13 @@ pub struct ImageDesc {
     pub texel_size: f32,
     /// How the image fills a box of another size.
     pub fit: Fit,
-    /// Where a contained image lies in its box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
+    /// Where a contained image lies in the box, or where tiles start: (0, 0) is the top left and (1, 1) the bottom
     /// right. Left out, a contained image is in the middle and tiles start at the top left.
     #[describe(range = 0..=1)]
     pub align: Option<Vec2>,
     /// Multiplies the image's colour.
     pub tint: Color,
-    /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of its texture.
+    /// Blending, filtering, scrolling, dissolving or a shader. The image takes the place of the material's texture.
     pub material: Option<MaterialDesc>,
 }
 
@@ -174,7 +174,7 @@ pub struct TextDesc {
     pub shadow: Option<Shadow>,
 }
 
-/// A copy of a text, drawn behind it.
+/// A copy of a text, drawn behind the letters.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct Shadow {
@@ -186,7 +186,7 @@ pub struct Shadow {
     pub color: Color,
 }
 
-/// A flat mesh, drawn in line with the UI and without a depth buffer. In files its path alone will do.
+/// A flat mesh, drawn in line with the UI and without a depth buffer. In files the mesh's path alone will do.
 ///
 /// The mesh comes from a file, or is a `ring`, or is written out as `vertices` and `triangles`.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -196,14 +196,14 @@ pub struct MeshDesc {
     /// A glTF, OBJ or FBX file.
     #[describe(short, asset = Mesh)]
     pub path: Option<AssetPath>,
-    /// A ring of radius 1 with a hole of this radius. A texture runs around it, with its top on the outside.
+    /// A ring of radius 1 with a hole of this radius. A texture runs around the ring, top edge outward.
     #[describe(range = 0..=1)]
     pub ring: Option<f32>,
     /// The corners of `triangles`.
     pub vertices: Vec<MeshVertex>,
     /// Three indices into `vertices` for each triangle.
     pub triangles: Vec<[u32; 3]>,
-    /// Logical pixels for each unit. Left out: it fits the node's box.
+    /// Logical pixels for each unit. Left out: the mesh fits the node's box.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
     /// Multiplies the mesh's colour.
@@ -238,14 +238,14 @@ pub struct MeshVertex {
     pub color: Color,
 }
 
-/// A 3D model at the node's centre, seen from its front. In files its path alone will do.
+/// A 3D model at the node's centre, seen from the front. In files the model's path alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct ModelDesc {
     /// A glTF, OBJ or FBX file.
     #[describe(required, short, asset = Model)]
     pub path: AssetPath,
-    /// Logical pixels for each unit. Left out: it fits the node's box.
+    /// Logical pixels for each unit. Left out: the model fits the node's box.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
     /// Multiplies the model's colours.
@@ -257,14 +257,14 @@ pub struct ModelDesc {
     #[describe(unit = Degrees)]
     pub rotation: Vec3,
     /// The vertical field of view, in degrees. Left out: the view is orthographic.
-    #[describe(range = 1..=170, unit = Degrees)]
+    #[describe(range = 1..=ModelInstance::MAX_FIELD_OF_VIEW, unit = Degrees)]
     pub field_of_view: Option<f32>,
     /// The name of an animation clip in the file, which plays in a loop.
     pub animation: Option<String>,
     /// Multiplies the clip's speed.
     #[describe(default = 1.0)]
     pub speed: f32,
-    /// Effects at the model's origin and in its units, which share its depth: particles pass behind it.
+    /// Effects at the model's origin and in the model's units and depth, so that particles pass behind the model.
     /// Their `scale` is in the model's units, and is 1 if left out.
     pub effects: Vec<EffectDesc>,
 }

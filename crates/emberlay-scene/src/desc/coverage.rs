@@ -1,12 +1,13 @@
 //! Clips and masks.
 
+use emberlay::{Clip, Rect};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Corners, GradientDesc, ImageDesc, NodeDesc, Sides};
 
-/// Cuts a node and all below it to a box.
+/// Cuts a node and its subtree to a box.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct ClipDesc {
@@ -25,6 +26,17 @@ pub struct ClipDesc {
     pub node: Option<String>,
 }
 
+impl ClipDesc {
+    pub(crate) fn in_box(&self, rect: Rect) -> Clip {
+        let clip = Clip::new(rect).with_padding(self.padding).with_radius(self.radius).with_softness(self.softness);
+        match self.axes {
+            Axes::Both => clip,
+            Axes::X => clip.only_x(),
+            Axes::Y => clip.only_y(),
+        }
+    }
+}
+
 /// The edges of a clip that cut.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
@@ -38,7 +50,7 @@ pub enum Axes {
     Y,
 }
 
-/// Covers a node and all below it by one of four sources: `image`, `gradient`, `shapes` or `drawn`.
+/// Masks a node and its subtree by one of four sources: `image`, `gradient`, `shapes` or `drawn`.
 ///
 /// In files an image's path alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -96,10 +108,10 @@ pub struct ShapeDesc {
     /// Moves the shape's edges inward, or outward if negative.
     #[describe(unit = Pixels)]
     pub padding: Sides,
-    /// Rounds a rectangle's corners.
+    /// Rounds a rectangle's corners. `padding` does not change the radius.
     #[describe(range = 0.., unit = Pixels)]
     pub radius: Corners,
-    /// The distance inside a rectangle's or an ellipse's edge over which it fades.
+    /// The distance inside a rectangle's or an ellipse's edge over which the shape fades.
     #[describe(range = 0.., unit = Pixels)]
     pub softness: f32,
     /// Whether the shape cuts a hole.
@@ -116,7 +128,7 @@ pub enum ShapeOutline {
     Rect,
     /// The ellipse that touches the rectangle's edges.
     Ellipse,
-    /// Corners, from (0, 0) at the rectangle's top left to (1, 1) at its bottom right.
+    /// Corners in shares of the rectangle, from (0, 0) at the top left to (1, 1) at the bottom right.
     Polygon(#[describe(default = vec![Vec2::ZERO, Vec2::X, Vec2::Y])] Vec<Vec2>),
     /// SVG path data, in logical pixels from the rectangle's top left.
     Path(String),

@@ -4,7 +4,7 @@ use emberlay::{Color, Track};
 use emberlay_base::describe::{Describe, forms::PairTrack};
 use glam::{Vec2, Vec3};
 
-/// Keyframes for a node. Each track replaces the property of the same name, unless it says otherwise.
+/// Keyframes for a node. Each track replaces the property of the same name, unless the track's own text says otherwise.
 #[derive(Clone, Debug, PartialEq, Describe)]
 #[non_exhaustive]
 pub struct Animation {
@@ -14,7 +14,7 @@ pub struct Animation {
     /// The node's offset.
     #[describe(unit = Pixels)]
     pub pos: Option<Track<Vec2>>,
-    /// The node's size, in logical pixels. Each change lays its neighbours and children out again.
+    /// The node's size, in logical pixels. Each change lays the neighbours and children out again.
     #[describe(unit = Pixels)]
     pub size: Option<Track<Vec2>>,
     /// The node's rotation.

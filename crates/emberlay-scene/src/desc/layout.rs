@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{NodeSize, Sides};
 
-/// The part of its parent's box that a node holds on to. `pos` is the offset from there.
+/// The part of the parent's box that a node holds on to. `pos` is the offset from there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -32,9 +32,9 @@ pub enum Anchor {
     BottomRight,
     /// Stretches over the whole parent. `size: (-20, -20)` leaves 10 pixels on every side.
     Fill,
-    /// Any span, like Unity's `RectTransform` with y down: `pos` is its anchored position and `size` its size delta.
+    /// Any span, like Unity's `RectTransform` with y down: `pos` is the anchored position and `size` the size delta.
     Span {
-        /// Where the span starts, from (0, 0) at the parent's top left to (1, 1) at its bottom right.
+        /// Where the span starts, from (0, 0) at the parent's top left to (1, 1) at the bottom right.
         min: Vec2,
         /// Where the span ends.
         max: Vec2,

@@ -7,7 +7,7 @@ use emberlay_base::describe::{
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer, de};
 
-/// A width or a height. In files it is a number, `"50%"` or `"auto"`.
+/// A width or a height. In files a length is a number, `"50%"` or `"auto"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Length {
@@ -20,7 +20,7 @@ pub enum Length {
     Percent(f32),
 }
 
-/// A width and a height. In files it is a pair, such as `(300, "auto")`.
+/// A width and a height. In files a size is a pair, such as `(300, "auto")`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[Length; 2]", into = "[Length; 2]")]
 pub struct NodeSize {

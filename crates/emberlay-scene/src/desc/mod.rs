@@ -105,7 +105,7 @@ pub struct NodeDesc {
     /// Degrees by which the node leans: x moves its bottom to the right, and y moves its right side down.
     #[describe(range = -89..=89, unit = Degrees)]
     pub skew: Vec2,
-    /// The point that the node turns and scales about, from (0, 0) at its top left to (1, 1).
+    /// The point that the node turns and scales about, from (0, 0) at the node's top left to (1, 1).
     #[describe(default = Vec2::splat(0.5))]
     pub origin: Vec2,
     /// Moves the children up and left, and makes the node a scroll view. Add a `clip` to cut them off.
@@ -138,7 +138,7 @@ pub struct NodeDesc {
     pub isolate: bool,
     /// Takes the node out of tree order.
     pub sort: Option<SortDesc>,
-    /// Whether hit tests find the node. Left out: they find its fill, image, text and line, and a scroll view.
+    /// Whether hit tests find the node. Left out: they find a fill, image, text and line, and a scroll view.
     pub hit: Option<bool>,
     /// Keyframes.
     pub animate: Option<Box<Animation>>,
@@ -174,7 +174,7 @@ pub struct Ride {
     pub turn: bool,
 }
 
-/// Copies of a node, in its place. In files a count alone will do.
+/// Copies of a node, in that node's place. In files a count alone will do.
 ///
 /// In the copies' names and texts, `{n}` becomes the number of the copy, from 1.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -193,7 +193,7 @@ pub struct Repeat {
     /// Seconds by which each copy's keyframes and effects lag behind those of the one before.
     #[describe(range = 0.., unit = Seconds)]
     pub stagger: f32,
-    /// For each copy in turn, and then over again: changes to its nodes, by their names.
+    /// For each copy in turn, and then over again: changes to that copy's nodes, by their names.
     pub each: Vec<BTreeMap<String, Variation>>,
 }
 

@@ -1,13 +1,15 @@
 //! A node's clip and mask, in the painter's terms.
 
-use emberlay::{Clip, Color, Mask, MaskShape, Outline, Overrides, Painter, Rect, Threshold};
+use emberlay::{
+    Clip, Color, DrawnCoverage, Mask, MaskShape, Outline, Overrides, Painter, Rect, Threshold, list::Combine,
+};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::Key;
 
 use super::{PaintWalk, WalkPurpose};
 use crate::{
     NodeId,
-    desc::{self, Axes, MaskDesc, ShapeDesc},
+    desc::{self, MaskDesc, ShapeDesc},
 };
 
 /// A box of this length, in logical pixels, still has its far edge to a thousandth of one in single precision.
@@ -56,13 +58,7 @@ impl PaintWalk<'_> {
     pub(super) fn clip(&self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         let Some(desc) = &self.tree[id].desc.clip else { return };
         let frame = self.frame(id, &desc.node, PlacedBox::new(self.tree[id].size, target_from_local));
-        let clip = Clip::new(frame.rect).with_padding(desc.padding).with_radius(desc.radius);
-        let clip = match desc.axes {
-            Axes::Both => clip,
-            Axes::X => clip.only_x(),
-            Axes::Y => clip.only_y(),
-        };
-        frame.within(painter, |painter| painter.clip(clip.with_softness(desc.softness)));
+        frame.within(painter, |painter| painter.clip(desc.in_box(frame.rect)));
     }
 
     pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
@@ -70,10 +66,11 @@ impl PaintWalk<'_> {
         let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
         let range = node.pose.threshold;
         let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
-        let invert = desc.invert;
+        let coverage = DrawnCoverage { threshold, inverted: desc.invert };
         let show = desc.show;
         let frame = self.frame(id, &desc.node, PlacedBox::new(self.tree[id].size, target_from_local));
-        let apply = |painter: &mut Painter, mask: Mask| painter.mask(&if invert { mask.inverted() } else { mask });
+        let apply =
+            |painter: &mut Painter, mask: Mask| painter.mask(&if coverage.inverted { mask.inverted() } else { mask });
 
         if let (Some(picture), Some(image)) = (&sources.image, &desc.image) {
             let draw =
@@ -86,28 +83,29 @@ impl PaintWalk<'_> {
                     Some((image, rect)) => {
                         apply(painter, Mask::new(MaskShape::image(rect, image).with_threshold(threshold)))
                     }
-                    None => mask_by_drawing(painter, threshold, invert, draw),
+                    None => painter.mask_by_drawing(coverage, draw),
                 }
             });
         } else if let Some(gradient) = &sources.gradient {
             let shape = MaskShape::gradient(frame.rect, gradient).with_threshold(threshold);
             frame.within(painter, |painter| apply(painter, Mask::new(shape)));
-        } else if let Some(mask) = self.shapes(id, desc, &sources.outlines, frame, threshold) {
+        } else if !desc.shapes.is_empty() {
+            let mask = self.shapes(id, desc, &sources.outlines, frame, threshold);
             PlacedBox { target_from_local: Affine2::IDENTITY, ..frame }.within(painter, |painter| apply(painter, mask));
         } else {
             // Only drawing it tells what the mask leaves in view.
             let purpose = std::mem::replace(&mut self.purpose, WalkPurpose::Draw);
             let draw = |painter: &mut Painter| self.children(painter, id, target_from_local, true);
-            match (show, invert) {
-                (true, true) => painter.shown_mask_inverted(id.data().as_ffi(), threshold, draw),
-                (true, false) => painter.shown_mask(id.data().as_ffi(), threshold, draw),
-                (false, _) => mask_by_drawing(painter, threshold, invert, draw),
+            if show {
+                painter.shown_mask(id.data().as_ffi(), coverage, draw);
+            } else {
+                painter.mask_by_drawing(coverage, draw);
             }
             self.purpose = purpose;
         }
     }
 
-    /// The mask's shapes in target space, if it has any.
+    /// The mask's shapes in target space.
     fn shapes(
         &self,
         id: NodeId,
@@ -115,29 +113,19 @@ impl PaintWalk<'_> {
         outlines: &[Option<Outline>],
         frame: PlacedBox,
         threshold: Threshold,
-    ) -> Option<Mask> {
-        desc.shapes.iter().zip(outlines).fold(None, |mask: Option<Mask>, (desc, outline)| {
+    ) -> Mask {
+        Mask::from_shapes(desc.shapes.iter().zip(outlines).map(|(desc, outline)| {
             let frame = self.frame(id, &desc.node, frame);
             let shape = shape(desc, outline.as_ref(), frame.rect).transformed(frame.target_from_local);
-            let shape = shape.with_threshold(threshold);
-            Some(match mask {
-                mask if desc.subtract => mask.unwrap_or_else(|| Mask::new(Rect::EVERYTHING)).without(shape),
-                Some(mask) => mask.with(shape),
-                None => Mask::new(shape),
-            })
-        })
+            (if desc.subtract { Combine::Subtract } else { Combine::Add }, shape.with_threshold(threshold))
+        }))
     }
-}
-
-fn mask_by_drawing(painter: &mut Painter, threshold: Threshold, invert: bool, draw: impl FnOnce(&mut Painter)) {
-    if invert { painter.drawn_mask_inverted(threshold, draw) } else { painter.drawn_mask(threshold, draw) }
 }
 
 fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
     let outer =
         desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
-    let padding = desc.padding;
-    let rect = Rect::new(outer.min + padding.top_left(), outer.max - padding.bottom_right());
+    let rect = outer.inset(desc.padding);
     match (&desc.shape, outline) {
         (desc::ShapeOutline::Polygon(_), Some(outline)) => {
             let size = rect.size().max(Vec2::ZERO);

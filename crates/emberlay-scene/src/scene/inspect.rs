@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use emberlay::{DrawList, HitId, Rect};
+use emberlay::{Clip, DrawList, HitId, Rect};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::KeyData;
 
@@ -110,6 +110,13 @@ impl<'a> NodeRef<'a> {
         self.scene.tree.scroll_range(self.id).as_vec2()
     }
 
+    /// The node's own clip, if it has one.
+    pub fn clip(self) -> Option<NodeClip<'a>> {
+        let desc = self.desc().clip.as_ref()?;
+        let frame = desc.node.as_deref().and_then(|name| self.linked(name)).unwrap_or(self);
+        Some(NodeClip { frame, clip: desc.in_box(frame.node.rect()) })
+    }
+
     /// The nodes whose clip or mask covers this node, from itself outward.
     pub fn clip_chain(self) -> impl Iterator<Item = NodeRef<'a>> {
         let mut escaped = false;
@@ -130,6 +137,15 @@ impl<'a> NodeRef<'a> {
     fn ancestry(self) -> impl Iterator<Item = NodeRef<'a>> {
         std::iter::successors(Some(self), |node| node.parent())
     }
+}
+
+/// What a node cuts itself and its subtree to.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeClip<'a> {
+    /// The node whose box the clip is taken from: the node itself, or the one that its `clip.node` names.
+    pub frame: NodeRef<'a>,
+    /// In the coordinates of `frame`.
+    pub clip: Clip,
 }
 
 impl fmt::Debug for NodeRef<'_> {

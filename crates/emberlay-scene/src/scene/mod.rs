@@ -16,7 +16,10 @@ use emberlay::{
 use emberlay_assets::{Error, ErrorKind, Loader};
 use glam::{UVec2, Vec2};
 
-pub use self::{change::TreeError, inspect::NodeRef};
+pub use self::{
+    change::TreeError,
+    inspect::{NodeClip, NodeRef},
+};
 use crate::{
     budget::Budget,
     content::Assets,

@@ -104,6 +104,51 @@ fn polygons_and_paths_lie_in_their_rectangles() {
 }
 
 #[test]
+fn a_mask_that_starts_with_a_hole_shows_the_rest_and_padding_leaves_the_radius() {
+    let hole = "(rect: (70, 20, 60, 60), padding: -10, radius: 10, subtract: true)";
+    let list = scene(&format!("(anchor: Fill, {WHITE}, mask: (shapes: [{hole}]))")).painted();
+    // With the radius grown by the padding to 20, (64, 14) would lie outside the hole.
+    assert_eq!([(10, 50), (60, 10), (64, 14), (100, 50)].map(|(x, y)| alpha(&list, x, y)), [1.0, 1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn an_inverted_drawn_mask_hides_what_lies_under_its_nodes_whether_or_not_they_show() {
+    for (show, under) in [(false, [0; 3]), (true, [255, 0, 0])] {
+        let mask = format!(r##"(drawn: [(size: (30, 20), fill: "#f00")], invert: true, show: {show})"##);
+        let list = scene(&format!("(anchor: Fill, {WHITE}, mask: {mask})")).painted();
+        assert_eq!([rgb(&list, 10, 10), rgb(&list, 50, 10)], [under, [255; 3]]);
+    }
+}
+
+#[test]
+fn a_tiled_lines_edge_does_not_show_the_other_side_of_its_texture() {
+    let line = |wrap: &str| {
+        let material = format!(r#"(texture: "halves", {wrap})"#);
+        let line =
+            format!("(line: (points: [(0, 50), (200, 50)], width: 20, texture_mode: Tile, material: {material}))");
+        let mut scene = scene("");
+        let red_over_blue = emberlay::Image::from_rgba8(1, 2, &[255, 0, 0, 255, 0, 0, 255, 255]).unwrap();
+        scene.loader_mut().insert_image("halves", red_over_blue);
+        scene.add(scene.root(), node(&line)).unwrap();
+        let list = scene.painted();
+        [41, 58].map(|y| rgb(&list, 100, y))
+    };
+    assert_eq!(line(""), [[255, 0, 0], [0, 0, 255]]);
+    assert_ne!(line("wrap: Repeat"), line(""));
+}
+
+#[test]
+fn a_node_tells_its_clip_in_the_box_that_it_names() {
+    let mut scene = scene(
+        r#"(name: "list", clip: (node: "window", padding: 2, axes: Y)), (name: "window", pos: (20, 30), size: (10, 10))"#,
+    );
+    scene.lay_out();
+    let crate::NodeClip { frame, clip } = scene.node(scene.id("list")).unwrap().clip().unwrap();
+    assert_eq!((frame.id(), clip.shape().rect), (scene.id("window"), Rect::xywh(2.0, 2.0, 6.0, 6.0)));
+    assert_eq!([vec2(5000.0, 5.0), vec2(5.0, 9.0)].map(|point| clip.rect().contains(point)), [true, false]);
+}
+
+#[test]
 fn a_soft_fill_is_half_way_at_half_its_softness() {
     let list = scene(r##"(pos: (0.5, 0), size: (199, 100), fill: (color: "#fff", softness: 20))"##).painted();
     assert!((alpha(&list, 10, 50) - 0.5).abs() < 0.03, "{}", alpha(&list, 10, 50));

@@ -2,13 +2,12 @@
 //!
 //! A stroked path will not do. Where the stroke is wider than a dot or a tight curve, its two sides cancel and leave holes.
 
+use emberlay::line::{Subdivision, flatten_cubic};
 use glam::{UVec2, Vec2};
 use swash::zeno::{Command, PathData, Placement, Point};
 
-/// How far the straight pieces of a curve may stray from it, in texels.
-const TOLERANCE: f32 = 0.03;
-/// Bounds the work for a curve of a damaged font.
-const MAX_STEPS: f32 = 256.0;
+/// In texels. The limit bounds the work for a curve of a damaged font.
+const SUBDIVISION: Subdivision = Subdivision::Within { distance: 0.03, max_segments: 256 };
 
 /// The coverage of each texel, in rows from the top. The path has y up, and is moved right by `shift`.
 pub(super) fn rasterize(path: impl PathData, width: f32, shift: f32) -> Option<(Placement, Vec<u8>)> {
@@ -59,7 +58,7 @@ fn flatten(path: impl PathData, shift: f32) -> Vec<[Vec2; 2]> {
     let mut pen = Vec2::ZERO;
     for command in path.commands() {
         let straight = |to: Vec2| [pen, pen.lerp(to, 1.0 / 3.0), pen.lerp(to, 2.0 / 3.0), to];
-        let [a, b, c, d] = match command {
+        let curve = match command {
             Command::MoveTo(to) => {
                 start = point(to);
                 pen = start;
@@ -72,15 +71,9 @@ fn flatten(path: impl PathData, shift: f32) -> Vec<[Vec2; 2]> {
             }
             Command::CurveTo(first, second, to) => [pen, point(first), point(second), point(to)],
         };
-        // Wang's formula for a cubic curve: 0.75 is n(n - 1) / 8 for n = 3.
-        let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-        let steps = (0.75 * bend / TOLERANCE).sqrt().ceil().clamp(1.0, MAX_STEPS);
-        for step in 1..=steps as u32 {
-            let share = step as f32 / steps;
-            let [ab, bc, cd] = [a.lerp(b, share), b.lerp(c, share), c.lerp(d, share)];
-            let next = ab.lerp(bc, share).lerp(bc.lerp(cd, share), share);
-            pieces.push([std::mem::replace(&mut pen, next), next]);
-        }
+        let mut line_to = |next| pieces.push([std::mem::replace(&mut pen, next), next]);
+        flatten_cubic(curve, SUBDIVISION, &mut line_to);
+        line_to(curve[3]);
     }
     pieces
 }

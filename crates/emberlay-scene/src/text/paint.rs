@@ -1,6 +1,6 @@
 //! Draws a text's shadow, outline and letters, so that each point of them blends once.
 
-use emberlay::{Color, Glyph, Painter, Rect, Threshold};
+use emberlay::{Color, Glyph, Painter, Rect, Threshold, raster_scale};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::{
@@ -18,11 +18,7 @@ use crate::{
 const MAX_SIZE: f32 = 1200.0;
 /// Above this font size, in texels, glyphs lie on whole pixels, so that each has one picture.
 const MAX_SUBPIXEL_SIZE: f32 = 256.0;
-/// Text that a node scales is rasterised in steps, so that it is not done anew in each frame of a tween.
-const STEPS_PER_DOUBLING: f32 = 4.0;
-/// A scale that rounding has taken this far beyond a step stays on that step.
-const STEP_SLACK: f32 = 0.01;
-/// Keeps the logarithm of a collapsed transform's scale finite.
+/// Keeps the size of a texel finite under a collapsed transform.
 const MIN_SCALE: f32 = 1e-3;
 /// A matrix this near to the UI scale differs only by rounding, so its text still lies on the pixel grid.
 const MATRIX_ROUNDING: f32 = 1e-4;
@@ -44,7 +40,10 @@ impl Raster {
         let ui_scale = painter.viewport().scale;
         let largest = MAX_SIZE / (desc.size + 2.0 * outline_width(desc));
         let on_grid = ui_scale <= largest && matrix.abs_diff_eq(Mat2::IDENTITY * ui_scale, MATRIX_ROUNDING);
-        Self { texels_per_pixel: if on_grid { ui_scale } else { stepped_scale(matrix).min(largest) }, on_grid }
+        Self {
+            texels_per_pixel: if on_grid { ui_scale } else { raster_scale(matrix).max(MIN_SCALE).min(largest) },
+            on_grid,
+        }
     }
 
     fn target_from_texels(self, target_from_local: Affine2) -> Affine2 {
@@ -212,9 +211,4 @@ fn flattened(painter: &mut Painter, alpha: f32, paint: impl FnOnce(&mut Painter)
 
 fn draw(painter: &mut Painter, pictures: &[GlyphPicture], color: Color) {
     painter.glyphs(pictures.iter().map(|picture| Glyph::new(&picture.image, picture.rect)), color);
-}
-
-fn stepped_scale(matrix: Mat2) -> f32 {
-    let scale = matrix.x_axis.length().max(matrix.y_axis.length()).max(MIN_SCALE);
-    ((scale.log2() * STEPS_PER_DOUBLING - STEP_SLACK).ceil() / STEPS_PER_DOUBLING).exp2()
 }

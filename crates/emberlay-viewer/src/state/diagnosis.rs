@@ -1,11 +1,11 @@
 //! Why a node cannot be seen.
 
 use emberlay::Rect;
-use emberlay_scene::{NodeId, NodeRef, desc::Axes};
+use emberlay_scene::{NodeClip, NodeId, NodeRef};
 use glam::Vec2;
 
 use super::{
-    nodes::{ancestry, clip_box, contents, label},
+    nodes::{ancestry, contents, label},
     session::Session,
 };
 
@@ -15,8 +15,6 @@ const MIN_OPACITY: f32 = 0.004;
 const OPAQUE: f32 = 0.99;
 /// A transform that scales areas by less than this has collapsed.
 const MIN_AREA_SCALE: f32 = 1e-9;
-/// How far a clip reaches along an axis that it leaves open, in its node's units.
-const UNBOUNDED: f32 = 1e6;
 /// Gives a point or a line an area that can overlap, in output pixels.
 const HAIRLINE: f32 = 0.01;
 
@@ -72,13 +70,8 @@ fn effect_reason(session: &mut Session, id: NodeId, particles: Option<Rect>) -> 
 fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String> {
     let drawn = drawn.expand(Vec2::splat(HAIRLINE));
     let clips_away = |cover: &NodeRef| {
-        clip_box(*cover).zip(cover.desc().clip.as_ref()).is_some_and(|((frame, rect), clip)| {
-            let open = match clip.axes {
-                Axes::X => Vec2::new(0.0, UNBOUNDED),
-                Axes::Y => Vec2::new(UNBOUNDED, 0.0),
-                _ => Vec2::ZERO,
-            };
-            !rect.expand(open).overlaps(drawn.transform(frame.target_from_local().inverse()))
+        cover.clip().is_some_and(|NodeClip { frame, clip }| {
+            !clip.rect().overlaps(drawn.transform(frame.target_from_local().inverse()))
         })
     };
     if let Some(cover) = node.clip_chain().find(clips_away) {

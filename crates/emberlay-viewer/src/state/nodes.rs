@@ -45,11 +45,3 @@ pub fn covering(scene: &Scene) -> impl Iterator<Item = NodeRef<'_>> {
         (node.desc().clip.is_some() || node.desc().mask.is_some()) && node.is_shown() && node.bounds().overlaps(output)
     })
 }
-
-/// The box that a node clips to, in the coordinates of the node that it is taken from.
-pub fn clip_box(node: NodeRef) -> Option<(NodeRef, Rect)> {
-    let clip = node.desc().clip.as_ref()?;
-    let frame = clip.node.as_deref().and_then(|name| node.linked(name)).unwrap_or(node);
-    let padding = clip.padding;
-    Some((frame, Rect::new(padding.top_left(), frame.size() - padding.bottom_right())))
-}

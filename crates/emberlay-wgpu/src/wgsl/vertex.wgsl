@@ -49,14 +49,18 @@ fn el_touches(clip: vec4f, low: vec2f, high: vec2f) -> bool {
     return all(low < ceil(clip.zw)) && all(high > floor(clip.xy));
 }
 
+// A sprite's six vertices are its top left, top right and bottom right, then its top left, bottom right and bottom left.
+// Each has a bit here, from the lowest.
+const EL_RIGHT_CORNERS = 0x16u;
+const EL_BOTTOM_CORNERS = 0x34u;
+
 fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
     let index = vertex / EL_VERTICES_PER_SPRITE;
     let sprite = el_read_sprite(record.primitives + EL_SPRITE_TEXELS * index);
     let center = record.transform * bitcast<vec2f>(sprite.center) + record.translation;
     let right = record.transform * bitcast<vec2f>(sprite.right);
     let down = record.transform * -bitcast<vec2f>(sprite.up);
-    // A bit for each of the six corners: whether it is on the right, and whether it is at the bottom.
-    var uv = vec2f((vec2u(0x16u, 0x34u) >> vec2u(vertex % EL_VERTICES_PER_SPRITE)) & vec2u(1u));
+    var uv = vec2f((vec2u(EL_RIGHT_CORNERS, EL_BOTTOM_CORNERS) >> vec2u(vertex % EL_VERTICES_PER_SPRITE)) & vec2u(1u));
     // As `DrawCommand::quad` has it.
     let area = 4.0 * abs(determinant(mat2x2f(right, down)));
     let sides = 2.0 * vec2f(length(down), length(right));

@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, Vec2, vec2};
 
-use crate::{Color, Image};
+use crate::{Color, Ease, Image};
 
 pub(super) struct Recipe {
     pub name: &'static str,
@@ -59,7 +59,7 @@ fn grey(light: f32, alpha: f32) -> Color {
 /// Falls smoothly from 1 at `start` to 0 at `end`.
 fn fall(start: f32, end: f32, value: f32) -> f32 {
     let t = ((end - value) / (end - start)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
+    Ease::SmoothStep.at(t.into()) as f32
 }
 
 /// The coverage at a signed distance from an outline.

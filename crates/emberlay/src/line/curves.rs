@@ -11,15 +11,20 @@ const BISECTIONS: u32 = 56;
 
 /// How finely to cut one curve.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Subdivision {
+pub enum Subdivision {
     /// Into so many segments.
     Segments(u32),
-    /// To within a distance in the curve's own units, but into no more than so many segments.
-    Within { distance: f32, max_segments: u32 },
+    /// Into as few segments as keep close to the curve.
+    Within {
+        /// How far a segment may stray, in the curve's own units.
+        distance: f32,
+        /// Bounds the work, whatever `distance` is.
+        max_segments: u32,
+    },
 }
 
-/// A cubic Bezier curve.
-pub(super) fn cubic([a, b, c, d]: [Vec2; 4], subdivision: Subdivision, mut point: impl FnMut(Vec2)) {
+/// Cuts a cubic Bezier curve into segments, and gives the points strictly between its two ends.
+pub fn flatten_cubic([a, b, c, d]: [Vec2; 4], subdivision: Subdivision, mut point: impl FnMut(Vec2)) {
     let segments = match subdivision {
         Subdivision::Segments(segments) => segments,
         // Wang's bound on the distance between a curve and its chords at equal steps: 0.75 is n(n - 1) / 8 for n = 3.

@@ -1,6 +1,6 @@
 //! Lines as files describe them.
 
-use emberlay_base::{Color, Curve, Gradient, MaterialDesc, describe::Describe};
+use emberlay_base::{Color, Curve, Gradient, MaterialDesc, Wrap, describe::Describe};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -200,5 +200,19 @@ impl LineDesc {
     /// A white line through the points.
     pub fn new(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::default().with_points(points)
+    }
+
+    /// The material to load: [`material`](#structfield.material), with the wraps that tiling needs where it names none.
+    pub fn material_with_wraps(&self) -> MaterialDesc {
+        let mut material = self.material.clone();
+        if matches!(self.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
+            // The smoothed outline reaches beyond the texture, and must not show its other side there.
+            let moves_down = material.tiling.y != 1.0 || material.offset.y != 0.0 || material.scroll.y != 0.0;
+            if material.wrap.is_none() && !moves_down {
+                material.wrap_down.get_or_insert(Wrap::Clamp);
+            }
+            material.wrap.get_or_insert(Wrap::Repeat);
+        }
+        material
     }
 }

@@ -25,6 +25,7 @@ mod error;
 mod joints;
 mod overlap;
 mod path;
+mod slot;
 mod stroke;
 mod style;
 mod tessellate;
@@ -39,20 +40,20 @@ pub use emberlay_particles::{Curve, Gradient};
 use glam::{Affine2, Vec2};
 
 pub use self::{
+    curves::{Subdivision, flatten_cubic},
     desc::{Cap, Detail, Join, LineDesc, LineTextureMode, Overlap, PathKind, Resample, Topology, Units},
     error::LineError,
+    slot::LineSlot,
 };
 use self::{
     path::{Knot, Layout, Path},
     tessellate::{StrokeInput, Tessellation},
     validate::{MAX_PIXELS, is_usable},
 };
-use crate::{Color, Material, Overrides, Paint, Painter, Rect, Resources, Wrap};
+use crate::{Color, Material, Overrides, Paint, Painter, Rect, Resources, scale_steps::step_up};
 
 /// The longest miter, in half widths. The stroker bevels the corners that would have a longer one.
 const MAX_MITER: f32 = 150.0;
-/// A scale that rounding has taken this far beyond a doubling, as a logarithm, stays with that doubling.
-const SCALE_SLACK: f32 = 0.01;
 
 /// A line, ready to be painted in its node's coordinates.
 ///
@@ -88,19 +89,13 @@ pub struct LinePoint {
 impl Line {
     /// Checks the description, and takes its material's images from `resources`.
     pub fn new(desc: LineDesc, resources: &Resources) -> Result<Self, LineError> {
-        let mut material = desc.material.clone();
-        if matches!(desc.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
-            // The smoothed outline reaches beyond the texture, and must not show its other side there.
-            let moves_down = material.tiling.y != 1.0 || material.offset.y != 0.0 || material.scroll.y != 0.0;
-            if material.wrap.is_none() && !moves_down {
-                material.wrap_down.get_or_insert(Wrap::Clamp);
-            }
-            material.wrap.get_or_insert(Wrap::Repeat);
-        }
-        Self::with_material(desc, Material::from_desc(&material, resources)?)
+        let material = Material::from_desc(&desc.material_with_wraps(), resources)?;
+        Self::with_material(desc, material)
     }
 
-    /// Like [`Line::new`], with a material in place of the description's. To tile, its image needs [`Wrap::Repeat`].
+    /// Like [`Line::new`], with a material in place of the description's.
+    ///
+    /// To tile, the material needs the wraps that [`LineDesc::material_with_wraps`] gives.
     pub fn with_material(desc: LineDesc, material: Material) -> Result<Self, LineError> {
         desc.validate()?;
         let mut line = Self {
@@ -177,6 +172,12 @@ impl Line {
         &mut self.overrides
     }
 
+    /// Whether the line's look may change with time alone: its texture scrolls, or it has a shader.
+    pub fn is_animated(&self) -> bool {
+        let material = self.material.resolve(&self.overrides);
+        material.uv.scroll != Vec2::ZERO || material.custom.is_some()
+    }
+
     /// The length of all the line's strips together, whatever is visible.
     pub fn length(&self) -> f32 {
         self.path.length()
@@ -247,7 +248,7 @@ impl Line {
 
     fn tessellate(&mut self, metric: Metric) {
         // Scales come in doublings, so that the length of a line that grows does not waver in every frame.
-        let path_scale = (metric.greatest_scale.log2() - SCALE_SLACK).ceil().max(0.0).exp2();
+        let path_scale = step_up(metric.greatest_scale, 1.0).max(1.0);
         let is_adaptive = self.desc.path != PathKind::Straight && matches!(self.desc.detail, Detail::Tolerance(_));
         if is_adaptive && path_scale != self.path_scale {
             self.path_scale = path_scale;

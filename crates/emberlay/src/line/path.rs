@@ -123,7 +123,7 @@ impl Path {
             PathKind::Straight => points[1..].iter().for_each(|&point| self.line_to(point, false)),
             PathKind::Bezier => {
                 for &curve in points.array_windows().step_by(3) {
-                    curves::cubic(curve, subdivision, |point| self.line_to(point, true));
+                    curves::flatten_cubic(curve, subdivision, |point| self.line_to(point, true));
                     self.line_to(curve[3], false);
                 }
             }
@@ -147,7 +147,7 @@ impl Path {
             |index: isize| points[if closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize];
         for index in 0..count - isize::from(!closed) {
             let curve = curves::through([-1, 0, 1, 2].map(|offset| at(index + offset)));
-            curves::cubic(curve, subdivision, |point| self.line_to(point, true));
+            curves::flatten_cubic(curve, subdivision, |point| self.line_to(point, true));
             self.line_to(curve[3], true);
         }
     }

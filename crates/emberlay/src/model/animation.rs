@@ -1,3 +1,4 @@
+use emberlay_base::Span;
 use glam::{Quat, Vec4};
 
 /// A clip that moves a model's nodes.
@@ -71,11 +72,8 @@ impl Channel {
     }
 
     pub(super) fn value_at(&self, time: f32) -> Vec4 {
-        let passed = self.times.partition_point(|&key| key <= time);
-        let from = passed.saturating_sub(1);
-        let to = passed.min(self.times.len() - 1);
-        let span = self.times[to] - self.times[from];
-        let t = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
+        let [from, to] = Span::indices_around(&self.times, time).unwrap_or_default();
+        let t = Span { from: &self.times[from], to: &self.times[to] }.progress(time);
         match self.interpolation {
             Interpolation::Step => self.values[from],
             Interpolation::Linear if self.property == Property::Rotation => {
@@ -83,6 +81,7 @@ impl Channel {
             }
             Interpolation::Linear => self.values[from].lerp(self.values[to], t),
             Interpolation::Cubic => {
+                let span = self.times[to] - self.times[from];
                 let start = self.values[3 * from + 1];
                 let end = self.values[3 * to + 1];
                 let leaving = self.values[3 * from + 2] * span;
@@ -90,6 +89,20 @@ impl Channel {
                 start.lerp(end, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
             }
         }
+    }
+
+    /// A bound on how far from `origin` a value gets at any time, by the measure `length`.
+    pub(super) fn farthest_from(&self, origin: Vec4, length: impl Fn(Vec4) -> f32) -> f32 {
+        /// The greatest weight that the two slopes have together in a cubic: t (1 - t) at its peak.
+        const MAX_SLOPE_WEIGHT: f32 = 0.25;
+        if self.interpolation != Interpolation::Cubic {
+            return self.values.iter().map(|&value| length(value - origin)).fold(0.0, f32::max);
+        }
+        let longest_span = self.times.array_windows().map(|[from, to]| to - from).fold(0.0, f32::max);
+        let keys = self.values.as_chunks().0;
+        let farthest_key = keys.iter().map(|&[_, value, _]| length(value - origin)).fold(0.0, f32::max);
+        let slopes = keys.iter().flat_map(|&[arriving, _, leaving]| [arriving, leaving]);
+        farthest_key + MAX_SLOPE_WEIGHT * longest_span * slopes.map(length).fold(0.0, f32::max)
     }
 }
 

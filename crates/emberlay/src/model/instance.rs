@@ -9,9 +9,6 @@ use super::{
 };
 use crate::{Color, Rect};
 
-/// In degrees. Towards 180 the eye would come to lie inside the model.
-const MAX_FIELD_OF_VIEW: f32 = 170.0;
-
 /// One showing of a [`Model`]. Keep it between frames: it remembers its picture, which is drawn again only on a change.
 #[derive(Clone, Debug)]
 pub struct ModelInstance {
@@ -28,6 +25,8 @@ pub struct ModelInstance {
     /// The pose. With `None` it is at rest.
     pub playback: Option<Playback>,
     model: Model,
+    /// The name that `set_animation` was last given, if the model lacks it.
+    unknown_animation: Option<String>,
     posed: Posed,
     projected: Projected,
     /// What `projected` shows.
@@ -56,7 +55,21 @@ impl Playback {
     }
 }
 
+/// A model has no animation of the name that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the model has no animation named {name:?}: choose from {available:?}")]
+#[non_exhaustive]
+pub struct UnknownAnimation {
+    /// The name that was asked for.
+    pub name: String,
+    /// The names of the model's animations.
+    pub available: Vec<String>,
+}
+
 impl ModelInstance {
+    /// The widest field of view, in degrees. Towards 180 the eye would come to lie inside the model.
+    pub const MAX_FIELD_OF_VIEW: f32 = 170.0;
+
     /// Lit, at rest, seen from its front, and fitted to its box.
     pub fn new(model: Model) -> Self {
         Self {
@@ -67,6 +80,7 @@ impl ModelInstance {
             field_of_view: None,
             playback: None,
             model,
+            unknown_animation: None,
             posed: Posed::default(),
             projected: Projected::default(),
             view: None,
@@ -78,6 +92,32 @@ impl ModelInstance {
     /// What the instance shows.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// Loops the animation of this name from its start, unless it is playing already. `None` puts the model at rest.
+    ///
+    /// So does an unknown name, which is an error only the first time in a row. A host may thus call this in every
+    /// frame, and log each error that it gets.
+    pub fn set_animation(&mut self, name: Option<&str>) -> Result<(), UnknownAnimation> {
+        let animation = name.and_then(|name| self.model.find_animation(name));
+        if self.playback.map(|playback| playback.animation) != animation {
+            self.playback = animation.map(|animation| Playback::new(animation, 0.0));
+        }
+        let unknown = name.filter(|_| animation.is_none());
+        if unknown == self.unknown_animation.as_deref() {
+            return Ok(());
+        }
+        self.unknown_animation = unknown.map(str::to_owned);
+        let Some(name) = unknown else { return Ok(()) };
+        let available = self.model.data().animations.iter().map(|clip| clip.name.clone()).collect();
+        Err(UnknownAnimation { name: name.into(), available })
+    }
+
+    /// Moves the animation on, or back for negative seconds. A time that is not finite changes nothing.
+    pub fn advance(&mut self, seconds: f32) {
+        if let Some(playback) = self.playback.as_mut().filter(|_| seconds.is_finite()) {
+            playback.time += seconds;
+        }
     }
 
     /// Logical pixels for each of the model's units, in a box of this size.
@@ -92,14 +132,17 @@ impl ModelInstance {
         })
     }
 
-    /// A box around all that the model can draw in `rect`, however it is turned. An animation may take it anywhere.
+    /// A box around all that the model can draw in `rect`, however it is turned.
+    ///
+    /// While an animation plays, the box holds every moment of every animation.
     pub fn reach(&self, rect: Rect) -> Rect {
         let Some(camera) = self.camera(Affine2::IDENTITY, rect.size()) else { return Rect::NOTHING };
-        let radius =
-            (self.model.0.half_extent.length() + self.model.0.center.distance(camera.pivot)) * camera.scale.abs();
+        let model = &self.model.0;
+        let around_center = if self.playback.is_some() { model.animated_radius } else { model.half_extent.length() };
+        let radius = (around_center + model.center.distance(camera.pivot)) * camera.scale.abs();
         let nearest = camera.distance.map_or(1.0, |distance| 1.0 - radius / distance);
         let reach = Rect::from_center_size(rect.center(), Vec2::splat(2.0 * radius / nearest));
-        if self.playback.is_none() && nearest > 0.0 && reach.is_finite() { reach } else { Rect::EVERYTHING }
+        if nearest > 0.0 && reach.is_finite() { reach } else { Rect::EVERYTHING }
     }
 
     /// About how many bytes the instance's pose and its pictures take.
@@ -120,7 +163,7 @@ impl ModelInstance {
     fn view_slope(&self) -> Option<f32> {
         self.field_of_view
             .filter(|&degrees| degrees > 0.0)
-            .map(|degrees| (degrees.min(MAX_FIELD_OF_VIEW) / 2.0).to_radians().tan())
+            .map(|degrees| (degrees.min(Self::MAX_FIELD_OF_VIEW) / 2.0).to_radians().tan())
     }
 
     /// The picture, and where its top left lies in target space; or none, if it is not in `visible`.

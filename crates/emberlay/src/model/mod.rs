@@ -5,6 +5,9 @@ mod instance;
 mod part;
 pub(crate) mod picture;
 mod pose;
+mod reach;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -13,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::{
     animation::{AnimationClip, Channel, Interpolation, Property},
-    instance::{ModelInstance, Playback},
+    instance::{ModelInstance, Playback, UnknownAnimation},
     part::{AlphaMode, Emission, Influence, Joint, ModelPart, MorphOffset, MorphTarget, Skin},
 };
 use crate::{Image, Mesh, MeshData, MeshError, Rect, list::Source};
@@ -85,6 +88,8 @@ struct Checked {
     center: Vec3,
     /// Around that middle: how far the model reaches sideways when it turns, and up.
     half_extent: glam::Vec2,
+    /// Around that middle: a bound on how far any animation takes the model.
+    animated_radius: f32,
 }
 
 impl Model {
@@ -103,7 +108,9 @@ impl Model {
         let center = min / 2.0 + max / 2.0;
         let reach = finite().map(|at| at - center).map(|at| glam::Vec2::new(at.x.hypot(at.z), at.y.abs()));
         let half_extent = Rect::from_points(reach).max.max(glam::Vec2::ZERO);
-        Self(Arc::new(Checked { data, center, half_extent }))
+        let animated_radius =
+            if data.animations.is_empty() { half_extent.length() } else { reach::animated_radius(&data, center) };
+        Self(Arc::new(Checked { data, center, half_extent, animated_radius }))
     }
 
     /// The model's nodes, parts and animations.

@@ -4,7 +4,7 @@ use super::{
     Painter,
     layers::{LayerPicture, LayerRole},
 };
-use crate::{Rect, Threshold, list::LayerKind};
+use crate::{DrawnCoverage, Rect, Threshold, list::LayerKind};
 
 /// A shown mask that has been drawn in this frame.
 #[derive(Clone, Copy, Debug)]
@@ -18,33 +18,26 @@ impl Painter<'_> {
     /// Scales what follows by whatever `draw` paints: text, an effect, a line. That is not itself drawn.
     ///
     /// The mask's coverage is its alpha, or its brightest channel where it adds light. It costs a render pass.
+    pub fn mask_by_drawing(&mut self, coverage: DrawnCoverage, draw: impl FnOnce(&mut Self)) {
+        let layer = self.draw_mask_layer(draw);
+        self.mask_by_layer(layer, coverage);
+    }
+
+    /// Short for [`mask_by_drawing`](Self::mask_by_drawing): shows what follows only where `draw` paints.
     pub fn drawn_mask(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
-        let layer = self.draw_mask_layer(draw);
-        self.mask_by_layer(layer, threshold, false);
+        self.mask_by_drawing(threshold.into(), draw);
     }
 
-    /// Like [`drawn_mask`](Self::drawn_mask), but hides what follows where `draw` paints.
+    /// Short for [`mask_by_drawing`](Self::mask_by_drawing): hides what follows where `draw` paints.
     pub fn drawn_mask_inverted(&mut self, threshold: Threshold, draw: impl FnOnce(&mut Self)) {
-        let layer = self.draw_mask_layer(draw);
-        self.mask_by_layer(layer, threshold, true);
+        self.mask_by_drawing(DrawnCoverage { threshold, inverted: true }, draw);
     }
 
-    /// Like [`drawn_mask`](Self::drawn_mask), but what `draw` paints is drawn too, beneath what follows.
+    /// Like [`mask_by_drawing`](Self::mask_by_drawing), but what `draw` paints is drawn too, beneath what follows.
     ///
     /// Calls in one frame with the same `key` must paint the same, and share one pass. So shown masks inside each
     /// other cost a pass each.
-    pub fn shown_mask(&mut self, key: u64, threshold: Threshold, draw: impl FnMut(&mut Self)) {
-        let layer = self.show_mask_layer(key, draw);
-        self.mask_by_layer(layer, threshold, false);
-    }
-
-    /// Like [`shown_mask`](Self::shown_mask), but hides what follows where `draw` paints.
-    pub fn shown_mask_inverted(&mut self, key: u64, threshold: Threshold, draw: impl FnMut(&mut Self)) {
-        let layer = self.show_mask_layer(key, draw);
-        self.mask_by_layer(layer, threshold, true);
-    }
-
-    fn show_mask_layer(&mut self, key: u64, mut draw: impl FnMut(&mut Self)) -> Option<LayerPicture> {
+    pub fn shown_mask(&mut self, key: u64, coverage: impl Into<DrawnCoverage>, mut draw: impl FnMut(&mut Self)) {
         let visible = self.visible_rect();
         let known = self.list.scratch.shown_masks.get(&key).filter(|known| known.visible == visible).copied();
         let layer = known.map_or_else(|| self.draw_mask_layer(&mut draw), |known| known.layer);
@@ -55,7 +48,7 @@ impl Painter<'_> {
             (LayerKind::Mask, Some(layer)) => self.draw_picture(layer.texture(), layer.bounds, |_| {}),
             (LayerKind::Mask, None) => {}
         }
-        layer
+        self.mask_by_layer(layer, coverage.into());
     }
 
     pub(super) fn draw_mask_layer(&mut self, draw: impl FnOnce(&mut Self)) -> Option<LayerPicture> {

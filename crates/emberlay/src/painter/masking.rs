@@ -10,7 +10,7 @@ use super::{
     snapping::{axis_aligned, snapped},
 };
 use crate::{
-    Clip, Color, Corners, Image, Mask, MaskShape, Rect, Sides, Threshold,
+    Clip, Color, Corners, DrawnCoverage, Image, Mask, MaskShape, Rect, Sides, Threshold,
     clip::{UNBOUNDED, finite_length},
     list::{Combine, Finish, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
     mask::ShapeKind,
@@ -83,7 +83,8 @@ impl Painter<'_> {
     }
 
     /// Scales what follows by a mask layer, which is 0 if nothing was drawn in it.
-    pub(super) fn mask_by_layer(&mut self, layer: Option<LayerPicture>, threshold: Threshold, inverted: bool) {
+    pub(super) fn mask_by_layer(&mut self, layer: Option<LayerPicture>, coverage: DrawnCoverage) {
+        let DrawnCoverage { threshold, inverted } = coverage;
         let first = self.list.links.len();
         let placement = LinkPlacement { transform: Affine2::IDENTITY, threshold, combine: Combine::Add };
         let outside = self.link_outside(placement);

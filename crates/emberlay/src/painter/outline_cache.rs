@@ -3,12 +3,12 @@
 use glam::Mat2;
 use rustc_hash::FxHashMap;
 
-use crate::{Image, Outline, Rect};
+use crate::{Image, Outline, Rect, raster_scale};
 
-/// The outlines that the last frame rasterised, by outline and scale.
+/// The outlines that the last frame rasterised, by the outline's id and the scale's bits.
 #[derive(Debug, Default)]
 pub(super) struct OutlineCache {
-    rasters: FxHashMap<(u64, i32), Raster>,
+    rasters: FxHashMap<(u64, u32), Raster>,
     texels: usize,
 }
 
@@ -28,16 +28,10 @@ impl OutlineCache {
     /// Beyond this many texels, further outlines get [`Self::COARSE_SIDE`] at most.
     const MAX_TEXELS: usize = 32 << 20;
     const COARSE_SIDE: f32 = 64.0;
-    /// Scales come in steps, so that an outline that grows is not rasterised in every frame.
-    const STEPS_PER_DOUBLING: f32 = 4.0;
-    /// A scale that rounding has taken this far beyond a step stays on that step.
-    const STEP_SLACK: f32 = 0.01;
 
-    pub fn get(&mut self, outline: &Outline, scale: Mat2) -> Option<(Image, Rect)> {
-        let scale = scale.x_axis.length().max(scale.y_axis.length());
-        let step = (scale.log2() * Self::STEPS_PER_DOUBLING - Self::STEP_SLACK).ceil();
-        let raster = self.rasters.entry((outline.id(), step as i32)).or_insert_with(|| {
-            let mut scale = (step / Self::STEPS_PER_DOUBLING).exp2();
+    pub fn get(&mut self, outline: &Outline, target_from_local: Mat2) -> Option<(Image, Rect)> {
+        let mut scale = raster_scale(target_from_local);
+        let raster = self.rasters.entry((outline.id(), scale.to_bits())).or_insert_with(|| {
             if self.texels > Self::MAX_TEXELS {
                 scale = scale.min(Self::COARSE_SIDE / outline.bounds().size().max_element());
             }

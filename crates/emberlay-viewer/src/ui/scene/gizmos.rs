@@ -3,12 +3,12 @@
 use egui::{Color32, Painter, Pos2, RichText, Sense, Shape, Stroke, Ui, vec2};
 use egui_emberlay::ToEmberlay;
 use emberlay::Rect;
-use emberlay_scene::{NodeRef, Scene};
+use emberlay_scene::{NodeClip, NodeRef, Scene};
 use glam::Vec2;
 
 use crate::{
     state::{
-        nodes::{clip_box, covering, label},
+        nodes::{covering, label},
         overlay::{HEAT, Overlay},
         session::Session,
     },
@@ -75,8 +75,8 @@ fn outline_cover(painter: &Painter, mapping: OutputMapping, node: NodeRef, opaci
     let outline = |frame: NodeRef, rect, color: Color32| {
         painter.add(Shape::closed_line(corners(mapping, frame, rect), Stroke::new(1.0, color.gamma_multiply(opacity))));
     };
-    if let Some((frame, rect)) = clip_box(node) {
-        outline(frame, rect, theme::CLIP);
+    if let Some(NodeClip { frame, clip }) = node.clip() {
+        outline(frame, clip.shape().rect, theme::CLIP);
     }
     if let Some(mask) = &node.desc().mask {
         let frame = mask.node.as_deref().and_then(|name| node.linked(name)).unwrap_or(node);

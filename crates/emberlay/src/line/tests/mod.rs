@@ -1,5 +1,6 @@
 mod paths;
 mod strokes;
+mod upkeep;
 
 use glam::{Affine2, Vec2};
 
