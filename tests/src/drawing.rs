@@ -1,7 +1,7 @@
 //! Fills, images, glyphs, sprites and triangles.
 
 use emberlay::{
-    Color, ColorSpace, Filter, Glyph, GradientFill, Image, Paint, Rect, RoundedRect, SheetLayout, Sprite, Wrap,
+    Color, ColorSpace, Filter, Glyph, Gradient, Image, Paint, Rect, RoundedRect, SheetLayout, Sprite, Wrap,
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -87,10 +87,10 @@ fn a_nine_slice_keeps_its_borders() {
 #[test]
 fn gradients_follow_their_stops() {
     let (stops, rect) = ([(0.0, Color::BLACK), (1.0, Color::WHITE)], Rect::xywh(0.0, 0.0, 100.0, 60.0));
-    let linear = GradientFill::linear(vec2(0.2, 0.0), vec2(0.8, 0.0), &stops);
+    let linear = Gradient::linear(vec2(0.2, 0.0), vec2(0.8, 0.0), &stops);
     render("gradient-linear", &paint(100, 60, |painter| painter.fill(rect, &linear)))
         .assert_coverage(|at| Some((at.x - 20.0) / 60.0));
-    let radial = GradientFill::radial(Vec2::splat(0.5), Vec2::splat(0.5), &stops);
+    let radial = Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &stops);
     render("gradient-radial", &paint(100, 60, |painter| painter.fill(rect, &radial)))
         .assert_coverage(|at| Some(((at - rect.center()) / rect.center()).length()));
 }

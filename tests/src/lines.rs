@@ -2,7 +2,7 @@
 
 use emberlay::{
     Blend, Clip, Color, DrawList, Filter, Image, Material, Rect, Resources, Threshold, Viewport, Wrap,
-    line::{Cap, Join, Line, LineDesc, LineTextureMode, PathKind},
+    line::{Cap, Join, Line, LineDesc, PathKind, TextureMode},
     particles::{Curve, Gradient},
 };
 use glam::{Affine2, Vec2, vec2};
@@ -148,7 +148,7 @@ fn a_stretched_texture_runs_once_by_arc_length_whatever_is_visible() {
 #[test]
 fn a_tiled_texture_keeps_its_proportions_and_scrolls() {
     let stripes = art::image(8, 4, |x, _| if x < 4 { [255; 4] } else { [0, 0, 0, 255] });
-    let desc = LineDesc::new([(0.0, 20.0), (200.0, 20.0)]).with_width(10.0).with_texture_mode(LineTextureMode::Tile);
+    let desc = LineDesc::new([(0.0, 20.0), (200.0, 20.0)]).with_width(10.0).with_texture_mode(TextureMode::Tile);
     let mut line = textured(desc, stripes.with_wrap(Wrap::Repeat).with_filter(Filter::Nearest));
     line.overrides_mut().scroll = Some(vec2(-0.25, 0.0));
     for seconds in [0, 1] {
@@ -173,7 +173,7 @@ fn a_sliced_sprite_keeps_its_ends_at_its_native_size() {
         let [r, g, b] = color(x, 16);
         [r, g, b, 255]
     });
-    let mut desc = LineDesc::new([(10.0, 20.0), (190.0, 20.0)]).with_texture_mode(LineTextureMode::Sliced(6.0, 4.0));
+    let mut desc = LineDesc::new([(10.0, 20.0), (190.0, 20.0)]).with_texture_mode(TextureMode::Sliced(6.0, 4.0));
     desc.native_width = true;
     render("line-sliced", &drawn(&mut textured(desc, sprite.with_filter(Filter::Nearest)))).assert_pixels(|x, y| {
         Some(if (10..190).contains(&x) && (14..26).contains(&y) { color(x - 10, 176) } else { [0; 3] })

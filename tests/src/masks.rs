@@ -1,7 +1,7 @@
 //! Masks, opacity and isolated groups.
 
 use emberlay::{
-    Blend, Clip, Color, ColorSpace, DrawList, Filter, GradientFill, Image, Mask, MaskShape, Material, Outline, Painter,
+    Blend, Clip, Color, ColorSpace, DrawList, Filter, Gradient, Image, Mask, MaskShape, Material, Outline, Painter,
     Rect, RoundedRect, Threshold, list::SHARED_SIDE,
 };
 use glam::{Affine2, Vec2, vec2};
@@ -27,8 +27,8 @@ fn ramp_at(at: Vec2) -> f32 {
     if BOX.contains(at) { (at.x - 16.5) * 4.0 / 255.0 } else { 0.0 }
 }
 
-fn fade_right() -> GradientFill {
-    GradientFill::linear(Vec2::ZERO, Vec2::X, &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)])
+fn fade_right() -> Gradient {
+    Gradient::linear(Vec2::ZERO, Vec2::X, &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)])
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn gradients_mask() {
     render("mask-linear", &under(&Mask::new(MaskShape::gradient(SCREEN, &fade_right()))))
         .assert_coverage(|at| Some(1.0 - at.x / 96.0));
     let radial =
-        GradientFill::radial(Vec2::splat(0.5), Vec2::splat(0.5), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
+        Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
     render("mask-radial", &under(&Mask::new(MaskShape::gradient(SCREEN, &radial))))
         .assert_coverage(|at| Some(1.0 - (at / SCREEN.center() - 1.0).length()));
 }

@@ -7,8 +7,7 @@ use emberlay::{
     Painter, Pixmap, Rect, Vertex, Viewport, Wrap,
     effect::EffectPlayer,
     model::{
-        AlphaMode, AnimationClip, Channel, Joint, ModelData, ModelPart, MorphOffset, MorphTarget, Node, Playback,
-        Property,
+        AlphaMode, AnimationClip, Channel, Joint, ModelData, MorphOffset, MorphTarget, Node, Part, Playback, Property,
     },
 };
 use emberlay_assets::{Loader, MemoryFiles};
@@ -75,13 +74,13 @@ fn card([left, right]: [f32; 2]) -> MeshData {
     data
 }
 
-fn card_part(depths: [f32; 2], color: Color) -> ModelPart {
-    let mut part = ModelPart::new(Mesh::new(card(depths)).unwrap());
+fn card_part(depths: [f32; 2], color: Color) -> Part {
+    let mut part = Part::new(Mesh::new(card(depths)).unwrap());
     part.color = color;
     part
 }
 
-fn made_of(parts: impl IntoIterator<Item = ModelPart>) -> ModelInstance {
+fn made_of(parts: impl IntoIterator<Item = Part>) -> ModelInstance {
     let mut data = ModelData::default();
     data.parts.extend(parts);
     unlit(Model::new(data).unwrap())
@@ -310,7 +309,7 @@ fn emission_is_added_as_light_and_needs_none() {
 fn vertex_colours_mix_in_their_own_space() {
     let mut data = card([0.0; 2]);
     data.colors = vec![[128, 128, 128, 255], [255; 4], [255; 4], [128, 128, 128, 255]];
-    let mut part = ModelPart::new(Mesh::new(data).unwrap());
+    let mut part = Part::new(Mesh::new(data).unwrap());
     for space in [ColorSpace::Gamma, ColorSpace::Linear] {
         part.vertex_color_space = space;
         let left = space.decode(128.0 / 255.0);

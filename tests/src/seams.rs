@@ -1,6 +1,6 @@
 //! Edges that fills share, against the same painting drawn many times larger and averaged down.
 
-use emberlay::{Clip, Color, ColorSpace, Corners, GradientFill, Painter, Pixmap, Rect, RoundedRect, Viewport};
+use emberlay::{Clip, Color, ColorSpace, Corners, Gradient, Painter, Pixmap, Rect, RoundedRect, Viewport};
 use glam::{Affine2, Vec2, vec2};
 
 use crate::harness::{art, grey, paint, paint_in, render, render_on};
@@ -72,7 +72,7 @@ fn a_row_of_colours_and_opacities_is_exact() {
 fn images_and_gradients_that_touch_show_no_background() {
     let image = art::image(8, 8, |_, _| [0, 200, 200, 255]);
     let (sliced, cyan) = (image.clone().with_border(2.0), Color::from_rgba8([0, 200, 200, 255]));
-    let gradient = GradientFill::linear(Vec2::ZERO, Vec2::X, &[(0.0, cyan), (1.0, cyan)]);
+    let gradient = Gradient::linear(Vec2::ZERO, Vec2::X, &[(0.0, cyan), (1.0, cyan)]);
     assert_seamless("images", 2, |painter| {
         for (cell, at) in cells(4, 3).zip(0..) {
             match at % 3 {

@@ -6,7 +6,7 @@ use bevy::{
 };
 use emberlay::{
     ColorSpace, Model, ModelInstance,
-    model::{ModelData, ModelPart},
+    model::{ModelData, Part},
 };
 
 use crate::{
@@ -226,7 +226,7 @@ fn start_afresh(mut world: DeferredWorld, context: HookContext) {
 }
 
 fn one_part(mesh: emberlay::Mesh, image: Option<emberlay::Image>) -> Option<Model> {
-    let (mut data, mut part) = (ModelData::default(), ModelPart::new(mesh));
+    let (mut data, mut part) = (ModelData::default(), Part::new(mesh));
     part.image = image;
     part.vertex_color_space = ColorSpace::Linear;
     data.parts.push(part);

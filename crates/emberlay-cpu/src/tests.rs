@@ -3,11 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use emberlay::{
-    Blend, Clip, Corners, CustomShading, Dissolve, Filter, Geometry, GradientFill, Image, Mask, MaskShape, Material,
-    Model, ModelInstance, Paint, Painter, Rect, RoundedRect, Shader, SheetLayout, Sprite, Threshold, Vertex, Viewport,
-    Wrap,
+    Blend, Clip, Corners, CustomShading, Dissolve, Filter, Geometry, Gradient, Image, Mask, MaskShape, Material, Model,
+    ModelInstance, Paint, Painter, Rect, RoundedRect, Shader, SheetLayout, Sprite, Threshold, Vertex, Viewport, Wrap,
     list::{Encoding, HostTexture},
-    model::{AlphaMode, ModelData, ModelPart},
+    model::{AlphaMode, ModelData, Part},
 };
 use fastrand::Rng;
 use fearless_simd::Level;
@@ -126,8 +125,7 @@ fn every_way_to_read_a_texture_matches() {
     for sheet in [SheetLayout::Grid { columns: 3, rows: 2 }, SheetLayout::Regions(&regions)] {
         assert_matches(sheet, 1, |painter| draw_scatter(painter, Paint::from(&sharp).with_sheet(sheet)));
     }
-    let glow =
-        GradientFill::radial(vec2(0.4, 0.5), vec2(0.5, 0.7), &[(0.0, Color::WHITE), (1.0, Color::hex(0x802000))]);
+    let glow = Gradient::radial(vec2(0.4, 0.5), vec2(0.5, 0.7), &[(0.0, Color::WHITE), (1.0, Color::hex(0x802000))]);
     assert_matches("radial", 1, |painter| painter.fill(RoundedRect::new(BOX, 9.0), &glow));
     assert_matches("sliced", 1, |painter| painter.fill(BOX, &noise(12, 12).with_border(4.0)));
 }
@@ -145,8 +143,7 @@ fn dissolve_and_cutoff_match() {
 #[test]
 fn every_clip_and_mask_matches() {
     let radius = Corners { top_left: 14.0, top_right: 0.0, bottom_right: 5.0, bottom_left: 9.5 };
-    let fade =
-        GradientFill::radial(Vec2::splat(0.5), Vec2::splat(0.6), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
+    let fade = Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.6), &[(0.0, Color::WHITE), (1.0, Color::TRANSPARENT)]);
     let hole = MaskShape::ellipse(Rect::xywh(20.0, 10.0, 25.0, 17.0), 0.0);
     let masks = [
         Mask::new(Clip::new(BOX)),
@@ -198,7 +195,7 @@ fn layers_match() {
 fn model() -> ModelInstance {
     let mesh = |name: &str| emberlay::Resources::default().mesh(&name.into()).unwrap();
     let [mut cube, mut holes, mut glass] =
-        ["builtin:cube", "builtin:quad", "builtin:cube"].map(|name| ModelPart::new(mesh(name)));
+        ["builtin:cube", "builtin:quad", "builtin:cube"].map(|name| Part::new(mesh(name)));
     (cube.image, cube.double_sided) = (Some(noise(40, 40)), false);
     (holes.image, holes.alpha, holes.node) = (Some(noise(4, 4)), AlphaMode::Cutoff(0.4), Some(0));
     (glass.color, glass.alpha, glass.node) = (Color::new(0.2, 0.6, 1.0, 0.5), AlphaMode::Blend, Some(1));

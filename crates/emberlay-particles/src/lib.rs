@@ -1,7 +1,7 @@
 //! Particle effect descriptions and their SIMD simulation.
 //!
 //! An [`Effect`] is what a file or a builder describes. It is compiled once into a [`Program`], which any number of
-//! [`Simulation`]s play. A simulation knows no screen and no clock: it is given time, and gives [`Part`]s to draw.
+//! [`Simulation`]s play. A simulation knows no screen and no clock: it is given time, and gives [`GeometryPart`]s to draw.
 //!
 //! ```
 //! use emberlay_particles::{Color, Emitter, Event, Gradient, Program, Shape, Simulation};
@@ -63,7 +63,7 @@ pub use geometry::{Geometry, Sprite, Vertex};
 pub use glam;
 pub use inputs::{Inputs, Triangles};
 pub use modules::*;
-pub use part::{Event, Part, PartSource, Particle};
+pub use part::{Event, GeometryPart, PartSource, Particle};
 pub use program::Program;
 pub use simulation::Simulation;
 pub use space::{Scaling, Space, View};

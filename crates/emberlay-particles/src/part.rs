@@ -9,7 +9,7 @@ use crate::{geometry::Geometry, space::Space};
 /// Primitives that share a material. Draw a simulation's parts in the order given.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Part {
+pub struct GeometryPart {
     /// Whose material, sheet and mask it takes.
     pub source: PartSource,
     /// Whether the part is placed by the node or by the world. Both are in effect units with y up, and the view is applied.
@@ -20,7 +20,7 @@ pub struct Part {
     pub(crate) buffer: usize,
 }
 
-/// What a [`Part`] shows.
+/// What a [`GeometryPart`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PartSource {

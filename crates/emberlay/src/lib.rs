@@ -31,7 +31,7 @@ pub mod builtin;
 mod clip;
 mod color_space;
 pub mod effect;
-mod gradient_fill;
+mod gradient;
 #[doc(hidden)]
 pub mod guard;
 mod image;
@@ -62,7 +62,7 @@ pub use glam;
 pub use crate::{
     clip::{Clip, RoundedRect},
     color_space::ColorSpace,
-    gradient_fill::GradientFill,
+    gradient::Gradient,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},
     mask::{DrawnCoverage, Mask, MaskShape, Threshold},

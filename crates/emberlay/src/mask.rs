@@ -1,7 +1,7 @@
 use glam::Affine2;
 use smallvec::SmallVec;
 
-use crate::{Clip, GradientFill, Image, Outline, Rect, RoundedRect, list::Combine};
+use crate::{Clip, Gradient, Image, Outline, Rect, RoundedRect, list::Combine};
 
 /// Coverage from 0 to 1 that scales whatever is drawn under it: one shape, or several added and subtracted.
 ///
@@ -68,7 +68,7 @@ pub(crate) enum ShapeKind {
     Box(Clip),
     Ellipse { rect: Rect, softness: f32 },
     Image { rect: Rect, image: Image },
-    Gradient { rect: Rect, gradient: GradientFill },
+    Gradient { rect: Rect, gradient: Gradient },
     Outline(Outline),
     Intersection(Vec<Mask>),
 }
@@ -84,7 +84,7 @@ impl MaskShape {
     }
 
     /// The alpha of a gradient over the box.
-    pub fn gradient(rect: Rect, gradient: &GradientFill) -> Self {
+    pub fn gradient(rect: Rect, gradient: &Gradient) -> Self {
         Self::new(ShapeKind::Gradient { rect, gradient: gradient.clone() })
     }
 

@@ -1,16 +1,16 @@
 use glam::Vec2;
 
 use crate::{
-    Color, GradientFill, Image, Material, Overrides, Rect,
+    Color, Gradient, Image, Material, Overrides, Rect,
     material::{NO_OVERRIDES, PLAIN},
 };
 
-/// What one draw is painted with. A [`Color`], an [`Image`], a [`GradientFill`] and a [`Material`] each convert to it.
+/// What one draw is painted with. A [`Color`], an [`Image`], a [`Gradient`] and a [`Material`] each convert to it.
 #[derive(Clone, Copy, Debug)]
 pub struct Paint<'a> {
     pub(crate) material: &'a Material,
     pub(crate) image: Option<&'a Image>,
-    pub(crate) gradient: Option<&'a GradientFill>,
+    pub(crate) gradient: Option<&'a Gradient>,
     pub(crate) overrides: &'a Overrides,
     pub(crate) tint: Color,
     pub(crate) tiles: Option<Vec2>,
@@ -58,7 +58,7 @@ impl<'a> Paint<'a> {
     }
 
     /// Shows this gradient instead of the material's image.
-    pub fn with_gradient(self, gradient: &'a GradientFill) -> Self {
+    pub fn with_gradient(self, gradient: &'a Gradient) -> Self {
         Self { image: Some(&gradient.ramp), gradient: Some(gradient), ..self }
     }
 
@@ -106,8 +106,8 @@ impl<'a> From<&'a Image> for Paint<'a> {
     }
 }
 
-impl<'a> From<&'a GradientFill> for Paint<'a> {
-    fn from(gradient: &'a GradientFill) -> Self {
+impl<'a> From<&'a Gradient> for Paint<'a> {
+    fn from(gradient: &'a Gradient) -> Self {
         Self::new(&PLAIN).with_gradient(gradient)
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use emberlay::{
-    Clip, Color, DrawList, GradientFill, Mask, MaskShape, Painter, Rect, Resources, Viewport,
+    Clip, Color, DrawList, Gradient, Mask, MaskShape, Painter, Rect, Resources, Viewport,
     effect::{EffectAsset, EffectPlayer},
     glam::Vec2,
 };
@@ -66,7 +66,7 @@ fn three_soft_clips(painter: &mut Painter) {
 }
 
 fn three_kinds_of_mask(painter: &mut Painter) {
-    let fade = GradientFill::linear(Vec2::ZERO, Vec2::X, &[(0.0, Color::WHITE), (1.0, Color::WHITE.with_alpha(0.2))]);
+    let fade = Gradient::linear(Vec2::ZERO, Vec2::X, &[(0.0, Color::WHITE), (1.0, Color::WHITE.with_alpha(0.2))]);
     painter.clip(Clip::new(SCREEN).with_radius(60.0).with_softness(100.0));
     painter.mask(&Mask::new(MaskShape::gradient(SCREEN, &fade)));
     painter.mask(&Mask::new(MaskShape::ellipse(SCREEN.expand(SCREEN.size() / 4.0), 400.0)));

@@ -16,7 +16,7 @@ pub(crate) struct PreparedMask(Vec<(MaskForm, ShapeData)>);
 enum ShapeData {
     Nothing,
     Image(emberlay::Image),
-    Gradient(emberlay::GradientFill),
+    Gradient(emberlay::Gradient),
     Outline(emberlay::Outline),
 }
 
@@ -70,10 +70,10 @@ fn make(form: &MaskForm) -> Result<ShapeData, emberlay::OutlineError> {
             ShapeData::Nothing
         }
         MaskForm::LinearGradient { from, to, stops } => {
-            ShapeData::Gradient(emberlay::GradientFill::linear(*from, *to, &colors(stops)))
+            ShapeData::Gradient(emberlay::Gradient::linear(*from, *to, &colors(stops)))
         }
         MaskForm::RadialGradient { center, radius, stops } => {
-            ShapeData::Gradient(emberlay::GradientFill::radial(*center, *radius, &colors(stops)))
+            ShapeData::Gradient(emberlay::Gradient::radial(*center, *radius, &colors(stops)))
         }
         MaskForm::Polygon(points) => ShapeData::Outline(emberlay::Outline::polygon(points)?),
         MaskForm::Path(data) => ShapeData::Outline(emberlay::Outline::from_svg(data)?),

@@ -3,7 +3,7 @@ use bevy_emberlay::{
     ComputedUiLine,
     emberlay::{
         self, Blend,
-        model::{AnimationClip, Channel, ModelData, ModelPart},
+        model::{AnimationClip, Channel, ModelData, Part},
         particles::Burst,
     },
     prelude::*,
@@ -120,7 +120,7 @@ fn a_mesh_that_cannot_be_drawn_logs_one_error() {
 fn a_clip_plays_by_its_name() {
     on_stage(|stage| {
         let mut data = ModelData::default();
-        let mut part = ModelPart::new(emberlay::builtin::mesh("builtin:quad").unwrap());
+        let mut part = Part::new(emberlay::builtin::mesh("builtin:quad").unwrap());
         part.node = Some(0);
         data.parts.push(part);
         data.nodes.push(default());

@@ -3,7 +3,7 @@
 use emberlay::{
     ColorSpace, DrawList, Model, Painter, Viewport,
     line::LineDesc,
-    model::{AnimationClip, Channel, ModelData, ModelPart},
+    model::{AnimationClip, Channel, ModelData, Part},
 };
 
 use super::*;
@@ -54,7 +54,7 @@ fn a_model_fits_its_box_and_repaints_only_while_it_turns() {
 
 /// A quad that slides 2 of its widths to the right in half a second, and stays there for a long time.
 fn sliding_quad() -> Model {
-    let mut part = ModelPart::new(emberlay::builtin::mesh("builtin:quad").unwrap());
+    let mut part = Part::new(emberlay::builtin::mesh("builtin:quad").unwrap());
     part.node = Some(0);
     let mut channel = Channel::default();
     channel.times = vec![0.0, 0.5, 100.0];

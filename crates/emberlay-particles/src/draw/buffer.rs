@@ -14,7 +14,7 @@ use crate::{
     compile::CompiledEmitter,
     geometry::Geometry,
     inputs::INDICES_PER_VERTEX,
-    part::{Part, PartSource},
+    part::{GeometryPart, PartSource},
     simulate::EmitterState,
     stroke::Metric,
 };
@@ -22,7 +22,7 @@ use crate::{
 /// The geometry of one part.
 #[derive(Clone, Debug, Default)]
 pub struct PartBuffer {
-    /// `None` while a [`Part`] holds the geometry.
+    /// `None` while a [`GeometryPart`] holds the geometry.
     geometry: Option<Arc<Geometry>>,
     /// For a host that holds one frame's geometry while the next is made.
     spare: Option<Arc<Geometry>>,
@@ -49,7 +49,7 @@ impl PartBuffer {
         self.geometry = Some(geometry);
     }
 
-    /// The bytes in the buffer, without what a [`Part`] holds.
+    /// The bytes in the buffer, without what a [`GeometryPart`] holds.
     pub fn bytes(&self) -> usize {
         let others = self.smoothing.iter().flat_map(|smoothing| smoothing.others.geometries());
         self.geometry.iter().chain(&self.spare).chain(others).map(|geometry| geometry.bytes()).sum()
@@ -87,7 +87,7 @@ impl PartBuffer {
         state: &mut EmitterState,
         context: &DrawContext,
         room: &mut usize,
-    ) -> Option<Part> {
+    ) -> Option<GeometryPart> {
         let metric = self.smoothing.as_mut().and_then(|smoothing| {
             smoothing.others.next_frame();
             smoothing.made_for = smoothing.wanted;
@@ -115,13 +115,13 @@ impl PartBuffer {
             (PartSource::Trails(_), Some(trail)) => trail.space,
             _ => emitter.spaces.space,
         };
-        Some(Part { source, space, geometry: shared, buffer: index })
+        Some(GeometryPart { source, space, geometry: shared, buffer: index })
     }
 
     /// Triangles that suit `metric`: the part's own if they can, or else another version.
     pub fn smoothed(
         &mut self,
-        part: &mut Part,
+        part: &mut GeometryPart,
         metric: Metric,
         emitter: &CompiledEmitter,
         state: &mut EmitterState,

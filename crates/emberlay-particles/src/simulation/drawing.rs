@@ -8,7 +8,7 @@ use super::Simulation;
 use crate::{
     draw::{DrawContext, MAX_VERTICES},
     geometry::Geometry,
-    part::{Part, PartSource},
+    part::{GeometryPart, PartSource},
     space::Space,
     stroke::Metric,
 };
@@ -16,7 +16,7 @@ use crate::{
 impl Simulation {
     /// What to draw, from back to front, with no empty part. Until something changes, a second call costs nothing.
     #[inline]
-    pub fn draw(&mut self) -> &[Part] {
+    pub fn draw(&mut self) -> &[GeometryPart] {
         self.wake();
         if !std::mem::replace(&mut self.drawn, true) {
             self.redraw();
@@ -75,7 +75,7 @@ impl Simulation {
                 }
                 PartSource::Prop(index) => Some(&compiled.props[index].geometry)
                     .filter(|prop| shows_props && !prop.is_empty())
-                    .map(|prop| Part { source, space: Space::Local, geometry: prop.clone(), buffer: number }),
+                    .map(|prop| GeometryPart { source, space: Space::Local, geometry: prop.clone(), buffer: number }),
             };
             self.parts.extend(part);
             overflowed |= buffer.overflowed;

@@ -12,7 +12,7 @@ use glam::Vec2;
 
 use crate::{
     draw::PartBuffer,
-    part::{Event, Part, Particle},
+    part::{Event, GeometryPart, Particle},
     program::Program,
     simulate::EmitterState,
     space::{Outline, Pose},
@@ -31,7 +31,7 @@ pub struct Simulation {
     states: Vec<EmitterState>,
     /// One for each of the program's sources.
     buffers: Vec<PartBuffer>,
-    parts: Vec<Part>,
+    parts: Vec<GeometryPart>,
     /// Whether `parts` are up to date.
     drawn: bool,
     events: Vec<Event>,

@@ -14,7 +14,7 @@ pub(super) fn sway(simulation: &mut Simulation, frame: u32) {
 
 pub(super) fn bytes(simulation: &mut Simulation) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for Part { geometry, .. } in simulation.draw() {
+    for GeometryPart { geometry, .. } in simulation.draw() {
         bytes.extend(bytemuck::cast_slice(&geometry.sprites));
         bytes.extend(bytemuck::cast_slice(&geometry.sprite_data));
         bytes.extend(bytemuck::cast_slice(&geometry.vertices));
@@ -104,7 +104,7 @@ fn bounds_are_true_and_within_the_reach() {
             sway(&mut simulation, frame);
             let reach = simulation.reach();
             reaches += usize::from(frame == 0 && reach.is_some());
-            for Part { geometry, .. } in simulation.draw() {
+            for GeometryPart { geometry, .. } in simulation.draw() {
                 let corners = Rect::from_points(geometry.vertices.iter().map(|vertex| vertex.position.truncate()));
                 assert_eq!(
                     geometry.bounds,

@@ -8,8 +8,7 @@ mod soft;
 use std::fmt::Display;
 
 use emberlay::{
-    AssetPath, GradientFill, Image, ModelInstance, Outline, Rect, effect::EffectAsset, line::Line,
-    model::UnknownAnimation,
+    AssetPath, Gradient, Image, ModelInstance, Outline, Rect, effect::EffectAsset, line::Line, model::UnknownAnimation,
 };
 use emberlay_assets::{Error, Loader};
 use emberlay_base::describe::FieldPath;
@@ -71,13 +70,13 @@ pub(crate) struct Content {
 }
 
 pub(crate) struct Fill {
-    pub gradient: Option<GradientFill>,
+    pub gradient: Option<Gradient>,
     pub soft_edges: Option<Image>,
 }
 
 pub(crate) struct MaskSources {
     pub image: Option<NodeImage>,
-    pub gradient: Option<GradientFill>,
+    pub gradient: Option<Gradient>,
     /// One for each shape: its outline, if it is a polygon or a path.
     pub outlines: Vec<Option<Outline>>,
 }

@@ -1,6 +1,6 @@
 //! From a simulation's parts to draws.
 
-use emberlay_particles::{Part, PartSource, Simulation, Space};
+use emberlay_particles::{GeometryPart, PartSource, Simulation, Space};
 use glam::{Affine2, Vec2};
 
 use super::{EffectPlayer, FrameTime, Placement};
@@ -148,7 +148,7 @@ impl EffectPlayer {
         }
         let (style, time) = (style.unwrap_or(&self.style), self.simulation.time() as f32);
         for index in 0..self.simulation.draw().len() {
-            let Part { source, space, .. } = self.simulation.draw()[index];
+            let GeometryPart { source, space, .. } = self.simulation.draw()[index];
             let Some(surface) = self.asset.surface(source).filter(|_| style.shows(source)) else { continue };
             let reblended;
             let material = match style.blend {

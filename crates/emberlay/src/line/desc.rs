@@ -62,7 +62,7 @@ pub struct LineDesc {
     #[describe(default = WHOLE, range = 0..=1)]
     pub visible: (f32, f32),
     /// How the texture is laid along the line. Its height always spans the width.
-    pub texture_mode: LineTextureMode,
+    pub texture_mode: TextureMode,
     /// What happens where the line lies over itself.
     pub overlap: Overlap,
     /// Texture, blending and the rest.
@@ -173,7 +173,7 @@ pub enum Cap {
 /// How a texture is laid along a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
 #[non_exhaustive]
-pub enum LineTextureMode {
+pub enum TextureMode {
     /// Once over the whole length.
     #[default]
     Stretch,
@@ -205,7 +205,7 @@ impl LineDesc {
     /// The material to load: [`material`](#structfield.material), with the wraps that tiling needs where it names none.
     pub fn material_with_wraps(&self) -> MaterialDesc {
         let mut material = self.material.clone();
-        if matches!(self.texture_mode, LineTextureMode::Tile | LineTextureMode::TileEvery(_)) {
+        if matches!(self.texture_mode, TextureMode::Tile | TextureMode::TileEvery(_)) {
             // The smoothed outline reaches beyond the texture, and must not show its other side there.
             let moves_down = material.tiling.y != 1.0 || material.offset.y != 0.0 || material.scroll.y != 0.0;
             if material.wrap.is_none() && !moves_down {

@@ -41,7 +41,7 @@ use glam::{Affine2, Vec2};
 
 pub use self::{
     curves::{Subdivision, flatten_cubic},
-    desc::{Cap, Detail, Join, LineDesc, LineTextureMode, Overlap, PathKind, Resample, Topology, Units},
+    desc::{Cap, Detail, Join, LineDesc, Overlap, PathKind, Resample, TextureMode, Topology, Units},
     error::LineError,
     slot::LineSlot,
 };

@@ -9,7 +9,7 @@ use emberlay_particles::{
 use glam::Vec2;
 
 use super::{
-    Cap, Join, LineDesc, LineTextureMode, Overlap,
+    Cap, Join, LineDesc, Overlap, TextureMode,
     dashes::Dashes,
     desc::{MAX_POINTS, is_whole},
     joints,
@@ -95,7 +95,7 @@ impl Tessellation {
             let mut style = Style { stops: &self.stops, ..style };
             let start = strip[0].distance;
             let end = strip[strip.len() - 1].distance;
-            if let (LineTextureMode::Sliced(left, right), Some(texels)) = (desc.texture_mode, input.texels) {
+            if let (TextureMode::Sliced(left, right), Some(texels)) = (desc.texture_mode, input.texels) {
                 let in_pixels = [left, right].map(|end| end * width / texels.y);
                 style.mapping = TextureMapping::sliced(start, end, in_pixels, [left, right].map(|end| end / texels.x));
                 self.strip_stops.clear();
@@ -157,8 +157,8 @@ impl<'a> StrokeInput<'a> {
         let gradient = self.desc.gradient.as_ref();
         let per_length = self.path.length().max(MIN_DIVISOR).recip();
         let mapping = TextureMapping::Even(match (self.desc.texture_mode, self.texels) {
-            (LineTextureMode::Tile, Some(texels)) => texels.y / (texels.x * self.width.max(MIN_DIVISOR)),
-            (LineTextureMode::TileEvery(length), _) => length.recip(),
+            (TextureMode::Tile, Some(texels)) => texels.y / (texels.x * self.width.max(MIN_DIVISOR)),
+            (TextureMode::TileEvery(length), _) => length.recip(),
             _ => per_length,
         });
         let varies = self.textured || taper.is_some() || gradient.is_some();

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub use self::{
     animation::{AnimationClip, Channel, Interpolation, Property},
     instance::{ModelInstance, Playback, UnknownAnimation},
-    part::{AlphaMode, Emission, Influence, Joint, ModelPart, MorphOffset, MorphTarget, Skin},
+    part::{AlphaMode, Emission, Influence, Joint, MorphOffset, MorphTarget, Part, Skin},
 };
 use crate::{Image, Mesh, MeshData, MeshError, Rect, list::Source};
 
@@ -28,7 +28,7 @@ pub struct ModelData {
     /// The hierarchy, with each parent before its children.
     pub nodes: Vec<Node>,
     /// What is drawn.
-    pub parts: Vec<ModelPart>,
+    pub parts: Vec<Part>,
     /// Clips that move the nodes.
     pub animations: Vec<AnimationClip>,
 }
@@ -147,12 +147,12 @@ impl Model {
 /// A model of one white part.
 impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
-        Self::measured(ModelData { parts: vec![ModelPart::new(mesh)], ..Default::default() })
+        Self::measured(ModelData { parts: vec![Part::new(mesh)], ..Default::default() })
     }
 }
 
 /// Spares the parts that have nothing translucent from being sorted and drawn twice.
-fn mark_opaque_parts(parts: &mut [ModelPart]) {
+fn mark_opaque_parts(parts: &mut [Part]) {
     let mut scanned = FxHashMap::default();
     let mut is_opaque = |image: &Image| match &image.texture().source {
         Source::Mips(mips) => {

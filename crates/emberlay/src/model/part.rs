@@ -7,7 +7,7 @@ use crate::{Color, ColorSpace, Image, Mesh};
 /// A mesh with one material.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct ModelPart {
+pub struct Part {
     /// The part's triangles.
     pub mesh: Mesh,
     /// The index of the node that places the part, unless it has a skin. That node's channels weigh its morph targets.
@@ -32,7 +32,7 @@ pub struct ModelPart {
     pub unlit: bool,
 }
 
-impl ModelPart {
+impl Part {
     /// White, double-sided, lit, at the model's origin, and opaque wherever its colours and image are.
     pub fn new(mesh: Mesh) -> Self {
         Self {

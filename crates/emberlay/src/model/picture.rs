@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Quat, UVec2, Vec2, Vec3};
 
-use super::{AlphaMode, ModelData, ModelPart, pose::Posed};
+use super::{AlphaMode, ModelData, Part, pose::Posed};
 use crate::{Color, ColorSpace, Image, Rect, list::Texture};
 
 /// A model as it looks in one frame, for a renderer to draw into a picture of its own.
@@ -178,7 +178,7 @@ impl Projected {
         self.add_translucent(model);
     }
 
-    fn add_triangles(&mut self, index: usize, part: &ModelPart, first: usize, posed: &Posed, camera: &Camera) {
+    fn add_triangles(&mut self, index: usize, part: &Part, first: usize, posed: &Posed, camera: &Camera) {
         let mesh = part.mesh.data();
         let view_is_mirrored = camera.target_from_local.determinant() < 0.0;
         for local in mesh.indices.as_chunks::<3>().0 {
@@ -226,7 +226,7 @@ impl Projected {
         self.translucent = triangles;
     }
 
-    fn end_part(&mut self, part: &ModelPart, first_index: u32, translucent: bool) {
+    fn end_part(&mut self, part: &Part, first_index: u32, translucent: bool) {
         let indices = first_index..self.picture.indices.len() as u32;
         if indices.is_empty() {
             return;
@@ -270,7 +270,7 @@ impl Projected {
 }
 
 /// Linear light costs more for each sample, so it is kept for the parts in which it shows.
-fn shading_space(part: &ModelPart) -> ColorSpace {
+fn shading_space(part: &Part) -> ColorSpace {
     match part.emission {
         Some(_) => ColorSpace::Linear,
         None if part.mesh.data().colors.is_empty() => ColorSpace::Gamma,
@@ -278,7 +278,7 @@ fn shading_space(part: &ModelPart) -> ColorSpace {
     }
 }
 
-fn shade(part: &ModelPart, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
+fn shade(part: &Part, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
     let light = if camera.lit && !part.unlit { camera.light(normal) } else { 1.0 };
     let mesh = part.mesh.data();
     let space = part.vertex_color_space;

@@ -1,7 +1,7 @@
 use glam::{Affine3A, Mat3A, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{AnimationClip, Channel, Influence, ModelData, ModelPart, Node, Property, animation::rotation};
+use super::{AnimationClip, Channel, Influence, ModelData, Node, Part, Property, animation::rotation};
 
 /// The vertices of all of a model's parts, one part after another, in the model's space.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ impl Posed {
         }
     }
 
-    fn add_part(&mut self, part: &ModelPart) {
+    fn add_part(&mut self, part: &Part) {
         let first = self.positions.len();
         self.add_morphed(part);
         let node = part.node.filter(|_| part.skin.is_none());
@@ -73,7 +73,7 @@ impl Posed {
     }
 
     /// Adds the part's vertices in the space of its mesh.
-    fn add_morphed(&mut self, part: &ModelPart) {
+    fn add_morphed(&mut self, part: &Part) {
         let first = self.positions.len();
         let mesh = part.mesh.data();
         self.positions.extend(&mesh.positions);

@@ -5,7 +5,7 @@
 use glam::{Affine3A, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{ModelData, ModelPart, Node, Property};
+use super::{ModelData, Node, Part, Property};
 
 /// A bound on the distance of any vertex from `center`, at any time in any animation.
 pub(super) fn animated_radius(model: &ModelData, center: Vec3) -> f32 {
@@ -15,7 +15,7 @@ pub(super) fn animated_radius(model: &ModelData, center: Vec3) -> f32 {
         ranges.push(node.parent.map_or(NodeRange::ROOT, |parent| ranges[parent]).child(node, motion));
     }
     let radius =
-        |part: &ModelPart| part_radius(part, &ranges, morph_shift(part, part.node.map(|node| &motions[node])), center);
+        |part: &Part| part_radius(part, &ranges, morph_shift(part, part.node.map(|node| &motions[node])), center);
     model.parts.iter().map(radius).fold(0.0, f32::max)
 }
 
@@ -111,7 +111,7 @@ impl Ball {
 }
 
 /// The farthest that the morph targets together can move one of the part's vertices.
-fn morph_shift(part: &ModelPart, motion: Option<&Motion>) -> f32 {
+fn morph_shift(part: &Part, motion: Option<&Motion>) -> f32 {
     let shifts = part.morph_targets.iter().enumerate().map(|(index, target)| {
         let animated = motion.and_then(|motion| motion.morph_weights.get(&index)).copied().unwrap_or(0.0);
         let longest = target.offsets.iter().map(|offset| offset.position.length()).fold(0.0, f32::max);
@@ -120,7 +120,7 @@ fn morph_shift(part: &ModelPart, motion: Option<&Motion>) -> f32 {
     shifts.sum()
 }
 
-fn part_radius(part: &ModelPart, ranges: &[NodeRange], morph_shift: f32, center: Vec3) -> f32 {
+fn part_radius(part: &Part, ranges: &[NodeRange], morph_shift: f32, center: Vec3) -> f32 {
     let vertices = part.mesh.data().positions.iter().map(|&position| Ball::around(position, morph_shift));
     let Some(skin) = &part.skin else {
         let range = part.node.map_or(NodeRange::ROOT, |node| ranges[node]);

@@ -19,10 +19,10 @@ fn arm(animations: Vec<AnimationClip>) -> ModelData {
         Node { parent: Some(1), translation: 2.0 * Vec3::X, ..Default::default() },
     ];
     let offsets = vec![MorphOffset { vertex: 0, position: Vec3::Z, normal: Vec3::ZERO }];
-    let part = ModelPart {
+    let part = Part {
         node: Some(2),
         morph_targets: vec![MorphTarget { weight: 0.0, offsets }],
-        ..ModelPart::new(crate::builtin::mesh("builtin:quad").unwrap())
+        ..Part::new(crate::builtin::mesh("builtin:quad").unwrap())
     };
     ModelData { nodes, parts: vec![part], animations }
 }

@@ -2,7 +2,7 @@
 
 use emberlay::{
     Color, Image, MeshData, Wrap,
-    model::{AlphaMode, Emission, ModelPart},
+    model::{AlphaMode, Emission, Part},
 };
 use glam::{Vec2, Vec3};
 
@@ -31,7 +31,7 @@ pub(super) fn with_material(
     mut data: MeshData,
     corners: &Corners,
     material: Option<&ufbx::Material>,
-) -> Result<ModelPart, Error> {
+) -> Result<Part, Error> {
     let base_map = material.and_then(|material| file_of(&material.pbr.base_color));
     let opacity_map = material.and_then(|own| {
         file_of(&own.pbr.opacity)
@@ -39,7 +39,7 @@ pub(super) fn with_material(
             .or_else(|| file_of(&own.fbx.transparency_factor))
     });
     data.uvs = texture_uvs(corners, base_map.or(opacity_map));
-    let mut part = ModelPart::new(reader.mesh(data)?);
+    let mut part = Part::new(reader.mesh(data)?);
     part.alpha = AlphaMode::Opaque;
     let Some(material) = material else { return Ok(part) };
 

@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, Filter, Image, MeshData, Wrap,
-    model::{AlphaMode, Emission, ModelPart},
+    model::{AlphaMode, Emission, Part},
 };
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
@@ -21,7 +21,7 @@ const DARKEST_DIFFUSE: f32 = 0.02;
 
 impl Gltf<'_, '_> {
     /// Gives a primitive's triangles their texture coordinates and their material.
-    pub(super) fn with_material(&mut self, mut data: MeshData, primitive: &Primitive) -> Result<ModelPart, Error> {
+    pub(super) fn with_material(&mut self, mut data: MeshData, primitive: &Primitive) -> Result<Part, Error> {
         let default = Material::default();
         let material = primitive.material.filter(|_| self.reader.wants_materials);
         let material = material.map_or(Ok(&default), |index| self.file.get(index))?;
@@ -29,7 +29,7 @@ impl Gltf<'_, '_> {
         let vertices = data.positions.len();
         data.uvs = self.uvs(primitive, texture, vertices)?;
 
-        let mut part = ModelPart::new(self.reader.mesh(data)?);
+        let mut part = Part::new(self.reader.mesh(data)?);
         part.image = self.texture(texture)?;
         part.vertex_color_space = ColorSpace::Linear;
         part.double_sided = material.double_sided;

@@ -14,7 +14,7 @@ use std::{
 
 use emberlay::{
     Color, Image, MeshData,
-    model::{Emission, ModelData, ModelPart},
+    model::{Emission, ModelData, Part},
 };
 use glam::Vec2;
 
@@ -149,7 +149,7 @@ impl<'a> File<'a> {
     }
 }
 
-fn part(reader: &mut Reader, mut data: MeshData, material: &Material) -> Result<ModelPart, Error> {
+fn part(reader: &mut Reader, mut data: MeshData, material: &Material) -> Result<Part, Error> {
     let written = std::mem::take(&mut data.uvs);
     let uvs_for = |map: Option<&Map>| -> Vec<Vec2> {
         let transform = map.map(|map| map.uv_transform).unwrap_or_default();
@@ -159,7 +159,7 @@ fn part(reader: &mut Reader, mut data: MeshData, material: &Material) -> Result<
     let opacity = material.opacity_map.as_ref();
     data.uvs = uvs_for(diffuse.or(opacity));
 
-    let mut part = ModelPart::new(reader.mesh(data)?);
+    let mut part = Part::new(reader.mesh(data)?);
     part.image = texture(reader, material, diffuse, opacity)?;
     // Exporters write a grey or black `Kd` beside a map, which they mean to replace it.
     let is_replaced = diffuse.is_some() && part.image.is_some();

@@ -159,7 +159,7 @@ fn changed(changes: &[(&str, Value)]) -> MemoryFiles {
     MemoryFiles::new().with("a.glb", glb(&root, &buffer))
 }
 
-fn material(fields: Value) -> (ModelPart, Vec<String>) {
+fn material(fields: Value) -> (Part, Vec<String>) {
     let (mut parts, notes) = parts_and_notes(changed(&[("/materials", json!([fields]))]), "a.glb");
     (parts.remove(0), notes)
 }

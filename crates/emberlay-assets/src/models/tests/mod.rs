@@ -6,7 +6,7 @@ mod obj;
 use emberlay::{
     Filter, Image, Wrap,
     list::Source,
-    model::{AlphaMode, ModelPart, Property},
+    model::{AlphaMode, Part, Property},
 };
 use glam::{vec2, vec3};
 
@@ -25,7 +25,7 @@ fn texels(image: &Option<Image>) -> &[[u8; 4]] {
 }
 
 /// The parts of the model `name`, and the loader's notes.
-fn parts_and_notes(files: MemoryFiles, name: &str) -> (Vec<ModelPart>, Vec<String>) {
+fn parts_and_notes(files: MemoryFiles, name: &str) -> (Vec<Part>, Vec<String>) {
     let mut loader = Loader::new(files);
     let parts = loader.model(name).unwrap().data().parts.clone();
     (parts, loader.notes().iter().map(|note| note.what.clone()).collect())

@@ -55,7 +55,7 @@ fn obj_in_a_code_page_loads_with_a_note() {
     assert_eq!(loader.notes()[0].what, "a.obj is not UTF-8, so names in it may be misread");
 }
 
-fn with_library(obj: &str, mtl: &str) -> (Vec<ModelPart>, Vec<String>) {
+fn with_library(obj: &str, mtl: &str) -> (Vec<Part>, Vec<String>) {
     let files = MemoryFiles::new()
         .with("a.obj", format!("mtllib a.mtl\n{obj}").into_bytes())
         .with("a.mtl", format!("newmtl wood\n{mtl}").into_bytes())

@@ -27,7 +27,7 @@ fn strays(these: &[Particle], those: &[Particle]) -> usize {
 /// The trails of the cases are so thin that each triangle is as long as its segment.
 fn trail_length(simulation: &mut Simulation) -> f32 {
     let trails = simulation.draw().iter().filter(|part| part.source == PartSource::Trails(0));
-    let perimeters = trails.flat_map(|Part { geometry, .. }| {
+    let perimeters = trails.flat_map(|GeometryPart { geometry, .. }| {
         let triangles = geometry.indices.as_chunks::<3>().0.iter();
         let corners = triangles.map(|triangle| triangle.map(|index| geometry.vertices[index as usize].position));
         corners.map(|[a, b, c]| a.distance(b) + b.distance(c) + c.distance(a))

@@ -1,6 +1,6 @@
 //! Textures and meshes that are made from descriptions, and not from files.
 
-use emberlay::{GradientFill, Image, Mesh};
+use emberlay::{Gradient, Image, Mesh};
 use glam::Vec2;
 
 use super::{Assets, BuildError, SoftBox};
@@ -12,15 +12,15 @@ const GRADIENT_BYTES: usize = 4 << 10;
 const MESH_VERTEX_BYTES: usize = 64;
 
 impl Assets {
-    pub fn gradient(&mut self, desc: &GradientDesc) -> GradientFill {
+    pub fn gradient(&mut self, desc: &GradientDesc) -> Gradient {
         self.gradients.get(desc, || {
             self.made_bytes += GRADIENT_BYTES;
             match desc.shape {
-                GradientShape::Down => GradientFill::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
-                GradientShape::Across => GradientFill::linear(Vec2::ZERO, Vec2::X, &desc.stops),
-                GradientShape::Outward => GradientFill::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
-                GradientShape::Linear { from, to } => GradientFill::linear(from, to, &desc.stops),
-                GradientShape::Radial { center, radius } => GradientFill::radial(center, radius, &desc.stops),
+                GradientShape::Down => Gradient::linear(Vec2::ZERO, Vec2::Y, &desc.stops),
+                GradientShape::Across => Gradient::linear(Vec2::ZERO, Vec2::X, &desc.stops),
+                GradientShape::Outward => Gradient::radial(Vec2::splat(0.5), Vec2::splat(0.5), &desc.stops),
+                GradientShape::Linear { from, to } => Gradient::linear(from, to, &desc.stops),
+                GradientShape::Radial { center, radius } => Gradient::radial(center, radius, &desc.stops),
             }
         })
     }

@@ -7,7 +7,7 @@ mod recent;
 
 use std::path::PathBuf;
 
-use emberlay::{AssetPath, GradientFill, Image, Material, MaterialDesc, Mesh};
+use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, Mesh};
 use emberlay_assets::{Error, Loader, resolve};
 use emberlay_base::{AssetKind, describe::Describe};
 
@@ -27,7 +27,7 @@ pub(crate) struct Assets {
     font_bytes: usize,
     /// What has been made, and not been counted yet.
     made_bytes: usize,
-    gradients: RecentCache<GradientDesc, GradientFill>,
+    gradients: RecentCache<GradientDesc, Gradient>,
     soft_boxes: RecentCache<SoftBox, Option<Image>>,
     meshes: RecentCache<MeshDesc, Result<Mesh, String>>,
     /// The copies of effects that were compiled for some node's settings, and have been counted.

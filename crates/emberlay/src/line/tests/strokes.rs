@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, vec2};
 use super::{drawn, line, painted};
 use crate::{
     Color, DrawList,
-    line::{Cap, Join, LineDesc, LineTextureMode, Overlap, PathKind, Topology},
+    line::{Cap, Join, LineDesc, Overlap, PathKind, TextureMode, Topology},
     particles::{Curve, Gradient},
 };
 
@@ -87,10 +87,7 @@ fn any_line_has_finite_triangles_within_its_bounds() {
             dash_offset: pick(rng, &[0.0, -3.0, 1e30]),
             visible: pick(rng, &[(0.0, 1.0), (0.0, 1.0), (0.2, 0.7), (0.5, 0.5)]),
             taper: rng.bool().then(|| Curve::new([(0.0, 0.0), (0.3, 2.0), (1.0, -1.0)])),
-            texture_mode: pick(
-                rng,
-                &[LineTextureMode::Stretch, LineTextureMode::Tile, LineTextureMode::Sliced(20.0, 90.0)],
-            ),
+            texture_mode: pick(rng, &[TextureMode::Stretch, TextureMode::Tile, TextureMode::Sliced(20.0, 90.0)]),
             material: if rng.bool() { crate::MaterialDesc::new().texture("builtin:beam") } else { Default::default() },
             ..random_line(rng)
         };

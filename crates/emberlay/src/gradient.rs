@@ -13,7 +13,7 @@ use crate::{
 ///
 /// For colours along a line or over a particle's life, see [`particles::Gradient`](crate::particles::Gradient).
 #[derive(Clone, Debug)]
-pub struct GradientFill {
+pub struct Gradient {
     pub(crate) ramp: Image,
     pub(crate) ramp_from_box: Affine2,
     pub(crate) radial: bool,
@@ -22,7 +22,7 @@ pub struct GradientFill {
 /// Two texels for each 8-bit level, so that a ramp from black to white skips none.
 const RAMP_TEXELS: u32 = 512;
 
-impl GradientFill {
+impl Gradient {
     /// Runs along the line between two points.
     pub fn linear(from: Vec2, to: Vec2, stops: &[(f32, Color)]) -> Self {
         let slope = (to - from) / from.distance_squared(to).max(MIN_DIVISOR * MIN_DIVISOR);
