@@ -12,7 +12,7 @@
 //!
 //! assert!(loader.effect("sparks.effect.ron").is_ok());
 //! let error = loader.effect("smoke.effect.ron").unwrap_err();
-//! assert_eq!(error.to_string(), "smoke.effect.ron:1:37: pixels_per_unit: is -1, but must be above 0");
+//! assert_eq!(error.to_string(), "smoke.effect.ron:1:37: pixels_per_unit: is -1, but must be above 0 pixels");
 //! ```
 //!
 //! Where bytes arrive later, as over a network, [`FetchedFiles`] lets a load pause and resume.
