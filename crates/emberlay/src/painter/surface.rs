@@ -97,6 +97,10 @@ impl Painter<'_> {
             let sheet = if has_frames { paint.sheet } else { SheetLayout::Whole };
             self.assign_frames(draw, paint, image, sheet);
         }
+        // Most draws have no extras, and building and dropping empty ones slows a crowd of shared effects.
+        if !(cutoff > 0.0 || dissolve.is_some() || custom.is_some() || self.state.occluder.is_some()) {
+            return true;
+        }
         let extras = Extras {
             cutoff: cutoff.max(0.0),
             dissolve: dissolve.and_then(|dissolve| self.dissolve(dissolve, dissolve_amount)),
