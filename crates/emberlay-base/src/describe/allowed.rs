@@ -23,8 +23,6 @@ impl Allowed {
     pub const ANY: Self = Self::between(-HUGE, HUGE);
     /// From 0 to 1e9.
     pub const NOT_NEGATIVE: Self = Self::between(0.0, HUGE);
-    /// From 0 to 1.
-    pub const SHARE: Self = Self::between(0.0, 1.0);
     /// The `min` of a field that must be above 0: small, and still safe to divide by.
     pub const LEAST_POSITIVE: f32 = 1e-6;
 
