@@ -51,7 +51,9 @@ fn the_edges_of_a_quad_are_smoothed_over_one_pixel_under_any_transform() {
             let transform = Affine2::from_scale_angle_translation(scale, 0.3, vec2(50.2, 49.6));
             render(&format!("mesh-quad-{kind}-{index}"), &painted(asset, transform)).assert_pixels_within(4, |x, y| {
                 let local = transform.inverse().transform_point2(vec2(x as f32, y as f32) + 0.5);
-                Some(grey(((20.0 - local.abs()) * scale.abs()).min_element().clamp(-0.5, 0.5) + 0.5))
+                let coverage = ((20.0 - local.abs()) * scale.abs() + 0.5).saturate();
+                // Sprites and triangles differ in how they cover a corner.
+                (coverage.max_element() == 1.0).then(|| grey(coverage.min_element()))
             });
         }
     }

@@ -64,8 +64,7 @@ impl CompiledEmitter {
         let shape = CompiledShape::new(&emitter.shape, &spaces, inputs).map_err(|error| error.within("shape"))?;
         shape.prepare(&mut compiler);
         add_shared_rows(&mut compiler, &inherited);
-        let draw = CompiledDraw::new(&emitter.draw, &emitter.shape, &compiler, inputs)
-            .map_err(|error| error.within("draw"))?;
+        let draw = CompiledDraw::new(emitter, &compiler, inputs).map_err(|error| error.within("draw"))?;
 
         let Compiler { exact, is_sub, rows, needs, reach, .. } = compiler;
         let motion_needs_size = needs.reads_size && (modules.changes_size() || rows.size_factor.is_some());
@@ -99,7 +98,7 @@ impl CompiledEmitter {
         self.modules.sub_emitters.as_ref().map_or(&[], |subs| &subs.list)
     }
 
-    /// What particles are drawn as, unless they are sprites or hidden.
+    /// What particles are drawn as, unless they are billboards or hidden.
     pub fn meshes(&self) -> &[Arc<Triangles>] {
         self.draw.as_ref().map_or(&[], |draw| &draw.meshes)
     }

@@ -24,7 +24,7 @@ pub fn draw_particles(
 ) -> bool {
     let uniforms = draw.uniforms(&emitter.spaces, context.pose, context.viewport_width);
     let sort = draw.desc.sort;
-    if !draw.meshes.is_empty() {
+    if !draw.makes_sprites() {
         return Scratch::with(|Scratch { meshes, sorter, feather, .. }| {
             meshes.list(emitter, draw, state, &uniforms, sorter);
             let writer = MeshWriter::new(geometry, feather, uniforms.eye, draw.desc.cull);

@@ -172,7 +172,13 @@ fn fast_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
             size = size * size_limit_factor(size.abs() * half.z * 2.0, limits);
         }
         let half = half.times(size);
-        let fields = sprite(center, [cos * half.x, -sin * half.y], [sin * half.x, cos * half.y], color, zero);
+        let mut right = [cos * half.x, -sin * half.y];
+        let mut up = [sin * half.x, cos * half.y];
+        if let Some(quad) = &draw.quad {
+            // A mesh rolls the other way, and its axes are a whole size long.
+            (center, right, up) = quad.place(center, [right[0] * 2.0, right[1] * -2.0], [up[0] * -2.0, up[1] * 2.0]);
+        }
+        let fields = sprite(center, right, up, color, zero);
         include(&mut extent, alive, fields);
         put(fields, alive, records, written);
         written += alive.count();
@@ -227,6 +233,12 @@ fn full_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
                 (center, right, up) = in_perspective(eye, center, right, up);
             }
             let fields = sprite(center, [right.x, right.y], [up.x, up.y], color, frame);
+            include(&mut extent, alive, fields);
+            put(fields, alive, records, written);
+        } else if let Some(quad) = &draw.quad {
+            let axes = quad.culled(axes);
+            let (center, right, up) = quad.place(center, [axes.x.x, axes.x.y], [axes.y.x, axes.y.y]);
+            let fields = sprite(center, right, up, quad.tinted(simd, color), frame);
             include(&mut extent, alive, fields);
             put(fields, alive, records, written);
         } else {

@@ -9,12 +9,7 @@ use emberlay_base::{
 use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Purpose,
-    interface::Compiler,
-    reach::HALF_SQUARE_DIAGONAL,
-    shape::{Axis, Shape},
-};
+use super::{Purpose, emitter::Emitter, interface::Compiler, quad::QuadMesh, reach::HALF_SQUARE_DIAGONAL, shape::Axis};
 use crate::{
     inputs::{Inputs, Triangles},
     lanes::{Axes, Bits, F, Simd, V3},
@@ -176,12 +171,14 @@ pub enum Cull {
 pub struct CompiledDraw {
     pub desc: Draw,
     pub meshes: Vec<Arc<Triangles>>,
+    /// The one mesh, if sprites stand in for it.
+    pub quad: Option<QuadMesh>,
     facing: Facing,
     /// Whether any particle is ever turned about z.
     pub rolls: bool,
     /// The same about x or y.
     tumbles: bool,
-    /// Whether these are square billboards that face the screen, with nothing else to work out.
+    /// Whether these are square billboards or quads that face the screen, with nothing else to work out.
     pub fits_fast_draw: bool,
     /// Whether drawing a position only moves it.
     pub upright: bool,
@@ -196,6 +193,20 @@ enum Facing {
     Eye,
     Velocity,
     Heading,
+}
+
+impl Facing {
+    fn is_parallel_to_screen(self) -> bool {
+        /// A quarter turn leaves about this share of an axis where it was.
+        const ROUNDING: f32 = 1e-6;
+        match self {
+            Self::Fixed(axes) | Self::WithNode(axes) => {
+                [axes.x_axis, axes.y_axis].iter().all(|axis| axis.z.abs() <= ROUNDING * axis.length())
+            }
+            Self::Heading => true,
+            Self::Eye | Self::Velocity => false,
+        }
+    }
 }
 
 /// What is the same for all of an emitter's particles in one frame.
@@ -220,7 +231,8 @@ pub struct Placed<S: Simd> {
 
 impl CompiledDraw {
     /// `None` for particles that are hidden. `compiler` must have all the emitter's modules and rows.
-    pub fn new(draw: &Draw, shape: &Shape, compiler: &Compiler, inputs: &Inputs) -> Result<Option<Self>, InvalidValue> {
+    pub fn new(emitter: &Emitter, compiler: &Compiler, inputs: &Inputs) -> Result<Option<Self>, InvalidValue> {
+        let Emitter { draw, shape, .. } = emitter;
         let Compiler { spaces, rows, needs, .. } = compiler;
         if draw.mode == DrawMode::Hidden {
             return Ok(None);
@@ -243,13 +255,21 @@ impl CompiledDraw {
         let named = draw.meshes.iter().enumerate().filter(|_| draw.mode == DrawMode::Mesh);
         let meshes =
             named.map(|(index, path)| inputs.mesh(path).cloned().map_err(|it| it.within(index).within("meshes")));
+        let meshes: Vec<_> = meshes.collect::<Result<_, _>>()?;
+        // A sprite has one depth, so a quad that leans would not meet a model where it should.
+        let is_level = facing.is_parallel_to_screen() && rows.tumble.is_none() && spaces.view.distance.is_none();
+        let quad = match &meshes[..] {
+            [mesh] if is_level => QuadMesh::new(mesh, emitter),
+            _ => None,
+        };
         Ok(Some(Self {
             desc: draw.clone(),
-            meshes: meshes.collect::<Result<_, _>>()?,
+            meshes,
+            quad,
             facing,
             rolls: needs.rolls || rows.inherited.or(rows.scale).is_some(),
             tumbles: rows.tumble.is_some(),
-            fits_fast_draw: !matches!(draw.mode, DrawMode::Stretched | DrawMode::Mesh)
+            fits_fast_draw: quad.map_or(!matches!(draw.mode, DrawMode::Stretched | DrawMode::Mesh), |it| it.is_plain())
                 && facing == Facing::Fixed(scale)
                 && (draw.pivot, draw.flip) == (Vec3::ZERO, Vec3::ZERO)
                 && [rows.size, rows.tumble, rows.size_factor].iter().all(Option::is_none)
@@ -257,6 +277,12 @@ impl CompiledDraw {
                 && spaces.view.distance.is_none(),
             upright: spaces.drawn_from_simulated().matrix3 == Mat3A::IDENTITY,
         }))
+    }
+
+    /// Whether a particle's record is a sprite.
+    #[inline]
+    pub fn makes_sprites(&self) -> bool {
+        self.meshes.is_empty() || self.quad.is_some()
     }
 
     /// `viewport_width` is in the node's units, and 0 if it is not known.

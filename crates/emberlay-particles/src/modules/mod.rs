@@ -19,6 +19,7 @@ mod limit;
 mod list;
 mod mask;
 mod noise;
+mod quad;
 mod reach;
 mod shape;
 mod sheet;

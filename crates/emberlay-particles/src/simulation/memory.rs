@@ -90,7 +90,8 @@ impl Simulation {
         const INDEX: usize = size_of::<u32>();
         match source {
             PartSource::Particles(index) => {
-                let meshes = self.program.0.emitters[index].meshes().iter();
+                let draw = self.program.0.emitters[index].draw.iter();
+                let meshes = draw.filter(|draw| !draw.makes_sprites()).flat_map(|draw| &draw.meshes);
                 let live = self.states[index].pool.live;
                 let as_meshes = meshes.map(|mesh| {
                     let count = live.min(MAX_VERTICES / mesh.weight().max(1));

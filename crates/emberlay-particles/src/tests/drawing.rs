@@ -142,7 +142,7 @@ fn culling_leaves_out_one_side_of_mesh_particles_and_props() {
         for (turn, width, wanted) in [(0.0, 1.0, from_front), (0.0, -1.0, from_front), (180.0, 1.0, from_behind)] {
             let particles = effect(&format!(
                 r#"rate: 0, bursts: [(count: 2)], rotation: (y: {turn}), size: (x: {width}, y: 1, z: 1),
-                draw: (mode: Mesh, meshes: ["quad"], cull: {cull:?})"#
+                draw: (mode: Mesh, meshes: ["quad", "quad"], cull: {cull:?})"#
             ));
             let prop = Prop::new().orientation(Vec3::Y * turn).scale(vec3(width, 1.0, 1.0)).cull(cull);
             let mut simulation = Simulation::new(&compile(particles.props([prop])), 1);
@@ -162,13 +162,76 @@ fn the_faces_of_one_side_keep_their_order() {
 
 #[test]
 fn mesh_particles_are_placed_and_cut_to_their_frame() {
-    let fields = r##"size: 10, rotation: 90, color: "#f00", position: (1, 2, 3), draw: (mode: Mesh, meshes: ["quad"]),
+    let fields = r##"size: 10, rotation: 90, color: "#f00", position: (1, 2, 3), draw: (mode: Mesh, meshes: ["quad", "quad"]),
         sheet: (grid: (2, 2), start_frame: 3), custom_data: (w: 7)"##;
     let drawn = geometry(&mut emitted(2, fields, 0.0));
     assert_eq!((drawn.vertices.len(), drawn.indices.len(), drawn.indices.iter().max()), (8, 12, Some(&7)));
     near(drawn.vertices[0].position, vec3(6.0, -3.0, 3.0), 1e-3);
     assert_eq!((drawn.vertices[0].uv, drawn.vertices[0].color), (vec2(0.5, 1.0), [255, 0, 0, 255]));
     assert_eq!(drawn.vertex_data, [[0.0, 0.0, 0.0, 7.0]; 8]);
+}
+
+/// Nine particles of a mesh. A mesh that is listed twice is never drawn as sprites.
+fn drawn_as(mesh: &Triangles, times_listed: usize, fields: &str, draw: &str) -> Vec<Arc<Geometry>> {
+    let meshes = vec!["mesh"; times_listed];
+    let fields = format!("rate: 0, shape: (kind: Sphere), {fields} draw: (mode: Mesh, meshes: {meshes:?}, {draw})");
+    let mut inputs = Inputs::default();
+    inputs.insert_mesh("mesh", mesh.clone());
+    let mut simulation = Simulation::new(&Program::with_inputs(effect(&fields), &inputs).unwrap(), 1);
+    simulation.emit(9);
+    run(&mut simulation, 0.1);
+    simulation.draw().iter().map(|part| part.geometry.clone()).collect()
+}
+
+#[test]
+fn sprites_lie_where_the_triangles_of_a_level_quad_would() {
+    let corners = [vec3(1.0, 0.0, 0.0), vec3(3.0, 1.0, 0.0), vec3(4.0, 5.0, 0.0), vec3(2.0, 4.0, 0.0)];
+    let skewed = Triangles::new(corners, [1, 0, 3, 2, 1, 3]).uvs([Vec2::X, Vec2::ZERO, Vec2::Y, Vec2::ONE]);
+    let cases = [
+        ("rotation: (0, 360), scale: (2, 3, 1),", ""),
+        (r##"size: (x: 3, y: -5, z: 1), rotation: 20, color: "#84c8","##, "pivot: (0.5, 1, 0), cull: Back"),
+        ("space: World, orientation: (0, 0, 30),", "alignment: Local, flip: (0.5, 0.5, 0.5), cull: Front"),
+        ("", "alignment: Heading, sort: Depth"),
+    ];
+    for mesh in [quad(), skewed.clone(), skewed.colors([[200, 100, 50, 250]; 4])] {
+        for (fields, draw) in cases {
+            let fields = format!(r#"material: (texture: "a"), {fields}"#);
+            let [sprites, triangles] = [1, 2].map(|listed| drawn_as(&mesh, listed, &fields, draw));
+            assert_eq!(sprites[0].sprites.len(), 9);
+            let shown: Vec<_> = sprites[0].sprites.iter().filter(|sprite| sprite.right != Vec2::ZERO).collect();
+            let corners = triangles.iter().flat_map(|it| it.indices.iter().map(|&index| it.vertices[index as usize]));
+            let corners: Vec<_> = corners.collect();
+            assert_eq!(corners.len(), 6 * shown.len(), "{fields} {draw}");
+            for (sprite, corners) in shown.iter().zip(corners.chunks(6)) {
+                for corner in corners {
+                    let along = corner.uv * 2.0 - 1.0;
+                    near(
+                        sprite.center + sprite.right * along.x - sprite.up * along.y,
+                        corner.position.truncate(),
+                        1e-2,
+                    );
+                    near(sprite.depth(), corner.position.z, 0.05);
+                    assert_eq!(sprite.color, corner.color);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_quad_is_no_sprite_where_that_would_change_the_picture() {
+    let is_sprite = |mesh: &Triangles, fields, draw| !drawn_as(mesh, 1, fields, draw)[0].sprites.is_empty();
+    let textured = r#"material: (texture: "a"),"#;
+    let tiled = quad().uvs([Vec2::Y, vec2(2.0, 1.0), vec2(2.0, 0.0), Vec2::ZERO]);
+    assert!(is_sprite(&tiled, "", "") && !is_sprite(&tiled, textured, ""));
+    assert!(!is_sprite(&quad(), r#"material: (texture: "a"), sheet: (sprites: [(1, 0, -1, 1)]),"#, ""));
+    assert!(!is_sprite(&quad().colors([[0, 0, 0, 255]]), "", ""));
+    assert!(!is_sprite(&quad(), "spin: (x: 9),", ""));
+    assert!(!is_sprite(&quad(), "orientation: (9, 0, 0),", "alignment: Local"));
+    for last in [vec3(0.0, 2.0, 0.0), vec3(0.0, 1.0, 0.1)] {
+        let uneven = Triangles::new([Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, last], [0, 1, 2, 0, 2, 3]);
+        assert!(!is_sprite(&uneven, "", ""));
+    }
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_mirrored_node_mirrors_meshes_trails_and_children_in_the_world() {
         format!(
             r#"(space: World, lifetime: 0.3, shape: (kind: Cone), spin: 70, {hidden},
             sub_emitters: [(emitter: "child", inherit: (rotation: true, direction: true))]),
-            (name: "child", space: World, bursts: [(count: 2)], shape: (kind: Cone, axis: Z), draw: (mode: Mesh, meshes: ["quad"]))"#
+            (name: "child", space: World, bursts: [(count: 2)], shape: (kind: Cone, axis: Z), draw: (mode: Mesh, meshes: ["quad", "quad"]))"#
         ),
     ];
     for text in effects {
