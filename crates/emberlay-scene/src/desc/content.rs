@@ -102,7 +102,7 @@ pub struct ImageDesc {
     #[describe(required, short, asset = Image)]
     pub path: AssetPath,
     /// The part to show, in texels from the top left: x, y, width and height.
-    #[describe(range = 0..=1e8, unit = Texels)]
+    #[describe(unit = Texels)]
     pub region: Option<[u32; 4]>,
     /// Nine-slice borders, in texels. They keep their size while the rest stretches or tiles.
     #[describe(range = 0.., unit = Texels)]

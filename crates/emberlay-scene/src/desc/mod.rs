@@ -9,6 +9,7 @@ mod effect;
 mod keyframes;
 mod layout;
 mod measure;
+mod migration;
 mod node;
 
 use std::collections::BTreeMap;
@@ -61,6 +62,7 @@ pub struct SceneDesc {
     /// Lays out the children.
     pub layout: Option<Layout>,
     /// The nodes, back to front.
+    #[describe(read_as = migration::WrittenNodes)]
     pub children: Vec<NodeDesc>,
 }
 
@@ -214,7 +216,7 @@ pub struct Variation {
     #[describe(asset = Image)]
     pub image: Option<AssetPath>,
     /// Replaces the image's region.
-    #[describe(range = 0..=1e8, unit = Texels)]
+    #[describe(unit = Texels)]
     pub region: Option<[u32; 4]>,
     /// Replaces the colour of the node's text, image, mesh, line, model and effect.
     pub color: Option<Color>,

@@ -159,3 +159,65 @@ fn a_paused_scene_asks_for_all_its_files_at_once() {
     }
     assert_eq!(load(), Attempt::Done(Ok(2)));
 }
+
+#[test]
+fn materials_that_the_first_release_did_not_check_draw_as_it_drew_them() {
+    let dissolve = |fields: &str| format!(r#"dissolve: (map: "builtin:noise", {fields})"#);
+    let cases = [
+        ("soft_distance: -3".into(), "soft_distance: 0".into()),
+        ("soft_distance: NaN".into(), "soft_distance: 0".into()),
+        ("tint: (1e20, 0, 0)".into(), "tint: (1, 0, 0)".into()),
+        (dissolve("amount: 0.5, softness: -1"), dissolve("amount: 0.5, softness: 0")),
+        (dissolve("amount: NaN"), dissolve("amount: 0")),
+        (dissolve("amount: inf"), dissolve("amount: 1")),
+        (dissolve("edge_color: (1e20, 0, 0, 0)"), dissolve("amount: 0")),
+    ];
+    let holders = [
+        r#"image: (path: "builtin:white", material: (MATERIAL))"#,
+        r#"mesh: (ring: 0.2, material: (MATERIAL))"#,
+        r#"mask: (image: (path: "builtin:white", material: (MATERIAL)), show: true)"#,
+        r#"mask: (show: true, drawn: [(children: [(size: (20, 20), mesh: (ring: 0.2, material: (MATERIAL)))])])"#,
+    ];
+    for (holder, (written, meant)) in holders.iter().flat_map(|holder| cases.iter().map(move |case| (holder, case))) {
+        let [migrated, expected] = [written, meant].map(|material: &String| {
+            let list = scene(&format!("(size: (20, 20), {})", holder.replace("MATERIAL", material))).painted();
+            (0..400).map(|index| rgb(&list, index % 20, index / 20)).collect::<Vec<_>>()
+        });
+        assert!(migrated == expected, "{written} in {holder}");
+        assert_eq!(expected.iter().all(|pixel| *pixel == [0; 3]), written.contains("inf"), "{written} in {holder}");
+    }
+}
+
+#[test]
+fn what_else_the_first_release_let_through_still_opens() {
+    let flight = r#"(preset: "coins", attractor: (target: "a", flight: (duration: -1)))"#;
+    for fields in [
+        r#"line: (points: [(0, 0), (9, 9)], color: (1e20, 0, 0))"#,
+        r#"image: (path: "builtin:white", material: (texture: ""))"#,
+        r#"mesh: (ring: 0.5, material: (shader: (path: "plain.wgsl", parameters: [(1e20, -inf, NaN, 0)])))"#,
+        r#"repeat: 0, image: (path: "a.png", region: (0, 0, 1000000000, 1), material: (dissolve: (), shader: ()))"#,
+        &format!("repeat: 0, children: [(effect: {flight})]"),
+        &format!(r#"repeat: (count: 1, each: [{{}}, {{"a": (effect: {flight})}}])"#),
+    ] {
+        let text = format!(r#"Scene(version: 1, children: [(name: "a", {fields})])"#);
+        let files = files()
+            .with("a.scene.ron", text.into_bytes())
+            .with("plain.wgsl", b"fn material(surface: Surface) -> vec4f { return surface.color; }");
+        Scene::load(Loader::new(files), "a.scene.ron").unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn what_the_first_release_refused_is_not_migrated() {
+    for (fields, field) in [
+        ("line: (points: [(0, 0), (9, 9)], material: (soft_distance: -1))", "soft_distance"),
+        ("mesh: (ring: 0.5, material: (intensity: -1))", "intensity"),
+        ("mesh: (ring: 0.5, material: (dissolve: ()))", "map"),
+        (r#"effect: (preset: "coins", attractor: (target: "a", flight: (duration: -1)))"#, "duration"),
+    ] {
+        let error = try_scene(&format!(r#"(name: "a", {fields})"#)).err().unwrap().to_string();
+        assert!(error.contains(field), "{error}");
+    }
+    let effect = b"Effect(version: 1, emitters: [(material: (soft_distance: -1))])";
+    assert!(Loader::new(files().with("a.effect.ron", effect)).effect("a.effect.ron").is_err());
+}
