@@ -37,7 +37,7 @@ pub use error::{Error, ErrorKind, Location};
 pub use files::DiskFiles;
 #[cfg(feature = "fs")]
 #[doc(hidden)]
-pub use files::create_to_replace;
+pub use files::write_beside;
 pub use files::{Attempt, FetchedFiles, Files, FolderEntry, MemoryFiles, Request, resolve};
 #[doc(hidden)]
 pub use files::{RecordedFiles, extension, is_unity_file, refuse_lfs_pointer};

@@ -4,12 +4,10 @@ use std::{
     cell::OnceCell,
     collections::HashSet,
     fs,
-    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use emberlay_assets::to_ron;
-use tempfile::NamedTempFile;
+use emberlay_assets::{to_ron, write_beside};
 use walkdir::WalkDir;
 
 use crate::{Cause, Conversion, ImportError};
@@ -79,8 +77,8 @@ impl Conversion {
 
         let paths: Vec<_> = files.iter().map(|file| target.folder.join(&file.name)).collect();
         let stage = |&index: &usize| {
-            let written = write_beside(&paths[index], &files[index].bytes);
-            written.map(NamedTempFile::into_temp_path).map_err(|error| Cause::Write(error).at(&paths[index]))
+            write_beside(&paths[index], files[index].bytes.as_slice())
+                .map_err(|error| Cause::Write(error).at(&paths[index]))
         };
         let staged: Vec<_> = changed.iter().map(stage).collect::<Result<_, _>>()?;
         for (temporary, index) in staged.into_iter().zip(changed) {
@@ -177,12 +175,4 @@ fn documents_in(folder: &Path) -> Vec<ExistingDocument> {
         Some(ExistingDocument { name, text: String::from_utf8_lossy(&bytes).to_lowercase() })
     };
     WalkDir::new(folder).into_iter().flatten().filter_map(read).collect()
-}
-
-fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |new| emberlay_assets::create_to_replace(new, path))?;
-    file.write_all(bytes)?;
-    Ok(file)
 }

@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::TempPath;
+
 use super::{Files, FolderEntry, check_file_size, not_found};
 
 /// The file system. Relative paths start at the working directory. Needs the `fs` feature.
@@ -54,8 +56,17 @@ fn size_of_regular_file(path: &Path) -> io::Result<u64> {
     }
 }
 
+/// Writes a temporary file in the folder of `path`, which is made if need be. Persisting it then replaces `path` at once.
+pub fn write_beside(path: &Path, mut content: impl Read) -> io::Result<TempPath> {
+    let folder = from_working_directory(path.parent().unwrap_or(path));
+    fs::create_dir_all(&folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |new| create_to_replace(new, path))?;
+    io::copy(&mut content, &mut file)?;
+    Ok(file.into_temp_path())
+}
+
 /// Makes the file `new`, which is to take the place of `old`, with the permissions of that or else of any new file.
-pub fn create_to_replace(new: &Path, old: &Path) -> io::Result<File> {
+fn create_to_replace(new: &Path, old: &Path) -> io::Result<File> {
     let file = File::create_new(new)?;
     if let Ok(old) = old.metadata() {
         #[cfg(unix)]

@@ -19,7 +19,7 @@ use std::{
 };
 
 #[cfg(feature = "fs")]
-pub use self::disk::{DiskFiles, create_to_replace};
+pub use self::disk::{DiskFiles, write_beside};
 pub use self::{
     content::refuse_lfs_pointer,
     fetched::{Attempt, FetchedFiles, Request},

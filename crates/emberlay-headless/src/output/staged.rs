@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf, is_separator},
 };
 
-use emberlay_assets::create_to_replace;
+use emberlay_assets::write_beside;
 
 use super::error::WriteError;
 use crate::interrupt::uninterrupted;
@@ -52,7 +52,7 @@ impl StagedFiles {
         let mut ready = Vec::new();
         for (path, end) in &self.files {
             let length = end - spool.stream_position()?;
-            let beside = write_beside(path, (&mut spool).take(length)).map_err(cannot_write(path))?;
+            let beside = stage_or_stream(path, (&mut spool).take(length)).map_err(cannot_write(path))?;
             ready.extend(beside);
         }
         for (beside, path) in ready {
@@ -102,8 +102,8 @@ pub fn check_distinct(outputs: impl Iterator<Item = PathBuf>, inputs: &[PathBuf]
     Ok(())
 }
 
-/// Returns a temporary file with the content, and the path that it should replace.
-fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
+/// Returns a temporary file with the content, and the path that it should replace. A device is written at once.
+fn stage_or_stream(path: &Path, mut content: impl Read) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
     if is_standard_output(path) {
         return io::copy(&mut content, &mut io::stdout()).map(|_| None);
     } else if is_device(path) {
@@ -111,10 +111,7 @@ fn write_beside(path: &Path, mut content: impl Read) -> io::Result<Option<(tempf
     }
     // Replacing a link would leave the file that it names unchanged.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    fs::create_dir_all(folder_of(&path))?;
-    let mut beside = tempfile::Builder::new().make_in(folder_of(&path), |new| create_to_replace(new, &path))?;
-    io::copy(&mut content, &mut beside)?;
-    Ok(Some((beside.into_temp_path(), path)))
+    Ok(Some((write_beside(&path, content)?, path)))
 }
 
 /// Standard output may be redirected to a file, which must be added to and not replaced.
