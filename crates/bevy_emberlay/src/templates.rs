@@ -122,6 +122,7 @@ template!(UiEffectTemplate for UiEffect {
     pub asset: AssetTemplate<UiEffectAsset>,
     pub tint: Color,
     pub scale: Option<f32>,
+    pub in_model_units: bool,
     pub speed: f32,
     pub rate: f32,
     pub clock: Clock,

@@ -9,7 +9,7 @@ use crate::{
     Attach, ToEmberlay,
     convert::Sealed,
     fade::Fade,
-    host::{self, Mark, Scope, Slot},
+    host::{self, Item, Mark, Scope, Slot},
     spot::Spot,
 };
 
@@ -44,7 +44,8 @@ pub trait UiExt: Sealed {
     ) -> InnerResponse<R>;
 
     /// Like [`masked`](Self::masked), by whatever a view draws in the contents' box: an effect, a line, a model or a
-    /// [`Canvas`](crate::Canvas). That view is not itself shown, and costs a render pass.
+    /// [`Canvas`](crate::Canvas). That view costs a render pass, and is not itself drawn unless the mask says
+    /// [`show`](DrawnMask::show).
     fn masked_by<R>(
         &mut self,
         mask: DrawnMask<impl Attach>,
@@ -57,12 +58,13 @@ pub trait UiExt: Sealed {
 pub struct DrawnMask<V> {
     view: V,
     coverage: DrawnCoverage,
+    show: bool,
 }
 
 impl<V: Attach> DrawnMask<V> {
     /// Shows the contents where the view draws.
     pub fn new(view: V) -> Self {
-        Self { view, coverage: DrawnCoverage::default() }
+        Self { view, coverage: DrawnCoverage::default(), show: false }
     }
 
     /// Sharpens the coverage.
@@ -74,6 +76,12 @@ impl<V: Attach> DrawnMask<V> {
     /// Hides the contents where the view draws, and shows them elsewhere.
     pub fn inverted(mut self) -> Self {
         self.coverage.inverted = !self.coverage.inverted;
+        self
+    }
+
+    /// Whether the view is drawn too, beneath the contents.
+    pub fn show(mut self, show: bool) -> Self {
+        self.show = show;
         self
     }
 }
@@ -114,11 +122,16 @@ impl UiExt for Ui {
 
     fn masked_by<R>(
         &mut self,
-        DrawnMask { view, coverage }: DrawnMask<impl Attach>,
+        DrawnMask { view, coverage, show }: DrawnMask<impl Attach>,
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> InnerResponse<R> {
+        let beneath = show.then(|| Slot::reserve(self.ctx(), self.layer_id()));
         let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
         let drawing = Spot::mask(self, &response, view);
+        if let Some((slot, drawing)) = beneath.zip(drawing) {
+            let item = Item { drawing, opacity: self.opacity(), back: 0 };
+            slot.set(self.ctx(), self.clip_rect(), response.rect, Mark::Item(item));
+        }
         span.cover(self, response.rect, Scope::Drawn { drawing, coverage });
         InnerResponse { inner, response }
     }

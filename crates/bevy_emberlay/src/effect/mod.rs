@@ -42,6 +42,10 @@ pub struct UiEffect {
     pub tint: Color,
     /// Logical pixels in one of the effect's units; or else its own `pixels_per_unit`.
     pub scale: Option<f32>,
+    /// Whether the effect measures in the units of the node's [`UiModel`](crate::UiModel), and so grows with the model.
+    ///
+    /// `scale` is then the model's units in one of the effect's, and 1 by default.
+    pub in_model_units: bool,
     /// Multiplies the time that passes, by 0 to 100.
     pub speed: f32,
     /// Multiplies every rate and burst.
@@ -69,7 +73,7 @@ pub struct UiEffect {
     /// Shows one of this many simulations that all like nodes share, instead of one of its own.
     ///
     /// Tint and overrides are still the node's own. An effect that ends is shared among the nodes that start it in one
-    /// frame. One that has a target or emits from its line is not shared. Controls other than `teleport`, `play`
+    /// frame. [`EffectSettings::shared`] says which effects cannot be shared. Controls other than `teleport`, `play`
     /// and `restart` take a node out of sharing, until it is restarted.
     pub shared: Option<u16>,
     /// Replaces values of the effect's materials, such as a shader's parameters, for this node alone.
@@ -153,11 +157,13 @@ impl Default for UiEffect {
 impl UiEffect {
     /// Plays an asset as soon as it has loaded.
     pub fn new(asset: Handle<UiEffectAsset>) -> Self {
-        let EffectSettings { scale, time_scale, rate, seed, autoplay, may_sleep, .. } = EffectSettings::DEFAULT;
+        let EffectSettings { scale, in_model_units, time_scale, rate, seed, autoplay, may_sleep, .. } =
+            EffectSettings::DEFAULT;
         Self {
             asset,
             tint: Color::WHITE,
             scale,
+            in_model_units,
             speed: time_scale,
             rate,
             clock: Clock::Virtual,
@@ -187,6 +193,11 @@ impl UiEffect {
     /// Sets [`scale`](Self::scale).
     pub fn with_scale(self, scale: f32) -> Self {
         Self { scale: Some(scale), ..self }
+    }
+
+    /// Sets [`in_model_units`](#structfield.in_model_units).
+    pub fn in_model_units(self) -> Self {
+        Self { in_model_units: true, ..self }
     }
 
     /// Sets [`speed`](Self::speed).
@@ -265,6 +276,7 @@ impl UiEffect {
         let defaults = EffectSettings::DEFAULT;
         EffectSettings {
             scale: self.scale,
+            in_model_units: self.in_model_units,
             time_scale: self.speed,
             unscaled_time: self.clock == Clock::Real,
             rate: self.rate,
@@ -280,6 +292,7 @@ impl UiEffect {
                 EmitFrom::Border => Some(NodePart::Border),
                 EmitFrom::Line => Some(NodePart::Line),
             },
+            world: self.world.map(systems::key_of),
             target: self.target.map(systems::key_of),
             attraction: defaults.attraction,
             may_sleep: self.may_sleep,

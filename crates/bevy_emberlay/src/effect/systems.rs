@@ -5,16 +5,18 @@ use bevy::{
     prelude::*,
     tasks::ComputeTaskPool,
 };
-use emberlay::effect::{EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, NodeKey, Placement};
+use emberlay::effect::{
+    EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, LineSource, NodeKey, Placement, TargetPlace,
+};
 
 use super::{
-    Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished,
-    player::Binding,
+    Clock, EffectFinished, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished, player::Binding,
 };
 use crate::{
-    ComputedUiLine,
+    ComputedUiLine, UiLine,
     assets::{Library, Lookup},
     color::to_emberlay,
+    model::ModelState,
     room::EffectBoxes,
     tree::{NodeBox, Tree},
 };
@@ -89,36 +91,39 @@ pub(crate) fn bind_effects(
     }
 }
 
+/// What an effect can emit from or measure by.
+type Companions = (Option<(&'static UiLine, &'static ComputedUiLine)>, Option<&'static ModelState>);
+
 pub(crate) fn place_effects(
-    mut effects: Query<(Entity, &UiEffect, &mut UiEffectPlayer, NodeBox, Option<&ComputedUiLine>)>,
+    mut effects: Query<(Entity, &UiEffect, &mut UiEffectPlayer, NodeBox, Companions)>,
     pool: ResMut<UiEffectPool>,
     boxes: EffectBoxes,
     tree: Res<Tree>,
 ) {
     let UiEffectPool(pool) = pool.into_inner();
-    // Bevy moves a node that is not displayed to its parent's corner, where nobody expects particles to go.
-    let find_target = |key: NodeKey, last: Option<Vec2>| {
+    let find_target = |key: NodeKey| {
         let target = boxes.nodes.get(entity_of(key)).ok()?;
-        last.filter(|_| !tree.node(target.stack_index.0).displayed).or(Some(target.center()))
+        Some(TargetPlace { center: target.center(), is_hidden: !tree.node(target.stack_index.0).displayed })
     };
     pool.begin_view();
-    for (entity, component, mut player, node, line) in &mut effects {
+    for (entity, component, mut player, node, (line, model)) in &mut effects {
         let Some(effect) = player.effect() else { continue };
-        let (in_tree, line) = (tree.node(node.stack_index.0), line.and_then(ComputedUiLine::get));
-        // A node that is not displayed has no box, and its effect stays where it was.
-        if in_tree.displayed {
-            let world = component.world.or(in_tree.scroller);
-            let world = world.and_then(|world| Some(boxes.nodes.get(world).ok()?.as_world(world)));
-            let placement = Placement::new(boxes.of(entity, &node))
-                .with_transform(node.ui_from_node())
-                .in_world(world.unwrap_or_default())
-                .with_screen(node.screen_size());
-            pool.place_with_targets(effect, placement, find_target);
+        let in_tree = tree.node(node.stack_index.0);
+        pool.set_hidden(effect, !in_tree.displayed);
+        if let Some(model) = model.and_then(|model| model.instance.as_ref()) {
+            pool.set_model(effect, model, node.rect().size());
         }
-        line.into_iter().for_each(|line| pool.set_line(effect, line));
-        let is_shown = in_tree.shown && (line.is_some() || component.emit_from != EmitFrom::Line);
-        player.bypass_change_detection().in_view =
-            is_shown && pool.look_for(effect, |reach| reach.transform(node.target_from_node()).overlaps(in_tree.clip));
+        let world = component.world.or(in_tree.scroller);
+        let world = world.and_then(|world| Some(boxes.nodes.get(world).ok()?.as_world(world)));
+        let placement = Placement::new(boxes.of(entity, &node))
+            .with_transform(node.ui_from_node())
+            .in_world(world.unwrap_or_default())
+            .with_screen(node.screen_size());
+        pool.place_with_targets(effect, placement, find_target);
+        let line = line.map(|(_, line)| line.get().map_or(LineSource::Unavailable, LineSource::Ready));
+        pool.set_line(effect, line.unwrap_or(LineSource::None));
+        player.bypass_change_detection().in_view = in_tree.shown
+            && pool.look_for(effect, |reach| reach.transform(node.target_from_node()).overlaps(in_tree.clip));
     }
 }
 

@@ -340,3 +340,15 @@ fn a_disabled_effect_freezes_and_is_despawned_once_it_has_gone_on_to_its_end() {
         assert!(stage.world().get_entity(effect).is_err());
     });
 }
+
+#[test]
+fn an_effect_in_its_models_units_grows_with_the_model() {
+    on_stage(|stage| {
+        let asset = stage.add(UiEffectAsset::new(square(2.0, Blend::Alpha)));
+        let model = UiModel::mesh(stage.add(Mesh::from(Rectangle::new(0.5, 0.5)))).with_scale(10.0);
+        let node = stage.spawn((at(0, 0, 100, 100), model, UiEffect::new(asset).with_tint(GREEN).in_model_units()));
+        assert_eq!(stage.picture().extent(GREEN), Some([40, 40, 20, 20]));
+        stage.edit::<UiModel>(node).scale = Some(20.0);
+        assert_eq!(stage.picture().extent(GREEN), Some([30, 30, 40, 40]));
+    });
+}

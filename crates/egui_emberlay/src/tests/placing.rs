@@ -169,3 +169,17 @@ fn a_view_that_is_a_mask_shows_the_contents_where_it_draws() {
     let picture = app.picture();
     assert_eq!([picture.at(50, 50), picture.at(20, 50)], [BLACK, RED]);
 }
+
+#[test]
+fn a_mask_that_shows_is_drawn_beneath_the_contents() {
+    let (contents, stencil) = (square(10.0), compile(square_emitter(30.0).color(Color::hex(0x0000ff))));
+    let mut app = App::with_state(false, |ui, show| {
+        let mask = DrawnMask::new(EffectView::new(&stencil)).show(*show);
+        ui.masked_by(mask, |ui| ui.add(EffectView::new(&contents)));
+    });
+    for (show, around) in [(false, BLACK), (true, BLUE)] {
+        *app.state() = show;
+        let picture = app.picture();
+        assert_eq!([50, 38, 20].map(|x| picture.at(x, 50)), [RED, around, BLACK]);
+    }
+}

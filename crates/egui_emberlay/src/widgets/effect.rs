@@ -44,6 +44,7 @@ impl Request {
         let (own, defaults) = (&self.settings, EffectSettings::DEFAULT);
         EffectSettings {
             scale: own.scale,
+            in_model_units: defaults.in_model_units,
             time_scale: own.time_scale,
             unscaled_time: defaults.unscaled_time,
             rate: own.rate,
@@ -54,6 +55,7 @@ impl Request {
             shared: own.shared,
             shape_key: defaults.shape_key,
             emit_from: defaults.emit_from,
+            world: defaults.world,
             // All of a view's runs fly to the point that it names now, so one key will do.
             target: self.target.map(|_| NodeKey::default()),
             attraction: defaults.attraction,

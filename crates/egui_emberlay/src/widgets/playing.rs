@@ -27,8 +27,6 @@ pub(crate) struct EffectState {
     id_salt: Option<Id>,
     waits: bool,
     flies: bool,
-    /// Whether the view has ever had a `control`, which may have changed its players.
-    is_controlled: bool,
     was_emitting: bool,
     /// Whether a trigger has started a run in this frame, which egui may run in several passes.
     was_triggered: bool,
@@ -65,7 +63,6 @@ impl EffectState {
             id_salt: request.id_salt,
             waits,
             flies: request.target.is_some(),
-            is_controlled: false,
             was_emitting: request.emitting,
             was_triggered: false,
         }
@@ -92,23 +89,10 @@ impl EffectState {
         [start, carry, stop].into_iter().flatten().for_each(|command| pool.command(self.effect, command));
     }
 
-    fn update(
-        &mut self,
-        pool: &mut EffectPool,
-        spot: &Spot,
-        request: &Request,
-        control: Option<Control>,
-    ) -> EffectOutput {
-        self.is_controlled |= control.is_some();
-        let mut settings = request.settings();
-        // What a control does is for its own view alone.
-        if self.is_controlled {
-            settings.shared = 0;
-        }
+    fn update(&self, pool: &mut EffectPool, spot: &Spot, request: &Request, control: Option<Control>) -> EffectOutput {
         pool.set_source(self.effect, request.asset.clone());
-        pool.set_settings(self.effect, &settings);
-        // The pool's style would replace the one that a control has given the players.
-        if !self.is_controlled && pool.style(self.effect).is_some_and(|style| style.tint != request.tint) {
+        pool.set_settings(self.effect, &request.settings());
+        if pool.style(self.effect).is_some_and(|style| style.tint != request.tint) {
             pool.style_mut(self.effect).into_iter().for_each(|style| style.tint = request.tint);
         }
         let placement = Placement::new(RoundedRect::new(spot.rect.to_emberlay(), request.radius))
@@ -117,8 +101,13 @@ impl EffectState {
             .with_target(request.target.map(ToEmberlay::to_emberlay))
             .with_screen(spot.ctx.viewport_rect().size().to_emberlay());
         pool.place(self.effect, placement);
-        if self.is_controlled {
-            self.control(pool, request, control);
+        if let Some(mut control) = control {
+            pool.control(self.effect, |player| {
+                // The runs of a view that waits are its bursts.
+                if !(self.waits && player.is_finished()) {
+                    control(player);
+                }
+            });
         }
         pool.update_one(self.effect);
 
@@ -133,18 +122,6 @@ impl EffectState {
             }
         }
         output
-    }
-
-    /// Sets the view's own values again, so that those of a control last only as long as it sets them.
-    fn control(&self, pool: &mut EffectPool, request: &Request, mut control: Option<Control>) {
-        // The runs of a view that waits are its bursts.
-        for player in pool.players_mut(self.effect).filter(|player| !(self.waits && player.is_finished())) {
-            player.set_scale(request.settings.scale.unwrap_or(request.asset.effect().pixels_per_unit));
-            player.set_tint(request.tint);
-            player.set_rate(request.settings.rate);
-            player.set_time_scale(request.settings.time_scale);
-            control.iter_mut().for_each(|control| control(player));
-        }
     }
 }
 

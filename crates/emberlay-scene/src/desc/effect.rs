@@ -1,5 +1,7 @@
 //! Effects on nodes.
 
+use std::hash::BuildHasher;
+
 use emberlay::{
     AssetPath, Blend, Color,
     effect::{EffectSettings, EffectStyle, NodeKey, SharedEffect},
@@ -8,6 +10,7 @@ use emberlay::{
 pub use emberlay::{effect::NodePart, particles::Attraction};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::Vec2;
+use rustc_hash::FxBuildHasher;
 
 /// A particle effect at the node's centre. In files the path alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -64,10 +67,13 @@ impl EffectDesc {
     /// Over eleven days, so as good as never.
     pub(crate) const MAX_REPLAY_SECONDS: f32 = 1e6;
 
-    /// Without the `shape_key`, which is the node's.
+    /// Without `shape_key` and `in_model_units`, which are the node's.
     pub(crate) fn settings(&self) -> EffectSettings {
+        // The scene finds these nodes by the description, so a key only has to tell one name from another.
+        let key_of = |name: &str| NodeKey(FxBuildHasher.hash_one(name));
         EffectSettings {
             scale: self.scale,
+            in_model_units: false,
             time_scale: self.time_scale,
             unscaled_time: self.unscaled_time,
             rate: self.rate,
@@ -78,17 +84,15 @@ impl EffectDesc {
             shared: self.share,
             shape_key: None,
             emit_from: self.emit_from,
-            // All of an effect's runs fly to the node that the description names now, so one key will do.
-            target: self.attractor.as_ref().map(|_| NodeKey::default()),
+            world: self.space.as_deref().map(key_of),
+            target: self.attractor.as_ref().map(|attractor| key_of(&attractor.target)),
             attraction: self.attractor.as_ref().and_then(|attractor| attractor.flight.clone()),
             may_sleep: self.sleep,
         }
     }
 
     fn check_source(&self) -> Result<(), InvalidValue> {
-        require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")?;
-        let follows_node = self.space.is_some() || self.settings().follows_node();
-        require(self.share == 0 || !follows_node, "share", "must be 0 with a space, an attractor or emit_from: Line")
+        require(self.path.is_some() != self.preset.is_some(), "path", "or preset must be given, but not both")
     }
 }
 

@@ -65,15 +65,21 @@ impl Node {
         }
     }
 
-    /// The settings of one of the node's effects. Nodes share by the `size` and the corners that they describe.
-    fn effect_settings(&self, desc: &EffectDesc) -> EffectSettings {
+    /// The settings of the node's effect at `index`.
+    fn effect_settings(&self, index: usize, desc: &EffectDesc) -> EffectSettings {
+        let in_model_units = index >= usize::from(self.desc.effect.is_some());
+        EffectSettings { shape_key: (desc.share > 0).then(|| self.shape_key()), in_model_units, ..desc.settings() }
+    }
+
+    /// In a file, `share` goes by the `size` and the corners that a node describes, whatever the layout makes of them.
+    fn shape_key(&self) -> u64 {
         let size = [self.desc.size.width, self.desc.size.height].map(|length| match length {
             Length::Px(pixels) => (Some(pixels.to_bits()), None),
             Length::Percent(hundredths) => (None, Some(hundredths.to_bits())),
             Length::Auto => (None, None),
         });
         let radii = self.shape().radius.to_array().map(f32::to_bits);
-        EffectSettings { shape_key: (desc.share > 0).then(|| FxBuildHasher.hash_one((size, radii))), ..desc.settings() }
+        FxBuildHasher.hash_one((size, radii))
     }
 
     /// Whether the node's effects are those of another version of the node, edits aside.
@@ -167,17 +173,17 @@ impl Tree {
         self.effects.are_new |= !node.content.effects.is_empty();
         self.effects.within(&mut self.budget, |pool| {
             node.effects.reserve_exact(node.content.effects.len());
-            for (desc, asset) in node.desc.effects().zip(&node.content.effects) {
+            for (index, (desc, asset)) in node.desc.effects().zip(&node.content.effects).enumerate() {
+                let settings = node.effect_settings(index, desc);
                 let effect = match old.next() {
                     Some((effect, was)) if is_same_effect(was, desc) => {
                         pool.set_source(effect.id, asset.clone());
-                        pool.set_settings(effect.id, &node.effect_settings(desc));
+                        pool.set_settings(effect.id, &settings);
                         effect.id
                     }
                     other => {
                         other.into_iter().for_each(|(effect, _)| pool.remove(effect.id));
-                        let effect =
-                            pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &node.effect_settings(desc));
+                        let effect = pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &settings);
                         pool.set_start_time(effect, node.start);
                         effect
                     }

@@ -2,7 +2,7 @@
 
 use emberlay::{
     Rect, RoundedRect,
-    effect::{EffectId, MidFrameTeleport, Placement, World},
+    effect::{EffectId, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
 };
 use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -27,6 +27,7 @@ pub(crate) struct PlacedEffect {
     /// The effect's place among those of its node.
     index: usize,
     placement: Placement,
+    target: Option<TargetPlace>,
     size: DVec2,
     world_from_node: DAffine2,
 }
@@ -99,17 +100,16 @@ impl Tree {
         }
     }
 
-    /// `None` for a shared effect on a hidden node, which may have no size and must not give the others one.
     fn locate(&self, effect: EffectId, screen: Vec2) -> Option<PlacedEffect> {
         let id = node_id(self.effects.pool.node(effect)?);
-        if self.effects.pool.is_shared(effect) && self.ancestry(id).any(|id| self[id].desc.hidden) {
-            return None;
-        }
         let node = &self[id];
         let index = node.effects.iter().position(|attached| attached.id == effect)?;
         let desc = node.desc.effects().nth(index)?;
         let target = node.link(desc.attractor.as_ref().map(|attractor| &*attractor.target));
-        let target = target.map(|id| self.scene_from(id).transform_point2(self[id].size / 2.0).as_vec2());
+        let target = target.map(|id| TargetPlace {
+            center: self.scene_from(id).transform_point2(self[id].size / 2.0).as_vec2(),
+            is_hidden: self.is_hidden(id),
+        });
         let scrolled = || self.ancestry(id).skip(1).find(|&id| self[id].is_scroll_view());
         let holder = node.link(desc.space.as_deref()).or_else(scrolled);
         let scene_from_node = self.scene_from(id);
@@ -117,25 +117,21 @@ impl Tree {
         let placement = Placement::new(node.shape())
             .with_precise_transform(scene_from_node)
             .in_world(holder.map_or(World::ROOT, |id| World::precise(id.data().as_ffi(), scene_from_world)))
-            .with_target(target)
+            .with_target(target.map(|target| target.center))
             .with_screen(screen);
         let world_from_node = scene_from_world.inverse() * scene_from_node;
-        Some(PlacedEffect { effect, node: id, index, placement, size: node.size, world_from_node })
+        Some(PlacedEffect { effect, node: id, index, placement, target, size: node.size, world_from_node })
     }
 
     fn place_effect(&mut self, effect: EffectId, screen: Vec2) -> Option<PlacedEffect> {
         let placed = self.locate(effect, screen)?;
         let node = &self.nodes[placed.node];
-        let model = node.content.model.as_ref().filter(|_| placed.index > 0 || node.desc.effect.is_none());
+        let is_hidden = self.is_hidden(placed.node);
         self.effects.within(&mut self.budget, |pool| {
-            // An effect on a model measures in the model's units.
-            if let Some((model, desc)) = model.zip(node.desc.effects().nth(placed.index)) {
-                let mut settings = node.effect_settings(desc);
-                settings.scale = Some(model.pixels_per_unit(node.size.as_vec2()) * desc.scale.unwrap_or(1.0));
-                pool.set_settings(effect, &settings);
-            }
-            pool.place(effect, placed.placement);
-            node.content.line.iter().for_each(|line| pool.set_line(effect, line));
+            pool.set_hidden(effect, is_hidden);
+            node.content.model.iter().for_each(|model| pool.set_model(effect, model, node.size.as_vec2()));
+            pool.place_with_targets(effect, placed.placement, |_| placed.target);
+            pool.set_line(effect, node.content.line.as_deref().map_or(LineSource::None, LineSource::Ready));
         });
         Some(placed)
     }

@@ -76,7 +76,7 @@ impl<'a> NodeRef<'a> {
 
     /// Whether neither the node nor an ancestor is hidden.
     pub fn is_shown(self) -> bool {
-        self.ancestry().all(|node| !node.desc().hidden)
+        !self.scene.tree.is_hidden(self.id)
     }
 
     /// The node's opacity now, times that of each ancestor.

@@ -1,6 +1,9 @@
 //! The scene's effects, from code.
 
-use emberlay::effect::{EffectCommand, EffectPlayer, EffectStyle};
+use emberlay::{
+    Rect,
+    effect::{EffectCommand, EffectPlayer, EffectStyle},
+};
 use emberlay_assets::Error;
 
 use super::Scene;
@@ -89,14 +92,24 @@ impl Scene {
         attached.filter_map(|effect| self.tree.effects.pool.players(effect.id).last())
     }
 
-    /// The first of a node's [`players`](Self::players), to play, stop or emit. Nodes that share it all follow.
+    /// The first of a node's [`players`](Self::players), to play, stop or emit.
     ///
+    /// Like a [`command`](Self::command), this takes the node out of sharing.
     /// The scene places it and gives it its style: change tint and material with [`edit`](Self::edit).
     pub fn player_mut(&mut self, id: NodeId) -> Option<&mut EffectPlayer> {
         if self.tree.is_restructured() {
             self.lay_out();
         }
         self.tree.effects.pool.players_mut(self.tree.nodes.get(id)?.effects.first()?.id).last()
+    }
+
+    /// The box around what a node's effects show now, in the node's coordinates. Asking wakes them.
+    pub fn particle_bounds(&mut self, id: NodeId) -> Rect {
+        if self.tree.is_restructured() {
+            self.lay_out();
+        }
+        let effects = self.tree.nodes.get(id).into_iter().flat_map(|node| &node.effects);
+        effects.map(|effect| self.tree.effects.pool.bounds(effect.id)).fold(Rect::NOTHING, Rect::union)
     }
 
     /// How the first of a node's effects looks on this node alone. It lasts until the node is [edited](Self::edit).

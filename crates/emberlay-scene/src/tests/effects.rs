@@ -292,6 +292,40 @@ fn a_command_acts_on_one_of_the_nodes_that_share() {
 }
 
 #[test]
+fn a_player_is_changed_for_one_of_the_nodes_that_share() {
+    let mut scene = scene(
+        r#"(name: "copy {n}", pos: (50, 50), effect: (path: "square.effect.ron", share: 1), repeat: (count: 2, step: (100, 0)))"#,
+    );
+    scene.play(2);
+    scene.player_mut(scene.id("copy 1")).unwrap().stop_and_clear();
+    assert_eq!(ink(&scene.play(1)), Some([140, 40, 20, 20]));
+}
+
+#[test]
+fn particles_stay_in_a_named_space_though_the_effect_asks_to_be_shared() {
+    let mut scene = scene(
+        r#"(name: "room", children: [
+            (name: "a", pos: (100, 50), effect: (path: "world.effect.ron", share: 1, space: "room")),
+        ])"#,
+    );
+    scene.play(1);
+    scene.set_pos(scene.id("a"), Vec2::ZERO);
+    assert_eq!(ink(&scene.play(1)), MIDDLE);
+}
+
+#[test]
+fn coins_fly_on_to_where_their_target_last_showed() {
+    let mut scene = scene(
+        r#"(effect: (path: "coins.effect.ron", attractor: (target: "purse", flight: (delay: 0, duration: 1, easing: Out)))),
+           (name: "purse", pos: (100, 50))"#,
+    );
+    scene.play(1);
+    scene.set_hidden(scene.id("purse"), true);
+    scene.set_pos(scene.id("purse"), Vec2::ZERO);
+    assert_eq!(ink(&scene.play(58)), MIDDLE);
+}
+
+#[test]
 fn nodes_share_by_the_size_that_they_describe_and_the_first_gives_the_shape() {
     let effect = r#"effect: (path: "steady.effect.ron", emit_from: Border, rate: 20, share: 2)"#;
     let row = |x, width| format!(r#"(pos: ({x}, 20), size: ({width}, 20), children: [(anchor: Fill, {effect})]),"#);

@@ -203,6 +203,11 @@ impl Tree {
         self.invalidate_reach(id);
     }
 
+    /// Whether the node or an ancestor is hidden.
+    pub fn is_hidden(&self, id: NodeId) -> bool {
+        self.ancestry(id).any(|id| self[id].desc.hidden)
+    }
+
     pub fn is_restructured(&self) -> bool {
         self.restructured
     }

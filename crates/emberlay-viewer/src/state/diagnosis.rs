@@ -42,9 +42,10 @@ pub fn reasons(session: &mut Session, id: NodeId) -> Vec<String> {
         reasons.push("Its box has no size.".into());
     }
     if node.desc().effect.is_some() {
-        let particles = session.scene.player_mut(id).map(|player| player.bounds().transform(transform));
-        drawn = particles.filter(|bounds| bounds.is_finite()).unwrap_or(drawn);
-        reasons.extend(effect_reason(session, id, particles.filter(|bounds| bounds.is_finite())));
+        let particles =
+            Some(session.scene.particle_bounds(id).transform(transform)).filter(|bounds| bounds.is_finite());
+        drawn = particles.unwrap_or(drawn);
+        reasons.extend(effect_reason(session, id, particles));
     }
     reasons.extend(session.scene.node(id).and_then(|node| place_reason(session, node, drawn)));
     reasons

@@ -47,7 +47,10 @@ pub use self::{
     painting::EffectStyle,
     placement::{Placement, World},
     player::EffectPlayer,
-    pool::{EffectEvent, EffectEventKind, EffectId, EffectPool, EffectSource, MidFrameTeleport, UpdateTask},
+    pool::{
+        EffectEvent, EffectEventKind, EffectId, EffectPool, EffectSource, LineSource, MidFrameTeleport, TargetPlace,
+        UpdateTask,
+    },
     presets::{Preset, UnknownPreset},
     settings::{EffectSettings, NodeKey},
     shared::SharedEffect,

@@ -92,9 +92,14 @@ impl Placement {
         Self::new(shape).in_world(World::precise(SHARED_WORLD, DAffine2::IDENTITY))
     }
 
+    /// Whether this is the place of a [shared](Self::shared) simulation.
+    pub(super) fn is_shared(&self) -> bool {
+        self.world.id == Some(SHARED_WORLD)
+    }
+
     /// Where a [shared](Self::shared) simulation shows on one node. `None` if this placement is not shared.
     pub(super) fn shown_on(self, node: Self) -> Option<Self> {
-        (self.world.id == Some(SHARED_WORLD)).then(|| {
+        self.is_shared().then(|| {
             let offset = node.shape.rect.center() - self.shape.rect.center();
             let ui_from_box = node.ui_from_node * DAffine2::from_translation(offset.as_dvec2());
             self.with_precise_transform(ui_from_box).in_world(World::precise(SHARED_WORLD, ui_from_box))

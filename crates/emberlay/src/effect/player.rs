@@ -119,11 +119,16 @@ impl EffectPlayer {
 
     /// Takes those of the settings that act on a single player.
     pub(super) fn take_settings(&mut self, settings: &EffectSettings) {
+        self.take_factors(settings);
+        self.set_unscaled_time(settings.unscaled_time);
+        self.set_may_sleep(settings.may_sleep);
+    }
+
+    /// Takes the scale, the rate and the time scale.
+    pub(super) fn take_factors(&mut self, settings: &EffectSettings) {
         self.set_scale(settings.scale.unwrap_or(self.asset.effect().pixels_per_unit));
         self.set_rate(settings.rate);
         self.set_time_scale(settings.time_scale);
-        self.set_unscaled_time(settings.unscaled_time);
-        self.set_may_sleep(settings.may_sleep);
     }
 
     /// Takes the place, the line and the style of another player on the same node.
@@ -170,6 +175,13 @@ impl EffectPlayer {
         if self.line.revision != line.revision() {
             self.line.revision = line.revision();
             line.visible_points(&mut self.line.points);
+            self.apply_line();
+        }
+    }
+
+    /// Has particles born at the node's centre, as before any line was given.
+    pub(super) fn clear_line(&mut self) {
+        if std::mem::take(&mut self.line).revision != 0 {
             self.apply_line();
         }
     }

@@ -19,6 +19,10 @@ pub struct NodeKey(pub u64);
 pub struct EffectSettings {
     /// Logical pixels in one effect unit. The default is the effect's own `pixels_per_unit`.
     pub scale: Option<f32>,
+    /// Whether the effect measures in the units of its node's [model](super::EffectPool::set_model).
+    ///
+    /// `scale` is then the model's units in one effect unit, and 1 by default.
+    pub in_model_units: bool,
     /// Multiplies the time that passes, by 0 to 100.
     pub time_scale: f32,
     /// Whether the effect goes by the real seconds of a [`FrameTime`](super::FrameTime), and so ignores a game's pause.
@@ -37,7 +41,8 @@ pub struct EffectSettings {
     pub replay: Option<f32>,
     /// How many simulations the nodes with this asset and these settings show between them. At 0 each has its own.
     ///
-    /// An effect with a target, or one that emits from its line, is never shared.
+    /// An effect is not shared if it has a target, emits from its line, is in its model's units, or has particles or
+    /// trails in world space and a `world`.
     pub shared: u32,
     /// Has the shared nodes with the same key count as one shape, whatever their boxes. The first to be placed gives it.
     ///
@@ -45,6 +50,8 @@ pub struct EffectSettings {
     pub shape_key: Option<u64>,
     /// Replaces the emitters' shapes by a part of the node.
     pub emit_from: Option<NodePart>,
+    /// The node that world-space particles stay in, if the user names one. A [`World`](super::World) says where that is.
+    pub world: Option<NodeKey>,
     /// The node that particles fly to. A [`Placement`](super::Placement) says where that node is.
     pub target: Option<NodeKey>,
     /// How particles fly to the target. The default is the effect's own attraction, or else [`Attraction::default`].
@@ -66,6 +73,7 @@ impl EffectSettings {
     /// The defaults, which every host has too.
     pub const DEFAULT: Self = Self {
         scale: None,
+        in_model_units: false,
         time_scale: 1.0,
         unscaled_time: false,
         rate: 1.0,
@@ -76,6 +84,7 @@ impl EffectSettings {
         shared: 0,
         shape_key: None,
         emit_from: None,
+        world: None,
         target: None,
         attraction: None,
         may_sleep: true,
@@ -87,11 +96,6 @@ impl EffectSettings {
     /// from its start, as a file does, inserts the effect anew unless this holds.
     pub fn has_start_of(&self, other: &Self) -> bool {
         (self.seed, self.autoplay, self.delay, self.replay) == (other.seed, other.autoplay, other.delay, other.replay)
-    }
-
-    /// Whether the particles depend on where one node is or on its line, so that the effect cannot be shared.
-    pub fn follows_node(&self) -> bool {
-        self.target.is_some() || self.emit_from == Some(NodePart::Line)
     }
 
     pub(super) fn variant_count(&self) -> usize {

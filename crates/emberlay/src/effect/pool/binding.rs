@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use emberlay_particles::{Emitter, Space};
+
 use super::{
     EffectId, EffectPool, EffectSource, GroupId, Member, Start,
     group::Group,
@@ -19,6 +21,7 @@ pub(super) struct Request {
     pub source: EffectAsset,
     /// Adapted to the settings.
     pub asset: EffectAsset,
+    /// With the scale in pixels.
     pub settings: Arc<EffectSettings>,
 }
 
@@ -33,8 +36,14 @@ impl Request {
         self.asset.duration().is_some() && self.settings.autoplay && self.settings.replay.is_none()
     }
 
+    /// Sharing gives way to whatever ties the particles to one node's surroundings.
     fn may_share(&self) -> bool {
-        self.settings.shared > 0 && !self.settings.follows_node() && !self.asset.emits_from_line()
+        let EffectSettings { shared, target, world, in_model_units, .. } = *self.settings;
+        let is_in_world = |emitter: &Emitter| {
+            emitter.space == Space::World || emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World)
+        };
+        let stays_in_world = || world.is_some() && self.asset.effect().emitters.iter().any(is_in_world);
+        shared > 0 && !(target.is_some() || in_model_units || self.asset.emits_from_line() || stays_in_world())
     }
 }
 
@@ -44,7 +53,11 @@ impl Member {
         let EffectSource::Ready(source) = &self.source else { return None };
         let adapted = source.adapted_to(&self.settings);
         let asset = adapted.inspect_err(|error| log::error!("an effect cannot play as it is set: {error}")).ok()?;
-        Some(Request { source: source.clone(), asset, settings: self.settings.clone() })
+        let mut settings = self.settings.clone();
+        if let Some(unit) = self.node_state.model_unit.filter(|_| settings.in_model_units) {
+            Arc::make_mut(&mut settings).scale = Some(unit * self.settings.scale.unwrap_or(1.0));
+        }
+        Some(Request { source: source.clone(), asset, settings })
     }
 
     /// Uses up the commands if a shared effect can obey them all, and otherwise takes the member out of sharing.

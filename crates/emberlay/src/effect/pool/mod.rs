@@ -18,8 +18,10 @@
 //! Setters only note a change in the member. `binding` carries changes over to groups before they are next used.
 
 mod binding;
+mod control;
 mod group;
 mod memory;
+mod node;
 mod placing;
 mod run;
 mod sharing;
@@ -32,9 +34,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use slotmap::{DenseSlotMap, SlotMap};
 
-use self::{group::Group, memory::Memory, sharing::SharedSets};
+use self::{group::Group, memory::Memory, node::NodeState, sharing::SharedSets};
 pub use self::{
-    placing::MidFrameTeleport,
+    node::LineSource,
+    placing::{MidFrameTeleport, TargetPlace},
     updating::{EffectEvent, EffectEventKind, UpdateTask},
 };
 use super::{EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, NodeKey, Payload, time::Clock};
@@ -131,12 +134,13 @@ struct Member {
     style: EffectStyle,
     /// The node's box, once the host has placed it.
     shape: Option<RoundedRect>,
+    node_state: NodeState,
     group: Option<GroupId>,
     commands: Vec<EffectCommand>,
     start: Option<Start>,
     reported: Reported,
     is_changed: bool,
-    /// Whether a command has taken the member out of sharing.
+    /// Whether a command or direct control has taken the member out of sharing.
     is_solo: bool,
     is_frozen: bool,
     has_failed: bool,
@@ -164,6 +168,7 @@ impl EffectPool {
             settings: Arc::new(settings.clone()),
             style: EffectStyle::default(),
             shape: None,
+            node_state: NodeState::default(),
             group: None,
             commands: Vec::new(),
             start: None,
@@ -288,21 +293,6 @@ impl EffectPool {
     /// The last is that of the [main run](EffectCommand), which stays when it has finished.
     pub fn players(&self, id: EffectId) -> impl Iterator<Item = &EffectPlayer> {
         self.group(id).into_iter().flat_map(Group::players)
-    }
-
-    /// The same players, up to date and after the commands so far, for whatever has no [`EffectCommand`].
-    ///
-    /// Nodes that share a player all follow it.
-    pub fn players_mut(&mut self, id: EffectId) -> impl Iterator<Item = &mut EffectPlayer> {
-        self.bind_changed();
-        let found = self.ready_group(id).map(|group| {
-            let (member, group) = (&self.members[id], &mut self.groups[group]);
-            group.take_style(&member.style);
-            group.run_commands(&mut self.memory);
-            group.needs_update = true;
-            group
-        });
-        found.into_iter().flat_map(Group::players_mut)
     }
 
     /// Every player, once each however many nodes show it.

@@ -6,7 +6,6 @@ use super::{EffectId, EffectPool, GroupId, group::Group, sharing::Outline};
 use crate::{
     Rect, RoundedRect,
     effect::{NodeKey, Placement},
-    line::Line,
 };
 
 /// A jump that a node makes part of the way through a frame, as at a step between two keyframes.
@@ -18,6 +17,15 @@ pub struct MidFrameTeleport {
     pub from: Placement,
     /// Where the node lands.
     pub to: Placement,
+}
+
+/// Where the node is that particles fly to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TargetPlace {
+    /// In UI space.
+    pub center: Vec2,
+    /// Whether the node is left out of the layout. Particles then fly to where it last showed, if it ever has.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,20 +41,26 @@ impl EffectPool {
     /// Of a shared effect's placement only the box counts: its particles in world space move with each node.
     pub fn place(&mut self, id: EffectId, placement: impl Into<Placement>) {
         let placement = placement.into();
-        self.place_with_targets(id, placement, |_, _| placement.target);
+        self.place_with_targets(id, placement, |_| Some(TargetPlace { center: placement.target?, is_hidden: false }));
     }
 
-    /// Like [`place`](Self::place), for a host in which overlapping runs can have different targets.
+    /// Like [`place`](Self::place), for a host whose targets are nodes. Overlapping runs can have different ones.
     ///
-    /// `find` gives a target's place in UI space, from its key and the place that the run last had for it.
+    /// `find` says where a target is, unless it has gone.
     pub fn place_with_targets(
         &mut self,
         id: EffectId,
         placement: Placement,
-        mut find: impl FnMut(NodeKey, Option<Vec2>) -> Option<Vec2>,
+        mut find: impl FnMut(NodeKey) -> Option<TargetPlace>,
     ) {
         self.bind_changed();
         let Some(member) = self.members.get_mut(id) else { return };
+        let node = &mut member.node_state;
+        if node.is_hidden && (node.was_shown || member.settings.target.is_none()) {
+            return;
+        }
+        node.was_shown |= !node.is_hidden;
+        let has_jumped = std::mem::replace(&mut node.has_jumped, node.is_hidden);
         let before = member.shape.replace(placement.shape);
         let Some(group_id) = member.group else { return };
         if self.groups[group_id].is_shared() {
@@ -63,13 +77,22 @@ impl EffectPool {
         group.begin(Some(placement), self.clock, self.seed, &mut self.memory);
         if let Some(planned) = &mut group.teleport {
             planned.end = placement;
+            let target = group.runs.last_mut().and_then(|main| main.aim(find));
+            if let Some(hidden) = target.filter(|target| target.is_hidden) {
+                for placement in [&mut planned.teleport.from, &mut planned.teleport.to, &mut planned.end] {
+                    placement.target = Some(hidden.center);
+                }
+            }
             let from = planned.teleport.from;
             return group.players_mut().for_each(|player| player.place(from));
         }
         for run in &mut group.runs {
-            let target = run.settings.target.and_then(|target| find(target, run.player.spaces.placement.target));
+            let target = run.aim(&mut find).map(|target| target.center);
             run.player.leave_shared_world(placement);
             run.player.place(placement.with_target(target));
+            if has_jumped {
+                run.player.forget_move();
+            }
         }
     }
 
@@ -99,17 +122,12 @@ impl EffectPool {
     ///
     /// Particles are emitted on the way to the jump and from there to the placement, and none across the jump.
     pub fn teleport_mid_frame(&mut self, id: EffectId, teleport: MidFrameTeleport) {
-        if let Some(group) = self.group_mut(id).filter(|group| !group.is_shared()) {
+        let has_jumped = self.members.get(id).is_some_and(|member| member.node_state.has_jumped);
+        if let Some(group) = self.group_mut(id).filter(|group| !group.is_shared() && !has_jumped) {
             let share = if teleport.share > 0.0 { teleport.share.min(1.0) } else { 0.0 };
             let teleport = MidFrameTeleport { share, ..teleport };
             group.teleport = Some(Box::new(PlannedTeleport { teleport, end: teleport.to }));
         }
-    }
-
-    /// Gives an effect that emits from its node's line the visible range of that line. Call it after each placing.
-    pub fn set_line(&mut self, id: EffectId, line: &Line) {
-        let players = self.group_mut(id).into_iter().flat_map(Group::players_mut);
-        players.filter(|player| player.asset().emits_from_line()).for_each(|player| player.set_line(line));
     }
 
     /// The effects that a frame has to place: one of those that show each simulation, and none that needs no update.

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use emberlay_particles::Simulation;
+use glam::Vec2;
 
-use crate::effect::{EffectPlayer, EffectSettings, FrameTime, Payload};
+use super::TargetPlace;
+use crate::effect::{EffectPlayer, EffectSettings, FrameTime, NodeKey, Payload};
 
 /// For how many seconds an effect that loops emits in a burst.
 const BURST_SECONDS: f64 = 1.0;
@@ -15,9 +17,17 @@ pub(super) struct Run {
     /// The settings that the run last had as the main one. They give its shapes and its target.
     pub settings: Arc<EffectSettings>,
     pub payload: Option<Payload>,
+    pub shown_target: Option<ShownTarget>,
     pub is_burst: bool,
     /// Whether the run has had no update yet.
     pub is_new: bool,
+}
+
+/// Where a target was when it last showed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShownTarget {
+    node: NodeKey,
+    center: Vec2,
 }
 
 /// How the time since a group's last update passes.
@@ -31,7 +41,18 @@ pub(super) enum UpdateMode {
 
 impl Run {
     pub fn new(player: EffectPlayer, settings: Arc<EffectSettings>) -> Self {
-        Self { player, settings, payload: None, is_burst: false, is_new: true }
+        Self { player, settings, payload: None, shown_target: None, is_burst: false, is_new: true }
+    }
+
+    /// Where the run's particles fly, given where its target is now.
+    pub fn aim(&mut self, find: impl FnOnce(NodeKey) -> Option<TargetPlace>) -> Option<TargetPlace> {
+        let node = self.settings.target?;
+        let place = find(node)?;
+        if !place.is_hidden {
+            self.shown_target = Some(ShownTarget { node, center: place.center });
+        }
+        let shown = self.shown_target.filter(|shown| shown.node == node);
+        Some(shown.map_or(place, |shown| TargetPlace { center: shown.center, ..place }))
     }
 
     pub fn is_finished(&self) -> bool {

@@ -5,6 +5,7 @@ use std::{
     ops::{Index, IndexMut},
 };
 
+use glam::{IVec2, IVec4, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
@@ -40,28 +41,35 @@ impl SharedSet {
     }
 }
 
-/// All that members must agree on to share. Numbers are held as their bits.
+/// All that members must agree on to share. A field with the name of a setting is that setting.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct SetKey {
     /// The set's groups keep the asset alive, so no other can have its address.
     asset_address: usize,
-    numbers: [Option<u32>; 5],
-    flags: [bool; 3],
+    scale: Option<FloatBits>,
+    time_scale: FloatBits,
+    unscaled_time: bool,
+    rate: FloatBits,
     seed: Option<u64>,
-    variants: u32,
-    emit_from: Option<NodePart>,
+    autoplay: bool,
+    delay: FloatBits,
+    replay: Option<FloatBits>,
+    shared: u32,
     shape_key: Option<u64>,
+    emit_from: Option<NodePart>,
+    may_sleep: bool,
     /// Only if particles are born on the node, and the node has been placed.
     outline: Option<Outline>,
     /// Only for an effect that ends, which a node must see from its start.
-    started: Option<[u64; 2]>,
+    started: Option<StartTime>,
 }
 
 impl SetKey {
     pub fn new(request: &Request, shape: Option<RoundedRect>, started: Clock) -> Self {
-        // A shared effect has no target, so its attraction does not count.
+        // The settings that are left out either rule sharing out or mean nothing to a shared effect.
         let EffectSettings {
             scale,
+            in_model_units: _,
             time_scale,
             unscaled_time,
             rate,
@@ -72,35 +80,59 @@ impl SetKey {
             shared,
             shape_key,
             emit_from,
+            world: _,
             target: _,
             attraction: _,
             may_sleep,
         } = *request.settings;
+        let started = StartTime { scaled: FloatBits::of(started.scaled), unscaled: FloatBits::of(started.unscaled) };
         Self {
             asset_address: request.source.address(),
-            numbers: [scale, Some(time_scale), Some(rate), Some(delay), replay].map(|number| number.map(f32::to_bits)),
-            flags: [unscaled_time, autoplay, may_sleep],
+            scale: scale.map(FloatBits::of),
+            time_scale: FloatBits::of(time_scale),
+            unscaled_time,
+            rate: FloatBits::of(rate),
             seed,
-            variants: shared,
-            emit_from,
+            autoplay,
+            delay: FloatBits::of(delay),
+            replay: replay.map(FloatBits::of),
+            shared,
             shape_key,
+            emit_from,
+            may_sleep,
             outline: shape.filter(|_| request.asset.emits_from_box() && shape_key.is_none()).map(Outline::of),
-            started: request.plays_once().then(|| [started.scaled, started.unscaled].map(f64::to_bits)),
+            started: request.plays_once().then_some(started),
         }
     }
+}
+
+/// A number that can be hashed, and that equals itself even if it is NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct FloatBits(u64);
+
+impl FloatBits {
+    fn of(number: impl Into<f64>) -> Self {
+        Self(number.into().to_bits())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct StartTime {
+    scaled: FloatBits,
+    unscaled: FloatBits,
 }
 
 /// A box's size and corner radii, in whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Outline {
-    size: [i32; 2],
-    radii: [i32; 4],
+    size: IVec2,
+    radii: IVec4,
 }
 
 impl Outline {
     pub fn of(shape: RoundedRect) -> Self {
-        let whole = |length: f32| length.round() as i32;
-        Self { size: shape.rect.size().to_array().map(whole), radii: shape.radius.to_array().map(whole) }
+        let radii = Vec4::from(shape.radius.to_array());
+        Self { size: shape.rect.size().round().as_ivec2(), radii: radii.round().as_ivec4() }
     }
 }
 

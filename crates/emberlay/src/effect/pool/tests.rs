@@ -3,8 +3,9 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::*;
 use crate::{
-    DrawList, Painter, Rect, Resources, Viewport,
+    Color, DrawList, ModelInstance, Painter, Rect, Resources, Viewport,
     effect::{NodePart, Placement, Preset, Tally},
+    line::{Line, LineDesc},
 };
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -59,7 +60,7 @@ impl Host {
         for _ in 0..frames {
             for &(id, shape) in &self.nodes {
                 // The key of a target stands for its x.
-                let find = |key: NodeKey, _| Some(vec2(key.0 as f32, 0.0));
+                let find = |key: NodeKey| Some(TargetPlace { center: vec2(key.0 as f32, 0.0), is_hidden: false });
                 self.pool.place_with_targets(id, Placement::new(shape).with_transform(scrolled), find);
             }
             self.pool.update(FRAME);
@@ -217,9 +218,11 @@ fn on_demand_each_node_that_shares_hears_of_the_end_once_whatever_touches_the_pl
     // Each frame has two passes.
     for pass in 0..120 {
         pool.set_time(f64::from(pass / 2) / 60.0);
-        for (id, ends) in &mut nodes {
+        for (index, (id, ends)) in nodes.iter_mut().enumerate() {
             pool.place(*id, BOX);
-            pool.players_mut(*id).for_each(|player| player.set_rate(1.0));
+            if index == 1 && pass > 20 {
+                pool.players_mut(*id).for_each(|player| player.set_rate(1.0));
+            }
             pool.update_one(*id);
             *ends += pool.events().iter().filter(|event| event.kind == EffectEventKind::Finished).count();
         }
@@ -499,4 +502,131 @@ fn an_effect_that_outgrows_the_memory_limit_is_stopped() {
     let id = host.add(compile(steady().rate(100_000).max_particles(100_000)), &EffectSettings::default());
     host.play(30);
     assert!(host.pool.is_out_of_memory() && host.pool.bytes() < 1 << 20 && host.pool.is_finished(id));
+}
+
+#[test]
+fn sharing_gives_way_to_what_ties_particles_to_one_node() {
+    let (local, in_world) = (compile(steady()), compile(steady().space(Space::World)));
+    let world = Some(NodeKey(1));
+    for (asset, settings, simulations) in [
+        (&in_world, shared(1), 1),
+        (&local, EffectSettings { world, ..shared(1) }, 1),
+        (&in_world, EffectSettings { world, ..shared(1) }, 2),
+        (&local, EffectSettings { target: Some(NodeKey(1)), ..shared(1) }, 2),
+        (&local, EffectSettings { emit_from: Some(NodePart::Line), ..shared(1) }, 2),
+        (&local, EffectSettings { in_model_units: true, ..shared(1) }, 2),
+    ] {
+        let mut host = Host::default();
+        host.add(asset.clone(), &settings);
+        host.add(asset.clone(), &settings);
+        host.play(1);
+        assert_eq!(host.simulations(), simulations, "{settings:?}");
+    }
+}
+
+#[test]
+fn changing_a_player_takes_its_node_out_of_sharing_and_leaves_it_in_its_box() {
+    let (mut host, asset) = (Host::default(), compile(steady()));
+    let [first, second] = [(); 2].map(|()| host.add(asset.clone(), &shared(1)));
+    host.play(30);
+    let drawn = host.drawn_bounds();
+    assert!(host.pool.bounds(second).center().distance(BOX.center()) < 0.01 && host.simulations() == 1);
+    host.pool.players_mut(second).for_each(EffectPlayer::pause);
+    host.pool.paint(second, &mut Painter::new(&mut host.list, Viewport::new(200, 200)));
+    assert_eq!(host.drawn_bounds(), drawn);
+    host.play(30);
+    assert_seconds(host.time(first), 1.0);
+    assert_seconds(host.time(second), 0.5);
+}
+
+#[test]
+fn the_speed_and_tint_of_a_control_last_for_a_frame_and_the_rest_for_good() {
+    let mut host = Host::default();
+    let id = host.add(compile(steady()), &shared(1));
+    let style = |host: &Host| host.pool.players(id).last().unwrap().style().clone();
+    for _ in 0..10 {
+        host.pool.control(id, |player| {
+            assert_eq!(player.style().tint, Color::WHITE);
+            player.set_time_scale(3.0);
+            player.set_tint(Color::BLACK);
+            player.style_mut().unmasked = true;
+        });
+        host.play(1);
+        assert_eq!(style(&host).tint, Color::BLACK);
+    }
+    host.play(30);
+    assert_seconds(host.time(id), 1.0);
+    assert_eq!((style(&host).tint, style(&host).unmasked), (Color::WHITE, true));
+}
+
+#[test]
+fn a_hidden_nodes_effect_stays_where_it_was_and_emits_nothing_on_its_way_back() {
+    let mut host = Host::default();
+    let id = host.add(compile(steady().rate(0).rate_over_distance(1).space(Space::World)), &shared(0));
+    for (is_hidden, scroll) in [(true, -30.0), (false, 0.0), (true, 50.0), (false, 20.0)] {
+        host.pool.set_hidden(id, is_hidden);
+        host.scroll = scroll;
+        host.play(3);
+        assert_eq!(host.particles(id), 0, "at {scroll}");
+    }
+    host.scroll = 30.0;
+    host.play(1);
+    assert!(host.particles(id).abs_diff(10) <= 1, "{}", host.particles(id));
+}
+
+#[test]
+fn coins_arrive_from_a_node_that_has_never_shown() {
+    let (mut host, tally) = (Host::default(), Tally::default());
+    let id = host.add(Preset::Coins.asset(), &EffectSettings { target: Some(NodeKey(10)), ..shared(0) });
+    host.pool.set_hidden(id, true);
+    host.pool.start(id, Some(tally.send(50)));
+    host.play(300);
+    assert_eq!((tally.in_flight(), tally.lost()), (0, 0));
+}
+
+#[test]
+fn every_run_flies_to_where_a_hidden_target_last_showed_if_it_ever_has() {
+    let mut pool = EffectPool::default();
+    let id = pool.insert(NodeKey(0), blink(), &EffectSettings { target: Some(NodeKey(1)), ..shared(0) });
+    for (x, is_hidden, aim) in
+        [(1.0, true, 1.0), (2.0, true, 2.0), (3.0, false, 3.0), (4.0, true, 3.0), (5.0, true, 3.0)]
+    {
+        pool.place_with_targets(id, BOX.into(), |_| Some(TargetPlace { center: vec2(x, 0.0), is_hidden }));
+        assert!(pool.players(id).all(|player| player.spaces.placement.target == Some(vec2(aim, 0.0))), "at {x}");
+        pool.command(id, EffectCommand::Burst);
+        pool.update(FRAME);
+    }
+}
+
+#[test]
+fn an_effect_is_born_on_its_line_hides_with_it_and_is_born_at_the_centre_without_one() {
+    let line = Line::new(LineDesc::new([(10.0, 20.0), (11.0, 20.0)]), &Resources::default()).unwrap();
+    let mut host = Host::default();
+    let [on_line, other] = [Some(NodePart::Line), None]
+        .map(|emit_from| host.add(compile(steady()), &EffectSettings { emit_from, ..shared(0) }));
+    host.play(1);
+    for (source, center) in [
+        (LineSource::Ready(&line), Some(vec2(10.5, 20.0))),
+        (LineSource::Unavailable, None),
+        (LineSource::None, Some(BOX.center())),
+    ] {
+        [on_line, other].into_iter().for_each(|id| host.pool.set_line(id, source));
+        host.play(70);
+        assert_eq!(host.list.draws().len(), 1 + usize::from(center.is_some()), "{source:?}");
+        assert!(center.is_none_or(|center| host.pool.bounds(on_line).center().distance(center) < 1.0), "{source:?}");
+    }
+}
+
+#[test]
+fn an_effect_in_a_models_units_follows_the_models_size() {
+    let mut model = ModelInstance::new(crate::builtin::mesh("builtin:quad").unwrap().into());
+    let mut host = Host::default();
+    let settings = |in_model_units| EffectSettings { scale: Some(0.5), in_model_units, ..shared(0) };
+    let ids = [true, false].map(|in_model_units| host.add(blink(), &settings(in_model_units)));
+    for unit in [40.0, 10.0] {
+        model.scale = Some(unit);
+        ids.iter().for_each(|&id| host.pool.set_model(id, &model, BOX.size()));
+        host.play(1);
+        assert_eq!(ids.map(|id| host.pool.players(id).last().unwrap().scale()), [unit / 2.0, 0.5]);
+    }
 }

@@ -42,7 +42,12 @@ impl EffectPool {
         self.style(id).is_some_and(|style| style.unmasked) || self.players(id).any(|player| player.style.unmasked)
     }
 
+    fn lacks_line(&self, id: EffectId) -> bool {
+        self.members.get(id).is_some_and(|member| member.node_state.lacks_line)
+    }
+
     fn note_seen(&mut self, id: EffectId, is_seen: bool) -> bool {
+        let is_seen = is_seen && !self.lacks_line(id);
         let view = self.view;
         if let Some(group) = self.group_mut(id).filter(|_| is_seen) {
             group.seen_in = view;
@@ -60,10 +65,19 @@ impl EffectPool {
         reaches.reduce(|all, reach| Some(all?.union(reach?)))?
     }
 
+    /// The box around what an effect shows now, in its node's coordinates. Asking wakes the effect.
+    pub fn bounds(&mut self, id: EffectId) -> Rect {
+        self.bind_changed();
+        let Some(group) = self.ready_group(id) else { return Rect::NOTHING };
+        let rect = self.members[id].rect();
+        let each = self.groups[group].players_mut().map(|player| player.bounds().transform(player.moved_to(rect)));
+        each.filter(|bounds| bounds.is_finite()).fold(Rect::NOTHING, Rect::union)
+    }
+
     /// Draws an effect in its node's box and style. The painter must be in the node's coordinates.
     pub fn paint(&mut self, id: EffectId, painter: &mut Painter) {
         self.bind_changed();
-        let Some(group) = self.ready_group(id) else { return };
+        let Some(group) = self.ready_group(id).filter(|_| !self.lacks_line(id)) else { return };
         let (member, group) = (&self.members[id], &mut self.groups[group]);
         let (rect, is_shared) = (member.rect(), group.is_shared());
         group.seen_in = self.view;
@@ -83,7 +97,14 @@ impl EffectPool {
         };
         let before = geometry_bytes(group);
         for player in group.players_mut() {
-            if is_shared { player.paint_copy(painter, rect, &member.style) } else { player.paint(painter) }
+            if is_shared {
+                player.paint_copy(painter, rect, &member.style);
+            } else if player.spaces.placement.is_shared() {
+                // The effect has left sharing since it was last placed.
+                player.paint_copy(painter, rect, &player.style.clone());
+            } else {
+                player.paint(painter);
+            }
         }
         if geometry_bytes(group) != before {
             group.count(&mut self.memory);

@@ -25,6 +25,7 @@ impl Group {
             self.updated_at = span.to;
             return;
         }
+        self.expire_control();
         self.run_commands(memory);
         if memory.is_limited() && !self.runs.iter().all(Run::is_finished) && !memory.allows(0) {
             self.stop_for_memory();

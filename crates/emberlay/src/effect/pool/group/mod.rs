@@ -6,8 +6,8 @@ mod commands;
 use std::collections::BTreeSet;
 
 use super::{
-    EffectId, binding::Request, memory::Memory, placing::PlannedTeleport, run::Run, sharing::SetId,
-    updating::EffectEventKind,
+    EffectId, binding::Request, control::LastControl, memory::Memory, placing::PlannedTeleport, run::Run,
+    sharing::SetId, updating::EffectEventKind,
 };
 use crate::{
     RoundedRect,
@@ -68,6 +68,7 @@ pub(super) struct Group {
     pub needs_update: bool,
     /// Whether the member's style has changed since the players took it.
     pub needs_style: bool,
+    pub last_control: LastControl,
     has_warned: bool,
     /// What [`Memory`] counts for the group.
     pub bytes: usize,
@@ -101,6 +102,7 @@ impl Group {
             is_moving: false,
             needs_update: true,
             needs_style: true,
+            last_control: LastControl::Never,
             has_warned: false,
             bytes: 0,
         }
@@ -252,8 +254,13 @@ impl Group {
 
     /// Gives the players of a group that is not shared their member's style.
     pub fn take_style(&mut self, style: &EffectStyle) {
-        if !self.is_shared() && std::mem::take(&mut self.needs_style) {
+        if self.is_shared() || !std::mem::take(&mut self.needs_style) {
+            return;
+        }
+        if self.last_control == LastControl::Never {
             self.players_mut().filter(|player| player.style != *style).for_each(|player| player.style = style.clone());
+        } else {
+            self.players_mut().for_each(|player| player.set_tint(style.tint));
         }
     }
 
@@ -298,7 +305,8 @@ impl Group {
         self.count(memory);
     }
 
-    fn add_run(&mut self, run: Run, max_runs: usize) {
+    fn add_run(&mut self, mut run: Run, max_runs: usize) {
+        run.shown_target = self.runs.last().and_then(|main| main.shown_target);
         // Most effects only ever have one run.
         self.runs.reserve_exact(usize::from(self.runs.is_empty()));
         self.runs.insert(self.runs.len().saturating_sub(usize::from(run.is_burst)), run);
