@@ -6,7 +6,10 @@
 
 use std::cell::RefCell;
 
-use crate::lanes::{F, Simd, WIDEST, prefetch};
+use crate::{
+    lanes::{F, Simd, WIDEST, prefetch},
+    pool::{AHEAD, Pool},
+};
 
 /// How many steps a thread remembers. With more emitters than this in a frame, the guesses are wrong.
 const REMEMBERED: usize = 2048;
@@ -48,7 +51,17 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    pub fn note_step(&mut self, particles: &[f32]) {
+    /// A pool of a few blocks is left out, as the note would cost more than it saves.
+    #[inline]
+    pub fn note_step(&mut self, pool: &Pool) {
+        if pool.len() > AHEAD {
+            self.remember(pool.data());
+        } else {
+            self.next = Stream::default();
+        }
+    }
+
+    fn remember(&mut self, particles: &[f32]) {
         struct History {
             steps: [Stream; REMEMBERED],
             latest: usize,

@@ -70,6 +70,11 @@ impl Pool {
         self.lines.capacity() * size_of::<CacheLine>()
     }
 
+    /// How many slots a block has.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }

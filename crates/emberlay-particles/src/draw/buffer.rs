@@ -50,9 +50,11 @@ impl PartBuffer {
     }
 
     /// The bytes in the buffer, without what a [`GeometryPart`] holds.
+    #[inline]
     pub fn bytes(&self) -> usize {
-        let others = self.smoothing.iter().flat_map(|smoothing| smoothing.others.geometries());
-        self.geometry.iter().chain(&self.spare).chain(others).map(|geometry| geometry.bytes()).sum()
+        let bytes = |geometry: &Arc<Geometry>| geometry.bytes();
+        let others = self.smoothing.as_ref().map_or(0, |smoothing| smoothing.others.geometries().map(bytes).sum());
+        self.geometry.as_ref().map_or(0, bytes) + self.spare.as_ref().map_or(0, bytes) + others
     }
 
     /// Forgets the primitives and keeps their memory, for a part that may be drawn in another way from now on.
@@ -77,45 +79,54 @@ impl PartBuffer {
         }
     }
 
-    /// The particles or trails of one emitter, if there are any to see. `index` is the buffer's own. Its vertices are
-    /// taken from `room`.
-    pub fn draw(
-        &mut self,
-        index: usize,
-        source: PartSource,
-        emitter: &CompiledEmitter,
-        state: &mut EmitterState,
-        context: &DrawContext,
-        room: &mut usize,
-    ) -> Option<GeometryPart> {
-        let metric = self.smoothing.as_mut().and_then(|smoothing| {
-            smoothing.others.next_frame();
-            smoothing.made_for = smoothing.wanted;
-            smoothing.wanted
-        });
-        if state.is_empty() {
-            return None;
-        }
-        let is_ours = |geometry: &Arc<Geometry>| Arc::strong_count(geometry) == 1;
-        if self.geometry.as_ref().is_some_and(|geometry| !is_ours(geometry)) {
-            std::mem::swap(&mut self.geometry, &mut self.spare);
-        }
-        let mut shared = self.geometry.take().filter(is_ours).unwrap_or_default();
-        let geometry = Arc::make_mut(&mut shared);
-        self.room = *room;
-        self.overflowed |= !fill(geometry, source, emitter, state, context, Request { room: *room, metric });
-        *room = room.saturating_sub(geometry.vertices.len().max(geometry.indices.len() / INDICES_PER_VERTEX));
-        if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
-            // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
-            self.smoothing = self.smoothing.take().filter(|_| geometry.vertices.is_empty());
-            self.geometry = Some(shared);
-            return None;
-        }
+    /// Hands the geometry to a part. `index` is the buffer's own.
+    pub fn lend(&mut self, index: usize, source: PartSource, emitter: &CompiledEmitter) -> GeometryPart {
         let space = match (source, &emitter.modules.trail) {
             (PartSource::Trails(_), Some(trail)) => trail.space,
             _ => emitter.spaces.space,
         };
-        Some(GeometryPart { source, space, geometry: shared, buffer: index })
+        GeometryPart { source, space, geometry: self.geometry.take().unwrap_or_default(), buffer: index }
+    }
+
+    /// Call it in each frame, whether or not the part is drawn.
+    #[inline]
+    pub fn next_frame(&mut self) {
+        if let Some(smoothing) = &mut self.smoothing {
+            smoothing.others.next_frame();
+            smoothing.made_for = smoothing.wanted;
+        }
+    }
+
+    /// Draws the particles or trails of one emitter, and says whether there are any to see. The vertices are taken from
+    /// `room`.
+    #[inline]
+    pub fn draw(
+        &mut self,
+        part: &mut GeometryPart,
+        emitter: &CompiledEmitter,
+        state: &mut EmitterState,
+        context: &DrawContext,
+        room: &mut usize,
+    ) -> bool {
+        let is_ours = |geometry: &Arc<Geometry>| Arc::strong_count(geometry) == 1;
+        if !is_ours(&part.geometry) {
+            let spare = self.spare.take().filter(is_ours).unwrap_or_default();
+            self.spare = Some(std::mem::replace(&mut part.geometry, spare));
+        }
+        let geometry = Arc::make_mut(&mut part.geometry);
+        self.room = *room;
+        let mut request = Request { room: *room, metric: None };
+        if let Some(smoothing) = &self.smoothing {
+            request.metric = smoothing.wanted;
+        }
+        self.overflowed |= !fill(geometry, part.source, emitter, state, context, request);
+        *room = room.saturating_sub(geometry.vertices.len().max(geometry.indices.len() / INDICES_PER_VERTEX));
+        if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
+            // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
+            self.smoothing = self.smoothing.take().filter(|_| geometry.vertices.is_empty());
+            return false;
+        }
+        true
     }
 
     /// Triangles that suit `metric`: the part's own if they can, or else another version.

@@ -14,6 +14,7 @@ use crate::{
 };
 
 /// Overwrites the geometry, and says whether every particle is in it.
+#[inline]
 pub fn draw_particles(
     draw: &CompiledDraw,
     emitter: &CompiledEmitter,

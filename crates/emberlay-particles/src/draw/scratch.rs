@@ -43,6 +43,18 @@ pub fn fit<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
     list.resize(len, T::zeroed());
 }
 
+/// Like [`fit`], for a list that is about as long as it was in the last frame.
+#[inline]
+pub fn lengthen<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
+    /// The CPU would mispredict a loop over as many entries as are missing, so it adds a fixed number.
+    const CHUNK: usize = 4;
+    reserve(list, len + CHUNK);
+    while list.len() < len {
+        list.extend([T::zeroed(); CHUNK]);
+    }
+    list.truncate(len);
+}
+
 /// The first `len` entries of a working list, which never shrinks, so that it is seldom cleared.
 #[inline]
 pub fn at_least<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) -> &mut [T] {

@@ -4,11 +4,11 @@ use bytemuck::Pod;
 use emberlay_base::Rect;
 use glam::Vec3A;
 
-use super::scratch::fit;
+use super::scratch::lengthen;
 use crate::{
     compile::CompiledEmitter,
     geometry::Sprite,
-    lanes::{Bits, Extent, F, Mask, Rgba, Simd, V3, WIDEST, dispatch},
+    lanes::{Bits, Extent, F, Mask, Simd, V3, dispatch, spare_records, unhoisted},
     lookahead::Stream,
     modules::{CompiledDraw, DrawUniforms, Placed, Purpose, Sample, size_limit_factor},
     numeric::TURNS_PER_DEGREE,
@@ -36,6 +36,7 @@ struct Job<'a> {
 }
 
 /// Overwrites `records`, which are sprites unless particles are drawn as meshes, and gives the sprites' bounds.
+#[inline]
 pub fn write_records<T: Pod>(
     emitter: &CompiledEmitter,
     draw: &CompiledDraw,
@@ -46,9 +47,13 @@ pub fn write_records<T: Pod>(
 ) -> Rect {
     let pool = &state.pool;
     let numbers = size_of::<T>() / 4;
-    // Whole vectors are stored, so the last block needs room beyond the last record.
-    fit(records, pool.live + WIDEST);
-    fit(custom, if emitter.modules.custom_data.is_some() { pool.live + WIDEST } else { 0 });
+    let spare = spare_records(pool.width());
+    lengthen(records, pool.live + spare);
+    let has_custom = emitter.modules.custom_data.is_some();
+    let custom_count = if has_custom { pool.live } else { 0 };
+    if has_custom {
+        lengthen(custom, pool.live + spare);
+    }
     let mut rest = (bytemuck::cast_slice_mut::<T, f32>(records), custom.as_flattened_mut());
     // By reference: copying a job that was just written would wait for every store of the step.
     let work = |job: &mut Job| match draw.fits_fast_draw {
@@ -69,7 +74,7 @@ pub fn write_records<T: Pod>(
         // From the last, which the step has left in the cache.
         let runs = pool.data().chunks(RUN * pool.rows()).zip(&state.run_counts).enumerate().rev();
         let jobs = runs.map(move |(run, (particles, &count))| {
-            let count = count as usize + if run + 1 == state.run_counts.len() { WIDEST } else { 0 };
+            let count = count as usize + if run + 1 == state.run_counts.len() { spare } else { 0 };
             let records = rest.0.split_off_mut(rest.0.len().saturating_sub(count * numbers)..).unwrap_or_default();
             let custom = rest.1.split_off_mut(rest.1.len().saturating_sub(count * 4)..).unwrap_or_default();
             Job {
@@ -85,27 +90,14 @@ pub fn write_records<T: Pod>(
         parallel::each(jobs, |mut job| work(&mut job), Rect::union)
     };
     records.truncate(pool.live);
-    custom.truncate(pool.live);
+    custom.truncate(custom_count);
     bounds
 }
 
 /// Writes the records of the live lanes, the first of them as number `at`.
 #[inline(always)]
 fn put<S: Simd, const N: usize>(fields: [F<S>; N], alive: Mask<S>, records: &mut [f32], at: usize) {
-    match records.get_mut(at * N..(at + F::<S>::WIDTH) * N) {
-        Some(room) => F::store_chosen_records(fields, alive, room),
-        None => {
-            let mut spare = [[0.0; N]; WIDEST];
-            F::store_chosen_records(fields, alive, spare.as_flattened_mut());
-            copy_what_fits(spare.as_flattened(), &mut records[at * N..]);
-        }
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn copy_what_fits(from: &[f32], to: &mut [f32]) {
-    to.copy_from_slice(&from[..to.len()]);
+    F::store_chosen_records(fields, alive, &mut records[at * N..]);
 }
 
 /// The fields of a [`Sprite`].
@@ -160,7 +152,7 @@ fn fast_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
         }
         let mut color = block.bits(row::COLOR);
         if let Some(gradient) = gradient {
-            color = Rgba::unpack(color).times(gradient.at::<S, false>(life)).pack_unclamped();
+            color = gradient.tint(color, life);
         }
         let mut center = block.vector(row::POSITION);
         center = if upright { center + V3::splat(simd, drawn.translation) } else { center.transform_point(drawn) };
@@ -190,13 +182,14 @@ fn fast_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
 fn full_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
     let Job { emitter, draw, uniforms, particles, ref mut records, ref mut custom, mut next } = *job;
     let zero = F::splat(simd, 0.0);
-    let drawn = emitter.spaces.drawn_from_simulated();
-    let rows = &emitter.rows;
     let mut extent = Extent::nothing(simd);
     let mut written = 0;
     let mut ahead = Stream::of(records);
     ahead.fetch::<S, PREFETCH_LEAD>(simd);
-    for block in blocks(simd, particles, rows.count()) {
+    for block in blocks(simd, particles, emitter.rows.count().max(row::FIXED)) {
+        let (emitter, draw, uniforms) = (unhoisted(emitter), unhoisted(draw), unhoisted(uniforms));
+        let drawn = emitter.spaces.drawn_from_simulated();
+        let rows = &emitter.rows;
         let id = block.bits(row::ID);
         let alive = block.alive();
         let life = block.progress().saturate();

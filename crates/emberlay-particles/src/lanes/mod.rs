@@ -12,6 +12,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use fearless_simd::Simd;
 use fearless_simd::{Level, prelude::*};
+pub use records::spare_records;
 pub use vector::{Axes, Extent, Rgba, V3};
 
 /// Runs a kernel on a level. It has one level fewer than `fearless_simd::dispatch`, as each adds to the build time:
@@ -170,6 +171,7 @@ impl<S: Simd> F<S> {
 
     binary!(min = min -> F, max = max -> F, with_sign_of = copysign -> F);
     binary!(lt = simd_lt -> Mask, le = simd_le -> Mask, gt = simd_gt -> Mask, ge = simd_ge -> Mask);
+    binary!(equals = simd_eq -> Mask);
     unary!(abs, sqrt, floor);
 
     #[inline(always)]
@@ -271,6 +273,15 @@ impl<S: Simd> Mask<S> {
     pub fn any(self) -> bool {
         self.0.any_true()
     }
+}
+
+/// Keeps what a long kernel reads through this reference inside its loop.
+///
+/// The compiler would move the set-up of every module ahead of the loop, even of those that an emitter lacks, and save
+/// it all on the stack. For an emitter of a few blocks that costs more than the loop does.
+#[inline(always)]
+pub fn unhoisted<T>(shared: &T) -> &T {
+    std::hint::black_box(shared)
 }
 
 /// Asks for `N` vectors' worth of memory to be brought into the cache.

@@ -4,8 +4,21 @@ use fearless_simd::prelude::*;
 
 use super::{F, Mask, Simd, WIDEST};
 
+/// How many records [`F::store_chosen_records`] may write beyond the chosen ones, with this many lanes.
+#[inline]
+pub fn spare_records(width: usize) -> usize {
+    if width < WIDEST { 1 } else { WIDEST }
+}
+
+#[cold]
+#[inline(never)]
+fn copy_what_fits(from: &[f32], to: &mut [f32]) {
+    to.copy_from_slice(&from[..to.len()]);
+}
+
 impl<S: Simd> F<S> {
-    /// Stores the records of the chosen lanes, in order, and spoils the rest of the room for a record from each lane.
+    /// Stores the records of the chosen lanes, in order, and may spoil the [spare](spare_records) ones after them.
+    /// It is slower where there is no room for those.
     #[inline(always)]
     pub fn store_chosen_records<const N: usize>(mut fields: [Self; N], chosen: Mask<S>, to: &mut [f32]) {
         if Self::WIDTH < WIDEST {
@@ -14,14 +27,19 @@ impl<S: Simd> F<S> {
         for field in &mut fields {
             *field = field.compress(chosen);
         }
-        Self::store_records(fields, to);
+        if to.len() >= N * WIDEST {
+            return Self::store_records(fields, to);
+        }
+        let mut whole = [[0.0; N]; WIDEST];
+        Self::store_records(fields, whole.as_flattened_mut());
+        copy_what_fits(whole.as_flattened(), to);
     }
 
     /// Stores a record for each lane.
     #[inline(always)]
     pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
         if Self::WIDTH < WIDEST {
-            return Self::store_quads(fields, u64::MAX, to);
+            return Self::store_quads(fields, u64::MAX, &mut to[..N * Self::WIDTH]);
         }
         for _ in 0..N.ilog2() {
             let before = fields;
@@ -43,10 +61,11 @@ impl<S: Simd> F<S> {
         for four in fields.as_chunks_mut().0 {
             *four = Self::transposed_by_fours(*four);
         }
-        let records = &mut to.as_chunks_mut::<N>().0[..Self::WIDTH];
+        let records = to.as_chunks_mut::<N>().0;
         let mut at = 0;
         for lane in 0..Self::WIDTH {
-            for (quad, to) in records[at % Self::WIDTH].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let Some(record) = records.get_mut(at) else { break };
+            for (quad, to) in record.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 to.copy_from_slice(&fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4]);
             }
             at += (chosen >> lane & 1) as usize;

@@ -183,6 +183,9 @@ impl<S: Simd> Axes<S> {
     }
 }
 
+/// Adding 2²³ to a channel leaves the rounded number in the lowest byte, with zeros in the two above it.
+const BYTE_ROUNDER: f32 = 8_388_608.0;
+
 /// Red, green, blue and alpha.
 #[derive(Clone, Copy)]
 pub struct Rgba<S: Simd>(pub [F<S>; 4]);
@@ -212,13 +215,17 @@ impl<S: Simd> Rgba<S> {
     /// The same for channels that stray from that range by less than 0.25.
     #[inline(always)]
     pub fn pack_unclamped(mut self) -> Bits<S> {
-        /// Adding 2²³ leaves the rounded number in the lowest byte, with zeros in the two above it.
-        const BYTE_ROUNDER: f32 = 8_388_608.0;
         for channel in &mut self.0 {
             *channel = *channel + BYTE_ROUNDER;
         }
         let [r, g, b, a] = self.0;
         (r.to_bits() & 255) | (g.to_bits() << 8) | (b.to_bits() << 16) | (a.to_bits() << 24)
+    }
+
+    /// Multiplies the alpha of four bytes by a factor from 0 to 1.
+    #[inline(always)]
+    pub fn fade(bytes: Bits<S>, factor: F<S>) -> Bits<S> {
+        (bytes & 0x00ff_ffff) | (((bytes >> 24).to_float() * factor + BYTE_ROUNDER).to_bits() << 24)
     }
 
     #[inline(always)]

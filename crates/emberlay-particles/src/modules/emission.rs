@@ -1,5 +1,7 @@
 //! Rates and bursts: when particles are born.
 
+use std::ops::Range;
+
 use emberlay_base::describe::Describe;
 
 use super::{Purpose, emitter::Emitter};
@@ -81,6 +83,25 @@ impl Births {
         Self { count, first: time, interval: 0.0, number: 0 }
     }
 
+    /// Those that a steady rate gives in this time. `fraction` carries the fraction of a particle over.
+    #[inline]
+    fn at_rate(rate: f64, time: Range<f64>, fraction: &mut f64) -> Option<Self> {
+        /// At a very high rate, `EDGE` would otherwise pull whole particles forward.
+        const MAX_EARLY_BIRTHS: f64 = 0.01;
+        let before = *fraction;
+        let after = before + rate * (time.end - time.start);
+        let due = after + (rate * EDGE).min(MAX_EARLY_BIRTHS);
+        if due < 1.0 {
+            *fraction = after;
+            return None;
+        }
+        let count = floor(due).max(0.0);
+        *fraction = if after.is_finite() { (after - count).min(1.0) } else { 0.0 };
+        let interval = 1.0 / rate;
+        let first = time.start + (1.0 - before) * interval;
+        (count >= 1.0 && rate > 0.0).then_some(Self { count: count as u32, first, interval, number: 0 })
+    }
+
     pub fn time_of(&self, index: u32) -> f64 {
         self.first + f64::from(index) * self.interval
     }
@@ -155,15 +176,32 @@ impl CompiledEmission {
         bursts.for_each(|burst| born(burst, budget));
     }
 
+    /// Like [`due`](Self::due), for a span that has no bursts.
     #[inline]
-    fn rates_due(&self, span: &EmissionSpan, fraction: &mut f64, mut born: impl FnMut(Births)) {
-        let from = span.from.max(self.begin);
-        let to = if self.clock.looping { span.to } else { span.to.min(span.duration) };
+    pub fn rates_due(&self, span: &EmissionSpan, fraction: &mut f64, mut born: impl FnMut(Births)) {
+        let from = if span.from < self.begin { self.begin } else { span.from };
+        let to = if self.clock.looping || span.to < span.duration { span.to } else { span.duration };
         if to <= from {
             return;
         }
-        /// At a very high rate, `EDGE` would otherwise pull whole particles forward.
-        const MAX_EARLY_BIRTHS: f64 = 0.01;
+        match (&self.rate, &self.per_distance) {
+            (&Value::Constant(rate), None) => {
+                if let Some(births) = Births::at_rate(f64::from(rate) * f64::from(span.factor), from..to, fraction) {
+                    born(births);
+                }
+            }
+            _ => self.varying_rates_due(span, from..to, fraction, &mut born),
+        }
+    }
+
+    /// `time` is the part of the span in which the emitter emits.
+    fn varying_rates_due(
+        &self,
+        span: &EmissionSpan,
+        time: Range<f64>,
+        fraction: &mut f64,
+        born: &mut dyn FnMut(Births),
+    ) {
         let mut emit = |cell: Cell| {
             let read = |value: &Value| match value {
                 Value::Constant(value) => f64::from(*value),
@@ -176,21 +214,31 @@ impl CompiledEmission {
             if let Some(per_distance) = &self.per_distance {
                 rate += read(per_distance) * f64::from(span.distance) / (span.to - span.from);
             }
-            rate *= f64::from(span.factor);
-            let before = *fraction;
-            let after = *fraction + rate * (cell.to - cell.from);
-            let count = floor(after + (rate * EDGE).min(MAX_EARLY_BIRTHS)).max(0.0);
-            *fraction = if after.is_finite() { (after - count).min(1.0) } else { 0.0 };
-            if count >= 1.0 && rate > 0.0 {
-                let interval = 1.0 / rate;
-                born(Births { count: count as u32, first: cell.from + (1.0 - before) * interval, interval, number: 0 });
+            if let Some(births) = Births::at_rate(rate * f64::from(span.factor), cell.from..cell.to, fraction) {
+                born(births);
             }
         };
         if self.per_distance.iter().chain([&self.rate]).all(|value| matches!(value, Value::Constant(_))) {
-            emit(Cell { from, to, phase: 0.0, number: 0 });
+            emit(Cell { from: time.start, to: time.end, phase: 0.0, number: 0 });
         } else {
-            self.clock.cells(from, to, span.duration).for_each(emit);
+            self.clock.cells(time.start, time.end, span.duration).for_each(emit);
         }
+    }
+
+    /// An interval of the emitter's clock that starts now, and in which no span has a burst. It may be empty.
+    pub fn time_without_bursts(&self, now: f64) -> Range<f64> {
+        let LoopClock { duration, looping, .. } = self.clock;
+        // A span reaches back by `EDGE`, and as much again covers rounding.
+        let from = now - 2.0 * EDGE;
+        let loop_start = if looping { floor(from / duration) * duration } else { 0.0 };
+        let next_cycle = |burst: &Burst| {
+            let (first, interval) = (f64::from(burst.time), f64::from(burst.interval));
+            let cycle = (-floor((first - (from - loop_start)) / interval)).max(0.0);
+            let time = first + cycle * interval;
+            ((burst.cycles == 0 || cycle < f64::from(burst.cycles)) && time < duration).then_some(time)
+        };
+        let next_loop = if looping && !self.bursts.is_empty() { duration } else { f64::INFINITY };
+        now..loop_start + self.bursts.iter().filter_map(next_cycle).fold(next_loop, f64::min)
     }
 
     fn bursts_due(&self, span: &EmissionSpan, budget: &mut Budget, due: &mut Vec<Births>) {

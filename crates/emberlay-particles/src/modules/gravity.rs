@@ -9,23 +9,31 @@ use super::{
 };
 use crate::{
     lanes::{Bits, F, Simd, V3},
+    space::Pose,
     step::{Needs, StepContext},
     values::Value,
 };
 
 /// The compiled form of [`Emitter::gravity`](super::Emitter::gravity).
 #[derive(Clone, Debug)]
-pub struct CompiledGravity(Value);
+pub struct CompiledGravity {
+    strength: Value,
+    /// The uniforms of every step in which the node is upright, unless the strength is a curve.
+    upright: Option<GravityUniforms>,
+}
 
 impl Module for CompiledGravity {
     type Description = Value;
 
-    fn compile(gravity: &Value, _: &mut Compiler) -> Option<Self> {
-        (!gravity.is_zero()).then(|| Self(gravity.clone()))
+    fn compile(gravity: &Value, compiler: &mut Compiler) -> Option<Self> {
+        let strengths = [gravity.at(0.0, 0.0), gravity.at(0.0, 1.0)];
+        let upright = GravityUniforms { down: compiler.spaces.down(&Pose::IDENTITY), strengths };
+        (!gravity.is_zero())
+            .then(|| Self { strength: gravity.clone(), upright: (!gravity.is_curve()).then_some(upright) })
     }
 
     fn needs(&self, needs: &mut Needs) {
-        needs.short_steps |= self.0.is_curve();
+        needs.short_steps |= self.strength.is_curve();
     }
 
     fn reach(&self, gravity: &Value, reach: &mut EmitterReach) {
@@ -35,7 +43,7 @@ impl Module for CompiledGravity {
 }
 
 /// Gravity in one step. The default is none.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct GravityUniforms {
     /// What a gravity of 1 adds to a stored velocity in a second.
     down: Vec3A,
@@ -44,9 +52,16 @@ pub struct GravityUniforms {
 }
 
 impl CompiledGravity {
-    #[inline]
+    #[inline(always)]
     pub fn uniforms(&self, context: &StepContext) -> GravityUniforms {
-        let strengths = [context.over_loop(&self.0, 0.0), context.over_loop(&self.0, 1.0)];
+        match self.upright {
+            Some(uniforms) if context.pose().is_upright => uniforms,
+            _ => self.compute_uniforms(context),
+        }
+    }
+
+    fn compute_uniforms(&self, context: &StepContext) -> GravityUniforms {
+        let strengths = [context.over_loop(&self.strength, 0.0), context.over_loop(&self.strength, 1.0)];
         GravityUniforms { down: context.spaces.down(context.pose()), strengths }
     }
 }

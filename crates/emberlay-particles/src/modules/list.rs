@@ -102,11 +102,14 @@ macro_rules! module_list {
                     })*
                 }
 
-                #[inline]
+                #[inline(always)]
                 pub fn active_motion(&self, states: &ModuleStates, context: &StepContext) -> ActiveMotion<'_> {
-                    ActiveMotion {
-                        $($motion: self.$motion.as_ref().map(|module| (module, module.uniforms(&states.$motion, context))),)*
-                    }
+                    // Filled in one by one, since `Option::map` would copy the room for uniforms that are not there.
+                    let mut active = ActiveMotion { $($motion: None,)* };
+                    $(if let Some(module) = &self.$motion {
+                        active.$motion = Some((module, module.uniforms(&states.$motion, context)));
+                    })*
+                    active
                 }
             }
 

@@ -94,6 +94,7 @@ impl MotionModule for CompiledVelocity {
     type State = ();
     type Uniforms = VelocityUniforms;
 
+    #[inline(always)]
     fn uniforms(&self, _: &(), context: &StepContext) -> VelocityUniforms {
         let orbit = (context.spaces.is_world() && self.has_center()).then(|| OrbitAxes::new(context));
         VelocityUniforms { linear: context.velocity_from(self.space), orbit }

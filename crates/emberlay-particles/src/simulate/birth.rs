@@ -13,7 +13,7 @@ use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::{
     compile::CompiledEmitter,
-    lanes::{Bits, F, Mask, Rgba, Simd, V3, WIDEST, dispatch},
+    lanes::{Bits, F, Mask, Rgba, Simd, V3, WIDEST, dispatch, unhoisted},
     modules::{Axis, Newborn, ShapeSamples, StartValues},
     numeric::{MIN_DIVISOR, MIN_SECONDS},
     pool::{BlockMut, Pool, blocks, row},
@@ -58,14 +58,16 @@ fn kernel<S: Simd>(
     step: &Step,
     world: Option<&[IntoWorld; 2]>,
 ) {
-    let rows = &emitter.rows;
+    let rows = pool.rows();
     let width = F::<S>::WIDTH;
     let zero = F::splat(simd, 0.0);
     let end = pool.len();
     let first = pool.len() - pending.count;
     let first_block = pool.block_start(first);
-    let data = &mut pool.data_mut()[first_block * rows.count()..];
-    for (mut block, slot) in blocks(simd, data, rows.count()).zip((first_block..).step_by(width)) {
+    let data = &mut pool.data_mut()[first_block * rows..];
+    for (mut block, slot) in blocks(simd, data, rows.max(row::FIXED)).zip((first_block..).step_by(width)) {
+        let (emitter, step) = (unhoisted(emitter), unhoisted(step));
+        let rows = &emitter.rows;
         let lanes = first.saturating_sub(slot)..(end - slot).min(width);
         let fresh = F::counting(simd).ge(lanes.start as f32) & F::counting(simd).lt(lanes.end as f32);
         let index = F::counting(simd).low_bits() & (WIDEST as u32 - 1);
@@ -86,7 +88,7 @@ fn kernel<S: Simd>(
             values.rotation = values.rotation + aligned(emitter, values.direction, step, share);
         }
         if let Some(world) = world {
-            values.move_into_world(emitter, world, step, share);
+            values.move_into_world(emitter, unhoisted(world), step, share);
         }
         if emitter.is_sub {
             values.inherit(rows, &block);

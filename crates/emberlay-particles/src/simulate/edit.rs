@@ -27,6 +27,7 @@ impl EmitterState {
     /// Particles keep their slots, which trails refer to.
     pub fn apply_edit(&mut self, edit: &EmitterEdit) {
         self.keep_place_in_loop(edit);
+        self.without_bursts = 0.0..0.0;
         if edit.description.max_particles < edit.old_description.max_particles {
             self.remove_youngest(edit.old_emitter, edit.description.max_particles as usize);
         }

@@ -55,6 +55,9 @@ impl<'a> Integrator<'a> {
             size = emitter.size(block, sample).x.abs();
         }
         let damping = self.damping(moving, size);
+        if !self.context.exact && self.planes.is_empty() {
+            return self.advance_at_once(moving, &damping);
+        }
         let even_length = moving.left * (1.0 / self.substeps as f32);
         // Each branch gets a loop of its own, for the reason given at `Damping`.
         match emitter.modules.collision.as_ref().filter(|_| !self.planes.is_empty()) {
@@ -70,6 +73,18 @@ impl<'a> Integrator<'a> {
         }
     }
 
+    /// Unity's step, where there is nothing to bounce off.
+    #[inline(always)]
+    fn advance_at_once<S: Simd>(&self, moving: &mut Moving<S>, damping: &Damping<S>) {
+        let velocity = damping.at_once(moving);
+        let going = moving.left.gt(0.0);
+        moving.advance(velocity, moving.left, going);
+        if self.emitter.needs.reads_distance {
+            moving.distance = going.select(velocity.length() * moving.elapsed(), 0.0);
+        }
+        moving.velocity = velocity - moving.added;
+    }
+
     /// `longest` is the most seconds in one substep.
     #[inline(always)]
     fn run_substeps<S: Simd>(
@@ -81,10 +96,7 @@ impl<'a> Integrator<'a> {
         longest: F<S>,
     ) {
         let Self { emitter, context, .. } = *self;
-        let mut velocity = moving.total_velocity();
-        if !context.exact {
-            velocity = damping.at_once(velocity + moving.acceleration.times(moving.seconds), moving.seconds);
-        }
+        let mut velocity = if context.exact { moving.total_velocity() } else { damping.at_once(moving) };
         for _ in 0..self.substeps + if collider.is_some() { MAX_BOUNCES } else { 0 } {
             let going = moving.left.gt(0.0);
             let remaining_before = moving.remaining;
@@ -163,9 +175,11 @@ struct Damping<'a, S: Simd> {
 }
 
 impl<S: Simd> Damping<'_, S> {
-    /// Slows a velocity for a whole step at once, as Unity does.
+    /// The velocity after a whole step's acceleration and damping, which Unity applies at once.
     #[inline(always)]
-    fn at_once(&self, mut velocity: V3<S>, seconds: F<S>) -> V3<S> {
+    fn at_once(&self, moving: &Moving<S>) -> V3<S> {
+        let seconds = moving.seconds;
+        let mut velocity = moving.total_velocity() + moving.acceleration.times(seconds);
         if let Some(limit) = self.limit {
             velocity = limit.limiter(self.limit_axes, self.max_speed).at_once(velocity, seconds);
         }

@@ -8,13 +8,13 @@ use fearless_simd::Level;
 use super::integrate::Integrator;
 use crate::{
     compile::CompiledEmitter,
-    lanes::{Mask, Simd, dispatch},
+    lanes::{F, Mask, Simd, dispatch, unhoisted},
     lookahead::Stream,
     modules::{CompiledPlane, ModuleStates, MotionStage},
     numeric::MIN_DIVISOR,
     parallel::{self, RUN},
     pool::{AHEAD, BlockMut, END, Pool, blocks, row},
-    step::{BOUNCED, DIED, Moving, Rows, StepContext, StepParabola, Substep},
+    step::{BOUNCED, DIED, Decay, Moving, Rows, StepContext, StepParabola, Substep},
 };
 
 /// What an emitter's motion keeps from step to step.
@@ -55,6 +55,7 @@ pub struct MotionPass<'a> {
 
 impl MotionPass<'_> {
     /// Steps every particle. If there is more than one run of slots, it counts the survivors in each.
+    #[inline]
     pub fn advance(&self, pool: &mut Pool, run_counts: &mut Vec<u32>) {
         let level = pool.level;
         let step = |data: &mut [f32]| self.advance_blocks(level, data);
@@ -93,6 +94,7 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
     let rows = emitter.rows.count().max(row::FIXED);
     let gravity = modules.gravity.as_ref().map(|gravity| gravity.uniforms(context)).unwrap_or_default();
     let StepContext { seconds: step_seconds, exact, .. } = *context;
+    let mut decay = Decay::new(F::splat(simd, 0.0));
     let mut live = 0;
     let mut ahead = Stream::of(data).skip(AHEAD * rows);
     for mut block in blocks(simd, data, rows) {
@@ -106,7 +108,13 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
             Some(drag) => {
                 let loss = drag.fixed_coefficient(id, block.get(row::SIZE)) * seconds;
                 match exact {
-                    true => Substep::decaying(velocity, gain, loss),
+                    true => {
+                        // With one drag for all, only blocks with newborn particles differ from the block before.
+                        if (!loss.equals(decay.loss)).any() {
+                            decay = Decay::new(loss);
+                        }
+                        decay.follow(velocity, gain)
+                    }
                     false => Substep::steady(drag.at_once(velocity + gain, loss)),
                 }
             }
@@ -144,6 +152,8 @@ fn full_kernel<S: Simd>(
     let mut ahead = Stream::of(data).skip(AHEAD * rows.count());
     for mut block in blocks(simd, data, rows.count().max(row::FIXED)) {
         ahead.fetch::<S, { row::FIXED }>(simd);
+        let (modules, gravity, integrator) = (unhoisted(&modules), unhoisted(&gravity), unhoisted(&integrator));
+        let (rows, context) = (unhoisted(rows), unhoisted(context));
         let was_alive = block.alive();
         modules.set_lifetimes(was_alive, &mut block);
         let mut moving = Moving::load(&block, was_alive, context);

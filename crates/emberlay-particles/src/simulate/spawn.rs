@@ -34,7 +34,24 @@ impl EmitterState {
     }
 
     /// Queues the births that the cap has room for at their moments.
+    #[inline]
     pub(super) fn spawn(
+        &mut self,
+        emitter: &CompiledEmitter,
+        births: Births,
+        timing: &Timing,
+        parent: Option<Parent>,
+        step: &Step,
+        budget: &mut Budget,
+    ) {
+        if self.pool.live + births.count as usize <= emitter.max_particles {
+            self.queue_births(emitter, births, timing, parent, step, budget);
+        } else {
+            self.spawn_at_cap(emitter, births, timing, parent, step, budget);
+        }
+    }
+
+    fn spawn_at_cap(
         &mut self,
         emitter: &CompiledEmitter,
         mut births: Births,
@@ -44,7 +61,7 @@ impl EmitterState {
         budget: &mut Budget,
     ) {
         let seconds = step.seconds * emitter.simulation_speed;
-        if self.pool.live + births.count as usize > emitter.max_particles && !self.deaths.is_predicted() {
+        if !self.deaths.is_predicted() {
             let context = self.context(emitter, step);
             self.motion.update(emitter, &context);
             self.deaths.predict(MotionPass { emitter, state: &self.motion, context: &context }, &mut self.pool);

@@ -1,5 +1,7 @@
 //! The state of one emitter in one simulation.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 use glam::{Mat3A, Vec3A};
 
@@ -36,6 +38,8 @@ pub struct EmitterState {
     pub(super) deaths: DeathForecast,
     /// Working memory for emission.
     pub(super) bursts: Vec<Births>,
+    /// An interval of the emitter's clock that is known to have no bursts.
+    pub(super) without_bursts: Range<f64>,
     /// How many died in the last step.
     pub died: usize,
     /// The seconds that this run waits before its first loop.
@@ -60,6 +64,7 @@ impl EmitterState {
             pending: 0,
             deaths: DeathForecast::default(),
             bursts: Vec::new(),
+            without_bursts: 0.0..0.0,
             died: 0,
             delay: 0.0,
             clock_offset: 0.0,
@@ -147,7 +152,7 @@ impl EmitterState {
 
     /// Emits, unless this is a sub-emitter, and moves everything on.
     pub fn step(&mut self, emitter: &CompiledEmitter, step: &Step, budget: &mut Budget) {
-        self.lookahead.note_step(self.pool.data());
+        self.lookahead.note_step(&self.pool);
         self.pool.tidy();
         let context = self.context(emitter, step);
         if step.emitting && !emitter.is_sub && context.seconds > 0.0 {
@@ -184,14 +189,28 @@ impl EmitterState {
         let distance =
             if emission.per_distance.is_some() { step.displacement_of(&emitter.spaces).length() } else { 0.0 };
         let span = EmissionSpan { from, to, duration, distance, factor: step.rate, key };
-        let timing = Timing { now: to, ratio: 1.0, duration };
+        if self.without_bursts.start <= from && to < self.without_bursts.end {
+            let mut fraction = self.fraction;
+            emission.rates_due(&span, &mut fraction, |births| {
+                self.spawn(emitter, births, &Timing { now: to, ratio: 1.0, duration }, None, step, budget);
+            });
+            self.fraction = fraction;
+        } else {
+            self.emit_with_bursts(emitter, &span, step, budget);
+        }
+    }
+
+    #[inline(never)]
+    fn emit_with_bursts(&mut self, emitter: &CompiledEmitter, span: &EmissionSpan, step: &Step, budget: &mut Budget) {
+        let timing = Timing { now: span.to, ratio: 1.0, duration: span.duration };
         let mut fraction = self.fraction;
         let mut bursts = std::mem::take(&mut self.bursts);
-        emission.due(&span, &mut fraction, &mut bursts, budget, |births, budget| {
+        emitter.emission.due(span, &mut fraction, &mut bursts, budget, |births, budget| {
             self.spawn(emitter, births, &timing, None, step, budget);
         });
         self.fraction = fraction;
         self.bursts = bursts;
+        self.without_bursts = emitter.emission.time_without_bursts(span.to);
     }
 
     /// `origin` is the point of the world that positions in it count from.

@@ -154,9 +154,14 @@ impl Simulation {
 
     fn take_frame(&mut self, seconds: f32) {
         let steps = self.step_count(seconds, Self::MAX_STEP);
+        // All of a step's arithmetic would otherwise wait for the divisions here.
+        if steps == 1 {
+            self.take_step(seconds, Some(&[0.0, 0.5, 1.0]), None);
+            return;
+        }
         for step in 0..steps {
             let shares = [0.0, 0.5, 1.0].map(|part| (step as f32 + part) / steps as f32);
-            self.take_step(seconds / steps as f32, Some(shares), None);
+            self.take_step(seconds / steps as f32, Some(&shares), None);
         }
     }
 
@@ -170,15 +175,20 @@ impl Simulation {
     /// Gives the work done, in particles stepped.
     ///
     /// `shares` says how far through the frame the step starts, is halfway and ends, if the node moves meanwhile.
-    fn take_step(&mut self, seconds: f32, shares: Option<[f32; 3]>, asked: Option<EmitRequest>) -> usize {
+    fn take_step(&mut self, seconds: f32, shares: Option<&[f32; 3]>, asked: Option<EmitRequest>) -> usize {
         self.trim_state();
         let compiled = &*self.program.0;
         let live = self.particle_count();
-        let poses =
-            self.moved_from.as_ref().zip(shares).map(|(from, shares)| shares.map(|it| from.toward(&self.pose, it)));
-        let [before, middle, after] = poses.as_ref().map_or([&self.pose; 3], <[_; 3]>::each_ref);
+        let poses;
+        let [before, middle, after] = match (&self.moved_from, shares) {
+            (Some(from), Some(shares)) => {
+                poses = shares.map(|share| from.toward(&self.pose, share));
+                poses.each_ref()
+            }
+            _ => [&self.pose; 3],
+        };
         let target = self.target.map(|target| match self.last_target.zip(shares) {
-            Some((last, [start, _, end])) => [start, end].map(|share| target + (last - target) * (1.0 - share)),
+            Some((last, &[start, _, end])) => [start, end].map(|share| target + (last - target) * (1.0 - share)),
             None => [target; 2],
         });
         let Self { time: from, rate, .. } = *self;

@@ -59,8 +59,8 @@ impl Simulation {
         }
     }
 
+    /// A part that still shows stays in the list, and is drawn where it is.
     fn redraw(&mut self) {
-        self.return_parts();
         self.trim_geometry();
         let compiled = &*self.program.0;
         let shows_props = !self.program.0.props.is_empty() && !self.is_finished();
@@ -68,17 +68,39 @@ impl Simulation {
             DrawContext { pose: &self.pose, viewport_width: self.viewport_width, parts: compiled.sources.len() };
         let mut room = MAX_VERTICES;
         let mut overflowed = false;
+        let mut shown = 0;
         for (number, (&source, buffer)) in compiled.sources.iter().zip(&mut self.buffers).enumerate() {
-            let part = match source {
+            let is_listed = self.parts.get(shown).is_some_and(|part| part.buffer == number);
+            match source {
                 PartSource::Particles(index) | PartSource::Trails(index) => {
-                    buffer.draw(number, source, &compiled.emitters[index], &mut self.states[index], &context, &mut room)
+                    let (emitter, state) = (&compiled.emitters[index], &mut self.states[index]);
+                    buffer.next_frame();
+                    if !is_listed {
+                        if state.is_empty() {
+                            continue;
+                        }
+                        self.parts.insert(shown, buffer.lend(number, source, emitter));
+                    }
+                    if !state.is_empty() && buffer.draw(&mut self.parts[shown], emitter, state, &context, &mut room) {
+                        shown += 1;
+                    } else {
+                        buffer.take_back(self.parts.remove(shown).geometry);
+                    }
+                    overflowed |= buffer.overflowed;
                 }
-                PartSource::Prop(index) => Some(&compiled.props[index].geometry)
-                    .filter(|prop| shows_props && !prop.is_empty())
-                    .map(|prop| GeometryPart { source, space: Space::Local, geometry: prop.clone(), buffer: number }),
-            };
-            self.parts.extend(part);
-            overflowed |= buffer.overflowed;
+                PartSource::Prop(index) => {
+                    let geometry = &compiled.props[index].geometry;
+                    let shows = shows_props && !geometry.is_empty();
+                    if shows && !is_listed {
+                        let geometry = geometry.clone();
+                        self.parts
+                            .insert(shown, GeometryPart { source, space: Space::Local, geometry, buffer: number });
+                    } else if is_listed && !shows {
+                        self.parts.remove(shown);
+                    }
+                    shown += usize::from(shows);
+                }
+            }
         }
         if overflowed {
             self.warn_of_budget();

@@ -36,7 +36,8 @@ impl Simulation {
     /// The bytes that the simulation has allocated for geometry. That of props belongs to the program.
     pub fn geometry_bytes(&self) -> usize {
         let drawn = self.parts.iter().filter(|part| !matches!(part.source, PartSource::Prop(_)));
-        drawn.map(|part| part.geometry.bytes()).chain(self.buffers.iter().map(PartBuffer::bytes)).sum()
+        drawn.map(|part| part.geometry.bytes()).sum::<usize>()
+            + self.buffers.iter().map(PartBuffer::bytes).sum::<usize>()
     }
 
     /// Frees what it has no use for while it sleeps, or once it has finished.
@@ -74,10 +75,11 @@ impl Simulation {
         }
     }
 
-    /// The same for geometry, while the buffers have it.
+    /// The same for geometry, before it is drawn again.
     #[inline]
     pub(super) fn trim_geometry(&mut self) {
         if self.states.len() > 1 && self.geometry_bytes() > KEPT_AT_PLAY {
+            self.return_parts();
             for index in 0..self.buffers.len() {
                 let needed = self.bytes_to_draw(self.program.0.sources[index]);
                 self.buffers[index].trim(2 * needed + KEPT_AT_REST);

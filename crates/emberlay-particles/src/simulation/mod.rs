@@ -243,6 +243,7 @@ impl Simulation {
     }
 
     /// How many particles are alive.
+    #[inline]
     pub fn particle_count(&self) -> usize {
         self.states.iter().map(|state| state.pool.live).sum()
     }

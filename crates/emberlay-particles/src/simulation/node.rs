@@ -18,10 +18,10 @@ impl Simulation {
             return;
         }
         if world_from_effect != self.pose.transform {
-            let before = std::mem::replace(&mut self.pose, Pose::new(world_from_effect));
             if self.settled == Some(true) {
-                self.moved_from.get_or_insert(before);
+                self.moved_from.get_or_insert(self.pose);
             }
+            self.pose = self.pose.with_transform(world_from_effect);
             // Only what lies in the world is drawn differently for it.
             self.drawn &= self.parts.iter().all(|part| part.space == Space::Local);
         }

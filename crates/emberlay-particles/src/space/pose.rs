@@ -18,6 +18,8 @@ pub struct Pose {
     pub inverse_rotation: Mat3A,
     /// -1 along each of the world's axes that `rotation` mirrors, and otherwise 1.
     pub mirror: Vec3A,
+    /// Whether `rotation` changes nothing.
+    pub is_upright: bool,
 }
 
 impl Pose {
@@ -27,6 +29,7 @@ impl Pose {
         rotation: Mat3A::IDENTITY,
         inverse_rotation: Mat3A::IDENTITY,
         mirror: Vec3A::ONE,
+        is_upright: true,
     };
 
     pub fn new(transform: Affine2) -> Self {
@@ -43,7 +46,14 @@ impl Pose {
             rotation: Mat3A::from_mat2(rotation),
             inverse_rotation: Mat3A::from_mat2(rotation.inverse()),
             mirror: Self::mirror_of(rotation).extend(1.0).into(),
+            is_upright: rotation == Mat2::IDENTITY,
         }
+    }
+
+    /// The same as [`new`](Self::new), but with no roots or divisions for a node that has only moved.
+    #[inline]
+    pub fn with_transform(&self, transform: Affine2) -> Self {
+        if transform.matrix2 == self.transform.matrix2 { Self { transform, ..*self } } else { Self::new(transform) }
     }
 
     /// Any mirroring is one of x and a rotation. It counts as one of y only where that leaves less than an eighth of a circle.
@@ -76,9 +86,10 @@ impl Pose {
     }
 
     /// This share of the way to `other`.
+    #[inline]
     pub fn toward(&self, other: &Self, share: f32) -> Self {
         let from = self.transform.to_cols_array();
         let to = other.transform.to_cols_array();
-        Self::new(Affine2::from_cols_array(&std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share)))
+        self.with_transform(Affine2::from_cols_array(&std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share)))
     }
 }

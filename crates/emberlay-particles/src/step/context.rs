@@ -84,7 +84,11 @@ impl StepContext<'_> {
     }
 
     /// Turns a vector along the axes of `space` into a stored velocity. `None` if they are the same axes.
+    #[inline]
     pub fn velocity_from(&self, space: Space) -> Option<Mat3A> {
+        if space == Space::Local && !self.spaces.is_world() {
+            return None;
+        }
         Some(self.spaces.velocity_from(space, self.pose())).filter(|axes| *axes != Mat3A::IDENTITY)
     }
 

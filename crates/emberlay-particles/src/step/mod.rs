@@ -17,5 +17,5 @@ pub use self::{
     needs::Needs,
     path::{Path, StepParabola, Waypoint},
     rows::{Attribute, AttributeKind, BOUNCED, ContactRows, DIED, Rows},
-    substep::Substep,
+    substep::{Decay, Substep},
 };

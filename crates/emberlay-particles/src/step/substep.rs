@@ -26,6 +26,30 @@ impl<S: Simd> Substep<S> {
     /// The same with a loss in proportion to the velocity, solved exactly. `loss` is its rate times the time.
     #[inline(always)]
     pub fn decaying(start: V3<S>, gain: V3<S>, loss: F<S>) -> Self {
+        Decay::new(loss).follow(start, gain)
+    }
+
+    /// The first velocity, if the change is even.
+    #[inline(always)]
+    pub fn start(&self) -> V3<S> {
+        self.mean + (self.mean - self.end)
+    }
+}
+
+/// What a loss in proportion to the velocity leaves of a change in that velocity.
+#[derive(Clone, Copy)]
+pub struct Decay<S: Simd> {
+    /// The rate of the loss times the time.
+    pub loss: F<S>,
+    /// The share that is left at the end.
+    end: F<S>,
+    /// The share that is left on average.
+    mean: F<S>,
+}
+
+impl<S: Simd> Decay<S> {
+    #[inline(always)]
+    pub fn new(loss: F<S>) -> Self {
         /// Below this the closed form loses its digits, and its series has enough.
         const MAX_SERIES_LOSS: f32 = 0.25;
         /// More stops a particle just as dead, and could overflow.
@@ -39,13 +63,13 @@ impl<S: Simd> Substep<S> {
             end = steep.select((1.0 - (loss * -LOG2_E).exp2()) / loss, end);
             mean = steep.select((1.0 - end) / loss, mean);
         }
-        let change = gain - start.times(loss);
-        Self { end: start + change.times(end), mean: start + change.times(mean) }
+        Self { loss, end, mean }
     }
 
-    /// The first velocity, if the change is even.
+    /// From `start`, under an acceleration that adds `gain` in that time.
     #[inline(always)]
-    pub fn start(&self) -> V3<S> {
-        self.mean + (self.mean - self.end)
+    pub fn follow(&self, start: V3<S>, gain: V3<S>) -> Substep<S> {
+        let change = gain - start.times(self.loss);
+        Substep { end: start + change.times(self.end), mean: start + change.times(self.mean) }
     }
 }

@@ -11,8 +11,10 @@ use crate::{
 /// The compiled form of [`Gradient`]. Each piece holds its channels' values at time 0, and then their slopes.
 #[derive(Clone, Debug)]
 pub struct CompiledGradient {
-    colors: Piecewise<8>,
-    alphas: Option<Piecewise<2>>,
+    /// Red, green and blue. `None` if they are white throughout, as in a fade.
+    colors: Option<Piecewise<6>>,
+    /// The alpha of the colour keys, and the alpha keys. They multiply, and each is `None` if it is 1 throughout.
+    alphas: [Option<Piecewise<2>>; 2],
     /// Whether there are few keys, and the values need no clamping: all are from 0 to 1, and no slope is so steep that
     /// rounding could take one far beyond.
     is_simple: bool,
@@ -20,22 +22,23 @@ pub struct CompiledGradient {
 
 impl CompiledGradient {
     fn new(gradient: &Gradient) -> Self {
-        let mut colors: Vec<_> = gradient.colors.iter().map(|&(time, color)| (time, color.to_array())).collect();
+        let keys = gradient.colors.iter().map(|&(time, color)| (time, color.to_array()));
+        let (colors, color_alphas): (Vec<_>, Vec<_>) =
+            keys.map(|(time, [r, g, b, a])| ((time, [r, g, b]), (time, [a]))).unzip();
         let alphas: Vec<_> = gradient.alphas.iter().map(|&(time, alpha)| (time, [alpha])).collect();
-        if colors.is_empty() {
-            colors.push((0.0, [1.0; 4]));
-        }
-        let in_range = colors.iter().flat_map(|key| key.1).chain(alphas.iter().map(|key| key.1[0])).all(|it| it <= 1.0);
-        let colors: Piecewise<8> = Self::lines(&colors, gradient.stepped);
-        let alphas: Option<Piecewise<2>> = (!alphas.is_empty()).then(|| Self::lines(&alphas, gradient.stepped));
-        Self {
-            is_simple: in_range && colors.is_gentle() && alphas.as_ref().is_none_or(Piecewise::is_gentle),
-            colors,
-            alphas,
-        }
+        let all_alphas = color_alphas.iter().chain(&alphas).map(|key| key.1[0]);
+        let in_range = colors.iter().flat_map(|key| key.1).chain(all_alphas).all(|it| it <= 1.0);
+        let colors = Self::lines(&colors, gradient.stepped);
+        let alphas = [color_alphas, alphas].map(|keys| Self::lines(&keys, gradient.stepped));
+        let is_gentle = colors.iter().all(Piecewise::is_gentle) && alphas.iter().flatten().all(Piecewise::is_gentle);
+        Self { is_simple: in_range && is_gentle, colors, alphas }
     }
 
-    fn lines<const C: usize, const N: usize>(keys: &[(f32, [f32; C])], stepped: bool) -> Piecewise<N> {
+    /// `None` if every key is 1.
+    fn lines<const C: usize, const N: usize>(keys: &[(f32, [f32; C])], stepped: bool) -> Option<Piecewise<N>> {
+        if keys.iter().all(|key| key.1 == [1.0; C]) {
+            return None;
+        }
         /// Keys that are closer make a jump: the slope between them would lose too many digits.
         const MIN_KEY_GAP: f32 = 1e-4;
         let line = |(start, from): (f32, [f32; C]), slopes: [f32; C]| {
@@ -51,19 +54,47 @@ impl CompiledGradient {
         }
         pieces.extend(keys.last().filter(|last| last.0 < 1.0).map(|&last| (last.0, line(last, [0.0; C]))));
         pieces.dedup_by(|later, earlier| later.1 == earlier.1);
-        Piecewise::new(&pieces)
+        Some(Piecewise::new(&pieces))
     }
 
     #[inline(always)]
-    pub fn at<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> Rgba<S> {
-        let [r, g, b, a, red, green, blue, alpha] = self.colors.at::<S, SEARCH>(time);
-        let mut color = Rgba([r + red * time, g + green * time, b + blue * time, a + alpha * time]);
-        if let Some(alphas) = &self.alphas {
-            let [base, slope] = alphas.at::<S, SEARCH>(time);
-            color.0[3] = color.0[3] * (base + slope * time);
-        }
-        color
+    fn at<S: Simd>(&self, time: F<S>) -> Rgba<S> {
+        let [r, g, b] = match &self.colors {
+            Some(colors) => rgb_at::<S, true>(colors, time),
+            None => [F::splat(time.simd(), 1.0); 3],
+        };
+        Rgba([r, g, b, self.alpha_at::<S, true>(time)])
     }
+
+    #[inline(always)]
+    fn alpha_at<S: Simd, const SEARCH: bool>(&self, time: F<S>) -> F<S> {
+        match &self.alphas {
+            [None, None] => F::splat(time.simd(), 1.0),
+            [Some(only), None] | [None, Some(only)] => line_at::<S, SEARCH>(only, time),
+            [Some(first), Some(second)] => line_at::<S, SEARCH>(first, time) * line_at::<S, SEARCH>(second, time),
+        }
+    }
+
+    /// Multiplies colours of four bytes by a [simple](CompiledColor::simple_gradient) gradient.
+    #[inline(always)]
+    pub fn tint<S: Simd>(&self, color: Bits<S>, time: F<S>) -> Bits<S> {
+        let alpha = self.alpha_at::<S, false>(time);
+        let Some(colors) = &self.colors else { return Rgba::fade(color, alpha) };
+        let [r, g, b] = rgb_at::<S, false>(colors, time);
+        Rgba::unpack(color).times(Rgba([r, g, b, alpha])).pack_unclamped()
+    }
+}
+
+#[inline(always)]
+fn line_at<S: Simd, const SEARCH: bool>(line: &Piecewise<2>, time: F<S>) -> F<S> {
+    let [base, slope] = line.at::<S, SEARCH>(time);
+    base + slope * time
+}
+
+#[inline(always)]
+fn rgb_at<S: Simd, const SEARCH: bool>(colors: &Piecewise<6>, time: F<S>) -> [F<S>; 3] {
+    let [r, g, b, red, green, blue] = colors.at::<S, SEARCH>(time);
+    [r + red * time, g + green * time, b + blue * time]
 }
 
 /// The compiled form of [`ColorValue`].
@@ -111,8 +142,8 @@ impl CompiledColor {
     /// Channels are 1 for white.
     #[inline(always)]
     pub fn at<S: Simd>(&self, time: F<S>, id: Bits<S>) -> Rgba<S> {
-        let color = self.first.at::<S, true>(if self.random_time { self.channel.lanes(id) } else { time });
+        let color = self.first.at(if self.random_time { self.channel.lanes(id) } else { time });
         let Some(second) = &self.second else { return color };
-        color.lerp(second.at::<S, true>(time), self.channel.lanes(id))
+        color.lerp(second.at(time), self.channel.lanes(id))
     }
 }
