@@ -1,7 +1,10 @@
-//! Fills, images, glyphs, sprites and triangles.
+//! Fills, images, glyphs, sprites, strips and triangles.
+
+use std::sync::Arc;
 
 use emberlay::{
-    Color, ColorSpace, Filter, Glyph, Gradient, Image, Paint, Rect, RoundedRect, SheetLayout, Sprite, Wrap,
+    Color, ColorSpace, Filter, Geometry, Glyph, Gradient, Image, Paint, Rect, RoundedRect, Section, SheetLayout,
+    Sprite, Wrap,
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -178,4 +181,40 @@ fn many_sprites_each_land_in_their_place() {
     });
     assert_eq!((list.shared_geometry().len(), list.batches().len()), (1, 1));
     render("many-sprites", &list).assert_pixels(|x, y| Some(color(x, y % 150)));
+}
+
+#[test]
+fn strips_look_as_the_triangles_of_their_vertices_do() {
+    let apex = |steps: u32| steps << Section::APEX_SHIFT;
+    let kinds = [0, Section::MIRRORED, Section::HARD, apex(90), Section::FROM_MIDDLE | apex(20)];
+    let mut strips = Geometry::default();
+    let mut triangles = Geometry::default();
+    for (row, flags) in (0_u8..).zip(kinds) {
+        for (column, edge) in (0_u8..).zip([13.0, 9.0, 1.5, 4.0, 7.0]) {
+            let section = Section {
+                center: vec2(8.3 + 19.0 * f32::from(column), 10.2 + 18.0 * f32::from(row)),
+                up: if column == 4 && row == 1 { Vec2::NAN } else { vec2(f32::from(column), -6.4) },
+                color: [255, 255, 255 - 50 * column, 200],
+                u: f32::from(column) / 4.0,
+                edge,
+                depth_and_flags: Section::pack(3.0, flags | if column == 0 { Section::STARTS } else { 0 }),
+            };
+            if column > 0 {
+                let first = triangles.vertices.len() as u32 - 2;
+                triangles.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+            }
+            strips.sections.push(section);
+            triangles.vertices.extend(section.vertices());
+        }
+    }
+    let image = art::quarters(8);
+    let [strips, triangles] =
+        [("sections", strips), ("sections-as-triangles", triangles)].map(|(name, mut geometry)| {
+            geometry.bounds = Rect::xywh(0.0, 0.0, 96.0, 96.0);
+            render(name, &paint(96, 96, |painter| painter.geometry(&Arc::new(geometry), Affine2::IDENTITY, &image)))
+        });
+    strips.assert_pixel(12, 7, [200, 0, 0]);
+    strips.assert_pixel(12, 25, [0, 0, 191]);
+    strips.assert_pixel(76, 28, [0; 3]);
+    strips.assert_same(&triangles);
 }

@@ -2,7 +2,7 @@
 
 use emberlay::{
     ColorSpace, Rect, Sprite,
-    list::{Blending, DrawCommand, Primitives},
+    list::{Blending, DrawCommand, Primitives, Triangle},
 };
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::{
     coverage::Coverage,
     lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, one_minus, saturate, splat, splat_color, to_bytes},
-    layer::{Entry, Pass, triangle, triangle_corners},
+    layer::{Entry, Pass, triangle_corners},
     raster::{Interpolator, Patch, scan},
     shade::{Edge, PixelShader, Surface, VertexColor},
 };
@@ -91,7 +91,7 @@ impl<'a, S: Simd> Band<'a, S> {
         for &Entry { primitive, .. } in entries {
             let found = match primitives {
                 Primitives::Sprites(_) => self.scan_sprite(draw, primitive, window),
-                Primitives::Triangles(_) => self.scan_triangle(draw, primitive, window),
+                Primitives::Triangles(_) | Primitives::Strips(_) => self.scan_triangle(draw, primitive, window),
             };
             let Some((surface, columns)) = found else { continue };
             let coverage = if is_cut { Some(self.coverage.blocks(columns)) } else { None };
@@ -135,12 +135,13 @@ impl<'a, S: Simd> Band<'a, S> {
     fn scan_triangle(
         &mut self,
         draw: &DrawCommand,
-        first: u32,
+        number: u32,
         window: Rect,
     ) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
-        let vertices @ [a, b, c] = triangle(geometry, first)?;
-        let corners = triangle_corners(vertices, draw).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
+        let Triangle { vertices, data } = draw.primitives.triangle(geometry, number)?;
+        let [a, b, c] = &vertices;
+        let corners = triangle_corners(&vertices, draw).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
         let columns = scan(self.simd, corners, window, &mut self.patches);
         if columns.is_empty() {
             return None;
@@ -154,13 +155,12 @@ impl<'a, S: Simd> Band<'a, S> {
         };
         let edges = vertices.map(|vertex| vertex.edge);
         let edge = edges.iter().any(|edge| edge.min_element() < 1.0).then(|| Edge::Triangle(interpolator.pairs(edges)));
-        let data = [0, 1, 2].map(|corner| custom(&geometry.vertex_data, geometry.indices[first as usize + corner]));
         let surface = Surface {
             uv: interpolator.pairs([a.uv, b.uv, c.uv]),
             color,
             frame: a.position.z.to_bits() % Sprite::FRAMES,
             depth: interpolator.plane([a.position.z, b.position.z, c.position.z]),
-            custom: interpolator.plane(data),
+            custom: interpolator.plane(data.map(|custom| custom[0])),
             edge,
         };
         Some((surface, columns))

@@ -1,7 +1,7 @@
 //! Draws one layer: sorts its primitives into bands, and then draws each band from start to finish.
 
 use emberlay::{
-    ColorSpace, DrawList, Geometry, Vertex,
+    ColorSpace, DrawList, Vertex,
     list::{DrawCommand, Layer, Primitives},
 };
 use fearless_simd::dispatch;
@@ -25,7 +25,7 @@ pub struct Pass<'a> {
 pub struct Entry {
     /// The primitive's draw's index among the layer's.
     pub draw: u32,
-    /// The index of the sprite, or of the triangle's first index.
+    /// The index of the sprite, or the number of the triangle.
     pub primitive: u32,
 }
 
@@ -67,10 +67,10 @@ impl Pass<'_> {
                 Primitives::Sprites(sprites) => {
                     sprites.for_each(|sprite| add(sprite, &draw.quad(&geometry.sprites[sprite as usize]).corners()));
                 }
-                Primitives::Triangles(indices) => {
-                    for first in indices.step_by(3) {
-                        if let Some(vertices) = triangle(geometry, first) {
-                            add(first, &triangle_corners(vertices, draw));
+                Primitives::Triangles(_) | Primitives::Strips(_) => {
+                    for number in draw.primitives.triangle_numbers() {
+                        if let Some(triangle) = draw.primitives.triangle(geometry, number) {
+                            add(number, &triangle_corners(&triangle.vertices, draw));
                         }
                     }
                 }
@@ -79,16 +79,8 @@ impl Pass<'_> {
     }
 }
 
-/// The vertices of the triangle whose indices start at `first`, if they exist.
-#[inline]
-pub fn triangle(geometry: &Geometry, first: u32) -> Option<[&Vertex; 3]> {
-    let corners = geometry.indices.get(first as usize..)?.first_chunk::<3>()?;
-    let [a, b, c] = corners.map(|index| geometry.vertices.get(index as usize));
-    Some([a?, b?, c?])
-}
-
 /// In target space.
 #[inline]
-pub fn triangle_corners(vertices: [&Vertex; 3], draw: &DrawCommand) -> [Vec2; 3] {
+pub fn triangle_corners(vertices: &[Vertex; 3], draw: &DrawCommand) -> [Vec2; 3] {
     vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()))
 }

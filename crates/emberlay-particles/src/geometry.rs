@@ -4,14 +4,18 @@ use bytemuck::{Pod, Zeroable};
 use emberlay_base::Rect;
 use glam::{Vec2, Vec3};
 
-/// Sprites and triangles that share one material and one coordinate space.
+use crate::section::Section;
+
+/// Sprites, strips and triangles that share one material and one coordinate space.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Geometry {
-    /// Drawn in order, after the triangles.
+    /// Drawn in order, after the triangles and the strips.
     pub sprites: Vec<Sprite>,
     /// Custom data for the material: empty, or one entry for each sprite.
     pub sprite_data: Vec<[f32; 4]>,
+    /// The cross-sections of strips, which are drawn in order, after the triangles.
+    pub sections: Vec<Section>,
     /// The triangles' corners.
     pub vertices: Vec<Vertex>,
     /// Custom data for the material: empty, or one entry for each vertex.
@@ -29,6 +33,7 @@ impl Geometry {
     /// The bytes that its lists have allocated.
     pub fn bytes(&self) -> usize {
         self.sprites.capacity() * size_of::<Sprite>()
+            + self.sections.capacity() * size_of::<Section>()
             + self.vertices.capacity() * size_of::<Vertex>()
             + (self.sprite_data.capacity() + self.vertex_data.capacity()) * size_of::<[f32; 4]>()
             + self.indices.capacity() * size_of::<u32>()
@@ -38,6 +43,7 @@ impl Geometry {
     pub fn clear(&mut self) {
         self.sprites.clear();
         self.sprite_data.clear();
+        self.sections.clear();
         self.vertices.clear();
         self.vertex_data.clear();
         self.indices.clear();
@@ -47,7 +53,18 @@ impl Geometry {
 
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
-        self.sprites.is_empty() && self.indices.is_empty()
+        self.sprites.is_empty() && !self.has_outline()
+    }
+
+    /// Whether there are triangles or strips, whose anti-aliasing is made for one size of pixel.
+    #[inline]
+    pub fn has_outline(&self) -> bool {
+        !(self.indices.is_empty() && self.sections.is_empty())
+    }
+
+    /// The vertices that a renderer makes of the triangles and the strips.
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.vertices.len() + 2 * self.sections.len()
     }
 }
 

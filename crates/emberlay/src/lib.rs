@@ -56,7 +56,7 @@ pub use emberlay_base::{
     Track, Wrap, describe,
 };
 pub use emberlay_particles as particles;
-pub use emberlay_particles::{Geometry, Sprite, Vertex};
+pub use emberlay_particles::{Geometry, Section, Sprite, Vertex};
 pub use glam;
 
 pub use crate::{

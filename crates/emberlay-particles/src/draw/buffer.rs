@@ -120,10 +120,10 @@ impl PartBuffer {
             request.metric = smoothing.wanted;
         }
         self.overflowed |= !fill(geometry, part.source, emitter, state, context, request);
-        *room = room.saturating_sub(geometry.vertices.len().max(geometry.indices.len() / INDICES_PER_VERTEX));
+        *room = room.saturating_sub(geometry.vertex_count().max(geometry.indices.len() / INDICES_PER_VERTEX));
         if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
             // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
-            self.smoothing = self.smoothing.take().filter(|_| geometry.vertices.is_empty());
+            self.smoothing = self.smoothing.take().filter(|_| geometry.vertex_count() == 0);
             return false;
         }
         true

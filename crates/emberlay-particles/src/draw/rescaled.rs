@@ -57,7 +57,7 @@ impl Rescaled {
     fn free_slot(&mut self, max_vertices: usize) -> Option<usize> {
         let unheld = self.geometries().position(|geometry| Arc::strong_count(geometry) == 1);
         unheld.or_else(|| {
-            let vertices: usize = self.geometries().map(|geometry| geometry.vertices.len()).sum();
+            let vertices: usize = self.geometries().map(|geometry| geometry.vertex_count()).sum();
             (self.versions.len() < MAX_VERSIONS && vertices <= max_vertices).then(|| {
                 self.versions.push(Version::default());
                 self.versions.len() - 1

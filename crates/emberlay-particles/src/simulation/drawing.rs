@@ -37,7 +37,7 @@ impl Simulation {
         self.draw();
         let compiled = &*self.program.0;
         let part = &mut self.parts[index];
-        let Some(metric) = Metric::new(pixels_from_part).filter(|_| !part.geometry.indices.is_empty()) else {
+        let Some(metric) = Metric::new(pixels_from_part).filter(|_| part.geometry.has_outline()) else {
             return part.geometry.clone();
         };
         let context =

@@ -89,10 +89,9 @@ fn blank(list: &DrawList, draw: &DrawCommand) -> Geometry {
             let sprites = &source.sprites[range.start as usize..range.end as usize];
             blank.sprites.extend(sprites.iter().map(|&sprite| Sprite { color: WHITE, ..sprite }));
         }
-        Primitives::Triangles(range) => {
-            let corner = |&index: &u32| source.vertices.get(index as usize).map_or(glam::Vec3::NAN, |at| at.position);
-            let corners = source.indices[range.start as usize..range.end as usize].iter().map(corner);
-            blank.vertices.extend(corners.map(|position| Vertex::new(position, Vec2::ZERO, WHITE)));
+        Primitives::Triangles(_) | Primitives::Strips(_) => {
+            let corners = draw.primitives.triangles(source).flat_map(|triangle| triangle.vertices);
+            blank.vertices.extend(corners.map(|corner| Vertex::new(corner.position, Vec2::ZERO, WHITE)));
             blank.indices.extend(0..blank.vertices.len() as u32);
         }
     }

@@ -11,7 +11,7 @@ use super::{Encoder, edges, flag, views::Reader};
 use crate::{
     Target,
     frame::Call,
-    layout::{self, Address, NONE, Record, VERTICES_PER_SPRITE, halves},
+    layout::{self, Address, NONE, Record, VERTICES_PER_SEGMENT, VERTICES_PER_SPRITE, halves},
 };
 
 /// Wider than any sprite, and small enough for the shader to multiply without overflow.
@@ -24,15 +24,17 @@ pub(super) struct GeometryAddresses {
     vertices: Address,
     vertex_data: Address,
     indices: Address,
+    sections: Address,
 }
 
-pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 5] {
+pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 6] {
     [
         cast_slice(&geometry.sprites),
         cast_slice(&geometry.sprite_data),
         cast_slice(&geometry.vertices),
         cast_slice(&geometry.vertex_data),
         cast_slice(&geometry.indices),
+        cast_slice(&geometry.sections),
     ]
 }
 
@@ -123,6 +125,13 @@ impl Encoder<'_> {
                 record.vertex_count_or_smooth_below = self.list.geometry(geometry).vertices.len() as u32;
                 range.clone()
             }
+            Primitives::Strips(range) => {
+                record.flags |= layout::STRIPS;
+                record.primitives = addresses.sections;
+                record.custom_data = NONE;
+                let last = range.end.saturating_sub(1);
+                range.start.saturating_mul(VERTICES_PER_SEGMENT)..last.saturating_mul(VERTICES_PER_SEGMENT)
+            }
         };
         self.records.push(record, vertices);
     }
@@ -149,7 +158,7 @@ impl Encoder<'_> {
         };
         *self.written.geometry[index].get_or_insert_with(|| {
             let geometry = self.list.geometry(name);
-            let [sprites, sprite_data, vertices, vertex_data, indices] =
+            let [sprites, sprite_data, vertices, vertex_data, indices, sections] =
                 arrays(geometry).map(|bytes| self.data.push(bytes));
             let if_whole = |address, data: &[[f32; 4]], count| if data.len() >= count { address } else { NONE };
             GeometryAddresses {
@@ -158,6 +167,7 @@ impl Encoder<'_> {
                 vertices,
                 vertex_data: if_whole(vertex_data, &geometry.vertex_data, geometry.vertices.len()),
                 indices,
+                sections,
             }
         })
     }

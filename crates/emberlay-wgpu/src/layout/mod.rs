@@ -7,7 +7,7 @@
 mod wgsl;
 
 use emberlay::{
-    Sprite, Vertex,
+    Section, Sprite, Vertex,
     list::{self, LevelMix, ModelVertex, Quad},
 };
 use glam::{Mat2, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
@@ -26,6 +26,8 @@ wgsl::constants! {
     VERTICES_PER_BLOCK: u32 = 512;
     /// Two triangles.
     VERTICES_PER_SPRITE: u32 = 6;
+    /// The two triangles from one section of a strip to the next.
+    VERTICES_PER_SEGMENT: u32 = 6;
     /// The bits of a depth that hold a frame.
     FRAME_BITS: u32 = Sprite::FRAMES - 1;
     /// How many [`Fade`]s a draw can have. `ElVaryings` has a member for each.
@@ -36,6 +38,14 @@ wgsl::constants! {
     LEVEL_MIX_START: f32 = LevelMix::START;
     LEVEL_MIX_RATE: f32 = LevelMix::RATE;
     SLIVER_SLOPE: f32 = Quad::SLIVER_SLOPE;
+
+    // The flags of a `Section`.
+    SECTION_STARTS: u32 = Section::STARTS;
+    SECTION_MIRRORED: u32 = Section::MIRRORED;
+    SECTION_HARD: u32 = Section::HARD;
+    SECTION_FROM_MIDDLE: u32 = Section::FROM_MIDDLE;
+    SECTION_APEX_SHIFT: u32 = Section::APEX_SHIFT;
+    SECTION_APEX_STEPS: u32 = Section::APEX_STEPS;
 
     // The flags of a `Record`.
     /// The primitives are sprites, and not triangles.
@@ -51,6 +61,8 @@ wgsl::constants! {
     TRANSLUCENT: u32 = 1 << 6;
     /// [`FADES_PER_DRAW`] fades lie right before the chain.
     FADES: u32 = 1 << 7;
+    /// The primitives are the sections of strips. The bits between are a view's.
+    STRIPS: u32 = 1 << 24;
 
     // The flags of a `ViewHeader`, which the shaders keep in one word with a record's.
     IN_ATLAS: u32 = 1 << 8;
@@ -106,7 +118,7 @@ wgsl::structs! {
         /// Left, top, right and bottom.
         clip: Vec4,
         tint: Vec4,
-        /// The sprites, or the indices.
+        /// The sprites, the sections or the indices.
         primitives: Address,
         vertices: Address,
         /// For triangles, the number of vertices. For sprites, the bits of `DrawCommand::smooth_below`.
@@ -241,6 +253,7 @@ wgsl::structs! {
 wgsl::describe_structs! {
     GEOMETRY:
     Sprite { center: UVec2, right: UVec2, up: UVec2, color: u32, depth_and_frame: u32 }
+    Section { center: UVec2, up: UVec2, color: u32, u: f32, edge: f32, depth_and_flags: u32 }
     Vertex { position: UVec3, color: u32, uv: Vec2, edge: Vec2 }
     ModelVertex { position: Vec2, depth: f32, color: u32, uv: Vec2, inverse_w: f32 }
 }

@@ -87,18 +87,29 @@ fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
     );
 }
 
-fn el_triangle_corner(record: ElRecord, vertex: u32) -> ElCorner {
+fn el_strip_corner(record: ElRecord, vertex: u32) -> ElCorner {
+    let at = el_strip_triangle(vertex);
+    let own = el_strip_vertex(record, at.x);
+    let joins = el_strip_joins(record, vertex);
+    return el_triangle_corner(record, joins, 0u, own, el_strip_vertex(record, at.y), el_strip_vertex(record, at.z));
+}
+
+fn el_indexed_corner(record: ElRecord, vertex: u32) -> ElCorner {
     let indices = el_triangle(record, vertex);
     let exists = all(indices < vec3u(record.vertex_count_or_smooth_below));
     let at = record.vertices + EL_VERTEX_TEXELS * select(vec3u(0u), indices, exists);
-    let own = el_read_vertex(at.x);
-    let others = vec4u(el_read_vertex(at.y).position.xy, el_read_vertex(at.z).position.xy);
+    return el_triangle_corner(record, exists, indices.x, el_read_vertex(at.x), el_read_vertex(at.y), el_read_vertex(at.z));
+}
+
+// The corner `own` of a triangle. `index` is its entry in the custom data.
+fn el_triangle_corner(record: ElRecord, exists: bool, index: u32, own: ElVertex, second: ElVertex, third: ElVertex) -> ElCorner {
+    let others = vec4u(second.position.xy, third.position.xy);
     let a = record.transform * bitcast<vec2f>(own.position.xy) + record.translation;
     let b = record.transform * bitcast<vec2f>(others.xy) + record.translation;
     let c = record.transform * bitcast<vec2f>(others.zw) + record.translation;
     var uv_per_pixel = mat2x2f();
     if record.texture != EL_NONE {
-        let changes = mat2x2f(el_read_vertex(at.y).uv - own.uv, el_read_vertex(at.z).uv - own.uv);
+        let changes = mat2x2f(second.uv - own.uv, third.uv - own.uv);
         uv_per_pixel = el_slope(mat2x2f(b - a, c - a), changes);
     }
     return ElCorner(
@@ -111,7 +122,7 @@ fn el_triangle_corner(record: ElRecord, vertex: u32) -> ElCorner {
         vec2f(0.0),
         bitcast<f32>(own.position.z),
         own.position.z & EL_FRAME_BITS,
-        indices.x,
+        index,
     );
 }
 
@@ -127,8 +138,10 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     var corner: ElCorner;
     if el_has(record.flags, EL_SPRITES) {
         corner = el_sprite_corner(record, vertex + record.vertex_shift);
+    } else if el_has(record.flags, EL_STRIPS) {
+        corner = el_strip_corner(record, vertex + record.vertex_shift);
     } else {
-        corner = el_triangle_corner(record, vertex + record.vertex_shift);
+        corner = el_indexed_corner(record, vertex + record.vertex_shift);
     }
     var out: ElVaryings;
     if !corner.shows {

@@ -112,9 +112,11 @@ impl EffectAsset {
     }
 }
 
-/// The opacity of all particles, times how far they spread. Four vertices count as one sprite.
+/// The opacity of all particles, times how far they spread. Four vertices, or two sections, count as one sprite.
 fn prominence(geometry: &Geometry) -> f32 {
     let sprites = geometry.sprites.iter().map(|sprite| f32::from(sprite.color[3]));
-    let alpha: f32 = sprites.chain(geometry.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 4.0)).sum();
+    let vertices = geometry.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 4.0);
+    let sections = geometry.sections.iter().map(|section| f32::from(section.color[3]) / 2.0);
+    let alpha: f32 = sprites.chain(vertices).chain(sections).sum();
     if geometry.bounds.is_finite() { alpha * geometry.bounds.size().length() } else { 0.0 }
 }

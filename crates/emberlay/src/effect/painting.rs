@@ -186,7 +186,7 @@ impl EffectPlayer {
 #[inline(always)]
 fn paint_part(painter: &mut Painter, simulation: &mut Simulation, index: usize, transform: Affine2, paint: Paint) {
     let part = &simulation.draw()[index];
-    if part.geometry.indices.is_empty() {
+    if !part.geometry.has_outline() {
         return painter.geometry(&part.geometry, transform, paint);
     }
     let target_from_part = painter.target_from_local() * transform;

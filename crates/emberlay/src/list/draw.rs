@@ -63,6 +63,9 @@ pub enum Primitives {
     Sprites(Range<u32>),
     /// A range of the geometry's indices, three for each triangle.
     Triangles(Range<u32>),
+    /// A range of the geometry's sections. Each is joined to the one before it, unless it [starts](crate::Section::STARTS)
+    /// a strip.
+    Strips(Range<u32>),
 }
 
 /// What a primitive's frame means. A frame beyond the last wraps around.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! DrawList ── layers (children first, the output last) ── batches ── draws
-//!                                                                      ├─ sprites or triangles of a Geometry
+//!                                                                      ├─ sprites, triangles or strips of a Geometry
 //!                                                                      ├─ textures, tint, extras
 //!                                                                      └─ clip rectangle, chain of links
 //! ```
@@ -22,6 +22,9 @@
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
 //!
+//! [`Primitives::triangles`] turns every kind of primitive but sprites into plain triangles, for a renderer that has no
+//! faster way.
+//!
 //! A renderer asks [`DrawList::check_budget`] first, and reuses each layer's memory after its [`Layer::last_reader`].
 //!
 //! The enums and the structs that say how to draw are exhaustive on purpose. A renderer that names every variant and
@@ -39,6 +42,7 @@ mod probe;
 mod quad;
 mod stats;
 mod texture;
+mod triangles;
 
 use std::{ops::Range, sync::Arc};
 
@@ -53,6 +57,7 @@ pub use self::{
     quad::Quad,
     stats::RenderStats,
     texture::{Encoding, HostTexture, LevelMix, Source, SourceId, TexelAlpha, TexelRect, Texture},
+    triangles::Triangle,
 };
 pub(crate) use self::{
     hit::{Hit, HitArea},

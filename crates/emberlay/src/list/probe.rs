@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Blending, Combine, DrawCommand, DrawList, Extras, Finish, LevelMix, MIN_DIVISOR, ModelPicture, PicturePart,
-    Primitives, Quad, Source, TexelAlpha, Texture, rect_coverage,
+    Primitives, Quad, Source, TexelAlpha, Texture, Triangle, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
 
@@ -118,21 +118,17 @@ impl<'a> Probe<'a> {
                     }
                 }
             }
-            Primitives::Triangles(range) => {
-                for &corners in super::slice_of(&geometry.indices, &range).as_chunks::<3>().0 {
-                    let [Some(a), Some(b), Some(c)] = corners.map(|i| geometry.vertices.get(i as usize)) else {
-                        continue;
-                    };
-                    let vertices = [a, b, c];
+            Primitives::Triangles(_) | Primitives::Strips(_) => {
+                for Triangle { vertices, data } in draw.primitives.triangles(geometry) {
                     let positions = vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()));
                     let Some(weights) = barycentric(positions, point) else { continue };
                     let fragment = Fragment {
                         uv: mix(weights, vertices.map(|vertex| vertex.uv)),
                         uv_per_pixel: slope(positions, vertices.map(|vertex| vertex.uv)),
                         color: mix(weights, vertices.map(|vertex| decode_color(vertex.color, space))),
-                        frame: a.position.z.to_bits() % Sprite::FRAMES,
+                        frame: vertices[0].position.z.to_bits() % Sprite::FRAMES,
                         depth: mix(weights, vertices.map(|vertex| vertex.position.z)),
-                        custom: mix(weights, corners.map(|index| custom(&geometry.vertex_data, index))),
+                        custom: mix(weights, data.map(|custom| custom[0])),
                         edge: mix(weights, vertices.map(|vertex| vertex.edge)).min_element().clamp(0.0, 1.0),
                     };
                     blend(self.fragment_color(draw, &fragment, point, space));

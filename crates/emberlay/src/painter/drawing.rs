@@ -68,7 +68,7 @@ impl Painter<'_> {
         self.geometry(mesh.flat(), Affine2::from_cols(Vec2::X * scale, Vec2::NEG_Y * scale, center), paint);
     }
 
-    /// Draws sprites and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.
+    /// Draws sprites, strips and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.
     #[inline(always)]
     pub fn geometry<'p>(&mut self, geometry: &Arc<Geometry>, transform: Affine2, paint: impl Into<Paint<'p>>) {
         self.draw_geometry(geometry, transform, &paint.into(), None);
@@ -94,18 +94,25 @@ impl Painter<'_> {
         blending: Option<Blending>,
     ) {
         let indices = geometry.indices.len() as u32 / 3 * 3;
+        let sections = geometry.sections.len() as u32;
         let sprites = geometry.sprites.len() as u32;
-        for (count, are_sprites) in [(indices, false), (sprites, true)] {
-            // An anti-aliased edge reaches into the next pixel.
+        let kinds = [
+            (indices > 0, Primitives::Triangles(0..indices)),
+            (sections > 1, Primitives::Strips(0..sections)),
+            (sprites > 0, Primitives::Sprites(0..sprites)),
+        ];
+        for (has_any, primitives) in kinds {
+            if !has_any {
+                continue;
+            }
+            let are_sprites = matches!(primitives, Primitives::Sprites(_));
             let transform = self.state.transform * transform;
+            // An anti-aliased edge reaches into the next pixel.
             let margin = if are_sprites { 1.0 } else { 0.0 };
-            if count > 0
-                && let Some(mut draw) =
-                    self.begin_draw_over(geometry.bounds.transform(transform).expand(Vec2::splat(margin)), transform)
-            {
+            let bounds = geometry.bounds.transform(transform).expand(Vec2::splat(margin));
+            if let Some(mut draw) = self.begin_draw_over(bounds, transform) {
                 draw.geometry = self.share(geometry);
-                draw.primitives =
-                    if are_sprites { Primitives::Sprites(0..count) } else { Primitives::Triangles(0..count) };
+                draw.primitives = primitives;
                 if self.apply_paint(paint, &mut draw) {
                     draw.blending = blending.unwrap_or(draw.blending);
                     if are_sprites {
