@@ -1,6 +1,7 @@
 //! Picture tests, in one binary. Each runs on the CPU renderer and on wgpu over Vulkan and GL.
 #![cfg(any(test, doctest))]
 
+mod calls;
 mod clips;
 mod drawing;
 mod effects;
@@ -18,3 +19,4 @@ mod properties;
 mod readme;
 mod sampling;
 mod seams;
+mod uploads;

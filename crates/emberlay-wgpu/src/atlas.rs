@@ -8,12 +8,15 @@ use etagere::{AllocId, AtlasAllocator};
 use glam::{UVec2, UVec3};
 use rustc_hash::FxHashMap;
 
-use crate::gpu::{self, Gpu};
+use crate::{
+    gpu::{self, Gpu},
+    layout,
+};
 
 /// With this many pages, images that no frame shows make room before the atlas grows.
 const EVICTION_PAGES: usize = 4;
-/// Pages of 16 MiB: a gibibyte in all.
-const MAX_PAGES: usize = 64;
+/// As many as a pixel can tell apart: 64 pages of 16 MiB, a gibibyte in all.
+const MAX_PAGES: usize = 1 << (u32::BITS - layout::PAGE_SHIFT);
 
 /// A place in the atlas, which stays as it is for as long as a frame holds it.
 #[derive(Debug)]

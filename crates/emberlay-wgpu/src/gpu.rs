@@ -16,6 +16,9 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The longest side of a texture.
     pub max_side: u32,
+    pub max_buffer_size: u64,
+    /// What the offset of a uniform is a multiple of.
+    pub uniform_alignment: usize,
     uploaded_bytes: AtomicU64,
 }
 
@@ -51,8 +54,15 @@ pub(crate) fn describe(label: &'static str, size: UVec2, format: TextureFormat) 
 
 impl Gpu {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let max_side = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
-        Self { device: device.clone(), queue: queue.clone(), max_side, uploaded_bytes: AtomicU64::new(0) }
+        let limits = device.limits();
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            max_side: limits.max_texture_dimension_2d.min(MAX_SIDE),
+            max_buffer_size: limits.max_buffer_size,
+            uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
+            uploaded_bytes: AtomicU64::new(0),
+        }
     }
 
     pub fn texture(&self, description: &wgpu::TextureDescriptor) -> wgpu::TextureView {
@@ -69,6 +79,23 @@ impl Gpu {
             extent(size),
         );
         self.uploaded_bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+    }
+
+    /// A buffer that can be written to.
+    pub fn buffer(&self, label: &'static str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Memory that goes to the start of a buffer.
+    pub fn write_buffer_with(&self, to: &wgpu::Buffer, size: wgpu::BufferSize) -> Option<wgpu::QueueWriteBufferView> {
+        self.uploaded_bytes.fetch_add(size.get(), Ordering::Relaxed);
+        self.queue.write_buffer_with(to, 0, size)
     }
 
     /// The bytes written since the last call.

@@ -40,9 +40,12 @@ mod layout;
 mod offscreen;
 mod pipelines;
 mod pool;
+mod quads;
 mod renderer;
 mod shaders;
 mod target;
+mod uniforms;
+mod variant;
 
 pub use emberlay;
 pub use wgpu;

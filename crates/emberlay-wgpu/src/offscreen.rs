@@ -76,7 +76,8 @@ impl Offscreen {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             reported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        let renderer = Renderer::new(&device, &queue);
+        let mut renderer = Renderer::new(&device, &queue);
+        renderer.warms_up = false;
         let adapter = adapter.get_info();
         Ok(Self { renderer, frame: Frame::default(), adapter, output: None, failure })
     }

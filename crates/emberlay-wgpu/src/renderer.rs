@@ -1,4 +1,5 @@
 use emberlay::{DrawList, RenderStats, list::HostTexture};
+use rustc_hash::FxHashSet;
 
 use crate::{
     Error, Frame, Target,
@@ -8,6 +9,7 @@ use crate::{
     gpu::{self, Gpu},
     images::Images,
     pipelines::Pipelines,
+    quads::QuadIndices,
 };
 
 /// Prepares lists for one device. The renderer holds what they share: the images and the pipelines.
@@ -18,6 +20,10 @@ pub struct Renderer {
     pub(crate) atlas: Atlas,
     pub(crate) images: Images,
     pub(crate) scratch: Scratch,
+    /// Whether pipelines are compiled ahead. A tool that draws single pictures has no game to keep smooth.
+    pub(crate) warms_up: bool,
+    warm_targets: FxHashSet<Target>,
+    quad_indices: QuadIndices,
 }
 
 impl Renderer {
@@ -25,7 +31,16 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let gpu = Gpu::new(device, queue);
         let pipelines = Pipelines::new(&gpu);
-        Self { gpu, pipelines, atlas: Atlas::default(), images: Images::default(), scratch: Scratch::default() }
+        Self {
+            gpu,
+            pipelines,
+            atlas: Atlas::default(),
+            images: Images::default(),
+            scratch: Scratch::default(),
+            warms_up: true,
+            quad_indices: QuadIndices::default(),
+            warm_targets: FxHashSet::default(),
+        }
     }
 
     /// Says which texture the images made by [`Image::from_host`](emberlay::Image::from_host) with this name show.
@@ -57,14 +72,12 @@ impl Renderer {
         self.check_size(list)?;
         self.pipelines.next_frame();
         self.images.free_dropped();
-        let Passes { passes, output_tiles } = encode::encode(self, list, target, frame).inspect_err(|_| {
-            frame.calls.clear();
-            frame.first_output_call = 0;
-            frame.pictures = Default::default();
-        })?;
-        let atlas = self.atlas.flush(&self.gpu);
-        frame.bindings = (frame.tables.as_ref().zip(frame.data.as_ref()))
-            .map(|(tables, data)| self.pipelines.bind_frame(&self.gpu, tables, data, &atlas));
+        if self.warms_up {
+            self.warm_up(target);
+        }
+        let Passes { passes, output_tiles } =
+            encode::encode(self, list, target, frame).inspect_err(|_| *frame = Frame::default())?;
+        let atlas = self.upload(encoder, list, frame).inspect_err(|_| *frame = Frame::default())?;
         for pass in &passes {
             copy_tiles(encoder, &pass.tiles, &atlas);
             record(encoder, frame, pass);
@@ -80,6 +93,32 @@ impl Renderer {
             passes: passes.len() as u32 + 1,
             uploaded_bytes: self.gpu.take_uploaded_bytes(),
         })
+    }
+
+    /// Compiles the pipelines that lists commonly need in such a target, so that none is compiled in mid-game.
+    ///
+    /// The first [`prepare`](Self::prepare) for a target does this. Call it sooner to choose the moment, as behind a
+    /// loading screen. On a software adapter it does nothing, since that compiles a pipeline only when it first draws.
+    pub fn warm_up(&mut self, target: Target) {
+        if self.warm_targets.insert(target) && self.gpu.device.adapter_info().device_type != wgpu::DeviceType::Cpu {
+            self.pipelines.warm_up(&self.gpu, target);
+        }
+    }
+
+    /// Writes all that the frame reads, and binds it. Returns the atlas.
+    fn upload(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        list: &DrawList,
+        frame: &mut Frame,
+    ) -> Result<wgpu::TextureView, Error> {
+        let data = frame.data.upload(&self.gpu, encoder, list)?;
+        let uniforms = frame.uniforms.upload(&self.gpu)?;
+        let last_quads = frame.calls.iter().rfind(|call| call.are_quads);
+        frame.quad_indices = last_quads.map(|call| self.quad_indices.covering(&self.gpu, call.vertices.end));
+        let atlas = self.atlas.flush(&self.gpu);
+        frame.bindings = Some(self.pipelines.bind_frame(&self.gpu, uniforms, &data, &atlas));
+        Ok(atlas)
     }
 
     pub(crate) fn check_size(&self, list: &DrawList) -> Result<(), Error> {

@@ -1,23 +1,28 @@
 use emberlay::ColorSpace;
 use wgpu::TextureFormat;
 
+use crate::layout::{self, flag};
+
 /// The attachments of the pass in which a [`Frame`](crate::Frame) will be painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     pub(crate) format: TextureFormat,
     /// Replaces the space that the format suggests.
     space: Option<ColorSpace>,
+    is_mask: bool,
     pub(crate) samples: u32,
     pub(crate) depth_stencil: Option<TextureFormat>,
 }
 
 impl Target {
     /// Drawn masks, which blend in gamma space whatever the output does.
-    pub(crate) const MASK: Self = Self::new(TextureFormat::Rgba8Unorm);
+    pub(crate) const MASK: Self = Self { is_mask: true, ..Self::new(TextureFormat::Rgba8Unorm) };
+    /// The flags of a record that its target decides.
+    pub(crate) const FLAGS: u32 = layout::BLENDS_LINEAR | layout::CLAMPS;
 
     /// One colour attachment with one sample. The format decides where colours blend: see [`color_space_of`].
     pub const fn new(format: TextureFormat) -> Self {
-        Self { format, space: None, samples: 1, depth_stencil: None }
+        Self { format, space: None, is_mask: false, samples: 1, depth_stencil: None }
     }
 
     /// Says what the attachment's numbers mean, for a host that does not go by its format. Colours blend in that space.
@@ -39,14 +44,21 @@ impl Target {
         self.space.unwrap_or(color_space_of(self.format))
     }
 
-    pub(crate) fn clamps(self) -> bool {
-        !is_float(self.format)
+    pub(crate) fn is_mask(self) -> bool {
+        self.is_mask
     }
 
-    /// A layer that blends as this does.
+    /// Those of [`Self::FLAGS`] that hold.
+    pub(crate) fn flags(self) -> u32 {
+        flag(self.space() == ColorSpace::Linear, layout::BLENDS_LINEAR) | flag(!is_float(self.format), layout::CLAMPS)
+    }
+
+    /// A layer that blends as this does. It has the same format if it can, and then needs no pipelines of its own.
     pub(crate) fn layer(self) -> Self {
         let format = match self.space() {
             _ if is_float(self.format) => TextureFormat::Rgba16Float,
+            ColorSpace::Linear if self.format == TextureFormat::Bgra8UnormSrgb => self.format,
+            ColorSpace::Gamma if self.format == TextureFormat::Bgra8Unorm => self.format,
             ColorSpace::Linear => TextureFormat::Rgba8UnormSrgb,
             ColorSpace::Gamma => TextureFormat::Rgba8Unorm,
         };

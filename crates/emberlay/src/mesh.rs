@@ -62,6 +62,7 @@ pub struct Mesh(Arc<Checked>);
 
 #[derive(Debug)]
 struct Checked {
+    id: u64,
     data: MeshData,
     flat: OnceLock<Arc<Geometry>>,
 }
@@ -86,12 +87,16 @@ impl Mesh {
         if !(data.positions.iter().all(|p| p.is_finite()) && data.uvs.iter().all(|uv| uv.is_finite())) {
             return Err(MeshError::NotFinite);
         }
-        Ok(Self(Arc::new(Checked { data, flat: OnceLock::new() })))
+        Ok(Self(Arc::new(Checked { id: crate::unique_id(), data, flat: OnceLock::new() })))
     }
 
     /// The triangles.
     pub fn data(&self) -> &MeshData {
         &self.0.data
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
     }
 
     /// The mesh seen from its front, to draw in line with the UI.

@@ -1,67 +1,49 @@
-//! Batches and their draws.
+//! A draw's record, apart from its clips and masks.
 
-use bytemuck::cast_slice;
+use std::ops::Range;
+
 use emberlay::{
-    ColorSpace, Geometry,
-    list::{Batch, DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
+    Color, ColorSpace,
+    list::{DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
 };
-use glam::{UVec2, Vec4};
+use glam::{Affine2, UVec2, Vec3};
 
-use super::{Encoder, edges, flag, views::Reader};
+use super::{Encoder, views::Reader};
 use crate::{
     Target,
-    frame::Call,
-    layout::{self, Address, NONE, Record, VERTICES_PER_SEGMENT, VERTICES_PER_SPRITE, halves},
+    data::ArrayAddresses,
+    layout::{self, Address, NONE, Record, VERTICES_PER_QUAD, flag, halves},
 };
 
 /// Wider than any sprite, and small enough for the shader to multiply without overflow.
 const ALWAYS_SMOOTH: f32 = 1e9;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GeometryAddresses {
-    sprites: Address,
-    sprite_data: Address,
-    vertices: Address,
-    vertex_data: Address,
-    indices: Address,
-    sections: Address,
+pub(super) struct EncodedDraw {
+    pub record: Record,
+    /// The vertices of its geometry that it draws.
+    pub vertices: Range<u32>,
+    /// The flags of the views that it reads.
+    pub view_flags: u32,
 }
 
-pub(super) fn arrays(geometry: &Geometry) -> [&[u8]; 6] {
-    [
-        cast_slice(&geometry.sprites),
-        cast_slice(&geometry.sprite_data),
-        cast_slice(&geometry.vertices),
-        cast_slice(&geometry.vertex_data),
-        cast_slice(&geometry.indices),
-        cast_slice(&geometry.sections),
-    ]
+/// A draw's base texture, as its record names it.
+struct BaseTexture {
+    address: Address,
+    /// Columns and rows.
+    frames: UVec2,
+    /// Whether each frame is a texture of its own.
+    has_texture_frames: bool,
+    view_flags: u32,
+}
+
+/// A colour without its alpha, in the blending space. Most are white, which is worth not decoding.
+fn blending_color(color: Color, space: ColorSpace) -> Vec3 {
+    let opaque = color.with_alpha(1.0);
+    if opaque == Color::WHITE { Vec3::ONE } else { space.premultiply(opaque).truncate() }
 }
 
 impl Encoder<'_> {
-    pub(super) fn batch(&mut self, batch: &Batch, target: Target, picture: Vec4) {
-        let list = self.list;
-        let first_vertex = self.records.next_vertex;
-        let draws = list.draws_in(batch);
-        let Some(first) = draws.first() else { return };
-        for draw in draws {
-            self.draw(draw, target, picture);
-        }
-        let mut textures = draws.iter().filter_map(|draw| Some(&list.textures()[draw.texture? as usize]));
-        let own = textures.find(|texture| !texture.is_shared()).and_then(|texture| self.bound_texture(texture));
-        let occluder = draws.iter().find_map(|draw| list.extras(draw)?.occluder.as_ref());
-        let occluder =
-            occluder.and_then(|occluder| self.frame.pictures.models.get(&occluder.picture.id)?.depth.as_ref());
-        let shader = list.extras(first).and_then(|extras| Some(&extras.shader.as_ref()?.shader));
-        self.frame.calls.push(Call {
-            pipeline: self.pipelines.drawing(self.gpu, target, first.blending, self.features, shader),
-            bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder),
-            vertices: first_vertex..self.records.next_vertex,
-            segment: batch.segment,
-        });
-    }
-
-    fn draw(&mut self, draw: &DrawCommand, target: Target, picture: Vec4) {
+    pub(super) fn draw(&mut self, draw: &DrawCommand, target: Target) -> EncodedDraw {
         let DrawCommand {
             geometry,
             ref primitives,
@@ -75,7 +57,7 @@ impl Encoder<'_> {
             intensity,
             opacity,
             additive,
-            // These go into the chain, the extras and the batch's pipeline.
+            // These go into the coverage, the extras and the call's pipeline.
             clip: _,
             chain: _,
             extras: _,
@@ -86,90 +68,90 @@ impl Encoder<'_> {
         } = *draw;
         let space = target.space();
         let addresses = self.geometry(geometry);
-        let (texture, frames, frame_flags) = self.frames(texture, frames);
-        let chain = self.chain(draw);
+        let base = self.base_texture(texture, frames);
+        let tint = (blending_color(tint, space) * intensity).extend(tint.a);
+        let is_bright = tint.max_element() > 1.0;
         let mut record = Record {
             transform: transform.matrix2,
             translation: transform.translation,
             opacity,
-            flags: frame_flags
-                | flag(chain.has_fades, layout::FADES)
+            flags: target.flags()
+                | flag(base.has_texture_frames, layout::TEXTURE_FRAMES)
+                | flag(is_bright, layout::BRIGHT)
                 | flag(radial, layout::RADIAL)
                 | flag(additive, layout::ADDITIVE)
-                | flag(space == ColorSpace::Linear, layout::BLENDS_LINEAR)
-                | flag(target.clamps(), layout::CLAMPS),
-            clip: edges(chain.clip),
-            tint: (space.premultiply(tint.with_alpha(1.0)) * intensity).with_w(tint.a),
+                | flag(draw.extras.is_some(), layout::HAS_EXTRAS),
+            tint,
             vertices: addresses.vertices,
-            texture,
-            frames: halves(frames),
-            chain: chain.address,
-            chain_length: chain.length,
+            texture: base.address,
+            frames: halves(base.frames),
             uv_transform: uv_transform.matrix2,
             uv_translation: uv_transform.translation,
             extras: self.list.extras(draw).map_or(NONE, |extras| self.extras(extras, space)),
-            picture,
             ..Default::default()
         };
         let vertices = match primitives {
             Primitives::Sprites(range) => {
-                record.flags |= layout::SPRITES;
+                let has_own_uv =
+                    uv_transform == Affine2::IDENTITY && (base.has_texture_frames || base.frames == UVec2::ONE);
+                let needs_edge = smooth_below > 0.0 && !has_own_uv;
+                // A colour is limited before it is faded.
+                let needs_opacity = is_bright && opacity < 1.0;
+                record.flags |= layout::SPRITES | flag(needs_edge || needs_opacity, layout::DETAILED);
                 record.primitives = addresses.sprites;
                 record.custom_data = addresses.sprite_data;
                 record.vertex_count_or_smooth_below = smooth_below.min(ALWAYS_SMOOTH).to_bits();
-                range.start.saturating_mul(VERTICES_PER_SPRITE)..range.end.saturating_mul(VERTICES_PER_SPRITE)
+                range.start.saturating_mul(VERTICES_PER_QUAD)..range.end.saturating_mul(VERTICES_PER_QUAD)
             }
             Primitives::Triangles(range) => {
+                record.flags |= layout::TRIANGLES | layout::DETAILED;
                 record.primitives = addresses.indices;
                 record.custom_data = addresses.vertex_data;
                 record.vertex_count_or_smooth_below = self.list.geometry(geometry).vertices.len() as u32;
                 range.clone()
             }
             Primitives::Strips(range) => {
-                record.flags |= layout::STRIPS;
+                record.flags |= layout::STRIPS | layout::DETAILED;
                 record.primitives = addresses.sections;
                 record.custom_data = NONE;
                 let last = range.end.saturating_sub(1);
-                range.start.saturating_mul(VERTICES_PER_SEGMENT)..last.saturating_mul(VERTICES_PER_SEGMENT)
+                range.start.saturating_mul(VERTICES_PER_QUAD)..last.saturating_mul(VERTICES_PER_QUAD)
             }
         };
-        self.records.push(record, vertices);
+        EncodedDraw { record, vertices, view_flags: base.view_flags }
     }
 
-    /// A record's texture, its columns and rows, and the flag that says how they are meant.
-    fn frames(&mut self, texture: Option<u32>, frames: Frames) -> (Address, UVec2, u32) {
-        let Some(first) = texture else { return (NONE, UVec2::ONE, 0) };
+    fn base_texture(&mut self, texture: Option<u32>, frames: Frames) -> BaseTexture {
+        let white = BaseTexture { address: NONE, frames: UVec2::ONE, has_texture_frames: false, view_flags: 0 };
+        let Some(first) = texture else { return white };
         match frames {
             Frames::Grid { columns, rows } => {
-                let view = self.view(&self.list.textures()[first as usize], Reader::Base);
-                (view.address, UVec2::new(columns.into(), rows.into()), 0)
+                let view = self.base_view(first);
+                let frames = UVec2::new(columns.into(), rows.into());
+                BaseTexture { address: view.address, frames, has_texture_frames: false, view_flags: view.flags }
             }
             Frames::Textures(count) => {
                 let views = self.views(first..first + u32::from(count), Reader::Base);
-                (views, UVec2::new(count.into(), 1), layout::TEXTURE_FRAMES)
+                let frames = UVec2::new(count.into(), 1);
+                BaseTexture { address: views.address, frames, has_texture_frames: true, view_flags: views.flags }
             }
         }
     }
 
-    fn geometry(&mut self, name: GeometryRef) -> GeometryAddresses {
-        let index = match name {
-            GeometryRef::Own => 0,
-            GeometryRef::Shared(index) => 1 + index as usize,
+    /// Custom data that is not there for every primitive has no address.
+    fn geometry(&self, name: GeometryRef) -> ArrayAddresses {
+        let address = match name {
+            GeometryRef::Own => self.written.own_geometry,
+            GeometryRef::Shared(index) => self.written.shared_geometry[index as usize],
         };
-        *self.written.geometry[index].get_or_insert_with(|| {
-            let geometry = self.list.geometry(name);
-            let [sprites, sprite_data, vertices, vertex_data, indices, sections] =
-                arrays(geometry).map(|bytes| self.data.push(bytes));
-            let if_whole = |address, data: &[[f32; 4]], count| if data.len() >= count { address } else { NONE };
-            GeometryAddresses {
-                sprites,
-                sprite_data: if_whole(sprite_data, &geometry.sprite_data, geometry.sprites.len()),
-                vertices,
-                vertex_data: if_whole(vertex_data, &geometry.vertex_data, geometry.vertices.len()),
-                indices,
-                sections,
-            }
-        })
+        let geometry = self.list.geometry(name);
+        let addresses = ArrayAddresses::of(geometry, address);
+        let if_whole = |address, data: &[[f32; 4]], count| if data.len() >= count { address } else { NONE };
+        ArrayAddresses {
+            sprite_data: if_whole(addresses.sprite_data, &geometry.sprite_data, geometry.sprites.len()),
+            vertex_data: if_whole(addresses.vertex_data, &geometry.vertex_data, geometry.vertices.len()),
+            ..addresses
+        }
     }
 
     fn extras(&mut self, extras: &Extras, space: ColorSpace) -> Address {
@@ -180,31 +162,37 @@ impl Encoder<'_> {
             occluder: occluder.as_ref().map_or(NONE, |occluder| self.occluder(occluder)),
             shader_inputs: shader.as_ref().map_or(NONE, |shader| self.shader_inputs(shader)),
         };
-        self.data.push(&[stored])
+        self.frame.data.push(&[stored])
     }
 
     fn dissolve(&mut self, dissolve: &DrawDissolve, space: ColorSpace) -> Address {
         let DrawDissolve { texture, amount, softness, edge_color } = *dissolve;
         let map = self.view(&self.list.textures()[texture as usize], Reader::Shared).address;
-        let opaque_edge = space.premultiply(edge_color.with_alpha(1.0)).truncate();
-        self.data.push(&[layout::Dissolve { edge_color: opaque_edge, edge_alpha: edge_color.a, map, amount, softness }])
+        let opaque_edge = blending_color(edge_color, space);
+        self.frame.data.push(&[layout::Dissolve {
+            edge_color: opaque_edge,
+            edge_alpha: edge_color.a,
+            map,
+            amount,
+            softness,
+        }])
     }
 
     fn occluder(&mut self, occluder: &Occluder) -> Address {
         let Occluder { ref picture, origin, depth_scale, soft_distance } = *occluder;
         let samples_per_pixel = self.samples_per_pixel(picture);
-        self.data.push(&[layout::Occluder { origin, depth_scale, soft_distance, samples_per_pixel }])
+        self.frame.data.push(&[layout::Occluder { origin, depth_scale, soft_distance, samples_per_pixel }])
     }
 
     fn shader_inputs(&mut self, shader: &DrawShader) -> Address {
         let DrawShader { shader: _, parameters, textures, time } = shader;
         let inputs = layout::ShaderInputs {
-            parameters: self.data.push(self.list.parameters(shader)),
+            parameters: self.frame.data.push(self.list.parameters(shader)),
             parameter_count: parameters.len() as u32,
-            textures: self.views(textures.clone(), Reader::Shared),
+            textures: self.views(textures.clone(), Reader::Shared).address,
             texture_count: textures.len() as u32,
             time: *time,
         };
-        self.data.push(&[inputs])
+        self.frame.data.push(&[inputs])
     }
 }

@@ -1,79 +1,80 @@
-//! Clips and masks. `wgsl/coverage.wgsl` reads them.
+//! Links, in the forms that `wgsl/coverage.wgsl` reads.
 
 use emberlay::{
-    Corners, Rect, Sides, Threshold,
-    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR},
+    Corners, Rect, Sides,
+    list::{Combine, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR},
 };
-use glam::{Vec2, Vec2Swizzles, Vec4};
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4};
 
-use super::{Encoder, edges, flag, views::Reader};
-use crate::layout::{self, Address, BoxLink, EllipseLink, FADES_PER_DRAW, Fade, ImageLink, LinkHeader, NineSlice};
+use super::{Encoder, views::Reader};
+use crate::layout::{
+    self, Address, BoxLink, EllipseLink, Fade, ImageLink, LinkHeader, NineSlice, PlainMask, RoundedBox, ViewLevel,
+    edges, flag, from_halves,
+};
 
-/// A draw's clips and masks, as its record names them.
-pub(super) struct Chain {
-    pub address: Address,
-    pub length: u32,
-    pub clip: Rect,
-    /// Whether fades lie before the address.
-    pub has_fades: bool,
+/// A link in the data texture.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StoredLink {
+    /// Its entry in a chain.
+    pub entry: u32,
+    /// The flags of the view that it reads.
+    pub view_flags: u32,
 }
 
-/// A fade that leaves everything whole.
-const NO_FADE: Fade = Fade { slope: Vec4::ZERO, bias: Vec4::ONE };
+/// The box of a link that is neither turned nor sheared.
+#[derive(Clone, Copy)]
+pub(super) struct Upright {
+    /// In target space.
+    pub rect: Rect,
+    /// The link's units in a pixel.
+    scale: Vec2,
+    translation: Vec2,
+    half_size: Vec2,
+}
 
-/// For a link that is an upright box and a mask by itself: its ramps, and its box in target space, which joins the
-/// draw's rectangle.
-pub(super) fn as_fade(link: &Link) -> Option<(Fade, Rect)> {
-    let Link { local_from_target, half_size, ref shape, threshold, combine, finish } = *link;
-    let LinkShape::Box { radius: Corners::ZERO, softness } = *shape else { return None };
-    let [scale_x, 0.0, 0.0, scale_y, x, y] = local_from_target.to_cols_array() else { return None };
-    if threshold != Threshold::NONE || combine != Combine::Add || finish != Finish::Keep {
-        return None;
+impl Upright {
+    pub fn of(link: &Link) -> Option<Self> {
+        let [scale_x, 0.0, 0.0, scale_y, x, y] = link.local_from_target.to_cols_array() else { return None };
+        let scale = Vec2::new(scale_x, scale_y);
+        let translation = Vec2::new(x, y);
+        let rect = Rect::from_center_size(-translation / scale, 2.0 * link.half_size / scale.abs());
+        Some(Self { rect, scale, translation, half_size: link.half_size })
     }
-    let width = sides(softness);
-    let per_width =
-        |values: Vec4, hard: Vec4| Vec4::select(width.cmpgt(Vec4::splat(MIN_DIVISOR)), values / width, hard);
-    let slope = per_width(Vec4::new(scale_x, scale_y, -scale_x, -scale_y), NO_FADE.slope);
-    let bias = per_width(half_size.xyxy() + Vec4::new(x, y, -x, -y), NO_FADE.bias);
-    Some((Fade { slope, bias }, Rect::new(-half_size, half_size).transform(local_from_target.inverse())))
+
+    /// The ramps inside the box's sides.
+    pub fn fade(self, softness: Sides) -> Fade {
+        let steepness = steepness(softness);
+        let inside = self.half_size.xyxy() + Vec4::from((self.translation, -self.translation));
+        Fade {
+            slope: steepness * Vec4::from((self.scale, -self.scale)),
+            bias: Vec4::select(steepness.cmpgt(Vec4::ZERO), steepness * inside, Vec4::ONE),
+        }
+    }
+
+    /// The box with these corners, if they are all the same quarter of a circle on the target.
+    pub fn rounded(self, corners: Corners) -> Option<RoundedBox> {
+        let radius = corners.top_left;
+        let is_round = radius == 0.0 || self.scale.x.abs() == self.scale.y.abs();
+        let rounded = RoundedBox { rect: edges(self.rect), radius: radius / self.scale.x.abs(), ..Default::default() };
+        (is_round && corners.to_array() == [radius; 4]).then_some(rounded)
+    }
 }
 
-fn sides(sides: Sides) -> Vec4 {
-    Vec4::new(sides.left, sides.top, sides.right, sides.bottom)
+/// See [`BoxLink::steepness`].
+fn steepness(softness: Sides) -> Vec4 {
+    let widths = Vec4::new(softness.left, softness.top, softness.right, softness.bottom);
+    widths.map(|width| if width > MIN_DIVISOR { width.recip() } else { 0.0 })
 }
 
 impl Encoder<'_> {
-    pub(super) fn chain(&mut self, draw: &DrawCommand) -> Chain {
-        let mut fades = [NO_FADE; FADES_PER_DRAW as usize];
-        let mut fade_count = 0;
-        let mut clip = draw.clip;
-        let mut starts_mask = true;
-        self.words.clear();
-        for index in self.list.chain(draw).iter().map(|&index| index as usize) {
-            let link = &self.list.links()[index];
-            if starts_mask
-                && fade_count < fades.len()
-                && let Some((fade, rect)) = as_fade(link)
-            {
-                fades[fade_count] = fade;
-                fade_count += 1;
-                clip = clip.intersect(rect);
-                continue;
-            }
-            let entry = self.written.links[index].unwrap_or_else(|| self.link(link));
-            self.written.links[index] = Some(entry);
-            self.words.push(entry);
-            starts_mask = link.finish != Finish::Continue;
-        }
-        let has_fades = fade_count > 0;
-        if has_fades {
-            self.data.push(&fades);
-        }
-        Chain { address: self.data.push(self.words), length: self.words.len() as u32, clip, has_fades }
+    /// Writes the list's link of this index to the data texture, once.
+    pub(super) fn stored_link(&mut self, index: u32) -> StoredLink {
+        let stored =
+            self.written.links[index as usize].unwrap_or_else(|| self.link(&self.list.links()[index as usize]));
+        *self.written.links[index as usize].insert(stored)
     }
 
-    /// Writes a link, and returns its entry in a chain.
-    fn link(&mut self, link: &Link) -> u32 {
+    fn link(&mut self, link: &Link) -> StoredLink {
         let Link { local_from_target, half_size, ref shape, threshold, combine, finish } = *link;
         let header = LinkHeader {
             local_from_target: local_from_target.matrix2,
@@ -83,15 +84,27 @@ impl Encoder<'_> {
             threshold_bias: threshold.bias,
             pixels_per_unit: Vec2::AXES.map(|normal| link.pixel_width(normal).recip()).into(),
         };
+        let mut view_flags = 0;
         let address_and_kind = match *shape {
             LinkShape::Box { radius, softness } => {
-                self.push_link(header, BoxLink { radii: radius.to_array().into(), softness: sides(softness) })
+                self.push_link(header, BoxLink { radii: radius.to_array().into(), steepness: steepness(softness) })
                     | layout::LINK_BOX
                     | flag(radius != Corners::ZERO, layout::BOX_ROUNDED)
                     | flag(softness != Sides::ZERO, layout::BOX_SOFT)
             }
             LinkShape::Ellipse { softness } => self.push_link(header, EllipseLink { softness }) | layout::LINK_ELLIPSE,
-            LinkShape::Image(ref image) => self.image_link(header, image),
+            LinkShape::Image(ref image) => {
+                let stored = self.image_link(image, half_size);
+                let address = self.push_link(header, stored);
+                let slices =
+                    image.slices.map(|it| NineSlice { in_box: edges(it.in_box), in_image: edges(it.in_image) });
+                self.frame.data.push(slices.as_slice());
+                view_flags = stored.view_flags;
+                address
+                    | layout::LINK_IMAGE
+                    | flag(slices.is_some(), layout::IMAGE_SLICED)
+                    | flag(image.radial, layout::IMAGE_RADIAL)
+            }
         };
         let combine = match combine {
             Combine::Add => 0,
@@ -102,31 +115,51 @@ impl Encoder<'_> {
             Finish::Keep => layout::FINISHES,
             Finish::Invert => layout::FINISHES | layout::INVERTS,
         };
-        address_and_kind | combine | finish
+        StoredLink { entry: address_and_kind | combine | finish, view_flags }
     }
 
     fn push_link(&mut self, header: LinkHeader, shape: impl bytemuck::Pod) -> Address {
-        let address = self.data.push(&[header]);
-        self.data.push(&[shape]);
+        let address = self.frame.data.push(&[header]);
+        self.frame.data.push(&[shape]);
         address
     }
 
-    fn image_link(&mut self, header: LinkHeader, image: &LinkImage) -> u32 {
-        let LinkImage { texture, levels, slices, uv_transform, radial } = *image;
+    fn image_link(&mut self, image: &LinkImage, half_size: Vec2) -> ImageLink {
+        // The slices follow the link, and its entry says whether it is radial.
+        let LinkImage { texture, levels, uv_transform, slices: _, radial: _ } = *image;
         let texture = &self.list.textures()[texture as usize];
         let view = self.view(texture, Reader::Shared);
-        let stored = ImageLink {
+        ImageLink {
             uv_transform: uv_transform.matrix2,
             uv_translation: uv_transform.translation,
             smaller_share: levels.next,
-            view_flags: view.flags,
+            view_flags: (view.flags & layout::SAMPLING_FLAGS) | flag(levels.next > 0.0, layout::TWO_LEVELS),
             larger: bytemuck::cast(view.level(texture, levels.level)),
-        };
-        let address = self.push_link(header, stored);
-        self.data.push(&[view.level(texture, levels.level + 1)]);
-        if let Some(slices) = slices {
-            self.data.push(&[NineSlice { in_box: edges(slices.in_box), in_image: edges(slices.in_image) }]);
+            share_per_unit: (2.0 * half_size).recip(),
+            smaller: view.level_address(texture, levels.level + 1),
+            padding: 0,
         }
-        address | layout::LINK_IMAGE | flag(slices.is_some(), layout::IMAGE_SLICED) | flag(radial, layout::IMAGE_RADIAL)
+    }
+
+    /// An image link as one tap of the atlas, if it is no more than that.
+    pub(super) fn plain_mask(&mut self, link: &Link, image: &LinkImage) -> Option<PlainMask> {
+        let stored = self.image_link(image, link.half_size);
+        if image.slices.is_some() || image.radial || stored.view_flags != layout::IN_ATLAS {
+            return None;
+        }
+        let level: ViewLevel = bytemuck::cast(stored.larger);
+        let [origin, size] = [level.origin, level.size].map(|word| from_halves(word).as_vec2() / layout::PAGE_SIDE);
+        let placing = |scale, offset| Affine2::from_scale_angle_translation(scale, 0.0, offset);
+        let share_from_target = placing(stored.share_per_unit, Vec2::splat(0.5)) * link.local_from_target;
+        let atlas_from_target = placing(size, origin) * image.uv_transform * share_from_target;
+        Some(PlainMask {
+            transform: atlas_from_target.matrix2,
+            translation: atlas_from_target.translation,
+            threshold_scale: link.threshold.scale,
+            threshold_bias: link.threshold.bias,
+            limits: edges(Rect::new(origin, origin + size).inset(0.5 / layout::PAGE_SIDE)),
+            page: level.page_or_level,
+            ..Default::default()
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Turns a draw list into the contents of the data texture, draw calls and passes. `layout` says how the data is
 //! stored.
 
+mod calls;
+mod coverage;
 mod draws;
 mod links;
 mod models;
@@ -11,7 +13,7 @@ mod views;
 use std::{ops::Range, sync::Arc};
 
 use emberlay::{
-    DrawList,
+    DrawList, Rect,
     list::{GeometryRef, Layer, LayerKind, TexelRect},
 };
 use glam::{UVec2, UVec3, Vec4};
@@ -19,19 +21,19 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::pictures::Pictures;
 use self::{
-    draws::GeometryAddresses,
+    calls::PlannedDraw,
+    links::StoredLink,
     pictures::Lifetime,
     records::Records,
-    views::{Reader, View, ViewKey},
+    views::{Reader, View, ViewKey, Views},
 };
 use crate::{
     Error, Frame, Renderer, Target,
     atlas::{Allocation, Atlas},
-    data::Data,
     gpu::{self, Gpu},
     images::Images,
     layout::Address,
-    pipelines::{Pipelines, ShaderFeatures},
+    pipelines::Pipelines,
 };
 
 /// What is recorded before the host's pass.
@@ -60,12 +62,22 @@ pub(crate) struct Tile {
     pub to: UVec3,
 }
 
+/// What a layer is drawn on.
+#[derive(Clone, Copy)]
+struct Canvas {
+    target: Target,
+    /// The origin and the size of its texture, in target space.
+    picture: Vec4,
+    /// The viewport or the scissor cuts all that is beyond this.
+    bounds: Rect,
+}
+
 /// Working memory that lasts from frame to frame.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    staging: Vec<u8>,
     written: Written,
     records: Records,
+    planned: Vec<PlannedDraw>,
     words: Vec<u32>,
     earlier_images: Vec<Arc<Allocation>>,
 }
@@ -75,24 +87,25 @@ pub(crate) struct Scratch {
 struct Written {
     views: FxHashMap<ViewKey, View>,
     /// By the textures whose views they list.
-    view_arrays: FxHashMap<(Range<u32>, Reader), Address>,
-    /// Each link's entry in a chain.
-    links: Vec<Option<u32>>,
-    /// The list's own, and then the shared ones.
-    geometry: Vec<Option<GeometryAddresses>>,
+    view_arrays: FxHashMap<(Range<u32>, Reader), Views>,
+    /// With the index of its texture.
+    last_base_view: Option<(u32, Views)>,
+    links: Vec<Option<StoredLink>>,
+    own_geometry: Address,
+    shared_geometry: Vec<Address>,
 }
 
 struct Encoder<'a> {
     gpu: &'a Gpu,
     list: &'a DrawList,
-    features: ShaderFeatures,
     pipelines: &'a mut Pipelines,
     atlas: &'a mut Atlas,
     images: &'a mut Images,
     frame: &'a mut Frame,
-    data: Data<'a>,
     written: &'a mut Written,
     records: &'a mut Records,
+    /// The draws of the layer that is being encoded.
+    planned: &'a mut Vec<PlannedDraw>,
     /// For an array whose items write data of their own.
     words: &'a mut Vec<u32>,
     passes: Vec<Pass>,
@@ -102,45 +115,39 @@ struct Encoder<'a> {
     first_layer_pass: usize,
 }
 
-/// Uploads the list's data and fills the frame's calls. Returns the passes to record before the host's.
+/// Fills the frame's data, uniforms and calls. Returns the passes to record before the host's.
 pub(crate) fn encode(
     renderer: &mut Renderer,
     list: &DrawList,
     target: Target,
     frame: &mut Frame,
 ) -> Result<Passes, Error> {
-    let Renderer { gpu, pipelines, atlas, images, scratch } = renderer;
-    let Scratch { staging, written, records, words, earlier_images } = scratch;
+    let Renderer { gpu, pipelines, atlas, images, scratch, .. } = renderer;
+    let Scratch { written, records, planned, words, earlier_images } = scratch;
     // The last frame's images stay held meanwhile, so that none is evicted just before it is needed again.
     std::mem::swap(earlier_images, &mut frame.images);
     frame.pictures.begin_frame();
     atlas.free_dropped();
     records.clear();
+    written.last_base_view = None;
     written.links.clear();
     written.links.resize(list.links().len(), None);
-    written.geometry.clear();
-    written.geometry.resize(1 + list.shared_geometry().len(), None);
+    frame.uniforms.clear();
+    frame.data.begin(list, &mut written.shared_geometry);
+    written.own_geometry = frame.data.push_geometry(list.geometry(GeometryRef::Own));
 
-    let geometries = list.shared_geometry().iter().map(Arc::as_ref).chain([list.geometry(GeometryRef::Own)]);
-    let data = Data::new(staging, geometries.flat_map(draws::arrays));
-    let passes = Vec::new();
-    let features = ShaderFeatures {
-        extras: list.draws().iter().any(|draw| draw.extras.is_some()),
-        fades: list.links().iter().any(|link| links::as_fade(link).is_some()),
-    };
     let mut encoder = Encoder {
         gpu,
         list,
-        features,
         pipelines,
         atlas,
         images,
         frame,
-        data,
         written,
         records,
+        planned,
         words,
-        passes,
+        passes: Vec::new(),
         tiles: Vec::new(),
         first_layer_pass: 0,
     };
@@ -172,37 +179,15 @@ impl Encoder<'_> {
         let first = self.frame.calls.len();
         let origin = layer.bounds.min;
         let picture = Vec4::from((origin, texture_size.as_vec2()));
-        for batch in self.list.batches_of(layer) {
-            self.batch(batch, target, picture);
-        }
+        self.calls(layer, Canvas { target, picture, bounds: layer.bounds });
         first..self.frame.calls.len()
     }
 
-    fn finish(mut self) -> Result<Passes, Error> {
+    fn finish(self) -> Result<Passes, Error> {
         self.written.views.clear();
         self.written.view_arrays.clear();
         self.frame.pictures.pool.clear();
-        let tables = self.records.write(&mut self.data)?;
-        self.data.upload(self.gpu, &mut self.frame.data)?;
-        let buffer = self.frame.tables.get_or_insert_with(|| {
-            self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("emberlay tables"),
-                size: size_of_val(&tables) as u64,
-                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
-        self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&tables));
+        self.records.write(&mut self.frame.data, self.frame.uniforms.headers_mut())?;
         Ok(Passes { passes: self.passes, output_tiles: self.tiles })
     }
-}
-
-/// The bit, if the condition holds.
-fn flag(condition: bool, bit: u32) -> u32 {
-    if condition { bit } else { 0 }
-}
-
-/// Left, top, right and bottom.
-fn edges(rect: emberlay::Rect) -> Vec4 {
-    (rect.min, rect.max).into()
 }

@@ -6,11 +6,11 @@ use emberlay::{
 };
 use glam::{Mat2, UVec2, Vec2};
 
-use super::{Encoder, Pass, flag, pictures::Lifetime, views::Reader};
+use super::{Encoder, Pass, pictures::Lifetime, views::Reader};
 use crate::{
     frame::Call,
     gpu,
-    layout::{self, ModelMaterial, NONE, Record},
+    layout::{self, CallUniform, ModelMaterial, NONE, Record, flag},
     pipelines::{DEPTH_BUFFER, MODEL_COLOR, MODEL_DEPTH, ModelStage},
 };
 
@@ -85,20 +85,22 @@ impl Encoder<'_> {
         let (near, far) = depths.fold((f32::MAX, f32::MIN), |(near, far), depth| (near.min(depth), far.max(depth)));
         let common = Record {
             transform: Mat2::from_diagonal(Vec2::splat(self.samples_per_pixel(picture))),
-            primitives: self.data.push(&picture.indices),
-            vertices: self.data.push(&picture.vertices),
-            picture: (Vec2::ZERO, texture_size.as_vec2()).into(),
+            primitives: self.frame.data.push(&picture.indices),
+            vertices: self.frame.data.push(&picture.vertices),
             ..Default::default()
         };
         let material = ModelMaterial {
-            emission_uvs: self.data.push(&picture.emission_uvs),
+            emission_uvs: self.frame.data.push(&picture.emission_uvs),
             near,
             inverse_depth_range: (far - near).max(MIN_DEPTH_RANGE).recip(),
             ..Default::default()
         };
+        let mut uniform = CallUniform::default();
+        uniform.header.picture = (Vec2::ZERO, texture_size.as_vec2()).into();
+        let uniform = self.frame.uniforms.push(self.gpu, uniform);
         let first_call = self.frame.calls.len();
         for part in picture.parts.iter().filter(|part| aspect == Aspect::Color || !part.translucent) {
-            self.model_part(part, aspect, common, material);
+            self.model_part(part, aspect, common, material, uniform);
         }
         let calls = first_call..self.frame.calls.len();
         self.passes.push(Pass {
@@ -112,7 +114,14 @@ impl Encoder<'_> {
     }
 
     /// `record` and `material` hold what all parts of the picture have in common.
-    fn model_part(&mut self, part: &PicturePart, aspect: Aspect, record: Record, material: ModelMaterial) {
+    fn model_part(
+        &mut self,
+        part: &PicturePart,
+        aspect: Aspect,
+        record: Record,
+        material: ModelMaterial,
+        uniform: wgpu::DynamicOffset,
+    ) {
         let PicturePart { ref indices, ref texture, space, emission, ref emission_texture, cutoff, translucent } =
             *part;
         let stage = match aspect {
@@ -124,13 +133,15 @@ impl Encoder<'_> {
         let own = texture.as_ref().and_then(|texture| self.bound_texture(texture));
         let emission_view =
             emission_texture.as_ref().map_or(NONE, |texture| self.view(texture, Reader::Shared).address);
-        let extras = self.data.push(&[ModelMaterial { emission, cutoff, emission_view, ..material }]);
+        let extras = self.frame.data.push(&[ModelMaterial { emission, cutoff, emission_view, ..material }]);
         let flags = flag(translucent, layout::TRANSLUCENT) | flag(space == ColorSpace::Linear, layout::BLENDS_LINEAR);
         let first_vertex = self.records.next_vertex;
         self.records.push(Record { texture: view, extras, flags, ..record }, indices.clone());
         self.frame.calls.push(Call {
             pipeline: self.pipelines.model(self.gpu, stage),
             bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None),
+            uniform,
+            are_quads: false,
             vertices: first_vertex..self.records.next_vertex,
             segment: Segment::default(),
         });

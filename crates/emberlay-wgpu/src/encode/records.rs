@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     Error,
     data::Data,
-    layout::{Record, Tables, VERTICES_PER_BLOCK},
+    layout::{CallHeader, Record, VERTICES_PER_BLOCK, VERTICES_PER_QUAD},
 };
 
 /// Well within the signed 32 bits in which GL counts vertices.
@@ -35,7 +35,23 @@ impl Records {
         self.next_vertex = self.next_vertex.saturating_add(vertices.len() as u32);
     }
 
-    pub fn write(&mut self, data: &mut Data) -> Result<Tables, Error> {
+    /// Starts the next draw where a quad of [`QuadIndices`](crate::quads::QuadIndices) does.
+    pub fn align_to_quad(&mut self) {
+        self.next_vertex = self.next_vertex.checked_next_multiple_of(VERTICES_PER_QUAD).unwrap_or(u32::MAX);
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The numbers of these records' vertices.
+    pub fn vertices(&self, records: Range<usize>) -> Range<u32> {
+        let start = |record| self.starts.get(record).copied().unwrap_or(self.next_vertex);
+        start(records.start)..start(records.end)
+    }
+
+    /// Writes the records and the tables that lead to them, and tells each call where they are.
+    pub fn write<'a>(&mut self, data: &mut Data, calls: impl Iterator<Item = &'a mut CallHeader>) -> Result<(), Error> {
         if self.next_vertex > MAX_VERTICES {
             return Err(Error::TooMuchGeometry);
         }
@@ -46,8 +62,11 @@ impl Records {
             }
             self.blocks.push(draw as u32);
         }
-        let blocks = data.push(&self.blocks);
+        // The blocks come last, since their number changes with that of the particles.
+        let records = data.push(&self.records);
         let starts = data.push(&self.starts);
-        Ok(Tables { blocks, starts, records: data.push(&self.records), padding: 0 })
+        let blocks = data.push(&self.blocks);
+        calls.for_each(|call| *call = CallHeader { blocks, starts, records, ..*call });
+        Ok(())
     }
 }

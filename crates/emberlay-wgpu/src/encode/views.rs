@@ -9,11 +9,11 @@ use emberlay::{
 };
 use glam::UVec2;
 
-use super::{Encoder, Tile, flag, pictures::Lifetime};
+use super::{Encoder, Tile, pictures::Lifetime};
 use crate::{
     atlas::Allocation,
     gpu,
-    layout::{self, Address, ViewHeader, ViewLevel, halves},
+    layout::{self, Address, ViewHeader, ViewLevel, flag, halves},
 };
 
 /// What reads a texture.
@@ -42,6 +42,14 @@ pub(super) struct View {
     place: Place,
 }
 
+/// What a record needs of a view, or of an array of the addresses of views.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Views {
+    pub address: Address,
+    /// Those that any of the views has.
+    pub flags: u32,
+}
+
 #[derive(Clone, Debug)]
 enum Place {
     /// The texture reads as transparent black.
@@ -62,6 +70,11 @@ enum Place {
 }
 
 impl View {
+    /// Where the view keeps a level's [`ViewLevel`].
+    pub fn level_address(&self, texture: &Texture, level: u32) -> Address {
+        self.address + layout::texels(size_of::<ViewHeader>()) + level.min(texture.level_count() - 1)
+    }
+
     /// Where a level is. The nearest level that the GPU has stands in for one that it lacks.
     pub fn level(&self, texture: &Texture, level: u32) -> ViewLevel {
         let level = level.min(texture.level_count() - 1);
@@ -118,28 +131,40 @@ impl Encoder<'_> {
         };
         let header =
             ViewHeader { flags, level_count: texture.level_count(), size: halves(texture.region.size), max_detail };
-        let view = View { address: self.data.push(&[header]), flags, place };
+        let view = View { address: self.frame.data.push(&[header]), flags, place };
         for level in 0..texture.level_count() {
-            self.data.push(&[view.level(texture, level)]);
+            self.frame.data.push(&[view.level(texture, level)]);
         }
         self.written.views.insert(key, view.clone());
         view
     }
 
-    /// An array of the addresses of these textures' views.
-    pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> Address {
+    /// The view of a draw's one texture. Copies of an effect follow each other, and then need no search.
+    pub(super) fn base_view(&mut self, texture: u32) -> Views {
+        let known = self.written.last_base_view.filter(|&(index, _)| index == texture).map(|(_, view)| view);
+        let view = known.unwrap_or_else(|| {
+            let View { address, flags, .. } = self.view(&self.list.textures()[texture as usize], Reader::Base);
+            Views { address, flags }
+        });
+        self.written.last_base_view = Some((texture, view));
+        view
+    }
+
+    pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> Views {
         let key = (textures.clone(), reader);
         if let Some(&known) = self.written.view_arrays.get(&key) {
             return known;
         }
         self.words.clear();
+        let mut flags = 0;
         for index in textures {
-            let address = self.view(&self.list.textures()[index as usize], reader).address;
-            self.words.push(address);
+            let view = self.view(&self.list.textures()[index as usize], reader);
+            self.words.push(view.address);
+            flags |= view.flags;
         }
-        let address = self.data.push(self.words);
-        self.written.view_arrays.insert(key, address);
-        address
+        let array = Views { address: self.frame.data.push(self.words), flags };
+        self.written.view_arrays.insert(key, array);
+        array
     }
 
     /// What a batch must bind for a base texture.
@@ -200,6 +225,7 @@ fn reading_flags(texture: &Texture) -> u32 {
         Filter::Smooth => 0,
         Filter::Nearest => layout::NEAREST,
     };
+    let is_white = alpha == TexelAlpha::Premultiplied && matches!(source, Source::Mips(mips) if mips.is_white());
     let alpha = match alpha {
         TexelAlpha::Premultiplied => 0,
         TexelAlpha::Straight => layout::STRAIGHT,
@@ -210,5 +236,5 @@ fn reading_flags(texture: &Texture) -> u32 {
         | filter
         | alpha
         | flag(space == ColorSpace::Linear, layout::TEXELS_LINEAR)
-        | flag(raw || matches!(source, Source::Layer(_)), layout::NEEDS_NO_CONVERSION)
+        | flag(raw || is_white || matches!(source, Source::Layer(_)), layout::NEEDS_NO_CONVERSION)
 }

@@ -1,10 +1,12 @@
 //! All that `encode` and the shaders must agree on: the flags, the kinds and the structs in the data texture.
 //!
 //! WGSL gets each constant `NAME` as `EL_NAME`. For each struct `LinkHeader` it gets `ElLinkHeader`, its length
-//! `EL_LINK_HEADER_TEXELS`, `el_read_link_header(address)` and `el_unpack_link_header(texels)`. A shader compiler drops
-//! the reads of the texels whose fields go unused.
+//! `EL_LINK_HEADER_TEXELS`, `el_read_link_header(address)` and `el_unpack_link_header(texels)`. The parts of a
+//! [`CallUniform`] also get the like of `el_call_fade(offset)`. A shader compiler drops the reads of the texels whose fields go unused.
 
 mod wgsl;
+
+use std::mem::offset_of;
 
 use emberlay::{
     Section, Sprite, Vertex,
@@ -22,16 +24,16 @@ wgsl::constants! {
     NONE: Address = u32::MAX;
     /// The width of the data texture: the most that WebGL2 guarantees.
     DATA_WIDTH: u32 = 2048;
-    /// Vertices for each entry of [`Tables::blocks`].
+    /// The side of the atlas's pages.
+    PAGE_SIDE: f32 = list::SHARED_SIDE as f32;
+    /// Vertices for each entry of [`CallHeader::blocks`].
     VERTICES_PER_BLOCK: u32 = 512;
-    /// Two triangles.
-    VERTICES_PER_SPRITE: u32 = 6;
-    /// The two triangles from one section of a strip to the next.
-    VERTICES_PER_SEGMENT: u32 = 6;
+    /// For a sprite, or from one section of a strip to the next: two triangles, in the order of [`Section::TRIANGLES`].
+    VERTICES_PER_QUAD: u32 = 6;
     /// The bits of a depth that hold a frame.
     FRAME_BITS: u32 = Sprite::FRAMES - 1;
-    /// How many [`Fade`]s a draw can have. `ElVaryings` has a member for each.
-    FADES_PER_DRAW: u32 = 3;
+    /// How many [`Fade`]s a draw call can have. `wgsl/slots.wgsl` names each.
+    FADES_PER_CALL: u32 = 3;
 
     // The numbers in the formulas of `emberlay::list`.
     MIN_DIVISOR: f32 = list::MIN_DIVISOR;
@@ -47,36 +49,70 @@ wgsl::constants! {
     SECTION_APEX_SHIFT: u32 = Section::APEX_SHIFT;
     SECTION_APEX_STEPS: u32 = Section::APEX_STEPS;
 
-    // The flags of a `Record`.
-    /// The primitives are sprites, and not triangles.
-    SPRITES: u32 = 1 << 0;
-    /// Each frame is a texture of its own.
-    TEXTURE_FRAMES: u32 = 1 << 1;
-    RADIAL: u32 = 1 << 2;
-    ADDITIVE: u32 = 1 << 3;
-    BLENDS_LINEAR: u32 = 1 << 4;
-    /// The target holds no colour above 1.
-    CLAMPS: u32 = 1 << 5;
-    /// For a part of a model.
-    TRANSLUCENT: u32 = 1 << 6;
-    /// [`FADES_PER_DRAW`] fades lie right before the chain.
-    FADES: u32 = 1 << 7;
-    /// The primitives are the sections of strips. The bits between are a view's.
-    STRIPS: u32 = 1 << 24;
-
-    // The flags of a `ViewHeader`, which the shaders keep in one word with a record's.
-    IN_ATLAS: u32 = 1 << 8;
+    // Flags, which the shaders keep in one word. A pipeline leaves out the code for those that its `Variant` lacks.
+    // Those of a `ViewHeader`:
+    IN_ATLAS: u32 = 1 << 0;
     /// The texture is the one that the batch binds.
-    IS_BOUND: u32 = 1 << 9;
-    NEAREST: u32 = 1 << 10;
-    TEXELS_LINEAR: u32 = 1 << 11;
-    STRAIGHT: u32 = 1 << 12;
-    INDEPENDENT: u32 = 1 << 13;
-    NEEDS_NO_CONVERSION: u32 = 1 << 14;
-    REPEATS: u32 = 1 << 15;
-    MIRRORS: u32 = 1 << 16;
+    IS_BOUND: u32 = 1 << 1;
+    NEAREST: u32 = 1 << 2;
+    TEXELS_LINEAR: u32 = 1 << 3;
+    STRAIGHT: u32 = 1 << 4;
+    INDEPENDENT: u32 = 1 << 5;
+    NEEDS_NO_CONVERSION: u32 = 1 << 6;
+    REPEATS: u32 = 1 << 7;
+    MIRRORS: u32 = 1 << 8;
     /// [`REPEATS`] and [`MIRRORS`] are for across. Shifted by this, they are for down.
     WRAP_DOWN_SHIFT: u32 = 2;
+
+    // Those that the vertex stage gives a primitive, so that the pixels of the others skip some work:
+    /// The smaller level is mixed in.
+    TWO_LEVELS: u32 = 1 << 11;
+    /// A sprite has anti-aliased edges.
+    SMOOTH: u32 = 1 << 12;
+
+    // Those of a `Record` that say what covers it. The shared ones are parts of the `CallUniform`.
+    UNDER_SHARED_RECT: u32 = 1 << 13;
+    /// The first fade. The next two bits are for the others.
+    UNDER_SHARED_FADE: u32 = 1 << 14;
+    UNDER_SHARED_BOX: u32 = 1 << 17;
+    UNDER_SHARED_IMAGE: u32 = 1 << 18;
+    /// [`Record::clip`] cuts the draw.
+    UNDER_OWN_RECT: u32 = 1 << 19;
+    /// A [`RoundedBox`] lies right before the chain.
+    UNDER_OWN_BOX: u32 = 1 << 20;
+    UNDER_CHAIN: u32 = 1 << 21;
+    UNDER_ANY: u32 = 2 * UNDER_CHAIN - UNDER_SHARED_RECT;
+
+    // The rest of a `Record`'s:
+    /// The tint is above 1, so that the pixels must be limited.
+    BRIGHT: u32 = 1 << 22;
+    RADIAL: u32 = 1 << 23;
+    ADDITIVE: u32 = 1 << 24;
+    HAS_EXTRAS: u32 = 1 << 25;
+    /// For a part of a model, which has no use for the bit's other meaning.
+    TRANSLUCENT: u32 = HAS_EXTRAS;
+    /// A pixel gets its level's page in place of the flags from this bit on, which it does not need or its pipeline
+    /// knows.
+    PAGE_SHIFT: u32 = 26;
+    BLENDS_LINEAR: u32 = 1 << 26;
+    /// The target holds no colour above 1.
+    CLAMPS: u32 = 1 << 27;
+    /// Each frame is a texture of its own.
+    TEXTURE_FRAMES: u32 = 1 << 28;
+    /// The pixels need the edge and the opacity, and a colour with straight alpha. Those of a plain sprite do not: they
+    /// find the edge from the texture's coordinates, and the vertex stage has faded their colour.
+    DETAILED: u32 = 1 << 29;
+    /// The kind of primitive.
+    PRIMITIVE: u32 = 0b11 << 30;
+    SPRITES: u32 = 0;
+    TRIANGLES: u32 = 1 << 30;
+    STRIPS: u32 = 2 << 30;
+
+    // Where the parts of a `CallUniform` are, in texels.
+    CALL_TEXELS: u32 = texels(size_of::<CallUniform>());
+    CALL_FADES: u32 = texels(offset_of!(CallUniform, fades));
+    CALL_BOX: u32 = texels(offset_of!(CallUniform, rounded_box));
+    CALL_IMAGE: u32 = texels(offset_of!(CallUniform, image));
 
     // An entry of a chain: the address of a `LinkHeader`, the link's kind, and flags.
     LINK_ADDRESS: u32 = (1 << 25) - 1;
@@ -97,16 +133,22 @@ wgsl::constants! {
     IMAGE_RADIAL: u32 = 1 << 31;
 }
 
+/// The flags of a view that are not about converting its texels, which a mask does not do.
+pub(crate) const SAMPLING_FLAGS: u32 = !(TEXELS_LINEAR | STRAIGHT | INDEPENDENT | NEEDS_NO_CONVERSION);
+
 wgsl::structs! {
-    /// Where a vertex looks for its record. This is the one struct that is a uniform.
-    Tables {
+    /// The start of a [`CallUniform`].
+    CallHeader {
         /// For each block of vertices, the index of the draw that holds the first one.
         blocks: Address,
         /// Each draw's first vertex.
         starts: Address,
         records: Address,
-        /// WebGL2 binds uniforms in multiples of 16 bytes.
         padding: u32,
+        /// The origin and the size of the texture that is drawn into, in target space.
+        picture: Vec4,
+        /// The shared rectangle: left, top, right and bottom.
+        rect: Vec4,
     }
 
     /// One draw, or one part of a model.
@@ -136,8 +178,6 @@ wgsl::structs! {
         extras: Address,
         /// From a vertex's number in the frame to that in its geometry, wrapping.
         vertex_shift: u32,
-        /// The origin and the size of the texture that is drawn into, in target space.
-        picture: Vec4,
     }
 
     Extras {
@@ -203,11 +243,32 @@ wgsl::structs! {
         texture_size: u32,
     }
 
-    /// An upright soft clip. Its ramps are linear in the position, so the rasteriser interpolates them and a pixel
-    /// reads nothing. Each vector is for the left, top, right and bottom ramps.
+    /// An upright clip with one radius, in target space.
+    RoundedBox {
+        /// Left, top, right and bottom.
+        rect: Vec4,
+        radius: f32,
+        padding: UVec3,
+    }
+
+    /// An upright soft clip, whose ramps are linear in the position.
+    /// Each vector is for the left, top, right and bottom ramps.
     Fade {
         slope: Vec4,
         bias: Vec4,
+    }
+
+    /// An upright image mask that reads one level of the atlas. The edges of its box are a clip of their own.
+    PlainMask {
+        /// From target space to the atlas's coordinates.
+        transform: Mat2,
+        translation: Vec2,
+        threshold_scale: f32,
+        threshold_bias: f32,
+        /// The middles of the region's first and last texels.
+        limits: Vec4,
+        page: u32,
+        padding: UVec3,
     }
 
     /// What all kinds of link have.
@@ -223,15 +284,15 @@ wgsl::structs! {
     BoxLink {
         /// Clockwise from the top left.
         radii: Vec4,
-        /// Left, top, right and bottom.
-        softness: Vec4,
+        /// One over the softness of the left, top, right and bottom sides; 0 for a hard one.
+        steepness: Vec4,
     }
 
     EllipseLink {
         softness: f32,
     }
 
-    /// The smaller [`ViewLevel`] follows, and then with [`IMAGE_SLICED`] a [`NineSlice`].
+    /// With [`IMAGE_SLICED`] a [`NineSlice`] follows.
     ImageLink {
         uv_transform: Mat2,
         uv_translation: Vec2,
@@ -239,6 +300,11 @@ wgsl::structs! {
         view_flags: u32,
         /// A [`ViewLevel`].
         larger: UVec4,
+        /// One over the size of the link's box.
+        share_per_unit: Vec2,
+        /// The smaller [`ViewLevel`].
+        smaller: Address,
+        padding: u32,
     }
 
     /// The middle slice's left, top, right and bottom, as shares.
@@ -246,6 +312,17 @@ wgsl::structs! {
         in_box: Vec4,
         in_image: Vec4,
     }
+}
+
+/// What all draws of one call have in common. It holds the clips and masks that cover the most, which then need no
+/// varyings.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct CallUniform {
+    pub header: CallHeader,
+    pub fades: [Fade; FADES_PER_CALL as usize],
+    pub rounded_box: RoundedBox,
+    pub image: PlainMask,
 }
 
 // Geometry is uploaded as the core holds it. What may be NaN, or has a frame in its bits, is read as integers: a GPU
@@ -258,6 +335,10 @@ wgsl::describe_structs! {
     ModelVertex { position: Vec2, depth: f32, color: u32, uv: Vec2, inverse_w: f32 }
 }
 
+pub(crate) const fn texels(bytes: usize) -> u32 {
+    (bytes / TEXEL_BYTES) as u32
+}
+
 /// The bits of a chain's entry for the kind of this number.
 const fn link_kind(number: u32) -> u32 {
     let bits = number << LINK_KIND.trailing_zeros();
@@ -265,14 +346,29 @@ const fn link_kind(number: u32) -> u32 {
     bits
 }
 
+/// The bit, if the condition holds.
+pub(crate) fn flag(condition: bool, bit: u32) -> u32 {
+    if condition { bit } else { 0 }
+}
+
+/// Left, top, right and bottom.
+pub(crate) fn edges(rect: emberlay::Rect) -> Vec4 {
+    (rect.min, rect.max).into()
+}
+
 /// Two numbers below 65,536 in one word, as `el_halves` takes them apart.
 pub(crate) fn halves(pair: UVec2) -> u32 {
     pair.x | pair.y << 16
 }
 
+pub(crate) fn from_halves(word: u32) -> UVec2 {
+    UVec2::new(word & 0xffff, word >> 16)
+}
+
 /// The WGSL for all of the above.
 pub(crate) fn declarations() -> String {
-    wgsl::declare(CONSTANTS, STRUCTS.iter().chain(GEOMETRY))
+    let in_uniform = ["CallHeader", "Fade", "RoundedBox", "PlainMask"];
+    wgsl::declare(CONSTANTS, STRUCTS.iter().chain(GEOMETRY), &in_uniform)
 }
 
 #[cfg(test)]
@@ -292,8 +388,8 @@ mod tests {
         }
         for each in STRUCTS.iter().chain(GEOMETRY) {
             let snake = each.snake_case();
-            let uses = [format!("El{}", each.name), format!("el_read_{snake}"), format!("el_unpack_{snake}")];
-            assert!(uses.into_iter().any(is_used), "no shader reads {}", each.name);
+            let mut uses = ["read", "unpack", "call"].map(|how| format!("el_{how}_{snake}")).into_iter();
+            assert!(uses.any(is_used), "no shader reads {}", each.name);
         }
     }
 

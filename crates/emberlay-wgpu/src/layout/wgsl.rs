@@ -66,7 +66,7 @@ impl Struct {
         letters.collect::<String>().to_lowercase()
     }
 
-    fn declare(&self, wgsl: &mut String) -> std::fmt::Result {
+    fn declare(&self, wgsl: &mut String, is_in_uniform: bool) -> std::fmt::Result {
         let Self { name, bytes, fields } = *self;
         let snake = self.snake_case();
         let texels = bytes.div_ceil(TEXEL_BYTES);
@@ -77,6 +77,10 @@ impl Struct {
         writeln!(wgsl, "const EL_{}_TEXELS = {texels}u;", snake.to_uppercase())?;
         writeln!(wgsl, "struct El{name} {{ {members} }}")?;
         writeln!(wgsl, "fn el_unpack_{snake}({parameters}) -> El{name} {{ return El{name}({values}); }}")?;
+        if is_in_uniform {
+            let reads = list((0..texels).map(|texel| format!("el_call[at + {texel}u]")));
+            writeln!(wgsl, "fn el_call_{snake}(at: u32) -> El{name} {{ return el_unpack_{snake}({reads}); }}")?;
+        }
         writeln!(wgsl, "fn el_read_{snake}(at: u32) -> El{name} {{ return el_unpack_{snake}({reads}); }}")
     }
 }
@@ -86,11 +90,18 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 /// The WGSL for all of these.
-pub(super) fn declare<'a>(constants: &[Constant], structs: impl IntoIterator<Item = &'a Struct>) -> String {
+pub(super) fn declare<'a>(
+    constants: &[Constant],
+    structs: impl IntoIterator<Item = &'a Struct>,
+    in_uniform: &[&str],
+) -> String {
     let constant =
         |Constant { name, wgsl_type, value }: &Constant| format!("const EL_{name}: {wgsl_type} = {value:?};\n");
     let mut wgsl: String = constants.iter().map(constant).collect();
-    structs.into_iter().try_for_each(|each| each.declare(&mut wgsl)).expect("a string takes any text");
+    structs
+        .into_iter()
+        .try_for_each(|each| each.declare(&mut wgsl, in_uniform.contains(&each.name)))
+        .expect("a string takes any text");
     wgsl
 }
 

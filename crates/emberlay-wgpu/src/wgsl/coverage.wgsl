@@ -23,9 +23,8 @@ fn el_lowest(ramps: vec4f) -> f32 {
     return saturate(min(min(ramps.x, ramps.y), min(ramps.z, ramps.w)));
 }
 
-fn el_ramps(softness: vec4f, local: vec2f, half_size: vec2f) -> f32 {
-    let inside = vec4f(half_size + local, half_size - local);
-    return el_lowest(select(vec4f(1.0), inside / max(softness, vec4f(EL_NO_SOFTNESS)), softness > vec4f(0.0)));
+fn el_ramps(steepness: vec4f, local: vec2f, half_size: vec2f) -> f32 {
+    return el_lowest(select(vec4f(1.0), vec4f(half_size + local, half_size - local) * steepness, steepness > vec4f(0.0)));
 }
 
 // The alpha and the edge's coverage.
@@ -47,45 +46,68 @@ fn el_slice(in_box: vec4f, in_image: vec4f, at: vec2f) -> vec2f {
         + el_rise(at, in_box.zw, vec2f(1.0)) * (1.0 - in_image.zw);
 }
 
-fn el_image_alpha(entry: u32, at: u32, box_share: vec2f) -> f32 {
-    let smaller = at + EL_IMAGE_LINK_TEXELS;
-    var share = box_share;
-    if el_has(entry, EL_IMAGE_SLICED) {
-        let slices = el_read_nine_slice(smaller + EL_VIEW_LEVEL_TEXELS);
-        share = el_slice(slices.in_box, slices.in_image, share);
-    }
-    let image = el_read_image_link(at);
-    let uv = image.uv_transform * share + image.uv_translation;
-    let levels = ElLevels(image.view_flags, image.larger, smaller, image.smaller_share);
-    let texel = el_sample_shared(levels, select(uv, vec2f(length(uv), 0.5), el_has(entry, EL_IMAGE_RADIAL)));
-    return max(max(texel.r, texel.g), max(texel.b, texel.a));
+// A pixel as a link sees it.
+struct ElLinkPoint {
+    local: vec2f,
+    // The coverage by the straight edges of the link's box.
+    edge: f32,
 }
 
+fn el_link_point(link: ElLinkHeader, pixel: vec2f) -> ElLinkPoint {
+    let local = link.local_from_target * pixel + link.translation;
+    let across = saturate(min((link.half_size - abs(local)) * link.pixels_per_unit + 0.5, 2.0 * link.half_size * link.pixels_per_unit));
+    return ElLinkPoint(local, across.x * across.y);
+}
+
+fn el_threshold(link: ElLinkHeader, alpha: f32) -> f32 {
+    return saturate(alpha * link.threshold_scale + link.threshold_bias);
+}
+
+fn el_box_value(entry: u32, link: ElLinkHeader, shape: ElBoxLink, at: ElLinkPoint) -> f32 {
+    var edge = at.edge;
+    var alpha = 1.0;
+    if el_is_set(entry, EL_BOX_ROUNDED) {
+        edge = min(edge, el_corner(shape.radii, at.local, link.half_size, link.local_from_target));
+    }
+    if el_is_set(entry, EL_BOX_SOFT) {
+        alpha = el_ramps(shape.steepness, at.local, link.half_size);
+    }
+    return el_threshold(link, alpha) * edge;
+}
+
+fn el_image_value(entry: u32, link: ElLinkHeader, image: ElImageLink, slices: ElNineSlice, at: ElLinkPoint) -> f32 {
+    var share = at.local * image.share_per_unit + 0.5;
+    if el_is_set(entry, EL_IMAGE_SLICED) {
+        share = el_slice(slices.in_box, slices.in_image, share);
+    }
+    var uv = image.uv_transform * share + image.uv_translation;
+    if el_is_set(entry, EL_IMAGE_RADIAL) {
+        uv = vec2f(length(uv), 0.5);
+    }
+    let texel = el_sample_shared(ElLevels(image.view_flags, image.larger, image.smaller, image.smaller_share), uv);
+    return el_threshold(link, max(max(texel.r, texel.g), max(texel.b, texel.a))) * at.edge;
+}
+
+// The value of a link in the data texture.
 fn el_link(entry: u32, pixel: vec2f) -> f32 {
     let link = el_read_link_header(entry & EL_LINK_ADDRESS);
     let shape = (entry & EL_LINK_ADDRESS) + EL_LINK_HEADER_TEXELS;
     let kind = entry & EL_LINK_KIND;
-    let local = link.local_from_target * pixel + link.translation;
-    let half_size = link.half_size;
-
-    let across = saturate(min((half_size - abs(local)) * link.pixels_per_unit + 0.5, 2.0 * half_size * link.pixels_per_unit));
-    var edge = across.x * across.y;
-    var alpha = 1.0;
+    let at = el_link_point(link, pixel);
+    var value = 0.0;
     if kind == EL_LINK_BOX {
-        if el_has(entry, EL_BOX_ROUNDED) {
-            edge = min(edge, el_corner(el_read_box_link(shape).radii, local, half_size, link.local_from_target));
-        }
-        if el_has(entry, EL_BOX_SOFT) {
-            alpha = el_ramps(el_read_box_link(shape).softness, local, half_size);
-        }
+        value = el_box_value(entry, link, el_read_box_link(shape), at);
     } else if kind == EL_LINK_IMAGE {
-        alpha = el_image_alpha(entry, shape, local / (2.0 * half_size) + 0.5);
+        var slices: ElNineSlice;
+        if el_is_set(entry, EL_IMAGE_SLICED) {
+            slices = el_read_nine_slice(shape + EL_IMAGE_LINK_TEXELS);
+        }
+        value = el_image_value(entry, link, el_read_image_link(shape), slices, at);
     } else if kind == EL_LINK_ELLIPSE {
-        let ellipse = el_ellipse(el_read_ellipse_link(shape).softness, local, half_size, link.local_from_target);
-        alpha = ellipse.x;
-        edge = ellipse.y;
+        let ellipse = el_ellipse(el_read_ellipse_link(shape).softness, at.local, link.half_size, link.local_from_target);
+        value = el_threshold(link, ellipse.x) * ellipse.y;
     }
-    return saturate(alpha * link.threshold_scale + link.threshold_bias) * edge;
+    return value;
 }
 
 // `chain` is the address and the number of its entries.
@@ -95,9 +117,9 @@ fn el_chain_coverage(chain: vec2u, pixel: vec2f) -> f32 {
     for (var index = 0u; index < chain.y; index++) {
         let entry = el_word(chain.x, index);
         let value = el_link(entry, pixel);
-        mask = select(max(mask, value), mask * (1.0 - value), el_has(entry, EL_SUBTRACTS));
-        if el_has(entry, EL_FINISHES) {
-            coverage *= select(mask, 1.0 - mask, el_has(entry, EL_INVERTS));
+        mask = select(max(mask, value), mask * (1.0 - value), el_is_set(entry, EL_SUBTRACTS));
+        if el_is_set(entry, EL_FINISHES) {
+            coverage *= select(mask, 1.0 - mask, el_is_set(entry, EL_INVERTS));
             mask = 0.0;
         }
     }

@@ -42,11 +42,11 @@ fn el_straight_srgb(flags: u32, color: vec4f) -> vec4f {
 
 fn el_shade(in: ElVaryings, texel: vec4f, color: vec4f) -> vec4f {
     let flags = in.draw.x;
-    el_inputs = el_read_shader_inputs(el_read_extras(in.extras).shader_inputs);
+    el_inputs = el_read_shader_inputs(el_read_extras(in.rare.w).shader_inputs);
     let result: vec4f = material(Surface(
-        select(in.uv_and_depth.xy, saturate(in.uv_and_depth.xy), el_has(flags, EL_SPRITES)),
-        in.position_and_texture_uv.zw,
-        in.position_and_texture_uv.xy,
+        select(in.uv_and_depth.xy, saturate(in.uv_and_depth.xy), el_has(flags, EL_SMOOTH)),
+        in.uv_and_position.xy,
+        in.uv_and_position.zw,
         el_straight_srgb(flags, texel),
         el_straight_srgb(flags, color),
         in.custom,

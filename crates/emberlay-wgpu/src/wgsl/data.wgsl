@@ -2,7 +2,12 @@
 // `layout/mod.rs` declares the flags, the stored structs and their `el_read_` functions for all of these files.
 // Every name begins with `el`, so that none meets a name in a custom material.
 
-@group(0) @binding(0) var<uniform> el_tables: ElTables;
+// The flags that the pipeline's draws may have, and those that all of them have. The compiler drops the code for what
+// they rule out, and with it the varyings, which are most of what a small sprite costs.
+override EL_POSSIBLE_FLAGS = 0xffffffffu;
+override EL_CERTAIN_FLAGS = 0u;
+
+@group(0) @binding(0) var<uniform> el_call: array<vec4u, EL_CALL_TEXELS>;
 @group(0) @binding(1) var el_data: texture_2d<u32>;
 
 // A position beyond the far plane, whose primitive is dropped.
@@ -23,8 +28,17 @@ fn el_word(address: u32, index: u32) -> u32 {
     return select(pair.x, pair.y, (index & 1u) != 0u);
 }
 
+fn el_is_set(word: u32, bit: u32) -> bool {
+    return (word & bit) != 0u;
+}
+
+fn el_may_have(flag: u32) -> bool {
+    return (flag & EL_POSSIBLE_FLAGS) != 0u;
+}
+
+// For the flags of a record or a view.
 fn el_has(flags: u32, flag: u32) -> bool {
-    return (flags & flag) != 0u;
+    return (flag & EL_CERTAIN_FLAGS) != 0u || (flags & (flag & EL_POSSIBLE_FLAGS)) != 0u;
 }
 
 fn el_halves(word: u32) -> vec2u {
@@ -47,17 +61,19 @@ fn el_finite(bits: vec4u) -> bool {
 
 // The record of the draw that a vertex of the frame belongs to.
 fn el_find_record(vertex: u32) -> ElRecord {
-    var low = el_word(el_tables.blocks, vertex / EL_VERTICES_PER_BLOCK);
-    var high = el_word(el_tables.blocks, vertex / EL_VERTICES_PER_BLOCK + 1u);
+    let tables = el_call_call_header(0u);
+    var low = el_word(tables.blocks, vertex / EL_VERTICES_PER_BLOCK);
+    var high = el_word(tables.blocks, vertex / EL_VERTICES_PER_BLOCK + 1u);
     while low < high {
         let middle = (low + high + 1u) / 2u;
-        if el_word(el_tables.starts, middle) <= vertex { low = middle; } else { high = middle - 1u; }
+        if el_word(tables.starts, middle) <= vertex { low = middle; } else { high = middle - 1u; }
     }
-    return el_read_record(el_tables.records + low * EL_RECORD_TEXELS);
+    return el_read_record(tables.records + low * EL_RECORD_TEXELS);
 }
 
-fn el_clip_position(record: ElRecord, position: vec2f) -> vec4f {
-    let share = (position - record.picture.xy) / record.picture.zw;
+fn el_clip_position(position: vec2f) -> vec4f {
+    let picture = el_call_call_header(0u).picture;
+    let share = (position - picture.xy) / picture.zw;
     return vec4f(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0, 1.0);
 }
 

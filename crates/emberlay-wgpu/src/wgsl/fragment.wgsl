@@ -4,9 +4,6 @@
 // A model's depth at each of its samples; see `el_model_depth`.
 @group(1) @binding(1) var el_occluder: texture_2d<u32>;
 
-// The greatest half float: more would be infinite, and infinity under a mask is NaN.
-const EL_MAX_HALF_FLOAT = 65504.0;
-
 fn el_dissolve(color: vec4f, at: u32, uv: vec2f, uv_per_pixel: mat2x2f, custom: f32) -> vec4f {
     if at == EL_NONE {
         return color;
@@ -38,41 +35,82 @@ fn el_visibility(address: u32, pixel: vec2f, depth: f32) -> f32 {
     return sum / 4.0;
 }
 
-fn el_edge(edge: vec2f, smooth_size: vec2f) -> f32 {
-    let inside = saturate(min(0.5 * smooth_size + 0.5 - abs(edge), smooth_size));
-    return select(saturate(min(edge.x, edge.y)), inside.x * inside.y, smooth_size.x > 0.0);
+fn el_edge_coverage(in: ElVaryings) -> f32 {
+    if el_has(in.draw.x, EL_SMOOTH) {
+        let size = el_unpack(in.size_and_opacity.x);
+        var to_edge = (0.5 - abs(in.uv_and_position.xy - 0.5)) * size;
+        if el_may_have(EL_DETAILED) {
+            to_edge = 0.5 * size - abs(in.edge_and_mask_uv.xy);
+        }
+        let inside = min(saturate(to_edge + 0.5), size);
+        return inside.x * inside.y;
+    }
+    return select(1.0, saturate(min(in.edge_and_mask_uv.x, in.edge_and_mask_uv.y)), el_may_have(EL_DETAILED));
+}
+
+fn el_pixel(position: vec2f) -> vec2f {
+    return floor(position) + 0.5;
+}
+
+// The coverage by a primitive's clips and its chain.
+fn el_clip_coverage(in: ElVaryings) -> f32 {
+    let pixel = el_pixel(in.uv_and_position.zw);
+    var coverage = el_shared_clip_coverage(in.draw.x, pixel);
+    if el_has(in.draw.x, EL_UNDER_OWN_RECT) {
+        coverage *= el_rect_coverage(in.own_rect, pixel);
+    }
+    if el_has(in.draw.x, EL_UNDER_OWN_BOX) {
+        coverage *= el_rounded_box_coverage(in.own_box, in.own_radius, pixel);
+    }
+    if el_has(in.draw.x, EL_UNDER_CHAIN) && coverage > 0.0 {
+        coverage *= el_chain_coverage(in.rare.xy, pixel);
+    }
+    return coverage;
+}
+
+// Premultiplied, in the blending space.
+fn el_base_texel(in: ElVaryings) -> vec4f {
+    if !el_has(in.draw.x, EL_IN_ATLAS | EL_IS_BOUND) {
+        return vec4f(1.0);
+    }
+    let larger = vec4u(in.draw.yz, in.draw.x >> EL_PAGE_SHIFT, in.rare.z);
+    let levels = ElLevels(in.draw.x, larger, in.draw.w & EL_LINK_ADDRESS, f32(in.draw.w >> EL_SHARE_SHIFT) / EL_SHARE_STEPS);
+    var uv = in.uv_and_position.xy;
+    if el_has(in.draw.x, EL_RADIAL) {
+        uv = vec2f(length(uv), 0.5);
+    }
+    return el_convert(in.draw.x, el_sample(levels, uv));
+}
+
+// The steps after the texel has been tinted, but for the coverage by edges and clips.
+fn el_finish_color(in: ElVaryings, tinted: vec4f) -> vec4f {
+    var color = tinted / max(tinted.a, 1.0);
+    var coverage = select(1.0, bitcast<f32>(in.size_and_opacity.y), el_may_have(EL_DETAILED));
+    let uv = in.uv_and_depth.xy;
+    let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
+    if el_has(in.draw.x, EL_HAS_EXTRAS) {
+        let extras = el_read_extras(in.rare.w);
+        color = el_dissolve(color, extras.dissolve, uv, uv_per_pixel, in.custom.x);
+        coverage *= f32(color.a >= extras.cutoff) * el_visibility(extras.occluder, el_pixel(in.uv_and_position.zw), in.uv_and_depth.z);
+    }
+    color.a = select(color.a, 0.0, el_has(in.draw.x, EL_ADDITIVE));
+    return clamp(color, vec4f(0.0), vec4f(select(EL_MAX_HALF_FLOAT, 1.0, el_has(in.draw.x, EL_CLAMPS)))) * coverage;
 }
 
 @fragment
 fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
-    let flags = in.draw.x;
-    let pixel = floor(in.position_and_texture_uv.xy) + 0.5;
-    var texel = vec4f(1.0);
-    if el_has(flags, EL_IN_ATLAS | EL_IS_BOUND) {
-        let uv = in.position_and_texture_uv.zw;
-        let levels = ElLevels(flags, in.larger, in.draw.w, in.opacity_next_and_size.y);
-        texel = el_convert(flags, el_sample(levels, select(uv, vec2f(length(uv), 0.5), el_has(flags, EL_RADIAL))));
+    var color = el_base_texel(in);
+    if el_is_finished(in.draw.x) {
+        color *= in.color;
+    } else {
+        color = el_finish_color(in, el_shade(in, color, vec4f(in.color.rgb * in.color.a, in.color.a)));
     }
-    var color = el_shade(in, texel, vec4f(in.color.rgb * in.color.a, in.color.a));
-    color /= max(color.a, 1.0);
-
-    var coverage = in.opacity_next_and_size.x * el_edge(in.edge, in.opacity_next_and_size.zw) * el_rect_coverage(in.clip, pixel);
-    if EL_LIST_HAS_FADES && el_has(flags, EL_FADES) {
-        coverage *= el_lowest(in.first_fade) * el_lowest(in.second_fade) * el_lowest(in.third_fade);
+    var coverage = el_edge_coverage(in);
+    if el_has(in.draw.x, EL_UNDER_SHARED_IMAGE) {
+        coverage *= el_plain_mask_coverage(in.edge_and_mask_uv.zw);
     }
-    if EL_LIST_HAS_EXTRAS {
-        let uv = in.uv_and_depth.xy;
-        let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
-        if in.extras != EL_NONE {
-            let extras = el_read_extras(in.extras);
-            color = el_dissolve(color, extras.dissolve, uv, uv_per_pixel, in.custom.x);
-            coverage *= f32(color.a >= extras.cutoff) * el_visibility(extras.occluder, pixel, in.uv_and_depth.z);
-        }
+    if el_has(in.draw.x, EL_UNDER_ANY & ~EL_UNDER_SHARED_IMAGE) {
+        coverage *= el_clip_coverage(in);
     }
-    if coverage <= 0.0 {
-        return vec4f(0.0);
-    }
-    color.a = select(color.a, 0.0, el_has(flags, EL_ADDITIVE));
-    color = clamp(color, vec4f(0.0), vec4f(select(EL_MAX_HALF_FLOAT, 1.0, el_has(flags, EL_CLAMPS))));
-    return color * (coverage * el_chain_coverage(in.draw.yz, pixel));
+    return color * coverage;
 }

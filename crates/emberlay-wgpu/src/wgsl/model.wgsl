@@ -47,7 +47,7 @@ fn el_model_vertex(@builtin(vertex_index) vertex: u32) -> ElModelVaryings {
     }
     let color = el_bytes(own.color);
     return ElModelVaryings(
-        el_clip_position(record, record.transform * own.position) / own.inverse_w,
+        el_clip_position(record.transform * own.position) / own.inverse_w,
         vec3f(own.uv, own.depth),
         vec4f(select(color.rgb, el_decode(color.rgb), el_has(record.flags, EL_BLENDS_LINEAR)), color.a),
         levels.larger,

@@ -6,7 +6,7 @@
 @group(1) @binding(0) var el_bound: texture_2d<f32>;
 
 fn el_wraps(flags: u32, wrap: u32) -> vec2<bool> {
-    return (vec2u(flags) & vec2u(wrap, wrap << EL_WRAP_DOWN_SHIFT)) != vec2u(0u);
+    return vec2(el_has(flags, wrap), el_has(flags, wrap << EL_WRAP_DOWN_SHIFT));
 }
 
 struct ElLevels {
@@ -29,15 +29,17 @@ fn el_levels(view: u32, uv_per_pixel: mat2x2f) -> ElLevels {
     let eased = floor(detail) + saturate((fract(detail) - EL_LEVEL_MIX_START) * EL_LEVEL_MIX_RATE);
     let level = min(u32(eased), last);
     let levels = view + EL_VIEW_HEADER_TEXELS;
-    return ElLevels(header.flags, el_texel(levels + level), levels + min(level + 1u, last), fract(eased));
+    let flags = header.flags | select(0u, EL_TWO_LEVELS, fract(eased) > 0.0);
+    return ElLevels(flags, el_texel(levels + level), levels + min(level + 1u, last), fract(eased));
 }
 
 fn el_tap(flags: u32, level: ElViewLevel, position: vec2f) -> vec4f {
-    let uv = (vec2f(el_halves(level.origin)) + position) / vec2f(el_halves(level.texture_size));
+    let texel = vec2f(el_halves(level.origin)) + position;
     if el_has(flags, EL_IS_BOUND) {
+        let uv = texel / vec2f(el_halves(level.texture_size));
         return textureSampleLevel(el_bound, el_sampler, uv, f32(level.page_or_level));
     }
-    return textureSampleLevel(el_atlas, el_sampler, uv, level.page_or_level, 0.0);
+    return textureSampleLevel(el_atlas, el_sampler, texel * (1.0 / EL_PAGE_SIDE), level.page_or_level, 0.0);
 }
 
 fn el_sample_level(flags: u32, level: ElViewLevel, uv: vec2f) -> vec4f {
@@ -47,7 +49,7 @@ fn el_sample_level(flags: u32, level: ElViewLevel, uv: vec2f) -> vec4f {
     let near = clamp(position, vec2f(0.5), size - 0.5);
     var color = el_tap(flags, level, near);
     let share = select(vec2f(0.0), abs(position - near), el_wraps(flags, EL_REPEATS));
-    if any(share > vec2f(0.0)) {
+    if el_may_have(EL_REPEATS) && any(share > vec2f(0.0)) {
         let far = size - near;
         let above = mix(color, el_tap(flags, level, vec2f(far.x, near.y)), share.x);
         let below = mix(el_tap(flags, level, vec2f(near.x, far.y)), el_tap(flags, level, far), share.x);
@@ -61,7 +63,7 @@ fn el_sample(levels: ElLevels, coordinates: vec2f) -> vec4f {
     var uv = select(coordinates, fract(coordinates), el_wraps(levels.flags, EL_REPEATS));
     uv = select(uv, 1.0 - abs(fract(uv / 2.0) * 2.0 - 1.0), el_wraps(levels.flags, EL_MIRRORS));
     var color = el_sample_level(levels.flags, el_unpack_view_level(levels.larger), uv);
-    if levels.next > 0.0 {
+    if el_has(levels.flags, EL_TWO_LEVELS) {
         color = mix(color, el_sample_level(levels.flags, el_read_view_level(levels.smaller), uv), levels.next);
     }
     return color;
@@ -82,6 +84,12 @@ fn el_encode(light: vec3f) -> vec3f {
     return select(1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
 }
 
+// `el_decode(srgb) / srgb` from 0 to 1, as a polynomial that is fitted to within a quarter of an 8-bit level. A pixel
+// has no time for three powers.
+fn el_decode_factor(x: vec3f) -> vec3f {
+    return max(0.058447 + x * (0.311391 + x * (1.298682 + x * (-1.083626 + x * 0.415106))), vec3f(1.0 / 12.92));
+}
+
 // A colour from the space of a view's texels to the blending space.
 fn el_recode(flags: u32, rgb: vec3f) -> vec3f {
     if el_has(flags, EL_TEXELS_LINEAR) == el_has(flags, EL_BLENDS_LINEAR) {
@@ -98,7 +106,16 @@ fn el_convert(flags: u32, texel: vec4f) -> vec4f {
     if el_has(flags, EL_NEEDS_NO_CONVERSION) {
         return texel;
     }
-    let brightest = max(max(texel.r, texel.g), texel.b);
-    let weight = select(max(max(texel.a, min(brightest, 1.0)), EL_MIN_DIVISOR), 1.0, el_has(flags, EL_STRAIGHT | EL_INDEPENDENT));
-    return vec4f(el_recode(flags, texel.rgb / weight) * select(weight, texel.a, el_has(flags, EL_STRAIGHT)), texel.a);
+    var rgb = texel.rgb;
+    if el_has(flags, EL_TEXELS_LINEAR) != el_has(flags, EL_BLENDS_LINEAR) {
+        let brightest = max(max(rgb.r, rgb.g), rgb.b);
+        let weight = select(max(max(texel.a, min(brightest, 1.0)), EL_MIN_DIVISOR), 1.0, el_has(flags, EL_STRAIGHT | EL_INDEPENDENT));
+        // Only a host's texture can hold more than 1.
+        if el_has(flags, EL_BLENDS_LINEAR) && !(el_has(flags, EL_IS_BOUND) && brightest > 1.0) {
+            rgb *= el_decode_factor(rgb / weight);
+        } else {
+            rgb = el_recode(flags, rgb / weight) * weight;
+        }
+    }
+    return vec4f(rgb * select(1.0, texel.a, el_has(flags, EL_STRAIGHT)), texel.a);
 }

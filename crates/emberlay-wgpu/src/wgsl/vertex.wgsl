@@ -1,34 +1,54 @@
 // Pulls sprites and triangles from the data texture, so that one draw call serves any mix of them.
 
-// Small sprites cost mostly what their varyings do, so a list that has no use for these leaves theirs out.
-override EL_LIST_HAS_EXTRAS = true;
-override EL_LIST_HAS_FADES = true;
-
-// `ElVaryings` has a member for each fade.
-const_assert EL_FADES_PER_DRAW == 3u;
-
+// A triangle pays for each number here that its pipeline uses, flat or not: eleven, for a plain sprite. A pixel pays for
+// those that it reads, and more to unpack them. So what only some pixels read is packed, and the colour is not.
 struct ElVaryings {
     @builtin(position) clip_position: vec4f,
-    // The position in target space, which holds under any viewport.
-    @location(0) position_and_texture_uv: vec4f,
-    // Times the tint, in the blending space, with straight alpha.
+    // The texture's coordinates, and the position in target space, by which clips hold under any viewport.
+    @location(0) uv_and_position: vec4f,
+    // Times the tint, in the blending space. Its alpha is straight, unless `el_is_finished`.
     @location(1) color: vec4f,
-    // For an anti-aliased sprite, the place from its middle in widths of the filter.
-    @location(2) edge: vec2f,
-    @location(3) @interpolate(flat, either) larger: vec4u,
-    // The flags, the chain and the address of the smaller level.
-    @location(4) @interpolate(flat, either) draw: vec4u,
-    @location(5) @interpolate(flat, either) clip: vec4f,
-    // The opacity, the smaller level's share, and the size of an anti-aliased sprite or else 0.
-    @location(6) @interpolate(flat, either) opacity_next_and_size: vec4f,
+    // The flags with the larger level's page (see `EL_PAGE_SHIFT`), that level's origin and size, and the smaller level's
+    // address with its share (see `EL_SHARE_SHIFT`).
+    @location(2) @interpolate(flat, either) draw: vec4u,
+    // The size of an anti-aliased sprite, by `el_pack`, and the bits of the opacity.
+    @location(3) @interpolate(flat, either) size_and_opacity: vec2u,
+    // The edge, which for an anti-aliased sprite is the place from its middle in widths of the filter. Then the
+    // coordinates of the shared image mask.
+    @location(4) edge_and_mask_uv: vec4f,
+    @location(5) @interpolate(flat, either) own_rect: vec4f,
+    @location(6) @interpolate(flat, either) own_box: vec4f,
+    @location(7) @interpolate(flat, either) own_radius: f32,
+    // The chain's address and length, the size of a bound texture, and the address of the extras.
+    @location(8) @interpolate(flat, either) rare: vec4u,
     // For extras: the primitive's own coordinates, its depth and its custom data.
-    @location(7) uv_and_depth: vec3f,
-    @location(8) custom: vec4f,
-    @location(9) @interpolate(flat, either) extras: u32,
-    // The ramps of three soft clips' sides.
-    @location(10) first_fade: vec4f,
-    @location(11) second_fade: vec4f,
-    @location(12) third_fade: vec4f,
+    @location(9) uv_and_depth: vec3f,
+    @location(10) custom: vec4f,
+}
+
+// The smaller level's share lies in the bits above an address.
+const EL_SHARE_SHIFT = countOneBits(EL_LINK_ADDRESS);
+const EL_SHARE_STEPS = f32(0xffffffffu >> EL_SHARE_SHIFT);
+
+// The greatest half float: more would be infinite in a target, and infinity under a mask is NaN.
+const EL_MAX_HALF_FLOAT = 65504.0;
+
+// Two numbers from 0 to `EL_MAX_HALF_FLOAT` in one word, each with 5 bits of exponent and 11 of mantissa. They are scaled
+// so that a float's exponent counts from 128, and needs no arithmetic. Not every adapter has `pack2x16float`.
+fn el_pack(pair: vec2f) -> u32 {
+    let scaled = min(pair, vec2f(EL_MAX_HALF_FLOAT)) * 65536.0 + 2.0;
+    let rounded = (bitcast<vec2u>(scaled) + 0x800u) >> vec2u(12u);
+    return (rounded.x & 0xffffu) | rounded.y << 16u;
+}
+
+fn el_unpack(word: u32) -> vec2f {
+    let scaled = bitcast<vec2f>((vec2u(word << 12u, word >> 4u) & vec2u(0x0ffff000u)) | vec2u(0x40000000u));
+    return scaled * (1.0 / 65536.0) - 2.0 / 65536.0;
+}
+
+// Whether a primitive's colour only has to be multiplied by its texel, since the vertex stage has done the other steps.
+fn el_is_finished(flags: u32) -> bool {
+    return !el_may_have(EL_DETAILED) && !el_has(flags, EL_BRIGHT);
 }
 
 struct ElCorner {
@@ -43,38 +63,45 @@ struct ElCorner {
     frame: u32,
     // The corner's entry in the custom data.
     index: u32,
+    // Holds the primitive's pixels. Only a sprite's is worth working out.
+    bounds: vec4f,
 }
 
-fn el_touches(clip: vec4f, low: vec2f, high: vec2f) -> bool {
-    return all(low < ceil(clip.zw)) && all(high > floor(clip.xy));
+const EL_EVERYWHERE = vec4f(-1e9, -1e9, 1e9, 1e9);
+
+fn el_touches(bounds: vec4f, clip: vec4f) -> bool {
+    return all(vec4f(bounds.xy, clip.xy) < vec4f(clip.zw, bounds.zw));
 }
 
-// A sprite's six vertices are its top left, top right and bottom right, then its top left, bottom right and bottom left.
+// A sprite's six vertices are its top left, top right and bottom left, then its bottom left, top right and bottom right.
 // Each has a bit here, from the lowest.
-const EL_RIGHT_CORNERS = 0x16u;
-const EL_BOTTOM_CORNERS = 0x34u;
+const EL_RIGHT_CORNERS = 0x32u;
+const EL_BOTTOM_CORNERS = 0x2cu;
 
 fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
-    let index = vertex / EL_VERTICES_PER_SPRITE;
+    let index = vertex / EL_VERTICES_PER_QUAD;
     let sprite = el_read_sprite(record.primitives + EL_SPRITE_TEXELS * index);
     let center = record.transform * bitcast<vec2f>(sprite.center) + record.translation;
     let right = record.transform * bitcast<vec2f>(sprite.right);
     let down = record.transform * -bitcast<vec2f>(sprite.up);
-    var uv = vec2f((vec2u(EL_RIGHT_CORNERS, EL_BOTTOM_CORNERS) >> vec2u(vertex % EL_VERTICES_PER_SPRITE)) & vec2u(1u));
+    var uv = vec2f((vec2u(EL_RIGHT_CORNERS, EL_BOTTOM_CORNERS) >> vec2u(vertex % EL_VERTICES_PER_QUAD)) & vec2u(1u));
     // As `DrawCommand::quad` has it.
     let area = 4.0 * abs(determinant(mat2x2f(right, down)));
     let sides = 2.0 * vec2f(length(down), length(right));
     var smooth_size = vec2f(0.0);
     var edge = vec2f(1.0);
+    var growth = vec2f(1.0);
     if area > EL_MIN_DIVISOR && area < bitcast<f32>(record.vertex_count_or_smooth_below) * max(sides.x, sides.y) {
         smooth_size = area / sides / min(EL_SLIVER_SLOPE * area / (sides.x * sides.y), 1.0);
-        uv += (uv - 0.5) / smooth_size;
+        growth += 1.0 / smooth_size;
+        uv = (uv - 0.5) * growth + 0.5;
         edge = (uv - 0.5) * smooth_size;
     }
-    let reach = abs(right) + abs(down) + 1.0;
+    let reach = abs(right) * growth.x + abs(down) * growth.y + 0.5;
+    let bounds = vec4f(center - reach, center + reach);
     let is_finite = el_finite(vec4u(sprite.center, sprite.right)) && el_finite(sprite.up.xyxy);
     return ElCorner(
-        is_finite && el_touches(record.clip, center - reach, center + reach),
+        is_finite && el_touches(bounds, record.clip),
         center + right * (2.0 * uv.x - 1.0) + down * (2.0 * uv.y - 1.0),
         uv,
         el_slope(mat2x2f(right, down), mat2x2f(0.5, 0.0, 0.0, 0.5)),
@@ -84,6 +111,7 @@ fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
         bitcast<f32>(sprite.depth_and_frame & ~EL_FRAME_BITS),
         sprite.depth_and_frame & EL_FRAME_BITS,
         index,
+        bounds,
     );
 }
 
@@ -123,24 +151,20 @@ fn el_triangle_corner(record: ElRecord, exists: bool, index: u32, own: ElVertex,
         bitcast<f32>(own.position.z),
         own.position.z & EL_FRAME_BITS,
         index,
+        EL_EVERYWHERE,
     );
-}
-
-// The ramps of one of the fades, which lie right before the chain.
-fn el_fade(record: ElRecord, index: u32, position: vec2f) -> vec4f {
-    let fade = el_read_fade(record.chain - (EL_FADES_PER_DRAW - index) * EL_FADE_TEXELS);
-    return position.xyxy * fade.slope + fade.bias;
 }
 
 @vertex
 fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     let record = el_find_record(vertex);
     var corner: ElCorner;
-    if el_has(record.flags, EL_SPRITES) {
+    let primitive = record.flags & (EL_PRIMITIVE & EL_POSSIBLE_FLAGS);
+    if primitive == EL_SPRITES {
         corner = el_sprite_corner(record, vertex + record.vertex_shift);
-    } else if el_has(record.flags, EL_STRIPS) {
+    } else if primitive == EL_STRIPS {
         corner = el_strip_corner(record, vertex + record.vertex_shift);
-    } else {
+    } else if primitive == EL_TRIANGLES {
         corner = el_indexed_corner(record, vertex + record.vertex_shift);
     }
     var out: ElVaryings;
@@ -156,7 +180,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     let frames = el_halves(record.frames);
     if el_has(record.flags, EL_TEXTURE_FRAMES) {
         view = el_word(record.texture, corner.frame % frames.x);
-    } else {
+    } else if any(frames > vec2u(1u)) {
         let cell = vec2u(corner.frame, corner.frame / frames.x) % frames;
         let size = 1.0 / vec2f(frames);
         texture_uv = (texture_uv + vec2f(cell)) * size;
@@ -169,26 +193,35 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
         tint *= f32(el_has(levels.flags, EL_IN_ATLAS | EL_IS_BOUND));
     }
 
-    let color = el_bytes(corner.color);
-    out.clip_position = el_clip_position(record, corner.position);
-    out.position_and_texture_uv = vec4f(corner.position, record.uv_transform * texture_uv + record.uv_translation);
-    out.color = vec4f(el_recode(record.flags, color.rgb), color.a) * tint;
-    out.edge = corner.edge;
-    out.larger = levels.larger;
-    out.draw = vec4u(record.flags | levels.flags, record.chain, record.chain_length, levels.smaller);
-    out.clip = record.clip;
-    out.opacity_next_and_size = vec4f(record.opacity, levels.next, corner.smooth_size);
-    if EL_LIST_HAS_EXTRAS {
+    let bytes = el_bytes(corner.color);
+    var color = vec4f(el_recode(record.flags, bytes.rgb), bytes.a) * tint;
+    var own_box: ElRoundedBox;
+    if el_has(record.flags, EL_UNDER_OWN_BOX) {
+        own_box = el_read_rounded_box(record.chain - EL_ROUNDED_BOX_TEXELS);
+    }
+    let clips_spared = el_sparing_clips(record, own_box, corner.bounds);
+    let flags = (record.flags & ~clips_spared) | levels.flags | select(0u, EL_SMOOTH, corner.smooth_size.x > 0.0);
+    if el_is_finished(flags) {
+        color = vec4f(color.rgb, f32(!el_has(flags, EL_ADDITIVE))) * (color.a * record.opacity);
+    }
+    out.clip_position = el_clip_position(corner.position);
+    out.uv_and_position = vec4f(record.uv_transform * texture_uv + record.uv_translation, corner.position);
+    out.color = color;
+    let larger = el_unpack_view_level(levels.larger);
+    let share = u32(levels.next * EL_SHARE_STEPS + 0.5);
+    let flags_and_page = (flags & ((1u << EL_PAGE_SHIFT) - 1u)) | larger.page_or_level << EL_PAGE_SHIFT;
+    out.draw = vec4u(flags_and_page, larger.origin, larger.size, levels.smaller | share << EL_SHARE_SHIFT);
+    out.size_and_opacity = vec2u(el_pack(corner.smooth_size), bitcast<u32>(record.opacity));
+    out.edge_and_mask_uv = vec4f(corner.edge, el_plain_mask_uv(flags, corner.position));
+    out.own_rect = record.clip;
+    out.own_box = own_box.rect;
+    out.own_radius = own_box.radius;
+    out.rare = vec4u(record.chain, record.chain_length, larger.texture_size, record.extras);
+    if el_has(record.flags, EL_HAS_EXTRAS) {
         out.uv_and_depth = vec3f(corner.uv, corner.depth);
-        out.extras = record.extras;
         if record.custom_data != EL_NONE {
             out.custom = el_floats(record.custom_data + corner.index);
         }
-    }
-    if EL_LIST_HAS_FADES && el_has(record.flags, EL_FADES) {
-        out.first_fade = el_fade(record, 0u, corner.position);
-        out.second_fade = el_fade(record, 1u, corner.position);
-        out.third_fade = el_fade(record, 2u, corner.position);
     }
     return out;
 }

@@ -236,7 +236,7 @@ impl Line {
         } else {
             self.tessellate(metric);
         }
-        let Tessellation { geometry, needs_layer, opacity, .. } = &self.tessellation;
+        let Tessellation { geometry, id, needs_layer, opacity, .. } = &self.tessellation;
         let tint = self.desc.color.with_alpha(self.desc.color.a * opacity);
         let paint = Paint::new(&self.material).with_overrides(&self.overrides).tinted(tint);
         if *needs_layer {
@@ -244,6 +244,7 @@ impl Line {
         } else {
             painter.geometry(geometry, Affine2::IDENTITY, paint);
         }
+        painter.identify(geometry, *id);
     }
 
     fn tessellate(&mut self, metric: Metric) {

@@ -45,6 +45,8 @@ pub(super) struct StrokeInput<'a> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tessellation {
     pub geometry: Arc<Geometry>,
+    /// Changes when the geometry does.
+    pub id: u64,
     /// Whether the line's triangles may overlap, and must not blend twice.
     pub needs_layer: bool,
     /// Below 1 where dashes are too fine to draw.
@@ -84,6 +86,7 @@ impl Tessellation {
         }
         let geometry = Arc::make_mut(&mut self.geometry);
         geometry.clear();
+        self.id = crate::unique_id();
         let finest_arc_cos = (PI / (MAX_POINTS / knots.len().max(1)).clamp(MIN_ARC_STEPS, MAX_ARC_STEPS) as f32).cos();
         let quads = knots.len() + self.stops.len();
         let slicer = if input.textured { Slicer::new(metric, quads, MAX_SLICES) } else { Slicer::NONE };

@@ -21,6 +21,7 @@ pub struct Mips {
     id: u64,
     levels: Vec<MipLevel>,
     has_hard_edges: bool,
+    is_white: bool,
     parts: Mutex<Parts>,
 }
 
@@ -55,12 +56,19 @@ impl Mips {
         let mut tested =
             levels.iter().skip(1).take_while(|level| level.size.min_element() >= MIN_TESTED_SIDE).chain(&levels[..1]);
         let has_hard_edges = tested.any(MipLevel::reaches_its_edges);
-        Self { id: crate::unique_id(), levels, has_hard_edges, parts: Mutex::default() }
+        let is_white = levels[0].texels.iter().all(|&texel| texel == [texel[3]; 4]);
+        Self { id: crate::unique_id(), levels, has_hard_edges, is_white, parts: Mutex::default() }
     }
 
     /// Whether the picture is cut off by the image's edges, and does not fade out before them.
     pub(crate) fn has_hard_edges(&self) -> bool {
         self.has_hard_edges
+    }
+
+    /// Whether each texel is premultiplied white, as in glyphs and most particles. Such texels are the same in either
+    /// colour space.
+    pub fn is_white(&self) -> bool {
+        self.is_white
     }
 
     /// A region as an image of its own; or none, if the parts in use already hold several times the whole.

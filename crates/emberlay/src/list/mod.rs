@@ -82,6 +82,8 @@ pub struct DrawList {
     pub(crate) draws: Vec<DrawCommand>,
     pub(crate) own: Geometry,
     pub(crate) shared: Vec<Arc<Geometry>>,
+    /// For each of `shared`.
+    pub(crate) shared_ids: Vec<Option<u64>>,
     pub(crate) textures: Vec<Texture>,
     pub(crate) extras: Vec<Extras>,
     pub(crate) parameters: Vec<[f32; 4]>,
@@ -197,6 +199,12 @@ impl DrawList {
         &self.shared
     }
 
+    /// For each of [`shared_geometry`](Self::shared_geometry), an id that it keeps for as long as it does not change,
+    /// so that a renderer can keep its copy. Lines and meshes have one; particles, which always change, do not.
+    pub fn shared_geometry_ids(&self) -> &[Option<u64>] {
+        &self.shared_ids
+    }
+
     /// The textures that draws, extras and links name by index. One source may occur many times.
     pub fn textures(&self) -> &[Texture] {
         &self.textures
@@ -244,6 +252,7 @@ impl DrawList {
             draws,
             own,
             shared,
+            shared_ids,
             textures,
             extras,
             parameters,
@@ -259,6 +268,7 @@ impl DrawList {
         draws.clear();
         own.clear();
         shared.clear();
+        shared_ids.clear();
         textures.clear();
         extras.clear();
         parameters.clear();

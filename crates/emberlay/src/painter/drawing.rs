@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 
 use super::{Painter, layers::LayerRole};
 use crate::{
-    Color, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite,
+    Color, DrawList, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite,
     list::{Blending, Frames, GeometryRef, Primitives, Source, Texture},
 };
 
@@ -66,6 +66,7 @@ impl Painter<'_> {
     /// Draws a flat mesh in line with the UI, with its origin at `center` and `scale` logical pixels to its unit.
     pub fn mesh<'p>(&mut self, mesh: &Mesh, center: Vec2, scale: f32, paint: impl Into<Paint<'p>>) {
         self.geometry(mesh.flat(), Affine2::from_cols(Vec2::X * scale, Vec2::NEG_Y * scale, center), paint);
+        self.identify(mesh.flat(), mesh.id());
     }
 
     /// Draws sprites, strips and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.
@@ -125,12 +126,20 @@ impl Painter<'_> {
     }
 
     fn share(&mut self, geometry: &Arc<Geometry>) -> GeometryRef {
-        let shared = &mut self.list.shared;
-        let known = self.list.scratch.geometry_by_address.entry(Arc::as_ptr(geometry).addr());
+        let DrawList { shared, shared_ids, scratch, .. } = &mut *self.list;
+        let known = scratch.geometry_by_address.entry(Arc::as_ptr(geometry).addr());
         GeometryRef::Shared(*known.or_insert_with(|| {
             shared.push(geometry.clone());
+            shared_ids.push(None);
             shared.len() as u32 - 1
         }))
+    }
+
+    /// Gives geometry that has just been drawn its id; see [`DrawList::shared_geometry_ids`].
+    pub(crate) fn identify(&mut self, geometry: &Arc<Geometry>, id: u64) {
+        if let Some(&index) = self.list.scratch.geometry_by_address.get(&Arc::as_ptr(geometry).addr()) {
+            self.list.shared_ids[index as usize] = Some(id);
+        }
     }
 
     /// Draws a model with its origin at the middle of `rect`. A model with no scale fits `rect`, but none is cut to it.

@@ -1,4 +1,4 @@
-//! Shader modules, layouts and pipelines, each made when it is first needed.
+//! Shader modules, layouts and pipelines. Those for common cases are made ahead, and the rest when first needed.
 
 use emberlay::{Shader, list::Blending};
 use glam::UVec2;
@@ -9,7 +9,9 @@ use crate::{
     Target,
     custom::{if_device_accepts, linked_source},
     gpu::{self, Gpu},
+    layout::CallUniform,
     shaders,
+    variant::Variant,
 };
 
 pub(crate) const MODEL_COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -28,11 +30,12 @@ pub(crate) enum ModelStage {
     Depth,
 }
 
-/// The costly features that a list needs. They are not chosen for each batch, so that scrolling compiles nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct ShaderFeatures {
-    pub extras: bool,
-    pub fades: bool,
+/// What tells a shader's pipelines apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct PipelineKey {
+    target: Target,
+    blending: Blending,
+    variant: Variant,
 }
 
 #[derive(Debug)]
@@ -55,7 +58,7 @@ pub(crate) struct Pipelines {
 #[derive(Debug)]
 struct Program {
     module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(Target, Blending, ShaderFeatures), wgpu::RenderPipeline>,
+    pipelines: FxHashMap<PipelineKey, wgpu::RenderPipeline>,
 }
 
 #[derive(Debug)]
@@ -80,13 +83,13 @@ impl Pipelines {
         let flat = wgpu::TextureViewDimension::D2;
         let uniform = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
+            has_dynamic_offset: true,
             min_binding_size: None,
         };
         let frame_layout = bind_group_layout(
             gpu,
             &[
-                (uniform, ShaderStages::VERTEX),
+                (uniform, ShaderStages::VERTEX_FRAGMENT),
                 (texture(TextureSampleType::Uint, flat), ShaderStages::VERTEX_FRAGMENT),
                 (texture(float, wgpu::TextureViewDimension::D2Array), ShaderStages::FRAGMENT),
                 (BindingType::Sampler(wgpu::SamplerBindingType::Filtering), ShaderStages::FRAGMENT),
@@ -135,12 +138,14 @@ impl Pipelines {
     pub fn bind_frame(
         &self,
         gpu: &Gpu,
-        tables: &wgpu::Buffer,
+        uniforms: &wgpu::Buffer,
         data: &wgpu::TextureView,
         atlas: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
         let [data, atlas] = [data, atlas].map(BindingResource::TextureView);
-        gpu.bind(&self.frame_layout, [tables.as_entire_binding(), data, atlas, BindingResource::Sampler(&self.sampler)])
+        let size = wgpu::BufferSize::new(size_of::<CallUniform>() as u64);
+        let call = BindingResource::Buffer(wgpu::BufferBinding { buffer: uniforms, offset: 0, size });
+        gpu.bind(&self.frame_layout, [call, data, atlas, BindingResource::Sampler(&self.sampler)])
     }
 
     pub fn bind_batch(
@@ -156,15 +161,37 @@ impl Pipelines {
         gpu.bind(&self.batch_layout, views.map(BindingResource::TextureView))
     }
 
+    /// Compiles what a host's target and its layers commonly need.
+    pub fn warm_up(&mut self, gpu: &Gpu, output: Target) {
+        let layer = output.layer();
+        for variant in Variant::ALL {
+            self.drawing(gpu, output, Blending::Over, variant.flags(), None);
+            self.drawing(gpu, layer, Blending::Over, variant.flags(), None);
+        }
+        let others = [
+            (output, Blending::Screen),
+            (output, Blending::Multiply),
+            (layer, Blending::Max),
+            (Target::MASK, Blending::Over),
+        ];
+        for (target, blending) in others {
+            self.drawing(gpu, target, blending, 0, None);
+        }
+        self.model(gpu, ModelStage::Opaque);
+    }
+
+    /// The quickest pipeline for draws that have these flags between them.
     pub fn drawing(
         &mut self,
         gpu: &Gpu,
         target: Target,
         blending: Blending,
-        features: ShaderFeatures,
+        flags: u32,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let key = (target, blending, features);
+        let is_common = blending == Blending::Over && !target.is_mask();
+        let variant = Variant::having(flags, if is_common { &Variant::ALL } else { &Variant::GENERAL });
+        let key = PipelineKey { target, blending, variant };
         let build = |module: &wgpu::ShaderModule| {
             let blend = Some(blend_state(blending));
             let recipe = PipelineRecipe {
@@ -172,7 +199,8 @@ impl Pipelines {
                 target,
                 blend,
                 writes_depth: None,
-                features,
+                possible_flags: (variant.flags() & !Target::FLAGS) | target.flags(),
+                certain_flags: target.flags(),
             };
             recipe.build(gpu, &self.layout, module)
         };
@@ -210,7 +238,8 @@ impl Pipelines {
             target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
             blend: (stage == ModelStage::Translucent).then(|| blend_state(Blending::Over)),
             writes_depth: Some(stage != ModelStage::Translucent),
-            features: ShaderFeatures::default(),
+            possible_flags: !0,
+            certain_flags: 0,
         };
         self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
     }
@@ -223,13 +252,16 @@ struct PipelineRecipe {
     blend: Option<wgpu::BlendState>,
     /// None if the pipeline does not test depth either.
     writes_depth: Option<bool>,
-    features: ShaderFeatures,
+    /// See `wgsl/data.wgsl`.
+    possible_flags: u32,
+    certain_flags: u32,
 }
 
 impl PipelineRecipe {
     fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
-        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, features } = self;
-        let constants = &[("EL_LIST_HAS_EXTRAS", features.extras.into()), ("EL_LIST_HAS_FADES", features.fades.into())];
+        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, possible_flags, certain_flags } =
+            self;
+        let constants = &[("EL_POSSIBLE_FLAGS", possible_flags.into()), ("EL_CERTAIN_FLAGS", certain_flags.into())];
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
         let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };
@@ -285,3 +317,6 @@ fn blend_state(blending: Blending) -> wgpu::BlendState {
     };
     wgpu::BlendState { color, alpha }
 }
+
+#[cfg(all(test, feature = "offscreen"))]
+mod tests;

@@ -1,0 +1,50 @@
+//! The few forms in which the shader is compiled. A draw call takes the first that has all the flags of its draws.
+
+use crate::layout::*;
+
+/// Each has the code for fewer flags than [`Variant::Full`], and so shades a pixel sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Variant {
+    /// Sprites with images from the atlas, which nothing cuts.
+    Bare,
+    /// The same under the call's clips: an effect in a scroll view or a rounded panel.
+    Clipped,
+    /// The same under the call's image mask too.
+    Masked,
+    /// The same as `Clipped`, where draws also have clips of their own: fills, images, text and effects in a list.
+    Widgets,
+    /// The same as `Clipped`, with trails, lines, meshes and tiled images.
+    Triangles,
+    /// All but the rare: also the host's textures, layers, gradients, and any clips and masks.
+    Everyday,
+    /// Also dissolves, cutoffs, models' depth and custom materials.
+    Full,
+}
+
+impl Variant {
+    /// From the quickest to the slowest.
+    pub const ALL: [Self; 7] =
+        [Self::Bare, Self::Clipped, Self::Masked, Self::Widgets, Self::Triangles, Self::Everyday, Self::Full];
+    /// Those of the blendings and targets that are too seldom used to be worth compiling them all.
+    pub const GENERAL: [Self; 2] = [Self::Everyday, Self::Full];
+
+    /// The flags that the variant's draws, and the views that they read, may have.
+    pub const fn flags(self) -> u32 {
+        const FADES: u32 = UNDER_SHARED_FADE * ((1 << FADES_PER_CALL) - 1);
+        const ATLAS_TEXTURE: u32 = IN_ATLAS | TEXTURE_FRAMES | INDEPENDENT | NEEDS_NO_CONVERSION;
+        match self {
+            Self::Bare => ATLAS_TEXTURE | TWO_LEVELS | SMOOTH | BRIGHT | ADDITIVE | BLENDS_LINEAR | CLAMPS,
+            Self::Clipped => Self::Bare.flags() | UNDER_SHARED_RECT | FADES | UNDER_SHARED_BOX,
+            Self::Masked => Self::Clipped.flags() | UNDER_SHARED_IMAGE,
+            Self::Widgets => Self::Clipped.flags() | UNDER_OWN_RECT | UNDER_OWN_BOX,
+            Self::Triangles => Self::Clipped.flags() | DETAILED | PRIMITIVE | REPEATS | REPEATS << WRAP_DOWN_SHIFT,
+            Self::Everyday => !HAS_EXTRAS,
+            Self::Full => !0,
+        }
+    }
+
+    /// The first of `choices` that has these flags.
+    pub fn having(flags: u32, choices: &[Self]) -> Self {
+        choices.iter().copied().find(|variant| flags & !variant.flags() == 0).unwrap_or(Self::Full)
+    }
+}
