@@ -33,17 +33,19 @@ fn medians<const N: usize>(mut contenders: [&mut dyn FnMut(); N], clock: impl Fn
             loop {
                 let call = clock();
                 contender();
-                samples.push(clock() - call);
+                samples.push((clock() - call).as_secs_f64());
                 if clock() - turn >= TURN {
                     break;
                 }
             }
         }
     }
-    samples.map(|mut samples| {
-        samples.sort_unstable();
-        samples[samples.len() / 2].as_secs_f64()
-    })
+    samples.map(median)
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    let middle = samples.len() / 2;
+    *samples.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
 /// What a figure should be.
