@@ -15,7 +15,7 @@ mod w;
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
-pub use measure::{Report, Target, interleaved, interleaved_on_this_thread};
+pub use measure::{Report, Target, interleaved, interleaved_on_this_thread, speedup};
 
 type Workload = fn(&Options, &mut Report) -> Result<()>;
 

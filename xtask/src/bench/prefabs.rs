@@ -51,7 +51,7 @@ pub fn run(folder: &Path, report: &mut Report) -> Result<()> {
     ensure!(!ratios.is_empty(), "no prefab in {} has particles", folder.display());
     ratios.sort_by(f64::total_cmp);
     report.figure("prefabs", ratios.len() as f64, "with particles");
-    report.target("median_prefab_times_w", ratios[ratios.len() / 2], Target::AtMost(4.0));
+    report.target("median_prefab_times_w", ratios[ratios.len() / 2], Target::AtMost(2.5));
     Ok(())
 }
 

@@ -1,13 +1,13 @@
 //! Workload W: plain billboards, simulated and made ready to upload.
 
-use std::hint::black_box;
+use std::{cell::RefCell, hint::black_box};
 
 use anyhow::{Result, ensure};
 use emberlay_particles::{Color, Emitter, Gradient, Program, Shape, Simulation, Sprite};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Report, Target, classic::Classic, interleaved, interleaved_on_this_thread};
+use super::{Report, Target, classic::Classic, interleaved_on_this_thread, speedup};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 /// One timed call. Holes are closed every dozen frames or so, and a median of single frames would leave that out.
@@ -167,21 +167,26 @@ pub fn growth(report: &mut Report) -> Result<()> {
 }
 
 pub fn two_threads(report: &mut Report) -> Result<()> {
-    let (one, two) = (threads(1)?, threads(2)?);
     for (name, copies, each) in [("500_emitters", 500, 200), ("large_emitter", 1, 1_000_000)] {
-        let mut alone = Copies::new(emitter(each), copies)?;
-        let mut together = Copies(alone.0.clone());
-        let times = interleaved([&mut || one.install(|| alone.play()), &mut || two.install(|| together.play())]);
-        report.target(format!("two_threads_{name}"), times[0] / times[1], Target::AtLeast(1.7));
+        let gain = two_against_one(Copies::new(emitter(each), copies)?, Copies::play)?;
+        report.target(format!("two_threads_{name}"), gain, Target::AtLeast(1.7));
     }
-
-    let [mut alone, mut together] = [(); 2].map(|()| [500_000; 2].map(Floor::new));
-    let play = |[first, second]: &mut [Floor; 2]| {
+    let gain = two_against_one([500_000; 2].map(Floor::new), |[first, second]| {
         for _ in 0..FRAMES {
             rayon::join(|| first.frame(), || second.frame());
         }
-    };
-    let times = interleaved([&mut || one.install(|| play(&mut alone)), &mut || two.install(|| play(&mut together))]);
-    report.figure("two_threads_large_floor", times[0] / times[1], "for the bare pass");
+    })?;
+    report.figure("two_threads_large_floor", gain, "for the bare pass");
     Ok(())
+}
+
+/// Both play the same state: a clone would lie elsewhere in memory, and more closely packed.
+fn two_against_one<T: Send>(state: T, play: fn(&mut T)) -> Result<f64> {
+    let (one, two) = (threads(1)?, threads(2)?);
+    let state = RefCell::new(state);
+    let play_on = |threads: &ThreadPool| {
+        let state = &mut *state.borrow_mut();
+        threads.install(|| play(state));
+    };
+    Ok(speedup(&mut || play_on(&one), &mut || play_on(&two)))
 }
