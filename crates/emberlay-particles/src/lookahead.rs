@@ -2,15 +2,19 @@
 //!
 //! A small emitter is over before the CPU notices its stream, and many of them do not fit in its cache. Hosts play
 //! their effects in the same order in every frame, so each thread remembers which followed which. A wrong guess costs
-//! only time.
+//! only time. An emitter's own sprites are fetched while it steps, as far as drawing cannot fetch them ahead.
 
 use std::cell::RefCell;
 
+use fearless_simd::Level;
+
 use crate::{
-    lanes::{F, Simd, WIDEST, prefetch},
+    lanes::{F, Simd, WIDEST, prefetch, prefetch_line},
     pool::{AHEAD, Pool},
 };
 
+/// How many sprites ahead of its writing drawing fetches them. Two fill a cache line.
+pub const SPRITE_LEAD: usize = 24;
 /// How many steps a thread remembers. With more emitters than this in a frame, the guesses are wrong.
 const REMEMBERED: usize = 2048;
 
@@ -22,14 +26,25 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn of(numbers: &[f32]) -> Self {
-        let range = numbers.as_ptr_range();
+    pub fn of<T>(values: &[T]) -> Self {
+        let range = values.as_ptr_range();
         Self { start: range.start.addr(), end: range.end.addr() }
     }
 
     /// What lies beyond this many numbers.
     pub fn skip(self, numbers: usize) -> Self {
         Self { start: self.start + numbers * size_of::<f32>(), ..self }
+    }
+
+    /// Asks for its first `LINES` cache lines, and as many around its end.
+    #[inline(always)]
+    fn fetch_ends<const LINES: usize>(self, level: Level) {
+        const LINE_BYTES: usize = size_of::<[f32; WIDEST]>();
+        for start in [self.start, self.end.wrapping_sub(LINES / 4 * LINE_BYTES)] {
+            for line in 0..LINES {
+                prefetch_line(level, std::ptr::without_provenance(start.wrapping_add(line * LINE_BYTES)));
+            }
+        }
     }
 
     /// Asks for its next `N` vectors, if it has more.
@@ -48,6 +63,8 @@ pub struct Lookahead {
     place: usize,
     /// The particles that were stepped after its own, the last time.
     pub next: Stream,
+    /// Where its sprites were last drawn.
+    pub sprites: Stream,
 }
 
 impl Lookahead {
@@ -55,6 +72,7 @@ impl Lookahead {
     #[inline]
     pub fn note_step(&mut self, pool: &Pool) {
         if pool.len() > AHEAD {
+            self.sprites.fetch_ends::<{ SPRITE_LEAD / 2 }>(pool.level);
             self.remember(pool.data());
         } else {
             self.next = Stream::default();

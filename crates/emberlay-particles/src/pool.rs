@@ -9,13 +9,16 @@
 //! So a pass reads one stream of aligned vectors. Slots are in order of birth. A dead particle keeps its slot, as a
 //! hole that passes mask out, until there are enough holes to pay for closing them.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    sync::atomic::{Ordering, compiler_fence},
+};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
 use glam::Vec3A;
 
-use crate::lanes::{self, Bits, F, Mask, Simd, V3, WIDEST, dispatch};
+use crate::lanes::{self, Bits, F, Mask, Shuffle, Simd, V3, WIDEST, dispatch};
 
 /// The rows that every emitter has. Those of its modules follow.
 pub mod row {
@@ -312,15 +315,25 @@ fn compact<S: Simd>(simd: S, data: &mut [f32], rows: usize) -> usize {
         if count == 0 || (count == width && to == from) {
             continue;
         }
-        // The survivors fill up one block, and what is left of them starts the next, unless that is still to be read.
-        let free = F::counting(simd).ge(taken as f32);
-        let left_over = F::counting(simd).ge((width - taken) as f32);
-        for row in (0..stride).step_by(width) {
-            let packed = F::load(simd, &data[from + row..]).compress(alive);
-            packed.expand_into(free, F::load(simd, &data[to + row..])).store(&mut data[to + row..]);
-            if to < from {
-                packed.compress(left_over).store(&mut data[to + stride + row..]);
+        // The survivors fill up one block, and what is left of them starts the next.
+        let order = Shuffle::packing(alive, taken);
+        let (before, rest) = data.split_at_mut(from);
+        let source = rest[..stride].chunks_exact_mut(width);
+        if to == from {
+            for row in source {
+                order.apply(F::load(simd, row)).store(row);
             }
+            continue;
+        }
+        let free = F::counting(simd).ge(taken as f32);
+        for (row, target) in source.zip(before[to..to + stride].chunks_exact_mut(width)) {
+            let packed = order.apply(F::load(simd, row));
+            let merged = free.select(packed, F::load(simd, target));
+            packed.store(row);
+            merged.store(target);
+        }
+        if taken + count > width && to + stride < from {
+            data.copy_within(from..from + stride, to + stride);
         }
     }
     kept
@@ -408,11 +421,16 @@ impl<S: Simd, D: DerefMut<Target = [f32]>> Block<S, D> {
     /// Sets only the chosen lanes.
     #[inline(always)]
     pub fn merge(&mut self, chosen: Mask<S>, row: usize, value: F<S>) {
-        self.set(row, chosen.select(value, self.get(row)));
+        let merged = chosen.select(value, self.get(row));
+        // The fence is no instruction. Without it the compiler makes a masked store, which is slow on AMD's CPUs.
+        compiler_fence(Ordering::SeqCst);
+        self.set(row, merged);
     }
 
     #[inline(always)]
     pub fn merge_vector(&mut self, chosen: Mask<S>, row: usize, vector: V3<S>) {
-        self.set_vector(row, vector.or(chosen, self.vector(row)));
+        self.merge(chosen, row, vector.x);
+        self.merge(chosen, row + 1, vector.y);
+        self.merge(chosen, row + 2, vector.z);
     }
 }

@@ -44,6 +44,7 @@ pub(crate) struct CompiledEffect {
     /// In the seconds of that emitter.
     pub longest_step: f32,
     pub attracts: bool,
+    pub has_trails: bool,
 }
 
 impl Program {
@@ -96,6 +97,7 @@ impl Program {
                 .fold(1.0, f32::max),
             longest_step: if needs_short_steps { Self::SHORT_STEP } else { MAX_STEP },
             attracts: emitters.iter().any(|emitter| emitter.modules.attraction.is_some()),
+            has_trails: emitters.iter().any(|emitter| emitter.modules.trail.is_some()),
             effect,
             with_off_modules,
             emitters,

@@ -46,13 +46,11 @@ pub fn fit<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
 /// Like [`fit`], for a list that is about as long as it was in the last frame.
 #[inline]
 pub fn lengthen<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
-    /// The CPU would mispredict a loop over as many entries as are missing, so it adds a fixed number.
-    const CHUNK: usize = 4;
-    reserve(list, len + CHUNK);
-    while list.len() < len {
-        list.extend([T::zeroed(); CHUNK]);
-    }
-    list.truncate(len);
+    /// Adding a fixed number takes no loop, whose length the CPU would mispredict.
+    const USUAL_GROWTH: usize = 12;
+    reserve(list, len.max(list.len() + USUAL_GROWTH));
+    list.extend(std::iter::repeat_n(T::zeroed(), USUAL_GROWTH));
+    list.resize(len, T::zeroed());
 }
 
 /// The first `len` entries of a working list, which never shrinks, so that it is seldom cleared.

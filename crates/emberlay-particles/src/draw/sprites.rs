@@ -2,26 +2,28 @@
 
 use bytemuck::Pod;
 use emberlay_base::Rect;
+use fearless_simd::Level;
 use glam::Vec3A;
 
 use super::scratch::lengthen;
 use crate::{
     compile::CompiledEmitter,
     geometry::Sprite,
-    lanes::{Bits, Extent, F, Mask, Simd, V3, dispatch, spare_records, unhoisted},
-    lookahead::Stream,
+    lanes::{Bits, Extent, F, Mask, Simd, V3, WIDEST, dispatch, prefetch, record_room, unhoisted},
+    lookahead::{SPRITE_LEAD, Stream},
     modules::{CompiledDraw, DrawUniforms, Placed, Purpose, Sample, size_limit_factor},
-    numeric::TURNS_PER_DEGREE,
     parallel::{self, RUN},
-    pool::{AHEAD, blocks, row},
+    pool::{AHEAD, Pool, blocks, row},
     simulate::EmitterState,
     space::CompiledView,
 };
 
 /// The numbers in a [`Sprite`], which is how many vectors a block of them takes.
 const SPRITE_FIELDS: usize = size_of::<Sprite>() / size_of::<f32>();
-/// How many vectors ahead of the writing the records are prefetched.
-const PREFETCH_LEAD: usize = 2 * SPRITE_FIELDS;
+/// The most numbers in a record.
+const MAX_FIELDS: usize = 16;
+/// The numbers in a particle's custom data.
+const CUSTOM_FIELDS: usize = 4;
 
 /// One run of slots, and where its records go.
 struct Job<'a> {
@@ -46,52 +48,89 @@ pub fn write_records<T: Pod>(
     custom: &mut Vec<[f32; 4]>,
 ) -> Rect {
     let pool = &state.pool;
-    let numbers = size_of::<T>() / 4;
-    let spare = spare_records(pool.width());
-    lengthen(records, pool.live + spare);
+    // Whole blocks are stored, so the last needs room beyond the last record.
+    let room = pool.live + record_room(pool.width());
+    lengthen(records, room);
     let has_custom = emitter.modules.custom_data.is_some();
-    let custom_count = if has_custom { pool.live } else { 0 };
     if has_custom {
-        lengthen(custom, pool.live + spare);
+        lengthen(custom, room);
     }
-    let mut rest = (bytemuck::cast_slice_mut::<T, f32>(records), custom.as_flattened_mut());
-    // By reference: copying a job that was just written would wait for every store of the step.
-    let work = |job: &mut Job| match draw.fits_fast_draw {
-        true => dispatch!(pool.level, simd => fast_kernel(simd, job)),
-        false => dispatch!(pool.level, simd => full_kernel(simd, job)),
+    let mut job = Job {
+        emitter,
+        draw,
+        uniforms,
+        particles: pool.data(),
+        records: bytemuck::cast_slice_mut(records),
+        custom: custom.as_flattened_mut(),
+        next: state.lookahead.next,
     };
-    let bounds = if pool.len() <= RUN {
-        work(&mut Job {
-            emitter,
-            draw,
-            uniforms,
-            particles: pool.data(),
-            records: rest.0,
-            custom: rest.1,
-            next: state.lookahead.next,
-        })
-    } else {
-        // From the last, which the step has left in the cache.
-        let runs = pool.data().chunks(RUN * pool.rows()).zip(&state.run_counts).enumerate().rev();
-        let jobs = runs.map(move |(run, (particles, &count))| {
-            let count = count as usize + if run + 1 == state.run_counts.len() { spare } else { 0 };
-            let records = rest.0.split_off_mut(rest.0.len().saturating_sub(count * numbers)..).unwrap_or_default();
-            let custom = rest.1.split_off_mut(rest.1.len().saturating_sub(count * 4)..).unwrap_or_default();
-            Job {
-                emitter,
-                draw,
-                uniforms,
-                particles,
-                records,
-                custom,
-                next: Stream::of(particles).skip(AHEAD * pool.rows()),
-            }
-        });
-        parallel::each(jobs, |mut job| work(&mut job), Rect::union)
+    let bounds = match pool.len() {
+        0..=RUN => job.run(pool.level),
+        _ => job.run_in_parallel(state, size_of::<T>() / size_of::<f32>()),
     };
     records.truncate(pool.live);
-    custom.truncate(custom_count);
+    custom.truncate(if has_custom { pool.live } else { 0 });
     bounds
+}
+
+impl Job<'_> {
+    /// By reference: copying a job that was just written would wait for every store of the step.
+    #[inline]
+    fn run(&mut self, level: Level) -> Rect {
+        match self.draw.fits_fast_draw {
+            true => dispatch!(level, simd => fast_kernel(simd, self)),
+            false => dispatch!(level, simd => full_kernel(simd, self)),
+        }
+    }
+
+    /// Makes a job of each run of slots. A record has this many `fields`.
+    #[inline(never)]
+    fn run_in_parallel(&mut self, EmitterState { pool, run_counts, .. }: &EmitterState, fields: usize) -> Rect {
+        let Self { emitter, draw, uniforms, .. } = *self;
+        let custom_fields = if emitter.modules.custom_data.is_some() { CUSTOM_FIELDS } else { 0 };
+        let mut records = &mut self.records[..pool.live * fields];
+        let mut custom = &mut self.custom[..pool.live * custom_fields];
+        // From the last, which the step has left in the cache.
+        let runs = self.particles.chunks(RUN * pool.rows()).zip(run_counts).enumerate().rev();
+        let jobs = runs.map(move |(run, (particles, &count))| {
+            let records = split_off_last(&mut records, count as usize * fields);
+            let custom = split_off_last(&mut custom, count as usize * custom_fields);
+            let next = Stream::of(particles).skip(AHEAD * pool.rows());
+            (run * RUN, Job { emitter, draw, uniforms, particles, records, custom, next })
+        });
+        let work = |(first_slot, job): (usize, Job)| job.run_without_room(pool, first_slot, fields, custom_fields);
+        parallel::each(jobs, work, Rect::union)
+    }
+
+    /// The next run's records follow this one's, so its last few blocks are drawn aside and copied.
+    fn run_without_room(mut self, pool: &Pool, first_slot: usize, fields: usize, custom_fields: usize) -> Rect {
+        /// The last blocks have up to a block more records than the room that they leave, and need room themselves.
+        const MAX_ASIDE: usize = 3 * WIDEST;
+        let slots = first_slot..pool.len().min(first_slot + RUN);
+        let leaves_room = slots.clone().rev().filter(|&slot| pool.is_alive(slot)).nth(record_room(pool.width()) - 1);
+        let split = leaves_room.map_or(first_slot, |slot| pool.block_start(slot));
+        let count = (split..slots.end).filter(|&slot| pool.is_alive(slot)).count();
+        let (first_blocks, last_blocks) = self.particles.split_at((split - first_slot) * pool.rows());
+
+        self.particles = first_blocks;
+        let bounds = self.run(pool.level);
+        let (records, custom) = (&mut [0.0; MAX_ASIDE * MAX_FIELDS], &mut [0.0; MAX_ASIDE * CUSTOM_FIELDS]);
+        let Self { emitter, draw, uniforms, next, .. } = self;
+        let last_bounds =
+            Job { emitter, draw, uniforms, particles: last_blocks, records, custom, next }.run(pool.level);
+        split_off_last(&mut self.records, count * fields).copy_from_slice(&records[..count * fields]);
+        split_off_last(&mut self.custom, count * custom_fields).copy_from_slice(&custom[..count * custom_fields]);
+        bounds.union(last_bounds)
+    }
+}
+
+fn split_off_last<'a>(numbers: &mut &'a mut [f32], count: usize) -> &'a mut [f32] {
+    numbers.split_off_mut(numbers.len().saturating_sub(count)..).unwrap_or_default()
+}
+
+#[inline(always)]
+fn prefetch_records<S: Simd>(simd: S, records: &[f32], written: usize) {
+    prefetch::<S, SPRITE_FIELDS>(simd, records.as_ptr().wrapping_add((written + SPRITE_LEAD) * SPRITE_FIELDS));
 }
 
 /// Writes the records of the live lanes, the first of them as number `at`.
@@ -138,12 +177,10 @@ fn fast_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
     let rolls = draw.rolls;
     let mut extent = Extent::nothing(simd);
     let mut written = 0;
-    let mut ahead = Stream::of(records);
-    ahead.fetch::<S, PREFETCH_LEAD>(simd);
-    for block in blocks(simd, particles, emitter.rows.count().max(row::FIXED)) {
-        ahead.fetch::<S, SPRITE_FIELDS>(simd);
+    for block in blocks(simd, particles, emitter.rows.count()) {
+        prefetch_records(simd, records, written);
         next.fetch::<S, { row::FIXED }>(simd);
-        let (sin, cos) = if rolls { (block.get(row::ROLL) * TURNS_PER_DEGREE).sin_cos() } else { (zero, zero + 1.0) };
+        let (sin, cos) = if rolls { block.get(row::ROLL).sin_cos_to_draw() } else { (zero, zero + 1.0) };
         let alive = block.alive();
         let life = block.progress().saturate();
         let mut size = block.get(row::SIZE);
@@ -184,16 +221,14 @@ fn full_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
     let zero = F::splat(simd, 0.0);
     let mut extent = Extent::nothing(simd);
     let mut written = 0;
-    let mut ahead = Stream::of(records);
-    ahead.fetch::<S, PREFETCH_LEAD>(simd);
-    for block in blocks(simd, particles, emitter.rows.count().max(row::FIXED)) {
+    for block in blocks(simd, particles, emitter.rows.count()) {
         let (emitter, draw, uniforms) = (unhoisted(emitter), unhoisted(draw), unhoisted(uniforms));
         let drawn = emitter.spaces.drawn_from_simulated();
         let rows = &emitter.rows;
         let id = block.bits(row::ID);
         let alive = block.alive();
         let life = block.progress().saturate();
-        ahead.fetch::<S, SPRITE_FIELDS>(simd);
+        prefetch_records(simd, records, written);
         next.fetch::<S, { row::FIXED }>(simd);
         let mut center = block.vector(row::POSITION);
         let mut velocity = rows.velocity_of(&block);

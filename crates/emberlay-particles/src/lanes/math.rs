@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, LN_2, PI};
 
 use super::{Bits, F, Operand, Simd};
-use crate::numeric::MIN_DIVISOR;
+use crate::numeric::{MIN_DIVISOR, TURNS_PER_DEGREE};
 
 /// Added to a number below 2²², it leaves that number, rounded, in the lowest bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -60,6 +60,19 @@ impl<S: Simd> F<S> {
     pub fn sin_cos(self) -> (Self, Self) {
         let (sin, versine) = self.sin_versine();
         (sin, 1.0 - versine)
+    }
+
+    /// The sine and cosine of this many degrees, to 0.00003. It is quicker than [`sin_cos`](Self::sin_cos), which
+    /// decides what a seed gives.
+    #[inline(always)]
+    pub fn sin_cos_to_draw(self) -> (Self, Self) {
+        let turns = (self * TURNS_PER_DEGREE).off_whole();
+        let square = turns * turns;
+        let fourth = square * square;
+        // Fits of the sine and cosine of half the angle, times √2.
+        let sin = turns * (4.442_868 - square * 7.307_441) + turns * fourth * (3.594_773 - square * 0.784_346_1);
+        let cos = (1.414_204_1 - square * 6.977_642) + fourth * (5.715_227 - square * 1.728_348_7);
+        (sin * cos, 1.0 - sin * sin)
     }
 
     /// Degrees from +x toward +y of the point (`x`, `self`).
@@ -123,6 +136,9 @@ mod tests {
                 let wanted = (turns * 2.0 * PI).sin_cos();
                 near(sin, wanted.0, 1e-5);
                 near(cos, wanted.1, 1e-5);
+                let drawn = F::splat(simd, turns * 360.0).sin_cos_to_draw();
+                near(drawn.0, wanted.0, 3e-5);
+                near(drawn.1, wanted.1, 3e-5);
                 near(sin.atan2_degrees(cos), sin.least().atan2(cos.least()).to_degrees(), 1e-3);
                 near(F::splat(simd, -12.0 * share).exp2(), (-12.0 * share).exp2(), 1e-5);
                 near(F::splat(simd, share.powi(3)).cbrt(), share.max(0.001), 1e-5);

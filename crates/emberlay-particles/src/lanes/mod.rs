@@ -6,13 +6,15 @@
 
 mod math;
 mod records;
+mod shuffle;
 mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use fearless_simd::Simd;
 use fearless_simd::{Level, prelude::*};
-pub use records::spare_records;
+pub use records::record_room;
+pub use shuffle::Shuffle;
 pub use vector::{Axes, Extent, Rgba, V3};
 
 /// Runs a kernel on a level. It has one level fewer than `fearless_simd::dispatch`, as each adds to the build time:
@@ -229,12 +231,6 @@ impl<S: Simd> F<S> {
     #[inline(always)]
     pub fn compress(self, chosen: Mask<S>) -> Self {
         Self(self.0.compress(chosen.0))
-    }
-
-    /// Deals its first lanes out to the chosen lanes of `other`.
-    #[inline(always)]
-    pub fn expand_into(self, chosen: Mask<S>, other: Self) -> Self {
-        Self(self.0.expand_merge(chosen.0, other.0))
     }
 }
 

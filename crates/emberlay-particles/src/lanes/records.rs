@@ -4,42 +4,49 @@ use fearless_simd::prelude::*;
 
 use super::{F, Mask, Simd, WIDEST};
 
-/// How many records [`F::store_chosen_records`] may write beyond the chosen ones, with this many lanes.
-#[inline]
-pub fn spare_records(width: usize) -> usize {
-    if width < WIDEST { 1 } else { WIDEST }
-}
+/// The bytes in a record of eight numbers.
+const RECORD_BYTES: usize = 32;
 
-#[cold]
-#[inline(never)]
-fn copy_what_fits(from: &[f32], to: &mut [f32]) {
-    to.copy_from_slice(&from[..to.len()]);
+/// For each choice among eight lanes, where each lane's record of eight numbers goes: after those chosen before it.
+/// In bytes, so that a store needs no arithmetic.
+static OFFSETS: [[u8; 8]; 256] = {
+    let mut offsets = [[0; 8]; 256];
+    let mut entry = 0_usize;
+    while entry < 8 * 256 {
+        let (chosen, lane) = (entry / 8, entry % 8);
+        offsets[chosen][lane] = (chosen & ((1 << lane) - 1)).count_ones() as u8 * RECORD_BYTES as u8;
+        entry += 1;
+    }
+    offsets
+};
+
+/// How many records [`F::store_chosen_records`] needs room for, with this many lanes.
+///
+/// Below AVX-512 it is enough for any offset that a byte can hold, so that no store needs a bounds check.
+#[inline(always)]
+pub const fn record_room(width: usize) -> usize {
+    if width < WIDEST { 256 / RECORD_BYTES + 1 } else { WIDEST }
 }
 
 impl<S: Simd> F<S> {
-    /// Stores the records of the chosen lanes, in order, and may spoil the [spare](spare_records) ones after them.
-    /// It is slower where there is no room for those.
+    /// Stores the records of the chosen lanes, in order, and spoils the rest of their [room](record_room).
     #[inline(always)]
     pub fn store_chosen_records<const N: usize>(mut fields: [Self; N], chosen: Mask<S>, to: &mut [f32]) {
+        let room = &mut to[..N * record_room(Self::WIDTH)];
         if Self::WIDTH < WIDEST {
-            return Self::store_quads(fields, chosen.0.to_bitmask(), to);
+            return Self::store_quads(fields, &OFFSETS[usize::from(chosen.0.to_bitmask() as u8)], room);
         }
         for field in &mut fields {
             *field = field.compress(chosen);
         }
-        if to.len() >= N * WIDEST {
-            return Self::store_records(fields, to);
-        }
-        let mut whole = [[0.0; N]; WIDEST];
-        Self::store_records(fields, whole.as_flattened_mut());
-        copy_what_fits(whole.as_flattened(), to);
+        Self::store_records(fields, room);
     }
 
     /// Stores a record for each lane.
     #[inline(always)]
     pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
         if Self::WIDTH < WIDEST {
-            return Self::store_quads(fields, u64::MAX, &mut to[..N * Self::WIDTH]);
+            return Self::store_quads(fields, &OFFSETS[255], &mut to[..N * Self::WIDTH]);
         }
         for _ in 0..N.ilog2() {
             let before = fields;
@@ -57,18 +64,19 @@ impl<S: Simd> F<S> {
     /// Below AVX-512, moving a number beyond its group of four lanes is slow, so the stores do it. A record that is not
     /// chosen is overwritten by the next.
     #[inline(always)]
-    fn store_quads<const N: usize>(mut fields: [Self; N], chosen: u64, to: &mut [f32]) {
+    fn store_quads<const N: usize>(mut fields: [Self; N], offsets: &[u8; 8], to: &mut [f32]) {
         for four in fields.as_chunks_mut().0 {
             *four = Self::transposed_by_fours(*four);
         }
-        let records = to.as_chunks_mut::<N>().0;
-        let mut at = 0;
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(to);
         for lane in 0..Self::WIDTH {
-            let Some(record) = records.get_mut(at) else { break };
-            for (quad, to) in record.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                to.copy_from_slice(&fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4]);
+            let start = usize::from(offsets[lane]) * size_of::<[f32; N]>() / RECORD_BYTES;
+            for (quad, to) in bytes[start..start + size_of::<[f32; N]>()].as_chunks_mut::<16>().0.iter_mut().enumerate()
+            {
+                to.copy_from_slice(bytemuck::cast_slice(
+                    &fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4],
+                ));
             }
-            at += (chosen >> lane & 1) as usize;
         }
     }
 

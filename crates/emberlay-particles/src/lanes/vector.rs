@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use glam::{Affine3A, Mat3A, Vec2, Vec3A};
 
 use super::{Bits, F, Mask, Operand, Simd};
-use crate::{Rect, numeric::TURNS_PER_DEGREE};
+use crate::Rect;
 
 #[derive(Clone, Copy)]
 pub struct V3<S: Simd> {
@@ -164,7 +164,7 @@ impl<S: Simd> Axes<S> {
     /// Turns them about their own z, by degrees from x toward y.
     #[inline(always)]
     pub fn rolled(self, degrees: F<S>) -> Self {
-        let (sin, cos) = (degrees * TURNS_PER_DEGREE).sin_cos();
+        let (sin, cos) = degrees.sin_cos_to_draw();
         Self { x: self.x.times(cos) + self.y.times(sin), y: self.y.times(cos) - self.x.times(sin), z: self.z }
     }
 

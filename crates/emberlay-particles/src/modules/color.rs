@@ -9,7 +9,7 @@ use super::{
     reach::EmitterReach,
 };
 use crate::{
-    lanes::{Rgba, Simd},
+    lanes::{Bits, Rgba, Simd},
     step::Needs,
     values::{ColorValue, CompiledColor, CompiledGradient, SpeedRange},
 };
@@ -34,6 +34,14 @@ impl ColorModule for CompiledColorOverLife {
     #[inline(always)]
     fn tint<S: Simd>(&self, sample: Sample<S>) -> Rgba<S> {
         self.0.at(sample.life, sample.id)
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, color: Bits<S>, sample: Sample<S>) -> Bits<S> {
+        match self.fast_gradient() {
+            Some(gradient) => gradient.tint(color, sample.life),
+            None => Rgba::unpack(color).times(self.tint(sample)).pack(),
+        }
     }
 
     fn fits_fast_draw(&self) -> bool {

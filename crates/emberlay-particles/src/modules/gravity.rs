@@ -54,13 +54,9 @@ pub struct GravityUniforms {
 impl CompiledGravity {
     #[inline(always)]
     pub fn uniforms(&self, context: &StepContext) -> GravityUniforms {
-        match self.upright {
-            Some(uniforms) if context.pose().is_upright => uniforms,
-            _ => self.compute_uniforms(context),
+        if let Some(uniforms) = self.upright.filter(|_| context.pose().is_upright) {
+            return uniforms;
         }
-    }
-
-    fn compute_uniforms(&self, context: &StepContext) -> GravityUniforms {
         let strengths = [context.over_loop(&self.strength, 0.0), context.over_loop(&self.strength, 1.0)];
         GravityUniforms { down: context.spaces.down(context.pose()), strengths }
     }

@@ -157,6 +157,12 @@ pub trait ColorModule: Module {
     /// Channels are 1 for white.
     fn tint<S: Simd>(&self, sample: Sample<S>) -> Rgba<S>;
 
+    /// Multiplies colours of four bytes by the tint.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, color: Bits<S>, sample: Sample<S>) -> Bits<S> {
+        Rgba::unpack(color).times(self.tint(sample)).pack()
+    }
+
     /// Whether the fast sprite kernel, which calls no `tint`, does all that this module needs.
     fn fits_fast_draw(&self) -> bool {
         false

@@ -71,17 +71,18 @@ impl Module for CompiledLimit {
     }
 }
 
-/// The axes of a limit in one step, where they are not those of a stored velocity.
-#[derive(Default)]
-pub struct LimitUniforms {
-    limit_from_velocity: Option<Mat3A>,
-    velocity_from_limit: Option<Mat3A>,
+/// The axes of a limit in one step.
+pub struct LimitAxes {
+    limit_from_velocity: Mat3A,
+    velocity_from_limit: Mat3A,
 }
 
 impl CompiledLimit {
-    pub fn uniforms(&self, context: &StepContext) -> LimitUniforms {
-        let velocity_from_limit = if self.speed.is_uniform() { None } else { context.velocity_from(self.space) };
-        LimitUniforms { limit_from_velocity: velocity_from_limit.map(invert_linear), velocity_from_limit }
+    /// `None` if they are those of a stored velocity, or do not matter.
+    #[inline(always)]
+    pub fn axes(&self, context: &StepContext) -> Option<LimitAxes> {
+        let velocity_from_limit = if self.speed.is_uniform() { None } else { context.velocity_from(self.space) }?;
+        Some(LimitAxes { limit_from_velocity: invert_linear(velocity_from_limit), velocity_from_limit })
     }
 
     /// The limit of each particle in this step, along each axis.
@@ -91,7 +92,7 @@ impl CompiledLimit {
     }
 
     #[inline(always)]
-    pub fn limiter<'a, S: Simd>(&'a self, axes: &'a LimitUniforms, max: V3<S>) -> Limiter<'a, S> {
+    pub fn limiter<'a, S: Simd>(&'a self, axes: Option<&'a LimitAxes>, max: V3<S>) -> Limiter<'a, S> {
         Limiter { limit: self, axes, max }
     }
 }
@@ -99,7 +100,7 @@ impl CompiledLimit {
 /// The limit on one block of particles in one step.
 pub struct Limiter<'a, S: Simd> {
     limit: &'a CompiledLimit,
-    axes: &'a LimitUniforms,
+    axes: Option<&'a LimitAxes>,
     max: V3<S>,
 }
 
@@ -111,9 +112,9 @@ impl<S: Simd> Limiter<'_, S> {
         if self.limit.speed.is_uniform() {
             return velocity.times((1.0 - max.x.max(0.0) / velocity.length().max(MIN_DIVISOR)).max(0.0));
         }
-        let own = velocity.transform_if(self.axes.limit_from_velocity.as_ref());
-        let excess = V3::new(beyond(own.x, max.x), beyond(own.y, max.y), beyond(own.z, max.z));
-        excess.transform_if(self.axes.velocity_from_limit.as_ref())
+        let (to_limit, back) = self.axes.map(|axes| (&axes.limit_from_velocity, &axes.velocity_from_limit)).unzip();
+        let own = velocity.transform_if(to_limit);
+        V3::new(beyond(own.x, max.x), beyond(own.y, max.y), beyond(own.z, max.z)).transform_if(back)
     }
 
     /// Slows a velocity for a whole step at once, as Unity does.

@@ -35,7 +35,7 @@ macro_rules! module_list {
         const _: () = {
             use interface::*;
             use $crate::{
-                lanes::{Bits, Mask, Rgba, Simd, V3},
+                lanes::{Bits, Mask, Simd, V3},
                 pool::BlockMut,
                 space::Pose,
                 step::{Moving, StepContext},
@@ -83,7 +83,7 @@ macro_rules! module_list {
                 #[inline(always)]
                 pub fn color<S: Simd>(&self, mut color: Bits<S>, sample: Sample<S>) -> Bits<S> {
                     $(if let Some(module) = &self.$color {
-                        color = Rgba::unpack(color).times(module.tint(sample)).pack();
+                        color = module.apply(color, sample);
                     })*
                     color
                 }

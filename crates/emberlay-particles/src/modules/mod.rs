@@ -61,7 +61,7 @@ pub(crate) use self::{
     draw::{CompiledDraw, DrawUniforms, Placed, size_limit_factor},
     emission::{Births, CompiledEmission, EmissionSpan},
     interface::{Compiler, MotionStage, Newborn, Sample},
-    limit::{CompiledLimit, LimitUniforms},
+    limit::{CompiledLimit, LimitAxes},
     reach::EmitterReach,
     shape::{CompiledShape, ShapeSamples},
     spin::SpinDirection,

@@ -35,7 +35,11 @@ impl Module for CompiledSizeOverLife {
 impl SizeModule for CompiledSizeOverLife {
     #[inline(always)]
     fn factor<S: Simd>(&self, sample: Sample<S>) -> V3<S> {
-        self.0.at(sample.life, sample.id)
+        // The common curve is read in line, which saves the kernel a call.
+        match self.fast_curve() {
+            Some(curve) => V3::all(curve.value::<S, false>(sample.life)),
+            None => self.0.at(sample.life, sample.id),
+        }
     }
 
     fn fits_fast_draw(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::{
     numeric::MIN_DIVISOR,
     pool::{BlockMut, row},
     step::{Moving, Needs, StepContext},
-    values::{Angles, CompiledAngles, CompiledValue, SpeedRange},
+    values::{Angles, CompiledAngles, CompiledValue, RandomRange, SpeedRange},
 };
 
 /// The compiled form of [`Emitter::reverse_spin`](super::Emitter::reverse_spin).
@@ -78,12 +78,25 @@ impl MotionModule for CompiledSpin {
 }
 
 impl CompiledSpin {
-    /// The step of the fast kernel: turns particles about z for this many seconds.
+    /// What the fast motion kernel reads.
     #[inline(always)]
-    pub fn fast_step<S: Simd>(&self, block: &mut BlockMut<S>, id: Bits<S>, seconds: F<S>) {
-        if let Some(rate) = &self.rate.roll {
-            block.set(row::ROLL, block.get(row::ROLL) + rate.fixed(id) * (seconds * self.direction.sign(id)));
-        }
+    pub fn steady(&self) -> Option<SteadySpin> {
+        Some(SteadySpin { rate: self.rate.roll.as_ref()?.range()?, direction: self.direction })
+    }
+}
+
+/// A spin about z that stays the same through a particle's life.
+#[derive(Clone, Copy)]
+pub struct SteadySpin {
+    rate: RandomRange,
+    direction: SpinDirection,
+}
+
+impl SteadySpin {
+    /// Turns particles for this many seconds.
+    #[inline(always)]
+    pub fn step<S: Simd>(self, block: &mut BlockMut<S>, id: Bits<S>, seconds: F<S>) {
+        block.set(row::ROLL, block.get(row::ROLL) + self.rate.of(id) * (seconds * self.direction.sign(id)));
     }
 }
 

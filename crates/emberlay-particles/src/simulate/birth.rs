@@ -58,14 +58,14 @@ fn kernel<S: Simd>(
     step: &Step,
     world: Option<&[IntoWorld; 2]>,
 ) {
-    let rows = pool.rows();
+    let rows = emitter.rows.count();
     let width = F::<S>::WIDTH;
     let zero = F::splat(simd, 0.0);
     let end = pool.len();
     let first = pool.len() - pending.count;
     let first_block = pool.block_start(first);
     let data = &mut pool.data_mut()[first_block * rows..];
-    for (mut block, slot) in blocks(simd, data, rows.max(row::FIXED)).zip((first_block..).step_by(width)) {
+    for (mut block, slot) in blocks(simd, data, rows).zip((first_block..).step_by(width)) {
         let (emitter, step) = (unhoisted(emitter), unhoisted(step));
         let rows = &emitter.rows;
         let lanes = first.saturating_sub(slot)..(end - slot).min(width);

@@ -4,7 +4,7 @@
 use crate::{
     compile::CompiledEmitter,
     lanes::{F, Simd, V3},
-    modules::{Collider, CompiledCollision, CompiledDrag, CompiledLimit, CompiledPlane, LimitUniforms, Sample},
+    modules::{Collider, CompiledCollision, CompiledDrag, CompiledLimit, CompiledPlane, LimitAxes, Sample},
     pool::{BlockMut, row},
     step::{Moving, StepContext, Substep},
 };
@@ -27,13 +27,13 @@ pub struct Integrator<'a> {
     emitter: &'a CompiledEmitter,
     context: &'a StepContext<'a>,
     planes: &'a [CompiledPlane],
-    limit_axes: LimitUniforms,
+    limit_axes: Option<LimitAxes>,
     /// Not counting those that bounces add.
     substeps: u32,
 }
 
 impl<'a> Integrator<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(emitter: &'a CompiledEmitter, planes: &'a [CompiledPlane], context: &'a StepContext) -> Self {
         let collides = emitter.modules.collision.is_some();
         let mut substeps = 1;
@@ -41,8 +41,11 @@ impl<'a> Integrator<'a> {
             let per_second = if collides { SUBSTEPS_NEAR_PLANES } else { SUBSTEPS_PER_SECOND };
             substeps = ((context.seconds * per_second + ROUND_UP) as u32).clamp(1, MAX_SUBSTEPS);
         }
-        let limit_axes = emitter.modules.limit.as_ref().map(|limit| limit.uniforms(context)).unwrap_or_default();
-        Self { emitter, context, planes, limit_axes, substeps }
+        let mut integrator = Self { emitter, context, planes, limit_axes: None, substeps };
+        if let Some(limit) = &emitter.modules.limit {
+            integrator.limit_axes = limit.axes(context);
+        }
+        integrator
     }
 
     /// Takes particles to the end of the step, or of their lives.
@@ -128,7 +131,7 @@ impl<'a> Integrator<'a> {
             drag: None,
             coefficient: size,
             limit: None,
-            limit_axes: &self.limit_axes,
+            limit_axes: self.limit_axes.as_ref(),
             max_speed: V3::all(size),
         };
         if let Some(drag) = &modules.drag {
@@ -170,7 +173,7 @@ struct Damping<'a, S: Simd> {
     drag: Option<&'a CompiledDrag>,
     coefficient: F<S>,
     limit: Option<&'a CompiledLimit>,
-    limit_axes: &'a LimitUniforms,
+    limit_axes: Option<&'a LimitAxes>,
     max_speed: V3<S>,
 }
 

@@ -78,6 +78,7 @@ impl MotionPass<'_> {
     }
 
     /// Steps some of a pool's blocks, and counts the survivors.
+    #[inline(always)]
     pub fn advance_blocks(&self, level: Level, data: &mut [f32]) -> usize {
         let Self { emitter, state, context } = *self;
         match emitter.fits_fast_step {
@@ -91,8 +92,9 @@ impl MotionPass<'_> {
 #[inline(always)]
 fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], context: &StepContext) -> usize {
     let modules = &emitter.modules;
-    let rows = emitter.rows.count().max(row::FIXED);
+    let rows = emitter.rows.count();
     let gravity = modules.gravity.as_ref().map(|gravity| gravity.uniforms(context)).unwrap_or_default();
+    let spin = modules.spin.as_ref().and_then(|spin| spin.steady());
     let StepContext { seconds: step_seconds, exact, .. } = *context;
     let mut decay = Decay::new(F::splat(simd, 0.0));
     let mut live = 0;
@@ -102,6 +104,9 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
         let id = block.bits(row::ID);
         let age = block.get(row::AGE) + step_seconds;
         let seconds = age.min(step_seconds);
+        if let Some(spin) = spin {
+            spin.step(&mut block, id, seconds);
+        }
         let velocity = block.vector(row::VELOCITY);
         let gain = gravity.acceleration(simd, id).times(seconds);
         let substep = match &modules.drag {
@@ -128,9 +133,6 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
         block.set_vector(row::POSITION, block.vector(row::POSITION) + displacement);
         block.set_vector(row::VELOCITY, substep.end);
         block.set(row::AGE, age);
-        if let Some(spin) = &modules.spin {
-            spin.fast_step(&mut block, id, seconds);
-        }
         live += (age * block.get(row::INVERSE_LIFETIME)).lt(END).count();
     }
     live
@@ -150,7 +152,7 @@ fn full_kernel<S: Simd>(
     let integrator = Integrator::new(emitter, &state.planes, context);
     let mut live = 0;
     let mut ahead = Stream::of(data).skip(AHEAD * rows.count());
-    for mut block in blocks(simd, data, rows.count().max(row::FIXED)) {
+    for mut block in blocks(simd, data, rows.count()) {
         ahead.fetch::<S, { row::FIXED }>(simd);
         let (modules, gravity, integrator) = (unhoisted(&modules), unhoisted(&gravity), unhoisted(&integrator));
         let (rows, context) = (unhoisted(rows), unhoisted(context));

@@ -1,5 +1,7 @@
 //! Gives births their slots, as far as the cap and the budget allow. `birth.rs` then makes particles of them.
 
+use std::ops::Range;
+
 use super::{
     inherited::{Inherited, Parent},
     motion::MotionPass,
@@ -20,6 +22,13 @@ pub struct Timing {
     pub ratio: f32,
     /// The length of a loop on that clock.
     pub duration: f64,
+}
+
+impl Timing {
+    /// The seconds from this time to the end of the step.
+    fn since(&self, time: f64) -> f32 {
+        (self.now - time).max(0.0) as f32
+    }
 }
 
 impl EmitterState {
@@ -89,25 +98,37 @@ impl EmitterState {
     ) {
         let count = budget.spend_births(births.count as usize);
         let first = self.pool.append(count);
-        let slots = first..first + count;
-        let shape = &emitter.shape;
         let seconds = step.seconds * emitter.simulation_speed;
-        let sweeps = shape.desc.sweep != Sweep::Random;
-        let needs_more_than_age = sweeps || emitter.start.needs_phase || emitter.rows.ribbon.is_some();
+        for (slot, index) in (first..first + count).zip(0..) {
+            let since = timing.since(births.time_of(index));
+            self.pool.set(slot, row::AGE, (since * timing.ratio).min(seconds) - seconds);
+        }
+        if emitter.shape.desc.sweep != Sweep::Random || emitter.start.needs_phase || emitter.rows.ribbon.is_some() {
+            self.fill_in_births(emitter, births, first..first + count, timing, parent);
+        }
+        self.pending += count;
+    }
+
+    /// Gives pending births what only some emitters need beyond their age.
+    #[inline(never)]
+    fn fill_in_births(
+        &mut self,
+        emitter: &CompiledEmitter,
+        births: Births,
+        slots: Range<usize>,
+        timing: &Timing,
+        parent: Option<Parent>,
+    ) {
+        let shape = &emitter.shape;
         let mut inherited = None;
         for (slot, index) in slots.clone().zip(0_u32..) {
             let time = births.time_of(index);
-            let since = (timing.now - time).max(0.0) as f32;
-            self.pool.set(slot, row::AGE, (since * timing.ratio).min(seconds) - seconds);
-            if !needs_more_than_age {
-                continue;
-            }
             let phase = emitter.emission.clock.phase(time, timing.duration);
             if index == 0 || births.interval > 0.0 {
-                inherited = parent.map(|parent| parent(since));
+                inherited = parent.map(|parent| parent(timing.since(time)));
             }
             self.pool.set(slot, row::INVERSE_LIFETIME, inherited.as_ref().map_or(phase, |inherited| inherited.phase));
-            if sweeps {
+            if shape.desc.sweep != Sweep::Random {
                 let burst = (births.interval == 0.0).then_some(slots.len() as u32);
                 self.pool.set(slot, row::ROLL, shape.sweep(time, phase, index, burst));
             }
@@ -120,6 +141,5 @@ impl EmitterState {
                 inherited.write_to(emitter, &mut self.pool, slot);
             }
         }
-        self.pending += slots.len();
     }
 }

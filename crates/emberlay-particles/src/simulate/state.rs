@@ -181,7 +181,7 @@ impl EmitterState {
     }
 
     /// Spawns what the rates and bursts have due in this step.
-    #[inline]
+    #[inline(always)]
     fn emit_scheduled(&mut self, emitter: &CompiledEmitter, context: &StepContext, budget: &mut Budget) {
         let StepContext { step, clock: [from, to], key, .. } = *context;
         let emission = &emitter.emission;

@@ -153,12 +153,12 @@ impl Simulation {
     }
 
     fn take_frame(&mut self, seconds: f32) {
-        let steps = self.step_count(seconds, Self::MAX_STEP);
-        // All of a step's arithmetic would otherwise wait for the divisions here.
-        if steps == 1 {
+        // Most frames are one step, whose arithmetic would all wait for the divisions below.
+        if seconds * self.program.0.step_divisor < self.program.0.longest_step {
             self.take_step(seconds, Some(&[0.0, 0.5, 1.0]), None);
             return;
         }
+        let steps = self.step_count(seconds, Self::MAX_STEP);
         for step in 0..steps {
             let shares = [0.0, 0.5, 1.0].map(|part| (step as f32 + part) / steps as f32);
             self.take_step(seconds / steps as f32, Some(&shares), None);
@@ -175,6 +175,7 @@ impl Simulation {
     /// Gives the work done, in particles stepped.
     ///
     /// `shares` says how far through the frame the step starts, is halfway and ends, if the node moves meanwhile.
+    #[inline(always)]
     fn take_step(&mut self, seconds: f32, shares: Option<&[f32; 3]>, asked: Option<EmitRequest>) -> usize {
         self.trim_state();
         let compiled = &*self.program.0;
@@ -205,7 +206,9 @@ impl Simulation {
         };
         let room = self.max_particles.saturating_sub(live);
         let mut budget = Budget::new(room);
-        budget.trail_points = Trails::room(self.states.iter().filter_map(|state| state.trails.as_deref()));
+        if compiled.has_trails {
+            budget.trail_points = Trails::room(self.states.iter().filter_map(|state| state.trails.as_deref()));
+        }
         for &index in &compiled.parents_first {
             let emitter = &compiled.emitters[index];
             let state = &mut self.states[index];

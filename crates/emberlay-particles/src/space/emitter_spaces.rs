@@ -101,11 +101,13 @@ impl Spaces {
     }
 
     /// Down the world, in the node's space, with length 1.
+    #[inline(always)]
     pub fn down_in_node(view: &CompiledView, pose: &Pose) -> Vec3A {
         (pose.inverse_rotation * -view.node_from_effect.y_axis).normalize_or_zero()
     }
 
     /// What a gravity of 1 adds to a stored velocity in a second.
+    #[inline(always)]
     pub fn down(&self, pose: &Pose) -> Vec3A {
         match self.space {
             Space::Local => self.emitter_from_node.matrix3 * Self::down_in_node(&self.view, pose),

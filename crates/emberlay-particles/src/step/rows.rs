@@ -43,8 +43,8 @@ pub struct Attribute {
 /// attributes itself.
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
-    /// How many rows follow the fixed ones.
-    extra: usize,
+    /// How many rows follow the fixed ones. The type is short so that kernels need no bounds checks for the fixed rows.
+    extra: u16,
     attributes: Vec<Attribute>,
     /// The start size along y and z.
     pub size: Option<usize>,
@@ -95,7 +95,7 @@ impl Rows {
         assert!(self.attribute(name).is_none(), "two attributes are named {name:?}");
         let first = self.count();
         self.attributes.push(Attribute { name, rows: first..first + count, kind });
-        self.extra += count;
+        self.extra += count as u16;
         first
     }
 
@@ -106,7 +106,7 @@ impl Rows {
     /// How many rows there are, with the fixed ones.
     #[inline(always)]
     pub fn count(&self) -> usize {
-        row::FIXED + self.extra
+        row::FIXED + usize::from(self.extra)
     }
 
     pub fn attributes(&self) -> &[Attribute] {

@@ -136,6 +136,14 @@ fn dragging_the_timing_neither_repeats_nor_skips_a_burst() {
 }
 
 #[test]
+fn a_burst_that_is_added_ahead_fires_in_this_loop() {
+    let mut simulation = after("rate: 0, duration: 5, lifetime: 9, bursts: [(count: 1)]", 1.0);
+    edit(&mut simulation, "rate: 0, duration: 5, lifetime: 9, bursts: [(count: 1), (time: 1.5, count: 7)]");
+    run(&mut simulation, 1.0);
+    assert_eq!(simulation.particle_count(), 8);
+}
+
+#[test]
 fn an_edit_can_end_an_effect_or_play_it_on() {
     let mut simulation = after("lifetime: 0.5", 10.25);
     edit(&mut simulation, "lifetime: 0.5, looping: false");

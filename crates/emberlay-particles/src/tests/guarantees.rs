@@ -57,6 +57,21 @@ fn a_large_emitter_is_drawn_whole_and_in_order() {
 }
 
 #[test]
+fn a_large_emitter_with_few_survivors_is_drawn_whole() {
+    // From none in a run of slots to more than its last blocks hold.
+    for (level, longest) in levels().into_iter().flat_map(|level| [0.016_67, 0.016_68, 0.016_8].map(|it| (level, it))) {
+        let text = format!(
+            "rate: 0, bursts: [(count: 30000)], max_particles: 30000, speed: (1, 99), lifetime: (0.001, {longest})"
+        );
+        let mut simulation = Simulation::on_level(&compile(effect(&text)), 1, level);
+        simulation.advance(FRAME);
+        let (drawn, particles) = (geometry(&mut simulation), simulation.particles(0));
+        assert!((1..400).contains(&particles.len()), "{} survive", particles.len());
+        assert!(drawn.sprites.iter().map(|sprite| sprite.center).eq(particles.iter().map(|it| it.position.truncate())));
+    }
+}
+
+#[test]
 fn advancing_together_equals_advancing_alone() {
     let program = compile(effect(EVERY_MODULE[0]));
     let mut together: Vec<_> = (0..40).map(|seed| Simulation::new(&program, seed)).collect();

@@ -16,8 +16,23 @@ use crate::{
 #[repr(u8)]
 pub enum CompiledValue {
     Constant(f32),
-    Range { from: f32, span: f32, channel: Channel },
+    Range(RandomRange),
     Curve { first: CompiledCurve, second: Option<Box<CompiledCurve>>, channel: Channel },
+}
+
+/// A number that each particle picks once.
+#[derive(Clone, Copy, Debug)]
+pub struct RandomRange {
+    from: f32,
+    span: f32,
+    channel: Channel,
+}
+
+impl RandomRange {
+    #[inline(always)]
+    pub fn of<S: Simd>(self, id: Bits<S>) -> F<S> {
+        self.channel.lanes(id) * self.span + self.from
+    }
 }
 
 impl CompiledValue {
@@ -30,7 +45,7 @@ impl CompiledValue {
         match (value, value.limits()) {
             (_, (min, max)) if min == max => Self::Constant(min),
             (Value::Constant(value), _) => Self::Constant(*value),
-            (Value::Range(from, to), _) => Self::Range { from: *from, span: to - from, channel },
+            (Value::Range(from, to), _) => Self::Range(RandomRange { from: *from, span: to - from, channel }),
             (Value::Curve(only), _) => curve(only, None),
             (Value::Curves(first, second), _) => curve(first, Some(second)),
         }
@@ -42,6 +57,16 @@ impl CompiledValue {
 
     pub fn changes_with_time(&self) -> bool {
         matches!(self, Self::Curve { .. })
+    }
+
+    /// The value as a range, which a kernel reads with no branch. `None` for a curve.
+    #[inline(always)]
+    pub fn range(&self) -> Option<RandomRange> {
+        match *self {
+            Self::Constant(from) => Some(RandomRange { from, span: 0.0, channel: const { Channel::new(0, 0) } }),
+            Self::Range(range) => Some(range),
+            Self::Curve { .. } => None,
+        }
     }
 
     /// The curve, if this is one curve with few keys.
@@ -56,7 +81,11 @@ impl CompiledValue {
     #[inline(always)]
     pub fn at<S: Simd>(&self, time: impl When<S>, id: Bits<S>) -> F<S> {
         match self {
-            Self::Curve { first, second, channel } => between_curves(first, second.as_deref(), *channel, time, id),
+            Self::Curve { first, second, channel } => {
+                // Only this branch then saves the kernel's registers.
+                std::hint::cold_path();
+                between_curves(first, second.as_deref(), *channel, time, id)
+            }
             _ => self.fixed(id),
         }
     }
@@ -67,7 +96,7 @@ impl CompiledValue {
         let simd = id.reinterpret().simd();
         match self {
             Self::Constant(value) => F::splat(simd, *value),
-            Self::Range { from, span, channel } => channel.lanes(id) * *span + *from,
+            Self::Range(range) => range.of(id),
             Self::Curve { .. } => F::splat(simd, 0.0),
         }
     }

@@ -12,7 +12,7 @@ pub use self::{
     color_value::ColorValue,
     compiled_color::{CompiledColor, CompiledGradient},
     compiled_curve::{CompiledCurve, Interval},
-    compiled_value::{CompiledAngles, CompiledValue, CompiledVector, SpeedRange},
+    compiled_value::{CompiledAngles, CompiledValue, CompiledVector, RandomRange, SpeedRange},
     region::Region,
     value::{Angles, Size, Value, Vector},
 };

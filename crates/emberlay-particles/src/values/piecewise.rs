@@ -13,6 +13,8 @@ pub struct Piecewise<const N: usize> {
 impl<const N: usize> Piecewise<N> {
     /// Beyond this many, a search for each lane is quicker than a blend for each piece.
     const MAX_BLENDED: usize = 24;
+    /// How many of the later pieces are blended with no loop.
+    const UNROLLED: usize = 3;
 
     /// The first piece holds from before time 0, whatever its own time.
     pub(super) fn new(pieces: &[(f32, [f32; N])]) -> Self {
@@ -48,13 +50,24 @@ impl<const N: usize> Piecewise<N> {
         for (chosen, &first) in chosen.iter_mut().zip(&self.first) {
             *chosen = F::splat(time.simd(), first);
         }
-        for (start, piece) in &self.later {
-            let begun = time.ge(*start);
-            for (chosen, &coefficient) in chosen.iter_mut().zip(piece) {
-                *chosen = begun.select(coefficient, *chosen);
-            }
+        // Most functions have very few pieces, for which setting up a loop costs as much as they do.
+        for index in 0..Self::UNROLLED {
+            let Some(piece) = self.later.get(index) else { return chosen };
+            Self::take_over(&mut chosen, piece, time);
+        }
+        for piece in &self.later[Self::UNROLLED..] {
+            Self::take_over(&mut chosen, piece, time);
         }
         chosen
+    }
+
+    /// Chooses a piece in the lanes in which it has begun.
+    #[inline(always)]
+    fn take_over<S: Simd>(chosen: &mut [F<S>; N], (start, piece): &(f32, [f32; N]), time: F<S>) {
+        let begun = time.ge(*start);
+        for (chosen, &coefficient) in chosen.iter_mut().zip(piece) {
+            *chosen = begun.select(coefficient, *chosen);
+        }
     }
 
     #[cold]
