@@ -17,6 +17,7 @@ mod models;
 mod order;
 mod properties;
 mod readme;
+mod recordings;
 mod sampling;
 mod seams;
 mod uploads;

@@ -109,6 +109,18 @@ fn a_draw_joins_an_earlier_batch_only_past_what_it_does_not_overlap() {
 }
 
 #[test]
+fn cards_of_three_layers_take_three_batches_in_all() {
+    let layers = [Blend::Alpha, Blend::Multiply, Blend::Alpha].map(|blend| Material::new().with_blend(blend));
+    let list = paint(400, 32, |painter| {
+        for _ in 0..10 {
+            layers.iter().for_each(|layer| painter.fill(SQUARE, layer));
+            painter.translate(vec2(40.0, 0.0));
+        }
+    });
+    assert_eq!(list.batches().len(), 3);
+}
+
+#[test]
 fn a_click_in_a_hole_reaches_what_is_beneath() {
     let list = paint(32, 32, |painter| {
         mark(painter, 1);

@@ -27,6 +27,7 @@
 //! - **Colours** are sRGB with straight alpha. The renderer's target decides whether they blend in gamma or linear
 //!   space.
 
+mod batcher;
 pub mod builtin;
 mod clip;
 mod color_space;
@@ -60,6 +61,7 @@ pub use emberlay_particles::{Geometry, Section, Sprite, Vertex};
 pub use glam;
 
 pub use crate::{
+    batcher::{BatchState, Batcher},
     clip::{Clip, RoundedRect},
     color_space::ColorSpace,
     gradient::Gradient,
@@ -71,7 +73,7 @@ pub use crate::{
     model::{Model, ModelInstance},
     outline::{Outline, OutlineError},
     paint::{Paint, SheetLayout},
-    painter::{Glyph, Painter, Sort},
+    painter::{Glyph, Painter, RecordingId, Sort},
     pixmap::Pixmap,
     resources::{MissingResource, Resources},
     scale_steps::raster_scale,

@@ -1,7 +1,7 @@
 use glam::Affine2;
 use smallvec::SmallVec;
 
-use crate::{Clip, Gradient, Image, Outline, Rect, RoundedRect, list::Combine};
+use crate::{Clip, Gradient, Image, Outline, RecordingId, Rect, RoundedRect, list::Combine};
 
 /// Coverage from 0 to 1 that scales whatever is drawn under it: one shape, or several added and subtracted.
 ///
@@ -48,6 +48,12 @@ impl Mask {
         self
     }
 
+    /// Moves, turns or scales all the shapes.
+    pub fn transformed(mut self, transform: Affine2) -> Self {
+        self.shapes.iter_mut().for_each(|(_, shape)| shape.transform = transform * shape.transform);
+        self
+    }
+
     /// Shows what the mask would hide, and hides what it would show.
     pub fn inverted(mut self) -> Self {
         self.inverted = !self.inverted;
@@ -71,6 +77,7 @@ pub(crate) enum ShapeKind {
     Gradient { rect: Rect, gradient: Gradient },
     Outline(Outline),
     Intersection(Vec<Mask>),
+    Recorded { rect: Rect, id: RecordingId },
 }
 
 impl MaskShape {
@@ -101,6 +108,13 @@ impl MaskShape {
     /// What all of the masks leave: the product of their coverages. It costs a render pass.
     pub fn intersection(masks: impl IntoIterator<Item = Mask>) -> Self {
         Self::new(ShapeKind::Intersection(masks.into_iter().collect()))
+    }
+
+    /// What [`Painter::record_mask`](crate::Painter::record_mask) has kept of the pixels around the box.
+    ///
+    /// A painter that has no such recording takes the whole box, which suits one that only tests hits.
+    pub fn recorded(rect: Rect, id: RecordingId) -> Self {
+        Self::new(ShapeKind::Recorded { rect, id })
     }
 
     /// Sharpens the shape's coverage.

@@ -1,12 +1,9 @@
-//! A draw joins an earlier batch when it jumps over nothing that it overlaps.
+//! What draws must have in common to share a draw call.
 
 use crate::{
-    Rect, Segment,
+    BatchState, Segment,
     list::{Blending, DrawCommand, Extras, SourceId, Texture},
 };
-
-/// How many rectangles a draw looks at before it starts a batch of its own, which keeps batching linear.
-const SEARCH_BUDGET: usize = 256;
 
 /// The state that a draw needs. A binding that it does not use agrees with any.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +28,9 @@ impl BatchKey {
         }
         key
     }
+}
 
+impl BatchState for BatchKey {
     #[inline]
     fn merged(self, other: Self) -> Option<Self> {
         fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
@@ -45,71 +44,5 @@ impl BatchKey {
             occluder: self.occluder.or(other.occluder),
             ..self
         })
-    }
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Batcher {
-    /// The batches from `open` on are spare, and kept for their memory.
-    batches: Vec<OpenBatch>,
-    open: usize,
-}
-
-#[derive(Debug)]
-pub(super) struct OpenBatch {
-    pub key: BatchKey,
-    pub members: Vec<Member>,
-    bounds: Rect,
-}
-
-#[derive(Debug)]
-pub(super) struct Member {
-    pub draw: u32,
-    bounds: Rect,
-}
-
-impl Batcher {
-    pub fn clear(&mut self) {
-        self.open = 0;
-    }
-
-    pub fn batches(&self) -> &[OpenBatch] {
-        &self.batches[..self.open]
-    }
-
-    #[inline]
-    pub fn add(&mut self, draw: u32, key: BatchKey, bounds: Rect) {
-        let (index, key) = self.find(key, bounds).unwrap_or_else(|| (self.start(key), key));
-        let batch = &mut self.batches[index];
-        batch.key = key;
-        batch.bounds = batch.bounds.union(bounds);
-        batch.members.push(Member { draw, bounds });
-    }
-
-    #[inline]
-    fn find(&self, key: BatchKey, bounds: Rect) -> Option<(usize, BatchKey)> {
-        let mut budget = SEARCH_BUDGET;
-        for (index, batch) in self.batches().iter().enumerate().rev() {
-            if let Some(merged) = batch.key.merged(key) {
-                return Some((index, merged));
-            }
-            let near: &[Member] = if batch.bounds.overlaps(bounds) { &batch.members } else { &[] };
-            budget = budget.checked_sub(1 + near.len())?;
-            if batch.key.segment != key.segment || near.iter().rev().any(|member| member.bounds.overlaps(bounds)) {
-                return None;
-            }
-        }
-        None
-    }
-
-    fn start(&mut self, key: BatchKey) -> usize {
-        if self.open == self.batches.len() {
-            self.batches.push(OpenBatch { key, members: Vec::new(), bounds: Rect::NOTHING });
-        }
-        let batch = &mut self.batches[self.open];
-        batch.members.clear();
-        batch.bounds = Rect::NOTHING;
-        self.open += 1;
-        self.open - 1
     }
 }

@@ -73,6 +73,16 @@ impl Painter<'_> {
         self.state.coverage = Coverage::within(layer.map_or(target, |layer| layer.outer.coverage.visible));
     }
 
+    /// Whether the clips, masks and opacity so far surely change nothing that is drawn on these pixels of the target.
+    pub fn leaves_whole(&self, pixels: Rect) -> bool {
+        let nodes = &self.list.scratch.chain_nodes;
+        let Coverage { clip, visible, node } = self.state.coverage;
+        let mut path = std::iter::successors(node, |&index| nodes[index as usize].parent);
+        self.state.opacity >= 1.0
+            && clip.intersect(visible).contains_rect(pixels)
+            && path.all(|index| nodes[index as usize].leaves_whole(pixels, &self.list.links))
+    }
+
     /// Makes a box something that [`DrawList::hits_at`](crate::DrawList::hits_at) finds, in its place in the order and
     /// under the present clips and masks.
     pub fn hit_region(&mut self, id: HitId, shape: impl Into<Clip>) {
@@ -138,10 +148,20 @@ impl Painter<'_> {
 
     #[inline(always)]
     pub(super) fn submit(&mut self, draw: &mut DrawCommand) {
+        self.chain_draw(draw);
+        self.submit_chained(draw);
+    }
+
+    #[inline(always)]
+    pub(super) fn chain_draw(&mut self, draw: &mut DrawCommand) {
         draw.chain = self.push_chain(draw.bounds);
         if draw.chain.len() >= LONG_CHAIN && self.bake_long_chain(draw.bounds) {
             draw.chain = self.push_chain(draw.bounds);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn submit_chained(&mut self, draw: &mut DrawCommand) {
         // A mask is where something draws, and multiplying would draw nothing on its empty layer.
         if draw.blending == Blending::Multiply && self.layer_kind() == LayerKind::Mask {
             draw.blending = Blending::Over;

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 
 use super::{Painter, layers::LayerRole};
 use crate::{
-    Color, DrawList, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite,
+    Color, DrawList, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite, Vertex,
     list::{Blending, Frames, GeometryRef, Primitives, Source, Texture},
 };
 
@@ -67,6 +67,24 @@ impl Painter<'_> {
     pub fn mesh<'p>(&mut self, mesh: &Mesh, center: Vec2, scale: f32, paint: impl Into<Paint<'p>>) {
         self.geometry(mesh.flat(), Affine2::from_cols(Vec2::X * scale, Vec2::NEG_Y * scale, center), paint);
         self.identify(mesh.flat(), mesh.id());
+    }
+
+    /// Draws triangles that change from frame to frame, such as a host's own widgets. Three indices make a triangle.
+    pub fn triangles<'p>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'p>>) {
+        let bounds = Rect::from_points(vertices.iter().map(|vertex| vertex.position.truncate()));
+        let Some(mut draw) = self.begin_draw(bounds, self.state.transform) else { return };
+        let own = &mut self.list.own;
+        let first_vertex = own.vertices.len() as u32;
+        let first_index = own.indices.len() as u32;
+        let (triangles, _) = indices.as_chunks::<3>();
+        let valid = triangles.iter().filter(|corners| corners.iter().all(|&index| (index as usize) < vertices.len()));
+        own.vertices.extend_from_slice(vertices);
+        own.indices.extend(valid.flatten().map(|index| first_vertex + index));
+        let range = first_index..own.indices.len() as u32;
+        draw.primitives = Primitives::Triangles(range.clone());
+        if !range.is_empty() && self.apply_paint(&paint.into(), &mut draw) {
+            self.submit(&mut draw);
+        }
     }
 
     /// Draws sprites, strips and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.

@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use super::{Painter, State, batching::BatchKey, coverage::Coverage, order::Queued};
 use crate::{
-    Filter, Rect,
+    DrawList, Filter, Rect,
     list::{Batch, Blending, DrawCommand, Layer, LayerKind, Source, Texture},
 };
 
@@ -22,6 +22,8 @@ pub(super) enum LayerRole {
     /// The layer is drawn, with this blending.
     Picture(Blending),
     Mask,
+    /// The layer is a picture that is drawn later.
+    Recording,
 }
 
 /// A layer that has ended.
@@ -32,6 +34,10 @@ pub(super) struct LayerPicture {
 }
 
 impl LayerPicture {
+    pub fn kind(self, list: &DrawList) -> LayerKind {
+        list.layers[self.index as usize].kind
+    }
+
     pub fn texture(self) -> Texture {
         Texture { filter: Filter::Nearest, ..Texture::whole(Source::Layer(self.index), self.bounds.size().as_uvec2()) }
     }
@@ -51,6 +57,7 @@ impl Painter<'_> {
         let outer = self.state;
         let (kind, shows) = match role {
             LayerRole::Mask => (LayerKind::Mask, true),
+            LayerRole::Recording => (self.layer_kind(), true),
             LayerRole::Picture(_) => (self.layer_kind(), outer.opacity > 0.0),
         };
         let scratch = &mut self.list.scratch;
@@ -122,7 +129,11 @@ impl Painter<'_> {
         let scratch = &mut list.scratch;
         let mut drawn = Rect::NOTHING;
         scratch.batcher.clear();
+        let mut segment = None;
         for queued in queue {
+            if segment.replace(queued.segment) != Some(queued.segment) {
+                scratch.batcher.seal();
+            }
             let draw = &scratch.draws[queued.draw as usize];
             scratch.batcher.add(
                 queued.draw,
@@ -132,18 +143,15 @@ impl Painter<'_> {
             drawn = drawn.union(draw.bounds);
         }
         let first_batch = list.batches.len() as u32;
-        for batch in scratch.batcher.batches() {
+        for (key, members) in scratch.batcher.batches() {
             let start = list.draws.len() as u32;
             // The usual frame is one batch in the order of painting, and needs no copy.
-            if output.is_some()
-                && start == 0
-                && batch.members.iter().map(|member| member.draw).eq(0..scratch.draws.len() as u32)
-            {
+            if output.is_some() && start == 0 && members.iter().copied().eq(0..scratch.draws.len() as u32) {
                 std::mem::swap(&mut list.draws, &mut scratch.draws);
             } else {
-                list.draws.extend(batch.members.iter().map(|member| scratch.draws[member.draw as usize].clone()));
+                list.draws.extend(members.iter().map(|&draw| scratch.draws[draw as usize].clone()));
             }
-            list.batches.push(Batch { draws: start..list.draws.len() as u32, segment: batch.key.segment });
+            list.batches.push(Batch { draws: start..list.draws.len() as u32, segment: key.segment });
         }
         let bounds = output.or((!drawn.is_empty()).then_some(drawn))?;
         let layer = Layer { bounds, kind, batches: first_batch..list.batches.len() as u32, last_reader: 0 };

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Clip, Color, Corners, DrawnCoverage, Image, Mask, MaskShape, Rect, Sides, Threshold,
     clip::{UNBOUNDED, finite_length},
-    list::{Combine, Finish, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
+    list::{Combine, Finish, LayerKind, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
     mask::ShapeKind,
 };
 
@@ -72,7 +72,7 @@ impl Painter<'_> {
             };
             let outside = self.link_outside(placement);
             let inside = match layer {
-                Some(layer) => self.link_layer(layer, placement),
+                Some(layer) => self.link_layer(layer, layer.bounds, placement),
                 None => self.link_shape(&shape.kind, placement),
             };
             if combine == Combine::Add {
@@ -88,7 +88,7 @@ impl Painter<'_> {
         let first = self.list.links.len();
         let placement = LinkPlacement { transform: Affine2::IDENTITY, threshold, combine: Combine::Add };
         let outside = self.link_outside(placement);
-        let inside = layer.map_or(Rect::NOTHING, |layer| self.link_layer(layer, placement));
+        let inside = layer.map_or(Rect::NOTHING, |layer| self.link_layer(layer, layer.bounds, placement));
         self.finish_mask(first, inside.union(outside), inverted);
     }
 
@@ -97,6 +97,7 @@ impl Painter<'_> {
         let first = self.list.links.len();
         self.link_layer(
             layer,
+            layer.bounds,
             LinkPlacement { transform: Affine2::IDENTITY, threshold: Threshold::NONE, combine: Combine::Add },
         );
         self.list.links[first..].last_mut().into_iter().for_each(|last| last.finish = Finish::Keep);
@@ -119,7 +120,8 @@ impl Painter<'_> {
             | ShapeKind::Ellipse { .. }
             | ShapeKind::Image { .. }
             | ShapeKind::Gradient { .. }
-            | ShapeKind::Outline(_) => None,
+            | ShapeKind::Outline(_)
+            | ShapeKind::Recorded { .. } => None,
         }
     }
 
@@ -143,6 +145,13 @@ impl Painter<'_> {
                 self.link(*rect, LinkShape::Ellipse { softness: finite_length(*softness) }, placement)
             }
             ShapeKind::Intersection(_) => Rect::NOTHING,
+            &ShapeKind::Recorded { rect, id } if !self.is_recorded(id) => self.link(rect, PLAIN_BOX, placement),
+            &ShapeKind::Recorded { rect, id } => match self.recording(id, LayerKind::Mask) {
+                Some(layer) => {
+                    self.link_layer(layer, snapped(rect.transform(placement.transform)).round_out(), placement)
+                }
+                None => Rect::NOTHING,
+            },
             ShapeKind::Image { image, .. } if !image.fits_a_link() => Rect::NOTHING,
             ShapeKind::Image { rect, image } => self.link_image(*rect, image, placement),
             ShapeKind::Gradient { rect, gradient } => {
@@ -169,21 +178,25 @@ impl Painter<'_> {
         self.link(rect, LinkShape::Image(image), placement)
     }
 
-    /// Links a layer as tiles, each small enough to be shared.
-    fn link_layer(&mut self, layer: LayerPicture, placement: LinkPlacement) -> Rect {
+    /// Links these pixels of a layer as tiles, each small enough to be shared.
+    fn link_layer(&mut self, layer: LayerPicture, pixels: Rect, placement: LinkPlacement) -> Rect {
+        if !pixels.overlaps(layer.bounds) {
+            return Rect::NOTHING;
+        }
         let texture = layer.texture();
-        let bounds = layer.bounds;
-        for y in (0..texture.size.y).step_by(SHARED_SIDE as usize) {
-            for x in (0..texture.size.x).step_by(SHARED_SIDE as usize) {
+        let part = pixels.intersect(layer.bounds);
+        let [first, end] = [part.min, part.max].map(|corner| (corner - layer.bounds.min).as_uvec2());
+        for y in (first.y..end.y).step_by(SHARED_SIDE as usize) {
+            for x in (first.x..end.x).step_by(SHARED_SIDE as usize) {
                 let origin = UVec2::new(x, y);
-                let region = TexelRect { origin, size: (texture.size - origin).min(UVec2::splat(SHARED_SIDE)) };
-                let corner = bounds.min + origin.as_vec2();
+                let region = TexelRect { origin, size: (end - origin).min(UVec2::splat(SHARED_SIDE)) };
+                let corner = layer.bounds.min + origin.as_vec2();
                 let tile = LinkShape::Image(self.link_texture(Texture { region, ..texture.clone() }));
                 let rect = Rect::new(corner, corner + region.size.as_vec2());
                 self.link(rect, tile, LinkPlacement { transform: Affine2::IDENTITY, ..placement });
             }
         }
-        bounds
+        part
     }
 
     fn link_texture(&mut self, texture: Texture) -> LinkImage {

@@ -11,6 +11,8 @@ mod layers;
 mod masking;
 mod order;
 mod outline_cache;
+mod recordings;
+mod replay;
 mod seams;
 mod snapping;
 mod stages;
@@ -22,18 +24,18 @@ use glam::Affine2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{
-    batching::Batcher,
+    batching::BatchKey,
     coverage::{ChainNode, Coverage},
     drawn_masks::ShownMask,
     frames::CutSheet,
-    layers::OpenLayer,
+    layers::{LayerPicture, OpenLayer},
     order::{Group, Pending, Queued},
     outline_cache::OutlineCache,
     seams::Seams,
 };
-pub use self::{drawing::Glyph, order::Sort};
+pub use self::{drawing::Glyph, order::Sort, recordings::RecordingId};
 use crate::{
-    DrawList, HitId, Rect, Segment, Viewport,
+    Batcher, DrawList, HitId, Rect, Segment, Viewport,
     list::{DrawCommand, Hit, LayerKind, LayerPlanner, ModelPicture},
 };
 
@@ -50,6 +52,7 @@ pub struct Painter<'a> {
     segment: Segment,
     /// How many saved states lie outside the innermost [`scoped`](Self::scoped), where `restore` cannot reach.
     floor: usize,
+    is_resumed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,9 +84,13 @@ pub(crate) struct Scratch {
     outlines: OutlineCache,
     order: Vec<u32>,
     queue: Vec<Queued>,
-    batcher: Batcher,
+    batcher: Batcher<BatchKey>,
     seams: Seams,
     shown_masks: FxHashMap<u64, ShownMask>,
+    /// `None` for one in which nothing was drawn.
+    recordings: FxHashMap<RecordingId, Option<LayerPicture>>,
+    /// The output of the list that was resumed, in order.
+    earlier_output: Vec<(Segment, DrawCommand)>,
     /// Of all the layers so far.
     layer_texels: u64,
     layers_read: FxHashSet<usize>,
@@ -95,6 +102,10 @@ impl<'a> Painter<'a> {
     /// Empties the list and starts a frame. The list is complete once the painter is finished or dropped.
     pub fn new(list: &'a mut DrawList, viewport: Viewport) -> Self {
         list.clear();
+        Self::start(list, viewport)
+    }
+
+    fn start(list: &'a mut DrawList, viewport: Viewport) -> Self {
         list.size = viewport.size;
         let state = State {
             transform: Affine2::from_scale(glam::Vec2::splat(viewport.scale)),
@@ -105,7 +116,7 @@ impl<'a> Painter<'a> {
             occluder: None,
             layers: 0,
         };
-        Self { list, viewport, state, segment: Segment::default(), floor: 0 }
+        Self { list, viewport, state, segment: Segment::default(), floor: 0, is_resumed: false }
     }
 
     /// Completes the list, restoring whatever is still saved.
@@ -209,6 +220,8 @@ impl Drop for Painter<'_> {
         scratch.planner = planner;
         scratch.layer_texels = 0;
         scratch.shown_masks.clear();
+        scratch.recordings.clear();
+        scratch.earlier_output.clear();
         scratch.saved.clear();
         scratch.draws.clear();
         scratch.hits.clear();
@@ -217,6 +230,6 @@ impl Drop for Painter<'_> {
         scratch.occluders.clear();
         scratch.sheets.clear();
         scratch.geometry_by_address.clear();
-        scratch.outlines.forget_unused();
+        scratch.outlines.forget_unused(self.is_resumed);
     }
 }

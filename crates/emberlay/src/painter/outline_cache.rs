@@ -10,6 +10,8 @@ use crate::{Image, Outline, Rect, raster_scale};
 pub(super) struct OutlineCache {
     rasters: FxHashMap<(u64, u32), Raster>,
     texels: usize,
+    /// Whether the last frame was painted in two steps, as the next will then be.
+    was_resumed: bool,
 }
 
 #[derive(Debug)]
@@ -43,7 +45,12 @@ impl OutlineCache {
         raster.image.clone()
     }
 
-    pub fn forget_unused(&mut self) {
+    /// Call it whenever a painter finishes.
+    pub fn forget_unused(&mut self, is_resumed: bool) {
+        // The second step may use what the first has not.
+        if std::mem::replace(&mut self.was_resumed, is_resumed) && !is_resumed {
+            return;
+        }
         self.rasters.retain(|_, raster| std::mem::take(&mut raster.used));
         self.texels = self.rasters.values().map(Raster::texels).sum();
     }
