@@ -19,9 +19,9 @@ impl EmberlayDiagnosticsPlugin {
     pub const EFFECTS: DiagnosticPath = DiagnosticPath::const_new("emberlay/effects");
     /// Their live particles.
     pub const PARTICLES: DiagnosticPath = DiagnosticPath::const_new("emberlay/particles");
-    /// Draw calls for effects, lines, models and masks.
+    /// Draw calls for effects, lines, models, and Bevy's nodes under masks.
     pub const DRAW_CALLS: DiagnosticPath = DiagnosticPath::const_new("emberlay/draw_calls");
-    /// Draw calls for Bevy's own nodes.
+    /// Draw calls for the nodes that Bevy draws itself.
     pub const BEVY_DRAW_CALLS: DiagnosticPath = DiagnosticPath::const_new("emberlay/bevy_ui_draw_calls");
     /// Render passes beyond Bevy's own.
     pub const PASSES: DiagnosticPath = DiagnosticPath::const_new("emberlay/passes");

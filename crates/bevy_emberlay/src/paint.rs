@@ -1,6 +1,6 @@
 //! Paints each camera's effects, lines and models into a draw list, with one segment for each node.
 //!
-//! Which segments can be drawn together is left to the render world, which knows what Bevy draws between them.
+//! Masks and order are left to the render world, which knows what Bevy draws between the segments, and replays them.
 
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData},
@@ -12,7 +12,6 @@ use emberlay::{DrawList, Painter, Segment, Viewport, effect::EffectPool, list::H
 use crate::{
     ComputedUiLine, UiEffect, UiEffectPlayer, UiEffectPool, UiLine, UiModel,
     assets::Library,
-    mask::CoverPart,
     model::ModelState,
     tree::{NodeBox, Tree},
 };
@@ -93,7 +92,9 @@ pub(crate) fn paint(
             segments.push((painter.split(), node.stack_index));
             painter.scoped(|painter| {
                 let in_tree = tree.node(node.stack_index);
-                tree.covers.apply(in_tree.cover, CoverPart::Painted, painter);
+                if tree.covers.is_faded_out(in_tree.cover) {
+                    painter.opacity(0.0);
+                }
                 painter.clip(in_tree.clip);
                 painter.transform(content.node.target_from_node());
                 paint_node(painter, content, &mut pool.0);

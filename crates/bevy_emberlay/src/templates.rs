@@ -283,6 +283,7 @@ template!(UiMaskTemplate for UiMask {
     pub inverted: bool,
     pub opacity: f32,
     pub isolate: bool,
+    pub show: bool,
     pub affects_picking: bool,
 });
 

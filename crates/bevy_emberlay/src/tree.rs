@@ -6,16 +6,13 @@ use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     math::Affine2,
     prelude::*,
-    ui::{
-        CalculatedClip, ComputedStackIndex, ResolvedBorderRadius, UiStack,
-        experimental::{UiChildren, UiRootNodes},
-    },
+    ui::{CalculatedClip, ComputedStackIndex, ResolvedBorderRadius, UiStack, experimental::UiChildren},
 };
-use emberlay::{Mask, RoundedRect, effect::World as EffectWorld};
+use emberlay::{RoundedRect, effect::World as EffectWorld};
 
 use crate::{
     UiMask,
-    mask::{Cover, Covers, Followed, PreparedMask, Sources},
+    mask::{Cover, Covers, Followed, PlacedMask, PreparedMask, Shown, Sources},
 };
 
 /// A node's box and its place. Its own coordinates are logical pixels from its top left.
@@ -95,6 +92,7 @@ pub(crate) struct TreeNode {
     outer_cover: Cover,
     /// The nearest ancestor that scrolls.
     pub scroller: Option<Entity>,
+    scrolls: bool,
 }
 
 impl TreeNode {
@@ -109,6 +107,7 @@ impl TreeNode {
         cover_if_rounded: Cover::NONE,
         outer_cover: Cover::NONE,
         scroller: None,
+        scrolls: false,
     };
 }
 
@@ -118,6 +117,7 @@ pub(crate) struct Tree {
     nodes: Vec<TreeNode>,
     pub covers: Covers,
     pub sources: Sources,
+    pub shown: Vec<Shown>,
 }
 
 impl Tree {
@@ -129,131 +129,207 @@ impl Tree {
         self.nodes.clone_from(&other.nodes);
         self.covers.copy_from(&other.covers);
         self.sources.clone_from(&other.sources);
+        self.shown.clone_from(&other.shown);
     }
 }
 
-/// What a node takes from its parent.
+/// How a node hangs in the tree, until it has taken what it inherits.
 #[derive(Clone, Copy)]
-pub(crate) struct Inherited {
-    displayed: bool,
-    cover: Cover,
-    scroller: Option<Entity>,
+pub(crate) struct Joint {
+    /// By its stack index.
+    parent: Option<u32>,
+    has_mask: bool,
+    overrides_clip: bool,
+    leaves_stack: bool,
 }
 
 #[derive(QueryData)]
-struct Walked {
+struct Listed {
+    entity: Entity,
     place: NodeBox,
     node: &'static Node,
     visibility: &'static InheritedVisibility,
     clip: Option<&'static CalculatedClip>,
-    mask: Option<(&'static UiMask, &'static PreparedMask)>,
+    child_of: Option<&'static ChildOf>,
+    has_mask: Has<UiMask>,
     overrides_clip: Has<OverrideClip>,
     leaves_stack: Has<GlobalZIndex>,
 }
 
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
-    roots: UiRootNodes<'w, 's>,
+    nodes: Query<'w, 's, Listed>,
+    masks: Query<'w, 's, (NodeBox, &'static UiMask, &'static PreparedMask)>,
+    stack_indices: Query<'w, 's, &'static ComputedStackIndex>,
     children: UiChildren<'w, 's>,
-    nodes: Query<'w, 's, Walked>,
     stack: Res<'w, UiStack>,
 }
 
 impl<'s> Hierarchy<'_, 's> {
     /// A shape can follow any other node, for as long as that has a box. Its masks are left to [`cut_followers`].
-    fn followed(&self, entity: Entity, sources: &Sources) -> Option<Followed<'_, 's>> {
+    fn followed(&self, entity: Entity) -> Option<Followed<'_, 's>> {
         let other = self.nodes.get(entity).ok()?;
         let clip = other.clip.map(|clip| to_rect(clip.clip));
         let has_box = other.visibility.get() && !other.place.computed.is_empty();
-        has_box.then_some(Followed { node: other.place, clip, masks: Vec::new(), source: sources.get(entity) })
+        has_box.then_some(Followed { node: other.place, clip, masks: Vec::new() })
+    }
+
+    /// A node that is in no UI tree keeps a stack index that has since gone to another.
+    fn is_stacked(&self, entity: Entity, index: u32) -> bool {
+        self.stack.uinodes.get(index as usize) == Some(&entity)
+    }
+
+    fn stack_index(&self, entity: Entity) -> Option<u32> {
+        Some(self.stack_indices.get(entity).ok()?.0).filter(|&index| self.is_stacked(entity, index))
+    }
+
+    /// `None` for a node that is in no UI tree.
+    fn joint(&self, listed: &ListedItem) -> Option<Joint> {
+        let &ListedItem { entity, child_of, has_mask, overrides_clip, leaves_stack, .. } = listed;
+        let mut parent = child_of.and_then(|child_of| self.stack_index(child_of.parent()));
+        // Ghost nodes may lie between a node and its parent.
+        if parent.is_none()
+            && let Some(ancestor) = self.children.get_parent(entity)
+        {
+            parent = Some(self.stack_index(ancestor)?);
+        }
+        self.is_stacked(entity, listed.place.stack_index.0).then_some(Joint {
+            parent,
+            has_mask,
+            overrides_clip,
+            leaves_stack,
+        })
     }
 }
 
 type Ours = Or<(With<crate::UiEffect>, With<crate::UiLine>, With<crate::UiModel>, With<UiMask>)>;
 
+/// Reads the nodes in the order in which they are stored, which is several times as fast as walking the hierarchy.
 pub(crate) fn update_tree(
-    mut tree: ResMut<Tree>,
+    tree: ResMut<Tree>,
     hierarchy: Hierarchy,
     ours: Query<(), Ours>,
-    masks: Query<&UiMask>,
-    mut waiting: Local<Vec<(Entity, Inherited)>>,
+    mut joints: Local<Vec<Option<Joint>>>,
+    mut waiting: Local<Vec<(u32, Joint)>>,
     mut followers: Local<Vec<Follower>>,
 ) {
-    let Tree { nodes, covers, sources } = &mut *tree;
-    nodes.clear();
-    covers.clear();
-    sources.find(masks.iter(), |entity| Some(hierarchy.nodes.get(entity).ok()?.place));
+    let tree = tree.into_inner();
+    tree.nodes.clear();
+    tree.covers.clear();
+    tree.shown.clear();
+    let following = hierarchy.masks.iter().filter(|(_, _, prepared)| prepared.follows_nodes);
+    let shapes = following.flat_map(|(_, mask, _)| &mask.shapes);
+    tree.sources.find(shapes, |entity| Some(hierarchy.nodes.get(entity).ok()?.place));
     if ours.is_empty() {
         return;
     }
-    nodes.resize(hierarchy.stack.uinodes.len(), TreeNode::ABSENT);
-    let top = Inherited { displayed: true, cover: Cover::NONE, scroller: None };
-    waiting.extend(hierarchy.roots.iter().map(|root| (root, top)));
-    while let Some((entity, inherited)) = waiting.pop() {
-        let Ok(walked) = hierarchy.nodes.get(entity) else { continue };
-        let (place, mut outer) = (&walked.place, inherited.cover);
-        if walked.leaves_stack {
+    let count = hierarchy.stack.uinodes.len();
+    tree.nodes.resize(count, TreeNode::ABSENT);
+    joints.resize(count, None);
+    hierarchy.nodes.iter().for_each(|listed| {
+        if let Some(joint) = hierarchy.joint(&listed) {
+            let index = listed.place.stack_index.0 as usize;
+            joints[index] = Some(joint);
+            tree.nodes[index] = TreeNode::of(&listed);
+        }
+    });
+    for index in 0..count as u32 {
+        // Under a `GlobalZIndex`, a node can come before its ancestors.
+        let mut next = Some(index);
+        while let Some((index, joint)) = next.and_then(|index| Some((index, joints[index as usize].take()?))) {
+            waiting.push((index, joint));
+            next = joint.parent;
+        }
+        while let Some((index, joint)) = waiting.pop() {
+            tree.inherit(index, joint, &hierarchy, &mut followers);
+        }
+    }
+    cut_followers(tree, &hierarchy, &mut followers);
+}
+
+impl TreeNode {
+    /// The node as if it had no parent and no mask.
+    fn of(ListedItem { place, node, visibility, clip, .. }: &ListedItem) -> Self {
+        let overflow_clip = clip.map(|clip| to_rect(clip.clip));
+        Self {
+            displayed: node.display != Display::None,
+            shown: visibility.get(),
+            transform: place.transform.affine(),
+            size: place.computed.size,
+            overflow_clip,
+            clip: overflow_clip.map_or(place.viewport(), |clip| place.viewport().intersect(clip)),
+            scrolls: [node.overflow.x, node.overflow.y].contains(&OverflowAxis::Scroll),
+            ..Self::ABSENT
+        }
+    }
+}
+
+impl Tree {
+    /// Completes a node whose parent is complete.
+    fn inherit(&mut self, index: u32, joint: Joint, hierarchy: &Hierarchy, followers: &mut Vec<Follower>) {
+        let entity = hierarchy.stack.uinodes[index as usize];
+        let (mut outer, mut displayed, mut scroller) = (Cover::NONE, true, None);
+        if let Some(parent_index) = joint.parent {
+            let parent = self.node(parent_index);
+            outer = parent.cover;
+            displayed = parent.displayed;
+            scroller =
+                if parent.scrolls { Some(hierarchy.stack.uinodes[parent_index as usize]) } else { parent.scroller };
+        }
+        if joint.leaves_stack {
             outer = outer.outside_groups();
         }
-        if walked.overrides_clip {
-            outer = covers.lift(outer);
+        if joint.overrides_clip {
+            outer = self.covers.lift(outer);
         }
-        let outer_cover = outer;
-        if sources.get(entity).is_some() {
-            outer = covers.add_source(outer, entity);
+        let node = &mut self.nodes[index as usize];
+        node.displayed &= displayed;
+        node.shown &= node.displayed;
+        node.scroller = scroller;
+        node.outer_cover = outer;
+        if self.sources.bounds(entity).is_some() {
+            outer = self.covers.add_source(outer, entity);
         }
-        let (cover, cover_if_rounded) = match walked.mask {
-            Some((mask, prepared)) => {
-                let cover =
-                    covers.add(outer, mask, prepared.place(mask, place, |other| hierarchy.followed(other, sources)));
-                followers.extend(mask.follows_nodes().then_some(Follower { entity, cover, mask: None }));
-                (cover, if mask.is_only_own_corners() { outer } else { cover })
-            }
-            None => (outer, outer),
+        node.cover = outer;
+        node.cover_if_rounded = outer;
+        let Some((place, mask, prepared)) = joint.has_mask.then(|| hierarchy.masks.get(entity).ok()).flatten() else {
+            return;
         };
-        let displayed = inherited.displayed && walked.node.display != Display::None;
-        let viewport = place.viewport();
-        let overflow_clip = walked.clip.map(|clip| to_rect(clip.clip));
-        if let Some(node) = nodes.get_mut(place.stack_index.0 as usize) {
-            *node = TreeNode {
-                displayed,
-                shown: displayed && walked.visibility.get(),
-                transform: place.transform.affine(),
-                size: place.computed.size,
-                overflow_clip,
-                clip: overflow_clip.map_or(viewport, |clip| viewport.intersect(clip)),
-                cover,
-                cover_if_rounded,
-                outer_cover,
-                scroller: inherited.scroller,
-            };
+        node.cover = self.covers.add(outer, mask, prepared.place(mask, &place, |other| hierarchy.followed(other)));
+        if !prepared.is_only_own_corners {
+            node.cover_if_rounded = node.cover;
         }
-        let scrolls = [walked.node.overflow.x, walked.node.overflow.y].contains(&OverflowAxis::Scroll);
-        let scroller = if scrolls { Some(entity) } else { inherited.scroller };
-        let children = hierarchy.children.iter_ui_children(entity);
-        waiting.extend(children.map(|child| (child, Inherited { displayed, cover, scroller })));
+        followers.extend(prepared.follows_nodes.then_some(Follower { entity, cover: node.cover, mask: None }));
+        if let Some(camera) = place.camera.get().filter(|_| mask.show && node.shown) {
+            let cover = self.covers.fade(outer, mask.opacity);
+            let pictures = prepared.pictures(mask, &place, |other| Some(hierarchy.followed(other)?.node));
+            self.shown.extend(pictures.map(|(picture, pixels)| Shown {
+                picture,
+                bounds: pixels.intersect(node.clip),
+                cover,
+                camera,
+                stack_index: index,
+            }));
+        }
     }
-    cut_followers(&mut tree, &hierarchy, &mut followers);
 }
 
 /// A node whose mask has a shape that follows another node.
 pub(crate) struct Follower {
     entity: Entity,
     cover: Cover,
-    mask: Option<Mask>,
+    mask: Option<PlacedMask>,
 }
 
-/// Cuts each such shape by the masks around the node that it follows, which the walk may have come to later.
+/// Cuts each such shape by the masks around the node that it follows, which may have been placed later.
 fn cut_followers(tree: &mut Tree, hierarchy: &Hierarchy, followers: &mut Vec<Follower>) {
     for follower in followers.iter_mut() {
-        let Ok(WalkedItem { place, mask: Some((mask, prepared)), .. }) = hierarchy.nodes.get(follower.entity) else {
-            continue;
-        };
+        let Ok((place, mask, prepared)) = hierarchy.masks.get(follower.entity) else { continue };
         let cover = follower.cover;
         follower.mask = prepared.place(mask, &place, |entity| {
-            let mut other = hierarchy.followed(entity, &tree.sources)?;
+            let mut other = hierarchy.followed(entity)?;
             let around = tree.node(other.node.stack_index.0).outer_cover;
-            other.masks.extend(tree.covers.masks_apart(around, cover).cloned());
+            other.masks.extend(tree.covers.masks_apart(around, cover));
             Some(other)
         });
     }

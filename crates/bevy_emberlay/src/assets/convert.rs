@@ -38,23 +38,49 @@ pub(super) fn image(image: &Image, default_sampler: &ImageSamplerDescriptor) -> 
     let converted = match pixels(image) {
         Some(pixels) => emberlay::Image::from_rgba8(image.width(), image.height(), &pixels)?,
         None if texture.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true }) => {
-            // Bevy takes whatever a texture returns as linear.
-            let encoding = Encoding::new(ColorSpace::Linear, TexelAlpha::Straight);
-            emberlay::Image::from_host(HostTexture::new(image.size(), texture.mip_level_count), encoding)
+            host_image(HostTexture::new(image.size(), texture.mip_level_count))
         }
         None => return Err(ConvertError::Texture),
     };
-    let sampler = match &image.sampler {
-        ImageSampler::Default => default_sampler,
-        ImageSampler::Descriptor(sampler) => sampler,
-    };
-    let filter = if sampler.mag_filter == ImageFilterMode::Nearest { Filter::Nearest } else { Filter::Smooth };
-    let wrap = |mode| match mode {
-        ImageAddressMode::Repeat => Wrap::Repeat,
-        ImageAddressMode::MirrorRepeat => Wrap::Mirror,
-        _ => Wrap::Clamp,
-    };
-    Ok(converted.with_filter(filter).with_wraps(wrap(sampler.address_mode_u), wrap(sampler.address_mode_v)))
+    Ok(Sampling::of(image, default_sampler).apply(converted))
+}
+
+/// One of Bevy's textures. Bevy takes whatever a texture returns as linear.
+pub(crate) fn host_image(name: HostTexture) -> emberlay::Image {
+    emberlay::Image::from_host(name, Encoding::new(ColorSpace::Linear, TexelAlpha::Straight))
+}
+
+/// That of Bevy's `ImagePlugin`.
+#[derive(Resource, Default)]
+pub(crate) struct DefaultSampler(pub ImageSamplerDescriptor);
+
+/// What the painter has of a sampler.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sampling {
+    pub min_filter: Filter,
+    mag_filter: Filter,
+    wraps: [Wrap; 2],
+}
+
+impl Sampling {
+    pub fn of(image: &Image, default: &ImageSamplerDescriptor) -> Self {
+        let sampler = match &image.sampler {
+            ImageSampler::Default => default,
+            ImageSampler::Descriptor(sampler) => sampler,
+        };
+        let filter = |mode| if mode == ImageFilterMode::Nearest { Filter::Nearest } else { Filter::Smooth };
+        let wraps = [sampler.address_mode_u, sampler.address_mode_v].map(|mode| match mode {
+            ImageAddressMode::Repeat => Wrap::Repeat,
+            ImageAddressMode::MirrorRepeat => Wrap::Mirror,
+            _ => Wrap::Clamp,
+        });
+        Self { min_filter: filter(sampler.min_filter), mag_filter: filter(sampler.mag_filter), wraps }
+    }
+
+    /// An image has one filter, which is the one that magnifies.
+    pub fn apply(self, image: emberlay::Image) -> emberlay::Image {
+        image.with_filter(self.mag_filter).with_wraps(self.wraps[0], self.wraps[1])
+    }
 }
 
 /// The image in sRGB bytes, unless the GPU writes to it or it cannot be read here.

@@ -4,22 +4,23 @@
 
 use std::{error::Error, fmt::Display};
 
-use bevy::{
-    asset::UntypedAssetId, ecs::system::SystemParam, image::ImageSamplerDescriptor, platform::collections::HashMap,
-    prelude::*,
-};
+use bevy::{asset::UntypedAssetId, ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use emberlay::{
     Resources, Shader,
     effect::EffectAsset,
     list::{HostTexture, Source},
 };
 
-use super::{EffectOrigin, UiEffectAsset, UiModelAsset, UiResources, convert};
+use super::{
+    EffectOrigin, UiEffectAsset, UiModelAsset, UiResources,
+    convert::{self, DefaultSampler},
+};
 use crate::EmberlaySystems;
 
 pub(super) fn plugin(app: &mut App) {
     let default_sampler = app.get_added_plugins::<ImagePlugin>().first().map(|plugin| plugin.default_sampler.clone());
-    app.insert_resource(AssetCache { default_sampler: default_sampler.unwrap_or_default(), ..default() })
+    app.insert_resource(DefaultSampler(default_sampler.unwrap_or_default()))
+        .init_resource::<AssetCache>()
         .add_systems(PostUpdate, forget_changed.in_set(EmberlaySystems::Assets));
 }
 
@@ -67,12 +68,12 @@ struct AssetCache {
     meshes: HashMap<AssetId<Mesh>, Entry<emberlay::Mesh>>,
     effects: HashMap<AssetId<UiEffectAsset>, Entry<EffectAsset>>,
     latest: Revision,
-    default_sampler: ImageSamplerDescriptor,
 }
 
 #[derive(SystemParam)]
 pub(crate) struct Library<'w> {
     cache: ResMut<'w, AssetCache>,
+    default_sampler: Res<'w, DefaultSampler>,
     server: Res<'w, AssetServer>,
     images: Res<'w, Assets<Image>>,
     meshes: Res<'w, Assets<Mesh>>,
@@ -84,7 +85,7 @@ impl Library<'_> {
     pub fn image(&mut self, id: AssetId<Image>) -> Lookup<(&emberlay::Image, Revision)> {
         if !self.cache.images.contains_key(&id) {
             let Some(image) = self.images.get(id) else { return self.absent(id) };
-            let entry = self.entry(id, convert::image(image, &self.cache.default_sampler));
+            let entry = self.entry(id, convert::image(image, &self.default_sampler.0));
             self.cache.images.insert(id, entry);
         }
         self.cache.images[&id].get()

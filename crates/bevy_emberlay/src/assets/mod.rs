@@ -15,6 +15,7 @@ use emberlay::{
     particles::Effect,
 };
 
+pub(crate) use self::convert::{DefaultSampler, Sampling, host_image};
 pub(crate) use self::library::{Library, Lookup, Revision};
 
 pub(crate) fn plugin(app: &mut App) {

@@ -1,63 +1,49 @@
 //! The nodes that drawn masks take their coverage from.
 //!
-//! Such a *source* and all below it is a group that is hidden in its own place. The render world draws the group to a
-//! layer. That layer has a name from the start, so to the core a drawn shape is an image like any other.
+//! Such a *source* and all below it is a group that is hidden in its own place. The render world records the group as a
+//! mask, under a name that the shapes have from the start.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use emberlay::{Filter, MaskShape, list::HostTexture};
+use emberlay::RecordingId;
 
-use super::{MaskForm, UiMask, UiMaskShape, prepared::shape_rect};
-use crate::{
-    render::{layer_image, layer_size},
-    tree::NodeBoxItem,
-};
+use super::{MaskForm, UiMaskShape, prepared::shape_rect};
+use crate::tree::NodeBoxItem;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Source {
-    /// The whole pixels of the viewport that masks read.
-    pub bounds: emberlay::Rect,
-    /// The layer, whose top left lies at that of the bounds.
-    pub texture: HostTexture,
-}
-
+/// For each source, the whole pixels of the viewport that masks read.
 #[derive(Clone, Default)]
-pub(crate) struct Sources(EntityHashMap<Source>);
+pub(crate) struct Sources(EntityHashMap<emberlay::Rect>);
 
 impl Sources {
-    /// Finds this frame's sources, and how much of each the masks read.
+    /// Finds this frame's sources.
     pub fn find<'a, 'w, 's>(
         &mut self,
-        masks: impl Iterator<Item = &'a UiMask>,
+        shapes: impl Iterator<Item = &'a UiMaskShape>,
         node_box: impl Fn(Entity) -> Option<NodeBoxItem<'w, 's>>,
     ) {
         self.0.clear();
-        for shape in masks.flat_map(|mask| &mask.shapes) {
-            let Some((entity, node)) = shape.source().and_then(|entity| Some((entity, node_box(entity)?))) else {
-                continue;
-            };
-            let so_far = self.get(entity).map_or(emberlay::Rect::NOTHING, |source| source.bounds);
-            let bounds = so_far.union(bounds_of(shape, &node));
-            let size = if bounds.is_empty() { UVec2::ONE } else { bounds.size().as_uvec2() };
-            self.0.insert(entity, Source { bounds, texture: HostTexture::new(layer_size(size), 1) });
+        for shape in shapes {
+            if let Some((entity, node)) = shape.source().and_then(|entity| Some((entity, node_box(entity)?))) {
+                let bounds = self.0.entry(entity).or_insert(emberlay::Rect::NOTHING);
+                *bounds = bounds.union(pixels_of(shape, &node));
+            }
         }
     }
 
-    pub fn get(&self, node: Entity) -> Option<Source> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn bounds(&self, node: Entity) -> Option<emberlay::Rect> {
         self.0.get(&node).copied()
     }
 }
 
-impl Source {
-    /// What the source draws within a shape's box, in the viewport's physical pixels.
-    pub fn shape(self, shape: &UiMaskShape, node: &NodeBoxItem) -> Option<MaskShape> {
-        let bounds = Some(bounds_of(shape, node)).filter(|bounds| !bounds.is_empty())?;
-        let texels = emberlay::Rect::new(bounds.min - self.bounds.min, bounds.max - self.bounds.min);
-        Some(MaskShape::image(bounds, &layer_image(self.texture).with_filter(Filter::Nearest).region(texels)))
-    }
+pub(crate) fn recording_of(source: Entity) -> RecordingId {
+    RecordingId(source.to_bits())
 }
 
 /// The whole pixels of the viewport that a shape's box touches.
-fn bounds_of(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
+pub(super) fn pixels_of(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
     let bounds = shape_rect(shape, node).transform(node.target_from_node()).intersect(node.viewport());
     if bounds.is_finite() && !bounds.is_empty() { bounds.round_out() } else { emberlay::Rect::NOTHING }
 }

@@ -4,14 +4,16 @@ mod cover;
 mod drawn;
 mod prepared;
 mod shape;
+mod shown;
 
 use bevy::prelude::*;
 
 pub use self::shape::{MaskForm, UiMaskShape};
 pub(crate) use self::{
-    cover::{Cover, CoverId, CoverPart, Covers},
-    drawn::{Source, Sources},
-    prepared::{Followed, PreparedMask, prepare_masks},
+    cover::{Cover, CoverId, CoverStack, Covers},
+    drawn::{Sources, recording_of},
+    prepared::{Followed, PlacedMask, PreparedMask, prepare_masks},
+    shown::{Shown, ShownPicture},
 };
 
 /// Cuts and fades a node and all below it: Bevy's own text, images, borders and materials, and effects, lines and models.
@@ -45,6 +47,8 @@ pub struct UiMask {
     ///
     /// A descendant with a `GlobalZIndex` is not in that picture, and is covered by itself.
     pub isolate: bool,
+    /// Whether the images and the sources of drawn shapes are drawn too, beneath the node. Holes are not.
+    pub show: bool,
     /// Whether pointers pass through what the shapes hide, as they do by default.
     pub affects_picking: bool,
 }
@@ -52,7 +56,7 @@ pub struct UiMask {
 impl Default for UiMask {
     /// Hides nothing.
     fn default() -> Self {
-        Self { shapes: Vec::new(), inverted: false, opacity: 1.0, isolate: false, affects_picking: true }
+        Self { shapes: Vec::new(), inverted: false, opacity: 1.0, isolate: false, show: false, affects_picking: true }
     }
 }
 
@@ -125,17 +129,18 @@ impl UiMask {
         Self { isolate: true, ..self }
     }
 
+    /// Sets [`show`](Self::show).
+    pub fn shown(self) -> Self {
+        Self { show: true, ..self }
+    }
+
     /// Clears [`affects_picking`](Self::affects_picking).
     pub fn ignored_by_picking(self) -> Self {
         Self { affects_picking: false, ..self }
     }
 
-    pub(crate) fn follows_nodes(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.node.is_some())
-    }
-
     /// Whether the mask does no more than Bevy does to the node's own background.
-    pub(crate) fn is_only_own_corners(&self) -> bool {
+    fn is_only_own_corners(&self) -> bool {
         self.shapes == [UiMaskShape::rounded()] && !self.inverted && !self.isolate && self.opacity >= 1.0
     }
 }

@@ -59,9 +59,9 @@ pub enum MaskForm {
     },
     /// Whatever the shape's [`node`](UiMaskShape::node) and its descendants draw within the box: text, images, effects.
     ///
-    /// Coverage is their alpha, or their brightest channel where they add light. They are not shown themselves, and
-    /// pointers pass through them. For pointers, the shape counts as its whole box. The node needs a box with an area,
-    /// and a descendant with a `GlobalZIndex` does not count.
+    /// Coverage is their alpha, or their brightest channel where they add light. They are not shown themselves, but
+    /// by [`UiMask::show`](super::UiMask::show), and pointers pass through them. For pointers, the shape counts as its
+    /// whole box. The node needs a box with an area, and a descendant with a `GlobalZIndex` does not count.
     Drawn,
     /// Coverage that changes along a line. Points are shares of the box: (1, 1) is its bottom right.
     #[non_exhaustive]

@@ -48,7 +48,9 @@ fn text_as_a_mask_leaves_what_the_text_would_have_drawn() {
 fn an_effect_is_a_mask_by_its_alpha_or_its_light_and_a_threshold_sharpens_it() {
     on_stage(|stage| {
         let root = stage.spawn((full(), BackgroundColor(Color::WHITE)));
-        for (blend, tint) in [(Blend::Alpha, Color::BLACK.with_alpha(0.5)), (Blend::Additive, grey(0.5))] {
+        for (blend, tint) in
+            [(Blend::Alpha, Color::BLACK.with_alpha(0.5)), (Blend::Additive, Color::srgb(0.5, 0.5, 0.5))]
+        {
             let asset = stage.add(UiEffectAsset::new(square(40.0, blend)));
             let source = stage.child(root, (full(), UiEffect::new(asset).with_tint(tint)));
             stage.insert(root, UiMask::drawn(source));
@@ -84,9 +86,27 @@ fn sources_that_mask_themselves_or_each_other_draw_nothing() {
     on_stage(|stage| {
         let [a, b, own] = [(); 3].map(|()| stage.spawn((full(), BackgroundColor(RED))));
         for (node, source) in [(a, b), (b, a), (own, own)] {
-            stage.insert(node, UiMask::drawn(source));
+            stage.insert(node, UiMask::drawn(source).shown());
             stage.spawn((full(), BackgroundColor(GREEN), UiMask::drawn(source)));
         }
         assert!(stage.picture().is_black());
+    });
+}
+
+#[test]
+fn a_shown_source_or_image_is_drawn_beneath_the_node_and_fades_with_it() {
+    on_stage(|stage| {
+        let root = stage.spawn(full());
+        stage.child(root, (at(0, 0, 128, 64), BackgroundColor(GREEN)));
+        let source = stage.child(root, (at(20, 44, 30, 40), BackgroundColor(RED)));
+        let red = stage.image(&[[255, 0, 0, 255]]);
+        for mask in [UiMask::drawn(source), UiMask::over(source, UiMaskShape::image(red))] {
+            stage.insert(root, mask.shown());
+            let picture = stage.picture();
+            assert_eq!([GREEN, RED].map(|color| picture.extent(color)), [44, 64].map(|y| Some([20, y, 30, 20])));
+            stage.edit::<UiMask>(root).opacity = 0.5;
+            stage.picture().assert(30, 70, Color::linear_rgb(0.5, 0.0, 0.0));
+            stage.insert(source, BackgroundColor(Color::NONE));
+        }
     });
 }

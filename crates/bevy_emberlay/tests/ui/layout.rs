@@ -141,7 +141,7 @@ fn a_grid_of_cards_with_effects_takes_one_draw_call_and_no_pass() {
         let mixed = Color::linear_rgb(0.5, 0.5, 0.0);
         stage.picture().assert(96, 96, Color::BLACK).assert(101, 110, mixed).assert(110, 110, BLUE);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::DRAW_CALLS), 1.0);
-        assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::BEVY_DRAW_CALLS), 2.0);
+        assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::BEVY_DRAW_CALLS), 1.0);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::PASSES), 0.0);
     });
 }

@@ -6,8 +6,10 @@ mod cameras;
 mod drawn_masks;
 mod effects;
 mod layout;
+mod likeness;
 mod lines_and_models;
 mod masks;
+mod passes;
 #[cfg(feature = "picking")]
 mod picking;
 mod processed;

@@ -43,7 +43,7 @@ fn a_soft_mask_scales_each_kind_of_bevy_draw_by_its_coverage() {
             let coverage = 1.0 - (x as f32 + 0.5 - 64.0).abs() / 64.0;
             masked.assert(x, y, LinearRgba::from_vec3(plain.light(x, y) * coverage).into());
         }
-        assert_eq!(stage.cost(PASSES), 1.0, "nothing overlaps");
+        assert_eq!(stage.cost(PASSES), 1.0, "for the material");
     });
 }
 
@@ -165,7 +165,7 @@ fn adding_a_label_changes_nothing_else() {
 }
 
 #[test]
-fn a_rounded_mask_takes_a_pass_only_for_nodes_that_touch_its_corners() {
+fn a_rounded_mask_cuts_bevys_nodes_with_no_pass() {
     on_stage(|stage| {
         let root = stage.spawn(full());
         let cards = [0, 64]
@@ -179,7 +179,7 @@ fn a_rounded_mask_takes_a_pass_only_for_nodes_that_touch_its_corners() {
 
         bands.iter().for_each(|&band| stage.insert(band, at(0, 0, 60, 20)));
         stage.picture().assert(1, 21, Color::BLACK).assert(65, 21, Color::BLACK).assert(94, 21, GREEN);
-        assert_eq!(stage.cost(PASSES), 1.0, "both cards share it");
+        assert_eq!(stage.cost(PASSES), 0.0);
     });
 }
 

@@ -176,7 +176,16 @@ impl Stage {
     }
 
     pub fn add_camera_for(&mut self, format: wgpu::TextureFormat, scale_factor: f32) -> (Entity, Handle<Image>) {
-        let mut image = Image::new_target_texture(SIDE, SIDE, format, None);
+        self.add_camera_of(SIDE, format, scale_factor)
+    }
+
+    /// A camera for a whole screen, whose side is a multiple of 64.
+    pub fn add_large_camera(&mut self, side: u32) -> (Entity, Handle<Image>) {
+        self.add_camera_of(side, wgpu::TextureFormat::Rgba8UnormSrgb, 1.0)
+    }
+
+    fn add_camera_of(&mut self, side: u32, format: wgpu::TextureFormat, scale_factor: f32) -> (Entity, Handle<Image>) {
+        let mut image = Image::new_target_texture(side, side, format, None);
         image.texture_descriptor.usage |= wgpu::TextureUsages::COPY_SRC;
         let handle = self.add(image);
         let target = RenderTarget::Image(ImageRenderTarget { handle: handle.clone(), scale_factor });
@@ -260,22 +269,27 @@ impl Stage {
         let (device, queue) = (world.resource::<RenderDevice>().wgpu_device(), world.resource::<RenderQueue>());
         let texture = &world.resource::<RenderAssets<GpuImage>>().get(target).unwrap().texture;
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let size = (SIDE * SIDE * 4).into();
+        let side = texture.width();
+        let size = (side * side * 4).into();
         let buffer =
             device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..default() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..default() };
         let mut encoder = device.create_command_encoder(&default());
         let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
         queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        Picture(buffer.get_mapped_range(..).as_chunks().0.to_vec())
+        Picture { pixels: buffer.get_mapped_range(..).as_chunks().0.to_vec(), side }
     }
 }
 
 pub fn image(texels: &[[u8; 4]]) -> Image {
-    let size = wgpu::Extent3d { width: texels.len() as u32, height: 1, depth_or_array_layers: 1 };
+    image_of(texels.len() as u32, texels)
+}
+
+pub fn image_of(width: u32, texels: &[[u8; 4]]) -> Image {
+    let size = wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 };
     let (format, bytes) = (wgpu::TextureFormat::Rgba8UnormSrgb, texels.as_flattened().to_vec());
     let mut image = Image::new(size, wgpu::TextureDimension::D2, bytes, format, RenderAssetUsages::default());
     image.sampler = bevy::image::ImageSampler::nearest();
@@ -305,12 +319,15 @@ pub fn full() -> Node {
 }
 
 #[derive(PartialEq)]
-pub struct Picture(Vec<[u8; 4]>);
+pub struct Picture {
+    pub pixels: Vec<[u8; 4]>,
+    pub side: u32,
+}
 
 impl Picture {
     /// In linear light, where Bevy blends.
     pub fn light(&self, x: u32, y: u32) -> Vec3 {
-        LinearRgba::from(Srgba::from_u8_array(self.0[(y * SIDE + x) as usize])).to_vec3()
+        LinearRgba::from(Srgba::from_u8_array(self.pixels[(y * self.side + x) as usize])).to_vec3()
     }
 
     pub fn is(&self, x: u32, y: u32, color: Color) -> bool {
@@ -330,8 +347,16 @@ impl Picture {
         found.reduce(|a, b| a.union(b)).map(|all| [all.min.x, all.min.y, all.width(), all.height()])
     }
 
+    /// Writes it to `target/pictures`, to look at.
+    pub fn save(&self, name: &str) {
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("../pictures");
+        std::fs::create_dir_all(&folder).unwrap();
+        let picture = image_of(self.side, &self.pixels).try_into_dynamic().unwrap();
+        picture.save(folder.join(format!("bevy-{name}.png"))).unwrap();
+    }
+
     pub fn is_black(&self) -> bool {
-        self.0.iter().all(|pixel| pixel[..3] == [0; 3])
+        self.pixels.iter().all(|pixel| pixel[..3] == [0; 3])
     }
 
     /// The greatest difference in any channel's light.
