@@ -1,4 +1,4 @@
-//! Fetches the next emitter's particles while this one's are drawn.
+//! Fetches the next emitter's particles and trails while this one's are drawn.
 //!
 //! A small emitter is over before the CPU notices its stream, and many of them do not fit in its cache. Hosts play
 //! their effects in the same order in every frame, so each thread remembers which followed which. A wrong guess costs
@@ -57,11 +57,19 @@ impl Stream {
     }
 }
 
+/// The kinds of memory whose orders a thread remembers, each by itself.
+#[derive(Clone, Copy)]
+pub enum Memory {
+    Particles,
+    TrailGroups,
+    TrailPoints,
+}
+
 /// One emitter's place in the order of its thread's steps.
 #[derive(Clone, Debug, Default)]
 pub struct Lookahead {
     place: usize,
-    /// The particles that were stepped after its own, the last time.
+    /// The memory that was stepped after its own, the last time.
     pub next: Stream,
     /// Where its sprites were last drawn.
     pub sprites: Stream,
@@ -73,24 +81,24 @@ impl Lookahead {
     pub fn note_step(&mut self, pool: &Pool) {
         if pool.len() > AHEAD {
             self.sprites.fetch_ends::<{ SPRITE_LEAD / 2 }>(pool.level);
-            self.remember(pool.data());
+            self.remember(Memory::Particles, Stream::of(pool.data()));
         } else {
             self.next = Stream::default();
         }
     }
 
-    fn remember(&mut self, particles: &[f32]) {
+    pub fn remember(&mut self, kind: Memory, memory: Stream) {
         struct History {
             steps: [Stream; REMEMBERED],
             latest: usize,
         }
-        thread_local!(static HISTORY: RefCell<History> = const {
-            RefCell::new(History { steps: [Stream { start: 0, end: 0 }; REMEMBERED], latest: 0 })
-        });
-        HISTORY.with_borrow_mut(|history| {
+        const EMPTY: History = History { steps: [Stream { start: 0, end: 0 }; REMEMBERED], latest: 0 };
+        thread_local!(static HISTORIES: RefCell<[History; 3]> = const { RefCell::new([EMPTY; 3]) });
+        HISTORIES.with_borrow_mut(|histories| {
+            let history = &mut histories[kind as usize];
             self.next = history.steps[(self.place + 1) % REMEMBERED];
             self.place = (history.latest + 1) % REMEMBERED;
-            history.steps[self.place] = Stream::of(particles);
+            history.steps[self.place] = memory;
             history.latest = self.place;
         });
     }

@@ -15,7 +15,7 @@ use crate::geometry::{Sprite, Vertex};
 ///     0 ------- 2 ------- 4    center - up
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Section {
     /// Half way between the two vertices.
     pub center: Vec2,
@@ -41,6 +41,8 @@ impl Section {
     pub const HARD: u32 = 1 << 2;
     /// The flag of a section that spans only half the strip: the first vertex lies on the strip's middle line.
     pub const FROM_MIDDLE: u32 = 1 << 3;
+    /// Marks a sharp corner that is still to be bevelled. Renderers ignore it.
+    pub(crate) const CORNER: u32 = 1 << 4;
     /// The flags from this bit up hold a number `n`. Unless it is 0, the first vertex is the apex of a bevel, and its
     /// edge distance to the other side is multiplied by `n / (APEX_STEPS - n)`.
     pub const APEX_SHIFT: u32 = 5;

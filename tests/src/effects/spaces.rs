@@ -120,10 +120,9 @@ fn trail_heads_stay_on_their_particles_through_reparenting() {
         (0..20).for_each(|_| drop(frame(&mut player, at(100.0, 100.0, Vec2::ONE), World::ROOT)));
         let canvas = at(20.0, 0.0, Vec2::splat(2.5));
         let list = frame(&mut player, canvas * at(60.0, 80.0, Vec2::ONE), World::new(2, canvas));
-        let trails = list.draws().iter().find(|draw| matches!(draw.primitives, Primitives::Triangles(_))).unwrap();
-        let sections = list.geometry(trails.geometry).vertices.as_chunks::<2>().0.iter();
-        let middles = sections.map(|[left, right]| left.position.midpoint(right.position).truncate());
-        let middles: Vec<_> = middles.map(|middle| trails.transform.transform_point2(middle)).collect();
+        let trails = list.draws().iter().find(|draw| matches!(draw.primitives, Primitives::Strips(_))).unwrap();
+        let sections = list.geometry(trails.geometry).sections.iter();
+        let middles: Vec<_> = sections.map(|section| trails.transform.transform_point2(section.center)).collect();
         assert_eq!(sprites(&list).len(), 5);
         // A smoothed end is drawn back by half a pixel.
         for head in sprites(&list) {

@@ -36,6 +36,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     let mut plain = Copies::new(base(), COPIES)?;
     for (name, effect) in effects {
         let mut copies = Copies::of(&Program::with_inputs(effect, &inputs)?, COPIES);
+        copies.smooth_trails();
         let times = on_one_thread([&mut || copies.play(), &mut || plain.play()])?;
         report.figure(format!("module_{name}"), copies.nanoseconds(times[0]) / plain.nanoseconds(times[1]), "times W");
     }

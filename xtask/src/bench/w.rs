@@ -3,7 +3,7 @@
 use std::{cell::RefCell, hint::black_box};
 
 use anyhow::{Result, ensure};
-use emberlay_particles::{Color, Emitter, Gradient, Program, Shape, Simulation, Sprite};
+use emberlay_particles::{Color, Emitter, Gradient, PartSource, Program, Shape, Simulation, Sprite};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -46,6 +46,14 @@ impl Copies {
         // Copies that started together would all close their holes in the same frame.
         simulations.iter_mut().zip(0..).for_each(|(it, index)| it.seek(WARM_UP + (index % 60) as f32 * FRAME));
         Self(simulations)
+    }
+
+    /// Anti-aliases their trails from now on, as painting them at their own size does.
+    pub fn smooth_trails(&mut self) {
+        for simulation in &mut self.0 {
+            let trails = simulation.draw().iter().position(|part| matches!(part.source, PartSource::Trails(_)));
+            trails.into_iter().for_each(|index| drop(simulation.smoothed(index, glam::Mat2::IDENTITY)));
+        }
     }
 
     pub fn particle_count(&self) -> usize {

@@ -68,7 +68,7 @@ impl CompiledEmitter {
 
         let Compiler { exact, is_sub, rows, needs, reach, .. } = compiler;
         let motion_needs_size = needs.reads_size && (modules.changes_size() || rows.size_factor.is_some());
-        let writes_more_rows = [rows.added, rows.tumble, rows.events].iter().any(Option::is_some);
+        let writes_more_rows = [rows.added, rows.tumble, rows.roll_rate].iter().any(Option::is_some);
         Ok(Self {
             simulation_speed: emitter.simulation_speed,
             max_particles: if shape.is_empty() { 0 } else { emitter.max_particles as usize },

@@ -4,11 +4,12 @@ use emberlay_base::Rect;
 use fearless_simd::Level;
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::{context::MAX_VERTICES, scratch::Scratch, strips::StripPoint};
+use super::{context::MAX_VERTICES, pen::Pen, scratch::Scratch, strips::StripPoint};
 use crate::{
     describe::{Effect, Prop, PropLine},
-    geometry::Geometry,
+    geometry::{Geometry, Vertex},
     modules::StripProfile,
+    section::Section,
     stroke::Metric,
 };
 
@@ -46,17 +47,25 @@ impl CompiledPropLine {
         metric: Option<&Metric>,
         geometry: &mut Geometry,
     ) {
-        Scratch::with(|Scratch { strips, .. }| {
+        Scratch::with(|Scratch { strips, joining, .. }| {
             strips.begin(self.points.len(), MAX_VERTICES);
-            for &position in &self.points {
-                strips.push_measured(StripPoint { position, width: 1.0, color, ..StripPoint::default() });
-            }
-            strips.end(&self.profile, 1.0);
+            let point = |&position| StripPoint { position, width: 1.0, color, ..StripPoint::default() };
+            strips.add(None, self.points.iter().map(point), &self.profile, 1.0);
             if self.closed {
                 strips.close();
             }
-            strips.finish(Level::new(), &self.profile, eye, metric, geometry);
+            strips.finish(Level::new(), Pen { profile: &self.profile, eye, metric }, joining, geometry);
         });
-        geometry.vertices.iter_mut().for_each(|vertex| vertex.uv = region.min + vertex.uv * region.size());
+        // A section always spans the whole height of its texture, so a region takes triangles.
+        geometry.vertices.clear();
+        geometry.indices.clear();
+        for section in geometry.sections.drain(..) {
+            if !section.has(Section::STARTS) {
+                let first = geometry.vertices.len() as u32 - 2;
+                geometry.indices.extend(Section::TRIANGLES.as_flattened().iter().map(|corner| first + corner));
+            }
+            let in_region = |vertex: Vertex| Vertex { uv: region.min + vertex.uv * region.size(), ..vertex };
+            geometry.vertices.extend(section.vertices().map(in_region));
+        }
     }
 }

@@ -1,18 +1,24 @@
-//! From particles, trails and props to sprites and triangles.
+//! From particles, trails and props to sprites, strips and triangles.
 
+mod bevel;
 mod buffer;
 mod context;
 mod feather;
 mod joining;
 mod line;
+mod mending;
 mod meshes;
 mod particles;
+mod pen;
 mod props;
 mod rescaled;
+mod ribbons;
 mod scratch;
+mod slices;
 mod sort;
 mod sprites;
 mod strips;
+mod tracing;
 mod trails;
 mod unfold;
 

@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
-use super::{feather::Feather, meshes::Instances, sort::Sorter, strips::Strips};
+use super::{
+    feather::Feather, joining::JoiningLists, meshes::Instances, ribbons::Ribbons, sort::Sorter, strips::Strips,
+    trails::Tracer,
+};
 
 /// Working memory. All emitters on a thread share it, so it stays in the cache.
 #[derive(Default)]
@@ -11,8 +14,9 @@ pub struct Scratch {
     pub meshes: Instances,
     pub feather: Feather,
     pub strips: Strips,
-    /// Each particle's ribbon above its slot.
-    pub ribbons: Vec<u64>,
+    pub ribbons: Ribbons,
+    pub tracer: Tracer,
+    pub joining: JoiningLists,
 }
 
 impl Scratch {

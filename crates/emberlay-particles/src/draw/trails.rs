@@ -1,35 +1,28 @@
-//! Trails and ribbons, as strips.
+//! Trails as strips.
+//!
+//! Their sections are made for a vector of trails at a time. The few trails that need more than a section at each point
+//! are then finished one by one.
+
+use std::ops::Range;
 
 use super::{
     context::{DrawContext, Request},
-    meshes::tinted,
-    scratch::{Scratch, fit},
-    strips::{StripPoint, Strips},
+    joining::Joiner,
+    mending::{End, Mender},
+    pen::{Pen, Style},
+    scratch::{Scratch, at_least},
+    tracing::{TracedRow, TrailLanes, Unfinished},
 };
 use crate::{
     compile::CompiledEmitter,
     geometry::Geometry,
-    modules::{CompiledTrail, Purpose},
-    pool::row,
-    random::combine,
-    simulate::{Appearance, EmitterState, Trails},
+    lanes::{Bits, Extent, F, Rgba, Simd, dispatch, set_bits},
+    modules::CompiledTrail,
+    section::Section,
+    simulate::{Each, EmitterState, GROUP, GROUPS_FETCHED, TrailGroup, Trails},
 };
 
-/// A point with the width, colour and id that it takes from its particle.
-#[inline]
-fn styled_point(module: &CompiledTrail, particle: Appearance, scale: f32) -> StripPoint {
-    let mut color = if module.desc.inherit_color { particle.color } else { [255; 4] };
-    if module.changes_over_life {
-        color = tinted(
-            color,
-            module.desc.color_over_life.at(particle.life, Purpose::Trail.axis(2).of(particle.id)).to_rgba8(),
-        );
-    }
-    let width = if module.desc.size_affects_width { particle.size * scale } else { scale };
-    StripPoint { width, color, id: particle.id, ..StripPoint::default() }
-}
-
-/// Overwrites the geometry, and says whether every point is in it.
+/// Overwrites the geometry with an emitter's trails or ribbons, and says whether every point is in it.
 pub fn draw_trails(
     module: &CompiledTrail,
     emitter: &CompiledEmitter,
@@ -38,81 +31,163 @@ pub fn draw_trails(
     Request { room, metric }: Request,
     geometry: &mut Geometry,
 ) -> bool {
-    state.appearance.refresh(emitter, &state.pool);
-    Scratch::with(|Scratch { strips, ribbons, .. }| {
-        let whole = match &state.trails {
-            Some(trails) => list_trails(module, emitter, state, trails, room, strips),
-            None => list_ribbons(module, emitter, state, context, room, strips, ribbons),
+    let eye = emitter.spaces.eye_position(module.space, context.pose);
+    let pen = Pen { profile: &module.profile, eye, metric: metric.as_ref() };
+    let level = state.pool.level;
+    Scratch::with(|Scratch { strips, ribbons, tracer, joining, .. }| {
+        let Some(trails) = state.trails.as_deref_mut() else {
+            let whole = ribbons.list(module, emitter, state, context, room, strips);
+            strips.finish(level, pen, joining, geometry);
+            return whole;
         };
-        let eye = emitter.spaces.eye_position(module.space, context.pose);
-        strips.finish(state.pool.level, &module.profile, eye, metric.as_ref(), geometry);
-        whole
+        trails.update_appearances(emitter, &state.pool);
+        let points = trails.point_count();
+        let mut joiner = Joiner::new(geometry, joining, pen, points.min(room / 2), state.pool.live.min(points / 2));
+        let brush = Brush { module, pen, scale: emitter.spaces.width_scale() };
+        let max_points = (points > room / 2).then_some(room / 2);
+        dispatch!(@narrow level, simd => tracer.draw(simd, trails, brush, max_points, &mut joiner));
+        joiner.finish();
+        max_points.is_none()
     })
 }
 
-fn list_trails(
-    module: &CompiledTrail,
-    emitter: &CompiledEmitter,
-    state: &EmitterState,
-    trails: &Trails,
-    room: usize,
-    strips: &mut Strips,
-) -> bool {
-    let whole = strips.begin(trails.point_count(), room);
-    let scale = emitter.spaces.width_scale();
-    for (index, trail, particle) in trails.iter(&state.pool, &state.appearance) {
-        let point = styled_point(module, particle, scale * trail.scale * trail.handedness);
-        let mut head = None;
-        trails.trace(index, |recorded| {
-            let along = *head.get_or_insert(recorded.distance) - recorded.distance;
-            strips.push(StripPoint { position: recorded.position, along, ..point });
-        });
-        strips.end(&module.profile, scale * trail.scale);
+/// What strips take from particles with this id, size, colour and share of their life. A negative `scale` mirrors them.
+#[inline(always)]
+pub fn style<S: Simd>(module: &CompiledTrail, [id, size, color, life]: [F<S>; 4], scale: F<S>) -> Style<S> {
+    let id = id.to_bits();
+    let mut color = if module.desc.inherit_color { color.to_bits() } else { Bits::splat(scale.simd(), u32::MAX) };
+    if let Some(tint) = &module.color_over_life {
+        color = Rgba::unpack(color).times(tint.at(life, id)).pack();
     }
-    whole
+    Style { width: if module.desc.size_affects_width { size * scale } else { scale }, color, id }
 }
 
-fn list_ribbons(
-    module: &CompiledTrail,
-    emitter: &CompiledEmitter,
-    EmitterState { pool, appearance, .. }: &EmitterState,
-    context: &DrawContext,
-    room: usize,
-    strips: &mut Strips,
-    members: &mut Vec<u64>,
-) -> bool {
-    fit(members, pool.live);
-    members.clear();
-    members.extend(
-        pool.live_slots()
-            .filter(|&slot| module.is_chosen(pool.bits(slot, row::ID)))
-            .map(|slot| u64::from(emitter.rows.ribbon.map_or(0, |row| pool.bits(slot, row))) << 32 | slot as u64),
-    );
-    members.sort_unstable();
-    let cut = |member: u64| emitter.rows.cut.map_or(0.0, |row| pool.get(member as u32 as usize, row));
-    let ribbons = || members.chunk_by(|&first, &second| first >> 32 == second >> 32 && cut(first) == cut(second));
-    let whole = strips.begin(members.len() + ribbons().count(), room);
-    let drawn = emitter.spaces.drawn_from_simulated();
-    let width_scale = emitter.spaces.width_scale();
-    let origin = (*drawn * emitter.spaces.simulated_from_emitter(context.pose)).translation.into();
-    for ribbon in ribbons() {
-        // One random mix for the whole ribbon, which stays while its particles come and go.
-        let id = combine(0, (ribbon[0] >> 32) as u32);
-        let mut scale = width_scale;
-        for (number, slot) in ribbon.iter().rev().map(|&member| member as u32 as usize).enumerate() {
-            scale = width_scale * emitter.rows.scale.map_or(1.0, |row| pool.get(slot, row + 2));
-            let handedness = emitter.rows.scale.map_or(1.0, |row| pool.vector(slot, row).element_product().signum());
-            let point =
-                StripPoint { id, ..styled_point(module, Appearance::of(pool, appearance, slot), scale * handedness) };
-            if number == 0 && module.desc.attach_to_emitter && cut(ribbon[0]) == 0.0 {
-                strips.push_measured(StripPoint { position: origin, ..point });
+/// What one emitter's trails are drawn with.
+#[derive(Clone, Copy)]
+struct Brush<'a> {
+    module: &'a CompiledTrail,
+    pen: Pen<'a>,
+    /// Multiplies each trail's own.
+    scale: f32,
+}
+
+/// Working memory.
+#[derive(Clone, Debug, Default)]
+pub struct Tracer {
+    rows: Vec<TracedRow>,
+    /// The sections of trails that are growing.
+    sections: Vec<Section>,
+}
+
+impl Tracer {
+    #[inline(always)]
+    fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        trails: &Trails,
+        brush: Brush,
+        mut max_points: Option<usize>,
+        joiner: &mut Joiner,
+    ) {
+        let Brush { module, pen, scale } = brush;
+        let mut extent = Extent::nothing(simd);
+        let (mut next_groups, mut next_points) = trails.next_memory();
+        for (number, (group, rows, appearances)) in trails.groups().enumerate() {
+            // More would push each other out of the cache before their turn.
+            if number == GROUPS_FETCHED {
+                (next_groups, next_points) = Default::default();
             }
-            strips.push_measured(StripPoint {
-                position: drawn.transform_point3a(pool.vector(slot, row::POSITION)).into(),
-                ..point
-            });
+            if let Some(left) = &mut max_points {
+                let Some(rest) = left.checked_sub(group.point_count()) else { break };
+                *left = rest;
+            }
+            if rows.len() < 2 {
+                continue;
+            }
+            for lane in (0..GROUP).step_by(F::<S>::WIDTH) {
+                next_groups.fetch::<S, { size_of::<TrailGroup>() / size_of::<Each>() }>(simd);
+                let scale = F::load(simd, &group.scale[lane..]) * scale;
+                let lanes = TrailLanes {
+                    last: F::load(simd, &group.count[lane..]) - 1.0,
+                    tail_gone: F::load(simd, &group.tail_gone[lane..]),
+                    tile: scale.abs(),
+                    style: style(module, F::load_records(simd, bytemuck::cast_slice(&appearances[lane..])), scale),
+                };
+                let traced_rows = at_least(&mut self.rows, rows.len());
+                let length = lanes.trace(pen, rows, lane, traced_rows, &mut next_points);
+                let has_corners = lanes.shade(pen, length, traced_rows, &mut next_points);
+                let unfinished = lanes.widen(
+                    (pen, joiner.slicer),
+                    (length, has_corners),
+                    traced_rows,
+                    &mut extent,
+                    &mut joiner.output,
+                );
+                let Unfinished { starts, tail_caps, short_heads, folded, cornered, sliced, .. } = unfinished;
+                if tail_caps | short_heads | folded | cornered | sliced == 0 {
+                    joiner.output.len += starts[F::<S>::WIDTH];
+                } else {
+                    self.finish(&unfinished, F::<S>::WIDTH, joiner);
+                }
+            }
         }
-        strips.end(&module.profile, scale);
+        joiner.mender.include(extent.to_rect());
     }
-    whole
+
+    /// Finishes the sections of this many trails, which lie in the output's room, and counts them as written.
+    #[inline(never)]
+    fn finish(&mut self, unfinished: &Unfinished, trails: usize, joiner: &mut Joiner) {
+        let Unfinished { starts, tail_caps, head_caps, short_heads, folded, cornered, sliced, .. } = unfinished;
+        let room = joiner.output.room(starts[trails]);
+        for trail in set_bits((tail_caps | short_heads | folded) & !cornered) {
+            mend(unfinished, trail, &mut room[starts[trail]..starts[trail + 1]], &mut joiner.mender);
+        }
+        // From the first trail that grows, all must make way. Unfolding changes the slices that a trail needs.
+        let unfolded = if joiner.slicer.whole_below().is_some() { *folded } else { 0 };
+        let growing = cornered | sliced | unfolded;
+        let first = starts[trails.min(growing.trailing_zeros() as usize)];
+        joiner.output.len += first;
+        if growing == 0 {
+            return;
+        }
+        let sections = at_least(&mut self.sections, starts[trails] - first);
+        sections.copy_from_slice(joiner.output.room(starts[trails] - first));
+        let mut done = 0;
+        for trail in set_bits(*cornered) {
+            joiner.add(&sections[done..starts[trail] - first]);
+            done = starts[trail + 1] - first;
+            let strip = &mut sections[starts[trail] - first..done];
+            let drawn = mend(unfinished, trail, strip, &mut joiner.mender);
+            let caps =
+                [has(*tail_caps, trail).then(|| strip[0]), has(*head_caps, trail).then(|| strip[strip.len() - 1])];
+            joiner.add_with_corners(strip, drawn, caps);
+        }
+        joiner.add(&sections[done..]);
+    }
+}
+
+fn has(mask: u32, trail: usize) -> bool {
+    mask >> trail & 1 == 1
+}
+
+/// Softens a trail's ends and unfolds it. Gives its sections without the caps.
+#[inline]
+fn mend(unfinished: &Unfinished, trail: usize, strip: &mut [Section], mender: &mut Mender) -> Range<usize> {
+    let Unfinished { lengths, tail_caps, head_caps, short_heads, folded, .. } = unfinished;
+    let mut drawn = usize::from(has(*tail_caps, trail))..strip.len() - usize::from(has(*head_caps, trail));
+    // A cap also takes the places of the sections that its end has passed, with nothing between the copies.
+    if has(*short_heads, trail)
+        && let Some(cap) = mender.soften(strip, &mut drawn, End::Head, lengths[trail])
+    {
+        strip[drawn.end..].fill(cap);
+    }
+    if has(*tail_caps, trail)
+        && let Some(cap) = mender.soften(strip, &mut drawn, End::Tail, lengths[trail])
+    {
+        strip[..drawn.start].fill(cap);
+    }
+    if has(*folded, trail) {
+        mender.unfold(&mut strip[drawn.clone()]);
+    }
+    drawn
 }

@@ -3,59 +3,87 @@
 //! The inner side of such a bend runs backward and crosses itself, and what lies in that loop would blend up to three
 //! times. So the loop's vertices are gathered on the crossing, and the bend becomes a fan around it.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 
-use super::joining::SHARP;
-use crate::geometry::Vertex;
+use crate::section::Section;
 
 /// The most sections on each side of a fold in which its crossing is looked for.
 const FARTHEST: usize = 48;
 
-/// `turns` has the cosine of the turn at each section. Each pair of segments that is compared is taken from `effort`.
-pub fn unfold(sections: &mut [[Vertex; 2]], turns: &[f32], effort: &mut usize) {
-    let mut at = 0;
-    while at + 1 < sections.len() && *effort > 0 {
-        let steps = [0, 1].map(|side| place(sections, at + 1, side) - place(sections, at, side));
-        at = match steps.iter().position(|step| step.dot(steps[0] + steps[1]) < 0.0) {
-            Some(side) if turns[at].min(turns[at + 1]) > SHARP => gather(sections, turns, at, side, effort),
-            _ => at + 1,
+/// Works from the head, which is the last section. Each pair of segments that is compared is taken from `effort`.
+pub fn unfold(sections: &mut [Section], effort: &mut usize) {
+    let mut at = sections.len() - 1;
+    while at > 0 && *effort > 0 {
+        let [older, newer] = [&sections[at - 1], &sections[at]];
+        let way = older.center - newer.center;
+        let drift = (older.up - newer.up).dot(way);
+        let is_folded = drift.abs() > way.length_squared();
+        // Sharp corners are bevelled instead, and need their own sections as they are.
+        at = match is_folded & !older.has(Section::CORNER) & !newer.has(Section::CORNER) {
+            true => gather(sections, at, usize::from(drift < 0.0), effort),
+            false => at - 1,
         };
     }
 }
 
-/// Closes the widest loop around the segment that runs backward from `fold`. Gives the section to go on from.
+/// Closes the widest loop around the segment that runs backward from `fold` to the section before it. Gives the section
+/// to go on from.
 #[cold]
-fn gather(sections: &mut [[Vertex; 2]], turns: &[f32], fold: usize, side: usize, effort: &mut usize) -> usize {
-    let middle = |at: usize| place(sections, at, 0).midpoint(place(sections, at, 1));
-    let width = place(sections, fold, 0).distance(place(sections, fold, 1));
-    // Sharp corners are bevelled instead, and need their own sections as they are.
-    let leads_to = |from: usize, to: usize| turns[to] > SHARP && middle(from).distance(middle(fold)) < width;
-    let first = (0..fold).rev().take(FARTHEST).take_while(|&at| leads_to(at + 1, at)).last().unwrap_or(fold);
-    let later = (fold + 2..sections.len()).take(FARTHEST);
-    let last = later.take_while(|&at| leads_to(at - 1, at)).last().unwrap_or(fold + 1);
-    *effort = effort.saturating_sub((fold + 1 - first) * (last - fold));
+fn gather(sections: &mut [Section], fold: usize, side: usize, effort: &mut usize) -> usize {
+    let width_squared = 4.0 * sections[fold].up.length_squared();
+    let leads_to = |from: usize, to: usize| {
+        !sections[to].has(Section::CORNER)
+            && sections[from].center.distance_squared(sections[fold].center) < width_squared
+    };
+    let newer = (fold + 1..sections.len()).take(FARTHEST);
+    let newest = newer.take_while(|&at| leads_to(at - 1, at)).last().unwrap_or(fold);
+    let older = (0..fold - 1).rev().take(FARTHEST);
+    let oldest = older.take_while(|&at| leads_to(at + 1, at)).last().unwrap_or(fold - 1);
+    *effort = effort.saturating_sub((newest + 1 - fold) * (fold - oldest));
 
-    let segment = |at: usize| [place(sections, at, side), place(sections, at + 1, side)];
-    let mut pairs = (first..fold).flat_map(|early| (fold + 1..last).rev().map(move |late| (early, late)));
-    let found = pairs.find_map(|(early, late)| Some((early, late, crossing(segment(early), segment(late))?)));
-    let Some((early, late, point)) = found else { return last };
-    for section in &mut sections[early + 1..=late] {
-        section[side].position = point.extend(section[side].position.z);
+    let Some((new, old, point)) = widest_loop(sections, oldest..=newest, fold, side) else { return oldest };
+    for section in &mut sections[old..new] {
+        let mut sides = section.sides();
+        sides[side] = point;
+        section.center = sides[0].midpoint(sides[1]);
+        section.up = (sides[1] - sides[0]) * 0.5;
     }
-    late
+    old
 }
 
-#[inline]
-fn place(sections: &[[Vertex; 2]], at: usize, side: usize) -> Vec2 {
-    sections[at][side].position.truncate()
+/// The newest segment that crosses one beyond the fold, the oldest that it crosses, and where. A segment has the number of
+/// its newer section.
+fn widest_loop(
+    sections: &[Section],
+    within: RangeInclusive<usize>,
+    fold: usize,
+    side: usize,
+) -> Option<(usize, usize, Vec2)> {
+    let sign = if side == 0 { -1.0 } else { 1.0 };
+    let place = |section: &Section| section.center + section.up * sign;
+    let older = &sections[*within.start()..fold];
+    for new in (fold + 1..=*within.end()).rev() {
+        let segment = [place(&sections[new]), place(&sections[new - 1])];
+        for (old, [end, start]) in (within.start() + 1..).zip(older.array_windows()) {
+            if let Some(point) = crossing(segment, [place(start), place(end)]) {
+                return Some((new, old, point));
+            }
+        }
+    }
+    None
 }
 
+#[inline(always)]
 fn crossing([start, end]: [Vec2; 2], [other_start, other_end]: [Vec2; 2]) -> Option<Vec2> {
+    /// Half a segment, with a margin that keeps a crossing on a vertex from being missed by both of its segments.
+    const HALF: f32 = 0.501;
     let way = end - start;
     let other_way = other_end - other_start;
     let gap = other_start - start;
-    let shares = Vec2::new(gap.perp_dot(other_way), gap.perp_dot(way)) / way.perp_dot(other_way);
-    /// Half a segment, with a margin that keeps a crossing on a vertex from being missed by both of its segments.
-    const HALF: f32 = 0.501;
-    (shares - 0.5).abs().cmple(Vec2::splat(HALF)).all().then(|| start + way * shares.x)
+    let whole = way.perp_dot(other_way);
+    let is_within = |part: f32| (part - 0.5 * whole).abs() < HALF * whole.abs();
+    let part = gap.perp_dot(other_way);
+    (is_within(gap.perp_dot(way)) && is_within(part)).then(|| start + way * (part / whole))
 }

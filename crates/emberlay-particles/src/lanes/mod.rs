@@ -15,7 +15,7 @@ pub use fearless_simd::Simd;
 use fearless_simd::{Level, prelude::*};
 pub use records::record_room;
 pub use shuffle::Shuffle;
-pub use vector::{Axes, Extent, Rgba, V3};
+pub use vector::{Axes, Extent, Rgba, V2, V3};
 
 /// Runs a kernel on a level. It has one level fewer than `fearless_simd::dispatch`, as each adds to the build time:
 /// the few x86 CPUs without AVX2 all take the baseline.
@@ -34,6 +34,20 @@ macro_rules! dispatch {
         let result = fearless_simd::dispatch!($level, $simd => $kernel);
         result
     }};
+    // For a kernel that takes at most `NARROW` lanes.
+    (@narrow $level:expr, $simd:ident => $kernel:expr) => {{
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let result = match ($level.as_avx2(), $level.as_sse2()) {
+            (Some($simd), _) => $crate::lanes::dispatch!(@on $simd => $kernel),
+            (_, sse2) => {
+                let $simd = sse2.expect("every x86 target with floats of 32 bits has SSE2");
+                $crate::lanes::dispatch!(@on $simd => $kernel)
+            }
+        };
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let result = fearless_simd::dispatch!($level, $simd => $kernel);
+        result
+    }};
     (@on $simd:ident => $kernel:expr) => {
         $crate::lanes::Simd::vectorize($simd, #[inline(always)] || $kernel)
     };
@@ -43,6 +57,19 @@ pub(crate) use dispatch;
 
 /// The most lanes on any level.
 pub const WIDEST: usize = 16;
+
+/// The most lanes on any level but AVX-512.
+pub const NARROW: usize = 8;
+
+/// The numbers of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
 
 /// How many lanes a level has.
 pub fn width_of(level: Level) -> usize {
@@ -217,6 +244,14 @@ impl<S: Simd> F<S> {
         Bits(self.0.to_bits())
     }
 
+    /// The same numbers, which must be whole, and from 0 to below 2²³.
+    #[inline(always)]
+    pub fn to_int(self) -> Bits<S> {
+        /// Adding 2²³ leaves the number in the mantissa.
+        const MANTISSA: u32 = 1 << 23;
+        (self + MANTISSA as f32).to_bits() & (MANTISSA - 1)
+    }
+
     #[inline(always)]
     pub fn least(self) -> f32 {
         self.0.reduce_min()
@@ -235,6 +270,22 @@ impl<S: Simd> F<S> {
 }
 
 impl<S: Simd> Bits<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, bits: u32) -> Self {
+        Self(S::u32s::splat(simd, bits))
+    }
+
+    /// For each of at most [`NARROW`] lanes, the sum of those before it: as an array that goes on to the total, and as lanes.
+    #[inline(always)]
+    pub fn running_sums(mut self) -> ([usize; NARROW + 1], Self) {
+        let mut sums = [0; NARROW + 1];
+        for (lane, number) in self.0.as_mut_slice().iter_mut().enumerate() {
+            sums[lane + 1] = sums[lane] + *number as usize;
+            *number = sums[lane] as u32;
+        }
+        (sums, self)
+    }
+
     /// The same bits, taken as floats.
     #[inline(always)]
     pub fn reinterpret(self) -> F<S> {
@@ -258,6 +309,18 @@ impl<S: Simd> Mask<S> {
     pub fn select(self, yes: impl Operand<S>, no: impl Operand<S>) -> F<S> {
         let simd = self.0.token();
         F(self.0.select(yes.lanes(simd).0, no.lanes(simd).0))
+    }
+
+    /// These bits where it is true, and 0 elsewhere.
+    #[inline(always)]
+    pub fn flag(self, bits: u32) -> Bits<S> {
+        self.select(f32::from_bits(bits), 0.0).to_bits()
+    }
+
+    /// A bit for each lane, from the lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.to_bitmask() as u32
     }
 
     #[inline(always)]
@@ -285,6 +348,15 @@ pub fn unhoisted<T>(shared: &T) -> &T {
 pub fn prefetch<S: Simd, const N: usize>(simd: S, start: *const f32) {
     for line in 0..N * F::<S>::WIDTH / WIDEST {
         prefetch_line(simd.level(), start.wrapping_add(line * WIDEST));
+    }
+}
+
+/// Asks for all of a slice to be brought into the cache.
+#[inline(always)]
+pub fn prefetch_slice<T>(level: Level, slice: &[T]) {
+    let start = slice.as_ptr().cast::<f32>();
+    for number in (0..size_of_val(slice) / size_of::<f32>()).step_by(WIDEST) {
+        prefetch_line(level, start.wrapping_add(number));
     }
 }
 

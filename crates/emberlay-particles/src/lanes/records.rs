@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{F, Mask, Simd, WIDEST};
+use super::{Bits, F, Mask, Simd, WIDEST};
 
 /// The bytes in a record of eight numbers.
 const RECORD_BYTES: usize = 32;
@@ -58,6 +58,29 @@ impl<S: Simd> F<S> {
         }
         for (field, to) in fields.iter().zip(to[..N * Self::WIDTH].chunks_exact_mut(Self::WIDTH)) {
             field.store(to);
+        }
+    }
+
+    /// Stores each lane's record at its index. The last place takes those whose index is beyond it.
+    #[inline(always)]
+    pub fn scatter_records<const N: usize>(mut fields: [Self; N], indices: Bits<S>, to: &mut [[f32; N]]) {
+        let Some(last) = to.len().checked_sub(1) else { return };
+        if Self::WIDTH == WIDEST {
+            let mut records = [[0.0; N]; WIDEST];
+            Self::store_records(fields, records.as_flattened_mut());
+            for (record, &index) in records.iter().zip(indices.0.as_slice()) {
+                to[last.min(index as usize)] = *record;
+            }
+            return;
+        }
+        for four in fields.as_chunks_mut().0 {
+            *four = Self::transposed_by_fours(*four);
+        }
+        // Reading the indices back from memory is cheaper than taking each out of its vector.
+        for (lane, &index) in std::hint::black_box(&indices).0.as_slice().iter().enumerate() {
+            for (quad, to) in to[last.min(index as usize)].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                to.copy_from_slice(&fields[4 * quad + lane % 4].0.as_slice()[lane / 4 * 4..][..4]);
+            }
         }
     }
 

@@ -7,6 +7,9 @@ use glam::{Affine3A, Mat3A, Vec2, Vec3A};
 use super::{Bits, F, Mask, Operand, Simd};
 use crate::Rect;
 
+/// About the shortest length whose square an `f32` still holds.
+const MIN_LENGTH: f32 = 1e-18;
+
 #[derive(Clone, Copy)]
 pub struct V3<S: Simd> {
     pub x: F<S>,
@@ -78,8 +81,6 @@ impl<S: Simd> V3<S> {
     /// Of length 1, or zero if it is zero.
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        /// About the shortest length whose square an `f32` still holds.
-        const MIN_LENGTH: f32 = 1e-18;
         self.times(1.0 / self.length().max(MIN_LENGTH))
     }
 
@@ -132,6 +133,66 @@ impl<S: Simd> V3<S> {
     #[inline(always)]
     pub fn transform_point(self, transform: &Affine3A) -> Self {
         self.transform_vector(&transform.matrix3) + Self::splat(self.x.simd(), transform.translation)
+    }
+}
+
+/// A point or a direction on the screen.
+#[derive(Clone, Copy)]
+pub struct V2<S: Simd> {
+    pub x: F<S>,
+    pub y: F<S>,
+}
+
+impl<S: Simd> Add for V2<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<S: Simd> Sub for V2<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<S: Simd> V2<S> {
+    #[inline(always)]
+    pub fn new(x: F<S>, y: F<S>) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    pub fn times(self, factor: impl Operand<S>) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F<S> {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Turned by a quarter, from x toward y.
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// Of length 1, or zero if it is zero.
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self.times(1.0 / self.dot(self).sqrt().max(MIN_LENGTH))
+    }
+
+    /// Itself where `kept`, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or(self, kept: Mask<S>, other: Self) -> Self {
+        Self::new(kept.select(self.x, other.x), kept.select(self.y, other.y))
     }
 }
 
@@ -264,6 +325,23 @@ impl<S: Simd> Extent<S> {
         for axis in 0..2 {
             self.min[axis] = counts.select((center[axis] - reach[axis]).min(self.min[axis]), self.min[axis]);
             self.max[axis] = counts.select((center[axis] + reach[axis]).max(self.max[axis]), self.max[axis]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn include_all(&mut self, center: [F<S>; 2], reach: [F<S>; 2]) {
+        for axis in 0..2 {
+            self.min[axis] = (center[axis] - reach[axis]).min(self.min[axis]);
+            self.max[axis] = (center[axis] + reach[axis]).max(self.max[axis]);
+        }
+    }
+
+    /// Takes in another, in the lanes that count.
+    #[inline(always)]
+    pub fn merge(&mut self, counts: Mask<S>, other: Self) {
+        for axis in 0..2 {
+            self.min[axis] = counts.select(other.min[axis].min(self.min[axis]), self.min[axis]);
+            self.max[axis] = counts.select(other.max[axis].max(self.max[axis]), self.max[axis]);
         }
     }
 

@@ -10,9 +10,10 @@ use super::{
     strip::{StripProfile, TextureMode},
 };
 use crate::{
+    lanes::{Bits, Mask, Simd},
     space::Space,
     step::{AttributeKind, Needs},
-    values::{ColorValue, Value},
+    values::{ColorValue, CompiledColor, Value},
 };
 
 /// Strips behind particles, or through them.
@@ -83,7 +84,7 @@ pub struct CompiledTrail {
     pub profile: StripProfile,
     /// Where the strips are drawn. A ribbon is wherever its particles are.
     pub space: Space,
-    pub changes_over_life: bool,
+    pub color_over_life: Option<CompiledColor>,
 }
 
 impl Module for CompiledTrail {
@@ -102,7 +103,7 @@ impl Module for CompiledTrail {
             desc: trail.clone(),
             profile: StripProfile::new(&trail.width, &trail.color, trail.texture_mode, material, compiler.strip_count),
             space: if !is_ribbon && trail.space == Space::World { Space::World } else { compiler.spaces.space },
-            changes_over_life: trail.color_over_life != ColorValue::WHITE,
+            color_over_life: CompiledColor::unless_white(&trail.color_over_life, Purpose::Trail.axis(2)),
         })
     }
 
@@ -133,6 +134,11 @@ impl CompiledTrail {
     /// Whether the particle with this id is among those that have a trail.
     pub fn is_chosen(&self, id: u32) -> bool {
         Purpose::Trail.channel().of(id) < self.desc.ratio
+    }
+
+    #[inline(always)]
+    pub fn are_chosen<S: Simd>(&self, id: Bits<S>) -> Mask<S> {
+        Purpose::Trail.channel().lanes(id).lt(self.desc.ratio)
     }
 
     /// The ribbon for the particle with this birth index and this parent.

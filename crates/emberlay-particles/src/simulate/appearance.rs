@@ -5,9 +5,9 @@ use glam::Vec3A;
 
 use crate::{
     compile::CompiledEmitter,
-    lanes::{F, Simd, dispatch},
+    lanes::{Bits, F, Simd, V3, dispatch},
     modules::Sample,
-    pool::{Pool, blocks, row},
+    pool::{Block, Pool, blocks, row},
 };
 
 /// Every slot's size and colour, computed at most once a step.
@@ -46,16 +46,22 @@ impl AppearanceCache {
         fn fill<S: Simd>(simd: S, emitter: &CompiledEmitter, pool: &Pool, values: &mut Pool) {
             let rows = values.rows();
             for (block, mut out) in blocks(simd, pool.data(), pool.rows()).zip(blocks(simd, values.data_mut(), rows)) {
-                let life = block.progress().saturate();
-                let id = block.bits(row::ID);
-                let speed = if emitter.needs.reads_speed { emitter.rows.velocity_of(&block).length() } else { life };
-                let sample = Sample { id, life, speed };
-                out.set_vector(AppearanceCache::SIZE, emitter.size(&block, sample));
-                out.set(AppearanceCache::COLOR, emitter.modules.color(block.bits(row::COLOR), sample).reinterpret());
+                let (size, color) = AppearanceCache::of_block(emitter, &block);
+                out.set_vector(AppearanceCache::SIZE, size);
+                out.set(AppearanceCache::COLOR, color.reinterpret());
             }
         }
         self.values.match_slots(pool);
         dispatch!(pool.level, simd => fill(simd, emitter, pool, &mut self.values));
+    }
+
+    /// The present sizes and colours of a block of particles, with no cache.
+    #[inline(always)]
+    pub fn of_block<S: Simd>(emitter: &CompiledEmitter, block: &Block<S, &[f32]>) -> (V3<S>, Bits<S>) {
+        let life = block.progress().saturate();
+        let speed = if emitter.needs.reads_speed { emitter.rows.velocity_of(block).length() } else { life };
+        let sample = Sample { id: block.bits(row::ID), life, speed };
+        (emitter.size(block, sample), emitter.modules.color(block.bits(row::COLOR), sample))
     }
 
     /// One particle's width and colour at another moment, when it had this share of its life and this speed.

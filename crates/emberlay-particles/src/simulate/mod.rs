@@ -11,6 +11,7 @@ mod motion;
 mod spawn;
 mod state;
 mod sub_emitters;
+mod trail_heads;
 mod trail_points;
 mod trails;
 mod world;
@@ -18,5 +19,6 @@ mod world;
 pub use self::{
     edit::EmitterEdit,
     state::EmitterState,
-    trails::{Appearance, Trails},
+    trail_points::{Each, GROUP, PointRow, TrailGroup},
+    trails::{Appearance, GROUPS_FETCHED, Trails},
 };

@@ -81,16 +81,23 @@ impl MotionPass<'_> {
     #[inline(always)]
     pub fn advance_blocks(&self, level: Level, data: &mut [f32]) -> usize {
         let Self { emitter, state, context } = *self;
-        match emitter.fits_fast_step {
-            true => dispatch!(level, simd => fast_kernel(simd, emitter, data, context)),
-            false => dispatch!(level, simd => full_kernel(simd, emitter, state, data, context)),
+        match (emitter.fits_fast_step, emitter.rows.events) {
+            (true, None) => dispatch!(level, simd => fast_kernel::<_, false>(simd, emitter, data, context)),
+            (true, Some(_)) => dispatch!(level, simd => fast_kernel::<_, true>(simd, emitter, data, context)),
+            (false, _) => dispatch!(level, simd => full_kernel(simd, emitter, state, data, context)),
         }
     }
 }
 
-/// Only gravity, drag and spin, which stay in registers.
+/// Only gravity, drag and spin, which stay in registers. With `EVENTS` particles stop where they die, and their paths are
+/// recorded for trails and sub-emitters.
 #[inline(always)]
-fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], context: &StepContext) -> usize {
+fn fast_kernel<S: Simd, const EVENTS: bool>(
+    simd: S,
+    emitter: &CompiledEmitter,
+    data: &mut [f32],
+    context: &StepContext,
+) -> usize {
     let modules = &emitter.modules;
     let rows = emitter.rows.count();
     let gravity = modules.gravity.as_ref().map(|gravity| gravity.uniforms(context)).unwrap_or_default();
@@ -103,7 +110,15 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
         ahead.fetch::<S, { row::FIXED }>(simd);
         let id = block.bits(row::ID);
         let age = block.get(row::AGE) + step_seconds;
-        let seconds = age.min(step_seconds);
+        let was_alive = block.alive();
+        let duration = age.min(step_seconds);
+        let mut lived = duration;
+        if EVENTS {
+            ahead.fetch::<S, { StepParabola::ROWS + 3 }>(simd);
+            let to_live = 1.0 / block.get(row::INVERSE_LIFETIME) - block.get(row::AGE).max(0.0);
+            lived = was_alive.select(duration.min(to_live).max(0.0), 0.0);
+        }
+        let seconds = if exact { lived } else { duration };
         if let Some(spin) = spin {
             spin.step(&mut block, id, seconds);
         }
@@ -126,14 +141,24 @@ fn fast_kernel<S: Simd>(simd: S, emitter: &CompiledEmitter, data: &mut [f32], co
             None if exact => Substep::free(velocity, gain),
             None => Substep::steady(velocity + gain),
         };
-        let mut displacement = substep.mean.times(seconds);
+        let mut displacement = substep.mean.times(lived);
         if emitter.rows.scale.is_some() {
             displacement = displacement * emitter.rows.scale_of(&block);
         }
-        block.set_vector(row::POSITION, block.vector(row::POSITION) + displacement);
+        let start = block.vector(row::POSITION);
+        block.set_vector(row::POSITION, start + displacement);
         block.set_vector(row::VELOCITY, substep.end);
         block.set(row::AGE, age);
-        live += (age * block.get(row::INVERSE_LIFETIME)).lt(END).count();
+        let alive = (age * block.get(row::INVERSE_LIFETIME)).lt(END);
+        live += alive.count();
+        if EVENTS {
+            if let Some(row) = emitter.rows.parabola {
+                let straight = (substep.end * emitter.rows.scale_of(&block)).times(lived);
+                StepParabola::record(&mut block, row, start, straight - displacement, duration);
+            }
+            let died = (was_alive & !alive).select(DIED as f32, 0.0);
+            store_events(&emitter.rows, &mut block, died, duration - lived);
+        }
     }
     live
 }
@@ -195,9 +220,15 @@ fn store<S: Simd>(moving: &Moving<S>, was_alive: Mask<S>, rows: &Rows, block: &m
     if let Some(row) = rows.added {
         block.set_vector(row, moving.added);
     }
-    if let (Some(events), Some(after_death)) = (rows.events, rows.after_death) {
-        block.set(events, was_alive.select(moving.bounces * BOUNCED as f32 + alive.select(0.0, DIED as f32), 0.0));
-        block.set(after_death, moving.remaining.max(0.0));
-    }
+    let events = moving.bounces * BOUNCED as f32 + alive.select(0.0, DIED as f32);
+    store_events(rows, block, was_alive.select(events, 0.0), moving.remaining);
     alive
+}
+
+#[inline(always)]
+fn store_events<S: Simd>(rows: &Rows, block: &mut BlockMut<S>, events: F<S>, after_death: F<S>) {
+    if let (Some(events_row), Some(after_death_row)) = (rows.events, rows.after_death) {
+        block.set(events_row, events);
+        block.set(after_death_row, after_death.max(0.0));
+    }
 }

@@ -1,20 +1,26 @@
-//! Records the points of particles' trails.
+//! The trails of an emitter's particles: which particle has which, and when they gain points.
 //!
 //! Points are in the space that the trail is drawn in.
 
+use std::cell::RefCell;
+
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3A;
 
 use super::{
     appearance::AppearanceCache,
-    trail_points::{PointList, PointStore, TrailPoint},
+    trail_heads::{Head, Moment, TrailRows, TrailSpace, age_by, find_heads, move_heads},
+    trail_points::{GROUP, PointRow, PointStore, TrailGroup},
 };
 use crate::{
     compile::CompiledEmitter,
+    lanes::{F, Simd, dispatch, set_bits},
+    lookahead::{Lookahead, Memory, Stream},
     modules::{CompiledTrail, Purpose},
-    numeric::{MIN_DIVISOR, floor},
-    pool::{END, Pool, row},
+    numeric::floor,
+    pool::{Block, Pool, blocks, row},
     space::{Pose, Space},
-    step::{BOUNCED, Budget, DIED, Path, Rows, Step, StepParabola},
+    step::{Budget, Step, StepParabola},
 };
 
 /// How often in a second a trail may gain a point. Those moments do not depend on the steps.
@@ -23,78 +29,77 @@ const TICKS_PER_SECOND: f64 = 60.0;
 const MAX_TICKS: usize = 8;
 /// A point this few seconds behind the head is put on it, since the segment between them would have no clear direction.
 const JUST_NOW: f32 = 2e-4;
-/// The most points in one trail, and in all those of an effect.
-const MAX_TRAIL_POINTS: usize = 1024;
+/// The most places for points in all the trails of an effect.
 const MAX_POINTS: usize = 1 << 22;
+
+/// How many groups ahead a pass asks for their rows.
+const GROUPS_AHEAD: usize = 2;
+/// A small emitter has no more groups than this, and they were fetched while the emitter before it was drawn.
+pub const GROUPS_FETCHED: usize = 64;
 
 /// What the `trail` row holds for a particle with no trail. Otherwise it is one more than the trail's index.
 const UNDECIDED: u32 = 0;
 const WITHOUT: u32 = u32::MAX;
 
 /// What a trail takes from its particle.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Appearance {
-    pub id: u32,
-    pub size: f32,
-    pub color: [u8; 4],
-    pub life: f32,
+    id: u32,
+    size: f32,
+    color: [u8; 4],
+    life: f32,
 }
 
 impl Appearance {
-    pub fn of(pool: &Pool, appearance: &AppearanceCache, slot: usize) -> Self {
+    /// The fields, in order, for a block of particles.
+    #[inline(always)]
+    pub fn fields_of<S: Simd>(emitter: &CompiledEmitter, block: &Block<S, &[f32]>) -> [F<S>; 4] {
+        let life = block.progress().saturate();
+        let mut size = block.get(row::SIZE);
+        let mut color = block.bits(row::COLOR);
+        if emitter.needs.full_draw || emitter.rows.size_factor.is_some() {
+            let (sizes, colors) = AppearanceCache::of_block(emitter, block);
+            size = sizes.x;
+            color = colors;
+        } else {
+            if let Some(curve) = emitter.modules.size_over_life.as_ref().and_then(|size| size.fast_curve()) {
+                size = size * curve.value::<S, false>(life);
+            }
+            if let Some(gradient) = emitter.modules.color_over_life.as_ref().and_then(|color| color.fast_gradient()) {
+                color = gradient.tint(color, life);
+            }
+        }
+        [block.get(row::ID), size.abs(), color.reinterpret(), life]
+    }
+
+    fn of(pool: &Pool, appearance: &AppearanceCache, slot: usize) -> Self {
         let life = pool.progress(slot).clamp(0.0, 1.0);
         Self { id: pool.bits(slot, row::ID), size: appearance.size(slot).x.abs(), color: appearance.color(slot), life }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Owner {
-    #[default]
-    Free,
-    /// The particle in this slot.
-    Particle(u32),
-    /// The particle has died, and the trail is running out.
-    Detached,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct RecordedTrail {
-    owner: Owner,
-    points: PointList,
-    head: TrailPoint,
-    age: f32,
-    /// How long a point lasts.
-    lifetime: f32,
-    /// The node's scale, for a trail in the world.
-    pub scale: f32,
-    /// -1 for a trail in the world that a mirrored node has left, and otherwise 1.
-    pub handedness: f32,
-    /// How its particle looked when it died.
-    last_appearance: Appearance,
-}
-
-impl RecordedTrail {
-    /// The trail of the particle in `slot`, which was born at `birthplace` under a node with the pose `node`.
-    fn newborn(module: &CompiledTrail, pool: &Pool, slot: usize, birthplace: Vec3A, age: f32, node: &Pose) -> Self {
-        let random = Purpose::Trail.axis(1).of(pool.bits(slot, row::ID));
-        let size = if module.desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
-        let in_world = module.space == Space::World;
-        Self {
-            head: TrailPoint { position: birthplace.into(), time: 0.0, distance: 0.0 },
-            age,
-            lifetime: module.desc.lifetime.at(0.0, random) * size / pool.get(slot, row::INVERSE_LIFETIME),
-            scale: if in_world { node.scale.z } else { 1.0 },
-            handedness: if in_world { node.handedness() } else { 1.0 },
-            ..Self::default()
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
-    trails: Vec<RecordedTrail>,
-    free: Vec<u32>,
     points: PointStore,
+    /// For each trail, as of the last drawing or of its particle's death. The last entry is for particles with none.
+    appearances: Vec<Appearance>,
+    /// How many indices have been given out, and which of them are free again.
+    opened: usize,
+    free: Vec<u32>,
+    /// Whether a group may run out of rows in the next moment.
+    is_crowded: bool,
+    next_groups: Lookahead,
+    next_points: Lookahead,
+}
+
+/// What one step of an emitter's trails works with.
+struct TrailStep<'a> {
+    emitter: &'a CompiledEmitter,
+    module: &'a CompiledTrail,
+    rows: TrailRows,
+    space: TrailSpace,
+    node: &'a Pose,
 }
 
 impl Trails {
@@ -104,65 +109,37 @@ impl Trails {
     }
 
     pub fn clear(&mut self) {
-        self.trails.clear();
-        self.free.clear();
         self.points.clear();
+        self.appearances.clear();
+        self.opened = 0;
+        self.free.clear();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.free.len() == self.trails.len()
+        self.free.len() == self.opened
     }
 
     pub fn bytes(&self) -> usize {
-        self.trails.capacity() * size_of::<RecordedTrail>()
+        self.appearances.capacity() * size_of::<Appearance>()
             + self.free.capacity() * size_of::<u32>()
             + self.points.bytes()
     }
 
     /// At least as many as all trails have to draw.
     pub fn point_count(&self) -> usize {
-        self.trails.iter().map(|trail| trail.points.len() + 1).sum()
+        self.points.point_count()
     }
 
-    fn open(&mut self, mut trail: RecordedTrail, budget: &mut Budget) -> Option<usize> {
-        if !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points) {
-            budget.exceeded = true;
-            return None;
-        }
-        let index = self.free.pop().map_or(self.trails.len(), |index| index as usize);
-        if index == self.trails.len() {
-            self.trails.push(trail);
-            self.free.reserve(self.trails.capacity());
-        } else {
-            self.trails[index] = trail;
-        }
-        Some(index)
-    }
-
-    fn close(&mut self, index: usize) {
-        self.points.release(std::mem::take(&mut self.trails[index]).points);
-        self.free.push(index as u32);
-    }
-
-    /// Puts the head where its particle is this far into the step. Gives its distance from the newest point.
+    /// Each group, with its rows in use and its particles' appearances.
     #[inline(always)]
-    fn move_head(&mut self, index: usize, position: Vec3A, seconds: f32) -> f32 {
-        let trail = &mut self.trails[index];
-        let newest = self.points.newest(&trail.points);
-        let distance = position.distance(newest.position.into());
-        trail.head =
-            TrailPoint { position: position.into(), time: trail.age + seconds, distance: newest.distance + distance };
-        distance
+    pub fn groups(&self) -> impl Iterator<Item = (&TrailGroup, &[PointRow], &[Appearance; GROUP])> {
+        let groups = self.points.groups.iter().zip(self.appearances.as_chunks().0);
+        groups.map(|(group, appearances)| (group, &self.points.rows[group.rows()][..group.depth], appearances))
     }
 
-    /// Adds the head to the trail's points.
-    #[inline]
-    fn keep_head(&mut self, index: usize, budget: &mut Budget) {
-        let trail = &mut self.trails[index];
-        if trail.points.len() == MAX_TRAIL_POINTS {
-            self.points.drop_oldest(&mut trail.points);
-        }
-        budget.exceeded |= !self.points.push(&mut trail.points, trail.head, &mut budget.trail_points);
+    /// The groups and the points of the trails that are likely to be stepped next.
+    pub fn next_memory(&self) -> (Stream, Stream) {
+        (self.next_groups.next, self.next_points.next)
     }
 
     /// Moves each trail's head along its particle's path in this step, and leaves points behind.
@@ -175,173 +152,229 @@ impl Trails {
         step: &Step,
         budget: &mut Budget,
     ) {
-        let Rows {
-            trail: Some(trail_row),
-            events: Some(events),
-            parabola: Some(parabola),
-            after_death: Some(after_death),
-            ..
-        } = emitter.rows
-        else {
-            return;
-        };
-        let space = module.space;
+        let Some(rows) = TrailRows::of(&emitter.rows) else { return };
+        self.next_groups.remember(Memory::TrailGroups, Stream::of(&self.points.groups));
+        self.next_points.remember(Memory::TrailPoints, Stream::of(&self.points.rows));
         let seconds = step.seconds * emitter.simulation_speed;
-        let desc = &module.desc;
-        let [drawn_before, drawn] = [step.before, step.after].map(|pose| emitter.spaces.simulated_to(space, pose));
-        let stands_still = drawn == drawn_before;
-        let per_step = 1.0 / seconds.max(MIN_DIVISOR);
-        let place = |position, since: f32| match stands_still {
-            true => drawn.transform_point3a(position),
-            false => drawn.transform_point3a(position).lerp(drawn_before.transform_point3a(position), since * per_step),
-        };
-        let (ticks, tick_count) = ticks(emitter, step);
+        let [before, after] = [step.before, step.after].map(|pose| emitter.spaces.simulated_to(module.space, pose));
+        let this = TrailStep { emitter, module, rows, space: TrailSpace { before, after, seconds }, node: step.after };
+        dispatch!(pool.level, simd => self.follow_births_and_deaths(simd, &this, pool, appearance, budget));
+        if self.is_empty() {
+            return;
+        }
+
         let min_distance =
-            desc.min_distance * if emitter.spaces.is_world() { 1.0 } else { emitter.spaces.width_scale() };
-        for slot in 0..pool.len() {
-            let particle = pool.slot(slot);
-            let alive = particle.get(row::AGE) * particle.get(row::INVERSE_LIFETIME) < END;
-            let events = particle.get(events) as u32;
-            if !alive && events & DIED == 0 {
-                continue;
-            }
-            let parabola = StepParabola::of(particle, parabola, after_death);
-            let mut handle = particle.get(trail_row).to_bits();
-            if handle == UNDECIDED {
-                let birthplace = place(parabola.start, parabola.from);
-                let trail = RecordedTrail::newborn(module, pool, slot, birthplace, parabola.from - seconds, step.after);
-                let opened = if module.is_chosen(pool.bits(slot, row::ID)) { self.open(trail, budget) } else { None };
-                handle = opened.map_or(WITHOUT, |index| index as u32 + 1);
-                pool.set_bits(slot, trail_row, handle);
-            }
-            let index = handle as usize - 1;
-            if index >= self.trails.len() {
-                continue;
-            }
-            for &since in ticks[..tick_count].iter().filter(|since| (parabola.to..=parabola.from).contains(since)) {
-                let position = match events < BOUNCED {
-                    true => parabola.position(since),
-                    false => Path::of(&emitter.rows, pool, slot, parabola).at(since).position,
-                };
-                if self.move_head(index, place(position, since), seconds - since)
-                    > min_distance * self.trails[index].scale
-                {
-                    self.keep_head(index, budget);
-                }
-            }
-            self.move_head(index, place(parabola.end, parabola.to), seconds - parabola.to);
-            let trail = &mut self.trails[index];
-            trail.owner = Owner::Particle(slot as u32);
-            if !alive && desc.die_with_particle {
-                self.close(index);
-            } else if !alive {
-                appearance.refresh(emitter, pool);
-                trail.owner = Owner::Detached;
-                trail.last_appearance = Appearance::of(pool, appearance, slot);
+            module.desc.min_distance * if emitter.spaces.is_world() { 1.0 } else { emitter.spaces.width_scale() };
+        let mut end = Moment { since: None, stays_from: f32::INFINITY, min_distance };
+        for since in ticks(emitter, step) {
+            if since < JUST_NOW {
+                end.stays_from = seconds;
+            } else {
+                self.visit(&this, pool, Moment { since: Some(since), stays_from: 0.0, min_distance }, budget);
             }
         }
-        self.age_by(seconds);
+        self.visit(&this, pool, end, budget);
     }
 
-    /// Drops the points that have run out, but for the last of them, which the tail is on its way from.
-    fn age_by(&mut self, seconds: f32) {
-        for index in 0..self.trails.len() {
-            let trail = &mut self.trails[index];
-            trail.age += seconds;
-            let expired = trail.age - trail.lifetime;
-            while self.points.second_oldest(&trail.points).is_some_and(|point| point.time <= expired) {
-                self.points.drop_oldest(&mut trail.points);
-            }
-            if trail.owner == Owner::Detached && trail.head.time <= expired {
-                self.close(index);
+    #[inline(always)]
+    fn follow_births_and_deaths<S: Simd>(
+        &mut self,
+        simd: S,
+        step: &TrailStep,
+        pool: &mut Pool,
+        appearance: &mut AppearanceCache,
+        budget: &mut Budget,
+    ) {
+        for first in (0..pool.len()).step_by(F::<S>::WIDTH) {
+            let block = pool.block(simd, first);
+            let is_undecided = block.bits(step.rows.trail).to_float().abs().le(UNDECIDED as f32);
+            for lane in set_bits((step.rows.have_moved(&block) & (is_undecided | !block.alive())).bits()) {
+                self.follow_birth_or_death(step, pool, first + lane, appearance, budget);
             }
         }
+    }
+
+    #[inline(never)]
+    fn follow_birth_or_death(
+        &mut self,
+        step: &TrailStep,
+        pool: &mut Pool,
+        slot: usize,
+        appearance: &mut AppearanceCache,
+        budget: &mut Budget,
+    ) {
+        let mut handle = pool.bits(slot, step.rows.trail);
+        if handle == UNDECIDED {
+            handle = WITHOUT;
+            if step.module.is_chosen(pool.bits(slot, row::ID)) {
+                match self.take_index(&mut budget.trail_points) {
+                    Some(index) => handle = self.open(index, step, pool, slot),
+                    None => budget.exceeded = true,
+                }
+            }
+        }
+        if let Some(index) = self.index_of(handle).filter(|_| !pool.is_alive(slot)) {
+            if step.module.desc.die_with_particle {
+                self.close(index);
+                handle = WITHOUT;
+            } else {
+                appearance.refresh(step.emitter, pool);
+                let seconds_left = step.space.seconds - pool.get(slot, step.rows.after_death);
+                self.detach(index, Appearance::of(pool, appearance, slot), seconds_left);
+            }
+        }
+        pool.set_bits(slot, step.rows.trail, handle);
+    }
+
+    fn index_of(&self, handle: u32) -> Option<usize> {
+        Some((handle as usize).wrapping_sub(1)).filter(|&index| index < self.opened)
+    }
+
+    fn take_index(&mut self, room: &mut usize) -> Option<usize> {
+        if let Some(index) = self.free.pop() {
+            return Some(index as usize);
+        }
+        if self.opened.is_multiple_of(GROUP) {
+            self.points.add_group(room)?;
+            self.appearances.resize(self.opened + GROUP + 1, Appearance::default());
+            self.free.reserve(self.appearances.capacity());
+        }
+        self.opened += 1;
+        Some(self.opened - 1)
+    }
+
+    /// Starts a trail where the particle in `slot` was at the start of its path, and gives the handle.
+    fn open(&mut self, index: usize, step: &TrailStep, pool: &Pool, slot: usize) -> u32 {
+        let TrailStep { module, rows, space, node, .. } = step;
+        let path = StepParabola::of(pool.slot(slot), rows.parabola, rows.after_death);
+        let random = Purpose::Trail.axis(1).of(pool.bits(slot, row::ID));
+        let size = if module.desc.size_affects_lifetime { pool.get(slot, row::SIZE).abs() } else { 1.0 };
+        let (group, points) = self.points.of_trail(index);
+        let lane = index % GROUP;
+        points[0].start(lane, space.place(path.start, path.from).into());
+        group.count[lane] = 1.0;
+        group.depth = group.depth.max(1);
+        group.head_stays[lane] = 1.0;
+        group.age[lane] = path.from - space.seconds;
+        group.lifetime[lane] = module.desc.lifetime.at(0.0, random) * size / pool.get(slot, row::INVERSE_LIFETIME);
+        group.detached_at[lane] = f32::INFINITY;
+        group.scale[lane] = if module.space == Space::World { node.scale.z * node.handedness() } else { 1.0 };
+        self.is_crowded |= group.is_crowded();
+        index as u32 + 1
+    }
+
+    /// Lets a trail run out, after it has followed its particle for this many more seconds.
+    fn detach(&mut self, index: usize, appearance: Appearance, seconds_left: f32) {
+        let group = &mut self.points.groups[index / GROUP];
+        group.detached_at[index % GROUP] = group.age[index % GROUP] + seconds_left;
+        self.appearances[index] = appearance;
+    }
+
+    fn close(&mut self, index: usize) {
+        self.points.groups[index / GROUP].count[index % GROUP] = 0.0;
+        self.free.push(index as u32);
+    }
+
+    /// Takes every head to one moment of the step. The last one also ages the trails.
+    fn visit(&mut self, step: &TrailStep, pool: &Pool, moment: Moment, budget: &mut Budget) {
+        // All emitters on a thread share the list, so it stays in the cache.
+        thread_local!(static HEADS: RefCell<Vec<Head>> = const { RefCell::new(Vec::new()) });
+        if std::mem::take(&mut self.is_crowded) {
+            self.points.spread(&mut budget.trail_points);
+        }
+        HEADS.with_borrow_mut(|heads| {
+            let count = self.appearances.len();
+            heads.resize(count.max(heads.len()), Head::default());
+            let heads = &mut heads[..count];
+            let rows = (&step.emitter.rows, step.rows);
+            dispatch!(pool.level, simd => find_heads(simd, pool, rows, &step.space, moment, heads));
+            budget.exceeded |=
+                !dispatch!(@narrow pool.level, simd => self.move_all(simd, heads, moment, step.space.seconds));
+        });
+    }
+
+    /// Says whether there was room for every point.
+    #[inline(always)]
+    fn move_all<S: Simd>(&mut self, simd: S, heads: &[Head], moment: Moment, seconds: f32) -> bool {
+        let mut had_room = true;
+        for (number, heads) in heads.as_chunks().0.iter().enumerate() {
+            if number >= GROUPS_FETCHED {
+                self.points.prefetch(simd.level(), number + GROUPS_AHEAD);
+            }
+            let group = &mut self.points.groups[number];
+            if group.depth == 0 {
+                continue;
+            }
+            let rows = &mut self.points.rows[group.rows()];
+            had_room &= move_heads(simd, group, rows, heads, moment);
+            if moment.since.is_none() && group.depth > 0 {
+                for lane in set_bits(age_by(simd, group, rows, seconds)) {
+                    group.count[lane] = 0.0;
+                    self.free.push((number * GROUP + lane) as u32);
+                }
+            }
+            self.is_crowded |= group.is_crowded();
+        }
+        had_room
+    }
+
+    /// Gives each trail its particle's present appearance.
+    pub fn update_appearances(&mut self, emitter: &CompiledEmitter, pool: &Pool) {
+        #[inline(always)]
+        fn scatter<S: Simd>(simd: S, emitter: &CompiledEmitter, pool: &Pool, to: &mut [[f32; 4]]) {
+            let Some(trail_row) = emitter.rows.trail else { return };
+            for block in blocks(simd, pool.data(), pool.rows()) {
+                let trails = block.alive().select(block.get(trail_row), 0.0).to_bits() + u32::MAX;
+                F::scatter_records(Appearance::fields_of(emitter, &block), trails, to);
+            }
+        }
+        let appearances = bytemuck::cast_slice_mut(&mut self.appearances);
+        dispatch!(pool.level, simd => scatter(simd, emitter, pool, appearances));
     }
 
     pub fn rebase(&mut self, change: &Pose) {
         let new_from_old = change.world_from_node();
-        for point in self.points.points_mut().chain(self.trails.iter_mut().map(|trail| &mut trail.head)) {
-            point.position = new_from_old.transform_point3(point.position);
-            point.distance *= change.scale.z;
-        }
-        for trail in &mut self.trails {
-            trail.scale *= change.scale.z;
-            trail.handedness *= change.handedness();
+        for group in &mut self.points.groups {
+            group.scale.iter_mut().for_each(|scale| *scale *= change.scale.z * change.handedness());
+            for row in &mut self.points.rows[group.rows()][..group.depth] {
+                (0..GROUP).for_each(|lane| row.set_position(lane, new_from_old.transform_point3(row.position(lane))));
+            }
         }
     }
 
     /// Lets each trail run out where it is. Its particle starts another in the next step.
     pub fn detach_all(&mut self, trail_row: usize, pool: &mut Pool, appearance: &AppearanceCache) {
-        for trail in &mut self.trails {
-            if let Owner::Particle(slot) = trail.owner {
-                trail.owner = Owner::Detached;
-                trail.last_appearance = Appearance::of(pool, appearance, slot as usize);
-                pool.set_bits(slot as usize, trail_row, UNDECIDED);
+        for slot in 0..pool.len() {
+            if let Some(index) = self.index_of(pool.bits(slot, trail_row)).filter(|_| pool.is_alive(slot)) {
+                self.detach(index, Appearance::of(pool, appearance, slot), 0.0);
+                pool.set_bits(slot, trail_row, UNDECIDED);
             }
         }
     }
 
     /// Removes the trail that a particle's `trail` row refers to, if there is one.
     pub fn remove(&mut self, handle: u32) {
-        let index = (handle as usize).wrapping_sub(1);
-        if index < self.trails.len() {
+        if let Some(index) = self.index_of(handle) {
             self.close(index);
         }
     }
 
     /// Moves the trail that a particle's `trail` row refers to, if there is one.
     pub fn shift(&mut self, handle: u32, offset: Vec3A) {
-        if let Some(trail) = self.trails.get_mut((handle as usize).wrapping_sub(1)) {
-            trail.head.position += offset.to_vec3();
-            self.points.edit(&trail.points, |point| point.position += offset.to_vec3());
-        }
-    }
-
-    /// Each trail with its appearance and its index. The cache must be fresh.
-    pub fn iter<'a>(
-        &'a self,
-        pool: &'a Pool,
-        appearance: &'a AppearanceCache,
-    ) -> impl Iterator<Item = (usize, &'a RecordedTrail, Appearance)> {
-        self.trails.iter().enumerate().filter_map(|(index, trail)| match trail.owner {
-            Owner::Free => None,
-            Owner::Particle(slot) => Some((index, trail, Appearance::of(pool, appearance, slot as usize))),
-            Owner::Detached => Some((index, trail, trail.last_appearance)),
-        })
-    }
-
-    /// The points of a trail, from its head to its tail.
-    #[inline]
-    pub fn trace(&self, index: usize, mut visit: impl FnMut(&TrailPoint)) {
-        let trail = &self.trails[index];
-        let mut newer = &trail.head;
-        let expired = trail.age - trail.lifetime;
-        visit(newer);
-        for point in self.points.newest_first(&trail.points) {
-            if point.distance == newer.distance {
-                newer = point;
-            } else if point.time >= expired {
-                newer = point;
-                visit(point);
-            } else {
-                let share = ((newer.time - expired) / (newer.time - point.time).max(MIN_DIVISOR)).clamp(0.0, 1.0);
-                let position = Vec3A::from(newer.position).lerp(point.position.into(), share).into();
-                let distance = newer.distance + (point.distance - newer.distance) * share;
-                if distance < newer.distance {
-                    visit(&TrailPoint { position, time: expired, distance });
-                }
-                break;
-            }
+        let Some(index) = self.index_of(handle) else { return };
+        let (group, rows) = self.points.of_trail(index);
+        let lane = index % GROUP;
+        for row in &mut rows[..group.count[lane] as usize] {
+            row.set_position(lane, row.position(lane) + offset.to_vec3());
         }
     }
 }
 
-/// The moments of a step at which trails may gain a point, in seconds before its end, and how many there are.
-fn ticks(emitter: &CompiledEmitter, step: &Step) -> ([f32; MAX_TICKS], usize) {
+/// The moments of a step at which trails may gain a point, in seconds before its end.
+fn ticks(emitter: &CompiledEmitter, step: &Step) -> impl Iterator<Item = f32> {
     let [from, to] = [0.0, step.seconds]
         .map(|part| (step.from + f64::from(part)) * f64::from(emitter.simulation_speed) * TICKS_PER_SECOND);
     let passed = floor(from.max(to - MAX_TICKS as f64));
     let count = ((floor(to) - passed) as usize).min(MAX_TICKS);
-    let since = |index: usize| ((to - (passed + 1.0 + index as f64)) / TICKS_PER_SECOND) as f32;
-    (std::array::from_fn(since).map(|since| if since < JUST_NOW { 0.0 } else { since }), count)
+    (0..count).map(move |index| ((to - (passed + 1.0 + index as f64)) / TICKS_PER_SECOND) as f32)
 }

@@ -9,6 +9,7 @@ use crate::{
     geometry::{Sprite, Vertex},
     inputs::INDICES_PER_VERTEX,
     part::PartSource,
+    section::Section,
     simulate::EmitterState,
 };
 
@@ -104,7 +105,7 @@ impl Simulation {
             PartSource::Trails(index) => {
                 let state = &self.states[index];
                 let points = state.trails.as_ref().map_or(state.pool.live, |trails| trails.point_count());
-                points.min(MAX_VERTICES / 2) * (2 * size_of::<Vertex>() + 6 * INDEX)
+                points.min(MAX_VERTICES / 2) * size_of::<Section>()
             }
             PartSource::Prop(_) => 0,
         }

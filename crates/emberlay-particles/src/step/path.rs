@@ -9,7 +9,7 @@ use super::{
 use crate::{
     lanes::{F, Mask, Simd, V3},
     numeric::MIN_SECONDS,
-    pool::{BlockMut, Pool, Slot, row},
+    pool::{Block, BlockMut, Pool, Slot, row},
 };
 
 /// A point on a path.
@@ -111,6 +111,21 @@ impl StepParabola {
     pub fn position(&self, since: f32) -> Vec3A {
         let back = self.back(since);
         self.end - (self.end - self.start + self.bend * (1.0 - back)) * back
+    }
+
+    /// [`from`](Self::from), for a block of particles.
+    #[inline(always)]
+    pub fn start_of<S: Simd>(block: &Block<S, &[f32]>, parabola: usize) -> F<S> {
+        block.get(parabola + 6)
+    }
+
+    /// [`position`](Self::position), for a block of particles.
+    #[inline(always)]
+    pub fn positions<S: Simd>(block: &Block<S, &[f32]>, parabola: usize, after_death: usize, since: f32) -> V3<S> {
+        let to = block.get(after_death);
+        let back = ((since - to) / (Self::start_of(block, parabola) - to).max(MIN_SECONDS)).saturate();
+        let end = block.vector(row::POSITION);
+        end - (end - block.vector(parabola) + block.vector(parabola + 3).times(1.0 - back)).times(back)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2, Vec3};
 
-use crate::lanes::{F, Simd};
+use crate::lanes::{F, Simd, V2};
 
 /// The part of a transform that a stroke depends on: it leaves out translation, rotation and mirroring.
 #[derive(Clone, Copy, Debug)]
@@ -68,14 +68,16 @@ impl Metric {
         Mat2::from_cols(Vec2::new(scale_x, 0.0), Vec2::new(self.form.y / 2.0, self.area) / scale_x)
     }
 
-    /// [`pixel_across`](Self::pixel_across), for a unit vector in each lane.
+    /// [`pixel_across`](Self::pixel_across) and one over it, for a direction of any length in each lane.
     #[inline(always)]
-    pub(crate) fn pixel_across_lanes<S: Simd>(&self, x: F<S>, y: F<S>) -> F<S> {
+    pub(crate) fn pixel_across_lanes<S: Simd>(&self, direction: V2<S>) -> (F<S>, F<S>) {
         if let Some(pixel) = self.even_pixel {
-            return F::splat(x.simd(), pixel);
+            return (F::splat(direction.x.simd(), pixel), F::splat(direction.x.simd(), self.greatest_scale));
         }
+        let V2 { x, y } = direction.normalized();
         let squared = x * x * self.form.x + x * y * self.form.y + y * y * self.form.z;
-        (squared.max(0.0).sqrt() / self.area).max(self.greatest_scale.recip())
+        let pixel = (squared.max(0.0).sqrt() / self.area).max(self.greatest_scale.recip());
+        (pixel, 1.0 / pixel)
     }
 
     /// How far an edge that runs along the unit vector must be moved sideways to move by one device pixel.

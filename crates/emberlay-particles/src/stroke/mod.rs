@@ -9,4 +9,3 @@ mod quads;
 
 pub use metric::Metric;
 pub use quads::Slicer;
-pub(crate) use quads::mix;

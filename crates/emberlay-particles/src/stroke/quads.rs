@@ -19,19 +19,37 @@ const MIN_WIDTH: f32 = 1e-12;
 /// Joins sections, in as many slices as a texture needs to lie true.
 #[derive(Clone, Copy, Debug)]
 pub struct Slicer {
-    /// Device pixels in a unit.
-    scale: f32,
+    /// The change of a section's span that makes a kink as deep as the tolerance.
+    limit: Vec2,
     /// The most slices in one quad.
     most: u32,
 }
 
 impl Slicer {
     /// For a stroke with no texture.
-    pub const NONE: Self = Self { scale: 0.0, most: 1 };
+    pub const NONE: Self = Self { limit: Vec2::INFINITY, most: 1 };
 
     /// For a stroke of about `quads` quads, which may gain `spare` more.
     pub fn new(metric: &Metric, quads: usize, spare: usize) -> Self {
-        Self { scale: metric.greatest_scale, most: (1 + spare / quads.max(1)).min(MAX_SLICES) as u32 }
+        Self { limit: 4.0 * TOLERANCE / metric.greatest_scale, most: (1 + spare / quads.max(1)).min(MAX_SLICES) as u32 }
+    }
+
+    /// How much a section's span may change from one end of a quad to the other, along it and across it, before the
+    /// quad is sliced. `None` if none ever is.
+    #[inline(always)]
+    pub(crate) fn whole_below(self) -> Option<Vec2> {
+        (self.most > 1).then_some(self.limit)
+    }
+
+    /// Into how many slices to cut a quad that runs this way, over which the span of the section changes by `change`.
+    #[inline(always)]
+    pub(crate) fn slices(self, way: Vec2, change: Vec2) -> u32 {
+        if self.most == 1 {
+            return 1;
+        }
+        let kink = Vec2::new(way.dot(change), way.perp_dot(change)).abs() / self.limit;
+        // A quad with no length gives NaN, which counts as 0.
+        (u32::from((kink.max_element() / way.length()) as u8) + 1).min(self.most)
     }
 
     /// Adds the triangles between the sections that start at two vertices.
@@ -46,10 +64,7 @@ impl Slicer {
         let ends = [from, to].map(|first| [0, 1].map(|side| geometry.vertices[first as usize + side]));
         let [start, end] = ends.map(|[left, right]| (left.position + right.position).truncate());
         let spans = ends.map(|[left, right]| (left.position - right.position).truncate());
-        let way = (end - start).normalize_or_zero();
-        let change = (spans[1] - spans[0]) * self.scale;
-        let kink = Vec2::new(way.dot(change), way.perp_dot(change)).abs() / 4.0;
-        let slices = ((kink / TOLERANCE).max_element() as u32).saturating_add(1).min(self.most);
+        let slices = self.slices(end - start, spans[1] - spans[0]);
         if slices == 1 {
             return from;
         }
@@ -77,7 +92,7 @@ fn quad(geometry: &mut Geometry, from: u32, to: u32) {
 }
 
 /// The vertex that lies this share of the way from one to another.
-pub fn mix(from: Vertex, to: Vertex, share: f32) -> Vertex {
+fn mix(from: Vertex, to: Vertex, share: f32) -> Vertex {
     let [first, second] = [from, to].map(|vertex| Vec4::from(vertex.color.map(f32::from)));
     Vertex {
         position: from.position + (to.position - from.position) * share,

@@ -17,6 +17,7 @@ pub(super) fn bytes(simulation: &mut Simulation) -> Vec<u8> {
     for GeometryPart { geometry, .. } in simulation.draw() {
         bytes.extend(bytemuck::cast_slice(&geometry.sprites));
         bytes.extend(bytemuck::cast_slice(&geometry.sprite_data));
+        bytes.extend(bytemuck::cast_slice(&geometry.sections));
         bytes.extend(bytemuck::cast_slice(&geometry.vertices));
         bytes.extend(bytemuck::cast_slice(&geometry.indices));
     }
@@ -120,7 +121,7 @@ fn bounds_are_true_and_within_the_reach() {
             let reach = simulation.reach();
             reaches += usize::from(frame == 0 && reach.is_some());
             for GeometryPart { geometry, .. } in simulation.draw() {
-                let corners = Rect::from_points(geometry.vertices.iter().map(|vertex| vertex.position.truncate()));
+                let corners = Rect::from_points(vertices(geometry).iter().map(|vertex| vertex.position.truncate()));
                 assert_eq!(
                     geometry.bounds,
                     geometry.sprites.iter().map(Sprite::bounds).fold(corners, Rect::union),

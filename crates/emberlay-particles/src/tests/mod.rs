@@ -84,6 +84,16 @@ fn geometry(simulation: &mut Simulation) -> Arc<Geometry> {
     simulation.draw()[0].geometry.clone()
 }
 
+/// Those of its triangles and of its strips.
+fn vertices(geometry: &Geometry) -> Vec<Vertex> {
+    geometry.vertices.iter().copied().chain(geometry.sections.iter().flat_map(Section::vertices)).collect()
+}
+
+/// Each strip's sections, from its tail.
+fn strips(geometry: &Geometry) -> impl Iterator<Item = &[Section]> {
+    geometry.sections.chunk_by(|_, next| !next.has(Section::STARTS))
+}
+
 fn mean(numbers: impl IntoIterator<Item = f32>) -> f32 {
     let (sum, count) = numbers.into_iter().fold((0.0, 0.0), |(sum, count), it| (sum + f64::from(it), count + 1.0));
     (sum / count) as f32

@@ -1,9 +1,9 @@
 use super::*;
 
-/// The middle, the width and the first vertex of each pair.
+/// The middle, the width and the first vertex of each section, with each strip from its head.
 fn spine(geometry: &Geometry) -> Vec<(Vec2, f32, Vertex)> {
-    let pairs = geometry.vertices.as_chunks::<2>().0.iter();
-    pairs.map(|[a, b]| (a.position.midpoint(b.position).truncate(), a.position.distance(b.position), *a)).collect()
+    let sections = strips(geometry).flat_map(|strip| strip.iter().rev());
+    sections.map(|section| (section.center, 2.0 * section.up.length(), section.vertices()[0])).collect()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn hidden_particles_still_have_their_trails() {
     let mut simulation = emitted(1000, "draw: (mode: Hidden), trail: (ratio: 0.3, min_distance: 999)", 0.1);
     let [part] = simulation.draw() else { panic!("one part is drawn") };
     assert_eq!((part.source, part.geometry.sprites.len()), (PartSource::Trails(0), 0));
-    near(part.geometry.indices.len() as f32 / 6.0, 300.0, 45.0);
+    near(strips(&part.geometry).count() as f32, 300.0, 45.0);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn ribbons_join_particles_from_the_youngest() {
     let heights = |more| spine(&ribbon(more)).iter().map(|point| point.0.y.round() as i32).collect::<Vec<_>>();
     assert_eq!(heights(""), [5, 15, 25, 35, 45, 55]);
     assert_eq!(heights("ribbons: 2, attach_to_emitter: true"), [0, 15, 35, 55, 0, 5, 25, 45]);
-    assert_eq!(ribbon("ribbons: 2").indices.len(), 4 * 6);
+    assert_eq!(strips(&ribbon("ribbons: 2")).map(<[_]>::len).collect::<Vec<_>>(), [3, 3]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn one_long_trail_takes_no_room_for_the_short_ones() {
         looping: false, trail: (lifetime: 1)";
     let mut simulation = after(fields, 10.0);
     assert_eq!(simulation.particle_count(), 2001);
-    assert!(geometry(&mut simulation).vertices.len() > 1000);
+    assert!(geometry(&mut simulation).sections.len() > 500);
     assert!(simulation.state_bytes() < 500 * 2001, "{} bytes", simulation.state_bytes());
 }
 
@@ -130,16 +130,16 @@ fn a_trail_past_its_limit_loses_its_oldest_points() {
 #[test]
 fn a_large_effect_frees_its_geometry_in_sleep_and_all_when_it_has_finished() {
     let mut simulation = after("looping: false, rate: 0, bursts: [(count: 900)], trail: ()", 0.5);
-    let drawn = geometry(&mut simulation).vertices.clone();
+    let drawn = geometry(&mut simulation).sections.clone();
     assert!(simulation.geometry_bytes() > size_of_val(&drawn[..]));
     simulation.set_asleep(true);
     assert_eq!(simulation.geometry_bytes(), 0);
-    assert_eq!(geometry(&mut simulation).vertices, drawn);
+    assert_eq!(geometry(&mut simulation).sections, drawn);
     run(&mut simulation, 0.6);
     assert_eq!((simulation.is_finished(), simulation.state_bytes(), simulation.geometry_bytes()), (true, 0, 0));
     simulation.restart();
     run(&mut simulation, 0.5);
-    assert_eq!(geometry(&mut simulation).vertices, drawn);
+    assert_eq!(geometry(&mut simulation).sections, drawn);
 }
 
 #[test]
@@ -200,4 +200,63 @@ fn a_trail_from_the_border_moves_with_its_particle_when_the_box_changes() {
     };
     near(bounds(20.0).min, bounds(80.0).min, 1e-3);
     near(bounds(20.0).max, bounds(80.0).max, 1e-3);
+}
+
+#[test]
+fn a_head_that_comes_back_to_its_last_point_leaves_no_empty_segment() {
+    let mut simulation = emitted(1, "speed: 0, size: 8, trail: (space: World, min_distance: 15)", 0.0);
+    for (x, wanted) in
+        [(20.0, &[20.0, 0.0][..]), (23.0, &[23.0, 20.0, 0.0]), (20.0, &[20.0, 0.0]), (25.0, &[25.0, 20.0, 0.0])]
+    {
+        simulation.advance(FRAME);
+        simulation.set_transform(Affine2::from_translation(Vec2::X * x));
+        simulation.advance(FRAME);
+        let points: Vec<_> =
+            spine(&geometry(&mut simulation)).iter().map(|point| (point.0.x, point.1.round())).collect();
+        assert_eq!(points, wanted.iter().map(|&x| (x, 8.0)).collect::<Vec<_>>());
+    }
+}
+
+/// Trails of all lengths, with bounces and tight bends, whose ends are blunt.
+const TANGLED: &str = r#"rate: 90, lifetime: (0.5, 2), speed: (5, 300), size: (0.3, 20), shape: (kind: Cone), gravity: 400,
+    collision: (planes: [(position: (0, -20, 0))]), draw: (mode: Hidden),
+    trail: (lifetime: (0.05, 0.6), min_distance: 1, width: [(0, 1), (1, 0.3)], die_with_particle: false, MORE)"#;
+
+#[test]
+fn smoothed_trails_are_the_same_on_every_simd_level_and_within_their_bounds() {
+    for more in ["", r#"material: (texture: "t")"#, "mode: Ribbon"] {
+        let drawn = guarantees::levels().into_iter().map(|level| {
+            let mut simulation = Simulation::on_level(&compile(effect(&TANGLED.replace("MORE", more))), 3, level);
+            (0..150).for_each(|_| simulation.advance(0.013));
+            simulation.smoothed(0, glam::Mat2::from_diagonal(vec2(0.8, 1.3)))
+        });
+        let drawn: Vec<_> = drawn.collect();
+        let Geometry { sections, bounds, .. } = &*drawn[0];
+        assert!(sections.iter().any(|section| section.has(Section::FROM_MIDDLE)), "no corner is bevelled with {more}");
+        assert!(
+            sections.iter().all(|section| bounds.expand(Vec2::splat(0.5)).contains_rect(section.bounds())),
+            "{more}"
+        );
+        assert!(drawn.iter().all(|other| other.sections == *sections), "{more}");
+    }
+}
+
+#[test]
+fn a_trail_keeps_its_points_while_its_neighbours_grow_and_end() {
+    let mut simulation = start(
+        "rate: 70, lifetime: (0.2, 3), speed: (10, 400), shape: (kind: Circle, radius: 0), trail: (lifetime: (0.1, 1))",
+    );
+    for _ in 0..40 {
+        run(&mut simulation, 0.1);
+        let drawn = geometry(&mut simulation);
+        let particles = simulation.particles(0);
+        for strip in strips(&drawn) {
+            let head = strip[strip.len() - 1].center;
+            assert!(particles.iter().any(|particle| particle.position.truncate() == head), "no particle is at {head}");
+            for [older, newer] in strip.array_windows() {
+                let way = newer.center - older.center;
+                assert!(way.length() < 11.0 && way.distance(head.normalize() * way.length()) < 1e-2, "{strip:?}");
+            }
+        }
+    }
 }

@@ -93,11 +93,13 @@ fn a_mirrored_node_mirrors_meshes_trails_and_children_in_the_world() {
             run(&mut simulation, 0.95);
             geometry(&mut simulation)
         });
-        assert!(!plain.indices.is_empty() && plain.indices.len() == mirrored.indices.len(), "{text}");
-        for vertex in &plain.vertices {
+        assert!(plain.has_outline() && plain.indices.len() == mirrored.indices.len(), "{text}");
+        let [plain, mirrored] = [plain, mirrored].map(|geometry| vertices(&geometry));
+        assert_eq!(plain.len(), mirrored.len(), "{text}");
+        for vertex in &plain {
             let image = vertex.position * vec3(-1.0, 1.0, 1.0);
             let is_image = |other: &Vertex| other.position.distance(image) + other.uv.distance(vertex.uv) < 1e-2;
-            assert!(mirrored.vertices.iter().any(is_image), "{vertex:?} in {text}");
+            assert!(mirrored.iter().any(is_image), "{vertex:?} in {text}");
         }
     }
 }

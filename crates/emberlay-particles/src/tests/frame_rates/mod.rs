@@ -164,15 +164,11 @@ fn children_are_born_at_the_place_and_moment_of_contact() {
 #[test]
 fn a_trail_has_the_same_points() {
     let [mut others @ .., mut finest] = at_each_rate(&format!("{ONE}, speed: 330, gravity: 200, trail: ()"), 0.5);
-    let wanted = geometry(&mut finest);
-    assert!(wanted.vertices.len() >= 60);
-    for found in others.iter_mut().map(geometry) {
-        assert_eq!(found.vertices.len(), wanted.vertices.len());
-        found
-            .vertices
-            .iter()
-            .zip(&wanted.vertices)
-            .for_each(|(found, wanted)| near(found.position, wanted.position, 0.1));
+    let wanted = vertices(&geometry(&mut finest));
+    assert!(wanted.len() >= 60);
+    for found in others.iter_mut().map(|other| vertices(&geometry(other))) {
+        assert_eq!(found.len(), wanted.len());
+        found.iter().zip(&wanted).for_each(|(found, wanted)| near(found.position, wanted.position, 0.1));
     }
 }
 

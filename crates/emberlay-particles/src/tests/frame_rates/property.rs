@@ -24,15 +24,10 @@ fn strays(these: &[Particle], those: &[Particle]) -> usize {
     settled.filter(|particle| !those.iter().any(|other| are_twins(particle, other))).count()
 }
 
-/// The trails of the cases are so thin that each triangle is as long as its segment.
 fn trail_length(simulation: &mut Simulation) -> f32 {
     let trails = simulation.draw().iter().filter(|part| part.source == PartSource::Trails(0));
-    let perimeters = trails.flat_map(|GeometryPart { geometry, .. }| {
-        let triangles = geometry.indices.as_chunks::<3>().0.iter();
-        let corners = triangles.map(|triangle| triangle.map(|index| geometry.vertices[index as usize].position));
-        corners.map(|[a, b, c]| a.distance(b) + b.distance(c) + c.distance(a))
-    });
-    perimeters.sum::<f32>() / 4.0
+    let segments = trails.flat_map(|part| strips(&part.geometry)).flat_map(|strip| strip.array_windows());
+    segments.map(|[from, to]| from.center.extend(from.depth()).distance(to.center.extend(to.depth()))).sum()
 }
 
 struct Outcome {
