@@ -14,7 +14,6 @@ use crate::{
     compile::CompiledEmitter,
     geometry::Geometry,
     inputs::INDICES_PER_VERTEX,
-    lookahead::Stream,
     part::{GeometryPart, PartSource},
     simulate::EmitterState,
     stroke::Metric,
@@ -121,9 +120,7 @@ impl PartBuffer {
             request.metric = smoothing.wanted;
         }
         self.overflowed |= !fill(geometry, part.source, emitter, state, context, request);
-        if !geometry.sprites.is_empty() {
-            state.lookahead.sprites = Stream::of(&geometry.sprites);
-        }
+        state.lookahead.note_draw(geometry);
         *room = room.saturating_sub(geometry.vertex_count().max(geometry.indices.len() / INDICES_PER_VERTEX));
         if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
             // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.

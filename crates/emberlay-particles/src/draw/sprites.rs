@@ -62,7 +62,7 @@ pub fn write_records<T: Pod>(
         particles: pool.data(),
         records: bytemuck::cast_slice_mut(records),
         custom: custom.as_flattened_mut(),
-        next: state.lookahead.next,
+        next: state.lookahead.particles.next,
     };
     let bounds = match pool.len() {
         0..=RUN => job.run(pool.level),

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     compile::CompiledEmitter,
-    lookahead::Lookahead,
+    lookahead::{ParticleLookahead, Stream},
     modules::{Births, EmissionSpan, Emitter, Purpose},
     part::Particle,
     pool::{Pool, row},
@@ -51,7 +51,7 @@ pub struct EmitterState {
     pub(super) motion: MotionState,
     pub trails: Option<Box<Trails>>,
     pub appearance: AppearanceCache,
-    pub lookahead: Lookahead,
+    pub lookahead: ParticleLookahead,
 }
 
 impl EmitterState {
@@ -72,7 +72,7 @@ impl EmitterState {
             motion: MotionState::default(),
             trails: emitter.rows.trail.map(|_| Box::default()),
             appearance: AppearanceCache::new(level),
-            lookahead: Lookahead::default(),
+            lookahead: ParticleLookahead::default(),
         }
     }
 
@@ -152,7 +152,8 @@ impl EmitterState {
 
     /// Emits, unless this is a sub-emitter, and moves everything on.
     pub fn step(&mut self, emitter: &CompiledEmitter, step: &Step, budget: &mut Budget) {
-        self.lookahead.note_step(&self.pool);
+        let memory = Stream::of(std::slice::from_ref(self));
+        self.lookahead.note_step(memory, &self.pool);
         self.pool.tidy();
         let context = self.context(emitter, step);
         if step.emitting && !emitter.is_sub && context.seconds > 0.0 {

@@ -4,8 +4,10 @@ use std::borrow::BorrowMut;
 
 use super::Simulation;
 use crate::{
+    draw::PartBuffer,
+    lookahead::Stream,
     parallel,
-    part::Event,
+    part::{Event, GeometryPart},
     simulate::{EmitterState, Trails},
     step::{Budget, Step},
 };
@@ -153,6 +155,9 @@ impl Simulation {
     }
 
     fn take_frame(&mut self, seconds: f32) {
+        // Drawing comes next, and would wait for these in turn.
+        Stream::of(&self.parts).fetch_bytes(self.level, size_of::<GeometryPart>());
+        Stream::of(&self.buffers).fetch_bytes(self.level, size_of::<PartBuffer>());
         // Most frames are one step, whose arithmetic would all wait for the divisions below.
         if seconds * self.program.0.step_divisor < self.program.0.longest_step {
             self.take_step(seconds, Some(&[0.0, 0.5, 1.0]), None);
