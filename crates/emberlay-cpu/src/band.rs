@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::{
     coverage::Coverage,
     lanes::{BAND, BLOCK, CHUNK, COLUMN, Lanes, Rgba, one_minus, saturate, splat, splat_color, to_bytes},
-    layer::{Entry, Pass, triangle_corners},
+    layer::{Entry, Pass},
     raster::{Interpolator, Patch, scan},
     shade::{Edge, PixelShader, Surface, VertexColor},
 };
@@ -91,7 +91,9 @@ impl<'a, S: Simd> Band<'a, S> {
         for &Entry { primitive, .. } in entries {
             let found = match primitives {
                 Primitives::Sprites(_) => self.scan_sprite(draw, primitive, window),
-                Primitives::Triangles(_) | Primitives::Strips(_) => self.scan_triangle(draw, primitive, window),
+                Primitives::Triangles(_) | Primitives::Strips(_) | Primitives::Copies(..) => {
+                    self.scan_triangle(draw, primitive, window)
+                }
             };
             let Some((surface, columns)) = found else { continue };
             let coverage = if is_cut { Some(self.coverage.blocks(columns)) } else { None };
@@ -139,9 +141,10 @@ impl<'a, S: Simd> Band<'a, S> {
         window: Rect,
     ) -> Option<(Surface, std::ops::Range<usize>)> {
         let geometry = self.pass.list.geometry(draw.geometry);
-        let Triangle { vertices, data } = draw.primitives.triangle(geometry, number)?;
+        let Triangle { vertices, data } = draw.triangle(geometry, number)?;
         let [a, b, c] = &vertices;
-        let corners = triangle_corners(&vertices, draw).map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
+        let on_target = vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()));
+        let corners = on_target.map(|corner| corner.as_dvec2() - self.origin.as_dvec2());
         let columns = scan(self.simd, corners, window, &mut self.patches);
         if columns.is_empty() {
             return None;

@@ -1,11 +1,11 @@
 //! Draws one layer: sorts its primitives into bands, and then draws each band from start to finish.
 
 use emberlay::{
-    ColorSpace, DrawList, Vertex,
-    list::{DrawCommand, Layer, Primitives},
+    ColorSpace, DrawList, Rect,
+    list::{Layer, Primitives},
 };
 use fearless_simd::dispatch;
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 
 use crate::{band::Band, lanes::BAND, pictures::Pictures, raster::bands_between, workers::Workers};
 
@@ -55,9 +55,9 @@ impl Pass<'_> {
         for (draw, index) in self.list.draws_of(self.layer).iter().zip(0..) {
             let geometry = self.list.geometry(draw.geometry);
             let window = draw.bounds.intersect(bounds);
-            let mut add = |primitive: u32, corners: &[Vec2]| {
-                let around = emberlay::Rect::from_points(corners.iter().copied()).intersect(window);
-                if corners.iter().all(|corner| corner.is_finite()) && !around.is_empty() {
+            let mut add = |primitive: u32, around: Rect| {
+                let around = around.intersect(window);
+                if !around.is_empty() {
                     for bin in &mut bins[bands_between(around.min.y - bounds.min.y, around.max.y - bounds.min.y)] {
                         bin.push(Entry { draw: index, primitive });
                     }
@@ -65,22 +65,21 @@ impl Pass<'_> {
             };
             match draw.primitives.clone() {
                 Primitives::Sprites(sprites) => {
-                    sprites.for_each(|sprite| add(sprite, &draw.quad(&geometry.sprites[sprite as usize]).corners()));
+                    for sprite in sprites {
+                        let corners = draw.quad(&geometry.sprites[sprite as usize]).corners();
+                        if corners.iter().all(|corner| corner.is_finite()) {
+                            add(sprite, Rect::from_points(corners));
+                        }
+                    }
                 }
-                Primitives::Triangles(_) | Primitives::Strips(_) => {
-                    for number in draw.primitives.triangle_numbers() {
-                        if let Some(triangle) = draw.primitives.triangle(geometry, number) {
-                            add(number, &triangle_corners(&triangle.vertices, draw));
+                Primitives::Triangles(_) | Primitives::Strips(_) | Primitives::Copies(..) => {
+                    for number in draw.triangle_numbers(geometry) {
+                        if let Some(around) = draw.triangle_bounds(geometry, number) {
+                            add(number, around);
                         }
                     }
                 }
             }
         }
     }
-}
-
-/// In target space.
-#[inline]
-pub fn triangle_corners(vertices: &[Vertex; 3], draw: &DrawCommand) -> [Vec2; 3] {
-    vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()))
 }

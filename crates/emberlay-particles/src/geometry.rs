@@ -1,16 +1,21 @@
 //! What a simulation hands to a painter: flat primitives, laid out as the GPU reads them.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use emberlay_base::Rect;
 use glam::{Vec2, Vec3};
 
-use crate::section::Section;
+use crate::{
+    copies::{MeshCopy, MeshSet},
+    section::Section,
+};
 
-/// Sprites, strips and triangles that share one material and one coordinate space.
+/// Sprites, strips, triangles and copies of meshes that share one material and one coordinate space.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Geometry {
-    /// Drawn in order, after the triangles and the strips.
+    /// Drawn in order, after all the rest.
     pub sprites: Vec<Sprite>,
     /// Custom data for the material: empty, or one entry for each sprite.
     pub sprite_data: Vec<[f32; 4]>,
@@ -25,7 +30,15 @@ pub struct Geometry {
     /// Whether triangles name a frame of the material's sheet, as sprites do: in the `z` of their corners, by
     /// [`Sprite::pack`]. Their texture coordinates then run from 0 to 1 over that frame.
     pub framed_triangles: bool,
-    /// Holds every primitive. Culling trusts it.
+    /// Copies of [`meshes`](Self::meshes), which are drawn in order, after the strips.
+    pub copies: Vec<MeshCopy>,
+    /// Custom data for the material: empty, or one entry for each copy.
+    pub copy_data: Vec<[f32; 4]>,
+    /// What the copies are copies of.
+    pub meshes: Option<Arc<MeshSet>>,
+    /// For copies that are seen in perspective: where from. Its `z` is negative, and what lies at depth 0 keeps its size.
+    pub eye: Option<Vec3>,
+    /// Holds every primitive, but for the anti-aliasing of sprites and copies. Culling trusts it.
     pub bounds: Rect,
 }
 
@@ -35,7 +48,9 @@ impl Geometry {
         self.sprites.capacity() * size_of::<Sprite>()
             + self.sections.capacity() * size_of::<Section>()
             + self.vertices.capacity() * size_of::<Vertex>()
-            + (self.sprite_data.capacity() + self.vertex_data.capacity()) * size_of::<[f32; 4]>()
+            + self.copies.capacity() * size_of::<MeshCopy>()
+            + (self.sprite_data.capacity() + self.vertex_data.capacity() + self.copy_data.capacity())
+                * size_of::<[f32; 4]>()
             + self.indices.capacity() * size_of::<u32>()
     }
 
@@ -48,12 +63,16 @@ impl Geometry {
         self.vertex_data.clear();
         self.indices.clear();
         self.framed_triangles = false;
+        self.copies.clear();
+        self.copy_data.clear();
+        self.meshes = None;
+        self.eye = None;
         self.bounds = Rect::NOTHING;
     }
 
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
-        self.sprites.is_empty() && !self.has_outline()
+        self.sprites.is_empty() && self.copies.is_empty() && !self.has_outline()
     }
 
     /// Whether there are triangles or strips, whose anti-aliasing is made for one size of pixel.
@@ -62,9 +81,10 @@ impl Geometry {
         !(self.indices.is_empty() && self.sections.is_empty())
     }
 
-    /// The vertices that a renderer makes of the triangles and the strips.
+    /// The vertices that a renderer makes of all but the sprites.
     pub(crate) fn vertex_count(&self) -> usize {
-        self.vertices.len() + 2 * self.sections.len()
+        let of_copies = self.meshes.as_ref().map_or(0, |set| set.weight * self.copies.len());
+        self.vertices.len() + 2 * self.sections.len() + of_copies
     }
 }
 

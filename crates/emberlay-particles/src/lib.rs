@@ -33,6 +33,7 @@
 //! The `threads` feature spreads large emitters, and [`Simulation::advance_all`], over rayon's threads.
 
 mod compile;
+mod copies;
 mod describe;
 mod draw;
 mod geometry;
@@ -55,6 +56,7 @@ mod step;
 pub mod stroke;
 mod values;
 
+pub use copies::{CopyFace, Feathering, MeshCopy, MeshSet, MeshSides};
 pub use describe::{Effect, Prop, PropLine};
 pub use emberlay_base::{
     AssetKind, AssetPath, Blend, Color, Curve, DissolveDesc, Ease, Filter, Gradient, Key, MaterialDesc, Rect,
@@ -62,7 +64,7 @@ pub use emberlay_base::{
 };
 pub use geometry::{Geometry, Sprite, Vertex};
 pub use glam;
-pub use inputs::{Inputs, Triangles};
+pub use inputs::{Fan, Inputs, InstancedFace, InstancedMesh, InstancedVertex, Spoke, Triangles};
 pub use modules::*;
 pub use part::{Event, GeometryPart, PartSource, Particle};
 pub use program::Program;

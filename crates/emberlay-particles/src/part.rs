@@ -24,11 +24,11 @@ pub struct GeometryPart {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PartSource {
-    /// The particles of the emitter with this index. Sprites name a frame of its sheet; triangles come cut to theirs.
+    /// The particles of the emitter with this index. Sprites and copies name a frame of its sheet.
     Particles(usize),
     /// The trails of the emitter with this index.
     Trails(usize),
-    /// The prop with this index, cut to its region and in its colour.
+    /// The prop with this index, in its colour. A mesh's one frame is the [`cell`](crate::Region::cell) of its region.
     Prop(usize),
 }
 

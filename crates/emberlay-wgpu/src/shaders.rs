@@ -14,6 +14,7 @@ fn common() -> String {
         include_str!("wgsl/coverage.wgsl"),
         include_str!("wgsl/slots.wgsl"),
         include_str!("wgsl/strips.wgsl"),
+        include_str!("wgsl/copies.wgsl"),
         include_str!("wgsl/vertex.wgsl"),
         include_str!("wgsl/fragment.wgsl"),
     ]

@@ -2,6 +2,14 @@
 
 use crate::layout::*;
 
+/// What the draws of a call need between them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    pub flags: u32,
+    /// Whether there are copies of meshes, whose code is most of a vertex stage that has it.
+    pub copies: bool,
+}
+
 /// Each has the code for fewer flags than [`Variant::Full`], and so shades a pixel sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variant {
@@ -13,8 +21,10 @@ pub(crate) enum Variant {
     Masked,
     /// The same as `Clipped`, where draws also have clips of their own: fills, images, text and effects in a list.
     Widgets,
-    /// The same as `Clipped`, with trails, lines, meshes and tiled images.
+    /// The same as `Clipped`, with trails, lines, flat meshes and tiled images.
     Triangles,
+    /// The same with mesh particles and props.
+    Meshes,
     /// All but the rare: also the host's textures, layers, gradients, and any clips and masks.
     Everyday,
     /// Also dissolves, cutoffs, models' depth and custom materials.
@@ -23,8 +33,16 @@ pub(crate) enum Variant {
 
 impl Variant {
     /// From the quickest to the slowest.
-    pub const ALL: [Self; 7] =
-        [Self::Bare, Self::Clipped, Self::Masked, Self::Widgets, Self::Triangles, Self::Everyday, Self::Full];
+    pub const ALL: [Self; 8] = [
+        Self::Bare,
+        Self::Clipped,
+        Self::Masked,
+        Self::Widgets,
+        Self::Triangles,
+        Self::Meshes,
+        Self::Everyday,
+        Self::Full,
+    ];
     /// Those of the blendings and targets that are too seldom used to be worth compiling them all.
     pub const GENERAL: [Self; 2] = [Self::Everyday, Self::Full];
 
@@ -37,14 +55,22 @@ impl Variant {
             Self::Clipped => Self::Bare.flags() | UNDER_SHARED_RECT | FADES | UNDER_SHARED_BOX,
             Self::Masked => Self::Clipped.flags() | UNDER_SHARED_IMAGE,
             Self::Widgets => Self::Clipped.flags() | UNDER_OWN_RECT | UNDER_OWN_BOX,
-            Self::Triangles => Self::Clipped.flags() | DETAILED | PRIMITIVE | REPEATS | REPEATS << WRAP_DOWN_SHIFT,
+            Self::Triangles | Self::Meshes => {
+                Self::Clipped.flags() | DETAILED | PRIMITIVE | REPEATS | REPEATS << WRAP_DOWN_SHIFT
+            }
             Self::Everyday => !HAS_EXTRAS,
             Self::Full => !0,
         }
     }
 
-    /// The first of `choices` that has these flags.
-    pub fn having(flags: u32, choices: &[Self]) -> Self {
-        choices.iter().copied().find(|variant| flags & !variant.flags() == 0).unwrap_or(Self::Full)
+    /// The most that the variant can draw.
+    pub const fn meets(self) -> Needs {
+        Needs { flags: self.flags(), copies: matches!(self, Self::Meshes | Self::Everyday | Self::Full) }
+    }
+
+    /// The first of `choices` that meets these needs.
+    pub fn having(needs: Needs, choices: &[Self]) -> Self {
+        let suits = |met: Needs| needs.flags & !met.flags == 0 && (met.copies || !needs.copies);
+        choices.iter().copied().find(|variant| suits(variant.meets())).unwrap_or(Self::Full)
     }
 }

@@ -18,8 +18,8 @@ pub struct Paint<'a> {
     pub(crate) time: Option<f32>,
 }
 
-/// How a texture is cut into the frames that sprites choose from. Triangles see all of it, unless they are
-/// [framed](crate::Geometry::framed_triangles).
+/// How a texture is cut into the frames that sprites and mesh particles choose from. Triangles see all of it, unless
+/// they are [framed](crate::Geometry::framed_triangles).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum SheetLayout<'a> {

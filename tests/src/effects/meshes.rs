@@ -3,9 +3,12 @@
 use std::{f32::consts::PI, sync::Arc};
 
 use emberlay::{
-    Color, DrawList, Image, MaterialDesc, Mesh, MeshData, Rect, Resources,
+    Blend, Color, ColorSpace, DrawList, Image, MaterialDesc, Mesh, MeshData, Rect, Resources,
     effect::{EffectAsset, EffectPlayer},
-    particles::{Cull, Draw, DrawMode, Effect, Emitter, Prop, PropLine, Region, Sheet},
+    particles::{
+        Angles, Cull, CustomData, DissolveDesc, Draw, DrawMode, Effect, Emitter, Prop, PropLine, Region, Shape, Sheet,
+        View,
+    },
 };
 use glam::{Affine2, UVec2, Vec2, Vec3, vec2, vec3};
 
@@ -13,7 +16,7 @@ use super::{around, asset, run};
 use crate::harness::{Picture, art, grey, paint, render};
 
 fn started(asset: &EffectAsset) -> EffectPlayer {
-    let mut player = EffectPlayer::new(asset);
+    let mut player = EffectPlayer::new(asset).with_seed(1);
     player.place(around(0.0, 0.0));
     run(&mut player, 2);
     player
@@ -52,8 +55,9 @@ fn the_edges_of_a_quad_are_smoothed_over_one_pixel_under_any_transform() {
             render(&format!("mesh-quad-{kind}-{index}"), &painted(asset, transform)).assert_pixels_within(4, |x, y| {
                 let local = transform.inverse().transform_point2(vec2(x as f32, y as f32) + 0.5);
                 let coverage = ((20.0 - local.abs()) * scale.abs() + 0.5).saturate();
-                // Sprites and triangles differ in how they cover a corner.
-                (coverage.max_element() == 1.0).then(|| grey(coverage.min_element()))
+                // Sprites and triangles differ in how they cover a corner, and the tip of a long triangle beside it.
+                let is_corner = ((20.0 - local.abs()) * scale.abs()).abs().max_element() < 4.0;
+                (!is_corner).then(|| grey(coverage.min_element()))
             });
         }
     }
@@ -89,18 +93,113 @@ fn a_solid_has_a_smooth_outline_and_no_seams_within() {
     for (index, (name, orientation)) in solids.into_iter().enumerate() {
         let solid = Prop::new().mesh(format!("builtin:{name}").as_str()).scale((40.0, 40.0, 40.0)).cull(Cull::Back);
         let asset = asset(prop(solid.orientation(orientation).color(Color::WHITE.with_alpha(0.5))));
-        // Eight times as large, the fringe is too narrow to matter.
-        let large = paint(800, 800, |painter| {
-            painter.transform(Affine2::from_scale_angle_translation(Vec2::splat(8.0), 0.0, Vec2::splat(400.0)));
-            started(&asset).paint(painter);
-        });
-        let large = render(&format!("mesh-solid-{index}-large"), &large);
-        let large = large.iter().next().unwrap();
-        render(&format!("mesh-solid-{index}"), &painted(&asset, at(50.0, 50.0))).assert_pixels_within(24, |x, y| {
-            let sum: u32 = (0..64).map(|at| u32::from(large.rgb(8 * x + at % 8, 8 * y + at / 8)[0])).sum();
-            Some([(sum / 64) as u8; 3])
-        });
+        assert_smooth(&format!("mesh-solid-{index}"), &asset, 24);
     }
+}
+
+/// Compares a grey drawing with one that is eight times as large, in which anti-aliasing is too narrow to matter.
+#[track_caller]
+fn assert_smooth(name: &str, asset: &EffectAsset, tolerance: u8) {
+    let large = paint(800, 800, |painter| {
+        painter.transform(Affine2::from_scale_angle_translation(Vec2::splat(8.0), 0.0, Vec2::splat(400.0)));
+        started(asset).paint(painter);
+    });
+    let large = render(&format!("{name}-large"), &large);
+    let large = large.iter().next().unwrap();
+    render(name, &painted(asset, at(50.0, 50.0))).assert_pixels_within(tolerance, |x, y| {
+        let sum: u32 = (0..64).map(|at| u32::from(large.rgb(8 * x + at % 8, 8 * y + at / 8)[0])).sum();
+        Some([(sum / 64) as u8; 3])
+    });
+}
+
+fn mesh_of(positions: impl IntoIterator<Item = Vec3>, indices: &[u32]) -> MeshData {
+    let mut mesh = MeshData::default();
+    mesh.positions.extend(positions);
+    mesh.indices.extend(indices);
+    mesh
+}
+
+#[test]
+fn shards_concave_corners_and_odd_windings_have_a_smooth_outline_and_no_seams() {
+    let corners = [vec3(-30.0, -22.0, 0.0), vec3(33.0, -15.0, 0.0), vec3(4.0, 31.0, 0.0), vec3(2.0, -3.0, 40.0)];
+    let grid = || (0..9).map(|at| Vec2::from_angle(0.2).rotate(vec2((at % 3) as f32, (at / 3) as f32) * 30.0 - 30.0));
+    let cells = |indices: &[u32]| mesh_of(grid().map(|point| point.extend(0.0)), indices);
+    let meshes = [
+        ("shard", mesh_of(corners, &[0, 1, 2]), Cull::Nothing),
+        ("tetrahedron", mesh_of(corners, &[0, 1, 2, 1, 0, 3, 2, 1, 3, 0, 2, 3]), Cull::Back),
+        ("ell", cells(&[0, 1, 3, 1, 4, 3, 1, 2, 5, 1, 5, 4, 3, 4, 7, 3, 7, 6]), Cull::Nothing),
+        ("mixed-windings", cells(&[0, 1, 4, 0, 3, 4, 1, 5, 2, 1, 5, 4]), Cull::Nothing),
+        ("back-to-back", cells(&[0, 2, 8, 0, 8, 6, 0, 8, 2, 0, 6, 8]), Cull::Back),
+    ];
+    for (name, mesh, cull) in meshes {
+        let mut resources = Resources::default();
+        resources.insert_mesh("mesh", Mesh::new(mesh).unwrap());
+        let solid = Prop::new().mesh("mesh").cull(cull).color(Color::WHITE.with_alpha(0.5));
+        // At a right angle the lower of two ramps is up to a quarter more than the area covered.
+        assert_smooth(&format!("mesh-{name}"), &EffectAsset::new(prop(solid), &resources).unwrap(), 34);
+    }
+}
+
+#[test]
+fn a_small_solid_has_about_the_ink_of_its_area() {
+    for (size, slack) in [(1.0, 0.3), (2.0, 0.2), (6.0, 0.05)] {
+        let spheres =
+            particle("builtin:sphere", size).once(200).shape(Shape::circle(45.0)).color(Color::WHITE.with_alpha(0.25));
+        let spheres = spheres.rotation(Angles::xyz(0..360, 0..360, 0)).material(MaterialDesc::from(Blend::Additive));
+        let asset = asset(spheres.draw(Draw::mesh("builtin:sphere").cull(Cull::Back)));
+        for picture in render(&format!("mesh-small-{size}"), &painted(&asset, at(50.0, 50.0))).iter() {
+            let share = ink(picture) / (200.0 * 0.25 * PI * size * size / 4.0);
+            assert!((share - 1.0).abs() < slack, "{}: {share}", picture.name);
+        }
+    }
+}
+
+#[test]
+fn the_far_side_is_drawn_first_unless_the_order_cannot_show() {
+    // The near square comes first, and is green. The far one faces away, and is red.
+    let square = |z: f32| Rect::xywh(-9.0, -9.0, 18.0, 18.0).corners().map(|corner| corner.extend(z));
+    let mut mesh = mesh_of([square(-1.0), square(1.0)].concat(), &[0, 1, 2, 0, 2, 3, 4, 6, 5, 4, 7, 6]);
+    mesh.colors = [[[0, 255, 0, 255]; 4], [[255, 0, 0, 255]; 4]].concat();
+    let mut resources = Resources::default();
+    resources.insert_mesh("mesh", Mesh::new(mesh).unwrap());
+    for (blend, passes, color) in [(Blend::Alpha, 2, [0, 255, 0]), (Blend::Additive, 1, [255, 255, 0])] {
+        let asset = EffectAsset::new(particle("mesh", 1.0).material(MaterialDesc::from(blend)), &resources).unwrap();
+        for mirror in [1.0, -1.0] {
+            let list = painted(&asset, at(50.0, 50.0) * Affine2::from_scale(vec2(mirror, 1.0)));
+            let draw = &list.draws()[0];
+            assert_eq!(draw.triangle_numbers(list.geometry(draw.geometry)).len(), 4 * passes);
+            render(&format!("mesh-order-{blend:?}-{mirror}"), &list).assert_pixel(52, 47, color);
+        }
+    }
+}
+
+#[test]
+fn copies_of_several_meshes_in_perspective_are_one_call_and_match_the_definition() {
+    let mut resources = Resources::default();
+    resources.insert_image("quarters", art::quarters(32));
+    let draw = Draw::new().mode(DrawMode::Mesh).meshes(["builtin:cube", "builtin:quad", "builtin:cylinder"]);
+    let dissolve = DissolveDesc::new().map("builtin:noise").softness(0.5);
+    let emitter = (particle("builtin:cube", 14.0).once(9).shape(Shape::sphere(30.0)).draw(draw))
+        .rotation(Angles::xyz(0..360, 0..360, 0))
+        .custom_data(CustomData::new().x(0.0..0.5))
+        .sheet(Sheet::new().sprites([Region::WHOLE, Region(1.0, 0.0, -1.0, 0.5)]).progress(0..1))
+        .material(MaterialDesc::new().texture("quarters").dissolve(dissolve));
+    let effect = Effect::new([emitter]).props([Prop::new().scale((9.0, 9.0, 1.0))]).view(View::new().distance(120.0));
+    let list = painted(&EffectAsset::new(effect, &resources).unwrap(), at(50.0, 50.0));
+    assert_eq!(list.batches().len(), 1);
+    let pictures = render("mesh-several", &list);
+    let cpu = pictures.iter().next().unwrap();
+    assert!(ink(cpu) > 100.0);
+    for (x, y) in cpu.places().step_by(7) {
+        let defined = list.color_at(vec2(x as f32, y as f32) + 0.5, Color::BLACK, ColorSpace::Gamma).truncate();
+        assert!((defined * 255.0).abs_diff_eq(cpu.rgb(x, y).map(f32::from).into(), 3.0), "at {x}, {y}");
+    }
+}
+
+#[test]
+fn a_sphere_is_framed_by_its_own_outline_however_it_is_turned() {
+    let asset = asset(particle("builtin:sphere", 40.0).rotation(Angles::xyz(30, 45, 20)));
+    assert!(started(&asset).bounds().size().abs_diff_eq(Vec2::splat(40.0), 1.0));
 }
 
 #[test]
@@ -184,7 +283,7 @@ fn a_region_with_a_negative_width_is_mirrored() {
 }
 
 #[test]
-fn players_share_the_triangles_of_a_prop() {
+fn players_share_the_geometry_of_a_prop() {
     let asset = asset(prop(Prop::new().scale((9.0, 9.0, 1.0))));
     let [first, second] = [20.0, 70.0].map(|x| painted(&asset, at(x, 50.0)));
     assert!(Arc::ptr_eq(&first.shared_geometry()[0], &second.shared_geometry()[0]));

@@ -16,7 +16,7 @@ pub fn run(report: &mut Report) -> Result<()> {
         let parent = emitter(20).sub_emitters([SubEmitter::when(trigger, "child")]);
         Effect::new([parent, child.name("child")])
     };
-    let effects: [(_, Effect); 13] = [
+    let effects: [(_, Effect); 14] = [
         ("world_space", base().space(Space::World).into()),
         ("limit", base().limit(Limit::new().speed(80).dampen(0.2)).into()),
         ("orbit", base().velocity(Velocity::new().orbit((0, 90, 0))).into()),
@@ -26,6 +26,7 @@ pub fn run(report: &mut Report) -> Result<()> {
         ("stretched", base().draw(Draw::stretched(2.0, 0.1)).into()),
         ("sorted", base().draw(Draw::new().sort(SortMode::Depth)).into()),
         ("mesh_of_4_vertices", base().draw(Draw::mesh("quad")).into()),
+        ("instanced_sphere", base().draw(Draw::mesh("sphere")).into()),
         ("trail", base().trail(Trail::new().lifetime(0.2).width(Curve::line(1.0, 0.0))).into()),
         ("ribbon", base().trail(Trail::new().mode(TrailMode::Ribbon)).into()),
         ("sub_emitter_on_death", with_child(Trigger::Death, base().bursts([Burst::at(0.0, 9)]))),
@@ -33,6 +34,8 @@ pub fn run(report: &mut Report) -> Result<()> {
     ];
     let mut inputs = Inputs::default();
     inputs.insert_mesh("quad", Triangles::new([Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y], [0, 1, 2, 0, 2, 3]));
+    let sphere = emberlay::Resources::default().mesh(&"builtin:sphere".into())?.data().clone();
+    inputs.insert_mesh("sphere", Triangles::new(sphere.positions, sphere.indices));
     let mut plain = Copies::new(base(), COPIES)?;
     for (name, effect) in effects {
         let mut copies = Copies::of(&Program::with_inputs(effect, &inputs)?, COPIES);

@@ -3,11 +3,9 @@
 mod bevel;
 mod buffer;
 mod context;
-mod feather;
 mod joining;
 mod line;
 mod mending;
-mod meshes;
 mod particles;
 mod pen;
 mod props;

@@ -1,13 +1,17 @@
-//! An emitter's particles, as sprites or as meshes.
+//! An emitter's particles, as sprites or as copies of meshes.
+
+use std::sync::Arc;
+
+use glam::Vec3;
 
 use super::{
     context::{DrawContext, Request},
-    meshes::MeshWriter,
     scratch::Scratch,
     sprites::write_records,
 };
 use crate::{
     compile::CompiledEmitter,
+    copies::MeshCopy,
     geometry::{Geometry, Sprite},
     modules::{CompiledDraw, SortMode},
     simulate::EmitterState,
@@ -25,12 +29,21 @@ pub fn draw_particles(
 ) -> bool {
     let uniforms = draw.uniforms(&emitter.spaces, context.pose, context.viewport_width);
     let sort = draw.desc.sort;
-    if !draw.makes_sprites() {
-        return Scratch::with(|Scratch { meshes, sorter, feather, .. }| {
-            meshes.list(emitter, draw, state, &uniforms, sorter);
-            let writer = MeshWriter::new(geometry, feather, uniforms.eye, draw.desc.cull);
-            meshes.write(emitter, draw, context, request, writer)
-        });
+    if let Some(set) = &draw.instanced {
+        let Geometry { copies, copy_data, meshes, eye, bounds, .. } = geometry;
+        *bounds = write_records(emitter, draw, state, &uniforms, copies, copy_data);
+        *eye = uniforms.eye.map(Vec3::from);
+        if !meshes.as_ref().is_some_and(|known| Arc::ptr_eq(known, set)) {
+            *meshes = Some(set.clone());
+        }
+        if sort != SortMode::YoungestInFront {
+            let position = |copy: &MeshCopy| copy.origin.into();
+            Scratch::with(|scratch| scratch.sorter.sort(sort, uniforms.eye, copies, copy_data, position));
+        }
+        let most = request.room / set.weight;
+        copies.truncate(most);
+        copy_data.truncate(most);
+        return state.pool.live <= most;
     }
     geometry.bounds = write_records(emitter, draw, state, &uniforms, &mut geometry.sprites, &mut geometry.sprite_data);
     if sort != SortMode::YoungestInFront {

@@ -2,43 +2,36 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use emberlay_base::{Rect, describe::InvalidValue};
+use emberlay_base::describe::InvalidValue;
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::{
-    context::DrawContext,
-    line::CompiledPropLine,
-    meshes::{MAX_FEATHERED, MeshCopy, MeshWriter},
-    rescaled::Rescaled,
-    scratch::Scratch,
-};
+use super::{context::DrawContext, line::CompiledPropLine, rescaled::Rescaled};
 use crate::{
+    copies::{MeshCopy, MeshSet},
     describe::{Effect, Prop},
     geometry::Geometry,
     inputs::{Inputs, Triangles},
-    modules::Cull,
     space::{CompiledView, affine, rotation, scaling},
     stroke::Metric,
     values::Region,
 };
 
-/// The compiled form of [`Prop`].
+/// The compiled form of [`Prop`]. All simulations share it.
 #[derive(Debug)]
 pub struct CompiledProp {
-    /// With its true outline.
+    /// One copy of a mesh, or a line with its true outline.
     pub geometry: Arc<Geometry>,
-    /// All simulations share these too.
-    smoothed: Mutex<Rescaled>,
-    form: Form,
+    line: Option<Box<SmoothedLine>>,
+}
+
+/// A line, and its triangles for each size of pixel.
+#[derive(Debug)]
+struct SmoothedLine {
+    line: CompiledPropLine,
     color: [u8; 4],
     region: Region,
     eye: Option<Vec3A>,
-}
-
-#[derive(Debug)]
-enum Form {
-    Line(Box<CompiledPropLine>),
-    Mesh { mesh: Arc<Triangles>, transform: Affine3A, cull: Cull },
+    versions: Mutex<Rescaled>,
 }
 
 impl CompiledProp {
@@ -46,50 +39,39 @@ impl CompiledProp {
         let view = CompiledView::new(&effect.view);
         let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
             * affine(rotation(prop.orientation) * scaling(prop.scale), prop.position);
-        let form = if let Some(line) = &prop.line {
-            Form::Line(CompiledPropLine::new(effect, prop, line, transform).into())
-        } else {
-            let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
-            let cuts = cuts_for_perspective(mesh, transform, &view);
-            let mesh = if cuts > 1 { subdivided(mesh, cuts).into() } else { mesh.clone() };
-            Form::Mesh { mesh, transform, cull: prop.cull }
-        };
-        let compiled = Self {
-            geometry: Arc::default(),
-            smoothed: Mutex::default(),
-            form,
-            color: prop.color.to_rgba8(),
-            region: prop.region,
-            eye: view.distance.map(|distance| Vec3A::NEG_Z * distance),
-        };
+        let eye = view.distance.map(|distance| Vec3A::NEG_Z * distance);
+        let color = prop.color.to_rgba8();
         let mut geometry = Geometry::default();
-        compiled.draw(prop.region.to_rect(), None, &mut geometry);
-        Ok(Self { geometry: geometry.into(), ..compiled })
+        if let Some(line) = &prop.line {
+            let line = CompiledPropLine::new(effect, prop, line, transform);
+            line.draw(color, prop.region.to_rect(), eye, None, &mut geometry);
+            let line = SmoothedLine { line, color, region: prop.region, eye, versions: Mutex::default() };
+            return Ok(Self { geometry: geometry.into(), line: Some(line.into()) });
+        }
+        let mesh = inputs.mesh(&prop.mesh).map_err(|error| error.within("mesh"))?;
+        let cuts = cuts_for_perspective(mesh, transform, &view);
+        let mesh = if cuts > 1 { subdivided(mesh, cuts).into() } else { mesh.clone() };
+        if !mesh.indices.is_empty() {
+            let [x, y, z, origin] = transform.to_cols_array_2d().map(Vec3::from);
+            geometry.copies.push(MeshCopy { x, y, z, origin, color, ..MeshCopy::default() });
+            geometry.meshes = Some(MeshSet::new(&[mesh], prop.cull.sides(), vec![prop.region.within_cell()]).into());
+            geometry.eye = eye.map(Vec3::from);
+            geometry.bounds = geometry.tight_bounds();
+        }
+        Ok(Self { geometry: geometry.into(), line: None })
     }
 
-    /// The prop's triangles for these pixels, with the cell of its region as their frame.
+    /// The prop for these pixels, with the cell of its region as its frame.
     pub fn smoothed(&self, metric: &Metric, context: &DrawContext) -> Arc<Geometry> {
-        let smooths =
-            !matches!(&self.form, Form::Mesh { mesh, .. } if mesh.indices.len() > context.share_of(MAX_FEATHERED));
+        let Some(SmoothedLine { line, color, region, eye, versions }) = self.line.as_deref() else {
+            return self.geometry.clone();
+        };
         let draw = |geometry: &mut Geometry| {
-            self.draw(self.region.within_cell(), smooths.then_some(metric), geometry);
+            line.draw(*color, region.within_cell(), *eye, Some(metric), geometry);
             geometry.framed_triangles = true;
         };
-        let mut versions = self.smoothed.lock().unwrap_or_else(PoisonError::into_inner);
-        // With hard edges, one version serves every scale.
-        let version = versions.get(if smooths { metric } else { &Metric::IDENTITY }, context, draw);
-        version.map_or(&self.geometry, |(geometry, _)| geometry).clone()
-    }
-
-    fn draw(&self, region: Rect, metric: Option<&Metric>, geometry: &mut Geometry) {
-        match &self.form {
-            Form::Line(line) => line.draw(self.color, region, self.eye, metric, geometry),
-            Form::Mesh { mesh, transform, cull } => Scratch::with(|scratch| {
-                let mut writer = MeshWriter::new(geometry, &mut scratch.feather, self.eye, *cull);
-                writer.begin(mesh.positions.len(), mesh.indices.len(), metric);
-                writer.add(mesh, MeshCopy { transform: *transform, region, frame: None, color: self.color });
-            }),
-        }
+        let mut versions = versions.lock().unwrap_or_else(PoisonError::into_inner);
+        versions.get(metric, context, draw).map_or(&self.geometry, |(geometry, _)| geometry).clone()
     }
 }
 

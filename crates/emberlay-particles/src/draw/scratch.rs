@@ -2,17 +2,12 @@
 
 use std::cell::Cell;
 
-use super::{
-    feather::Feather, joining::JoiningLists, meshes::Instances, ribbons::Ribbons, sort::Sorter, strips::Strips,
-    trails::Tracer,
-};
+use super::{joining::JoiningLists, ribbons::Ribbons, sort::Sorter, strips::Strips, trails::Tracer};
 
 /// Working memory. All emitters on a thread share it, so it stays in the cache.
 #[derive(Default)]
 pub struct Scratch {
     pub sorter: Sorter,
-    pub meshes: Instances,
-    pub feather: Feather,
     pub strips: Strips,
     pub ribbons: Ribbons,
     pub tracer: Tracer,

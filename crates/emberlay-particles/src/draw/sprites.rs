@@ -1,4 +1,4 @@
-//! The pass that writes one record for each live particle: a sprite, or a mesh's instance.
+//! The pass that writes one record for each live particle: a sprite, or a copy of a mesh.
 
 use bytemuck::Pod;
 use emberlay_base::Rect;
@@ -8,8 +8,9 @@ use glam::Vec3A;
 use super::scratch::lengthen;
 use crate::{
     compile::CompiledEmitter,
+    copies::MeshSet,
     geometry::Sprite,
-    lanes::{Bits, Extent, F, Mask, Simd, V3, WIDEST, dispatch, prefetch, record_room, unhoisted},
+    lanes::{Axes, Bits, Extent, F, Mask, Simd, V3, WIDEST, dispatch, prefetch, record_room, unhoisted},
     lookahead::{SPRITE_LEAD, Stream},
     modules::{CompiledDraw, DrawUniforms, Placed, Purpose, Sample, size_limit_factor},
     parallel::{self, RUN},
@@ -37,7 +38,7 @@ struct Job<'a> {
     next: Stream,
 }
 
-/// Overwrites `records`, which are sprites unless particles are drawn as meshes, and gives the sprites' bounds.
+/// Overwrites `records`, which are sprites or copies of meshes, and gives their bounds.
 #[inline]
 pub fn write_records<T: Pod>(
     emitter: &CompiledEmitter,
@@ -161,6 +162,43 @@ fn include<S: Simd>(
     extent.include(alive, [x, y], [right_x.abs() + up_x.abs(), right_y.abs() + up_y.abs()]);
 }
 
+/// The fields of a [`MeshCopy`](crate::MeshCopy).
+#[inline(always)]
+fn mesh_copy<S: Simd>(set: &MeshSet, at: V3<S>, axes: Axes<S>, color: Bits<S>, frame: F<S>, id: Bits<S>) -> [F<S>; 16] {
+    /// The bits of `low_bits` that hold the number.
+    const WHOLE: u32 = (1 << 22) - 1;
+    let Axes { x, y, z } = axes;
+    let zero = F::splat(frame.simd(), 0.0);
+    let mut mesh = zero;
+    if let count @ 2.. = set.meshes.len() {
+        let pick = (const { Purpose::Mesh.channel() }.lanes(id) * count as f32).floor().min((count - 1) as f32);
+        mesh = (pick.low_bits() & WHOLE).reinterpret();
+    }
+    let frame = (frame.low_bits() & (Sprite::FRAMES - 1)).reinterpret();
+    [x.x, x.y, x.z, color.reinterpret(), y.x, y.y, y.z, frame, z.x, z.y, z.z, mesh, at.x, at.y, at.z, zero]
+}
+
+/// Takes in the box around the meshes, as each copy turns it.
+#[inline(always)]
+fn include_copies<S: Simd>(
+    extent: &mut Extent<S>,
+    alive: Mask<S>,
+    set: &MeshSet,
+    eye: Option<Vec3A>,
+    origin: V3<S>,
+    axes: Axes<S>,
+) {
+    let simd = origin.x.simd();
+    let middle = origin + axes.apply(V3::splat(simd, set.center.into()));
+    let reach = Axes { x: axes.x.abs(), y: axes.y.abs(), z: axes.z.abs() }.apply(V3::splat(simd, set.half_size.into()));
+    let Some(eye) = eye else { return extent.include(alive, [middle.x, middle.y], [reach.x, reach.y]) };
+    let from_eye = middle - V3::splat(simd, eye);
+    for depth in [middle.z - reach.z, middle.z + reach.z] {
+        let zoom = CompiledView::zoom_lanes(eye, depth);
+        extent.include(alive, [from_eye.x * zoom + eye.x, from_eye.y * zoom + eye.y], [reach.x * zoom, reach.y * zoom]);
+    }
+}
+
 /// The common case, with few enough values to stay in registers.
 #[inline(always)]
 fn fast_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
@@ -228,7 +266,13 @@ fn full_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
         let id = block.bits(row::ID);
         let alive = block.alive();
         let life = block.progress().saturate();
-        prefetch_records(simd, records, written);
+        if draw.instanced.is_some() {
+            // A copy of a mesh takes the room of two sprites.
+            prefetch_records(simd, records, 2 * written);
+            prefetch_records(simd, records, 2 * written + F::<S>::WIDTH);
+        } else {
+            prefetch_records(simd, records, written);
+        }
         next.fetch::<S, { row::FIXED }>(simd);
         let mut center = block.vector(row::POSITION);
         let mut velocity = rows.velocity_of(&block);
@@ -269,14 +313,9 @@ fn full_kernel<S: Simd>(simd: S, job: &mut Job) -> Rect {
             let fields = sprite(center, right, up, quad.tinted(simd, color), frame);
             include(&mut extent, alive, fields);
             put(fields, alive, records, written);
-        } else {
-            let at = center;
-            let x = axes.x;
-            let y = axes.y;
-            let z = axes.z;
-            let pick = const { Purpose::Mesh.channel() }.lanes(id);
-            let color = color.reinterpret();
-            let fields = [x.x, x.y, x.z, color, y.x, y.y, y.z, frame, z.x, z.y, z.z, pick, at.x, at.y, at.z, zero];
+        } else if let Some(set) = &draw.instanced {
+            include_copies(&mut extent, alive, set, uniforms.eye, center, axes);
+            let fields = mesh_copy(set, center, axes, color, frame, id);
             put(fields, alive, records, written);
         }
         if let Some(data) = &emitter.modules.custom_data {

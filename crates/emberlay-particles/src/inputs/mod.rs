@@ -1,8 +1,8 @@
 //! What a simulation needs from files: triangles, and the pixels that particles are born on.
 
+mod fans;
+mod instanced;
 mod welded;
-
-pub use self::welded::{Face, Welded};
 
 use std::{
     collections::BTreeMap,
@@ -11,6 +11,11 @@ use std::{
 
 use emberlay_base::{AssetKind, AssetPath, describe::InvalidValue};
 use glam::{UVec2, Vec2, Vec3};
+
+pub use self::{
+    fans::{Fan, Spoke},
+    instanced::{InstancedFace, InstancedMesh, InstancedVertex},
+};
 
 /// Toward an effect's limit on vertices, so many indices count as a vertex, if that gives more.
 pub(crate) const INDICES_PER_VERTEX: usize = 6;
@@ -33,7 +38,7 @@ pub struct Triangles {
     pub(crate) normals: Vec<Vec3>,
     pub(crate) uvs: Vec<Vec2>,
     pub(crate) colors: Vec<[u8; 4]>,
-    welded: OnceLock<Option<Welded>>,
+    instanced: OnceLock<Arc<InstancedMesh>>,
 }
 
 impl Triangles {
@@ -70,9 +75,9 @@ impl Triangles {
         self.positions.len().max(self.indices.len().div_ceil(INDICES_PER_VERTEX))
     }
 
-    /// Which of its faces touch, if that can be told.
-    pub(crate) fn welded(&self) -> Option<&Welded> {
-        self.welded.get_or_init(|| Welded::new(self)).as_ref()
+    /// The form that renderers copy. All that draws the mesh shares it.
+    pub(crate) fn instanced(&self) -> &Arc<InstancedMesh> {
+        self.instanced.get_or_init(|| InstancedMesh::new(self).into())
     }
 
     fn is_sound(&self) -> bool {

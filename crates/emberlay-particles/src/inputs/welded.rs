@@ -10,24 +10,28 @@ use super::Triangles;
 const NEAR: f32 = 1e-5;
 /// A point may be this many times as far from an edge and still lie on it, since both of its ends have been welded.
 const JUNCTION_SLACK: f32 = 4.0;
+/// Where more faces than this meet at an edge, none counts as another's neighbour.
+const MAX_FACES_AT_EDGE: usize = 8;
 
-/// A mesh with its corners merged into *points*, and the sides of its faces into *edges*.
-#[derive(Clone, Debug, Default)]
+/// A mesh whose vertices are merged into *points*. Face `n` has the *corners* `3n` to `3n + 2`, and a corner's number
+/// also names the side that runs from it to the [next].
+#[derive(Debug, Default)]
 pub struct Welded {
-    /// For each vertex, its point.
+    /// For each point, its position.
+    pub places: Vec<Vec3>,
+    /// For each corner, the mesh's vertex. Faces keep their order, but those with no area are left out.
+    pub vertices: Vec<u32>,
+    /// For each corner, its point.
     pub points: Vec<u32>,
-    pub point_count: usize,
-    /// In the mesh's order, without those that have no area.
-    pub faces: Vec<Face>,
-    pub edge_count: usize,
+    /// For each face. They have length 1.
+    pub normals: Vec<Vec3>,
+    /// For each side, the side of the face beyond it.
+    pub twins: Vec<Option<u32>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Face {
-    pub vertices: [u32; 3],
-    pub points: [u32; 3],
-    /// From each corner to the next.
-    pub edges: [u32; 3],
+/// The following corner of the same face.
+pub fn next(corner: usize) -> usize {
+    corner - corner % 3 + (corner + 1) % 3
 }
 
 impl Welded {
@@ -35,37 +39,75 @@ impl Welded {
     pub fn new(mesh: &Triangles) -> Option<Self> {
         let near = (mesh.radius() * NEAR).max(f32::MIN_POSITIVE);
         let mut welded = Self::default();
-        let mut places = Vec::new();
         let mut point_at = HashMap::new();
+        let mut point_of = Vec::new();
         for &position in &mesh.positions {
-            welded.points.push(*point_at.entry((position / near).round().as_ivec3()).or_insert_with(|| {
-                places.push(position);
-                places.len() as u32 - 1
+            point_of.push(*point_at.entry((position / near).round().as_ivec3()).or_insert_with(|| {
+                welded.places.push(position);
+                welded.places.len() as u32 - 1
             }));
         }
-        // Each edge's two points, and how many faces have it.
-        let (mut edges, mut edge_between) = (Vec::<([u32; 2], u32)>::new(), HashMap::new());
         for &vertices in mesh.indices.as_chunks::<3>().0 {
-            let points = vertices.map(|vertex| welded.points[vertex as usize]);
-            let [a, b, c] = points.map(|point| places[point as usize]);
-            if (b - a).cross(c - a).length() <= near * a.distance(b).max(a.distance(c)) {
-                continue;
+            let points = vertices.map(|vertex| point_of[vertex as usize]);
+            let [a, b, c] = points.map(|point| welded.places[point as usize]);
+            let (normal, area) = (b - a).cross(c - a).normalize_and_length();
+            if area > near * a.distance(b).max(a.distance(c)) {
+                welded.vertices.extend(vertices);
+                welded.points.extend(points);
+                welded.normals.push(normal);
             }
-            let edges = [[0, 1], [1, 2], [2, 0]].map(|[from, to]| {
-                let ends = [points[from].min(points[to]), points[from].max(points[to])];
-                let edge = *edge_between.entry(ends).or_insert_with(|| {
-                    edges.push((ends, 0));
-                    edges.len() - 1
-                });
-                edges[edge].1 += 1;
-                edge as u32
-            });
-            welded.faces.push(Face { vertices, points, edges });
         }
-        welded.point_count = places.len();
-        welded.edge_count = edges.len();
-        let open = edges.iter().filter(|(_, faces)| *faces == 1).map(|(ends, _)| ends.map(|end| places[end as usize]));
-        (!has_t_junction(open.collect(), JUNCTION_SLACK * near)).then_some(welded)
+        let open_edges = welded.find_twins();
+        (!has_t_junction(open_edges, JUNCTION_SLACK * near)).then_some(welded)
+    }
+
+    /// Where a corner is.
+    pub fn place(&self, corner: usize) -> Vec3 {
+        self.places[self.points[corner] as usize]
+    }
+
+    /// The cosine of the angle by which the surface bends at a side, if it goes on.
+    pub fn bend(&self, side: usize) -> Option<f32> {
+        let twin = self.twins[side]? as usize;
+        let winding = if self.points[side] == self.points[twin] { -1.0 } else { 1.0 };
+        Some(self.normals[side / 3].dot(self.normals[twin / 3]) * winding)
+    }
+
+    /// Gives the ends of the edges that have only one face.
+    fn find_twins(&mut self) -> Vec<[Vec3; 2]> {
+        let ends = |side: usize| [self.points[side], self.points[next(side)]];
+        let keyed = (0..self.points.len()).map(|side| (ends(side), side));
+        let mut sides: Vec<_> = keyed.map(|([from, to], side)| ([from.min(to), from.max(to)], side)).collect();
+        sides.sort_unstable();
+        self.twins = vec![None; sides.len()];
+        let mut open_edges = Vec::new();
+        for edge in sides.chunk_by(|first, second| first.0 == second.0) {
+            match *edge {
+                [(ends, _)] => open_edges.push(ends.map(|end| self.places[end as usize])),
+                [(_, first), (_, second)] => self.join(first, second),
+                _ if edge.len() <= MAX_FACES_AT_EDGE => self.join_straightest(edge.iter().map(|&(_, side)| side)),
+                _ => {}
+            }
+        }
+        open_edges
+    }
+
+    /// Pairs the sides at an edge where surfaces cross, or where a card has faces back to back.
+    fn join_straightest(&mut self, sides: impl Iterator<Item = usize> + Clone) {
+        let pairs = sides.clone().flat_map(|first| sides.clone().map(move |second| (first, second)));
+        let mut pairs: Vec<_> = pairs.filter(|&(first, second)| self.points[first] < self.points[second]).collect();
+        let straightness = |&(first, second): &(usize, usize)| self.normals[first / 3].dot(self.normals[second / 3]);
+        pairs.sort_by(|a, b| straightness(b).total_cmp(&straightness(a)));
+        for (first, second) in pairs {
+            if self.twins[first].or(self.twins[second]).is_none() {
+                self.join(first, second);
+            }
+        }
+    }
+
+    fn join(&mut self, first: usize, second: usize) {
+        self.twins[first] = Some(second as u32);
+        self.twins[second] = Some(first as u32);
     }
 }
 

@@ -92,6 +92,11 @@ impl<S: Simd> V3<S> {
         self.normalized().or(self.dot(self).gt(MIN_LENGTH_SQUARED), Self::splat(self.x.simd(), fallback))
     }
 
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs(), self.z.abs())
+    }
+
     /// -1 or 1 along each axis.
     #[inline(always)]
     pub fn signs(self) -> Self {

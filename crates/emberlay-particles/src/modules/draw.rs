@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Purpose, emitter::Emitter, interface::Compiler, quad::QuadMesh, reach::HALF_SQUARE_DIAGONAL, shape::Axis};
 use crate::{
+    copies::{MeshSet, MeshSides},
     inputs::{Inputs, Triangles},
     lanes::{Axes, Bits, F, Simd, V3},
     space::{CompiledView, Pose, Spaces},
@@ -166,6 +167,17 @@ pub enum Cull {
     Front,
 }
 
+impl Cull {
+    /// What is left to draw.
+    pub(crate) fn sides(self) -> MeshSides {
+        match self {
+            Self::Nothing => MeshSides::BackThenFront,
+            Self::Back => MeshSides::Front,
+            Self::Front => MeshSides::Back,
+        }
+    }
+}
+
 /// The compiled form of [`Draw`].
 #[derive(Clone, Debug)]
 pub struct CompiledDraw {
@@ -173,6 +185,8 @@ pub struct CompiledDraw {
     pub meshes: Vec<Arc<Triangles>>,
     /// The one mesh, if sprites stand in for it.
     pub quad: Option<QuadMesh>,
+    /// The meshes, if particles are copies of them.
+    pub instanced: Option<Arc<MeshSet>>,
     facing: Facing,
     /// Whether any particle is ever turned about z.
     pub rolls: bool,
@@ -262,10 +276,15 @@ impl CompiledDraw {
             [mesh] if is_level => QuadMesh::new(mesh, emitter),
             _ => None,
         };
+        let instanced = (quad.is_none() && !meshes.is_empty()).then(|| {
+            let regions = emitter.sheet.iter().flat_map(|sheet| &sheet.sprites).map(|region| region.within_cell());
+            MeshSet::new(&meshes, draw.cull.sides(), regions.collect()).into()
+        });
         Ok(Some(Self {
             desc: draw.clone(),
             meshes,
             quad,
+            instanced,
             facing,
             rolls: needs.rolls || rows.inherited.or(rows.scale).is_some(),
             tumbles: rows.tumble.is_some(),
@@ -277,12 +296,6 @@ impl CompiledDraw {
                 && spaces.view.distance.is_none(),
             upright: spaces.drawn_from_simulated().matrix3 == Mat3A::IDENTITY,
         }))
-    }
-
-    /// Whether a particle's record is a sprite.
-    #[inline]
-    pub fn makes_sprites(&self) -> bool {
-        self.meshes.is_empty() || self.quad.is_some()
     }
 
     /// `viewport_width` is in the node's units, and 0 if it is not known.

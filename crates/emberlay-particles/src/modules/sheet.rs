@@ -1,7 +1,7 @@
 //! Texture sheets: which frame a particle shows.
 
 use emberlay_base::{
-    Curve, Rect,
+    Curve,
     describe::{Describe, InvalidValue},
 };
 use glam::{UVec2, Vec2};
@@ -150,18 +150,5 @@ impl CompiledSheet {
                 frame + (const { Purpose::Sheet.axis(2) }.lanes(id) * self.sheet.grid.y as f32).floor() * self.count
             }
         }
-    }
-
-    /// The texture coordinates of a frame.
-    pub fn region(&self, frame: u32) -> Rect {
-        let Sheet { grid, sprites, .. } = &self.sheet;
-        let corner = UVec2::new(frame % grid.x, frame / grid.x).as_vec2();
-        let cell = Rect::new(corner / grid.as_vec2(), (corner + 1.0) / grid.as_vec2());
-        sprites.get(frame as usize).map_or(cell, |region| region.to_rect())
-    }
-
-    /// The same, as shares of the frame's own cell of the texture.
-    pub fn within_cell(&self, frame: u32) -> Rect {
-        self.sheet.sprites.get(frame as usize).map_or(Rect::UNIT, |region| region.within_cell())
     }
 }

@@ -26,9 +26,9 @@ impl Simulation {
 
     /// The geometry of the part at this index of [`draw`](Self::draw), for painting through this transform.
     ///
-    /// The triangles get an anti-aliased outline, and below a pixel they grow fainter, not thinner. Those of meshes and
-    /// props are [framed](Geometry::framed_triangles), and a prop's one frame is the [`cell`](crate::Region::cell) of
-    /// its region. From then on `draw` makes an emitter's part in this way, so this costs nothing while the scale stays.
+    /// Trails and lines get an anti-aliased outline, and below a pixel they grow fainter, not thinner. A prop's line is
+    /// [framed](Geometry::framed_triangles), and its one frame is the [`cell`](crate::Region::cell) of its region.
+    /// From then on `draw` makes an emitter's trails in this way, so this costs nothing while the scale stays.
     ///
     /// # Panics
     ///

@@ -5,6 +5,7 @@
 
 use super::Simulation;
 use crate::{
+    copies::MeshCopy,
     draw::{MAX_VERTICES, PartBuffer},
     geometry::{Sprite, Vertex},
     inputs::INDICES_PER_VERTEX,
@@ -17,13 +18,16 @@ use crate::{
 const KEPT_AT_REST: usize = 32 << 10;
 /// Above so many bytes, of state or of geometry, each emitter keeps only about what it needs now.
 const KEPT_AT_PLAY: usize = 64 << 20;
+/// About what a renderer with no GPU holds for each face of each copy of a mesh. Counting it keeps a small file with many
+/// copies of a large mesh within a host's budget.
+const BYTES_PER_FACE: usize = 16;
 
 impl Simulation {
     /// The bytes that the simulation takes: its [state](Self::state_bytes), and the [geometry](Self::geometry_bytes) that it has or
     /// that drawing it will make. A host that plays many keeps this within its budget.
     pub fn bytes(&self) -> usize {
         const MOST: usize = MAX_VERTICES * (size_of::<Vertex>() + INDICES_PER_VERTEX * size_of::<u32>())
-            + Simulation::MAX_PARTICLES * size_of::<Sprite>();
+            + Simulation::MAX_PARTICLES * size_of::<MeshCopy>();
         let to_draw = self.program.0.sources.iter().map(|&source| self.bytes_to_draw(source));
         let to_draw = if self.asleep { 0 } else { to_draw.fold(0, usize::saturating_add).min(MOST) };
         self.state_bytes() + to_draw.max(self.geometry_bytes())
@@ -90,17 +94,16 @@ impl Simulation {
 
     /// What a part takes with its true outline.
     fn bytes_to_draw(&self, source: PartSource) -> usize {
-        const INDEX: usize = size_of::<u32>();
         match source {
             PartSource::Particles(index) => {
-                let draw = self.program.0.emitters[index].draw.iter();
-                let meshes = draw.filter(|draw| !draw.makes_sprites()).flat_map(|draw| &draw.meshes);
                 let live = self.states[index].pool.live;
-                let as_meshes = meshes.map(|mesh| {
-                    let count = live.min(MAX_VERTICES / mesh.weight().max(1));
-                    count * (mesh.positions.len() * size_of::<Vertex>() + mesh.indices.len() * INDEX)
-                });
-                as_meshes.max().unwrap_or(live * size_of::<Sprite>())
+                match self.program.0.emitters[index].draw.as_ref().and_then(|draw| draw.instanced.as_ref()) {
+                    Some(set) => {
+                        let faces = live.min(MAX_VERTICES / set.weight) * set.most_faces as usize;
+                        live * size_of::<MeshCopy>() + faces * BYTES_PER_FACE
+                    }
+                    None => live * size_of::<Sprite>(),
+                }
             }
             PartSource::Trails(index) => {
                 let state = &self.states[index];

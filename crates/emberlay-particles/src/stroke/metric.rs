@@ -62,12 +62,6 @@ impl Metric {
         ((self.form - other.form).abs() / unit).max_element() / 2.0
     }
 
-    /// A transform to device pixels that has this metric, and does not mirror.
-    pub(crate) fn to_matrix(self) -> Mat2 {
-        let scale_x = self.form.x.sqrt();
-        Mat2::from_cols(Vec2::new(scale_x, 0.0), Vec2::new(self.form.y / 2.0, self.area) / scale_x)
-    }
-
     /// [`pixel_across`](Self::pixel_across) and one over it, for a direction of any length in each lane.
     #[inline(always)]
     pub(crate) fn pixel_across_lanes<S: Simd>(&self, direction: V2<S>) -> (F<S>, F<S>) {

@@ -147,7 +147,7 @@ fn culling_leaves_out_one_side_of_mesh_particles_and_props() {
             let prop = Prop::new().orientation(Vec3::Y * turn).scale(vec3(width, 1.0, 1.0)).cull(cull);
             let mut simulation = Simulation::new(&compile(particles.props([prop])), 1);
             run(&mut simulation, 0.1);
-            let indices: usize = simulation.draw().iter().map(|part| part.geometry.indices.len()).sum();
+            let indices: usize = simulation.draw().iter().map(|part| 3 * mesh_faces(&part.geometry).len()).sum();
             assert_eq!(indices, 3 * wanted, "{cull:?}, turned by {turn}, {width} wide");
         }
     }
@@ -157,18 +157,24 @@ fn culling_leaves_out_one_side_of_mesh_particles_and_props() {
 fn the_faces_of_one_side_keep_their_order() {
     let mut simulation = Simulation::new(&compile(effect("rate: 0").props([Prop::new()])), 1);
     run(&mut simulation, 0.1);
-    assert_eq!(geometry(&mut simulation).indices, quad().indices);
+    let corners = mesh_faces(&geometry(&mut simulation)).into_flattened();
+    assert_eq!(corners.len(), 6);
+    for (corner, index) in corners.iter().zip(quad().indices) {
+        near(corner.position, quad().positions[index as usize], 1e-3);
+    }
 }
 
 #[test]
-fn mesh_particles_are_placed_and_cut_to_their_frame() {
+fn mesh_particles_are_placed_and_name_their_frame() {
     let fields = r##"size: 10, rotation: 90, color: "#f00", position: (1, 2, 3), draw: (mode: Mesh, meshes: ["quad", "quad"]),
         sheet: (grid: (2, 2), start_frame: 3), custom_data: (w: 7)"##;
     let drawn = geometry(&mut emitted(2, fields, 0.0));
-    assert_eq!((drawn.vertices.len(), drawn.indices.len(), drawn.indices.iter().max()), (8, 12, Some(&7)));
-    near(drawn.vertices[0].position, vec3(6.0, -3.0, 3.0), 1e-3);
-    assert_eq!((drawn.vertices[0].uv, drawn.vertices[0].color), (vec2(0.5, 1.0), [255, 0, 0, 255]));
-    assert_eq!(drawn.vertex_data, [[0.0, 0.0, 0.0, 7.0]; 8]);
+    let faces = mesh_faces(&drawn);
+    let Vertex { position, uv, color, .. } = faces[0][0];
+    assert_eq!((faces.len(), color, position.z.to_bits() % Sprite::FRAMES), (4, [255, 0, 0, 255], 3));
+    near(position, vec3(6.0, -3.0, 3.0), 1e-2);
+    near(uv, Vec2::Y, 1e-3);
+    assert_eq!(drawn.copy_data, [[0.0, 0.0, 0.0, 7.0]; 2]);
 }
 
 /// Nine particles of a mesh. A mesh that is listed twice is never drawn as sprites.
@@ -199,8 +205,7 @@ fn sprites_lie_where_the_triangles_of_a_level_quad_would() {
             let [sprites, triangles] = [1, 2].map(|listed| drawn_as(&mesh, listed, &fields, draw));
             assert_eq!(sprites[0].sprites.len(), 9);
             let shown: Vec<_> = sprites[0].sprites.iter().filter(|sprite| sprite.right != Vec2::ZERO).collect();
-            let corners = triangles.iter().flat_map(|it| it.indices.iter().map(|&index| it.vertices[index as usize]));
-            let corners: Vec<_> = corners.collect();
+            let corners = mesh_faces(&triangles[0]).into_flattened();
             assert_eq!(corners.len(), 6 * shown.len(), "{fields} {draw}");
             for (sprite, corners) in shown.iter().zip(corners.chunks(6)) {
                 for corner in corners {
@@ -235,6 +240,27 @@ fn a_quad_is_no_sprite_where_that_would_change_the_picture() {
 }
 
 #[test]
+fn each_mesh_is_picked_as_often_and_is_held_once() {
+    let drawn = geometry(&mut emitted(3000, r#"draw: (mode: Mesh, meshes: ["a", "b", "a"])"#, 0.0));
+    for mesh in 0..3 {
+        near(mean(drawn.copies.iter().map(|copy| f32::from(copy.mesh == mesh))), 1.0 / 3.0, 0.03);
+    }
+    let meshes = &drawn.meshes.as_ref().unwrap().meshes;
+    assert!(Arc::ptr_eq(&meshes[0], &meshes[2]) && drawn.bytes() < 3000 * 2 * size_of::<MeshCopy>());
+}
+
+#[test]
+fn copies_beyond_the_limit_on_vertices_are_left_out() {
+    let mut inputs = Inputs::default();
+    inputs
+        .insert_mesh("large", Triangles::new([quad().positions, vec![Vec3::ZERO; (1 << 20) - 4]].concat(), [0, 1, 2]));
+    let emitter = r#"(rate: 0, bursts: [(count: 5)], draw: (mode: Mesh, meshes: ["large"]))"#;
+    let mut simulation = Simulation::new(&Program::with_inputs(effect(&[emitter; 3].join(",")), &inputs).unwrap(), 1);
+    run(&mut simulation, 0.1);
+    assert_eq!(Vec::from_iter(simulation.draw().iter().map(|part| part.geometry.copies.len())), [5, 3]);
+}
+
+#[test]
 fn parts_go_by_order_then_depth_and_props_show_while_it_plays() {
     let emitters = "(order: 1), (position: (0, 0, -5), trail: ()), (position: (0, 0, 5))";
     let line = PropLine::new().points([Vec3::ZERO, Vec3::X * 10.0]).width(4);
@@ -259,7 +285,7 @@ fn a_props_texture_keeps_its_middle_in_perspective() {
     let floor = Prop::new().orientation(Vec3::X * 90.0).scale(Vec3::splat(500.0));
     let effect = Effect::default().props([floor]).view(View::new().tilt(30.0).distance(600.0));
     let drawn = geometry(&mut Simulation::new(&compile(effect), 1));
-    let faces = drawn.indices.as_chunks::<3>().0.iter().map(|face| face.map(|corner| drawn.vertices[corner as usize]));
+    let faces = mesh_faces(&drawn).into_iter();
     let areas = faces.clone().map(|[a, b, c]| (b.uv - a.uv).perp_dot(c.uv - a.uv) / -2.0);
     near(areas.sum::<f32>(), 1.0, 1e-4);
     let mut edges = faces.flat_map(|[a, b, c]| [(a, a), (a, b), (b, c), (c, a)]);

@@ -176,10 +176,11 @@ fn live_particles_make_a_whole_flight_when_attraction_is_added() {
 #[test]
 fn a_part_keeps_nothing_of_how_it_was_drawn() {
     let mut simulation = emitted(2, r#"draw: (mode: Mesh, meshes: ["quad", "quad"]), custom_data: (x: 1)"#, 0.1);
-    assert_eq!(geometry(&mut simulation).vertices.len(), 8);
+    assert_eq!(geometry(&mut simulation).copies.len(), 2);
     edit(&mut simulation, "rate: 0");
     let drawn = geometry(&mut simulation);
-    assert_eq!([drawn.sprites.len(), drawn.vertices.len(), drawn.indices.len(), drawn.vertex_data.len()], [2, 0, 0, 0]);
+    assert_eq!([drawn.sprites.len(), drawn.copies.len(), drawn.copy_data.len()], [2, 0, 0]);
+    assert!(drawn.meshes.is_none());
 }
 
 #[test]

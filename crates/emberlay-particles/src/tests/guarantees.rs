@@ -20,6 +20,7 @@ pub(super) fn bytes(simulation: &mut Simulation) -> Vec<u8> {
         bytes.extend(bytemuck::cast_slice(&geometry.sections));
         bytes.extend(bytemuck::cast_slice(&geometry.vertices));
         bytes.extend(bytemuck::cast_slice(&geometry.indices));
+        bytes.extend(bytemuck::cast_slice(&geometry.copies));
     }
     bytes
 }
@@ -121,6 +122,15 @@ fn bounds_are_true_and_within_the_reach() {
             let reach = simulation.reach();
             reaches += usize::from(frame == 0 && reach.is_some());
             for GeometryPart { geometry, .. } in simulation.draw() {
+                if !geometry.copies.is_empty() {
+                    let tight = geometry.tight_bounds();
+                    let corners = mesh_faces(geometry).into_flattened();
+                    let drawn = Rect::from_points(corners.iter().map(|corner| corner.position.truncate()));
+                    assert!(geometry.bounds.expand(Vec2::splat(1e-3)).contains_rect(tight), "{text}");
+                    assert!(drawn.is_empty() || tight.expand(Vec2::splat(1e-2)).contains_rect(drawn), "{text}");
+                    assert!(reach.is_none_or(|reach| reach.contains_rect(tight)), "{text}");
+                    continue;
+                }
                 let corners = Rect::from_points(vertices(geometry).iter().map(|vertex| vertex.position.truncate()));
                 assert_eq!(
                     geometry.bounds,

@@ -94,6 +94,15 @@ fn strips(geometry: &Geometry) -> impl Iterator<Item = &[Section]> {
     geometry.sections.chunk_by(|_, next| !next.has(Section::STARTS))
 }
 
+/// The faces of all the copies of meshes, for pixels so small that the outline hardly moves.
+fn mesh_faces(geometry: &Geometry) -> Vec<[Vertex; 3]> {
+    let Some(set) = &geometry.meshes else { return Vec::new() };
+    let pixels = glam::Mat2::IDENTITY * 2000.0;
+    let passes = (0..geometry.copies.len()).flat_map(|copy| set.sides.passes().iter().map(move |&sides| (copy, sides)));
+    let faces = passes.flat_map(|(copy, sides)| (0..set.most_faces as usize).map(move |face| (copy, face, sides)));
+    faces.filter_map(|(copy, face, sides)| geometry.copy_face(copy, face, sides, pixels)?.vertices()).collect()
+}
+
 fn mean(numbers: impl IntoIterator<Item = f32>) -> f32 {
     let (sum, count) = numbers.into_iter().fold((0.0, 0.0), |(sum, count), it| (sum + f64::from(it), count + 1.0));
     (sum / count) as f32

@@ -91,11 +91,10 @@ fn a_mirrored_node_mirrors_meshes_trails_and_children_in_the_world() {
             let mut simulation = start(&text);
             simulation.set_transform(Affine2::from_scale(vec2(x, 1.0)));
             run(&mut simulation, 0.95);
-            geometry(&mut simulation)
+            let drawn = geometry(&mut simulation);
+            [vertices(&drawn), mesh_faces(&drawn).into_flattened()].concat()
         });
-        assert!(plain.has_outline() && plain.indices.len() == mirrored.indices.len(), "{text}");
-        let [plain, mirrored] = [plain, mirrored].map(|geometry| vertices(&geometry));
-        assert_eq!(plain.len(), mirrored.len(), "{text}");
+        assert!(!plain.is_empty() && plain.len() == mirrored.len(), "{text}");
         for vertex in &plain {
             let image = vertex.position * vec3(-1.0, 1.0, 1.0);
             let is_image = |other: &Vertex| other.position.distance(image) + other.uv.distance(vertex.uv) < 1e-2;

@@ -89,8 +89,8 @@ fn blank(list: &DrawList, draw: &DrawCommand) -> Geometry {
             let sprites = &source.sprites[range.start as usize..range.end as usize];
             blank.sprites.extend(sprites.iter().map(|&sprite| Sprite { color: WHITE, ..sprite }));
         }
-        Primitives::Triangles(_) | Primitives::Strips(_) => {
-            let corners = draw.primitives.triangles(source).flat_map(|triangle| triangle.vertices);
+        Primitives::Triangles(_) | Primitives::Strips(_) | Primitives::Copies(..) => {
+            let corners = draw.triangles(source).flat_map(|triangle| triangle.vertices);
             blank.vertices.extend(corners.map(|corner| Vertex::new(corner.position, Vec2::ZERO, WHITE)));
             blank.indices.extend(0..blank.vertices.len() as u32);
         }

@@ -102,7 +102,7 @@ impl Data {
     }
 }
 
-const ARRAYS: usize = 6;
+const ARRAYS: usize = 8;
 
 /// A geometry's arrays, in the order in which they lie in the texture. Each starts on a texel.
 fn arrays(geometry: &Geometry) -> [&[u8]; ARRAYS] {
@@ -113,6 +113,8 @@ fn arrays(geometry: &Geometry) -> [&[u8]; ARRAYS] {
         bytemuck::cast_slice(&geometry.vertex_data),
         bytemuck::cast_slice(&geometry.indices),
         bytemuck::cast_slice(&geometry.sections),
+        bytemuck::cast_slice(&geometry.copies),
+        bytemuck::cast_slice(&geometry.copy_data),
     ]
 }
 
@@ -125,13 +127,15 @@ pub(crate) struct ArrayAddresses {
     pub vertex_data: Address,
     pub indices: Address,
     pub sections: Address,
+    pub copies: Address,
+    pub copy_data: Address,
 }
 
 impl ArrayAddresses {
     pub fn of(geometry: &Geometry, address: Address) -> Self {
-        let [sprites, sprite_data, vertices, vertex_data, indices, sections] =
+        let [sprites, sprite_data, vertices, vertex_data, indices, sections, copies, copy_data] =
             placed_arrays(geometry, address).map(|at| at.0);
-        Self { sprites, sprite_data, vertices, vertex_data, indices, sections }
+        Self { sprites, sprite_data, vertices, vertex_data, indices, sections, copies, copy_data }
     }
 }
 

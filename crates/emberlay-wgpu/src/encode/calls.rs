@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use emberlay::{
-    Segment, Shader,
+    DrawList, Segment, Shader,
     list::{Batch, Blending, DrawCommand, GeometryRef, Layer, Primitives},
 };
 
 use super::{Canvas, Encoder, coverage::Slots, draws::EncodedDraw};
-use crate::frame::Call;
+use crate::{frame::Call, variant::Needs};
 
 /// Fewer pixels than this beside a rare draw lose less in its variant than another call would cost.
 const MIN_PIXELS_APART: f32 = 256.0 * 256.0;
@@ -57,12 +57,13 @@ impl PartialEq for BatchState<'_> {
 }
 
 impl PlannedDraw {
-    fn new(index: u32, draw: &DrawCommand, segment: Segment) -> Self {
+    fn new(list: &DrawList, index: u32, draw: &DrawCommand, segment: Segment) -> Self {
         let (primitives, kind) = match &draw.primitives {
             Primitives::Sprites(range) if draw.geometry != GeometryRef::Own => (range.len(), Kind::Particles),
             Primitives::Sprites(range) => (range.len(), Kind::Plain),
             Primitives::Triangles(range) => (range.len() / 3, Kind::Plain),
             Primitives::Strips(range) => (range.len(), Kind::Particles),
+            Primitives::Copies(..) => (draw.triangle_numbers(list.geometry(draw.geometry)).len(), Kind::Particles),
         };
         let kind = if draw.extras.is_some() { Kind::Rare } else { kind };
         let pixels = draw.bounds.size().element_product() + PIXELS_PER_PRIMITIVE * primitives as f32;
@@ -73,7 +74,7 @@ impl PlannedDraw {
 fn is_of_quads(draw: &DrawCommand) -> bool {
     match draw.primitives {
         Primitives::Sprites(_) | Primitives::Strips(_) => true,
-        Primitives::Triangles(_) => false,
+        Primitives::Triangles(_) | Primitives::Copies(..) => false,
     }
 }
 
@@ -104,7 +105,7 @@ impl<'a> Encoder<'a> {
                 self.flush(&mut planned, &state, canvas);
             }
             let draws = batch.draws.clone().zip(list.draws_in(batch));
-            planned.extend(draws.map(|(index, draw)| PlannedDraw::new(index, draw, batch.segment)));
+            planned.extend(draws.map(|(index, draw)| PlannedDraw::new(list, index, draw, batch.segment)));
         }
         if let Some(state) = state {
             self.flush(&mut planned, &state, canvas);
@@ -149,16 +150,17 @@ impl<'a> Encoder<'a> {
         if are_quads {
             self.records.align_to_quad();
         }
-        let mut flags = 0;
+        let mut needs = Needs::default();
         let first_record = self.records.len();
         for planned in run {
             let EncodedDraw { mut record, vertices, view_flags } = self.draw(draw_of(planned), canvas.target);
             self.cover(draw_of(planned), canvas.bounds, &mut slots, &mut record);
-            flags |= record.flags | view_flags;
+            needs.flags |= record.flags | view_flags;
+            needs.copies |= matches!(draw_of(planned).primitives, Primitives::Copies(..));
             self.records.push(record, vertices);
         }
-        let pipeline =
-            self.pipelines.drawing(self.gpu, canvas.target, state.blending, flags | slots.view_flags, state.shader);
+        needs.flags |= slots.view_flags;
+        let pipeline = self.pipelines.drawing(self.gpu, canvas.target, state.blending, needs, state.shader);
         let uniform = self.frame.uniforms.push(self.gpu, slots.uniform);
         let mut records: Range<usize> = first_record..first_record;
         for part in run.chunk_by(|a, b| a.segment == b.segment) {

@@ -185,6 +185,6 @@ fn reach(list: &DrawList, draw: &DrawCommand) -> Rect {
         (GeometryRef::Own, _) => return EVERYWHERE,
     };
     // An anti-aliased edge reaches into the next pixel.
-    let margin = if draw.smooth_below > 0.0 { 1.0 } else { 0.0 };
+    let margin = if draw.smooth_below > 0.0 || matches!(draw.primitives, Primitives::Copies(..)) { 1.0 } else { 0.0 };
     bounds.transform(draw.transform).expand(Vec2::splat(margin)).round_out()
 }

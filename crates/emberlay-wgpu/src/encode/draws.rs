@@ -117,6 +117,15 @@ impl Encoder<'_> {
                 let last = range.end.saturating_sub(1);
                 range.start.saturating_mul(VERTICES_PER_QUAD)..last.saturating_mul(VERTICES_PER_QUAD)
             }
+            &Primitives::Copies(ref range, sides) => {
+                let (header, each) = self.copies(self.list.geometry(geometry), sides);
+                record.flags |= layout::COPIES | layout::DETAILED;
+                record.primitives = addresses.copies;
+                record.vertices = header;
+                record.custom_data = addresses.copy_data;
+                record.vertex_count_or_smooth_below = each;
+                range.start.saturating_mul(each)..range.end.saturating_mul(each)
+            }
         };
         EncodedDraw { record, vertices, view_flags: base.view_flags }
     }
@@ -150,6 +159,7 @@ impl Encoder<'_> {
         ArrayAddresses {
             sprite_data: if_whole(addresses.sprite_data, &geometry.sprite_data, geometry.sprites.len()),
             vertex_data: if_whole(addresses.vertex_data, &geometry.vertex_data, geometry.vertices.len()),
+            copy_data: if_whole(addresses.copy_data, &geometry.copy_data, geometry.copies.len()),
             ..addresses
         }
     }

@@ -2,6 +2,7 @@
 //! stored.
 
 mod calls;
+mod copies;
 mod coverage;
 mod draws;
 mod links;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::pictures::Pictures;
 use self::{
     calls::PlannedDraw,
+    copies::WrittenMeshes,
     links::StoredLink,
     pictures::Lifetime,
     records::Records,
@@ -93,6 +95,7 @@ struct Written {
     links: Vec<Option<StoredLink>>,
     own_geometry: Address,
     shared_geometry: Vec<Address>,
+    meshes: WrittenMeshes,
 }
 
 struct Encoder<'a> {
@@ -132,6 +135,7 @@ pub(crate) fn encode(
     written.last_base_view = None;
     written.links.clear();
     written.links.resize(list.links().len(), None);
+    written.meshes.clear();
     frame.uniforms.clear();
     frame.data.begin(list, &mut written.shared_geometry);
     written.own_geometry = frame.data.push_geometry(list.geometry(GeometryRef::Own));

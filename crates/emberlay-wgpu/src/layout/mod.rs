@@ -11,6 +11,7 @@ use std::mem::offset_of;
 use emberlay::{
     Section, Sprite, Vertex,
     list::{self, LevelMix, ModelVertex, Quad},
+    particles::{Fan, Feathering, InstancedFace, InstancedVertex, MeshCopy, Spoke},
 };
 use glam::{Mat2, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
@@ -48,6 +49,24 @@ wgsl::constants! {
     SECTION_FROM_MIDDLE: u32 = Section::FROM_MIDDLE;
     SECTION_APEX_SHIFT: u32 = Section::APEX_SHIFT;
     SECTION_APEX_STEPS: u32 = Section::APEX_STEPS;
+
+    // The numbers in the formulas of `Geometry::copy_face`, and the parts of a `Fan`.
+    MAX_ZOOM: f32 = MeshCopy::MAX_ZOOM;
+    EDGE_ON: f32 = Feathering::EDGE_ON;
+    REACH: f32 = Feathering::REACH;
+    ON_OUTLINE: f32 = Feathering::ON_OUTLINE;
+    CLEARLY_BETTER: f32 = Feathering::CLEARLY_BETTER;
+    MAX_OVERHANG: f32 = Feathering::MAX_OVERHANG;
+    FAR: f32 = Feathering::FAR;
+    FAN_COUNT: u32 = Fan::COUNT;
+    FAN_CLOSED: u32 = Fan::CLOSED;
+    FAN_REVERSED: u32 = Fan::REVERSED;
+    FAN_FIRST_SHIFT: u32 = Fan::FIRST_SHIFT;
+
+    // The sides of a `CopiesHeader`: one or both of the first two, or the third.
+    FRONT_SIDE: u32 = 1 << 0;
+    BACK_SIDE: u32 = 1 << 1;
+    BACK_THEN_FRONT: u32 = 1 << 2;
 
     // Flags, which the shaders keep in one word. A pipeline leaves out the code for those that its `Variant` lacks.
     // Those of a `ViewHeader`:
@@ -107,6 +126,7 @@ wgsl::constants! {
     SPRITES: u32 = 0;
     TRIANGLES: u32 = 1 << 30;
     STRIPS: u32 = 2 << 30;
+    COPIES: u32 = 3 << 30;
 
     // Where the parts of a `CallUniform` are, in texels.
     CALL_TEXELS: u32 = texels(size_of::<CallUniform>());
@@ -160,10 +180,11 @@ wgsl::structs! {
         /// Left, top, right and bottom.
         clip: Vec4,
         tint: Vec4,
-        /// The sprites, the sections or the indices.
+        /// The sprites, the sections, the copies or the indices.
         primitives: Address,
+        /// For copies, a [`CopiesHeader`].
         vertices: Address,
-        /// For triangles, the number of vertices. For sprites, the bits of `DrawCommand::smooth_below`.
+        /// The number of vertices: of the triangles, or of each copy. For sprites, the bits of `DrawCommand::smooth_below`.
         vertex_count_or_smooth_below: u32,
         custom_data: Address,
         /// A [`ViewHeader`], or with [`TEXTURE_FRAMES`] an array of their addresses.
@@ -178,6 +199,31 @@ wgsl::structs! {
         extras: Address,
         /// From a vertex's number in the frame to that in its geometry, wrapping.
         vertex_shift: u32,
+    }
+
+    /// What a draw's copies of meshes have in common.
+    CopiesHeader {
+        /// Zero with no perspective.
+        eye: Vec3,
+        sides: u32,
+        /// An array of [`MeshHeader`].
+        meshes: Address,
+        mesh_count: u32,
+        /// An array of left, top, right and bottom.
+        regions: Address,
+        region_count: u32,
+    }
+
+    MeshHeader {
+        faces: Address,
+        face_count: u32,
+        vertices: Address,
+        /// [`NONE`] for a mesh with hard edges.
+        spokes: Address,
+        center: Vec3,
+        padding: u32,
+        half_size: Vec3,
+        more_padding: u32,
     }
 
     Extras {
@@ -332,6 +378,10 @@ wgsl::describe_structs! {
     Sprite { center: UVec2, right: UVec2, up: UVec2, color: u32, depth_and_frame: u32 }
     Section { center: UVec2, up: UVec2, color: u32, u: f32, edge: f32, depth_and_flags: u32 }
     Vertex { position: UVec3, color: u32, uv: Vec2, edge: Vec2 }
+    MeshCopy { x: UVec3, color: u32, y: UVec3, frame: u32, z: UVec3, mesh: u32, origin: UVec3 }
+    InstancedFace { corners: UVec3 }
+    InstancedVertex { position: Vec3, fan: u32, uv: Vec2, color: u32 }
+    Spoke { end: Vec3, fan: u32 }
     ModelVertex { position: Vec2, depth: f32, color: u32, uv: Vec2, inverse_w: f32 }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     gpu::{self, Gpu},
     layout::CallUniform,
     shaders,
-    variant::Variant,
+    variant::{Needs, Variant},
 };
 
 pub(crate) const MODEL_COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -165,8 +165,8 @@ impl Pipelines {
     pub fn warm_up(&mut self, gpu: &Gpu, output: Target) {
         let layer = output.layer();
         for variant in Variant::ALL {
-            self.drawing(gpu, output, Blending::Over, variant.flags(), None);
-            self.drawing(gpu, layer, Blending::Over, variant.flags(), None);
+            self.drawing(gpu, output, Blending::Over, variant.meets(), None);
+            self.drawing(gpu, layer, Blending::Over, variant.meets(), None);
         }
         let others = [
             (output, Blending::Screen),
@@ -175,22 +175,22 @@ impl Pipelines {
             (Target::MASK, Blending::Over),
         ];
         for (target, blending) in others {
-            self.drawing(gpu, target, blending, 0, None);
+            self.drawing(gpu, target, blending, Needs::default(), None);
         }
         self.model(gpu, ModelStage::Opaque);
     }
 
-    /// The quickest pipeline for draws that have these flags between them.
+    /// The quickest pipeline for draws that have these needs between them.
     pub fn drawing(
         &mut self,
         gpu: &Gpu,
         target: Target,
         blending: Blending,
-        flags: u32,
+        needs: Needs,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
         let is_common = blending == Blending::Over && !target.is_mask();
-        let variant = Variant::having(flags, if is_common { &Variant::ALL } else { &Variant::GENERAL });
+        let variant = Variant::having(needs, if is_common { &Variant::ALL } else { &Variant::GENERAL });
         let key = PipelineKey { target, blending, variant };
         let build = |module: &wgpu::ShaderModule| {
             let blend = Some(blend_state(blending));
@@ -201,6 +201,7 @@ impl Pipelines {
                 writes_depth: None,
                 possible_flags: (variant.flags() & !Target::FLAGS) | target.flags(),
                 certain_flags: target.flags(),
+                draws_copies: variant.meets().copies,
             };
             recipe.build(gpu, &self.layout, module)
         };
@@ -240,6 +241,7 @@ impl Pipelines {
             writes_depth: Some(stage != ModelStage::Translucent),
             possible_flags: !0,
             certain_flags: 0,
+            draws_copies: false,
         };
         self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
     }
@@ -255,13 +257,25 @@ struct PipelineRecipe {
     /// See `wgsl/data.wgsl`.
     possible_flags: u32,
     certain_flags: u32,
+    draws_copies: bool,
 }
 
 impl PipelineRecipe {
     fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
-        let Self { entry_points: [vertex, fragment], target, blend, writes_depth, possible_flags, certain_flags } =
-            self;
-        let constants = &[("EL_POSSIBLE_FLAGS", possible_flags.into()), ("EL_CERTAIN_FLAGS", certain_flags.into())];
+        let Self {
+            entry_points: [vertex, fragment],
+            target,
+            blend,
+            writes_depth,
+            possible_flags,
+            certain_flags,
+            draws_copies,
+        } = self;
+        let constants = &[
+            ("EL_POSSIBLE_FLAGS", possible_flags.into()),
+            ("EL_CERTAIN_FLAGS", certain_flags.into()),
+            ("EL_DRAWS_COPIES", u32::from(draws_copies).into()),
+        ];
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
         let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use emberlay::{
     Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Mask, Material, Painter, Rect, RoundedRect, Sprite,
     Threshold, Viewport,
+    effect::{EffectAsset, EffectPlayer},
+    particles::{Effect, Prop},
 };
 use glam::{Affine2, Vec2};
 
@@ -16,7 +18,7 @@ const SCREEN: Rect = Rect::xywh(0.0, 0.0, 64.0, 64.0);
 type Paint = fn(&mut Painter);
 
 /// Clips and masks over an effect, and the variant that they leave it.
-const SCENES: [(Paint, Variant); 9] = [
+const SCENES: [(Paint, Variant); 10] = [
     (|_| {}, Variant::Bare),
     (|painter| painter.fill(SCREEN, &image()), Variant::Bare),
     (|painter| painter.clip(Clip::new(SCREEN.inset(9.5)).with_softness(8.0)), Variant::Clipped),
@@ -24,12 +26,18 @@ const SCENES: [(Paint, Variant); 9] = [
     (|painter| painter.mask(&Mask::image(SCREEN, &image())), Variant::Masked),
     (|painter| (0..3).for_each(|row| painter.fill(button(row), Color::WHITE)), Variant::Widgets),
     (|painter| painter.fill(SCREEN, &image().with_wrap(emberlay::Wrap::Repeat)), Variant::Triangles),
+    (cube, Variant::Meshes),
     (|painter| (0..3).for_each(|row| painter.border(button(row), 2.0, Color::WHITE)), Variant::Everyday),
     (|painter| painter.fill(SCREEN, &with_cutoff()), Variant::Full),
 ];
 
 fn image() -> Image {
     Image::from_alpha8(2, 2, &[255; 4]).unwrap()
+}
+
+fn cube(painter: &mut Painter) {
+    let effect = Effect::default().props([Prop::new().mesh("builtin:cube").scale((9.0, 9.0, 9.0))]);
+    EffectPlayer::new(&EffectAsset::new(effect, &Default::default()).unwrap()).show(painter, SCREEN, 0.1);
 }
 
 fn with_cutoff() -> Material {
@@ -85,5 +93,5 @@ fn common_scenes_compile_nothing_after_warming_up() {
         |painter| painter.fill(SCREEN, &Material::new().with_blend(Blend::Multiply)),
     ];
     SCENES.map(|(first, _)| first).into_iter().chain(others).for_each(|first| draw(&mut gpu, first));
-    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (11, 11));
+    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (12, 12));
 }

@@ -6,6 +6,7 @@
 // they rule out, and with it the varyings, which are most of what a small sprite costs.
 override EL_POSSIBLE_FLAGS = 0xffffffffu;
 override EL_CERTAIN_FLAGS = 0u;
+override EL_DRAWS_COPIES = true;
 
 @group(0) @binding(0) var<uniform> el_call: array<vec4u, EL_CALL_TEXELS>;
 @group(0) @binding(1) var el_data: texture_2d<u32>;

@@ -166,6 +166,8 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
         corner = el_strip_corner(record, vertex + record.vertex_shift);
     } else if primitive == EL_TRIANGLES {
         corner = el_indexed_corner(record, vertex + record.vertex_shift);
+    } else if EL_DRAWS_COPIES && primitive == EL_COPIES {
+        corner = el_copy_corner(record, vertex + record.vertex_shift);
     }
     var out: ElVaryings;
     if !corner.shows {

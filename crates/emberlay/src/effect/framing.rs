@@ -117,6 +117,12 @@ fn prominence(geometry: &Geometry) -> f32 {
     let sprites = geometry.sprites.iter().map(|sprite| f32::from(sprite.color[3]));
     let vertices = geometry.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 4.0);
     let sections = geometry.sections.iter().map(|section| f32::from(section.color[3]) / 2.0);
-    let alpha: f32 = sprites.chain(vertices).chain(sections).sum();
-    if geometry.bounds.is_finite() { alpha * geometry.bounds.size().length() } else { 0.0 }
+    let copies = geometry.copies.iter().filter_map(|copy| {
+        let mesh = geometry.meshes.as_ref()?.meshes.get(copy.mesh as usize)?;
+        let own_alpha: f32 = mesh.vertices.iter().map(|vertex| f32::from(vertex.color[3]) / 255.0).sum();
+        Some(f32::from(copy.color[3]) * own_alpha / 4.0)
+    });
+    let alpha: f32 = sprites.chain(vertices).chain(sections).chain(copies).sum();
+    let bounds = geometry.tight_bounds();
+    if bounds.is_finite() { alpha * bounds.size().length() } else { 0.0 }
 }

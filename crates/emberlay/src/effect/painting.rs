@@ -4,7 +4,7 @@ use emberlay_particles::{GeometryPart, PartSource, Simulation, Space};
 use glam::{Affine2, Vec2};
 
 use super::{EffectPlayer, FrameTime, Placement};
-use crate::{Blend, Color, ModelInstance, Overrides, Paint, Painter, Rect};
+use crate::{Blend, Color, Geometry, ModelInstance, Overrides, Paint, Painter, Rect};
 
 /// How far beyond a triangle its smoothed edge can draw.
 const SMOOTHING_PX: f32 = 2.0;
@@ -105,12 +105,21 @@ impl EffectPlayer {
 
     /// The box around what the effect shows now, in the node's coordinates. Asking wakes the player.
     pub fn bounds(&mut self) -> Rect {
+        self.bounds_by(Geometry::tight_bounds)
+    }
+
+    /// The same to cull by: it may be larger, but visits no mesh's vertices.
+    pub(super) fn loose_bounds(&mut self) -> Rect {
+        self.bounds_by(|geometry| geometry.bounds)
+    }
+
+    fn bounds_by(&mut self, bounds_of: impl Fn(&Geometry) -> Rect) -> Rect {
         let node_from_effect = self.spaces.node_from_effect(self.spaces.placement.shape.rect);
         let node_from_world = node_from_effect * self.world_from_effect.inverse();
         let parts = if self.unplayed { &[] } else { self.simulation.draw() };
         parts.iter().fold(Rect::NOTHING, |bounds, part| {
             let transform = if part.space == Space::World { node_from_world } else { node_from_effect };
-            bounds.union(part.geometry.bounds.transform(transform))
+            bounds.union(bounds_of(&part.geometry).transform(transform))
         })
     }
 

@@ -3,7 +3,7 @@ use std::{ops::Range, sync::Arc};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::ModelPicture;
-use crate::{Color, ColorSpace, Rect, Shader};
+use crate::{Color, ColorSpace, Rect, Shader, particles::MeshSides};
 
 /// Primitives that share a transform, a clip and a material.
 #[derive(Clone, Debug)]
@@ -66,6 +66,9 @@ pub enum Primitives {
     /// A range of the geometry's sections. Each is joined to the one before it, unless it [starts](crate::Section::STARTS)
     /// a strip.
     Strips(Range<u32>),
+    /// A range of the geometry's copies of meshes, and which of their faces to draw. See
+    /// [`Geometry::copy_face`](crate::Geometry::copy_face).
+    Copies(Range<u32>, MeshSides),
 }
 
 /// What a primitive's frame means. A frame beyond the last wraps around.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! DrawList ── layers (children first, the output last) ── batches ── draws
-//!                                                                      ├─ sprites, triangles or strips of a Geometry
+//!                                                                      ├─ sprites, triangles, strips or mesh copies
 //!                                                                      ├─ textures, tint, extras
 //!                                                                      └─ clip rectangle, chain of links
 //! ```
@@ -22,7 +22,7 @@
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
 //!
-//! [`Primitives::triangles`] turns every kind of primitive but sprites into plain triangles, for a renderer that has no
+//! [`DrawCommand::triangles`] turns every kind of primitive but sprites into plain triangles, for a renderer that has no
 //! faster way.
 //!
 //! A renderer asks [`DrawList::check_budget`] first, and reuses each layer's memory after its [`Layer::last_reader`].

@@ -118,8 +118,8 @@ impl<'a> Probe<'a> {
                     }
                 }
             }
-            Primitives::Triangles(_) | Primitives::Strips(_) => {
-                for Triangle { vertices, data } in draw.primitives.triangles(geometry) {
+            Primitives::Triangles(_) | Primitives::Strips(_) | Primitives::Copies(..) => {
+                for Triangle { vertices, data } in draw.triangles(geometry) {
                     let positions = vertices.map(|vertex| draw.transform.transform_point2(vertex.position.truncate()));
                     let Some(weights) = barycentric(positions, point) else { continue };
                     let fragment = Fragment {

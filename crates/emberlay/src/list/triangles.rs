@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::Primitives;
-use crate::{Geometry, Section, Vertex};
+use super::{DrawCommand, Primitives};
+use crate::{
+    Geometry, Rect, Section, Vertex,
+    particles::{CopyFace, MeshSides},
+};
 
 /// One triangle of a draw, in its geometry's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,29 +17,33 @@ pub struct Triangle {
     pub data: [[f32; 4]; 3],
 }
 
-impl Primitives {
-    /// The numbers to give to [`Primitives::triangle`], in drawing order. Sprites have none.
-    pub fn triangle_numbers(&self) -> Range<u32> {
-        match self {
-            Self::Sprites(_) => 0..0,
-            Self::Triangles(indices) => 0..indices.len() as u32 / 3,
-            Self::Strips(sections) => 0..(sections.len() as u32).saturating_sub(1).saturating_mul(2),
+impl DrawCommand {
+    /// The numbers to give to [`DrawCommand::triangle`], in drawing order. Sprites have none.
+    pub fn triangle_numbers(&self, geometry: &Geometry) -> Range<u32> {
+        match &self.primitives {
+            Primitives::Sprites(_) => 0..0,
+            Primitives::Triangles(indices) => 0..indices.len() as u32 / 3,
+            Primitives::Strips(sections) => 0..(sections.len() as u32).saturating_sub(1).saturating_mul(2),
+            Primitives::Copies(copies, sides) => {
+                0..(copies.len() as u32).saturating_mul(most_faces(geometry) * sides.passes().len() as u32)
+            }
         }
     }
 
-    /// The triangle with this number, or `None` if it is skipped: between two strips, or for an index out of range.
+    /// The triangle with this number, or `None` if it is skipped: between two strips, on the wrong side of a
+    /// mesh, or for an index out of range.
     #[inline]
     pub fn triangle(&self, geometry: &Geometry, number: u32) -> Option<Triangle> {
         let number = number as usize;
-        match self {
-            Self::Sprites(_) => None,
-            Self::Triangles(indices) => {
+        match &self.primitives {
+            Primitives::Sprites(_) => None,
+            Primitives::Triangles(indices) => {
                 let corners = geometry.indices.get(indices.start as usize + 3 * number..)?.first_chunk::<3>()?;
                 let [a, b, c] = corners.map(|index| geometry.vertices.get(index as usize));
                 let data = corners.map(|index| geometry.vertex_data.get(index as usize).copied().unwrap_or_default());
                 Some(Triangle { vertices: [*a?, *b?, *c?], data })
             }
-            Self::Strips(sections) => {
+            Primitives::Strips(sections) => {
                 let [from, to] = geometry.sections.get(sections.start as usize + number / 2..)?.first_chunk()?;
                 if to.has(Section::STARTS) {
                     return None;
@@ -45,11 +52,52 @@ impl Primitives {
                 let vertices = Section::TRIANGLES[number % 2].map(|corner| quad.as_flattened()[corner as usize]);
                 Some(Triangle { vertices, data: Default::default() })
             }
+            Primitives::Copies(copies, sides) => {
+                let (copy, face) = self.copy_face(geometry, copies, *sides, number)?;
+                let vertices = face.vertices()?;
+                Some(Triangle { vertices, data: [geometry.copy_data.get(copy).copied().unwrap_or_default(); 3] })
+            }
         }
+    }
+
+    /// A box in target space around the triangle with this number. `None` if it is known to be skipped, or is not finite.
+    ///
+    /// For a mesh this costs far less than the triangle does.
+    #[inline]
+    pub fn triangle_bounds(&self, geometry: &Geometry, number: u32) -> Option<Rect> {
+        if let Primitives::Copies(copies, sides) = &self.primitives {
+            let Rect { min, max } = self.copy_face(geometry, copies, *sides, number as usize)?.1.pixel_bounds();
+            let origin = self.transform.translation;
+            return Some(Rect::new(origin + min, origin + max)).filter(|bounds| bounds.is_finite());
+        }
+        let vertices = self.triangle(geometry, number)?.vertices;
+        let corners = vertices.map(|vertex| self.transform.transform_point2(vertex.position.truncate()));
+        corners.iter().all(|corner| corner.is_finite()).then(|| Rect::from_points(corners))
+    }
+
+    /// The face with this number, and the index of its copy.
+    #[inline]
+    fn copy_face<'a>(
+        &self,
+        geometry: &'a Geometry,
+        copies: &Range<u32>,
+        sides: MeshSides,
+        number: usize,
+    ) -> Option<(usize, CopyFace<'a>)> {
+        let faces = most_faces(geometry) as usize;
+        let passes = sides.passes();
+        let pass = number.checked_div(faces)?;
+        let copy = copies.start as usize + pass / passes.len();
+        Some((copy, geometry.copy_face(copy, number % faces, passes[pass % passes.len()], self.transform.matrix2)?))
     }
 
     /// All the triangles that are drawn, in order.
     pub fn triangles(&self, geometry: &Geometry) -> impl Iterator<Item = Triangle> {
-        self.triangle_numbers().filter_map(move |number| self.triangle(geometry, number))
+        self.triangle_numbers(geometry).filter_map(move |number| self.triangle(geometry, number))
     }
+}
+
+/// Each pass over a copy has numbers for this many faces, whichever mesh it is a copy of.
+fn most_faces(geometry: &Geometry) -> u32 {
+    geometry.meshes.as_ref().map_or(0, |set| set.most_faces)
 }

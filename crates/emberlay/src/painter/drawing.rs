@@ -7,7 +7,8 @@ use glam::{Affine2, Vec2};
 use super::{Painter, layers::LayerRole};
 use crate::{
     Color, DrawList, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite, Vertex,
-    list::{Blending, Frames, GeometryRef, Primitives, Source, Texture},
+    list::{Blending, DrawCommand, Frames, GeometryRef, Primitives, Source, Texture},
+    particles::{Feathering, MeshSides},
 };
 
 /// One character of a run of text.
@@ -87,7 +88,7 @@ impl Painter<'_> {
         }
     }
 
-    /// Draws sprites, strips and triangles, placed by `transform`. However often a frame draws them, they are uploaded once.
+    /// Draws a geometry's primitives, placed by `transform`. However often a frame draws them, they are uploaded once.
     #[inline(always)]
     pub fn geometry<'p>(&mut self, geometry: &Arc<Geometry>, transform: Affine2, paint: impl Into<Paint<'p>>) {
         self.draw_geometry(geometry, transform, &paint.into(), None);
@@ -114,20 +115,22 @@ impl Painter<'_> {
     ) {
         let indices = geometry.indices.len() as u32 / 3 * 3;
         let sections = geometry.sections.len() as u32;
+        let copies = geometry.copies.len() as u32;
+        let sides = geometry.meshes.as_ref().map_or(MeshSides::Both, |set| set.sides);
         let sprites = geometry.sprites.len() as u32;
+        // With each kind, the pixels by which its anti-aliasing reaches beyond the bounds.
         let kinds = [
-            (indices > 0, Primitives::Triangles(0..indices)),
-            (sections > 1, Primitives::Strips(0..sections)),
-            (sprites > 0, Primitives::Sprites(0..sprites)),
+            (indices > 0, Primitives::Triangles(0..indices), 0.0),
+            (sections > 1, Primitives::Strips(0..sections), 0.0),
+            (copies > 0, Primitives::Copies(0..copies, sides), Feathering::REACH),
+            (sprites > 0, Primitives::Sprites(0..sprites), 1.0),
         ];
-        for (has_any, primitives) in kinds {
+        for (has_any, primitives, margin) in kinds {
             if !has_any {
                 continue;
             }
             let are_sprites = matches!(primitives, Primitives::Sprites(_));
             let transform = self.state.transform * transform;
-            // An anti-aliased edge reaches into the next pixel.
-            let margin = if are_sprites { 1.0 } else { 0.0 };
             let bounds = geometry.bounds.transform(transform).expand(Vec2::splat(margin));
             if let Some(mut draw) = self.begin_draw_over(bounds, transform) {
                 draw.geometry = self.share(geometry);
@@ -136,6 +139,8 @@ impl Painter<'_> {
                     draw.blending = blending.unwrap_or(draw.blending);
                     if are_sprites {
                         self.smooth_sprites(&mut draw, paint);
+                    } else {
+                        merge_mesh_passes(&mut draw, geometry);
                     }
                     self.submit(&mut draw);
                 }
@@ -193,6 +198,21 @@ impl Painter<'_> {
         let index = self.list.own.sprites.len() as u32;
         self.list.own.sprites.push(box_sprite(rect));
         Primitives::Sprites(index..index + 1)
+    }
+}
+
+/// Draws both sides of a mesh in one pass where their order cannot show, which halves a GPU's vertices.
+fn merge_mesh_passes(draw: &mut DrawCommand, geometry: &Geometry) {
+    let Primitives::Copies(_, sides @ MeshSides::BackThenFront) = &mut draw.primitives else { return };
+    let has_one_color = draw.texture.is_none()
+        && draw.extras.is_none()
+        && geometry.meshes.as_ref().is_some_and(|set| set.has_even_colors);
+    let commutes = match draw.blending {
+        Blending::Over => draw.additive || has_one_color,
+        Blending::Screen | Blending::Multiply | Blending::Max => true,
+    };
+    if commutes {
+        *sides = MeshSides::Both;
     }
 }
 

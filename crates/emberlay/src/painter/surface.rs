@@ -92,8 +92,8 @@ impl Painter<'_> {
         };
         draw.blending = paint.blending();
         if let Some(image) = paint.image {
-            let has_frames =
-                matches!(draw.primitives, Primitives::Sprites(_)) || self.list.geometry(draw.geometry).framed_triangles;
+            let has_frames = matches!(draw.primitives, Primitives::Sprites(_) | Primitives::Copies(..))
+                || self.list.geometry(draw.geometry).framed_triangles;
             let sheet = if has_frames { paint.sheet } else { SheetLayout::Whole };
             self.assign_frames(draw, paint, image, sheet);
         }

@@ -33,7 +33,7 @@ impl EffectPool {
         let mut players = self.group_mut(id).into_iter().flat_map(Group::players_mut);
         // A box with no area must be able to overlap the view too.
         let is_found = painter.is_visible(rect.expand(Vec2::splat(0.5)))
-            || players.any(|player| painter.is_visible(player.bounds().transform(player.moved_to(rect))));
+            || players.any(|player| painter.is_visible(player.loose_bounds().transform(player.moved_to(rect))));
         drop(players);
         self.note_seen(id, is_found)
     }
