@@ -1,7 +1,10 @@
 //! An effect is stacked, clipped, moved, scaled and hidden as its node is. Each picture is the very next frame.
 
 use bevy::prelude::*;
-use bevy_emberlay::prelude::*;
+use bevy_emberlay::{
+    emberlay::{MaterialDesc, particles::Emitter},
+    prelude::*,
+};
 
 use crate::stage::*;
 
@@ -143,5 +146,30 @@ fn a_grid_of_cards_with_effects_takes_one_draw_call_and_no_pass() {
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::DRAW_CALLS), 1.0);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::BEVY_DRAW_CALLS), 1.0);
         assert_eq!(stage.cost(EmberlayDiagnosticsPlugin::PASSES), 0.0);
+    });
+}
+
+#[test]
+fn a_row_that_has_long_been_out_of_view_shows_in_the_frame_in_which_it_scrolls_or_grows_into_it() {
+    on_stage(|stage| {
+        let list = stage.spawn(Node { overflow: Overflow::scroll_y(), ..full() });
+        stage.child(list, at(0, 0, 10, 2000));
+        let glow = Emitter::new().rate(50).lifetime(0.5).speed(0).size(20);
+        let glow = glow.material(MaterialDesc::new().texture("builtin:white"));
+        let effect = UiEffect::new(stage.add(UiEffectAsset::new(glow))).with_tint(GREEN);
+        let row = stage.child(list, (at(54, 1000, 20, 20), effect));
+        let scroll = |stage: &mut Stage, y: f32| stage.insert(list, ScrollPosition(vec2(0.0, y)));
+        for y in [0.0, 300.0, 600.0] {
+            scroll(stage, y);
+            stage.run(2);
+        }
+        scroll(stage, 950.0);
+        assert_eq!(stage.picture().extent(GREEN), Some([54, 50, 20, 20]));
+
+        scroll(stage, 800.0);
+        stage.run(4);
+        assert!(stage.picture().is_black());
+        stage.edit::<UiEffect>(row).scale = Some(10.0);
+        assert_eq!(stage.picture().extent(GREEN), Some([0, 110, 128, 18]));
     });
 }
