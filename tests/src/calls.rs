@@ -43,7 +43,8 @@ fn assert_calls(name: &str, list: &DrawList, calls: u32) {
 #[test]
 fn each_kind_of_shared_clip_and_mask_is_drawn_as_defined() {
     let panel = Rect::xywh(20.4, 30.7, 250.3, 170.6);
-    let covers: [(_, &dyn Fn(&mut Painter)); 5] = [
+    type Cover<'a> = &'a dyn Fn(&mut Painter);
+    let covers: [(_, Cover); 5] = [
         ("rect", &|painter| painter.clip(panel)),
         ("hole", &|painter| painter.mask(&Mask::new(Clip::new(panel).with_radius(40.0)).inverted())),
         ("image", &|painter| painter.mask(&Mask::image(panel, &art::blob(64)))),

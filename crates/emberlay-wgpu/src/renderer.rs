@@ -1,4 +1,4 @@
-use emberlay::{DrawList, RenderStats, list::HostTexture};
+use emberlay::{DrawList, RenderStats, Shader, list::HostTexture};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -37,7 +37,7 @@ impl Renderer {
             atlas: Atlas::default(),
             images: Images::default(),
             scratch: Scratch::default(),
-            warms_up: true,
+            warms_up: device.adapter_info().device_type != wgpu::DeviceType::Cpu,
             quad_indices: QuadIndices::default(),
             warm_targets: FxHashSet::default(),
         }
@@ -72,9 +72,7 @@ impl Renderer {
         self.check_size(list)?;
         self.pipelines.next_frame();
         self.images.free_dropped();
-        if self.warms_up {
-            self.warm_up(target);
-        }
+        self.warm_up(target, []);
         let Passes { passes, output_tiles } =
             encode::encode(self, list, target, frame).inspect_err(|_| *frame = Frame::default())?;
         let atlas = self.upload(encoder, list, frame).inspect_err(|_| *frame = Frame::default())?;
@@ -95,13 +93,20 @@ impl Renderer {
         })
     }
 
-    /// Compiles the pipelines that lists commonly need in such a target, so that none is compiled in mid-game.
+    /// Compiles the pipelines that lists commonly need in such a target, and those of these custom materials, so that
+    /// none is compiled in mid-game.
     ///
-    /// The first [`prepare`](Self::prepare) for a target does this. Call it sooner to choose the moment, as behind a
-    /// loading screen. On a software adapter it does nothing, since that compiles a pipeline only when it first draws.
-    pub fn warm_up(&mut self, target: Target) {
-        if self.warm_targets.insert(target) && self.gpu.device.adapter_info().device_type != wgpu::DeviceType::Cpu {
+    /// The first [`prepare`](Self::prepare) for a target compiles the common ones. Call this sooner to choose the moment,
+    /// as behind a loading screen. A software adapter gains nothing, as it compiles when it first draws, and is skipped.
+    pub fn warm_up<'a>(&mut self, target: Target, materials: impl IntoIterator<Item = &'a Shader>) {
+        if !self.warms_up {
+            return;
+        }
+        if self.warm_targets.insert(target) {
             self.pipelines.warm_up(&self.gpu, target);
+        }
+        for shader in materials {
+            self.pipelines.warm_up_custom(&self.gpu, target, shader);
         }
     }
 

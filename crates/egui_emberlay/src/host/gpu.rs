@@ -29,7 +29,9 @@ impl Gpu {
         // egui writes gamma values to every format but an sRGB one, floats included.
         let space = if egui.target_format.is_srgb() { ColorSpace::Linear } else { ColorSpace::Gamma };
         let target = target.with_color_space(space);
-        Self { egui: egui.clone(), renderer: Arc::new(Mutex::new(Renderer::new(&egui.device, &egui.queue))), target }
+        let mut renderer = Renderer::new(&egui.device, &egui.queue);
+        renderer.warm_up(target, []);
+        Self { egui: egui.clone(), renderer: Arc::new(Mutex::new(renderer)), target }
     }
 
     /// Draws one segment. The first callback of a pass also uploads the list.

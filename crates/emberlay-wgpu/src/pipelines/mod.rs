@@ -180,6 +180,12 @@ impl Pipelines {
         self.model(gpu, ModelStage::Opaque);
     }
 
+    pub fn warm_up_custom(&mut self, gpu: &Gpu, output: Target, shader: &Shader) {
+        for target in [output, output.layer()] {
+            self.drawing(gpu, target, Blending::Over, Variant::Full.meets(), Some(shader));
+        }
+    }
+
     /// The quickest pipeline for draws that have these needs between them.
     pub fn drawing(
         &mut self,

@@ -84,7 +84,8 @@ fn a_scene_takes_the_quickest_variant_that_can_draw_it() {
 fn common_scenes_compile_nothing_after_warming_up() {
     let Some(mut gpu) = open() else { return };
     let renderer = gpu.renderer_mut();
-    renderer.pipelines.warm_up(&renderer.gpu, Target::new(TextureFormat::Rgba8Unorm));
+    renderer.warms_up = true;
+    renderer.warm_up(Target::new(TextureFormat::Rgba8Unorm), []);
     let compiled = renderer.pipelines.plain.pipelines.len();
     let others: [Paint; 4] = [
         |painter| painter.isolate(),
