@@ -85,6 +85,32 @@ fn a_list_of_rounded_items_between_other_draws_is_one_call() {
 }
 
 #[test]
+fn a_wide_sprites_edge_is_the_same_beside_triangles() {
+    let wide = art::sprites([art::sprite(Rect::xywh(-1400.0, 20.0, 1500.25, 50.0), Color::WHITE)]);
+    let list = on_screen(|painter| {
+        painter.geometry(
+            &art::quad(Rect::xywh(200.0, 200.0, 8.0, 8.0), [Color::WHITE; 4]),
+            Affine2::IDENTITY,
+            Color::WHITE,
+        );
+        painter.geometry(&wide, Affine2::IDENTITY, Color::WHITE);
+    });
+    render_on("calls-wide", &list, Color::BLACK, ColorSpace::Gamma).assert_pixel(100, 40, [64; 3]);
+}
+
+#[test]
+fn the_smoothed_tip_of_a_sliver_stays_in_its_clip() {
+    let mut sliver = art::sprite(Rect::xywh(80.0, 99.5, 40.0, 2.0), Color::WHITE);
+    sliver.up = vec2(-20.0, -2.0);
+    let list = on_screen(|painter| {
+        painter.clip(Rect::xywh(59.0, 0.0, 82.0, 240.0));
+        painter.geometry(&art::sprites([sliver]), Affine2::IDENTITY, Color::WHITE);
+    });
+    render_on("calls-sliver", &list, Color::BLACK, ColorSpace::Linear)
+        .assert_pixels_within(0, |x, _| (!(59..141).contains(&x)).then_some([0; 3]));
+}
+
+#[test]
 fn a_bright_sprite_is_limited_before_it_is_faded() {
     let mut bright = Material::new().with_tint(Color::hex(0x804020));
     bright.intensity = 3.0;

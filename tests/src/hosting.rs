@@ -128,6 +128,21 @@ fn a_float_target_keeps_light_above_one() {
 }
 
 #[test]
+fn a_negative_intensity_takes_no_light_away() {
+    let mut dark = Material::new().with_blend(Blend::Additive);
+    dark.intensity = -0.5;
+    let sprite = art::sprites([art::sprite(SCREEN, Color::WHITE)]);
+    let list = paint(SIDE, SIDE, |painter| {
+        painter.fill(SCREEN, Color::hex(0xc85a11));
+        painter.geometry(&sprite, Affine2::IDENTITY, &dark);
+    });
+    for_each_gpu(|gpu| {
+        let image = in_host_pass(gpu, &list, (TextureFormat::Rgba16Float, 1, None), |frame, pass| frame.paint(pass));
+        assert_near(&shown(gpu, &image), [0xc8, 0x5a, 0x11], 1);
+    });
+}
+
+#[test]
 fn segments_paint_apart_and_neighbours_share_a_draw_call() {
     let mut segments = Vec::new();
     let list = paint(SIDE, SIDE, |painter| {

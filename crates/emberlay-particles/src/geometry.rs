@@ -38,7 +38,7 @@ pub struct Geometry {
     pub meshes: Option<Arc<MeshSet>>,
     /// For copies that are seen in perspective: where from. Its `z` is negative, and what lies at depth 0 keeps its size.
     pub eye: Option<Vec3>,
-    /// Holds every primitive, but for the anti-aliasing of sprites and copies. Culling trusts it.
+    /// Holds every primitive, but for the anti-aliasing of sprites and copies. Culling and clipping trust it.
     pub bounds: Rect,
 }
 

@@ -60,6 +60,7 @@ impl Renderer {
     /// a later pass with these attachments. After an error the frame paints nothing.
     ///
     /// The encoder may be dropped unsubmitted, as when the window was hidden: the next call draws what was lost.
+    /// It must not be submitted after that call.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -51,7 +51,7 @@ impl Variant {
         const FADES: u32 = UNDER_SHARED_FADE * ((1 << FADES_PER_CALL) - 1);
         const ATLAS_TEXTURE: u32 = IN_ATLAS | TEXTURE_FRAMES | INDEPENDENT | NEEDS_NO_CONVERSION;
         match self {
-            Self::Bare => ATLAS_TEXTURE | TWO_LEVELS | SMOOTH | BRIGHT | ADDITIVE | BLENDS_LINEAR | CLAMPS,
+            Self::Bare => ATLAS_TEXTURE | TWO_LEVELS | SMOOTH | NEEDS_LIMITING | ADDITIVE | BLENDS_LINEAR | CLAMPS,
             Self::Clipped => Self::Bare.flags() | UNDER_SHARED_RECT | FADES | UNDER_SHARED_BOX,
             Self::Masked => Self::Clipped.flags() | UNDER_SHARED_IMAGE,
             Self::Widgets => Self::Clipped.flags() | UNDER_OWN_RECT | UNDER_OWN_BOX,

@@ -14,42 +14,50 @@ use crate::{
 #[derive(Debug, Default)]
 pub(super) struct Kept {
     room: Room,
-    /// By id, for all that the frame shows. One that it is the first to show has no address yet.
-    addresses: FxHashMap<u64, Option<Address>>,
-    earlier_addresses: FxHashMap<u64, Option<Address>>,
+    /// By id, for all that the frame shows.
+    places: FxHashMap<u64, Place>,
+    earlier_places: FxHashMap<u64, Place>,
     /// New geometry goes here. What is no longer shown leaves a hole until the area is full.
     end: Address,
     uploaded_end: Address,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    /// It moves here if the next frame shows it too.
+    Streamed,
+    Kept(Address),
+}
+
 impl Kept {
     /// Pushes each shared geometry's address, or [`NONE`] if it is not kept. Returns the end of the area.
     pub fn place(&mut self, list: &DrawList, addresses: &mut Vec<Address>) -> Address {
-        std::mem::swap(&mut self.addresses, &mut self.earlier_addresses);
-        self.addresses.clear();
+        std::mem::swap(&mut self.places, &mut self.earlier_places);
+        self.places.clear();
         let geometries = || list.shared_geometry().iter().zip(list.shared_geometry_ids());
         let mut all_texels = 0_u32;
         let mut new_texels = 0_u32;
         for (geometry, id) in geometries() {
-            if let Some(address) = id.and_then(|id| self.earlier_addresses.get(&id)) {
-                all_texels = all_texels.saturating_add(texels_of(geometry));
-                new_texels = new_texels.saturating_add(if address.is_none() { texels_of(geometry) } else { 0 });
+            let Some(&place) = id.and_then(|id| self.earlier_places.get(&id)) else { continue };
+            all_texels = all_texels.saturating_add(texels_of(geometry));
+            if place == Place::Streamed {
+                new_texels = new_texels.saturating_add(texels_of(geometry));
             }
         }
         if self.end.saturating_add(new_texels) > self.room.texels() || !self.room.suits(all_texels) {
             self.room = Room::for_texels(all_texels);
-            self.earlier_addresses.values_mut().for_each(|address| *address = None);
+            self.earlier_places.values_mut().for_each(|place| *place = Place::Streamed);
             self.end = 0;
             self.uploaded_end = 0;
         }
         for (geometry, &id) in geometries() {
-            let address = id.and_then(|id| {
-                let earlier = self.earlier_addresses.get(&id).copied();
-                let address = earlier.map(|address| address.unwrap_or_else(|| self.take(texels_of(geometry))));
-                self.addresses.insert(id, address);
-                address
-            });
-            addresses.push(address.unwrap_or(NONE));
+            let place = match id.and_then(|id| self.earlier_places.get(&id)) {
+                None => Place::Streamed,
+                Some(Place::Streamed) => Place::Kept(self.take(texels_of(geometry))),
+                Some(&kept @ Place::Kept(_)) => kept,
+            };
+            self.places.extend(id.map(|id| (id, place)));
+            addresses.push(if let Place::Kept(address) = place { address } else { NONE });
         }
         self.room.texels()
     }
@@ -68,7 +76,8 @@ impl Kept {
         let start = std::mem::replace(&mut self.uploaded_end, self.end);
         let mut bytes = vec![0; (self.end - start) as usize * TEXEL_BYTES];
         for (geometry, id) in list.shared_geometry().iter().zip(list.shared_geometry_ids()) {
-            let Some(offset) = id.and_then(|id| self.addresses[&id]?.checked_sub(start)) else { continue };
+            let Some(Place::Kept(address)) = id.map(|id| self.places[&id]) else { continue };
+            let Some(offset) = address.checked_sub(start) else { continue };
             for (offset, array) in placed_arrays(geometry, offset) {
                 bytes[offset as usize * TEXEL_BYTES..][..array.len()].copy_from_slice(array);
             }

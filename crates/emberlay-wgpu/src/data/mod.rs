@@ -25,7 +25,7 @@ use crate::{
 };
 
 const ROW_BYTES: usize = DATA_WIDTH as usize * TEXEL_BYTES;
-/// The texture or an area shrinks once it has this many times the rows that it needs, counted as at least `FEW_ROWS`.
+/// The texture is replaced once it has this many times the rows that it needs, counted as at least `FEW_ROWS`.
 const MAX_OVERSIZE: u32 = 16;
 const FEW_ROWS: u32 = 16;
 
@@ -85,7 +85,7 @@ impl Data {
         if rows > gpu.max_side {
             return Err(Error::TooMuchGeometry);
         }
-        self.texture.take_if(|view| !suits(view.texture().height(), rows));
+        self.texture.take_if(|view| !(rows..=rows.max(FEW_ROWS) * MAX_OVERSIZE).contains(&view.texture().height()));
         let texture = self.texture.get_or_insert_with(|| {
             self.kept.forget_upload();
             self.uploaded_rest.clear();
@@ -156,10 +156,6 @@ fn texels_of(geometry: &Geometry) -> u32 {
     arrays(geometry).into_iter().map(texels_in).fold(0, u32::saturating_add)
 }
 
-fn suits(rows: u32, needed_rows: u32) -> bool {
-    (needed_rows..=needed_rows.max(FEW_ROWS) * MAX_OVERSIZE).contains(&rows)
-}
-
 /// The rows of an area. It has some to spare, since all that lies after it is uploaded again when it grows.
 #[derive(Clone, Copy, Debug, Default)]
 struct Room {
@@ -167,15 +163,16 @@ struct Room {
 }
 
 impl Room {
+    /// More would lower the limit on a frame's sprites noticeably.
+    const MAX_SPARE_ROWS: u32 = 64;
+
     fn for_texels(texels: u32) -> Self {
-        /// More would lower the limit on a frame's sprites noticeably.
-        const MAX_SPARE_ROWS: u32 = 32;
         let rows = texels.div_ceil(DATA_WIDTH);
-        Self { rows: rows + rows.min(MAX_SPARE_ROWS) }
+        Self { rows: rows + rows.min(Self::MAX_SPARE_ROWS / 2) }
     }
 
     fn suits(self, texels: u32) -> bool {
-        suits(self.rows, texels.div_ceil(DATA_WIDTH))
+        self.rows.checked_sub(texels.div_ceil(DATA_WIDTH)).is_some_and(|spare| spare <= Self::MAX_SPARE_ROWS)
     }
 
     fn texels(self) -> u32 {

@@ -144,7 +144,7 @@ impl<'a> Encoder<'a> {
         slots.uniform.header.picture = canvas.picture;
         // The largest draw has the first pick of the slots.
         if let Some(largest) = run.iter().max_by(|a, b| a.pixels.total_cmp(&b.pixels)).filter(|_| run.len() > 1) {
-            self.cover(draw_of(largest), canvas.bounds, &mut slots, &mut Default::default());
+            self.place_coverage(draw_of(largest), canvas.bounds, &mut slots);
         }
         let are_quads = run.iter().all(|planned| is_of_quads(draw_of(planned)));
         if are_quads {
@@ -159,7 +159,6 @@ impl<'a> Encoder<'a> {
             needs.copies |= matches!(draw_of(planned).primitives, Primitives::Copies(..));
             self.records.push(record, vertices);
         }
-        needs.flags |= slots.view_flags;
         let pipeline = self.pipelines.drawing(self.gpu, canvas.target, state.blending, needs, state.shader);
         let uniform = self.frame.uniforms.push(self.gpu, slots.uniform);
         let mut records: Range<usize> = first_record..first_record;

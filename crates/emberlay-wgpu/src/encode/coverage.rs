@@ -11,7 +11,7 @@ use emberlay::{
     Corners, DrawList, Rect, Sides, Threshold,
     list::{Combine, DrawCommand, Finish, GeometryRef, LinkImage, LinkShape, Primitives},
 };
-use glam::Vec2;
+use glam::{Vec2, Vec4Swizzles};
 
 use super::{Encoder, links::Upright};
 use crate::layout::{self, CallUniform, FADES_PER_CALL, Record, RoundedBox, edges, flag};
@@ -23,8 +23,6 @@ const EVERYWHERE: Rect = Rect::new(Vec2::splat(-1e6), Vec2::splat(1e6));
 #[derive(Default)]
 pub(super) struct Slots {
     pub uniform: CallUniform,
-    /// The flags of the views that the call's chains read.
-    pub view_flags: u32,
     rect: Option<Rect>,
     fades: [Slot; FADES_PER_CALL as usize],
     rounded_box: Slot,
@@ -41,8 +39,8 @@ impl Slot {
     }
 }
 
-/// What covers one draw, while that is worked out.
-struct Covering {
+/// What covers one draw, apart from its chain.
+pub(super) struct Covering {
     flags: u32,
     clip: Rect,
     own_box: Option<RoundedBox>,
@@ -51,6 +49,19 @@ struct Covering {
 impl Encoder<'_> {
     /// Fills in the record's clips and masks. All that is beyond `canvas` is cut anyway.
     pub(super) fn cover(&mut self, draw: &DrawCommand, canvas: Rect, slots: &mut Slots, record: &mut Record) {
+        let Covering { flags, clip, own_box } = self.place_coverage(draw, canvas, slots);
+        record.flags |=
+            flags | flag(own_box.is_some(), layout::UNDER_OWN_BOX) | flag(!self.words.is_empty(), layout::UNDER_CHAIN);
+        record.clip = edges(clip);
+        if own_box.is_some() || !self.words.is_empty() {
+            self.frame.data.push(own_box.as_slice());
+            record.chain = self.frame.data.push(self.words);
+            record.chain_length = self.words.len() as u32;
+        }
+    }
+
+    /// Takes the slots that the draw can use, and leaves the entries of its chain in `words`.
+    pub(super) fn place_coverage(&mut self, draw: &DrawCommand, canvas: Rect, slots: &mut Slots) -> Covering {
         let list = self.list;
         let mut covering = Covering { flags: 0, clip: draw.clip, own_box: None };
         let mut starts_mask = true;
@@ -60,22 +71,12 @@ impl Encoder<'_> {
             let is_whole_mask = starts_mask && link.combine == Combine::Add && link.finish == Finish::Keep;
             starts_mask = link.finish != Finish::Continue;
             if !(is_whole_mask && self.place_mask(index, slots, &mut covering)) {
-                let stored = self.stored_link(index);
-                slots.view_flags |= stored.view_flags;
-                self.words.push(stored.entry);
+                let entry = self.chain_entry(index);
+                self.words.push(entry);
             }
         }
-        let Covering { flags, clip, own_box } = covering;
-        record.flags |= flags
-            | place_rect(clip, reach(list, draw).intersect(canvas), slots)
-            | flag(own_box.is_some(), layout::UNDER_OWN_BOX)
-            | flag(!self.words.is_empty(), layout::UNDER_CHAIN);
-        record.clip = edges(clip);
-        if own_box.is_some() || !self.words.is_empty() {
-            self.frame.data.push(own_box.as_slice());
-            record.chain = self.frame.data.push(self.words);
-            record.chain_length = self.words.len() as u32;
-        }
+        covering.flags |= place_rect(covering.clip, reach(list, draw).intersect(canvas), slots);
+        covering
     }
 
     /// Finds a mask of one link a place outside the chain, and says whether there was one.
@@ -155,7 +156,7 @@ impl Covering {
 /// Whether a side of each runs through the same row or column of pixels.
 fn have_an_edge_pixel_in_common(a: Rect, b: Rect) -> bool {
     let [a, b] = [a, b].map(edges);
-    (a.floor().cmpeq(b.floor()) & a.cmpne(a.floor()) & b.cmpne(b.floor())).any()
+    [b, b.zwxy()].into_iter().any(|b| (a.floor().cmpeq(b.floor()) & a.cmpne(a.floor()) & b.cmpne(b.floor())).any())
 }
 
 /// The flag for a draw's rectangle, given the whole pixels that the draw would shade without it.
@@ -184,7 +185,7 @@ fn reach(list: &DrawList, draw: &DrawCommand) -> Rect {
         }
         (GeometryRef::Own, _) => return EVERYWHERE,
     };
-    // An anti-aliased edge reaches into the next pixel.
-    let margin = if draw.smooth_below > 0.0 || matches!(draw.primitives, Primitives::Copies(..)) { 1.0 } else { 0.0 };
+    // Fills, images and glyphs have no smoothed edges of their own.
+    let margin = if draw.geometry == GeometryRef::Own { 0.0 } else { draw.primitives.growth() };
     bounds.transform(draw.transform).expand(Vec2::splat(margin)).round_out()
 }

@@ -70,14 +70,14 @@ impl Encoder<'_> {
         let addresses = self.geometry(geometry);
         let base = self.base_texture(texture, frames);
         let tint = (blending_color(tint, space) * intensity).extend(tint.a);
-        let is_bright = tint.max_element() > 1.0;
+        let needs_limiting = tint != tint.saturate();
         let mut record = Record {
             transform: transform.matrix2,
             translation: transform.translation,
             opacity,
             flags: target.flags()
                 | flag(base.has_texture_frames, layout::TEXTURE_FRAMES)
-                | flag(is_bright, layout::BRIGHT)
+                | flag(needs_limiting, layout::NEEDS_LIMITING)
                 | flag(radial, layout::RADIAL)
                 | flag(additive, layout::ADDITIVE)
                 | flag(draw.extras.is_some(), layout::HAS_EXTRAS),
@@ -96,7 +96,7 @@ impl Encoder<'_> {
                     uv_transform == Affine2::IDENTITY && (base.has_texture_frames || base.frames == UVec2::ONE);
                 let needs_edge = smooth_below > 0.0 && !has_own_uv;
                 // A colour is limited before it is faded.
-                let needs_opacity = is_bright && opacity < 1.0;
+                let needs_opacity = needs_limiting && opacity < 1.0;
                 record.flags |= layout::SPRITES | flag(needs_edge || needs_opacity, layout::DETAILED);
                 record.primitives = addresses.sprites;
                 record.custom_data = addresses.sprite_data;

@@ -12,15 +12,6 @@ use crate::layout::{
     edges, flag, from_halves,
 };
 
-/// A link in the data texture.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct StoredLink {
-    /// Its entry in a chain.
-    pub entry: u32,
-    /// The flags of the view that it reads.
-    pub view_flags: u32,
-}
-
 /// The box of a link that is neither turned nor sheared.
 #[derive(Clone, Copy)]
 pub(super) struct Upright {
@@ -67,14 +58,14 @@ fn steepness(softness: Sides) -> Vec4 {
 }
 
 impl Encoder<'_> {
-    /// Writes the list's link of this index to the data texture, once.
-    pub(super) fn stored_link(&mut self, index: u32) -> StoredLink {
+    /// Writes the list's link of this index to the data texture, once, and gives its entry in a chain.
+    pub(super) fn chain_entry(&mut self, index: u32) -> u32 {
         let stored =
             self.written.links[index as usize].unwrap_or_else(|| self.link(&self.list.links()[index as usize]));
         *self.written.links[index as usize].insert(stored)
     }
 
-    fn link(&mut self, link: &Link) -> StoredLink {
+    fn link(&mut self, link: &Link) -> u32 {
         let Link { local_from_target, half_size, ref shape, threshold, combine, finish } = *link;
         let header = LinkHeader {
             local_from_target: local_from_target.matrix2,
@@ -84,7 +75,6 @@ impl Encoder<'_> {
             threshold_bias: threshold.bias,
             pixels_per_unit: Vec2::AXES.map(|normal| link.pixel_width(normal).recip()).into(),
         };
-        let mut view_flags = 0;
         let address_and_kind = match *shape {
             LinkShape::Box { radius, softness } => {
                 self.push_link(header, BoxLink { radii: radius.to_array().into(), steepness: steepness(softness) })
@@ -99,7 +89,6 @@ impl Encoder<'_> {
                 let slices =
                     image.slices.map(|it| NineSlice { in_box: edges(it.in_box), in_image: edges(it.in_image) });
                 self.frame.data.push(slices.as_slice());
-                view_flags = stored.view_flags;
                 address
                     | layout::LINK_IMAGE
                     | flag(slices.is_some(), layout::IMAGE_SLICED)
@@ -115,7 +104,7 @@ impl Encoder<'_> {
             Finish::Keep => layout::FINISHES,
             Finish::Invert => layout::FINISHES | layout::INVERTS,
         };
-        StoredLink { entry: address_and_kind | combine | finish, view_flags }
+        address_and_kind | combine | finish
     }
 
     fn push_link(&mut self, header: LinkHeader, shape: impl bytemuck::Pod) -> Address {

@@ -24,10 +24,9 @@ pub(crate) use self::pictures::Pictures;
 use self::{
     calls::PlannedDraw,
     copies::WrittenMeshes,
-    links::StoredLink,
     pictures::Lifetime,
     records::Records,
-    views::{Reader, View, ViewKey, Views},
+    views::{Reader, View, ViewKey, ViewRef},
 };
 use crate::{
     Error, Frame, Renderer, Target,
@@ -89,10 +88,11 @@ pub(crate) struct Scratch {
 struct Written {
     views: FxHashMap<ViewKey, View>,
     /// By the textures whose views they list.
-    view_arrays: FxHashMap<(Range<u32>, Reader), Views>,
+    view_arrays: FxHashMap<(Range<u32>, Reader), ViewRef>,
     /// With the index of its texture.
-    last_base_view: Option<(u32, Views)>,
-    links: Vec<Option<StoredLink>>,
+    last_base_view: Option<(u32, ViewRef)>,
+    /// Each link's entry in a chain.
+    links: Vec<Option<u32>>,
     own_geometry: Address,
     shared_geometry: Vec<Address>,
     meshes: WrittenMeshes,

@@ -44,7 +44,7 @@ pub(super) struct View {
 
 /// What a record needs of a view, or of an array of the addresses of views.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Views {
+pub(super) struct ViewRef {
     pub address: Address,
     /// Those that any of the views has.
     pub flags: u32,
@@ -140,17 +140,17 @@ impl Encoder<'_> {
     }
 
     /// The view of a draw's one texture. Copies of an effect follow each other, and then need no search.
-    pub(super) fn base_view(&mut self, texture: u32) -> Views {
+    pub(super) fn base_view(&mut self, texture: u32) -> ViewRef {
         let known = self.written.last_base_view.filter(|&(index, _)| index == texture).map(|(_, view)| view);
         let view = known.unwrap_or_else(|| {
             let View { address, flags, .. } = self.view(&self.list.textures()[texture as usize], Reader::Base);
-            Views { address, flags }
+            ViewRef { address, flags }
         });
         self.written.last_base_view = Some((texture, view));
         view
     }
 
-    pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> Views {
+    pub(super) fn views(&mut self, textures: Range<u32>, reader: Reader) -> ViewRef {
         let key = (textures.clone(), reader);
         if let Some(&known) = self.written.view_arrays.get(&key) {
             return known;
@@ -162,7 +162,7 @@ impl Encoder<'_> {
             self.words.push(view.address);
             flags |= view.flags;
         }
-        let array = Views { address: self.frame.data.push(self.words), flags };
+        let array = ViewRef { address: self.frame.data.push(self.words), flags };
         self.written.view_arrays.insert(key, array);
         array
     }

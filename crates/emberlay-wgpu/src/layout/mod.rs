@@ -103,8 +103,8 @@ wgsl::constants! {
     UNDER_ANY: u32 = 2 * UNDER_CHAIN - UNDER_SHARED_RECT;
 
     // The rest of a `Record`'s:
-    /// The tint is above 1, so that the pixels must be limited.
-    BRIGHT: u32 = 1 << 22;
+    /// The tint is above 1 or below 0, so that the pixels must be limited.
+    NEEDS_LIMITING: u32 = 1 << 22;
     RADIAL: u32 = 1 << 23;
     ADDITIVE: u32 = 1 << 24;
     HAS_EXTRAS: u32 = 1 << 25;

@@ -38,11 +38,8 @@ fn el_visibility(address: u32, pixel: vec2f, depth: f32) -> f32 {
 fn el_edge_coverage(in: ElVaryings) -> f32 {
     if el_has(in.draw.x, EL_SMOOTH) {
         let size = el_unpack(in.size_and_opacity.x);
-        var to_edge = (0.5 - abs(in.uv_and_position.xy - 0.5)) * size;
-        if el_may_have(EL_DETAILED) {
-            to_edge = 0.5 * size - abs(in.edge_and_mask_uv.xy);
-        }
-        let inside = min(saturate(to_edge + 0.5), size);
+        let uv = select(in.uv_and_position.xy, in.edge_and_mask_uv.xy, el_may_have(EL_DETAILED));
+        let inside = min(saturate((0.5 - abs(uv - 0.5)) * size + 0.5), size);
         return inside.x * inside.y;
     }
     return select(1.0, saturate(min(in.edge_and_mask_uv.x, in.edge_and_mask_uv.y)), el_may_have(EL_DETAILED));

@@ -13,7 +13,7 @@ struct ElVaryings {
     @location(2) @interpolate(flat, either) draw: vec4u,
     // The size of an anti-aliased sprite, by `el_pack`, and the bits of the opacity.
     @location(3) @interpolate(flat, either) size_and_opacity: vec2u,
-    // The edge, which for an anti-aliased sprite is the place from its middle in widths of the filter. Then the
+    // The edge, which for an anti-aliased sprite is its own coordinates. Then the
     // coordinates of the shared image mask.
     @location(4) edge_and_mask_uv: vec4f,
     @location(5) @interpolate(flat, either) own_rect: vec4f,
@@ -48,7 +48,7 @@ fn el_unpack(word: u32) -> vec2f {
 
 // Whether a primitive's colour only has to be multiplied by its texel, since the vertex stage has done the other steps.
 fn el_is_finished(flags: u32) -> bool {
-    return !el_may_have(EL_DETAILED) && !el_has(flags, EL_BRIGHT);
+    return !el_may_have(EL_DETAILED) && !el_has(flags, EL_NEEDS_LIMITING);
 }
 
 struct ElCorner {
@@ -95,7 +95,7 @@ fn el_sprite_corner(record: ElRecord, vertex: u32) -> ElCorner {
         smooth_size = area / sides / min(EL_SLIVER_SLOPE * area / (sides.x * sides.y), 1.0);
         growth += 1.0 / smooth_size;
         uv = (uv - 0.5) * growth + 0.5;
-        edge = (uv - 0.5) * smooth_size;
+        edge = uv;
     }
     let reach = abs(right) * growth.x + abs(down) * growth.y + 0.5;
     let bounds = vec4f(center - reach, center + reach);

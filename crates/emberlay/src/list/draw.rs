@@ -2,7 +2,8 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::ModelPicture;
+use super::{ModelPicture, Quad};
+use crate::particles::Feathering;
 use crate::{Color, ColorSpace, Rect, Shader, particles::MeshSides};
 
 /// Primitives that share a transform, a clip and a material.
@@ -69,6 +70,18 @@ pub enum Primitives {
     /// A range of the geometry's copies of meshes, and which of their faces to draw. See
     /// [`Geometry::copy_face`](crate::Geometry::copy_face).
     Copies(Range<u32>, MeshSides),
+}
+
+impl Primitives {
+    /// The pixels by which their anti-aliasing can reach beyond their geometry's bounds.
+    #[inline]
+    pub fn growth(&self) -> f32 {
+        match self {
+            Self::Sprites(_) => Quad::MAX_GROWTH,
+            Self::Copies(..) => Feathering::REACH,
+            Self::Triangles(_) | Self::Strips(_) => 0.0,
+        }
+    }
 }
 
 /// What a primitive's frame means. A frame beyond the last wraps around.

@@ -36,6 +36,9 @@ impl Quad {
     /// this times the sine of their angle, up to 1: it narrows below about 10°.
     pub const SLIVER_SLOPE: f32 = 6.0;
 
+    /// How many pixels a quad can reach beyond its sprite: at the tip of a sliver, half a filter along each side.
+    pub const MAX_GROWTH: f32 = Self::SLIVER_SLOPE;
+
     /// How far the quad reaches beyond 0 and 1 in the sprite's own coordinates.
     #[inline]
     pub fn margin(&self) -> Vec2 {

@@ -8,7 +8,7 @@ use super::{Painter, layers::LayerRole};
 use crate::{
     Color, DrawList, Geometry, Image, Mesh, ModelInstance, Paint, Rect, Sprite, Vertex,
     list::{Blending, DrawCommand, Frames, GeometryRef, Primitives, Source, Texture},
-    particles::{Feathering, MeshSides},
+    particles::MeshSides,
 };
 
 /// One character of a run of text.
@@ -118,20 +118,19 @@ impl Painter<'_> {
         let copies = geometry.copies.len() as u32;
         let sides = geometry.meshes.as_ref().map_or(MeshSides::Both, |set| set.sides);
         let sprites = geometry.sprites.len() as u32;
-        // With each kind, the pixels by which its anti-aliasing reaches beyond the bounds.
         let kinds = [
-            (indices > 0, Primitives::Triangles(0..indices), 0.0),
-            (sections > 1, Primitives::Strips(0..sections), 0.0),
-            (copies > 0, Primitives::Copies(0..copies, sides), Feathering::REACH),
-            (sprites > 0, Primitives::Sprites(0..sprites), 1.0),
+            (indices > 0, Primitives::Triangles(0..indices)),
+            (sections > 1, Primitives::Strips(0..sections)),
+            (copies > 0, Primitives::Copies(0..copies, sides)),
+            (sprites > 0, Primitives::Sprites(0..sprites)),
         ];
-        for (has_any, primitives, margin) in kinds {
+        for (has_any, primitives) in kinds {
             if !has_any {
                 continue;
             }
             let are_sprites = matches!(primitives, Primitives::Sprites(_));
             let transform = self.state.transform * transform;
-            let bounds = geometry.bounds.transform(transform).expand(Vec2::splat(margin));
+            let bounds = geometry.bounds.transform(transform).expand(Vec2::splat(primitives.growth()));
             if let Some(mut draw) = self.begin_draw_over(bounds, transform) {
                 draw.geometry = self.share(geometry);
                 draw.primitives = primitives;
