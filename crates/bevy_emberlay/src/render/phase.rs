@@ -81,7 +81,7 @@ pub(super) fn rewrite_phases(
         let picture = pictures.by_camera.entry(camera).or_default();
         let target = Target::new(view.target_format).with_color_space(UI_SPACE);
         // In a camera's first frame, rather than when the first effect or fade begins.
-        renderer.warm_up(target);
+        renderer.warm_up(target, materials.shaders());
         if tree.covers.is_empty() && picture.list.draws().is_empty() {
             *ours = default();
             continue;

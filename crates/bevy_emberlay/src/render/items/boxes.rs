@@ -43,6 +43,13 @@ impl Default for Materials {
     }
 }
 
+impl Materials {
+    pub fn shaders(&self) -> impl Iterator<Item = &Shader> {
+        let Self { plain_box, gradient, shadow } = self;
+        [plain_box, gradient, shadow].into_iter().filter_map(|material| Some(&material.custom.as_ref()?.shader))
+    }
+}
+
 pub(super) fn set_parameters(material: &mut Material, parameters: impl IntoIterator<Item = [f32; 4]>) {
     if let Some(custom) = &mut material.custom {
         custom.parameters.clear();
