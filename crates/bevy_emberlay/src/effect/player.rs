@@ -2,7 +2,6 @@
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
-    math::Affine2,
     prelude::*,
 };
 use emberlay::effect::{EffectCommand, EffectId, EffectPlayer, EffectPool, Payload};
@@ -40,11 +39,6 @@ pub struct UiEffectPlayer {
     /// Whether any of the effect may show in this frame.
     #[reflect(ignore)]
     pub(crate) in_view: bool,
-    /// Whether the pool wants the effect placed in this frame.
-    #[reflect(ignore)]
-    pub(super) is_active: bool,
-    #[reflect(ignore)]
-    pub(super) parked: Option<Parked>,
     #[reflect(ignore)]
     pub(super) is_finished: bool,
     #[reflect(ignore)]
@@ -56,24 +50,6 @@ pub struct UiEffectPlayer {
 pub(super) struct Binding {
     pub effect: EffectId,
     pub asset: AssetId<UiEffectAsset>,
-}
-
-/// An effect that is out of view and needs no updates. The pool hears nothing of it until one of these changes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Parked {
-    /// In the node's coordinates.
-    pub reach: emberlay::Rect,
-    pub layout: Layout,
-    /// Where the pool last saw the node.
-    pub transform: Affine2,
-}
-
-/// What an effect takes from the layout, apart from its node's place.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Layout {
-    pub shape: emberlay::RoundedRect,
-    pub screen: Vec2,
-    pub is_displayed: bool,
 }
 
 /// A [`UiEffect`] has been inserted, and the pool has yet to hear of that.

@@ -6,13 +6,11 @@ use bevy::{
     tasks::ComputeTaskPool,
 };
 use emberlay::effect::{
-    EffectCommand, EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, LineSource, NodeKey, Placement,
-    TargetPlace,
+    EffectEventKind, EffectPlayer, EffectSource, Event, FrameTime, LineSource, NodeKey, Placement, TargetPlace,
 };
 
 use super::{
-    Clock, EffectFinished, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished,
-    player::{Binding, Layout, Parked},
+    Clock, EffectFinished, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished, player::Binding,
 };
 use crate::{
     ComputedUiLine, UiLine,
@@ -107,48 +105,32 @@ pub(crate) fn place_effects(
         let target = boxes.nodes.get(entity_of(key)).ok()?;
         Some(TargetPlace { center: target.center(), is_hidden: !tree.node(target.stack_index.0).displayed })
     };
-    for node in pool.active().filter_map(|effect| pool.node(effect)) {
-        if let Ok((_, _, mut player, ..)) = effects.get_mut(entity_of(node)) {
-            player.bypass_change_detection().is_active = true;
-        }
-    }
     pool.begin_view();
     for (entity, component, mut player, node, (line, model)) in &mut effects {
         let Some(effect) = player.effect() else { continue };
         let in_tree = tree.node(node.stack_index.0);
         let player = player.bypass_change_detection();
-        let is_active = std::mem::take(&mut player.is_active);
-        let layout =
-            Layout { shape: boxes.of(entity, &node), screen: node.screen_size(), is_displayed: in_tree.displayed };
+        let shape = boxes.of(entity, &node);
         let is_visible = |reach: emberlay::Rect| reach.transform(node.target_from_node()).overlaps(in_tree.clip);
-        if let Some(parked) = player.parked {
-            if !is_active && parked.layout == layout && !(in_tree.shown && is_visible(parked.reach)) {
-                continue;
-            }
-            // The pool has missed the way here, and must emit nothing along it.
-            if is_active && parked.transform != in_tree.transform {
-                pool.command(effect, EffectCommand::Teleport);
-            }
-        }
-        // One node stands for all that share a simulation, and a line or a model can change the reach.
-        let can_park = !is_active && !pool.is_shared(effect) && line.is_none() && model.is_none();
-
         pool.set_hidden(effect, !in_tree.displayed);
+        if pool.parked_reach(effect, shape).is_some_and(|reach| !(in_tree.shown && is_visible(reach))) {
+            player.in_view = false;
+            continue;
+        }
+
         if let Some(model) = model.and_then(|model| model.instance.as_ref()) {
             pool.set_model(effect, model, node.rect().size());
         }
         let world = component.world.or(in_tree.scroller);
         let world = world.and_then(|world| Some(boxes.nodes.get(world).ok()?.as_world(world)));
-        let placement = Placement::new(layout.shape)
+        let placement = Placement::new(shape)
             .with_transform(node.ui_from_node())
             .in_world(world.unwrap_or_default())
-            .with_screen(layout.screen);
+            .with_screen(node.screen_size());
         pool.place_with_targets(effect, placement, find_target);
         let line = line.map(|(_, line)| line.get().map_or(LineSource::Unavailable, LineSource::Ready));
         pool.set_line(effect, line.unwrap_or(LineSource::None));
         player.in_view = in_tree.shown && pool.look_for(effect, is_visible);
-        let reach = (can_park && !player.in_view).then(|| pool.reach(effect)).flatten();
-        player.parked = reach.map(|reach| Parked { reach, layout, transform: in_tree.transform });
     }
 }
 

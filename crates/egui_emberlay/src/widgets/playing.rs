@@ -101,13 +101,10 @@ impl EffectState {
             .with_target(request.target.map(ToEmberlay::to_emberlay))
             .with_screen(spot.ctx.viewport_rect().size().to_emberlay());
         pool.place(self.effect, placement);
-        if let Some(mut control) = control {
-            pool.control(self.effect, |player| {
-                // The runs of a view that waits are its bursts.
-                if !(self.waits && player.is_finished()) {
-                    control(player);
-                }
-            });
+        match control {
+            Some(control) if self.waits => pool.control_bursts(self.effect, control),
+            Some(control) => pool.control(self.effect, control),
+            None => {}
         }
         pool.update_one(self.effect);
 

@@ -133,7 +133,7 @@ impl EffectPool {
             group.take_request(request);
         }
         // A host need not place a parked effect, so the node may be far from where the players last saw it.
-        group.commands.extend((was_parked && !member.commands.is_empty()).then_some(EffectCommand::Teleport));
+        group.commands.extend(was_parked.then_some(EffectCommand::Teleport));
         group.commands.extend(payload.map(EffectCommand::Carry));
         group.commands.append(&mut member.commands);
     }

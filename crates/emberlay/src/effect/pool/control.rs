@@ -26,12 +26,23 @@ impl EffectPool {
     /// The scale, rate, time scale and tint that `control` gives last for one frame, and all else for good. So from now
     /// on the players take only the tint from the effect's [style](Self::style_mut).
     pub fn control(&mut self, id: EffectId, control: impl FnMut(&mut EffectPlayer)) {
-        let Some(tint) = self.style(id).map(|style| style.tint) else { return };
-        let Some(group) = self.own_group(id) else { return };
+        self.controlled_group(id).into_iter().flat_map(Group::players_mut).for_each(control);
+    }
+
+    /// Like [`control`](Self::control), for an effect that plays only in bursts: its idle main run is left out.
+    pub fn control_bursts(&mut self, id: EffectId, control: impl FnMut(&mut EffectPlayer)) {
+        let runs = self.controlled_group(id).into_iter().flat_map(|group| &mut group.runs);
+        runs.filter(|run| run.is_burst).map(|run| &mut run.player).for_each(control);
+    }
+
+    /// An effect's own group, with what the last control gave for one frame undone.
+    fn controlled_group(&mut self, id: EffectId) -> Option<&mut Group> {
+        let tint = self.style(id)?.tint;
+        let group = self.own_group(id)?;
         group.last_control = LastControl::SinceUpdate;
         group.restore_factors();
         group.players_mut().for_each(|player| player.set_tint(tint));
-        group.players_mut().for_each(control);
+        Some(group)
     }
 
     /// An effect's group, shared with no other effect and ready to be changed.

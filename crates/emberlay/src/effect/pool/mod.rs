@@ -41,7 +41,7 @@ pub use self::{
     updating::{EffectEvent, EffectEventKind, UpdateTask},
 };
 use super::{EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, NodeKey, Payload, time::Clock};
-use crate::RoundedRect;
+use crate::{Rect, RoundedRect};
 
 /// The most commands that wait for one effect's asset. That may never come, so the oldest give way.
 const MAX_WAITING_COMMANDS: usize = 1024;
@@ -135,6 +135,8 @@ struct Member {
     /// The node's box, once the host has placed it.
     shape: Option<RoundedRect>,
     node_state: NodeState,
+    /// The reach when its own group was last parked, unless more than the box can change that.
+    parked_reach: Option<Rect>,
     group: Option<GroupId>,
     commands: Vec<EffectCommand>,
     start: Option<Start>,
@@ -169,6 +171,7 @@ impl EffectPool {
             style: EffectStyle::default(),
             shape: None,
             node_state: NodeState::default(),
+            parked_reach: None,
             group: None,
             commands: Vec::new(),
             start: None,

@@ -72,7 +72,7 @@ impl EffectPool {
             **group.moved_to.get_or_insert_default() = placement;
             return;
         }
-        self.unpark(group_id);
+        let was_parked = self.unpark(group_id);
         let group = &mut self.groups[group_id];
         group.begin(Some(placement), self.clock, self.seed, &mut self.memory);
         if let Some(planned) = &mut group.teleport {
@@ -90,7 +90,7 @@ impl EffectPool {
             let target = run.aim(&mut find).map(|target| target.center);
             run.player.leave_shared_world(placement);
             run.player.place(placement.with_target(target));
-            if has_jumped {
+            if has_jumped || was_parked {
                 run.player.forget_move();
             }
         }
@@ -138,6 +138,17 @@ impl EffectPool {
         // A command or an edit wakes a parked effect.
         let changed = self.changed.iter().copied().filter(|&id| self.members.contains_key(id));
         groups.filter_map(|group| group.placed_by.or_else(|| group.members.first().copied())).chain(changed)
+    }
+
+    /// The [`reach`](Self::reach) of an effect that needs nothing from its host while that is out of view.
+    ///
+    /// A host that visits every node asks this first, after [`set_hidden`](Self::set_hidden), with the node's box.
+    #[inline]
+    pub fn parked_reach(&self, id: EffectId, shape: RoundedRect) -> Option<Rect> {
+        let member = self.members.get(id).filter(|member| !member.is_changed && !member.style.unmasked)?;
+        let reach = member.parked_reach.filter(|_| member.node_state.is_hidden || member.shape == Some(shape))?;
+        let group = self.groups.get(member.group?)?;
+        (group.is_parked && !group.is_shared()).then_some(reach)
     }
 
     /// The effects that show the same simulations as this one, which is among them.

@@ -444,6 +444,59 @@ fn a_node_that_moved_while_parked_emits_where_it_is_now() {
 }
 
 #[test]
+fn an_edit_or_a_resize_that_wakes_a_parked_effect_emits_nothing_along_the_way_that_it_missed() {
+    for (rate, shape) in [(2.0, BOX), (EffectSettings::DEFAULT.rate, BOX.expand(Vec2::ONE))] {
+        let mut host = Host { scroll: 1000.0, ..Host::default() };
+        let id = host.add(compile(steady().rate(0).rate_over_distance(1)), &shared(0));
+        host.play(4);
+        assert!(host.pool.active().next().is_none());
+        host.pool.set_settings(id, &EffectSettings { rate, ..shared(0) });
+        host.nodes[0].1 = shape.into();
+        host.scroll = 0.0;
+        host.play(1);
+        assert_eq!(host.particles(id), 0);
+        host.scroll = 10.0;
+        host.play(1);
+        assert!(host.particles(id) > 0);
+    }
+}
+
+#[test]
+fn only_an_effect_that_needs_nothing_from_its_host_has_a_parked_reach() {
+    let (mut host, asset) = (Host::default(), compile(steady()));
+    let on_line = EffectSettings { emit_from: Some(NodePart::Line), ..shared(0) };
+    let on_model = EffectSettings { in_model_units: true, ..shared(0) };
+    let ids @ [id, ..] = [shared(0), shared(1), on_line, on_model].map(|settings| host.add(asset.clone(), &settings));
+    let parked = |host: &Host| ids.map(|id| host.pool.parked_reach(id, BOX.into()).is_some());
+    host.play(4);
+    assert_eq!(parked(&host), [false; 4]);
+    host.scroll = 1000.0;
+    host.play(4);
+    assert_eq!(parked(&host), [true, false, false, false]);
+    assert_eq!(host.pool.parked_reach(id, BOX.into()), host.pool.reach(id));
+
+    let collapsed = Rect::from_size(Vec2::ZERO).into();
+    assert_eq!(host.pool.parked_reach(id, collapsed), None);
+    host.pool.set_hidden(id, true);
+    assert!(host.pool.parked_reach(id, collapsed).is_some());
+    host.pool.command(id, EffectCommand::Emit(1));
+    assert_eq!(parked(&host), [false; 4]);
+}
+
+#[test]
+fn a_control_of_bursts_never_sees_the_idle_main_run() {
+    let mut host = Host::default();
+    let id = host.add(blink(), &EffectSettings { autoplay: false, ..EffectSettings::default() });
+    for bursts in 0..3 {
+        let (mut of_bursts, mut of_all) = (0, 0);
+        host.pool.control_bursts(id, |_| of_bursts += 1);
+        host.pool.control(id, |_| of_all += 1);
+        assert_eq!((of_bursts, of_all), (bursts, bursts + 1));
+        host.pool.command(id, EffectCommand::Burst);
+    }
+}
+
+#[test]
 fn tasks_give_the_same_particles_as_one_update() {
     let [whole, in_tasks] = [false, true].map(|in_tasks| {
         let mut pool = EffectPool::default();

@@ -137,6 +137,9 @@ impl EffectPool {
                 self.events.extend(group.members.iter().flat_map(|&id| self.members[id].events(id, &group.events)));
                 group.events.clear();
             }
+            if group.is_parked && !group.is_shared() {
+                group.members.iter().for_each(|&id| self.members[id].note_parking(group));
+            }
             !group.is_parked
         });
         self.report_failures(|_| true);

@@ -60,9 +60,7 @@ impl EffectPool {
     /// There is none for an effect in world space or with a target, or for one that has yet to be placed.
     pub fn reach(&self, id: EffectId) -> Option<Rect> {
         let member = self.members.get(id)?;
-        let Some(group) = member.group.map(|group| &self.groups[group]) else { return Some(Rect::NOTHING) };
-        let reaches = group.runs.iter().map(|run| run.player.reach_around(member.rect()));
-        reaches.reduce(|all, reach| Some(all?.union(reach?)))?
+        member.group.map_or(Some(Rect::NOTHING), |group| member.reach(&self.groups[group]))
     }
 
     /// The box around what an effect shows now, in its node's coordinates. Asking wakes the effect.
@@ -91,7 +89,7 @@ impl EffectPool {
                 group.count(&mut self.memory);
             }
         }
-        // The triangles that smooth an effect's edges are not known before it is painted.
+        // The strips that smooth an effect's edges are not known before it is painted.
         let geometry_bytes = |group: &Group| {
             group.runs.last().filter(|_| is_counted).map(|run| run.player.simulation().geometry_bytes())
         };
@@ -113,6 +111,17 @@ impl EffectPool {
 }
 
 impl super::Member {
+    pub(super) fn note_parking(&mut self, group: &Group) {
+        // A line or a model can change the reach while the box stays as it is.
+        let is_fixed = !group.request.asset.emits_from_line() && !self.settings.in_model_units;
+        self.parked_reach = self.reach(group).filter(|_| is_fixed);
+    }
+
+    fn reach(&self, group: &Group) -> Option<Rect> {
+        let reaches = group.players().map(|player| player.reach_around(self.rect()));
+        reaches.reduce(|all, reach| Some(all?.union(reach?)))?
+    }
+
     fn rect(&self) -> Rect {
         self.shape.map_or(Rect::from_size(Vec2::ZERO), |shape| shape.rect)
     }
