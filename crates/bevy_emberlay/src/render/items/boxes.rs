@@ -37,7 +37,7 @@ impl Default for Materials {
         };
         Self {
             plain_box: material("Bevy's boxes", include_str!("box.wgsl")),
-            gradient: material("Bevy's gradients", include_str!("gradient.wgsl")),
+            gradient: material("Bevy's gradients", &super::gradients::shader_source()),
             shadow: material("Bevy's shadows", include_str!("shadow.wgsl")),
         }
     }

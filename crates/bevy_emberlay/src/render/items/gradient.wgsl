@@ -1,16 +1,8 @@
 // A gradient in a box or its border. After the shape's parameters come the brightest that a channel may be; the form, the
 // colour space and the number of spans; an origin and an axis; and for each span its place, and its first and last colour.
+// `shader_source` in `gradients.rs` declares the numbers of the forms and the spaces.
 
 const TAU = 6.2831855;
-
-// `Form` and `Space` in `gradients.rs`.
-const RADIAL = 1.0;
-const CONIC = 2.0;
-const LINEAR_RGB = 1.0;
-const OKLAB = 2.0;
-const OKLCH = 3.0;
-const HSL = 4.0;
-const HSV = 5.0;
 
 fn position_along(form: f32, offset: vec2f, axis: vec2f) -> f32 {
     if form == RADIAL {
@@ -30,13 +22,13 @@ fn oklab_to_srgb(lab: vec3f) -> vec3f {
         vec3f(-3.3077116, 2.6097574, -0.7034186),
         vec3f(0.23096994, -0.34131938, 1.7076147),
     );
-    return to_srgb(rgb_from_cones * (cones * cones * cones));
+    return el_encode(rgb_from_cones * (cones * cones * cones));
 }
 
 // A hue comes first, in turns.
 fn space_to_srgb(space: f32, color: vec3f) -> vec3f {
     if space == LINEAR_RGB {
-        return to_srgb(color);
+        return el_encode(color);
     }
     if space == OKLAB {
         return oklab_to_srgb(color);

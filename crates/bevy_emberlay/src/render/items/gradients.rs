@@ -24,23 +24,35 @@ use crate::{
 /// Below this chroma or saturation a colour has no hue of its own, and takes its neighbour's.
 const GREY: f32 = 1e-4;
 
-/// The numbers are those of `gradient.wgsl`.
 #[derive(Clone, Copy)]
 enum Form {
-    Linear = 0,
-    Radial = 1,
-    Conic = 2,
+    Linear,
+    Radial,
+    Conic,
 }
 
-/// The numbers are those of `gradient.wgsl`.
 #[derive(Clone, Copy)]
 enum Space {
-    Srgb = 0,
-    LinearRgb = 1,
-    Oklab = 2,
-    Oklch = 3,
-    Hsl = 4,
-    Hsv = 5,
+    Srgb,
+    LinearRgb,
+    Oklab,
+    Oklch,
+    Hsl,
+    Hsv,
+}
+
+/// `gradient.wgsl`, after the numbers of the forms and the spaces that it tests for.
+pub(super) fn shader_source() -> String {
+    let numbers = [
+        ("RADIAL", Form::Radial as u8),
+        ("CONIC", Form::Conic as u8),
+        ("LINEAR_RGB", Space::LinearRgb as u8),
+        ("OKLAB", Space::Oklab as u8),
+        ("OKLCH", Space::Oklch as u8),
+        ("HSL", Space::Hsl as u8),
+        ("HSV", Space::Hsv as u8),
+    ];
+    numbers.map(|(name, number)| format!("const {name} = {number}.0;\n")).concat() + include_str!("gradient.wgsl")
 }
 
 pub(in crate::render) struct ResolvedGradient {

@@ -1,14 +1,6 @@
 // What the materials for Bevy's items share. Lengths are in a node's physical pixels from the middle of its box, so an
 // edge is softer where the node is scaled up, as it is in Bevy.
 
-fn to_linear(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
-}
-
-fn to_srgb(light: vec3f) -> vec3f {
-    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
-}
-
 // Radii go clockwise from the top left.
 fn nearest_radius(point: vec2f, radii: vec4f) -> f32 {
     let pair = select(radii.xy, radii.wz, point.y > 0.0);
