@@ -84,7 +84,6 @@ fn scatter(seed: u64, area: UVec2, count: u32) -> Arc<Geometry> {
             let position = (center + (pair(&mut rng) - 0.5) * reach * 1.5).extend(rng.f32() * 40.0 - 20.0);
             let vertex = Vertex::new(position, pair(&mut rng), rng.u32(..).to_le_bytes());
             geometry.vertices.push(Vertex { edge: pair(&mut rng) * 3.0 + (index % 2) as f32, ..vertex });
-            geometry.vertex_data.push([rng.f32() * 0.3; 4]);
             geometry.indices.push(3 * index + corner);
         }
     }

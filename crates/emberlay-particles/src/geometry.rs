@@ -23,8 +23,6 @@ pub struct Geometry {
     pub sections: Vec<Section>,
     /// The triangles' corners.
     pub vertices: Vec<Vertex>,
-    /// Custom data for the material: empty, or one entry for each vertex.
-    pub vertex_data: Vec<[f32; 4]>,
     /// Three indices into `vertices` for each triangle. Both sides of a triangle are drawn.
     pub indices: Vec<u32>,
     /// Whether triangles name a frame of the material's sheet, as sprites do: in the `z` of their corners, by
@@ -49,8 +47,7 @@ impl Geometry {
             + self.sections.capacity() * size_of::<Section>()
             + self.vertices.capacity() * size_of::<Vertex>()
             + self.copies.capacity() * size_of::<MeshCopy>()
-            + (self.sprite_data.capacity() + self.vertex_data.capacity() + self.copy_data.capacity())
-                * size_of::<[f32; 4]>()
+            + (self.sprite_data.capacity() + self.copy_data.capacity()) * size_of::<[f32; 4]>()
             + self.indices.capacity() * size_of::<u32>()
     }
 
@@ -60,7 +57,6 @@ impl Geometry {
         self.sprite_data.clear();
         self.sections.clear();
         self.vertices.clear();
-        self.vertex_data.clear();
         self.indices.clear();
         self.framed_triangles = false;
         self.copies.clear();

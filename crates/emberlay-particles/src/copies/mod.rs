@@ -109,6 +109,11 @@ impl MeshSet {
             meshes,
         }
     }
+
+    /// How many faces a draw numbers for each copy, whichever mesh it is a copy of: the most, once in each pass.
+    pub fn faces_per_copy(&self, sides: MeshSides) -> u32 {
+        self.most_faces * sides.passes().len() as u32
+    }
 }
 
 impl Geometry {

@@ -13,7 +13,6 @@ use super::{
 use crate::{
     compile::CompiledEmitter,
     geometry::Geometry,
-    inputs::INDICES_PER_VERTEX,
     part::{GeometryPart, PartSource},
     simulate::EmitterState,
     stroke::Metric,
@@ -30,11 +29,11 @@ pub struct PartBuffer {
     room: usize,
     /// Whether something has been left out, for having too many vertices.
     pub overflowed: bool,
-    /// For triangles that have been painted.
+    /// For strips that have been painted.
     smoothing: Option<Box<Smoothing>>,
 }
 
-/// The scales that a part's triangles are painted at.
+/// The scales that a part's strips are painted at.
 #[derive(Clone, Debug, Default)]
 struct Smoothing {
     /// What the part's geometry was made for.
@@ -121,7 +120,7 @@ impl PartBuffer {
         }
         self.overflowed |= !fill(geometry, part.source, emitter, state, context, request);
         state.lookahead.note_draw(geometry);
-        *room = room.saturating_sub(geometry.vertex_count().max(geometry.indices.len() / INDICES_PER_VERTEX));
+        *room = room.saturating_sub(geometry.vertex_count());
         if geometry.is_empty() || !Rect::is_finite(geometry.bounds) {
             // A part that is not drawn is not painted, so a scale that has spoilt it would never be replaced.
             self.smoothing = self.smoothing.take().filter(|_| geometry.vertex_count() == 0);
@@ -130,7 +129,7 @@ impl PartBuffer {
         true
     }
 
-    /// Triangles that suit `metric`: the part's own if they can, or else another version.
+    /// Strips that suit `metric`: the part's own if they can, or else another version.
     pub fn smoothed(
         &mut self,
         part: &mut GeometryPart,

@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use emberlay_base::describe::InvalidValue;
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{context::DrawContext, line::CompiledPropLine, rescaled::Rescaled};
 use crate::{
     copies::{MeshCopy, MeshSet},
     describe::{Effect, Prop},
     geometry::Geometry,
-    inputs::{Inputs, Triangles},
+    inputs::{Inputs, InstancedVertex, Triangles},
     space::{CompiledView, affine, rotation, scaling},
     stroke::Metric,
     values::Region,
@@ -93,16 +93,15 @@ fn cuts_for_perspective(mesh: &Triangles, transform: Affine3A, eye: &CompiledVie
 fn subdivided(mesh: &Triangles, cuts: u32) -> Triangles {
     let mut finer = Triangles::default();
     for face in mesh.indices.as_chunks::<3>().0 {
-        let corners = face.map(|corner| corner as usize);
+        let corners = face.map(|corner| InstancedVertex::of(mesh, corner as usize));
         // Row 0 is the first corner, and each row toward the far edge has one point more.
         for (row, column) in (0..=cuts).flat_map(|row| (0..=row).map(move |column| (row, column))) {
             let weights = [cuts - row, row - column, column].map(|parts| parts as f32 / cuts as f32);
-            let weighted = || corners.into_iter().zip(weights);
-            let color: Vec4 = weighted().map(|(at, weight)| Vec4::from(mesh.colors[at].map(f32::from)) * weight).sum();
+            let InstancedVertex { position, uv, color, .. } = InstancedVertex::mix(corners, weights);
             let here = finer.positions.len() as u32;
-            finer.positions.push(weighted().map(|(at, weight)| mesh.positions[at] * weight).sum());
-            finer.uvs.push(weighted().map(|(at, weight)| mesh.uvs[at] * weight).sum());
-            finer.colors.push(color.to_array().map(|channel| channel.round() as u8));
+            finer.positions.push(position);
+            finer.uvs.push(uv);
+            finer.colors.push(color);
             if row < cuts {
                 let below = here + row + 1;
                 finer.indices.extend([here, below, below + 1]);

@@ -1,4 +1,4 @@
-//! Triangles are smoothed for the size of a pixel, so copies of an effect at different scales need their own.
+//! Strips are smoothed for the size of a pixel, so copies of an effect at different scales need their own.
 
 use std::sync::Arc;
 

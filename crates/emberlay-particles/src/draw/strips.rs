@@ -16,7 +16,7 @@ use super::{
 use crate::{
     geometry::Geometry,
     lanes::{Extent, F, Simd, V3, WIDEST, dispatch},
-    modules::{StripProfile, TextureMode},
+    modules::StripProfile,
     section::Section,
 };
 
@@ -99,12 +99,7 @@ impl Strips {
         if !length.is_normal() {
             return;
         }
-        let (per_length, per_point) = match profile.texture_mode {
-            TextureMode::Stretch => (1.0 / length, 0.0),
-            TextureMode::Tile => (1.0 / tile, 0.0),
-            TextureMode::Distribute => (0.0, 1.0 / (count - 1) as f32),
-            TextureMode::PerSegment => (0.0, 1.0),
-        };
+        let (per_length, per_point) = profile.texture_mode.rates(length, tile, (count - 1) as f32, [0.0, 1.0]);
         for (point, number) in room[..count].iter_mut().zip(0_i32..) {
             point.u = point.along * per_length + number as f32 * per_point;
             point.along /= length;
@@ -150,6 +145,7 @@ fn join(joiner: &mut Joiner, sections: &mut [Section], span: &Span) {
     strip.reverse();
     let mut drawn = undrawn..strip.len() - undrawn;
     let mut soften = |end: End, at: usize| {
+        // `tracing::is_blunt` is the same test in lanes.
         let is_blunt = !span.closed && strip[at].color[3] > 0 && strip[at].edge >= POINTED;
         is_blunt.then(|| joiner.mender.soften(strip, &mut drawn, end, span.length)).flatten()
     };

@@ -13,7 +13,6 @@ use super::{
 use crate::{
     lanes::{Extent, F, Mask, Simd, V2, prefetch},
     lookahead::Stream,
-    modules::TextureMode,
     section::Section,
     simulate::{Each, GROUP, PointRow},
     stroke::{Metric, Slicer},
@@ -121,12 +120,8 @@ impl<S: Simd> TrailLanes<S> {
         let simd = length.simd();
         let zero = F::splat(simd, 0.0);
         let per_length = 1.0 / length;
-        let (u_per_length, u_per_point) = match pen.profile.texture_mode {
-            TextureMode::Stretch => (per_length, zero),
-            TextureMode::Tile => (1.0 / self.tile, zero),
-            TextureMode::Distribute => (zero, 1.0 / self.last),
-            TextureMode::PerSegment => (zero, zero + 1.0),
-        };
+        let (u_per_length, u_per_point) =
+            pen.profile.texture_mode.rates(length, self.tile, self.last, [zero, zero + 1.0]);
         let flags = pen.flags(self.style);
         let mut has_corners = Mask::none(simd);
         let mut leaving = load_pair(simd, &traced[traced.len() - 1].mitre);
@@ -292,20 +287,21 @@ impl<S: Simd> Findings<S> {
         if let Some(limit) = slicer.whole_below() {
             let way = older.center - own.center;
             let change = older.up - own.up;
+            // The kink of `Slicer::slices`, in lanes.
             let kink = (way.dot(change) * (2.0 / limit.x)).abs().max((way.perp().dot(change) * (2.0 / limit.y)).abs());
             self.sliced = self.sliced | (kink * kink).gt(way.dot(way));
         }
     }
 }
 
-/// Whether one side of the quad between them runs backward.
+/// Whether one side of the quad between them runs backward: the test of `unfold`, in lanes.
 #[inline(always)]
 fn is_folded<S: Simd>(older: Sections<S>, own: Sections<S>) -> Mask<S> {
     let way = older.center - own.center;
     (older.up - own.up).dot(way).abs().gt(way.dot(way))
 }
 
-/// An end that is clear or pointed needs no cap.
+/// An end that is clear or pointed needs no cap: the test of `strips::join`, in lanes.
 #[inline(always)]
 fn is_blunt<S: Simd>(end: Sections<S>) -> Mask<S> {
     end.edge.ge(POINTED) & (end.color >> 24).to_float().gt(0.0)

@@ -19,6 +19,7 @@ pub fn unfold(sections: &mut [Section], effort: &mut usize) {
         let [older, newer] = [&sections[at - 1], &sections[at]];
         let way = older.center - newer.center;
         let drift = (older.up - newer.up).dot(way);
+        // `tracing::is_folded` is the same test in lanes.
         let is_folded = drift.abs() > way.length_squared();
         // Sharp corners are bevelled instead, and need their own sections as they are.
         at = match is_folded & !older.has(Section::CORNER) & !newer.has(Section::CORNER) {

@@ -76,7 +76,7 @@ impl InstancedMesh {
         match Some(source).filter(|it| it.indices.len() <= 3 * MAX_SMOOTH_FACES).and_then(Welded::new) {
             Some(welded) => mesh.add_smooth(source, &welded),
             None => {
-                mesh.vertices.extend((0..source.positions.len()).map(|index| vertex_of(source, index)));
+                mesh.vertices.extend((0..source.positions.len()).map(|index| InstancedVertex::of(source, index)));
                 source.indices.as_chunks().0.iter().for_each(|&corners| mesh.add_face(corners));
             }
         }
@@ -96,7 +96,7 @@ impl InstancedMesh {
                     self.vertices.push(InstancedVertex {
                         position: welded.place(corner),
                         fan,
-                        ..vertex_of(source, index)
+                        ..InstancedVertex::of(source, index)
                     });
                     self.vertices.len() as u32 - 1
                 })
@@ -114,16 +114,8 @@ impl InstancedMesh {
     fn add_split_face(&mut self, corners: [u32; 3]) {
         let vertices @ [a, b, c] = corners.map(|corner| self.vertices[corner as usize]);
         let sides = Vec3::from([(b, c), (c, a), (a, b)].map(|(from, to)| from.position.distance(to.position)));
-        let weighted = || vertices.iter().zip((sides / sides.element_sum()).to_array());
-        let color: Vec4 = weighted().map(|(vertex, weight)| Vec4::from(vertex.color.map(f32::from)) * weight).sum();
         let middle = self.vertices.len() as u32;
-        self.vertices.push(InstancedVertex {
-            position: weighted().map(|(vertex, weight)| vertex.position * weight).sum(),
-            fan: Fan::default(),
-            uv: weighted().map(|(vertex, weight)| vertex.uv * weight).sum(),
-            color: color.to_array().map(|channel| channel.round() as u8),
-            padding: 0,
-        });
+        self.vertices.push(InstancedVertex::mix(vertices, (sides / sides.element_sum()).to_array()));
         (0..3).for_each(|side| self.add_face([corners[side], corners[(side + 1) % 3], middle]));
     }
 
@@ -132,14 +124,23 @@ impl InstancedMesh {
     }
 }
 
-fn vertex_of(source: &Triangles, index: usize) -> InstancedVertex {
-    let Triangles { positions, uvs, colors, .. } = source;
-    InstancedVertex {
-        position: positions[index],
-        fan: Fan::default(),
-        uv: uvs[index],
-        color: colors[index],
-        padding: 0,
+impl InstancedVertex {
+    pub(crate) fn of(source: &Triangles, index: usize) -> Self {
+        let Triangles { positions, uvs, colors, .. } = source;
+        Self { position: positions[index], fan: Fan::default(), uv: uvs[index], color: colors[index], padding: 0 }
+    }
+
+    /// The point of a face with these barycentric weights.
+    pub(crate) fn mix(corners: [Self; 3], weights: [f32; 3]) -> Self {
+        let weighted = || corners.iter().zip(weights);
+        let color: Vec4 = weighted().map(|(vertex, weight)| Vec4::from(vertex.color.map(f32::from)) * weight).sum();
+        Self {
+            position: weighted().map(|(vertex, weight)| vertex.position * weight).sum(),
+            fan: Fan::default(),
+            uv: weighted().map(|(vertex, weight)| vertex.uv * weight).sum(),
+            color: color.to_array().map(|channel| channel.round() as u8),
+            padding: 0,
+        }
     }
 }
 

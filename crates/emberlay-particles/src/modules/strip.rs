@@ -1,5 +1,7 @@
 //! What trails, ribbons and the lines of props share: how a strip changes along its length.
 
+use std::ops::Div;
+
 use emberlay_base::{MaterialDesc, describe::Describe};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,27 @@ pub enum TextureMode {
     Distribute,
     /// Once on each segment.
     PerSegment,
+}
+
+impl TextureMode {
+    /// How much the texture coordinate grows with each unit of a strip's length, and with each of its segments.
+    ///
+    /// `T` is a number, or one for each lane.
+    #[inline(always)]
+    pub(crate) fn rates<T: Copy + Div<Output = T>>(
+        self,
+        length: T,
+        tile: T,
+        segments: T,
+        [zero, one]: [T; 2],
+    ) -> (T, T) {
+        match self {
+            Self::Stretch => (one / length, zero),
+            Self::Tile => (one / tile, zero),
+            Self::Distribute => (zero, one / segments),
+            Self::PerSegment => (zero, one),
+        }
+    }
 }
 
 /// How strips change from their first point to their last.

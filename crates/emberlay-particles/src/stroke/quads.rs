@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec4};
 
 use super::Metric;
-use crate::{Geometry, Vertex};
+use crate::{Geometry, Section, Vertex};
 
 /// How far a texture may stray along a stroke and across it, in device pixels. A kink shows most in a lengthwise stripe.
 const TOLERANCE: Vec2 = Vec2::new(0.5, 0.125);
@@ -47,6 +47,7 @@ impl Slicer {
         if self.most == 1 {
             return 1;
         }
+        // `Findings::note` in `draw/tracing.rs` measures the same kink in lanes.
         let kink = Vec2::new(way.dot(change), way.perp_dot(change)).abs() / self.limit;
         // A quad with no length gives NaN, which counts as 0.
         (u32::from((kink.max_element() / way.length()) as u8) + 1).min(self.most)
@@ -88,7 +89,8 @@ impl Slicer {
 
 #[inline(always)]
 fn quad(geometry: &mut Geometry, from: u32, to: u32) {
-    geometry.indices.extend_from_slice(&[from, from + 1, to, to, from + 1, to + 1]);
+    let corners = [from, from + 1, to, to + 1];
+    geometry.indices.extend(Section::TRIANGLES.as_flattened().iter().map(|&corner| corners[corner as usize]));
 }
 
 /// The vertex that lies this share of the way from one to another.

@@ -27,8 +27,6 @@ pub const MAX_DEPTH: usize = 128;
 pub const MAX_BYTES: usize = 1 << 30;
 /// How many copies one `repeat` may make.
 pub const MAX_NODES: usize = 200_000;
-/// How many letters, points, vertices, shapes and keys fit a scene, as a rule of thumb: [`MAX_BYTES`] decides.
-pub const MAX_ELEMENTS: usize = 4_000_000;
 
 /// The contents of a `.scene.ron` file.
 #[derive(Clone, Debug, PartialEq, Describe)]

@@ -102,7 +102,7 @@ impl Data {
     }
 }
 
-const ARRAYS: usize = 8;
+const ARRAYS: usize = 7;
 
 /// A geometry's arrays, in the order in which they lie in the texture. Each starts on a texel.
 fn arrays(geometry: &Geometry) -> [&[u8]; ARRAYS] {
@@ -110,7 +110,6 @@ fn arrays(geometry: &Geometry) -> [&[u8]; ARRAYS] {
         bytemuck::cast_slice(&geometry.sprites),
         bytemuck::cast_slice(&geometry.sprite_data),
         bytemuck::cast_slice(&geometry.vertices),
-        bytemuck::cast_slice(&geometry.vertex_data),
         bytemuck::cast_slice(&geometry.indices),
         bytemuck::cast_slice(&geometry.sections),
         bytemuck::cast_slice(&geometry.copies),
@@ -124,7 +123,6 @@ pub(crate) struct ArrayAddresses {
     pub sprites: Address,
     pub sprite_data: Address,
     pub vertices: Address,
-    pub vertex_data: Address,
     pub indices: Address,
     pub sections: Address,
     pub copies: Address,
@@ -133,9 +131,9 @@ pub(crate) struct ArrayAddresses {
 
 impl ArrayAddresses {
     pub fn of(geometry: &Geometry, address: Address) -> Self {
-        let [sprites, sprite_data, vertices, vertex_data, indices, sections, copies, copy_data] =
+        let [sprites, sprite_data, vertices, indices, sections, copies, copy_data] =
             placed_arrays(geometry, address).map(|at| at.0);
-        Self { sprites, sprite_data, vertices, vertex_data, indices, sections, copies, copy_data }
+        Self { sprites, sprite_data, vertices, indices, sections, copies, copy_data }
     }
 }
 

@@ -45,7 +45,7 @@ impl Encoder<'_> {
             mesh_count: set.meshes.len() as u32,
             region_count: set.regions.len() as u32,
         };
-        (self.frame.data.push(&[header]), 3 * set.most_faces * sides.passes().len() as u32)
+        (self.frame.data.push(&[header]), 3 * set.faces_per_copy(sides))
     }
 
     fn mesh_set(&mut self, set: &Arc<MeshSet>) -> [Address; 2] {

@@ -106,7 +106,7 @@ impl Encoder<'_> {
             Primitives::Triangles(range) => {
                 record.flags |= layout::TRIANGLES | layout::DETAILED;
                 record.primitives = addresses.indices;
-                record.custom_data = addresses.vertex_data;
+                record.custom_data = NONE;
                 record.vertex_count_or_smooth_below = self.list.geometry(geometry).vertices.len() as u32;
                 range.clone()
             }
@@ -158,7 +158,6 @@ impl Encoder<'_> {
         let if_whole = |address, data: &[[f32; 4]], count| if data.len() >= count { address } else { NONE };
         ArrayAddresses {
             sprite_data: if_whole(addresses.sprite_data, &geometry.sprite_data, geometry.sprites.len()),
-            vertex_data: if_whole(addresses.vertex_data, &geometry.vertex_data, geometry.vertices.len()),
             copy_data: if_whole(addresses.copy_data, &geometry.copy_data, geometry.copies.len()),
             ..addresses
         }

@@ -25,7 +25,8 @@ impl DrawCommand {
             Primitives::Triangles(indices) => 0..indices.len() as u32 / 3,
             Primitives::Strips(sections) => 0..(sections.len() as u32).saturating_sub(1).saturating_mul(2),
             Primitives::Copies(copies, sides) => {
-                0..(copies.len() as u32).saturating_mul(most_faces(geometry) * sides.passes().len() as u32)
+                let each = geometry.meshes.as_ref().map_or(0, |set| set.faces_per_copy(*sides));
+                0..(copies.len() as u32).saturating_mul(each)
             }
         }
     }
@@ -40,8 +41,7 @@ impl DrawCommand {
             Primitives::Triangles(indices) => {
                 let corners = geometry.indices.get(indices.start as usize + 3 * number..)?.first_chunk::<3>()?;
                 let [a, b, c] = corners.map(|index| geometry.vertices.get(index as usize));
-                let data = corners.map(|index| geometry.vertex_data.get(index as usize).copied().unwrap_or_default());
-                Some(Triangle { vertices: [*a?, *b?, *c?], data })
+                Some(Triangle { vertices: [*a?, *b?, *c?], data: Default::default() })
             }
             Primitives::Strips(sections) => {
                 let [from, to] = geometry.sections.get(sections.start as usize + number / 2..)?.first_chunk()?;
@@ -84,7 +84,7 @@ impl DrawCommand {
         sides: MeshSides,
         number: usize,
     ) -> Option<(usize, CopyFace<'a>)> {
-        let faces = most_faces(geometry) as usize;
+        let faces = geometry.meshes.as_ref()?.most_faces as usize;
         let passes = sides.passes();
         let pass = number.checked_div(faces)?;
         let copy = copies.start as usize + pass / passes.len();
@@ -95,9 +95,4 @@ impl DrawCommand {
     pub fn triangles(&self, geometry: &Geometry) -> impl Iterator<Item = Triangle> {
         self.triangle_numbers(geometry).filter_map(move |number| self.triangle(geometry, number))
     }
-}
-
-/// Each pass over a copy has numbers for this many faces, whichever mesh it is a copy of.
-fn most_faces(geometry: &Geometry) -> u32 {
-    geometry.meshes.as_ref().map_or(0, |set| set.most_faces)
 }

@@ -1,4 +1,4 @@
-//! The things that can be drawn. Each becomes sprites or triangles.
+//! The things that can be drawn. Each becomes sprites, strips, triangles or copies of meshes.
 
 use std::sync::Arc;
 
