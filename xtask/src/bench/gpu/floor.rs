@@ -1,8 +1,10 @@
 //! The floor: a list's primitives in one plain draw call, with its last draw's texture.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, bail};
 use emberlay::{
-    Color, ColorSpace, DrawList, Section, Sprite, Vertex,
+    Color, ColorSpace, DrawList, Sprite, Vertex,
     glam::{Vec3, Vec4},
     list::{DrawCommand, Primitives, Source, Texture},
 };
@@ -62,23 +64,17 @@ impl Floor {
     /// Indexed vertex buffers, for a list of one draw.
     pub fn of_triangles(timer: &Timer, list: &DrawList) -> Result<Self> {
         let [draw] = list.draws() else { bail!("the scene has {} draws", list.draws().len()) };
-        let geometry = list.geometry(draw.geometry);
-        let placed = |vertex: &Vertex| Vertex {
-            position: draw.transform.transform_point2(vertex.position.truncate()).extend(0.0),
-            color: ready_color(draw, vertex.color),
-            ..*vertex
+        let mut vertices = Vec::new();
+        let mut known = HashMap::new();
+        let mut index_of = |vertex: Vertex| {
+            *known.entry(bytemuck::cast::<_, [u32; 8]>(vertex)).or_insert_with(|| {
+                let position = draw.transform.transform_point2(vertex.position.truncate()).extend(0.0);
+                vertices.push(Vertex { position, color: ready_color(draw, vertex.color), ..vertex });
+                vertices.len() as u32 - 1
+            })
         };
-        let vertices: Vec<_> = geometry
-            .vertices
-            .iter()
-            .copied()
-            .chain(geometry.sections.iter().flat_map(Section::vertices))
-            .map(|vertex| placed(&vertex))
-            .collect();
-        let joined = geometry.sections.iter().zip(0..).skip(1).filter(|(section, _)| !section.has(Section::STARTS));
-        let corners =
-            |(_, index): (_, u32)| Section::TRIANGLES.as_flattened().iter().map(move |at| 2 * (index - 1) + at);
-        let indices: Vec<_> = geometry.indices.iter().copied().chain(joined.flat_map(corners)).collect();
+        let triangles = draw.triangles(list.geometry(draw.geometry));
+        let indices: Vec<_> = triangles.flat_map(|triangle| triangle.vertices.map(&mut index_of)).collect();
         let layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,

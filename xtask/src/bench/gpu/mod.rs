@@ -31,7 +31,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     };
     let mut bench = Bench { renderer: Renderer::new(&timer.device, &timer.queue), timer };
     bench.sprites(report)?;
-    bench.trails(report)?;
+    bench.triangles(report)?;
     bench.masks(report)?;
     bench.rare_feature(report)?;
     upload::run(&bench.timer, &mut bench.renderer, report)
@@ -73,14 +73,18 @@ impl Bench {
         Ok(())
     }
 
-    fn trails(&mut self, report: &mut Report) -> Result<()> {
-        let list = Content::trails(self.scaled(20_000))?.painted(|_| ());
-        let floor = Floor::of_triangles(&self.timer, &list)?;
-        let frame = self.prepared(&list)?;
-        let [ours, plain] = self.timer.medians(list.size(), [&|pass| frame.paint(pass), &|pass| floor.paint(pass)])?;
-        self.check_pictures(&list, &floor)?;
-        report.figure("gpu_trails_ms", ours, &format!("ms, and the floor {plain:.3}"));
-        report.target("gpu_trails_times_floor", ours / plain, Target::AtMost(1.5));
+    fn triangles(&mut self, report: &mut Report) -> Result<()> {
+        let cubes = Content::cubes(self.scaled(5000))?;
+        let trails = Content::trails(self.scaled(20_000))?;
+        let mut times_floor = |name, mut content: Content| {
+            let list = content.painted(|_| ());
+            let floor = Floor::of_triangles(&self.timer, &list)?;
+            self.check_pictures(&list, &floor)?;
+            self.against_floor(name, &list, &floor, report)
+        };
+        times_floor("cubes", cubes)?;
+        let ratio = times_floor("trails", trails)?;
+        report.target("gpu_trails_vs_indexed", ratio, Target::AtMost(1.5));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use emberlay::{
     effect::{EffectAsset, EffectPlayer},
     glam::{UVec2, Vec2},
 };
-use emberlay_particles::{Axis, Curve, Draw, DrawMode, Emitter, MaterialDesc, Shape, Trail};
+use emberlay_particles::{Angles, Axis, Curve, Draw, DrawMode, Emitter, MaterialDesc, Shape, Trail};
 
 pub const SCREEN: Rect = Rect::xywh(0.0, 0.0, 1920.0, 1080.0);
 pub const CORNER_RADIUS: f32 = 60.0;
@@ -37,6 +37,20 @@ impl Content {
         Self::effect(
             count,
             Emitter::new().speed(0).size(4).gravity(400).trail(trail).draw(Draw::new().mode(DrawMode::Hidden)),
+        )
+    }
+
+    /// Turned cubes of 24 pixels.
+    pub fn cubes(count: u32) -> Result<Self> {
+        let material = MaterialDesc::new().texture("colors");
+        Self::effect(
+            count,
+            Emitter::new()
+                .speed(0)
+                .size(24)
+                .rotation(Angles::xyz(0..360, 0..360, 0))
+                .draw(Draw::mesh("builtin:cube"))
+                .material(material),
         )
     }
 
