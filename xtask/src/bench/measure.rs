@@ -33,14 +33,17 @@ pub fn speedup(on_one_thread: &mut dyn FnMut(), on_several: &mut dyn FnMut()) ->
 
 type Clock<'a> = &'a dyn Fn() -> Duration;
 
-/// The first contender's median, and for each other that times its median ratio to the first within a round.
-///
-/// A machine's speed can swing twofold, and medians that were taken apart could come from either side of a swing.
 fn in_turns<const N: usize>(mut contenders: [&mut dyn FnMut(); N], clocks: [Clock; N]) -> [f64; N] {
     const ROUNDS: usize = 15;
 
     let mut round = || -> [f64; N] { std::array::from_fn(|index| take_turn(contenders[index], clocks[index])) };
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    paired_medians(&(0..ROUNDS).map(|_| round()).collect::<Vec<_>>())
+}
+
+/// The first contender's median, and for each other that times its median ratio to the first within a round.
+///
+/// A machine's speed can swing twofold, and medians that were taken apart could come from either side of a swing.
+pub fn paired_medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
     let first = median(rounds.iter().map(|round| round[0]).collect());
     std::array::from_fn(|index| first * median(rounds.iter().map(|round| round[index] / round[0]).collect()))
 }

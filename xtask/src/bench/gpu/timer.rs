@@ -5,7 +5,7 @@ use cpu_time::ProcessTime;
 use emberlay::glam::UVec2;
 use emberlay_wgpu::{Offscreen, wgpu};
 
-use crate::bench::measure::median;
+use crate::bench::measure::paired_medians;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
@@ -43,15 +43,14 @@ impl Timer {
 
     /// The median milliseconds of each pass, on a screen of this size. They take turns.
     pub fn medians<const N: usize>(&self, size: UVec2, painters: [Paint; N]) -> Result<[f64; N]> {
-        let rounds = if self.is_hardware() { 31 } else { 7 };
+        let mut rounds = vec![[0.0; N]; if self.is_hardware() { 31 } else { 7 }];
         let screen = self.screen(size);
-        let mut samples = [const { Vec::new() }; N];
-        for _ in 0..rounds {
-            for (paint, samples) in painters.iter().zip(&mut samples) {
-                samples.push(self.time(&screen, paint)?);
+        for round in &mut rounds {
+            for (paint, time) in painters.iter().zip(round) {
+                *time = self.time(&screen, paint)?;
             }
         }
-        Ok(samples.map(median))
+        Ok(paired_medians(&rounds))
     }
 
     /// The bytes that a pass leaves on a screen whose rows need no padding.

@@ -9,7 +9,7 @@ use emberlay::{
 use emberlay_wgpu::{Frame, Renderer, wgpu};
 
 use super::timer::{FORMAT, Timer};
-use crate::bench::{Report, Target, measure::median, w};
+use crate::bench::{Report, Target, measure::paired_medians, w};
 
 const EMITTERS: u32 = 500;
 const COLUMNS: u32 = 25;
@@ -28,9 +28,8 @@ pub fn run(timer: &Timer, renderer: &mut Renderer, report: &mut Report) -> Resul
     let mut frame = Frame::default();
     let mut sprites = Vec::new();
     let buffer = timer.buffer(8 << 20, wgpu::BufferUsages::VERTEX);
-    let mut ours = Vec::new();
-    let mut bare = Vec::new();
-    for round in 0..ROUNDS {
+    let mut rounds = [[0.0; 2]; ROUNDS];
+    for (round, [ours, bare]) in rounds.iter_mut().enumerate() {
         let mut painter = Painter::new(&mut list, Viewport::new(1920, 1080));
         for player in &mut players {
             player.update(w::FRAME);
@@ -49,10 +48,10 @@ pub fn run(timer: &Timer, renderer: &mut Renderer, report: &mut Report) -> Resul
                 }
                 Ok(())
             })?;
-            if is_ours { &mut ours } else { &mut bare }.push(seconds);
+            *if is_ours { &mut *ours } else { &mut *bare } = seconds;
         }
     }
-    let [ours, bare] = [ours, bare].map(median);
+    let [ours, bare] = paired_medians(&rounds);
     report.figure(
         "upload_500_emitters",
         ours * 1e6,
