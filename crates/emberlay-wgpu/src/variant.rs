@@ -21,11 +21,15 @@ pub(crate) enum Variant {
     Masked,
     /// The same as `Clipped`, where draws also have clips of their own: fills, images, text and effects in a list.
     Widgets,
+    /// Trails alone, which nothing cuts.
+    Strips,
     /// The same as `Clipped`, with trails, lines, flat meshes and tiled images.
     Triangles,
     /// The same with mesh particles and props.
     Meshes,
-    /// All but the rare: also the host's textures, layers, gradients, and any clips and masks.
+    /// The same as `Widgets`, with triangles and a bound texture: nine-slices, layers, and a host's own images and text.
+    Panels,
+    /// All but the rare: also radial gradients, any sampling, and any clips and masks.
     Everyday,
     /// Also dissolves, cutoffs, models' depth and custom materials.
     Full,
@@ -33,13 +37,15 @@ pub(crate) enum Variant {
 
 impl Variant {
     /// From the quickest to the slowest.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Bare,
         Self::Clipped,
         Self::Masked,
         Self::Widgets,
+        Self::Strips,
         Self::Triangles,
         Self::Meshes,
+        Self::Panels,
         Self::Everyday,
         Self::Full,
     ];
@@ -50,14 +56,15 @@ impl Variant {
     pub const fn flags(self) -> u32 {
         const FADES: u32 = UNDER_SHARED_FADE * ((1 << FADES_PER_CALL) - 1);
         const ATLAS_TEXTURE: u32 = IN_ATLAS | TEXTURE_FRAMES | INDEPENDENT | NEEDS_NO_CONVERSION;
+        const TILED: u32 = REPEATS | REPEATS << WRAP_DOWN_SHIFT;
         match self {
             Self::Bare => ATLAS_TEXTURE | TWO_LEVELS | SMOOTH | NEEDS_LIMITING | ADDITIVE | BLENDS_LINEAR | CLAMPS,
             Self::Clipped => Self::Bare.flags() | UNDER_SHARED_RECT | FADES | UNDER_SHARED_BOX,
             Self::Masked => Self::Clipped.flags() | UNDER_SHARED_IMAGE,
             Self::Widgets => Self::Clipped.flags() | UNDER_OWN_RECT | UNDER_OWN_BOX,
-            Self::Triangles | Self::Meshes => {
-                Self::Clipped.flags() | DETAILED | PRIMITIVE | REPEATS | REPEATS << WRAP_DOWN_SHIFT
-            }
+            Self::Strips => (Self::Bare.flags() & !(SMOOTH | NEEDS_LIMITING)) | DETAILED | STRIPS | TILED,
+            Self::Panels => Self::Widgets.flags() | DETAILED | TRIANGLES | IS_BOUND | TEXELS_LINEAR | STRAIGHT,
+            Self::Triangles | Self::Meshes => Self::Clipped.flags() | DETAILED | PRIMITIVE | TILED,
             Self::Everyday => !HAS_EXTRAS,
             Self::Full => !0,
         }

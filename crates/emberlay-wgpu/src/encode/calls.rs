@@ -11,12 +11,18 @@ use emberlay::{
 };
 
 use super::{Canvas, Encoder, coverage::Slots, draws::EncodedDraw};
-use crate::{frame::Call, variant::Needs};
+use crate::{
+    frame::Call,
+    layout::{SMOOTH, flag},
+    variant::Needs,
+};
 
 /// Fewer pixels than this beside a rare draw lose less in its variant than another call would cost.
 const MIN_PIXELS_APART: f32 = 256.0 * 256.0;
 /// This many particles in a row are a crowd.
 const MIN_CROWD: u32 = 2000;
+/// Trails with this many points in a row are drawn apart from their particles too.
+const MIN_TRAIL_POINTS: u32 = 10_000;
 /// What a primitive costs by itself, counted in pixels.
 const PIXELS_PER_PRIMITIVE: f32 = 64.0;
 
@@ -37,6 +43,7 @@ pub(super) struct PlannedDraw {
 enum Kind {
     Plain,
     Particles,
+    Trails,
     /// It has extras, or is drawn with a neighbour that has.
     Rare,
 }
@@ -62,7 +69,7 @@ impl PlannedDraw {
             Primitives::Sprites(range) if draw.geometry != GeometryRef::Own => (range.len(), Kind::Particles),
             Primitives::Sprites(range) => (range.len(), Kind::Plain),
             Primitives::Triangles(range) => (range.len() / 3, Kind::Plain),
-            Primitives::Strips(range) => (range.len(), Kind::Particles),
+            Primitives::Strips(range) => (range.len(), Kind::Trails),
             Primitives::Copies(..) => (draw.triangle_numbers(list.geometry(draw.geometry)).len(), Kind::Particles),
         };
         let kind = if draw.extras.is_some() { Kind::Rare } else { kind };
@@ -82,9 +89,13 @@ fn is_of_quads(draw: &DrawCommand) -> bool {
 fn join_small_runs(draws: &mut [PlannedDraw]) {
     let count = draws.len();
     let set_kind = |run: &mut [PlannedDraw], kind| run.iter_mut().for_each(|draw| draw.kind = kind);
-    for run in draws.chunk_by_mut(|a, b| a.kind == b.kind).filter(|run| run[0].kind == Kind::Particles) {
-        if run.iter().map(|draw| draw.primitives).fold(0, u32::saturating_add) < MIN_CROWD {
-            set_kind(run, Kind::Plain);
+    for (kind, least, instead) in
+        [(Kind::Trails, MIN_TRAIL_POINTS, Kind::Particles), (Kind::Particles, MIN_CROWD, Kind::Plain)]
+    {
+        for run in draws.chunk_by_mut(|a, b| a.kind == b.kind).filter(|run| run[0].kind == kind) {
+            if run.iter().map(|draw| draw.primitives).fold(0, u32::saturating_add) < least {
+                set_kind(run, instead);
+            }
         }
     }
     for run in draws.chunk_by_mut(|a, b| (a.kind == Kind::Rare) == (b.kind == Kind::Rare)) {
@@ -155,7 +166,7 @@ impl<'a> Encoder<'a> {
         for planned in run {
             let EncodedDraw { mut record, vertices, view_flags } = self.draw(draw_of(planned), canvas.target);
             self.cover(draw_of(planned), canvas.bounds, &mut slots, &mut record);
-            needs.flags |= record.flags | view_flags;
+            needs.flags |= record.flags | view_flags | flag(draw_of(planned).smooth_below > 0.0, SMOOTH);
             needs.copies |= matches!(draw_of(planned).primitives, Primitives::Copies(..));
             self.records.push(record, vertices);
         }

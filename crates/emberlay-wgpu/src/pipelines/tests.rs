@@ -18,7 +18,7 @@ const SCREEN: Rect = Rect::xywh(0.0, 0.0, 64.0, 64.0);
 type Paint = fn(&mut Painter);
 
 /// Clips and masks over an effect, and the variant that they leave it.
-const SCENES: [(Paint, Variant); 10] = [
+const SCENES: [(Paint, Variant); 11] = [
     (|_| {}, Variant::Bare),
     (|painter| painter.fill(SCREEN, &image()), Variant::Bare),
     (|painter| painter.clip(Clip::new(SCREEN.inset(9.5)).with_softness(8.0)), Variant::Clipped),
@@ -27,6 +27,7 @@ const SCENES: [(Paint, Variant); 10] = [
     (|painter| (0..3).for_each(|row| painter.fill(button(row), Color::WHITE)), Variant::Widgets),
     (|painter| painter.fill(SCREEN, &image().with_wrap(emberlay::Wrap::Repeat)), Variant::Triangles),
     (cube, Variant::Meshes),
+    (|painter| (0..3).for_each(|row| painter.fill(button(row), &image().with_border(0.5))), Variant::Panels),
     (|painter| (0..3).for_each(|row| painter.border(button(row), 2.0, Color::WHITE)), Variant::Everyday),
     (|painter| painter.fill(SCREEN, &with_cutoff()), Variant::Full),
 ];
@@ -94,5 +95,5 @@ fn common_scenes_compile_nothing_after_warming_up() {
         |painter| painter.fill(SCREEN, &Material::new().with_blend(Blend::Multiply)),
     ];
     SCENES.map(|(first, _)| first).into_iter().chain(others).for_each(|first| draw(&mut gpu, first));
-    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (12, 12));
+    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (14, 14));
 }

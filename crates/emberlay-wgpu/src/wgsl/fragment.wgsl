@@ -82,7 +82,7 @@ fn el_base_texel(in: ElVaryings) -> vec4f {
 // The steps after the texel has been tinted, but for the coverage by edges and clips.
 fn el_finish_color(in: ElVaryings, tinted: vec4f) -> vec4f {
     var color = tinted / max(tinted.a, 1.0);
-    var coverage = select(1.0, bitcast<f32>(in.size_and_opacity.y), el_may_have(EL_DETAILED));
+    var coverage = select(1.0, bitcast<f32>(in.size_and_opacity.y), el_fades_late());
     let uv = in.uv_and_depth.xy;
     let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
     if el_has(in.draw.x, EL_HAS_EXTRAS) {

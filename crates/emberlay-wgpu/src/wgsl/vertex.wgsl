@@ -51,6 +51,12 @@ fn el_is_finished(flags: u32) -> bool {
     return !el_may_have(EL_DETAILED) && !el_has(flags, EL_NEEDS_LIMITING);
 }
 
+// Whether the opacity is left to the pixels, since it must come after their limit and their extras. A plain sprite that
+// needs limiting is never faded: `Encoder::draw` makes that one detailed.
+fn el_fades_late() -> bool {
+    return el_may_have(EL_DETAILED) && el_may_have(EL_NEEDS_LIMITING);
+}
+
 struct ElCorner {
     shows: bool,
     position: vec2f,
@@ -205,6 +211,8 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     let flags = (record.flags & ~clips_spared) | levels.flags | select(0u, EL_SMOOTH, corner.smooth_size.x > 0.0);
     if el_is_finished(flags) {
         color = vec4f(color.rgb, f32(!el_has(flags, EL_ADDITIVE))) * (color.a * record.opacity);
+    } else if !el_fades_late() {
+        color.a *= record.opacity;
     }
     out.clip_position = el_clip_position(corner.position);
     out.uv_and_position = vec4f(record.uv_transform * texture_uv + record.uv_translation, corner.position);
