@@ -62,6 +62,18 @@ fn a_thin_strip_keeps_its_ink_in_every_column_at_any_scale() {
 }
 
 #[test]
+fn a_strip_fades_once_with_its_node() {
+    for (name, mut player) in kinds(12.0) {
+        let list = paint(300, 60, |painter| {
+            painter.translate(vec2(0.0, 40.0));
+            painter.opacity(0.5);
+            player.paint(painter);
+        });
+        render(&format!("strip-faded-{name}"), &list).assert_pixel(100, 31, [128; 3]);
+    }
+}
+
+#[test]
 fn the_sides_and_ends_of_a_strip_are_smoothed_over_one_pixel() {
     let (scale, origin) = (0.85, vec2(12.4, 40.2));
     for (name, mut player) in kinds(20.0) {
