@@ -2,7 +2,9 @@
 
 use emberlay::{
     Color, ColorSpace, DrawList, Glyph, Mesh, MeshData, Painter, Pixmap, Rect, Resources,
+    effect::{EffectAsset, EffectPlayer},
     line::{Line, LineDesc},
+    particles::{Draw, Emitter},
 };
 use emberlay_wgpu::Offscreen;
 use glam::{Affine2, Vec2, Vec3, vec2};
@@ -55,6 +57,22 @@ fn unchanged_lines_meshes_and_text_are_not_uploaded_again() {
         assert!(first > 200_000 && still == 0, "{first} and then {still} bytes");
         let [_, beside_particles] = [10, 20].map(&mut uploaded);
         assert!((20 * 32..2000).contains(&beside_particles), "{beside_particles} bytes");
+    });
+}
+
+#[test]
+fn an_effects_mesh_is_not_uploaded_again_when_the_widgets_around_it_change() {
+    let spheres = Emitter::new().once(2).lifetime(9).speed(0).size(20).draw(Draw::mesh("builtin:sphere"));
+    let mut player = EffectPlayer::new(&EffectAsset::new(spheres, &Resources::default()).unwrap());
+    with_own_device(|mut gpu| {
+        let [first, second] = [1, 5].map(|fills| {
+            let list = paint(SIDE, SIDE, |painter| {
+                (0..fills).for_each(|row| painter.fill(Rect::xywh(0.0, 9.0 * row as f32, 8.0, 8.0), Color::WHITE));
+                player.show(painter, Rect::xywh(0.0, 0.0, 128.0, 128.0), 0.1);
+            });
+            draw(&mut gpu, &list).1
+        });
+        assert!(first > 30_000 && second < 3000, "{first} and then {second} bytes");
     });
 }
 

@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | [`Kept`] | Lines and meshes | Once |
 //! | [`Streamed`] | Particles | In every frame, with one copy |
-//! | The rest | Fills, text, records, links and views | Where it differs from the last frame's |
+//! | The rest | The meshes of effects, fills, text, records, links and views | Where it differs from the last frame's |
 
 mod kept;
 mod streamed;

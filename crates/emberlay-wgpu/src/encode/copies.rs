@@ -28,6 +28,13 @@ impl WrittenMeshes {
 }
 
 impl Encoder<'_> {
+    /// Writes all the meshes that the list has copies of.
+    pub(super) fn meshes(&mut self) {
+        for set in self.list.shared_geometry().iter().filter_map(|geometry| geometry.meshes.as_ref()) {
+            self.mesh_set(set);
+        }
+    }
+
     /// Writes the header of a draw of copies. Gives its address, and the number of vertices that each copy takes.
     pub(super) fn copies(&mut self, geometry: &Geometry, sides: MeshSides) -> (Address, u32) {
         let Some(set) = &geometry.meshes else { return (NONE, 0) };

@@ -138,7 +138,6 @@ pub(crate) fn encode(
     written.meshes.clear();
     frame.uniforms.clear();
     frame.data.begin(list, &mut written.shared_geometry);
-    written.own_geometry = frame.data.push_geometry(list.geometry(GeometryRef::Own));
 
     let mut encoder = Encoder {
         gpu,
@@ -155,6 +154,9 @@ pub(crate) fn encode(
         tiles: Vec::new(),
         first_layer_pass: 0,
     };
+    // What changes least comes first, where nothing shifts it and it need not be uploaded again.
+    encoder.meshes();
+    encoder.written.own_geometry = encoder.frame.data.push_geometry(list.geometry(GeometryRef::Own));
     encoder.models();
     encoder.layers(target);
     earlier_images.clear();
