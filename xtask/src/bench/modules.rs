@@ -5,9 +5,12 @@ use emberlay_particles::*;
 use glam::Vec3;
 
 use super::{
-    Report,
+    Report, Target,
     w::{Copies, emitter, on_one_thread},
 };
+
+/// The most that a module should cost, in times W.
+const TARGETS: [(&str, f64); 2] = [("mesh_of_4_vertices", 2.0), ("trail", 10.0)];
 
 pub fn run(report: &mut Report) -> Result<()> {
     const COPIES: usize = 100;
@@ -41,7 +44,12 @@ pub fn run(report: &mut Report) -> Result<()> {
         let mut copies = Copies::of(&Program::with_inputs(effect, &inputs)?, COPIES);
         copies.smooth_trails();
         let times = on_one_thread([&mut || copies.play(), &mut || plain.play()])?;
-        report.figure(format!("module_{name}"), copies.nanoseconds(times[0]) / plain.nanoseconds(times[1]), "times W");
+        let key = format!("module_{name}");
+        let times_w = copies.nanoseconds(times[0]) / plain.nanoseconds(times[1]);
+        match TARGETS.iter().find(|(module, _)| *module == name) {
+            Some(&(_, most)) => report.target(key, times_w, Target::AtMost(most)),
+            None => report.figure(key, times_w, "times W"),
+        }
     }
     Ok(())
 }
