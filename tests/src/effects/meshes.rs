@@ -54,10 +54,15 @@ fn the_edges_of_a_quad_are_smoothed_over_one_pixel_under_any_transform() {
             let transform = Affine2::from_scale_angle_translation(scale, 0.3, vec2(50.2, 49.6));
             render(&format!("mesh-quad-{kind}-{index}"), &painted(asset, transform)).assert_pixels_within(4, |x, y| {
                 let local = transform.inverse().transform_point2(vec2(x as f32, y as f32) + 0.5);
-                let coverage = ((20.0 - local.abs()) * scale.abs() + 0.5).saturate();
-                // Sprites and triangles differ in how they cover a corner, and the tip of a long triangle beside it.
-                let is_corner = ((20.0 - local.abs()) * scale.abs()).abs().max_element() < 4.0;
-                (!is_corner).then(|| grey(coverage.min_element()))
+                let inside = (20.0 - local.abs()) * scale.abs();
+                let coverage = (inside + 0.5).saturate();
+                // The particle is a sprite, whose edges multiply in a corner. The prop's triangles take the lesser.
+                if kind == 1 {
+                    return Some(grey(coverage.element_product()));
+                }
+                // The tip of a long triangle cannot carry the ramp, and squeezing makes the triangles long.
+                let is_tip = scale.x == 0.4 && inside.abs().max_element() < 4.0;
+                (!is_tip).then(|| grey(coverage.min_element()))
             });
         }
     }
