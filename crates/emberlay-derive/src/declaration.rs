@@ -18,6 +18,8 @@ pub struct Record {
     pub short_if: Option<Path>,
     pub setter_prefix: String,
     pub own_new: bool,
+    /// Whether this is a variant whose fields are those of the one struct that it holds.
+    pub flat: bool,
 }
 
 /// An enum.
@@ -55,6 +57,7 @@ impl Record {
             short_if: None,
             setter_prefix: String::new(),
             own_new: false,
+            flat: false,
         };
         for_each_option(attributes, |name, option| {
             match name {
@@ -63,6 +66,7 @@ impl Record {
                 "short_if" => record.short_if = Some(option.value()?.parse()?),
                 "setter_prefix" => record.setter_prefix = option.value()?.parse::<LitStr>()?.value(),
                 "own_new" => record.own_new = true,
+                "flat" if record.fields.len() == 1 => record.flat = true,
                 _ => return Err(option.error("unknown option: `emberlay::describe` lists those of a type")),
             }
             Ok(())

@@ -15,7 +15,8 @@ pub fn writer(record: &Record, generics: &Generics) -> TokenStream {
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
     let names = fields.iter().map(Field::name);
     let required = fields.iter().map(|field| field.required);
-    let indices = 0..fields.len();
+    let count = fields.len();
+    let indices = 0..count;
     let short = fields.iter().position(|field| field.short).map(|index| {
         let (member, agrees) = (members[index], record.short_if.iter());
         quote! {
@@ -26,18 +27,29 @@ pub fn writer(record: &Record, generics: &Generics) -> TokenStream {
     });
     quote! {
         #[automatically_derived]
-        impl #impl_generics derived::Serialize for #ident #type_generics {
-            fn serialize<S: derived::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                use derived::SerializeStruct;
+        impl #impl_generics derived::WriteFields for #ident #type_generics {
+            type Written = [bool; #count];
+
+            fn written(&self) -> Self::Written {
                 let default = Self::default();
-                let written = [#(#required || self.#members != default.#members),*];
-                let count = written.iter().filter(|written| **written).count();
-                #short
-                let mut fields = serializer.serialize_struct(#name, count)?;
+                [#(#required || self.#members != default.#members),*]
+            }
+
+            fn write_fields<W: derived::SerializeStruct>(&self, written: Self::Written, mut fields: W) -> Result<W::Ok, W::Error> {
                 #(if written[#indices] {
                     fields.serialize_field(#names, &self.#members)?;
                 })*
                 fields.end()
+            }
+        }
+
+        #[automatically_derived]
+        impl #impl_generics derived::Serialize for #ident #type_generics {
+            fn serialize<S: derived::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let written = derived::WriteFields::written(self);
+                let count = written.iter().filter(|written| **written).count();
+                #short
+                derived::WriteFields::write_fields(self, written, serializer.serialize_struct(#name, count)?)
             }
         }
     }

@@ -4,6 +4,7 @@
 
 mod builder;
 mod declaration;
+mod flat;
 mod format;
 mod schema;
 
@@ -20,13 +21,16 @@ pub fn derive_describe(input: TokenStream) -> TokenStream {
 }
 
 fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
-    let items = match &input.data {
+    let items: proc_macro2::TokenStream = match &input.data {
         Data::Struct(data) => {
             let record = Record::parse(&input.ident, &input.attrs, &data.fields)?;
             let generators = [schema::of_struct, builder::default_and_setters, format::writer, format::reader];
             generators.iter().map(|generate| generate(&record, &input.generics)).collect()
         }
-        Data::Enum(data) => schema::of_enum(&Choice::parse(&input.ident, &input.attrs, data)?),
+        Data::Enum(data) => {
+            let choice = Choice::parse(&input.ident, &input.attrs, data)?;
+            [schema::of_enum(&choice), flat::file_form(&choice)].into_iter().collect()
+        }
         Data::Union(_) => return Err(Error::new_spanned(&input.ident, "a description is a struct or an enum")),
     };
     Ok(quote! {

@@ -9,10 +9,16 @@ use crate::declaration::{Choice, Field, Record};
 pub fn of_struct(record: &Record, generics: &Generics) -> TokenStream {
     let (impl_generics, type_generics, _) = generics.split_for_impl();
     let ident = &record.ident;
-    let schema = struct_schema(record, quote!(Self::default()));
+    let fields = record.fields.iter().map(field_schema);
+    let schema = struct_schema(record, quote!(<Self as derived::HasFields>::FIELDS), quote!(Self::default()));
     let parts = part_methods(&[(quote!(Self), record)]);
-    let check = check_method(record);
+    let check = check_method(record, &[]);
     quote! {
+        #[automatically_derived]
+        impl #impl_generics derived::HasFields for #ident #type_generics {
+            const FIELDS: &'static [derived::Field] = &[#(#fields),*];
+        }
+
         #[automatically_derived]
         impl #impl_generics derived::Describe for #ident #type_generics {
             fn schema() -> derived::Schema {
@@ -28,9 +34,11 @@ pub fn of_enum(Choice { whole, variants }: &Choice) -> TokenStream {
     let Record { ident, name, doc, .. } = whole;
     let path_of = |Record { ident, .. }: &Record| quote!(Self::#ident);
     let paths: Vec<_> = variants.iter().map(path_of).collect();
-    let schemas = variants.iter().map(|variant| struct_schema(variant, variant.at_defaults(path_of(variant))));
+    let schemas = variants
+        .iter()
+        .map(|variant| struct_schema(variant, variant_fields(variant), variant.at_defaults(path_of(variant))));
     let parts = part_methods(&paths.iter().cloned().zip(variants).collect::<Vec<_>>());
-    let check = check_method(whole);
+    let check = check_method(whole, variants);
     let indices = 0..variants.len();
     quote! {
         #[automatically_derived]
@@ -51,9 +59,18 @@ pub fn of_enum(Choice { whole, variants }: &Choice) -> TokenStream {
     }
 }
 
-fn struct_schema(Record { name, doc, fields, .. }: &Record, default: TokenStream) -> TokenStream {
-    let fields = fields.iter().map(field_schema);
-    quote!(derived::StructSchema { name: #name, doc: #doc, fields: &[#(#fields),*], default: || Box::new(#default) })
+fn variant_fields(variant: &Record) -> TokenStream {
+    match &variant.fields[..] {
+        [Field { ty, .. }] if variant.flat => quote!(<#ty as derived::HasFields>::FIELDS),
+        fields => {
+            let fields = fields.iter().map(field_schema);
+            quote!(&[#(#fields),*])
+        }
+    }
+}
+
+fn struct_schema(Record { name, doc, .. }: &Record, fields: TokenStream, default: TokenStream) -> TokenStream {
+    quote!(derived::StructSchema { name: #name, doc: #doc, fields: #fields, default: || Box::new(#default) })
 }
 
 fn field_schema(field: &Field) -> TokenStream {
@@ -82,31 +99,41 @@ fn field_schema(field: &Field) -> TokenStream {
 
 /// `part` and `part_mut`, for records that patterns reach by these paths.
 fn part_methods(records: &[(TokenStream, &Record)]) -> TokenStream {
-    let arms = records.iter().flat_map(|(path, record)| {
-        let arm = move |(index, Field { member, .. }): (usize, &Field)| {
-            quote!((#path { #member: part, .. }, #index) => Some(part),)
+    let arms = |method: TokenStream| -> TokenStream {
+        let of_record = |(path, record): &(TokenStream, &Record)| -> TokenStream {
+            if record.flat {
+                return quote!((#path(inner), _) => derived::Describe::#method(inner, index),);
+            }
+            let arm = |(index, Field { member, .. }): (usize, &Field)| quote!((#path { #member: part, .. }, #index) => Some(part),);
+            record.fields.iter().enumerate().map(arm).collect()
         };
-        record.fields.iter().enumerate().map(arm)
-    });
-    let arms: TokenStream = arms.collect();
-    if arms.is_empty() {
-        return arms;
+        records.iter().map(of_record).collect()
+    };
+    let [shared, exclusive] = [quote!(part), quote!(part_mut)].map(arms);
+    if shared.is_empty() {
+        return shared;
     }
     quote! {
         fn part(&self, index: usize) -> Option<&dyn derived::Describe> {
-            match (self, index) { #arms _ => None }
+            match (self, index) { #shared _ => None }
         }
         fn part_mut(&mut self, index: usize) -> Option<&mut dyn derived::Describe> {
-            match (self, index) { #arms _ => None }
+            match (self, index) { #exclusive _ => None }
         }
     }
 }
 
-fn check_method(record: &Record) -> TokenStream {
+fn check_method(record: &Record, variants: &[Record]) -> TokenStream {
     let check = record.check.iter();
+    // The struct of a flat variant may have a check of its own.
+    let flat = variants.iter().filter(|variant| variant.flat).map(|variant| &variant.ident);
     quote! {
         fn check(&self, allowed: derived::Allowed) -> Result<(), derived::InvalidValue> {
-            derived::check_fields(self, allowed) #(.and_then(|()| #check(self)))*
+            match self {
+                #(Self::#flat(inner) => derived::Describe::check(inner, allowed),)*
+                _ => derived::check_fields(self, allowed),
+            }
+            #(.and_then(|()| #check(self)))*
         }
     }
 }

@@ -3,7 +3,13 @@
 use std::{fmt, marker::PhantomData};
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor, value};
-pub use serde::{Deserialize, Deserializer, Serialize, Serializer, de::MapAccess, ser::SerializeStruct};
+pub use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{MapAccess, VariantAccess},
+    ser::SerializeStruct,
+};
+
+pub use super::flat::{ReadVariant, read_enum, read_flat_variant, write_flat_variant};
 
 pub use super::{Allowed, ChoiceSchema, Describe, EvenKeys, Field, InvalidValue, Schema, StructSchema, Unit};
 pub use crate::AssetKind;
@@ -20,6 +26,21 @@ pub fn check_fields(value: &dyn Describe, outer: Allowed) -> Result<(), InvalidV
         };
         checked.map_err(|error| error.within(field.name))
     })
+}
+
+/// A struct, whose fields a flat variant takes for its own.
+pub trait HasFields {
+    const FIELDS: &'static [Field];
+}
+
+/// A struct that is written without the fields that are at their defaults.
+pub trait WriteFields {
+    /// For each field, whether it is written.
+    type Written: AsRef<[bool]>;
+
+    fn written(&self) -> Self::Written;
+
+    fn write_fields<W: SerializeStruct>(&self, written: Self::Written, fields: W) -> Result<W::Ok, W::Error>;
 }
 
 /// A struct that is read one field at a time, over its defaults.
@@ -72,7 +93,7 @@ fn first_missing(value: &dyn Describe, seen: u128) -> Option<&'static str> {
     fields.find(|(index, field)| field.required && seen & 1 << index == 0).map(|(_, field)| field.name)
 }
 
-struct StructVisitor<T>(PhantomData<T>);
+pub(super) struct StructVisitor<T>(pub PhantomData<T>);
 
 impl<'de, T: ReadFields> Visitor<'de> for StructVisitor<T> {
     type Value = T;

@@ -45,13 +45,16 @@
 //! | `setter_prefix = "with_"` | How the builder's methods start. |
 //! | `own_new` | That it has a `new` of its own. |
 //!
-//! An enum gets the schema and validation. Serde's derive gives it its file form.
+//! An enum gets the schema and validation. Serde's derive gives it its file form, unless a variant says `flat`. Such a
+//! variant holds one described struct, whose fields are the variant's own in files and paths: `Shadow(blur: 4)`.
 
 mod access;
 mod allowed;
 mod containers;
 #[doc(hidden)]
 pub mod derived;
+#[doc(hidden)]
+mod flat;
 pub mod forms;
 mod invalid;
 #[doc(hidden)]
