@@ -62,7 +62,6 @@ impl<'a, S: Simd> Band<'a, S> {
             ref primitives,
             bounds,
             opacity,
-            additive,
             blending,
             // Scanning reads these,
             geometry: _,
@@ -78,10 +77,15 @@ impl<'a, S: Simd> Band<'a, S> {
             radial: _,
             tint: _,
             intensity: _,
+            additive: _,
             extras: _,
             // A fill is drawn like anything else.
             is_fill: _,
+            has_no_overlaps: _,
         } = *draw;
+        let blending = blending.on_background(self.pass.background.w >= 1.0);
+        // The shader has made a draw with filters additive already, since they come after that.
+        let additive = draw.additive && self.pass.list.extras(draw).is_none_or(|extras| extras.ops.is_none());
         let shown = bounds.intersect(self.pass.layer.bounds);
         let mut window = Rect::new(shown.min - self.origin, shown.max - self.origin);
         window.min.y = window.min.y.max(0.0);
@@ -229,6 +233,7 @@ impl<S: Simd> ShadedPatches<'_, S> {
                     Blending::Screen => layer.mul_add(one_minus(source), source),
                     Blending::Multiply => *layer * (source + uncovered),
                     Blending::Max => layer.max(source),
+                    Blending::Replace => layer.mul_add(one_minus(weight), source),
                 };
                 *layer = blended.min(1.0);
             }

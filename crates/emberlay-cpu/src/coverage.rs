@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use emberlay::{
     Corners, DrawList, Rect, Sides,
-    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR, Slices},
+    list::{Combine, DrawCommand, Finish, Link, LinkImage, LinkShape, MIN_DIVISOR, Slices, Wedge},
 };
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec4};
 
 use crate::{
     lanes::{
-        CHUNK, COLUMN, Lanes, Rgba, Uv, block_corner, centers, length, one_minus, radial, saturate, splat, splat_color,
-        transform,
+        CHUNK, COLUMN, Lanes, Rgba, Uv, block_corner, centers, length, on_plane, one_minus, radial, saturate, splat,
+        splat_color, transform,
     },
     pictures::Pictures,
     sample::Sampler,
@@ -126,6 +126,7 @@ impl<'a, S: Simd> Coverage<'a, S> {
                     (shape.ramps(local, softness), shape.straight_edges(local).min(shape.corner(local, radius)))
                 }
                 LinkShape::Ellipse { softness } => shape.ellipse(local, *softness),
+                LinkShape::Wedge(wedge) => (within(link, wedge, local), shape.straight_edges(local)),
                 LinkShape::Image(_) => (r.max(*g).max(b.max(*a)), shape.straight_edges(local)),
             };
             let value = saturate(alpha.mul_add(threshold.scale, threshold.bias)) * edge;
@@ -226,6 +227,18 @@ impl LinkBox {
         }
         let uv = transform(uv_transform, share);
         if *is_radial { radial(uv) } else { uv }
+    }
+}
+
+#[inline(always)]
+fn within<S: Simd>(link: &Link, wedge: &Wedge, local: Uv<S>) -> Lanes<S> {
+    let [first, second] = link.wedge_ramps(wedge);
+    let [first, second] = [saturate(on_plane(first, local) + 0.5), saturate(on_plane(second, local) + 0.5)];
+    match (wedge.is_narrow(), wedge.is_reflex) {
+        (true, false) => (first + second - 1.0).max(0.0),
+        (true, true) => (first + second).min(1.0),
+        (false, false) => first.min(second),
+        (false, true) => first.max(second),
     }
 }
 

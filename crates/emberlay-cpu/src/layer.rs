@@ -2,12 +2,12 @@
 
 use emberlay::{
     ColorSpace, DrawList, Rect,
-    list::{Layer, Primitives},
+    list::{Layer, LayerContent, Primitives},
 };
 use fearless_simd::dispatch;
 use glam::Vec4;
 
-use crate::{band::Band, lanes::BAND, pictures::Pictures, raster::bands_between, workers::Workers};
+use crate::{band::Band, lanes::BAND, pictures::Pictures, raster::bands_between, step, workers::Workers};
 
 /// A layer, and what it is drawn with.
 #[derive(Clone, Copy)]
@@ -35,6 +35,9 @@ impl Pass<'_> {
         let width = self.layer.bounds.size().x as usize;
         if pixels.is_empty() {
             return;
+        }
+        if let LayerContent::Step(index) = self.layer.content {
+            return step::draw(self, &self.list.steps()[index as usize], workers, pixels);
         }
         self.fill_bins(bins);
         let bins = &*bins;

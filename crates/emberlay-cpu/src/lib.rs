@@ -6,7 +6,7 @@
 //! let mut list = DrawList::default();
 //! Painter::new(&mut list, Viewport::new(4, 1)).fill(Rect::xywh(0.0, 0.0, 2.5, 1.0), Color::hex(0xffcc66));
 //!
-//! let mut renderer = emberlay_cpu::Renderer::new(); // Keep it: it remembers the pictures of models.
+//! let mut renderer = emberlay_cpu::Renderer::new(); // Keep it: it remembers models and filtered pictures.
 //! let mut pixmap = Pixmap::default();
 //! renderer.render(&list, Color::BLACK, ColorSpace::Gamma, &mut pixmap)?;
 //! assert_eq!(pixmap.pixels()[1..], [[255, 204, 102, 255], [128, 102, 51, 255], [0, 0, 0, 255]]);
@@ -16,7 +16,7 @@
 //! The renderer uses the widest SIMD instructions that the CPU has, and with the `threads` feature rayon's thread pool.
 //! The picture is the same on any number of threads.
 //!
-//! A custom material is drawn as its base texture, and a host's texture as transparent. Each is logged once.
+//! A custom material is drawn as its base texture, a custom filter as no filter, and a host's texture as transparent. Each is logged once.
 
 // A new kind of anything in the draw list must not pass unnoticed.
 #![deny(clippy::wildcard_enum_match_arm)]
@@ -30,10 +30,12 @@ mod coverage;
 mod lanes;
 mod layer;
 mod model;
+mod ops;
 mod pictures;
 mod raster;
 mod sample;
 mod shade;
+mod step;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -43,7 +45,7 @@ use std::collections::HashSet;
 pub use emberlay;
 use emberlay::{
     Color, ColorSpace, DrawList, Image, Pixmap, RenderStats,
-    list::{OverBudget, Source},
+    list::{Kernel, LayerContent, LayerKeeper, OverBudget, Source},
 };
 use glam::Vec4;
 
@@ -59,6 +61,7 @@ use crate::{
 pub struct Renderer {
     workers: Workers,
     pictures: Pictures,
+    keeper: LayerKeeper,
     bins: Vec<Vec<Entry>>,
     /// The names of the custom shaders that have been warned of.
     warned_shaders: HashSet<String>,
@@ -87,6 +90,7 @@ impl Renderer {
         Self {
             workers: Workers { level: fearless_simd::Level::new(), use_threads: true },
             pictures: Pictures::default(),
+            keeper: LayerKeeper::default(),
             bins: Vec::new(),
             warned_shaders: HashSet::new(),
             has_warned_of_host: false,
@@ -113,36 +117,53 @@ impl Renderer {
         }
         list.check_budget()?;
         let pixels = pixmap.reset(list.size(), space);
-        let background = space.premultiply(Color::from_rgba8(background.to_rgba8()));
+        let background_color = Color::from_rgba8(background.to_rgba8());
+        let background = space.premultiply(background_color);
         let Some((output, layers)) = list.layers().split_last() else {
             let stored = background.truncate().map(|channel| space.encode(channel));
             pixels.fill(Color::new(stored.x, stored.y, stored.z, background.w).to_rgba8());
             return Ok(RenderStats::default());
         };
         self.warn_of_what_needs_a_gpu(list);
-        let Self { workers, pictures, bins, .. } = self;
+        let Self { workers, pictures, keeper, bins, .. } = self;
         let models = pictures.update_models(list, |picture| DrawnModel::new(picture, *workers));
-        pictures.begin_layers(list);
-        for layer in layers {
-            let space = layer.kind.color_space(space);
-            let mut pixels = pictures.begin_layer(layer.bounds.size().as_uvec2().element_product() as usize);
-            Pass { list, layer, pictures, space, background: Vec4::ZERO }.draw(*workers, bins, &mut pixels);
-            pictures.end_layer(pixels);
+        pictures.blend_in(space);
+        let tasks = keeper.plan(list, Some(background_color), |id| pictures.has_kept(id));
+        pictures.begin_layers(list, tasks);
+        let mut passes = 1 + models;
+        let mut last_pass = None;
+        for (layer, &task) in layers.iter().zip(tasks) {
+            let mut pixels = Vec::new();
+            if task.draws() {
+                pixels = pictures.begin_layer(layer.bounds.size().as_uvec2().element_product() as usize);
+                let is_over_background = layer.content == LayerContent::DrawsOverBackground;
+                let background = if is_over_background { background } else { Vec4::ZERO };
+                let space = layer.kind.color_space(space);
+                Pass { list, layer, pictures, space, background }.draw(*workers, bins, &mut pixels);
+                passes += u32::from(last_pass.replace(layer.pass) != Some(layer.pass));
+            }
+            pictures.end_layer(task, pixels);
         }
         Pass { list, layer: output, pictures, space, background }.draw(*workers, bins, pixels);
-        pictures.end_layer(Vec::new());
+        pictures.end_layer(tasks[layers.len()], Vec::new());
+        let drawn = list.layers().iter().zip(tasks).filter(|(_, task)| task.draws());
         Ok(RenderStats {
-            draw_calls: list.batches().len() as u32,
-            passes: list.layers().len() as u32 + models,
+            draw_calls: drawn.map(|(layer, _)| layer.batches.len() as u32).sum(),
+            passes,
             uploaded_bytes: 0,
         })
     }
 
     fn warn_of_what_needs_a_gpu(&mut self, list: &DrawList) {
-        for custom in list.draws().iter().filter_map(|draw| list.extras(draw)?.shader.as_ref()) {
+        let materials = list.draws().iter().filter_map(|draw| list.extras(draw)?.shader.as_ref());
+        let filters = list
+            .steps()
+            .iter()
+            .filter_map(|step| if let Kernel::Custom { shader, .. } = &step.kernel { Some(shader) } else { None });
+        for custom in materials.chain(filters) {
             let name = custom.shader.name();
             if !self.warned_shaders.contains(name) {
-                log::warn!("the CPU renderer cannot run the shader {name:?}, and draws its base texture instead");
+                log::warn!("the CPU renderer cannot run the shader {name:?}, and draws without it");
                 self.warned_shaders.insert(name.into());
             }
         }

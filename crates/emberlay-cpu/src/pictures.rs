@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use emberlay::{DrawList, list::ModelPicture};
+use emberlay::{
+    ColorSpace, DrawList,
+    list::{LayerTask, ModelPicture, PictureId},
+};
 
 use crate::model::DrawnModel;
 
@@ -15,7 +18,10 @@ const MAX_OVERSIZE: usize = 4;
 #[derive(Debug, Default)]
 pub struct Pictures {
     /// By the layer's index; empty before it is drawn and after it is last read.
-    layers: Vec<Vec<[u8; 4]>>,
+    layers: Vec<LayerPixels>,
+    kept: HashMap<PictureId, KeptPixels>,
+    /// What the kept pictures were blended in.
+    space: ColorSpace,
     /// For each layer that is read, the last layer that reads it and its own index, latest first.
     last_reads: Vec<(usize, usize)>,
     /// Memory for layers to come.
@@ -23,9 +29,35 @@ pub struct Pictures {
     models: HashMap<u64, DrawnModel>,
 }
 
+#[derive(Debug)]
+enum LayerPixels {
+    Own(Vec<[u8; 4]>),
+    Kept(PictureId),
+}
+
+#[derive(Debug)]
+struct KeptPixels {
+    pixels: Vec<[u8; 4]>,
+    is_needed: bool,
+}
+
 impl Pictures {
     pub fn layer(&self, index: u32) -> &[[u8; 4]] {
-        &self.layers[index as usize]
+        match &self.layers[index as usize] {
+            LayerPixels::Own(pixels) => pixels,
+            LayerPixels::Kept(id) => &self.kept[id].pixels,
+        }
+    }
+
+    /// Lets go of the kept pictures, if they were blended in another space.
+    pub fn blend_in(&mut self, space: ColorSpace) {
+        if std::mem::replace(&mut self.space, space) != space {
+            self.kept.clear();
+        }
+    }
+
+    pub fn has_kept(&self, id: PictureId) -> bool {
+        self.kept.contains_key(&id)
     }
 
     pub fn model(&self, picture: &ModelPicture) -> &DrawnModel {
@@ -45,7 +77,12 @@ impl Pictures {
     }
 
     /// Starts a frame, whose layers take turns with the same memory.
-    pub fn begin_layers(&mut self, list: &DrawList) {
+    pub fn begin_layers(&mut self, list: &DrawList, tasks: &[LayerTask]) {
+        for id in tasks.iter().filter_map(|task| task.kept()) {
+            self.kept.entry(id).and_modify(|kept| kept.is_needed = true);
+        }
+        let unneeded = self.kept.extract_if(|_, kept| !std::mem::take(&mut kept.is_needed));
+        self.spare.extend(unneeded.map(|(_, kept)| kept.pixels));
         self.layers.clear();
         self.last_reads.clear();
         self.last_reads.extend(list.layers().iter().map(|layer| layer.last_reader as usize).zip(0..));
@@ -65,10 +102,19 @@ impl Pictures {
     }
 
     /// Keeps the next layer's pixels, and lets go of the layers that no later one reads.
-    pub fn end_layer(&mut self, pixels: Vec<[u8; 4]>) {
-        self.layers.push(pixels);
+    pub fn end_layer(&mut self, task: LayerTask, pixels: Vec<[u8; 4]>) {
+        self.layers.push(match task {
+            LayerTask::Skip | LayerTask::Draw => LayerPixels::Own(pixels),
+            LayerTask::Reuse(id) => LayerPixels::Kept(id),
+            LayerTask::DrawAndKeep(id) => {
+                self.kept.insert(id, KeptPixels { pixels, is_needed: false });
+                LayerPixels::Kept(id)
+            }
+        });
         while let Some((_, layer)) = self.last_reads.pop_if(|(reader, _)| *reader < self.layers.len()) {
-            self.spare.extend(Some(std::mem::take(&mut self.layers[layer])).filter(|memory| !memory.is_empty()));
+            if let LayerPixels::Own(pixels) = &mut self.layers[layer] {
+                self.spare.extend(Some(std::mem::take(pixels)).filter(|memory| !memory.is_empty()));
+            }
         }
     }
 }

@@ -1,14 +1,15 @@
-//! Gives a primitive's pixels their colour: the first three steps of [`emberlay::list`], and the occluder.
+//! Gives a primitive's pixels their colour: the first three steps of [`emberlay::list`], filters and the occluder.
 //!
 //! Each step is a short loop over a chunk of patches, so it is decided once for all of them whether it is needed.
 
-use emberlay::list::{DrawCommand, DrawDissolve, Extras, Occluder};
+use emberlay::list::{DrawCommand, DrawDissolve, Extras, Occluder, PixelOps};
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{
-    lanes::{CHUNK, Lanes, Rgba, lerp, on_plane, one_minus, radial, saturate, splat, splat_color, transform},
+    lanes::{CHUNK, Lanes, Rgba, centers, lerp, on_plane, one_minus, radial, saturate, splat, splat_color, transform},
     layer::Pass,
+    ops::{OpRunner, from_srgb, to_srgb},
     raster::Patch,
     sample::{Sampler, convert},
 };
@@ -48,6 +49,8 @@ pub struct PixelShader<'a, S: Simd> {
     /// The draw's, premultiplied and with its intensity.
     tint: Vec4,
     sampler: Sampler<'a, S>,
+    /// Made for the first draw that has filters.
+    runner: Option<OpRunner<'a, S>>,
     colors: Vec<Rgba<S>>,
     maps: Vec<Rgba<S>>,
     weights: Vec<Lanes<S>>,
@@ -59,7 +62,17 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         let sampler = Sampler::new(simd, pass.pictures);
         let colors = vec![[zero; 4]; CHUNK];
         let weights = vec![zero; CHUNK];
-        Self { simd, pass, origin: Vec2::ZERO, tint: Vec4::ONE, sampler, maps: colors.clone(), colors, weights }
+        Self {
+            simd,
+            pass,
+            origin: Vec2::ZERO,
+            tint: Vec4::ONE,
+            sampler,
+            runner: None,
+            maps: colors.clone(),
+            colors,
+            weights,
+        }
     }
 
     /// Starts a draw in the band at `origin`.
@@ -88,7 +101,7 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         }
         self.cover_edges(surface, patches);
         // Only a GPU can run a custom shader.
-        if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = extras {
+        if let Some(Extras { cutoff, dissolve, occluder, shader: _, ops }) = extras {
             if let Some(dissolve) = dissolve {
                 self.dissolve(dissolve, surface, patches);
             }
@@ -97,6 +110,9 @@ impl<'a, S: Simd> PixelShader<'a, S> {
             }
             if let Some(occluder) = occluder {
                 self.occlude(occluder, surface.depth, patches);
+            }
+            if let Some(ops) = ops {
+                self.filter(ops, draw.additive, patches);
             }
         }
         (&self.colors, Some(&self.weights))
@@ -169,6 +185,23 @@ impl<'a, S: Simd> PixelShader<'a, S> {
                     *channel *= per_alpha;
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn filter(&mut self, ops: &PixelOps, additive: bool, patches: &[Patch]) {
+        let Self { simd, pass, origin, .. } = *self;
+        let runner = self.runner.get_or_insert_with(|| OpRunner::new(simd, pass.list, pass.pictures));
+        let colors = &mut self.colors[..patches.len()];
+        for ((color, center), patch) in colors.iter_mut().zip(&mut runner.centers).zip(patches) {
+            let [r, g, b, a] = *color;
+            let alpha = if additive { splat(simd, 0.0) } else { saturate(a) };
+            *color = to_srgb([saturate(r), saturate(g), saturate(b), alpha], pass.space);
+            *center = centers(simd, origin + patch.corner);
+        }
+        runner.run(ops, colors);
+        for color in colors {
+            *color = from_srgb(*color, pass.space);
         }
     }
 

@@ -11,7 +11,7 @@ use crate::{atlas::Allocation, data::Data, encode::Pictures, quads, uniforms::Un
 
 /// A list that is ready to paint. Keep one for each list or view, and prepare it again once it has been submitted.
 ///
-/// The frame keeps its memory, and the pictures of models that have not changed.
+/// The frame keeps its memory, and the models and filtered pictures that have not changed.
 #[derive(Debug, Default)]
 pub struct Frame {
     pub(crate) data: Data,

@@ -28,6 +28,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod atlas;
+mod background;
 mod custom;
 mod data;
 mod encode;
@@ -53,6 +54,7 @@ pub use wgpu;
 #[cfg(feature = "offscreen")]
 pub use crate::offscreen::Offscreen;
 pub use crate::{
+    background::Background,
     custom::{ShaderError, SourcePosition, validate, validate_for_webgl2},
     error::Error,
     frame::Frame,

@@ -126,7 +126,13 @@ impl Offscreen {
             ColorSpace::Gamma => TextureFormat::Rgba8Unorm,
         };
         let mut encoder = self.renderer.gpu.device.create_command_encoder(&Default::default());
-        let stats = self.renderer.prepare(&mut encoder, list, Target::new(format), &mut self.frame)?;
+        let stats = self.renderer.prepare_over(
+            &mut encoder,
+            list,
+            Target::new(format),
+            &crate::Background::Color(background),
+            &mut self.frame,
+        )?;
 
         let gpu = &self.renderer.gpu;
         self.output

@@ -2,9 +2,9 @@ use emberlay::{DrawList, RenderStats, Shader, list::HostTexture};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Error, Frame, Target,
+    Background, Error, Frame, Target,
     atlas::Atlas,
-    encode::{self, Pass, Passes, Scratch, Tile},
+    encode::{self, Pass, PassPart, Passes, Scratch, Tile},
     frame::runs,
     gpu::{self, Gpu},
     images::Images,
@@ -68,15 +68,35 @@ impl Renderer {
         target: Target,
         frame: &mut Frame,
     ) -> Result<RenderStats, Error> {
+        self.prepare_over(encoder, list, target, &Background::Unknown, frame)
+    }
+
+    /// Like [`prepare`](Self::prepare), for a list whose backdrops should see what it is painted over.
+    pub fn prepare_over(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        list: &DrawList,
+        target: Target,
+        background: &Background,
+        frame: &mut Frame,
+    ) -> Result<RenderStats, Error> {
         frame.calls.clear();
         frame.first_output_call = 0;
         self.check_size(list)?;
         self.pipelines.next_frame();
         self.images.free_dropped();
         self.warm_up(target, []);
-        let Passes { passes, output_tiles } =
-            encode::encode(self, list, target, frame).inspect_err(|_| *frame = Frame::default())?;
+        let Passes { copies, passes, output_tiles } =
+            encode::encode(self, list, target, background, frame).inspect_err(|_| *frame = Frame::default())?;
         let atlas = self.upload(encoder, list, frame).inspect_err(|_| *frame = Frame::default())?;
+        for copy in &copies {
+            let from = gpu::place(&copy.from, copy.region.origin.extend(0));
+            encoder.copy_texture_to_texture(
+                from,
+                gpu::place(&copy.to, copy.origin.extend(0)),
+                gpu::extent(copy.region.size),
+            );
+        }
         for pass in &passes {
             copy_tiles(encoder, &pass.tiles, &atlas);
             record(encoder, frame, pass);
@@ -85,7 +105,8 @@ impl Renderer {
         frame.pictures.redraw_if_unsubmitted(encoder);
         let calls = passes
             .iter()
-            .map(|pass| pass.calls.clone())
+            .flat_map(|pass| &pass.parts)
+            .map(|part| part.calls.clone())
             .chain(std::iter::once(frame.first_output_call..frame.calls.len()));
         Ok(RenderStats {
             draw_calls: calls.map(|calls| runs(&frame.calls[calls]).count() as u32).sum(),
@@ -94,8 +115,8 @@ impl Renderer {
         })
     }
 
-    /// Compiles the pipelines that lists commonly need in such a target, and those of these custom materials, so that
-    /// none is compiled in mid-game.
+    /// Compiles the pipelines that lists commonly need in such a target, and those of these custom materials and
+    /// filters, so that none is compiled in mid-game.
     ///
     /// The first [`prepare`](Self::prepare) for a target compiles the common ones. Call this sooner to choose the moment,
     /// as behind a loading screen. A software adapter gains nothing, as it compiles when it first draws, and is skipped.
@@ -161,8 +182,10 @@ pub(crate) fn begin_pass<'a>(
 
 fn record(encoder: &mut wgpu::CommandEncoder, frame: &Frame, pass: &Pass) {
     let mut recording = begin_pass(encoder, &pass.texture, wgpu::Color::TRANSPARENT, pass.depth_buffer.as_ref());
-    recording.set_scissor_rect(0, 0, pass.size.x, pass.size.y);
-    frame.issue(&mut recording, &frame.calls[pass.calls.clone()]);
+    for PassPart { scissor, calls } in &pass.parts {
+        recording.set_scissor_rect(scissor.origin.x, scissor.origin.y, scissor.size.x, scissor.size.y);
+        frame.issue(&mut recording, &frame.calls[calls.clone()]);
+    }
 }
 
 fn copy_tiles(encoder: &mut wgpu::CommandEncoder, tiles: &[Tile], atlas: &wgpu::TextureView) {

@@ -34,6 +34,31 @@ impl ColorSpace {
         }
     }
 
+    /// A premultiplied colour of this space as premultiplied sRGB, which filters change.
+    ///
+    /// The part of a channel up to alpha is paint, and the rest is light. Each is converted by itself.
+    #[inline]
+    pub fn to_srgb(self, color: Vec4) -> Vec4 {
+        self.recode(color, |channel| self.encode(channel))
+    }
+
+    /// The inverse of [`to_srgb`](Self::to_srgb).
+    #[inline]
+    pub fn from_srgb(self, color: Vec4) -> Vec4 {
+        self.recode(color, |channel| self.decode(channel))
+    }
+
+    #[inline]
+    fn recode(self, color: Vec4, curve: impl Fn(f32) -> f32) -> Vec4 {
+        if self == Self::Gamma {
+            return color;
+        }
+        let alpha = color.w;
+        let channel =
+            |value: f32| if value < alpha { curve(value / alpha) * alpha } else { alpha + curve(value - alpha) };
+        color.truncate().max(Vec3::ZERO).map(channel).extend(alpha)
+    }
+
     /// The colour in this space, multiplied by its alpha.
     pub fn premultiply(self, color: Color) -> Vec4 {
         (Vec3::new(color.r, color.g, color.b).map(|channel| self.decode(channel)) * color.a).extend(color.a)

@@ -38,6 +38,7 @@ pub mod guard;
 mod image;
 pub mod line;
 pub mod list;
+pub mod look;
 mod mask;
 mod material;
 mod mesh;
@@ -51,6 +52,7 @@ mod scale_steps;
 mod shader;
 mod slicing;
 mod viewport;
+mod wipe;
 
 pub use emberlay_base::{
     AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect, Sides,
@@ -67,18 +69,20 @@ pub use crate::{
     gradient::Gradient,
     image::{Image, ImageError},
     list::{DrawList, HitId, RenderStats, Segment},
+    look::Look,
     mask::{DrawnCoverage, Mask, MaskShape, Threshold},
     material::{Dissolve, Material, Overrides},
     mesh::{Mesh, MeshData, MeshError},
     model::{Model, ModelInstance},
     outline::{Outline, OutlineError},
     paint::{Paint, SheetLayout},
-    painter::{Glyph, Painter, RecordingId, Sort},
+    painter::{Glyph, OwnCoverage, Painter, RecordingId, Sort},
     pixmap::Pixmap,
     resources::{MissingResource, Resources},
     scale_steps::raster_scale,
     shader::{CustomShading, Shader},
     viewport::{Scaling, Viewport},
+    wipe::{Wipe, WipeKind},
 };
 
 /// A number that no other call returns, by which caches know immutable data again.

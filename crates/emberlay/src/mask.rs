@@ -1,7 +1,7 @@
 use glam::Affine2;
 use smallvec::SmallVec;
 
-use crate::{Clip, Gradient, Image, Outline, RecordingId, Rect, RoundedRect, list::Combine};
+use crate::{Clip, Gradient, Image, Outline, RecordingId, Rect, RoundedRect, Wipe, list::Combine};
 
 /// Coverage from 0 to 1 that scales whatever is drawn under it: one shape, or several added and subtracted.
 ///
@@ -73,6 +73,7 @@ pub struct MaskShape {
 pub(crate) enum ShapeKind {
     Box(Clip),
     Ellipse { rect: Rect, softness: f32 },
+    Wipe { rect: Rect, wipe: Wipe },
     Image { rect: Rect, image: Image },
     Gradient { rect: Rect, gradient: Gradient },
     Outline(Outline),
@@ -98,6 +99,11 @@ impl MaskShape {
     /// The ellipse that fills the box, fading over `softness` inside its edge.
     pub fn ellipse(rect: Rect, softness: f32) -> Self {
         Self::new(ShapeKind::Ellipse { rect, softness })
+    }
+
+    /// The part of the box that a radial or linear wipe has swept, as for a cooldown.
+    pub fn wipe(rect: Rect, wipe: Wipe) -> Self {
+        Self::new(ShapeKind::Wipe { rect, wipe })
     }
 
     /// A polygon or a path.

@@ -23,6 +23,8 @@ impl CustomShading {
 
 /// WGSL source that defines `fn material(surface: Surface) -> vec4f`, which returns a colour with straight alpha.
 ///
+/// For a [`Custom`](crate::look::Custom) filter it defines `fn filtered(pixel: Pixel) -> vec4f` instead.
+///
 /// Clips, masks and blending are applied to the result. Keep it between frames: each new one is compiled again.
 #[derive(Clone, Debug)]
 pub struct Shader(Arc<ShaderSource>);
@@ -32,12 +34,15 @@ struct ShaderSource {
     id: u64,
     name: String,
     wgsl: String,
+    reads_time: bool,
 }
 
 impl Shader {
     /// A shader, and the name by which messages call it.
     pub fn new(name: impl Into<String>, wgsl: impl Into<String>) -> Self {
-        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl: wgsl.into() }))
+        let wgsl = wgsl.into();
+        let reads_time = wgsl.contains("time");
+        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl, reads_time }))
     }
 
     /// The same for all clones, and never used for another shader.
@@ -48,6 +53,11 @@ impl Shader {
     /// The name by which messages call the shader.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// Whether the result may depend on the clock.
+    pub(crate) fn reads_time(&self) -> bool {
+        self.0.reads_time
     }
 
     /// The source.

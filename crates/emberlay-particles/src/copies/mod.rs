@@ -46,7 +46,7 @@ impl MeshCopy {
 }
 
 /// Which faces of each copy are drawn. Mirroring a copy does not turn it inside out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MeshSides {
     /// Those that face the eye.
     Front,

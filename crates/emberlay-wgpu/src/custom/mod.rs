@@ -1,4 +1,4 @@
-//! Custom materials: one WGSL function of the user's, joined to our fragment stage.
+//! Custom materials and filters: one WGSL function of the user's, joined to our fragment stage.
 
 mod depth;
 mod webgl2;
@@ -17,9 +17,13 @@ use wgpu::ErrorFilter;
 
 use self::depth::{MAX_OPERATORS, too_deep};
 pub use self::webgl2::validate_for_webgl2;
-use crate::{Renderer, shaders};
+use crate::{
+    Renderer,
+    shaders::{self, CustomKind},
+};
 
-const MUST_DEFINE: &str = "it must define `fn material(surface: Surface) -> vec4f`";
+const MUST_DEFINE: &str =
+    "it must define `fn material(surface: Surface) -> vec4f`, or for a filter `fn filtered(pixel: Pixel) -> vec4f`";
 
 /// What is wrong with a [`Shader`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,14 +58,14 @@ impl fmt::Display for ShaderError {
     }
 }
 
-/// Checks a custom material's WGSL, with no GPU. A renderer logs the same error, and draws the base texture instead.
+/// Checks the WGSL of a custom material or filter, with no GPU. A renderer logs the same error, and draws without it.
 pub fn validate(shader: &Shader) -> Result<(), ShaderError> {
-    linked_source(shader).map(drop)
+    linked_source(shader, kind_of(shader)).map(drop)
 }
 
 /// The whole module, checked so that wgpu will take it.
-pub(crate) fn linked_source(shader: &Shader) -> Result<String, ShaderError> {
-    LinkedShader::new(shader).map(|linked| linked.source)
+pub(crate) fn linked_source(shader: &Shader, kind: CustomKind) -> Result<String, ShaderError> {
+    LinkedShader::new(shader, kind).map(|linked| linked.source)
 }
 
 /// Makes a shader's module or pipeline, unless the device refuses it, which wgpu would otherwise answer with a panic.
@@ -83,7 +87,7 @@ pub(crate) fn if_device_accepts<T>(device: &wgpu::Device, shader: &Shader, make:
 }
 
 impl Renderer {
-    /// Whether the renderer has met this shader, could not compile it, and draws the base texture instead.
+    /// Whether the renderer has met this shader, could not compile it, and draws without it.
     pub fn has_refused(&self, shader: &Shader) -> bool {
         self.pipelines.has_refused(shader)
     }
@@ -98,15 +102,16 @@ struct LinkedShader<'a> {
 }
 
 impl<'a> LinkedShader<'a> {
-    fn new(shader: &'a Shader) -> Result<Self, ShaderError> {
+    fn new(shader: &'a Shader, kind: CustomKind) -> Result<Self, ShaderError> {
         let whole = |message| ShaderError { name: shader.name().to_owned(), position: None, message };
-        let linked = guard::decoding(|| Self::compile(shader)).unwrap_or_else(|panic| Err(whole(panic.to_string())));
+        let linked =
+            guard::decoding(|| Self::compile(shader, kind)).unwrap_or_else(|panic| Err(whole(panic.to_string())));
         // Any file can be named as a shader, and the compiler's messages quote it.
-        linked.map_err(|error| if defines_material(shader.wgsl()) { error } else { whole(MUST_DEFINE.into()) })
+        linked.map_err(|error| if defines(shader, kind) { error } else { whole(MUST_DEFINE.into()) })
     }
 
-    fn compile(shader: &'a Shader) -> Result<Self, ShaderError> {
-        let ours = shaders::custom_prelude();
+    fn compile(shader: &'a Shader, kind: CustomKind) -> Result<Self, ShaderError> {
+        let ours = shaders::custom_prelude(kind);
         let source = format!("{ours}{}", shader.wgsl());
         let source_map = SourceMap { shader, offset: ours.len() };
         if let Some(at) = too_deep(shader.wgsl()).map(|at| ours.len() + at) {
@@ -127,16 +132,26 @@ impl<'a> LinkedShader<'a> {
         let spans = bound.map(|(handle, _)| globals.get_span(handle));
         let spans = spans.chain(module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle)));
         if let Some(span) = spans.into_iter().find(|&span| source_map.position(span).is_some()) {
-            return Err(source_map.error("a material has no bindings: use `parameter` and `sample_texture`", [span]));
+            return Err(source_map.error("a shader has no bindings: use `parameter` and `sample_texture`", [span]));
         }
         Ok(Self { source, module, info, source_map })
     }
 }
 
-fn defines_material(wgsl: &str) -> bool {
-    let words = wgsl.split(|letter: char| letter.is_whitespace() || "(;}".contains(letter));
+/// What a shader is meant for, as far as its source says.
+pub(crate) fn kind_of(shader: &Shader) -> CustomKind {
+    let is_filter = defines(shader, CustomKind::Filter) && !defines(shader, CustomKind::Material);
+    if is_filter { CustomKind::Filter } else { CustomKind::Material }
+}
+
+fn defines(shader: &Shader, kind: CustomKind) -> bool {
+    let function = match kind {
+        CustomKind::Material => "material",
+        CustomKind::Filter => "filtered",
+    };
+    let words = shader.wgsl().split(|letter: char| letter.is_whitespace() || "(;}".contains(letter));
     let words = words.filter(|word| !word.is_empty());
-    words.clone().zip(words.skip(1)).any(|pair| pair == ("fn", "material"))
+    words.clone().zip(words.skip(1)).any(|pair| pair == ("fn", function))
 }
 
 struct SourceMap<'a> {

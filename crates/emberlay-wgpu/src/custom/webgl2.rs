@@ -7,12 +7,12 @@ use naga::{
     valid::FunctionInfo,
 };
 
-use super::{LinkedShader, ShaderError};
+use super::{LinkedShader, ShaderError, kind_of};
 
-/// Checks that a custom material also compiles on WebGL2 and OpenGL ES 3.0. Where it does not, a renderer logs an
-/// error there, and draws the base texture instead.
+/// Checks that a custom material or filter also compiles on WebGL2 and OpenGL ES 3.0. Where it does not, a renderer logs an
+/// error there, and draws without it.
 pub fn validate_for_webgl2(shader: &Shader) -> Result<(), ShaderError> {
-    let linked = LinkedShader::new(shader)?;
+    let linked = LinkedShader::new(shader, kind_of(shader))?;
     let refusal = |cause: String, span| ShaderError {
         name: shader.name().to_owned(),
         position: linked.source_map.position(span),
@@ -67,7 +67,7 @@ fn lacking(
 /// Translates the fragment stage as wgpu does for WebGL2, which refuses arrays of arrays and the like.
 fn translate(linked: &LinkedShader) -> Result<(), Box<dyn std::error::Error>> {
     let shader_stage = ShaderStage::Fragment;
-    let entry_point = "el_fragment";
+    let [_, entry_point] = kind_of(linked.source_map.shader).entry_points();
     let (module, info) =
         process_overrides(&linked.module, &linked.info, Some((shader_stage, entry_point)), &Default::default())?;
     let version = glsl::Version::Embedded { version: 300, is_webgl: true };

@@ -14,6 +14,7 @@ use super::{Canvas, Encoder, coverage::Slots, draws::EncodedDraw};
 use crate::{
     frame::Call,
     layout::{SMOOTH, flag},
+    pipelines::BlendMode,
     variant::Needs,
 };
 
@@ -51,14 +52,21 @@ enum Kind {
 /// What a batch binds. Neighbours that agree in it, which only a segment's end keeps apart, are planned together.
 #[derive(Clone)]
 struct BatchState<'a> {
-    blending: Blending,
+    mode: BlendMode,
     shader: Option<&'a Shader>,
     bindings: wgpu::BindGroup,
 }
 
+impl BatchState<'_> {
+    /// Such a batch is drawn twice, and must be finished before the next begins.
+    fn replaces(&self) -> bool {
+        self.mode == BlendMode::Whole(Blending::Replace)
+    }
+}
+
 impl PartialEq for BatchState<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let key = |state: &Self| (state.blending, state.shader.map(Shader::id));
+        let key = |state: &Self| (state.mode, state.shader.map(Shader::id));
         key(self) == key(other) && self.bindings == other.bindings
     }
 }
@@ -111,8 +119,8 @@ impl<'a> Encoder<'a> {
         let mut planned = std::mem::take(self.planned);
         let mut state = None;
         for batch in list.batches_of(layer) {
-            let Some(next) = self.batch_state(batch) else { continue };
-            if let Some(state) = state.replace(next.clone()).filter(|state| *state != next) {
+            let Some(next) = self.batch_state(batch, canvas) else { continue };
+            if let Some(state) = state.replace(next.clone()).filter(|state| *state != next || state.replaces()) {
                 self.flush(&mut planned, &state, canvas);
             }
             let draws = batch.draws.clone().zip(list.draws_in(batch));
@@ -124,7 +132,7 @@ impl<'a> Encoder<'a> {
         *self.planned = planned;
     }
 
-    fn batch_state(&mut self, batch: &Batch) -> Option<BatchState<'a>> {
+    fn batch_state(&mut self, batch: &Batch, canvas: Canvas) -> Option<BatchState<'a>> {
         let list = self.list;
         let draws = list.draws_in(batch);
         let first = draws.first()?;
@@ -133,15 +141,23 @@ impl<'a> Encoder<'a> {
         let occluder = draws.iter().find_map(|draw| list.extras(draw)?.occluder.as_ref());
         let occluder =
             occluder.and_then(|occluder| self.frame.pictures.models.get(&occluder.picture.id)?.depth.as_ref());
+        let bind = || self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder, None);
+        let bindings = match &own {
+            Some(own) if occluder.is_none() => self.written.bindings.entry(own.clone()).or_insert_with(bind).clone(),
+            Some(_) | None => bind(),
+        };
         Some(BatchState {
-            blending: first.blending,
+            mode: BlendMode::Whole(first.blending.on_background(canvas.is_opaque)),
             shader: list.extras(first).and_then(|extras| Some(&extras.shader.as_ref()?.shader)),
-            bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), occluder),
+            bindings,
         })
     }
 
     fn flush(&mut self, planned: &mut Vec<PlannedDraw>, state: &BatchState, canvas: Canvas) {
         join_small_runs(planned);
+        if state.replaces() {
+            self.call(planned, &BatchState { mode: BlendMode::Erase, ..state.clone() }, canvas);
+        }
         planned.chunk_by(|a, b| a.kind == b.kind).for_each(|run| self.call(run, state, canvas));
         planned.clear();
     }
@@ -164,13 +180,19 @@ impl<'a> Encoder<'a> {
         let mut needs = Needs::default();
         let first_record = self.records.len();
         for planned in run {
-            let EncodedDraw { mut record, vertices, view_flags } = self.draw(draw_of(planned), canvas.target);
+            let white = (state.mode == BlendMode::Erase).then(|| DrawCommand {
+                texture: None,
+                extras: None,
+                ..draw_of(planned).clone()
+            });
+            let EncodedDraw { mut record, vertices, view_flags } =
+                self.draw(white.as_ref().unwrap_or(draw_of(planned)), canvas.target);
             self.cover(draw_of(planned), canvas.bounds, &mut slots, &mut record);
             needs.flags |= record.flags | view_flags | flag(draw_of(planned).smooth_below > 0.0, SMOOTH);
             needs.copies |= matches!(draw_of(planned).primitives, Primitives::Copies(..));
             self.records.push(record, vertices);
         }
-        let pipeline = self.pipelines.drawing(self.gpu, canvas.target, state.blending, needs, state.shader);
+        let pipeline = self.pipelines.drawing(self.gpu, canvas.target, state.mode, needs, state.shader);
         let uniform = self.frame.uniforms.push(self.gpu, slots.uniform);
         let mut records: Range<usize> = first_record..first_record;
         for part in run.chunk_by(|a, b| a.segment == b.segment) {

@@ -88,7 +88,7 @@ impl Encoder<'_> {
                 covering.place_box(index, upright, radius, softness, slots)
             }
             LinkShape::Image(ref image) => self.place_image(index, upright, image, slots, covering),
-            LinkShape::Box { .. } | LinkShape::Ellipse { .. } => None,
+            LinkShape::Box { .. } | LinkShape::Ellipse { .. } | LinkShape::Wedge(_) => None,
         };
         placed.is_some()
     }

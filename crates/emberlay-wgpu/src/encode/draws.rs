@@ -65,6 +65,7 @@ impl Encoder<'_> {
             // The clip lies within the bounds, and a fill is drawn like anything else.
             bounds: _,
             is_fill: _,
+            has_no_overlaps: _,
         } = *draw;
         let space = target.space();
         let addresses = self.geometry(geometry);
@@ -164,12 +165,13 @@ impl Encoder<'_> {
     }
 
     fn extras(&mut self, extras: &Extras, space: ColorSpace) -> Address {
-        let Extras { cutoff, dissolve, occluder, shader } = extras;
+        let Extras { cutoff, dissolve, occluder, shader, ops } = extras;
         let stored = layout::Extras {
             cutoff: *cutoff,
             dissolve: dissolve.as_ref().map_or(NONE, |dissolve| self.dissolve(dissolve, space)),
             occluder: occluder.as_ref().map_or(NONE, |occluder| self.occluder(occluder)),
             shader_inputs: shader.as_ref().map_or(NONE, |shader| self.shader_inputs(shader)),
+            ops: ops.as_ref().map_or(NONE, |ops| self.ops(ops)),
         };
         self.frame.data.push(&[stored])
     }
@@ -193,7 +195,7 @@ impl Encoder<'_> {
         self.frame.data.push(&[layout::Occluder { origin, depth_scale, soft_distance, samples_per_pixel }])
     }
 
-    fn shader_inputs(&mut self, shader: &DrawShader) -> Address {
+    pub(super) fn shader_inputs(&mut self, shader: &DrawShader) -> Address {
         let DrawShader { shader: _, parameters, textures, time } = shader;
         let inputs = layout::ShaderInputs {
             parameters: self.frame.data.push(self.list.parameters(shader)),

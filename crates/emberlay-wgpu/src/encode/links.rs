@@ -9,7 +9,7 @@ use glam::{Affine2, Vec2, Vec2Swizzles, Vec4};
 use super::{Encoder, views::Reader};
 use crate::layout::{
     self, Address, BoxLink, EllipseLink, Fade, ImageLink, LinkHeader, NineSlice, PlainMask, RoundedBox, ViewLevel,
-    edges, flag, from_halves,
+    WedgeLink, edges, flag, from_halves,
 };
 
 /// The box of a link that is neither turned nor sheared.
@@ -83,6 +83,13 @@ impl Encoder<'_> {
                     | flag(softness != Sides::ZERO, layout::BOX_SOFT)
             }
             LinkShape::Ellipse { softness } => self.push_link(header, EllipseLink { softness }) | layout::LINK_ELLIPSE,
+            LinkShape::Wedge(ref wedge) => {
+                let [first, second] = link.wedge_ramps(wedge).map(|ramp| ramp.extend(0.0));
+                self.push_link(header, WedgeLink { first, second })
+                    | layout::LINK_WEDGE
+                    | flag(wedge.is_narrow(), layout::WEDGE_NARROW)
+                    | flag(wedge.is_reflex, layout::WEDGE_REFLEX)
+            }
             LinkShape::Image(ref image) => {
                 let stored = self.image_link(image, half_size);
                 let address = self.push_link(header, stored);
@@ -113,7 +120,7 @@ impl Encoder<'_> {
         address
     }
 
-    fn image_link(&mut self, image: &LinkImage, half_size: Vec2) -> ImageLink {
+    pub(super) fn image_link(&mut self, image: &LinkImage, half_size: Vec2) -> ImageLink {
         // The slices follow the link, and its entry says whether it is radial.
         let LinkImage { texture, levels, uv_transform, slices: _, radial: _ } = *image;
         let texture = &self.list.textures()[texture as usize];

@@ -5,17 +5,22 @@ mod calls;
 mod copies;
 mod coverage;
 mod draws;
+mod kept;
+mod layers;
 mod links;
 mod models;
+mod ops;
 mod pictures;
 mod records;
+mod sheets;
+mod steps;
 mod views;
 
 use std::{ops::Range, sync::Arc};
 
 use emberlay::{
     DrawList, Rect,
-    list::{GeometryRef, Layer, LayerKind, TexelRect},
+    list::{GeometryRef, LayerTask, TexelRect},
 };
 use glam::{UVec2, UVec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -24,21 +29,23 @@ pub(crate) use self::pictures::Pictures;
 use self::{
     calls::PlannedDraw,
     copies::WrittenMeshes,
-    pictures::Lifetime,
     records::Records,
+    sheets::Placed,
     views::{Reader, View, ViewKey, ViewRef},
 };
 use crate::{
-    Error, Frame, Renderer, Target,
+    Background, Error, Frame, Renderer, Target,
     atlas::{Allocation, Atlas},
-    gpu::{self, Gpu},
+    gpu::Gpu,
     images::Images,
-    layout::Address,
+    layout::{Address, filters},
     pipelines::Pipelines,
 };
 
 /// What is recorded before the host's pass.
 pub(crate) struct Passes {
+    /// These come first, since they read what the last frame drew.
+    pub copies: Vec<TextureCopy>,
     pub passes: Vec<Pass>,
     pub output_tiles: Vec<Tile>,
 }
@@ -48,11 +55,25 @@ pub(crate) struct Passes {
 pub(crate) struct Pass {
     pub texture: wgpu::TextureView,
     pub depth_buffer: Option<wgpu::TextureView>,
-    /// The part of the texture that is used.
-    pub size: UVec2,
-    pub calls: Range<usize>,
+    pub parts: Vec<PassPart>,
     /// The tiles that this pass is the first to read, which are copied before it.
     pub tiles: Vec<Tile>,
+}
+
+/// Calls that draw in one part of a pass's texture.
+#[derive(Debug)]
+pub(crate) struct PassPart {
+    pub scissor: TexelRect,
+    pub calls: Range<usize>,
+}
+
+/// Moves a kept picture off the sheet that it was drawn on.
+#[derive(Debug)]
+pub(crate) struct TextureCopy {
+    pub from: wgpu::TextureView,
+    pub region: TexelRect,
+    pub to: wgpu::TextureView,
+    pub origin: UVec2,
 }
 
 /// A part of a drawn mask that is copied to the atlas, where any batch can read it.
@@ -71,6 +92,8 @@ struct Canvas {
     picture: Vec4,
     /// The viewport or the scissor cuts all that is beyond this.
     bounds: Rect,
+    /// Whether what lies under the draws is.
+    is_opaque: bool,
 }
 
 /// Working memory that lasts from frame to frame.
@@ -96,11 +119,20 @@ struct Written {
     own_geometry: Address,
     shared_geometry: Vec<Address>,
     meshes: WrittenMeshes,
+    /// For each of the list's layers.
+    tasks: Vec<LayerTask>,
+    /// Where each layer so far is, unless it is skipped.
+    layers: Vec<Option<Placed>>,
+    /// For the batches that bind this texture alone. Layers that share a sheet can then share a call.
+    bindings: FxHashMap<wgpu::TextureView, wgpu::BindGroup>,
+    /// The run that is being written.
+    ops: Vec<filters::Op>,
 }
 
 struct Encoder<'a> {
     gpu: &'a Gpu,
     list: &'a DrawList,
+    background: &'a Background,
     pipelines: &'a mut Pipelines,
     atlas: &'a mut Atlas,
     images: &'a mut Images,
@@ -111,11 +143,12 @@ struct Encoder<'a> {
     planned: &'a mut Vec<PlannedDraw>,
     /// For an array whose items write data of their own.
     words: &'a mut Vec<u32>,
+    copies: Vec<TextureCopy>,
     passes: Vec<Pass>,
-    /// For the layer that is being encoded.
+    /// For the sheet that is being encoded.
     tiles: Vec<Tile>,
-    /// The passes before this are models', and the layers' follow in order.
-    first_layer_pass: usize,
+    /// The index of the first layer of the pass that is being encoded.
+    first_layer: usize,
 }
 
 /// Fills the frame's data, uniforms and calls. Returns the passes to record before the host's.
@@ -123,6 +156,7 @@ pub(crate) fn encode(
     renderer: &mut Renderer,
     list: &DrawList,
     target: Target,
+    background: &Background,
     frame: &mut Frame,
 ) -> Result<Passes, Error> {
     let Renderer { gpu, pipelines, atlas, images, scratch, .. } = renderer;
@@ -142,6 +176,7 @@ pub(crate) fn encode(
     let mut encoder = Encoder {
         gpu,
         list,
+        background,
         pipelines,
         atlas,
         images,
@@ -150,9 +185,10 @@ pub(crate) fn encode(
         records,
         planned,
         words,
+        copies: Vec::new(),
         passes: Vec::new(),
         tiles: Vec::new(),
-        first_layer_pass: 0,
+        first_layer: 0,
     };
     // What changes least comes first, where nothing shifts it and it need not be uploaded again.
     encoder.meshes();
@@ -164,36 +200,14 @@ pub(crate) fn encode(
 }
 
 impl Encoder<'_> {
-    fn layers(&mut self, target: Target) {
-        self.first_layer_pass = self.passes.len();
-        let Some((output, layers)) = self.list.layers().split_last() else { return };
-        for (layer, index) in layers.iter().zip(0..) {
-            let target = match layer.kind {
-                LayerKind::Color => target.layer(),
-                LayerKind::Mask => Target::MASK,
-            };
-            let size = layer.bounds.size().as_uvec2();
-            let texture =
-                self.frame.pictures.layer(self.gpu, size, target.format, Lifetime::until_read(index, self.list, index));
-            let calls = self.layer(layer, target, gpu::size_of_texture(&texture));
-            self.passes.push(Pass { texture, depth_buffer: None, size, calls, tiles: std::mem::take(&mut self.tiles) });
-        }
-        self.frame.first_output_call = self.layer(output, target, self.list.size()).start;
-    }
-
-    fn layer(&mut self, layer: &Layer, target: Target, texture_size: UVec2) -> Range<usize> {
-        let first = self.frame.calls.len();
-        let origin = layer.bounds.min;
-        let picture = Vec4::from((origin, texture_size.as_vec2()));
-        self.calls(layer, Canvas { target, picture, bounds: layer.bounds });
-        first..self.frame.calls.len()
-    }
-
     fn finish(self) -> Result<Passes, Error> {
         self.written.views.clear();
         self.written.view_arrays.clear();
+        self.written.layers.clear();
+        self.written.bindings.clear();
+        self.frame.pictures.has_new_pictures |= !self.copies.is_empty();
         self.frame.pictures.pool.clear();
         self.records.write(&mut self.frame.data, self.frame.uniforms.headers_mut())?;
-        Ok(Passes { passes: self.passes, output_tiles: self.tiles })
+        Ok(Passes { copies: self.copies, passes: self.passes, output_tiles: self.tiles })
     }
 }

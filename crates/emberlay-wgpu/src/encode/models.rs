@@ -2,11 +2,11 @@
 
 use emberlay::{
     ColorSpace, Segment,
-    list::{ModelPicture, PicturePart, Source},
+    list::{ModelPicture, PicturePart, TexelRect},
 };
 use glam::{Mat2, UVec2, Vec2};
 
-use super::{Encoder, Pass, pictures::Lifetime, views::Reader};
+use super::{Encoder, Pass, PassPart, pictures::Lifetime, views::Reader};
 use crate::{
     frame::Call,
     gpu,
@@ -49,7 +49,7 @@ impl Encoder<'_> {
 
         let pictures = &mut self.frame.pictures;
         // A host's texture may have changed unseen, so a picture that shows one is never kept.
-        for (picture, _) in needed.clone().filter(|(picture, _)| !shows_host_texture(picture)) {
+        for (picture, _) in needed.clone().filter(|(picture, _)| !picture.shows_host_texture()) {
             pictures.models.entry(picture.id).or_default().in_use = true;
         }
         for (_, gone) in pictures.models.extract_if(|_, textures| !std::mem::take(&mut textures.in_use)) {
@@ -79,7 +79,7 @@ impl Encoder<'_> {
         let texture = self.frame.pictures.pool.take(self.gpu, size, format);
         let texture_size = gpu::size_of_texture(&texture);
         let depth_buffer = self.frame.pictures.exact(self.gpu, size, DEPTH_BUFFER, Lifetime::ONE_MODEL);
-        self.frame.pictures.has_new_models = true;
+        self.frame.pictures.has_new_pictures = true;
 
         let depths = picture.indices.iter().map(|&index| picture.vertices[index as usize].depth);
         let (near, far) = depths.fold((f32::MAX, f32::MIN), |(near, far), depth| (near.min(depth), far.max(depth)));
@@ -106,8 +106,7 @@ impl Encoder<'_> {
         self.passes.push(Pass {
             texture: texture.clone(),
             depth_buffer: Some(depth_buffer),
-            size,
-            calls,
+            parts: vec![PassPart { scissor: TexelRect { origin: UVec2::ZERO, size }, calls }],
             tiles: Vec::new(),
         });
         texture
@@ -139,16 +138,11 @@ impl Encoder<'_> {
         self.records.push(Record { texture: view, extras, flags, ..record }, indices.clone());
         self.frame.calls.push(Call {
             pipeline: self.pipelines.model(self.gpu, stage),
-            bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None),
+            bindings: self.pipelines.bind_batch(self.gpu, own.as_ref(), None, None),
             uniform,
             are_quads: false,
             vertices: first_vertex..self.records.next_vertex,
             segment: Segment::default(),
         });
     }
-}
-
-fn shows_host_texture(picture: &ModelPicture) -> bool {
-    let mut textures = picture.parts.iter().flat_map(|part| part.texture.iter().chain(&part.emission_texture));
-    textures.any(|texture| matches!(texture.source, Source::Host(_)))
 }

@@ -1,4 +1,4 @@
-//! The textures that a frame's passes draw into. Layers take turns with them, and models keep theirs.
+//! The textures that a frame's passes draw into. Layers take turns with them, and models and filtered pictures keep theirs.
 
 use std::sync::{
     Arc,
@@ -10,7 +10,7 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureView};
 
-use super::models::ModelTextures;
+use super::{kept::KeptPictures, models::ModelTextures};
 use crate::{
     atlas::{Allocation, Atlas},
     gpu::Gpu,
@@ -29,9 +29,10 @@ pub(crate) struct Pictures {
     tiles: Vec<Pooled<Arc<Allocation>>>,
     tile_texels: u64,
     pub(super) models: FxHashMap<u64, ModelTextures>,
-    /// Whether a model was drawn since the last [`redraw_if_unsubmitted`](Self::redraw_if_unsubmitted).
-    pub(super) has_new_models: bool,
-    /// Set when an encoder that drew models is dropped unsubmitted.
+    pub(super) kept: KeptPictures,
+    /// Whether a model or a kept picture was drawn since the last [`redraw_if_unsubmitted`](Self::redraw_if_unsubmitted).
+    pub(super) has_new_pictures: bool,
+    /// Set when an encoder that drew such pictures is dropped unsubmitted.
     lost: Arc<AtomicBool>,
 }
 
@@ -69,12 +70,20 @@ impl Pictures {
         self.tile_texels = 0;
         if self.lost.swap(false, Ordering::Relaxed) {
             self.models.clear();
+            self.kept.clear();
         }
     }
 
-    /// A texture of at least this size.
-    pub(super) fn layer(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat, lifetime: Lifetime) -> TextureView {
-        let size = Pool::rounded(gpu, coarse_if(self.transient_texels > COARSE_SIZES_FROM, size));
+    /// A texture of at least this size. The size of a shared one wavers more, as layers come and go.
+    pub(super) fn layer(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+        format: TextureFormat,
+        lifetime: Lifetime,
+        is_shared: bool,
+    ) -> TextureView {
+        let size = Pool::rounded(gpu, coarse_if(is_shared || self.transient_texels > COARSE_SIZES_FROM, size));
         self.exact(gpu, size, format, lifetime)
     }
 
@@ -100,9 +109,9 @@ impl Pictures {
         })
     }
 
-    /// Has the models drawn again if this encoder, which draws some, is never submitted.
+    /// Has the models and kept pictures drawn again if this encoder, which draws some, is never submitted.
     pub fn redraw_if_unsubmitted(&mut self, encoder: &wgpu::CommandEncoder) {
-        if std::mem::take(&mut self.has_new_models) {
+        if std::mem::take(&mut self.has_new_pictures) {
             let unsubmitted = SetOnDrop(Some(self.lost.clone()));
             encoder.on_submitted_work_done(move || unsubmitted.cancel());
         }

@@ -55,17 +55,17 @@ enum Place {
     /// The texture reads as transparent black.
     Nowhere,
     Atlas(Arc<Allocation>),
-    /// Only the region is in the atlas.
-    Tile(Arc<Allocation>),
+    /// Only the region is in the atlas, with this size.
+    Tile(Arc<Allocation>, UVec2),
     /// A texture of its own, whose first level is this one of the source's.
     Bound {
         texture: wgpu::TextureView,
         first_level: u32,
     },
-    /// A model's picture, which fills this much of its texture.
-    Samples {
+    /// A layer or a model's picture, of which the region is this part of a texture.
+    Part {
         texture: wgpu::TextureView,
-        size: UVec2,
+        part: TexelRect,
     },
 }
 
@@ -93,19 +93,16 @@ impl View {
                 let region = texture.level_region(level);
                 pack(TexelRect { origin: slot.truncate() + region.origin, ..region }, slot.z, page)
             }
-            Place::Tile(allocation) => {
+            Place::Tile(allocation, size) => {
                 let slot = allocation.slots[0].origin;
-                pack(TexelRect { origin: slot.truncate(), ..texture.region }, slot.z, page)
+                pack(TexelRect { origin: slot.truncate(), size: *size }, slot.z, page)
             }
             Place::Bound { texture: own, first_level } => {
                 let own_level = level.saturating_sub(*first_level);
                 let size = (gpu::size_of_texture(own) >> own_level).max(UVec2::ONE);
                 pack(texture.level_region(first_level + own_level), own_level, size)
             }
-            // A bilinear tap at a pixel's centre is the mean of its four samples.
-            Place::Samples { texture, size } => {
-                pack(TexelRect { origin: UVec2::ZERO, size: *size }, 0, gpu::size_of_texture(texture))
-            }
+            Place::Part { texture, part } => pack(*part, 0, gpu::size_of_texture(texture)),
         }
     }
 }
@@ -126,8 +123,8 @@ impl Encoder<'_> {
         let place = self.place(texture, reader).unwrap_or(Place::Nowhere);
         let flags = match place {
             Place::Nowhere => 0,
-            Place::Atlas(_) | Place::Tile(_) => key.flags | layout::IN_ATLAS,
-            Place::Bound { .. } | Place::Samples { .. } => key.flags | layout::IS_BOUND,
+            Place::Atlas(_) | Place::Tile(..) => key.flags | layout::IN_ATLAS,
+            Place::Bound { .. } | Place::Part { .. } => key.flags | layout::IS_BOUND,
         };
         let header =
             ViewHeader { flags, level_count: texture.level_count(), size: halves(texture.region.size), max_detail };
@@ -170,8 +167,8 @@ impl Encoder<'_> {
     /// What a batch must bind for a base texture.
     pub(super) fn bound_texture(&mut self, texture: &Texture) -> Option<wgpu::TextureView> {
         match self.view(texture, Reader::Base).place {
-            Place::Bound { texture, .. } | Place::Samples { texture, .. } => Some(texture),
-            Place::Nowhere | Place::Atlas(_) | Place::Tile(_) => None,
+            Place::Bound { texture, .. } | Place::Part { texture, .. } => Some(texture),
+            Place::Nowhere | Place::Atlas(_) | Place::Tile(..) => None,
         }
     }
 
@@ -188,27 +185,32 @@ impl Encoder<'_> {
                 Place::Atlas(allocation)
             }
             (Source::Layer(index), _) => {
-                let pass = self.passes.get(self.first_layer_pass + *index as usize)?;
+                let placed = self.written.layers[*index as usize].as_ref()?;
+                let part = placed.part(texture.region);
                 if reader == Reader::Base {
-                    return Some(own(&pass.texture, 0));
+                    return Some(Place::Part { texture: placed.texture.clone(), part });
                 }
-                let lifetime =
-                    Lifetime::until_read((self.passes.len() - self.first_layer_pass) as u32, self.list, *index);
-                let allocation = self.frame.pictures.tile(self.atlas, texture.region.size, lifetime)?;
-                self.tiles.push(Tile {
-                    from: pass.texture.clone(),
-                    region: texture.region,
-                    to: allocation.slots[0].origin,
-                });
-                Place::Tile(allocation)
+                let lifetime = Lifetime::until_read(self.first_layer as u32, self.list, *index);
+                let allocation = self.frame.pictures.tile(self.atlas, part.size, lifetime)?;
+                self.tiles.push(Tile { from: placed.texture.clone(), region: part, to: allocation.slots[0].origin });
+                Place::Tile(allocation, part.size)
             }
             (Source::Host(host), Reader::Base) => own(self.images.hosts.get(&host.id)?, 0),
-            (Source::Model(picture), Reader::Base) => Place::Samples {
+            // A bilinear tap at a pixel's centre is the mean of its four samples.
+            (Source::Model(picture), Reader::Base) => Place::Part {
                 texture: self.frame.pictures.models.get(&picture.id)?.color.clone()?,
-                size: self.size_in_samples(picture),
+                part: TexelRect { origin: UVec2::ZERO, size: self.size_in_samples(picture) },
             },
             (Source::Host(_) | Source::Model(_), Reader::Shared) => return None,
         })
+    }
+}
+
+pub(super) fn wrap_flag(wrap: Wrap) -> u32 {
+    match wrap {
+        Wrap::Clamp => 0,
+        Wrap::Repeat => layout::REPEATS,
+        Wrap::Mirror => layout::MIRRORS,
     }
 }
 
@@ -216,14 +218,11 @@ fn reading_flags(texture: &Texture) -> u32 {
     // The sizes and the detail are in the view's header and levels.
     let Texture { ref source, size: _, region: _, wrap, max_detail: _, filter, encoding } = *texture;
     let Encoding { space, alpha, raw } = encoding;
-    let [across, down] = wrap.map(|wrap| match wrap {
-        Wrap::Clamp => 0,
-        Wrap::Repeat => layout::REPEATS,
-        Wrap::Mirror => layout::MIRRORS,
-    });
+    let [across, down] = wrap.map(wrap_flag);
     let filter = match filter {
         Filter::Smooth => 0,
-        Filter::Nearest => layout::NEAREST,
+        // Such a layer's texels are pixels, which a quicker variant reads as well.
+        Filter::Nearest => flag(!matches!(source, Source::Layer(_)), layout::NEAREST),
     };
     let is_white = alpha == TexelAlpha::Premultiplied && matches!(source, Source::Mips(mips) if mips.is_white());
     let alpha = match alpha {

@@ -4,6 +4,7 @@
 //! `EL_LINK_HEADER_TEXELS`, `el_read_link_header(address)` and `el_unpack_link_header(texels)`. The parts of a
 //! [`CallUniform`] also get the like of `el_call_fade(offset)`. A shader compiler drops the reads of the texels whose fields go unused.
 
+pub(crate) mod filters;
 mod wgsl;
 
 use std::mem::offset_of;
@@ -143,6 +144,8 @@ wgsl::constants! {
     LINK_ELLIPSE: u32 = link_kind(1);
     /// The header is followed by an [`ImageLink`].
     LINK_IMAGE: u32 = link_kind(2);
+    /// The header is followed by a [`WedgeLink`].
+    LINK_WEDGE: u32 = link_kind(3);
     SUBTRACTS: u32 = 1 << 27;
     FINISHES: u32 = 1 << 28;
     INVERTS: u32 = 1 << 29;
@@ -151,6 +154,8 @@ wgsl::constants! {
     BOX_SOFT: u32 = 1 << 31;
     IMAGE_SLICED: u32 = 1 << 30;
     IMAGE_RADIAL: u32 = 1 << 31;
+    WEDGE_NARROW: u32 = 1 << 30;
+    WEDGE_REFLEX: u32 = 1 << 31;
 }
 
 /// The flags of a view that are not about converting its texels, which a mask does not do.
@@ -164,7 +169,8 @@ wgsl::structs! {
         /// Each draw's first vertex.
         starts: Address,
         records: Address,
-        padding: u32,
+        /// For a call of filters' steps, the first [`Step`](filters::Step).
+        steps: Address,
         /// The origin and the size of the texture that is drawn into, in target space.
         picture: Vec4,
         /// The shared rectangle: left, top, right and bottom.
@@ -231,6 +237,8 @@ wgsl::structs! {
         dissolve: Address,
         occluder: Address,
         shader_inputs: Address,
+        /// The [`Ops`](filters::Ops).
+        ops: Address,
     }
 
     Dissolve {
@@ -338,6 +346,12 @@ wgsl::structs! {
         softness: f32,
     }
 
+    /// Each side as `Link::wedge_ramps` gives it.
+    WedgeLink {
+        first: Vec4,
+        second: Vec4,
+    }
+
     /// With [`IMAGE_SLICED`] a [`NineSlice`] follows.
     ImageLink {
         uv_transform: Mat2,
@@ -418,7 +432,15 @@ pub(crate) fn from_halves(word: u32) -> UVec2 {
 /// The WGSL for all of the above.
 pub(crate) fn declarations() -> String {
     let in_uniform = ["CallHeader", "Fade", "RoundedBox", "PlainMask"];
-    wgsl::declare(CONSTANTS, STRUCTS.iter().chain(GEOMETRY), &in_uniform)
+    wgsl::declare(all_constants(), all_structs(), &in_uniform)
+}
+
+fn all_constants() -> impl Iterator<Item = &'static wgsl::Constant> {
+    CONSTANTS.iter().chain(filters::CONSTANTS)
+}
+
+fn all_structs() -> impl Iterator<Item = &'static wgsl::Struct> {
+    STRUCTS.iter().chain(filters::STRUCTS).chain(GEOMETRY)
 }
 
 #[cfg(test)]
@@ -429,14 +451,16 @@ mod tests {
     /// A flag, a kind of link or a struct that is added here must be read by a shader too.
     #[test]
     fn the_shaders_use_all_that_is_declared() {
-        let source = [shaders::plain(), shaders::custom_prelude()].concat().replace(&declarations(), "");
+        let source = [shaders::plain(), shaders::custom_prelude(shaders::CustomKind::Material)]
+            .concat()
+            .replace(&declarations(), "");
         let code = source.lines().map(|line| line.split("//").next().unwrap_or_default());
         let words: Vec<_> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
         let is_used = |name: String| words.contains(&name.as_str());
-        for constant in CONSTANTS {
+        for constant in all_constants() {
             assert!(is_used(format!("EL_{}", constant.name)), "no shader uses {}", constant.name);
         }
-        for each in STRUCTS.iter().chain(GEOMETRY) {
+        for each in all_structs() {
             let snake = each.snake_case();
             let mut uses = ["read", "unpack", "call"].map(|how| format!("el_{how}_{snake}")).into_iter();
             assert!(uses.any(is_used), "no shader reads {}", each.name);

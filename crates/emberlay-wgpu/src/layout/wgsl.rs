@@ -8,7 +8,7 @@ pub(crate) const TEXEL_BYTES: usize = 16;
 const WORD_BYTES: usize = 4;
 
 /// A Rust type with a WGSL type of the same bytes.
-pub(super) trait WgslType {
+pub(crate) trait WgslType {
     const NAME: &str;
 }
 
@@ -21,19 +21,19 @@ wgsl_types! {
     f32 => "f32", Vec2 => "vec2f", Vec3 => "vec3f", Vec4 => "vec4f", Mat2 => "mat2x2f"
 }
 
-pub(super) struct Constant {
+pub(crate) struct Constant {
     pub name: &'static str,
     pub wgsl_type: &'static str,
     pub value: &'static (dyn std::fmt::Debug + Sync),
 }
 
-pub(super) struct Struct {
+pub(crate) struct Struct {
     pub name: &'static str,
     pub bytes: usize,
     pub fields: &'static [Field],
 }
 
-pub(super) struct Field {
+pub(crate) struct Field {
     name: &'static str,
     wgsl_type: &'static str,
     offset: usize,
@@ -91,13 +91,13 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 /// The WGSL for all of these.
 pub(super) fn declare<'a>(
-    constants: &[Constant],
+    constants: impl Iterator<Item = &'a Constant>,
     structs: impl IntoIterator<Item = &'a Struct>,
     in_uniform: &[&str],
 ) -> String {
     let constant =
         |Constant { name, wgsl_type, value }: &Constant| format!("const EL_{name}: {wgsl_type} = {value:?};\n");
-    let mut wgsl: String = constants.iter().map(constant).collect();
+    let mut wgsl: String = constants.map(constant).collect();
     structs
         .into_iter()
         .try_for_each(|each| each.declare(&mut wgsl, in_uniform.contains(&each.name)))
@@ -110,7 +110,7 @@ macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $rust:ty = $value:expr;)*) => {
         $($(#[$doc])* pub(crate) const $name: $rust = $value;)*
 
-        const CONSTANTS: &[wgsl::Constant] = &[$(
+        pub(super) const CONSTANTS: &[wgsl::Constant] = &[$(
             wgsl::Constant { name: stringify!($name), wgsl_type: <$rust as wgsl::WgslType>::NAME, value: &$name }
         ),*];
     };
@@ -119,7 +119,7 @@ macro_rules! constants {
 /// Lists structs in a constant. Each field is given with the type that the shader reads it as.
 macro_rules! describe_structs {
     ($list:ident: $($name:ident { $($field:ident: $read_as:ty),* })*) => {
-        const $list: &[wgsl::Struct] = &[$(wgsl::Struct {
+        pub(super) const $list: &[wgsl::Struct] = &[$(wgsl::Struct {
             name: stringify!($name),
             bytes: size_of::<$name>(),
             fields: &[$(wgsl::Field::new::<$read_as>(stringify!($field), std::mem::offset_of!($name, $field))),*],

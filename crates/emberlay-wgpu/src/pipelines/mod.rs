@@ -1,16 +1,20 @@
 //! Shader modules, layouts and pipelines. Those for common cases are made ahead, and the rest when first needed.
 
+mod recipe;
+
 use emberlay::{Shader, list::Blending};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
-use wgpu::{BindingResource, BindingType, BlendFactor, ShaderStages, TextureFormat, TextureSampleType};
+use wgpu::{BindingResource, BindingType, ShaderStages, TextureFormat, TextureSampleType};
 
+pub(crate) use self::recipe::BlendMode;
+use self::recipe::{PipelineKey, PipelineRecipe, Work};
 use crate::{
     Target,
-    custom::{if_device_accepts, linked_source},
+    custom::{if_device_accepts, kind_of, linked_source},
     gpu::{self, Gpu},
     layout::CallUniform,
-    shaders,
+    shaders::{self, CustomKind},
     variant::{Needs, Variant},
 };
 
@@ -30,14 +34,6 @@ pub(crate) enum ModelStage {
     Depth,
 }
 
-/// What tells a shader's pipelines apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct PipelineKey {
-    target: Target,
-    blending: Blending,
-    variant: Variant,
-}
-
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     frame_layout: wgpu::BindGroupLayout,
@@ -50,7 +46,7 @@ pub(crate) struct Pipelines {
     plain_batch: wgpu::BindGroup,
     plain: Program,
     /// By shader. One that does not compile has no program.
-    custom: FxHashMap<u64, Custom>,
+    custom: FxHashMap<(u64, CustomKind), Custom>,
     models: FxHashMap<ModelStage, wgpu::RenderPipeline>,
     frames: u64,
 }
@@ -97,7 +93,7 @@ impl Pipelines {
         );
         let batch_layout = bind_group_layout(
             gpu,
-            &[float, TextureSampleType::Uint].map(|kind| (texture(kind, flat), ShaderStages::FRAGMENT)),
+            &[float, TextureSampleType::Uint, float].map(|kind| (texture(kind, flat), ShaderStages::FRAGMENT)),
         );
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("emberlay"),
@@ -113,7 +109,8 @@ impl Pipelines {
         let [no_texture, no_occluder] = [MODEL_COLOR, MODEL_DEPTH]
             .map(|format| gpu.texture(&gpu::describe("emberlay nothing", UVec2::ONE, format)));
         Self {
-            plain_batch: gpu.bind(&batch_layout, [&no_texture, &no_occluder].map(BindingResource::TextureView)),
+            plain_batch: gpu
+                .bind(&batch_layout, [&no_texture, &no_occluder, &no_texture].map(BindingResource::TextureView)),
             plain: Program::new(gpu, shaders::plain()),
             frame_layout,
             batch_layout,
@@ -153,11 +150,13 @@ impl Pipelines {
         gpu: &Gpu,
         own: Option<&wgpu::TextureView>,
         occluder: Option<&wgpu::TextureView>,
+        base: Option<&wgpu::TextureView>,
     ) -> wgpu::BindGroup {
         if own.is_none() && occluder.is_none() {
             return self.plain_batch.clone();
         }
-        let views = [own.unwrap_or(&self.no_texture), occluder.unwrap_or(&self.no_occluder)];
+        let views =
+            [own.unwrap_or(&self.no_texture), occluder.unwrap_or(&self.no_occluder), base.unwrap_or(&self.no_texture)];
         gpu.bind(&self.batch_layout, views.map(BindingResource::TextureView))
     }
 
@@ -165,8 +164,8 @@ impl Pipelines {
     pub fn warm_up(&mut self, gpu: &Gpu, output: Target) {
         let layer = output.layer();
         for variant in Variant::ALL {
-            self.drawing(gpu, output, Blending::Over, variant.meets(), None);
-            self.drawing(gpu, layer, Blending::Over, variant.meets(), None);
+            self.drawing(gpu, output, BlendMode::OVER, variant.meets(), None);
+            self.drawing(gpu, layer, BlendMode::OVER, variant.meets(), None);
         }
         let others = [
             (output, Blending::Screen),
@@ -175,14 +174,20 @@ impl Pipelines {
             (Target::MASK, Blending::Over),
         ];
         for (target, blending) in others {
-            self.drawing(gpu, target, blending, Needs::default(), None);
+            self.drawing(gpu, target, BlendMode::Whole(blending), Needs::default(), None);
         }
+        self.step(gpu, layer, true, None);
+        self.step(gpu, layer, false, None);
         self.model(gpu, ModelStage::Opaque);
     }
 
     pub fn warm_up_custom(&mut self, gpu: &Gpu, output: Target, shader: &Shader) {
+        if kind_of(shader) == CustomKind::Filter {
+            self.step(gpu, output.layer(), false, Some(shader));
+            return;
+        }
         for target in [output, output.layer()] {
-            self.drawing(gpu, target, Blending::Over, Variant::Full.meets(), Some(shader));
+            self.drawing(gpu, target, BlendMode::OVER, Variant::Full.meets(), Some(shader));
         }
     }
 
@@ -191,29 +196,32 @@ impl Pipelines {
         &mut self,
         gpu: &Gpu,
         target: Target,
-        blending: Blending,
+        mode: BlendMode,
         needs: Needs,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let is_common = blending == Blending::Over && !target.is_mask();
+        let is_common = mode == BlendMode::OVER && !target.is_mask();
         let variant = Variant::having(needs, if is_common { &Variant::ALL } else { &Variant::GENERAL });
-        let key = PipelineKey { target, blending, variant };
-        let build = |module: &wgpu::ShaderModule| {
-            let blend = Some(blend_state(blending));
-            let recipe = PipelineRecipe {
-                entry_points: ["el_vertex", "el_fragment"],
-                target,
-                blend,
-                writes_depth: None,
-                possible_flags: (variant.flags() & !Target::FLAGS) | target.flags(),
-                certain_flags: target.flags(),
-                draws_copies: variant.meets().copies,
-            };
-            recipe.build(gpu, &self.layout, module)
-        };
+        self.pipeline(gpu, PipelineKey { target, work: Work::Draws(mode, variant) }, shader)
+    }
+
+    /// The pipeline for the steps of filters.
+    pub fn step(
+        &mut self,
+        gpu: &Gpu,
+        target: Target,
+        only_resamples: bool,
+        shader: Option<&Shader>,
+    ) -> wgpu::RenderPipeline {
+        self.pipeline(gpu, PipelineKey { target, work: Work::Steps { only_resamples } }, shader)
+    }
+
+    /// Where a user's shader does not compile, the plain one stands in.
+    fn pipeline(&mut self, gpu: &Gpu, key: PipelineKey, shader: Option<&Shader>) -> wgpu::RenderPipeline {
+        let build = |module: &wgpu::ShaderModule| key.recipe().build(gpu, &self.layout, module);
         let custom = shader.and_then(|shader| {
-            let custom = self.custom.entry(shader.id()).or_insert_with(|| {
-                let source = linked_source(shader).inspect_err(|error| log::error!("{error}")).ok();
+            let custom = self.custom.entry((shader.id(), key.kind())).or_insert_with(|| {
+                let source = linked_source(shader, key.kind()).inspect_err(|error| log::error!("{error}")).ok();
                 let program =
                     source.and_then(|source| if_device_accepts(&gpu.device, shader, || Program::new(gpu, source)));
                 Custom { program, last_frame: 0 }
@@ -232,7 +240,8 @@ impl Pipelines {
     }
 
     pub fn has_refused(&self, shader: &Shader) -> bool {
-        self.custom.get(&shader.id()).is_some_and(|custom| custom.program.is_none())
+        let uses = [CustomKind::Material, CustomKind::Filter].map(|kind| self.custom.get(&(shader.id(), kind)));
+        uses.into_iter().flatten().any(|custom| custom.program.is_none())
     }
 
     pub fn model(&mut self, gpu: &Gpu, stage: ModelStage) -> wgpu::RenderPipeline {
@@ -243,75 +252,13 @@ impl Pipelines {
         let recipe = PipelineRecipe {
             entry_points: ["el_model_vertex", fragment],
             target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
-            blend: (stage == ModelStage::Translucent).then(|| blend_state(Blending::Over)),
+            blend: (stage == ModelStage::Translucent).then(|| BlendMode::OVER.state()),
             writes_depth: Some(stage != ModelStage::Translucent),
             possible_flags: !0,
             certain_flags: 0,
-            draws_copies: false,
+            switch: None,
         };
         self.models.entry(stage).or_insert_with(|| recipe.build(gpu, &self.layout, &self.plain.module)).clone()
-    }
-}
-
-struct PipelineRecipe {
-    /// Of the vertex and the fragment stage.
-    entry_points: [&'static str; 2],
-    target: Target,
-    blend: Option<wgpu::BlendState>,
-    /// None if the pipeline does not test depth either.
-    writes_depth: Option<bool>,
-    /// See `wgsl/data.wgsl`.
-    possible_flags: u32,
-    certain_flags: u32,
-    draws_copies: bool,
-}
-
-impl PipelineRecipe {
-    fn build(self, gpu: &Gpu, layout: &wgpu::PipelineLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
-        let Self {
-            entry_points: [vertex, fragment],
-            target,
-            blend,
-            writes_depth,
-            possible_flags,
-            certain_flags,
-            draws_copies,
-        } = self;
-        let constants = &[
-            ("EL_POSSIBLE_FLAGS", possible_flags.into()),
-            ("EL_CERTAIN_FLAGS", certain_flags.into()),
-            ("EL_DRAWS_COPIES", u32::from(draws_copies).into()),
-        ];
-        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let compare = writes_depth.map_or(wgpu::CompareFunction::Always, |_| wgpu::CompareFunction::LessEqual);
-        let color = wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("emberlay"),
-            layout: Some(layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: options.clone(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: target.depth_stencil.map(|format| wgpu::DepthStencilState {
-                format,
-                depth_write_enabled: Some(writes_depth.unwrap_or(false)),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(fragment),
-                compilation_options: options,
-                targets: &[Some(color)],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
     }
 }
 
@@ -321,21 +268,6 @@ fn bind_group_layout(gpu: &Gpu, entries: &[(BindingType, ShaderStages)]) -> wgpu
         .map(|(&(ty, visibility), binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
         .collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("emberlay"), entries: &entries })
-}
-
-fn blend_state(blending: Blending) -> wgpu::BlendState {
-    let sum =
-        |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    let over = wgpu::BlendComponent::OVER;
-    let keep = sum(BlendFactor::Zero, BlendFactor::One);
-    let max = wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, ..sum(BlendFactor::One, BlendFactor::One) };
-    let (color, alpha) = match blending {
-        Blending::Over => (over, over),
-        Blending::Screen => (sum(BlendFactor::One, BlendFactor::OneMinusSrc), over),
-        Blending::Multiply => (sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), keep),
-        Blending::Max => (max, max),
-    };
-    wgpu::BlendState { color, alpha }
 }
 
 #[cfg(all(test, feature = "offscreen"))]

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use emberlay::{
-    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Mask, Material, Painter, Rect, RoundedRect, Sprite,
-    Threshold, Viewport,
+    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Look, Mask, Material, Painter, Rect, RoundedRect,
+    Sprite, Threshold, Viewport,
     effect::{EffectAsset, EffectPlayer},
+    look::Shadow,
     particles::{Effect, Prop},
 };
 use glam::{Affine2, Vec2};
@@ -76,8 +77,8 @@ fn a_scene_takes_the_quickest_variant_that_can_draw_it() {
     for (index, (first, variant)) in SCENES.into_iter().enumerate() {
         gpu.renderer_mut().pipelines.plain.pipelines.clear();
         draw(&mut gpu, first);
-        let taken: Vec<_> = gpu.renderer_mut().pipelines.plain.pipelines.keys().map(|key| key.variant).collect();
-        assert_eq!(taken, [variant], "scene {index}");
+        let taken: Vec<_> = gpu.renderer_mut().pipelines.plain.pipelines.keys().map(|key| key.work).collect();
+        assert_eq!(taken, [Work::Draws(BlendMode::OVER, variant)], "scene {index}");
     }
 }
 
@@ -88,12 +89,13 @@ fn common_scenes_compile_nothing_after_warming_up() {
     renderer.warms_up = true;
     renderer.warm_up(Target::new(TextureFormat::Rgba8Unorm), []);
     let compiled = renderer.pipelines.plain.pipelines.len();
-    let others: [Paint; 4] = [
+    let others: [Paint; 5] = [
         |painter| painter.isolate(),
+        |painter| _ = painter.look(&Look::from(Shadow::new()), SCREEN, &Default::default()),
         |painter| painter.drawn_mask(Threshold::NONE, |painter| painter.fill(button(1), Color::WHITE)),
         |painter| painter.fill(SCREEN, &Material::new().with_blend(Blend::SoftAdditive)),
         |painter| painter.fill(SCREEN, &Material::new().with_blend(Blend::Multiply)),
     ];
     SCENES.map(|(first, _)| first).into_iter().chain(others).for_each(|first| draw(&mut gpu, first));
-    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (14, 14));
+    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (16, 16));
 }

@@ -36,6 +36,14 @@ fn el_ellipse(softness: f32, local: vec2f, half_size: vec2f, local_from_target: 
     return vec2f(select(1.0, saturate(inside / max(softness, EL_NO_SOFTNESS)), softness > 0.0), edge);
 }
 
+fn el_wedge(entry: u32, wedge: ElWedgeLink, local: vec2f) -> f32 {
+    let point = vec3f(local, 1.0);
+    let sides = saturate(vec2f(dot(wedge.first.xyz, point), dot(wedge.second.xyz, point)) + 0.5);
+    let is_reflex = el_is_set(entry, EL_WEDGE_REFLEX);
+    let narrow = saturate(sides.x + sides.y - f32(!is_reflex));
+    return select(select(min(sides.x, sides.y), max(sides.x, sides.y), is_reflex), narrow, el_is_set(entry, EL_WEDGE_NARROW));
+}
+
 fn el_rise(at: vec2f, start: vec2f, end: vec2f) -> vec2f {
     return saturate((at - start) / max(end - start, vec2f(EL_MIN_DIVISOR)));
 }
@@ -106,6 +114,8 @@ fn el_link(entry: u32, pixel: vec2f) -> f32 {
     } else if kind == EL_LINK_ELLIPSE {
         let ellipse = el_ellipse(el_read_ellipse_link(shape).softness, at.local, link.half_size, link.local_from_target);
         value = el_threshold(link, ellipse.x) * ellipse.y;
+    } else if kind == EL_LINK_WEDGE {
+        value = el_threshold(link, el_wedge(entry, el_read_wedge_link(shape), at.local)) * at.edge;
     }
     return value;
 }

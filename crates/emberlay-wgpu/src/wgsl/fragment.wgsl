@@ -85,13 +85,18 @@ fn el_finish_color(in: ElVaryings, tinted: vec4f) -> vec4f {
     var coverage = select(1.0, bitcast<f32>(in.size_and_opacity.y), el_fades_late());
     let uv = in.uv_and_depth.xy;
     let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
+    var ops = EL_NONE;
     if el_has(in.draw.x, EL_HAS_EXTRAS) {
         let extras = el_read_extras(in.rare.w);
         color = el_dissolve(color, extras.dissolve, uv, uv_per_pixel, in.custom.x);
         coverage *= f32(color.a >= extras.cutoff) * el_visibility(extras.occluder, el_pixel(in.uv_and_position.zw), in.uv_and_depth.z);
+        ops = extras.ops;
     }
     color.a = select(color.a, 0.0, el_has(in.draw.x, EL_ADDITIVE));
-    return clamp(color, vec4f(0.0), vec4f(select(EL_MAX_HALF_FLOAT, 1.0, el_has(in.draw.x, EL_CLAMPS)))) * coverage;
+    if el_may_have(EL_HAS_EXTRAS) && ops != EL_NONE {
+        color = el_from_srgb(el_apply_ops(el_read_ops(ops), el_to_srgb(el_limited(color)), el_pixel(in.uv_and_position.zw)));
+    }
+    return el_limited(color) * coverage;
 }
 
 @fragment

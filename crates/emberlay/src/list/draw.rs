@@ -2,9 +2,9 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::{ModelPicture, Quad};
+use super::{ModelPicture, PixelOps, Quad};
 use crate::particles::Feathering;
-use crate::{Color, ColorSpace, Rect, Shader, particles::MeshSides};
+use crate::{Blend, Color, ColorSpace, Rect, Shader, particles::MeshSides};
 
 /// Primitives that share a transform, a clip and a material.
 #[derive(Clone, Debug)]
@@ -46,6 +46,8 @@ pub struct DrawCommand {
     /// Whether this is a fill, which reaches a pixel beyond its clips and takes its edges from them. Renderers need not
     /// know.
     pub is_fill: bool,
+    /// Whether no pixel gets colour from two of the primitives. Renderers need not know.
+    pub has_no_overlaps: bool,
 }
 
 /// Names a [`Geometry`](crate::Geometry) of the list.
@@ -58,7 +60,7 @@ pub enum GeometryRef {
 }
 
 /// A run of a geometry's primitives. One with a coordinate that is not finite, or an index out of range, is skipped.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Primitives {
     /// A range of the geometry's sprites.
     Sprites(Range<u32>),
@@ -87,7 +89,7 @@ impl Primitives {
 /// What a primitive's frame means. A frame beyond the last wraps around.
 ///
 /// A triangle's frame is in its corners' depth, packed as a sprite's is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Frames {
     /// A cell of the texture, counted along the rows from the top left.
     Grid {
@@ -116,12 +118,30 @@ pub enum Blending {
     Multiply,
     /// The greater of each channel.
     Max,
+    /// `source + layer * (1 - coverage)`, for a backdrop. On an output whose background is opaque, or is the host's own
+    /// picture, it is [`Over`](Self::Over), so that it leaves no hole.
+    Replace,
 }
 
 impl Blending {
-    /// The layer's new value.
-    pub fn apply(self, source: Vec4, layer: Vec4) -> Vec4 {
+    pub(crate) fn of(blend: Blend) -> Self {
+        match blend {
+            Blend::SoftAdditive => Self::Screen,
+            Blend::Multiply => Self::Multiply,
+            Blend::Alpha | Blend::Additive | Blend::Premultiplied => Self::Over,
+        }
+    }
+
+    /// What the blending is in a layer whose background is opaque, or is not.
+    pub fn on_background(self, is_opaque: bool) -> Self {
+        if self == Self::Replace && is_opaque { Self::Over } else { self }
+    }
+
+    /// The layer's new value, given a source that has yet to be multiplied by its coverage.
+    pub fn apply(self, source: Vec4, coverage: f32, layer: Vec4) -> Vec4 {
+        let source = source * coverage;
         match self {
+            Self::Replace => source + layer * (1.0 - coverage),
             Self::Over => source + layer * (1.0 - source.w),
             Self::Screen => source + layer * (1.0 - source),
             Self::Multiply => layer * (source + 1.0 - source.w),
@@ -153,6 +173,7 @@ impl DrawCommand {
             blending: Blending::Over,
             extras: None,
             is_fill: false,
+            has_no_overlaps: false,
         }
     }
 
@@ -197,13 +218,15 @@ pub struct Extras {
     pub occluder: Option<Occluder>,
     /// Replaces the tinted texel.
     pub shader: Option<DrawShader>,
+    /// The filters that read one pixel.
+    pub ops: Option<PixelOps>,
 }
 
 impl Extras {
     /// Whether a draw would look the same without these.
     pub(crate) fn are_neutral(&self) -> bool {
-        let Self { cutoff, dissolve, occluder, shader } = self;
-        *cutoff <= 0.0 && dissolve.is_none() && occluder.is_none() && shader.is_none()
+        let Self { cutoff, dissolve, occluder, shader, ops } = self;
+        *cutoff <= 0.0 && dissolve.is_none() && occluder.is_none() && shader.is_none() && ops.is_none()
     }
 }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Mat3, Vec2, Vec3Swizzles};
 
 use super::{DrawCommand, DrawList, Probe, rect_coverage, slice_of};
 use crate::Rect;
@@ -12,9 +12,25 @@ pub struct HitId(pub u64);
 #[derive(Clone, Debug)]
 pub(crate) struct Hit {
     pub id: HitId,
+    pub coverage: HitCoverage,
+    pub area: HitArea,
+}
+
+/// The clips and masks in one space.
+#[derive(Clone, Debug)]
+pub(crate) struct HitCoverage {
     pub clip: Rect,
     pub chain: Range<u32>,
-    pub area: HitArea,
+    /// The index of a [`HitSpace`], unless this is target space.
+    pub space: Option<u32>,
+}
+
+/// The pixels of a look that has its own, such as a tilted one.
+#[derive(Clone, Debug)]
+pub(crate) struct HitSpace {
+    /// What covers the look as a whole.
+    pub outer: HitCoverage,
+    pub inner_from_outer: Mat3,
 }
 
 #[derive(Clone, Debug)]
@@ -41,14 +57,25 @@ impl DrawList {
     }
 
     fn hit_coverage(&self, hit: &Hit, point: Vec2) -> f32 {
-        let in_clip = rect_coverage(hit.clip, point);
-        if in_clip <= 0.0 || !point.is_finite() {
-            return 0.0;
+        let Some((point, coverage)) = self.covered_point(&hit.coverage, point) else { return 0.0 };
+        match &hit.area {
+            HitArea::Covered => coverage,
+            HitArea::Drawn(draw) => coverage * Probe::new(self).uncovered_alpha(draw, point),
         }
-        let alpha = match &hit.area {
-            HitArea::Covered => 1.0,
-            HitArea::Drawn(draw) => Probe::new(self).uncovered_alpha(draw, point),
+    }
+
+    /// Where a point of the target lies in a coverage's space, and how much is left of it there, if anything is.
+    fn covered_point(&self, coverage: &HitCoverage, on_target: Vec2) -> Option<(Vec2, f32)> {
+        let (point, outer) = match coverage.space.map(|index| &self.hit_spaces[index as usize]) {
+            None => (on_target, 1.0),
+            Some(space) => {
+                let (point, outer) = self.covered_point(&space.outer, on_target)?;
+                let inner = Some(space.inner_from_outer * point.extend(1.0)).filter(|inner| inner.z > 0.0)?;
+                (inner.xy() / inner.z, outer)
+            }
         };
-        in_clip * alpha * self.chain_coverage(slice_of(&self.chains, &hit.chain), point)
+        let in_clip = rect_coverage(coverage.clip, point);
+        (in_clip > 0.0 && point.is_finite())
+            .then(|| (point, outer * in_clip * self.chain_coverage(slice_of(&self.chains, &coverage.chain), point)))
     }
 }

@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec3};
 
 use super::{LevelMix, MIN_DIVISOR};
 use crate::{Corners, Rect, Sides, Threshold};
@@ -38,8 +38,28 @@ pub enum LinkShape {
         /// The distance inside the edge over which alpha rises; 0 is a hard edge.
         softness: f32,
     },
+    /// The part of the box between two lines.
+    Wedge(Wedge),
     /// A texture.
     Image(LinkImage),
+}
+
+/// What lies inside both of two lines, or inside either if the angle between them is more than half a turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Wedge {
+    /// Each gives the distance inside it, in local units: `side · (x, y, 1)`.
+    pub sides: [Vec3; 2],
+    /// Whether the angle is more than half a turn.
+    pub is_reflex: bool,
+    /// The width over which each side fades, if that is more than a pixel.
+    pub softness: f32,
+}
+
+impl Wedge {
+    /// Whether the sides face each other. Then what they leave out of a pixel adds up, and otherwise it overlaps.
+    pub fn is_narrow(&self) -> bool {
+        self.sides[0].truncate().dot(self.sides[1].truncate()) < 0.0
+    }
 }
 
 /// A texture over a [`Link`]'s box. Its alpha is the greatest of the four unconverted channels, so that light which was
@@ -68,7 +88,7 @@ pub struct Slices {
 }
 
 /// How a link's value joins its mask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Combine {
     /// `mask = max(mask, value)`
     Add,
@@ -77,7 +97,7 @@ pub enum Combine {
 }
 
 /// Whether a link ends its mask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Finish {
     /// More links follow.
     Continue,
@@ -123,6 +143,7 @@ impl Link {
                 (self.ramps(local, *softness), self.straight_edges(local).min(self.corner(local, *radius)))
             }
             LinkShape::Ellipse { softness } => self.ellipse(local, *softness),
+            LinkShape::Wedge(wedge) => (self.wedge(local, wedge), self.straight_edges(local)),
             LinkShape::Image(image) => {
                 (alpha(image, image.uv(local / (2.0 * self.half_size) + 0.5)), self.straight_edges(local))
             }
@@ -162,6 +183,21 @@ impl Link {
         let before = ramp(self.half_size + local, softness.top_left());
         let after = ramp(self.half_size - local, softness.bottom_right());
         before.min(after).min_element().clamp(0.0, 1.0)
+    }
+
+    /// The sides of a wedge, scaled so that each gives the share of a pixel that is inside it, less a half.
+    pub fn wedge_ramps(&self, wedge: &Wedge) -> [Vec3; 2] {
+        wedge.sides.map(|side| side / self.pixel_width(side.truncate()).max(wedge.softness))
+    }
+
+    fn wedge(&self, local: Vec2, wedge: &Wedge) -> f32 {
+        let [first, second] = self.wedge_ramps(wedge).map(|ramp| (ramp.dot(local.extend(1.0)) + 0.5).clamp(0.0, 1.0));
+        match (wedge.is_narrow(), wedge.is_reflex) {
+            (true, false) => (first + second - 1.0).max(0.0),
+            (true, true) => (first + second).min(1.0),
+            (false, false) => first.min(second),
+            (false, true) => first.max(second),
+        }
     }
 
     fn ellipse(&self, local: Vec2, softness: f32) -> (f32, f32) {

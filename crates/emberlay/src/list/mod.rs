@@ -5,6 +5,7 @@
 //!                                                                      ├─ sprites, triangles, strips or mesh copies
 //!                                                                      ├─ textures, tint, extras
 //!                                                                      └─ clip rectangle, chain of links
+//!                  or, in place of its batches, a filter's step
 //! ```
 //!
 //! All coordinates are in target space, in layers too. A renderer draws the layers in order, each over transparent
@@ -16,9 +17,12 @@
 //!    with straight alpha, after converting them to the blending space.
 //! 3. Dissolve ([`DrawDissolve::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
 //! 4. Set alpha to 0 if the draw is [`DrawCommand::additive`]. On an 8-bit target, clamp to 1.
+//!    Then apply [`Extras::ops`]: [`ColorSpace::to_srgb`], [`DrawList::apply_ops`], and back.
 //! 5. Multiply by the coverage: [`DrawCommand::opacity`], a triangle's edge or [`Quad::coverage`], [`rect_coverage`] of
 //!    [`DrawCommand::clip`], [`DrawList::chain_coverage`], and [`Occluder::visibility`].
 //! 6. Blend by [`DrawCommand::blending`].
+//!
+//! A layer whose [`LayerContent`] is a [`Step`] has no draws: [`DrawList::step_at`] gives each of its pixels.
 //!
 //! [`DrawList::color_at`] does all that for one point, slowly. It is the definition that renderers are tested against.
 //!
@@ -26,6 +30,7 @@
 //! faster way.
 //!
 //! A renderer asks [`DrawList::check_budget`] first, and reuses each layer's memory after its [`Layer::last_reader`].
+//! It may draw the layers of one [`Layer::pass`] together, and a [`LayerKeeper`] tells it which ones it still has.
 //!
 //! The enums and the structs that say how to draw are exhaustive on purpose. A renderer that names every variant and
 //! field stops compiling when a later version adds one, and so cannot draw it wrongly. One that would rather leave out
@@ -35,12 +40,16 @@
 
 mod draw;
 mod hit;
+mod keeping;
 mod link;
 mod mips;
+mod ops;
 mod passes;
 mod probe;
 mod quad;
+mod signature;
 mod stats;
+mod step;
 mod texture;
 mod triangles;
 
@@ -51,17 +60,20 @@ use glam::UVec2;
 pub use self::{
     draw::{Blending, DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
     hit::HitId,
-    link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, rect_coverage},
+    keeping::{LayerKeeper, LayerTask, PictureId},
+    link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, Wedge, rect_coverage},
     mips::{MipLevel, Mips},
+    ops::{Field, FieldShape, Ink, LUMA, Lookup, PixelOp, PixelOps, Stop},
     passes::OverBudget,
     quad::Quad,
     stats::RenderStats,
+    step::{Beyond, Join, Kernel, Spread, Step, StepInput, Taps},
     texture::{Encoding, HostTexture, LevelMix, Source, SourceId, TexelAlpha, TexelRect, Texture},
     triangles::Triangle,
 };
 pub(crate) use self::{
-    hit::{Hit, HitArea},
-    passes::{LayerPlanner, texels_in},
+    hit::{Hit, HitArea, HitCoverage, HitSpace},
+    passes::{LayerPlanner, MAX_REPEATED_DRAWS, texels_in},
     probe::Probe,
 };
 pub use crate::model::picture::{ModelPicture, ModelVertex, PicturePart};
@@ -89,13 +101,19 @@ pub struct DrawList {
     pub(crate) parameters: Vec<[f32; 4]>,
     pub(crate) links: Vec<Link>,
     pub(crate) chains: Vec<u32>,
+    pub(crate) ops: Vec<PixelOp>,
+    pub(crate) stops: Vec<Stop>,
+    pub(crate) steps: Vec<Step>,
     pub(crate) hits: Vec<Hit>,
+    pub(crate) hit_spaces: Vec<HitSpace>,
+    /// Whether backdrops were left out, since too much lies behind them.
+    pub(crate) repeats_too_much: bool,
     /// The most texels that layers and models hold at one time.
     peak_texels: u64,
     pub(crate) scratch: Scratch,
 }
 
-/// A picture that draws go into: a render pass.
+/// A picture that draws go into, or that a filter makes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layer {
@@ -103,14 +121,37 @@ pub struct Layer {
     pub bounds: Rect,
     /// What the layer is for.
     pub kind: LayerKind,
+    /// What the layer is made of.
+    pub content: LayerContent,
     /// The layer's range of [`DrawList::batches`].
     pub batches: Range<u32>,
     /// The index of the last layer that reads this one, or else its own. Its memory is free once that one is drawn.
     pub last_reader: u32,
+    /// Counts up through the layers. Those of one pass are of one kind and do not read each other.
+    pub pass: u32,
+    /// Whether the layer's pixels are worth keeping for the next frame. The budget allows for that.
+    pub is_kept: bool,
+}
+
+impl Layer {
+    pub(crate) fn new(bounds: Rect, kind: LayerKind, content: LayerContent, batches: Range<u32>) -> Self {
+        Self { bounds, kind, content, batches, last_reader: 0, pass: 0, is_kept: false }
+    }
+}
+
+/// What a [`Layer`] is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerContent {
+    /// Its draws, over transparent black.
+    Draws,
+    /// Its draws, over what lies under the same pixels of the output: what a backdrop sees.
+    DrawsOverBackground,
+    /// The entry of [`DrawList::steps`] with this index.
+    Step(u32),
 }
 
 /// What a [`Layer`] is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LayerKind {
     /// The layer is seen, and blends as the target does.
     Color,
@@ -258,7 +299,12 @@ impl DrawList {
             parameters,
             links,
             chains,
+            ops,
+            stops,
+            steps,
             hits,
+            hit_spaces,
+            repeats_too_much,
             peak_texels,
             scratch: _,
         } = self;
@@ -274,6 +320,11 @@ impl DrawList {
         parameters.clear();
         links.clear();
         chains.clear();
+        ops.clear();
+        stops.clear();
+        steps.clear();
         hits.clear();
+        hit_spaces.clear();
+        *repeats_too_much = false;
     }
 }

@@ -6,8 +6,8 @@ use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Blending, Combine, DrawCommand, DrawList, Extras, Finish, LevelMix, MIN_DIVISOR, ModelPicture, PicturePart,
-    Primitives, Quad, Source, TexelAlpha, Texture, Triangle, rect_coverage,
+    Blending, Combine, DrawCommand, DrawList, Extras, Finish, LayerContent, LevelMix, MIN_DIVISOR, ModelPicture,
+    PicturePart, Primitives, Quad, Source, TexelAlpha, Texture, Triangle, rect_coverage,
 };
 use crate::{Color, ColorSpace, Sprite};
 
@@ -28,11 +28,8 @@ impl DrawList {
     /// This visits every primitive, so it suits single points. A host's texture reads as opaque white, and a custom
     /// shader as its base texture.
     pub fn color_at(&self, point: Vec2, background: Color, space: ColorSpace) -> Vec4 {
-        let background = space.premultiply(background);
-        self.layers
-            .len()
-            .checked_sub(1)
-            .map_or(background, |output| Probe::new(self).layer_at(output, point, background, space))
+        let probe = Probe { background: space.premultiply(background), ..Probe::new(self) };
+        self.layers.len().checked_sub(1).map_or(probe.background, |output| probe.layer_at(output, point, space))
     }
 
     /// How much the list covers the point in target space, counting added light.
@@ -49,13 +46,15 @@ impl DrawList {
 /// Looks at points of one list, in one blending space.
 pub(crate) struct Probe<'a> {
     list: &'a DrawList,
+    /// What lies under the output.
+    background: Vec4,
     /// The texels of layers so far. Shown masks read a layer twice at each depth, which would double the work.
     layer_texels: RefCell<FxHashMap<(u32, UVec2), Vec4>>,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(list: &'a DrawList) -> Self {
-        Self { list, layer_texels: RefCell::default() }
+        Self { list, background: Vec4::ZERO, layer_texels: RefCell::default() }
     }
 
     pub fn chain_coverage(&self, chain: &[u32], pixel: Vec2) -> f32 {
@@ -82,7 +81,7 @@ impl<'a> Probe<'a> {
     /// The alpha of a draw by itself, before clips, masks and opacity.
     pub fn uncovered_alpha(&self, draw: &DrawCommand, point: Vec2) -> f32 {
         let mut color = Vec4::ZERO;
-        self.shade(draw, point, ColorSpace::Gamma, |source| color = Blending::Over.apply(source, color));
+        self.shade(draw, point, ColorSpace::Gamma, |source| color = Blending::Over.apply(source, 1.0, color));
         color.max_element()
     }
 
@@ -93,15 +92,37 @@ impl<'a> Probe<'a> {
         alpha
     }
 
-    fn layer_at(&self, index: usize, point: Vec2, mut color: Vec4, space: ColorSpace) -> Vec4 {
+    fn layer_at(&self, index: usize, point: Vec2, space: ColorSpace) -> Vec4 {
         let layer = &self.list.layers[index];
         let space = layer.kind.color_space(space);
+        let is_output = index == self.list.layers.len() - 1;
+        let mut color = match layer.content {
+            LayerContent::Draws if !is_output => Vec4::ZERO,
+            LayerContent::Draws | LayerContent::DrawsOverBackground => self.background,
+            LayerContent::Step(step) => {
+                let color = self.list.step_at(&self.list.steps[step as usize], point, space, |input, at| {
+                    let size = self.list.layers[input.layer as usize].bounds.size().as_uvec2();
+                    input.texel(at, size).map_or(Vec4::ZERO, |at| self.layer_texel(input.layer, at, space))
+                });
+                return color.saturate();
+            }
+        };
+        let is_opaque = color.w >= 1.0;
         for draw in self.list.draws_of(layer).iter().filter(|draw| draw.bounds.contains(point)) {
             let coverage =
                 draw.opacity * rect_coverage(draw.clip, point) * self.chain_coverage(self.list.chain(draw), point);
-            self.shade(draw, point, space, |source| color = draw.blending.apply(source * coverage, color).saturate());
+            let blending = draw.blending.on_background(is_opaque);
+            self.shade(draw, point, space, |source| color = blending.apply(source, coverage, color).saturate());
         }
         color
+    }
+
+    fn layer_texel(&self, layer: u32, at: UVec2, space: ColorSpace) -> Vec4 {
+        let known = self.layer_texels.borrow().get(&(layer, at)).copied();
+        let point = self.list.layers[layer as usize].bounds.min + at.as_vec2() + 0.5;
+        let texel = known.unwrap_or_else(|| self.layer_at(layer as usize, point, space));
+        self.layer_texels.borrow_mut().insert((layer, at), texel);
+        texel
     }
 
     /// Hands `blend` the colour of each of the draw's primitives that lies at the point.
@@ -149,7 +170,7 @@ impl<'a> Probe<'a> {
         let mut color = draw.tinted(texel, fragment.color, space);
         let mut coverage = fragment.edge;
         // Only a GPU can run a custom shader.
-        if let Some(Extras { cutoff, dissolve, occluder, shader: _ }) = self.list.extras(draw) {
+        if let Some(Extras { cutoff, dissolve, occluder, shader: _, ops: _ }) = self.list.extras(draw) {
             if let Some(dissolve) = dissolve {
                 let map = &self.list.textures[dissolve.texture as usize];
                 let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;
@@ -167,6 +188,9 @@ impl<'a> Probe<'a> {
         if draw.additive {
             color.w = 0.0;
         }
+        if let Some(ops) = self.list.extras(draw).and_then(|extras| extras.ops.as_ref()) {
+            color = space.from_srgb(self.list.apply_ops(ops, space.to_srgb(color.saturate()), point));
+        }
         color.saturate() * coverage
     }
 
@@ -177,13 +201,7 @@ impl<'a> Probe<'a> {
                 decode_color(level.texels[(at.y * level.size.x + at.x) as usize], ColorSpace::Gamma)
             }
             Source::Host(_) => Vec4::ONE,
-            Source::Layer(index) => {
-                let known = self.layer_texels.borrow().get(&(*index, at)).copied();
-                let point = self.list.layers[*index as usize].bounds.min + at.as_vec2() + 0.5;
-                let texel = known.unwrap_or_else(|| self.layer_at(*index as usize, point, Vec4::ZERO, space));
-                self.layer_texels.borrow_mut().insert((*index, at), texel);
-                texel
-            }
+            Source::Layer(index) => self.layer_texel(*index, at, space),
             Source::Model(picture) => {
                 samples_of(at.as_vec2()).map(|sample| self.model_sample(picture, sample).color).iter().sum::<Vec4>()
                     / 4.0
@@ -200,7 +218,7 @@ impl<'a> Probe<'a> {
             for corners in super::slice_of(&picture.indices, &part.indices).as_chunks::<3>().0 {
                 match self.model_fragment(picture, part, corners, point) {
                     Some(front) if front.depth <= sample.depth && part.translucent => {
-                        sample.color = Blending::Over.apply(front.color, sample.color);
+                        sample.color = Blending::Over.apply(front.color, 1.0, sample.color);
                     }
                     Some(front) if front.depth <= sample.depth => sample = front,
                     _ => {}

@@ -3,7 +3,7 @@
 pub struct RenderStats {
     /// In all passes, if the output is painted whole. The CPU renderer counts the list's batches.
     pub draw_calls: u32,
-    /// One for the output, each other layer, and each model that changed.
+    /// One for the output, each set of layers that are drawn together, and each model that changed.
     pub passes: u32,
     /// The geometry, draws, clips and new images that were sent to a GPU.
     pub uploaded_bytes: u64,

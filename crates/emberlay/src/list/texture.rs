@@ -72,12 +72,20 @@ pub struct HostTexture {
     pub size: UVec2,
     /// How many mip levels the texture has.
     pub levels: u32,
+    /// Changes whenever the texels do. With none they may change at any time, so a filtered picture that shows them is
+    /// drawn anew in each frame.
+    pub version: Option<u64>,
 }
 
 impl HostTexture {
     /// A name that has not been used before.
     pub fn new(size: UVec2, levels: u32) -> Self {
-        Self { id: crate::unique_id(), size, levels: levels.clamp(1, MAX_LEVELS) }
+        Self { id: crate::unique_id(), size, levels: levels.clamp(1, MAX_LEVELS), version: None }
+    }
+
+    /// The same name, with a [`version`](Self::version).
+    pub fn with_version(self, version: u64) -> Self {
+        Self { version: Some(version), ..self }
     }
 }
 

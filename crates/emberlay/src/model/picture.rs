@@ -32,6 +32,12 @@ pub struct ModelPicture {
 }
 
 impl ModelPicture {
+    /// Whether the picture shows a host's texture, which may change unseen.
+    pub fn shows_host_texture(&self) -> bool {
+        let mut textures = self.parts.iter().flat_map(|part| part.texture.iter().chain(&part.emission_texture));
+        textures.any(|texture| matches!(texture.source, crate::list::Source::Host(_)))
+    }
+
     /// Samples along each side of a pixel.
     pub const SAMPLES: u32 = 2;
 

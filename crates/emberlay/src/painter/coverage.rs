@@ -7,13 +7,16 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat3, Vec2};
 use smallvec::SmallVec;
 
 use super::{Painter, layers::LayerRole, order::PendingItem};
 use crate::{
     Clip, HitId, Rect,
-    list::{Blending, Combine, DrawCommand, Finish, Hit, HitArea, LayerKind, Link, LinkShape, slice_of},
+    list::{
+        Blending, Combine, DrawCommand, Finish, Hit, HitArea, HitCoverage, HitSpace, LayerKind, Link, LinkShape,
+        slice_of,
+    },
 };
 
 /// From this many links on, a chain may be baked.
@@ -70,7 +73,7 @@ impl Painter<'_> {
     pub fn unmask(&mut self) {
         let layer = self.list.scratch.open_layers.last();
         let target = Rect::from_size(self.viewport.size.as_vec2());
-        self.state.coverage = Coverage::within(layer.map_or(target, |layer| layer.outer.coverage.visible));
+        self.state.coverage = Coverage::within(layer.map_or(target, |layer| layer.room));
     }
 
     /// Whether the clips, masks and opacity so far surely change nothing that is drawn on these pixels of the target.
@@ -231,20 +234,59 @@ impl Painter<'_> {
         }
     }
 
-    /// A hit area is in no layer, so it takes on what covers each of the open ones too.
+    /// Draws something again that was painted under other coverage, and is now under the present one too.
+    pub(super) fn cover_again(&mut self, earlier: DrawCommand) {
+        let Some(covered) = self.begin_draw_over(earlier.bounds, earlier.transform) else { return };
+        let own_chain = earlier.chain.clone();
+        let mut draw = DrawCommand {
+            bounds: covered.bounds,
+            clip: covered.clip.intersect(earlier.clip),
+            opacity: covered.opacity * earlier.opacity,
+            ..earlier
+        };
+        self.chain_draw(&mut draw);
+        // The new chain is the list's last, so it can grow.
+        self.list.chains.extend_from_within(own_chain.start as usize..own_chain.end as usize);
+        draw.chain.end = self.list.chains.len() as u32;
+        self.submit_chained(&mut draw);
+    }
+
     fn push_hit(&mut self, id: HitId, pixels: Rect, area: HitArea) {
         if pixels.is_empty() || self.layer_kind() == LayerKind::Mask {
             return;
         }
+        let coverage = self.hit_coverage(pixels);
+        self.list.scratch.hits.push(Hit { id, coverage, area });
+        self.enqueue(PendingItem::Hit(self.list.scratch.hits.len() as u32 - 1));
+    }
+
+    /// Adds the space of a layer that is about to begin, if it has one of its own, and gives its index.
+    pub(super) fn hit_space_into(&mut self, inner_from_outer: Option<Mat3>) -> Option<u32> {
+        let inner_from_outer = inner_from_outer?;
+        let outer = self.hit_coverage(self.visible_rect());
+        self.list.hit_spaces.push(HitSpace { outer, inner_from_outer });
+        Some(self.list.hit_spaces.len() as u32 - 1)
+    }
+
+    /// A hit area is in no layer, so it takes on what covers each of the open ones too, as far out as they share its
+    /// space.
+    fn hit_coverage(&mut self, pixels: Rect) -> HitCoverage {
         let start = self.list.chains.len() as u32;
         let mut clip = pixels;
-        for depth in 0..=self.list.scratch.open_layers.len() {
-            let layer = self.list.scratch.open_layers.get(depth);
-            let coverage = layer.map_or(self.state.coverage, |layer| layer.outer.coverage);
-            clip = clip.intersect(coverage.clip);
+        let mut coverage = self.state.coverage;
+        let mut depth = self.list.scratch.open_layers.len();
+        let space = loop {
+            clip = clip.intersect(coverage.clip).intersect(coverage.visible);
             self.extend_chain(coverage, pixels);
-        }
-        self.list.scratch.hits.push(Hit { id, clip, chain: start..self.list.chains.len() as u32, area });
-        self.enqueue(PendingItem::Hit(self.list.scratch.hits.len() as u32 - 1));
+            let Some(layer) = depth.checked_sub(1).map(|index| &self.list.scratch.open_layers[index]) else {
+                break None;
+            };
+            if layer.hit_space.is_some() {
+                break layer.hit_space;
+            }
+            coverage = layer.outer.coverage;
+            depth -= 1;
+        };
+        HitCoverage { clip, chain: start..self.list.chains.len() as u32, space }
     }
 }

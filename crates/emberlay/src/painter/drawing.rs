@@ -60,6 +60,7 @@ impl Painter<'_> {
             draw.primitives = Primitives::Sprites(first_sprite..first_sprite + count);
             draw.texture = Some(first_texture);
             draw.frames = Frames::Textures(count as u16);
+            draw.has_no_overlaps = true;
             self.submit(&mut draw);
         }
     }
@@ -72,6 +73,16 @@ impl Painter<'_> {
 
     /// Draws triangles that change from frame to frame, such as a host's own widgets. Three indices make a triangle.
     pub fn triangles<'p>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'p>>) {
+        self.draw_triangles(vertices, indices, &paint.into(), false);
+    }
+
+    /// Like [`triangles`](Self::triangles), for those that do not draw over each other, as in an image or a run of text.
+    /// A filter that reads one pixel then needs no layer for them.
+    pub fn flat_triangles<'p>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'p>>) {
+        self.draw_triangles(vertices, indices, &paint.into(), true);
+    }
+
+    fn draw_triangles(&mut self, vertices: &[Vertex], indices: &[u32], paint: &Paint, has_no_overlaps: bool) {
         let bounds = Rect::from_points(vertices.iter().map(|vertex| vertex.position.truncate()));
         let Some(mut draw) = self.begin_draw(bounds, self.state.transform) else { return };
         let own = &mut self.list.own;
@@ -83,7 +94,8 @@ impl Painter<'_> {
         own.indices.extend(valid.flatten().map(|index| first_vertex + index));
         let range = first_index..own.indices.len() as u32;
         draw.primitives = Primitives::Triangles(range.clone());
-        if !range.is_empty() && self.apply_paint(&paint.into(), &mut draw) {
+        draw.has_no_overlaps = has_no_overlaps;
+        if !range.is_empty() && self.apply_paint(paint, &mut draw) {
             self.submit(&mut draw);
         }
     }
@@ -209,6 +221,7 @@ fn merge_mesh_passes(draw: &mut DrawCommand, geometry: &Geometry) {
     let commutes = match draw.blending {
         Blending::Over => draw.additive || has_one_color,
         Blending::Screen | Blending::Multiply | Blending::Max => true,
+        Blending::Replace => false,
     };
     if commutes {
         *sides = MeshSides::Both;

@@ -59,6 +59,7 @@ impl Painter<'_> {
             None => self.cover_whole(&mut draw, paint, rect, outer, shown),
         }
         draw.is_fill = true;
+        draw.has_no_overlaps = true;
         self.submit(&mut draw);
     }
 

@@ -1,11 +1,11 @@
-//! Layers: isolated groups, drawn masks, and strokes that must blend once.
+//! Layers: isolated groups, looks, drawn masks, and strokes that must blend once.
 
 use glam::Affine2;
 
 use super::{Painter, State, batching::BatchKey, coverage::Coverage, order::Queued};
 use crate::{
     DrawList, Filter, Rect,
-    list::{Batch, Blending, DrawCommand, Layer, LayerKind, Source, Texture},
+    list::{Batch, Blending, DrawCommand, Layer, LayerContent, LayerKind, Source, Texture},
 };
 
 #[derive(Debug)]
@@ -13,6 +13,10 @@ pub(super) struct OpenLayer {
     /// The state in which the layer began, and in which it is drawn when it ends.
     pub outer: State,
     pub kind: LayerKind,
+    /// Whole pixels of the layer's own space, outside which nothing is drawn.
+    pub room: Rect,
+    /// The index of a [`HitSpace`](crate::list::HitSpace), if the layer has pixels of its own.
+    pub hit_space: Option<u32>,
     role: LayerRole,
     first_pending: usize,
 }
@@ -22,6 +26,8 @@ pub(super) enum LayerRole {
     /// The layer is drawn, with this blending.
     Picture(Blending),
     Mask,
+    /// The layer is filtered or tilted, and then drawn.
+    Look,
     /// The layer is a picture that is drawn later.
     Recording,
 }
@@ -29,7 +35,7 @@ pub(super) enum LayerRole {
 /// A layer that has ended.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LayerPicture {
-    index: u32,
+    pub index: u32,
     pub bounds: Rect,
 }
 
@@ -54,16 +60,27 @@ impl Painter<'_> {
     }
 
     pub(super) fn open_layer(&mut self, role: LayerRole) {
+        self.open_layer_over(role, self.visible_rect(), None);
+    }
+
+    pub(super) fn open_layer_over(&mut self, role: LayerRole, room: Rect, hit_space: Option<u32>) {
         let outer = self.state;
         let (kind, shows) = match role {
             LayerRole::Mask => (LayerKind::Mask, true),
             LayerRole::Recording => (self.layer_kind(), true),
-            LayerRole::Picture(_) => (self.layer_kind(), outer.opacity > 0.0),
+            LayerRole::Picture(_) | LayerRole::Look => (self.layer_kind(), outer.opacity > 0.0),
         };
         let scratch = &mut self.list.scratch;
-        scratch.open_layers.push(OpenLayer { outer, kind, role, first_pending: scratch.pending.len() });
+        scratch.open_layers.push(OpenLayer {
+            outer,
+            kind,
+            room,
+            hit_space,
+            role,
+            first_pending: scratch.pending.len(),
+        });
         self.state = State {
-            coverage: Coverage::within(outer.coverage.visible),
+            coverage: Coverage::within(room),
             opacity: if shows { 1.0 } else { 0.0 },
             layers: scratch.open_layers.len(),
             ..outer
@@ -82,11 +99,15 @@ impl Painter<'_> {
 
     /// Ends the innermost layer and returns to the state in which it began. Gives its picture, if anything is in it.
     pub(super) fn close_layer(&mut self) -> Option<LayerPicture> {
-        let OpenLayer { outer, kind, role, first_pending } = self.list.scratch.open_layers.pop()?;
+        let OpenLayer { outer, kind, room, hit_space: _, role, first_pending } = self.list.scratch.open_layers.pop()?;
         self.state = outer;
         self.queue_pending(first_pending);
+        if let LayerRole::Look = role {
+            self.close_look(kind);
+            return None;
+        }
         let outline = matches!(role, LayerRole::Picture(Blending::Over)).then(|| self.lift_edges()).flatten();
-        let picture = self.end_layer(kind, None)?;
+        let picture = self.end_layer(kind, room, false)?;
         if let LayerRole::Picture(blending) = role {
             self.state.hit = None;
             self.draw_picture(picture.texture(), picture.bounds, |draw| {
@@ -103,27 +124,29 @@ impl Painter<'_> {
         let Some(mut draw) = self.begin_draw(bounds, Affine2::IDENTITY) else { return };
         draw.primitives = self.push_box_sprite(bounds);
         draw.texture = Some(self.push_texture(texture));
+        draw.has_no_overlaps = true;
         adjust(&mut draw);
         self.submit(&mut draw);
     }
 
-    /// Makes a layer of the queue, and gives its picture. One with no draws is left out, unless it is the output, whose
-    /// bounds are given.
-    pub(super) fn end_layer(&mut self, kind: LayerKind, output: Option<Rect>) -> Option<LayerPicture> {
+    /// Makes a layer of the queue, and gives its picture. One with no draws is left out, unless it is the output, which
+    /// fills its `room`.
+    pub(super) fn end_layer(&mut self, kind: LayerKind, room: Rect, is_output: bool) -> Option<LayerPicture> {
         let mut queue = std::mem::take(&mut self.list.scratch.queue);
         self.mend_seams(&mut queue);
-        self.flatten_in_stages(&mut queue, kind, output.is_some());
-        let picture = self.push_layer(&queue, kind, output);
+        self.resolve_backdrops(&mut queue, kind, room, is_output);
+        self.flatten_in_stages(&mut queue, kind, is_output);
+        let picture = self.push_layer(&queue, kind, is_output.then_some(room));
         self.list.scratch.queue = queue;
         picture
     }
 
-    /// Batches draws into a layer.
+    /// Batches draws into a layer, which has their bounds unless it is given others.
     pub(super) fn push_layer(
         &mut self,
         queue: &[Queued],
         kind: LayerKind,
-        output: Option<Rect>,
+        bounds: Option<Rect>,
     ) -> Option<LayerPicture> {
         let list = &mut *self.list;
         let scratch = &mut list.scratch;
@@ -146,15 +169,15 @@ impl Painter<'_> {
         for (key, members) in scratch.batcher.batches() {
             let start = list.draws.len() as u32;
             // The usual frame is one batch in the order of painting, and needs no copy.
-            if output.is_some() && start == 0 && members.iter().copied().eq(0..scratch.draws.len() as u32) {
+            if bounds.is_some() && start == 0 && members.iter().copied().eq(0..scratch.draws.len() as u32) {
                 std::mem::swap(&mut list.draws, &mut scratch.draws);
             } else {
                 list.draws.extend(members.iter().map(|&draw| scratch.draws[draw as usize].clone()));
             }
             list.batches.push(Batch { draws: start..list.draws.len() as u32, segment: key.segment });
         }
-        let bounds = output.or((!drawn.is_empty()).then_some(drawn))?;
-        let layer = Layer { bounds, kind, batches: first_batch..list.batches.len() as u32, last_reader: 0 };
+        let bounds = bounds.or((!drawn.is_empty()).then_some(drawn))?;
+        let layer = Layer::new(bounds, kind, LayerContent::Draws, first_batch..list.batches.len() as u32);
         scratch.layer_texels += layer.texels();
         list.layers.push(layer);
         Some(LayerPicture { index: list.layers.len() as u32 - 1, bounds })

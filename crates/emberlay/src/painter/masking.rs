@@ -14,6 +14,7 @@ use crate::{
     clip::{UNBOUNDED, finite_length},
     list::{Combine, Finish, LayerKind, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
     mask::ShapeKind,
+    wipe::Wiped,
 };
 
 /// Where a link goes, and how it joins its mask.
@@ -118,6 +119,7 @@ impl Painter<'_> {
             }),
             ShapeKind::Box(_)
             | ShapeKind::Ellipse { .. }
+            | ShapeKind::Wipe { .. }
             | ShapeKind::Image { .. }
             | ShapeKind::Gradient { .. }
             | ShapeKind::Outline(_)
@@ -144,6 +146,11 @@ impl Painter<'_> {
             ShapeKind::Ellipse { rect, softness } => {
                 self.link(*rect, LinkShape::Ellipse { softness: finite_length(*softness) }, placement)
             }
+            ShapeKind::Wipe { rect, wipe } => match wipe.in_box(rect.size()) {
+                Wiped::Nothing => Rect::NOTHING,
+                Wiped::Part(wedge) => self.link(*rect, LinkShape::Wedge(wedge), placement),
+                Wiped::Whole => self.link(*rect, PLAIN_BOX, placement),
+            },
             ShapeKind::Intersection(_) => Rect::NOTHING,
             &ShapeKind::Recorded { rect, id } if !self.is_recorded(id) => self.link(rect, PLAIN_BOX, placement),
             &ShapeKind::Recorded { rect, id } => match self.recording(id, LayerKind::Mask) {

@@ -8,6 +8,7 @@ mod drawn_masks;
 mod fills;
 mod frames;
 mod layers;
+mod looks;
 mod masking;
 mod order;
 mod outline_cache;
@@ -29,11 +30,12 @@ use self::{
     drawn_masks::ShownMask,
     frames::CutSheet,
     layers::{LayerPicture, OpenLayer},
+    looks::{Looks, Side},
     order::{Group, Pending, Queued},
     outline_cache::OutlineCache,
     seams::Seams,
 };
-pub use self::{drawing::Glyph, order::Sort, recordings::RecordingId};
+pub use self::{drawing::Glyph, looks::OwnCoverage, order::Sort, recordings::RecordingId};
 use crate::{
     Batcher, DrawList, HitId, Rect, Segment, Viewport,
     list::{DrawCommand, Hit, LayerKind, LayerPlanner, ModelPicture},
@@ -42,7 +44,7 @@ use crate::{
 /// Records one frame into a [`DrawList`].
 ///
 /// The painter works like a canvas: [`save`](Self::save), change the state (transform, clip, mask, opacity, sort,
-/// isolate), draw, [`restore`](Self::restore). Every draw gets the whole state, whatever it is. Draws go in the order
+/// isolate, look), draw, [`restore`](Self::restore). Every draw gets the whole state, whatever it is. Draws go in the order
 /// of the calls, unless [`sort`](Self::sort) says otherwise. Anything that is not finite draws nothing.
 #[derive(Debug)]
 pub struct Painter<'a> {
@@ -64,6 +66,7 @@ struct State {
     hit: Option<HitId>,
     /// An index into [`Scratch::occluders`].
     occluder: Option<usize>,
+    side: Side,
     /// How many layers are open.
     layers: usize,
 }
@@ -86,6 +89,7 @@ pub(crate) struct Scratch {
     queue: Vec<Queued>,
     batcher: Batcher<BatchKey>,
     seams: Seams,
+    looks: Looks,
     shown_masks: FxHashMap<u64, ShownMask>,
     /// `None` for one in which nothing was drawn.
     recordings: FxHashMap<RecordingId, Option<LayerPicture>>,
@@ -114,6 +118,7 @@ impl<'a> Painter<'a> {
             group: Group::ROOT,
             hit: None,
             occluder: None,
+            side: Side::Front,
             layers: 0,
         };
         Self { list, viewport, state, segment: Segment::default(), floor: 0, is_resumed: false }
@@ -212,13 +217,14 @@ impl Drop for Painter<'_> {
     fn drop(&mut self) {
         self.close_layers_above(0);
         self.queue_pending(0);
-        self.end_layer(LayerKind::Color, Some(Rect::from_size(self.viewport.size.as_vec2())));
+        self.end_layer(LayerKind::Color, Rect::from_size(self.viewport.size.as_vec2()), true);
         self.collect_hits();
         let mut planner = std::mem::take(&mut self.list.scratch.planner);
         planner.plan(self.list);
         let scratch = &mut self.list.scratch;
         scratch.planner = planner;
         scratch.layer_texels = 0;
+        scratch.looks.end_frame();
         scratch.shown_masks.clear();
         scratch.recordings.clear();
         scratch.earlier_output.clear();

@@ -17,6 +17,7 @@ impl<'a> Painter<'a> {
             list.scratch.earlier_output.extend(segments.zip(list.draws.drain(first_draw..)));
         }
         list.hits.clear();
+        list.hit_spaces.clear();
         list.scratch.layer_texels = list.layers.iter().map(Layer::texels).sum();
         let mut painter = Self::start(list, viewport);
         painter.is_resumed = true;
@@ -31,21 +32,8 @@ impl<'a> Painter<'a> {
         let end = earlier.partition_point(|(own, _)| *own <= segment);
         for index in first..end {
             let earlier = self.list.scratch.earlier_output[index].1.clone();
-            let Some(covered) = self.begin_draw_over(earlier.bounds, earlier.transform) else { continue };
-            let own_chain = earlier.chain.clone();
-            let mut draw = DrawCommand {
-                bounds: covered.bounds,
-                clip: covered.clip.intersect(earlier.clip),
-                opacity: covered.opacity * earlier.opacity,
-                // Its seams have been mended.
-                is_fill: false,
-                ..earlier
-            };
-            self.chain_draw(&mut draw);
-            // The new chain is the list's last, so it can grow.
-            self.list.chains.extend_from_within(own_chain.start as usize..own_chain.end as usize);
-            draw.chain.end = self.list.chains.len() as u32;
-            self.submit_chained(&mut draw);
+            // Its seams have been mended.
+            self.cover_again(DrawCommand { is_fill: false, ..earlier });
         }
     }
 }

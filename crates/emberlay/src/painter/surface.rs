@@ -20,11 +20,7 @@ const MIN_SOFT_DISTANCE: f32 = 1e-3;
 
 impl Paint<'_> {
     pub(super) fn blending(&self) -> Blending {
-        match self.material.blend {
-            Blend::SoftAdditive => Blending::Screen,
-            Blend::Multiply => Blending::Multiply,
-            Blend::Alpha | Blend::Additive | Blend::Premultiplied => Blending::Over,
-        }
+        Blending::of(self.material.blend)
     }
 
     pub(super) fn texture_of(&self, image: &Image) -> Texture {
@@ -106,6 +102,7 @@ impl Painter<'_> {
             dissolve: dissolve.and_then(|dissolve| self.dissolve(dissolve, dissolve_amount)),
             occluder: self.state.occluder.and_then(|index| self.occluder(index, draw, soft_distance)),
             shader: custom.map(|custom| self.shader(custom, parameters, time)),
+            ops: None,
         };
         if !extras.are_neutral() {
             draw.extras = Some(self.list.extras.len() as u32);
@@ -136,7 +133,12 @@ impl Painter<'_> {
         })
     }
 
-    fn shader(&mut self, custom: &CustomShading, own_parameters: &[Option<[f32; 4]>], time: f32) -> DrawShader {
+    pub(super) fn shader(
+        &mut self,
+        custom: &CustomShading,
+        own_parameters: &[Option<[f32; 4]>],
+        time: f32,
+    ) -> DrawShader {
         let CustomShading { shader, parameters, images } = custom;
         let first_parameter = self.list.parameters.len() as u32;
         let first_texture = self.list.textures.len() as u32;

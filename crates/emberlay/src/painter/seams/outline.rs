@@ -129,9 +129,9 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
 /// What a fill is known to hide at a point, before its clips and masks.
 fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
     let extras = list.extras(draw);
-    // The probe works out a cutoff and a dissolve.
+    // The probe works out a cutoff, a dissolve and filters.
     let is_unknown =
-        |Extras { cutoff: _, dissolve: _, occluder, shader }: &Extras| occluder.is_some() || shader.is_some();
+        |Extras { cutoff: _, dissolve: _, occluder, shader, ops: _ }: &Extras| occluder.is_some() || shader.is_some();
     if draw.additive || extras.is_some_and(is_unknown) {
         return 0.0;
     }
@@ -139,11 +139,11 @@ fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
         * match draw.texture.map(|index| &list.textures[index as usize].source) {
             None if extras.is_none() => draw.tint.a.clamp(0.0, 1.0),
             None | Some(Source::Mips(_)) => Probe::new(list).hiding_alpha(draw, point),
-            Some(&Source::Layer(index)) => {
+            Some(&Source::Layer(index)) if extras.is_none() => {
                 let backing = list.draws_of(&list.layers[index as usize]).first().filter(|first| first.is_fill);
                 backing.map_or(0.0, |backing| least_alpha(list, backing, point))
             }
-            Some(Source::Host(_) | Source::Model(_)) => 0.0,
+            Some(Source::Layer(_) | Source::Host(_) | Source::Model(_)) => 0.0,
         }
 }
 
