@@ -83,7 +83,13 @@ impl Look {
     /// The look as the painter takes it, which also says how far it reaches and whether it moves.
     pub fn view(&self) -> LookView<'_> {
         let Self { ref filters, ref backdrop, tilt, perspective, hide_back, face, blend } = *self;
-        LookView { filters, backdrop, tilt: Tilt { angles: tilt, perspective, hide_back }, face, blend }
+        LookView {
+            filters,
+            backdrop,
+            tilt: Tilt { angles: tilt, perspective, hide_back, ..Tilt::default() },
+            face,
+            blend,
+        }
     }
 }
 
@@ -145,7 +151,7 @@ impl LookView<'_> {
             // What is on the back face is mirrored.
             flat = flat.union(flat.transform(self.tilt.back_mirror(node.center())));
         }
-        self.tilt.bounds(node.center(), flat)
+        self.tilt.bounds(self.tilt.pivot(node), flat)
     }
 
     /// The part of what is behind the node that its backdrop reads, in the node's units.
@@ -153,7 +159,7 @@ impl LookView<'_> {
         if !self.has_backdrop() {
             return Rect::NOTHING;
         }
-        self.tilt.bounds(node.center(), node).expand(reach_of(self.backdrop, node))
+        self.tilt.bounds(self.tilt.pivot(node), node).expand(reach_of(self.backdrop, node))
     }
 
     pub(crate) fn blends(&self) -> bool {
@@ -165,7 +171,7 @@ impl LookView<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LookBox {
-    /// Gradients, shines and transitions lie over this box, a tilt turns about its centre, and a backdrop fills it.
+    /// Gradients, shines and transitions lie over this box, a tilt turns about a point of it, and a backdrop fills it.
     pub shape: RoundedRect,
     /// The host's name for the node, which is the same in each frame. With one, the filtered picture is also kept while
     /// the node moves by fractions of a pixel.

@@ -27,11 +27,13 @@ pub struct Tilt {
     pub perspective: f32,
     /// Whether the node is hidden while its back is seen.
     pub hide_back: bool,
+    /// The point that the node turns about, in shares of its box.
+    pub origin: Vec2,
 }
 
 impl Default for Tilt {
     fn default() -> Self {
-        Self { angles: Vec2::ZERO, perspective: Self::DEFAULT_PERSPECTIVE, hide_back: false }
+        Self { angles: Vec2::ZERO, perspective: Self::DEFAULT_PERSPECTIVE, hide_back: false, origin: Vec2::splat(0.5) }
     }
 }
 
@@ -56,7 +58,7 @@ impl Tilt {
     }
 
     /// Mirrors a [`Face::Back`] about the node's centre, along the axis that leaves it upright.
-    pub(crate) fn back_mirror(&self, center: Vec2) -> Affine2 {
+    pub fn back_mirror(&self, center: Vec2) -> Affine2 {
         let factors = if self.cosines().y < 0.0 { Vec2::new(-1.0, 1.0) } else { Vec2::new(1.0, -1.0) };
         Affine2::from_scale_angle_translation(factors, 0.0, center - center * factors)
     }
@@ -65,8 +67,13 @@ impl Tilt {
         self.angles.map(|angle| angle.to_radians().cos())
     }
 
+    /// The [`origin`](Self::origin) of a node with this box.
+    pub fn pivot(&self, node: Rect) -> Vec2 {
+        Some(node.min + self.origin * node.size()).filter(|pivot| pivot.is_finite()).unwrap_or(node.center())
+    }
+
     /// From a point of the node to where it is seen, in homogeneous coordinates.
-    pub fn seen_from_node(&self, center: Vec2) -> Mat3 {
+    pub fn seen_from_node(&self, pivot: Vec2) -> Mat3 {
         if self.is_flat() {
             return Mat3::IDENTITY;
         }
@@ -78,19 +85,19 @@ impl Tilt {
         };
         let across = Vec3::new(cos.y, sin.x * sin.y, cos.x * sin.y / distance);
         let down = Vec3::new(0.0, cos.x, -sin.x / distance);
-        Mat3::from_translation(center) * Mat3::from_cols(across, down, Vec3::Z) * Mat3::from_translation(-center)
+        Mat3::from_translation(pivot) * Mat3::from_cols(across, down, Vec3::Z) * Mat3::from_translation(-pivot)
     }
 
     /// The point of the node that is seen at a point, if any is. Both are in the node's units.
-    pub fn point_seen_at(&self, center: Vec2, seen: Vec2) -> Option<Vec2> {
-        let point = self.seen_from_node(center).inverse() * seen.extend(1.0);
+    pub fn point_seen_at(&self, pivot: Vec2, seen: Vec2) -> Option<Vec2> {
+        let point = self.seen_from_node(pivot).inverse() * seen.extend(1.0);
         let is_shown = !(self.hide_back && self.shows_back());
         Some(point.xy() / point.z).filter(|found| is_shown && point.z > 0.0 && found.is_finite())
     }
 
     /// Where a part of the node is seen.
-    pub fn bounds(&self, center: Vec2, part: Rect) -> Rect {
-        if self.is_flat() { part } else { projected(part, self.seen_from_node(center)) }
+    pub fn bounds(&self, pivot: Vec2, part: Rect) -> Rect {
+        if self.is_flat() { part } else { projected(part, self.seen_from_node(pivot)) }
     }
 }
 

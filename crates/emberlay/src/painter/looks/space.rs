@@ -97,7 +97,7 @@ impl Painter<'_> {
         if let Some((density, tilt)) = own_axes {
             space.inner_from_node = Affine2::from_scale(scale * density) * Affine2::from_translation(-rect.min);
             space.inner_from_outer = space.inner_from_node * given.inverse();
-            let seen_from_inner = tilt.seen_from_node(rect.center()) * Mat3::from(space.inner_from_node.inverse());
+            let seen_from_inner = tilt.seen_from_node(tilt.pivot(rect)) * Mat3::from(space.inner_from_node.inverse());
             space.projection = Some(Mat3::from(outer_from_node) * seen_from_inner);
         }
         space.reach = (space.inner_from_node.matrix2.abs() * reach).min(Vec2::splat(MAX_MARGIN));
