@@ -55,6 +55,13 @@ impl Shader {
         &self.0.name
     }
 
+    /// Whether the source has a function of this name, as far as its words tell.
+    pub fn defines(&self, function: &str) -> bool {
+        let words = self.wgsl().split(|letter: char| letter.is_whitespace() || "(;}".contains(letter));
+        let words = words.filter(|word| !word.is_empty());
+        words.clone().zip(words.skip(1)).any(|pair| pair == ("fn", function))
+    }
+
     /// Whether the result may depend on the clock.
     pub(crate) fn reads_time(&self) -> bool {
         self.0.reads_time

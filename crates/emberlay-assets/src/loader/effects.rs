@@ -124,6 +124,10 @@ impl Loader {
         }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
+        for (_, name) in effect.assets().into_iter().filter(|(kind, _)| *kind == AssetKind::Shader) {
+            let shader = self.material_shader(resolve(path, name.as_str()));
+            shader.map_err(|cause| FailedName { name, cause }.in_document(&document))?;
+        }
         Ok(LoadedEffect { effect: Arc::new(effect), resources })
     }
 

@@ -161,6 +161,26 @@ impl Loader {
         })
     }
 
+    /// A [`shader`](Self::shader) for a material. One that was written as a filter is refused.
+    pub fn material_shader(&mut self, path: impl AsRef<Path>) -> Result<Shader, Error> {
+        let problem = "is a filter, but a material must define `fn material(surface: Surface) -> vec4f`";
+        self.shader_unless(path.as_ref(), |shader| shader.defines("filtered") && !shader.defines("material"), problem)
+    }
+
+    /// A [`shader`](Self::shader) for a custom filter. One that was written as a material is refused.
+    pub fn filter_shader(&mut self, path: impl AsRef<Path>) -> Result<Shader, Error> {
+        let problem = "is a material, but a filter must define `fn filtered(pixel: Pixel) -> vec4f`";
+        self.shader_unless(path.as_ref(), |shader| shader.defines("material") && !shader.defines("filtered"), problem)
+    }
+
+    fn shader_unless(&mut self, path: &Path, is_wrong: fn(&Shader) -> bool, problem: &str) -> Result<Shader, Error> {
+        let shader = self.shader(path)?;
+        if is_wrong(&shader) {
+            return Err(Error::new(ErrorKind::Invalid, path, format!("the shader {problem}")));
+        }
+        Ok(shader)
+    }
+
     /// Every shader loaded so far, in order of name.
     pub fn shaders(&self) -> Vec<Shader> {
         let mut shaders: Vec<_> = self.cache.shaders.values().cloned().collect();

@@ -145,13 +145,10 @@ pub(crate) fn kind_of(shader: &Shader) -> CustomKind {
 }
 
 fn defines(shader: &Shader, kind: CustomKind) -> bool {
-    let function = match kind {
+    shader.defines(match kind {
         CustomKind::Material => "material",
         CustomKind::Filter => "filtered",
-    };
-    let words = shader.wgsl().split(|letter: char| letter.is_whitespace() || "(;}".contains(letter));
-    let words = words.filter(|word| !word.is_empty());
-    words.clone().zip(words.skip(1)).any(|pair| pair == ("fn", function))
+    })
 }
 
 struct SourceMap<'a> {
