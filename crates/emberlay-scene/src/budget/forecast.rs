@@ -49,8 +49,9 @@ impl Cost {
         nodes.iter().fold(Self::default(), |sum, node| {
             let children = Self::of(&node.children);
             let drawn = Self::of(node.drawn_mask());
-            // A mask that shows is painted twice, and a node with no copies is still looked at.
-            let paintings = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
+            // A mask is painted again to show, and again for a backdrop. A node with no copies is still looked at.
+            let shown = if node.mask.as_ref().is_some_and(|mask| mask.show) { 2 } else { 1 };
+            let paintings = if node.backdrop.is_empty() { shown } else { 2 * shown };
             let below = drawn.bytes.saturating_mul(paintings).saturating_add(children.bytes);
             let copies = node.repeat.as_deref().map_or(1, copies);
             let bytes = node.bytes().saturating_add(below).saturating_mul(copies).max(size_of::<NodeDesc>());

@@ -8,7 +8,7 @@ mod sizes;
 
 pub(crate) use self::{
     forecast::{check_room, copies},
-    sizes::{DRAW, GLYPH, LINK_LEVEL, shaped_text, stroked_line},
+    sizes::{DRAW, GLYPH, LINK_LEVEL, filters_bytes, painted_look, shaped_text, stroked_line},
 };
 use crate::{
     content::BuildError,

@@ -1,15 +1,22 @@
 //! How many bytes things take. Those that cannot be asked for are rounded up from measurements.
 
-use emberlay::{MaterialDesc, ModelInstance, list::ModelPicture};
+use emberlay::{
+    MaterialDesc, ModelInstance,
+    list::ModelPicture,
+    look::{Fill, LookView, Transition},
+    particles::Gradient,
+};
 
 use crate::{
     content::Content,
-    desc::{EffectDesc, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track},
+    desc::{EffectDesc, Filter, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track},
     tree::Node,
 };
 
 /// A draw with its clip and its hit area, in the painter and in the list.
 pub(crate) const DRAW: usize = 512;
+/// The layers, steps and operations of a filter or a tilt in the draw list.
+const PAINTED_FILTER: usize = 2048;
 /// A glyph in the draw list.
 pub(crate) const GLYPH: usize = 128;
 /// A shaped text, and each of its letters.
@@ -40,8 +47,8 @@ impl NodeDesc {
     /// What the description itself takes, without its children.
     fn written_bytes(&self) -> usize {
         let tracks = part(&self.animate, |all| {
-            let pairs = [&all.pos, &all.size, &all.scale, &all.scroll, &all.threshold, &all.range].map(keys);
-            let numbers = [&all.rotation, &all.opacity, &all.dissolve, &all.along].map(keys);
+            let pairs = [&all.pos, &all.size, &all.scale, &all.tilt, &all.scroll, &all.threshold, &all.range].map(keys);
+            let numbers = [&all.rotation, &all.opacity, &all.wipe, &all.dissolve, &all.along].map(keys);
             pairs.iter().chain(&numbers).sum::<usize>() + keys(&all.tint) + keys(&all.pose)
         });
         let parts = [
@@ -58,6 +65,7 @@ impl NodeDesc {
             self.effect.as_deref().map_or(0, effect),
             part(&self.clip, |clip| name(&clip.node)),
             part(&self.mask, mask),
+            filters_bytes(self.look_at(self.tilt)),
             tracks,
         ];
         size_of::<Self>() + parts.iter().sum::<usize>()
@@ -66,9 +74,21 @@ impl NodeDesc {
     /// The same with all that is below it, as the node whose drawn mask it is in keeps it.
     fn kept_bytes(&self) -> usize {
         let changes = self.repeat.iter().flat_map(|repeat| &repeat.each).flatten();
-        let changes = changes.map(|(node, change)| size_of_val(change) + node.len() + name(&change.text));
+        let changes = changes.map(|(node, change)| {
+            size_of_val(change) + node.len() + name(&change.text) + change.filters.as_deref().map_or(0, filters)
+        });
         self.written_bytes() + changes.chain(self.children.iter().map(Self::kept_bytes)).sum::<usize>()
     }
+}
+
+/// What the filters of a look's description take.
+pub(crate) fn filters_bytes(look: LookView) -> usize {
+    filters(look.filters) + filters(look.backdrop)
+}
+
+/// What a look adds to the draw list, which has each key of a gradient as up to two stops.
+pub(crate) fn painted_look(look: LookView) -> usize {
+    PAINTED_FILTER * (1 + look.filters.len() + look.backdrop.len()) + 4 * filters_bytes(look)
 }
 
 /// What a text takes while it is shaped.
@@ -107,6 +127,19 @@ fn gradient(desc: &Option<GradientDesc>) -> usize {
     desc.as_ref().map_or(0, |gradient| list(&gradient.stops))
 }
 
+fn keyed_colors(desc: &Option<Gradient>) -> usize {
+    desc.as_ref().map_or(0, |gradient| list(&gradient.colors) + list(&gradient.alphas))
+}
+
+fn filters(filters: &[Filter]) -> usize {
+    let held = |filter: &Filter| match filter {
+        Filter::Fill(Fill { gradient, .. }) | Filter::Transition(Transition { gradient, .. }) => keyed_colors(gradient),
+        Filter::Custom(custom) => list(&custom.parameters) + PART * custom.textures.len(),
+        _ => 0,
+    };
+    list(filters) + filters.iter().map(held).sum::<usize>()
+}
+
 fn material(desc: &MaterialDesc) -> usize {
     desc.shader.as_ref().map_or(0, |shader| 2 * list(&shader.parameters) + list(&shader.textures))
 }
@@ -124,7 +157,7 @@ fn effect(desc: &EffectDesc) -> usize {
 fn line(desc: &LineDesc) -> usize {
     let strips = desc.strips.iter().map(|strip| size_of_val(strip) + list(strip)).sum::<usize>();
     let taper = desc.taper.as_ref().map_or(0, |curve| list(&curve.keys));
-    let colors = desc.gradient.as_ref().map_or(0, |gradient| list(&gradient.colors) + list(&gradient.alphas));
+    let colors = keyed_colors(&desc.gradient);
     let names = name(&desc.from) + name(&desc.to);
     list(&desc.points) + strips + taper + colors + list(&desc.dashes) + names + material(&desc.material)
 }

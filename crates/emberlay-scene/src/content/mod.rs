@@ -123,6 +123,7 @@ impl Content {
             };
         }
         let effects = assets.effects(new)?;
+        assets.load_filters(new.look_at(new.tilt))?;
         reload!(fill: fill, image: NodeImage::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
         self.effects = effects;
         Ok(())
@@ -162,7 +163,7 @@ fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, BuildError>
         let outline = match &shape.shape {
             desc::ShapeOutline::Polygon(corners) => Some(Outline::polygon(corners)),
             desc::ShapeOutline::Path(data) => Some(Outline::from_svg(data)),
-            desc::ShapeOutline::Rect | desc::ShapeOutline::Ellipse => None,
+            desc::ShapeOutline::Rect | desc::ShapeOutline::Ellipse | desc::ShapeOutline::Wipe(_) => None,
         };
         outline.transpose().map_err(|error| BuildError::value(&format!("shapes[{index}].shape"), error))
     });

@@ -5,7 +5,7 @@ use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Corners, GradientDesc, ImageDesc, NodeDesc, Sides};
+use super::{Corners, GradientDesc, ImageDesc, NodeDesc, Sides, Wipe};
 
 /// Cuts a node and its subtree to a box.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -119,7 +119,7 @@ pub struct ShapeDesc {
 }
 
 /// The outline of a shape.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Describe)]
+#[derive(Clone, Debug, Default, PartialEq, Describe)]
 #[describe(check = Self::check_corners)]
 #[non_exhaustive]
 pub enum ShapeOutline {
@@ -132,6 +132,9 @@ pub enum ShapeOutline {
     Polygon(#[describe(default = vec![Vec2::ZERO, Vec2::X, Vec2::Y])] Vec<Vec2>),
     /// SVG path data, in logical pixels from the rectangle's top left.
     Path(String),
+    /// The part of the rectangle that a hand or an edge has swept, as for a cooldown.
+    #[describe(flat)]
+    Wipe(Wipe),
 }
 
 impl ShapeOutline {

@@ -23,6 +23,9 @@ pub struct Animation {
     /// The node's scale.
     #[describe(read_as = PairTrack)]
     pub scale: Option<Track<Vec2>>,
+    /// The node's tilt.
+    #[describe(unit = Degrees)]
+    pub tilt: Option<Track<Vec2>>,
     /// How far the children are scrolled.
     #[describe(unit = Pixels)]
     pub scroll: Option<Track<Vec2>>,
@@ -34,6 +37,9 @@ pub struct Animation {
     /// The `threshold` of the node's mask.
     #[describe(range = 0..=1)]
     pub threshold: Option<Track<Vec2>>,
+    /// The amount of each wipe in the node's mask.
+    #[describe(range = 0..=1)]
+    pub wipe: Option<Track<f32>>,
     /// The dissolve amount of the node's image, mesh, line or effect.
     #[describe(range = 0..=1)]
     pub dissolve: Option<Track<f32>>,

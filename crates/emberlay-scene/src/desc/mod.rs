@@ -14,8 +14,16 @@ mod node;
 
 use std::collections::BTreeMap;
 
-use emberlay::{AssetPath, Color};
-pub use emberlay::{ColorSpace, Corners, Ease, Play, Scaling, Sides, Track, describe::InvalidValue, line::LineDesc};
+use emberlay::{
+    AssetPath, Color,
+    look::{MAX_FILTERS, Tilt},
+};
+pub use emberlay::{
+    Blend, ColorSpace, Corners, Ease, Look, Play, Scaling, Sides, Track, Wipe,
+    describe::InvalidValue,
+    line::LineDesc,
+    look::{Face, Filter},
+};
 use emberlay_base::describe::{Describe, forms::Pair, require};
 use glam::Vec2;
 
@@ -105,7 +113,7 @@ pub struct NodeDesc {
     /// Degrees by which the node leans: x moves its bottom to the right, and y moves its right side down.
     #[describe(range = -89..=89, unit = Degrees)]
     pub skew: Vec2,
-    /// The point that the node turns and scales about, from (0, 0) at the node's top left to (1, 1).
+    /// The point that the node turns, tilts and scales about, from (0, 0) at the node's top left to (1, 1).
     #[describe(default = Vec2::splat(0.5))]
     pub origin: Vec2,
     /// Moves the children up and left, and makes the node a scroll view. Add a `clip` to cut them off.
@@ -136,6 +144,24 @@ pub struct NodeDesc {
     pub opacity: f32,
     /// Whether the node and its subtree are flattened first, and then clipped, masked and faded as one picture.
     pub isolate: bool,
+    /// Act on the node and its subtree as one picture, in order: after its clip, and before its mask.
+    #[describe(max_length = MAX_FILTERS)]
+    pub filters: Vec<Filter>,
+    /// Act on what has been drawn behind the node, which is then shown in the node's box.
+    #[describe(max_length = MAX_FILTERS)]
+    pub backdrop: Vec<Filter>,
+    /// Turns the node in depth about `origin`, as CSS's `rotateX(x) rotateY(y)` does.
+    #[describe(unit = Degrees)]
+    pub tilt: Vec2,
+    /// The distance of the eye from a tilted node. Nearer is more dramatic.
+    #[describe(default = Tilt::DEFAULT_PERSPECTIVE, range = Tilt::MIN_PERSPECTIVE..=Tilt::MAX_PERSPECTIVE, unit = Pixels)]
+    pub perspective: f32,
+    /// Whether a tilted node is hidden while its back is seen.
+    pub hide_back: bool,
+    /// Which side of the nearest tilted ancestor the node is on.
+    pub face: Face,
+    /// How the node and its subtree, as one picture, combine with what lies beneath.
+    pub blend: Blend,
     /// Takes the node out of tree order.
     pub sort: Option<SortDesc>,
     /// Whether hit tests find the node. Left out: they find a fill, image, text and line, and a scroll view.
@@ -224,6 +250,15 @@ pub struct Variation {
     pub border: Option<Color>,
     /// Replaces the node's effect.
     pub effect: Option<EffectDesc>,
+    /// Replaces the node's filters.
+    #[describe(max_length = MAX_FILTERS)]
+    pub filters: Option<Vec<Filter>>,
+    /// Replaces the node's tilt.
+    #[describe(unit = Degrees)]
+    pub tilt: Option<Vec2>,
+    /// Replaces the amount of each wipe in the node's mask.
+    #[describe(range = 0..=1)]
+    pub wipe: Option<f32>,
     /// Replaces the node's `pos`.
     #[describe(unit = Pixels)]
     pub pos: Option<Vec2>,

@@ -1,8 +1,41 @@
 //! What a tree needs to know of a node's description.
 
-use super::{EffectDesc, NodeDesc, Variation};
+use emberlay::look::{LookView, Tilt};
+use glam::Vec2;
+
+use super::{EffectDesc, Look, NodeDesc, ShapeOutline, Variation};
 
 impl NodeDesc {
+    /// Sets `filters`, `backdrop`, `tilt`, `perspective`, `hide_back`, `face` and `blend` together.
+    #[must_use]
+    pub fn look(mut self, look: impl Into<Look>) -> Self {
+        self.set_look(&look.into());
+        self
+    }
+
+    /// A copy of the fields that [`look`](Self::look) sets.
+    pub fn to_look(&self) -> Look {
+        let Self { ref filters, ref backdrop, tilt, perspective, hide_back, face, blend, .. } = *self;
+        Look { filters: filters.clone(), backdrop: backdrop.clone(), tilt, perspective, hide_back, face, blend }
+    }
+
+    pub(crate) fn set_look(&mut self, look: &Look) {
+        let Look { ref filters, ref backdrop, tilt, perspective, hide_back, face, blend } = *look;
+        self.filters.clone_from(filters);
+        self.backdrop.clone_from(backdrop);
+        self.tilt = tilt;
+        self.perspective = perspective;
+        self.hide_back = hide_back;
+        self.face = face;
+        self.blend = blend;
+    }
+
+    /// The node's look while it is tilted by these angles.
+    pub(crate) fn look_at(&self, angles: Vec2) -> LookView<'_> {
+        let Self { ref filters, ref backdrop, perspective, hide_back, origin, face, blend, .. } = *self;
+        LookView { filters, backdrop, tilt: Tilt { angles, perspective, hide_back, origin }, face, blend }
+    }
+
     /// The nodes that draw this node's mask.
     pub(crate) fn drawn_mask(&self) -> &[Self] {
         self.mask.as_ref().map_or(&[], |mask| &mask.drawn)
@@ -76,6 +109,15 @@ impl NodeDesc {
             self.model.iter_mut().for_each(|model| model.color = color);
             self.effect.iter_mut().for_each(|effect| effect.tint = color);
         }
+        if let Some(filters) = changes.filters {
+            self.filters = filters;
+        }
+        for shape in self.mask.iter_mut().flat_map(|mask| &mut mask.shapes) {
+            if let (ShapeOutline::Wipe(wipe), Some(amount)) = (&mut shape.shape, changes.wipe) {
+                wipe.amount = amount;
+            }
+        }
+        self.tilt = changes.tilt.unwrap_or(self.tilt);
         self.pos = changes.pos.unwrap_or(self.pos);
         self.size = changes.size.unwrap_or(self.size);
         self.hidden = changes.hidden.unwrap_or(self.hidden);

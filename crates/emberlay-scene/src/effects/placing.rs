@@ -43,7 +43,7 @@ impl PlacedEffect {
 
 impl Node {
     /// The node's box, with the corners of its fill, or else of its clip.
-    pub(super) fn shape(&self) -> RoundedRect {
+    pub fn shape(&self) -> RoundedRect {
         let of_clip = || self.desc.clip.as_ref().map(|clip| clip.radius);
         let radius = self.desc.fill.as_ref().map(|fill| fill.radius).or_else(of_clip).unwrap_or_default();
         RoundedRect::new(self.rect(), radius)

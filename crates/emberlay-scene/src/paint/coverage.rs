@@ -19,7 +19,14 @@ const MAX_EXACT_LENGTH: f64 = 8192.0;
 #[derive(Clone, Copy)]
 pub(super) struct PlacedBox {
     pub rect: Rect,
-    target_from_local: Affine2,
+    pub target_from_local: Affine2,
+}
+
+/// Whether a node's clip is in force when its mask is applied. Under a look it follows the mask.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OwnClip {
+    Applied,
+    Pending,
 }
 
 impl PlacedBox {
@@ -61,13 +68,14 @@ impl PaintWalk<'_> {
         frame.within(painter, |painter| painter.clip(desc.in_box(frame.rect)));
     }
 
-    pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
+    pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2, own_clip: OwnClip) {
         let node = &self.tree[id];
         let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
         let range = node.pose.threshold;
         let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
         let coverage = DrawnCoverage { threshold, inverted: desc.invert };
         let show = desc.show;
+        let needs_clip = own_clip == OwnClip::Pending && node.desc.clip.is_some();
         let frame = self.frame(id, &desc.node, PlacedBox::new(self.tree[id].size, target_from_local));
         let apply =
             |painter: &mut Painter, mask: Mask| painter.mask(&if coverage.inverted { mask.inverted() } else { mask });
@@ -77,7 +85,12 @@ impl PaintWalk<'_> {
                 |painter: &mut Painter| picture.paint(painter, image, frame.rect, Color::WHITE, &Overrides::default());
             frame.within(painter, |painter| {
                 if show {
-                    draw(painter);
+                    painter.scoped(|painter| {
+                        if needs_clip {
+                            self.clip(painter, id, target_from_local);
+                        }
+                        draw(painter);
+                    });
                 }
                 match picture.stretched(image, frame.rect) {
                     Some((image, rect)) => {
@@ -95,8 +108,14 @@ impl PaintWalk<'_> {
         } else {
             // Only drawing it tells what the mask leaves in view.
             let purpose = std::mem::replace(&mut self.purpose, WalkPurpose::Draw);
+            if show && needs_clip {
+                painter.scoped(|painter| {
+                    self.clip(painter, id, target_from_local);
+                    self.children(painter, id, target_from_local, true);
+                });
+            }
             let draw = |painter: &mut Painter| self.children(painter, id, target_from_local, true);
-            if show {
+            if show && !needs_clip {
                 painter.shown_mask(id.data().as_ffi(), coverage, draw);
             } else {
                 painter.mask_by_drawing(coverage, draw);
@@ -116,13 +135,14 @@ impl PaintWalk<'_> {
     ) -> Mask {
         Mask::from_shapes(desc.shapes.iter().zip(outlines).map(|(desc, outline)| {
             let frame = self.frame(id, &desc.node, frame);
-            let shape = shape(desc, outline.as_ref(), frame.rect).transformed(frame.target_from_local);
+            let shape =
+                shape(desc, outline.as_ref(), frame.rect, self.tree[id].pose.wipe).transformed(frame.target_from_local);
             (if desc.subtract { Combine::Subtract } else { Combine::Add }, shape.with_threshold(threshold))
         }))
     }
 }
 
-fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
+fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect, wiped: Option<f32>) -> MaskShape {
     let outer =
         desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
     let rect = outer.inset(desc.padding);
@@ -133,6 +153,7 @@ fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape 
         }
         (_, Some(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
         (desc::ShapeOutline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
+        (desc::ShapeOutline::Wipe(wipe), _) => MaskShape::wipe(rect, wipe.amount(wiped.unwrap_or(wipe.amount))),
         _ => Clip::new(rect).with_radius(desc.radius).with_softness(desc.softness).into(),
     }
 }

@@ -1,12 +1,13 @@
 //! Walks the tree with a [`Painter`].
 
 mod coverage;
+mod look;
 
-use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, RoundedRect, Sort};
+use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, Resources, RoundedRect, Sort};
 use glam::{DAffine2, EulerRot, Quat, Vec2};
 use slotmap::Key;
 
-use self::coverage::PlacedBox;
+use self::coverage::{OwnClip, PlacedBox};
 use crate::{
     NodeId,
     budget::DRAW,
@@ -20,9 +21,13 @@ const BLEED_PX: f32 = 2.0;
 pub(crate) struct PaintWalk<'a> {
     pub tree: &'a mut Tree,
     pub typesetter: &'a mut Typesetter,
+    pub filter_resources: &'a Resources,
     /// The scene's time, in seconds.
     pub time: f64,
+    /// Inside a look that has pixels of its own, the target is those pixels.
     pub target_from_scene: DAffine2,
+    /// Whether the nearest tilted node is seen from behind.
+    pub is_back_seen: bool,
     pub purpose: WalkPurpose,
 }
 
@@ -36,14 +41,25 @@ pub(crate) enum WalkPurpose {
 impl PaintWalk<'_> {
     /// Transforms are joined here in double precision, so that a scroll and a far place cancel before they are rounded.
     pub fn node(&mut self, painter: &mut Painter, id: NodeId, target_from_parent: DAffine2) {
-        if !self.tree.budget.draw(DRAW) {
+        if self.tree[id].is_turned_away(self.is_back_seen) || !self.tree.budget.draw(DRAW) {
             return;
         }
         let target_from_local = target_from_parent * self.tree[id].transform();
         self.tree[id].painted_in = self.tree.paintings;
         painter.save();
         painter.set_target_from_local(target_from_local.as_affine2());
-        self.enter(painter, id, target_from_local);
+        self.enter(painter, id);
+        if self.tree[id].look().is_neutral() {
+            self.cover(painter, id, target_from_local);
+            self.inside(painter, id, target_from_local);
+        } else {
+            self.with_look(painter, id, target_from_local);
+        }
+        painter.restore();
+    }
+
+    /// The node's content and children.
+    fn inside(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         match self.purpose {
             WalkPurpose::Draw => self.content(painter, id, target_from_local),
             WalkPurpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
@@ -52,7 +68,6 @@ impl PaintWalk<'_> {
             let scrolled = target_from_local * DAffine2::from_translation(-self.tree[id].pose.scroll);
             self.children(painter, id, scrolled, false);
         }
-        painter.restore();
     }
 
     fn children(&mut self, painter: &mut Painter, id: NodeId, target_from_parent: DAffine2, in_mask: bool) {
@@ -63,14 +78,14 @@ impl PaintWalk<'_> {
         for index in 0..self.tree[id].children.len() {
             let child = self.tree[id].children[index];
             let node = &self.tree[child];
-            if node.may_show_in(visible) && node.in_mask == in_mask {
+            if node.may_show_in(visible, self.is_back_seen) && node.in_mask == in_mask {
                 self.node(painter, child, target_from_parent);
             }
         }
     }
 
-    /// Sets the state that the node's content and children share.
-    fn enter(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
+    /// Sets the state that acts on all of the node, its look included.
+    fn enter(&mut self, painter: &mut Painter, id: NodeId) {
         let node = &self.tree[id];
         if node.desc.unmasked {
             painter.unmask();
@@ -82,8 +97,11 @@ impl PaintWalk<'_> {
             painter.sort(sort);
         }
         painter.opacity(node.pose.opacity);
+    }
+
+    fn cover(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         self.clip(painter, id, target_from_local);
-        self.mask(painter, id, target_from_local);
+        self.mask(painter, id, target_from_local, OwnClip::Applied);
         if self.tree[id].desc.isolate {
             painter.isolate();
         }

@@ -8,10 +8,11 @@ use glam::{DVec2, Vec2};
 use super::Scene;
 use crate::{
     NodeId,
+    budget::filters_bytes,
     build::{Builder, Inherited},
     content::BuildError,
     decimal::decimals,
-    desc::{MAX_DEPTH, NodeDesc},
+    desc::{Look, MAX_DEPTH, NodeDesc, ShapeOutline, Wipe},
 };
 
 /// Why a change was refused. The scene is then as it was.
@@ -140,6 +141,45 @@ impl Scene {
             node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
             self.tree.invalidate_reach(id);
         }
+    }
+
+    /// Sets the fields of a node that a [`Look`] has. Unlike [`edit`](Self::edit), it lays nothing out, so it suits each
+    /// frame of an animation. Keyframes for `tilt` go on.
+    pub fn set_look(&mut self, id: NodeId, look: &Look) -> Result<(), TreeError> {
+        self.tree.nodes.get(id).ok_or(TreeError::Removed)?;
+        Ok(self.change_look(id, look).map_err(|error| error.in_code(&self.assets.file))?)
+    }
+
+    fn change_look(&mut self, id: NodeId, look: &Look) -> Result<(), BuildError> {
+        look.validate().map_err(BuildError::Value)?;
+        let Self { tree, assets, .. } = self;
+        let node = &mut tree.nodes[id];
+        let before = filters_bytes(node.look());
+        tree.budget.check(filters_bytes(look.view()).saturating_sub(before))?;
+        assets.allow(tree.budget.room());
+        let loaded = assets.load_filters(look.view());
+        tree.budget.files = assets.file_bytes();
+        loaded?;
+        node.desc.set_look(look);
+        node.pose.tilt = look.tilt;
+        tree.animate_node(id, self.time);
+        tree.count(id);
+        tree.invalidate_reach(id);
+        Ok(())
+    }
+
+    /// Replaces the wipe at an index of a node's `mask.shapes`, and ends any keyframes for its amount. It lays nothing out.
+    pub fn set_wipe(&mut self, id: NodeId, shape: usize, wipe: Wipe) -> Result<(), TreeError> {
+        let node = self.tree.nodes.get_mut(id).ok_or(TreeError::Removed)?;
+        let refuse = |error: BuildError| error.within(&format!("mask.shapes[{shape}]")).in_code(&self.assets.file);
+        wipe.validate().map_err(|invalid| refuse(BuildError::Value(invalid.within("shape"))))?;
+        match node.desc.mask.as_mut().and_then(|mask| mask.shapes.get_mut(shape)).map(|shape| &mut shape.shape) {
+            Some(ShapeOutline::Wipe(own)) => *own = wipe,
+            _ => return Err(refuse(BuildError::value("", "is no wipe")).into()),
+        }
+        node.pose.wipe = None;
+        node.desc.animate.iter_mut().for_each(|tracks| tracks.wipe = None);
+        Ok(())
     }
 
     /// Sets a node's `scroll`, and ends any keyframes for that. It may go beyond the children.

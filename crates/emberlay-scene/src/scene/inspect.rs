@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use emberlay::{Clip, DrawList, HitId, Rect};
+use emberlay::{Clip, DrawList, HitId, Rect, look::LookView};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::KeyData;
 
@@ -89,15 +89,40 @@ impl<'a> NodeRef<'a> {
         self.node.size.as_vec2()
     }
 
-    /// From the node's own coordinates, which start at its top left, to output pixels.
+    /// Whether the node or an ancestor is on a side of a tilted node that is not seen.
+    pub fn is_turned_away(self) -> bool {
+        self.scene.tree.sight(self.id).is_turned_away
+    }
+
+    /// The node's look now, with the tilt that its keyframes give.
+    pub fn look(self) -> LookView<'a> {
+        self.node.look()
+    }
+
+    /// From the node's own coordinates, which start at its top left, to output pixels, as if nothing were tilted.
     pub fn target_from_local(self) -> Affine2 {
         let target_from_scene = DAffine2::from_scale(DVec2::splat(self.scene.viewport().scale.into()));
         (target_from_scene * self.scene.tree.scene_from(self.id)).as_affine2()
     }
 
-    /// The upright rectangle around the node's box, in output pixels.
+    /// Where the corners of a part of the node are seen, in output pixels and clockwise from its top left.
+    ///
+    /// There are none if a tilt brings one of them behind the eye.
+    pub fn corners_of(self, Rect { min, max }: Rect) -> Option<[Vec2; 4]> {
+        let sight = self.scene.tree.sight(self.id);
+        let scale = self.scene.viewport().scale;
+        let [a, b, c, d] = [min, min.with_x(max.x), max, min.with_y(max.y)].map(|corner| sight.point(corner));
+        Some([a?, b?, c?, d?].map(|corner| corner * scale))
+    }
+
+    /// The upright rectangle around where a part of the node is seen, in output pixels.
+    pub fn bounds_of(self, part: Rect) -> Rect {
+        if part.is_finite() { self.corners_of(part).map_or(Rect::EVERYTHING, Rect::from_points) } else { part }
+    }
+
+    /// The same for the node's box.
     pub fn bounds(self) -> Rect {
-        self.node.rect().transform(self.target_from_local())
+        self.bounds_of(self.node.rect())
     }
 
     /// How far the children are scrolled now.
@@ -122,8 +147,8 @@ impl<'a> NodeRef<'a> {
         let mut escaped = false;
         self.ancestry().filter(move |node| {
             let desc = node.desc();
-            // Nothing escapes what covers an isolated group.
-            let covers = !escaped || desc.isolate;
+            // Nothing escapes what covers a flattened group.
+            let covers = !escaped || desc.isolate || node.look().flattens();
             escaped = !covers || desc.unmasked;
             covers && (desc.clip.is_some() || desc.mask.is_some())
         })

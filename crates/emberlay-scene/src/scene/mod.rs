@@ -162,8 +162,15 @@ impl Scene {
         let root = self.tree.root;
         let target_from_scene = painter.target_from_local().as_daffine2();
         if !self.tree[root].desc.hidden {
-            let typesetter = &mut self.assets.typesetter;
-            let mut walk = PaintWalk { tree: &mut self.tree, typesetter, time: self.time, target_from_scene, purpose };
+            let mut walk = PaintWalk {
+                tree: &mut self.tree,
+                typesetter: &mut self.assets.typesetter,
+                filter_resources: &self.assets.filter_resources,
+                time: self.time,
+                target_from_scene,
+                is_back_seen: false,
+                purpose,
+            };
             walk.node(painter, root, target_from_scene);
         }
     }

@@ -22,6 +22,9 @@ const MAX_SUBPIXEL_SIZE: f32 = 256.0;
 const MIN_SCALE: f32 = 1e-3;
 /// A matrix this near to the UI scale differs only by rounding, so its text still lies on the pixel grid.
 const MATRIX_ROUNDING: f32 = 1e-4;
+/// A little more than a half, so that a text which lies between two pixels takes the same one however it is rounded.
+/// Otherwise it would jitter within a filtered picture that moves, which could then not be kept.
+const HALF_PIXEL: f32 = 0.5 + 1.0 / 509.0;
 /// How far a glyph's picture may reach beyond its outline, in texels: its clear border, and snapping.
 const PADDING: f32 = 2.0;
 /// The draws that the budget counts for a text with an outline, which may need a mask and a layer.
@@ -48,7 +51,7 @@ impl Raster {
 
     fn target_from_texels(self, target_from_local: Affine2) -> Affine2 {
         match self.on_grid {
-            true => Affine2::from_translation(target_from_local.translation.round()),
+            true => Affine2::from_translation((target_from_local.translation + HALF_PIXEL).floor()),
             false => target_from_local * Affine2::from_scale(Vec2::splat(self.texels_per_pixel.recip())),
         }
     }

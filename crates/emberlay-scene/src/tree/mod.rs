@@ -8,6 +8,7 @@ mod jumps;
 mod memory;
 mod pose;
 mod reach;
+mod sight;
 
 use std::ops::{Index, IndexMut};
 

@@ -1,6 +1,6 @@
 //! The properties that keyframes can change.
 
-use emberlay::Color;
+use emberlay::{Color, look::LookView};
 use glam::{DAffine2, DMat2, DVec2, Vec2, Vec3};
 
 use super::{Node, NodeId, Tree};
@@ -15,10 +15,12 @@ pub(crate) struct Pose {
     pub size: Option<Vec2>,
     pub rotation: f32,
     pub scale: Vec2,
+    pub tilt: Vec2,
     pub scroll: DVec2,
     pub opacity: f32,
     pub tint: Color,
     pub threshold: Vec2,
+    pub wipe: Option<f32>,
     pub dissolve: Option<f32>,
     pub model_rotation: Vec3,
     pub range: Option<Vec2>,
@@ -34,10 +36,12 @@ impl Pose {
             size: None,
             rotation: desc.rotation,
             scale: desc.scale,
+            tilt: desc.tilt,
             scroll: decimals(desc.scroll.unwrap_or_default()),
             opacity: desc.opacity,
             tint: Color::WHITE,
             threshold: desc.mask.as_ref().map_or(Vec2::Y, |mask| mask.threshold),
+            wipe: None,
             dissolve: None,
             model_rotation: desc.model.as_ref().map_or(Vec3::ZERO, |model| model.rotation),
             range: None,
@@ -63,10 +67,12 @@ impl Pose {
             size: pair(&tracks.size),
             rotation: number(&tracks.rotation).unwrap_or(self.rotation),
             scale: pair(&tracks.scale).unwrap_or(self.scale),
+            tilt: pair(&tracks.tilt).unwrap_or(self.tilt),
             scroll: offset(&tracks.scroll).unwrap_or(self.scroll),
             opacity: number(&tracks.opacity).unwrap_or(self.opacity),
             tint: tracks.tint.as_ref().map_or(self.tint, |track| track.at(time)),
             threshold: pair(&tracks.threshold).unwrap_or(self.threshold),
+            wipe: number(&tracks.wipe),
             dissolve: number(&tracks.dissolve),
             model_rotation: tracks.pose.as_ref().map_or(self.model_rotation, |track| track.at(time)),
             range: pair(&tracks.range),
@@ -81,7 +87,12 @@ impl Node {
         self.pose.size.map_or(self.desc.size, NodeSize::from)
     }
 
-    /// From the node's own coordinates to those in which it is placed.
+    /// The node's look now.
+    pub fn look(&self) -> LookView<'_> {
+        self.desc.look_at(self.pose.tilt)
+    }
+
+    /// From the node's own coordinates to those in which it is placed, as if it were not tilted.
     pub fn transform(&self) -> DAffine2 {
         let Pose { pos, rotation, scale, ride, .. } = self.pose;
         let (corner, turn) = ride.map_or((self.corner, 0.0), |(center, turn)| (center - self.size / 2.0, turn));

@@ -4,20 +4,29 @@ use emberlay::Rect;
 use glam::{DAffine2, Vec2};
 
 use super::{Node, NodeId, Tree};
-use crate::{decimal::SUM_ERROR, desc::Axes};
+use crate::{
+    decimal::SUM_ERROR,
+    desc::{Axes, Face},
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reach {
     bounds: Rect,
     /// Whether something in the subtree ignores clips.
     escapes: bool,
+    /// Whether something in the subtree is a back face, which is drawn mirrored and so beyond `bounds`.
+    has_back_face: bool,
 }
 
 impl Reach {
-    const NOTHING: Self = Self { bounds: Rect::NOTHING, escapes: false };
+    const NOTHING: Self = Self { bounds: Rect::NOTHING, escapes: false, has_back_face: false };
 
     fn union(self, other: Self) -> Self {
-        Self { bounds: self.bounds.union(other.bounds), escapes: self.escapes || other.escapes }
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            escapes: self.escapes || other.escapes,
+            has_back_face: self.has_back_face || other.has_back_face,
+        }
     }
 
     fn transform(self, transform: DAffine2) -> Self {
@@ -39,8 +48,15 @@ pub(crate) fn transform_outward(bounds: Rect, transform: DAffine2) -> Rect {
 
 impl Node {
     /// Whether anything of the subtree may show. `visible` is in the coordinates in which the node is placed.
-    pub fn may_show_in(&self, visible: Rect) -> bool {
-        self.reach.is_none_or(|reach| reach.escapes || reach.bounds.overlaps(visible))
+    pub fn may_show_in(&self, visible: Rect, is_back_seen: bool) -> bool {
+        self.reach.is_none_or(|reach| {
+            reach.escapes || (is_back_seen && reach.has_back_face) || reach.bounds.overlaps(visible)
+        })
+    }
+
+    /// Whether something below the node would escape the node's clip and mask, unless the node were isolated.
+    pub fn has_unmasked_children(&self) -> bool {
+        self.children_reach.is_some_and(|reach| reach.escapes)
     }
 
     fn clip_bounds(&self) -> Option<Rect> {
@@ -82,10 +98,16 @@ impl Tree {
         let own = Reach {
             bounds: node.rect().union(node.content_bounds()).union(node.effect_bounds()),
             escapes: node.desc.unmasked,
+            has_back_face: node.desc.face == Face::Back,
         };
         let mut reach = own.union(children.transform(DAffine2::from_translation(-node.pose.scroll)));
         if let Some(clip) = node.clip_bounds() {
             reach.bounds = clip;
+        }
+        let look = node.look();
+        if look.flattens() {
+            reach.bounds = look.bounds(node.rect(), reach.bounds);
+            reach.escapes = node.desc.unmasked;
         }
         let reach = if node.desc.hidden { Reach::NOTHING } else { reach.transform(node.transform()) };
         node.reach = Some(reach);

@@ -7,7 +7,7 @@ mod recent;
 
 use std::path::PathBuf;
 
-use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, Mesh};
+use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, Mesh, Resources, look::LookView};
 use emberlay_assets::{Error, Loader, resolve};
 use emberlay_base::{AssetKind, describe::Describe};
 
@@ -23,6 +23,8 @@ pub(crate) struct Assets {
     /// The file that paths are relative to.
     pub file: PathBuf,
     pub typesetter: Typesetter,
+    /// What the filters of any node have named, by the paths as they are written.
+    pub filter_resources: Resources,
     font_files: Vec<AssetPath>,
     font_bytes: usize,
     /// What has been made, and not been counted yet.
@@ -40,6 +42,7 @@ impl Assets {
             loader,
             file,
             typesetter: Typesetter::default(),
+            filter_resources: Resources::default(),
             font_files: Vec::new(),
             font_bytes: 0,
             made_bytes: 0,
@@ -76,11 +79,33 @@ impl Assets {
         })
     }
 
+    /// Adds the images and shaders that a look names to the [`filter_resources`](Self::filter_resources).
+    pub fn load_filters(&mut self, look: LookView) -> Result<(), BuildError> {
+        for (field, filters) in [("filters", look.filters), ("backdrop", look.backdrop)] {
+            for (index, filter) in filters.iter().enumerate() {
+                let loaded = filter.named_assets().into_iter().try_for_each(|(kind, path)| self.load_named(kind, path));
+                loaded.map_err(|error| error.within(&format!("{field}[{index}]")))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_named(&mut self, kind: AssetKind, path: &AssetPath) -> Result<(), BuildError> {
+        if kind == AssetKind::Shader {
+            let shader = self.load(path, Loader::filter_shader)?;
+            self.filter_resources.insert_shader(path.clone(), shader);
+        } else {
+            let image = self.load(path, Loader::image)?;
+            self.filter_resources.insert_image(path.clone(), image);
+        }
+        Ok(())
+    }
+
     pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, BuildError> {
         // One at a time first, so that an error points at the name.
         for (kind, path) in desc.named_assets() {
             match kind {
-                AssetKind::Shader => self.load(path, Loader::shader).map(drop)?,
+                AssetKind::Shader => self.load(path, Loader::material_shader).map(drop)?,
                 _ => self.load(path, Loader::image).map(drop)?,
             }
         }
