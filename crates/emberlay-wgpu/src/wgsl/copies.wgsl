@@ -88,32 +88,32 @@ fn el_mitre(inward: vec2f, edge_length: f32) -> vec2f {
     return mitre * (reach / max(length(mitre), reach));
 }
 
-struct ElRamp {
+struct ElEdgeRamp {
     inward: vec2f,
     values: vec3f,
 }
 
-struct ElRamps {
-    first: ElRamp,
-    second: ElRamp,
+struct ElEdgeRamps {
+    first: ElEdgeRamp,
+    second: ElEdgeRamp,
 }
 
-fn el_ramp_weight(ramp: ElRamp) -> f32 {
+fn el_ramp_weight(ramp: ElEdgeRamp) -> f32 {
     return 1.0 / (ramp.values.x * ramp.values.y * ramp.values.z);
 }
 
-fn el_ramp_weight_beside(ramp: ElRamp, other: ElRamp) -> f32 {
+fn el_ramp_weight_beside(ramp: ElEdgeRamp, other: ElEdgeRamp) -> f32 {
     let gain = el_greatest(min(other.values, vec3f(1.0)) - ramp.values);
     return max(gain - EL_ON_OUTLINE, 0.0) * el_ramp_weight(ramp);
 }
 
 // `offsets` lead from a point on the edge to the face's corners.
-fn el_consider(ramps: ElRamps, offsets: mat3x2f, way: vec2f, inward: vec2f, is_concave: bool) -> ElRamps {
+fn el_consider(ramps: ElEdgeRamps, offsets: mat3x2f, way: vec2f, inward: vec2f, is_concave: bool) -> ElEdgeRamps {
     let depths = inward * offsets;
     let least = select(vec3f(0.0), max(-way * offsets, vec3f(0.0)), is_concave);
     var chosen = ramps;
     if all(depths >= least - EL_ON_OUTLINE) {
-        var ramp = ElRamp(inward, depths + 0.5);
+        var ramp = ElEdgeRamp(inward, depths + 0.5);
         if el_ramp_weight(ramp) > el_ramp_weight(ramps.first) * EL_CLEARLY_BETTER {
             chosen.first = ramp;
             ramp = ramps.first;
@@ -148,14 +148,14 @@ fn el_area(corners: mat3x2f) -> f32 {
 struct ElFeathered {
     is_turned_over: bool,
     shifts: mat3x2f,
-    ramps: ElRamps,
+    ramps: ElEdgeRamps,
     strength: f32,
     ramp_strength: f32,
 }
 
 fn el_feathered(mesh: ElMeshHeader, projection: ElProjection, corners: mat3x2f, fans: vec3u, winding: f32) -> ElFeathered {
-    let no_ramp = ElRamp(vec2f(0.0), vec3f(EL_FAR));
-    var face = ElFeathered(false, mat3x2f(), ElRamps(no_ramp, no_ramp), 1.0, 1.0);
+    let no_ramp = ElEdgeRamp(vec2f(0.0), vec3f(EL_FAR));
+    var face = ElFeathered(false, mat3x2f(), ElEdgeRamps(no_ramp, no_ramp), 1.0, 1.0);
     if mesh.spokes == EL_NONE {
         return face;
     }
@@ -199,7 +199,7 @@ fn el_feathered(mesh: ElMeshHeader, projection: ElProjection, corners: mat3x2f, 
 }
 
 // `own` is 1 for the corner and 0 for the others.
-fn el_ramp_value(face: ElFeathered, ramp: ElRamp, own: vec3f) -> f32 {
+fn el_ramp_value(face: ElFeathered, ramp: ElEdgeRamp, own: vec3f) -> f32 {
     let value = dot(ramp.values, own) + dot(ramp.inward, face.shifts * own);
     return select(value * face.ramp_strength, face.strength, all(ramp.inward == vec2f(0.0)));
 }

@@ -133,7 +133,7 @@ fn el_footprint(side: vec2f) -> vec3f {
     return vec3f(side * (1.0 - 1.0 / texels) / max(count - 1.0, 1.0), count);
 }
 
-fn el_project(source: ElSource, pixel: vec2f, projection: mat3x3f) -> vec4f {
+fn el_projected_mean(source: ElSource, pixel: vec2f, projection: mat3x3f) -> vec4f {
     let point = projection * vec3f(pixel, 1.0);
     if point.z <= EL_MIN_DIVISOR {
         return vec4f(0.0);
@@ -176,7 +176,7 @@ fn el_kernel(source: ElSource, own: ElStep, ops: ElOps, pixel: vec2f) -> vec4f {
         }
         case EL_KERNEL_PROJECT: {
             let projection = mat3x3f(el_floats(own.data).xyz, el_floats(own.data + 1u).xyz, el_floats(own.data + 2u).xyz);
-            color = el_project(source, pixel, projection);
+            color = el_projected_mean(source, pixel, projection);
         }
         case EL_KERNEL_CUSTOM: { color = el_custom_kernel(source, own, ops, pixel); }
         case EL_KERNEL_FILL, default: {}
