@@ -9,6 +9,7 @@ mod harness;
 mod hosting;
 mod layers;
 mod lines;
+mod looks;
 mod manual;
 mod masks;
 mod materials;

@@ -119,6 +119,7 @@ impl Painter<'_> {
             return None;
         }
         let source = self.push_layer(&repeated, kind, Some(region))?;
+        self.list.scratch.looks.behind = repeated;
         self.list.layers[source.index as usize].content = content;
         let mut chain =
             Chain::new(Picture::of_pixels(source.index, region), kind, region, Beyond::Edge, share_from_pixel);
@@ -135,7 +136,8 @@ impl Painter<'_> {
             self.list.repeats_too_much = true;
             return None;
         }
-        let mut repeated = Vec::new();
+        let mut repeated = std::mem::take(&mut scratch.looks.behind);
+        repeated.clear();
         for queued in queue {
             let draw = &scratch.draws[queued.draw as usize];
             if draw.bounds.overlaps(region) {

@@ -27,7 +27,7 @@ use self::{
     space::{LookSpace, Phases, SpaceKind},
     steps::{Chain, Picture},
 };
-use super::{Painter, layers::LayerRole};
+use super::{Painter, layers::LayerRole, order::Queued};
 use crate::{
     Blend, Rect, Resources, Sides,
     list::{Beyond, Blending, LayerKind, LinkShape},
@@ -59,6 +59,8 @@ pub(super) struct Looks {
     backdrops: Vec<PendingBackdrop>,
     /// How many draws have been repeated for backdrops.
     repeated_draws: usize,
+    /// Those for one backdrop.
+    behind: Vec<Queued>,
     phases: Phases,
 }
 
