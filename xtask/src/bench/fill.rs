@@ -18,8 +18,8 @@ use vello_cpu::{
 
 use super::{Report, Target, interleaved};
 
-const WIDTH: u16 = 1920;
-const HEIGHT: u16 = 1080;
+pub(super) const WIDTH: u16 = 1920;
+pub(super) const HEIGHT: u16 = 1080;
 const SPRITES: usize = 5000;
 /// Of a sprite and of its texture.
 const SIDE: u16 = 32;
@@ -35,11 +35,11 @@ pub fn run(report: &mut Report) -> Result<()> {
         })
         .collect();
     let (mut ours, mut vello) = (Ours::new()?, Vello::new());
-    let [our_time, vello_time] = interleaved([&mut || ours.frame(&places), &mut || vello.frame(&places)]);
+    let image = vello_image();
+    let mut theirs = || vello.frame(|context| record(context, &image, &places));
+    let [our_time, vello_time] = interleaved([&mut || ours.frame(&places), &mut theirs]);
 
-    let (our_bytes, vello_bytes) = (ours.pixmap.pixels().as_flattened(), vello.pixmap.data_as_u8_slice());
-    let total: u64 = our_bytes.iter().zip(vello_bytes).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
-    let difference = total as f64 / our_bytes.len() as f64;
+    let difference = mean_difference(&ours.pixmap, &vello);
     ensure!(difference < 2.0, "the two pictures differ by {difference:.1} levels on average");
 
     let megapixels = (SPRITES * usize::from(SIDE * SIDE)) as f64 / 1e6;
@@ -98,46 +98,61 @@ impl Ours {
     }
 }
 
-/// With its fast 8-bit pipeline, the best SIMD level that it finds, and no anti-aliasing, as a sprite has none.
-struct Vello {
-    image: vello_cpu::Image,
+/// In levels of 255.
+pub(super) fn mean_difference(ours: &Pixmap, vello: &Vello) -> f64 {
+    let our_bytes = ours.pixels().as_flattened();
+    let total: u64 =
+        our_bytes.iter().zip(vello.pixmap.data_as_u8_slice()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
+    total as f64 / our_bytes.len() as f64
+}
+
+fn vello_image() -> vello_cpu::Image {
+    let mut texture = vello_cpu::Pixmap::new(SIDE, SIDE);
+    for (texel, [r, g, b, a]) in texture.data_mut().iter_mut().zip(texels()) {
+        *texel = AlphaColor::from_rgba8(r, g, b, a).premultiply().to_rgba8();
+    }
+    let sampler = ImageSampler { quality: ImageQuality::Medium, ..Default::default() };
+    vello_cpu::Image { image: vello_cpu::ImageSource::Pixmap(Arc::new(texture)), sampler }
+}
+
+/// With no anti-aliasing, as a sprite has none.
+fn record(context: &mut RenderContext, image: &vello_cpu::Image, places: &[Place]) {
+    let side = f64::from(SIDE);
+    context.set_aliasing_threshold(Some(128));
+    context.set_paint(image.clone());
+    for place in places {
+        let placed = kurbo::Affine::rotate(place.angle.into())
+            .then_translate((place.center.x.into(), place.center.y.into()).into());
+        context.set_transform(placed.pre_translate((-side / 2.0, -side / 2.0).into()));
+        context.fill_rect(&kurbo::Rect::new(0.0, 0.0, side, side));
+    }
+}
+
+/// With its fast 8-bit pipeline and the best SIMD level that it finds.
+pub(super) struct Vello {
     context: RenderContext,
     resources: vello_cpu::Resources,
     pixmap: vello_cpu::Pixmap,
 }
 
 impl Vello {
-    fn new() -> Self {
-        let mut texture = vello_cpu::Pixmap::new(SIDE, SIDE);
-        for (texel, [r, g, b, a]) in texture.data_mut().iter_mut().zip(texels()) {
-            *texel = AlphaColor::from_rgba8(r, g, b, a).premultiply().to_rgba8();
-        }
-        let sampler = ImageSampler { quality: ImageQuality::Medium, ..Default::default() };
+    pub fn new() -> Self {
         Self {
-            image: vello_cpu::Image { image: vello_cpu::ImageSource::Pixmap(Arc::new(texture)), sampler },
             context: RenderContext::new_with(WIDTH, HEIGHT, RenderSettings { num_threads: 0, ..Default::default() }),
             resources: vello_cpu::Resources::new(),
             pixmap: vello_cpu::Pixmap::new(WIDTH, HEIGHT),
         }
     }
 
-    fn frame(&mut self, places: &[Place]) {
-        let (context, side) = (&mut self.context, f64::from(SIDE));
-        context.reset();
-        context.set_aliasing_threshold(Some(128));
-        context.set_paint(self.image.clone());
-        for place in places {
-            let placed = kurbo::Affine::rotate(place.angle.into())
-                .then_translate((place.center.x.into(), place.center.y.into()).into());
-            context.set_transform(placed.pre_translate((-side / 2.0, -side / 2.0).into()));
-            context.fill_rect(&kurbo::Rect::new(0.0, 0.0, side, side));
-        }
-        context.flush();
+    pub fn frame(&mut self, record: impl FnOnce(&mut RenderContext)) {
+        self.context.reset();
+        record(&mut self.context);
+        self.context.flush();
         let settings = RasterizerSettings {
             render_mode: RenderMode::OptimizeSpeed,
             target_init: TargetInit::Clear(css::BLACK),
             ..Default::default()
         };
-        context.render_with(&mut self.pixmap, &mut self.resources, settings);
+        self.context.render_with(&mut self.pixmap, &mut self.resources, settings);
     }
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. Each workload is one file here, and one line in [`WORKLOADS`].
 
+mod blur;
 mod classic;
 mod crowd;
 mod fill;
@@ -30,7 +31,9 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("list", |_, report| list::run(report)),
     ("lines", |_, report| lines::run(report)),
     ("fill", |_, report| fill::run(report)),
+    ("blur", |_, report| blur::run(report)),
     ("gpu", |_, report| gpu::run(report)),
+    ("looks", |_, report| gpu::looks(report)),
 ];
 
 #[derive(clap::Args)]

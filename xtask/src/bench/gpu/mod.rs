@@ -1,6 +1,7 @@
 //! The wgpu renderer against its floor: the plainest way to draw the same on the same GPU, at 1080p.
 
 mod floor;
+mod looks;
 mod scenes;
 mod timer;
 mod upload;
@@ -24,12 +25,12 @@ struct Bench {
     renderer: Renderer,
 }
 
+pub fn looks(report: &mut Report) -> Result<()> {
+    Bench::new()?.map_or(Ok(()), |bench| looks::run(&bench.timer, report))
+}
+
 pub fn run(report: &mut Report) -> Result<()> {
-    let Some(timer) = Timer::new()? else {
-        println!("  skipped: there is no adapter, or a GPU without timestamp queries");
-        return Ok(());
-    };
-    let mut bench = Bench { renderer: Renderer::new(&timer.device, &timer.queue), timer };
+    let Some(mut bench) = Bench::new()? else { return Ok(()) };
     bench.sprites(report)?;
     bench.triangles(report)?;
     bench.masks(report)?;
@@ -38,6 +39,14 @@ pub fn run(report: &mut Report) -> Result<()> {
 }
 
 impl Bench {
+    fn new() -> Result<Option<Self>> {
+        let timer = Timer::new()?;
+        if timer.is_none() {
+            println!("  skipped: there is no adapter, or a GPU without timestamp queries");
+        }
+        Ok(timer.map(|timer| Self { renderer: Renderer::new(&timer.device, &timer.queue), timer }))
+    }
+
     /// A software adapter gets a tenth of the work.
     fn scaled(&self, count: u32) -> u32 {
         if self.timer.is_hardware() { count } else { count / 10 }

@@ -5,12 +5,15 @@ use cpu_time::ProcessTime;
 use emberlay::glam::UVec2;
 use emberlay_wgpu::{Offscreen, wgpu};
 
-use crate::bench::measure::paired_medians;
+use crate::bench::measure::{median, paired_medians};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 /// Records the draws of a pass.
 pub type Paint<'a> = &'a dyn Fn(&mut wgpu::RenderPass);
+
+/// Records any number of passes.
+pub type Work<'a> = &'a mut dyn FnMut(&mut wgpu::CommandEncoder) -> Result<()>;
 
 pub struct Timer {
     pub device: wgpu::Device,
@@ -43,14 +46,38 @@ impl Timer {
 
     /// The median milliseconds of each pass, on a screen of this size. They take turns.
     pub fn medians<const N: usize>(&self, size: UVec2, painters: [Paint; N]) -> Result<[f64; N]> {
-        let mut rounds = vec![[0.0; N]; if self.is_hardware() { 31 } else { 7 }];
+        let mut rounds = vec![[0.0; N]; self.rounds()];
         let screen = self.screen(size);
         for round in &mut rounds {
             for (paint, time) in painters.iter().zip(round) {
-                *time = self.time(&screen, paint)?;
+                *time = self.time(self.pass(&screen, paint))?;
             }
         }
         Ok(paired_medians(&rounds))
+    }
+
+    /// Like [`medians`](Self::medians), for work of several passes. The time of doing nothing is taken off.
+    pub fn medians_of_work<const N: usize>(&self, mut works: [Work; N]) -> Result<[f64; N]> {
+        let mut rounds = vec![[0.0; N]; self.rounds()];
+        let dot = self.screen(UVec2::ONE);
+        let time = |work: Work| {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            drop(self.begin_pass(&mut encoder, &dot, [Some(0), None]));
+            work(&mut encoder)?;
+            drop(self.begin_pass(&mut encoder, &dot, [None, Some(1)]));
+            self.time(encoder)
+        };
+        let idle = median((0..self.rounds()).map(|_| time(&mut |_| Ok(()))).collect::<Result<_>>()?);
+        for round in &mut rounds {
+            for (work, taken) in works.iter_mut().zip(round) {
+                *taken = time(work)? - idle;
+            }
+        }
+        Ok(paired_medians(&rounds))
+    }
+
+    fn rounds(&self) -> usize {
+        if self.is_hardware() { 31 } else { 7 }
     }
 
     /// The bytes that a pass leaves on a screen whose rows need no padding.
@@ -75,32 +102,44 @@ impl Timer {
         Ok(self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 
-    fn screen(&self, size: UVec2) -> wgpu::TextureView {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    pub fn screen(&self, size: UVec2) -> wgpu::TextureView {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::COPY_SRC
+            | wgpu::TextureUsages::TEXTURE_BINDING;
         self.device.create_texture(&describe_texture(size, usage)).create_view(&Default::default())
     }
 
     fn pass(&self, screen: &wgpu::TextureView, paint: Paint) -> wgpu::CommandEncoder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        paint(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        paint(&mut self.begin_pass(&mut encoder, screen, [Some(0), Some(1)]));
+        encoder
+    }
+
+    /// Clears a screen, and writes the timestamps with these indices at the pass's start and end.
+    pub fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        screen: &wgpu::TextureView,
+        [start, end]: [Option<u32>; 2],
+    ) -> wgpu::RenderPass<'a> {
+        let queries = self.queries.as_ref().filter(|_| start.or(end).is_some());
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: screen,
                 depth_slice: None,
                 resolve_target: None,
                 ops: Default::default(),
             })],
-            timestamp_writes: self.queries.as_ref().map(|query_set| wgpu::RenderPassTimestampWrites {
+            timestamp_writes: queries.map(|query_set| wgpu::RenderPassTimestampWrites {
                 query_set,
-                beginning_of_pass_write_index: Some(0),
-                end_of_pass_write_index: Some(1),
+                beginning_of_pass_write_index: start,
+                end_of_pass_write_index: end,
             }),
             ..Default::default()
-        }));
-        encoder
+        })
     }
 
-    fn time(&self, screen: &wgpu::TextureView, paint: Paint) -> Result<f64> {
-        let mut encoder = self.pass(screen, paint);
+    fn time(&self, mut encoder: wgpu::CommandEncoder) -> Result<f64> {
         let Some(queries) = &self.queries else {
             let start = ProcessTime::now();
             self.queue.submit([encoder.finish()]);
