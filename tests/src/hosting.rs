@@ -1,8 +1,9 @@
 //! The wgpu renderer in a host's pass: targets, segments, the host's textures, uploads and failures.
 
 use emberlay::{
-    Blend, Color, ColorSpace, DrawList, Image, Mask, Material, Pixmap, Rect, RenderStats,
+    Blend, Color, ColorSpace, DrawList, Image, Look, Mask, Material, Pixmap, Rect, RenderStats,
     list::{Encoding, HostTexture, TexelAlpha},
+    look::Filter,
 };
 use emberlay_wgpu::{Error, Frame, Offscreen, Target, color_space_of};
 use glam::{Affine2, UVec2};
@@ -124,6 +125,46 @@ fn a_float_target_keeps_light_above_one() {
         let image = in_host_pass(gpu, &list, (TextureFormat::Rgba16Float, 1, None), |frame, pass| frame.paint(pass));
         // Half of white's light at an alpha of 7/8, in gamma space.
         assert_near(&shown(gpu, &image), [174; 3], 2);
+    });
+}
+
+#[test]
+fn filters_keep_light_above_one_in_a_float_target() {
+    let mut glow = Material::new().with_blend(Blend::Additive);
+    glow.intensity = 4.0;
+    let list = paint(SIDE, SIDE, |painter| {
+        painter.scoped(|painter| {
+            let look = Look::from(Filter::Grayscale(1.0)).with(Filter::Blur(1.5)).with(Filter::Saturate(0.5));
+            painter.look(&look, SCREEN, &Default::default());
+            painter.fill(SCREEN, &glow);
+        });
+        painter.fill(SCREEN, Color::BLACK.with_alpha(0.875));
+    });
+    for_each_gpu(|gpu| {
+        let image = in_host_pass(gpu, &list, (TextureFormat::Rgba16Float, 1, None), |frame, pass| frame.paint(pass));
+        assert_near(&shown(gpu, &image), [174; 3], 2);
+    });
+}
+
+#[test]
+fn a_filtered_picture_of_a_hosts_texture_is_kept_only_while_its_version_is() {
+    with_own_device(|mut gpu| {
+        let texture =
+            gpu.device().create_texture(&describe(TextureFormat::Rgba8Unorm, 1, TextureUsages::TEXTURE_BINDING));
+        let name = HostTexture::new(UVec2::splat(SIDE), 1);
+        let passes = [Some(0), Some(0), None, None, Some(1), Some(1), Some(2)].map(|version| {
+            let image =
+                Image::from_host(version.map_or(name, |version| name.with_version(version)), Encoding::default());
+            let list = paint(SIDE, SIDE, |painter| {
+                painter.look(&Look::from(Filter::Blur(1.0)), SCREEN, &Default::default());
+                painter.fill(SCREEN, &image);
+            });
+            let passes = draw(&mut gpu, &list).1.passes;
+            // The texture comes a frame late.
+            gpu.renderer_mut().set_host_texture(name, &texture.create_view(&Default::default()));
+            passes
+        });
+        assert_eq!(passes, [4, 4, 4, 4, 4, 1, 4]);
     });
 }
 

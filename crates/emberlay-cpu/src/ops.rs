@@ -215,11 +215,12 @@ fn field_at<S: Simd>(field: &Field, share: Uv<S>, color: Rgba<S>, texel: Rgba<S>
         FieldShape::Image(_, Channel::Alpha) => texel[3],
     };
     let value = shape.mul_add(field.weight, on_plane(field.plane, share));
-    match field.wrap {
-        Wrap::Clamp => value,
+    let wrapped = match field.wrap {
+        Wrap::Clamp => saturate(value),
         Wrap::Repeat => value - value.floor(),
         Wrap::Mirror => one_minus((value - (value * 0.5).floor() * 2.0 - 1.0).abs()),
-    }
+    };
+    wrapped.mul_add(field.ends.y - field.ends.x, field.ends.x)
 }
 
 /// The straight colour of a ramp, and what it keeps.

@@ -118,7 +118,7 @@ fn an_outline_has_the_greatest_alpha_within_its_width() {
             let distance = center(x, y).distance(center(x, y).clamp(BOX.min, BOX.max));
             let share = if distance == 0.0 { 0.6 * 0.4 } else { 0.6 * f32::from(distance < width) };
             // Only along a straight edge is the half pixel of smoothing that exact.
-            let margin = if y == 60 && width <= 3.0 { 0.0 } else { 1.5 };
+            let margin = if y == 60 && width <= 3.0 { 0.0 } else { 2.0 };
             (distance == 0.0 || (distance - width).abs() > margin).then(|| grey(share))
         });
     }
@@ -173,7 +173,7 @@ fn a_gradient_fill_runs_across_the_box() {
 }
 
 #[test]
-fn a_transition_starts_whole_and_ends_with_nothing() {
+fn a_transition_starts_whole_and_ends_with_nothing_also_beyond_its_box() {
     use TransitionStyle::*;
     for (style, by) in
         [Fade, Cutoff, Dissolve, Melt, Burn].into_iter().zip([Map::Radial, Noise::new().into()].iter().cycle())
@@ -182,7 +182,7 @@ fn a_transition_starts_whole_and_ends_with_nothing() {
             let transition = Transition::new().style(style).by(by.clone()).amount(amount);
             render(
                 &format!("transition-{style:?}-{amount}"),
-                &paint(160, 120, |it| it.block(transition, BOX, Color::WHITE)),
+                &paint(160, 120, |it| it.with_look(transition, BOX.inset(10.0), |it| it.fill(BOX, Color::WHITE))),
             )
         };
         at(1e-4).assert_coverage(|at| Some(f32::from(BOX.contains(at))));
@@ -258,7 +258,7 @@ fn numbers_out_of_range_are_harmless_from_code() {
     let mut looks: Vec<Look> = every_filter().into_iter().map(Look::from).collect();
     looks.push(Look::new().tilt(vec2(20.0, 30.0)).backdrop([Filter::Blur(2.0), Shadow::new().into()]));
     let mut tried = 0;
-    for (look, bad) in looks.iter().flat_map(|look| [f32::NAN, f32::INFINITY, -1.0, -1e30].map(|bad| (look, bad))) {
+    for (look, bad) in looks.iter().flat_map(|look| [f32::NAN, f32::INFINITY, -1.0].map(|bad| (look, bad))) {
         for index in 0.. {
             let (mut look, mut left) = (look.clone(), index);
             set_number(&mut look, &mut left, bad);

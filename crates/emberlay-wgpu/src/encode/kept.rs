@@ -90,6 +90,11 @@ impl KeptPictures {
         self.pictures.insert(id, Kept { placed, home: Home::ThisFramesSheet, is_needed: false });
     }
 
+    /// Lets go of the pictures that this frame has drawn.
+    pub fn forget_new(&mut self) {
+        self.pictures.retain(|_, kept| kept.home != Home::ThisFramesSheet);
+    }
+
     /// Where a picture is, once `copies` have been made.
     pub fn reuse(&mut self, gpu: &Gpu, id: PictureId, copies: &mut Vec<TextureCopy>) -> Option<Placed> {
         let kept = self.pictures.get_mut(&id)?;

@@ -27,6 +27,10 @@ impl<'a> Encoder<'a> {
             self.pass(indices.clone(), target);
             self.first_layer = indices.end;
         }
+        // The list will look the same once the host has set the texture, so only this can tell that it has come.
+        if self.lacks_a_texture {
+            self.frame.pictures.kept.forget_new();
+        }
         self.frame.first_output_call = self.frame.calls.len();
         let picture = Vec4::from((Vec2::ZERO, list.size().as_vec2()));
         self.calls(output, Canvas { target, picture, bounds: output.bounds, is_opaque: self.background.is_opaque() });

@@ -85,7 +85,7 @@ impl Encoder<'_> {
     }
 
     pub(super) fn field(&mut self, field: &Field) -> Address {
-        let Field { shape, weight, plane, wrap } = *field;
+        let Field { shape, weight, plane, wrap, ends } = *field;
         let (shape, placing, lookup) = match shape {
             FieldShape::None => (layout::FIELD_FLAT, Affine2::IDENTITY, NONE),
             FieldShape::Radial(placing) => (layout::FIELD_RADIAL, placing, NONE),
@@ -103,8 +103,9 @@ impl Encoder<'_> {
             translation: placing.translation,
             shape,
             wrap: wrap_flag(wrap),
+            ends,
             lookup,
-            ..Default::default()
+            padding: 0,
         }])
     }
 

@@ -130,9 +130,10 @@ wgsl::structs! {
         shape: u32,
         /// [`REPEATS`](super::REPEATS), [`MIRRORS`](super::MIRRORS) or 0.
         wrap: u32,
+        ends: Vec2,
         /// An [`ImageLink`](super::ImageLink).
         lookup: Address,
-        padding: glam::UVec3,
+        padding: u32,
     }
 
     /// Two [`StepInput`]s follow: the input and the base.

@@ -79,7 +79,8 @@ fn el_field(address: u32, share: vec2f, color: vec4f) -> f32 {
     }
     let value = shape * field.weight + dot(field.plane, vec3f(share, 1.0));
     let mirrored = 1.0 - abs(fract(value / 2.0) * 2.0 - 1.0);
-    return select(select(value, mirrored, field.wrap == EL_MIRRORS), fract(value), field.wrap == EL_REPEATS);
+    let wrapped = select(select(saturate(value), mirrored, field.wrap == EL_MIRRORS), fract(value), field.wrap == EL_REPEATS);
+    return mix(field.ends.x, field.ends.y, wrapped);
 }
 
 fn el_ramp(how: u32, ramp: ElRamp, share: vec2f, color: vec4f) -> vec4f {

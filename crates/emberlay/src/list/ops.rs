@@ -84,7 +84,7 @@ pub struct Lookup {
     pub uv_from_share: Affine2,
 }
 
-/// A number at each point of a box: `shape * weight + plane · (share, 1)`, wrapped into 0..1 unless it is clamped.
+/// A number at each point of a box: `shape * weight + plane · (share, 1)`, wrapped into 0..1, and mapped to its ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     /// The part that is not flat.
@@ -93,8 +93,10 @@ pub struct Field {
     pub weight: f32,
     /// The flat part.
     pub plane: Vec3,
-    /// `Clamp` leaves the value as it is, since a ramp holds its ends.
+    /// What lies beyond 0 and 1.
     pub wrap: Wrap,
+    /// What 0 and 1 then become.
+    pub ends: Vec2,
 }
 
 /// The part of a [`Field`] that is not flat. A transform leads from shares of the box to the shape's own coordinates.
@@ -200,11 +202,12 @@ impl DrawList {
             FieldShape::Image(ref lookup, Channel::Alpha) => self.look_up(lookup, share).w,
         };
         let value = shape * field.weight + field.plane.dot(share.extend(1.0));
-        match field.wrap {
-            Wrap::Clamp => value,
+        let wrapped = match field.wrap {
+            Wrap::Clamp => value.clamp(0.0, 1.0),
             Wrap::Repeat => value.rem_euclid(1.0),
             Wrap::Mirror => 1.0 - (value.rem_euclid(2.0) - 1.0).abs(),
-        }
+        };
+        field.ends.x + (field.ends.y - field.ends.x) * wrapped
     }
 
     /// The premultiplied texel at a share of the box.

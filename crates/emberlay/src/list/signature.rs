@@ -290,7 +290,8 @@ impl<'a> Signer<'a> {
     }
 
     fn field(&mut self, field: &Field) {
-        let Field { shape, weight, plane, wrap } = *field;
+        let Field { shape, weight, plane, wrap, ends } = *field;
+        self.fine(&ends.to_array());
         self.exact((wrap, std::mem::discriminant(&shape)));
         self.fine(&plane.extend(weight).to_array());
         match shape {

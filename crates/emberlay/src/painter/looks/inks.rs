@@ -67,7 +67,7 @@ struct MappedField {
 
 impl Field {
     fn flat(plane: Vec3) -> Self {
-        Self { shape: FieldShape::None, weight: 0.0, plane, wrap: Wrap::Clamp }
+        Self { shape: FieldShape::None, weight: 0.0, plane, wrap: Wrap::Clamp, ends: Vec2::Y }
     }
 
     fn of_shape(shape: FieldShape) -> Self {
@@ -328,9 +328,9 @@ impl Band {
         Self { front: position * (1.0 + width), width, edge }
     }
 
-    /// A field that is 0 at the band's front and 1 at its back.
+    /// A field that is 0 at the band's front and 1 at its back. What sticks out of the box goes with its first or last part.
     fn depth_in(self, field: Field) -> Field {
-        field.scaled(-self.width.recip(), self.front / self.width)
+        Field { ends: (self.front - Vec2::Y) / self.width, ..field }
     }
 
     /// How much of a point at this depth is in the band.

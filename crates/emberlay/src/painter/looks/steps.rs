@@ -185,6 +185,8 @@ impl Painter<'_> {
                 Mat3::from_translation(-grid.origin) * projection * Mat3::from(source.grid.pixel_from_texel());
             // The matrix leads to the texels itself, so the input is placed on the step's own pixels.
             let source = Picture { grid: Grid { size: source.grid.size, ..grid }, ..source };
+            // No filter follows, and the box's place on the target would keep the picture from being known again.
+            chain.share_from_pixel = grid.pixel_from_texel().inverse();
             let kernel = Kernel::Project(pixel_from_texel.inverse());
             let picture = self.push_step(chain, source, kernel, grid, &Ending::NONE);
             self.keep(picture)
