@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use emberlay::{
-    Color, ColorSpace, Filter, Geometry, Glyph, Gradient, Image, Paint, Rect, RoundedRect, Section, SheetLayout,
-    Sprite, Wrap,
+    Color, ColorSpace, Filter, Geometry, Glyph, Gradient, Image, Overlaps, Paint, Rect, RoundedRect, Section,
+    SheetLayout, Sprite, Vertex, Wrap,
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -41,6 +41,25 @@ fn an_image_at_its_own_size_is_copied_exactly() {
     let list = paint(40, 30, |painter| painter.fill(Rect::xywh(0.0, 0.0, 40.0, 30.0), &art::image(40, 30, texel)));
     for picture in render("image-exact", &list).iter() {
         assert!(picture.places().all(|(x, y)| picture.rgba(x, y) == texel(x, y)), "{}", picture.name);
+    }
+}
+
+#[test]
+fn premultiplied_colours_are_interpolated_as_they_are_and_decoded_last() {
+    // From half-transparent red to green light, times a grey texel, over blue.
+    let ends = [[128, 0, 0, 128], [0, 200, 0, 0]];
+    let corners = Rect::xywh(0.0, 0.0, 64.0, 8.0).corners();
+    let vertices = corners.map(|at| Vertex::new(at.extend(0.0), Vec2::ZERO, ends[usize::from(at.x > 0.0)]));
+    let image = art::image(1, 1, |_, _| [204, 204, 204, 255]);
+    let list =
+        paint(64, 8, |painter| painter.premultiplied_triangles(&vertices, &[0, 1, 2, 0, 2, 3], &image, Overlaps::None));
+    for space in [ColorSpace::Gamma, ColorSpace::Linear] {
+        render_on(&format!("premultiplied-{space:?}"), &list, Color::hex(0x0000ff), space).assert_pixels(|x, _| {
+            let share = (x as f32 + 0.5) / 64.0;
+            let alpha = 128.0 * (1.0 - share);
+            let blue = 255.0 * space.encode(1.0 - alpha / 255.0);
+            Some([0.8 * alpha, 0.8 * 200.0 * share, blue].map(|channel| channel.round() as u8))
+        });
     }
 }
 

@@ -77,6 +77,7 @@ impl<'a, S: Simd> Band<'a, S> {
             radial: _,
             tint: _,
             intensity: _,
+            premultiplied: _,
             additive: _,
             extras: _,
             // A fill is drawn like anything else.
@@ -154,10 +155,11 @@ impl<'a, S: Simd> Band<'a, S> {
             return None;
         }
         let interpolator = Interpolator::new(corners);
+        let space = draw.interpolation_space(self.pass.space);
         let color = if a.color == b.color && a.color == c.color {
-            VertexColor::Even(decode_color(a.color, self.pass.space))
+            VertexColor::Even(decode_color(a.color, space))
         } else {
-            let colors = vertices.map(|vertex| decode_color(vertex.color, self.pass.space));
+            let colors = vertices.map(|vertex| decode_color(vertex.color, space));
             VertexColor::Planes([0, 1, 2, 3].map(|channel| interpolator.plane(colors.map(|color| color[channel]))))
         };
         let edges = vertices.map(|vertex| vertex.edge);

@@ -2,12 +2,17 @@
 //!
 //! Each step is a short loop over a chunk of patches, so it is decided once for all of them whether it is needed.
 
-use emberlay::list::{DrawCommand, DrawDissolve, Extras, Occluder, PixelOps};
+use emberlay::{
+    ColorSpace,
+    list::{DrawCommand, DrawDissolve, Extras, Occluder, PixelOps},
+};
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{
-    lanes::{CHUNK, Lanes, Rgba, centers, lerp, on_plane, one_minus, radial, saturate, splat, splat_color, transform},
+    lanes::{
+        CHUNK, Lanes, Rgba, centers, decode, lerp, on_plane, one_minus, radial, saturate, splat, splat_color, transform,
+    },
     layer::Pass,
     ops::{OpRunner, from_srgb, to_srgb},
     raster::Patch,
@@ -35,7 +40,7 @@ pub enum Edge {
     Sprite(Vec2),
 }
 
-/// In the blending space, with straight alpha.
+/// In the blending space with straight alpha, unless the draw is [`DrawCommand::premultiplied`].
 pub enum VertexColor {
     Even(Vec4),
     Planes([Vec3; 4]),
@@ -95,7 +100,11 @@ impl<'a, S: Simd> PixelShader<'a, S> {
             Some(texture) => self.read_texture(draw, texture, surface, patches),
             None => self.colors[..patches.len()].fill(splat_color(simd, Vec4::ONE)),
         }
-        self.apply_tint(&surface.color, patches);
+        if draw.premultiplied {
+            self.decode_product(&surface.color, patches);
+        } else {
+            self.apply_tint(&surface.color, patches);
+        }
         if surface.edge.is_none() && extras.is_none() {
             return (&self.colors, None);
         }
@@ -150,6 +159,23 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         let colors = &mut self.colors[..patches.len()];
         self.sampler.sample(texture, texture.levels_for(mapping.matrix2), colors);
         convert(simd, texture, self.pass.space, colors);
+    }
+
+    /// The twin of [`DrawCommand::decoded_product`].
+    #[inline(always)]
+    fn decode_product(&mut self, vertex_color: &VertexColor, patches: &[Patch]) {
+        let simd = self.simd;
+        for (patch, color) in patches.iter().zip(&mut self.colors) {
+            for (index, channel) in color.iter_mut().enumerate() {
+                *channel *= match vertex_color {
+                    VertexColor::Even(even) => splat(simd, even[index]),
+                    VertexColor::Planes(planes) => on_plane(planes[index], patch.centers(simd)),
+                };
+                if self.pass.space == ColorSpace::Linear && index < 3 {
+                    *channel = decode(*channel);
+                }
+            }
+        }
     }
 
     /// The twin of [`DrawCommand::tinted`].

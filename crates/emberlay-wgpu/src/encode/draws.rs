@@ -56,6 +56,7 @@ impl Encoder<'_> {
             tint,
             intensity,
             opacity,
+            premultiplied,
             additive,
             // These go into the coverage, the extras and the call's pipeline.
             clip: _,
@@ -80,6 +81,7 @@ impl Encoder<'_> {
                 | flag(base.has_texture_frames, layout::TEXTURE_FRAMES)
                 | flag(needs_limiting, layout::NEEDS_LIMITING)
                 | flag(radial, layout::RADIAL)
+                | flag(premultiplied, layout::PREMULTIPLIED)
                 | flag(additive, layout::ADDITIVE)
                 | flag(draw.extras.is_some(), layout::HAS_EXTRAS),
             tint,

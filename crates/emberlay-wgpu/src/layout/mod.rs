@@ -79,6 +79,8 @@ wgsl::constants! {
     STRAIGHT: u32 = 1 << 4;
     INDEPENDENT: u32 = 1 << 5;
     NEEDS_NO_CONVERSION: u32 = 1 << 6;
+    /// No view has both of these, so together they mark a record whose colours are premultiplied.
+    PREMULTIPLIED: u32 = STRAIGHT | INDEPENDENT;
     REPEATS: u32 = 1 << 7;
     MIRRORS: u32 = 1 << 8;
     /// [`REPEATS`] and [`MIRRORS`] are for across. Shifted by this, they are for down.

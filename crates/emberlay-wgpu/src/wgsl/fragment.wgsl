@@ -79,6 +79,11 @@ fn el_base_texel(in: ElVaryings) -> vec4f {
     return el_convert(in.draw.x, el_sample(levels, uv));
 }
 
+fn el_decoded_product(texel: vec4f, color: vec4f) -> vec4f {
+    let product = texel * color;
+    return vec4f(select(product.rgb, el_decode(product.rgb), el_may_have(EL_BLENDS_LINEAR)), product.a);
+}
+
 // The steps after the texel has been tinted, but for the coverage by edges and clips.
 fn el_finish_color(in: ElVaryings, tinted: vec4f) -> vec4f {
     var color = tinted / max(tinted.a, 1.0);
@@ -105,7 +110,11 @@ fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
     if el_is_finished(in.draw.x) {
         color *= in.color;
     } else {
-        color = el_finish_color(in, el_shade(in, color, vec4f(in.color.rgb * in.color.a, in.color.a)));
+        var tinted = el_shade(in, color, vec4f(in.color.rgb * in.color.a, in.color.a));
+        if el_is_premultiplied(in.draw.x) {
+            tinted = el_decoded_product(color, in.color);
+        }
+        color = el_finish_color(in, tinted);
     }
     var coverage = el_edge_coverage(in);
     if el_has(in.draw.x, EL_UNDER_SHARED_IMAGE) {

@@ -6,7 +6,7 @@ struct ElVaryings {
     @builtin(position) clip_position: vec4f,
     // The texture's coordinates, and the position in target space, by which clips hold under any viewport.
     @location(0) uv_and_position: vec4f,
-    // Times the tint, in the blending space. Its alpha is straight, unless `el_is_finished`.
+    // Times the tint, in the blending space. Its alpha is straight, unless `el_is_finished` or `el_is_premultiplied`.
     @location(1) color: vec4f,
     // The flags with the larger level's page (see `EL_PAGE_SHIFT`), that level's origin and size, and the smaller level's
     // address with its share (see `EL_SHARE_SHIFT`).
@@ -55,6 +55,10 @@ fn el_is_finished(flags: u32) -> bool {
 // needs limiting is never faded: `Encoder::draw` makes that one detailed.
 fn el_fades_late() -> bool {
     return el_may_have(EL_DETAILED) && el_may_have(EL_NEEDS_LIMITING);
+}
+
+fn el_is_premultiplied(flags: u32) -> bool {
+    return (flags & (EL_PREMULTIPLIED & EL_POSSIBLE_FLAGS)) == EL_PREMULTIPLIED;
 }
 
 struct ElCorner {
@@ -203,6 +207,9 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
 
     let bytes = el_bytes(corner.color);
     var color = vec4f(el_recode(record.flags, bytes.rgb), bytes.a) * tint;
+    if el_is_premultiplied(record.flags) {
+        color = bytes * tint;
+    }
     var own_box: ElRoundedBox;
     if el_has(record.flags, EL_UNDER_OWN_BOX) {
         own_box = el_read_rounded_box(record.chain - EL_ROUNDED_BOX_TEXELS);

@@ -37,6 +37,9 @@ pub struct DrawCommand {
     pub intensity: f32,
     /// A part of the draw's coverage, above 0 and at most 1.
     pub opacity: f32,
+    /// Whether the triangles' colours are premultiplied sRGB. They are then interpolated and multiplied by the texel as
+    /// they are, and [`DrawCommand::decoded_product`] takes the place of the tint. The texture is raw.
+    pub premultiplied: bool,
     /// Whether the draw's alpha is written as 0, so that it only adds light.
     pub additive: bool,
     /// How the draw combines with the layer.
@@ -169,6 +172,7 @@ impl DrawCommand {
             tint: Color::WHITE,
             intensity: 1.0,
             opacity: 1.0,
+            premultiplied: false,
             additive: false,
             blending: Blending::Over,
             extras: None,
@@ -204,6 +208,17 @@ impl DrawCommand {
         let tint = space.premultiply(self.tint) * Vec3::splat(self.intensity).extend(1.0);
         let product = texel * (color.truncate() * color.w).extend(color.w) * tint;
         product / product.w.max(1.0)
+    }
+
+    /// The colour of a [`premultiplied`](Self::premultiplied) draw, in the blending space.
+    pub fn decoded_product(texel: Vec4, color: Vec4, space: ColorSpace) -> Vec4 {
+        let product = texel * color;
+        product.truncate().map(|channel| space.decode(channel)).extend(product.w)
+    }
+
+    /// The space to which the primitives' colours are converted before they are interpolated.
+    pub fn interpolation_space(&self, blending: ColorSpace) -> ColorSpace {
+        if self.premultiplied { ColorSpace::Gamma } else { blending }
     }
 }
 

@@ -14,7 +14,7 @@
 //! 1. Sample the texture, giving a premultiplied colour in the blending space: [`DrawCommand::texture_uv`],
 //!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`].
 //! 2. Multiply by the primitive's colour and the tint: [`DrawCommand::tinted`]. Triangles interpolate their colours
-//!    with straight alpha, after converting them to the blending space.
+//!    with straight alpha, after converting them to the blending space, unless they are [`DrawCommand::premultiplied`].
 //! 3. Dissolve ([`DrawDissolve::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].
 //! 4. Set alpha to 0 if the draw is [`DrawCommand::additive`]. On an 8-bit target, clamp to 1.
 //!    Then apply [`Extras::ops`]: [`ColorSpace::to_srgb`], [`DrawList::apply_ops`], and back.

@@ -146,7 +146,10 @@ impl<'a> Probe<'a> {
                     let fragment = Fragment {
                         uv: mix(weights, vertices.map(|vertex| vertex.uv)),
                         uv_per_pixel: slope(positions, vertices.map(|vertex| vertex.uv)),
-                        color: mix(weights, vertices.map(|vertex| decode_color(vertex.color, space))),
+                        color: mix(
+                            weights,
+                            vertices.map(|vertex| decode_color(vertex.color, draw.interpolation_space(space))),
+                        ),
                         frame: vertices[0].position.z.to_bits() % Sprite::FRAMES,
                         depth: mix(weights, vertices.map(|vertex| vertex.position.z)),
                         custom: mix(weights, data.map(|custom| custom[0])),
@@ -167,7 +170,11 @@ impl<'a> Probe<'a> {
             let value = self.sample(texture, uv, texture.levels_for(mapping.matrix2 * fragment.uv_per_pixel), space);
             if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
         });
-        let mut color = draw.tinted(texel, fragment.color, space);
+        let mut color = if draw.premultiplied {
+            DrawCommand::decoded_product(texel, fragment.color, space)
+        } else {
+            draw.tinted(texel, fragment.color, space)
+        };
         let mut coverage = fragment.edge;
         // Only a GPU can run a custom shader.
         if let Some(Extras { cutoff, dissolve, occluder, shader: _, ops: _ }) = self.list.extras(draw) {

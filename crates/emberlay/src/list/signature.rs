@@ -125,13 +125,14 @@ impl<'a> Signer<'a> {
             tint,
             intensity,
             opacity,
+            premultiplied,
             additive,
             blending,
             extras: _,
             is_fill: _,
             has_no_overlaps: _,
         } = *draw;
-        self.exact((frames, radial, additive, blending, texture.is_some(), draw.chain.len()));
+        self.exact((frames, radial, premultiplied, additive, blending, texture.is_some(), draw.chain.len()));
         self.bits(&[smooth_below, intensity, opacity]);
         self.color(tint);
         self.rect(clip);

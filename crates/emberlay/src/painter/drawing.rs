@@ -28,6 +28,15 @@ impl<'a> Glyph<'a> {
     }
 }
 
+/// Whether triangles draw over each other. Those that do not need no layer under a filter that reads one pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlaps {
+    /// No pixel gets colour from two of them, as in an image or a run of text.
+    None,
+    /// They may.
+    Possible,
+}
+
 impl Painter<'_> {
     /// Draws text in one colour. Make the pictures at the size that [`target_from_local`](Self::target_from_local)
     /// gives.
@@ -73,16 +82,33 @@ impl Painter<'_> {
 
     /// Draws triangles that change from frame to frame, such as a host's own widgets. Three indices make a triangle.
     pub fn triangles<'p>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'p>>) {
-        self.draw_triangles(vertices, indices, &paint.into(), false);
+        self.draw_triangles(vertices, indices, &paint.into(), |_| {});
     }
 
     /// Like [`triangles`](Self::triangles), for those that do not draw over each other, as in an image or a run of text.
     /// A filter that reads one pixel then needs no layer for them.
     pub fn flat_triangles<'p>(&mut self, vertices: &[Vertex], indices: &[u32], paint: impl Into<Paint<'p>>) {
-        self.draw_triangles(vertices, indices, &paint.into(), true);
+        self.draw_triangles(vertices, indices, &paint.into(), |draw| draw.has_no_overlaps = true);
     }
 
-    fn draw_triangles(&mut self, vertices: &[Vertex], indices: &[u32], paint: &Paint, has_no_overlaps: bool) {
+    /// Like [`triangles`](Self::triangles), for a host whose colours and texels are premultiplied sRGB, as egui's are.
+    ///
+    /// The colours are interpolated and multiplied by the texels as they are, so one with no alpha adds light. Where
+    /// blending is linear, only the product is decoded.
+    pub fn premultiplied_triangles(&mut self, vertices: &[Vertex], indices: &[u32], image: &Image, overlaps: Overlaps) {
+        self.draw_triangles(vertices, indices, &Paint::from(&image.clone().raw()), |draw| {
+            draw.premultiplied = true;
+            draw.has_no_overlaps = overlaps == Overlaps::None;
+        });
+    }
+
+    fn draw_triangles(
+        &mut self,
+        vertices: &[Vertex],
+        indices: &[u32],
+        paint: &Paint,
+        adjust: impl FnOnce(&mut DrawCommand),
+    ) {
         let bounds = Rect::from_points(vertices.iter().map(|vertex| vertex.position.truncate()));
         let Some(mut draw) = self.begin_draw(bounds, self.state.transform) else { return };
         let own = &mut self.list.own;
@@ -94,7 +120,7 @@ impl Painter<'_> {
         own.indices.extend(valid.flatten().map(|index| first_vertex + index));
         let range = first_index..own.indices.len() as u32;
         draw.primitives = Primitives::Triangles(range.clone());
-        draw.has_no_overlaps = has_no_overlaps;
+        adjust(&mut draw);
         if !range.is_empty() && self.apply_paint(paint, &mut draw) {
             self.submit(&mut draw);
         }

@@ -35,7 +35,12 @@ use self::{
     outline_cache::OutlineCache,
     seams::Seams,
 };
-pub use self::{drawing::Glyph, looks::OwnCoverage, order::Sort, recordings::RecordingId};
+pub use self::{
+    drawing::{Glyph, Overlaps},
+    looks::OwnCoverage,
+    order::Sort,
+    recordings::RecordingId,
+};
 use crate::{
     Batcher, DrawList, HitId, Rect, Segment, Viewport,
     list::{DrawCommand, Hit, LayerKind, LayerPlanner, ModelPicture},
