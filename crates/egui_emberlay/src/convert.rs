@@ -14,6 +14,10 @@ pub trait ToEmberlay: Sealed {
     fn to_emberlay(self) -> Self::Output;
 }
 
+pub(crate) fn to_egui(rect: Rect) -> egui::Rect {
+    egui::Rect::from_min_max(rect.min.to_array().into(), rect.max.to_array().into())
+}
+
 macro_rules! convert {
     ($($from:ty => $to:ty: |$value:ident| $body:expr;)+) => {$(
         impl Sealed for $from {}

@@ -20,15 +20,19 @@
 //! # });
 //! ```
 //!
+//! [`UiExt`] puts filters, frosted glass, tilts, masks and soft edges on any part of a `Ui`.
+//!
 //! A view's state is kept by its widget's `Id`, and freed after the first frame that is shown without it. A repaint is
 //! requested only while something that moves is in sight.
 
 mod clock;
 mod convert;
 mod entries;
-mod fade;
 mod host;
+mod look;
+mod pointer;
 mod scopes;
+mod span;
 mod spot;
 mod state;
 #[cfg(test)]
@@ -43,16 +47,20 @@ pub use emberlay_wgpu;
 pub use crate::{
     convert::ToEmberlay,
     host::{Stats, install, install_for, stats},
+    look::UiLook,
     scopes::{DrawnMask, UiExt},
     spot::Attach,
     widgets::{Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
 };
 
-/// The views, the presets and the traits that bring methods.
+/// The views, the presets, looks and the traits that bring methods.
 pub mod prelude {
-    pub use emberlay::effect::{Preset, Tally};
+    pub use emberlay::{
+        Look,
+        effect::{Preset, Tally},
+    };
 
-    pub use crate::{Attach, DrawnMask, EffectView, LineView, ModelView, ToEmberlay, UiExt};
+    pub use crate::{Attach, DrawnMask, EffectView, LineView, ModelView, ToEmberlay, UiExt, UiLook};
 }
 
 #[cfg(doctest)]

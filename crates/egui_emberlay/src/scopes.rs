@@ -1,23 +1,46 @@
-//! Soft edges and masks around a part of a `Ui`.
+//! Looks, soft edges and masks around a part of a `Ui`.
 
 use std::ops::Range;
 
-use egui::{InnerResponse, Rect, ScrollArea, Ui, Vec2, scroll_area::ScrollAreaOutput};
-use emberlay::{DrawnCoverage, Mask, Threshold};
+use egui::{InnerResponse, Pos2, ScrollArea, Ui, Vec2, scroll_area::ScrollAreaOutput};
+use emberlay::{Clip, DrawnCoverage, Mask, Sides, Threshold};
 
 use crate::{
-    Attach, ToEmberlay,
+    Attach, ToEmberlay, UiLook,
     convert::Sealed,
-    fade::Fade,
-    host::{self, Item, Mark, Scope, Slot},
+    host::{Item, Mark, Scope, Slot},
+    pointer,
+    span::Span,
     spot::Spot,
 };
 
-/// Soft edges and masks for a part of a `Ui`. They nest, and their coverages multiply.
+/// How far away a side that does not fade is put.
+const FAR: f32 = 1e5;
+
+/// Looks, soft edges and masks for a part of a `Ui`. They nest, and cover egui's own shapes and text as well as
+/// Emberlay's views. Other crates' paint callbacks are drawn as they are.
 pub trait UiExt: Sealed {
+    /// Gives the contents a [`Look`](emberlay::Look), a single filter or a [`UiLook`]. The look's box is the contents'.
+    ///
+    /// This `Ui`'s clip and opacity act on the result, and clips among the contents before the filters. With a neutral
+    /// look this is `Ui::scope`.
+    ///
+    /// ```
+    /// use egui_emberlay::{emberlay::look::Filter, prelude::*};
+    ///
+    /// # egui::__run_test_ui(|ui| {
+    /// ui.with_look(Filter::Grayscale(1.0), |ui| ui.button("Locked"));
+    /// # });
+    /// ```
+    fn with_look<R>(&mut self, look: impl Into<UiLook>, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R>;
+
+    /// The point of this `Ui` that is seen under the pointer, through the tilts and faces around it and its layer's
+    /// transform. `None` with no pointer, on a hidden side, and beyond the horizon.
+    fn tilted_pointer_pos(&self) -> Option<Pos2>;
+
     /// Shows a scroll area whose content fades out over `softness` points, at each edge beyond which there is more.
     ///
-    /// egui's own shapes and Emberlay's views both become transparent, so it suits any background.
+    /// The content becomes transparent, so it suits any background.
     fn soft_scroll<R>(
         &mut self,
         area: ScrollArea,
@@ -36,7 +59,7 @@ pub trait UiExt: Sealed {
         add_rows: impl FnOnce(&mut Ui, Range<usize>) -> R,
     ) -> ScrollAreaOutput<R>;
 
-    /// Masks Emberlay's views among the contents, but not egui's own shapes. `mask` is given the contents' box.
+    /// Masks the contents. `mask` is given the contents' box.
     fn masked<R>(
         &mut self,
         mask: impl FnOnce(emberlay::Rect) -> Mask,
@@ -89,6 +112,14 @@ impl<V: Attach> DrawnMask<V> {
 impl Sealed for Ui {}
 
 impl UiExt for Ui {
+    fn with_look<R>(&mut self, look: impl Into<UiLook>, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+        look.into().show(self, add_contents)
+    }
+
+    fn tilted_pointer_pos(&self) -> Option<Pos2> {
+        pointer::position_in(self)
+    }
+
     fn soft_scroll<R>(
         &mut self,
         area: ScrollArea,
@@ -116,7 +147,7 @@ impl UiExt for Ui {
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> InnerResponse<R> {
         let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
-        span.cover(self, response.rect, Scope::Mask(mask(response.rect.to_emberlay()).into()));
+        span.cover(self.ctx(), self.clip_rect(), response.rect, Scope::Mask(mask(response.rect.to_emberlay())));
         InnerResponse { inner, response }
     }
 
@@ -129,33 +160,11 @@ impl UiExt for Ui {
         let InnerResponse { inner: (span, inner), response } = self.scope(|ui| Span::around(ui, add_contents));
         let drawing = Spot::mask(self, &response, view);
         if let Some((slot, drawing)) = beneath.zip(drawing) {
-            let item = Item { drawing, opacity: self.opacity(), back: 0 };
+            let item = Item { drawing, opacity: self.opacity() };
             slot.set(self.ctx(), self.clip_rect(), response.rect, Mark::Item(item));
         }
-        span.cover(self, response.rect, Scope::Drawn { drawing, coverage });
+        span.cover(self.ctx(), self.clip_rect(), response.rect, Scope::Drawn { drawing, coverage });
         InnerResponse { inner, response }
-    }
-}
-
-/// A run of shapes, whose cover is known only once they are laid out.
-struct Span {
-    open: Slot,
-    close: Slot,
-}
-
-impl Span {
-    fn around<R>(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> (Self, R) {
-        let layer = ui.layer_id();
-        let open = Slot::reserve(ui.ctx(), layer);
-        let inner = add_contents(ui);
-        (Self { open, close: Slot::reserve(ui.ctx(), layer) }, inner)
-    }
-
-    fn cover(self, ui: &Ui, rect: Rect, scope: Scope) {
-        // It is the plugin that reads marks, and there may have been no view to add it.
-        host::with_states(ui.ctx(), |_, _| ());
-        self.open.set(ui.ctx(), ui.clip_rect(), rect, Mark::Open(scope));
-        self.close.set(ui.ctx(), ui.clip_rect(), rect, Mark::Close);
     }
 }
 
@@ -173,6 +182,9 @@ fn soften<R>(
     let beyond = content_size - inner_rect.size() - state.offset;
     let [before, after] = [state.offset, beyond].map(|hidden| hidden.max(Vec2::ZERO).min(most));
     let rect = inner_rect.expand(ui.visuals().clip_rect_margin);
-    span.cover(ui, inner_rect, Scope::Fade(Fade { rect, before, after }));
+    let softness = Sides { left: before.x, top: before.y, right: after.x, bottom: after.y };
+    let padding = softness.map(|width| if width > 0.0 { 0.0 } else { -FAR });
+    let clip = Clip::new(rect.to_emberlay()).with_padding(padding).with_softness(softness);
+    span.cover(ui.ctx(), ui.clip_rect(), inner_rect, Scope::Clip(clip));
     ScrollAreaOutput { inner, id, state, content_size, inner_rect }
 }

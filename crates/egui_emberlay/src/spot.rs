@@ -25,7 +25,7 @@ pub trait Attach: Show {
         self.show(&Spot::on(ui, widget, Depth::Behind))
     }
 
-    /// Draws the view in front of all windows, free of clips and masks: for what flies across the screen.
+    /// Draws the view in front of all windows, free of clips, masks and looks: for what flies across the screen.
     fn on_top(self, ui: &Ui, widget: &Response) -> Self::Output {
         self.show(&Spot::on(ui, widget, Depth::OnTop))
     }
@@ -112,7 +112,7 @@ impl<'a> Spot<'a> {
         if self.depth == Depth::Mask {
             return self.mask.set(Some(drawing));
         }
-        let item = Item { drawing, opacity: self.ui.map_or(1.0, Ui::opacity), back: 0 };
+        let item = Item { drawing, opacity: self.ui.map_or(1.0, Ui::opacity) };
         if self.depth == Depth::OnTop {
             let slot = Slot::reserve(self.ctx, top_layer());
             slot.set(self.ctx, self.ctx.viewport_rect(), self.rect, Mark::Item(item));
@@ -124,7 +124,7 @@ impl<'a> Spot<'a> {
         let slot = Slot::reserve(self.ctx, self.layer);
         let is_seen = self.rect.intersects(clip);
         let back = if self.depth == Depth::Behind && is_seen { slot.shapes_since(self.ctx, self.rect) } else { 0 };
-        slot.set(self.ctx, clip, self.rect, Mark::Item(Item { back, ..item }));
+        slot.moved_back(back).set(self.ctx, clip, self.rect, Mark::Item(item));
     }
 }
 

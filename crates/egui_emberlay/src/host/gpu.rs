@@ -1,24 +1,34 @@
 //! Drawing with egui-wgpu: in its own pass through callbacks, and into textures that it shows.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use egui::{PaintCallback, PaintCallbackInfo, Rect, TextureId, mutex::Mutex};
+use egui::{PaintCallback, PaintCallbackInfo, Rect, TextureId, TexturesDelta, mutex::Mutex};
 use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use emberlay::{Color, ColorSpace, DrawList, Segment, Viewport};
 use emberlay_wgpu::{Error, Frame, Renderer, Target};
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::{
+    native,
+    textures::{Found, PassTextures, Textures},
+};
+
 pub(crate) struct Gpu {
     egui: RenderState,
     renderer: Arc<Mutex<Renderer>>,
     target: Target,
+    textures: Mutex<Textures>,
+    native_pipeline: OnceLock<wgpu::RenderPipeline>,
 }
 
 /// What one viewport's callbacks share.
 #[derive(Default)]
 pub(super) struct Output {
     pub list: DrawList,
+    pub textures: PassTextures,
+    /// The render passes that the last upload recorded.
+    pub passes: u32,
     frame: Frame,
     /// What was last logged.
     error: Option<Error>,
@@ -31,7 +41,29 @@ impl Gpu {
         let target = target.with_color_space(space);
         let mut renderer = Renderer::new(&egui.device, &egui.queue);
         renderer.warm_up(target, []);
-        Self { egui: egui.clone(), renderer: Arc::new(Mutex::new(renderer)), target }
+        Self {
+            egui: egui.clone(),
+            renderer: Arc::new(Mutex::new(renderer)),
+            target,
+            textures: Mutex::default(),
+            native_pipeline: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn device(&self) -> &wgpu::Device {
+        &self.egui.device
+    }
+
+    pub(super) fn follow_textures(&self, delta: &TexturesDelta) {
+        self.textures.lock().follow(delta, &self.egui);
+    }
+
+    pub(super) fn texture(&self, id: TextureId) -> Option<Found> {
+        self.textures.lock().find(id, &self.egui)
+    }
+
+    pub(super) fn native_pipeline(&self) -> wgpu::RenderPipeline {
+        self.native_pipeline.get_or_init(|| native::create_pipeline(self.device())).clone()
     }
 
     /// Draws one segment. The first callback of a pass also uploads the list.
@@ -80,6 +112,26 @@ impl Gpu {
     }
 }
 
+pub(super) fn create_texture(
+    device: &wgpu::Device,
+    label: &str,
+    size: UVec2,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
 struct Callback {
     output: Arc<Mutex<Output>>,
     segment: Segment,
@@ -97,7 +149,13 @@ impl CallbackTrait for Callback {
     ) -> Vec<wgpu::CommandBuffer> {
         if let Some((renderer, target)) = &self.upload {
             let output = &mut *self.output.lock();
-            let error = renderer.lock().prepare(encoder, &output.list, *target, &mut output.frame).err();
+            let renderer = &mut *renderer.lock();
+            let copies = output.textures.lend(renderer, encoder);
+            let prepared = renderer.prepare(encoder, &output.list, *target, &mut output.frame);
+            output.textures.take_back(renderer);
+            // The renderer counts egui's own pass too.
+            output.passes = copies + prepared.as_ref().map_or(0, |stats| stats.passes - 1);
+            let error = prepared.err();
             if let Some(new) = error.as_ref().filter(|_| error != output.error) {
                 log::error!("{new}");
             }
@@ -126,17 +184,7 @@ pub(crate) struct Picture {
 impl Picture {
     fn new(egui: &RenderState, size: UVec2, space: ColorSpace) -> Self {
         let texture = |format, usage| {
-            let texture = egui.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("emberlay preview"),
-                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: TextureUsages::RENDER_ATTACHMENT | usage,
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
+            create_texture(&egui.device, "emberlay preview", size, format, TextureUsages::RENDER_ATTACHMENT | usage)
         };
         let shown = texture(TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
         let linear =

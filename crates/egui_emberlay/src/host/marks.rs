@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::{
     Context, LayerId, PaintCallback, Rect, Shape, Vec2, emath::TSTransform, epaint::ClippedShape, layers::ShapeIdx,
 };
-use emberlay::{DrawnCoverage, Mask};
+use emberlay::{Clip, DrawnCoverage, Mask};
 
-use crate::{entries::Drawing, fade::Fade};
+use super::LookScope;
+use crate::entries::Drawing;
 
 /// A mark's box is at least this large, so that egui's transform can be read back from it.
 const MIN_SIZE: Vec2 = Vec2::splat(8.0);
@@ -19,30 +20,32 @@ const MAX_SEARCHED_SHAPES: usize = 256;
 pub(crate) enum Mark {
     Item(Item),
     /// Covers what follows, up to the matching `Close`.
-    Open(Scope),
+    Open(Arc<Scope>),
     Close,
 }
 
 pub(crate) struct Item {
     pub drawing: Drawing,
     pub opacity: f32,
-    /// How many shapes earlier it belongs.
-    pub back: usize,
 }
 
 pub(crate) enum Scope {
-    /// Covers Emberlay's views.
-    Mask(Box<Mask>),
-    /// The same, by what a view draws, if it draws anything.
-    Drawn { drawing: Option<Drawing>, coverage: DrawnCoverage },
-    /// Covers egui's shapes too.
-    Fade(Fade),
+    Mask(Mask),
+    /// A mask by what a view draws, if it draws anything.
+    Drawn {
+        drawing: Option<Drawing>,
+        coverage: DrawnCoverage,
+    },
+    Clip(Clip),
+    Look(LookScope),
 }
 
 /// A mark with the box that its shape had at first.
 pub(super) struct Marked {
     pub mark: Mark,
     rect: Rect,
+    /// How many shapes earlier it belongs.
+    back: usize,
 }
 
 impl Marked {
@@ -60,17 +63,35 @@ impl Marked {
 pub(crate) struct Slot {
     layer: LayerId,
     index: ShapeIdx,
+    back: usize,
 }
 
 impl Slot {
     pub fn reserve(ctx: &Context, layer: LayerId) -> Self {
-        Self { layer, index: ctx.graphics_mut(|layers| layers.entry(layer).add(Rect::NOTHING, Shape::Noop)) }
+        Self { layer, index: ctx.graphics_mut(|layers| layers.entry(layer).add(Rect::NOTHING, Shape::Noop)), back: 0 }
+    }
+
+    /// Whether anything has been painted in a layer in this pass.
+    pub fn has_shapes(ctx: &Context, layer: LayerId) -> bool {
+        ctx.graphics(|layers| {
+            layers.get(layer).is_some_and(|list| list.all_entries().any(|at| at.shape != Shape::Noop))
+        })
+    }
+
+    /// The mark will move this many shapes back.
+    pub fn moved_back(self, back: usize) -> Self {
+        Self { back, ..self }
+    }
+
+    /// The mark will move behind all of its layer's shapes.
+    pub fn at_start(self) -> Self {
+        self.moved_back(self.index.0)
     }
 
     pub fn set(self, ctx: &Context, clip: Rect, rect: Rect, mark: Mark) {
         let rect = if rect.is_finite() { rect } else { Rect::ZERO };
         let rect = Rect::from_center_size(rect.center(), rect.size().max(MIN_SIZE));
-        let shape = Shape::Callback(PaintCallback { rect, callback: Arc::new(Marked { mark, rect }) });
+        let shape = Shape::Callback(PaintCallback { rect, callback: Arc::new(Marked { mark, rect, back: self.back }) });
         ctx.graphics_mut(|layers| layers.entry(self.layer).set(self.index, clip, shape));
     }
 
@@ -111,15 +132,37 @@ fn lies_in(shape: &Shape, widget: Rect) -> Option<bool> {
     }
 }
 
-/// Moves each mark that belongs behind a widget to its place.
+/// Moves each mark that belongs behind a widget or a window to its place.
 pub(super) fn move_back(shapes: &mut Vec<ClippedShape>) {
-    let back = |shape: &ClippedShape| match Marked::of(&shape.shape) {
-        Some((Marked { mark: Mark::Item(item), .. }, _)) => item.back,
-        _ => 0,
-    };
-    if shapes.iter().any(|shape| back(shape) > 0) {
-        let mut numbered: Vec<_> = shapes.drain(..).enumerate().collect();
-        numbered.sort_by_cached_key(|(index, shape)| (index.saturating_sub(back(shape)), back(shape) == 0));
-        shapes.extend(numbered.into_iter().map(|(_, shape)| shape));
+    if shapes.iter().all(|shape| Marked::of(&shape.shape).is_none_or(|(marked, _)| marked.back == 0)) {
+        return;
     }
+    // Of those that come to one place, the start of a scope is first, and the shape that was there last.
+    let key = |index: usize| match Marked::of(&shapes[index].shape) {
+        Some((marked, _)) if marked.back > 0 => {
+            (place_before(&shapes[..index], marked.back), u8::from(!matches!(marked.mark, Mark::Open(_))))
+        }
+        _ => (index, 2),
+    };
+    let keys: Vec<_> = (0..shapes.len()).map(key).collect();
+    let mut keyed: Vec<_> = keys.into_iter().zip(shapes.drain(..)).collect();
+    keyed.sort_by_key(|&(key, _)| key);
+    shapes.extend(keyed.into_iter().map(|(_, shape)| shape));
+}
+
+/// The place `back` shapes before the end of these, or the nearest one that lies in the same scope as the end.
+fn place_before(shapes: &[ClippedShape], back: usize) -> usize {
+    let mut depth = 0;
+    for (index, shape) in shapes.iter().enumerate().rev() {
+        if depth == 0 && shapes.len() - index > back {
+            return index + 1;
+        }
+        match Marked::of(&shape.shape).map(|(marked, _)| &marked.mark) {
+            Some(Mark::Close) => depth += 1,
+            Some(Mark::Open(_)) if depth == 0 => return index + 1,
+            Some(Mark::Open(_)) => depth -= 1,
+            Some(Mark::Item(_)) | None => {}
+        }
+    }
+    0
 }

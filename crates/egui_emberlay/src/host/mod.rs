@@ -1,11 +1,18 @@
 //! Everything that depends on how egui runs a pass and how egui-wgpu draws it.
 //!
 //! A view leaves a [`Mark`] among egui's shapes, which egui then orders, clips and transforms as it does the rest. When
-//! the pass is over, the marks are painted into one draw list, and each run of them becomes one paint callback.
+//! the pass is over, the marks are painted into one draw list, and each run of them becomes one paint callback. A
+//! look or a mask is a pair of marks, and egui's shapes between them go into the list too.
 
 mod compose;
 mod gpu;
+mod looks;
 mod marks;
+mod meshes;
+mod native;
+mod phases;
+mod place;
+mod textures;
 
 use std::sync::Arc;
 
@@ -16,11 +23,13 @@ use emberlay_wgpu::Target;
 
 pub(crate) use self::{
     gpu::{Gpu, Picture},
+    looks::LookScope,
     marks::{Item, Mark, Scope, Slot},
 };
 use crate::{ToEmberlay, state::States};
 
-/// Lets Emberlay draw in this context. Until then its views take their space and play, but show nothing.
+/// Lets Emberlay draw in this context. Until then its views take their space and play, but show nothing, and
+/// looks and masks leave egui's shapes as they are.
 ///
 /// With eframe, call it where the app is made:
 ///
@@ -49,14 +58,19 @@ pub struct Stats {
     pub views: usize,
     /// Live particles, out of sight too. Those of a shared effect count once.
     pub particles: usize,
-    /// Emberlay's draw calls, without those of previews.
+    /// Emberlay's draw calls, without those of previews. Those of kept pictures count too.
     pub draw_calls: u32,
+    /// The render passes that Emberlay added to egui's own when the viewport was last drawn, without those of previews.
+    pub passes: u32,
 }
 
 /// What the last pass of the present viewport held and cost.
 pub fn stats(ctx: &Context) -> Stats {
     let id = ctx.viewport_id();
-    with(ctx, |host| host.windows.get(&id).map(|window| window.stats).unwrap_or_default())
+    with(ctx, |host| {
+        let stats = |window: &Window| Stats { passes: window.output.lock().passes, ..window.stats };
+        host.windows.get(&id).map(stats).unwrap_or_default()
+    })
 }
 
 /// Gives the state of the present viewport's views. The closure must not call back into this crate.
@@ -83,6 +97,7 @@ struct Host {
 struct Window {
     parent: ViewportId,
     states: States,
+    phases: phases::Phases,
     output: Arc<Mutex<gpu::Output>>,
     stats: Stats,
 }
@@ -157,15 +172,19 @@ impl egui::Plugin for Host {
         if is_complete {
             window.states.pool.begin_view();
         }
-        let moves = compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
+        if let Some(gpu) = &self.gpu {
+            gpu.follow_textures(&output.textures_delta);
+        }
+        let compose::Composed { moves, draw_calls } =
+            compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
         if is_complete {
             window.states.free_unshown();
         }
         window.states.entries.end_pass();
+        window.phases.end_pass();
 
-        let draw_calls = window.output.lock().list.batches().len() as u32;
         let particles = window.states.pool.all_players().map(EffectPlayer::particle_count).sum();
-        window.stats = Stats { views: window.states.entries.len(), particles, draw_calls };
+        window.stats = Stats { views: window.states.entries.len(), particles, draw_calls, passes: 0 };
         if draw_calls > 0 && self.gpu.is_none() && !std::mem::replace(&mut self.has_warned, true) {
             log::warn!("Emberlay's views show nothing until egui_emberlay::install is called");
         }

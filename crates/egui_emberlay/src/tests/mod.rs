@@ -1,10 +1,16 @@
 //! Apps run by egui_kittest, and drawn by egui's own wgpu renderer.
 
+mod backdrops;
+mod filters;
+mod keeping;
 mod lifetime;
+mod likeness;
+mod masks;
 mod passes;
 mod placing;
 mod sharing;
 mod soft;
+mod tilts;
 mod views;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,6 +33,7 @@ const BLUE: [u8; 3] = [0, 0, 255];
 /// An app of 200 by 200 points on black.
 struct App<'a, State = ()> {
     harness: Harness<'a, State>,
+    gpu: egui_wgpu::RenderState,
     /// Some drivers fail when several devices are opened at once.
     _turn: MutexGuard<'static, ()>,
 }
@@ -38,11 +45,21 @@ impl<'a> App<'a> {
 }
 
 impl<'a, State> App<'a, State> {
-    fn with_state(state: State, mut show: impl FnMut(&mut Ui, &mut State) + 'a) -> Self {
+    fn with_state(state: State, show: impl FnMut(&mut Ui, &mut State) + 'a) -> Self {
+        Self::drawing_to(wgpu::TextureFormat::Rgba8Unorm, state, show)
+    }
+
+    fn drawing_to(format: wgpu::TextureFormat, state: State, mut show: impl FnMut(&mut Ui, &mut State) + 'a) -> Self {
         static GPU: Mutex<()> = Mutex::new(());
         let turn = GPU.lock().unwrap_or_else(PoisonError::into_inner);
         let setup = egui_kittest::wgpu::default_wgpu_setup();
-        let gpu = egui_kittest::wgpu::create_render_state(setup, egui_wgpu::RendererOptions::PREDICTABLE);
+        // Predictable filtering would ignore a texture's options.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let mut gpu = egui_kittest::wgpu::create_render_state(setup, options);
+        if gpu.target_format != format {
+            gpu.target_format = format;
+            *gpu.renderer.write() = egui_wgpu::Renderer::new(&gpu.device, format, options);
+        }
         let builder = Harness::builder().with_size([200.0, 200.0]).with_step_dt(FRAME).with_max_steps(3);
         let whole = move |ui: &mut Ui, state: &mut State| {
             let screen = ui.ctx().viewport_rect();
@@ -51,11 +68,18 @@ impl<'a, State> App<'a, State> {
         };
         let harness = builder.renderer(WgpuTestRenderer::from_render_state(gpu.clone())).build_ui_state(whole, state);
         crate::install(&harness.ctx, &gpu);
-        Self { harness, _turn: turn }
+        Self { harness, gpu, _turn: turn }
     }
 
     fn state(&mut self) -> &mut State {
         self.harness.state_mut()
+    }
+
+    /// Zooms, and keeps the size in points.
+    fn set_scale(&mut self, pixels_per_point: f32) {
+        let size = self.harness.ctx.viewport_rect().size();
+        self.harness.set_pixels_per_point(pixels_per_point).step();
+        self.harness.set_size(size).step();
     }
 
     fn play(&mut self, seconds: f32) {
@@ -66,6 +90,25 @@ impl<'a, State> App<'a, State> {
     fn picture(&mut self) -> Picture {
         self.harness.run_steps(3);
         Picture(self.harness.render().unwrap())
+    }
+
+    /// The picture of the next frame.
+    fn next_picture(&mut self) -> Picture {
+        self.harness.step();
+        Picture(self.harness.render().unwrap())
+    }
+
+    /// The render passes that the next frame adds to egui's.
+    fn next_passes(&mut self) -> u32 {
+        self.next_picture();
+        self.stats().passes
+    }
+
+    fn click(&mut self, at: Pos2) {
+        self.harness.hover_at(at);
+        self.harness.drag_at(at);
+        self.harness.drop_at(at);
+        self.harness.run_steps(2);
     }
 
     fn wants_repaint(&mut self) -> bool {
@@ -94,6 +137,13 @@ impl Picture {
         assert!(is_near, "({x}, {y}) is {found:?}, not {expected:?}");
     }
 
+    #[track_caller]
+    fn assert_like(&self, expected: &Self) {
+        for (x, y, _) in expected.0.enumerate_pixels() {
+            self.assert_near(x, y, expected.at(x, y).map(f32::from));
+        }
+    }
+
     /// The pixels' box around all that has this colour.
     fn bounds_of(&self, color: [u8; 3]) -> Rect {
         let pixels = self.0.enumerate_pixels().filter(|(_, _, pixel)| pixel.0[..3] == color);
@@ -108,6 +158,34 @@ fn xywh(x: f32, y: f32, width: f32, height: f32) -> Rect {
 /// A widget that paints nothing.
 fn widget(ui: &mut Ui, rect: Rect) -> Response {
     ui.interact(rect, ui.id().with([rect.min.x as i32, rect.min.y as i32]), Sense::click())
+}
+
+/// A `Ui` that begins at this box.
+fn at(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect))
+}
+
+/// Fills a box, and takes its space.
+fn block(ui: &mut Ui, rect: Rect, color: Color32) -> Response {
+    ui.painter().rect_filled(rect, 0, color);
+    ui.allocate_rect(rect, Sense::click())
+}
+
+/// A filled box with a look.
+fn card(ui: &mut Ui, rect: Rect, color: Color32, look: impl Into<UiLook>) -> Response {
+    at(ui, rect).with_look(look, |ui| block(ui, rect, color)).inner
+}
+
+/// A red copy of the picture's shape, moved this far.
+fn hard_shadow(x: f32, y: f32) -> emberlay::look::Shadow {
+    emberlay::look::Shadow::new().offset(glam::vec2(x, y)).blur(0.0).color(Color::hex(0xff0000))
+}
+
+/// The share of a Gaussian blur that lies more than this many deviations to one side.
+fn gaussian_tail(deviations: f32) -> f32 {
+    const STEP: f32 = 0.01;
+    let density = |at: f32| (-at * at / 2.0).exp() / std::f32::consts::TAU.sqrt();
+    (0..1600).map(|step| density(deviations + (step as f32 + 0.5) * STEP) * STEP).sum()
 }
 
 fn blue_widget(ui: &mut Ui, rect: Rect) -> Response {

@@ -112,3 +112,16 @@ fn a_long_list_adds_and_fades_only_the_rows_in_view() {
     assert!((10..=12).contains(&app.stats().views), "{:?}", app.stats());
     assert_eq!(app.stats().draw_calls, 1);
 }
+
+#[test]
+fn only_the_shapes_in_a_soft_edge_are_taken_from_egui() {
+    let mut app = App::new(|ui| {
+        ui.soft_scroll(ScrollArea::vertical().vertical_scroll_offset(500.0), SOFTNESS, |ui| {
+            (0..100).for_each(|row| _ = ui.label(format!("Row {row}")));
+        });
+    });
+    assert_eq!((app.next_passes(), app.stats().draw_calls), (0, 2));
+    let texts = app.harness.output().shapes.iter().filter(|at| matches!(at.shape, egui::Shape::Text(_)));
+    let left_to_egui = texts.fold(Rect::NOTHING, |bounds, at| bounds.union(at.shape.visual_bounding_rect()));
+    assert!(left_to_egui.height() > 60.0 && left_to_egui.height() < 200.0 - SOFTNESS, "{left_to_egui}");
+}
