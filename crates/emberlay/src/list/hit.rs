@@ -48,20 +48,29 @@ impl DrawList {
     /// [`Painter::hit_drawn`](crate::Painter::hit_drawn)) multiply to more than 0 and at least `threshold`. Opacity
     /// does not count.
     pub fn hits_at(&self, point: Vec2, threshold: f32) -> impl Iterator<Item = HitId> {
-        let mut previous = None;
-        let touched = self.hits.iter().rev().filter(move |hit| {
-            let coverage = self.hit_coverage(hit, point);
-            coverage > 0.0 && coverage >= threshold
-        });
-        touched.map(|hit| hit.id).filter(move |&id| previous.replace(id) != Some(id))
+        self.hit_points_at(point, threshold).map(|(id, _)| id)
     }
 
-    fn hit_coverage(&self, hit: &Hit, point: Vec2) -> f32 {
-        let Some((point, coverage)) = self.covered_point(&hit.coverage, point) else { return 0.0 };
-        match &hit.area {
-            HitArea::Covered => coverage,
-            HitArea::Drawn(draw) => coverage * Probe::new(self).uncovered_alpha(draw, point),
-        }
+    /// Like [`hits_at`](Self::hits_at), with the point in the target space in which each hit was painted.
+    ///
+    /// That differs from `point` under a look with pixels of its own, such as a tilted one. The inverse of the painter's
+    /// [`target_from_local`](crate::Painter::target_from_local) at the time leads on to the node's coordinates.
+    pub fn hit_points_at(&self, point: Vec2, threshold: f32) -> impl Iterator<Item = (HitId, Vec2)> {
+        let mut previous = None;
+        let touched = self.hits.iter().rev().filter_map(move |hit| {
+            let (point, coverage) = self.hit_coverage(hit, point)?;
+            (coverage > 0.0 && coverage >= threshold).then_some((hit.id, point))
+        });
+        touched.filter(move |&(id, _)| previous.replace(id) != Some(id))
+    }
+
+    fn hit_coverage(&self, hit: &Hit, point: Vec2) -> Option<(Vec2, f32)> {
+        let (point, coverage) = self.covered_point(&hit.coverage, point)?;
+        let alpha = match &hit.area {
+            HitArea::Covered => 1.0,
+            HitArea::Drawn(draw) => Probe::new(self).uncovered_alpha(draw, point),
+        };
+        Some((point, coverage * alpha))
     }
 
     /// Where a point of the target lies in a coverage's space, and how much is left of it there, if anything is.

@@ -137,6 +137,11 @@ impl<'a> Painter<'a> {
         self.viewport
     }
 
+    /// Replaces [`Viewport::time`] for the rest of the frame, for a host whose nodes run by different clocks.
+    pub fn set_time(&mut self, seconds: f32) {
+        self.viewport.time = seconds;
+    }
+
     /// Remembers the state until the matching [`restore`](Self::restore).
     pub fn save(&mut self) {
         self.list.scratch.saved.push(self.state);
