@@ -46,10 +46,13 @@ impl<'a> Encoder<'a> {
     fn pass(&mut self, indices: Range<usize>, target: Target) {
         let layers = self.list.layers();
         for index in indices.clone() {
-            // With nothing drawn over it, the host's picture is read where it is.
+            // With nothing drawn over it, the host's picture is read where it is; but not by the output, which may be drawn
+            // on that very texture.
+            let layer = &layers[index];
+            let is_read_by_output = layer.last_reader as usize == layers.len() - 1;
             let is_bare =
-                layers[index].content == LayerContent::DrawsOverBackground && layers[index].batches.is_empty();
-            self.written.layers[index] = is_bare.then(|| self.background_of(&layers[index])).flatten();
+                layer.content == LayerContent::DrawsOverBackground && layer.batches.is_empty() && !is_read_by_output;
+            self.written.layers[index] = is_bare.then(|| self.background_of(layer)).flatten();
         }
         let drawn =
             indices.clone().filter(|&index| self.written.tasks[index].draws() && self.written.layers[index].is_none());
