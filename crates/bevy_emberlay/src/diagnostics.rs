@@ -10,7 +10,7 @@ use emberlay::effect::EffectPlayer;
 
 use crate::{EmberlaySystems, UiEffectPool};
 
-/// Adds what effects and masks cost to Bevy's diagnostics. The renderer's figures are those of its last frame.
+/// Adds what effects, masks and looks cost to Bevy's diagnostics. The renderer's figures are those of its last frame.
 #[derive(Debug, Default)]
 pub struct EmberlayDiagnosticsPlugin;
 
@@ -19,7 +19,7 @@ impl EmberlayDiagnosticsPlugin {
     pub const EFFECTS: DiagnosticPath = DiagnosticPath::const_new("emberlay/effects");
     /// Their live particles.
     pub const PARTICLES: DiagnosticPath = DiagnosticPath::const_new("emberlay/particles");
-    /// Draw calls for effects, lines, models, and Bevy's nodes under masks.
+    /// Draw calls for effects, lines, models, and Bevy's nodes under masks or looks.
     pub const DRAW_CALLS: DiagnosticPath = DiagnosticPath::const_new("emberlay/draw_calls");
     /// Draw calls for the nodes that Bevy draws itself.
     pub const BEVY_DRAW_CALLS: DiagnosticPath = DiagnosticPath::const_new("emberlay/bevy_ui_draw_calls");

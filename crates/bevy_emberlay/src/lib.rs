@@ -1,7 +1,7 @@
-//! Particles, lines, 3D models and masks that behave like widgets in `bevy_ui`.
+//! Particles, lines, 3D models, masks and looks that behave like widgets in `bevy_ui`.
 //!
-//! Add [`EmberlayPlugin`], and then one component to any UI node: [`UiEffect`], [`UiLine`], [`UiModel`] or [`UiMask`].
-//! They are stacked, scrolled, clipped, transformed, scaled and hidden as the node is.
+//! Add [`EmberlayPlugin`], and then one component to any UI node: [`UiEffect`], [`UiLine`], [`UiModel`], [`UiMask`] or
+//! [`UiLook`]. They are stacked, scrolled, clipped, transformed, scaled and hidden as the node is.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -21,7 +21,7 @@
 //!
 //! # Cargo features
 //!
-//! - `picking`, on by default: Bevy's picking events follow masks.
+//! - `picking`, on by default: Bevy's picking events follow masks and tilts.
 //! - `unity`: `.prefab` and `.unitypackage` files load as effects.
 //! - `fbx`, `psd`: those formats load as models and textures.
 
@@ -33,6 +33,7 @@ mod diagnostics;
 mod effect;
 mod interaction;
 mod line;
+mod look;
 mod mask;
 mod model;
 mod paint;
@@ -48,29 +49,34 @@ pub use emberlay;
 
 pub use crate::{
     assets::{UiEffectAsset, UiModelAsset, UiResources},
+    color::ToEmberlay,
     diagnostics::EmberlayDiagnosticsPlugin,
     effect::{Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished},
     line::{ComputedUiLine, LineStyle, UiLine},
-    mask::{MaskForm, UiMask, UiMaskShape},
+    look::{LookStyle, UiLook},
+    mask::{MaskForm, UiMask, UiMaskShape, WipeStyle},
     model::{ModelSource, UiModel},
 };
 
 /// What most programs need.
 pub mod prelude {
     pub use emberlay::{
-        Overrides,
+        Overrides, Wipe,
         effect::{Preset, Tally},
         line::{Cap, Join, PathKind},
+        look,
     };
 
     pub use crate::{
         Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom, ParticleArrived,
-        UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiMask, UiMaskShape, UiModel, UiModelAsset,
-        UiResources, WhenFinished,
+        ToEmberlay, UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiLook, UiMask, UiMaskShape,
+        UiModel, UiModelAsset, UiResources, WhenFinished,
     };
 }
 
-/// Draws [`UiEffect`]s, [`UiLine`]s and [`UiModel`]s, and applies [`UiMask`]s. Add it after `DefaultPlugins`.
+/// Draws [`UiEffect`]s, [`UiLine`]s and [`UiModel`]s, and applies [`UiMask`]s and [`UiLook`]s.
+///
+/// Add it after `DefaultPlugins`.
 #[derive(Debug, Default)]
 pub struct EmberlayPlugin;
 
@@ -80,7 +86,7 @@ pub struct EmberlayPlugin;
 pub enum EmberlaySystems {
     /// Takes up assets that have loaded or changed. A change to a component before this shows in the same frame.
     Assets,
-    /// Places masks, lines and models.
+    /// Places masks, looks, lines and models.
     Layout,
     /// Moves effects on, on the compute task pool.
     Simulate,
@@ -88,7 +94,7 @@ pub enum EmberlaySystems {
     Paint,
     /// Triggers [`ParticleArrived`] and [`EffectFinished`], and despawns what has finished.
     Events,
-    /// In `PreUpdate`: makes `Interaction` and picking follow masks.
+    /// In `PreUpdate`: makes `Interaction` and picking follow masks and tilts.
     Picking,
 }
 
@@ -101,7 +107,7 @@ impl Plugin for EmberlayPlugin {
             .init_resource::<paint::Pictures>()
             .init_resource::<UiEffectPool>()
             .init_resource::<diagnostics::CostCounter>()
-            .register_type::<(UiEffect, UiEffectPlayer, UiLine, UiModel, UiMask)>()
+            .register_type::<(UiEffect, UiEffectPlayer, UiLine, UiModel, UiMask, UiLook)>()
             .configure_sets(
                 PostUpdate,
                 (Assets, Layout, Simulate, Paint, Events)
@@ -114,7 +120,14 @@ impl Plugin for EmberlayPlugin {
             .add_systems(
                 PostUpdate,
                 (
-                    (mask::prepare_masks, tree::update_tree, line::update_lines, model::update_models)
+                    (
+                        mask::prepare_masks,
+                        look::prepare_looks,
+                        tree::update_tree,
+                        tree::lift_clips,
+                        line::update_lines,
+                        model::update_models,
+                    )
                         .chain()
                         .in_set(Layout),
                     (effect::bind_effects, effect::place_effects, effect::update_effects).chain().in_set(Simulate),

@@ -1,6 +1,6 @@
 //! Paints each camera's effects, lines and models into a draw list, with one segment for each node.
 //!
-//! Masks and order are left to the render world, which knows what Bevy draws between the segments, and replays them.
+//! Masks, looks and order are left to the render world, which knows what Bevy draws between the segments, and replays them.
 
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData},
@@ -12,6 +12,8 @@ use emberlay::{DrawList, Painter, Segment, Viewport, effect::EffectPool, list::H
 use crate::{
     ComputedUiLine, UiEffect, UiEffectPlayer, UiEffectPool, UiLine, UiModel,
     assets::Library,
+    effect::Clocks,
+    look::LookTimes,
     model::ModelState,
     tree::{NodeBox, Tree},
 };
@@ -28,6 +30,7 @@ pub(crate) struct Picture {
 pub(crate) struct Pictures {
     pub by_camera: EntityHashMap<Picture>,
     pub host_textures: Vec<(HostTexture, AssetId<Image>)>,
+    pub times: LookTimes,
 }
 
 #[derive(QueryData)]
@@ -57,21 +60,23 @@ pub(crate) fn paint(
     mut pool: ResMut<UiEffectPool>,
     cameras: Query<&Camera>,
     tree: Res<Tree>,
-    time: Res<Time<Virtual>>,
+    clocks: Clocks,
     library: Library,
     mut nodes: Local<Vec<PaintOrder>>,
 ) {
     nodes.clear();
     nodes.extend(contents.iter().filter_map(|content| {
         let stack_index = content.node.stack_index.0;
+        let in_tree = tree.node(stack_index);
         let is_effect_in_view = content.effect.is_some_and(|player| player.in_view);
         let may_show = is_effect_in_view || content.line.is_some() || content.model.is_some();
-        let camera = content.node.camera.get().filter(|_| may_show && tree.node(stack_index).shown)?;
+        let camera = content.node.camera.get().filter(|_| may_show && in_tree.shown && !in_tree.clip.is_empty())?;
         Some(PaintOrder { camera, stack_index, entity: content.entity })
     }));
     nodes.sort_unstable();
 
-    let Pictures { by_camera, host_textures } = &mut *pictures;
+    let Pictures { by_camera, host_textures, times } = &mut *pictures;
+    *times = clocks.elapsed();
     host_textures.clear();
     host_textures.extend(library.host_textures());
     by_camera.retain(|&camera, picture| {
@@ -85,7 +90,7 @@ pub(crate) fn paint(
         let (Some(size), Ok(first)) = (size, contents.get(entity)) else { continue };
         let viewport = Viewport::new(size.x, size.y).with_scale(first.node.scale());
         let Picture { list, segments } = by_camera.entry(camera).or_default();
-        let mut painter = Painter::new(list, viewport.with_time(time.elapsed_secs_wrapped()));
+        let mut painter = Painter::new(list, viewport.with_time(times.game));
         painter.set_target_from_local(Affine2::IDENTITY);
         for node in nodes {
             let Ok(content) = contents.get_mut(node.entity) else { continue };
@@ -95,7 +100,10 @@ pub(crate) fn paint(
                 if tree.covers.is_faded_out(in_tree.cover) {
                     painter.opacity(0.0);
                 }
-                painter.clip(in_tree.clip);
+                tree.covers.looks.enter_space(in_tree.look, painter);
+                if in_tree.overflow_clip.is_some() {
+                    painter.clip(in_tree.clip);
+                }
                 painter.transform(content.node.target_from_node());
                 paint_node(painter, content, &mut pool.0);
             });

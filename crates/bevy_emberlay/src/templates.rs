@@ -10,13 +10,14 @@ use bevy::{
     prelude::*,
 };
 use emberlay::{
-    Overrides,
+    Blend, Look, Overrides, Wipe,
     effect::{Payload, Preset},
+    look::{Face, Filter},
 };
 
 use crate::{
-    Clock, EmitFrom, LineStyle, MaskForm, ModelSource, UiEffect, UiEffectAsset, UiLine, UiMask, UiMaskShape, UiModel,
-    UiModelAsset, UiResources, WhenFinished,
+    Clock, EmitFrom, LineStyle, MaskForm, ModelSource, UiEffect, UiEffectAsset, UiLine, UiLook, UiMask, UiMaskShape,
+    UiModel, UiModelAsset, UiResources, WhenFinished,
 };
 
 /// A field of a template, which stands for a component's field of the type `T`.
@@ -303,6 +304,11 @@ impl UiMaskTemplate {
         UiMask::soft(softness).into()
     }
 
+    /// See [`UiMask::wipe`].
+    pub fn wipe(wipe: Wipe) -> Self {
+        UiMask::wipe(wipe).into()
+    }
+
     /// See [`UiMask::opacity`](UiMask::opacity()).
     pub fn opacity(opacity: f32) -> Self {
         UiMask::opacity(opacity).into()
@@ -374,3 +380,86 @@ impl Field<Vec<UiMaskShape>> for MaskShapesTemplate {
         self.0.iter().map(build).collect()
     }
 }
+
+/// A [`UiLook`] in `bsn!`, with the fields of its [`Look`] as its own. Filters name their files by asset paths.
+#[non_exhaustive]
+pub struct UiLookTemplate {
+    /// The look's `filters`.
+    pub filters: Vec<Filter>,
+    /// The look's `backdrop`.
+    pub backdrop: Vec<Filter>,
+    /// The look's `tilt`.
+    pub tilt: Vec2,
+    /// The look's `perspective`.
+    pub perspective: f32,
+    /// The look's `hide_back`.
+    pub hide_back: bool,
+    /// The look's `face`.
+    pub face: Face,
+    /// The look's `blend`.
+    pub blend: Blend,
+    /// The component's `resources`.
+    pub resources: UiResources,
+    /// The component's `clock`.
+    pub clock: Clock,
+}
+
+impl UiLookTemplate {
+    /// See [`UiLook::new`].
+    pub fn new(filter: impl Into<Filter>) -> Self {
+        UiLook::new(filter).into()
+    }
+
+    /// See [`UiLook::backdrop`].
+    pub fn backdrop(filter: impl Into<Filter>) -> Self {
+        UiLook::backdrop(filter).into()
+    }
+
+    /// See [`UiLook::tilted`].
+    pub fn tilted(degrees: Vec2) -> Self {
+        UiLook::tilted(degrees).into()
+    }
+
+    /// See [`UiLook::face`].
+    pub fn face(face: Face) -> Self {
+        UiLook::face(face).into()
+    }
+
+    fn component(&self) -> UiLook {
+        let Self { ref filters, ref backdrop, tilt, perspective, hide_back, face, blend, ref resources, clock } = *self;
+        let look =
+            Look { filters: filters.clone(), backdrop: backdrop.clone(), tilt, perspective, hide_back, face, blend };
+        UiLook::from(look).with_resources(resources.clone()).with_clock(clock)
+    }
+}
+
+impl From<UiLook> for UiLookTemplate {
+    fn from(UiLook { style, resources, clock }: UiLook) -> Self {
+        let Look { filters, backdrop, tilt, perspective, hide_back, face, blend } = style.0;
+        Self { filters, backdrop, tilt, perspective, hide_back, face, blend, resources, clock }
+    }
+}
+
+impl Default for UiLookTemplate {
+    fn default() -> Self {
+        UiLook::default().into()
+    }
+}
+
+impl Template for UiLookTemplate {
+    type Output = UiLook;
+
+    fn build_template(&self, _: &mut TemplateContext) -> Result<UiLook> {
+        Ok(self.component())
+    }
+
+    fn clone_template(&self) -> Self {
+        self.component().into()
+    }
+}
+
+impl FromTemplate for UiLook {
+    type Template = UiLookTemplate;
+}
+
+impl Unpin for UiLook where for<'a> [()]: SpecializeFromTemplate {}

@@ -1,4 +1,4 @@
-//! What Bevy's layout, stack and clipping say of each node, and the masks above it.
+//! What Bevy's layout, stack and clipping say of each node, and the masks and looks above it.
 //!
 //! Painting, picking and the render world all read this one table.
 
@@ -8,11 +8,12 @@ use bevy::{
     prelude::*,
     ui::{CalculatedClip, ComputedStackIndex, ResolvedBorderRadius, UiStack, experimental::UiChildren},
 };
-use emberlay::{RoundedRect, effect::World as EffectWorld};
+use emberlay::{DrawList, RoundedRect, effect::World as EffectWorld};
 
 use crate::{
-    UiMask,
-    mask::{Cover, Covers, Followed, PlacedMask, PreparedMask, Shown, Sources},
+    UiLook, UiMask,
+    look::{LookId, LookPart, PreparedLook},
+    mask::{Cover, Covers, Followed, NodeCover, PlacedMask, PreparedMask, ShapesId, Shown, Sources},
 };
 
 /// A node's box and its place. Its own coordinates are logical pixels from its top left.
@@ -81,10 +82,12 @@ pub(crate) struct TreeNode {
     /// The centre and the size of its border box, as Bevy draws it.
     pub transform: Affine2,
     pub size: Vec2,
-    /// What `Overflow` leaves, in physical pixels.
+    /// What `Overflow` leaves, in physical pixels. In a look, only the nodes within that look count.
     pub overflow_clip: Option<emberlay::Rect>,
-    /// The same within the viewport.
+    /// The same within the viewport, or within what can count of the node's look.
     pub clip: emberlay::Rect,
+    /// The innermost look that the node lies in, its own included.
+    pub look: Option<LookId>,
     pub cover: Cover,
     /// What covers a draw of the node's that is rounded to its corners already.
     pub cover_if_rounded: Cover,
@@ -93,6 +96,7 @@ pub(crate) struct TreeNode {
     /// The nearest ancestor that scrolls.
     pub scroller: Option<Entity>,
     scrolls: bool,
+    clips_children: bool,
 }
 
 impl TreeNode {
@@ -103,11 +107,13 @@ impl TreeNode {
         size: Vec2::ZERO,
         overflow_clip: None,
         clip: emberlay::Rect::EVERYTHING,
+        look: None,
         cover: Cover::NONE,
         cover_if_rounded: Cover::NONE,
         outer_cover: Cover::NONE,
         scroller: None,
         scrolls: false,
+        clips_children: false,
     };
 }
 
@@ -118,6 +124,15 @@ pub(crate) struct Tree {
     pub covers: Covers,
     pub sources: Sources,
     pub shown: Vec<Shown>,
+    pub backdrops: Vec<Backdrop>,
+}
+
+/// A node's backdrop, which is drawn by entering its cover.
+#[derive(Clone, Copy)]
+pub(crate) struct Backdrop {
+    pub cover: Cover,
+    pub camera: Entity,
+    pub stack_index: u32,
 }
 
 impl Tree {
@@ -130,6 +145,20 @@ impl Tree {
         self.covers.copy_from(&other.covers);
         self.sources.clone_from(&other.sources);
         self.shown.clone_from(&other.shown);
+        self.backdrops.clone_from(&other.backdrops);
+    }
+
+    /// The flat pixel that a pointer at this physical position meets in a node's plane, unless its covers hide that.
+    pub fn point_on(&self, stack_index: u32, pointer: Vec2, scratch: &mut DrawList) -> Option<Vec2> {
+        let node = self.node(stack_index);
+        // A long list of tilted cards has most of them out of view.
+        let is_out_of_view = self.covers.is_tilted(node.cover) && (!node.shown || node.clip.is_empty());
+        (!is_out_of_view).then(|| self.covers.point_under(node.cover, pointer, scratch))?
+    }
+
+    /// The flat pixels that can count of what lies in a look, or in none.
+    pub fn room(&self, look: Option<LookId>, viewport: emberlay::Rect) -> emberlay::Rect {
+        look.map_or(viewport, |look| self.covers.looks[look].room)
     }
 }
 
@@ -139,6 +168,7 @@ pub(crate) struct Joint {
     /// By its stack index.
     parent: Option<u32>,
     has_mask: bool,
+    has_look: bool,
     overrides_clip: bool,
     leaves_stack: bool,
 }
@@ -152,6 +182,7 @@ struct Listed {
     clip: Option<&'static CalculatedClip>,
     child_of: Option<&'static ChildOf>,
     has_mask: Has<UiMask>,
+    has_look: Has<UiLook>,
     overrides_clip: Has<OverrideClip>,
     leaves_stack: Has<GlobalZIndex>,
 }
@@ -160,6 +191,7 @@ struct Listed {
 pub(crate) struct Hierarchy<'w, 's> {
     nodes: Query<'w, 's, Listed>,
     masks: Query<'w, 's, (NodeBox, &'static UiMask, &'static PreparedMask)>,
+    looks: Query<'w, 's, (NodeBox, &'static PreparedLook)>,
     stack_indices: Query<'w, 's, &'static ComputedStackIndex>,
     children: UiChildren<'w, 's>,
     stack: Res<'w, UiStack>,
@@ -174,6 +206,13 @@ impl<'s> Hierarchy<'_, 's> {
         has_box.then_some(Followed { node: other.place, clip, masks: Vec::new() })
     }
 
+    /// What a node's own `Overflow` leaves of its children, as Bevy computes it.
+    fn own_clip(&self, stack_index: u32) -> Option<emberlay::Rect> {
+        let ListedItem { place, node, .. } = self.nodes.get(self.stack.uinodes[stack_index as usize]).ok()?;
+        let Rect { min, max } = place.computed.resolve_clip_rect(node.overflow, node.overflow_clip_margin);
+        Some(emberlay::Rect::new(min + place.transform.translation, max + place.transform.translation))
+    }
+
     /// A node that is in no UI tree keeps a stack index that has since gone to another.
     fn is_stacked(&self, entity: Entity, index: u32) -> bool {
         self.stack.uinodes.get(index as usize) == Some(&entity)
@@ -185,7 +224,7 @@ impl<'s> Hierarchy<'_, 's> {
 
     /// `None` for a node that is in no UI tree.
     fn joint(&self, listed: &ListedItem) -> Option<Joint> {
-        let &ListedItem { entity, child_of, has_mask, overrides_clip, leaves_stack, .. } = listed;
+        let &ListedItem { entity, child_of, has_mask, has_look, overrides_clip, leaves_stack, .. } = listed;
         let mut parent = child_of.and_then(|child_of| self.stack_index(child_of.parent()));
         // Ghost nodes may lie between a node and its parent.
         if parent.is_none()
@@ -196,13 +235,14 @@ impl<'s> Hierarchy<'_, 's> {
         self.is_stacked(entity, listed.place.stack_index.0).then_some(Joint {
             parent,
             has_mask,
+            has_look,
             overrides_clip,
             leaves_stack,
         })
     }
 }
 
-type Ours = Or<(With<crate::UiEffect>, With<crate::UiLine>, With<crate::UiModel>, With<UiMask>)>;
+type Ours = Or<(With<crate::UiEffect>, With<crate::UiLine>, With<crate::UiModel>, With<UiMask>, With<UiLook>)>;
 
 /// Reads the nodes in the order in which they are stored, which is several times as fast as walking the hierarchy.
 pub(crate) fn update_tree(
@@ -212,11 +252,13 @@ pub(crate) fn update_tree(
     mut joints: Local<Vec<Option<Joint>>>,
     mut waiting: Local<Vec<(u32, Joint)>>,
     mut followers: Local<Vec<Follower>>,
+    mut scratch: Local<DrawList>,
 ) {
     let tree = tree.into_inner();
     tree.nodes.clear();
     tree.covers.clear();
     tree.shown.clear();
+    tree.backdrops.clear();
     let following = hierarchy.masks.iter().filter(|(_, _, prepared)| prepared.follows_nodes);
     let shapes = following.flat_map(|(_, mask, _)| &mask.shapes);
     tree.sources.find(shapes, |entity| Some(hierarchy.nodes.get(entity).ok()?.place));
@@ -245,6 +287,30 @@ pub(crate) fn update_tree(
         }
     }
     cut_followers(tree, &hierarchy, &mut followers);
+    if !tree.covers.looks.is_empty() {
+        tree.covers.looks.find_rooms(&mut scratch);
+        for node in &mut tree.nodes {
+            if let Some(room) = node.look.map(|look| tree.covers.looks[look].room) {
+                node.clip = node.overflow_clip.map_or(room, |clip| clip.intersect(room));
+            }
+        }
+    }
+}
+
+/// Keeps the clips around a look from cutting the items inside it, since they act on its result.
+///
+/// Whoever extracts an item, Bevy or another plugin, reads this component. Bevy computes it anew in each frame.
+pub(crate) fn lift_clips(tree: Res<Tree>, mut clips: Query<(&ComputedStackIndex, &mut CalculatedClip)>) {
+    if tree.covers.looks.is_empty() {
+        return;
+    }
+    for (stack_index, mut calculated) in &mut clips {
+        let node = tree.node(stack_index.0);
+        if node.look.is_some() && node.displayed {
+            let emberlay::Rect { min, max } = node.overflow_clip.unwrap_or(emberlay::Rect::EVERYTHING);
+            calculated.clip = Rect { min, max };
+        }
+    }
 }
 
 impl TreeNode {
@@ -259,6 +325,7 @@ impl TreeNode {
             overflow_clip,
             clip: overflow_clip.map_or(place.viewport(), |clip| place.viewport().intersect(clip)),
             scrolls: [node.overflow.x, node.overflow.y].contains(&OverflowAxis::Scroll),
+            clips_children: !node.overflow.is_visible(),
             ..Self::ABSENT
         }
     }
@@ -277,47 +344,96 @@ impl Tree {
                 if parent.scrolls { Some(hierarchy.stack.uinodes[parent_index as usize]) } else { parent.scroller };
         }
         if joint.leaves_stack {
-            outer = outer.outside_groups();
-        }
-        if joint.overrides_clip {
+            outer = self.covers.leave_groups(outer, joint.overrides_clip);
+        } else if joint.overrides_clip {
             outer = self.covers.lift(outer);
+        }
+        let look = self.covers.look_of(outer);
+        if look.is_some() {
+            let parent = joint.parent.filter(|_| !joint.overrides_clip);
+            self.nodes[index as usize].overflow_clip = parent.and_then(|parent| self.clip_below(parent, hierarchy));
         }
         let node = &mut self.nodes[index as usize];
         node.displayed &= displayed;
         node.shown &= node.displayed;
         node.scroller = scroller;
         node.outer_cover = outer;
+        node.look = look;
         if self.sources.bounds(entity).is_some() {
             outer = self.covers.add_source(outer, entity);
         }
         node.cover = outer;
         node.cover_if_rounded = outer;
-        let Some((place, mask, prepared)) = joint.has_mask.then(|| hierarchy.masks.get(entity).ok()).flatten() else {
-            return;
-        };
-        node.cover = self.covers.add(outer, mask, prepared.place(mask, &place, |other| hierarchy.followed(other)));
-        if !prepared.is_only_own_corners {
-            node.cover_if_rounded = node.cover;
+        if joint.has_mask || joint.has_look {
+            self.add_own_covers(index, joint, hierarchy, followers);
         }
-        followers.extend(prepared.follows_nodes.then_some(Follower { entity, cover: node.cover, mask: None }));
-        if let Some(camera) = place.camera.get().filter(|_| mask.show && node.shown) {
-            let cover = self.covers.fade(outer, mask.opacity);
+    }
+
+    /// What `Overflow` leaves of the children of a node in a look.
+    fn clip_below(&self, index: u32, hierarchy: &Hierarchy) -> Option<emberlay::Rect> {
+        let node = self.node(index);
+        let own = node.clips_children.then(|| hierarchy.own_clip(index)).flatten();
+        node.overflow_clip.into_iter().chain(own).reduce(emberlay::Rect::intersect)
+    }
+
+    /// Puts a node that has what it inherits under its own mask and look.
+    fn add_own_covers(&mut self, index: u32, joint: Joint, hierarchy: &Hierarchy, followers: &mut Vec<Follower>) {
+        let entity = hierarchy.stack.uinodes[index as usize];
+        let TreeNode { cover: outer, look: outer_look, overflow_clip, shown, .. } = self.nodes[index as usize];
+        let masked = joint.has_mask.then(|| hierarchy.masks.get(entity).ok()).flatten();
+        let with_look = joint.has_look.then(|| hierarchy.looks.get(entity).ok()).flatten();
+        let [backdrop, look] = [LookPart::Backdrop, LookPart::Subtree].map(|part| {
+            let (place, prepared) = with_look.as_ref()?;
+            prepared.place(part, place, outer_look, overflow_clip, &self.covers.looks)
+        });
+
+        let mut own = NodeCover { look, ..default() };
+        let mut corners = NodeCover::default();
+        if let Some((place, mask, prepared)) = &masked {
+            let shapes = self.covers.add_shapes(mask, prepared.place(mask, place, |other| hierarchy.followed(other)));
+            followers.extend(prepared.follows_nodes.then_some(Follower { entity, shapes, mask: None }));
+            let is_opaque = mask.opacity >= 1.0;
+            // The node's rounded box is its clip, which acts before its filters.
+            if prepared.is_own_box && (own.look.is_some() || (is_opaque && !mask.isolate)) {
+                corners.shapes = Some(shapes);
+            } else {
+                own.shapes = Some(shapes);
+            }
+            own.opacity = (!is_opaque).then_some(mask.opacity);
+            own.isolates = mask.isolate;
+        }
+        let camera = masked.as_ref().map(|(place, ..)| place).or(with_look.as_ref().map(|(place, _)| place));
+        let camera = camera.and_then(|place| place.camera.get()).filter(|_| shown);
+        if let Some(camera) = camera.filter(|_| backdrop.is_some()) {
+            let cover = self.covers.add(outer, NodeCover { look: backdrop, isolates: false, ..own });
+            self.backdrops.push(Backdrop { cover, camera, stack_index: index });
+        }
+        if let Some((camera, (place, mask, prepared))) = camera.zip(masked.filter(|(_, mask, _)| mask.show)) {
+            let unmasked = NodeCover { opacity: Some(mask.opacity), look: own.look.clone(), ..default() };
+            let clip = overflow_clip.filter(|_| own.look.is_none()).unwrap_or(emberlay::Rect::EVERYTHING);
+            let cover = self.covers.add(outer, unmasked);
             let pictures = prepared.pictures(mask, &place, |other| Some(hierarchy.followed(other)?.node));
             self.shown.extend(pictures.map(|(picture, pixels)| Shown {
                 picture,
-                bounds: pixels.intersect(node.clip),
+                bounds: pixels.intersect(clip),
                 cover,
                 camera,
                 stack_index: index,
             }));
         }
+
+        let node = &mut self.nodes[index as usize];
+        node.overflow_clip.take_if(|_| own.look.is_some());
+        node.cover_if_rounded = self.covers.add(outer, own);
+        node.cover = self.covers.add(node.cover_if_rounded, corners);
+        node.look = self.covers.look_of(node.cover);
     }
 }
 
 /// A node whose mask has a shape that follows another node.
 pub(crate) struct Follower {
     entity: Entity,
-    cover: Cover,
+    shapes: ShapesId,
     mask: Option<PlacedMask>,
 }
 
@@ -325,16 +441,20 @@ pub(crate) struct Follower {
 fn cut_followers(tree: &mut Tree, hierarchy: &Hierarchy, followers: &mut Vec<Follower>) {
     for follower in followers.iter_mut() {
         let Ok((place, mask, prepared)) = hierarchy.masks.get(follower.entity) else { continue };
-        let cover = follower.cover;
+        let own = tree.node(place.stack_index.0);
         follower.mask = prepared.place(mask, &place, |entity| {
             let mut other = hierarchy.followed(entity)?;
-            let around = tree.node(other.node.stack_index.0).outer_cover;
-            other.masks.extend(tree.covers.masks_apart(around, cover));
+            let in_tree = tree.node(other.node.stack_index.0);
+            // The clips around a look that both are in act on its result.
+            if in_tree.look == own.look {
+                other.clip = in_tree.overflow_clip;
+            }
+            other.masks.extend(tree.covers.masks_apart(in_tree.outer_cover, own.cover));
             Some(other)
         });
     }
     // All are placed before any is replaced, so that masks which follow each other's nodes do not depend on an order.
-    followers.drain(..).for_each(|follower| tree.covers.set_mask(follower.cover, follower.mask));
+    followers.drain(..).for_each(|follower| tree.covers.set_mask(follower.shapes, follower.mask));
 }
 
 pub(crate) fn to_rect(rect: Rect) -> emberlay::Rect {

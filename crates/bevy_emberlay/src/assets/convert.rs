@@ -1,4 +1,4 @@
-//! Copies of Bevy's images and meshes.
+//! Copies of Bevy's images, meshes and shaders.
 
 use bevy::{
     image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
@@ -12,6 +12,8 @@ use emberlay::{
 };
 
 use crate::color::to_bytes;
+
+const WRITTEN_BY_GPU: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::STORAGE_BINDING);
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ConvertError {
@@ -27,6 +29,10 @@ pub(super) enum ConvertError {
     Extracted(#[from] MeshAccessError),
     #[error(transparent)]
     Mesh(#[from] emberlay::MeshError),
+    #[error("the shader is not WGSL")]
+    Language,
+    #[error(transparent)]
+    Shader(#[from] emberlay_wgpu::ShaderError),
 }
 
 /// A copy of the pixels, which batches with any other; or else a name for Bevy's own texture.
@@ -38,11 +44,17 @@ pub(super) fn image(image: &Image, default_sampler: &ImageSamplerDescriptor) -> 
     let converted = match pixels(image) {
         Some(pixels) => emberlay::Image::from_rgba8(image.width(), image.height(), &pixels)?,
         None if texture.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true }) => {
-            host_image(HostTexture::new(image.size(), texture.mip_level_count))
+            host_image(host_name(texture, image.data.is_some()))
         }
         None => return Err(ConvertError::Texture),
     };
     Ok(Sampling::of(image, default_sampler).apply(converted))
+}
+
+/// A new name for one state of an image asset. What is filtered from it can be kept, unless the GPU writes to it.
+pub(crate) fn host_name<L, V>(texture: &wgpu::wgt::TextureDescriptor<L, V>, has_data: bool) -> HostTexture {
+    let name = HostTexture::new(uvec2(texture.size.width, texture.size.height), texture.mip_level_count);
+    if has_data && !texture.usage.intersects(WRITTEN_BY_GPU) { name.with_version(0) } else { name }
 }
 
 /// One of Bevy's textures. Bevy takes whatever a texture returns as linear.
@@ -86,8 +98,7 @@ impl Sampling {
 /// The image in sRGB bytes, unless the GPU writes to it or it cannot be read here.
 fn pixels(image: &Image) -> Option<Vec<u8>> {
     let texture = &image.texture_descriptor;
-    let is_written = texture.usage.intersects(TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING);
-    let data = image.data.as_ref().filter(|_| !is_written)?;
+    let data = image.data.as_ref().filter(|_| !texture.usage.intersects(WRITTEN_BY_GPU))?;
     let (width, height) = (image.width(), image.height());
     match texture.format {
         TextureFormat::Rgba8UnormSrgb => data.get(..width as usize * height as usize * 4).map(<[u8]>::to_vec),
@@ -99,6 +110,13 @@ fn pixels(image: &Image) -> Option<Vec<u8>> {
             Some(texels.collect::<Option<Vec<_>>>()?.into_flattened())
         }
     }
+}
+
+pub(super) fn shader(file: &Shader) -> Result<emberlay::Shader, ConvertError> {
+    let bevy::shader::Source::Wgsl(wgsl) = &file.source else { return Err(ConvertError::Language) };
+    let shader = emberlay::Shader::new(&file.path, wgsl.as_ref());
+    emberlay_wgpu::validate(&shader)?;
+    Ok(shader)
 }
 
 pub(super) fn mesh(mesh: &Mesh) -> Result<emberlay::Mesh, ConvertError> {

@@ -2,7 +2,7 @@
 //!
 //! A failure is kept like a result, so that it is logged once.
 
-use std::{error::Error, fmt::Display};
+use std::{collections::VecDeque, error::Error, fmt::Display};
 
 use bevy::{asset::UntypedAssetId, ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use emberlay::{
@@ -16,6 +16,9 @@ use super::{
     convert::{self, DefaultSampler},
 };
 use crate::EmberlaySystems;
+
+/// How many shaders from code are remembered.
+const KEPT_SOURCES: usize = 64;
 
 pub(super) fn plugin(app: &mut App) {
     let default_sampler = app.get_added_plugins::<ImagePlugin>().first().map(|plugin| plugin.default_sampler.clone());
@@ -38,7 +41,7 @@ impl<T> Lookup<T> {
         if let Self::Ready(value) = self { Some(value) } else { None }
     }
 
-    fn and_then<U>(self, next: impl FnOnce(T) -> Lookup<U>) -> Lookup<U> {
+    pub(super) fn and_then<U>(self, next: impl FnOnce(T) -> Lookup<U>) -> Lookup<U> {
         match self {
             Self::Ready(value) => next(value),
             Self::Loading => Lookup::Loading,
@@ -67,6 +70,9 @@ struct AssetCache {
     images: HashMap<AssetId<Image>, Entry<emberlay::Image>>,
     meshes: HashMap<AssetId<Mesh>, Entry<emberlay::Mesh>>,
     effects: HashMap<AssetId<UiEffectAsset>, Entry<EffectAsset>>,
+    shader_files: HashMap<AssetId<bevy::shader::Shader>, Entry<Shader>>,
+    /// The latest valid ones from code. Nodes that give the same source share a shader, and so a pipeline.
+    shader_sources: VecDeque<Shader>,
     latest: Revision,
 }
 
@@ -74,10 +80,12 @@ struct AssetCache {
 pub(crate) struct Library<'w> {
     cache: ResMut<'w, AssetCache>,
     default_sampler: Res<'w, DefaultSampler>,
-    server: Res<'w, AssetServer>,
+    pub(super) server: Res<'w, AssetServer>,
     images: Res<'w, Assets<Image>>,
     meshes: Res<'w, Assets<Mesh>>,
     effects: Res<'w, Assets<UiEffectAsset>>,
+    /// An app with no renderer has none.
+    shaders: Option<Res<'w, Assets<bevy::shader::Shader>>>,
     pub models: Res<'w, Assets<UiModelAsset>>,
 }
 
@@ -98,6 +106,27 @@ impl Library<'_> {
             self.cache.meshes.insert(id, entry);
         }
         self.cache.meshes[&id].get()
+    }
+
+    pub fn shader(&mut self, id: AssetId<bevy::shader::Shader>) -> Lookup<(&Shader, Revision)> {
+        if !self.cache.shader_files.contains_key(&id) {
+            let Some(file) = self.shaders.as_ref().and_then(|all| all.get(id)) else { return self.absent(id) };
+            let entry = self.entry(id, convert::shader(file));
+            self.cache.shader_files.insert(id, entry);
+        }
+        self.cache.shader_files[&id].get()
+    }
+
+    fn shader_from_code(&mut self, name: &str, wgsl: &str) -> Result<Shader, emberlay_wgpu::ShaderError> {
+        let kept = &mut self.cache.shader_sources;
+        if let Some(known) = kept.iter().find(|known| known.name() == name && known.wgsl() == wgsl) {
+            return Ok(known.clone());
+        }
+        let shader = Shader::new(name, wgsl);
+        emberlay_wgpu::validate(&shader)?;
+        kept.truncate(KEPT_SOURCES - 1);
+        kept.push_front(shader.clone());
+        Ok(shader)
     }
 
     /// The latest revision of the images and meshes, once they are all there.
@@ -126,9 +155,8 @@ impl Library<'_> {
             }
         }
         for (name, wgsl) in &named.shaders {
-            resources.insert_shader(name.as_str(), Shader::new(name, wgsl));
+            resources.insert_shader(name.as_str(), self.shader_from_code(name, wgsl)?);
         }
-        resources.shaders().try_for_each(emberlay_wgpu::validate)?;
         Ok(resources)
     }
 
@@ -191,7 +219,11 @@ fn forget_changed(
     mut images: MessageReader<AssetEvent<Image>>,
     mut meshes: MessageReader<AssetEvent<Mesh>>,
     mut effects: MessageReader<AssetEvent<UiEffectAsset>>,
+    mut shaders: Option<MessageReader<AssetEvent<bevy::shader::Shader>>>,
 ) {
+    for id in shaders.iter_mut().flat_map(MessageReader::read).filter_map(changed) {
+        cache.shader_files.remove(&id);
+    }
     for id in images.read().filter_map(changed) {
         cache.images.remove(&id);
     }

@@ -3,6 +3,7 @@
 mod convert;
 mod library;
 mod load;
+mod named;
 mod processed;
 #[cfg(feature = "unity")]
 mod unity;
@@ -15,8 +16,9 @@ use emberlay::{
     particles::Effect,
 };
 
-pub(crate) use self::convert::{DefaultSampler, Sampling, host_image};
+pub(crate) use self::convert::{DefaultSampler, Sampling, host_image, host_name};
 pub(crate) use self::library::{Library, Lookup, Revision};
+pub(crate) use self::named::NamedFiles;
 
 pub(crate) fn plugin(app: &mut App) {
     let extensions = processed::extensions_to_claim(app.world().resource());
@@ -102,7 +104,7 @@ impl From<Model> for UiModelAsset {
     }
 }
 
-/// Bevy's images and meshes, and WGSL materials, by the names that an effect or a line gives them.
+/// Bevy's images and meshes, and WGSL shaders, by the names that an effect, a line or a look gives them.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default, PartialEq)]
 pub struct UiResources {
@@ -124,7 +126,8 @@ impl UiResources {
         self
     }
 
-    /// Adds or replaces WGSL source that defines `fn material(surface: Surface) -> vec4f`.
+    /// Adds or replaces WGSL source that defines `fn material(surface: Surface) -> vec4f`, or for a filter
+    /// `fn filtered(pixel: Pixel) -> vec4f`.
     pub fn with_shader(mut self, name: impl Into<String>, wgsl: impl Into<String>) -> Self {
         replace(&mut self.shaders, name.into(), wgsl.into());
         self

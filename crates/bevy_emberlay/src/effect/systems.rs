@@ -16,6 +16,7 @@ use crate::{
     ComputedUiLine, UiLine,
     assets::{Library, Lookup},
     color::to_emberlay,
+    look::LookTimes,
     model::ModelState,
     room::EffectBoxes,
     tree::{NodeBox, Tree},
@@ -37,6 +38,10 @@ impl Clocks<'_> {
             Clock::Virtual => self.game.delta_secs(),
             Clock::Real => self.real.delta_secs(),
         }
+    }
+
+    pub fn elapsed(&self) -> LookTimes {
+        LookTimes { game: self.game.elapsed_secs_wrapped(), real: self.real.elapsed_secs_wrapped() }
     }
 }
 

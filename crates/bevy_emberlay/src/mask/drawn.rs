@@ -9,7 +9,7 @@ use emberlay::RecordingId;
 use super::{MaskForm, UiMaskShape, prepared::shape_rect};
 use crate::tree::NodeBoxItem;
 
-/// For each source, the whole pixels of the viewport that masks read.
+/// For each source, the whole flat pixels that masks read.
 #[derive(Clone, Default)]
 pub(crate) struct Sources(EntityHashMap<emberlay::Rect>);
 
@@ -29,10 +29,6 @@ impl Sources {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn bounds(&self, node: Entity) -> Option<emberlay::Rect> {
         self.0.get(&node).copied()
     }
@@ -42,9 +38,9 @@ pub(crate) fn recording_of(source: Entity) -> RecordingId {
     RecordingId(source.to_bits())
 }
 
-/// The whole pixels of the viewport that a shape's box touches.
+/// The whole flat pixels that a shape's box touches.
 pub(super) fn pixels_of(shape: &UiMaskShape, node: &NodeBoxItem) -> emberlay::Rect {
-    let bounds = shape_rect(shape, node).transform(node.target_from_node()).intersect(node.viewport());
+    let bounds = shape_rect(shape, node).transform(node.target_from_node());
     if bounds.is_finite() && !bounds.is_empty() { bounds.round_out() } else { emberlay::Rect::NOTHING }
 }
 

@@ -5,15 +5,18 @@ mod drawn;
 mod prepared;
 mod shape;
 mod shown;
+mod stack;
 
 use bevy::prelude::*;
+use emberlay::Wipe;
 
-pub use self::shape::{MaskForm, UiMaskShape};
+pub use self::shape::{MaskForm, UiMaskShape, WipeStyle};
 pub(crate) use self::{
-    cover::{Cover, CoverId, CoverStack, Covers},
+    cover::{Cover, CoverId, Covers, NodeCover, ShapesId},
     drawn::{Sources, recording_of},
     prepared::{Followed, PlacedMask, PreparedMask, prepare_masks},
     shown::{Shown, ShownPicture},
+    stack::{CoverStack, Purpose},
 };
 
 /// Cuts and fades a node and all below it: Bevy's own text, images, borders and materials, and effects, lines and models.
@@ -81,6 +84,11 @@ impl UiMask {
         Self::new(UiMaskShape::image(image))
     }
 
+    /// Shows the part of the node's box that a hand or an edge has swept, as for a cooldown.
+    pub fn wipe(wipe: Wipe) -> Self {
+        Self::new(UiMaskShape::wipe(wipe))
+    }
+
     /// Shows as much as another node and its descendants draw, which are then not shown themselves.
     ///
     /// See [`MaskForm::Drawn`].
@@ -139,8 +147,8 @@ impl UiMask {
         Self { affects_picking: false, ..self }
     }
 
-    /// Whether the mask does no more than Bevy does to the node's own background.
-    fn is_only_own_corners(&self) -> bool {
-        self.shapes == [UiMaskShape::rounded()] && !self.inverted && !self.isolate && self.opacity >= 1.0
+    /// Whether the shapes do no more than Bevy does to the node's own background.
+    fn is_own_box(&self) -> bool {
+        self.shapes == [UiMaskShape::rounded()] && !self.inverted
     }
 }

@@ -22,7 +22,8 @@ pub(crate) struct PreparedMask {
     made_for: Option<RoundedRect>,
     has_images: bool,
     pub follows_nodes: bool,
-    pub is_only_own_corners: bool,
+    /// Such a mask is what the core calls the node's clip.
+    pub is_own_box: bool,
 }
 
 enum ShapeData {
@@ -85,7 +86,7 @@ impl PreparedMask {
         self.made_for = None;
         self.has_images = mask.shapes.iter().any(|shape| matches!(shape.form, MaskForm::Image { .. }));
         self.follows_nodes = mask.shapes.iter().any(|shape| shape.node.is_some());
-        self.is_only_own_corners = mask.is_only_own_corners();
+        self.is_own_box = mask.is_own_box();
     }
 
     /// A shape is empty while its image or its atlas's layout is not there, or the atlas has no such section.
@@ -149,9 +150,11 @@ fn make(form: &MaskForm) -> Result<ShapeData, emberlay::OutlineError> {
         stops.iter().map(|&(position, coverage)| (position, emberlay::Color::WHITE.with_alpha(coverage))).collect()
     };
     Ok(match form {
-        MaskForm::Box { .. } | MaskForm::Ellipse { .. } | MaskForm::Image { .. } | MaskForm::Drawn => {
-            ShapeData::Nothing
-        }
+        MaskForm::Box { .. }
+        | MaskForm::Ellipse { .. }
+        | MaskForm::Wipe(_)
+        | MaskForm::Image { .. }
+        | MaskForm::Drawn => ShapeData::Nothing,
         MaskForm::LinearGradient { from, to, stops } => {
             ShapeData::Gradient(emberlay::Gradient::linear(*from, *to, &colors(stops)))
         }
@@ -211,6 +214,7 @@ fn local_shape(shape: &UiMaskShape, made: &ShapeData, node: &NodeBoxItem) -> Opt
             Clip::new(RoundedRect::new(rect, radius)).with_softness(sides(*softness)).into()
         }
         (MaskForm::Ellipse { softness }, _) => MaskShape::ellipse(rect, *softness),
+        (MaskForm::Wipe(wipe), _) => MaskShape::wipe(rect, wipe.0),
         (_, ShapeData::Image(image, _)) => MaskShape::image(rect, image),
         (_, ShapeData::Gradient(gradient)) => MaskShape::gradient(rect, gradient),
         (_, ShapeData::Outline(outline)) => {

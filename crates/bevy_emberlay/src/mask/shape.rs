@@ -1,6 +1,8 @@
 //! The shapes that a mask is made of.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use emberlay::Wipe;
+use serde::{Deserialize, Serialize};
 
 /// One part of a [`UiMask`](super::UiMask). Its coverage is 0 outside its box, which is the node's unless it is moved.
 ///
@@ -87,7 +89,15 @@ pub enum MaskForm {
     Polygon(Vec<Vec2>),
     /// SVG path data, from the box's top left.
     Path(String),
+    /// The part of the box that a hand or an edge has swept. It is a few numbers, so changing it costs nothing.
+    Wipe(WipeStyle),
 }
+
+/// The core's description of a wipe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct WipeStyle(pub Wipe);
 
 impl From<MaskForm> for UiMaskShape {
     fn from(form: MaskForm) -> Self {
@@ -159,6 +169,11 @@ impl UiMaskShape {
     /// SVG path data such as `"M 0 0 L 40 0 Q 40 40 0 40 Z"`, from the box's top left.
     pub fn path(data: impl Into<String>) -> Self {
         MaskForm::Path(data.into()).into()
+    }
+
+    /// See [`MaskForm::Wipe`].
+    pub fn wipe(wipe: Wipe) -> Self {
+        MaskForm::Wipe(WipeStyle(wipe)).into()
     }
 
     /// Sets [`node`](Self::node).

@@ -1,14 +1,14 @@
-//! Sorts pieces into the isolated groups and the sources of drawn masks that they belong to, and shares out layers.
+//! Sorts pieces into the isolated groups, looks and sources of drawn masks that they belong to.
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::{ecs::entity::EntityHashMap, math::Vec2};
 use emberlay::{Painter, Rect};
 
 use super::pieces::{Content, Piece};
-use crate::mask::{Cover, CoverId, CoverStack, Covers};
+use crate::mask::{Cover, CoverId, CoverStack, Covers, Purpose};
 
 pub(super) struct Member<'a> {
     pub kind: MemberKind<'a>,
-    /// Whole pixels in the viewport.
+    /// Whole flat pixels: those that the member draws on, or that a backdrop reads.
     pub bounds: Rect,
     /// What covers the member within its group.
     pub cover: Cover,
@@ -20,50 +20,51 @@ pub(super) enum MemberKind<'a> {
     Painted(Content<'a>),
     /// A foreign entry, which Bevy draws to this one of [`Groups::foreign_layers`].
     Layered(usize),
-    /// An isolated subtree.
-    Group(Vec<Member<'a>>),
+    /// A subtree that is isolated or has a look.
+    Group(CoverId, Vec<Member<'a>>),
 }
 
-/// Layers whose members do not overlap, so that each can be cut out again and covered by itself.
-pub(super) struct SharedLayers<T>(pub Vec<SharedLayer<T>>);
+/// The layers that Bevy draws foreign entries to. Those of one layer do not overlap, so that each can be cut out again
+/// and covered by itself.
+#[derive(Default)]
+pub(super) struct ForeignLayers(pub Vec<ForeignEntries>);
 
-pub(super) struct SharedLayer<T> {
-    pub members: Vec<(T, Rect)>,
+pub(super) struct ForeignEntries {
+    /// By their indices in Bevy's phase.
+    pub members: Vec<(usize, Rect)>,
     pub bounds: Rect,
 }
 
-impl<T> SharedLayers<T> {
-    /// Gives the index of the member's layer.
-    pub fn add(&mut self, member: T, bounds: Rect) -> usize {
-        let has_room = |layer: &SharedLayer<T>| {
+impl ForeignLayers {
+    /// Gives the index of the entry's layer.
+    fn add(&mut self, entry: usize, bounds: Rect) -> usize {
+        let has_room = |layer: &ForeignEntries| {
             !layer.bounds.overlaps(bounds) || !layer.members.iter().any(|(_, other)| other.overlaps(bounds))
         };
         let index = self.0.iter().position(has_room).unwrap_or_else(|| {
-            self.0.push(SharedLayer { members: Vec::new(), bounds });
+            self.0.push(ForeignEntries { members: Vec::new(), bounds });
             self.0.len() - 1
         });
         let layer = &mut self.0[index];
-        layer.members.push((member, bounds));
+        layer.members.push((entry, bounds));
         layer.bounds = layer.bounds.union(bounds);
         index
     }
 }
 
+#[derive(Default)]
 pub(super) struct Groups<'a> {
     /// What is in no group.
     pub top: Vec<Member<'a>>,
     /// The members of each node that drawn masks read.
     pub sources: EntityHashMap<Vec<Member<'a>>>,
-    /// Each holds entries of Bevy's phase.
-    pub foreign_layers: SharedLayers<usize>,
+    pub foreign_layers: ForeignLayers,
 }
 
 impl<'a> Groups<'a> {
     /// `probe` is a painter of the viewport's size, which is asked what the masks leave.
     pub fn new(pieces: &[Piece<'a>], covers: &Covers, probe: Painter) -> Self {
-        let groups =
-            Self { top: Vec::new(), sources: EntityHashMap::default(), foreign_layers: SharedLayers(Vec::new()) };
-        let mut sorter = Sorter { groups, covers, probe, probed: CoverStack::default() };
+        let mut sorter = Sorter { groups: Self::default(), covers, probe, probed: CoverStack::default() };
         let top = sorter.members(pieces, None);
         Self { top, ..sorter.groups }
     }
@@ -100,27 +101,34 @@ impl<'a> Sorter<'a, '_, '_> {
         }
         let cover = self.covers.around(group);
         let bounds = members.iter().map(|member| member.bounds).reduce(Rect::union)?;
-        Some(Member { kind: MemberKind::Group(members), bounds: self.left_of(bounds, cover)?, cover })
+        let bounds =
+            self.covers.own_look(cover).map_or(bounds, |look| look.bounds(bounds).expand(Vec2::ONE).round_out());
+        Some(Member { kind: MemberKind::Group(group, members), bounds: self.left_of(bounds, cover)?, cover })
     }
 
-    fn piece(&mut self, Piece { content, bounds, cover, .. }: Piece<'a>) -> Option<Member<'a>> {
+    fn piece(&mut self, Piece { content, bounds, cover, is_behind_backdrop, .. }: Piece<'a>) -> Option<Member<'a>> {
         let left = self.left_of(bounds, cover)?;
         // The probe has recorded no sources, and takes each for a whole box.
-        let is_whole = || {
-            cover.group.is_none() && self.covers.sources_of(cover).next().is_none() && self.probe.leaves_whole(bounds)
-        };
+        let is_whole = || cover.group.is_none() && !self.covers.reads_sources(cover) && self.probe.leaves_whole(bounds);
         let kind = match content {
-            Content::Item(entry, _) if cover == Cover::NONE => MemberKind::Direct(entry),
-            Content::Foreign(entry) if is_whole() => MemberKind::Direct(entry),
+            Content::Item(entry, _) if cover == Cover::NONE && !is_behind_backdrop => MemberKind::Direct(entry),
+            Content::Foreign(entry) if !is_behind_backdrop && is_whole() => MemberKind::Direct(entry),
             Content::Foreign(entry) => MemberKind::Layered(self.groups.foreign_layers.add(entry, bounds)),
             Content::Item(..) | Content::Segment(_) | Content::Shown(_) => MemberKind::Painted(content),
+            Content::Backdrop(source) => {
+                return Some(Member { kind: MemberKind::Painted(content), bounds: left.union(source), cover });
+            }
         };
         Some(Member { kind, bounds: left, cover })
     }
 
     /// The pixels that a cover may leave of these, if any. The probe stays under the cover.
     fn left_of(&mut self, bounds: Rect, cover: Cover) -> Option<Rect> {
-        self.probed.switch(self.covers, cover, &mut self.probe);
+        // The probe knows only the viewport, and what lies beyond it can count in a look.
+        if self.covers.is_group_in_look(cover) {
+            return Some(bounds);
+        }
+        self.probed.switch(self.covers, cover, &mut Purpose::Bounds, &mut self.probe);
         Some(bounds.intersect(self.probe.visible_rect()))
             .filter(|left| !left.is_empty() && self.probe.current_opacity() > 0.0)
     }

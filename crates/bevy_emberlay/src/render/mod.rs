@@ -3,16 +3,17 @@
 //! Once Bevy has sorted a camera's UI entries, and before it batches them:
 //!
 //! 1. `pieces` merges them with the segments that the main world has painted, and finds what covers each.
-//! 2. `groups` sorts the pieces into isolated groups and the sources of drawn masks.
-//! 3. `plan` leaves to Bevy what is under no mask. `compose` paints the rest into the camera's one draw list, Bevy's own
-//!    items through `items`. So masks, groups and drawn masks are the core's, and cost what they cost there.
+//! 2. `groups` sorts the pieces into isolated groups, looks and the sources of drawn masks.
+//! 3. `plan` leaves to Bevy what is under no mask or look, and behind no backdrop. `compose` paints the rest into the
+//!    camera's one draw list, Bevy's own items through `items`. So masks, groups and looks are the core's, and cost what
+//!    they cost there.
 //! 4. `phase` writes the plan back into Bevy's list:
 //!
 //! ```text
 //! | the UI pass | skip the rest | layer 0 | layer 1 | … | what is hidden |
 //! ```
 //!
-//! The layers are for *foreign* entries under masks: a `UiMaterial`, or another plugin's. `passes` has Bevy draw those to
+//! The layers are for *foreign* entries among those: a `UiMaterial`, or another plugin's. `passes` has Bevy draw those to
 //! textures, which the draw list then shows.
 
 mod compose;
@@ -84,6 +85,8 @@ struct View {
     probed: DrawList,
     /// `None` while the camera has nothing of ours.
     target: Option<Target>,
+    /// Whether a backdrop sees the camera's 2D or 3D view. The list then waits for that to be drawn.
+    reads_view: bool,
     frame: Frame,
     /// Those of the list's layers and models, until they are submitted.
     passes: Option<wgpu::CommandBuffer>,

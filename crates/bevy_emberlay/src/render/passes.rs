@@ -5,10 +5,12 @@ use bevy::{
     render::{
         render_phase::{Draw, DrawError, PhaseItemExtraIndex, TrackedRenderPass, ViewSortedRenderPhases},
         renderer::{RenderContext, RenderDevice, ViewQuery},
-        view::ExtractedView,
+        view::{ExtractedView, ViewTarget},
     },
     ui_render::{TransparentUi, UiCameraView},
 };
+use emberlay::DrawList;
+use emberlay_wgpu::{Background, Renderer};
 
 use super::{Gpu, View, plan::Entry};
 use crate::{
@@ -25,40 +27,72 @@ pub(super) fn upload(
 ) {
     let Gpu { renderer, views, .. } = gpu.into_inner();
     for (camera, Picture { list, .. }) in &mut pictures.by_camera {
-        let Some(View { target: Some(target), frame, passes, .. }) = views.get_mut(camera) else { continue };
+        if let Some(view) = views.get_mut(camera).filter(|view| !view.reads_view) {
+            view.upload(list, &Background::Unknown, renderer, &device, &counter);
+        }
+    }
+}
+
+impl View {
+    fn upload(
+        &mut self,
+        list: &mut DrawList,
+        background: &Background,
+        renderer: &mut Renderer,
+        device: &RenderDevice,
+        counter: &CostCounter,
+    ) {
+        let Some(target) = self.target else { return };
         if list.draws().is_empty() {
             // Lets go of its images and memory.
-            *frame = default();
+            self.frame = default();
         } else {
             let mut encoder = device.create_command_encoder(&default());
-            match renderer.prepare(&mut encoder, list, *target, frame) {
+            match renderer.prepare_over(&mut encoder, list, target, background, &mut self.frame) {
                 Ok(stats) => {
                     let cost = &mut counter.costs().so_far;
                     // The list's last pass is Bevy's own.
                     cost.passes += stats.passes.saturating_sub(1);
                     cost.uploaded_bytes += stats.uploaded_bytes;
                 }
-                Err(error) => error_once!("effects and masks cannot be drawn: {error}"),
+                Err(error) => error_once!("effects, masks and looks cannot be drawn: {error}"),
             }
-            *passes = Some(encoder.finish());
+            self.passes = Some(encoder.finish());
         }
         // Effects can write their geometry again, instead of making a copy.
         list.clear();
     }
 }
 
-/// Comes after the layers, and after the cameras before this one, whose pictures the passes may read.
+/// Comes after the layers, the camera's own view and the cameras before this one, all of which the passes may read.
 pub(super) fn submit_passes(
-    camera: ViewQuery<&UiCameraView>,
+    camera: ViewQuery<(&UiCameraView, &ViewTarget)>,
     ui_views: Query<&ExtractedView>,
-    mut gpu: ResMut<Gpu>,
+    gpu: ResMut<Gpu>,
+    mut pictures: ResMut<Pictures>,
+    counter: Res<CostCounter>,
     mut context: RenderContext,
 ) {
-    let Ok(view) = ui_views.get(camera.into_inner().0) else { return };
-    let ours = gpu.views.get_mut(&view.retained_view_entity.main_entity.id());
-    if let Some(passes) = ours.and_then(|ours| ours.passes.take()) {
+    let (ui_view, target) = camera.into_inner();
+    let Ok(view) = ui_views.get(ui_view.0) else { return };
+    let camera = view.retained_view_entity.main_entity.id();
+    let Gpu { renderer, views, .. } = gpu.into_inner();
+    let Some(ours) = views.get_mut(&camera) else { return };
+    if let Some(Picture { list, .. }) = pictures.by_camera.get_mut(&camera).filter(|_| ours.reads_view) {
+        ours.upload(list, &background(target, view), renderer, context.render_device(), &counter);
+    }
+    if let Some(passes) = ours.passes.take() {
         context.add_command_buffer(passes);
     }
+}
+
+/// Each step of post-processing swaps the target's two textures, so only now is it known which the UI is drawn on. Under
+/// MSAA it is the resolved one.
+fn background(target: &ViewTarget, view: &ExtractedView) -> Background {
+    if !target.main_texture().usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+        return Background::Unknown;
+    }
+    Background::Texture { view: wgpu::TextureView::clone(target.main_texture_view()), origin: view.viewport.xy() }
 }
 
 pub(super) fn draw_layers(world: &World, camera: ViewQuery<&UiCameraView>, mut context: RenderContext) {

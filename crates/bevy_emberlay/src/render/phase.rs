@@ -72,6 +72,7 @@ pub(super) fn rewrite_phases(
 ) {
     let Gpu { renderer, views, host_textures } = gpu.into_inner();
     let draw_function = all.draw_functions.read().id::<DrawSegment>();
+    let times = pictures.times;
     let mut earlier = std::mem::take(views);
     for (ui_view, anti_alias, shadow_samples) in &all.cameras {
         let Ok(view) = all.views.get(ui_view.0) else { continue };
@@ -98,10 +99,12 @@ pub(super) fn rewrite_phases(
         };
         let images = BevyImages { table: &mut textures.table, on_gpu: &textures.on_gpu };
         let item_painter = ItemPainter::new(images, &mut materials, quality);
-        ours.plan.build(&groups, &pieces.foreign, &tree, item_painter, Painter::resume(&mut picture.list, viewport));
+        let painter = Painter::resume(&mut picture.list, viewport);
+        ours.plan.build(&groups, &pieces.foreign, &tree, item_painter, times, painter);
         rewrite(phase, &ours.plan.entries, draw_function);
 
         ours.target = Some(target);
+        ours.reads_view = pieces.reads_view;
         ours.layers.clear();
         for layer in &ours.plan.layers {
             let texture = textures.layer(layer.name.size, view.target_format);

@@ -10,20 +10,23 @@ use super::items::{ExtractedItems, Item, box_bounds};
 use crate::{
     mask::{Cover, Shown},
     paint::Picture,
-    tree::Tree,
+    tree::{Backdrop, Tree},
 };
 
 /// Over a node's material, and under its text.
 const OUR_OFFSET: f32 = stack_z_offsets::MATERIAL.midpoint(stack_z_offsets::TEXT_SELECTION);
-/// Under all else of a node.
+/// Under all that Bevy draws of a node.
 const SHOWN_OFFSET: f32 = 2.0 * stack_z_offsets::BOX_SHADOW;
+const BACKDROP_OFFSET: f32 = 3.0 * stack_z_offsets::BOX_SHADOW;
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
     pub content: Content<'a>,
-    /// Whole pixels in the viewport.
+    /// Whole flat pixels.
     pub bounds: Rect,
     pub cover: Cover,
+    /// A backdrop sees only our own list, so Bevy cannot draw such a piece.
+    pub is_behind_backdrop: bool,
     sort_key: f32,
 }
 
@@ -36,13 +39,17 @@ pub(super) enum Content<'a> {
     /// A node's line, model and effect.
     Segment(Segment),
     Shown(&'a Shown),
+    /// With the whole pixels that it reads.
+    Backdrop(Rect),
 }
 
 pub(super) struct Pieces<'a> {
-    /// Without what lies wholly outside its clip or the viewport.
+    /// Without what lies wholly outside its clip, or outside the viewport or its look's room.
     pub in_view: Vec<Piece<'a>>,
     /// The indices of all foreign entries, in view or not.
     pub foreign: Vec<usize>,
+    /// Whether a backdrop sees the camera's 2D or 3D view.
+    pub reads_view: bool,
 }
 
 impl<'a> Pieces<'a> {
@@ -54,10 +61,12 @@ impl<'a> Pieces<'a> {
         picture: &Picture,
         viewport: Rect,
     ) -> Self {
-        let mut pieces = Self { in_view: Vec::new(), foreign: Vec::new() };
+        let mut pieces = Self { in_view: Vec::new(), foreign: Vec::new(), reads_view: false };
         let mut add = |content, bounds: Rect, cover, sort_key| {
-            if bounds.overlaps(viewport) && !bounds.is_empty() {
-                pieces.in_view.push(Piece { content, bounds: bounds.intersect(viewport).round_out(), cover, sort_key });
+            let bounds = bounds.intersect(tree.room(tree.covers.look_of(cover), viewport));
+            if !bounds.is_empty() {
+                let bounds = bounds.round_out();
+                pieces.in_view.push(Piece { content, bounds, cover, is_behind_backdrop: false, sort_key });
             }
         };
         let mut item = None;
@@ -73,19 +82,44 @@ impl<'a> Pieces<'a> {
             } else {
                 pieces.foreign.push(index);
                 let bounds = if node.displayed { box_bounds(node) } else { Rect::EVERYTHING };
-                add(Content::Foreign(index), bounds, node.cover, sort_key);
+                // Bevy draws nothing beyond the viewport, even to a layer.
+                add(Content::Foreign(index), bounds.intersect(viewport), node.cover, sort_key);
             }
         }
         let Picture { list, segments } = picture;
         for (segment, bounds) in drawn_segments(list) {
             let (_, stack_index) = segments[segments.partition_point(|&(known, _)| known < segment)];
-            add(Content::Segment(segment), bounds, tree.node(stack_index).cover, stack_index as f32 + OUR_OFFSET);
+            let node = tree.node(stack_index);
+            let bounds = node.look.map_or(bounds, |look| bounds.transform(tree.covers.looks[look].flat_from_own));
+            add(Content::Segment(segment), bounds, node.cover, stack_index as f32 + OUR_OFFSET);
         }
         for shown in tree.shown.iter().filter(|shown| shown.camera == camera) {
             add(Content::Shown(shown), shown.bounds, shown.cover, shown.stack_index as f32 + SHOWN_OFFSET);
         }
+        for &Backdrop { cover, stack_index, .. } in tree.backdrops.iter().filter(|backdrop| backdrop.camera == camera) {
+            if let Some(look) = tree.covers.own_look(cover).filter(|_| !tree.covers.is_faded_out(cover)) {
+                let bounds = look.bounds(Rect::NOTHING).intersect(look.clip.unwrap_or(Rect::EVERYTHING));
+                let source = look.backdrop_source().intersect(viewport).round_out();
+                add(Content::Backdrop(source), bounds, cover, stack_index as f32 + BACKDROP_OFFSET);
+            }
+        }
         pieces.in_view.sort_by(|a, b| a.sort_key.total_cmp(&b.sort_key));
+        if !tree.backdrops.is_empty() {
+            pieces.find_what_backdrops_see();
+        }
         pieces
+    }
+
+    /// A backdrop in a group sees only that group, which is painted anyway.
+    fn find_what_backdrops_see(&mut self) {
+        let mut sources = Vec::<Rect>::new();
+        for piece in self.in_view.iter_mut().rev().filter(|piece| piece.cover.group.is_none()) {
+            piece.is_behind_backdrop = sources.iter().any(|source| source.overlaps(piece.bounds));
+            if let Content::Backdrop(source) = piece.content {
+                sources.push(source);
+                self.reads_view = true;
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::math::{UVec2, Vec2};
 use emberlay::{
-    BatchState, Batcher, Filter, Image, Painter, Segment,
+    BatchState, Batcher, Image, Painter, Segment,
     list::{Encoding, HostTexture, TexelAlpha},
 };
 
@@ -14,7 +14,7 @@ use super::{
     groups::{Groups, MemberKind},
     items::ItemPainter,
 };
-use crate::tree::Tree;
+use crate::{look::LookTimes, tree::Tree};
 
 /// Layers grow in steps of this many pixels, so that one that changes a little finds its texture again.
 ///
@@ -62,18 +62,26 @@ pub(super) struct Plan {
 impl Plan {
     /// `foreign` has all foreign entries in order. Those that are not drawn stay in the phase, since another plugin may
     /// keep its entries from frame to frame.
-    pub fn build(&mut self, groups: &Groups, foreign: &[usize], tree: &Tree, items: ItemPainter, mut painter: Painter) {
+    pub fn build(
+        &mut self,
+        groups: &Groups,
+        foreign: &[usize],
+        tree: &Tree,
+        items: ItemPainter,
+        times: LookTimes,
+        mut painter: Painter,
+    ) {
         let layers = &groups.foreign_layers.0;
         let size = |pixels: UVec2| pixels.map(|side| side.next_multiple_of(LAYER_STEP));
         let names: Vec<_> =
             layers.iter().map(|layer| HostTexture::new(size(layer.bounds.size().as_uvec2()), 1)).collect();
         let encoding = Encoding::new(UI_SPACE, TexelAlpha::Premultiplied);
-        let images = names.iter().zip(layers).map(|(&name, layer)| ForeignLayer {
-            image: Image::from_host(name, encoding).with_filter(Filter::Nearest),
-            origin: layer.bounds.min,
-        });
+        let images = names
+            .iter()
+            .zip(layers)
+            .map(|(&name, layer)| ForeignLayer { image: Image::from_host(name, encoding), origin: layer.bounds.min });
         let images: Vec<_> = images.collect();
-        self.plan_ui_pass(groups, Composer::new(tree, groups, &images, items), &mut painter);
+        self.plan_ui_pass(groups, Composer::new(tree, groups, &images, items, times), &mut painter);
 
         let skip = self.entries.len();
         self.entries.push(Entry::Skip(0));
@@ -98,7 +106,7 @@ impl Plan {
     }
 
     /// Bevy and the painter take as few turns as the overlaps allow.
-    fn plan_ui_pass(&mut self, groups: &Groups, mut composer: Composer, painter: &mut Painter) {
+    fn plan_ui_pass<'a>(&mut self, groups: &'a Groups<'a>, mut composer: Composer<'a, '_>, painter: &mut Painter) {
         let members = &groups.top;
         let direct =
             |index: u32| if let MemberKind::Direct(entry) = members[index as usize].kind { Some(entry) } else { None };
@@ -110,15 +118,13 @@ impl Plan {
                 member.bounds,
             );
         }
-        composer.record_sources(members, painter);
-        let pictures = composer.record_groups(members, painter);
         self.entries.clear();
         for (drawer, indices) in self.batcher.batches() {
             match drawer {
                 Drawer::Bevy => self.entries.extend(indices.iter().copied().filter_map(direct).map(Entry::Bevy)),
                 Drawer::Painter => {
                     self.entries.push(Entry::Paint(painter.split()));
-                    composer.paint(members, indices.iter().map(|&index| index as usize), &pictures, painter);
+                    composer.paint(indices.iter().map(|&index| &members[index as usize]), painter);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The plugin in a real, headless app. It needs a wgpu adapter; a software one will do.
 
 mod assets;
+mod backdrops;
 mod bsn;
 mod cameras;
 mod drawn_masks;
@@ -8,6 +9,8 @@ mod effects;
 mod layout;
 mod likeness;
 mod lines_and_models;
+mod look_costs;
+mod looks;
 mod masks;
 mod passes;
 #[cfg(feature = "picking")]
@@ -15,3 +18,4 @@ mod picking;
 mod processed;
 mod rewards;
 mod stage;
+mod tilts;

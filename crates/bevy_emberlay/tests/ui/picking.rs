@@ -1,4 +1,4 @@
-//! Pointers pass through what masks hide.
+//! Pointers pass through what masks hide, and follow tilts.
 
 use bevy::{
     camera::RenderTarget,
@@ -7,12 +7,15 @@ use bevy::{
         pointer::{Location, PointerId, PointerLocation},
     },
     prelude::*,
-    ui::FocusPolicy,
+    ui::{FocusPolicy, RelativeCursorPosition},
     window::WindowRef,
 };
 use bevy_emberlay::prelude::*;
 
-use crate::stage::*;
+use crate::{
+    stage::*,
+    tilts::{seen, turned, two_sided_card},
+};
 
 /// A button under a dimmer with a hole around the button's left half.
 fn tutorial(stage: &mut Stage) -> [Entity; 3] {
@@ -135,5 +138,66 @@ fn a_hole_goes_no_further_than_the_clips_and_masks_of_the_node_that_it_follows()
         stage.insert(dimmer, (BackgroundColor(Color::NONE), black));
         stage.picture().assert(50, 35, Color::BLACK).assert(50, 50, grey(0.525)).assert(50, 65, Color::WHITE);
         assert_eq!(touch(stage, [vec2(50.0, 35.0), vec2(50.0, 65.0)]), [[dimmer], [content]]);
+    });
+}
+
+#[test]
+fn fingers_meet_a_tilted_node_where_it_is_seen() {
+    on_stage(|stage| {
+        let root = stage.spawn(full());
+        let list = stage.child(root, Node { overflow: Overflow::clip(), ..at(0, 0, 128, 90) });
+        let card = stage.child(list, (at(24, 24, 80, 80), turned(50.0)));
+        let button = stage.child(card, at(0, 0, 20, 20));
+        let on_card = [
+            vec2(26.0, 26.0),
+            vec2(42.0, 42.0),
+            vec2(46.0, 42.0),
+            vec2(102.0, 64.0),
+            vec2(107.0, 64.0),
+            vec2(64.0, 95.0),
+        ];
+        let places = on_card.map(|point| seen(point, 50.0));
+        assert!(places[0].y < 24.0, "the near corner is seen above the card's box");
+        assert_eq!(touch(stage, places), [[button], [button], [card], [card], [list], [root]]);
+
+        // Bevy itself finds nothing there.
+        stage.insert(root, at(0, 0, 0, 0));
+        stage.insert(list, at(0, 0, 0, 0));
+        assert_eq!(touch(stage, [places[0]]), [[button]]);
+        stage.insert(card, UiMask::wipe(Wipe::linear(0.1)));
+        assert_eq!(touch(stage, [places[0], places[1]]), [vec![button], vec![]]);
+    });
+}
+
+#[test]
+fn only_the_face_that_is_seen_is_picked() {
+    on_stage(|stage| {
+        let root = stage.spawn(full());
+        let [card, front, back] = two_sided_card(stage, root);
+        let badge = stage.get::<Children>(back)[0];
+        let places = [vec2(34.0, 64.0), vec2(94.0, 64.0)];
+        assert_eq!(touch(stage, places), [[front], [front]]);
+        stage.edit::<UiLook>(card).tilt.y = 180.0;
+        assert_eq!(touch(stage, places), [[badge], [back]]);
+        stage.edit::<UiLook>(card).hide_back = true;
+        assert_eq!(touch(stage, places), [[root], [root]]);
+    });
+}
+
+#[test]
+fn interaction_and_the_relative_cursor_follow_a_tilt() {
+    on_stage(|stage| {
+        let window = stage.spawn(Window::default());
+        let camera = stage.spawn((Camera2d, RenderTarget::Window(WindowRef::Entity(window))));
+        let card = Node { overflow: Overflow::clip(), ..at(24, 24, 80, 80) };
+        let card = stage.spawn((card, turned(50.0), UiTargetCamera(camera)));
+        let button = stage.child(card, (at(0, 0, 20, 20), Button, RelativeCursorPosition::default()));
+        for (point, state) in [(vec2(26.0, 28.0), Interaction::Hovered), (vec2(21.0, 40.0), Interaction::None)] {
+            stage.edit::<Window>(window).set_cursor_position(Some(seen(point, 50.0)));
+            stage.run(2);
+            assert_eq!(*stage.get::<Interaction>(button), state);
+            let relative = stage.get::<RelativeCursorPosition>(button).normalized.unwrap();
+            assert!(relative.abs_diff_eq((point - 34.0) / 20.0, 0.01), "{relative}");
+        }
     });
 }

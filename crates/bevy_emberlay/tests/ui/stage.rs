@@ -258,6 +258,11 @@ impl Stage {
         self.world().resource::<DiagnosticsStore>().get(&path).unwrap().value().unwrap()
     }
 
+    /// Runs the next frame, and gives its extra passes. A frame's cost is reported in the one after it, which runs too.
+    pub fn passes_of_next_frame(&mut self) -> f64 {
+        self.cost(EmberlayDiagnosticsPlugin::PASSES)
+    }
+
     /// Runs exactly one frame, and gives what it drew.
     pub fn picture(&mut self) -> Picture {
         self.update();
@@ -367,6 +372,14 @@ impl Picture {
 
 pub fn places() -> impl Iterator<Item = (u32, u32)> {
     (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)))
+}
+
+/// The share of a Gaussian that lies below this many deviations.
+pub fn normal_share(deviations: f32) -> f32 {
+    const STEP: f32 = 0.002;
+    let density = |x: f32| (-x * x / 2.0).exp() / std::f32::consts::TAU.sqrt();
+    (0..).map(|index| deviations - (index as f32 + 0.5) * STEP).take_while(|&x| x > -6.0).map(density).sum::<f32>()
+        * STEP
 }
 
 pub fn grey(light: f32) -> Color {

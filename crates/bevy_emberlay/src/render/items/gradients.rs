@@ -1,4 +1,4 @@
-//! Gradients. Bevy keeps those that it extracts private, so the ones under masks are resolved again from their components.
+//! Gradients. Bevy keeps those that it extracts private, so the ones that we paint are resolved again from their components.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -93,7 +93,9 @@ pub(in crate::render) fn extract_gradients(
     gradients.0.clear();
     for (node, clip, (background, border)) in &nodes {
         let in_tree = tree.node(node.stack_index.0);
-        if !in_tree.shown || in_tree.cover == Cover::NONE || !box_bounds(in_tree).overlaps(node.viewport()) {
+        let may_be_painted = in_tree.cover != Cover::NONE || !tree.backdrops.is_empty();
+        if !in_tree.shown || !may_be_painted || !box_bounds(in_tree).overlaps(tree.room(in_tree.look, node.viewport()))
+        {
             continue;
         }
         let ComputedNode { size, border_radius: radius, border: widths, .. } = *node.computed;

@@ -8,11 +8,12 @@ use bevy::{
 };
 use emberlay::list::HostTexture;
 
-use crate::assets::{DefaultSampler, Sampling, host_image};
+use crate::assets::{DefaultSampler, Sampling, host_image, host_name};
 
+#[derive(Default)]
 struct Entry {
     sampling: Sampling,
-    /// Given when the image is first drawn.
+    /// Given when the image is first drawn, and anew after each change, so that what shows it is filtered again.
     name: Option<HostTexture>,
 }
 
@@ -33,8 +34,9 @@ pub(in crate::render) fn extract_samplers(
     for event in events.read() {
         match *event {
             AssetEvent::Added { id } | AssetEvent::Modified { id } => {
-                let sampling = images.get(id).map(|image| Sampling::of(image, &default_sampler.0));
-                table.entries.extend(sampling.map(|sampling| (id, Entry { sampling, name: None })));
+                let entry = table.entries.entry(id).or_default();
+                entry.name = None;
+                entry.sampling = images.get(id).map_or(entry.sampling, |image| Sampling::of(image, &default_sampler.0));
             }
             AssetEvent::Unused { id } => drop(table.entries.remove(&id)),
             AssetEvent::Removed { .. } | AssetEvent::LoadedWithDependencies { .. } => {}
@@ -50,10 +52,9 @@ pub(in crate::render) struct BevyImages<'a> {
 impl BevyImages<'_> {
     pub(super) fn get(&mut self, id: AssetId<Image>) -> Option<BevyImage> {
         let on_gpu = self.on_gpu.get(id)?;
-        let entry = self.table.entries.entry(id).or_insert(Entry { sampling: Sampling::default(), name: None });
+        let entry = self.table.entries.entry(id).or_default();
         entry.name.take_if(|name| name.size != on_gpu.size_2d());
-        let levels = on_gpu.texture_descriptor.mip_level_count;
-        let name = *entry.name.get_or_insert_with(|| HostTexture::new(on_gpu.size_2d(), levels));
+        let name = *entry.name.get_or_insert_with(|| host_name(&on_gpu.texture_descriptor, on_gpu.had_data));
         self.table.drawn.insert(id, name);
         Some(BevyImage { name, sampling: entry.sampling })
     }

@@ -164,7 +164,7 @@ impl<'a> ItemPainter<'a> {
         Self { images, materials, quality, triangles: Triangles::default() }
     }
 
-    /// The painter must be in the viewport's pixels. As in Bevy, an item whose image has not loaded draws nothing.
+    /// The painter must be in flat pixels. As in Bevy, an item whose image has not loaded draws nothing.
     pub fn paint(&mut self, item: Item, painter: &mut Painter) {
         match (item, item.quad()) {
             (Item::Glyphs(node, glyphs), _) => self.glyphs(node, glyphs, painter),

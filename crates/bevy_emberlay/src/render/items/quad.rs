@@ -76,7 +76,7 @@ impl Triangles {
 
     /// Paints the triangles, and starts the next draw.
     pub fn draw(&mut self, painter: &mut Painter, paint: Paint) {
-        painter.triangles(&self.vertices, &self.indices, paint);
+        painter.flat_triangles(&self.vertices, &self.indices, paint);
         self.vertices.clear();
         self.indices.clear();
     }
