@@ -1,4 +1,4 @@
-//! What is painted once and drawn later: recorded masks and pictures, and the segments of a resumed list.
+//! What is painted once and drawn later: recorded masks, and the segments of a resumed list.
 
 use emberlay::{Clip, Color, DrawList, Mask, MaskShape, Outline, Painter, RecordingId, Rect, Vertex, Viewport};
 use glam::{Vec2, vec2, vec3};
@@ -41,23 +41,6 @@ fn a_shape_is_its_box_with_no_recording_and_empty_within_its_own() {
         masked(painter);
     });
     assert!(circular.draws().is_empty());
-}
-
-#[test]
-fn parts_of_a_recorded_picture_are_faded_each_by_itself_and_once() {
-    let list = paint(32, 32, |painter| {
-        painter.record_picture(ID, |painter| (0..2).for_each(|_| painter.fill(BAR, Color::WHITE)));
-        for (part, opacity) in [(LEFT, 0.5), (RIGHT, 0.25)] {
-            painter.scoped(|painter| {
-                painter.opacity(opacity);
-                painter.draw_recorded(ID, part);
-            });
-        }
-        painter.draw_recorded(RecordingId(8), BAR);
-    });
-    assert_eq!(list.layers().len(), 2);
-    render("recorded-picture", &list)
-        .assert_coverage(|at| Some(f32::from(BAR.contains(at)) * if LEFT.contains(at) { 0.5 } else { 0.25 }));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use super::{Painter, State, batching::BatchKey, coverage::Coverage, order::Queued};
 use crate::{
-    DrawList, Filter, Rect,
+    Filter, Rect,
     list::{Batch, Blending, DrawCommand, Layer, LayerContent, LayerKind, Source, Texture},
 };
 
@@ -28,8 +28,6 @@ pub(super) enum LayerRole {
     Mask,
     /// The layer is filtered or tilted, and then drawn.
     Look,
-    /// The layer is a picture that is drawn later.
-    Recording,
 }
 
 /// A layer that has ended.
@@ -40,10 +38,6 @@ pub(super) struct LayerPicture {
 }
 
 impl LayerPicture {
-    pub fn kind(self, list: &DrawList) -> LayerKind {
-        list.layers[self.index as usize].kind
-    }
-
     pub fn texture(self) -> Texture {
         Texture { filter: Filter::Nearest, ..Texture::whole(Source::Layer(self.index), self.bounds.size().as_uvec2()) }
     }
@@ -67,7 +61,6 @@ impl Painter<'_> {
         let outer = self.state;
         let (kind, shows) = match role {
             LayerRole::Mask => (LayerKind::Mask, true),
-            LayerRole::Recording => (self.layer_kind(), true),
             LayerRole::Picture(_) | LayerRole::Look => (self.layer_kind(), outer.opacity > 0.0),
         };
         let scratch = &mut self.list.scratch;

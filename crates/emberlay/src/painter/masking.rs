@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Clip, Color, Corners, DrawnCoverage, Image, Mask, MaskShape, Rect, Sides, Threshold,
     clip::{UNBOUNDED, finite_length},
-    list::{Combine, Finish, LayerKind, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
+    list::{Combine, Finish, LevelMix, Link, LinkImage, LinkShape, SHARED_SIDE, TexelRect, Texture},
     mask::ShapeKind,
     wipe::Wiped,
 };
@@ -153,7 +153,7 @@ impl Painter<'_> {
             },
             ShapeKind::Intersection(_) => Rect::NOTHING,
             &ShapeKind::Recorded { rect, id } if !self.is_recorded(id) => self.link(rect, PLAIN_BOX, placement),
-            &ShapeKind::Recorded { rect, id } => match self.recording(id, LayerKind::Mask) {
+            &ShapeKind::Recorded { rect, id } => match self.recording(id) {
                 Some(layer) => {
                     self.link_layer(layer, snapped(rect.transform(placement.transform)).round_out(), placement)
                 }
