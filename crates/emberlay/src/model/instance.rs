@@ -190,8 +190,10 @@ impl ModelInstance {
         }
         if !self.picture_rect.contains_rect(needed) {
             let fits = whole.size().cmple(target_size.as_vec2()).all();
-            self.picture_rect =
-                if fits { whole } else { whole.intersect(in_model(Rect::from_size(target_size.as_vec2()))) };
+            let on_target = whole.intersect(in_model(Rect::from_size(target_size.as_vec2())));
+            // Inside a look, what is visible may lie beyond the target.
+            let part = if on_target.contains_rect(needed) { on_target } else { needed };
+            self.picture_rect = if fits { whole } else { part };
             self.pictures.swap(0, 1);
             if Arc::get_mut(&mut self.pictures[0]).is_none() {
                 self.pictures[0] = Arc::default();
