@@ -108,6 +108,8 @@ pub struct DrawList {
     pub(crate) hit_spaces: Vec<HitSpace>,
     /// Whether backdrops were left out, since too much lies behind them.
     pub(crate) repeats_too_much: bool,
+    /// The pixels of looks' layers, of steps times [`Kernel::work`], and of the draws that are repeated for backdrops.
+    pub(crate) filter_work: u64,
     /// The most texels that layers and models hold at one time.
     peak_texels: u64,
     pub(crate) scratch: Scratch,
@@ -305,6 +307,7 @@ impl DrawList {
             hits,
             hit_spaces,
             repeats_too_much,
+            filter_work,
             peak_texels,
             scratch: _,
         } = self;
@@ -326,5 +329,6 @@ impl DrawList {
         hits.clear();
         hit_spaces.clear();
         *repeats_too_much = false;
+        *filter_work = 0;
     }
 }

@@ -17,6 +17,9 @@ const UNPLANNED_TEXELS: u64 = 16 << 20;
 const MAX_LAYERS: usize = 20_000;
 /// What lies behind a backdrop is drawn again for it, so a stack of them takes the square of its height.
 pub(crate) const MAX_REPEATED_DRAWS: usize = 250_000;
+/// The pixels that filters may work out in a frame, which a CPU does in seconds; or this many outputs if that is more.
+const MAX_FILTER_WORK: u64 = 256 << 20;
+const WORK_OUTPUT_MULTIPLE: u64 = 128;
 /// No renderer takes a side this long, and sums of such areas cannot overflow.
 const MAX_COUNTED_SIDE: u32 = 1 << 17;
 const TEXELS_PER_MIB: u64 = (1 << 20) / 4;
@@ -44,6 +47,17 @@ pub enum OverBudget {
     /// Too much lies behind the list's backdrops.
     #[error("the frame's backdrops have more than {MAX_REPEATED_DRAWS} draws behind them in all")]
     Backdrops,
+    /// The list's filters, tilts and backdrops would take too long.
+    #[error(
+        "the frame's filters, tilts and backdrops take the work of {needed_millions} million pixels, but the most is {most_millions} million"
+    )]
+    #[non_exhaustive]
+    Work {
+        /// What they take. A pixel that reads many others counts as several.
+        needed_millions: u64,
+        /// What they may take.
+        most_millions: u64,
+    },
 }
 
 impl Layer {
@@ -60,6 +74,7 @@ impl DrawList {
     /// Whether a renderer that frees each layer after its [`Layer::last_reader`] stays within the budget.
     pub fn check_budget(&self) -> Result<(), OverBudget> {
         let most = MAX_TEXELS.max(OUTPUT_MULTIPLE * texels_in(self.size));
+        let most_work = MAX_FILTER_WORK.max(WORK_OUTPUT_MULTIPLE * texels_in(self.size));
         if self.layers.len() > MAX_LAYERS {
             Err(OverBudget::Layers(self.layers.len()))
         } else if self.repeats_too_much {
@@ -67,6 +82,9 @@ impl DrawList {
         } else if self.peak_texels > most {
             let [needed_mib, most_mib] = [self.peak_texels, most].map(|texels| texels.div_ceil(TEXELS_PER_MIB));
             Err(OverBudget::Memory { needed_mib, most_mib })
+        } else if self.filter_work > most_work {
+            let [needed_millions, most_millions] = [self.filter_work, most_work].map(|work| work.div_ceil(1_000_000));
+            Err(OverBudget::Work { needed_millions, most_millions })
         } else {
             Ok(())
         }

@@ -150,6 +150,18 @@ impl Kernel {
     pub const MAX_FOOTPRINT: f32 = 6.0;
     /// A footprint takes another reading once it is this much more than a whole number of texels long.
     pub const FOOTPRINT_SLACK: f32 = 0.05;
+
+    /// About how many copied pixels one of the kernel's takes as long as.
+    pub(crate) fn work(&self) -> u64 {
+        /// A spread reads alpha alone, and a whole row at once.
+        const READINGS_PER_COPY: u64 = 16;
+        match self {
+            Self::Spread(spread) => 1 + spread.offsets().count() as u64 / READINGS_PER_COPY,
+            Self::Project(_) | Self::Edges { .. } | Self::Pixelate { .. } => 8,
+            Self::Split(_) | Self::Haze { .. } | Self::Slide { .. } | Self::Custom { .. } => 4,
+            Self::Resample(_) => 1,
+        }
+    }
 }
 
 /// Rings of readings that fill an ellipse. Ring `n` has `6 n` of them, but for the outermost.

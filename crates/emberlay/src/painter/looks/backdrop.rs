@@ -14,10 +14,13 @@ use super::{
 };
 use crate::{
     Blend, Color, DrawnCoverage, Rect, Resources, Segment,
-    list::{Beyond, Blending, DrawCommand, LayerContent, LayerKind, MAX_REPEATED_DRAWS},
+    list::{Beyond, Blending, DrawCommand, LayerContent, LayerKind, MAX_REPEATED_DRAWS, texels_in},
     look::{Filter, LookBox, reach_of},
     painter::{Painter, order::Queued},
 };
+
+/// Searching this many draws counts as repeating one, since backdrops that lie apart repeat none and search all.
+const SEARCHED_PER_REPEAT: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct PendingBackdrop {
@@ -142,11 +145,12 @@ impl Painter<'_> {
             let draw = &scratch.draws[queued.draw as usize];
             if draw.bounds.overlaps(region) {
                 let [bounds, clip] = [draw.bounds, draw.clip].map(|rect| rect.intersect(region));
+                self.list.filter_work += texels_in(bounds.size().as_uvec2());
                 repeated.push(Queued { draw: scratch.draws.len() as u32, segment: Segment::default() });
                 scratch.draws.push(DrawCommand { bounds, clip, ..draw.clone() });
             }
         }
-        scratch.looks.repeated_draws += repeated.len();
+        scratch.looks.repeated_draws += repeated.len() + queue.len() / SEARCHED_PER_REPEAT;
         Some(repeated)
     }
 }

@@ -240,6 +240,7 @@ impl Painter<'_> {
         let layer = &mut self.list.layers[content.index as usize];
         layer.bounds = layer.bounds.expand(Vec2::ONE);
         layer.is_kept = true;
+        self.list.filter_work += layer.texels();
         let picture = Picture::of_pixels(content.index, layer.bounds);
         let mut chain = Chain::new(picture, kind, space.room, Beyond::Nothing, share_from_pixel);
         self.run_actions(&mut chain, actions);

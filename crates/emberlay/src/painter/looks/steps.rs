@@ -9,7 +9,7 @@ use crate::{
     Filter, Rect,
     list::{
         Beyond, DrawCommand, Extras, Join, Kernel, Layer, LayerContent, LayerKind, PixelOps, Source, Step, StepInput,
-        Texture,
+        Texture, texels_in,
     },
     look::projected,
     painter::{Painter, fills::share_of},
@@ -223,6 +223,7 @@ impl Painter<'_> {
         ending: &Ending,
     ) -> Picture {
         let list = &mut *self.list;
+        list.filter_work += texels_in(grid.size) * kernel.work();
         list.steps.push(Step {
             input: source.input(grid, chain.beyond),
             kernel,
