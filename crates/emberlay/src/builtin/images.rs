@@ -1,11 +1,12 @@
-//! Each image is a function of a point, which runs from -1 to 1 with y up. All but the coin are white, to be tinted.
+//! Each image is a function of a point, which runs from -1 to 1 with y up. Shapes are white, to be tinted.
 //!
 //! The numbers in the functions are proportions that were chosen by eye.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{PI, SQRT_2, TAU};
 
 use glam::{IVec2, Vec2, vec2};
 
+use super::maps;
 use crate::{Color, Ease, Image};
 
 pub(super) struct Recipe {
@@ -18,7 +19,7 @@ const fn recipe(name: &'static str, side: u32, texel: fn(Vec2) -> Color) -> Reci
     Recipe { name, side, texel }
 }
 
-pub(super) const IMAGES: [Recipe; 17] = [
+pub(super) const IMAGES: [Recipe; 26] = [
     recipe("builtin:white", 4, |_| Color::WHITE),
     recipe("builtin:dot", 64, |p| white(fall(0.0, 1.0, p.length()).powf(1.5))),
     recipe("builtin:glow", 128, |p| white(glow(p.length()))),
@@ -35,7 +36,16 @@ pub(super) const IMAGES: [Recipe; 17] = [
     recipe("builtin:puff", 256, puff),
     recipe("builtin:flame", 128, flame),
     recipe("builtin:coin", 128, coin),
-    recipe("builtin:noise", 128, |p| grey(((clouds(p, 4, 0) - 0.5) * 1.9 + 0.5).clamp(0.0, 1.0), 1.0)),
+    recipe("builtin:noise", 128, |p| level((clouds(p, 4, 0) - 0.5) * 1.9 + 0.5)),
+    recipe("builtin:foil", 64, maps::foil),
+    recipe("builtin:map-clouds", 256, |p| level(maps::clouds(p))),
+    recipe("builtin:map-drips", 256, |p| level(maps::drips(p))),
+    recipe("builtin:map-scratches", 256, |p| level(maps::scratches(p))),
+    recipe("builtin:map-dots", 64, |p| level(p.length() / SQRT_2)),
+    recipe("builtin:map-diamonds", 64, |p| level(p.abs().element_sum() / 2.0)),
+    recipe("builtin:map-squares", 64, |p| level(p.abs().max_element())),
+    recipe("builtin:map-stars", 64, |p| level(maps::stars(p))),
+    recipe("builtin:map-stripes", 64, |p| level(p.x.abs())),
 ];
 
 impl Recipe {
@@ -50,6 +60,11 @@ impl Recipe {
 
 fn white(alpha: f32) -> Color {
     grey(1.0, alpha)
+}
+
+/// An opaque grey.
+fn level(value: f32) -> Color {
+    grey(value.clamp(0.0, 1.0), 1.0)
 }
 
 fn grey(light: f32, alpha: f32) -> Color {
@@ -165,6 +180,12 @@ fn coin(p: Vec2) -> Color {
     color.with_alpha(inside(p.length() - 0.96))
 }
 
+/// A number from 0 to 1 for each key.
+pub(super) fn random(key: i32) -> f32 {
+    let mixed = (0..3).fold((key + 1) as u32, |bits, _| (bits ^ (bits >> 15)).wrapping_mul(0x9e37_79b9));
+    mixed as f32 / u32::MAX as f32
+}
+
 /// Four octaves of value noise, from 0 to 1, that repeat with the image.
 fn clouds(p: Vec2, cells: i32, seed: i32) -> f32 {
     let octave = |octave: i32| {
@@ -172,9 +193,7 @@ fn clouds(p: Vec2, cells: i32, seed: i32) -> f32 {
         let at = (p + 1.0) / 2.0 * cells as f32;
         let corner = |x, y| {
             let cell = (at.floor().as_ivec2() + IVec2::new(x, y)).rem_euclid(IVec2::splat(cells));
-            let key = (cell.x + 64 * (cell.y + 64 * (octave + 4 * seed)) + 1) as u32;
-            let mixed = (0..3).fold(key, |bits, _| (bits ^ (bits >> 15)).wrapping_mul(0x9e37_79b9));
-            mixed as f32 / u32::MAX as f32
+            random(cell.x + 64 * (cell.y + 64 * (octave + 4 * seed)))
         };
         let near = (at - at.floor()).map(|share| fall(0.0, 1.0, share));
         let row = |y| corner(0, y) * near.x + corner(1, y) * (1.0 - near.x);

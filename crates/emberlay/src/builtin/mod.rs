@@ -8,6 +8,7 @@
 //! ```
 
 mod images;
+mod maps;
 mod meshes;
 
 use std::sync::OnceLock;

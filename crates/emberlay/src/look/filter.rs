@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{
-    Bloom, Custom, Detail, EdgeShine, Edges, Fill, Glow, Haze, MAX_GAIN, MAX_LENGTH, MAX_WIDTH, Outline, Reflection,
-    Shadow, Shine, Transition, limited, signed,
+    Bloom, Custom, Detail, EdgeShine, Edges, Fill, Glow, Haze, MAX_GAIN, MAX_LENGTH, MAX_WIDTH, Map, Outline,
+    Reflection, Shadow, Shine, Transition, limited, signed,
 };
 use crate::{Rect, describe::Describe, list::Taps};
 
@@ -126,7 +126,7 @@ impl Filter {
             Self::Detail(detail) => detail.scroll != Vec2::ZERO,
             Self::Shine(shine) => shine.position.is_none(),
             Self::EdgeShine(shine) => shine.position.is_none(),
-            Self::Transition(transition) => transition.speed != 0.0 || transition.by.is_animated(),
+            Self::Transition(transition) => transition.speed != 0.0 || transition.map().is_some_and(Map::is_animated),
             Self::Haze(haze) => haze.speed != 0.0,
             Self::Custom(custom) => custom.animated,
             _ => false,

@@ -62,7 +62,7 @@ pub struct Noise {
 #[derive(Clone, Debug, PartialEq, Describe)]
 pub struct ImageMap {
     /// The image, which is stretched over the box.
-    #[describe(default = "builtin:dot".into(), asset = Image, required)]
+    #[describe(default = "builtin:map-dots".into(), asset = Image, required)]
     pub path: AssetPath,
     /// What is read of the image.
     pub channel: Channel,

@@ -70,7 +70,7 @@ impl Fill {
 #[derive(Clone, Debug, PartialEq, Describe)]
 pub struct Detail {
     /// The image.
-    #[describe(default = "builtin:noise".into(), asset = Image)]
+    #[describe(default = "builtin:foil".into(), asset = Image)]
     pub path: AssetPath,
     /// Multiplies the image.
     #[describe(default = Color::WHITE)]

@@ -249,7 +249,7 @@ impl Painter<'_> {
 
     fn haze(&mut self, haze: &Haze, frame: &FilterFrame) -> Option<Plan> {
         let Haze { amount, size, speed } = *haze;
-        let noise = self.noise(Vec2::splat(size), Vec2::NEG_Y * speed * self.viewport.time, frame)?;
+        let noise = self.noise("builtin:noise", Vec2::splat(size), Vec2::NEG_Y * speed * self.viewport.time, frame)?;
         let amount = frame.length(amount, MAX_LENGTH);
         Some(Plan::of(Operation::Kernel(Kernel::Haze { noise, amount }, amount)))
     }

@@ -17,19 +17,26 @@ use crate::{
     particles::Gradient,
 };
 
-/// How many of its largest clouds `builtin:noise` has along each side.
+/// How many of its largest clouds a built-in noise has along each side.
 const NOISE_CLOUDS: f32 = 4.0;
 /// Where a smooth rise has stops, as shares of it. Straight lines between them stay within 3% of the curve.
 const RISE_STOPS: [f32; 4] = [0.0, 0.25, 0.75, 1.0];
 /// The distance between the two stops of a step in a gradient.
 const STEP_WIDTH: f32 = 1e-4;
 
+/// How many widths of its band a melt or a burn may move the picture by.
+const MELT_STRETCH: f32 = 1.5;
+const BURN_STRETCH: f32 = 0.35;
+
+/// The colour of a band that has no other, through which the picture still shows.
+const GLAZE: Color = Color::new(1.0, 1.0, 1.0, 0.65);
+
 /// From the side that touches the picture to the side that is gone.
 static EMBERS: LazyLock<Gradient> = LazyLock::new(|| {
     Gradient::new([(0.0, Color::hex(0xd02800)), (0.45, Color::hex(0xff9a20)), (0.8, Color::hex(0xfff0b0))])
 });
 static FLAMES: LazyLock<Gradient> = LazyLock::new(|| {
-    let colors = [(0.3, 0x180c08), (0.5, 0xc02000), (0.7, 0xff9a20), (0.9, 0xfff0b0)];
+    let colors = [(0.3, 0x180c08), (0.55, 0xc02000), (0.75, 0xff9a20), (0.9, 0xfff0b0)];
     Gradient::new(colors.map(|(at, color)| (at, Color::hex(color))))
 });
 
@@ -60,6 +67,7 @@ fn key_times(gradient: &Gradient) -> impl Iterator<Item = f32> {
 }
 
 /// A map's field, and about how much its value changes from one pixel to the next.
+#[derive(Clone, Copy)]
 struct MappedField {
     field: Field,
     per_pixel: f32,
@@ -182,11 +190,11 @@ impl Painter<'_> {
         let Transition {
             amount,
             style,
-            ref by,
+            by: _,
             reverse,
             sweep,
             angle,
-            width,
+            width: _,
             softness,
             color,
             ref gradient,
@@ -195,7 +203,8 @@ impl Painter<'_> {
         } = *transition;
         let played = if speed == 0.0 { amount } else { (amount + speed * self.viewport.time).rem_euclid(1.0) };
         let amount = limited(played, 0.0, 1.0);
-        let [map, across] = [self.map(by, frame, resources)?, frame.slope(angle)];
+        let across = frame.slope(angle);
+        let map = transition.map().map_or(Some(across), |by| self.map(by, frame, resources))?;
         let sweep = limited(sweep, 0.0, 1.0);
         let mut field = map.field.scaled(1.0 - sweep, 0.0);
         field.plane += across.field.plane * sweep;
@@ -204,7 +213,7 @@ impl Painter<'_> {
         let band = match style {
             Fade => Band { edge: 1.0, ..Band::new(amount, 1.0, 0.0, 0.0) },
             Cutoff => Band { edge: 1.0, ..Band::new(amount, 0.0, 0.0, per_pixel / 2.0) },
-            _ => Band::new(amount, limited(width, 0.0, 1.0), softness, per_pixel),
+            _ => Band::new(amount, transition.band_width(), softness, per_pixel),
         };
         let own_gradient = match style {
             Dissolve if color.is_none() => Some(&*EMBERS),
@@ -214,7 +223,8 @@ impl Painter<'_> {
         let gradient = gradient.as_ref().or(own_gradient);
         let is_plain =
             matches!(style, Fade | Cutoff | OnlyBand) || (style == Melt && color.is_none() && gradient.is_none());
-        let tint = if is_plain { Color::TRANSPARENT } else { color.map_or(Color::WHITE, clean) };
+        let own_color = if gradient.is_none() { GLAZE } else { Color::WHITE };
+        let tint = if is_plain { Color::TRANSPARENT } else { color.map_or(own_color, clean) };
         let stop = |at: f32| {
             let [entered, left] = [at, 1.0 - at].map(|depth| rise(depth, band.edge));
             let (alpha, keep) = match style {
@@ -231,7 +241,9 @@ impl Painter<'_> {
         let stops = self.push_stops(rise_stops(band.edge).chain(keys), stop);
         let field = band.depth_in(field);
         self.list.ops.push(PixelOp::Overlay(Ink::Ramp(field, stops), mix));
-        let slide = frame.vector(Vec2::Y * transition.slide(frame.rect));
+        // A slide that is much longer than the band is wide tears the picture into slivers.
+        let most = if style == Melt { MELT_STRETCH } else { BURN_STRETCH } * band.width / per_pixel.max(MIN_DIVISOR);
+        let slide = frame.vector(Vec2::Y * transition.slide(frame.rect)).clamp_length_max(most);
         Some((slide != Vec2::ZERO).then(|| Operation::Kernel(Kernel::Slide { field, slide }, slide.abs())))
     }
 
@@ -260,7 +272,7 @@ impl Painter<'_> {
             Map::Conic(degrees) => of(frame.conic(degrees), per_side / 2.0),
             Map::Luminance => of(Field::of_shape(FieldShape::Luminance), LUMINANCE_PER_PIXEL),
             Map::Noise(Noise { size, offset, scroll }) => {
-                let lookup = self.noise(size, offset + scroll * self.viewport.time, frame)?;
+                let lookup = self.noise("builtin:map-clouds", size, offset + scroll * self.viewport.time, frame)?;
                 let cloud = (size * frame.scale).min_element().max(1.0);
                 of(Field::of_shape(FieldShape::Image(lookup, Channel::Red)), cloud.recip())
             }
@@ -278,11 +290,11 @@ impl Painter<'_> {
         }
     }
 
-    /// Clouds of this size, moved by this much. Both are in the node's units.
-    pub(super) fn noise(&mut self, size: Vec2, offset: Vec2, frame: &FilterFrame) -> Option<Lookup> {
+    /// A built-in image's clouds at this size, moved by this much. Both are in the node's units.
+    pub(super) fn noise(&mut self, name: &str, size: Vec2, offset: Vec2, frame: &FilterFrame) -> Option<Lookup> {
         let tile = size.map(|side| limited(side, 1.0, MAX_LENGTH)) * NOISE_CLOUDS;
         let placing = Affine2::from_scale_angle_translation(frame.size / tile, 0.0, (-offset / tile).fract());
-        self.lookup(builtin::image("builtin:noise")?.with_wrap(Wrap::Repeat), placing, frame)
+        self.lookup(builtin::image(name)?.with_wrap(Wrap::Repeat), placing, frame)
     }
 
     fn tiled_image(
