@@ -184,7 +184,7 @@ impl<'a> Item<'a> {
     pub fn find(&self, path: &str) -> &Self {
         let mut item = self;
         for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-            match step.parse().map_or_else(|_| item.field(step), |index| item.element(index)) {
+            match step.parse().map_or_else(|_| item.field(step.trim_matches('"')), |index| item.element(index)) {
                 Some(child) => item = child,
                 None => break,
             }

@@ -124,7 +124,7 @@ impl Loader {
         }
         let resources =
             self.add_missing(path, effect.assets(), Resources::default()).map_err(|bad| bad.in_document(&document))?;
-        for (_, name) in effect.assets().into_iter().filter(|(kind, _)| *kind == AssetKind::Shader) {
+        for (_, name) in effect.assets().filter(|(kind, _)| *kind == AssetKind::Shader) {
             let shader = self.material_shader(resolve(path, name.as_str()));
             shader.map_err(|cause| FailedName { name, cause }.in_document(&document))?;
         }
