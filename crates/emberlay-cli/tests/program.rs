@@ -178,6 +178,23 @@ fn custom_shaders_are_drawn_by_any_adapter_or_not_at_all() {
 }
 
 #[test]
+fn a_custom_filter_is_checked_and_takes_any_adapter() {
+    let folder = Folder::new();
+    let node = r##"(anchor: Fill, fill: "#f00", filters: [Custom(path: "a.wgsl")])"##;
+    folder.write("a.scene.ron", &format!("(version: 1, size: (8, 8), children: [{node}])"));
+    let filter = |color: &str| format!("fn filtered(pixel: Pixel) -> vec4f {{\nreturn {color}; }}");
+    folder.write("a.wgsl", &filter("colour"));
+    let outcome = folder.run("check a.scene.ron");
+    assert!(outcome.status == 1 && outcome.messages.contains("a.wgsl:2:8"), "{}", outcome.messages);
+
+    folder.write("a.wgsl", &filter("picture(pixel.position).grba"));
+    if emberlay_wgpu::Offscreen::new().is_ok() {
+        assert_eq!(folder.run("render a.scene.ron -o a.png").status, 0);
+        assert_eq!(folder.png("a.png").2[..4], [0, 255, 0, 255]);
+    }
+}
+
+#[test]
 fn check_notes_a_shader_that_webgl2_cannot_compile() {
     let folder = Folder::new();
     folder.shade("vec4f(ldexp(s.uv.x, i32(s.time)))");

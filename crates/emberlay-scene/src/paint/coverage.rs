@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A box of this length, in logical pixels, still has its far edge to a thousandth of one in single precision.
-const MAX_EXACT_LENGTH: f64 = 8192.0;
+pub(super) const MAX_EXACT_LENGTH: f64 = 8192.0;
 
 /// The box that a fill, a clip or a shape lies in.
 #[derive(Clone, Copy)]

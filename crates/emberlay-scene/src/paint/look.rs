@@ -9,8 +9,8 @@ use emberlay::{
 use glam::DAffine2;
 use slotmap::Key;
 
-use super::{OwnClip, PaintWalk, PlacedBox};
-use crate::{NodeId, budget::painted_look};
+use super::{MAX_EXACT_LENGTH, OwnClip, PaintWalk, PlacedBox};
+use crate::{NodeId, budget::painted_look, tree::Node};
 
 impl PaintWalk<'_> {
     /// Paints a node's content and children under its look, clip and mask.
@@ -35,9 +35,10 @@ impl PaintWalk<'_> {
             if isolates {
                 painter.isolate();
             }
+            let inner_from_local = inner_from_local(painter, node, moved * target_from_local);
             self.target_from_scene = moved * target_from_scene;
-            painter.set_target_from_local((moved * target_from_local).as_affine2());
-            self.inside(painter, id, moved * target_from_local);
+            painter.set_target_from_local(inner_from_local.as_affine2());
+            self.inside(painter, id, inner_from_local);
         }
         self.target_from_scene = target_from_scene;
         self.is_back_seen = was_back_seen;
@@ -61,9 +62,10 @@ impl PaintWalk<'_> {
         let moved = painter.look_with(look, look_box, self.filter_resources, |painter, part, moved| {
             let moved = moved.as_daffine2();
             self.target_from_scene = moved * target_from_scene;
+            let inner_from_local = inner_from_local(painter, &self.tree[id], moved * target_from_local);
             match part {
-                OwnCoverage::Mask => self.mask(painter, id, moved * target_from_local, OwnClip::Pending),
-                OwnCoverage::Clip => self.clip(painter, id, moved * target_from_local),
+                OwnCoverage::Mask => self.mask(painter, id, inner_from_local, OwnClip::Pending),
+                OwnCoverage::Clip => self.clip(painter, id, inner_from_local),
             }
         });
         let desc = &mut self.tree[id].desc;
@@ -71,4 +73,12 @@ impl PaintWalk<'_> {
         desc.backdrop = backdrop;
         moved.as_daffine2()
     }
+}
+
+/// From a node to its look's pixels, given that transform as it was worked out through the outer ones.
+///
+/// That one is rounded differently wherever the node lies, so a picture could not be kept. The painter's own is the
+/// same everywhere, but too coarse for a long node.
+fn inner_from_local(painter: &Painter, node: &Node, through_outer: DAffine2) -> DAffine2 {
+    if node.size.max_element() > MAX_EXACT_LENGTH { through_outer } else { painter.target_from_local().as_daffine2() }
 }

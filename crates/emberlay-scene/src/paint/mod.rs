@@ -7,7 +7,7 @@ use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, Resources, RoundedR
 use glam::{DAffine2, EulerRot, Quat, Vec2};
 use slotmap::Key;
 
-use self::coverage::{OwnClip, PlacedBox};
+use self::coverage::{MAX_EXACT_LENGTH, OwnClip, PlacedBox};
 use crate::{
     NodeId,
     budget::DRAW,

@@ -117,7 +117,11 @@ impl<'a> NodeRef<'a> {
 
     /// The upright rectangle around where a part of the node is seen, in output pixels.
     pub fn bounds_of(self, part: Rect) -> Rect {
-        if part.is_finite() { self.corners_of(part).map_or(Rect::EVERYTHING, Rect::from_points) } else { part }
+        match self.corners_of(part) {
+            Some(corners) if part.is_finite() => Rect::from_points(corners),
+            _ if part.is_empty() => Rect::NOTHING,
+            _ => Rect::EVERYTHING,
+        }
     }
 
     /// The same for the node's box.

@@ -72,7 +72,7 @@ fn a_limit_is_reported_at_the_node_that_is_past_it() {
         ("(),\n(children: [(),\n(repeat: 9000, children: [(repeat: 9000)])])", "children[1].children[1]", 4),
         ("(mask: (drawn: [\n(repeat: 150000, children: [(repeat: 99)])]))", "children[0].mask.drawn[0]", 3),
         (
-            "(\nchildren: [(repeat: 100000, children: [(repeat: 8)]), (repeat: 100000, children: [(repeat: 8)])])",
+            "(\nchildren: [(repeat: 100000, children: [(repeat: 7)]), (repeat: 100000, children: [(repeat: 7)])])",
             "children[0].children",
             3,
         ),

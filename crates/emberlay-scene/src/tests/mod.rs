@@ -9,6 +9,7 @@ mod files;
 mod jumps;
 mod layout;
 mod long_lists;
+mod looks;
 mod text;
 
 use emberlay::{Color, ColorSpace, DrawList, Rect};
