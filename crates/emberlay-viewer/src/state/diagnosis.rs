@@ -25,6 +25,9 @@ pub fn reasons(session: &mut Session, id: NodeId) -> Vec<String> {
     // Each of these is inherited, so the outermost node that has it is its origin.
     let origin = |has: &dyn Fn(NodeRef) -> bool| ancestry(node).filter(|&other| has(other)).last().map(who);
     let cause = (origin(&|other| other.desc().hidden).map(|who| format!("{who} is hidden.")))
+        .or_else(|| {
+            origin(&|other| other.is_turned_away()).map(|who| format!("{who} is on a side that is turned away."))
+        })
         .or_else(|| origin(&|other| other.opacity() < MIN_OPACITY).map(|who| format!("{who} has no opacity.")))
         .or_else(|| {
             let is_flat = |other: NodeRef| other.target_from_local().matrix2.determinant().abs() < MIN_AREA_SCALE;
@@ -35,15 +38,14 @@ pub fn reasons(session: &mut Session, id: NodeId) -> Vec<String> {
     }
     let mut reasons = Vec::new();
     let mut drawn = node.bounds();
-    let transform = node.target_from_local();
     let needs_box =
         contents(node).all(|content| matches!(content, "fill" | "image")) && node.children().next().is_none();
     if needs_box && node.size().min_element() <= 0.0 {
         reasons.push("Its box has no size.".into());
     }
     if node.desc().effect.is_some() {
-        let particles =
-            Some(session.scene.particle_bounds(id).transform(transform)).filter(|bounds| bounds.is_finite());
+        let local = session.scene.particle_bounds(id);
+        let particles = session.scene.node(id).map(|node| node.bounds_of(local)).filter(|bounds| bounds.is_finite());
         drawn = particles.unwrap_or(drawn);
         reasons.extend(effect_reason(session, id, particles));
     }
@@ -72,7 +74,11 @@ fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String>
     let drawn = drawn.expand(Vec2::splat(HAIRLINE));
     let clips_away = |cover: &NodeRef| {
         cover.clip().is_some_and(|NodeClip { frame, clip }| {
-            !clip.rect().overlaps(drawn.transform(frame.target_from_local().inverse()))
+            if ancestry(frame).all(|outer| outer.look().tilt.is_flat()) {
+                !clip.rect().overlaps(drawn.transform(frame.target_from_local().inverse()))
+            } else {
+                !frame.bounds_of(clip.rect()).overlaps(drawn)
+            }
         })
     };
     if let Some(cover) = node.clip_chain().find(clips_away) {
@@ -94,6 +100,7 @@ fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String>
     let covers = |other: &NodeRef| {
         let is_opaque = other.desc().fill.as_ref().is_some_and(|fill| fill.color.a * other.opacity() > OPAQUE);
         is_opaque
+            && !other.look().flattens()
             && other.bounds().expand(Vec2::ONE).contains_rect(drawn)
             && ancestry(*other).all(|outer| outer.id() != node.id())
             && is_in_front(*other)

@@ -1,6 +1,10 @@
 //! Questions about a scene's nodes.
 
-use emberlay::Rect;
+use emberlay::{
+    Blend, Rect,
+    describe::Describe,
+    look::{Face, Filter, LookView},
+};
 use emberlay_scene::{NodeRef, Scene};
 
 /// The most characters of a text that stand for its node.
@@ -34,8 +38,25 @@ pub fn contents(node: NodeRef) -> impl Iterator<Item = &'static str> + use<> {
         ("mesh", desc.mesh.is_some()),
         ("image", desc.image.is_some()),
         ("fill", desc.fill.is_some()),
+        ("backdrop", !desc.backdrop.is_empty()),
     ];
     all.into_iter().filter_map(|(name, has)| has.then_some(name))
+}
+
+/// The parts of a node's look that are set, each with its name.
+pub fn look_facts(node: NodeRef) -> [(&'static str, Option<String>); 5] {
+    let LookView { filters, backdrop, tilt, face, blend } = node.look();
+    let names = |filters: &[Filter]| {
+        let names = filters.iter().filter_map(|filter| Some((filter as &dyn Describe).struct_schema()?.name));
+        (!filters.is_empty()).then(|| names.collect::<Vec<_>>().join(", "))
+    };
+    [
+        ("Filters", names(filters)),
+        ("Backdrop", names(backdrop)),
+        ("Tilt", (!tilt.is_flat()).then(|| format!("{:.0}°, {:.0}°", tilt.angles.x, tilt.angles.y))),
+        ("Face", (face != Face::Both).then(|| format!("{face:?}"))),
+        ("Blend", (blend != Blend::Alpha).then(|| format!("{blend:?}"))),
+    ]
 }
 
 /// The nodes in view that clip or mask.

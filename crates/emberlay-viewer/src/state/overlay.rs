@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use emberlay::{
     Blend, Color, DrawList, Geometry, Material, Paint, Sprite, Vertex, Viewport,
-    list::{DrawCommand, Primitives},
+    list::{DrawCommand, Kernel, LayerContent, Primitives},
 };
 use emberlay_scene::{
     NodeId, NodeRef,
@@ -71,13 +71,29 @@ pub fn overdraw(list: &DrawList, heat: &mut DrawList) {
     let material = Material::default().with_blend(Blend::Additive);
     let paint = Paint::new(&material).tinted(Color::from_rgba8([HEAT[0], HEAT[1], HEAT[2], 255]));
     let mut painter = emberlay::Painter::new(heat, Viewport::new(list.size().x, list.size().y));
-    for draw in list.draws() {
+    for draw in draws_in_place(list) {
         painter.scoped(|painter| {
             painter.clip(draw.clip);
             painter.geometry(&Arc::new(blank(list, draw)), draw.transform, paint);
         });
     }
     painter.finish();
+}
+
+/// The draws whose pixels are the output's. Those under a tilt have others, so the tilted picture stands for them.
+fn draws_in_place(list: &DrawList) -> impl Iterator<Item = &DrawCommand> {
+    let mut is_projected = vec![false; list.layers().len()];
+    for (index, layer) in list.layers().iter().enumerate().rev() {
+        let projects = match layer.content {
+            LayerContent::Step(step) => matches!(list.steps()[step as usize].kernel, Kernel::Project(_)),
+            _ => false,
+        };
+        if projects || is_projected[index] {
+            list.reads_of(index).for_each(|read| is_projected[read] = true);
+        }
+    }
+    let in_place = list.layers().iter().zip(is_projected).filter(|(_, is_projected)| !is_projected);
+    in_place.flat_map(|(layer, _)| list.draws_of(layer))
 }
 
 fn blank(list: &DrawList, draw: &DrawCommand) -> Geometry {

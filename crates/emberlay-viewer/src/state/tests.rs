@@ -75,6 +75,7 @@ fn each_cause_of_not_showing_is_named() {
             r#"Node(name: "it", anchor: Fill, effect: (path: "a.effect.ron", autoplay: false))"#.into(),
             "Its effect has not been started.",
         ),
+        (format!("Node(tilt: (0, 170), children: [Node(face: Front, {IT})])"), "It is on a side that is turned away."),
     ];
     for (children, reason) in cases {
         let mut session = open(&children);
@@ -170,4 +171,12 @@ fn overdraw_counts_layers_whatever_their_colour() {
     overlay::overdraw(&session.list, &mut heat);
     let red = [20.0, 70.0, 120.0, 180.0].map(|at| color_at(&heat, Vec2::splat(at))[0]);
     assert_eq!(red, [36, 72, 36, 0]);
+}
+
+#[test]
+fn overdraw_shows_a_tilted_node_where_it_is_seen() {
+    let session = open(r##"Node(pos: (120, 120), size: (40, 40), fill: "#fff", tilt: (0, 30))"##);
+    let mut heat = DrawList::default();
+    overlay::overdraw(&session.list, &mut heat);
+    assert_eq!([20.0, 140.0].map(|at| color_at(&heat, Vec2::splat(at))[0]), [0, 36]);
 }

@@ -84,10 +84,8 @@ fn outline_cover(painter: &Painter, mapping: OutputMapping, node: NodeRef, opaci
     }
 }
 
-fn corners(mapping: OutputMapping, node: NodeRef, Rect { min, max }: Rect) -> Vec<Pos2> {
-    let transform = node.target_from_local();
-    let around = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
-    around.map(|corner| mapping.to_window(transform.transform_point2(corner))).into()
+fn corners(mapping: OutputMapping, node: NodeRef, rect: Rect) -> Vec<Pos2> {
+    node.corners_of(rect).into_iter().flatten().map(|corner| mapping.to_window(corner)).collect()
 }
 
 /// The grip by which an effect is dragged.

@@ -7,7 +7,7 @@ use emberlay_scene::{NodeId, NodeRef};
 use crate::{
     state::{
         diagnosis,
-        nodes::{contents, label},
+        nodes::{contents, label, look_facts},
         session::Session,
     },
     ui::{controls, theme},
@@ -93,7 +93,8 @@ fn node(ui: &mut Ui, session: &mut Session, id: NodeId) {
         ),
     ];
     Grid::new("facts").num_columns(2).min_col_width(56.0).min_row_height(16.0).show(ui, |ui| {
-        for (name, value) in facts.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        for (name, value) in facts.into_iter().chain(look_facts(node)).filter_map(|(name, value)| Some((name, value?)))
+        {
             ui.weak(name);
             controls::one_line(ui, value.into());
             ui.end_row();
