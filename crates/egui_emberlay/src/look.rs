@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{CornerRadius, InnerResponse, Rect, Response, Ui, UiBuilder};
+use egui::{CornerRadius, InnerResponse, Rect, Response, Ui, UiBuilder, pos2};
 use emberlay::{Look, Resources};
 
 use crate::{
@@ -10,6 +10,9 @@ use crate::{
     pointer::{self, Turn},
     span::Span,
 };
+
+/// A clip that holds no point. Unlike `Rect::NOTHING` it is finite, since scroll bars are placed by their clip.
+const NOWHERE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(-1.0, -1.0));
 
 /// A [`Look`] with what it may need beside: rounded corners, images and shaders.
 ///
@@ -70,7 +73,7 @@ impl UiLook {
         let builder = UiBuilder::new().ui_stack_info(turn.stack_info());
         let Some(mirror) = turn.mirror_within(ui) else {
             return ui.scope_builder(builder.invisible(), |ui| {
-                ui.set_clip_rect(Rect::NOTHING);
+                ui.set_clip_rect(NOWHERE);
                 add_contents(ui)
             });
         };

@@ -101,6 +101,32 @@ fn a_hidden_back_neither_shows_nor_takes_a_click() {
 }
 
 #[test]
+fn a_hidden_face_takes_its_space_and_no_scrolling() {
+    let mut app = App::with_state((Face::Back, 0.0, 0.0), |ui, (face, offset, height)| {
+        let list = |ui: &mut Ui| {
+            egui::ScrollArea::vertical().max_height(100.0).show(ui, |ui| ui.allocate_space(vec2(100.0, 900.0)))
+        };
+        let shown = ui.with_look(Look::new().face(*face), list);
+        *offset = shown.inner.state.offset.y;
+        *height = shown.response.rect.height();
+    });
+    for face in [Face::Back, Face::Front] {
+        app.state().0 = face;
+        app.harness.hover_at(pos2(50.0, 50.0));
+        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+        app.harness.event(egui::Event::MouseWheel {
+            unit,
+            delta: vec2(0.0, -5.0),
+            phase,
+            modifiers: Default::default(),
+        });
+        app.play(0.5);
+        let (_, offset, height) = *app.state();
+        assert_eq!((offset > 0.0, height), (face == Face::Front, 100.0));
+    }
+}
+
+#[test]
 fn the_enclosing_clip_still_keeps_the_pointer_out() {
     let mut app = App::with_state([0, 0], |ui, clicks| {
         clicks[0] += u32::from(widget(ui, CARD).clicked());
