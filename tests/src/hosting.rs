@@ -169,6 +169,34 @@ fn a_filtered_picture_of_a_hosts_texture_is_kept_only_while_its_version_is() {
 }
 
 #[test]
+fn a_backdrop_sees_the_target_that_it_is_painted_on() {
+    for_each_gpu(|gpu| {
+        for filters in [vec![Filter::Invert(1.0)], vec![Filter::Blur(3.0), Filter::Invert(1.0)]] {
+            let format = TextureFormat::Rgba8Unorm;
+            let description = describe(format, 1, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING);
+            let texels = [0x20, 0x80, 0xc0, 0xff].repeat((SIDE * SIDE) as usize);
+            let texture = gpu.device().create_texture_with_data(gpu.queue(), &description, Default::default(), &texels);
+            let view = texture.create_view(&Default::default());
+            let list = paint(SIDE, SIDE, |painter| {
+                _ = painter.look(&Look::new().backdrop(filters), SCREEN, &Default::default())
+            });
+            let mut encoder = gpu.device().create_command_encoder(&Default::default());
+            let mut frame = Frame::default();
+            let background = emberlay_wgpu::Background::Texture { view: view.clone(), origin: UVec2::ZERO };
+            gpu.renderer_mut().prepare_over(&mut encoder, &list, Target::new(format), &background, &mut frame).unwrap();
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+            let attachment =
+                wgpu::RenderPassColorAttachment { view: &view, ops, depth_slice: None, resolve_target: None };
+            let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+            frame.paint(&mut encoder.begin_render_pass(&pass));
+            gpu.queue().submit([encoder.finish()]);
+            let image = host_image(gpu, &texture, TexelAlpha::Premultiplied);
+            assert_near(&shown(gpu, &image), [0xdf, 0x7f, 0x3f], 1);
+        }
+    });
+}
+
+#[test]
 fn a_negative_intensity_takes_no_light_away() {
     let mut dark = Material::new().with_blend(Blend::Additive);
     dark.intensity = -0.5;

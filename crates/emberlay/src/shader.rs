@@ -35,6 +35,7 @@ struct ShaderSource {
     name: String,
     wgsl: String,
     reads_time: bool,
+    reads_position: bool,
 }
 
 impl Shader {
@@ -42,7 +43,8 @@ impl Shader {
     pub fn new(name: impl Into<String>, wgsl: impl Into<String>) -> Self {
         let wgsl = wgsl.into();
         let reads_time = wgsl.contains("time");
-        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl, reads_time }))
+        let reads_position = wgsl.contains(".position");
+        Self(Arc::new(ShaderSource { id: crate::unique_id(), name: name.into(), wgsl, reads_time, reads_position }))
     }
 
     /// The same for all clones, and never used for another shader.
@@ -65,6 +67,11 @@ impl Shader {
     /// Whether the result may depend on the clock.
     pub(crate) fn reads_time(&self) -> bool {
         self.0.reads_time
+    }
+
+    /// Whether a material's result may depend on where it is on the target.
+    pub(crate) fn reads_position(&self) -> bool {
+        self.0.reads_position
     }
 
     /// The source.

@@ -93,6 +93,51 @@ fn a_list_that_scrolls_is_not_filtered_again_and_is_exact_at_rest() {
 }
 
 #[test]
+fn a_frame_in_two_steps_is_the_frame_in_one() {
+    let node = LookBox::new(Rect::xywh(16.0, 16.0, 48.0, 44.0)).with_id(1);
+    let viewport = Viewport::new(80, 80);
+    on_each_renderer(|render| {
+        for look in [card_look(), card_look().tilt(vec2(0.0, 140.0))] {
+            let [mut whole, mut stepped] = [(); 2].map(|()| DrawList::default());
+            for scroll in [0.0, 0.3, 0.6].map(|down| Vec2::Y * down) {
+                let enter = |painter: &mut Painter| {
+                    painter.translate(scroll);
+                    painter.look(&look, node, &Resources::default());
+                };
+                Painter::new(&mut whole, viewport).scoped(|painter| {
+                    enter(painter);
+                    painter.card(node.shape.rect);
+                });
+                Painter::new(&mut stepped, viewport).scoped(|painter| {
+                    painter.translate(scroll);
+                    painter.enter_look_space(&look, node);
+                    painter.card(node.shape.rect);
+                });
+                Painter::resume(&mut stepped, viewport).scoped(|painter| {
+                    enter(painter);
+                    painter.replay(Default::default());
+                });
+                assert!(render(&whole).1.difference(&render(&stepped).1).most <= 1);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_material_that_reads_its_position_is_drawn_at_each_place() {
+    let mut stripes = emberlay::Material::new();
+    let wgsl = "fn material(s: Surface) -> vec4f { return vec4f(vec3f(step(40.0, s.position.x)), 1.0); }";
+    stripes.custom = Some(emberlay::CustomShading::new(emberlay::Shader::new("stripes", wgsl)));
+    let list = paint(80, 40, |painter| {
+        for node in [10.0, 50.0].map(|left| Rect::xywh(left, 10.0, 20.0, 20.0)) {
+            painter.with_look(Filter::Blur(1.0), node, |painter| painter.fill(node, &stripes));
+        }
+    });
+    crate::harness::render_on_gpus("kept-position", &list, BACKGROUND, ColorSpace::Gamma)
+        .assert_pixels(|x, y| (y == 20 && x % 40 == 20).then(|| crate::harness::grey(f32::from(x > 40))));
+}
+
+#[test]
 fn any_change_is_drawn() {
     let node = Rect::xywh(16.0, 16.0, 48.0, 44.0);
     let frame = |filter: &Filter, time: f32, size: f32| {
@@ -143,6 +188,10 @@ fn what_is_neutral_out_of_view_or_reads_one_pixel_takes_no_layer() {
         assert!(!painter.is_visible(Rect::xywh(90.0, 0.0, 9.0, 9.0)));
         let far = Rect::xywh(16.0, 120.0, 48.0, 44.0);
         painter.with_look(card_look().backdrop([Filter::Blur(3.0)]), far, |painter| painter.card(far));
+        painter.with_look(Look::new().face(Face::Back), node, |painter| {
+            painter.unmask();
+            assert!(!painter.is_visible(node));
+        });
         painter.with_look(one_pixel.clone(), node, |painter| painter.fill(node, &image));
         painter.with_look(one_pixel, node, |painter| {
             painter.glyphs([node, node.inset(-2.0)].map(|rect| Glyph::new(&image, rect)), Color::WHITE);

@@ -173,6 +173,49 @@ fn a_gradient_fill_runs_across_the_box() {
 }
 
 #[test]
+fn a_masking_overlay_fades_in_from_the_whole_picture() {
+    let clear = Color::TRANSPARENT;
+    let cases: [(Filter, f32); 3] = [
+        (Fill::new().color(clear).mix(Mix::Mask).amount(0.25).into(), 0.75),
+        (
+            Detail::new().path("builtin:white").color(Color::WHITE.with_alpha(0.5)).mix(Mix::Mask).amount(0.5).into(),
+            0.75,
+        ),
+        (Shine::new().mix(Mix::Mask).position(1.0).into(), 0.0),
+    ];
+    for (index, (filter, share)) in cases.into_iter().enumerate() {
+        let list = paint(160, 120, |painter| painter.block(filter, BOX, Color::WHITE));
+        render(&format!("overlay-mask-{index}"), &list).assert_pixel(80, 60, grey(share));
+    }
+}
+
+#[test]
+fn every_filter_survives_any_transform() {
+    let node = Rect::from_center_size(Vec2::ZERO, Vec2::splat(8.0));
+    let places = [(1.0, 45.0_f32), (-1.0, 90.0), (1e-6, 0.0), (1e9, 0.0)];
+    for (filter, (scale, angle)) in every_filter().iter().flat_map(|filter| places.map(|place| (filter, place))) {
+        let list = paint(16, 16, |painter| {
+            painter.fill(Rect::xywh(0.0, 0.0, 8.0, 8.0), Color::WHITE);
+            painter.transform(Affine2::from_scale_angle_translation(
+                vec2(scale, scale.abs()),
+                angle.to_radians(),
+                Vec2::splat(8.0),
+            ));
+            painter.with_look(Look::new().backdrop([filter.clone()]), node, |_| {});
+            // At a huge scale the content is a few pixels, which keeps the test quick.
+            let content = Rect::from_center_size(Vec2::ZERO, node.size() / scale.abs().max(1.0));
+            let is_quick = scale < 2.0 || !matches!(filter, Filter::Outline(_) | Filter::EdgeShine(_));
+            painter.with_look(if is_quick { filter.clone().into() } else { Look::new() }, node, |it| {
+                it.fill(content, Color::WHITE)
+            });
+        });
+        let drawn =
+            emberlay_cpu::Renderer::new().render(&list, Color::BLACK, ColorSpace::Gamma, &mut Default::default());
+        assert!(drawn.is_ok(), "{filter:?} at {scale} and {angle}: {drawn:?}");
+    }
+}
+
+#[test]
 fn a_transition_starts_whole_and_ends_with_nothing_also_beyond_its_box() {
     use TransitionStyle::*;
     for (style, by) in

@@ -90,9 +90,9 @@ impl KeptPictures {
         self.pictures.insert(id, Kept { placed, home: Home::ThisFramesSheet, is_needed: false });
     }
 
-    /// Lets go of the pictures that this frame has drawn.
-    pub fn forget_new(&mut self) {
-        self.pictures.retain(|_, kept| kept.home != Home::ThisFramesSheet);
+    /// Lets go of a picture that this frame has drawn.
+    pub fn forget(&mut self, id: PictureId) {
+        self.pictures.remove(&id);
     }
 
     /// Where a picture is, once `copies` have been made.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use emberlay::list::{Layer, LayerContent, LayerKind, LayerTask, TexelRect};
+use emberlay::list::{Layer, LayerContent, LayerKind, LayerTask, Source, TexelRect, Texture};
 use glam::{Vec2, Vec4};
 
 use super::{
@@ -27,13 +27,29 @@ impl<'a> Encoder<'a> {
             self.pass(indices.clone(), target);
             self.first_layer = indices.end;
         }
-        // The list will look the same once the host has set the texture, so only this can tell that it has come.
-        if self.lacks_a_texture {
-            self.frame.pictures.kept.forget_new();
-        }
+        self.forget_incomplete_pictures();
         self.frame.first_output_call = self.frame.calls.len();
         let picture = Vec4::from((Vec2::ZERO, list.size().as_vec2()));
         self.calls(output, Canvas { target, picture, bounds: output.bounds, is_opaque: self.background.is_opaque() });
+    }
+
+    /// Lets go of the pictures that show a texture which the host has yet to set. The list will be the same once it has.
+    fn forget_incomplete_pictures(&mut self) {
+        let list = self.list;
+        let is_missing = |texture: &Texture| matches!(texture.source, Source::Host(host) if !self.images.hosts.contains_key(&host.id));
+        if !list.textures().iter().any(is_missing) {
+            return;
+        }
+        let mut are_incomplete = Vec::new();
+        for (index, layer) in list.layers().iter().enumerate() {
+            let mut textures = list.draws_of(layer).iter().filter_map(|draw| draw.texture);
+            let is_incomplete = textures.any(|texture| is_missing(&list.textures()[texture as usize]))
+                || list.reads_of(index).any(|read| are_incomplete[read]);
+            if let (LayerTask::DrawAndKeep(id), true) = (self.written.tasks[index], is_incomplete) {
+                self.frame.pictures.kept.forget(id);
+            }
+            are_incomplete.push(is_incomplete);
+        }
     }
 
     /// The part of the host's picture that lies under a layer, if the host has given one.

@@ -149,8 +149,6 @@ struct Encoder<'a> {
     tiles: Vec<Tile>,
     /// The index of the first layer of the pass that is being encoded.
     first_layer: usize,
-    /// Whether a draw so far reads a texture that the GPU does not have.
-    lacks_a_texture: bool,
 }
 
 /// Fills the frame's data, uniforms and calls. Returns the passes to record before the host's.
@@ -191,7 +189,6 @@ pub(crate) fn encode(
         passes: Vec::new(),
         tiles: Vec::new(),
         first_layer: 0,
-        lacks_a_texture: false,
     };
     // What changes least comes first, where nothing shifts it and it need not be uploaded again.
     encoder.meshes();

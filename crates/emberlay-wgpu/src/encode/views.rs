@@ -121,7 +121,6 @@ impl Encoder<'_> {
             return known.clone();
         }
         let place = self.place(texture, reader).unwrap_or(Place::Nowhere);
-        self.lacks_a_texture |= matches!(place, Place::Nowhere);
         let flags = match place {
             Place::Nowhere => 0,
             Place::Atlas(_) | Place::Tile(..) => key.flags | layout::IN_ATLAS,

@@ -188,6 +188,7 @@ impl<'a> Signer<'a> {
             Primitives::Copies(..) => [cast_slice(&geometry.copies), cast_slice(&geometry.copy_data)],
         };
         self.exact((items, data, geometry.meshes.as_ref().map(std::sync::Arc::as_ptr)));
+        self.bits([geometry.bounds.min, geometry.bounds.max].map(<[f32; 2]>::from).as_flattened());
         self.bits(&geometry.eye.unwrap_or_default().to_array());
     }
 
@@ -196,6 +197,7 @@ impl<'a> Signer<'a> {
         self.exact((combine, finish, std::mem::discriminant(shape)));
         self.bits(&[threshold.scale, threshold.bias]);
         self.placing(local_from_target.inverse());
+        let first_length = self.numbers.len();
         self.length(half_size);
         match *shape {
             LinkShape::Box { radius, softness } => {
@@ -204,12 +206,17 @@ impl<'a> Signer<'a> {
                 self.length(softness.bottom_right());
             }
             LinkShape::Ellipse { softness } => self.numbers.push(softness),
+            LinkShape::Wedge(wedge) => self.numbers.extend(wedge.sides.map(|side| side.z)),
+            LinkShape::Image(_) => {}
+        }
+        // Those lengths are in the link's own units.
+        let scale = link.pixel_width(Vec2::X).min(link.pixel_width(Vec2::Y)).recip();
+        self.numbers[first_length..].iter_mut().for_each(|length| *length *= scale);
+        match *shape {
+            LinkShape::Box { .. } | LinkShape::Ellipse { .. } => {}
             LinkShape::Wedge(Wedge { sides, is_reflex, softness }) => {
                 self.exact((is_reflex, softness.to_bits()));
-                for side in sides {
-                    self.fine(&[side.x, side.y]);
-                    self.numbers.push(side.z);
-                }
+                sides.iter().for_each(|side| self.fine(&[side.x, side.y]));
             }
             LinkShape::Image(LinkImage { texture, levels, slices, uv_transform, radial }) => {
                 self.texture(texture);
@@ -236,7 +243,10 @@ impl<'a> Signer<'a> {
             self.point(origin);
             self.fine(&[depth_scale, soft_distance]);
         }
-        shader.iter().for_each(|shader| self.shader(shader));
+        if let Some(material) = shader {
+            self.shader(material);
+            self.exact(material.shader.reads_position().then_some(self.origin.as_ivec2()));
+        }
         ops.iter().for_each(|ops| self.ops(ops));
     }
 

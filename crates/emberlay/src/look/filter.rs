@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    Bloom, Custom, Detail, EdgeShine, Edges, Fill, Glow, Haze, MAX_GAIN, MAX_LENGTH, MAX_WIDTH, Map, Outline,
+    Bloom, Custom, Detail, EdgeShine, Edges, Fill, Glow, Haze, MAX_GAIN, MAX_LENGTH, MAX_WIDTH, Map, Mix, Outline,
     Reflection, Shadow, Shine, Transition, limited, signed,
 };
 use crate::{Rect, describe::Describe, list::Taps};
@@ -108,6 +108,7 @@ impl Filter {
             Self::Bloom(ref bloom) => is_none(bloom.strength),
             Self::Fill(ref fill) => is_none(fill.amount),
             Self::Detail(ref detail) => is_none(detail.amount),
+            Self::Shine(Shine { mix: Mix::Mask, .. }) | Self::EdgeShine(EdgeShine { mix: Mix::Mask, .. }) => false,
             Self::Shine(ref shine) => {
                 is_none(shine.color.a) || shine.position.is_some_and(|at| is_none(at) || at >= 1.0)
             }

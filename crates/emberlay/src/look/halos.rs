@@ -77,7 +77,7 @@ pub struct EdgeShine {
     #[describe(default = 3.0, range = 0..=MAX_WIDTH, unit = Pixels)]
     pub width: f32,
     /// How many arcs there are.
-    #[describe(default = 2, range = 1..=16)]
+    #[describe(default = 2, range = 1..=EdgeShine::MAX_COUNT)]
     pub count: u32,
     /// The share of the edge that the arcs cover together.
     #[describe(default = 0.5, range = 0..=1)]
@@ -89,4 +89,8 @@ pub struct EdgeShine {
     pub duration: f32,
     /// How the light combines with the picture.
     pub mix: Mix,
+}
+
+impl EdgeShine {
+    pub(crate) const MAX_COUNT: u32 = 16;
 }

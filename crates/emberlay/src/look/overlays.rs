@@ -101,7 +101,7 @@ pub struct Shine {
     #[describe(default = 20.0, unit = Degrees)]
     pub angle: f32,
     /// The band's width, as a share of its way across the box.
-    #[describe(default = 0.35, range = 0..=4)]
+    #[describe(default = 0.35, range = 0..=Shine::MAX_WIDTH)]
     pub width: f32,
     /// The share of the band that fades.
     #[describe(default = 1.0, range = 0..=1)]
@@ -120,4 +120,8 @@ pub struct Shine {
     pub delay: f32,
     /// How the light combines with the picture.
     pub mix: Mix,
+}
+
+impl Shine {
+    pub(crate) const MAX_WIDTH: f32 = 4.0;
 }

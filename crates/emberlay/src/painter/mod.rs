@@ -111,6 +111,7 @@ impl<'a> Painter<'a> {
     /// Empties the list and starts a frame. The list is complete once the painter is finished or dropped.
     pub fn new(list: &'a mut DrawList, viewport: Viewport) -> Self {
         list.clear();
+        list.scratch.looks.begin_frame();
         Self::start(list, viewport)
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, Mat2, Mat3, Vec2, Vec3, Vec4};
+use glam::{Affine2, Mat3, Vec2, Vec3, Vec4};
 
 use super::inks::clean;
 use crate::{
@@ -12,13 +12,16 @@ use crate::{
         Bloom, Custom, EdgeShine, Edges, Filter, Glow, Haze, MAX_GAIN, MAX_LENGTH, MAX_WIDTH, Mix, Outline, Reflection,
         Shadow, effective, limited, signed,
     },
-    painter::Painter,
+    painter::{Painter, snapping::axis_aligned},
 };
 
 // The numbers of these matrices are those of CSS Filter Effects 1, by columns.
 const GRAY: Mat3 = Mat3::from_cols(Vec3::splat(LUMA.x), Vec3::splat(LUMA.y), Vec3::splat(LUMA.z));
 const SEPIA: Mat3 = Mat3::from_cols_array(&[0.393, 0.349, 0.272, 0.769, 0.686, 0.534, 0.189, 0.168, 0.131]);
 const HUE_SINE: Mat3 = Mat3::from_cols_array(&[-0.213, 0.143, -0.787, -0.715, 0.140, 0.715, 0.928, -0.283, 0.072]);
+
+/// A length at its limit grows with the node up to this scale, and no further.
+const MAX_SCALE: f32 = 4.0;
 
 /// One change to a picture: the operation's result is changed by `ops`, and then joined with the picture as it was.
 #[derive(Clone, Debug)]
@@ -80,13 +83,12 @@ impl FilterFrame {
 
     /// A length of the node's in pixels, across and down. However large the scale, it stays within reason.
     fn length(&self, length: f32, most: f32) -> Vec2 {
-        /// In pixels, and as a multiple of the limit in the node's units.
-        const MAX_SCALED: f32 = 16.0;
-        (self.scale * limited(length, 0.0, most)).min(Vec2::splat(MAX_SCALED * most))
+        (self.scale * limited(length, 0.0, most)).min(Vec2::splat(MAX_SCALE * most))
     }
 
     pub fn vector(&self, vector: Vec2) -> Vec2 {
-        self.pixel_from_node.matrix2 * vector.map(|side| signed(side, MAX_LENGTH))
+        let scaled = self.pixel_from_node.matrix2 * vector.map(|side| signed(side, MAX_LENGTH));
+        scaled.map(|side| signed(side, MAX_SCALE * MAX_LENGTH))
     }
 
     fn blur(&self, deviation: f32, offset: Vec2) -> Operation {
@@ -181,7 +183,7 @@ impl Painter<'_> {
             Filter::Glow(ref glow) => return Some(self.glow(glow, frame)),
             Filter::Bloom(ref bloom) => return Some(self.bloom(bloom, frame)),
             Filter::EdgeShine(ref shine) => return self.edge_shine(shine, frame),
-            Filter::Reflection(ref reflection) => return Some(self.reflection(reflection, frame)),
+            Filter::Reflection(ref reflection) => return self.reflection(reflection, frame),
             Filter::Pixelate(size) => {
                 let size = frame.length(size, MAX_LENGTH).max(Vec2::ONE);
                 let origin = frame.pixel_from_node.transform_point2(frame.rect.min);
@@ -234,7 +236,8 @@ impl Painter<'_> {
         Some(plan)
     }
 
-    fn reflection(&mut self, reflection: &Reflection, frame: &FilterFrame) -> Plan {
+    /// There is none behind a turned node, since a step's input only scales and moves.
+    fn reflection(&mut self, reflection: &Reflection, frame: &FilterFrame) -> Option<Plan> {
         let FilterFrame { rect, pixel_from_node, .. } = *frame;
         let fade = self.fade_down(reflection.area(rect, rect), limited(reflection.opacity, 0.0, 1.0), frame);
         self.list.ops.push(fade);
@@ -242,9 +245,8 @@ impl Painter<'_> {
         let wide = rect.expand(Vec2::X * MAX_LENGTH);
         let part = reflection.source(rect, wide).transform(pixel_from_node);
         let transform = pixel_from_node * reflection.mirror(rect) * pixel_from_node.inverse();
-        // A step's input only scales and moves. The rest is a rounding error, except behind a turned node.
-        let matrix = Mat2::from_diagonal(Vec2::new(transform.matrix2.x_axis.x, transform.matrix2.y_axis.y));
-        Plan::joined(Operation::Mirror { part, transform: Affine2 { matrix2: matrix, ..transform } }, Join::Under)
+        let transform = axis_aligned(transform).filter(|transform| transform.matrix2.x_axis.y == 0.0)?;
+        Some(Plan::joined(Operation::Mirror { part, transform }, Join::Under))
     }
 
     fn haze(&mut self, haze: &Haze, frame: &FilterFrame) -> Option<Plan> {

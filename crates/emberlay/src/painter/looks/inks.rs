@@ -46,6 +46,12 @@ pub(super) fn clean(color: Color) -> Color {
     Color::new(r, g, b, limited(color.a, 0.0, 1.0))
 }
 
+/// The colour that does this share of what another does. What changes nothing is transparent, but for a mask opaque.
+fn weakened(color: Color, mix: Mix, amount: f32) -> Color {
+    let neutral = f32::from(mix == Mix::Mask);
+    color.with_alpha(neutral + (color.a - neutral) * limited(amount, 0.0, 1.0))
+}
+
 fn finite(value: f32) -> f32 {
     if value.is_finite() { value } else { 0.0 }
 }
@@ -112,10 +118,10 @@ impl Painter<'_> {
     pub(super) fn fill_op(&mut self, fill: &Fill, frame: &FilterFrame, resources: &Resources) -> Option<PixelOp> {
         let Fill { color, ref gradient, ref by, tiling, offset, speed, wrap, corners, mix, amount } = *fill;
         let color = clean(color);
-        let color = color.with_alpha(color.a * limited(amount, 0.0, 1.0));
+        let laid = |own: Color| weakened(clean(own) * color, mix, amount);
         let ink = match (gradient, corners) {
-            (None, Some(corners)) => Ink::Corners(corners.map(|corner| clean(corner) * color)),
-            (None, None) => Ink::Corners([color; 4]),
+            (None, Some(corners)) => Ink::Corners(corners.map(laid)),
+            (None, None) => Ink::Corners([laid(Color::WHITE); 4]),
             (Some(gradient), _) => {
                 let wrap = wrap.unwrap_or(if tiling == 1.0 && speed == 0.0 { Wrap::Clamp } else { Wrap::Repeat });
                 let moved = finite(offset + speed * self.viewport.time);
@@ -123,7 +129,7 @@ impl Painter<'_> {
                 let moved = if wrap == Wrap::Clamp { moved } else { moved % 2.0 };
                 let field = self.map(by, frame, resources)?.field.scaled(signed(tiling, MAX_LENGTH), -moved);
                 let times = key_times(gradient).chain([0.0]);
-                let stops = self.push_stops(times, |at| Stop { at, color: clean(gradient.at(at)) * color, keep: 1.0 });
+                let stops = self.push_stops(times, |at| Stop { at, color: laid(gradient.at(at)), keep: 1.0 });
                 Ink::Ramp(Field { wrap, ..field }, stops)
             }
         };
@@ -134,16 +140,23 @@ impl Painter<'_> {
         let Detail { ref path, color, tiling, offset, scroll, mix, amount } = *detail;
         let lookup = self.tiled_image(path, Affine2::IDENTITY, [tiling, offset, scroll], frame, resources)?;
         let color = clean(color);
-        Some(PixelOp::Overlay(Ink::Image(lookup, color.with_alpha(color.a * limited(amount, 0.0, 1.0))), mix))
+        let ink = if mix == Mix::Mask {
+            let stop = |at: f32| Stop { at, color: weakened(color.with_alpha(color.a * at), mix, amount), keep: 1.0 };
+            Ink::Ramp(Field::of_shape(FieldShape::Image(lookup, Channel::Alpha)), self.push_stops([0.0, 1.0], stop))
+        } else {
+            Ink::Image(lookup, weakened(color, mix, amount))
+        };
+        Some(PixelOp::Overlay(ink, mix))
     }
 
-    /// There is none between sweeps.
+    /// There is none between sweeps, unless the band is a mask.
     pub(super) fn shine_op(&mut self, shine: &Shine, frame: &FilterFrame) -> Option<PixelOp> {
         let Shine { color, angle, width, softness, position, duration, pause, delay, mix } = *shine;
         let by_itself = || (self.viewport.time - delay).rem_euclid(duration + pause.max(0.0)) / duration;
-        let position = Some(position.unwrap_or_else(by_itself)).filter(|at| (0.0..1.0).contains(at))?;
+        let position =
+            Some(limited(position.unwrap_or_else(by_itself), 0.0, 1.0)).filter(|&at| at < 1.0 || mix == Mix::Mask)?;
         let MappedField { field, per_pixel } = frame.slope(angle);
-        let band = Band::new(position, limited(width, 0.0, MAX_GAIN), softness, per_pixel);
+        let band = Band::new(position, limited(width, 0.0, Shine::MAX_WIDTH), softness, per_pixel);
         let color = clean(color);
         let stop = |at: f32| Stop { at, color: color.with_alpha(color.a * band.within(at)), keep: 1.0 };
         let stops = self.push_stops(rise_stops(band.edge), stop);
@@ -155,7 +168,7 @@ impl Painter<'_> {
         /// The share of an arc that is its tail.
         const TAIL: f32 = 0.75;
         let turns = Some(shine.position.unwrap_or(self.viewport.time / shine.duration)).filter(|at| at.is_finite())?;
-        let count = shine.count.clamp(1, MAX_GAIN as u32) as f32;
+        let count = shine.count.clamp(1, EdgeShine::MAX_COUNT) as f32;
         let field = Field { wrap: Wrap::Repeat, ..frame.conic(turns.fract() * 360.0 - 90.0).scaled(count, 0.0) };
         let length = limited(shine.length, 0.0, 1.0);
         let keep = |at: f32| rise(at, TAIL * length).min(rise(length - at, (1.0 - TAIL) * length));

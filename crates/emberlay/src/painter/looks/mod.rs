@@ -69,7 +69,11 @@ impl Looks {
         self.actions.clear();
         self.backdrops.clear();
         self.repeated_draws = 0;
-        self.phases.end_frame();
+    }
+
+    /// Both steps of a frame that is painted in two must find a node at the same place.
+    pub fn begin_frame(&mut self) {
+        self.phases.begin_frame();
     }
 }
 
@@ -145,7 +149,7 @@ impl Painter<'_> {
         let mut moved = self.turn_to(face);
         let node = if node.shape.rect.is_finite() { node } else { LookBox::new(Rect::UNIT) };
         if tilt.hide_back && tilt.shows_back() {
-            self.fold_clip(Rect::NOTHING);
+            self.hide();
         }
         let tilting = Flattening { node, filters: &[], tilt, blend, resources };
         if let Some(resources) = resources.filter(|_| has_effect(backdrop)) {
@@ -172,11 +176,17 @@ impl Painter<'_> {
         moved
     }
 
+    /// Hides what follows. The empty layer also holds what is [unmasked](Self::unmask), as a look's own would.
+    fn hide(&mut self) {
+        self.fold_clip(Rect::NOTHING);
+        self.isolate();
+    }
+
     /// Hides or mirrors what follows, and gives the mirroring.
     fn turn_to(&mut self, face: Face) -> Affine2 {
         match (face, self.state.side) {
             (Face::Both, _) | (Face::Front, Side::Front) => {}
-            (Face::Front, Side::Back(_)) | (Face::Back, Side::Front) => self.fold_clip(Rect::NOTHING),
+            (Face::Front, Side::Back(_)) | (Face::Back, Side::Front) => self.hide(),
             (Face::Back, Side::Back(mirror)) => {
                 self.state.transform = mirror * self.state.transform;
                 self.state.side = Side::Back(Affine2::IDENTITY);
@@ -198,7 +208,7 @@ impl Painter<'_> {
             SpaceKind::Any
         };
         let Some(space) = self.look_space(node, reach, kind) else {
-            self.fold_clip(Rect::NOTHING);
+            self.hide();
             return Affine2::IDENTITY;
         };
         if let Some(resources) = resources {

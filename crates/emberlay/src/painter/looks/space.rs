@@ -171,7 +171,7 @@ impl Phases {
         id.and_then(|id| self.nodes.get_mut(&id)).into_iter().for_each(|phase| phase.is_inlined = is_inlined);
     }
 
-    pub fn end_frame(&mut self) {
+    pub fn begin_frame(&mut self) {
         self.nodes.retain(|_, phase| std::mem::take(&mut phase.is_of_this_frame));
     }
 }

@@ -23,8 +23,9 @@ const DENSE_SPACING: f32 = 0.75;
 const MAX_GROWTH: f32 = 12.0;
 /// Discs on rings that are this many of their radii apart leave no hole.
 const RING_SPACING: f32 = 1.4;
-/// The depth of the dents between the discs on the outermost ring, in pixels.
+/// The depth of the dents between the discs on the outermost ring: in pixels, or as a share of a wide outline's width.
 const MAX_DENT: f32 = 0.1;
+const MAX_DENT_SHARE: f32 = 0.002;
 
 impl Painter<'_> {
     pub(super) fn spread(
@@ -36,6 +37,7 @@ impl Painter<'_> {
         ending: &Ending,
     ) -> Option<Picture> {
         let whole = radius.max_element();
+        let dent = MAX_DENT.max(MAX_DENT_SHARE * whole);
         let mut done = 0.0;
         loop {
             let (added, rings, rim_spacing) = if done == 0.0 {
@@ -43,7 +45,7 @@ impl Painter<'_> {
                 (added, added / DENSE_SPACING, DENSE_SPACING)
             } else {
                 let added = (whole - done).min(MAX_GROWTH * done);
-                (added, added / (RING_SPACING * done), (8.0 * MAX_DENT * done * added / (done + added)).sqrt())
+                (added, added / (RING_SPACING * done), (8.0 * dent * done * added / (done + added)).sqrt())
             };
             let spread = Spread {
                 radius: radius * (added / whole.max(f32::MIN_POSITIVE)),
