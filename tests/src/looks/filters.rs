@@ -67,6 +67,18 @@ fn a_blur_is_a_gaussian_at_every_deviation() {
 }
 
 #[test]
+fn a_large_picture_is_blurred_more_coarsely() {
+    // Its edges lie at each place within the coarser texels.
+    let large = Rect::xywh(41.0, 43.0, 601.0, 515.0);
+    for deviation in [2.0, 3.9, 4.0, 9.0, 60.0] {
+        let list = paint(680, 600, |painter| painter.block(Filter::Blur(deviation), large, Color::WHITE));
+        render(&format!("blur-large-{deviation}"), &list).assert_pixels_within(8, |x, y| {
+            (x == 300 || y == 300).then(|| grey(blurred(large, Vec2::splat(deviation), center(x, y))))
+        });
+    }
+}
+
+#[test]
 fn a_blur_follows_an_uneven_scale_and_a_turn() {
     let place = Affine2::from_scale_angle_translation(vec2(1.5, -0.5), 0.5, vec2(80.0, 60.0));
     let node = Rect::from_center_size(Vec2::ZERO, vec2(50.0, 70.0));

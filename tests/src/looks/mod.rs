@@ -49,9 +49,9 @@ fn center(x: u32, y: u32) -> Vec2 {
 
 /// The share of a Gaussian that lies before a distance from its middle.
 fn below(distance: f32, deviation: f32) -> f32 {
-    let density = |step: i32| (-0.5 * (step as f32 / 200.0).powi(2)).exp();
-    let before = (-1200..1200).filter(|&step| (step as f32) < 200.0 * distance / deviation).map(density).sum::<f32>();
-    before / (-1200..1200).map(density).sum::<f32>()
+    // This logistic curve is within 0.0003 of it.
+    let z = distance / deviation;
+    0.5 + 0.5 * ((2.0 / std::f32::consts::PI).sqrt() * (z + 0.044_715 * z * z * z)).tanh()
 }
 
 /// The coverage of a blurred rectangle.

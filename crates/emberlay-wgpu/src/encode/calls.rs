@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use emberlay::{
     DrawList, Segment, Shader,
-    list::{Batch, Blending, DrawCommand, GeometryRef, Layer, Primitives},
+    list::{Batch, Blending, DrawCommand, GeometryRef, Kernel, Layer, LayerContent, Primitives, Source, Step},
 };
 
 use super::{Canvas, Encoder, coverage::Slots, draws::EncodedDraw};
 use crate::{
+    Background,
     frame::Call,
     layout::{SMOOTH, flag},
     pipelines::BlendMode,
@@ -147,10 +148,36 @@ impl<'a> Encoder<'a> {
             Some(_) | None => bind(),
         };
         Some(BatchState {
-            mode: BlendMode::Whole(first.blending.on_background(canvas.is_opaque)),
+            mode: match draws {
+                [only] if self.overwrites(only, canvas) => BlendMode::Overwrite,
+                _ => BlendMode::Whole(first.blending.on_background(canvas.is_opaque)),
+            },
             shader: list.extras(first).and_then(|extras| Some(&extras.shader.as_ref()?.shader)),
             bindings,
         })
+    }
+
+    /// Whether a draw is a backdrop that leaves nothing of the pixels that it touches.
+    fn overwrites(&self, draw: &DrawCommand, canvas: Canvas) -> bool {
+        let is_uncovered = draw.opacity >= 1.0 && draw.chain.is_empty() && draw.clip == draw.bounds;
+        draw.blending == Blending::Replace && is_uncovered && (!canvas.is_opaque || self.shows_opaque_blur(draw))
+    }
+
+    /// Whether a draw shows a background that is known, and only blurred.
+    fn shows_opaque_blur(&self, draw: &DrawCommand) -> bool {
+        let list = self.list;
+        let source = draw.texture.map(|texture| &list.textures()[texture as usize].source);
+        let Some(&Source::Layer(mut layer)) = source.filter(|_| draw.extras.is_none()) else { return false };
+        while let LayerContent::Step(step) = list.layers()[layer as usize].content {
+            let Step { input, kernel: Kernel::Resample(_), ops, base: None } = &list.steps()[step as usize] else {
+                return false;
+            };
+            if !ops.ops.is_empty() {
+                return false;
+            }
+            layer = input.layer;
+        }
+        !matches!(self.background, Background::Unknown)
     }
 
     fn flush(&mut self, planned: &mut Vec<PlannedDraw>, state: &BatchState, canvas: Canvas) {

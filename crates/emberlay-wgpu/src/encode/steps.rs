@@ -4,7 +4,7 @@ use emberlay::{
     Segment, Shader,
     list::{Beyond, Join, Kernel, Layer, LayerContent, PixelOps, Step, StepInput, Taps},
 };
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{Encoder, ops::mixing, sheets::Placed};
 use crate::{
@@ -54,18 +54,20 @@ fn stored_input(placed: &Placed, texel_from_pixel: Affine2, beyond: Beyond) -> l
     }
 }
 
-/// As `el_pair` takes them, in a picture with this many texels for each of its layer's.
-fn stored_taps(taps: Taps, density: f32) -> Vec2 {
-    match taps {
-        Taps::Box(1) => Vec2::ZERO,
-        Taps::Box(_) => Vec2::new(taps.pairs() as f32, 0.0),
+/// As `el_resample` takes them, in a picture with this many texels for each of its layer's.
+fn stored_taps(taps: [Taps; 2], density: Vec2) -> Vec4 {
+    /// Below this, the weights of a pair could both round to 0.
+    const MIN_DEVIATION: f32 = 0.25;
+    let axis = usize::from(taps[0] == Taps::LINEAR || matches!(taps[1], Taps::Gaussian(_)));
+    let (pairs, falloff) = match taps[axis] {
+        Taps::Box(1) => (0, 0.0),
+        Taps::Box(_) => (taps[axis].pairs(), 0.0),
         Taps::Gaussian(deviation) => {
-            /// Below this, the weights of a pair could both round to 0.
-            const MIN_DEVIATION: f32 = 0.25;
-            let deviation = (deviation * density).max(MIN_DEVIATION);
-            Vec2::new(Taps::Gaussian(deviation).pairs() as f32, -0.5 / (deviation * deviation))
+            let deviation = (deviation * density[axis]).max(MIN_DEVIATION);
+            (Taps::Gaussian(deviation).pairs(), -0.5 / (deviation * deviation))
         }
-    }
+    };
+    Vec4::new(pairs as f32, falloff, taps[1 - axis].pairs() as f32, axis as f32)
 }
 
 impl<'a> Encoder<'a> {
@@ -170,8 +172,9 @@ impl<'a> Encoder<'a> {
             ..Default::default()
         };
         match *kernel {
-            Kernel::Resample([across, down]) => {
-                stored(layout::KERNEL_RESAMPLE, stored_taps(across, density.x), stored_taps(down, density.y), NONE)
+            Kernel::Resample(taps) => {
+                let numbers = stored_taps(taps, density);
+                stored(layout::KERNEL_RESAMPLE, numbers.xy(), numbers.zw(), NONE)
             }
             Kernel::Spread(spread) => {
                 let counts = Vec2::new(spread.rings as f32, spread.rim as f32);

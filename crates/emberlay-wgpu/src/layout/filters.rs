@@ -45,7 +45,7 @@ wgsl::constants! {
     FIELD_ALPHA: u32 = 5;
 
     // The kernels of a `Step`, with its `numbers` and its `data`.
-    /// The taps across and down, as `el_pair` takes them.
+    /// The taps, as `el_resample` takes them.
     KERNEL_RESAMPLE: u32 = 0;
     /// The radius, the rings and the rim; 1 if it is inward.
     KERNEL_SPREAD: u32 = 1;

@@ -176,6 +176,7 @@ impl Pipelines {
         for (target, blending) in others {
             self.drawing(gpu, target, BlendMode::Whole(blending), Needs::default(), None);
         }
+        self.drawing(gpu, output, BlendMode::Overwrite, Needs::default(), None);
         self.step(gpu, layer, true, None);
         self.step(gpu, layer, false, None);
         self.model(gpu, ModelStage::Opaque);
@@ -200,8 +201,12 @@ impl Pipelines {
         needs: Needs,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let is_common = mode == BlendMode::OVER && !target.is_mask();
-        let variant = Variant::having(needs, if is_common { &Variant::ALL } else { &Variant::GENERAL });
+        let choices: &[Variant] = match mode {
+            BlendMode::OVER if !target.is_mask() => &Variant::ALL,
+            BlendMode::Overwrite => &[Variant::Panels],
+            BlendMode::Whole(_) | BlendMode::Erase => &Variant::GENERAL,
+        };
+        let variant = Variant::having(needs, choices);
         self.pipeline(gpu, PipelineKey { target, work: Work::Draws(mode, variant) }, shader)
     }
 
@@ -252,7 +257,7 @@ impl Pipelines {
         let recipe = PipelineRecipe {
             entry_points: ["el_model_vertex", fragment],
             target: Target::new(format).with_depth_stencil(DEPTH_BUFFER),
-            blend: (stage == ModelStage::Translucent).then(|| BlendMode::OVER.state()),
+            blend: (stage == ModelStage::Translucent).then(|| BlendMode::OVER.state()).flatten(),
             writes_depth: Some(stage != ModelStage::Translucent),
             possible_flags: !0,
             certain_flags: 0,

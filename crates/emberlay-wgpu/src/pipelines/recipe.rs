@@ -25,12 +25,14 @@ pub(crate) enum BlendMode {
     Whole(Blending),
     /// Takes the source's alpha away, which [`Blending::Replace`] needs first. Blending cannot see the coverage itself.
     Erase,
+    /// Writes the source as it is, which halves the work for a large backdrop.
+    Overwrite,
 }
 
 impl BlendMode {
     pub const OVER: Self = Self::Whole(Blending::Over);
 
-    pub(super) fn state(self) -> wgpu::BlendState {
+    pub(super) fn state(self) -> Option<wgpu::BlendState> {
         let sum = |src_factor, dst_factor| wgpu::BlendComponent {
             src_factor,
             dst_factor,
@@ -48,8 +50,9 @@ impl BlendMode {
             Self::Whole(Blending::Max) => (max, max),
             Self::Whole(Blending::Replace) => (add, add),
             Self::Erase => (erase, erase),
+            Self::Overwrite => return None,
         };
-        wgpu::BlendState { color, alpha }
+        Some(wgpu::BlendState { color, alpha })
     }
 }
 
@@ -65,7 +68,7 @@ impl PipelineKey {
     pub fn recipe(self) -> PipelineRecipe {
         let Self { target, work } = self;
         let (blend, variant, switch) = match work {
-            Work::Draws(mode, variant) => (Some(mode.state()), variant, ("EL_DRAWS_COPIES", variant.meets().copies)),
+            Work::Draws(mode, variant) => (mode.state(), variant, ("EL_DRAWS_COPIES", variant.meets().copies)),
             Work::Steps { only_resamples } => (None, Variant::Full, ("EL_ONLY_RESAMPLES", only_resamples)),
         };
         PipelineRecipe {

@@ -97,5 +97,5 @@ fn common_scenes_compile_nothing_after_warming_up() {
         |painter| painter.fill(SCREEN, &Material::new().with_blend(Blend::Multiply)),
     ];
     SCENES.map(|(first, _)| first).into_iter().chain(others).for_each(|first| draw(&mut gpu, first));
-    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (16, 16));
+    assert_eq!((compiled, gpu.renderer_mut().pipelines.plain.pipelines.len()), (17, 17));
 }

@@ -63,45 +63,84 @@ fn el_input(source: ElSource, pixel: vec2f) -> vec4f {
     return el_input_texel(source.in, el_scaled(source.texel_from_pixel, pixel));
 }
 
-// One bilinear reading stands for two texels of `Taps`. Gives the position and the weight of the pair of this index.
-// `taps` is the number of pairs, or 0 for a linear reading, and the factor of a squared distance in a Gaussian's exponent.
-fn el_pair(taps: vec2f, position: f32, index: f32) -> vec2f {
-    if taps.x == 0.0 {
-        return vec2f(position, 1.0);
-    }
-    let first = floor(position + 0.5) - taps.x + 2.0 * index + 0.5;
-    if taps.y == 0.0 {
-        return vec2f(first + 0.5, 1.0);
-    }
-    let distances = vec2f(first, first + 1.0) - position;
-    let weights = exp(distances * distances * taps.y);
-    return vec2f(first + weights.y / (weights.x + weights.y), weights.x + weights.y);
+// A line of bilinear readings, each of which stands for two texels of `Taps`.
+struct ElTapLine {
+    // The middle of the first texel, and the way to the next.
+    first: vec2f,
+    way: vec2f,
+    pairs: f32,
+    // The first texel's weight, the factor to the next one's, and the factor by which that changes. So a Gaussian needs
+    // no exponential for each texel.
+    weight: f32,
+    ratio: f32,
+    curve: f32,
 }
 
-fn el_resample(in: ElStepVaryings) -> vec4f {
+// The weighted mean. Most pixels are far from the edge, and save half their work by not looking for it.
+fn el_line_mean(in: ElStepVaryings, taps: ElTapLine, is_near_edge: bool) -> vec4f {
+    var texel = taps.first;
+    var weight = taps.weight;
+    var ratio = taps.ratio;
     var sum = vec4f(0.0);
     var total = 0.0;
-    for (var column = 0.0; column < max(in.numbers.x, 1.0); column += 1.0) {
-        let across = el_pair(in.numbers.xy, in.texel_and_pixel.x, column);
-        for (var row = 0.0; row < max(in.numbers.z, 1.0); row += 1.0) {
-            let down = el_pair(in.numbers.zw, in.texel_and_pixel.y, row);
-            sum += el_input_texel(in, vec2f(across.x, down.x)) * (across.y * down.y);
-            total += across.y * down.y;
+    for (var pair = 0.0; pair < taps.pairs; pair += 1.0) {
+        let second = weight * ratio;
+        let both = weight + second;
+        let between = texel + taps.way * (second / both);
+        if is_near_edge {
+            sum += el_input_texel(in, between) * both;
+        } else {
+            sum += textureSampleLevel(el_bound, el_sampler, el_scaled(in.uv_from_texel, between), 0.0) * both;
         }
+        total += both;
+        texel += 2.0 * taps.way;
+        weight = second * ratio * taps.curve;
+        ratio *= taps.curve * taps.curve;
     }
     return sum / total;
+}
+
+// The numbers are: the pairs of texels along one axis, or 0 for a copy; the factor of a squared distance in the exponent of
+// their weights; the number of such lines side by side; and 1 if the axis is down.
+fn el_resample(in: ElStepVaryings) -> vec4f {
+    let center = in.texel_and_pixel.xy;
+    let pairs = in.numbers.x;
+    if pairs == 0.0 {
+        return el_input_texel(in, center);
+    }
+    let falloff = in.numbers.y;
+    let lines = in.numbers.z;
+    let way = vec2f(1.0 - in.numbers.w, in.numbers.w);
+    let position = dot(center, way);
+    let start = floor(position + 0.5) - pairs + 0.5 - position;
+    let first = center + way * start - way.yx * (lines - 1.0);
+    var taps = ElTapLine(first, way, pairs, exp(falloff * start * start), exp(falloff * (2.0 * start + 1.0)), exp(2.0 * falloff));
+    let last = first + way * (2.0 * pairs - 1.0) + way.yx * (2.0 * lines - 2.0);
+    let is_inside = all(first >= vec2f(0.5)) && all(last <= in.size_and_fading.xy - 0.5);
+    var sum = vec4f(0.0);
+    for (var index = 0.0; index < lines; index += 1.0) {
+        if is_inside { sum += el_line_mean(in, taps, false); } else { sum += el_line_mean(in, taps, true); }
+        taps.first += 2.0 * way.yx;
+    }
+    return sum / lines;
 }
 
 // `numbers` are the radius, the rings and the rim. Inward, it finds the greatest of 1 minus alpha.
 fn el_spread(source: ElSource, pixel: vec2f, numbers: vec4f, inward: bool) -> vec4f {
     let flip = select(vec2f(1.0, 0.0), vec2f(-1.0, 1.0), inward);
-    var greatest = el_input(source, pixel).a * flip.x + flip.y;
+    let center = el_scaled(source.texel_from_pixel, pixel);
+    var greatest = el_input_texel(source.in, center).a * flip.x + flip.y;
     for (var ring = numbers.z; ring > 0.0 && greatest < 1.0; ring -= 1.0) {
         let count = select(6.0 * ring, numbers.w, ring == numbers.z);
-        let radius = numbers.xy * ring / numbers.z;
-        for (var index = 0.0; index < count; index += 1.0) {
-            let angle = EL_TAU * index / count;
-            greatest = max(greatest, el_input(source, pixel + radius * vec2f(cos(angle), sin(angle))).a * flip.x + flip.y);
+        let radius = numbers.xy * source.texel_from_pixel.xy * ring / numbers.z;
+        let turn = vec2f(cos(EL_TAU / count), sin(EL_TAU / count));
+        var way = vec2f(1.0, 0.0);
+        // Every ring has an even number of readings, which lie opposite each other.
+        for (var index = 0.0; index < count; index += 2.0) {
+            let alphas = vec2f(el_input_texel(source.in, center + radius * way).a, el_input_texel(source.in, center - radius * way).a);
+            let flipped = alphas * flip.x + flip.y;
+            greatest = max(greatest, max(flipped.x, flipped.y));
+            way = way * turn.x + vec2f(-way.y, way.x) * turn.y;
         }
     }
     return vec4f(greatest * flip.x + flip.y);

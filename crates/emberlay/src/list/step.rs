@@ -96,7 +96,8 @@ impl Taps {
 /// How a step reads its input. Lengths are in the step's pixels, and each reading is bilinear.
 #[derive(Clone, Debug)]
 pub enum Kernel {
-    /// A weighted mean of texels, by these taps across and down: a copy, a smaller picture or half of a blur.
+    /// A weighted mean of texels, by these taps across and down: a copy, a smaller picture or half of a blur. At most
+    /// one of them is a Gaussian.
     Resample([Taps; 2]),
     /// White with the greatest or least alpha on some rings.
     Spread(Spread),
@@ -171,7 +172,7 @@ pub struct Spread {
     pub radius: Vec2,
     /// How many rings there are, at even distances; at least 1.
     pub rings: u32,
-    /// How many readings the outermost ring has.
+    /// How many readings the outermost ring has; an even number.
     pub rim: u32,
     /// Whether the least alpha counts, so that the shape shrinks.
     pub inward: bool,
@@ -190,6 +191,9 @@ impl Spread {
 }
 
 impl StepInput {
+    /// This many texels lie beyond any layer, and well within an `i32`.
+    pub(crate) const FAR: f32 = 1e6;
+
     /// The texel that stands at a position, in a layer of this size.
     #[inline]
     pub fn texel(&self, at: IVec2, size: UVec2) -> Option<UVec2> {
@@ -215,9 +219,8 @@ impl StepInput {
     /// [`resample`](Self::resample) by [`Taps::LINEAR`], for a pixel that may be anywhere.
     #[inline]
     pub fn bilinear(&self, pixel: Vec2, texel: impl Fn(IVec2) -> Vec4) -> Vec4 {
-        /// Beyond any layer, and within an `i32`.
-        const FAR: Vec2 = Vec2::splat(1e6);
-        let position = (self.texel_from_pixel.transform_point2(pixel) - 0.5).min(FAR).max(-FAR);
+        let far = Vec2::splat(Self::FAR);
+        let position = (self.texel_from_pixel.transform_point2(pixel) - 0.5).min(far).max(-far);
         let corner = position.floor();
         let share = position - corner;
         let read = |x, y| texel(corner.as_ivec2() + IVec2::new(x, y));

@@ -16,12 +16,15 @@ use crate::{
 const MIN_DEVIATION: f32 = 0.3;
 /// From this many texels of deviation on, a picture is made smaller. An edge is then off by up to 4 levels of 255.
 const MIN_DEVIATION_TO_HALVE: f32 = 2.5;
-/// A step that only makes a picture smaller takes the mean of this many texels along each side.
-const SHRINK: u32 = 4;
-/// Such a step is worth its pass for a picture of this many texels,
-const LARGE_PICTURE: u32 = 512 * 512;
-/// or for this deviation, at which few pixels would have very many taps each.
+/// A step that only makes a picture smaller takes the mean of at most this many texels along each side.
+const MAX_SHRINK: u32 = 4;
+/// Such a step is worth its pass for a picture of this many texels. Its result may then be as coarse as the deviation, and
+/// an edge is off by up to 8 levels.
+const LARGE_PICTURE: u64 = 512 * 512;
+/// It is worth it for any picture from this deviation on, at which few pixels would have very many taps each;
 const LARGE_DEVIATION: f32 = 32.0;
+/// and from this one on, if the picture has been made smaller already.
+const LARGE_SHRUNK_DEVIATION: f32 = 12.0;
 
 /// The variance of the mean of so many texels.
 fn box_variance(width: UVec2) -> Vec2 {
@@ -88,8 +91,10 @@ impl Painter<'_> {
 
 /// By how much to make a picture smaller first, if that is worth a pass.
 fn shrinking(grid: Grid, deviation: Vec2) -> Option<UVec2> {
-    let can_shrink = deviation.cmpge(Vec2::splat(MIN_DEVIATION_TO_HALVE * SHRINK as f32 / 2.0));
-    let is_worth_it = grid.size.saturating_mul(UVec2::new(grid.size.y, 1)).x >= LARGE_PICTURE
-        || deviation.max_element() > LARGE_DEVIATION;
-    (is_worth_it && can_shrink.any()).then(|| UVec2::select(can_shrink, UVec2::splat(SHRINK), UVec2::ONE))
+    let factor = |deviation: f32| [MAX_SHRINK, 2].into_iter().find(|&factor| deviation >= factor as f32).unwrap_or(1);
+    let factors = UVec2::from(deviation.to_array().map(factor));
+    let large_deviation = if grid.texel == Vec2::ONE { LARGE_DEVIATION } else { LARGE_SHRUNK_DEVIATION };
+    let is_worth_it =
+        grid.size.as_u64vec2().element_product() >= LARGE_PICTURE || deviation.max_element() > large_deviation;
+    (is_worth_it && factors != UVec2::ONE).then_some(factors)
 }

@@ -11,7 +11,7 @@ use crate::{
         Beyond, DrawCommand, Extras, Join, Kernel, Layer, LayerContent, LayerKind, PixelOps, Source, Step, StepInput,
         Texture, texels_in,
     },
-    look::projected,
+    look::{projected, signed},
     painter::{Painter, fills::share_of},
 };
 
@@ -70,8 +70,9 @@ impl Picture {
     /// The picture as a step on another grid reads it.
     fn input(self, reader: Grid, beyond: Beyond) -> StepInput {
         let Grid { origin, texel, .. } = self.grid;
-        let texel_from_pixel =
-            Affine2::from_scale_angle_translation(reader.texel / texel, 0.0, (reader.origin - origin) / texel);
+        // All places beyond a layer read the same, and renderers count texels in integers.
+        let offset = ((reader.origin - origin) / texel).map(|side| signed(side, StepInput::FAR));
+        let texel_from_pixel = Affine2::from_scale_angle_translation(reader.texel / texel, 0.0, offset);
         StepInput { layer: self.layer, texel_from_pixel, beyond }
     }
 }
