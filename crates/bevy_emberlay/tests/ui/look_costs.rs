@@ -111,13 +111,16 @@ fn changed_text_and_a_render_target_are_filtered_again() {
 }
 
 #[test]
-fn tilted_cards_with_lines_and_models_are_kept_while_they_scroll_over_the_edge_at_any_scale() {
+fn tilted_and_turned_cards_with_lines_and_models_are_kept_while_they_scroll_at_any_scale() {
     on_stage(|stage| {
-        let list = stage.spawn(Node { overflow: Overflow::scroll_y(), ..at(0, 10, 84, 70) });
+        let (camera, _) = stage.add_large_camera(256);
+        let list = stage.spawn((Node { overflow: Overflow::scroll_y(), ..at(0, 10, 84, 70) }, UiTargetCamera(camera)));
         let content = stage.child(list, Node { width: px(84), height: px(400), ..default() });
         let mesh = stage.add(Mesh::from(Rectangle::new(2.0, 2.0)));
-        for (x, look) in [(5, card_look()), (45, card_look().with_tilt(vec2(10.0, 30.0)))] {
-            let card = stage.child(content, (at(x, 9, 31, 45), BackgroundColor(BLUE), look));
+        let tilted = card_look().with_tilt(vec2(10.0, 30.0));
+        for (x, look, degrees) in [(5, card_look(), 0.0), (25, card_look(), 7.0), (45, tilted, 0.0)] {
+            let turn = UiTransform::from_rotation(Rot2::degrees(degrees));
+            let card = stage.child(content, (at(x, 9, 31, 45), BackgroundColor(BLUE), look, turn));
             stage.child(card, (at(3, 3, 25, 15), Text::new("x2"), TextFont::from_font_size(13.0)));
             stage.child(card, (at(3, 20, 11, 11), UiModel::mesh(mesh.clone())));
             stage.child(card, (at(3, 35, 25, 5), UiLine::new([(0.0, 0.0), (25.0, 5.0)])));

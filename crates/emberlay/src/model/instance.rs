@@ -176,7 +176,8 @@ impl ModelInstance {
         visible: Rect,
         target_size: UVec2,
     ) -> Option<(Arc<ModelPicture>, Vec2)> {
-        let origin = target_from_local.transform_point2(rect.center()).round();
+        // A centre between two pixels goes the same way whatever its rounding error.
+        let origin = (target_from_local.transform_point2(rect.center()) + crate::painter::EDGE_ROUNDING).round();
         let camera = self.camera(target_from_local, rect.size()).filter(|_| origin.is_finite())?;
         let view = (camera, self.clamped_playback());
         if self.view != Some(view) {

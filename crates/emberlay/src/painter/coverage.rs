@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::{Affine2, Mat3, Vec2};
 use smallvec::SmallVec;
 
-use super::{Painter, layers::LayerRole, order::PendingItem};
+use super::{EDGE_ROUNDING, Painter, layers::LayerRole, order::PendingItem};
 use crate::{
     Clip, HitId, Rect,
     list::{
@@ -141,7 +141,11 @@ impl Painter<'_> {
         if self.state.opacity <= 0.0 || !transform.is_finite() || !on_target.overlaps(visible) {
             return None;
         }
-        let bounds = on_target.round_out().intersect(visible);
+        // A rounding error must not add a row of pixels, or a picture would change its size as it scrolls.
+        let bounds = on_target.expand(Vec2::splat(-EDGE_ROUNDING)).round_out().intersect(visible);
+        if bounds.is_empty() {
+            return None;
+        }
         Some(DrawCommand {
             clip: clip.intersect(bounds),
             opacity: self.state.opacity,

@@ -24,6 +24,7 @@ use std::sync::Arc;
 use glam::Affine2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::snapping::EDGE_ROUNDING;
 use self::{
     batching::BatchKey,
     coverage::{ChainNode, Coverage},

@@ -7,7 +7,7 @@ use crate::Rect;
 /// A part of an axis below this share of the whole is a rounding error, as a quarter turn leaves.
 const AXIS_ROUNDING: f32 = 1e-6;
 /// An edge this near to a pixel's edge, in pixels, misses it only by rounding.
-const EDGE_ROUNDING: f32 = 1e-3;
+pub(crate) const EDGE_ROUNDING: f32 = 1e-3;
 
 /// The transform without its rounding errors, if it keeps boxes upright.
 pub(super) fn axis_aligned(transform: Affine2) -> Option<Affine2> {
