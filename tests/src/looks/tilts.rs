@@ -1,6 +1,11 @@
 //! Nodes that are turned in depth.
 
-use emberlay::{Color, HitId, Look, Painter, Rect, look::Face};
+use emberlay::{
+    Color, HitId, Look, Painter, Rect, Resources,
+    effect::{EffectAsset, EffectPlayer},
+    look::Face,
+    particles::{Emitter, Space},
+};
 use glam::{Affine2, Vec2, Vec3, vec2};
 
 use super::{Looks, center};
@@ -92,4 +97,21 @@ fn a_plane_that_passes_the_eye_shows_only_what_is_in_front() {
         painter.block(tilted(vec2(0.0, 90.0)), CARD, Color::WHITE);
     });
     render("tilt-edge-on", &edge_on).assert_coverage(|_| Some(0.0));
+}
+
+#[test]
+fn particles_in_world_space_stay_behind_a_tilted_node_that_moves() {
+    let emitter = Emitter::new().once(1).lifetime(9).speed(0).size(8);
+    let asset = EffectAsset::new(emitter.space(Space::World), &Resources::default()).unwrap();
+    let mut player = EffectPlayer::new(&asset);
+    let mut frame = |moved: f32| {
+        paint(160, 120, |painter| {
+            painter.translate(vec2(moved, 0.0));
+            painter.with_look(tilted(vec2(1.0, 0.0)), CARD, |painter| player.show(painter, CARD, 0.1));
+        })
+    };
+    frame(0.0);
+    let list = frame(20.0);
+    assert!(list.alpha_at(CARD.center()) > 0.5);
+    assert_eq!(list.alpha_at(CARD.center() + vec2(20.0, 0.0)), 0.0);
 }

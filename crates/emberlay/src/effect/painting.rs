@@ -41,7 +41,7 @@ impl EffectPlayer {
     ///
     /// The placement's transform and screen are the painter's.
     pub fn show(&mut self, painter: &mut Painter, placement: impl Into<Placement>, time: impl Into<FrameTime>) {
-        let ui_from_node = target_from_ui(painter).inverse() * painter.target_from_local();
+        let ui_from_node = painter.target_from_ui().inverse() * painter.target_from_local();
         self.place(placement.into().with_transform(ui_from_node).with_screen(painter.viewport().logical_size()));
         self.update(time);
         self.paint(painter);
@@ -182,7 +182,7 @@ impl EffectPlayer {
                 if space == Space::World {
                     // Going by way of the node lets a copy take its world along. A flattened node leads nowhere.
                     let by_node = painter.target_from_local() * self.world_from_effect.inverse();
-                    let by_world = || target_from_ui(painter) * self.spaces.ui_from_world().as_affine2();
+                    let by_world = || painter.target_from_ui() * self.spaces.ui_from_world().as_affine2();
                     painter.set_target_from_local(if by_node.is_finite() { by_node } else { by_world() });
                 }
                 paint_part(painter, &mut self.simulation, index, Affine2::IDENTITY, paint);
@@ -208,8 +208,4 @@ fn paint_part(painter: &mut Painter, simulation: &mut Simulation, index: usize, 
     {
         painter.geometry(&simulation.smoothed(index, target_from_part.matrix2), transform, paint);
     }
-}
-
-fn target_from_ui(painter: &Painter) -> Affine2 {
-    Affine2::from_scale(Vec2::splat(painter.viewport().scale))
 }

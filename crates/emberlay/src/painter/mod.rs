@@ -73,6 +73,8 @@ struct State {
     /// An index into [`Scratch::occluders`].
     occluder: Option<usize>,
     side: Side,
+    /// From where things would lie with no look around them to target space, which may be a look's own pixels.
+    target_from_flat: Affine2,
     /// How many layers are open.
     layers: usize,
 }
@@ -126,6 +128,7 @@ impl<'a> Painter<'a> {
             hit: None,
             occluder: None,
             side: Side::Front,
+            target_from_flat: Affine2::IDENTITY,
             layers: 0,
         };
         Self { list, viewport, state, segment: Segment::default(), floor: 0, is_resumed: false }
@@ -188,6 +191,11 @@ impl<'a> Painter<'a> {
     /// From the present coordinates to target space, with the viewport's scale.
     pub fn target_from_local(&self) -> Affine2 {
         self.state.transform
+    }
+
+    /// From the UI's logical pixels, as they lie with no tilt, to target space.
+    pub(crate) fn target_from_ui(&self) -> Affine2 {
+        self.state.target_from_flat * Affine2::from_scale(glam::Vec2::splat(self.viewport.scale))
     }
 
     /// Replaces the transform, as when clipping by a node that is no ancestor. Clips and masks stay where they are.

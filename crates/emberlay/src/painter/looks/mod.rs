@@ -173,6 +173,7 @@ impl Painter<'_> {
         if look.flattens() && self.list.links[first_link..].iter().any(|link| is_soft(&link.shape)) {
             self.isolate();
         }
+        self.state.target_from_flat = moved * self.state.target_from_flat;
         moved
     }
 
