@@ -12,7 +12,8 @@ use super::timer::{FORMAT, Timer};
 use crate::bench::{Report, Target};
 
 const SIZE: UVec2 = UVec2::new(1920, 1080);
-const DEVIATIONS: [f32; 6] = [2.0, 4.0, 8.0, 16.0, 32.0, 128.0];
+/// A blur takes a lower resolution from 2 and from 4 on, so it costs most just below those.
+const DEVIATIONS: [f32; 9] = [1.0, 1.9, 2.0, 3.9, 4.0, 8.0, 16.0, 32.0, 128.0];
 const CARDS: u32 = 400;
 
 struct Stage<'a> {
