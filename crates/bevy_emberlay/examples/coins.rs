@@ -40,7 +40,7 @@ fn setup(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     commands.spawn((
         Node { flex_direction: FlexDirection::Row, column_gap: px(14), ..placed(820, 70, 180, 64, 32) },
         BackgroundColor(PANEL),
-        children![(Purse, coin, UiEffect::preset(Preset::Tap).with_tint(GOLD).stopped()), (Counter, label("0", 28.0)),],
+        children![(Purse, coin, UiEffect::preset(Preset::Tap).with_color(GOLD).stopped()), (Counter, label("0", 28.0)),],
     ));
     commands
         .spawn((

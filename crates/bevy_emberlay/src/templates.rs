@@ -121,6 +121,7 @@ impl<A: Asset, T: Into<HandleTemplate<A>>> From<T> for AssetTemplate<A> {
 
 template!(UiEffectTemplate for UiEffect {
     pub asset: AssetTemplate<UiEffectAsset>,
+    pub color: Option<Color>,
     pub tint: Color,
     pub scale: Option<f32>,
     pub in_model_units: bool,

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use emberlay::{
     ColorSpace, DrawList, Wrap,
-    list::{Field, FieldShape, Ink, LUMA, Lookup, MIN_DIVISOR, PixelOp, PixelOps, Stop},
+    list::{Field, FieldShape, Ink, LUMA, Lookup, MIN_DIVISOR, PixelOp, PixelOps, Recolor, Stop},
     look::{Channel, Mix},
 };
 use fearless_simd::prelude::*;
@@ -67,9 +67,10 @@ impl<'a, S: Simd> OpRunner<'a, S> {
         }
         for ((color, &share), &texel) in colors.iter_mut().zip(&self.centers).zip(&self.texels) {
             *color = match *op {
-                PixelOp::Matrix { matrix, offset } => recolored(*color, matrix, offset),
+                PixelOp::Matrix { matrix, offset } => through_matrix(*color, matrix, offset),
                 PixelOp::Posterize(steps) => posterized(*color, steps),
                 PixelOp::Scale(factors) => times(*color, factors),
+                PixelOp::Recolor(ref recolor) => recolored(*color, recolor),
                 PixelOp::Silhouette { color: ink, scale, bias } => {
                     times([saturate(color[3].mul_add(scale, bias)); 4], ColorSpace::Gamma.premultiply(ink))
                 }
@@ -150,8 +151,21 @@ fn dot<S: Simd>([r, g, b, _]: Rgba<S>, weights: Vec3) -> Lanes<S> {
     r.mul_add(weights.x, g.mul_add(weights.y, b * weights.z))
 }
 
+/// The twin of [`Recolor::apply`].
 #[inline(always)]
-fn recolored<S: Simd>(mut color: Rgba<S>, matrix: Mat3, offset: f32) -> Rgba<S> {
+fn recolored<S: Simd>(mut color: Rgba<S>, recolor: &Recolor) -> Rgba<S> {
+    let [r, g, b, _] = color;
+    let grey = r.min(g).min(b);
+    let chroma = r.max(g).max(b) - grey;
+    let lighter = (dot(color, LUMA) - grey - chroma * recolor.key) * Recolor::SHADING;
+    for (index, channel) in color[..3].iter_mut().enumerate() {
+        *channel = grey * recolor.grey[index] + (chroma - lighter.abs()) * recolor.color[index] + lighter.max(0.0);
+    }
+    color
+}
+
+#[inline(always)]
+fn through_matrix<S: Simd>(mut color: Rgba<S>, matrix: Mat3, offset: f32) -> Rgba<S> {
     let [r, g, b, a] = color;
     let paint = [r.min(a), g.min(a), b.min(a), a];
     let light = [r - paint[0], g - paint[1], b - paint[2], a];

@@ -2,6 +2,7 @@ use glam::Vec2;
 
 use crate::{
     Color, Gradient, Image, Material, Overrides, Rect,
+    list::Recolor,
     material::{NO_OVERRIDES, PLAIN},
 };
 
@@ -13,6 +14,8 @@ pub struct Paint<'a> {
     pub(crate) gradient: Option<&'a Gradient>,
     pub(crate) overrides: &'a Overrides,
     pub(crate) tint: Color,
+    /// Acts after the material's tint, and before the paint's.
+    pub(crate) recolor: Option<&'a Recolor>,
     pub(crate) tiles: Option<Vec2>,
     pub(crate) sheet: SheetLayout<'a>,
     pub(crate) time: Option<f32>,
@@ -46,6 +49,7 @@ impl<'a> Paint<'a> {
             gradient: None,
             overrides: &NO_OVERRIDES,
             tint: Color::WHITE,
+            recolor: None,
             tiles: None,
             sheet: SheetLayout::Whole,
             time: None,
@@ -70,6 +74,10 @@ impl<'a> Paint<'a> {
     /// Multiplies the colour.
     pub fn tinted(self, tint: Color) -> Self {
         Self { tint: self.tint * tint, ..self }
+    }
+
+    pub(crate) fn recolored(self, recolor: Option<&'a Recolor>) -> Self {
+        Self { recolor, ..self }
     }
 
     /// Repeats the image this many times across and down.

@@ -38,6 +38,8 @@ pub struct UiEffect {
     ///
     /// An effect that started by itself and has played to its end then plays again.
     pub asset: Handle<UiEffectAsset>,
+    /// Recolours the effect, live particles too: its hues become shades of this, while white cores and grey smoke stay.
+    pub color: Option<Color>,
     /// Multiplies the effect's colour, that of live particles too.
     pub tint: Color,
     /// Logical pixels in one of the effect's units; or else its own `pixels_per_unit`.
@@ -161,6 +163,7 @@ impl UiEffect {
             EffectSettings::DEFAULT;
         Self {
             asset,
+            color: None,
             tint: Color::WHITE,
             scale,
             in_model_units,
@@ -183,6 +186,11 @@ impl UiEffect {
     /// Plays a ready effect, which needs no file.
     pub fn preset(preset: Preset) -> Self {
         Self::new(preset_handle(preset))
+    }
+
+    /// Sets [`color`](Self::color).
+    pub fn with_color(self, color: impl Into<Color>) -> Self {
+        Self { color: Some(color.into()), ..self }
     }
 
     /// Sets [`tint`](Self::tint).

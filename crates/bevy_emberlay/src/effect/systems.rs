@@ -85,6 +85,7 @@ pub(crate) fn bind_effects(
         if is_new || was_frozen || component.is_changed() {
             pool.set_settings(effect, &component.settings());
             if let Some(style) = pool.style_mut(effect) {
+                style.color = component.color.map(to_emberlay);
                 style.tint = to_emberlay(component.tint);
                 style.overrides.clone_from(&component.overrides);
             }

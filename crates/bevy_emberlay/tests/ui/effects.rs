@@ -34,6 +34,20 @@ fn a_particle_and_a_node_of_one_colour_match() {
 }
 
 #[test]
+fn a_color_replaces_the_hue_and_can_change_while_the_effect_plays() {
+    on_stage(|stage| {
+        let red = square(20.0, Blend::Alpha).color(emberlay::Color::hex(0xff0000));
+        let effect = UiEffect::new(stage.add(UiEffectAsset::new(red))).with_color(BLUE);
+        let effect = stage.spawn((full(), effect));
+        stage.picture().assert(64, 64, BLUE);
+        stage.edit::<UiEffect>(effect).color = Some(GREEN);
+        stage.picture().assert(64, 64, GREEN);
+        stage.edit::<UiEffect>(effect).color = None;
+        stage.picture().assert(64, 64, RED);
+    });
+}
+
+#[test]
 fn controls_act_on_a_stopped_effect() {
     on_stage(|stage| {
         let effect = stage.square(20.0, GREEN).stopped();

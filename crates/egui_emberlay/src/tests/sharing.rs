@@ -20,6 +20,21 @@ fn like_views_show_one_simulation_in_their_own_places_and_tints() {
 }
 
 #[test]
+fn views_in_other_colors_share_and_a_controlled_view_takes_its_color_too() {
+    let effect = compile(square_emitter(20.0).color(Color::hex(0x00ff00)));
+    let mut app = App::new(|ui| {
+        let node = |x: f32, y: f32| ui.interact(xywh(x, y, 20.0, 20.0), ui.id().with(x as u32), Sense::hover());
+        EffectView::new(&effect).shared(1).color(Color32::RED).over(ui, &node(0.0, 50.0));
+        EffectView::new(&effect).shared(1).color(Color32::BLUE).over(ui, &node(100.0, 50.0));
+        EffectView::new(&effect).color(Color32::BLUE).control(|_| {}).over(ui, &node(120.0, 50.0));
+    });
+    let picture = app.picture();
+    assert_eq!(picture.bounds_of(RED), xywh(0.0, 50.0, 20.0, 20.0));
+    assert_eq!(picture.bounds_of(BLUE), xywh(100.0, 50.0, 40.0, 20.0));
+    assert_eq!((app.stats().views, app.stats().particles), (3, 2));
+}
+
+#[test]
 fn views_with_other_corners_do_not_share_a_border() {
     let effect = compile(square_emitter(4.0).once(900)).emitting_from(NodePart::Border).unwrap();
     let mut app = App::new(|ui| {

@@ -28,6 +28,7 @@ pub(crate) struct Request {
     pub id_salt: Option<Id>,
     /// Without those that follow from the fields below.
     pub settings: EffectSettings,
+    pub color: Option<Color>,
     pub tint: Color,
     pub radius: Corners,
     pub emitting: bool,
@@ -86,6 +87,7 @@ impl<'a> EffectView<'a> {
             asset: effect.into(),
             id_salt: None,
             settings: EffectSettings::default(),
+            color: None,
             tint: Color::WHITE,
             radius: Corners::ZERO,
             emitting: true,
@@ -116,6 +118,12 @@ impl<'a> EffectView<'a> {
         self
     }
 
+    /// Recolours the effect, live particles too: its hues become shades of this, while white cores and grey smoke stay.
+    pub fn color(mut self, color: Color32) -> Self {
+        self.request.color = Some(color.to_emberlay());
+        self
+    }
+
     /// Multiplies the effect's colour, that of live particles too.
     pub fn tint(mut self, tint: Color32) -> Self {
         self.request.tint = tint.to_emberlay();
@@ -142,7 +150,7 @@ impl<'a> EffectView<'a> {
 
     /// Shows one of this many simulations that all like views share, instead of one of its own.
     ///
-    /// Views are alike when only their tint differs, and their box too unless particles are born on it. A view that
+    /// Views are alike when only colour and tint differ, and their box too unless particles are born on it. A view that
     /// flies to a target has its own simulation, and so has one from the moment that it is stopped, triggered or
     /// given a [`control`](Self::control).
     pub fn shared(mut self, variants: u16) -> Self {
@@ -191,8 +199,8 @@ impl<'a> EffectView<'a> {
 
     /// Hands over each run's player before it is updated, for all that has no method here. A burst does not call it.
     ///
-    /// The view sets its scale, tint, rate and speed before each call, and all else lasts. The closure must not call
-    /// into this crate.
+    /// The view sets its scale, colour, tint, rate and speed before each call, and all else lasts. The closure must
+    /// not call into this crate.
     pub fn control(mut self, control: impl FnMut(&mut EffectPlayer) + 'a) -> Self {
         self.control = Some(Box::new(control));
         self

@@ -92,8 +92,11 @@ impl EffectState {
     fn update(&self, pool: &mut EffectPool, spot: &Spot, request: &Request, control: Option<Control>) -> EffectOutput {
         pool.set_source(self.effect, request.asset.clone());
         pool.set_settings(self.effect, &request.settings());
-        if pool.style(self.effect).is_some_and(|style| style.tint != request.tint) {
-            pool.style_mut(self.effect).into_iter().for_each(|style| style.tint = request.tint);
+        if pool.style(self.effect).is_some_and(|style| style.color != request.color || style.tint != request.tint)
+            && let Some(style) = pool.style_mut(self.effect)
+        {
+            style.color = request.color;
+            style.tint = request.tint;
         }
         let placement = Placement::new(RoundedRect::new(spot.rect.to_emberlay(), request.radius))
             .with_transform(spot.to_global.to_emberlay())

@@ -25,7 +25,9 @@ pub struct EffectDesc {
     /// Logical pixels for each unit. Left out: the effect's own `pixels_per_unit`.
     #[describe(positive, unit = Pixels)]
     pub scale: Option<f32>,
-    /// Multiplies the effect's colour.
+    /// Recolours the effect: its hues become shades of this, while white cores and grey smoke stay.
+    pub color: Option<Color>,
+    /// Multiplies the effect's colour, after `color`.
     pub tint: Color,
     /// Multiplies how many particles are emitted.
     #[describe(default = EffectSettings::DEFAULT.rate, range = 0..=1000)]

@@ -242,7 +242,8 @@ pub struct Variation {
     /// Replaces the image's region.
     #[describe(unit = Texels)]
     pub region: Option<[u32; 4]>,
-    /// Replaces the colour of the node's text, image, mesh, line, model and effect.
+    /// Replaces the colour of the node's text, image, mesh, line and model. Of its effect, it replaces the `color` if
+    /// there is one, and else the `tint`.
     pub color: Option<Color>,
     /// Replaces the fill's colour.
     pub fill: Option<Color>,

@@ -107,7 +107,7 @@ impl NodeDesc {
             self.mesh.iter_mut().for_each(|mesh| mesh.color = color);
             self.line.iter_mut().for_each(|line| line.color = color);
             self.model.iter_mut().for_each(|model| model.color = color);
-            self.effect.iter_mut().for_each(|effect| effect.tint = color);
+            self.effect.iter_mut().for_each(|effect| *effect.color.as_mut().unwrap_or(&mut effect.tint) = color);
         }
         if let Some(filters) = changes.filters {
             self.filters = filters;

@@ -148,6 +148,7 @@ impl Effects {
     pub fn paint(&mut self, painter: &mut Painter, node: &Node, index: usize, budget: &mut Budget) {
         let Some((effect, desc)) = node.effects.get(index).zip(node.desc.effects().nth(index)) else { return };
         if let Some(style) = self.pool.style_mut(effect.id) {
+            style.color = desc.color;
             style.tint = desc.tint * node.pose.tint;
             style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
         }

@@ -95,7 +95,7 @@ impl Scene {
     /// The first of a node's [`players`](Self::players), to play, stop or emit.
     ///
     /// Like a [`command`](Self::command), this takes the node out of sharing.
-    /// The scene places it and gives it its style: change tint and material with [`edit`](Self::edit).
+    /// The scene places it and gives it its style: change colour, tint and material with [`edit`](Self::edit).
     pub fn player_mut(&mut self, id: NodeId) -> Option<&mut EffectPlayer> {
         if self.tree.is_restructured() {
             self.lay_out();
@@ -114,7 +114,7 @@ impl Scene {
 
     /// How the first of a node's effects looks on this node alone. It lasts until the node is [edited](Self::edit).
     ///
-    /// The tint and the dissolve amount stay those of the node's description and keyframes.
+    /// The colour, the tint and the dissolve amount stay those of the node's description and keyframes.
     pub fn style_mut(&mut self, id: NodeId) -> Option<&mut EffectStyle> {
         self.tree.effects.pool.style_mut(self.tree.nodes.get(id)?.effects.first()?.id)
     }

@@ -21,6 +21,19 @@ fn particles_keep_their_proportion_through_a_resize() {
 }
 
 #[test]
+fn a_variation_replaces_an_effects_color_if_it_has_one_and_else_its_tint() {
+    let shown = |effect: &str, each: &str| {
+        let effect = format!(r##"(path: "square.effect.ron", material: (tint: "#ff0"), {effect})"##);
+        let mut scene = scene(&format!(r#"(name: "it", anchor: Center, effect: {effect}, repeat: (each: [{each}]))"#));
+        scene.play(1).color_at(vec2(100.5, 50.5), Color::BLACK, ColorSpace::Gamma).truncate().round().to_array()
+    };
+    let cyan = r##"{"it": (color: "#0ff")}"##;
+    assert_eq!(shown(r##"color: "#00f""##, "{}"), [0.0, 0.0, 1.0]);
+    assert_eq!(shown(r##"color: "#00f""##, cyan), [0.0, 1.0, 1.0]);
+    assert_eq!(shown("", cyan), [0.0, 1.0, 0.0]);
+}
+
+#[test]
 fn world_particles_stay_behind_their_node_and_scroll_with_the_list() {
     let mut scene = scene(
         r#"(name: "list", anchor: Fill, scroll: (0, 0), children: [

@@ -148,7 +148,7 @@ fn welcome(ui: &mut Ui) -> bool {
     let page = |ui: &mut Ui| {
         ui.add_space((ui.available_height() / 2.0 - 110.0).max(0.0));
         let name = ui.label(RichText::new("Emberlay").size(54.0).color(theme::BRIGHT));
-        EffectView::new(Preset::Sparkle).tint(theme::EMBER).over(ui, &name);
+        EffectView::new(Preset::Sparkle).color(theme::EMBER).over(ui, &name);
         ui.add_space(12.0);
         ui.label(
             RichText::new("Drop a scene, an effect, a Unity prefab or package, or a folder here.").size(16.0).weak(),

@@ -2,7 +2,7 @@
 
 use emberlay::{
     Color, ColorSpace,
-    list::{Field, FieldShape, Ink, LinkImage, Lookup, PixelOp, PixelOps},
+    list::{Field, FieldShape, Ink, LinkImage, Lookup, PixelOp, PixelOps, Recolor},
     look::{Channel, Mix},
 };
 use glam::{Affine2, Vec2, Vec4};
@@ -53,6 +53,10 @@ impl Encoder<'_> {
             }
             PixelOp::Posterize(steps) => layout::Op { number: steps, ..plain(layout::OP_POSTERIZE, NONE) },
             PixelOp::Scale(factors) => plain(layout::OP_SCALE, self.frame.data.push(&[factors])),
+            PixelOp::Recolor(Recolor { color, key, grey }) => {
+                let data = self.frame.data.push(&[color.extend(0.0), grey.extend(0.0)]);
+                layout::Op { number: key, ..plain(layout::OP_RECOLOR, data) }
+            }
             PixelOp::Silhouette { color, scale, bias } => {
                 let color = ColorSpace::Gamma.premultiply(color);
                 let silhouette = layout::Silhouette { color, scale, bias, ..Default::default() };

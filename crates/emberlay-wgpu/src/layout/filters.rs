@@ -1,6 +1,6 @@
 //! The part of the layout that filters use: `wgsl/ops.wgsl` and `wgsl/step.wgsl` read it.
 
-use emberlay::list::{Kernel, LUMA};
+use emberlay::list::{self, Kernel, LUMA};
 use glam::{Mat2, UVec2, Vec2, Vec3, Vec4};
 
 use super::{Address, wgsl};
@@ -10,6 +10,7 @@ wgsl::constants! {
     LUMA_RED: f32 = LUMA.x;
     LUMA_GREEN: f32 = LUMA.y;
     LUMA_BLUE: f32 = LUMA.z;
+    RECOLOR_SHADING: f32 = list::Recolor::SHADING;
     MAX_FOOTPRINT: f32 = Kernel::MAX_FOOTPRINT;
     FOOTPRINT_SLACK: f32 = Kernel::FOOTPRINT_SLACK;
 
@@ -28,6 +29,8 @@ wgsl::constants! {
     OP_IMAGE: u32 = 5;
     /// Four colours.
     OP_CORNERS: u32 = 6;
+    /// The colour, and the factors of the grey. The number is the key.
+    OP_RECOLOR: u32 = 7;
 
     MIX_REPLACE: u32 = 0;
     MIX_MULTIPLY: u32 = 1;

@@ -113,6 +113,13 @@ fn el_op(op: ElOp, color: vec4f, share: vec2f) -> vec4f {
             result = vec4f(floor(color.rgb / weight * op.number + 0.5) / op.number * weight, color.a);
         }
         case EL_OP_SCALE: { result *= el_floats(op.data); }
+        case EL_OP_RECOLOR: {
+            let grey = min(min(color.r, color.g), color.b);
+            let chroma = max(max(color.r, color.g), color.b) - grey;
+            let lighter = (dot(color.rgb, EL_LUMA) - grey - chroma * op.number) * EL_RECOLOR_SHADING;
+            let shade = el_floats(op.data).rgb * (chroma - abs(lighter)) + max(lighter, 0.0);
+            result = vec4f(el_floats(op.data + 1u).rgb * grey + shade, color.a);
+        }
         case EL_OP_SILHOUETTE: {
             let silhouette = el_read_silhouette(op.data);
             result = silhouette.color * saturate(color.a * silhouette.scale + silhouette.bias);

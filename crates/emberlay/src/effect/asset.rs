@@ -1,9 +1,10 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use emberlay_particles::{AssetKind, Effect, Inputs, InvalidValue, PartSource, Program, ShapeKind, Triangles};
 
 use super::{
     adapting::AdaptedCopies,
+    palette::Palette,
     surface::{Surface, Surfaces},
 };
 use crate::{MissingResource, Resources, list::Source};
@@ -18,6 +19,8 @@ struct Compiled {
     resources: Resources,
     surfaces: Surfaces,
     adapted_copies: AdaptedCopies,
+    /// Found when the effect is first recoloured.
+    palette: OnceLock<Palette>,
     emits_from_box: bool,
     emits_from_line: bool,
 }
@@ -53,6 +56,7 @@ impl EffectAsset {
             resources: resources.clone(),
             surfaces,
             adapted_copies: AdaptedCopies::default(),
+            palette: OnceLock::new(),
         })))
     }
 
@@ -104,6 +108,10 @@ impl EffectAsset {
 
     pub(super) fn adapted_copies(&self) -> &AdaptedCopies {
         &self.0.adapted_copies
+    }
+
+    pub(super) fn palette(&self) -> &Palette {
+        self.0.palette.get_or_init(|| Palette::of(self.effect(), &self.0.surfaces))
     }
 
     /// Whether any particle is born in the node's box or on its border.

@@ -27,6 +27,7 @@ mod asset;
 mod command;
 mod framing;
 mod painting;
+mod palette;
 mod placement;
 mod player;
 mod pool;

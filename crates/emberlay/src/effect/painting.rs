@@ -13,7 +13,9 @@ const SMOOTHING_PX: f32 = 2.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct EffectStyle {
-    /// Multiplies the effect's colour.
+    /// Recolours the effect; see [`EffectPlayer::set_color`].
+    pub color: Option<Color>,
+    /// Multiplies the effect's colour, after `color`.
     pub tint: Color,
     /// Replaces the blending of all the effect's materials.
     pub blend: Option<Blend>,
@@ -26,7 +28,12 @@ pub struct EffectStyle {
 }
 
 impl EffectStyle {
-    /// Differs only in colour.
+    /// Differs only in its [`color`](Self::color).
+    pub fn colored(color: Color) -> Self {
+        Self { color: Some(color), ..Self::default() }
+    }
+
+    /// Differs only in its [`tint`](Self::tint).
     pub fn tinted(tint: Color) -> Self {
         Self { tint, ..Self::default() }
     }
@@ -156,6 +163,11 @@ impl EffectPlayer {
             return;
         }
         let (style, time) = (style.unwrap_or(&self.style), self.simulation.time() as f32);
+        if style.color.is_some_and(|color| !color.is_finite()) {
+            return;
+        }
+        let recolor = style.color.map(|color| self.asset.palette().recolor(color));
+        let tint = style.color.map_or(style.tint, |color| style.tint.with_alpha(style.tint.a * color.a));
         for index in 0..self.simulation.draw().len() {
             let GeometryPart { source, space, .. } = self.simulation.draw()[index];
             let Some(surface) = self.asset.surface(source).filter(|_| style.shows(source)) else { continue };
@@ -170,7 +182,8 @@ impl EffectPlayer {
             let paint = Paint::new(material)
                 .with_sheet(surface.sheet())
                 .with_overrides(&style.overrides)
-                .tinted(style.tint)
+                .recolored(recolor.as_ref())
+                .tinted(tint)
                 .at_time(time);
             if space == Space::Local && surface.mask.is_none() {
                 paint_part(painter, &mut self.simulation, index, node_from_effect, paint);

@@ -80,6 +80,12 @@ impl EffectPlayer {
         self
     }
 
+    /// See [`set_color`](Self::set_color).
+    pub fn with_color(mut self, color: Color) -> Self {
+        self.set_color(color);
+        self
+    }
+
     /// See [`set_tint`](Self::set_tint).
     pub fn with_tint(mut self, tint: Color) -> Self {
         self.set_tint(tint);
@@ -349,6 +355,14 @@ impl EffectPlayer {
     /// The logical pixels in one effect unit.
     pub fn scale(&self) -> f32 {
         self.spaces.scale
+    }
+
+    /// Recolours the effect, live particles and textures too. `None` gives it back its own colours.
+    ///
+    /// Its hues become shades of `color`, while white cores and grey smoke stay. An effect that is all white or grey is
+    /// multiplied by `color`. The alpha multiplies the opacity. A change costs nothing, so it may come in each frame.
+    pub fn set_color(&mut self, color: impl Into<Option<Color>>) {
+        self.style.color = color.into();
     }
 
     /// Multiplies the effect's colour, that of live particles too.

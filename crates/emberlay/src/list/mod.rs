@@ -63,7 +63,7 @@ pub use self::{
     keeping::{LayerKeeper, LayerTask, PictureId},
     link::{Combine, Finish, Link, LinkImage, LinkShape, Slices, Wedge, rect_coverage},
     mips::{MipLevel, Mips},
-    ops::{Field, FieldShape, Ink, LUMA, Lookup, PixelOp, PixelOps, Stop},
+    ops::{Field, FieldShape, Ink, LUMA, Lookup, PixelOp, PixelOps, Recolor, Stop},
     passes::OverBudget,
     quad::Quad,
     stats::RenderStats,

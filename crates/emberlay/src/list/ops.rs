@@ -49,6 +49,38 @@ pub enum PixelOp {
     },
     /// Lays a colour on the pixel.
     Overlay(Ink, Mix),
+    /// Replaces every hue by shades of one colour.
+    Recolor(Recolor),
+}
+
+/// Gives pixels one hue, and keeps their lights and darks.
+///
+/// A pixel is a grey, which is its least channel, plus an amount of a pure hue, which is its chroma. The hue is replaced
+/// and the grey stays, so white cores and dark smoke do. A hue that is lighter than the key, as yellow is beside orange,
+/// gives a paler shade, and a darker hue a deeper one. So a gradient between hues is still a gradient.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recolor {
+    /// What a pure hue with the key's luminance becomes, in sRGB.
+    pub color: Vec3,
+    /// The luminance of the pure hue that becomes exactly `color`.
+    pub key: f32,
+    /// Multiplies the grey.
+    pub grey: Vec3,
+}
+
+impl Recolor {
+    /// How far a shade goes toward white or black, for each unit of luminance between its hue and the key. Below 1, so
+    /// that no hue ends as white or black.
+    pub const SHADING: f32 = 0.8;
+
+    /// Recolours red, green and blue. They may be premultiplied, since the result is in proportion to them.
+    #[inline]
+    pub fn apply(&self, rgb: Vec3) -> Vec3 {
+        let grey = rgb.min_element();
+        let chroma = rgb.max_element() - grey;
+        let lighter = (rgb.dot(LUMA) - grey - chroma * self.key) * Self::SHADING;
+        self.grey * grey + self.color * (chroma - lighter.abs()) + lighter.max(0.0)
+    }
 }
 
 /// Where an overlay's colour comes from.
@@ -170,6 +202,7 @@ impl DrawList {
                 ((color.xyz() / weight * steps + 0.5).floor() / steps * weight).extend(color.w)
             }
             PixelOp::Scale(factors) => color * factors,
+            PixelOp::Recolor(recolor) => recolor.apply(color.xyz()).extend(color.w),
             PixelOp::Silhouette { color: ink, scale, bias } => {
                 ColorSpace::Gamma.premultiply(ink) * (color.w * scale + bias).clamp(0.0, 1.0)
             }

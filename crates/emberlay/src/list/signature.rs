@@ -271,6 +271,10 @@ impl<'a> Signer<'a> {
                 }
                 PixelOp::Posterize(steps) => self.bits(&[steps]),
                 PixelOp::Scale(factors) => self.bits(&factors.to_array()),
+                PixelOp::Recolor(super::Recolor { color, key, grey }) => {
+                    self.bits(&color.extend(key).to_array());
+                    self.bits(&grey.to_array());
+                }
                 PixelOp::Silhouette { color, scale, bias } => {
                     self.color(color);
                     self.bits(&[scale, bias]);

@@ -1,13 +1,14 @@
 //! Gives a draw its material.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 
 use super::Painter;
 use crate::{
-    Blend, CustomShading, Dissolve, Image, Paint, SheetLayout, Wrap,
+    Blend, Color, CustomShading, Dissolve, Image, Paint, SheetLayout, Wrap,
     clip::finite_length,
     list::{
-        Blending, DrawCommand, DrawDissolve, DrawShader, Extras, GeometryRef, Occluder, Primitives, Source, Texture,
+        Blending, DrawCommand, DrawDissolve, DrawShader, Extras, GeometryRef, Occluder, PixelOp, PixelOps, Primitives,
+        Recolor, Source, Texture,
     },
     material::{ResolvedMaterial, UvMotion},
     model::picture::depth_scale,
@@ -94,21 +95,36 @@ impl Painter<'_> {
             self.assign_frames(draw, paint, image, sheet);
         }
         // Most draws have no extras, and building and dropping empty ones slows a crowd of shared effects.
-        if !(cutoff > 0.0 || dissolve.is_some() || custom.is_some() || self.state.occluder.is_some()) {
+        let has_own_extras = cutoff > 0.0 || dissolve.is_some() || custom.is_some() || paint.recolor.is_some();
+        if !(has_own_extras || self.state.occluder.is_some()) {
             return true;
+        }
+        if paint.recolor.is_some() {
+            // The paint's tint comes after the recolouring, which would take its hue away.
+            draw.tint = tint.with_alpha(draw.tint.a);
         }
         let extras = Extras {
             cutoff: cutoff.max(0.0),
             dissolve: dissolve.and_then(|dissolve| self.dissolve(dissolve, dissolve_amount)),
             occluder: self.state.occluder.and_then(|index| self.occluder(index, draw, soft_distance)),
             shader: custom.map(|custom| self.shader(custom, parameters, time)),
-            ops: None,
+            ops: paint.recolor.map(|&recolor| self.recoloring(recolor, paint.tint, draw)),
         };
         if !extras.are_neutral() {
             draw.extras = Some(self.list.extras.len() as u32);
             self.list.extras.push(extras);
         }
         true
+    }
+
+    fn recoloring(&mut self, recolor: Recolor, tint: Color, draw: &DrawCommand) -> PixelOps {
+        let first = self.list.ops.len() as u32;
+        let factors = Vec4::from(tint.with_alpha(1.0).to_array()).max(Vec4::ZERO);
+        self.list.ops.push(PixelOp::Recolor(recolor));
+        self.list.ops.extend((factors != Vec4::ONE).then_some(PixelOp::Scale(factors)));
+        // Neither reads the box. It goes with the draw so that a filtered picture is still kept when it moves.
+        let share_from_pixel = Affine2::from_translation(-draw.transform.translation);
+        PixelOps { ops: first..self.list.ops.len() as u32, share_from_pixel }
     }
 
     fn dissolve(&mut self, dissolve: &Dissolve, own_amount: Option<f32>) -> Option<DrawDissolve> {

@@ -205,7 +205,7 @@ impl ScenePage {
         };
         let light = ui.allocate_response(vec2(14.0, 14.0), Sense::hover()).on_hover_text(state);
         ui.painter().circle_filled(light.rect.center(), 4.0, color);
-        let flash = EffectView::new(Preset::Tap).scale(0.45).tint(theme::GOOD);
+        let flash = EffectView::new(Preset::Tap).scale(0.45).color(theme::GOOD);
         flash.play_if(std::mem::take(&mut self.just_reloaded)).on_top(ui, &light);
         controls::one_line(ui, RichText::new(self.name()).heading().color(theme::BRIGHT));
         leaves.then_some(Leave)

@@ -1,7 +1,7 @@
 //! Direct control of an effect's players, for whatever has no command.
 
 use super::{EffectId, EffectPool, group::Group};
-use crate::effect::EffectPlayer;
+use crate::effect::{EffectPlayer, EffectStyle};
 
 /// When [`EffectPool::control`] was last called for a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +23,8 @@ impl EffectPool {
 
     /// Like [`players_mut`](Self::players_mut), for an immediate-mode host. Call it between placing and updating.
     ///
-    /// The scale, rate, time scale and tint that `control` gives last for one frame, and all else for good. So from now
-    /// on the players take only the tint from the effect's [style](Self::style_mut).
+    /// The scale, rate, time scale, colour and tint that `control` gives last for one frame, and all else for good. So
+    /// from now on the players take only the colour and the tint from the effect's [style](Self::style_mut).
     pub fn control(&mut self, id: EffectId, control: impl FnMut(&mut EffectPlayer)) {
         self.controlled_group(id).into_iter().flat_map(Group::players_mut).for_each(control);
     }
@@ -37,11 +37,11 @@ impl EffectPool {
 
     /// An effect's own group, with what the last control gave for one frame undone.
     fn controlled_group(&mut self, id: EffectId) -> Option<&mut Group> {
-        let tint = self.style(id)?.tint;
+        let &EffectStyle { color, tint, .. } = self.style(id)?;
         let group = self.own_group(id)?;
         group.last_control = LastControl::SinceUpdate;
         group.restore_factors();
-        group.players_mut().for_each(|player| player.set_tint(tint));
+        group.set_colors(color, tint);
         Some(group)
     }
 

@@ -10,7 +10,7 @@ use super::{
     sharing::SetId, updating::EffectEventKind,
 };
 use crate::{
-    RoundedRect,
+    Color, RoundedRect,
     effect::{
         EffectCommand, EffectPlayer, EffectStyle, Placement,
         shared::{GOLDEN_STEP, spread},
@@ -260,7 +260,14 @@ impl Group {
         if self.last_control == LastControl::Never {
             self.players_mut().filter(|player| player.style != *style).for_each(|player| player.style = style.clone());
         } else {
-            self.players_mut().for_each(|player| player.set_tint(style.tint));
+            self.set_colors(style.color, style.tint);
+        }
+    }
+
+    pub fn set_colors(&mut self, color: Option<Color>, tint: Color) {
+        for player in self.players_mut() {
+            player.set_color(color);
+            player.set_tint(tint);
         }
     }
 
