@@ -4,6 +4,7 @@ mod control;
 mod looks;
 mod meshes;
 mod presets;
+mod recoloring;
 mod sleep;
 mod spaces;
 mod strips;

@@ -1,8 +1,9 @@
 //! The ready effects.
 
 use emberlay::{
-    Color, ColorSpace, Rect, RoundedRect,
+    Color, ColorSpace, DrawList, Pixmap, Rect, RoundedRect,
     effect::{EffectPlayer, Event, Placement, Preset},
+    list::LUMA,
 };
 use glam::{Vec2, vec2};
 
@@ -18,21 +19,56 @@ fn placement(preset: Preset, frame: u32) -> Placement {
     Placement::new(node).with_target(vec2(215.0, 25.0))
 }
 
+/// Five moments of a preset, side by side.
+pub(super) fn strip(preset: Preset, color: Option<Color>) -> DrawList {
+    let mut player = EffectPlayer::new(&preset.asset()).with_seed(1);
+    player.set_color(color);
+    let moments = if preset == Preset::Tap { [2, 6, 10, 16, 24] } else { [5, 16, 40, 60, 85] };
+    paint(5 * CELL as u32, CELL as u32, |painter| {
+        for frame in 0..=moments[4] {
+            player.place(placement(preset, frame));
+            player.update(FRAME);
+            if moments.contains(&frame) {
+                player.paint(painter);
+                painter.translate(Vec2::X * CELL);
+            }
+        }
+    })
+}
+
+/// CIE L*, from 0 to 100.
+fn lightness([r, g, b, _]: [u8; 4]) -> f32 {
+    let linear = ColorSpace::Linear.premultiply(Color::from_rgba8([r, g, b, 255]));
+    (116.0 * linear.truncate().dot(LUMA).cbrt() - 16.0).max(0.0)
+}
+
+/// Lightness is what counts: a pale yellow differs from cream in hue, and still cannot be made out.
+#[test]
+fn each_preset_stands_out_on_cream_and_on_near_black_in_both_blending_spaces() {
+    const CLEAR_DIFFERENCE: f32 = 15.0;
+    let mut faint = Vec::new();
+    for &preset in Preset::ALL {
+        let list = strip(preset, None);
+        for space in [ColorSpace::Gamma, ColorSpace::Linear] {
+            let [on_cream, on_black] = [0xf7f0e0, 0x101018].map(Color::hex).map(|background| {
+                let mut pixmap = Pixmap::default();
+                emberlay_cpu::Renderer::new().render(&list, background, space, &mut pixmap).unwrap();
+                let own = lightness(background.to_rgba8());
+                pixmap.pixels().iter().filter(|&&pixel| (lightness(pixel) - own).abs() > CLEAR_DIFFERENCE).count()
+            });
+            // Soft glows widen an effect on black, so less of it may show on cream, but not just a trace.
+            if on_cream.min(on_black) < 500.max(on_cream.max(on_black) / 10) {
+                faint.push(format!("{preset} in {space:?}: {on_cream} clear pixels on cream, {on_black} on black"));
+            }
+        }
+    }
+    assert!(faint.is_empty(), "{faint:#?}");
+}
+
 #[test]
 fn each_preset_shows_in_one_draw_call_and_renderers_agree_on_it() {
     for &preset in Preset::ALL {
-        let mut player = EffectPlayer::new(&preset.asset()).with_seed(1);
-        let moments = if preset == Preset::Tap { [2, 6, 10, 16, 24] } else { [5, 16, 40, 60, 85] };
-        let list = paint(5 * CELL as u32, CELL as u32, |painter| {
-            for frame in 0..=moments[4] {
-                player.place(placement(preset, frame));
-                player.update(FRAME);
-                if moments.contains(&frame) {
-                    player.paint(painter);
-                    painter.translate(Vec2::X * CELL);
-                }
-            }
-        });
+        let list = strip(preset, None);
         let pictures = render_on(&format!("preset-{preset}"), &list, Color::hex(0x161a28), ColorSpace::Gamma);
         let bright = pictures.0[0].pixmap.pixels().iter().filter(|[r, g, b, _]| *r.max(g).max(b) > 120).count();
         assert!(bright > 300 && list.batches().len() == 1, "{preset}: {bright} bright pixels");

@@ -1,4 +1,4 @@
-//! Each image is a function of a point, which runs from -1 to 1 with y up. Shapes are white, to be tinted.
+//! Each image is a function of a point, which runs from -1 to 1 with y up. Shapes here are white, to be tinted.
 //!
 //! The numbers in the functions are proportions that were chosen by eye.
 
@@ -6,7 +6,7 @@ use std::f32::consts::{PI, SQRT_2, TAU};
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::maps;
+use super::{maps, sprites};
 use crate::{Color, Ease, Image};
 
 pub(super) struct Recipe {
@@ -19,7 +19,7 @@ const fn recipe(name: &'static str, side: u32, texel: fn(Vec2) -> Color) -> Reci
     Recipe { name, side, texel }
 }
 
-pub(super) const IMAGES: [Recipe; 26] = [
+pub(super) const IMAGES: [Recipe; 38] = [
     recipe("builtin:white", 4, |_| Color::WHITE),
     recipe("builtin:dot", 64, |p| white(fall(0.0, 1.0, p.length()).powf(1.5))),
     recipe("builtin:glow", 128, |p| white(glow(p.length()))),
@@ -36,11 +36,23 @@ pub(super) const IMAGES: [Recipe; 26] = [
     recipe("builtin:puff", 256, puff),
     recipe("builtin:flame", 128, flame),
     recipe("builtin:coin", 128, coin),
+    recipe("builtin:twinkle", 128, sprites::twinkle),
+    recipe("builtin:spike", 64, sprites::spike),
+    recipe("builtin:sunburst", 256, sprites::sunburst),
+    recipe("builtin:tongue", 128, sprites::tongue),
+    recipe("builtin:billows", 256, sprites::billows),
+    recipe("builtin:glint", 128, sprites::glint),
+    recipe("builtin:gold-beam", 64, sprites::gold_beam),
+    recipe("builtin:gold-star", 128, sprites::gold_star),
+    recipe("builtin:chevron", 128, sprites::chevron),
+    recipe("builtin:snowflake", 64, sprites::snowflake),
+    recipe("builtin:snowball", 32, sprites::snowball),
     recipe("builtin:noise", 128, |p| level((clouds(p, 4, 0) - 0.5) * 1.9 + 0.5)),
     recipe("builtin:foil", 64, maps::foil),
     recipe("builtin:map-clouds", 256, |p| level(maps::clouds(p))),
     recipe("builtin:map-drips", 256, |p| level(maps::drips(p))),
     recipe("builtin:map-scratches", 256, |p| level(maps::scratches(p))),
+    recipe("builtin:map-iris", 128, |p| level(p.length().powi(4))),
     recipe("builtin:map-dots", 64, |p| level(p.length() / SQRT_2)),
     recipe("builtin:map-diamonds", 64, |p| level(p.abs().element_sum() / 2.0)),
     recipe("builtin:map-squares", 64, |p| level(p.abs().max_element())),
@@ -58,7 +70,7 @@ impl Recipe {
     }
 }
 
-fn white(alpha: f32) -> Color {
+pub(super) fn white(alpha: f32) -> Color {
     grey(1.0, alpha)
 }
 
@@ -67,23 +79,23 @@ fn level(value: f32) -> Color {
     grey(value.clamp(0.0, 1.0), 1.0)
 }
 
-fn grey(light: f32, alpha: f32) -> Color {
+pub(super) fn grey(light: f32, alpha: f32) -> Color {
     Color::new(light, light, light, alpha.clamp(0.0, 1.0))
 }
 
 /// Falls smoothly from 1 at `start` to 0 at `end`.
-fn fall(start: f32, end: f32, value: f32) -> f32 {
+pub(super) fn fall(start: f32, end: f32, value: f32) -> f32 {
     let t = ((end - value) / (end - start)).clamp(0.0, 1.0);
     Ease::SmoothStep.at(t.into()) as f32
 }
 
 /// The coverage at a signed distance from an outline.
-fn inside(distance: f32) -> f32 {
+pub(super) fn inside(distance: f32) -> f32 {
     fall(-0.016, 0.016, distance)
 }
 
 /// A bright core with a long skirt, which ends at 1.
-fn glow(distance: f32) -> f32 {
+pub(super) fn glow(distance: f32) -> f32 {
     fall(0.0, 1.0, distance) / (1.0 + 9.0 * distance * distance)
 }
 
@@ -106,7 +118,7 @@ fn sparkle(p: Vec2) -> Color {
 }
 
 /// The signed distance from a five-pointed star with its tips at 1.
-fn star(p: Vec2) -> f32 {
+pub(super) fn star(p: Vec2) -> f32 {
     let sector = TAU / 5.0;
     let folded =
         Vec2::from_angle(((p.x.atan2(p.y) + sector / 2.0).rem_euclid(sector) - sector / 2.0).abs()) * p.length();
@@ -187,7 +199,7 @@ pub(super) fn random(key: i32) -> f32 {
 }
 
 /// Four octaves of value noise, from 0 to 1, that repeat with the image.
-fn clouds(p: Vec2, cells: i32, seed: i32) -> f32 {
+pub(super) fn clouds(p: Vec2, cells: i32, seed: i32) -> f32 {
     let octave = |octave: i32| {
         let cells = cells << octave;
         let at = (p + 1.0) / 2.0 * cells as f32;

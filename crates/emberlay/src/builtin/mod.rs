@@ -10,6 +10,7 @@
 mod images;
 mod maps;
 mod meshes;
+mod sprites;
 
 use std::sync::OnceLock;
 

@@ -5,7 +5,7 @@ mod bursts;
 
 use std::{fmt, str::FromStr, sync::OnceLock};
 
-use emberlay_particles::{Blend, Color, Effect, Gradient, MaterialDesc};
+use emberlay_particles::{Color, Effect, Gradient, MaterialDesc};
 
 use super::EffectAsset;
 use crate::Resources;
@@ -50,15 +50,15 @@ presets! {
     BorderGlow = "border-glow" => ambient::border_glow,
     /// Slowly turning rays, to put behind a reward. It loops.
     Shine = "shine" => ambient::shine,
-    /// Flames and embers that rise from the node's centre. It loops.
+    /// A flame and embers that rise from the node's centre. It loops.
     Fire = "fire" => ambient::fire,
-    /// A drifting plume. It loops.
+    /// A billowing plume. It loops.
     Smoke = "smoke" => ambient::smoke,
     /// Flakes that drift down all over the node's box. It loops.
     Snow = "snow" => ambient::snow,
     /// A ribbon and glints that a moving node leaves behind in the world. It loops.
     TouchTrail = "touch-trail" => ambient::touch_trail,
-    /// A ring and a few sparks, for a press or a click.
+    /// A flash, two rings and a few sparks, for a press or a click.
     Tap = "tap" => bursts::tap,
     /// Paper that shoots up, tumbles and flutters down.
     Confetti = "confetti" => bursts::confetti,
@@ -66,9 +66,9 @@ presets! {
     Coins = "coins" => bursts::coins,
     /// Hearts that pop out and float up.
     Hearts = "hearts" => bursts::hearts,
-    /// A flash with rays, rings, stars and rising light.
+    /// A flash with rays, a ring, stars and three rising chevrons.
     LevelUp = "level-up" => bursts::level_up,
-    /// A rocket that rises and bursts into trails.
+    /// A rocket that rises and bursts into trails, which end in glitter.
     Firework = "firework" => bursts::firework,
 }
 
@@ -104,12 +104,7 @@ impl FromStr for Preset {
     }
 }
 
-/// A built-in image that adds light.
-fn light(image: &str) -> MaterialDesc {
-    solid(image).blend(Blend::Additive)
-}
-
-/// A built-in image that covers what lies beneath.
+/// A built-in image that covers what lies beneath. No preset adds light, which a light background would hide.
 fn solid(image: &str) -> MaterialDesc {
     MaterialDesc::new().texture(format!("builtin:{image}"))
 }
