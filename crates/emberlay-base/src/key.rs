@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeStruct};
 
 use crate::{
-    Color, Keyed, Span,
+    Color, Ease, Keyed, Span,
     describe::{
         Allowed, Describe, InvalidValue, Schema,
         loose::{self, FromLoose, Loose},
@@ -84,7 +84,7 @@ pub struct Key<T: Animatable = f32> {
     pub out_weight: Option<f32>,
 }
 
-const FIELDS: [&str; 6] = ["time", "value", "in_slope", "out_slope", "in_weight", "out_weight"];
+pub(crate) const FIELDS: [&str; 6] = ["time", "value", "in_slope", "out_slope", "in_weight", "out_weight"];
 
 impl<T: Animatable> Key<T> {
     /// A corner between straight lines.
@@ -253,19 +253,25 @@ impl<T: Animatable> Serialize for Key<T> {
                 (time, value, leaving).serialize(serializer)
             }
             (Some(arriving), Some(leaving), None) => (time, value, arriving, leaving).serialize(serializer),
-            _ => {
-                let slopes = [("in_slope", in_slope), ("out_slope", out_slope)];
-                let mut slopes = slopes.iter().filter_map(|(name, slope)| Some((*name, (*slope)?)));
-                let weights = [("in_weight", in_weight), ("out_weight", out_weight)];
-                let mut weights = weights.iter().filter_map(|(name, weight)| Some((*name, (*weight)?)));
-                let mut fields =
-                    serializer.serialize_struct("Key", 2 + slopes.clone().count() + weights.clone().count())?;
-                fields.serialize_field("time", &time)?;
-                fields.serialize_field("value", &value)?;
-                slopes.try_for_each(|(name, slope)| fields.serialize_field(name, &slope))?;
-                weights.try_for_each(|(name, weight)| fields.serialize_field(name, &weight))?;
-                fields.end()
-            }
+            _ => self.serialize_named(None, serializer),
         }
+    }
+}
+
+impl<T: Animatable> Key<T> {
+    /// Writes the fields that are given by name, and with them a track key's ease.
+    pub(crate) fn serialize_named<S: Serializer>(&self, ease: Option<Ease>, serializer: S) -> Result<S::Ok, S::Error> {
+        let slopes = [("in_slope", self.in_slope), ("out_slope", self.out_slope)];
+        let mut slopes = slopes.iter().filter_map(|(name, slope)| Some((*name, (*slope)?)));
+        let weights = [("in_weight", self.in_weight), ("out_weight", self.out_weight)];
+        let mut weights = weights.iter().filter_map(|(name, weight)| Some((*name, (*weight)?)));
+        let count = 2 + ease.iter().len() + slopes.clone().count() + weights.clone().count();
+        let mut fields = serializer.serialize_struct("Key", count)?;
+        fields.serialize_field("time", &self.time)?;
+        fields.serialize_field("value", &self.value)?;
+        ease.iter().try_for_each(|ease| fields.serialize_field("ease", ease))?;
+        slopes.try_for_each(|(name, slope)| fields.serialize_field(name, &slope))?;
+        weights.try_for_each(|(name, weight)| fields.serialize_field(name, &weight))?;
+        fields.end()
     }
 }

@@ -1,6 +1,6 @@
 //! What all of Emberlay's crates share. `emberlay` re-exports it.
 //!
-//! Colours, rectangles, curves, gradients, eases and materials are plain values. [`describe`] is how they and the
+//! Colours, rectangles, curves, gradients, eases, springs and materials are plain values. [`describe`] is how they and the
 //! effects, lines and scenes made of them are read, written, checked and edited.
 //!
 //! ```
@@ -26,7 +26,9 @@ mod keys;
 mod material;
 mod rect;
 mod sides;
+mod spring;
 mod track;
+mod track_key;
 
 pub use glam;
 
@@ -41,5 +43,7 @@ pub use crate::{
     material::{Blend, DissolveDesc, Filter, MaterialDesc, ShaderDesc, Wrap},
     rect::Rect,
     sides::{Corners, Sides},
+    spring::Spring,
     track::{Play, Track},
+    track_key::TrackKey,
 };

@@ -56,7 +56,7 @@ mod wipe;
 
 pub use emberlay_base::{
     AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect, Sides,
-    Track, Wrap, describe,
+    Spring, Track, TrackKey, Wrap, describe,
 };
 pub use emberlay_particles as particles;
 pub use emberlay_particles::{Geometry, Section, Sprite, Vertex};

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Allowed, Describe, InvalidValue, Schema, loose::deserialize_loosely};
-use crate::{Animatable, Key, Track};
+use crate::{Animatable, Key, Track, TrackKey};
 
 /// Implements `FromLoose` for types that are written as one number or a tuple of them.
 macro_rules! from_numbers {
@@ -80,13 +80,9 @@ impl From<Pair> for Vec2 {
 impl From<PairTrack> for Option<Track<Vec2>> {
     fn from(track: PairTrack) -> Self {
         let Track { keys, ease, play } = track.0?;
-        let key = |Key { time, value: Pair(value), in_slope, out_slope, in_weight, out_weight }| Key {
-            time,
-            value,
-            in_slope,
-            out_slope,
-            in_weight,
-            out_weight,
+        let key = |TrackKey { key, ease }| {
+            let Key { time, value: Pair(value), in_slope, out_slope, in_weight, out_weight } = key;
+            TrackKey { key: Key { time, value, in_slope, out_slope, in_weight, out_weight }, ease }
         };
         Some(Track { keys: keys.into_iter().map(key).collect(), ease, play })
     }

@@ -107,8 +107,8 @@ pub(crate) enum Name {
 }
 
 #[derive(Clone, Copy)]
-struct LooseReader {
-    expected: &'static str,
+pub(crate) struct LooseReader {
+    pub expected: &'static str,
 }
 
 impl<'de> DeserializeSeed<'de> for LooseReader {

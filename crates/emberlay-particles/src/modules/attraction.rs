@@ -56,7 +56,7 @@ pub struct Attraction {
 impl Attraction {
     /// A flight covers a share of the way that is left in each step, so some must be left until it ends.
     fn check_easing(&self) -> Result<(), InvalidValue> {
-        if self.easing.way_left().is_some() && self.easing != Ease::Overshoot {
+        if self.easing.way_left().is_some() {
             return Ok(());
         }
         let allowed = "Linear, QuadIn, QuadOut, CubicIn, CubicOut or SmoothStep for a flight";
