@@ -194,13 +194,17 @@ fn a_wide_ribbon_blends_once_around_tight_corners() {
     for radius in [0.0, 5.0] {
         let mut player = player(ribbon.clone());
         player.place(RoundedRect::new(Rect::xywh(20.0, 20.0, 100.0, 60.0), radius));
-        run(&mut player, 64);
-        for picture in
-            render(&format!("strip-tight-{radius}"), &paint(140, 100, |painter| player.paint(painter))).iter()
-        {
-            assert_eq!(picture.places().find(|&(x, y)| picture.rgb(x, y)[0] > 130), None, "{}", picture.name);
-            let corners = [(22, 22), (117, 22), (117, 77), (22, 77)];
-            assert!(corners.iter().filter(|&&(x, y)| picture.rgb(x, y)[0] > 125).count() >= 3, "{}", picture.name);
+        run(&mut player, 58);
+        // In these frames the head and the tail each pass a corner.
+        for frame in 0..20 {
+            run(&mut player, 1);
+            let list = paint(140, 100, |painter| player.paint(painter));
+            for picture in render(&format!("strip-tight-{radius}-{frame}"), &list).iter() {
+                assert_eq!(picture.places().find(|&(x, y)| picture.rgb(x, y)[0] > 130), None, "{}", picture.name);
+                let corners = [(22, 22), (117, 22), (117, 77), (22, 77)];
+                let covered = corners.iter().filter(|&&(x, y)| picture.rgb(x, y)[0] > 125).count();
+                assert!(covered >= 3, "{}", picture.name);
+            }
         }
     }
 }

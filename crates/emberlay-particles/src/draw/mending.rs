@@ -79,7 +79,17 @@ impl<'a> Mender<'a> {
         Some(cap)
     }
 
-    pub fn unfold(&mut self, strip: &mut [Section]) {
+    /// Takes the folds out of a strip. The caps of its tail and of its head follow their ends.
+    pub fn unfold(&mut self, strip: &mut [Section], caps: [&mut [Section]; 2]) {
+        let ends = |strip: &[Section]| [strip[0], strip[strip.len() - 1]];
+        let before = ends(strip);
         unfold(strip, &mut self.effort);
+        for ((caps, before), after) in caps.into_iter().zip(before).zip(ends(strip)) {
+            for cap in caps.iter_mut().filter(|_| after.up != before.up) {
+                cap.center += after.center - before.center;
+                cap.up += after.up - before.up;
+                self.include(cap.bounds());
+            }
+        }
     }
 }

@@ -149,9 +149,9 @@ fn join(joiner: &mut Joiner, sections: &mut [Section], span: &Span) {
         let is_blunt = !span.closed && strip[at].color[3] > 0 && strip[at].edge >= POINTED;
         is_blunt.then(|| joiner.mender.soften(strip, &mut drawn, end, span.length)).flatten()
     };
-    let head_cap = soften(End::Head, span.sections.len() - 1);
-    let tail_cap = soften(End::Tail, 0);
-    joiner.mender.unfold(&mut strip[drawn.clone()]);
+    let mut head_cap = soften(End::Head, span.sections.len() - 1);
+    let mut tail_cap = soften(End::Tail, 0);
+    joiner.mender.unfold(&mut strip[drawn.clone()], [tail_cap.as_mut_slice(), head_cap.as_mut_slice()]);
     joiner.add_with_corners(strip, drawn, [tail_cap, head_cap]);
 }
 

@@ -187,7 +187,9 @@ fn mend(unfinished: &Unfinished, trail: usize, strip: &mut [Section], mender: &m
         strip[..drawn.start].fill(cap);
     }
     if has(*folded, trail) {
-        mender.unfold(&mut strip[drawn.clone()]);
+        let (rest, head_caps) = strip.split_at_mut(drawn.end);
+        let (tail_caps, sections) = rest.split_at_mut(drawn.start);
+        mender.unfold(sections, [tail_caps, head_caps]);
     }
     drawn
 }

@@ -2,8 +2,9 @@
 //!
 //! The inner side of such a bend runs backward and crosses itself, and what lies in that loop would blend up to three
 //! times. So the loop's vertices are gathered on the crossing, and the bend becomes a fan around it.
+//! Where the strip ends before the loop closes, the crossing is that of its side drawn on straight.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::Vec2;
 
@@ -44,32 +45,48 @@ fn gather(sections: &mut [Section], fold: usize, side: usize, effort: &mut usize
     let oldest = older.take_while(|&at| leads_to(at + 1, at)).last().unwrap_or(fold - 1);
     *effort = effort.saturating_sub((newest + 1 - fold) * (fold - oldest));
 
-    let Some((new, old, point)) = widest_loop(sections, oldest..=newest, fold, side) else { return oldest };
-    for section in &mut sections[old..new] {
+    // The side's points from `oldest` on, with one more before and after them.
+    let mut points = [Vec2::ZERO; 2 * FARTHEST + 4];
+    let count = newest + 1 - oldest;
+    points[1..].iter_mut().zip(&sections[oldest..=newest]).for_each(|(point, section)| *point = section.sides()[side]);
+    let beyond = |end: usize, before: usize| {
+        let outward = (sections[end].center - sections[before].center).normalize_or_zero();
+        sections[end].sides()[side] + outward * width_squared.sqrt()
+    };
+    points[0] = beyond(oldest, oldest + 1);
+    points[count + 1] = beyond(newest, newest - 1);
+
+    // One of the two segments is always real, so the crossing lies on the strip.
+    let search = |among: RangeInclusive<usize>| widest_loop(&points, among, fold + 1 - oldest);
+    let found = search(1..=count)
+        .or_else(|| (newest == sections.len() - 1).then(|| search(1..=count + 1))?)
+        .or_else(|| (oldest == 0).then(|| search(0..=count))?);
+    let Some(Loop { inside, crossing }) = found else { return oldest };
+    let inside = oldest + inside.start - 1..oldest + inside.end - 1;
+    for section in &mut sections[inside.clone()] {
         let mut sides = section.sides();
-        sides[side] = point;
+        sides[side] = crossing;
         section.center = sides[0].midpoint(sides[1]);
         section.up = (sides[1] - sides[0]) * 0.5;
     }
-    old
+    inside.start
 }
 
-/// The newest segment that crosses one beyond the fold, the oldest that it crosses, and where. A segment has the number of
-/// its newer section.
-fn widest_loop(
-    sections: &[Section],
-    within: RangeInclusive<usize>,
-    fold: usize,
-    side: usize,
-) -> Option<(usize, usize, Vec2)> {
-    let sign = if side == 0 { -1.0 } else { 1.0 };
-    let place = |section: &Section| section.center + section.up * sign;
-    let older = &sections[*within.start()..fold];
-    for new in (fold + 1..=*within.end()).rev() {
-        let segment = [place(&sections[new]), place(&sections[new - 1])];
-        for (old, [end, start]) in (within.start() + 1..).zip(older.array_windows()) {
-            if let Some(point) = crossing(segment, [place(start), place(end)]) {
-                return Some((new, old, point));
+/// Where a side crosses itself.
+struct Loop {
+    /// The points between the two segments that cross.
+    inside: Range<usize>,
+    crossing: Vec2,
+}
+
+/// Finds the newest segment that crosses one beyond the fold, and the oldest that it crosses. A segment has the number of
+/// its newer point.
+fn widest_loop(points: &[Vec2], among: RangeInclusive<usize>, fold: usize) -> Option<Loop> {
+    let older = &points[*among.start()..fold];
+    for new in (fold + 1..=*among.end()).rev() {
+        for (old, &[end, start]) in (among.start() + 1..).zip(older.array_windows()) {
+            if let Some(crossing) = crossing([points[new], points[new - 1]], [start, end]) {
+                return Some(Loop { inside: old..new, crossing });
             }
         }
     }
