@@ -42,7 +42,6 @@ pub(super) fn border_glow() -> Effect {
             .draw(DrawMode::Hidden)
             .trail(Trail::new().mode(TrailMode::Ribbon).material(solid("gold-beam")))
     };
-    // A light fades and does not taper, since a ribbon that tapers around a tight corner frays.
     let runner = |name, turn: f32| {
         let mut runner = ribbon(name, 120.0, 0.35).lifetime(0.8).size(19).color_over_life(fade(0.06, 0.3));
         runner.shape.rotation.z = turn;
