@@ -47,3 +47,11 @@ pub use crate::{
     track::{Play, Track},
     track_key::TrackKey,
 };
+
+/// A number that no other call returns, by which caches know immutable data again.
+#[doc(hidden)]
+pub fn unique_id() -> u64 {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

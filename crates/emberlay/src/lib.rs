@@ -54,6 +54,7 @@ mod slicing;
 mod viewport;
 mod wipe;
 
+use emberlay_base::unique_id;
 pub use emberlay_base::{
     AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect, Sides,
     Spring, Track, TrackKey, Wrap, describe,
@@ -84,10 +85,3 @@ pub use crate::{
     viewport::{Scaling, Viewport},
     wipe::{Wipe, WipeKind},
 };
-
-/// A number that no other call returns, by which caches know immutable data again.
-fn unique_id() -> u64 {
-    use std::sync::atomic::{AtomicU64, Ordering};
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}

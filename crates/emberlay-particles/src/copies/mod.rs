@@ -74,6 +74,8 @@ impl MeshSides {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MeshSet {
+    /// No other set has it, whereas a later one may have this one's address.
+    pub id: u64,
     /// Each copy picks one.
     pub meshes: Vec<Arc<InstancedMesh>>,
     /// The number of faces in the largest mesh.
@@ -99,6 +101,7 @@ impl MeshSet {
         let shows_one_side = sides == MeshSides::BackThenFront && meshes.iter().all(|mesh| mesh.is_flat);
         regions.truncate(regions.iter().rposition(|&region| region != Rect::UNIT).map_or(0, |last| last + 1));
         Self {
+            id: emberlay_base::unique_id(),
             most_faces: meshes.iter().map(|mesh| mesh.faces.len() as u32).max().unwrap_or(0),
             regions,
             sides: if shows_one_side { MeshSides::Both } else { sides },

@@ -187,7 +187,7 @@ impl<'a> Signer<'a> {
             Primitives::Strips(_) => [cast_slice(&geometry.sections), &[]],
             Primitives::Copies(..) => [cast_slice(&geometry.copies), cast_slice(&geometry.copy_data)],
         };
-        self.exact((items, data, geometry.meshes.as_ref().map(std::sync::Arc::as_ptr)));
+        self.exact((items, data, geometry.meshes.as_ref().map(|meshes| meshes.id)));
         self.bits([geometry.bounds.min, geometry.bounds.max].map(<[f32; 2]>::from).as_flattened());
         self.bits(&geometry.eye.unwrap_or_default().to_array());
     }
