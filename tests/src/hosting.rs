@@ -1,7 +1,7 @@
 //! The wgpu renderer in a host's pass: targets, segments, the host's textures, uploads and failures.
 
 use emberlay::{
-    Blend, Color, ColorSpace, DrawList, Image, Look, Mask, Material, Pixmap, Rect, RenderStats,
+    Blend, Color, ColorSpace, DrawList, Image, Look, Mask, Material, Painter, Pixmap, Rect, RenderStats,
     list::{Encoding, HostTexture, TexelAlpha},
     look::Filter,
 };
@@ -113,12 +113,12 @@ fn a_colour_is_the_same_in_every_kind_of_target() {
     });
 }
 
-#[test]
-fn a_float_target_keeps_light_above_one() {
+/// Four times white's light, which `paint_glow` paints, must outlast a shade in a float target.
+fn assert_keeps_light_above_one(paint_glow: impl FnOnce(&mut Painter, &Material)) {
     let mut glow = Material::new().with_blend(Blend::Additive);
     glow.intensity = 4.0;
     let list = paint(SIDE, SIDE, |painter| {
-        painter.fill(SCREEN, &glow);
+        painter.scoped(|painter| paint_glow(painter, &glow));
         painter.fill(SCREEN, Color::BLACK.with_alpha(0.875));
     });
     for_each_gpu(|gpu| {
@@ -129,20 +129,16 @@ fn a_float_target_keeps_light_above_one() {
 }
 
 #[test]
+fn a_float_target_keeps_light_above_one() {
+    assert_keeps_light_above_one(|painter, glow| painter.fill(SCREEN, glow));
+}
+
+#[test]
 fn filters_keep_light_above_one_in_a_float_target() {
-    let mut glow = Material::new().with_blend(Blend::Additive);
-    glow.intensity = 4.0;
-    let list = paint(SIDE, SIDE, |painter| {
-        painter.scoped(|painter| {
-            let look = Look::from(Filter::Grayscale(1.0)).with(Filter::Blur(1.5)).with(Filter::Saturate(0.5));
-            painter.look(&look, SCREEN, &Default::default());
-            painter.fill(SCREEN, &glow);
-        });
-        painter.fill(SCREEN, Color::BLACK.with_alpha(0.875));
-    });
-    for_each_gpu(|gpu| {
-        let image = in_host_pass(gpu, &list, (TextureFormat::Rgba16Float, 1, None), |frame, pass| frame.paint(pass));
-        assert_near(&shown(gpu, &image), [174; 3], 2);
+    assert_keeps_light_above_one(|painter, glow| {
+        let look = Look::from(Filter::Grayscale(1.0)).with(Filter::Blur(1.5)).with(Filter::Saturate(0.5));
+        painter.look(&look, SCREEN, &Default::default());
+        painter.fill(SCREEN, glow);
     });
 }
 
