@@ -69,4 +69,6 @@ pub enum AssetKind {
     Font,
     /// An effect file, or a Unity prefab.
     Effect,
+    /// A scene file.
+    Scene,
 }

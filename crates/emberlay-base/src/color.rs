@@ -32,7 +32,7 @@ impl Color {
     pub const TRANSPARENT: Self = Self::new(0.0, 0.0, 0.0, 0.0);
 
     /// What each channel may be, whatever the range of its field.
-    pub(crate) const CHANNEL: Allowed = Allowed::NOT_NEGATIVE;
+    pub const CHANNEL: Allowed = Allowed::NOT_NEGATIVE;
 
     /// A colour from its four channels.
     #[inline]

@@ -1,10 +1,10 @@
 //! The key of curves and tracks, and the way from one to the next.
 
 use glam::{Vec2, Vec3, Vec4};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeStruct};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
-    Color, Ease, Keyed, Span,
+    Color, Ease, Keyed, Span, WrittenKey,
     describe::{
         Allowed, Describe, InvalidValue, Schema,
         loose::{self, FromLoose, Loose},
@@ -83,8 +83,6 @@ pub struct Key<T: Animatable = f32> {
     /// How far on the leaving slope reaches, as a share of the segment. Left out: a third.
     pub out_weight: Option<f32>,
 }
-
-pub(crate) const FIELDS: [&str; 6] = ["time", "value", "in_slope", "out_slope", "in_weight", "out_weight"];
 
 impl<T: Animatable> Key<T> {
     /// A corner between straight lines.
@@ -217,24 +215,10 @@ impl<T: Animatable> Describe for Key<T> {
 }
 
 impl<T: Animatable> FromLoose for Key<T> {
-    const EXPECTED: &str = "a key such as (0.5, 1), or (0.5, 1, 0) with a slope";
+    const EXPECTED: &str = WrittenKey::<T, T::Slope>::EXPECTED;
 
     fn from_loose<E: de::Error>(loose: &Loose) -> Result<Self, E> {
-        let [time, value, in_slope, out_slope, in_weight, out_weight] = match loose.items() {
-            [time, value] => [Some(time), Some(value), None, None, None, None],
-            [time, value, slope] => [Some(time), Some(value), Some(slope), Some(slope), None, None],
-            [time, value, arriving, leaving] => [Some(time), Some(value), Some(arriving), Some(leaving), None, None],
-            _ if matches!(loose, Loose::Fields(_)) => loose.fields(&FIELDS)?,
-            _ => return Err(loose.unexpected(Self::EXPECTED)),
-        };
-        Ok(Self {
-            time: f32::from_loose(time.ok_or_else(|| E::missing_field("time"))?)?,
-            value: T::from_loose(value.ok_or_else(|| E::missing_field("value"))?)?,
-            in_slope: in_slope.map(FromLoose::from_loose).transpose()?,
-            out_slope: out_slope.map(FromLoose::from_loose).transpose()?,
-            in_weight: in_weight.map(f32::from_loose).transpose()?,
-            out_weight: out_weight.map(f32::from_loose).transpose()?,
-        })
+        WrittenKey::from_loose(loose).map(Self::from)
     }
 }
 
@@ -246,32 +230,20 @@ impl<'de, T: Animatable> Deserialize<'de> for Key<T> {
 
 impl<T: Animatable> Serialize for Key<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { time, value, in_slope, out_slope, in_weight, out_weight } = *self;
-        match (in_slope, out_slope, in_weight.or(out_weight)) {
-            (None, None, None) => (time, value).serialize(serializer),
-            (Some(arriving), Some(leaving), None) if arriving == leaving => {
-                (time, value, leaving).serialize(serializer)
-            }
-            (Some(arriving), Some(leaving), None) => (time, value, arriving, leaving).serialize(serializer),
-            _ => self.serialize_named(None, serializer),
-        }
+        self.written(None).serialize(serializer)
     }
 }
 
 impl<T: Animatable> Key<T> {
-    /// Writes the fields that are given by name, and with them a track key's ease.
-    pub(crate) fn serialize_named<S: Serializer>(&self, ease: Option<Ease>, serializer: S) -> Result<S::Ok, S::Error> {
-        let slopes = [("in_slope", self.in_slope), ("out_slope", self.out_slope)];
-        let mut slopes = slopes.iter().filter_map(|(name, slope)| Some((*name, (*slope)?)));
-        let weights = [("in_weight", self.in_weight), ("out_weight", self.out_weight)];
-        let mut weights = weights.iter().filter_map(|(name, weight)| Some((*name, (*weight)?)));
-        let count = 2 + ease.iter().len() + slopes.clone().count() + weights.clone().count();
-        let mut fields = serializer.serialize_struct("Key", count)?;
-        fields.serialize_field("time", &self.time)?;
-        fields.serialize_field("value", &self.value)?;
-        ease.iter().try_for_each(|ease| fields.serialize_field("ease", ease))?;
-        slopes.try_for_each(|(name, slope)| fields.serialize_field(name, &slope))?;
-        weights.try_for_each(|(name, weight)| fields.serialize_field(name, &weight))?;
-        fields.end()
+    pub(crate) fn written(self, ease: Option<Ease>) -> WrittenKey<T, T::Slope> {
+        let Self { time, value, in_slope, out_slope, in_weight, out_weight } = self;
+        WrittenKey { time, value, ease, in_slope, out_slope, in_weight, out_weight }
+    }
+}
+
+impl<T: Animatable> From<WrittenKey<T, T::Slope>> for Key<T> {
+    fn from(key: WrittenKey<T, T::Slope>) -> Self {
+        let WrittenKey { time, value, ease: _, in_slope, out_slope, in_weight, out_weight } = key;
+        Self { time, value, in_slope, out_slope, in_weight, out_weight }
     }
 }

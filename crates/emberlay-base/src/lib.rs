@@ -18,6 +18,8 @@ extern crate self as emberlay_base;
 mod asset;
 mod color;
 mod curve;
+#[doc(hidden)]
+pub mod decimal;
 pub mod describe;
 mod ease;
 mod gradient;
@@ -29,6 +31,7 @@ mod sides;
 mod spring;
 mod track;
 mod track_key;
+mod written_key;
 
 pub use glam;
 
@@ -46,6 +49,7 @@ pub use crate::{
     spring::Spring,
     track::{Play, Track},
     track_key::TrackKey,
+    written_key::WrittenKey,
 };
 
 /// A number that no other call returns, by which caches know immutable data again.

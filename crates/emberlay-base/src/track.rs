@@ -46,15 +46,16 @@ impl<T: Animatable> Track<T> {
 
     /// The value after `time` seconds.
     pub fn at(&self, time: f64) -> T {
-        self.span_at(time).map_or_else(T::default, |(span, progress)| span.value(progress as f32))
+        let Some((indices, progress)) = self.keys_at(time) else { return T::default() };
+        self.span_between(indices).0.value(progress as f32)
     }
 
-    /// The keys that the track is between after `time` seconds, and its eased progress. With no keys there are none.
-    pub fn span_at(&self, time: f64) -> Option<(Span<'_, Key<T>>, f64)> {
+    /// The indices of the keys that the track is between after `time` seconds, and its eased progress.
+    pub fn keys_at(&self, time: f64) -> Option<([usize; 2], f64)> {
         let time = self.time_in_lap(time, self.lap(time));
-        let (span, ease) = self.span_between(Span::indices_around(&self.keys, time as f32)?);
-        let progress = exact_progress(&span, time);
-        Some((span, ease.at(progress)))
+        let indices = Span::indices_around(&self.keys, time as f32)?;
+        let (span, ease) = self.span_between(indices);
+        Some((indices, ease.at(exact_progress(&span, time))))
     }
 
     fn span_between(&self, indices: [usize; 2]) -> (Span<'_, Key<T>>, Ease) {

@@ -75,5 +75,5 @@ impl Argument {
 }
 
 fn is_number(ty: &Type) -> bool {
-    matches!(&*ty.to_token_stream().to_string(), "f32" | "i32" | "u32" | "u64")
+    matches!(&*ty.to_token_stream().to_string(), "f32" | "f64" | "i32" | "u32" | "u64")
 }

@@ -26,7 +26,6 @@
 mod budget;
 mod build;
 mod content;
-mod decimal;
 pub mod desc;
 mod effects;
 mod layout;
@@ -39,6 +38,7 @@ mod tree;
 
 pub use emberlay;
 pub use emberlay_assets;
+use emberlay_base::decimal;
 
 pub use crate::{
     effects::NodeEvent,

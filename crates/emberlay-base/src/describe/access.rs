@@ -9,7 +9,7 @@ pub fn get<'a, T: Describe>(root: &'a dyn Describe, path: &FieldPath) -> Result<
     let mut value = root;
     for (depth, step) in path.steps().iter().enumerate() {
         value = present(value).map_err(|error| error.within(path.prefix(depth)))?;
-        value = find_part(value, step).map_err(|error| error.within(path.prefix(depth + 1)))?.1;
+        value = value.find_part(step).map_err(|error| error.within(path.prefix(depth + 1)))?.1;
     }
     let typed = match value.downcast_ref() {
         Some(typed) => Ok(typed),
@@ -41,7 +41,7 @@ fn set_below(
         return result;
     }
     let [step, rest @ ..] = steps else { return Err(wrong_type(value, new.value_schema())) };
-    let result = find_part(value, step).map(|(index, _)| index).and_then(|index| {
+    let result = value.find_part(step).map(|(index, _)| index).and_then(|index| {
         let allowed = match value.struct_schema() {
             Some(schema) => schema.fields[index].allowed_within(allowed),
             None if value.downcast_ref::<Color>().is_some() => Color::CHANNEL,
@@ -60,7 +60,7 @@ pub fn reset(root: &mut dyn Describe, path: &FieldPath) -> Result<(), InvalidVal
             let Some(inner) = value.part_mut(0) else { return Ok(()) };
             value = inner;
         }
-        let index = find_part(value, step).map_err(|error| error.within(path.prefix(depth + 1)))?.0;
+        let index = value.find_part(step).map_err(|error| error.within(path.prefix(depth + 1)))?.0;
         let holder = value.struct_schema();
         value = value.part_mut(index).expect("the part was found");
         if let Some(holder) = holder.filter(|_| depth + 1 == path.steps().len()) {
@@ -78,16 +78,6 @@ fn is_optional(value: &dyn Describe) -> bool {
 /// The value itself, or what an optional one holds.
 fn present(value: &dyn Describe) -> Result<&dyn Describe, InvalidValue> {
     if is_optional(value) { value.part(0).ok_or_else(|| InvalidValue::at("", "is left out")) } else { Ok(value) }
-}
-
-/// The part that a step leads to, after its number.
-fn find_part<'a>(value: &'a dyn Describe, step: &PathStep) -> Result<(usize, &'a dyn Describe), InvalidValue> {
-    let schema = value.struct_schema().map_or(value.value_schema(), Schema::Struct);
-    let index = match step {
-        PathStep::Key(wanted) => (0..).map_while(|index| value.key(index)).position(|key| key == wanted),
-        _ => schema.index_of(step),
-    };
-    index.and_then(|index| Some((index, value.part(index)?))).ok_or_else(|| schema.unknown(step))
 }
 
 fn wrong_type(value: &dyn Describe, wanted: Schema) -> InvalidValue {

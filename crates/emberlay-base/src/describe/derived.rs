@@ -137,6 +137,14 @@ impl<'de, Short: DeserializeOwned, T: ReadFields> Visitor<'de> for ShortVisitor<
         Short::deserialize(number.into_deserializer()).map(self.from_short)
     }
 
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        Short::deserialize(number.into_deserializer()).map(self.from_short)
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<T, E> {
+        Short::deserialize(number.into_deserializer()).map(self.from_short)
+    }
+
     fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<T, A::Error> {
         Short::deserialize(value::SeqAccessDeserializer::new(seq)).map(self.from_short)
     }

@@ -121,6 +121,16 @@ pub trait Describe: Erased + Any + Debug + Send + Sync {
         0
     }
 
+    /// The value as one number, if it is one now.
+    fn to_number(&self) -> Option<f64> {
+        None
+    }
+
+    /// Becomes this number, rounded down if it is an integer. Returns whether the type can hold a number.
+    fn set_to_number(&mut self, _number: f64) -> bool {
+        false
+    }
+
     /// The value itself, or what is in a `Box`, so that paths need not know of boxes.
     #[doc(hidden)]
     fn unboxed(&self) -> &dyn Describe
@@ -236,6 +246,18 @@ impl dyn Describe {
     /// The parts, in order.
     pub fn parts(&self) -> impl Iterator<Item = &dyn Describe> {
         (0..).map_while(|index| self.part(index))
+    }
+
+    /// The part that a step leads to, after its number. The error suggests the nearest name.
+    pub fn find_part(&self, step: &PathStep) -> Result<(usize, &dyn Describe), InvalidValue> {
+        let schema = self.struct_schema().map_or(self.value_schema(), Schema::Struct);
+        let index = match (schema, step) {
+            (Schema::Map(_), PathStep::Key(wanted) | PathStep::Field(wanted)) => {
+                (0..).map_while(|index| self.key(index)).position(|key| key == wanted)
+            }
+            _ => schema.index_of(step),
+        };
+        index.and_then(|index| Some((index, self.part(index)?))).ok_or_else(|| schema.unknown(step))
     }
 
     /// What the parts are, for a struct or an enum's present variant.

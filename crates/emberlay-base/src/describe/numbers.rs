@@ -4,8 +4,28 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{Allowed, Describe, InvalidValue, Schema};
 
-macro_rules! describe_plain {
-    ($($type:ty: $schema:ident, $check:expr;)+) => {$(
+impl Describe for bool {
+    fn schema() -> Schema {
+        Schema::Flag
+    }
+
+    fn check(&self, _: Allowed) -> Result<(), InvalidValue> {
+        Ok(())
+    }
+}
+
+impl Describe for String {
+    fn schema() -> Schema {
+        Schema::Text
+    }
+
+    fn check(&self, _: Allowed) -> Result<(), InvalidValue> {
+        Ok(())
+    }
+}
+
+macro_rules! describe_numbers {
+    ($schema:ident, $check:ident as $checked:ty, $round:expr; $($type:ty),+) => {$(
         impl Describe for $type {
             fn schema() -> Schema {
                 Schema::$schema
@@ -13,21 +33,23 @@ macro_rules! describe_plain {
 
             #[inline]
             fn check(&self, allowed: Allowed) -> Result<(), InvalidValue> {
-                let check: fn(&Self, Allowed) -> _ = $check;
-                check(self, allowed)
+                allowed.$check(*self as $checked)
+            }
+
+            fn to_number(&self) -> Option<f64> {
+                Some(*self as f64)
+            }
+
+            fn set_to_number(&mut self, number: f64) -> bool {
+                *self = $round(number) as Self;
+                true
             }
         }
     )+};
 }
 
-describe_plain! {
-    bool: Flag, |_, _| Ok(());
-    String: Text, |_, _| Ok(());
-    f32: Number, |number, allowed| allowed.check_number(*number);
-    i32: Integer, |number, allowed| allowed.check_integer((*number).into());
-    u32: Integer, |number, allowed| allowed.check_integer((*number).into());
-    u64: Integer, |number, allowed| allowed.check_integer((*number).into());
-}
+describe_numbers!(Number, check_number as f32, std::convert::identity; f32, f64);
+describe_numbers!(Integer, check_integer as i128, f64::floor; i32, u32, u64);
 
 /// Describes a type that is a few named numbers. They keep to their field's range, or to one that is given here.
 macro_rules! describe_vector {

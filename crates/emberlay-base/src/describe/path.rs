@@ -9,7 +9,7 @@ use super::{Allowed, Describe, InvalidValue, Schema};
 /// One step from a value to one of its parts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PathStep {
-    /// `.lifetime`: a struct's field, or one of a vector's numbers.
+    /// `.lifetime`: a struct's field, one of a vector's numbers, or an entry of a map.
     Field(String),
     /// `[0]`: an entry of a list or tuple.
     Index(usize),
@@ -61,6 +61,12 @@ impl From<&str> for FieldPath {
             text = rest.strip_prefix('.').unwrap_or(rest);
         }
         Self(steps)
+    }
+}
+
+impl FromIterator<PathStep> for FieldPath {
+    fn from_iter<I: IntoIterator<Item = PathStep>>(steps: I) -> Self {
+        Self(steps.into_iter().collect())
     }
 }
 

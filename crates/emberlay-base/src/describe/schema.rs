@@ -8,7 +8,7 @@ use crate::AssetKind;
 pub enum Schema {
     /// A `bool`.
     Flag,
-    /// An `f32`.
+    /// An `f32`, or an `f64` where that would lose digits.
     Number,
     /// A `u32`, an `i32` or a `u64`.
     Integer,
@@ -161,7 +161,7 @@ impl Schema {
             (Self::List(_), &PathStep::Index(index)) => Some(index),
             (Self::Array(_, length), &PathStep::Index(index)) => (index < length).then_some(index),
             (Self::Pair(parts), &PathStep::Index(index)) => (index < parts.len()).then_some(index),
-            (Self::Map(_), PathStep::Key(_)) => Some(0),
+            (Self::Map(_), PathStep::Key(_) | PathStep::Field(_)) => Some(0),
             _ => None,
         }
     }
@@ -172,6 +172,7 @@ impl Schema {
             (Self::Struct(schema), PathStep::Field(name)) => {
                 super::nearest_name(name, schema.fields.iter().map(|field| field.name))
             }
+            (Self::Vector { parts, .. }, PathStep::Field(name)) => super::nearest_name(name, parts.iter().copied()),
             _ => None,
         };
         let hint = nearest.map(|name| format!(": did you mean `{name}`?")).unwrap_or_default();

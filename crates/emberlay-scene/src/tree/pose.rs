@@ -55,7 +55,10 @@ impl Pose {
         let number = |track: &Option<Track<f32>>| track.as_ref().map(|track| track.at(time));
         let pair = |track: &Option<Track<Vec2>>| track.as_ref().map(|track| track.at(time));
         let offset = |track: &Option<Track<Vec2>>| {
-            let (span, progress) = track.as_ref()?.span_at(time)?;
+            let track = track.as_ref()?;
+            let (indices, progress) = track.keys_at(time)?;
+            let [from, to] = indices.map(|index| &track.keys[index].key);
+            let span = emberlay_base::Span { from, to };
             // Far down a long list, an `f32` would be off by a part of a pixel.
             Some(match span.is_straight() {
                 true => decimals(span.from.value).lerp(decimals(span.to.value), progress),
