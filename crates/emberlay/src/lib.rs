@@ -43,6 +43,7 @@ mod mask;
 mod material;
 mod mesh;
 pub mod model;
+pub mod motion;
 mod outline;
 mod paint;
 mod painter;

@@ -75,9 +75,9 @@ impl Document {
     /// The name is not enough, since a link of that name may lead to any file.
     fn looks_like_ours(&self, outline: &Item) -> bool {
         let name = self.path.to_string_lossy().to_lowercase();
-        let is_named = [".effect.ron", ".scene.ron"].iter().any(|end| name.ends_with(end));
+        let is_named = [".effect.ron", ".scene.ron", ".motion.ron"].iter().any(|end| name.ends_with(end));
         let has_our_fields = ["emitters", "props", "children"].iter().any(|field| outline.field(field).is_some());
         let is_struct = outline.bracket == "(" && outline.key.is_none();
-        is_struct && (is_named || ["Effect", "Scene"].contains(&outline.word) || has_our_fields)
+        is_struct && (is_named || ["Effect", "Scene", "Motion"].contains(&outline.word) || has_our_fields)
     }
 }

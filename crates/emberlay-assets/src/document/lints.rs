@@ -8,7 +8,7 @@ use super::{options, outline::Item};
 
 const ANGLES: [&str; 8] = ["rotation", "orientation", "spin", "angle", "arc", "turn", "tilt", "skew"];
 /// The lists of tuples that are not keys from 0 to 1.
-const NOT_CURVES: [&str; 7] = ["points", "strips", "shape", "sprites", "parameters", "triangles", "keys"];
+const NOT_CURVES: [&str; 8] = ["points", "strips", "shape", "sprites", "parameters", "triangles", "keys", "markers"];
 /// How near to a quarter, half or whole turn in radians an angle is taken for one. This catches 3.14.
 const RADIANS_TOLERANCE: f64 = 0.005;
 /// Earth's gravity as engines with y up write it, in metres, decimetres and centimetres.

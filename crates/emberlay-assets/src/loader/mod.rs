@@ -4,6 +4,7 @@ mod convert;
 mod effects;
 mod ignored_fields;
 mod memory;
+mod motions;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ use self::memory::{MemoryCount, MemoryUse};
 pub use self::{
     convert::{Converted, Converter},
     effects::LoadedEffect,
+    motions::LoadedMotion,
 };
 use crate::{
     Document, Error, ErrorKind, Files, Note, RecordedFiles, StoredPixels,
