@@ -41,6 +41,62 @@ fn a_steady_frame_of_a_scrolling_list_allocates_nothing() {
 }
 
 #[test]
+fn a_hundred_playing_timelines_of_twenty_tracks_allocate_nothing() {
+    let tracks = [
+        ("", "pos.y", "9"),
+        ("", "rotation", "20"),
+        ("", "scale", "(0.5, 0.8)"),
+        ("", "skew.x", "10"),
+        ("", "opacity", "0.5"),
+        ("", "tint", "\"#f80\""),
+        ("", "size", "(18, 14)"),
+        ("", "fill.color", "\"#48f\""),
+        ("", "fill.radius", "6"),
+        ("", "clip.radius", "5"),
+        ("", "filters[0]", "0.9"),
+        ("icon", "tilt.y", "40"),
+        ("icon", "image.frame", "4"),
+        ("icon", "image.material.intensity", "2"),
+        ("icon", "mask.shapes[0].shape.amount", "0.9"),
+        ("icon", "hidden", "true"),
+        ("label", "text.color", "\"#0f0\""),
+        ("label", "pos", "(3, 4)"),
+        ("label", "effect.rate", "0.5"),
+        ("label", "effect.tint", "\"#f0f\""),
+    ];
+    let tracks = tracks.map(|(node, property, value)| {
+        let start = if value.starts_with('"') {
+            "\"#fff\""
+        } else if value == "true" {
+            "false"
+        } else {
+            "1"
+        };
+        format!(r#"(node: "{node}", property: "{property}", keys: [(0, {start}), (0.3, {value})], ease: BackOut)"#)
+    });
+    let mut scene = scene(&format!(
+        r##"(repeat: (count: 100, step: (1.5, 1.5), stagger: 0.003), size: (20, 20), fill: "#234", clip: (), filters: [Sepia(0.5)],
+            children: [
+                (name: "icon", size: (9, 9), image: (path: "builtin:coin", sheet: (2, 2), material: ()), mask: (shapes: [(shape: Wipe())])),
+                (name: "label", text: "Gold", effect: "a.effect.ron"),
+            ],
+            motion: (
+                timelines: [(name: "in", tracks: [{}], markers: [(0.2, "seen")]), (name: "out", tracks_of: "in", reverse: true)],
+                transitions: [(from: "in", to: "out", fade: 0.1), (from: "out", to: "in", fade: 0.1)],
+            ))"##,
+        tracks.join(", ")
+    ));
+    let mut markers = 0;
+    let mut frame = |_| {
+        scene.update(FRAME);
+        markers += scene.motion_events().iter().filter(|reported| reported.event.is_marker("seen")).count();
+    };
+    (0..360).for_each(&mut frame);
+    assert_eq!(allocation_counter::measure(|| (0..72).for_each(frame)).count_total, 0);
+    assert!(markers >= 1100, "{markers}");
+}
+
+#[test]
 fn memory_stays_level_over_100_000_frames_of_nodes_coming_and_going() {
     const FRAMES_A_NODE: u32 = 20;
     let kinds = [

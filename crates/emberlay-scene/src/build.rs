@@ -86,7 +86,10 @@ impl<'a> Builder<'a> {
                     self.add_copies(desc, &repeat, inherited)?;
                     desc.repeat = Some(repeat);
                 }
-                None => drop(self.add_one(desc, inherited)?),
+                None => {
+                    let id = self.add_one(desc, inherited)?;
+                    self.tree.attach_motion(id, self.assets)?;
+                }
             }
             self.path.pop();
         }
@@ -108,9 +111,9 @@ impl<'a> Builder<'a> {
             let id = self.add_one(desc, Inherited { number: Some(index as u32 + 1), start, ..inherited })?;
             let node = &mut self.tree[id];
             node.pose.pos += decimals(repeat.step) * index as f64;
-            node.pose.rotation += repeat.turn * index as f32;
+            node.desc.rotation += repeat.turn * index as f32;
             node.desc.pos = node.pose.pos.as_vec2();
-            node.desc.rotation = node.pose.rotation;
+            self.tree.attach_motion(id, self.assets)?;
             self.variations.pop();
         }
         Ok(())

@@ -29,6 +29,7 @@ mod content;
 pub mod desc;
 mod effects;
 mod layout;
+mod motion;
 mod paint;
 mod scene;
 #[cfg(test)]
@@ -42,6 +43,7 @@ use emberlay_base::decimal;
 
 pub use crate::{
     effects::NodeEvent,
+    motion::NodeMotionEvent,
     scene::{NodeClip, NodeRef, Scene, TreeError},
     text::TextMeasurer,
     tree::NodeId,

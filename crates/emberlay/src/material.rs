@@ -33,6 +33,11 @@ pub struct Material {
     pub custom: Option<CustomShading>,
 }
 
+/// A texture that tiles, is moved or scrolls repeats, unless it says otherwise.
+fn default_wrap(tiling: Vec2, offset: Vec2, scroll: Vec2) -> Wrap {
+    if tiling != Vec2::ONE || offset != Vec2::ZERO || scroll != Vec2::ZERO { Wrap::Repeat } else { Wrap::Clamp }
+}
+
 pub(crate) static PLAIN: Material = Material::new();
 
 impl Material {
@@ -87,8 +92,7 @@ impl Material {
             soft_distance,
             ref shader,
         } = *desc;
-        let moves = tiling != Vec2::ONE || offset != Vec2::ZERO || scroll != Vec2::ZERO;
-        let default_wrap = if moves { Wrap::Repeat } else { Wrap::Clamp };
+        let default_wrap = default_wrap(tiling, offset, scroll);
         let image = |path, default_wrap| {
             let across = wrap.unwrap_or(default_wrap);
             Ok(resources.image(path)?.with_wraps(across, wrap_down.unwrap_or(across)).with_filter(filter))
@@ -117,6 +121,44 @@ impl Material {
             soft_distance,
             custom: custom.transpose()?,
         })
+    }
+
+    /// Takes the numbers of a description that differs from the material's own only in those, with no allocation.
+    ///
+    /// Returns whether it could: a texture that begins or ends to move wraps otherwise, and must be made again.
+    pub fn take_numbers(&mut self, desc: &MaterialDesc) -> bool {
+        if default_wrap(self.tiling, self.offset, self.scroll) != default_wrap(desc.tiling, desc.offset, desc.scroll) {
+            return false;
+        }
+        let Self {
+            image: _,
+            blend: _,
+            tint,
+            intensity,
+            cutoff,
+            tiling,
+            offset,
+            scroll,
+            dissolve,
+            soft_distance,
+            custom,
+        } = self;
+        *tint = desc.tint;
+        *intensity = desc.intensity;
+        *cutoff = desc.cutoff;
+        *tiling = desc.tiling;
+        *offset = desc.offset;
+        *scroll = desc.scroll;
+        *soft_distance = desc.soft_distance;
+        if let (Some(dissolve), Some(desc)) = (dissolve, &desc.dissolve) {
+            dissolve.amount = desc.amount;
+            dissolve.softness = desc.softness;
+            dissolve.edge_color = desc.edge_color;
+        }
+        if let (Some(custom), Some(desc)) = (custom, &desc.shader) {
+            custom.parameters.clone_from(&desc.parameters);
+        }
+        true
     }
 
     /// Whether a map or a shader reads a primitive's own coordinates, which must then run from 0 to 1 over it.

@@ -4,6 +4,7 @@ use emberlay::{
     MaterialDesc, ModelInstance,
     list::ModelPicture,
     look::{Fill, LookView, Transition},
+    motion::{KeyValue, Motion, PropertyKey, PropertyTrack, Timeline},
     particles::Gradient,
 };
 
@@ -37,7 +38,7 @@ const PART: usize = 160;
 impl NodeDesc {
     /// What a node of this description takes, without its children, its files and what it makes as it plays.
     pub(crate) fn bytes(&self) -> usize {
-        let text = self.text.as_ref().map_or(0, |text| LETTER * text.content.len());
+        let text = self.text.as_ref().map_or(0, |text| LETTER * text.shown_length());
         let tracks = self.item.as_ref().map_or(0, |item| TRACK * (item.span[0] + item.span[1]) as usize);
         let model = if self.model.is_some() { size_of::<(ModelInstance, [ModelPicture; 2])>() } else { 0 };
         // The list of all nodes may have twice the room that it needs.
@@ -61,12 +62,14 @@ impl NodeDesc {
             // A line keeps a copy of its description.
             2 * part(&self.line, line),
             part(&self.model, |model| name(&model.animation) + model.effects.iter().map(effect).sum::<usize>()),
-            part(&self.text, |text| text.content.len() + name(&text.font)),
+            part(&self.text, |text| text.shown_length() + name(&text.font)),
             self.effect.as_deref().map_or(0, effect),
             part(&self.clip, |clip| name(&clip.node)),
             part(&self.mask, mask),
-            filters_bytes(self.look_at(self.tilt)),
+            filters_bytes(self.look_view()),
             tracks,
+            // A player keeps a copy of its description.
+            2 * part(&self.motion, motion),
         ];
         size_of::<Self>() + parts.iter().sum::<usize>()
     }
@@ -93,7 +96,7 @@ pub(crate) fn painted_look(look: LookView) -> usize {
 
 /// What a text takes while it is shaped.
 pub(crate) fn shaped_text(desc: &TextDesc) -> usize {
-    SHAPED_TEXT + SHAPED_LETTER * desc.content.len()
+    SHAPED_TEXT + SHAPED_LETTER * desc.shown_length()
 }
 
 /// What a line takes as soon as it is made.
@@ -121,6 +124,20 @@ fn name(name: &Option<String>) -> usize {
 
 fn keys<T: emberlay_base::Animatable>(track: &Option<Track<T>>) -> usize {
     track.as_ref().map_or(0, |track| list(&track.keys))
+}
+
+fn motion(desc: &Motion) -> usize {
+    let value = |key: &PropertyKey| if let KeyValue::Text(text) = &key.value { text.len() } else { 0 };
+    let track = |track: &PropertyTrack| {
+        PART + track.node.len() + list(&track.keys) + track.keys.iter().map(value).sum::<usize>()
+    };
+    let timeline = |timeline: &Timeline| {
+        let moments = PART * (timeline.cues.len() + timeline.markers.len());
+        let names = timeline.name.len() + timeline.markers.iter().map(|(_, name)| name.len()).sum::<usize>();
+        list(&timeline.tracks) + timeline.tracks.iter().map(track).sum::<usize>() + moments + names
+    };
+    let others = PART * (2 * desc.transitions.len() + desc.flags.len() + desc.values.len());
+    list(&desc.timelines) + desc.timelines.iter().map(timeline).sum::<usize>() + others
 }
 
 fn gradient(desc: &Option<GradientDesc>) -> usize {

@@ -1,12 +1,14 @@
 //! Images over a box: stretched, contained, tiled or sliced.
 
 use emberlay::{Color, Image, Mask, Material, Overrides, Paint, Painter, Rect};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::{Assets, BuildError};
 use crate::desc::{Fit, ImageDesc};
 
 pub(crate) struct NodeImage {
+    /// The image or its region, with all of its frames.
+    sheet: Image,
     image: Image,
     material: Material,
 }
@@ -25,10 +27,16 @@ impl NodeImage {
             }
             image = image.region(Rect::xywh(x as f32, y as f32, width as f32, height as f32));
         }
-        if desc.fit == Fit::Tile {
-            image = image.with_tiles(desc.align.unwrap_or(Vec2::ZERO));
+        if desc.sheet.cmpgt(image.size()).any() {
+            return Err(BuildError::value("sheet", "has more columns or rows than the image has texels"));
         }
-        Ok(Self { image: image.with_border(desc.border).with_border_scale(desc.texel_size), material })
+        Ok(Self { image: frame(&image, desc), sheet: image, material })
+    }
+
+    /// Follows a description in which only the frame and the material's numbers have changed. Returns whether it could.
+    pub fn take_numbers(&mut self, desc: &ImageDesc) -> bool {
+        self.image = frame(&self.sheet, desc);
+        desc.material.as_ref().is_none_or(|material| self.material.take_numbers(material))
     }
 
     pub fn texels(&self) -> Vec2 {
@@ -63,4 +71,19 @@ impl NodeImage {
             painter.fill(rect, paint.with_image(&self.image));
         }
     }
+}
+
+/// The frame that shows, with its tiles and borders.
+fn frame(sheet: &Image, desc: &ImageDesc) -> Image {
+    let mut image = sheet.clone();
+    if desc.sheet != UVec2::ONE {
+        let index = desc.frame.min(desc.sheet.element_product() - 1);
+        let cell = UVec2::new(index % desc.sheet.x, index / desc.sheet.x);
+        let corner = cell * sheet.size() / desc.sheet;
+        image = image.region(Rect::new(corner.as_vec2(), (corner + sheet.size() / desc.sheet).as_vec2()));
+    }
+    if desc.fit == Fit::Tile {
+        image = image.with_tiles(desc.align.unwrap_or(Vec2::ZERO));
+    }
+    image.with_border(desc.border).with_border_scale(desc.texel_size)
 }

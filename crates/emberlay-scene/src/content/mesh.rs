@@ -31,6 +31,11 @@ impl FlatMesh {
         Ok(Self { mesh, material: assets.material(&desc.material)?, bounds })
     }
 
+    /// Follows a description in which only the material's numbers have changed. Returns whether it could.
+    pub fn take_numbers(&mut self, desc: &MeshDesc) -> bool {
+        self.material.take_numbers(&desc.material)
+    }
+
     /// Where the mesh's origin goes in a box, and the logical pixels for each unit.
     fn placed(&self, desc: &MeshDesc, rect: Rect) -> (Vec2, f32) {
         let fitting = (rect.size() / self.bounds.size()).min_element();

@@ -51,6 +51,38 @@ impl BuildError {
     }
 }
 
+/// Something that is made from a part of a node's description.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    Fill,
+    Image,
+    Mesh,
+    Line,
+    Model,
+    Text,
+    Mask,
+    Filters,
+    Effects,
+}
+
+impl Part {
+    pub const ALL: [Self; 9] = [
+        Self::Fill,
+        Self::Image,
+        Self::Mesh,
+        Self::Line,
+        Self::Model,
+        Self::Text,
+        Self::Mask,
+        Self::Filters,
+        Self::Effects,
+    ];
+
+    pub fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
 /// Each part is there if the description has the field of its name.
 #[derive(Default)]
 pub(crate) struct Content {
@@ -90,13 +122,64 @@ impl Content {
         assets: &mut Assets,
         budget: &mut Budget,
     ) -> Result<(), BuildError> {
-        if let Some(text) = new.text.as_ref().filter(|_| new.text != old.text) {
+        let differs = |part| match part {
+            Part::Fill => old.fill != new.fill,
+            Part::Image => old.image != new.image,
+            Part::Mesh => old.mesh != new.mesh,
+            Part::Line => old.line != new.line,
+            Part::Model => old.model != new.model,
+            Part::Text => old.text != new.text,
+            Part::Mask => old.mask != new.mask,
+            Part::Filters | Part::Effects => true,
+        };
+        self.load_within(differs, new, assets, budget)
+    }
+
+    /// Makes one part again. After an error nothing has changed.
+    pub fn reload(
+        &mut self,
+        part: Part,
+        desc: &NodeDesc,
+        assets: &mut Assets,
+        budget: &mut Budget,
+    ) -> Result<(), BuildError> {
+        self.load_within(|other| other == part, desc, assets, budget)
+    }
+
+    /// Has a part follow a description in which only plain numbers have changed. Returns whether it could.
+    pub fn take_numbers(&mut self, part: Part, desc: &NodeDesc, assets: &mut Assets) -> bool {
+        let taken = match part {
+            Part::Fill => self.fill.as_deref_mut().zip(desc.fill.as_deref()).map(|(own, desc)| {
+                let is_plain = desc.gradient.is_none() && desc.softness == 0.0;
+                is_plain && fill(desc, assets).map(|plain| *own = plain).is_ok()
+            }),
+            Part::Image => self.image.as_mut().zip(desc.image.as_ref()).map(|(image, desc)| image.take_numbers(desc)),
+            Part::Mesh => self.mesh.as_mut().zip(desc.mesh.as_ref()).map(|(mesh, desc)| mesh.take_numbers(desc)),
+            Part::Line => self.line.as_mut().zip(desc.line.as_ref()).map(|(line, desc)| {
+                line.set_visible(desc.visible.0, desc.visible.1);
+                line.set_width(desc.width);
+                line.set_dash_offset(desc.dash_offset);
+                true
+            }),
+            Part::Model | Part::Text | Part::Mask | Part::Filters | Part::Effects => None,
+        };
+        taken == Some(true)
+    }
+
+    fn load_within(
+        &mut self,
+        is_wanted: impl Fn(Part) -> bool,
+        new: &NodeDesc,
+        assets: &mut Assets,
+        budget: &mut Budget,
+    ) -> Result<(), BuildError> {
+        if let Some(text) = new.text.as_ref().filter(|_| is_wanted(Part::Text)) {
             budget.check(shaped_text(text)).map_err(|error| error.within("text"))?;
         }
         let stroked_bytes = new.line.as_deref().map_or(0, stroked_line);
         budget.check(stroked_bytes).map_err(|error| error.within("line"))?;
         assets.allow(budget.room());
-        let loaded = self.load(old, new, assets).map(|()| self.stroked_bytes = stroked_bytes);
+        let loaded = self.load(is_wanted, new, assets).map(|()| self.stroked_bytes = stroked_bytes);
         budget.files = assets.file_bytes();
         // What an edit makes takes the place of what was made before.
         self.made_bytes = self.made_bytes.max(assets.take_made_bytes());
@@ -109,11 +192,16 @@ impl Content {
         self.made_bytes + own.map(|(_, asset)| asset.idle_bytes()).sum::<usize>()
     }
 
-    fn load(&mut self, old: &NodeDesc, new: &NodeDesc, assets: &mut Assets) -> Result<(), BuildError> {
+    fn load(
+        &mut self,
+        is_wanted: impl Fn(Part) -> bool,
+        new: &NodeDesc,
+        assets: &mut Assets,
+    ) -> Result<(), BuildError> {
         macro_rules! reload {
-            ($($part:ident: $load:expr),*) => {
+            ($($part:ident, $kind:ident: $load:expr;)*) => {
                 $(let $part = match &new.$part {
-                    same if *same == old.$part => None,
+                    _ if !is_wanted(Part::$kind) => None,
                     Some(desc) => Some(Some($load(desc, assets).map_err(|error| error.within(stringify!($part)))?)),
                     None => Some(None),
                 };)*
@@ -122,10 +210,20 @@ impl Content {
                 })*
             };
         }
-        let effects = assets.effects(new)?;
-        assets.load_filters(new.look_at(new.tilt))?;
-        reload!(fill: fill, image: NodeImage::load, mesh: FlatMesh::load, line: line, model: model, text: text, mask: mask);
-        self.effects = effects;
+        let effects = is_wanted(Part::Effects).then(|| assets.effects(new)).transpose()?;
+        if is_wanted(Part::Filters) {
+            assets.load_filters(new.look_view())?;
+        }
+        reload! {
+            fill, Fill: fill;
+            image, Image: NodeImage::load;
+            mesh, Mesh: FlatMesh::load;
+            line, Line: line;
+            model, Model: model;
+            text, Text: text;
+            mask, Mask: mask;
+        }
+        effects.into_iter().for_each(|effects| self.effects = effects);
         Ok(())
     }
 }

@@ -2,10 +2,10 @@
 
 use emberlay::{AssetPath, Color, MaterialDesc, ModelInstance};
 use emberlay_base::describe::{Describe, InvalidValue, require};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Corners, EffectDesc, Sides};
+use super::{Align, Corners, CountDesc, EffectDesc, Sides};
 
 /// Paints the node's box. In files a colour alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -104,6 +104,11 @@ pub struct ImageDesc {
     /// The part to show, in texels from the top left: x, y, width and height.
     #[describe(unit = Texels)]
     pub region: Option<[u32; 4]>,
+    /// The columns and rows of equal frames that the image, or its region, is cut into.
+    #[describe(default = UVec2::ONE, range = 1..=4096)]
+    pub sheet: UVec2,
+    /// The frame that shows, from 0 and row by row. Beyond the last it is the last.
+    pub frame: u32,
     /// Nine-slice borders, in texels. They keep their size while the rest stretches or tiles.
     #[describe(range = 0.., unit = Texels)]
     pub border: Sides,
@@ -144,6 +149,8 @@ pub struct TextDesc {
     /// The string to show.
     #[describe(short)]
     pub content: String,
+    /// A number that takes the place of `{}` in the content.
+    pub number: Option<Box<CountDesc>>,
     /// The font's size, in logical pixels.
     #[describe(default = 16.0, range = 0.01..=2000, unit = Pixels)]
     pub size: f32,

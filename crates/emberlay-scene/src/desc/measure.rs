@@ -84,6 +84,15 @@ impl Describe for Length {
             Self::Px(number) | Self::Percent(number) => number.check(allowed),
         }
     }
+
+    fn to_number(&self) -> Option<f64> {
+        if let Self::Px(pixels) = *self { Some(pixels.into()) } else { None }
+    }
+
+    fn set_to_number(&mut self, pixels: f64) -> bool {
+        *self = Self::Px(pixels as f32);
+        true
+    }
 }
 
 impl Serialize for Length {

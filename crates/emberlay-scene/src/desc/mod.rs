@@ -4,6 +4,7 @@
 //! that holds a node's name means the nearest node of that name, so each copy of a repeated item finds its own.
 
 mod content;
+mod count;
 mod coverage;
 mod effect;
 mod keyframes;
@@ -23,11 +24,12 @@ pub use emberlay::{
     describe::InvalidValue,
     line::LineDesc,
     look::{Face, Filter},
+    motion::Motion,
 };
 use emberlay_base::describe::{Describe, forms::Pair, require};
 use glam::Vec2;
 
-pub use self::{content::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*};
+pub use self::{content::*, count::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*};
 
 /// How deep nodes may nest.
 pub const MAX_DEPTH: usize = 128;
@@ -67,6 +69,8 @@ pub struct SceneDesc {
     pub fonts: Vec<AssetPath>,
     /// Lays out the children.
     pub layout: Option<Layout>,
+    /// Timelines and states on the scene's nodes.
+    pub motion: Option<Motion>,
     /// The nodes, back to front.
     #[describe(read_as = migration::WrittenNodes)]
     pub children: Vec<NodeDesc>,
@@ -133,6 +137,11 @@ pub struct NodeDesc {
     pub text: Option<Box<TextDesc>>,
     /// A particle effect.
     pub effect: Option<Box<EffectDesc>>,
+    /// Multiplies the colour of all that the node itself draws.
+    pub tint: Color,
+    /// Replaces the dissolve amount of the node's image, mesh, line and effect.
+    #[describe(range = 0..=1)]
+    pub dissolve: Option<f32>,
     /// Cuts the node and its subtree to a box.
     pub clip: Option<Box<ClipDesc>>,
     /// Masks the node and its subtree.
@@ -166,7 +175,9 @@ pub struct NodeDesc {
     pub sort: Option<SortDesc>,
     /// Whether hit tests find the node. Left out: they find a fill, image, text and line, and a scroll view.
     pub hit: Option<bool>,
-    /// Keyframes.
+    /// Timelines and states on the node and its subtree.
+    pub motion: Option<Box<Motion>>,
+    /// Keyframes: a short way to write one timeline on the node itself, beneath those of `motion`.
     pub animate: Option<Box<Animation>>,
     /// Makes copies of the node.
     pub repeat: Option<Box<Repeat>>,
@@ -236,6 +247,9 @@ pub struct Variation {
     /// Replaces the content of the node's text.
     #[describe(short)]
     pub text: Option<String>,
+    /// Replaces the value of the number in the node's text.
+    #[describe(range = -1e15..=1e15)]
+    pub number: Option<f64>,
     /// Replaces the image's path.
     #[describe(asset = Image)]
     pub image: Option<AssetPath>,

@@ -1,7 +1,6 @@
 //! What a tree needs to know of a node's description.
 
 use emberlay::look::{LookView, Tilt};
-use glam::Vec2;
 
 use super::{EffectDesc, Look, NodeDesc, ShapeOutline, Variation};
 
@@ -30,9 +29,8 @@ impl NodeDesc {
         self.blend = blend;
     }
 
-    /// The node's look while it is tilted by these angles.
-    pub(crate) fn look_at(&self, angles: Vec2) -> LookView<'_> {
-        let Self { ref filters, ref backdrop, perspective, hide_back, origin, face, blend, .. } = *self;
+    pub(crate) fn look_view(&self) -> LookView<'_> {
+        let Self { ref filters, ref backdrop, tilt: angles, perspective, hide_back, origin, face, blend, .. } = *self;
         LookView { filters, backdrop, tilt: Tilt { angles, perspective, hide_back, origin }, face, blend }
     }
 
@@ -79,12 +77,20 @@ impl NodeDesc {
         fill_in(&mut self.name);
         self.text.iter_mut().for_each(|text| fill_in(&mut text.content));
         self.for_each_reference(|_, name| fill_in(name));
+        for timeline in self.motion.iter_mut().flat_map(|motion| &mut motion.timelines) {
+            timeline.tracks.iter_mut().for_each(|track| fill_in(&mut track.node));
+            timeline.cues.iter_mut().for_each(|cue| fill_in(&mut cue.node));
+            timeline.markers.iter_mut().for_each(|(_, name)| fill_in(name));
+        }
     }
 
     pub(crate) fn vary(&mut self, changes: &Variation) {
         let changes = changes.clone();
         if let Some(content) = changes.text {
             self.text.get_or_insert_default().content = content;
+        }
+        if let Some(value) = changes.number {
+            self.text.get_or_insert_default().number.get_or_insert_default().value = value;
         }
         if let Some(path) = changes.image {
             self.image.get_or_insert_default().path = path;

@@ -6,11 +6,10 @@ use std::hash::BuildHasher;
 
 use emberlay::{
     Painter, Rect,
-    effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, Event, FrameTime, NodeKey},
+    effect::{EffectEventKind, EffectId, EffectPool, EffectSettings, Event, FrameTime},
 };
 use glam::Vec2;
 use rustc_hash::FxBuildHasher;
-use slotmap::{Key, KeyData};
 
 use crate::{
     NodeId,
@@ -140,7 +139,7 @@ impl Effects {
         self.unpainted_updates = self.unpainted_updates.map(|updates| updates.saturating_add(1));
         self.events.clear();
         self.events.extend(self.pool.events().iter().filter_map(|reported| match reported.kind {
-            EffectEventKind::Run { event, .. } => Some(NodeEvent { node: node_id(reported.node), event }),
+            EffectEventKind::Run { event, .. } => Some(NodeEvent { node: reported.node.into(), event }),
             _ => None,
         }));
     }
@@ -149,8 +148,8 @@ impl Effects {
         let Some((effect, desc)) = node.effects.get(index).zip(node.desc.effects().nth(index)) else { return };
         if let Some(style) = self.pool.style_mut(effect.id) {
             style.color = desc.color;
-            style.tint = desc.tint * node.pose.tint;
-            style.overrides.dissolve = node.pose.dissolve.or(desc.material.dissolve);
+            style.tint = desc.tint * node.desc.tint;
+            style.overrides.dissolve = node.desc.dissolve.or(desc.material.dissolve);
         }
         let emitters: usize = self.pool.players(effect.id).map(|player| player.asset().effect().emitters.len()).sum();
         if budget.draw(DRAW * emitters) {
@@ -167,6 +166,19 @@ impl Effects {
 }
 
 impl Tree {
+    /// Has a node's effects take the settings and the style that it describes now.
+    pub fn follow_effect_settings(&mut self, id: NodeId) {
+        let node = &self.nodes[id];
+        self.effects.within(&mut self.budget, |pool| {
+            for (index, (desc, effect)) in node.desc.effects().zip(&node.effects).enumerate() {
+                pool.set_settings(effect.id, &node.effect_settings(index, desc));
+                pool.style_mut(effect.id).into_iter().for_each(|own| *own = desc.material.style());
+            }
+        });
+        self.resized.push(id);
+        self.rename_links(id);
+    }
+
     /// Gives a node the effects that it describes. Those that it had under the description `before` play on.
     pub fn attach_effects(&mut self, id: NodeId, before: &NodeDesc) {
         let node = &mut self.nodes[id];
@@ -184,7 +196,7 @@ impl Tree {
                     }
                     other => {
                         other.into_iter().for_each(|(effect, _)| pool.remove(effect.id));
-                        let effect = pool.insert(NodeKey(id.data().as_ffi()), asset.clone(), &settings);
+                        let effect = pool.insert(id.into(), asset.clone(), &settings);
                         pool.set_start_time(effect, node.start);
                         effect
                     }
@@ -195,10 +207,6 @@ impl Tree {
             old.for_each(|(effect, _)| pool.remove(effect.id));
         });
     }
-}
-
-fn node_id(key: NodeKey) -> NodeId {
-    KeyData::from_ffi(key.0).into()
 }
 
 /// Whether two descriptions name the same effect with the same start, so that one is an edit of the other.

@@ -8,10 +8,10 @@ use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
 use slotmap::Key;
 
-use super::node_id;
 use crate::{
     NodeId,
-    tree::{Jump, Node, Tree},
+    motion::Jump,
+    tree::{Node, Tree},
 };
 
 /// Places that differ by less than this many pixels are the same, rounding aside.
@@ -66,7 +66,7 @@ impl Tree {
             let Some(PlacedEffect { node, index, .. }) = self.place_effect(effect, screen) else { continue };
             let (pool, node) = (&self.effects.pool, &self.nodes[node]);
             if radius(pool.reach(effect), node.rect()) != node.effects[index].radius {
-                self.resized.extend(pool.sharing_with(effect).filter_map(|effect| pool.node(effect)).map(node_id));
+                self.resized.extend(pool.sharing_with(effect).filter_map(|effect| pool.node(effect)).map(NodeId::from));
             }
         }
         self.effects.to_place = to_place;
@@ -94,14 +94,14 @@ impl Tree {
         for (left, reached) in left.iter().zip(&reached).filter(|(left, reached)| !left.is_like(reached)) {
             // A node that is moved by a neighbour or by its line has no jump of its own.
             let jump = self.ancestry(left.node).find_map(|id| by_node.get(&id).copied()).unwrap_or(&jumps[0]);
-            let share = (jump.leaves - from) / (to - from);
+            let share = ((jump.leaves - from) / (to - from)).clamp(0.0, 1.0);
             let teleport = MidFrameTeleport { share, from: left.placement, to: reached.placement };
             self.effects.pool.teleport_mid_frame(left.effect, teleport);
         }
     }
 
     fn locate(&self, effect: EffectId, screen: Vec2) -> Option<PlacedEffect> {
-        let id = node_id(self.effects.pool.node(effect)?);
+        let id = NodeId::from(self.effects.pool.node(effect)?);
         let node = &self[id];
         let index = node.effects.iter().position(|attached| attached.id == effect)?;
         let desc = node.desc.effects().nth(index)?;

@@ -75,7 +75,7 @@ impl<'a> FlowSolver<'a> {
     /// A style is made for each use, since keeping them would double the memory of a long list's members.
     pub fn style(&self, index: usize) -> Style {
         let node = &self.tree[self.members[index].id];
-        let mut style = style(&node.desc, node.wanted_size());
+        let mut style = style(&node.desc, node.desc.size);
         if index == 0 {
             style.size = self.root_size;
         }

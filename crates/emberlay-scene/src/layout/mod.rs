@@ -59,7 +59,7 @@ impl Tree {
         let node = &mut self[id];
         let [min, max, pivot] = node.desc.anchor.unwrap_or_default().span().map(decimals);
         let span = (max - min) * around;
-        let wanted = node.wanted_size();
+        let wanted = node.desc.size;
         let known = [0, 1].map(|axis| match [wanted.width, wanted.height][axis] {
             Length::Px(pixels) => Some(span[axis] + decimal(pixels)),
             Length::Percent(hundredths) => Some(around[axis] * decimal(hundredths) / 100.0),

@@ -71,7 +71,7 @@ impl PaintWalk<'_> {
     pub(super) fn mask(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2, own_clip: OwnClip) {
         let node = &self.tree[id];
         let (Some(sources), Some(desc)) = (&node.content.mask, &node.desc.mask) else { return };
-        let range = node.pose.threshold;
+        let range = desc.threshold;
         let threshold = desc.cutoff.map_or(Threshold::range(range.x, range.y), Threshold::cutoff);
         let coverage = DrawnCoverage { threshold, inverted: desc.invert };
         let show = desc.show;
@@ -135,14 +135,13 @@ impl PaintWalk<'_> {
     ) -> Mask {
         Mask::from_shapes(desc.shapes.iter().zip(outlines).map(|(desc, outline)| {
             let frame = self.frame(id, &desc.node, frame);
-            let shape =
-                shape(desc, outline.as_ref(), frame.rect, self.tree[id].pose.wipe).transformed(frame.target_from_local);
+            let shape = shape(desc, outline.as_ref(), frame.rect).transformed(frame.target_from_local);
             (if desc.subtract { Combine::Subtract } else { Combine::Add }, shape.with_threshold(threshold))
         }))
     }
 }
 
-fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect, wiped: Option<f32>) -> MaskShape {
+fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect) -> MaskShape {
     let outer =
         desc.rect.map_or(frame, |[x, y, width, height]| Rect::xywh(frame.min.x + x, frame.min.y + y, width, height));
     let rect = outer.inset(desc.padding);
@@ -153,7 +152,7 @@ fn shape(desc: &ShapeDesc, outline: Option<&Outline>, frame: Rect, wiped: Option
         }
         (_, Some(outline)) => MaskShape::outline(outline).transformed(Affine2::from_translation(rect.min)),
         (desc::ShapeOutline::Ellipse, _) => MaskShape::ellipse(rect, desc.softness),
-        (desc::ShapeOutline::Wipe(wipe), _) => MaskShape::wipe(rect, wipe.amount(wiped.unwrap_or(wipe.amount))),
+        (desc::ShapeOutline::Wipe(wipe), _) => MaskShape::wipe(rect, *wipe),
         _ => Clip::new(rect).with_radius(desc.radius).with_softness(desc.softness).into(),
     }
 }

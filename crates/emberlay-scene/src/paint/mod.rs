@@ -96,7 +96,7 @@ impl PaintWalk<'_> {
             sort.order = desc.order;
             painter.sort(sort);
         }
-        painter.opacity(node.pose.opacity);
+        painter.opacity(node.desc.opacity);
     }
 
     fn cover(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
@@ -111,10 +111,10 @@ impl PaintWalk<'_> {
         let Tree { nodes, effects, budget, .. } = self.tree;
         let node = &mut nodes[id];
         let rect = node.rect();
-        let tint = node.pose.tint;
+        let tint = node.desc.tint;
         let hit = (node.desc.hit != Some(false)).then(|| HitId(id.data().as_ffi()));
         let mut overrides = Overrides::default();
-        overrides.dissolve = node.pose.dissolve;
+        overrides.dissolve = node.desc.dissolve;
 
         let frame = PlacedBox::new(node.size, target_from_local);
         frame.within(painter, |painter| {
@@ -140,7 +140,7 @@ impl PaintWalk<'_> {
             }
         }
         if let (Some(model), Some(desc)) = (&mut node.content.model, &node.desc.model) {
-            let angles = node.pose.model_rotation.map(f32::to_radians);
+            let angles = desc.rotation.map(f32::to_radians);
             model.rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
             model.color = desc.color * tint;
             if let Some(playback) = &mut model.playback {
@@ -174,7 +174,7 @@ fn hit_by_alpha(painter: &mut Painter, hit: Option<HitId>, draw: impl FnOnce(&mu
 
 fn fill(painter: &mut Painter, node: &Node, shape: RoundedRect) {
     let (Some(fill), Some(desc)) = (&node.content.fill, &node.desc.fill) else { return };
-    let color = desc.color * node.pose.tint;
+    let color = desc.color * node.desc.tint;
     if color.a > 0.0 {
         let paint = fill.gradient.as_ref().map_or(color.into(), |gradient| Paint::from(gradient).tinted(color));
         match &fill.soft_edges {
@@ -186,6 +186,6 @@ fn fill(painter: &mut Painter, node: &Node, shape: RoundedRect) {
         }
     }
     if let Some(border) = &desc.border {
-        painter.border(shape, border.width, border.color * node.pose.tint);
+        painter.border(shape, border.width, border.color * node.desc.tint);
     }
 }

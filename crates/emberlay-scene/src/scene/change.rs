@@ -2,7 +2,10 @@
 
 use std::slice;
 
-use emberlay::describe::Describe;
+use emberlay::{
+    describe::{Describe, PathStep},
+    motion::{Property, UnknownName},
+};
 use glam::{DVec2, Vec2};
 
 use super::Scene;
@@ -12,7 +15,7 @@ use crate::{
     build::{Builder, Inherited},
     content::BuildError,
     decimal::decimals,
-    desc::{Look, MAX_DEPTH, NodeDesc, ShapeOutline, Wipe},
+    desc::{Animation, Look, MAX_DEPTH, NodeDesc, ShapeOutline, Wipe},
 };
 
 /// Why a change was refused. The scene is then as it was.
@@ -28,6 +31,9 @@ pub enum TreeError {
     /// Nodes would nest deeper than [`MAX_DEPTH`].
     #[error("nodes would be nested more than {MAX_DEPTH} deep")]
     TooDeep,
+    /// No node has the name.
+    #[error(transparent)]
+    Name(#[from] UnknownName),
     /// The description is not valid, is past a limit, or names a file that did not load.
     #[error(transparent)]
     Description(#[from] emberlay_assets::Error),
@@ -36,7 +42,7 @@ pub enum TreeError {
 impl Scene {
     /// Adds a node and all below it in front of `parent`'s children. With a `repeat`, it returns the first copy.
     ///
-    /// The node's keyframes and effects start now. A name that the node refers to may belong to a node that is added later.
+    /// The node's timelines and effects start now. A name that the node refers to may belong to a node that is added later.
     pub fn add(&mut self, parent: NodeId, mut desc: NodeDesc) -> Result<NodeId, TreeError> {
         let index = self.tree.nodes.get(parent).ok_or(TreeError::Removed)?.children.len();
         let inherited = Inherited::child_of(parent, self.time);
@@ -80,14 +86,44 @@ impl Scene {
     ///
     /// An effect plays on through the edit, unless its `path`, `preset`, `seed`, `autoplay`, `delay` or `replay` changes.
     ///
-    /// The description has no `children` and no `repeat`, and must stay so: use [`add`](Self::add).
+    /// The description is the node's at rest. It has no `children` and no `repeat`, and must stay so: use [`add`](Self::add).
     pub fn edit(&mut self, id: NodeId, change: impl FnOnce(&mut NodeDesc)) -> Result<(), TreeError> {
-        let mut desc = self.tree.nodes.get(id).ok_or(TreeError::Removed)?.desc.clone();
+        self.tree.nodes.get(id).ok_or(TreeError::Removed)?;
+        let mut desc = self.at_rest(id).clone();
         change(&mut desc);
-        Ok(self.describe(id, desc).map_err(|error| error.in_code(&self.assets.file))?)
+        let edited = self.describe(id, desc.into()).and_then(|before| {
+            let is_same_motion = before.motion == self.tree[id].desc.motion;
+            match self.tree.attach_motion(id, &mut self.assets) {
+                // A motion that has lost a node since it was given plays on without, as it did before the edit.
+                Err(error) if !is_same_motion => {
+                    self.at_rest(id);
+                    self.describe(id, before)?;
+                    _ = self.tree.attach_motion(id, &mut self.assets);
+                    Err(error)
+                }
+                _ => Ok(()),
+            }
+        });
+        Ok(edited.map_err(|error| error.in_code(&self.assets.file))?)
     }
 
-    fn describe(&mut self, id: NodeId, mut desc: Box<NodeDesc>) -> Result<(), BuildError> {
+    /// Takes a node out of the hands of all tracks until the scene is next laid out.
+    fn at_rest(&mut self, id: NodeId) -> &NodeDesc {
+        self.tree.release_motions(id);
+        self.tree.refresh_content(&mut self.assets);
+        &self.tree[id].desc
+    }
+
+    /// Removes a track from a node's keyframes.
+    fn end_keyframes<T>(&mut self, id: NodeId, track: impl Fn(&mut Animation) -> &mut Option<T>) {
+        if self.tree[id].desc.animate.as_mut().is_some_and(|tracks| track(tracks).take().is_some()) {
+            // The node's motion is the one that it had, whatever faults that has.
+            _ = self.tree.attach_motion(id, &mut self.assets);
+        }
+    }
+
+    /// Gives a node another description, and returns the one before.
+    fn describe(&mut self, id: NodeId, mut desc: Box<NodeDesc>) -> Result<Box<NodeDesc>, BuildError> {
         if !desc.children.is_empty() || desc.repeat.is_some() {
             return Err(BuildError::value("children", "and repeat cannot be edited: add nodes instead"));
         }
@@ -122,23 +158,26 @@ impl Scene {
         tree.attach_effects(id, &before);
         tree.count(id);
         tree.changed(id);
-        Ok(())
+        Ok(before)
     }
 
     /// Takes a node and all below it out of the layout and the picture, or brings it back.
     pub fn set_hidden(&mut self, id: NodeId, hidden: bool) {
-        if let Some(node) = self.tree.nodes.get_mut(id).filter(|node| node.desc.hidden != hidden) {
-            node.desc.hidden = hidden;
+        let Some(node) = self.tree.nodes.get_mut(id) else { return };
+        if std::mem::replace(&mut node.desc.hidden, hidden) != hidden {
             self.tree.changed(id);
         }
+        self.tree.set_rest(id, |property| property.field(0) == "hidden");
     }
 
     /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
     pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
-        if let Some(node) = self.tree.nodes.get_mut(id).filter(|_| pos.validate().is_ok()) {
+        if self.tree.nodes.contains_key(id) && pos.validate().is_ok() {
+            self.end_keyframes(id, |tracks| &mut tracks.pos);
+            let node = &mut self.tree[id];
             node.desc.pos = pos;
             node.pose.pos = decimals(pos);
-            node.desc.animate.iter_mut().for_each(|tracks| tracks.pos = None);
+            self.tree.set_rest(id, |property| property.field(0) == "pos");
             self.tree.invalidate_reach(id);
         }
     }
@@ -153,6 +192,10 @@ impl Scene {
     fn change_look(&mut self, id: NodeId, look: &Look) -> Result<(), BuildError> {
         look.validate().map_err(BuildError::Value)?;
         let Self { tree, assets, .. } = self;
+        // Other filters may come to lie where a track points.
+        if tree.is_driven(id, |property| ["filters", "backdrop"].contains(&property.field(0))) {
+            tree.release_motions(id);
+        }
         let node = &mut tree.nodes[id];
         let before = filters_bytes(node.look());
         tree.budget.check(filters_bytes(look.view()).saturating_sub(before))?;
@@ -161,8 +204,9 @@ impl Scene {
         tree.budget.files = assets.file_bytes();
         loaded?;
         node.desc.set_look(look);
-        node.pose.tilt = look.tilt;
-        tree.animate_node(id, self.time);
+        tree.set_rest(id, |property| {
+            ["tilt", "perspective", "hide_back", "face", "blend"].contains(&property.field(0))
+        });
         tree.count(id);
         tree.invalidate_reach(id);
         Ok(())
@@ -170,15 +214,16 @@ impl Scene {
 
     /// Replaces the wipe at an index of a node's `mask.shapes`, and ends any keyframes for its amount. It lays nothing out.
     pub fn set_wipe(&mut self, id: NodeId, shape: usize, wipe: Wipe) -> Result<(), TreeError> {
-        let node = self.tree.nodes.get_mut(id).ok_or(TreeError::Removed)?;
+        let node = self.tree.nodes.get(id).ok_or(TreeError::Removed)?;
         let refuse = |error: BuildError| error.within(&format!("mask.shapes[{shape}]")).in_code(&self.assets.file);
         wipe.validate().map_err(|invalid| refuse(BuildError::Value(invalid.within("shape"))))?;
-        match node.desc.mask.as_mut().and_then(|mask| mask.shapes.get_mut(shape)).map(|shape| &mut shape.shape) {
-            Some(ShapeOutline::Wipe(own)) => *own = wipe,
-            _ => return Err(refuse(BuildError::value("", "is no wipe")).into()),
+        let own = node.desc.mask.as_ref().and_then(|mask| mask.shapes.get(shape));
+        if !own.is_some_and(|own| matches!(own.shape, ShapeOutline::Wipe(_))) {
+            return Err(refuse(BuildError::value("", "is no wipe")).into());
         }
-        node.pose.wipe = None;
-        node.desc.animate.iter_mut().for_each(|tracks| tracks.wipe = None);
+        self.end_keyframes(id, |tracks| &mut tracks.wipe);
+        self.tree[id].desc.mask.iter_mut().for_each(|mask| mask.shapes[shape].shape = ShapeOutline::Wipe(wipe));
+        self.tree.set_rest(id, |property| is_in_shape(property, shape));
         Ok(())
     }
 
@@ -190,11 +235,13 @@ impl Scene {
     }
 
     fn scroll_to(&mut self, id: NodeId, scroll: DVec2) {
-        if let Some(node) = self.tree.nodes.get_mut(id) {
+        if self.tree.nodes.contains_key(id) {
+            self.end_keyframes(id, |tracks| &mut tracks.scroll);
+            let node = &mut self.tree[id];
             let was_scroll_view = node.is_scroll_view();
             node.desc.scroll = Some(scroll.as_vec2());
             node.pose.scroll = scroll;
-            node.desc.animate.iter_mut().for_each(|tracks| tracks.scroll = None);
+            self.tree.set_rest(id, |property| property.field(0) == "scroll");
             if was_scroll_view { self.tree.invalidate_reach(id) } else { self.tree.changed(id) }
         }
     }
@@ -218,4 +265,10 @@ impl Scene {
         self.scroll_to(view, scroll);
         Some(view)
     }
+}
+
+/// Whether a property is part of the outline at an index of `mask.shapes`.
+fn is_in_shape(property: &Property, index: usize) -> bool {
+    [0, 1, 3].map(|depth| property.field(depth)) == ["mask", "shapes", "shape"]
+        && property.path().steps()[2] == PathStep::Index(index)
 }

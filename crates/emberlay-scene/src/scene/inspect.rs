@@ -54,7 +54,7 @@ impl<'a> NodeRef<'a> {
         self.id
     }
 
-    /// The node's description, without `children` and `repeat`.
+    /// The node's description, without `children` and `repeat`, and with the values that tracks give it now.
     pub fn desc(self) -> &'a NodeDesc {
         &self.node.desc
     }
@@ -81,7 +81,7 @@ impl<'a> NodeRef<'a> {
 
     /// The node's opacity now, times that of each ancestor.
     pub fn opacity(self) -> f32 {
-        self.ancestry().map(|node| node.node.pose.opacity).product()
+        self.ancestry().map(|node| node.node.desc.opacity).product()
     }
 
     /// The size of the node's box, in its own logical pixels.
@@ -94,7 +94,7 @@ impl<'a> NodeRef<'a> {
         self.scene.tree.sight(self.id).is_turned_away
     }
 
-    /// The node's look now, with the tilt that its keyframes give.
+    /// The node's look now.
     pub fn look(self) -> LookView<'a> {
         self.node.look()
     }

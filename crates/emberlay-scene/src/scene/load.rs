@@ -52,8 +52,8 @@ impl Scene {
 
     fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, BuildError> {
         desc.validate().map_err(BuildError::Value)?;
-        let root =
-            NodeDesc { anchor: Some(Anchor::Fill), layout: desc.layout.take().map(Box::new), ..Default::default() };
+        let (layout, motion) = (desc.layout.take().map(Box::new), desc.motion.take().map(Box::new));
+        let root = NodeDesc { anchor: Some(Anchor::Fill), layout, motion, ..Default::default() };
         let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
         if let Err(error) = fill_tree(&mut tree, &mut desc, &mut assets) {
             if matches!(&error, BuildError::File { cause, .. } if cause.kind() == ErrorKind::Pending) {
@@ -87,7 +87,8 @@ fn fill_tree(tree: &mut Tree, desc: &mut SceneDesc, assets: &mut Assets) -> Resu
     tree.changed(root);
     let mut builder = Builder::new(tree, assets);
     builder.add("children", &mut desc.children, Inherited::child_of(root, 0.0))?;
-    builder.check_references()
+    builder.check_references()?;
+    tree.attach_motion(root, assets)
 }
 
 fn is_effect(document: &Document) -> bool {

@@ -3,6 +3,7 @@
 mod change;
 mod inspect;
 mod load;
+mod motion;
 mod play;
 mod stage;
 
@@ -24,8 +25,9 @@ use crate::{
     budget::Budget,
     content::Assets,
     desc::SceneDesc,
+    motion::Jump,
     paint::{PaintWalk, WalkPurpose},
-    tree::{Jump, Tree},
+    tree::Tree,
 };
 
 /// An hour, which bounds how long [`Scene::fast_forward`] can take.
@@ -84,24 +86,25 @@ impl Scene {
         let before = self.time;
         let scaled = (seconds * self.time_scale).min(Simulation::MAX_FRAME);
         self.time += f64::from(scaled);
+        self.tree.bind_motions(&mut self.assets);
+        self.tree.advance_motions(self.time);
         self.pose();
         self.plan_jumps(before);
         self.tree.place_effects(self.viewport().logical_size());
         self.tree.effects.update(FrameTime::new(scaled, seconds), &mut self.tree.budget);
     }
 
-    /// Finds the effects that keyframes have made jump since `since`, by posing the tree on both sides of the jumps.
+    /// Finds the effects that tracks have made jump since `since`, by posing the tree on both sides of the jumps.
     fn plan_jumps(&mut self, since: f64) {
         let now = self.time();
         let screen = self.viewport().logical_size();
-        let jumps = if self.tree.effects.are_played() { self.tree.jumps(since, now) } else { Vec::new() };
+        let jumps = if self.tree.effects.are_played() && now > since { self.tree.jumps() } else { Vec::new() };
         if jumps.is_empty() {
             return;
         }
         let mut pose_at = |time: &dyn Fn(&Jump) -> f64| {
-            jumps.iter().for_each(|jump| self.tree.animate_node(jump.node, time(jump)));
-            self.tree.lay_out(screen, &mut self.assets.typesetter);
-            self.tree.follow();
+            self.tree.apply_motions_around(&jumps, time);
+            self.settle();
             self.tree.placed_effects(screen)
         };
         let places = [pose_at(&|jump| jump.leaves), pose_at(&|jump| jump.lands)];
@@ -133,8 +136,15 @@ impl Scene {
     }
 
     fn pose(&mut self) {
+        self.tree.bind_motions(&mut self.assets);
+        self.tree.apply_motions();
+        self.settle();
+    }
+
+    /// Does all that follows from the nodes' descriptions.
+    fn settle(&mut self) {
+        self.tree.refresh_content(&mut self.assets);
         self.tree.relink();
-        self.tree.animate(self.time());
         self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.typesetter);
         self.tree.follow();
     }

@@ -10,9 +10,10 @@ use super::Scene;
 use crate::{NodeEvent, NodeId, content::BuildError};
 
 impl Scene {
-    /// Goes back to time 0, with the tree as it is now. Every effect starts again.
+    /// Goes back to time 0, with the tree as it is now. Every timeline and effect starts again.
     pub fn restart(&mut self) {
         self.time = 0.0;
+        self.tree.restart_motions();
         self.tree.budget.begin_painting();
         self.tree.effects.restart(&mut self.tree.budget);
         self.tree.budget.forget_shortage();
@@ -63,7 +64,7 @@ impl Scene {
         Ok(())
     }
 
-    /// Swaps its time and its playing effects for those of an earlier load of the same file.
+    /// Takes its time, its states and its playing effects from an earlier load of the same file.
     ///
     /// The effects play on as this scene describes them. That needs the same nodes in the same order, with effects that
     /// would play on through an [`edit`](Self::edit). Otherwise nothing changes, and the result is `false`.
@@ -75,6 +76,7 @@ impl Scene {
             return false;
         }
         tree.effects.swap_with(&mut tree.budget, &mut old_tree.effects, &mut old_tree.budget);
+        tree.play_motions_on(old_tree);
         std::mem::swap(&mut self.time, &mut earlier.time);
         for id in ids {
             std::mem::swap(&mut tree[id].effects, &mut old_tree[id].effects);

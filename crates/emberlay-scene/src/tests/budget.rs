@@ -79,7 +79,7 @@ fn what_grows_past_the_budget_is_left_out_and_reported() {
         r##"(repeat: 9000, size: (5, 5), fill: "#fff")"##,
     ] {
         let mut scene = scene(children).leaving(MIB);
-        scene.play(3);
+        scene.play_frames(3);
         let error = scene.check_budget().expect_err(children);
         assert!(error.kind() == ErrorKind::TooLarge && error.message().contains("1024 MiB"), "{error}");
         assert!(scene.bytes() < MAX_BYTES + 2 * MIB, "{children}");

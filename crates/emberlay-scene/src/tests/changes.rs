@@ -93,7 +93,7 @@ fn the_wheel_moves_the_nearest_view_that_can_go_that_way() {
     assert_eq!(scene.scroll_by(card, vec2(2.0, 40.0)), Some(down));
     assert_eq!(scene.scroll_by(card, vec2(500.0, 0.0)), Some(across));
     assert_eq!(scene.scroll_by(card, vec2(500.0, 0.0)), None);
-    scene.play(2);
+    scene.play_frames(2);
     assert_eq!([down, across].map(|id| scene.node(id).unwrap().scroll()), [vec2(0.0, 20.0), vec2(30.0, 0.0)]);
 }
 
@@ -139,7 +139,7 @@ fn any_run_of_changes_ends_as_the_same_tree_built_afresh() {
                 _ => drop(scene.edit(id, |desc| *desc = kind)),
             }
             if random.bool() {
-                scene.play(1);
+                scene.play_frames(1);
             }
         }
         let picture = |scene: &mut Scene| {

@@ -24,7 +24,7 @@ fn an_unmasked_effect_is_unclipped_from_its_first_frame_even_far_outside_the_cli
             (children: [(name: "free", pos: (600, 50), unmasked: true, effect: "square.effect.ron")]),
         ])"#,
     );
-    assert_eq!(ink(&scene.play(1)), Some([90, 40, 20, 20]));
+    assert_eq!(ink(&scene.play_frames(1)), Some([90, 40, 20, 20]));
     assert_eq!(scene.node(scene.id("free")).unwrap().clip_chain().count(), 0);
 }
 
@@ -37,7 +37,7 @@ fn what_reaches_in_from_a_node_that_is_out_of_view_is_drawn() {
         r#"effect: (path: "square.effect.ron", scale: 15)"#,
         r#"text: (content: "MMMMMMMMMMMM", size: 50, bold: true)"#,
     ] {
-        let list = scene(&format!("(pos: (-60, 0), size: (10, 10), children: [({content})])")).play(1);
+        let list = scene(&format!("(pos: (-60, 0), size: (10, 10), children: [({content})])")).play_frames(1);
         assert!(ink(&list).is_some(), "{content}");
     }
 }
@@ -89,8 +89,8 @@ fn a_masks_own_picture_shows_only_on_request() {
 fn a_live_effect_masks_a_fill() {
     let mask = r#"mask: (drawn: [(anchor: Center, effect: "blink.effect.ron")])"#;
     let mut scene = scene(&format!("(anchor: Fill, {WHITE}, {mask})"));
-    assert_eq!(ink(&scene.play(1)), Some([90, 40, 20, 20]));
-    assert_eq!(ink(&scene.play(40)), None);
+    assert_eq!(ink(&scene.play_frames(1)), Some([90, 40, 20, 20]));
+    assert_eq!(ink(&scene.play_frames(40)), None);
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_thousand_clipped_items_are_one_draw_call_and_only_those_in_view_are_drawn()
             (repeat: 1000, size: ("auto", 25), {WHITE}, clip: (radius: 6), text: "Item {{n}}", effect: "steady.effect.ron"),
         ])"#
     ))
-    .play(10);
+    .play_frames(10);
     assert_eq!((list.batches().len(), list.layers().len()), (1, 1));
     assert_eq!(list.draws().len(), 3 * 4);
 }

@@ -107,8 +107,8 @@ fn extreme_values_spoil_no_other_node() {
         "pos: (1e9, 1e9)",
     ] {
         let mut scene = scene(&format!(r##"({extreme}, {content}), (name: "good", size: (10, 10), fill: "#0f0")"##));
-        assert_eq!(rgb(&scene.play(2), 5, 5), [0, 255, 0], "{extreme}");
+        assert_eq!(rgb(&scene.play_frames(2), 5, 5), [0, 255, 0], "{extreme}");
         scene.resize(glam::UVec2::ZERO, f32::NAN);
-        assert!(scene.play(1).draws().is_empty());
+        assert!(scene.play_frames(1).draws().is_empty());
     }
 }

@@ -23,7 +23,7 @@ fn the_version_1_fixture_plays_and_lists_its_files() {
         .with("hack.ttf", epaint_default_fonts::HACK_REGULAR)
         .with("shader.wgsl", b"fn material(surface: Surface) -> vec4f { return surface.color; }");
     let mut scene = Scene::load(Loader::new(files), "version-1.scene.ron").unwrap_or_else(|error| panic!("{error}"));
-    assert!(scene.play(30).draws().len() > 10);
+    assert!(scene.play_frames(30).draws().len() > 10);
     assert_eq!(scene.loader().notes(), []);
     let read = ["hack.ttf", "shader.wgsl", "square.effect.ron", "steady.effect.ron", "version-1.scene.ron"];
     assert_eq!(scene.loader().files_read(), read.map(std::path::PathBuf::from));

@@ -47,7 +47,7 @@ fn a_quick_move_is_no_jump() {
 fn trails_and_ribbons_end_at_a_jump_and_start_again_after_it() {
     for effect in [r#"(preset: "touch-trail", scale: 0.3)"#, r#""comet.effect.ron""#] {
         let keys = "[(0, (0, 15)), (0.5, (100, 15)), (0.5, (0, 85)), (1, (100, 85))]";
-        let list = scene(&format!("(effect: {effect}, animate: (pos: (keys: {keys})))")).play(42);
+        let list = scene(&format!("(effect: {effect}, animate: (pos: (keys: {keys})))")).play_frames(42);
         let [before, between, after] = [(90, 15), (50, 50), (22, 85)].map(|(x, y)| rgb(&list, x, y) != [0; 3]);
         assert!(before && !between && after, "{effect}: {before} {between} {after}");
     }

@@ -79,7 +79,7 @@ fn all_that_a_row_draws_looks_the_same_millions_of_pixels_down() {
                 (pos: (150.3, 70.6), effect: (path: "drift.effect.ron", seed: 1, attractor: "b")),
             ])])"##
         ));
-        scene.play(50)
+        scene.play_frames(50)
     };
     for down in [1_000_000, 16_000_000] {
         assert!(difference(&picture(0), &picture(down)) < 0.01, "{down}");
@@ -93,7 +93,7 @@ fn scrolling_does_not_shake_an_effect_that_is_far_out_of_view() {
     );
     for frame in 0..60 {
         scene.set_scroll(scene.id("list"), vec2(0.0, frame as f32 * 0.37));
-        scene.play(1);
+        scene.play_frames(1);
     }
     assert_eq!(scene.particle_count(), 0);
 }

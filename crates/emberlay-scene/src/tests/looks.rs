@@ -155,7 +155,7 @@ fn an_effect_in_a_look_sleeps_unless_it_can_show() {
     ] {
         let text = format!(r#"({fields}, size: (10, 10), children: [(effect: "steady.effect.ron")])"#);
         let [mut painted, mut unpainted] = [scene(&text), scene(&text)];
-        painted.play(60);
+        painted.play_frames(60);
         unpainted.fast_forward(1.0);
         assert_eq!([painted, unpainted].map(|scene| scene.particle_count() > 0), [is_awake; 2], "{fields}");
     }
@@ -305,7 +305,7 @@ fn every_filter_is_written_as_it_is_read_and_reached_by_a_path() {
 fn the_fixture_of_looks_plays_and_is_saved_as_it_was_read() {
     let text = include_str!("../../fixtures/looks.scene.ron");
     let mut scene = try_load(text).unwrap_or_else(|error| panic!("{error}"));
-    let list = scene.play(3);
+    let list = scene.play_frames(3);
     assert!(list.steps().len() > 10 && list.check_budget().is_ok());
     let read = |text: &str| Document::new("a", text.as_bytes()).and_then(|file| file.parse::<SceneDesc>()).unwrap();
     assert_eq!(read(&to_ron(&read(text)).unwrap()), read(text));

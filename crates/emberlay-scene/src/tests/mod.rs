@@ -10,6 +10,8 @@ mod jumps;
 mod layout;
 mod long_lists;
 mod looks;
+mod motion;
+mod properties;
 mod text;
 
 use emberlay::{Color, ColorSpace, DrawList, Rect};
@@ -69,7 +71,7 @@ impl Scene {
         list
     }
 
-    fn play(&mut self, frames: u32) -> DrawList {
+    fn play_frames(&mut self, frames: u32) -> DrawList {
         let mut list = DrawList::default();
         for _ in 0..frames {
             self.update(FRAME);

@@ -69,7 +69,8 @@ impl Fonts {
     fn shape_spaced(&mut self, text: &TextDesc, letter_spacing: f32) -> Layout<()> {
         let named = text.font.iter().map(|name| FontFamilyName::Named(Cow::Borrowed(name)));
         let families: Vec<_> = named.chain([FontFamilyName::Generic(GenericFamily::SansSerif)]).collect();
-        let mut builder = self.scratch.ranged_builder(&mut self.context, &text.content, 1.0, false);
+        let shown = text.shown();
+        let mut builder = self.scratch.ranged_builder(&mut self.context, &shown, 1.0, false);
         for property in [
             StyleProperty::FontFamily(FontFamily::List(families.into())),
             StyleProperty::FontSize(text.size),
@@ -80,7 +81,7 @@ impl Fonts {
         ] {
             builder.push_default(property);
         }
-        let mut layout = builder.build(&text.content);
+        let mut layout = builder.build(&shown);
         layout.break_all_lines(None);
         layout
     }

@@ -119,7 +119,7 @@ impl Text {
     pub fn set_size(&mut self, desc: &TextDesc, size: Vec2, typesetter: &mut Typesetter) {
         // Its lines lie in its box, or hang out on either side by what they lack.
         let lacking = (self.measure(desc, Some(size.x), typesetter) - size).max(Vec2::ZERO);
-        let backward = Vec2::X * (-desc.letter_spacing).max(0.0) * desc.content.len() as f32;
+        let backward = Vec2::X * (-desc.letter_spacing).max(0.0) * desc.shown_length() as f32;
         let above = lacking.y * desc.vertical_align.share_before();
         let lines = Rect::new(-Vec2::new(lacking.x, above), size + Vec2::new(lacking.x, lacking.y - above));
         let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());

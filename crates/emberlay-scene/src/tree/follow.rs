@@ -40,7 +40,7 @@ impl Tree {
         let Some(ride) = &node.desc.ride else { return false };
         let place = node.link(Some(&ride.line)).and_then(|carrier| {
             let line = self[carrier].content.line.as_ref()?;
-            let point = line.point_at(node.pose.along * line.length())?;
+            let point = line.point_at(ride.along * line.length())?;
             let from_line = self.scene_from_surroundings(id).inverse() * self.scene_from(carrier);
             let turn = if ride.turn { from_line.transform_vector2(point.tangent.as_dvec2()).to_angle() } else { 0.0 };
             Some((from_line.transform_point2(point.position.as_dvec2()), turn)).filter(|_| from_line.is_finite())

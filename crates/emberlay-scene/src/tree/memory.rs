@@ -24,7 +24,8 @@ impl Tree {
         let links = self[id].links.len() * self.ancestry(id).count() * LINK_LEVEL;
         let working = if self.is_in_flow(id) { WORKING_BYTES } else { 0 };
         let node = &mut self.nodes[id];
-        let bytes = node.desc.bytes() + node.content.bytes(&node.desc) + links + working;
+        let player = node.motion.as_ref().map_or(0, |motion| motion.player.bytes());
+        let bytes = node.desc.bytes() + node.content.bytes(&node.desc) + player + links + working;
         self.budget.nodes = self.budget.nodes - std::mem::replace(&mut node.bytes, bytes) + bytes;
         node.count_made(&mut self.budget);
     }

@@ -4,7 +4,6 @@
 //! frame in which nothing changed does not visit the nodes that are out of view.
 
 mod follow;
-mod jumps;
 mod memory;
 mod pose;
 mod reach;
@@ -12,18 +11,19 @@ mod sight;
 
 use std::ops::{Index, IndexMut};
 
-use emberlay::Rect;
+use emberlay::{Rect, effect::NodeKey};
 use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
+use slotmap::{Key, KeyData, SlotMap};
 
-pub(crate) use self::{jumps::Jump, reach::transform_outward};
+pub(crate) use self::reach::transform_outward;
 use self::{pose::Pose, reach::Reach};
 use crate::{
     budget::Budget,
     content::Content,
     desc::NodeDesc,
     effects::{Effects, NodeEffect},
+    motion::{Driver, Motions, NodeMotion, StaleParts},
 };
 
 slotmap::new_key_type! {
@@ -31,18 +31,34 @@ slotmap::new_key_type! {
     pub struct NodeId;
 }
 
+impl From<NodeId> for NodeKey {
+    fn from(id: NodeId) -> Self {
+        Self(id.data().as_ffi())
+    }
+}
+
+impl From<NodeKey> for NodeId {
+    fn from(key: NodeKey) -> Self {
+        KeyData::from_ffi(key.0).into()
+    }
+}
+
 pub(crate) struct Node {
-    /// Without its children and its repeat.
+    /// Without its children and its repeat, and with the values that tracks give it now.
     pub desc: Box<NodeDesc>,
     pub content: Box<Content>,
     /// One for each of [`NodeDesc::effects`].
     pub effects: Vec<NodeEffect>,
+    pub motion: Option<Box<NodeMotion>>,
+    /// The players' holds on the node's properties, from the innermost player.
+    pub drivers: Vec<Driver>,
+    pub stale: StaleParts,
     pub parent: Option<NodeId>,
     /// The nodes of a drawn mask are among them.
     pub children: Vec<NodeId>,
     /// Whether the node is part of its parent's drawn mask.
     pub in_mask: bool,
-    /// The scene's time at which the node's keyframes and effects start.
+    /// The scene's time at which the node's timelines and effects start.
     pub start: f64,
     /// Where the layout puts the node's top left, in the parent's content.
     pub corner: DVec2,
@@ -64,10 +80,13 @@ pub(crate) struct Node {
 impl Node {
     pub fn new(desc: Box<NodeDesc>, content: Box<Content>, start: f64) -> Self {
         let mut node = Self {
-            pose: Pose::at_rest(&desc),
+            pose: Pose::of(&desc),
             desc,
             content,
             effects: Vec::new(),
+            motion: None,
+            drivers: Vec::new(),
+            stale: StaleParts::default(),
             parent: None,
             children: Vec::new(),
             in_mask: false,
@@ -89,9 +108,8 @@ impl Node {
     /// Gives the node another description, whose content is loaded already. Returns the one before.
     pub fn describe(&mut self, desc: Box<NodeDesc>) -> Box<NodeDesc> {
         let scroll = (desc.scroll == self.desc.scroll).then_some(self.pose.scroll);
-        let was_still = self.desc.animate.as_ref().is_none_or(|tracks| tracks.pos.is_none());
-        let pos = (desc.pos == self.desc.pos && was_still).then_some(self.pose.pos);
-        self.pose = Pose::at_rest(&desc);
+        let pos = (desc.pos == self.desc.pos).then_some(self.pose.pos);
+        self.pose = Pose::of(&desc);
         self.pose.pos = pos.unwrap_or(self.pose.pos);
         self.pose.scroll = scroll.unwrap_or(self.pose.scroll);
         let before = std::mem::replace(&mut self.desc, desc);
@@ -114,7 +132,7 @@ impl Node {
     }
 
     pub fn is_scroll_view(&self) -> bool {
-        self.desc.scroll.is_some() || self.desc.animate.as_ref().is_some_and(|tracks| tracks.scroll.is_some())
+        self.desc.scroll.is_some()
     }
 }
 
@@ -125,13 +143,13 @@ pub(crate) struct Tree {
     /// Where layout must start again.
     pub layout_roots: Vec<NodeId>,
     pub effects: Effects,
+    pub motions: Motions,
     /// How many times the tree has been walked with a painter.
     pub paintings: u64,
     /// The nodes whose effects may reach elsewhere than before.
     pub resized: Vec<NodeId>,
-    /// Whether names, `animated` and `followers` are out of date.
+    /// Whether names and `followers` are out of date.
     restructured: bool,
-    animated: Vec<NodeId>,
     /// The nodes with links, in tree order.
     followers: Vec<NodeId>,
 }
@@ -146,10 +164,10 @@ impl Tree {
             budget: Budget::default(),
             layout_roots: Vec::new(),
             effects: Effects::default(),
+            motions: Motions::default(),
             paintings: 0,
             resized: Vec::new(),
             restructured: true,
-            animated: Vec::new(),
             followers: Vec::new(),
         }
     }
@@ -171,6 +189,7 @@ impl Tree {
 
     /// Puts a node that has no parent among `parent`'s children.
     pub fn attach(&mut self, id: NodeId, parent: NodeId, index: usize) {
+        self.release_motions(parent);
         let siblings = &mut self[parent].children;
         siblings.insert(index.min(siblings.len()), id);
         self[id].parent = Some(parent);
@@ -179,6 +198,7 @@ impl Tree {
     }
 
     pub fn detach(&mut self, id: NodeId) {
+        self.release_motions(id);
         self.changed(id);
         self[id].needs_layout = false;
         if let Some(parent) = self[id].parent.take() {
@@ -204,6 +224,18 @@ impl Tree {
         self.invalidate_reach(id);
     }
 
+    /// Says that the names in the node's description may have changed.
+    pub fn rename_links(&mut self, id: NodeId) {
+        let node = &mut self.nodes[id];
+        let mut known = node.links.iter();
+        let mut are_same = true;
+        node.desc.for_each_reference(|_, name| are_same &= known.next().is_some_and(|link| link.0 == *name));
+        if !are_same || known.next().is_some() {
+            node.list_links();
+            self.restructured = true;
+        }
+    }
+
     /// Whether the node or an ancestor is hidden.
     pub fn is_hidden(&self, id: NodeId) -> bool {
         self.ancestry(id).any(|id| self[id].desc.hidden)
@@ -220,7 +252,7 @@ impl Tree {
         }
         let all: Vec<_> = self.subtree(self.root).collect();
         let ids = all.iter().map(|&(id, _)| id);
-        self.animated = ids.clone().filter(|&id| self[id].desc.animate.is_some()).collect();
+        self.reorder_motions();
         self.followers = ids.filter(|&id| !self[id].links.is_empty()).collect();
 
         // For each wanted name and each node, the highest node of that name at or below it.

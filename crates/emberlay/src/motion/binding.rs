@@ -122,10 +122,10 @@ impl<'a> Binder<'a> {
             self.nodes.insert(name, found.map_err(|error| error.at("node"))?.into());
         }
         let nodes = self.nodes[name].clone();
-        self.keys = self.keys.saturating_add(nodes.len().saturating_mul(keys));
+        self.keys = self.keys.saturating_add((nodes.len() - 1).saturating_mul(keys));
         if self.keys > MAX_KEYS {
             let problem =
-                format_args!("makes more than {MAX_KEYS} keys and cues, where each counts for each of its nodes");
+                format_args!("needs more than {MAX_KEYS} copies of keys and cues for all the nodes that they name");
             return Err(InvalidValue::at("", problem));
         }
         Ok(nodes)

@@ -42,7 +42,7 @@ impl Channel {
     /// What cannot be mixed is the new timeline's from the start, or the old one's to the end if the new has no track.
     pub fn mix(&self, from: Sample, to: Sample, share: f64) -> Sample {
         let unmixed = over(to, from);
-        if self.property.kind.count() == 0 || self.property.kind == Kind::Integer {
+        if !self.property.is_numeric() || self.property.kind == Kind::Integer {
             return unmixed;
         }
         let mixed = over(from, self.rest_numbers).lerp(over(to, self.rest_numbers), share);
@@ -85,7 +85,7 @@ impl<'a> Change<'a> {
 
     /// The property's numbers in double precision. Those that no track drives are NaN.
     pub fn numbers(&self) -> DVec4 {
-        if self.property().kind.count() > 0 { self.sample } else { AT_REST }
+        if self.property().is_numeric() { self.sample } else { AT_REST }
     }
 
     /// Sets the property in the node's description.
@@ -94,7 +94,7 @@ impl<'a> Change<'a> {
         let Some(value) = property.get_mut(description) else { return };
         if self.sample.is_nan_mask().all() {
             value.assign(&**rest);
-        } else if property.kind.count() == 0 {
+        } else if !property.is_numeric() {
             value.assign(&*choices[self.sample.x as usize]);
         } else {
             value.assign(&**rest);

@@ -56,8 +56,8 @@ pub use self::{
 pub const MAX_TIMELINES: usize = 256;
 /// The most transitions of one motion.
 pub const MAX_TRANSITIONS: usize = 1024;
-/// The most keys and cues of one player, where each counts once for each node that it names.
-pub const MAX_KEYS: usize = 1_000_000;
+/// The most copies of keys and cues that one player makes for names that mean several nodes.
+pub const MAX_KEYS: usize = 500_000;
 /// The most events and cues that one frame reports.
 pub const MAX_EVENTS: usize = 1 << 16;
 /// A loop that takes fewer seconds than this counts as one that takes no time.

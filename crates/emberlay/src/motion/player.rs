@@ -90,6 +90,11 @@ impl MotionPlayer {
         self.bindings.channels.iter().map(|channel| (channel.node, &channel.property))
     }
 
+    /// One of the [`properties`](Self::properties), with its value at rest.
+    pub fn rest(&self, index: usize) -> Option<(&Property, &dyn Describe)> {
+        self.bindings.channels.get(index).map(|channel| (&channel.property, &*channel.rest))
+    }
+
     /// Takes the value that one of the [`properties`](Self::properties) has in a description as its value at rest.
     pub fn set_rest(&mut self, index: usize, description: &dyn Describe) {
         if let Some(channel) = self.bindings.channels.get_mut(index)

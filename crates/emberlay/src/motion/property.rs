@@ -70,10 +70,11 @@ impl Kind {
             Schema::Vector { .. } if schema.name() == Color::schema().name() => return Some(Self::Color),
             Schema::Vector { parts, .. } => parts.len(),
             Schema::Array(_, length) => length,
+            Schema::Pair(_) => 2,
             _ => return None,
         };
-        let has_numbers = || filled_in(&mut *value.clone_boxed()).part_mut(0).is_some_and(is_number);
-        (count <= MAX_NUMBERS && has_numbers()).then_some(Self::Vector(count))
+        let has_number = |index| filled_in(&mut *value.clone_boxed()).part_mut(index).is_some_and(is_number);
+        (count <= MAX_NUMBERS && (0..count).all(has_number)).then_some(Self::Vector(count))
     }
 }
 
@@ -132,6 +133,11 @@ impl Property {
         }
     }
 
+    /// Whether the value is one or a few numbers.
+    pub fn is_numeric(&self) -> bool {
+        self.kind.count() > 0
+    }
+
     /// Whether two properties are the same value of one description, or numbers of the same vector.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.route == other.route
@@ -150,7 +156,7 @@ impl Property {
     /// What `old`, the property's value, becomes by a key.
     pub fn with_key(&self, old: &dyn Describe, key: &KeyValue) -> Result<Box<dyn Describe>, InvalidValue> {
         let mut new = old.clone_boxed();
-        if self.kind.count() > 0 {
+        if self.is_numeric() {
             self.write_numbers(&mut *new, self.checked_numbers(key)?);
             return Ok(new);
         }

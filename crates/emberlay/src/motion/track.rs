@@ -41,7 +41,7 @@ impl BoundTrack {
         let mut samples = Vec::with_capacity(desc.keys.len());
         let mut keys = Vec::with_capacity(desc.keys.len());
         for (place, key) in desc.keys.iter().enumerate() {
-            let bound = if property.kind.count() > 0 { numeric_key(key, property) } else { choice_key(key, channel) };
+            let bound = if property.is_numeric() { numeric_key(key, property) } else { choice_key(key, channel) };
             let (key, sample) = bound.map_err(|error| error.within(place).within("keys"))?;
             keys.push(key);
             samples.push(sample);

@@ -90,6 +90,16 @@ impl Assets {
         Ok(())
     }
 
+    /// Loads a file that a track will give to a node, so that it is there when the key comes.
+    pub fn load_for_key(&mut self, kind: AssetKind, path: &AssetPath) -> Result<(), BuildError> {
+        match kind {
+            AssetKind::Mesh => self.load(path, Loader::mesh).map(drop),
+            AssetKind::Model => self.load(path, Loader::model).map(drop),
+            AssetKind::Shader => self.load(path, Loader::shader).map(drop),
+            _ => self.load(path, Loader::image).map(drop),
+        }
+    }
+
     fn load_named(&mut self, kind: AssetKind, path: &AssetPath) -> Result<(), BuildError> {
         if kind == AssetKind::Shader {
             let shader = self.load(path, Loader::filter_shader)?;

@@ -36,7 +36,8 @@ fn tracks_reach_each_kind_of_value() {
 
 #[test]
 fn a_timeline_loops_turns_back_and_runs_late_fast_or_in_reverse() {
-    let cases: [(&str, fn(f64) -> f64); 7] = [
+    type Formula = fn(f64) -> f64;
+    let cases: [(&str, Formula); 7] = [
         ("", |t| t.min(2.0)),
         ("play: Loop", |t| t % 2.0),
         ("play: PingPong", |t| 2.0 - (t % 4.0 - 2.0).abs()),

@@ -1,0 +1,108 @@
+//! The scene's timelines. Each node with a `motion` or an `animate` has a player, which writes into nodes' descriptions.
+//!
+//! Where several players drive one property, the value of the innermost is the next one's value at rest.
+
+mod binding;
+mod playing;
+mod properties;
+
+use emberlay::motion::{MotionAsset, MotionEvent, MotionPlayer};
+
+pub(crate) use self::{playing::Jump, properties::StaleParts};
+use crate::{NodeId, tree::Tree};
+
+/// Something that a timeline of a node did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeMotionEvent {
+    /// The node with the `motion`. The scene's own is the root's.
+    pub node: NodeId,
+    /// What happened.
+    pub event: MotionEvent,
+}
+
+pub(crate) struct NodeMotion {
+    pub player: MotionPlayer,
+    is_bound: bool,
+    is_awake: bool,
+}
+
+/// One player's hold on one property of a node.
+#[derive(Clone, Copy)]
+pub(crate) struct Driver {
+    owner: NodeId,
+    /// Which of the player's properties it is.
+    index: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Motions {
+    /// The players that have something to play or to apply. The others cost nothing.
+    awake: Vec<Awake>,
+    /// Whether `awake` runs from the outside in.
+    is_sorted: bool,
+    /// The players whose nodes have changed.
+    unbound: Vec<NodeId>,
+    /// The nodes whose content lags behind what tracks have written.
+    stale: Vec<NodeId>,
+    pub events: Vec<NodeMotionEvent>,
+    /// The scene's time at which the last frame began, and the present one.
+    frame_start: f64,
+    now: f64,
+    /// Whether the players' values of the present time are in the nodes.
+    is_applied: bool,
+    /// The latest assets, which the next copies of a repeat share.
+    recent: Vec<MotionAsset>,
+    has_warned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Awake {
+    depth: usize,
+    node: NodeId,
+}
+
+impl Motions {
+    /// A fault that shows only while the scene plays would else be logged in each frame.
+    fn warn_once(&mut self, fault: impl std::fmt::Debug) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            log::warn!("a timeline no longer fits its nodes, so a part of it is left out: {fault:?}");
+        }
+    }
+}
+
+impl Tree {
+    /// A node's player, brought up to the present time to be told something.
+    pub fn player_mut(&mut self, id: NodeId) -> Option<&mut MotionPlayer> {
+        self.wake(id, self.motions.now)
+    }
+
+    /// Whether any timeline will move or report something.
+    pub fn has_playing_timelines(&self) -> bool {
+        let mut motions = self.motions.awake.iter().filter_map(|awake| self.nodes.get(awake.node)?.motion.as_ref());
+        motions.any(|motion| !motion.player.is_at_rest())
+    }
+
+    /// Has a player take part in frames again. One that was asleep begins a frame at `since`.
+    fn wake(&mut self, id: NodeId, since: f64) -> Option<&mut MotionPlayer> {
+        self.motions.is_applied = false;
+        if !self.nodes.get(id)?.motion.as_ref()?.is_awake {
+            self.motions.awake.push(Awake { depth: self.ancestry(id).count(), node: id });
+            self.motions.is_sorted = false;
+        }
+        let motion = self[id].motion.as_mut()?;
+        if !std::mem::replace(&mut motion.is_awake, true) && motion.player.is_at_rest() {
+            motion.player.advance_to(since);
+            motion.player.begin_frame();
+        }
+        Some(&mut motion.player)
+    }
+
+    /// Runs `action` on a node's player, which is out of the node meanwhile so that it can change any node.
+    fn with_player<R>(&mut self, id: NodeId, action: impl FnOnce(&mut Self, &mut MotionPlayer) -> R) -> Option<R> {
+        let mut motion = self.nodes.get_mut(id)?.motion.take()?;
+        let result = action(self, &mut motion.player);
+        self[id].motion = Some(motion);
+        Some(result)
+    }
+}
