@@ -186,6 +186,8 @@ impl<'a> Item<'a> {
         for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
             match step.parse().map_or_else(|_| item.field(step.trim_matches('"')), |index| item.element(index)) {
                 Some(child) => item = child,
+                // A list is the short form of the struct with this field.
+                None if item.bracket == "[" && step.parse::<usize>().is_err() => {}
                 None => break,
             }
         }

@@ -77,10 +77,9 @@ impl Tree {
         self.wake(id, self.motions.now)
     }
 
-    /// Whether any timeline will move or report something.
-    pub fn has_playing_timelines(&self) -> bool {
-        let mut motions = self.motions.awake.iter().filter_map(|awake| self.nodes.get(awake.node)?.motion.as_ref());
-        motions.any(|motion| !motion.player.is_at_rest())
+    /// All players that are not at rest, and some that have just come to it.
+    pub fn awake_players(&self) -> impl Iterator<Item = &MotionPlayer> {
+        self.motions.awake.iter().filter_map(|awake| Some(&self.nodes.get(awake.node)?.motion.as_ref()?.player))
     }
 
     /// Has a player take part in frames again. One that was asleep begins a frame at `since`.

@@ -43,7 +43,7 @@ impl Scene {
 
     /// Whether any timeline or keyframe will move or report something, unless code steps in.
     pub fn has_playing_timelines(&self) -> bool {
-        self.tree.has_playing_timelines()
+        !self.tree.awake_players().all(MotionPlayer::is_at_rest)
     }
 
     /// The player of a node's `motion`. That of the scene's own is the [root](Self::root)'s.

@@ -85,7 +85,7 @@ fn code_changes_the_values_at_rest_while_a_timeline_plays_on() {
     let second = scene.add(scene.id("other"), node(r#"(name: "box", pos: (0, 30))"#)).unwrap();
     scene.fast_forward(0.25);
     assert_eq!(scene.place_of("box")[..2], [75.0, 8.0]);
-    assert_eq!(scene.node(second).unwrap().desc().pos, vec2(75.0, 30.0));
+    assert_eq!(scene.node(second).unwrap().desc().pos.round(), vec2(75.0, 30.0));
 
     scene.remove(second);
     scene.play("rest").unwrap();

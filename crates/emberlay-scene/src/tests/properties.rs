@@ -11,7 +11,7 @@ const NODES: [&str; 8] = [
     r##"pos: (4, 4), size: (24, 16), scroll: (0, 0), clip: (radius: 3), fill: (color: "#46a8", radius: 2, border: (width: 1)),
         layout: (padding: 1), item: (), children: [(size: (6, 6), fill: "#f00"), (size: (6, 6), fill: "#0f0")]"##,
     r##"size: (24, 16), fill: (softness: 2, gradient: (shape: Linear(from: (0, 0), to: (1, 1)), stops: [(0, "#f00"), (0.5, "#00f")]))"##,
-    r#"size: ("auto", 20), image: (path: "builtin:star", sheet: (2, 2), region: (0, 0, 30, 30), material: (dissolve: (map: "builtin:noise")))"#,
+    r#"size: ("auto", 20), image: (path: "builtin:noise", sheet: (2, 2), region: (0, 0, 30, 30), material: (dissolve: (map: "builtin:noise")))"#,
     r#"size: (30, 20), mesh: (ring: 0.3, material: (texture: "builtin:star"))"#,
     r#"size: (30, 20), line: (points: [(2, 2), (20, 5), (9, 18)], dashes: [9, 2], visible: (0.1, 0.6))"#,
     r#"text: (content: "a{}", size: 12, number: (value: 7, progress: 0.5), outline: (width: 1), shadow: ())"#,
@@ -92,9 +92,9 @@ fn a_text_counts_with_separators_and_decimals() {
 #[test]
 fn a_sheet_shows_one_frame_as_its_region_would() {
     let framed =
-        |image: &str| picture(&mut scene(&format!(r#"(size: (30, 20), image: (path: "builtin:star", {image}))"#)));
+        |image: &str| picture(&mut scene(&format!(r#"(size: (30, 20), image: (path: "builtin:noise", {image}))"#)));
     let sheet = "region: (2, 4, 30, 20), sheet: (3, 2)";
     assert_eq!(framed(&format!("{sheet}, frame: 4")), framed("region: (12, 14, 10, 10)"));
     assert_eq!(framed(&format!("{sheet}, frame: 99")), framed("region: (22, 14, 10, 10)"));
-    assert_ne!(framed(&format!("{sheet}, frame: 4")), framed(sheet));
+    assert!(framed(&format!("{sheet}, frame: 4")) != framed(sheet));
 }

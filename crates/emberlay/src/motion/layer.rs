@@ -215,6 +215,16 @@ impl Layer {
         self.runs.last().is_none_or(is_still) && self.next_exit(index, now, context).is_none()
     }
 
+    /// Whether a cue, a marker, an end or a transition is still to come.
+    pub fn will_report(&self, index: usize, now: f64, context: &Context) -> bool {
+        let has_more = |run: &Run| {
+            let BoundTimeline { timing, moments, .. } = &context.bindings.timelines[run.timeline];
+            let has_more = if timing.play == Play::Once { run.reported < timing.length } else { !moments.is_empty() };
+            has_more && (run.speed > 0.0 || run.reported < run.offset)
+        };
+        self.runs.last().is_some_and(has_more) || self.next_exit(index, now, context).is_some()
+    }
+
     /// Forgets the runs that had stopped showing before a time.
     pub fn forget_before(&mut self, time: f64) {
         if let Some(first) = self.runs.iter().rposition(|run| run.faded_in() < time).filter(|&first| first > 0) {

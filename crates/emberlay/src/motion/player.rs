@@ -300,6 +300,13 @@ impl MotionPlayer {
         self.is_at_rest && !self.log.has_news()
     }
 
+    /// Whether an event or a cue may come before code does something. One that only loops out of view needs no frames.
+    pub fn has_events_to_come(&self) -> bool {
+        let Self { asset, bindings, variables, layers, time, .. } = self;
+        let context = Context { machine: &asset.0, bindings, variables, log: &mut Log::default() };
+        self.log.has_news() || layers.iter().enumerate().any(|(index, layer)| layer.will_report(index, *time, &context))
+    }
+
     /// The seconds that the player has advanced by.
     pub fn time(&self) -> f64 {
         self.time

@@ -63,3 +63,14 @@ fn seeking_reports_nothing_and_what_follows_comes_once() {
     stage.play_to(4.0, 60.0);
     assert_eq!(stage.heard, ["late", "-t"]);
 }
+
+#[test]
+fn a_player_knows_whether_it_has_more_to_tell() {
+    for (fields, wanted) in
+        [("", true), ("speed: 3", false), ("play: Loop", false), (r#"play: Loop, markers: [(0, "m")]"#, true)]
+    {
+        let mut stage = stage(&format!("[(duration: 2, {fields})]"));
+        stage.advance(1.0);
+        assert_eq!(stage.player.has_events_to_come(), wanted, "{fields}");
+    }
+}
