@@ -87,6 +87,27 @@ impl Placement {
         Self { screen: Some(size), ..self }
     }
 
+    /// This share of the way to `end`. A change of world or of screen is no movement, and so gives `end`.
+    pub(super) fn lerp(self, end: Self, share: f64) -> Self {
+        if (self.world.id, self.screen) != (end.world.id, end.screen) {
+            return end;
+        }
+        let point = |from: Vec2, to: Vec2| from.lerp(to, share as f32);
+        let transform = |from: DAffine2, to: DAffine2| DAffine2 {
+            matrix2: from.matrix2 + (to.matrix2 - from.matrix2) * share,
+            translation: from.translation.lerp(to.translation, share),
+        };
+        // Only the centre moves: another size would move the particles that lie on the border.
+        let center = end.shape.rect.center();
+        let shift = point(self.shape.rect.center(), center) - center;
+        Self {
+            ui_from_node: transform(self.ui_from_node, end.ui_from_node) * DAffine2::from_translation(shift.as_dvec2()),
+            world: World { ui_from_world: transform(self.world.ui_from_world, end.world.ui_from_world), ..end.world },
+            target: self.target.zip(end.target).map(|(from, to)| point(from, to)).or(end.target),
+            ..end
+        }
+    }
+
     /// The place of a simulation that many nodes show. Its world is each node's own box.
     pub(super) fn shared(shape: RoundedRect) -> Self {
         Self::new(shape).in_world(World::precise(SHARED_WORLD, DAffine2::IDENTITY))

@@ -164,6 +164,11 @@ impl EffectPlayer {
         self.apply_spaces();
     }
 
+    /// Where the node is, if the player has been placed.
+    pub(super) fn placement(&self) -> Option<Placement> {
+        self.applied.map(|spaces| spaces.placement)
+    }
+
     /// Like [`place`](Self::place), but a jump: nothing is emitted or inherited along the way, and no trail crosses it.
     pub fn teleport(&mut self, placement: impl Into<Placement>) {
         self.place(placement);

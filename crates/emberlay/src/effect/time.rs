@@ -52,6 +52,12 @@ impl Span {
         [Self { from, to: between }, Self { from: between, to }]
     }
 
+    /// How much of the span, from 0 to 1, passes until the game's clock reads `scaled`.
+    pub fn share_until(self, scaled: f64) -> f64 {
+        let passed = scaled - self.from.scaled;
+        if passed > 0.0 { (passed / self.seconds(false)).min(1.0) } else { 0.0 }
+    }
+
     pub fn seconds(self, unscaled: bool) -> f64 {
         if unscaled { self.to.unscaled - self.from.unscaled } else { self.to.scaled - self.from.scaled }
     }

@@ -79,6 +79,7 @@ impl Member {
                 _ => can_share = false,
             }
         }
+        can_share &= self.timed_commands.is_empty();
         self.is_solo = !can_share;
         if can_share {
             self.commands.clear();
@@ -136,6 +137,7 @@ impl EffectPool {
         group.commands.extend(was_parked.then_some(EffectCommand::Teleport));
         group.commands.extend(payload.map(EffectCommand::Carry));
         group.commands.append(&mut member.commands);
+        group.add_timed_commands(&mut member.timed_commands);
     }
 
     fn bind_to_nothing(&mut self, id: EffectId) {
@@ -146,6 +148,7 @@ impl EffectPool {
             return;
         }
         member.commands.clear();
+        member.timed_commands.clear();
         if member.start.take().is_some() || !member.has_failed {
             self.failed.insert(id);
         }

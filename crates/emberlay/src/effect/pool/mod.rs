@@ -34,7 +34,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use slotmap::{DenseSlotMap, SlotMap};
 
-use self::{group::Group, memory::Memory, node::NodeState, sharing::SharedSets};
+use self::{group::{Group, TimedCommand}, memory::Memory, node::NodeState, sharing::SharedSets};
 pub use self::{
     node::LineSource,
     placing::{MidFrameTeleport, TargetPlace},
@@ -139,6 +139,7 @@ struct Member {
     parked_reach: Option<Rect>,
     group: Option<GroupId>,
     commands: Vec<EffectCommand>,
+    timed_commands: Vec<TimedCommand>,
     start: Option<Start>,
     reported: Reported,
     is_changed: bool,
@@ -174,6 +175,7 @@ impl EffectPool {
             parked_reach: None,
             group: None,
             commands: Vec::new(),
+            timed_commands: Vec::new(),
             start: None,
             reported: Reported::default(),
             is_changed: true,
@@ -249,6 +251,20 @@ impl EffectPool {
                 member.commands.remove(0);
             }
             member.commands.push(command);
+        });
+    }
+
+    /// Like [`command`](Self::command), but the command acts this many of the game's seconds into the next update.
+    ///
+    /// The frame is split there, and the node is as far on its way as the time is, so a cue gives the same particles at
+    /// any frame rate. A time beyond the update counts as its end. With [`update_one`](Self::update_one) the seconds
+    /// count from the effect's last update. A shared effect plays on by itself, until it is started or restarted.
+    pub fn command_after(&mut self, id: EffectId, seconds: f32, command: EffectCommand) {
+        self.change(id, |member| {
+            if matches!(member.source, EffectSource::Loading) && member.timed_commands.len() >= MAX_WAITING_COMMANDS {
+                member.timed_commands.remove(0);
+            }
+            member.timed_commands.push(TimedCommand { seconds: seconds.max(0.0).into(), command });
         });
     }
 

@@ -75,6 +75,7 @@ impl EffectPool {
         let was_parked = self.unpark(group_id);
         let group = &mut self.groups[group_id];
         group.begin(Some(placement), self.clock, self.seed, &mut self.memory);
+        group.moved_from.take_if(|_| has_jumped);
         if let Some(planned) = &mut group.teleport {
             planned.end = placement;
             let target = group.runs.last_mut().and_then(|main| main.aim(find));

@@ -1,4 +1,4 @@
-use emberlay_particles::{Attraction, Emitter, Event, Space};
+use emberlay_particles::{Attraction, Emitter, Event, Shape, Space};
 use glam::{Affine2, Vec2, vec2};
 
 use super::*;
@@ -681,5 +681,98 @@ fn an_effect_in_a_models_units_follows_the_models_size() {
         ids.iter().for_each(|&id| host.pool.set_model(id, &model, BOX.size()));
         host.play(1);
         assert_eq!(ids.map(|id| host.pool.players(id).last().unwrap().scale()), [unit / 2.0, 0.5]);
+    }
+}
+
+/// Ten sparks that fly apart and stay in the world.
+fn sparks() -> EffectAsset {
+    compile(Emitter::new().once(10).shape(Shape::circle(5.0)).speed(20..80).gravity(50).space(Space::World))
+}
+
+fn on_cue() -> EffectSettings {
+    EffectSettings { autoplay: false, seed: Some(7), ..EffectSettings::default() }
+}
+
+fn positions(pool: &EffectPool, id: EffectId) -> Vec<Vec2> {
+    let particles = pool.players(id).flat_map(|player| player.simulation().particles(0));
+    particles.map(|particle| particle.position.truncate()).collect()
+}
+
+#[track_caller]
+fn assert_same_positions(found: &[Vec2], expected: &[Vec2]) {
+    assert_eq!(found.len(), expected.len());
+    assert!(found.iter().zip(expected).all(|(a, b)| a.distance(*b) < 0.01), "{found:?}, not {expected:?}");
+}
+
+#[test]
+fn a_timed_command_acts_at_its_time_and_place_at_any_frame_rate() {
+    const CUE: f32 = 0.23;
+    let box_at = |seconds: f32| Rect::from_center_size(vec2(600.0 * seconds, 0.0), Vec2::splat(10.0));
+    let mut alone = EffectPlayer::new(&sparks()).with_seed(7);
+    alone.place(box_at(CUE));
+    alone.update(0.5 - CUE);
+    let expected: Vec<_> = alone.simulation().particles(0).iter().map(|it| it.position.truncate()).collect();
+    assert_eq!(expected.len(), 10);
+
+    for command in [EffectCommand::Burst, EffectCommand::Play, EffectCommand::Restart] {
+        for (fps, is_on_demand) in [4, 10, 60, 100, 144].into_iter().flat_map(|fps| [(fps, false), (fps, true)]) {
+            let mut pool = EffectPool::default();
+            let id = pool.insert(NodeKey(0), sparks(), &on_cue());
+            let time = |frame: i32| frame.max(0) as f32 / fps as f32;
+            for frame in 0..=fps / 2 {
+                if time(frame - 1) < CUE && CUE <= time(frame) {
+                    pool.command_after(id, CUE - time(frame - 1), command.clone());
+                }
+                pool.place(id, box_at(time(frame)));
+                if is_on_demand {
+                    pool.set_time(time(frame).into());
+                    pool.update_one(id);
+                } else {
+                    pool.update(time(frame) - time(frame - 1));
+                }
+            }
+            assert_same_positions(&positions(&pool, id), &expected);
+        }
+    }
+}
+
+#[test]
+fn timed_commands_act_in_order_of_time_and_by_the_end_of_the_update() {
+    let mut pool = EffectPool::default();
+    let id = pool.insert(NodeKey(0), compile(steady().rate(100)), &on_cue());
+    pool.command_after(id, 0.255, EffectCommand::Stop);
+    pool.command_after(id, 9.0, EffectCommand::Emit(100));
+    pool.command_after(id, 0.05, EffectCommand::Play);
+    pool.command_after(id, f32::NAN, EffectCommand::StopAndClear);
+    pool.update(0.3);
+    assert_eq!(positions(&pool, id).len(), 120);
+}
+
+#[test]
+fn a_timed_command_acts_on_its_own_side_of_a_jump() {
+    let at = |x: f32| Placement::new(Rect::from_center_size(vec2(x, 0.0), Vec2::ONE));
+    let mut pool = EffectPool::default();
+    let id = pool.insert(NodeKey(0), compile(steady().space(Space::World)), &on_cue());
+    pool.place(id, at(0.0));
+    pool.settle();
+    pool.teleport_mid_frame(id, MidFrameTeleport { share: 0.5, from: at(10.0), to: at(500.0) });
+    pool.place(id, at(520.0));
+    [0.05, 0.1, 0.15].into_iter().for_each(|seconds| pool.command_after(id, seconds, EffectCommand::Emit(1)));
+    pool.update(0.2);
+    assert_same_positions(&positions(&pool, id), &[5.0, 500.0, 510.0].map(|x| vec2(x, 0.0)));
+}
+
+#[test]
+fn a_timed_command_reaches_a_parked_effect_and_one_node_of_those_that_share() {
+    for (scroll, variants) in [(1000.0, 0), (0.0, 1), (1000.0, 1)] {
+        let (mut host, asset) = (Host { scroll, ..Host::default() }, blink());
+        let [cued, other] = [(); 2].map(|()| host.add(asset.clone(), &EffectSettings { shared: variants, ..on_cue() }));
+        host.play(10);
+        host.pool.command_after(cued, FRAME / 4.0, EffectCommand::Burst);
+        host.play(3);
+        assert_seconds(host.pool.players(cued).next().unwrap().time(), 2.75 * f64::from(FRAME));
+        assert_eq!(host.particles(other), 0);
+        host.play(60);
+        assert_eq!([cued, other].map(|id| host.finishes(id)), [1, 0]);
     }
 }

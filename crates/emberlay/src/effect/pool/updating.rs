@@ -191,7 +191,8 @@ impl EffectPool {
                 group.players_mut().for_each(EffectPlayer::sleep);
             }
             let is_later = group.updated_at.unscaled <= self.clock.unscaled;
-            let from = if group.is_moving && is_later { group.updated_at } else { self.clock };
+            let takes_time = group.is_moving || !group.timed_commands.is_empty();
+            let from = if takes_time && is_later { group.updated_at } else { self.clock };
             // Members that come later in the frame have yet to hear of its events.
             if group.updated_at != self.clock {
                 group.events.clear();

@@ -2,7 +2,7 @@
 
 use emberlay_particles::Event;
 
-use super::Group;
+use super::{Group, timed::Leg};
 use crate::effect::{
     EffectPlayer, FrameTime,
     pool::{
@@ -15,8 +15,9 @@ use crate::effect::{
 
 /// The most runs that `replay` keeps alive: the main one and sixteen before it.
 const MAX_REPLAYED_RUNS: usize = 17;
-/// A replay that is due this near the end of a frame starts there, so that rounding never changes the steps.
-const REPLAY_SLACK_SECONDS: f64 = 1e-4;
+/// Times this near each other differ only by rounding. So a replay that is due this near the end of a frame starts
+/// there, and a command this near a jump acts after it.
+const SLACK_SECONDS: f64 = 1e-4;
 
 impl Group {
     /// Carries out the commands, and moves on by a span of time.
@@ -30,17 +31,19 @@ impl Group {
         if memory.is_limited() && !self.runs.iter().all(Run::is_finished) && !memory.allows(0) {
             self.stop_for_memory();
         }
+        let whole = Leg { span, start: self.moved_from, frame_start: span.from, until: f64::INFINITY };
         match self.teleport.take() {
             Some(planned) => {
                 let [before, after] = span.split(planned.teleport.share);
-                self.advance(before, mode, memory);
+                let until = before.seconds(false) - SLACK_SECONDS;
+                self.advance_leg(Leg { span: before, until, ..whole }, mode, memory);
                 for player in self.players_mut() {
                     player.teleport(planned.teleport.to);
                     player.place(planned.end);
                 }
-                self.advance(after, mode, memory);
+                self.advance_leg(Leg { span: after, start: Some(planned.teleport.to), ..whole }, mode, memory);
             }
-            None => self.advance(span, mode, memory),
+            None => self.advance_leg(whole, mode, memory),
         }
         self.count(memory);
     }
@@ -63,6 +66,7 @@ impl Group {
         self.needs_update = self.runs.is_empty();
         self.updated_at = span.to;
         self.has_advanced = true;
+        self.moved_from = self.runs.last().and_then(|main| main.player.placement());
     }
 
     /// Returns whether there was memory for that.
@@ -86,7 +90,7 @@ impl Group {
         let Some(left) = self.until_replay.filter(|_| !self.is_paused()) else { return true };
         let seconds = span.seconds(self.request.settings.unscaled_time);
         self.until_replay = Some(left - seconds);
-        let Some(period) = self.request.settings.replay_period().filter(|_| left - seconds < REPLAY_SLACK_SECONDS)
+        let Some(period) = self.request.settings.replay_period().filter(|_| left - seconds < SLACK_SECONDS)
         else {
             return true;
         };
@@ -94,7 +98,7 @@ impl Group {
         if !memory.allows(self.bytes / self.runs.len().max(1)) {
             return false;
         }
-        let late = Some((seconds - left) % period).filter(|&late| late > REPLAY_SLACK_SECONDS);
+        let late = Some((seconds - left) % period).filter(|&late| late > SLACK_SECONDS);
         self.replay(late.map_or(FrameTime::default(), |late| span.frame_time(late / seconds)));
         self.until_replay = Some(period - late.unwrap_or(0.0));
         true
@@ -118,6 +122,7 @@ impl Group {
         self.is_parked = !self.needs_update
             && self.until_replay.is_none()
             && self.commands.is_empty()
+            && self.timed_commands.is_empty()
             && self.events.is_empty()
             && self.runs.iter().all(Run::can_park);
         self.teleport.take_if(|_| self.is_parked);
@@ -128,6 +133,7 @@ impl Group {
         if !std::mem::take(&mut self.is_parked) {
             return false;
         }
+        self.moved_from = None;
         if let Some(placement) = self.moved_to.take() {
             self.players_mut()
                 .for_each(|player| player.teleport(placement.with_target(player.spaces.placement.target)));

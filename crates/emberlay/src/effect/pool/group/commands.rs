@@ -18,7 +18,7 @@ impl Group {
         self.count(memory);
     }
 
-    fn run_command(&mut self, command: EffectCommand) {
+    pub(super) fn run_command(&mut self, command: EffectCommand) {
         let Some((main, others)) = self.runs.split_last_mut() else { return };
         let player = &mut main.player;
         match command {
@@ -59,7 +59,10 @@ impl Group {
                     log::warn!("the effect has no emitter named {emitter:?}");
                 }
             }
-            EffectCommand::Teleport => self.players_mut().for_each(EffectPlayer::forget_move),
+            EffectCommand::Teleport => {
+                self.players_mut().for_each(EffectPlayer::forget_move);
+                self.moved_from = None;
+            }
             EffectCommand::Carry(payload) => {
                 others.last_mut().filter(|run| run.is_burst && run.is_new).unwrap_or(main).payload = Some(payload);
             }

@@ -2,9 +2,11 @@
 
 mod advancing;
 mod commands;
+mod timed;
 
 use std::collections::BTreeSet;
 
+pub(super) use self::timed::TimedCommand;
 use super::{
     EffectId, binding::Request, control::LastControl, memory::Memory, placing::PlannedTeleport, run::Run,
     sharing::SetId, updating::EffectEventKind,
@@ -41,7 +43,11 @@ pub(super) struct Group {
     /// The main run comes last, even after later bursts. There is none until the group has [begun](Self::begin).
     pub runs: Vec<Run>,
     pub commands: Vec<EffectCommand>,
+    /// In order of time.
+    pub timed_commands: Vec<TimedCommand>,
     pub teleport: Option<Box<PlannedTeleport>>,
+    /// Where the node was at the end of the last update, unless it has jumped since.
+    pub moved_from: Option<Placement>,
     /// Where the node has gone while the group was parked.
     pub moved_to: Option<Box<Placement>>,
     /// What has happened since the pool last asked.
@@ -85,7 +91,9 @@ impl Group {
             placed_by: None,
             runs: Vec::new(),
             commands: Vec::new(),
+            timed_commands: Vec::new(),
             teleport: None,
+            moved_from: None,
             moved_to: None,
             events: Vec::new(),
             number,
@@ -127,7 +135,9 @@ impl Group {
     pub fn reset(&mut self, memory: &mut Memory) {
         self.runs = Vec::new();
         self.events.clear();
+        self.timed_commands.clear();
         self.teleport = None;
+        self.moved_from = None;
         self.moved_to = None;
         self.runs_started = 0;
         self.has_advanced = false;
