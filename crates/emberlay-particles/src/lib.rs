@@ -57,7 +57,7 @@ pub mod stroke;
 mod values;
 
 pub use copies::{CopyFace, Feathering, MeshCopy, MeshSet, MeshSides};
-pub use describe::{Effect, Prop, PropLine};
+pub use describe::{Drive, Effect, Parameter, Prop, PropLine};
 pub use emberlay_base::{
     AssetKind, AssetPath, Blend, Color, Curve, DissolveDesc, Ease, Filter, Gradient, Key, MaterialDesc, Rect,
     ShaderDesc, Wrap, describe::InvalidValue,
@@ -72,7 +72,7 @@ pub use section::Section;
 pub use simulation::Simulation;
 pub use space::{Scaling, Space, View};
 pub use step::Stepping;
-pub use values::{Angles, ColorValue, Region, Size, Value, Vector};
+pub use values::{Angles, ColorValue, DriveMode, ParameterValue, ParameterValues, Region, Size, Value, Vector};
 
 #[cfg(test)]
 mod tests;

@@ -6,14 +6,15 @@ use emberlay_base::{Rect, describe::InvalidValue};
 use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
-    compile::{CompiledEmitter, Reach, total_lifetimes},
-    describe::Effect,
+    compile::{Bounds, CompiledEmitter},
+    describe::{Bindings, Effect},
     draw::CompiledProp,
     inputs::Inputs,
     modules::SpriteMask,
     part::PartSource,
     space::{CompiledView, rotation, scaling},
     step::MAX_STEP,
+    values::ParameterValues,
 };
 
 /// An effect that has been checked and compiled. Clones share it, and any number of simulations can play it.
@@ -27,16 +28,17 @@ pub(crate) struct CompiledEffect {
     pub effect: Effect,
     /// As it was given, if that differs by modules that are switched off.
     with_off_modules: Option<Effect>,
+    /// Before its parameters were applied, if it has any.
+    with_parameters: Option<Effect>,
+    /// For compiling it again when a parameter changes.
+    inputs: Arc<Inputs>,
     pub emitters: Vec<CompiledEmitter>,
     /// The emitters' indices, each before those of its sub-emitters.
     pub parents_first: Vec<usize>,
     /// From back to front.
     pub sources: Vec<PartSource>,
     pub props: Vec<CompiledProp>,
-    pub reach: Option<Reach>,
-    /// For each emitter, the most seconds from a birth until nothing is left of the particle, its trail or its descendants.
-    total_lifetimes: Vec<f32>,
-    pub longest_lifetime: f32,
+    pub bounds: Bounds,
     /// How long before its start the effect has to begin, for its prewarmed emitters.
     pub warm_up: f32,
     /// How much shorter steps must be, for its fastest emitter.
@@ -66,56 +68,46 @@ impl Program {
         effect.validate()?;
         let with_off_modules = effect.without_off_modules()?.map(|playing| std::mem::replace(&mut effect, playing));
         inputs.check_total(effect.assets())?;
-        let compile = |index| {
-            CompiledEmitter::new(&effect, index, inputs).map_err(|error| error.within(index).within("emitters"))
-        };
-        let mut emitters = (0..effect.emitters.len()).map(compile).collect::<Result<Vec<_>, _>>()?;
-        let props = effect.props.iter().enumerate().map(|(index, prop)| {
-            CompiledProp::new(&effect, prop, inputs).map_err(|error| error.within(index).within("props"))
-        });
-        let props = props.collect::<Result<Vec<_>, _>>()?;
-
-        let parents_first = effect.parents_first()?;
-        let total_lifetimes = total_lifetimes(&emitters, &parents_first);
-        let mut warm_up = 0.0_f32;
-        for ((emitter, description), lifetime) in emitters.iter_mut().zip(&effect.emitters).zip(&total_lifetimes) {
-            if description.prewarm && description.looping && !emitter.is_sub {
-                let seconds = lifetime.min(Self::LONGEST_WARM_UP);
-                emitter.emission.begin = -f64::from(seconds) * f64::from(emitter.simulation_speed);
-                warm_up = warm_up.max(seconds);
-            }
+        let mut bindings = Bindings::new(&effect, &ParameterValues::new());
+        let mut with_parameters = None;
+        if !effect.parameters.is_empty() {
+            let driven = bindings.apply(&effect);
+            driven.validate()?;
+            with_parameters = Some(std::mem::replace(&mut effect, driven));
         }
-        let prop_bounds = props.iter().map(|prop| prop.geometry.bounds).fold(Rect::NOTHING, Rect::union);
-        let needs_short_steps = emitters.iter().any(CompiledEmitter::needs_short_steps);
-        Ok(Self(Arc::new(CompiledEffect {
-            sources: back_to_front(&effect, &emitters),
-            reach: Reach::new(&effect, &emitters, &parents_first, prop_bounds),
-            longest_lifetime: total_lifetimes.iter().copied().fold(0.0, f32::max),
-            step_divisor: emitters
-                .iter()
-                .map(|emitter| emitter.simulation_speed.min(Self::MAX_STEP_DIVISOR))
-                .fold(1.0, f32::max),
-            longest_step: if needs_short_steps { Self::SHORT_STEP } else { MAX_STEP },
-            attracts: emitters.iter().any(|emitter| emitter.modules.attraction.is_some()),
-            has_trails: emitters.iter().any(|emitter| emitter.modules.trail.is_some()),
-            effect,
-            with_off_modules,
-            emitters,
-            parents_first,
-            props,
-            total_lifetimes,
-            warm_up,
-        })))
+        let compiled = CompiledEffect::new(effect, Arc::new(inputs.clone()), &bindings)?;
+        Ok(Self(Arc::new(CompiledEffect { with_off_modules, with_parameters, ..compiled })))
     }
 
-    /// The effect as it plays: modules that are switched off are left out.
+    /// Compiles the effect again with other values of its parameters. The bounds go on holding those of `earlier`.
+    pub(crate) fn driven_by(&self, bindings: &mut Bindings, earlier: Option<&Self>) -> Result<Self, InvalidValue> {
+        let effect = bindings.apply(self.0.undriven());
+        effect.validate()?;
+        let mut compiled = CompiledEffect::new(effect, self.0.inputs.clone(), bindings)?;
+        if let Some(Self(earlier)) = earlier {
+            for (emitter, before) in compiled.emitters.iter_mut().zip(&earlier.emitters) {
+                emitter.reach = emitter.reach.union(&before.reach);
+            }
+            compiled.bounds.reach.clone_from(&earlier.bounds.reach);
+            compiled.update_bounds(true);
+        }
+        Ok(Self(Arc::new(compiled)))
+    }
+
+    /// The effect as it plays: modules that are switched off are left out, and parameters have become their values.
     pub fn effect(&self) -> &Effect {
         &self.0.effect
     }
 
-    /// What the program was compiled from, with the values of modules that are switched off. Edit and save this.
+    /// What the program was compiled from, with its parameters and the values of modules that are switched off. Edit and
+    /// save this.
     pub fn description(&self) -> &Effect {
-        self.0.with_off_modules.as_ref().unwrap_or(&self.0.effect)
+        self.0.with_off_modules.as_ref().unwrap_or(self.0.undriven())
+    }
+
+    /// The effect with its parameters, and without the modules that are switched off. Keys are looked for in this.
+    pub fn undriven_effect(&self) -> &Effect {
+        self.0.undriven()
     }
 
     /// Seconds after which it has finished for certain, or `None` if it plays until it is stopped.
@@ -123,14 +115,14 @@ impl Program {
         let compiled = &*self.0;
         let end = |index: usize| {
             let delay = compiled.effect.emitters[index].delay.limits().1;
-            compiled.emission_end(index, delay.into()) as f32 + compiled.total_lifetimes[index]
+            compiled.emission_end(index, delay.into()) as f32 + compiled.bounds.total_lifetimes[index]
         };
         compiled.roots().map(end).reduce(f32::max).filter(|seconds| seconds.is_finite())
     }
 
     /// The most seconds that a particle lasts, with its sub-emitters and trails.
     pub fn longest_lifetime(&self) -> f32 {
-        self.0.longest_lifetime
+        self.0.bounds.longest_lifetime
     }
 
     /// Places a square of side 1 around the origin, with y up, where a mask's image lies among the local parts.
@@ -146,6 +138,79 @@ impl Program {
 }
 
 impl CompiledEffect {
+    /// `effect` has been checked, and is as it plays.
+    fn new(effect: Effect, inputs: Arc<Inputs>, bindings: &Bindings) -> Result<Self, InvalidValue> {
+        let compile = |index| {
+            CompiledEmitter::new(&effect, index, &inputs).map_err(|error| error.within(index).within("emitters"))
+        };
+        let mut emitters = (0..effect.emitters.len()).map(compile).collect::<Result<Vec<_>, _>>()?;
+        for target in bindings.targets().filter(|target| matches!(target.field, "rate" | "rate_over_distance")) {
+            emitters[target.emitter].emission.has_driven_rate = true;
+        }
+        let props = effect.props.iter().enumerate().map(|(index, prop)| {
+            CompiledProp::new(&effect, prop, &inputs).map_err(|error| error.within(index).within("props"))
+        });
+        let needs_short_steps = emitters.iter().any(CompiledEmitter::needs_short_steps);
+        let mut compiled = Self {
+            props: props.collect::<Result<_, _>>()?,
+            parents_first: effect.parents_first()?,
+            sources: back_to_front(&effect, &emitters),
+            step_divisor: emitters
+                .iter()
+                .map(|emitter| emitter.simulation_speed.min(Program::MAX_STEP_DIVISOR))
+                .fold(1.0, f32::max),
+            longest_step: if needs_short_steps { Program::SHORT_STEP } else { MAX_STEP },
+            attracts: emitters.iter().any(|emitter| emitter.modules.attraction.is_some()),
+            has_trails: emitters.iter().any(|emitter| emitter.modules.trail.is_some()),
+            effect,
+            with_off_modules: None,
+            with_parameters: None,
+            inputs,
+            emitters,
+            bounds: Bounds::default(),
+            warm_up: 0.0,
+        };
+        compiled.update_bounds(false);
+        Ok(compiled)
+    }
+
+    /// Takes the bindings' changes, which [`CompiledEmitter::can_patch`] must allow.
+    ///
+    /// With `keeps_earlier` the bounds go on holding the particles that were born before.
+    pub fn patch(&mut self, undriven: &Effect, bindings: &mut Bindings, keeps_earlier: bool) {
+        let Self { effect, emitters, .. } = self;
+        bindings
+            .apply_changes(undriven, effect, |target, emitter| emitters[target.emitter].patch(target.field, emitter));
+        for (emitter, description) in emitters.iter_mut().zip(&effect.emitters) {
+            emitter.update_reach(description, keeps_earlier);
+        }
+        self.update_bounds(keeps_earlier);
+    }
+
+    /// Finds all that follows from the emitters' reaches.
+    fn update_bounds(&mut self, keeps_earlier: bool) {
+        let earlier = self.bounds.reach.take();
+        let props = self.props.iter().map(|prop| prop.geometry.bounds).fold(Rect::NOTHING, Rect::union);
+        self.bounds.update(&self.effect, &self.emitters, &self.parents_first, props);
+        if keeps_earlier {
+            self.bounds.reach = self.bounds.reach.take().zip(earlier).map(|(reach, earlier)| reach.union(&earlier));
+        }
+        self.warm_up = 0.0;
+        let emitters = self.emitters.iter_mut().zip(&self.effect.emitters);
+        for ((emitter, description), lifetime) in emitters.zip(&self.bounds.total_lifetimes) {
+            if description.prewarm && description.looping && !emitter.is_sub {
+                let seconds = lifetime.min(Program::LONGEST_WARM_UP);
+                emitter.emission.begin = -f64::from(seconds) * f64::from(emitter.simulation_speed);
+                self.warm_up = self.warm_up.max(seconds);
+            }
+        }
+    }
+
+    /// What parameters act on.
+    pub fn undriven(&self) -> &Effect {
+        self.with_parameters.as_ref().unwrap_or(&self.effect)
+    }
+
     /// The emitters that are no sub-emitters.
     pub fn roots(&self) -> impl Iterator<Item = usize> {
         (0..self.emitters.len()).filter(|&index| !self.emitters[index].is_sub)

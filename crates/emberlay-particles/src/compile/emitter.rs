@@ -57,7 +57,6 @@ impl CompiledEmitter {
             emitter_named: &|name| effect.emitter_named(name),
             rows: Rows::default(),
             needs: Needs::default(),
-            reach: EmitterReach::new(&emitter.lifetime, &emitter.size),
         };
         let start = StartValues::new(emitter, &mut compiler);
         let modules = Modules::compile(emitter, &mut compiler);
@@ -66,13 +65,14 @@ impl CompiledEmitter {
         add_shared_rows(&mut compiler, &inherited);
         let draw = CompiledDraw::new(emitter, &compiler, inputs).map_err(|error| error.within("draw"))?;
 
-        let Compiler { exact, is_sub, rows, needs, reach, .. } = compiler;
+        let Compiler { exact, is_sub, rows, needs, .. } = compiler;
         let motion_needs_size = needs.reads_size && (modules.changes_size() || rows.size_factor.is_some());
         let writes_more_rows = [rows.added, rows.tumble, rows.roll_rate].iter().any(Option::is_some);
         Ok(Self {
             simulation_speed: emitter.simulation_speed,
             max_particles: if shape.is_empty() { 0 } else { emitter.max_particles as usize },
             fits_fast_step: !(needs.full_step || writes_more_rows || motion_needs_size),
+            reach: reach_of(emitter, &shape, &modules),
             emission: CompiledEmission::new(emitter, exact),
             spaces,
             rows,
@@ -83,8 +83,13 @@ impl CompiledEmitter {
             start,
             modules,
             draw,
-            reach,
         })
+    }
+
+    /// Finds the reach again after a change of values. With `keeps_earlier` it goes on holding what it held.
+    pub fn update_reach(&mut self, emitter: &Emitter, keeps_earlier: bool) {
+        let reach = reach_of(emitter, &self.shape, &self.modules);
+        self.reach = if keeps_earlier { reach.union(&self.reach) } else { reach };
     }
 
     /// Whether the stepping is exact, and not Unity's.
@@ -129,6 +134,12 @@ impl CompiledEmitter {
             None => size,
         }
     }
+}
+
+fn reach_of(emitter: &Emitter, shape: &CompiledShape, modules: &Modules) -> EmitterReach {
+    let mut reach = EmitterReach::new(emitter, shape.reach());
+    modules.reach(emitter, &mut reach);
+    reach
 }
 
 /// Adds the attributes that no one module owns. `inherited` is what each of the emitter's parents passes on.

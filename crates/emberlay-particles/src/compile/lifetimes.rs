@@ -1,15 +1,10 @@
 //! How long an effect's particles can last, bounded from its description alone. `order` lists parents first.
 
-use super::{emitter::CompiledEmitter, inheritance::with_inherited};
+use super::emitter::CompiledEmitter;
 
-/// The longest life of each emitter's particles, by the emitter's own clock.
-pub fn lifetimes(emitters: &[CompiledEmitter], order: &[usize]) -> Vec<f32> {
-    with_inherited(emitters, order, |inherit| inherit.lifetime, |reach| reach.lifetime)
-}
-
-/// For each emitter, the most seconds from a birth until nothing is left of the particle, its trail or its descendants.
-pub fn total_lifetimes(emitters: &[CompiledEmitter], order: &[usize]) -> Vec<f32> {
-    let mut totals = lifetimes(emitters, order);
+/// Turns the longest life of each emitter's particles into the most seconds from a birth until nothing is left of the
+/// particle, its trail or its descendants.
+pub fn total_lifetimes(emitters: &[CompiledEmitter], order: &[usize], totals: &mut [f32]) {
     for &index in order.iter().rev() {
         let emitter = &emitters[index];
         let reach = &emitter.reach;
@@ -17,5 +12,4 @@ pub fn total_lifetimes(emitters: &[CompiledEmitter], order: &[usize]) -> Vec<f32
         let trail = life * reach.trail_lifetime * if reach.trail_lifetime_by_size { reach.start_size } else { 1.0 };
         totals[index] = life + emitter.sub_emitters().iter().map(|sub| totals[sub.child]).fold(trail, f32::max);
     }
-    totals
 }

@@ -3,10 +3,10 @@
 use emberlay_base::Rect;
 use glam::{Mat2, Vec2, Vec3A};
 
-use super::{emitter::CompiledEmitter, inheritance::with_inherited, lifetimes::lifetimes};
+use super::{emitter::CompiledEmitter, inheritance::with_inherited};
 use crate::{
     describe::Effect,
-    modules::Emitter,
+    modules::{Emitter, EmitterReach},
     numeric::MIN_DIVISOR,
     space::{CompiledView, Outline, Pose, Spaces, max_scale_of},
     step::MAX_STEP,
@@ -60,19 +60,34 @@ pub struct Reach {
     min_size: f32,
 }
 
+/// Working memory for [`Reach::new`], with an entry for each emitter.
+#[derive(Debug, Default)]
+pub struct ReachScratch {
+    sizes: Vec<f32>,
+    parents: Vec<PointBounds>,
+}
+
 impl Reach {
     /// `None` if something stays behind in the world, or can be thrown any distance. `order` lists parents first.
-    pub fn new(effect: &Effect, emitters: &[CompiledEmitter], order: &[usize], props: Rect) -> Option<Self> {
-        let lifetimes = lifetimes(emitters, order);
-        let sizes = with_inherited(emitters, order, |inherit| inherit.size, |reach| reach.size);
-        let (mut parents, mut particles) = (vec![PointBounds::NOTHING; emitters.len()], PointBounds::NOTHING);
+    pub fn new(
+        effect: &Effect,
+        emitters: &[CompiledEmitter],
+        order: &[usize],
+        props: Rect,
+        lifetimes: &[f32],
+        ReachScratch { sizes, parents }: &mut ReachScratch,
+    ) -> Option<Self> {
+        with_inherited(emitters, order, |inherit| inherit.size, EmitterReach::size, sizes);
+        parents.clear();
+        parents.resize(emitters.len(), PointBounds::NOTHING);
+        let mut particles = PointBounds::NOTHING;
         for &index in order {
             let description = &effect.emitters[index];
             let emitter = &emitters[index];
             if emitter.spaces.is_world() || emitter.reach.unbounded {
                 return None;
             }
-            let centers = centers(emitter, description.speed.max_abs(), parents[index], lifetimes[index])?;
+            let centers = centers(emitter, parents[index], lifetimes[index])?;
             emitter.sub_emitters().iter().for_each(|sub| parents[sub.child] = parents[sub.child].union(centers));
             let scale = max_scale_of(emitter.spaces.node_from_emitter.matrix3);
             let drawn = description.draw.reach(emitter.meshes(), sizes[index], centers.speed, scale);
@@ -82,6 +97,11 @@ impl Reach {
         let min_size = |Emitter { draw, .. }: &Emitter| draw.min_size * (1.0 + draw.pivot.length());
         let min_size = effect.emitters.iter().map(min_size).fold(0.0, f32::max);
         Some(Self { particles, props, view: CompiledView::new(&effect.view), min_size })
+    }
+
+    /// Also holds the particles that an earlier form of the effect has left.
+    pub fn union(self, earlier: &Self) -> Self {
+        Self { particles: self.particles.union(earlier.particles), ..self }
     }
 
     pub fn rect(&self, pose: &Pose, outline: &Outline, viewport_width: f32) -> Rect {
@@ -101,8 +121,8 @@ impl Reach {
     }
 }
 
-/// Where the centres of an emitter's particles can be, if they start at this speed and live this long.
-fn centers(emitter: &CompiledEmitter, start_speed: f32, parents: PointBounds, life: f32) -> Option<PointBounds> {
+/// Where the centres of an emitter's particles can be, if they live this long.
+fn centers(emitter: &CompiledEmitter, parents: PointBounds, life: f32) -> Option<PointBounds> {
     /// A replay's steps grow with the lifetime that it covers, and are shorter than this part of it.
     const MIN_STEPS_IN_A_LIFE: f32 = 1000.0;
     let CompiledEmitter { spaces, shape, reach, .. } = emitter;
@@ -125,9 +145,9 @@ fn centers(emitter: &CompiledEmitter, start_speed: f32, parents: PointBounds, li
     if !reach.deflects_gravity {
         spread.rise_and_fall += reach.gravity.max(Vec2::ZERO) * per_acceleration * reach.multiplier;
     }
-    let distance = (start_speed * per_speed + added * life + acceleration * per_acceleration) * reach.multiplier;
-    let mut radius = shape.reach() + distance;
-    spread.speed = (start_speed + added + with_gravity * life) * node_scale;
+    let distance = (reach.start_speed * per_speed + added * life + acceleration * per_acceleration) * reach.multiplier;
+    let mut radius = reach.start_distance + distance;
+    spread.speed = (reach.start_speed + added + with_gravity * life) * node_scale;
     if let Some(orbit) = reach.orbit {
         if shape.is_on_node() || emitter.is_sub || reach.slows || orbit.center_moves {
             return None;

@@ -1,12 +1,14 @@
 //! An effect, and the checks that span its emitters.
 
+use std::collections::BTreeMap;
+
 use emberlay_base::{
     AssetKind, AssetPath,
     describe::{Describe, InvalidValue, forms::Factors},
 };
 use glam::Vec3;
 
-use super::prop::Prop;
+use super::{parameter::Parameter, prop::Prop};
 use crate::{modules::Emitter, space::View, step::Stepping};
 
 /// An effect as a file describes it.
@@ -31,6 +33,8 @@ pub struct Effect {
     pub sort_by_depth: bool,
     /// How time is stepped.
     pub stepping: Stepping,
+    /// Values that code or a timeline changes while the effect plays, by name.
+    pub parameters: BTreeMap<String, Parameter>,
     /// The sources of particles.
     #[describe(max_length = Effect::MAX_EMITTERS)]
     pub emitters: Vec<Emitter>,
@@ -58,6 +62,13 @@ impl Effect {
         Self::default().emitters(emitters)
     }
 
+    /// Declares one more parameter.
+    #[must_use]
+    pub fn parameter(mut self, name: impl Into<String>, parameter: Parameter) -> Self {
+        self.parameters.insert(name.into(), parameter);
+        self
+    }
+
     /// Every image, mesh and shader that it names, as often as it names them. Built-in names are among them.
     pub fn assets(&self) -> impl Iterator<Item = (AssetKind, &AssetPath)> {
         self.named_assets().into_iter()
@@ -74,6 +85,7 @@ impl Effect {
             return Ok(None);
         }
         let mut effect = self.clone();
+        effect.drop_drives_of_off_modules();
         for (index, emitter) in effect.emitters.iter_mut().enumerate() {
             *emitter = emitter.without_off_modules().map_err(|error| error.within(index).within("emitters"))?;
         }
@@ -82,6 +94,7 @@ impl Effect {
 
     fn check_together(&self) -> Result<(), InvalidValue> {
         self.check_sub_emitters()?;
+        self.check_parameters()?;
         // What is switched off may be what another field needs.
         self.without_off_modules()?.iter().try_for_each(Self::validate)
     }

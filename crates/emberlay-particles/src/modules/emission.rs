@@ -46,6 +46,8 @@ pub struct CompiledEmission {
     pub clock: LoopClock,
     /// The time at which emission begins: 0, or less if the emitter is prewarmed.
     pub begin: f64,
+    /// Whether a parameter drives a rate. One that is 0 for now then does not end the emission early.
+    pub has_driven_rate: bool,
     rate: Value,
     pub per_distance: Option<Value>,
     bursts: Vec<Burst>,
@@ -123,13 +125,23 @@ impl Births {
 
 impl CompiledEmission {
     pub fn new(emitter: &Emitter, exact: bool) -> Self {
-        Self {
+        let mut emission = Self {
             clock: LoopClock { duration: emitter.duration.into(), looping: emitter.looping, exact },
             begin: 0.0,
-            rate: emitter.rate.clone(),
-            per_distance: Some(emitter.rate_over_distance.clone()).filter(|rate| !rate.is_zero()),
-            bursts: emitter.bursts.clone(),
-        }
+            has_driven_rate: false,
+            rate: Value::ZERO,
+            per_distance: None,
+            bursts: Vec::new(),
+        };
+        emission.set_counts(emitter);
+        emission
+    }
+
+    /// Takes the rates and the bursts.
+    pub fn set_counts(&mut self, emitter: &Emitter) {
+        self.rate = emitter.rate.clone();
+        self.per_distance = Some(emitter.rate_over_distance.clone()).filter(|rate| !rate.is_zero());
+        self.bursts.clone_from(&emitter.bursts);
     }
 
     /// The time after which nothing is born.
@@ -140,7 +152,7 @@ impl CompiledEmission {
         };
         if self.clock.looping {
             f64::INFINITY
-        } else if self.rate.is_zero() && self.per_distance.is_none() {
+        } else if self.rate.is_zero() && self.per_distance.is_none() && !self.has_driven_rate {
             self.bursts.iter().map(last_cycle).fold(0.0, f64::max).min(self.clock.duration)
         } else {
             self.clock.duration

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     lanes::{Bits, F, Simd, V3},
-    space::Pose,
+    space::{Pose, Spaces},
     step::{Needs, StepContext},
     values::Value,
 };
@@ -26,10 +26,7 @@ impl Module for CompiledGravity {
     type Description = Value;
 
     fn compile(gravity: &Value, compiler: &mut Compiler) -> Option<Self> {
-        let strengths = [gravity.at(0.0, 0.0), gravity.at(0.0, 1.0)];
-        let upright = GravityUniforms { down: compiler.spaces.down(&Pose::IDENTITY), strengths };
-        (!gravity.is_zero())
-            .then(|| Self { strength: gravity.clone(), upright: (!gravity.is_curve()).then_some(upright) })
+        Self::new(gravity, compiler.spaces)
     }
 
     fn needs(&self, needs: &mut Needs) {
@@ -52,6 +49,14 @@ pub struct GravityUniforms {
 }
 
 impl CompiledGravity {
+    /// `None` for no gravity.
+    pub fn new(gravity: &Value, spaces: &Spaces) -> Option<Self> {
+        let strengths = [gravity.at(0.0, 0.0), gravity.at(0.0, 1.0)];
+        let upright = GravityUniforms { down: spaces.down(&Pose::IDENTITY), strengths };
+        (!gravity.is_zero())
+            .then(|| Self { strength: gravity.clone(), upright: (!gravity.is_curve()).then_some(upright) })
+    }
+
     #[inline(always)]
     pub fn uniforms(&self, context: &StepContext) -> GravityUniforms {
         if let Some(uniforms) = self.upright.filter(|_| context.pose().is_upright) {

@@ -46,16 +46,14 @@ pub struct Compiler<'a> {
     pub emitter_named: &'a dyn Fn(&str) -> Option<usize>,
     pub rows: Rows,
     pub needs: Needs,
-    pub reach: EmitterReach,
 }
 
 impl Compiler<'_> {
-    /// Compiles a module, if the emitter has it, and takes in its needs and its reach.
+    /// Compiles a module, if the emitter has it, and takes in its needs.
     pub(super) fn add<M: Module>(&mut self, description: Option<&M::Description>) -> Option<M> {
         let description = description?;
         let module = M::compile(description, self)?;
         module.needs(&mut self.needs);
-        module.reach(description, &mut self.reach);
         Some(module)
     }
 }

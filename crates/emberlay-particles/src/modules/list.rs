@@ -52,6 +52,12 @@ macro_rules! module_list {
                 }
             }
 
+            fn add_reach<M: Module>(module: &Option<M>, description: Option<&M::Description>, reach: &mut EmitterReach) {
+                if let Some((module, description)) = module.as_ref().zip(description) {
+                    module.reach(description, reach);
+                }
+            }
+
             impl Modules {
                 pub fn compile($emitter: &Emitter, compiler: &mut Compiler) -> Self {
                     let modules = Self {
@@ -65,6 +71,14 @@ macro_rules! module_list {
                     $(needs.full_draw |= !modules.$color.as_ref().is_none_or(ColorModule::fits_fast_draw);)*
                     $(needs.full_step |= !modules.$motion.as_ref().is_none_or(MotionModule::fits_fast_step);)*
                     modules
+                }
+
+                /// Adds the most that the modules can do to a particle.
+                pub fn reach(&self, $emitter: &Emitter, reach: &mut EmitterReach) {
+                    $(add_reach(&self.$size, $size_from, reach);)*
+                    $(add_reach(&self.$color, $color_from, reach);)*
+                    $(add_reach(&self.$motion, $motion_from, reach);)*
+                    $(add_reach(&self.$named, $named_from, reach);)*
                 }
 
                 pub fn changes_size(&self) -> bool {

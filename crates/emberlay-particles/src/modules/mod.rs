@@ -60,6 +60,7 @@ pub(crate) use self::{
     drag::CompiledDrag,
     draw::{CompiledDraw, DrawUniforms, Placed, size_limit_factor},
     emission::{Births, CompiledEmission, EmissionSpan},
+    gravity::CompiledGravity,
     interface::{Compiler, MotionStage, Newborn, Sample},
     limit::{CompiledLimit, LimitAxes},
     reach::EmitterReach,

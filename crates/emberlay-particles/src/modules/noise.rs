@@ -162,7 +162,7 @@ impl Module for CompiledNoise {
         let field = SINE_PEAK * self.waves.iter().map(|wave| wave.amplitude.abs()).sum::<Vec3A>().max_element();
         let peak = noise.remap.as_ref().map_or(field, Size::max_abs) * noise.strength.max_abs() * self.gain;
         reach.added_speed += CUBE_DIAGONAL * peak * noise.position.max_abs();
-        reach.size *= 1.0 + peak * noise.size.max_abs();
+        reach.size_factor *= 1.0 + peak * noise.size.max_abs();
     }
 }
 

@@ -251,7 +251,15 @@ pub struct ShapeSamples<S: Simd> {
 
 impl CompiledShape {
     pub fn new(shape: &Shape, spaces: &Spaces, inputs: &Inputs) -> Result<Self, InvalidValue> {
-        let surface = Surface::new(shape, inputs)?;
+        Ok(Self::with_surface(shape, spaces, Surface::new(shape, inputs)?))
+    }
+
+    /// Takes a shape that differs only in numbers which its surface does not depend on.
+    pub fn set_numbers(&mut self, shape: &Shape, spaces: &Spaces) {
+        *self = Self::with_surface(shape, spaces, self.surface.take());
+    }
+
+    fn with_surface(shape: &Shape, spaces: &Spaces, surface: Option<Surface>) -> Self {
         let own = affine(rotation(shape.rotation) * scaling(shape.scale), shape.position);
         let (transform, direction_transform) = match &surface {
             // The node's outline is where it is, wherever the emitter may be.
@@ -261,7 +269,7 @@ impl CompiledShape {
             }
             _ => (affine(spaces.shape_scale, Vec3::ZERO) * own, own.matrix3),
         };
-        Ok(Self {
+        Self {
             desc: shape.clone(),
             surface,
             axis: if shape.axis == Axis::Y { Vec3A::Y } else { Vec3A::Z },
@@ -269,7 +277,7 @@ impl CompiledShape {
             transform,
             direction_transform,
             is_identity: transform == Affine3A::IDENTITY && direction_transform == Mat3A::IDENTITY,
-        })
+        }
     }
 
     /// Whether there is nowhere to be born.

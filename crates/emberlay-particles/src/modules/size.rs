@@ -28,7 +28,7 @@ impl Module for CompiledSizeOverLife {
     fn needs(&self, _: &mut Needs) {}
 
     fn reach(&self, size: &Size, reach: &mut EmitterReach) {
-        reach.size *= size.max_abs();
+        reach.size_factor *= size.max_abs();
     }
 }
 
@@ -89,7 +89,7 @@ impl Module for CompiledSizeBySpeed {
     }
 
     fn reach(&self, by_speed: &SizeBySpeed, reach: &mut EmitterReach) {
-        reach.size *= by_speed.size.max_abs();
+        reach.size_factor *= by_speed.size.max_abs();
     }
 }
 

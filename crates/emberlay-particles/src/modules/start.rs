@@ -32,7 +32,7 @@ pub struct StartValues {
 
 impl StartValues {
     pub fn new(emitter: &Emitter, compiler: &mut Compiler) -> Self {
-        let speed = CompiledValue::new(&emitter.speed, Purpose::Speed.channel());
+        let speed = Self::speed(emitter);
         let rotation = CompiledAngles::new(&emitter.rotation, Purpose::Rotation.channel());
         let mut others = [&emitter.lifetime].into_iter().chain(emitter.size.values()).chain(&emitter.rotation.0);
         let others_change =
@@ -42,15 +42,31 @@ impl StartValues {
         compiler.needs.rolls |= rotation.roll.is_some();
         compiler.needs.tumbles |= rotation.tumble.is_some();
         Self {
-            lifetime: CompiledValue::new(&emitter.lifetime, Purpose::Lifetime.channel()),
+            lifetime: Self::lifetime(emitter),
             needs_phase: compiler.is_sub || speed.changes_with_time() || (compiler.exact && others_change),
             speed,
-            size: CompiledVector::size(&emitter.size, Purpose::Size.channel()),
+            size: Self::size(emitter),
             rotation,
             spin_direction: compiler.spin_direction,
-            color: CompiledColor::new(&emitter.color, Purpose::Color.channel()),
+            color: Self::color(emitter),
             scales_speed: emitter.shape.kind != ShapeKind::Point || emitter.shape.axis != Axis::Z,
             clockwise: emitter.draw.clockwise(),
         }
+    }
+
+    pub fn lifetime(emitter: &Emitter) -> CompiledValue {
+        CompiledValue::new(&emitter.lifetime, Purpose::Lifetime.channel())
+    }
+
+    pub fn speed(emitter: &Emitter) -> CompiledValue {
+        CompiledValue::new(&emitter.speed, Purpose::Speed.channel())
+    }
+
+    pub fn size(emitter: &Emitter) -> CompiledVector {
+        CompiledVector::size(&emitter.size, Purpose::Size.channel())
+    }
+
+    pub fn color(emitter: &Emitter) -> CompiledColor {
+        CompiledColor::new(&emitter.color, Purpose::Color.channel())
     }
 }

@@ -27,7 +27,7 @@ impl EmitterState {
     /// Particles keep their slots, which trails refer to.
     pub fn apply_edit(&mut self, edit: &EmitterEdit) {
         self.keep_place_in_loop(edit);
-        self.without_bursts = 0.0..0.0;
+        self.forget_bursts();
         if edit.description.max_particles < edit.old_description.max_particles {
             self.remove_youngest(edit.old_emitter, edit.description.max_particles as usize);
         }
@@ -40,6 +40,11 @@ impl EmitterState {
         }
         self.keep_trails(edit);
         self.appearance.expire();
+    }
+
+    /// Has the next step look for bursts, whose times may have changed.
+    pub fn forget_bursts(&mut self) {
+        self.without_bursts = 0.0..0.0;
     }
 
     /// Without this, a slider on `simulation_speed` or `duration` would throw the emitter to and fro in its loop.

@@ -123,7 +123,7 @@ impl Simulation {
 
     fn replay_backlog(&mut self) {
         let now = self.time();
-        let longest = f64::from(self.program.0.longest_lifetime);
+        let longest = f64::from(self.program.0.bounds.longest_lifetime);
         if self.backlog > longest {
             self.states.iter_mut().for_each(EmitterState::clear);
             self.time = now - longest;

@@ -23,37 +23,52 @@ impl Simulation {
     /// - An added emitter joins at the present time. A removed one takes its particles with it.
     /// - Lowering `max_particles` removes the youngest particles beyond the new number, with no event.
     /// - An effect that has finished plays on if the edit gives it more to emit.
+    /// - [Parameters](Self::set_parameter) keep their values.
     /// - After a [`restart`](Self::restart), the particles are those of a new simulation of `program`.
     pub fn set_program(&mut self, program: &Program) {
-        if Arc::ptr_eq(&self.program.0, &program.0) {
+        if Arc::ptr_eq(&self.given_program().0, &program.0) {
             return;
         }
-        let old = std::mem::replace(&mut self.program, program.clone());
-        let old_indices = match_emitters(&old.effect().emitters, &program.effect().emitters);
-        let awaits_first_step = self.time() == 0.0
-            && self.backlog == f64::from(old.0.warm_up)
-            && !self.stopped
-            && self.states.iter().all(EmitterState::is_empty);
-        if awaits_first_step {
-            self.backlog = program.0.warm_up.into();
-            self.time = 0.0 - self.backlog;
-        }
+        let old_indices = match_emitters(&self.given_program().effect().emitters, &program.effect().emitters);
+        let program = self.parameters.as_mut().map_or_else(|| program.clone(), |live| live.rebind_to(program));
+        self.replace_program(program, &old_indices);
+    }
 
-        self.keep_states(&old, &old_indices);
-        self.keep_buffers(&old, &old_indices);
+    /// `old_indices` says which of the old emitters each new one continues.
+    pub(super) fn replace_program(&mut self, program: Program, old_indices: &[Option<usize>]) {
+        let awaits_first_step = self.awaits_first_step();
+        let old = std::mem::replace(&mut self.program, program);
+        self.keep_states(&old, old_indices);
+        self.keep_buffers(&old, old_indices);
         self.events.retain_mut(|event| match event {
             Event::Arrived { emitter } => {
                 old_indices.iter().position(|&old| old == Some(*emitter)).map(|index| *emitter = index).is_some()
             }
             Event::Finished => true,
         });
+        self.finish_edit(awaits_first_step);
+    }
+
+    pub(super) fn awaits_first_step(&self) -> bool {
+        self.time() == 0.0
+            && self.backlog == f64::from(self.program.0.warm_up)
+            && !self.stopped
+            && self.states.iter().all(EmitterState::is_empty)
+    }
+
+    /// Brings the clock, the target and sleep into line with a program that has changed.
+    pub(super) fn finish_edit(&mut self, awaited_first_step: bool) {
+        if awaited_first_step {
+            self.backlog = self.program.0.warm_up.into();
+            self.time = 0.0 - self.backlog;
+        }
         self.update_emission_end();
         self.finish_reported &= !self.is_emitting();
-        if !program.0.attracts {
+        if !self.program.0.attracts {
             self.target = None;
             self.last_target = None;
         }
-        if self.asleep && program.0.reach.is_none() {
+        if self.asleep && self.program.0.bounds.reach.is_none() {
             self.wake();
         }
     }

@@ -5,10 +5,12 @@
 
 use super::Simulation;
 use crate::{
+    compile::CompiledEmitter,
     copies::MeshCopy,
     draw::{MAX_VERTICES, PartBuffer},
     geometry::{Sprite, Vertex},
     inputs::INDICES_PER_VERTEX,
+    modules::Emitter,
     part::PartSource,
     section::Section,
     simulate::EmitterState,
@@ -30,7 +32,10 @@ impl Simulation {
             + Simulation::MAX_PARTICLES * size_of::<MeshCopy>();
         let to_draw = self.program.0.sources.iter().map(|&source| self.bytes_to_draw(source));
         let to_draw = if self.asleep { 0 } else { to_draw.fold(0, usize::saturating_add).min(MOST) };
-        self.state_bytes() + to_draw.max(self.geometry_bytes())
+        // A simulation with parameters has a program of its own.
+        let emitter_bytes = size_of::<Emitter>() + size_of::<CompiledEmitter>();
+        let own_program = if self.parameters.is_some() { self.states.len() * emitter_bytes } else { 0 };
+        own_program + self.state_bytes() + to_draw.max(self.geometry_bytes())
     }
 
     /// The bytes that the simulation has allocated for particles and trails, without their geometry.
@@ -63,7 +68,7 @@ impl Simulation {
             self.buffers.iter_mut().for_each(PartBuffer::free);
             self.drawn = false;
         }
-        let outlived = self.asleep && self.backlog > f64::from(self.program.0.longest_lifetime);
+        let outlived = self.asleep && self.backlog > f64::from(self.program.0.bounds.longest_lifetime);
         if (self.finish_reported || outlived) && self.state_bytes() > kept_bytes {
             for state in &mut self.states {
                 state.clear();

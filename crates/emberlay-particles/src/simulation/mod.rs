@@ -5,11 +5,13 @@ mod drawing;
 mod edit;
 mod memory;
 mod node;
+mod parameters;
 mod sleep;
 
 use fearless_simd::Level;
 use glam::Vec2;
 
+use self::parameters::LiveParameters;
 use crate::{
     draw::PartBuffer,
     part::{Event, GeometryPart, Particle},
@@ -26,6 +28,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Simulation {
     program: Program,
+    parameters: Option<Box<LiveParameters>>,
     seed: u64,
     level: Level,
     states: Vec<EmitterState>,
@@ -88,6 +91,7 @@ impl Simulation {
     pub(crate) fn on_level(program: &Program, seed: u64, level: Level) -> Self {
         let mut simulation = Self {
             program: program.clone(),
+            parameters: None,
             seed,
             level,
             states: program.0.emitters.iter().map(|emitter| EmitterState::new(emitter, level)).collect(),
@@ -121,7 +125,7 @@ impl Simulation {
         simulation
     }
 
-    /// The program that is being played.
+    /// The program that is being played. Once a [parameter](Self::set_parameter) has been set, it is a changed copy.
     pub fn program(&self) -> &Program {
         &self.program
     }

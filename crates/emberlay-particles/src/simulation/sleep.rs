@@ -9,7 +9,7 @@ impl Simulation {
     ///
     /// `None` if there is no such box, and for an effect in world space or with a target. Those never sleep.
     pub fn reach(&self) -> Option<Rect> {
-        let reach = self.program.0.reach.as_ref().filter(|_| self.target.is_none())?;
+        let reach = self.program.0.bounds.reach.as_ref().filter(|_| self.target.is_none())?;
         Some(reach.rect(&self.pose, &self.outline, self.viewport_width))
     }
 
@@ -20,7 +20,7 @@ impl Simulation {
         if self.asleep && !asleep {
             self.catch_up();
         }
-        self.asleep = asleep && self.program.0.reach.is_some() && self.target.is_none();
+        self.asleep = asleep && self.program.0.bounds.reach.is_some() && self.target.is_none();
         if self.asleep {
             self.rest();
         }

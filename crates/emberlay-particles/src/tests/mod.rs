@@ -8,6 +8,7 @@ mod frame_rates;
 mod guarantees;
 mod manual;
 mod motion;
+mod parameters;
 mod shapes;
 mod structure;
 mod sub_emitters;

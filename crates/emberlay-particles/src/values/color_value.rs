@@ -60,6 +60,23 @@ impl ColorValue {
             }
         }
     }
+
+    /// Lets `change` have each colour. A gradient with no colours first gets the white that it stands for.
+    pub(super) fn change_colors(&mut self, change: impl Fn(&mut Color)) {
+        let change_keys = |gradient: &mut Gradient| {
+            if gradient.colors.is_empty() {
+                gradient.colors.push((0.0, Color::WHITE));
+            }
+            gradient.colors.iter_mut().for_each(|(_, color)| change(color));
+        };
+        match self {
+            Self::Constant(color) => change(color),
+            Self::Range(first, second) => [first, second].into_iter().for_each(&change),
+            Self::Gradient(gradient) | Self::Random { random: gradient } => change_keys(gradient),
+            Self::Gradients(first, second) => [first, second].into_iter().for_each(change_keys),
+            Self::Pick { pick } => pick.iter_mut().for_each(&change),
+        }
+    }
 }
 
 impl Default for ColorValue {

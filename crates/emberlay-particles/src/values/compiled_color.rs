@@ -22,39 +22,43 @@ pub struct CompiledGradient {
 
 impl CompiledGradient {
     fn new(gradient: &Gradient) -> Self {
-        let keys = gradient.colors.iter().map(|&(time, color)| (time, color.to_array()));
-        let (colors, color_alphas): (Vec<_>, Vec<_>) =
-            keys.map(|(time, [r, g, b, a])| ((time, [r, g, b]), (time, [a]))).unzip();
-        let alphas: Vec<_> = gradient.alphas.iter().map(|&(time, alpha)| (time, [alpha])).collect();
-        let all_alphas = color_alphas.iter().chain(&alphas).map(|key| key.1[0]);
-        let in_range = colors.iter().flat_map(|key| key.1).chain(all_alphas).all(|it| it <= 1.0);
-        let colors = Self::lines(&colors, gradient.stepped);
-        let alphas = [color_alphas, alphas].map(|keys| Self::lines(&keys, gradient.stepped));
+        Self::through(&gradient.colors, &gradient.alphas, gradient.stepped)
+    }
+
+    fn through(colors: &[(f32, Color)], alphas: &[(f32, f32)], stepped: bool) -> Self {
+        let mut channels = colors.iter().flat_map(|key| key.1.to_array()).chain(alphas.iter().map(|key| key.1));
+        let in_range = channels.all(|channel| channel <= 1.0);
+        let alphas = [Self::lines(colors, |color| [color.a], stepped), Self::lines(alphas, |alpha| [alpha], stepped)];
+        let colors = Self::lines(colors, |Color { r, g, b, .. }| [r, g, b], stepped);
         let is_gentle = colors.iter().all(Piecewise::is_gentle) && alphas.iter().flatten().all(Piecewise::is_gentle);
         Self { is_simple: in_range && is_gentle, colors, alphas }
     }
 
-    /// `None` if every key is 1.
-    fn lines<const C: usize, const N: usize>(keys: &[(f32, [f32; C])], stepped: bool) -> Option<Piecewise<N>> {
-        if keys.iter().all(|key| key.1 == [1.0; C]) {
-            return None;
-        }
+    /// `None` if the `channels` of every key are 1.
+    fn lines<T: Copy, const C: usize, const N: usize>(
+        keys: &[(f32, T)],
+        channels: impl Fn(T) -> [f32; C],
+        stepped: bool,
+    ) -> Option<Piecewise<N>> {
         /// Keys that are closer make a jump: the slope between them would lose too many digits.
         const MIN_KEY_GAP: f32 = 1e-4;
-        let line = |(start, from): (f32, [f32; C]), slopes: [f32; C]| {
+        if keys.iter().all(|key| channels(key.1) == [1.0; C]) {
+            return None;
+        }
+        let read = |(time, value): (f32, T)| (time, channels(value));
+        let line = |(start, from): (f32, [f32; C]), slopes: [f32; C]| -> [f32; N] {
             std::array::from_fn(|index| if index < C { from[index] - slopes[index] * start } else { slopes[index - C] })
         };
-        let mut pieces = vec![(f32::NEG_INFINITY, line(keys[0], [0.0; C]))];
-        for &[from, to] in keys.array_windows() {
+        let before = (f32::NEG_INFINITY, line(read(keys[0]), [0.0; C]));
+        let between = keys.array_windows().map(|pair: &[_; 2]| {
+            let [from, to] = pair.map(read);
             let slopes = std::array::from_fn(|channel| (to.1[channel] - from.1[channel]) / (to.0 - from.0));
-            pieces.push((
-                from.0,
-                if stepped || to.0 - from.0 < MIN_KEY_GAP { line(to, [0.0; C]) } else { line(from, slopes) },
-            ));
-        }
-        pieces.extend(keys.last().filter(|last| last.0 < 1.0).map(|&last| (last.0, line(last, [0.0; C]))));
-        pieces.dedup_by(|later, earlier| later.1 == earlier.1);
-        Some(Piecewise::new(&pieces))
+            (from.0, if stepped || to.0 - from.0 < MIN_KEY_GAP { line(to, [0.0; C]) } else { line(from, slopes) })
+        });
+        let after = keys.last().filter(|last| last.0 < 1.0).map(|&last| (last.0, line(read(last), [0.0; C])));
+        let mut previous = None;
+        let pieces = [before].into_iter().chain(between).chain(after);
+        Some(Piecewise::new(pieces.filter(|piece| previous.replace(piece.1) != Some(piece.1))))
     }
 
     #[inline(always)]
@@ -109,25 +113,20 @@ pub struct CompiledColor {
 
 impl CompiledColor {
     pub fn new(value: &ColorValue, channel: Channel) -> Self {
-        let through = |colors: &[Color], stepped| {
-            let time =
-                |index: usize| (index + usize::from(stepped)) as f32 / if stepped { colors.len() } else { 1 } as f32;
-            Gradient::new(colors.iter().enumerate().map(|(index, &color)| (time(index), color))).stepped(stepped)
-        };
         let (first, second, random_time) = match value {
-            ColorValue::Constant(color) => (&through(&[*color], false), None, false),
-            ColorValue::Range(first, second) => (&through(&[*first, *second], false), None, true),
-            ColorValue::Gradient(gradient) => (gradient, None, false),
-            ColorValue::Gradients(first, second) => (first, Some(second), false),
-            ColorValue::Random { random } => (random, None, true),
-            ColorValue::Pick { pick } => (&through(pick, true), None, true),
+            ColorValue::Constant(color) => (CompiledGradient::through(&[(0.0, *color)], &[], false), None, false),
+            ColorValue::Range(first, second) => {
+                (CompiledGradient::through(&[(0.0, *first), (1.0, *second)], &[], false), None, true)
+            }
+            ColorValue::Gradient(gradient) => (CompiledGradient::new(gradient), None, false),
+            ColorValue::Gradients(first, second) => (CompiledGradient::new(first), Some(second), false),
+            ColorValue::Random { random } => (CompiledGradient::new(random), None, true),
+            ColorValue::Pick { pick } => {
+                let keys = pick.iter().zip(1..).map(|(&color, number)| (number as f32 / pick.len() as f32, color));
+                (CompiledGradient::new(&Gradient::new(keys).stepped(true)), None, true)
+            }
         };
-        Self {
-            first: CompiledGradient::new(first),
-            second: second.map(CompiledGradient::new).map(Box::new),
-            random_time,
-            channel,
-        }
+        Self { first, second: second.map(CompiledGradient::new).map(Box::new), random_time, channel }
     }
 
     pub fn unless_white(value: &ColorValue, channel: Channel) -> Option<Self> {

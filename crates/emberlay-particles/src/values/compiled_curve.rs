@@ -36,7 +36,7 @@ impl CompiledCurve {
         }
         let last = curve.keys.last().filter(|last| last.time < 1.0 || last.value != reached);
         pieces.extend(last.map(|last| level(last.time, last.value)));
-        Self::new(&pieces)
+        Self::new(pieces)
     }
 
     #[inline(always)]

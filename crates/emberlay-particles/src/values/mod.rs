@@ -4,6 +4,8 @@ mod color_value;
 mod compiled_color;
 mod compiled_curve;
 mod compiled_value;
+pub mod drivable;
+mod parameter_value;
 mod piecewise;
 mod region;
 mod value;
@@ -13,6 +15,8 @@ pub use self::{
     compiled_color::{CompiledColor, CompiledGradient},
     compiled_curve::{CompiledCurve, Interval},
     compiled_value::{CompiledAngles, CompiledValue, CompiledVector, RandomRange, SpeedRange},
+    drivable::DriveMode,
+    parameter_value::{ParameterValue, ParameterValues},
     region::Region,
     value::{Angles, Size, Value, Vector},
 };

@@ -17,10 +17,20 @@ impl<const N: usize> Piecewise<N> {
     const UNROLLED: usize = 3;
 
     /// The first piece holds from before time 0, whatever its own time.
-    pub(super) fn new(pieces: &[(f32, [f32; N])]) -> Self {
-        let first = pieces.iter().rposition(|piece| piece.0 <= 0.0).unwrap_or(0);
-        let later = pieces[first + 1..].iter().filter(|piece| piece.0 <= 1.0);
-        Self { first: pieces[first].1, later: later.copied().collect() }
+    ///
+    /// A function that has one piece from 0 to 1 allocates nothing.
+    pub(super) fn new(pieces: impl IntoIterator<Item = (f32, [f32; N])>) -> Self {
+        let mut first = [0.0; N];
+        let mut later = Vec::new();
+        for (index, piece) in pieces.into_iter().enumerate() {
+            if index == 0 || piece.0 <= 0.0 {
+                first = piece.1;
+                later.clear();
+            } else if piece.0 <= 1.0 {
+                later.push(piece);
+            }
+        }
+        Self { first, later: later.into() }
     }
 
     /// Whether there are few enough pieces to need no search.

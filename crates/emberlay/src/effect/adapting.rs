@@ -68,7 +68,7 @@ impl EffectAsset {
     /// A changed copy of the effect as it plays, so that a module which is switched off cannot undo the change.
     pub(super) fn variant(&self, change: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
         self.edited(|effect| {
-            effect.clone_from(self.effect());
+            effect.clone_from(self.program().undriven_effect());
             change(effect);
         })
     }

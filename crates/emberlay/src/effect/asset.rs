@@ -1,12 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
-use emberlay_particles::{AssetKind, Effect, Inputs, InvalidValue, PartSource, Program, ShapeKind, Triangles};
+use emberlay_particles::{AssetKind, Effect, Inputs, InvalidValue, Program, ShapeKind, Triangles};
 
-use super::{
-    adapting::AdaptedCopies,
-    palette::Palette,
-    surface::{Surface, Surfaces},
-};
+use super::{adapting::AdaptedCopies, palette::Palette, surface::Surfaces};
 use crate::{MissingResource, Resources, list::Source};
 
 /// An effect that is ready to play: compiled, with its materials. Clones and players share all of that.
@@ -60,12 +56,12 @@ impl EffectAsset {
         })))
     }
 
-    /// The effect as it plays: modules that are switched off are left out.
+    /// The effect as it plays: modules that are switched off are left out, and parameters have become their defaults.
     pub fn effect(&self) -> &Effect {
         self.0.program.effect()
     }
 
-    /// What the asset was compiled from, with the values of modules that are switched off. Edit and save this.
+    /// What the asset was compiled from, with its parameters and the modules that are switched off. Edit and save this.
     pub fn description(&self) -> &Effect {
         self.0.program.description()
     }
@@ -124,8 +120,8 @@ impl EffectAsset {
     }
 
     #[inline]
-    pub(super) fn surface(&self, source: PartSource) -> Option<&Surface> {
-        self.0.surfaces.get(source)
+    pub(super) fn surfaces(&self) -> &Surfaces {
+        &self.0.surfaces
     }
 }
 

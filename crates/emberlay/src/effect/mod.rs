@@ -28,6 +28,7 @@ mod command;
 mod framing;
 mod painting;
 mod palette;
+mod parameters;
 mod placement;
 mod player;
 mod pool;
@@ -38,7 +39,7 @@ mod surface;
 mod tally;
 mod time;
 
-pub use emberlay_particles::Event;
+pub use emberlay_particles::{Event, ParameterValue, ParameterValues};
 
 pub use self::{
     adapting::NodePart,

@@ -168,9 +168,10 @@ impl EffectPlayer {
         }
         let recolor = style.color.map(|color| self.asset.palette().recolor(color));
         let tint = style.color.map_or(style.tint, |color| style.tint.with_alpha(style.tint.a * color.a));
+        let surfaces = self.driven_surfaces.as_ref().map_or(self.asset.surfaces(), |driven| &driven.surfaces);
         for index in 0..self.simulation.draw().len() {
             let GeometryPart { source, space, .. } = self.simulation.draw()[index];
-            let Some(surface) = self.asset.surface(source).filter(|_| style.shows(source)) else { continue };
+            let Some(surface) = surfaces.get(source).filter(|_| style.shows(source)) else { continue };
             let reblended;
             let material = match style.blend {
                 Some(blend) => {

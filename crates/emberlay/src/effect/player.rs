@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use emberlay_particles::{Event, Simulation};
 use glam::{Affine2, Vec2};
 
-use super::{EffectAsset, EffectSettings, EffectStyle, FrameTime, Placement, placement::Spaces};
+use super::{
+    EffectAsset, EffectSettings, EffectStyle, FrameTime, Placement, parameters::DrivenSurfaces, placement::Spaces,
+};
 use crate::{Color, line::Line};
 
 /// One playing copy of an [`EffectAsset`].
@@ -14,6 +18,7 @@ use crate::{Color, line::Line};
 pub struct EffectPlayer {
     pub(super) asset: EffectAsset,
     pub(super) simulation: Simulation,
+    pub(super) driven_surfaces: Option<Arc<DrivenSurfaces>>,
     pub(super) style: EffectStyle,
     pub(super) spaces: Spaces,
     /// The spaces that the simulation last took.
@@ -50,6 +55,7 @@ impl EffectPlayer {
         Self {
             asset: asset.clone(),
             simulation: Simulation::new(asset.program(), crate::unique_id()),
+            driven_surfaces: None,
             style: EffectStyle::default(),
             spaces: Spaces::new(asset.effect().pixels_per_unit),
             applied: None,
@@ -115,6 +121,8 @@ impl EffectPlayer {
         // A simulation keeps a target only while its program has an attraction.
         self.simulation.set_target(None);
         self.simulation.set_program(asset.program());
+        self.driven_surfaces = None;
+        self.update_surfaces();
         if let Some(applied) = self.applied {
             applied.apply(Some(&applied), &mut self.simulation);
         }
@@ -230,8 +238,7 @@ impl EffectPlayer {
     pub fn skip(&mut self, time: impl Into<FrameTime>) {
         self.events.clear();
         self.sleep();
-        let is_cheap =
-            self.is_asleep() || self.asset.duration().is_some_and(|seconds| seconds <= MAX_AWAKE_SKIP_SECONDS);
+        let is_cheap = self.is_asleep() || self.duration().is_some_and(|seconds| seconds <= MAX_AWAKE_SKIP_SECONDS);
         let longest = if is_cheap { MAX_SKIP_SECONDS } else { MAX_AWAKE_SKIP_SECONDS };
         let seconds = self.own_seconds(time.into()).min(longest / self.time_scale.max(1.0));
         let frames = (seconds * self.time_scale / Simulation::MAX_FRAME).ceil();
@@ -245,8 +252,13 @@ impl EffectPlayer {
 
     /// Whether the effect sleeps when out of view and has no event to come, and so can go without updates.
     pub fn can_skip(&self) -> bool {
-        let is_endless = self.asset.duration().is_none() && self.simulation.is_emitting();
+        let is_endless = self.duration().is_none() && self.simulation.is_emitting();
         self.is_finished() || (is_endless && self.may_sleep && self.simulation.reach().is_some())
+    }
+
+    /// Like [`EffectAsset::duration`], with the parameters that have been set.
+    pub(super) fn duration(&self) -> Option<f32> {
+        self.simulation.program().duration()
     }
 
     fn own_seconds(&self, time: FrameTime) -> f32 {

@@ -1,6 +1,6 @@
 //! The materials, masks and sheets that an effect's parts are painted with.
 
-use emberlay_particles::{DrawMode, Emitter, PartSource, Program, Region, SpriteMask};
+use emberlay_particles::{DrawMode, Effect, Emitter, PartSource, Program, Region, SpriteMask};
 use glam::{Affine2, Vec2};
 
 use crate::{Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, SheetLayout, Threshold};
@@ -70,6 +70,15 @@ impl Surface {
     pub fn sheet(&self) -> SheetLayout<'_> {
         if self.regions.is_empty() { self.grid } else { SheetLayout::Regions(&self.regions) }
     }
+}
+
+/// Whether two forms of one effect, which differ only by parameters, have the same [`Surfaces`].
+pub(super) fn have_same_surfaces(first: &Effect, second: &Effect) -> bool {
+    fn sources(emitter: &Emitter) -> impl PartialEq {
+        let sheet = emitter.sheet.as_ref().map(|sheet| (sheet.grid, &sheet.sprites));
+        (&emitter.material, emitter.trail.as_ref().map(|trail| &trail.material), &emitter.mask, sheet)
+    }
+    first.emitters.iter().map(sources).eq(second.emitters.iter().map(sources))
 }
 
 fn particle_material(emitter: &Emitter) -> MaterialDesc {

@@ -118,6 +118,7 @@ impl EffectPool {
         let group_id = self.choose_group(id, &request, is_shared, start.is_some());
         let was_parked = self.unpark(group_id);
         let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
+        let has_new_parameters = group.note_parameters(&member.parameters);
         if is_shared {
             // A shared effect has no target, so a payload is lost. Equal settings are held once.
             if member.settings == group.request.settings {
@@ -132,6 +133,9 @@ impl EffectPool {
             group.start_run(request, &member.style, &mut self.memory);
         } else {
             group.take_request(request);
+            if has_new_parameters {
+                group.apply_parameters();
+            }
         }
         // A host need not place a parked effect, so the node may be far from where the players last saw it.
         group.commands.extend(was_parked.then_some(EffectCommand::Teleport));
@@ -162,6 +166,8 @@ impl EffectPool {
             (false, false) => present,
             (false, true) => self.join_afresh(id, request, is_shared),
             (true, _) if is_started && group.request.plays_once() => self.join_afresh(id, request, is_shared),
+            // The node has yet to show this run, so it must not get particles that were born with other values.
+            (true, true) if group.parameters != self.members[id].parameters => self.join_afresh(id, request, is_shared),
             (true, false) => {
                 let own = self.take_group_along(id, present);
                 self.groups[own].stop_sharing(next(&mut self.numbers_given));
@@ -178,7 +184,7 @@ impl EffectPool {
     fn join_afresh(&mut self, id: EffectId, request: &Request, is_shared: bool) -> GroupId {
         self.leave_group(id);
         let group = if is_shared {
-            let key = SetKey::new(request, self.members[id].shape, self.clock);
+            let key = SetKey::new(request, &self.members[id], self.clock);
             let set = self.sets.find_or_add(key, || next(&mut self.numbers_given), 0.0);
             let variant = self.sets[set].next_variant(&request.settings);
             self.sets[set].groups.get(&variant).copied().unwrap_or_else(|| {
@@ -204,7 +210,7 @@ impl EffectPool {
         keeps_variant: bool,
     ) -> GroupId {
         let group = &self.groups[present];
-        let key = SetKey::new(request, self.members[id].shape, group.started);
+        let key = SetKey::new(request, &self.members[id], group.started);
         let Some(old_set) = group.set.map(|set| &self.sets[set]).filter(|set| set.key != key) else { return present };
         let kept_number = (old_set.groups.len() == 1 && group.members.len() == 1).then_some(old_set.number);
         let number = || kept_number.unwrap_or_else(|| next(&mut self.numbers_given));

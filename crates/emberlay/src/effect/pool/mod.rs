@@ -22,6 +22,7 @@ mod control;
 mod group;
 mod memory;
 mod node;
+mod parameters;
 mod placing;
 mod run;
 mod sharing;
@@ -34,13 +35,21 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use slotmap::{DenseSlotMap, SlotMap};
 
-use self::{group::{Group, TimedCommand}, memory::Memory, node::NodeState, sharing::SharedSets};
+use self::{
+    group::{Group, TimedCommand},
+    memory::Memory,
+    node::NodeState,
+    sharing::SharedSets,
+};
 pub use self::{
     node::LineSource,
     placing::{MidFrameTeleport, TargetPlace},
     updating::{EffectEvent, EffectEventKind, UpdateTask},
 };
-use super::{EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, NodeKey, Payload, time::Clock};
+use super::{
+    EffectAsset, EffectCommand, EffectPlayer, EffectSettings, EffectStyle, NodeKey, ParameterValues, Payload,
+    time::Clock,
+};
 use crate::{Rect, RoundedRect};
 
 /// The most commands that wait for one effect's asset. That may never come, so the oldest give way.
@@ -131,6 +140,7 @@ struct Member {
     node: NodeKey,
     source: EffectSource,
     settings: Arc<EffectSettings>,
+    parameters: ParameterValues,
     style: EffectStyle,
     /// The node's box, once the host has placed it.
     shape: Option<RoundedRect>,
@@ -143,7 +153,7 @@ struct Member {
     start: Option<Start>,
     reported: Reported,
     is_changed: bool,
-    /// Whether a command or direct control has taken the member out of sharing.
+    /// Whether a command, a parameter or direct control has taken the member out of sharing.
     is_solo: bool,
     is_frozen: bool,
     has_failed: bool,
@@ -169,6 +179,7 @@ impl EffectPool {
             node,
             source: source.into(),
             settings: Arc::new(settings.clone()),
+            parameters: ParameterValues::new(),
             style: EffectStyle::default(),
             shape: None,
             node_state: NodeState::default(),
@@ -235,7 +246,7 @@ impl EffectPool {
 
     /// Plays an effect as if it had just been inserted, while its earlier runs play on, up to 256.
     ///
-    /// Settings and a style that were given since the effect was last placed apply to the new run alone. No run starts
+    /// Settings, parameters and a style that were given since the effect was last placed apply to the new run alone. No run starts
     /// for a loop that is playing, or without `autoplay`, unless there is a payload for the run to carry.
     pub fn start(&mut self, id: EffectId, payload: Option<Payload>) {
         self.change(id, |member| member.start = Some(Start { payload }));
@@ -286,6 +297,8 @@ impl EffectPool {
     ///
     /// Of the effects that are shared together, the first decides.
     pub fn set_start_time(&mut self, id: EffectId, seconds: f64) {
+        // Parameters that were set since the effect was inserted may give it another group.
+        self.bind(id);
         let Some(group) = self.members.get(id).and_then(|member| self.groups.get_mut(member.group?)) else { return };
         if let Some(set) = group.set.map(|set| &mut self.sets[set]) {
             if set.groups.len() > 1 || group.members.len() > 1 {

@@ -9,7 +9,7 @@ use glam::{IVec2, IVec4, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use super::{EffectId, GroupId, binding::Request};
+use super::{EffectId, GroupId, Member, binding::Request, parameters::fingerprint};
 use crate::{
     RoundedRect,
     effect::{EffectSettings, NodePart, shared::variant_for, time::Clock},
@@ -58,6 +58,8 @@ pub(super) struct SetKey {
     shape_key: Option<u64>,
     emit_from: Option<NodePart>,
     may_sleep: bool,
+    /// The [`fingerprint`] of the parameters.
+    parameters: u64,
     /// Only if particles are born on the node, and the node has been placed.
     outline: Option<Outline>,
     /// Only for an effect that ends, which a node must see from its start.
@@ -65,7 +67,7 @@ pub(super) struct SetKey {
 }
 
 impl SetKey {
-    pub fn new(request: &Request, shape: Option<RoundedRect>, started: Clock) -> Self {
+    pub fn new(request: &Request, member: &Member, started: Clock) -> Self {
         // The settings that are left out either rule sharing out or mean nothing to a shared effect.
         let EffectSettings {
             scale,
@@ -100,7 +102,8 @@ impl SetKey {
             shape_key,
             emit_from,
             may_sleep,
-            outline: shape.filter(|_| request.asset.emits_from_box() && shape_key.is_none()).map(Outline::of),
+            parameters: fingerprint(&member.parameters),
+            outline: member.shape.filter(|_| request.asset.emits_from_box() && shape_key.is_none()).map(Outline::of),
             started: request.plays_once().then_some(started),
         }
     }

@@ -1,10 +1,10 @@
-use emberlay_particles::{Attraction, Emitter, Event, Shape, Space};
+use emberlay_particles::{Attraction, Drive, Emitter, Event, Parameter, Shape, Space};
 use glam::{Affine2, Vec2, vec2};
 
 use super::*;
 use crate::{
     Color, DrawList, ModelInstance, Painter, Rect, Resources, Viewport,
-    effect::{NodePart, Placement, Preset, Tally},
+    effect::{NodePart, ParameterValue, Placement, Preset, Tally},
     line::{Line, LineDesc},
 };
 
@@ -775,4 +775,63 @@ fn a_timed_command_reaches_a_parked_effect_and_one_node_of_those_that_share() {
         host.play(60);
         assert_eq!([cued, other].map(|id| host.finishes(id)), [1, 0]);
     }
+}
+
+fn values(key: &str, value: impl Into<ParameterValue>) -> ParameterValues {
+    ParameterValues::from([(key.into(), value.into())])
+}
+
+#[test]
+fn nodes_share_by_the_parameters_that_they_start_with_and_a_change_plays_on_alone() {
+    let (mut host, asset) = (Host::default(), compile(steady().lifetime(5)));
+    let nodes = [60, 60, 120].map(|rate| {
+        let id = host.add(asset.clone(), &shared(1));
+        host.pool.set_parameters(id, &values("emitters[0].rate", rate));
+        id
+    });
+    host.play(30);
+    assert_eq!((host.simulations(), nodes.map(|id| host.particles(id))), (2, [30, 30, 60]));
+    host.pool.set_parameters(nodes[0], &values("emitters[0].rate", 120));
+    host.play(30);
+    assert_eq!((host.simulations(), nodes.map(|id| host.particles(id))), (3, [90, 60, 120]));
+    host.pool.command(nodes[0], EffectCommand::Restart);
+    host.play(1);
+    assert_eq!((host.simulations(), host.particles(nodes[0])), (2, 122));
+}
+
+#[test]
+fn parameters_wait_for_the_asset_and_reach_bursts_and_adapted_copies() {
+    let twice = Parameter::starting_at(2).with_drives([Drive::multiply("emitters[0].bursts[0].count")]);
+    let asset = blink().edited(|effect| *effect = effect.clone().parameter("amount", twice)).unwrap();
+    let mut host = Host::default();
+    let settings = EffectSettings { emit_from: Some(NodePart::Box), ..EffectSettings::default() };
+    let [by_default, set] = [(); 2].map(|()| host.add(EffectSource::Loading, &settings));
+    host.pool.set_parameters(set, &values("amount", 3));
+    host.pool.command(set, EffectCommand::Burst);
+    host.play(1);
+    [by_default, set].into_iter().for_each(|id| host.pool.set_source(id, asset.clone()));
+    host.play(1);
+    assert_eq!([by_default, set].map(|id| host.particles(id)), [10, 30]);
+}
+
+#[test]
+fn a_parameter_that_takes_a_parked_effect_into_view_wakes_it() {
+    let mut host = Host { scroll: 400.0, ..Host::default() };
+    let id = host.add(compile(steady()), &EffectSettings::default());
+    host.play(10);
+    assert!(host.pool.parked_reach(id, BOX.into()).is_some());
+    host.pool.set_parameters(id, &values("emitters[0].speed", -400));
+    host.play(60);
+    assert!(host.drawn_bounds().max.y > 50.0);
+}
+
+#[test]
+fn a_parameter_changes_the_material_of_its_own_node() {
+    let (mut host, asset) = (Host::default(), compile(steady().size(40)));
+    let id = host.add(asset.clone(), &EffectSettings::default());
+    host.add_in(Rect::xywh(0.0, 0.0, 60.0, 60.0), asset, &EffectSettings::default());
+    host.play(10);
+    host.pool.set_parameters(id, &values("emitters[0].material.tint", Color::TRANSPARENT));
+    host.play(1);
+    assert_eq!([BOX.center(), Vec2::splat(30.0)].map(|point| host.list.alpha_at(point) > 0.5), [false, true]);
 }

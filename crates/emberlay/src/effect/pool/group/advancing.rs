@@ -90,8 +90,7 @@ impl Group {
         let Some(left) = self.until_replay.filter(|_| !self.is_paused()) else { return true };
         let seconds = span.seconds(self.request.settings.unscaled_time);
         self.until_replay = Some(left - seconds);
-        let Some(period) = self.request.settings.replay_period().filter(|_| left - seconds < SLACK_SECONDS)
-        else {
+        let Some(period) = self.request.settings.replay_period().filter(|_| left - seconds < SLACK_SECONDS) else {
             return true;
         };
         // The next run starts as a copy of the main one.

@@ -55,7 +55,7 @@ impl Group {
             }
             EffectCommand::Emit(count) => player.emit(count),
             EffectCommand::EmitNamed { emitter, count } => {
-                if !player.emit_named(&emitter, count) && !std::mem::replace(&mut self.has_warned, true) {
+                if !player.emit_named(&emitter, count) && !std::mem::replace(&mut self.has_warned_of_emitter, true) {
                     log::warn!("the effect has no emitter named {emitter:?}");
                 }
             }

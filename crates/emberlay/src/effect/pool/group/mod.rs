@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 
 pub(super) use self::timed::TimedCommand;
 use super::{
-    EffectId, binding::Request, control::LastControl, memory::Memory, placing::PlannedTeleport, run::Run,
+    EffectId, binding::Request, control::LastControl, memory::Memory, parameters, placing::PlannedTeleport, run::Run,
     sharing::SetId, updating::EffectEventKind,
 };
 use crate::{
     Color, RoundedRect,
     effect::{
-        EffectCommand, EffectPlayer, EffectStyle, Placement,
+        EffectCommand, EffectPlayer, EffectStyle, ParameterValues, Placement,
         shared::{GOLDEN_STEP, spread},
         time::Clock,
     },
@@ -31,6 +31,8 @@ const RUN_SEED_SHIFT: u32 = 48;
 pub(super) struct Group {
     /// What the main run plays.
     pub request: Request,
+    /// What each new run is given.
+    pub parameters: ParameterValues,
     pub members: BTreeSet<EffectId>,
     /// The set of a shared group, and which of its variants the group is.
     pub set: Option<SetId>,
@@ -75,7 +77,8 @@ pub(super) struct Group {
     /// Whether the member's style has changed since the players took it.
     pub needs_style: bool,
     pub last_control: LastControl,
-    has_warned: bool,
+    has_warned_of_emitter: bool,
+    pub has_warned_of_parameter: bool,
     /// What [`Memory`] counts for the group.
     pub bytes: usize,
 }
@@ -84,6 +87,7 @@ impl Group {
     pub fn new(request: Request, number: u64, now: Clock) -> Self {
         Self {
             request,
+            parameters: ParameterValues::new(),
             members: BTreeSet::new(),
             set: None,
             variant: 0,
@@ -111,7 +115,8 @@ impl Group {
             needs_update: true,
             needs_style: true,
             last_control: LastControl::Never,
-            has_warned: false,
+            has_warned_of_emitter: false,
+            has_warned_of_parameter: false,
             bytes: 0,
         }
     }
@@ -288,9 +293,12 @@ impl Group {
         first_variant.wrapping_add(self.variant as u64).wrapping_add(self.pool_seed.wrapping_mul(GOLDEN_STEP))
     }
 
-    fn new_player(&self) -> EffectPlayer {
+    fn new_player(&mut self) -> EffectPlayer {
         let mut player = EffectPlayer::new(&self.request.asset);
         player.take_settings(&self.request.settings);
+        if !self.parameters.is_empty() {
+            parameters::apply(&self.parameters, &mut player, &mut self.has_warned_of_parameter);
+        }
         player
     }
 
