@@ -86,9 +86,10 @@ fn a_hundred_playing_timelines_of_twenty_tracks_allocate_nothing() {
             ))"##,
         tracks.join(", ")
     ));
-    let mut markers = 0;
+    let (mut markers, mut list) = (0, DrawList::default());
     let mut frame = |_| {
         scene.update(FRAME);
+        scene.paint(&mut list);
         markers += scene.motion_events().iter().filter(|reported| reported.event.is_marker("seen")).count();
     };
     (0..360).for_each(&mut frame);

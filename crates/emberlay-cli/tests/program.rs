@@ -373,7 +373,7 @@ fn every_example_loads_with_nothing_missing_and_is_in_the_gallery() {
 
 #[test]
 fn the_manuals_scenes_load() {
-    let (folder, blocks) = (Folder::new(), code_blocks("scenes.md", "ron"));
+    let (folder, blocks) = (Folder::new(), ["scenes.md", "motion.md"].map(|page| code_blocks(page, "ron")).concat());
     assert!(blocks.len() > 5);
     let examples = repository().join("examples").to_str().unwrap().replace('\\', "/");
     for block in blocks {

@@ -2,6 +2,7 @@
 
 mod errors;
 mod events;
+mod random;
 mod states;
 mod tracks;
 
