@@ -71,7 +71,7 @@ fn numbers(stage: &Stage) -> Vec<f32> {
 
 #[test]
 fn poses_and_events_are_the_same_at_any_frame_rate_and_after_seeking() {
-    const TIMES: [f64; 3] = [1.234_567, 2.718_281, 6.283_1];
+    const TIMES: [f64; 3] = [1.234_567, 2.871_234, 6.543_21];
     for seed in 0..300 {
         let text = motion(&mut Rng::with_seed(seed));
         let is_near = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-2);
