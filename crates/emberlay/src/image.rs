@@ -159,6 +159,17 @@ impl Image {
         &self.texture
     }
 
+    /// Whether both images show the same part of the same pixels, read in the same way.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let facts = |image: &Self| {
+            let Texture { ref source, size, region, wrap, max_detail, filter, encoding } = image.texture;
+            let version = if let Source::Host(host) = source { host.version } else { None };
+            let slicing = (image.border, image.border_scale, image.tiles);
+            (source.id(), version, size, region, wrap, max_detail, filter, encoding, slicing)
+        };
+        facts(self) == facts(other)
+    }
+
     /// About how many bytes the image's texels take in memory, which its clones and regions share.
     pub fn bytes(&self) -> usize {
         let Source::Mips(mips) = &self.texture.source else { return 0 };

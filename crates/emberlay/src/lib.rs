@@ -78,7 +78,7 @@ pub use crate::{
     model::{Model, ModelInstance},
     outline::{Outline, OutlineError},
     paint::{Paint, SheetLayout},
-    painter::{Glyph, Overlaps, OwnCoverage, Painter, RecordingId, Sort},
+    painter::{Embedded, Glyph, Overlaps, OwnCoverage, Painter, RecordingId, Sort},
     pixmap::Pixmap,
     resources::{MissingResource, Resources},
     scale_steps::raster_scale,

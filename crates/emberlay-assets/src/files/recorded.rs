@@ -50,6 +50,16 @@ impl<F> RecordedFiles<F> {
     }
 }
 
+impl<F: Clone> Clone for RecordedFiles<F> {
+    fn clone(&self) -> Self {
+        Self {
+            files: self.files.clone(),
+            read: Mutex::new(self.paths_read().clone()),
+            pending_count: AtomicUsize::new(self.pending_count()),
+        }
+    }
+}
+
 impl<F: Files> Files for RecordedFiles<F> {
     fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
         self.record(path);

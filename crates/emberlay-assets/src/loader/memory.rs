@@ -7,7 +7,7 @@ use emberlay::{Image, Mesh, Model, Shader, effect::EffectAsset, list::Source};
 use super::LoadedEffect;
 
 /// Bytes, in which texels and triangles that several things share count once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MemoryCount {
     pub bytes: usize,
     counted: HashSet<Shared>,

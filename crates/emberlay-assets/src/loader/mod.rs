@@ -33,7 +33,8 @@ use crate::{
 /// Loads effects, images, meshes, models and shaders from [`Files`].
 ///
 /// Each file is loaded once, however its path is spelled, and shared from then on. Failures are not remembered.
-/// A name that starts with `builtin:` is made by the library and is no file.
+/// A name that starts with `builtin:` is made by the library and is no file. A clone shares what has been loaded so far,
+/// and goes on by itself.
 ///
 /// ```
 /// # fn main() -> Result<(), emberlay_assets::Error> {
@@ -45,16 +46,17 @@ use crate::{
 /// assert_eq!(loader.image("gem.png").unwrap_err().to_string(), "gem.png: there is no such file");
 /// # Ok(()) }
 /// ```
+#[derive(Clone)]
 pub struct Loader {
     files: RecordedFiles<Arc<dyn Files>>,
-    converters: Vec<Box<dyn Converter>>,
+    converters: Vec<Arc<dyn Converter>>,
     cache: Cache,
     budget: usize,
     /// [`RecordedFiles::pending_count`] when the innermost running load began.
     pending_count_at_start: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cache {
     effects: HashMap<PathBuf, EffectAsset>,
     sources: HashMap<PathBuf, LoadedEffect>,
@@ -88,7 +90,7 @@ impl Loader {
     /// Loads effects from the files that `converter` accepts, too.
     #[must_use]
     pub fn with_converter(mut self, converter: impl Converter + 'static) -> Self {
-        self.converters.push(Box::new(converter));
+        self.converters.push(Arc::new(converter));
         self
     }
 
@@ -98,7 +100,7 @@ impl Loader {
     }
 
     fn converter_for(&self, path: &Path) -> Option<&dyn Converter> {
-        self.converters.iter().map(Box::as_ref).find(|converter| converter.accepts(path))
+        self.converters.iter().map(Arc::as_ref).find(|converter| converter.accepts(path))
     }
 
     /// The whole of a file, such as a font, read anew at each call.
@@ -240,6 +242,11 @@ impl Loader {
     /// About how many bytes the loaded files take in memory.
     pub fn bytes_held(&self) -> usize {
         self.cache.memory.bytes
+    }
+
+    /// What was last given to [`set_budget`](Self::set_budget).
+    pub fn budget(&self) -> usize {
+        self.budget
     }
 
     /// Refuses each further file that would bring [`bytes_held`](Self::bytes_held) above this. At first there is no limit.

@@ -16,6 +16,16 @@ impl FrameTime {
     pub fn new(scaled: f32, unscaled: f32) -> Self {
         Self { scaled: scaled.max(0.0), unscaled: unscaled.max(0.0) }
     }
+
+    /// The seconds that passed in the game.
+    pub fn scaled(self) -> f32 {
+        self.scaled
+    }
+
+    /// The seconds that really passed.
+    pub fn unscaled(self) -> f32 {
+        self.unscaled
+    }
 }
 
 impl From<f32> for FrameTime {

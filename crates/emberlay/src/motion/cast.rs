@@ -20,7 +20,7 @@ pub trait NodeTree {
     /// The node's name, which is empty if it has none.
     fn name(&self, node: NodeKey) -> &str;
 
-    /// Whether names from outside reach the nodes in this one only through its own, as in `"card/title"`.
+    /// Whether names from outside reach the nodes in this one only through its parent's, as in `"card/title"`.
     fn is_closed(&self, _node: NodeKey) -> bool {
         false
     }
@@ -31,8 +31,8 @@ pub trait Cast: NodeTree {
     /// The node at rest, as the description that a property is a path in. The host may first change the path.
     fn description(&mut self, node: NodeKey, property: &mut FieldPath) -> Result<&dyn Describe, InvalidValue>;
 
-    /// Loads a file that a key gives to a node.
-    fn load(&mut self, _node: NodeKey, _kind: AssetKind, _path: &AssetPath) -> Result<(), InvalidValue> {
+    /// Loads a file that a key gives to a node. The host may first change the path.
+    fn load(&mut self, _node: NodeKey, _kind: AssetKind, _path: &mut AssetPath) -> Result<(), InvalidValue> {
         Ok(())
     }
 
@@ -96,12 +96,13 @@ impl<T: NodeTree + ?Sized> Search<'_, T> {
             return Ok(vec![owner]);
         }
         let mut candidates = vec![owner];
-        candidates.extend(self.below(&[owner]));
+        candidates.extend(self.below(&[owner], &[]));
         // A node's own name may have a slash in it.
         let whole = self.choose(&candidates, name);
         let Some((outer, last)) = name.rsplit_once('/').filter(|_| whole.is_err()) else { return whole };
         for step in outer.split('/') {
-            candidates = self.below(&self.choose(&candidates, step)?);
+            let named = self.choose(&candidates, step)?;
+            candidates = self.below(&named, &named);
         }
         self.choose(&candidates, last)
     }
@@ -114,15 +115,17 @@ impl<T: NodeTree + ?Sized> Search<'_, T> {
         Ok(found)
     }
 
-    /// What lies below any of `starts`, each once, but for what is in a closed node further down.
-    fn below(&mut self, starts: &[NodeKey]) -> Vec<NodeKey> {
+    /// What lies below any of `starts`, each once, but for what is in a closed node that is no child of `opened`.
+    fn below(&mut self, starts: &[NodeKey], opened: &[NodeKey]) -> Vec<NodeKey> {
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         let mut waiting: Vec<_> = starts.iter().flat_map(|&start| self.tree.children(start)).rev().collect();
+        let children = opened.iter().flat_map(|&node| self.tree.children(node));
+        let open: FxHashSet<_> = children.filter(|&child| self.tree.is_closed(child)).collect();
         while let Some(node) = waiting.pop() {
             self.visits += 1;
             if starts.len() == 1 || seen.insert(node) {
                 found.push(node);
-                if !self.tree.is_closed(node) {
+                if !self.tree.is_closed(node) || open.contains(&node) {
                     waiting.extend(self.tree.children(node).into_iter().rev());
                 }
             }

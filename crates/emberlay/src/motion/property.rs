@@ -292,7 +292,7 @@ pub(super) fn present(value: &dyn Describe) -> Option<&dyn Describe> {
 }
 
 /// The same, where an optional value that is left out first gets its default.
-fn filled_in(value: &mut dyn Describe) -> &mut dyn Describe {
+pub(super) fn filled_in(value: &mut dyn Describe) -> &mut dyn Describe {
     if !is_optional(value) {
         return value;
     }

@@ -69,8 +69,12 @@ impl ChainNode {
 
 impl Painter<'_> {
     /// Lifts the clips and masks so far from what follows. Opacity stays, and so does all that covers an isolated
-    /// group.
+    /// group or an [enclosed](Self::enclosed) part.
     pub fn unmask(&mut self) {
+        if let Some(enclosure) = self.enclosure.filter(|it| it.layers == self.list.scratch.open_layers.len()) {
+            self.state.coverage = enclosure.coverage;
+            return;
+        }
         let layer = self.list.scratch.open_layers.last();
         let target = Rect::from_size(self.viewport.size.as_vec2());
         self.state.coverage = Coverage::within(layer.map_or(target, |layer| layer.room));
@@ -89,13 +93,17 @@ impl Painter<'_> {
     /// Makes a box something that [`DrawList::hits_at`](crate::DrawList::hits_at) finds, in its place in the order and
     /// under the present clips and masks.
     pub fn hit_region(&mut self, id: HitId, shape: impl Into<Clip>) {
-        self.with_clip(shape.into(), |painter| painter.push_hit(id, painter.visible_rect(), HitArea::Covered));
+        if self.embedding.is_none() {
+            self.with_clip(shape.into(), |painter| painter.push_hit(id, painter.visible_rect(), HitArea::Covered));
+        }
     }
 
     /// Makes the draws that follow something that [`DrawList::hits_at`](crate::DrawList::hits_at) finds, by their
     /// alpha.
     pub fn hit_drawn(&mut self, id: HitId) {
-        self.state.hit = Some(id);
+        if self.embedding.is_none() {
+            self.state.hit = Some(id);
+        }
     }
 
     /// Like [`Painter::scoped`] around a clip, for code that opens no layer.

@@ -38,6 +38,7 @@ impl Painter<'_> {
     /// Calls in one frame with the same `key` must paint the same, and share one pass. So shown masks inside each
     /// other cost a pass each.
     pub fn shown_mask(&mut self, key: u64, coverage: impl Into<DrawnCoverage>, mut draw: impl FnMut(&mut Self)) {
+        let key = self.own_id(key);
         let visible = self.visible_rect();
         let known = self.list.scratch.shown_masks.get(&key).filter(|known| known.visible == visible).copied();
         let layer = known.map_or_else(|| self.draw_mask_layer(&mut draw), |known| known.layer);

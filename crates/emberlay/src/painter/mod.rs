@@ -5,6 +5,7 @@ mod batching;
 mod coverage;
 mod drawing;
 mod drawn_masks;
+mod embedding;
 mod fills;
 mod frames;
 mod layers;
@@ -29,6 +30,7 @@ use self::{
     batching::BatchKey,
     coverage::{ChainNode, Coverage},
     drawn_masks::ShownMask,
+    embedding::{Embedding, Enclosure},
     frames::CutSheet,
     layers::{LayerPicture, OpenLayer},
     looks::{Looks, Side},
@@ -38,6 +40,7 @@ use self::{
 };
 pub use self::{
     drawing::{Glyph, Overlaps},
+    embedding::Embedded,
     looks::OwnCoverage,
     order::Sort,
     recordings::RecordingId,
@@ -61,6 +64,8 @@ pub struct Painter<'a> {
     /// How many saved states lie outside the innermost [`scoped`](Self::scoped), where `restore` cannot reach.
     floor: usize,
     is_resumed: bool,
+    enclosure: Option<Enclosure>,
+    embedding: Option<Embedding>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +136,16 @@ impl<'a> Painter<'a> {
             target_from_flat: Affine2::IDENTITY,
             layers: 0,
         };
-        Self { list, viewport, state, segment: Segment::default(), floor: 0, is_resumed: false }
+        Self {
+            list,
+            viewport,
+            state,
+            segment: Segment::default(),
+            floor: 0,
+            is_resumed: false,
+            enclosure: None,
+            embedding: None,
+        }
     }
 
     /// Completes the list, restoring whatever is still saved.
@@ -195,7 +209,8 @@ impl<'a> Painter<'a> {
 
     /// From the UI's logical pixels, as they lie with no tilt, to target space.
     pub(crate) fn target_from_ui(&self) -> Affine2 {
-        self.state.target_from_flat * Affine2::from_scale(glam::Vec2::splat(self.viewport.scale))
+        let scaled = Affine2::from_scale(glam::Vec2::splat(self.viewport.scale));
+        self.state.target_from_flat * self.embedding.map_or(scaled, |embedding| embedding.flat_from_ui)
     }
 
     /// Replaces the transform, as when clipping by a node that is no ancestor. Clips and masks stay where they are.

@@ -113,6 +113,17 @@ impl Painter<'_> {
         self.list.scratch.pending.drain(first..end);
     }
 
+    /// Rearranges the pending items from `first` on as they are drawn.
+    pub(super) fn put_pending_in_order(&mut self, first: usize) {
+        self.sort_pending(first);
+        let super::Scratch { pending, order, .. } = &mut self.list.scratch;
+        let end = pending.len();
+        for &index in order.iter() {
+            pending.push(pending[index as usize].clone());
+        }
+        pending.drain(first..end);
+    }
+
     /// Fills [`Scratch::order`](super::Scratch) with the indices of the pending items from `first` on, as they are
     /// drawn.
     fn sort_pending(&mut self, first: usize) {

@@ -216,6 +216,11 @@ impl EffectPool {
         }
     }
 
+    /// Gives an effect to another node, as when a host has built its tree again.
+    pub fn set_node(&mut self, id: EffectId, node: NodeKey) {
+        self.members.get_mut(id).into_iter().for_each(|member| member.node = node);
+    }
+
     /// An effect's settings.
     pub fn settings(&self, id: EffectId) -> Option<&EffectSettings> {
         Some(&self.members.get(id)?.settings)

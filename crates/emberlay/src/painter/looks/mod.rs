@@ -148,6 +148,7 @@ impl Painter<'_> {
         let LookView { filters, backdrop, tilt, face, blend } = look;
         let mut moved = self.turn_to(face);
         let node = if node.shape.rect.is_finite() { node } else { LookBox::new(Rect::UNIT) };
+        let node = LookBox { id: node.id.map(|id| self.own_id(id)), ..node };
         if tilt.hide_back && tilt.shows_back() {
             self.hide();
         }
