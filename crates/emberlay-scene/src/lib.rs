@@ -22,29 +22,42 @@
 //! assert_eq!(scene.nodes_at(&list, vec2(150.0, 10.0), 0.5).next(), scene.find("row 3"));
 //! # Ok::<(), emberlay_assets::Error>(())
 //! ```
+//!
+//! To show a scene inside another UI, load a [`SceneAsset`] once and give each copy a [`SceneWidget`].
+//!
+//! The cargo feature `text`, on by default, lays out and draws texts. `system-fonts` also looks in the system's fonts.
 
+mod asset;
 mod budget;
 mod build;
 mod content;
 pub mod desc;
 mod effects;
+mod file;
 mod layout;
 mod motion;
 mod paint;
+mod preset;
 mod scene;
-#[cfg(test)]
+#[cfg(all(test, feature = "text"))]
 mod tests;
+#[cfg_attr(not(feature = "text"), path = "text/absent.rs")]
 mod text;
 mod tree;
+mod widget;
 
 pub use emberlay;
 pub use emberlay_assets;
 use emberlay_base::decimal;
 
+#[cfg(feature = "text")]
+pub use crate::text::TextMeasurer;
 pub use crate::{
+    asset::SceneAsset,
     effects::NodeEvent,
     motion::NodeMotionEvent,
+    preset::{ScenePreset, UnknownScenePreset},
     scene::{NodeClip, NodeRef, Scene, TreeError},
-    text::TextMeasurer,
     tree::NodeId,
+    widget::{SceneEvent, SceneEventKind, SceneHit, SceneWidget},
 };

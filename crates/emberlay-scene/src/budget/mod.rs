@@ -7,8 +7,8 @@ mod forecast;
 mod sizes;
 
 pub(crate) use self::{
-    forecast::{check_room, copies},
-    sizes::{DRAW, GLYPH, LINK_LEVEL, filters_bytes, painted_look, shaped_text, stroked_line},
+    forecast::{Cost, check_nested_room, check_room, copies},
+    sizes::{DRAW, LINK_LEVEL, filters_bytes, painted_look, shaped_text, stroked_line},
 };
 use crate::{
     content::BuildError,
@@ -26,6 +26,9 @@ pub(crate) struct Budget {
     pub files: usize,
     /// Particles, trails, shaped texts, glyphs, and the triangles of lines and models.
     live: usize,
+    /// The part of `live` that is pictures of glyphs.
+    #[cfg(feature = "text")]
+    glyphs: usize,
     /// The least that `live` has been since memory was last given back.
     min_live: usize,
     /// The draw list of the present or the last painting.
@@ -74,6 +77,13 @@ impl Budget {
         self.live = self.live - before + bytes;
         self.min_live = self.min_live.min(self.live);
         bytes <= before || self.allows(0)
+    }
+
+    /// Counts the pictures of glyphs, which other copies of the scene add to as well.
+    #[cfg(feature = "text")]
+    pub fn hold_glyphs(&mut self, bytes: usize) {
+        let mut held = std::mem::replace(&mut self.glyphs, bytes);
+        self.hold(&mut held, bytes);
     }
 
     /// Counts something that goes into the draw list, if it fits.

@@ -1,5 +1,7 @@
 //! How many bytes things take. Those that cannot be asked for are rounded up from measurements.
 
+use std::collections::BTreeMap;
+
 use emberlay::{
     MaterialDesc, ModelInstance,
     list::ModelPicture,
@@ -10,7 +12,10 @@ use emberlay::{
 
 use crate::{
     content::Content,
-    desc::{EffectDesc, Filter, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track},
+    desc::{
+        EffectDesc, Filter, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track,
+        Variation,
+    },
     tree::Node,
 };
 
@@ -18,8 +23,6 @@ use crate::{
 pub(crate) const DRAW: usize = 512;
 /// The layers, steps and operations of a filter or a tilt in the draw list.
 const PAINTED_FILTER: usize = 2048;
-/// A glyph in the draw list.
-pub(crate) const GLYPH: usize = 128;
 /// A shaped text, and each of its letters.
 const SHAPED_TEXT: usize = 2560;
 const SHAPED_LETTER: usize = 192;
@@ -64,6 +67,7 @@ impl NodeDesc {
             part(&self.model, |model| name(&model.animation) + model.effects.iter().map(effect).sum::<usize>()),
             part(&self.text, |text| text.shown_length() + name(&text.font)),
             self.effect.as_deref().map_or(0, effect),
+            part(&self.scene, |scene| variations(&scene.with)),
             part(&self.clip, |clip| name(&clip.node)),
             part(&self.mask, mask),
             filters_bytes(self.look_view()),
@@ -75,11 +79,8 @@ impl NodeDesc {
     }
 
     /// The same with all that is below it, as the node whose drawn mask it is in keeps it.
-    fn kept_bytes(&self) -> usize {
-        let changes = self.repeat.iter().flat_map(|repeat| &repeat.each).flatten();
-        let changes = changes.map(|(node, change)| {
-            size_of_val(change) + node.len() + name(&change.text) + change.filters.as_deref().map_or(0, filters)
-        });
+    pub(crate) fn kept_bytes(&self) -> usize {
+        let changes = self.repeat.iter().flat_map(|repeat| &repeat.each).map(variations);
         self.written_bytes() + changes.chain(self.children.iter().map(Self::kept_bytes)).sum::<usize>()
     }
 }
@@ -138,6 +139,14 @@ fn motion(desc: &Motion) -> usize {
     };
     let others = PART * (2 * desc.transitions.len() + desc.flags.len() + desc.values.len());
     list(&desc.timelines) + desc.timelines.iter().map(timeline).sum::<usize>() + others
+}
+
+fn variations(changes: &BTreeMap<String, Variation>) -> usize {
+    let held = |change: &Variation| {
+        let scene = change.scene.as_ref().map_or(0, |scene| variations(&scene.with));
+        name(&change.text) + change.filters.as_deref().map_or(0, filters) + scene
+    };
+    changes.iter().map(|(node, change)| size_of_val(change) + node.len() + held(change)).sum()
 }
 
 fn gradient(desc: &Option<GradientDesc>) -> usize {

@@ -14,7 +14,11 @@ use emberlay_assets::{Error, Loader};
 use emberlay_base::describe::FieldPath;
 
 use self::soft::SoftBox;
-pub(crate) use self::{assets::Assets, image::NodeImage, mesh::FlatMesh};
+pub(crate) use self::{
+    assets::{Assets, FontRole, NestedScene, from_outermost},
+    image::NodeImage,
+    mesh::FlatMesh,
+};
 use crate::{
     budget::{Budget, shaped_text, stroked_line},
     desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},

@@ -11,6 +11,7 @@ mod keyframes;
 mod layout;
 mod measure;
 mod migration;
+mod nested;
 mod node;
 
 use std::collections::BTreeMap;
@@ -29,7 +30,7 @@ pub use emberlay::{
 use emberlay_base::describe::{Describe, forms::Pair, require};
 use glam::Vec2;
 
-pub use self::{content::*, count::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*};
+pub use self::{content::*, count::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*, nested::*};
 
 /// How deep nodes may nest.
 pub const MAX_DEPTH: usize = 128;
@@ -137,6 +138,8 @@ pub struct NodeDesc {
     pub text: Option<Box<TextDesc>>,
     /// A particle effect.
     pub effect: Option<Box<EffectDesc>>,
+    /// Another scene, over the node's other content and beneath its children.
+    pub scene: Option<Box<NestedDesc>>,
     /// Multiplies the colour of all that the node itself draws.
     pub tint: Color,
     /// Replaces the dissolve amount of the node's image, mesh, line and effect.
@@ -265,6 +268,8 @@ pub struct Variation {
     pub border: Option<Color>,
     /// Replaces the node's effect.
     pub effect: Option<EffectDesc>,
+    /// Replaces the node's scene.
+    pub scene: Option<NestedDesc>,
     /// Replaces the node's filters.
     #[describe(max_length = MAX_FILTERS)]
     pub filters: Option<Vec<Filter>>,

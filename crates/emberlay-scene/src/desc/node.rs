@@ -76,6 +76,7 @@ impl NodeDesc {
         };
         fill_in(&mut self.name);
         self.text.iter_mut().for_each(|text| fill_in(&mut text.content));
+        self.scene.iter_mut().for_each(|scene| scene.number_texts(number));
         self.for_each_reference(|_, name| fill_in(name));
         for timeline in self.motion.iter_mut().flat_map(|motion| &mut motion.timelines) {
             timeline.tracks.iter_mut().for_each(|track| fill_in(&mut track.node));
@@ -106,6 +107,9 @@ impl NodeDesc {
         }
         if let Some(effect) = changes.effect {
             self.effect = Some(effect.into());
+        }
+        if let Some(scene) = changes.scene {
+            self.scene = Some(scene.into());
         }
         if let Some(color) = changes.color {
             self.text.iter_mut().for_each(|text| text.color = color);

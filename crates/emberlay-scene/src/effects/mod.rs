@@ -101,13 +101,12 @@ impl Effects {
         result
     }
 
-    /// Swaps the effects of two scenes, and what their budgets count for them.
-    pub fn swap_with(&mut self, budget: &mut Budget, other: &mut Self, other_budget: &mut Budget) {
+    /// Replaces these effects by those of another scene, and moves what the budgets count for them.
+    pub fn take_from(&mut self, budget: &mut Budget, other: &mut Self, other_budget: &mut Budget) {
         budget.hold(&mut self.bytes, 0);
         other_budget.hold(&mut other.bytes, 0);
-        std::mem::swap(self, other);
+        *self = std::mem::take(other);
         budget.hold(&mut self.bytes, self.pool.bytes());
-        other_budget.hold(&mut other.bytes, other.pool.bytes());
     }
 
     pub fn begin_painting(&mut self) {

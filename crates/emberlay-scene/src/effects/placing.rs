@@ -2,7 +2,7 @@
 
 use emberlay::{
     Rect, RoundedRect,
-    effect::{EffectId, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
+    effect::{EffectId, EffectPool, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
 };
 use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -65,7 +65,7 @@ impl Tree {
         for effect in to_place.drain(..) {
             let Some(PlacedEffect { node, index, .. }) = self.place_effect(effect, screen) else { continue };
             let (pool, node) = (&self.effects.pool, &self.nodes[node]);
-            if radius(pool.reach(effect), node.rect()) != node.effects[index].radius {
+            if radius(pool, effect, node.rect()) != node.effects[index].radius {
                 self.resized.extend(pool.sharing_with(effect).filter_map(|effect| pool.node(effect)).map(NodeId::from));
             }
         }
@@ -74,7 +74,7 @@ impl Tree {
         while let Some(id) = self.resized.pop() {
             let Some(node) = self.nodes.get_mut(id) else { continue };
             let rect = node.rect();
-            node.effects.iter_mut().for_each(|effect| effect.radius = radius(self.effects.pool.reach(effect.id), rect));
+            node.effects.iter_mut().for_each(|effect| effect.radius = radius(&self.effects.pool, effect.id, rect));
             self.invalidate_reach(id);
         }
     }
@@ -137,9 +137,10 @@ impl Tree {
     }
 }
 
-/// How far a reach goes from the centre of a box.
-fn radius(reach: Option<Rect>, rect: Rect) -> f32 {
-    match reach {
+/// How far an effect can draw from the centre of its box.
+fn radius(pool: &EffectPool, effect: EffectId, rect: Rect) -> f32 {
+    match pool.reach(effect) {
+        None if pool.is_finished(effect) => 0.0,
         None => f32::INFINITY,
         Some(reach) if reach.is_empty() => 0.0,
         Some(reach) => (reach.min - rect.center()).abs().max((reach.max - rect.center()).abs()).length(),

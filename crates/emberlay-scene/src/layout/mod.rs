@@ -9,7 +9,7 @@ mod flow;
 mod grid;
 mod spacing;
 mod style;
-#[cfg(test)]
+#[cfg(all(test, feature = "text"))]
 mod tests;
 mod tracks;
 
@@ -57,6 +57,7 @@ impl Tree {
 
     fn place_by_anchor(&mut self, id: NodeId, around: DVec2, typesetter: &mut Typesetter) {
         let node = &mut self[id];
+        let around = node.nested_root.as_mut().map_or(around, |root| root.fit(around));
         let [min, max, pivot] = node.desc.anchor.unwrap_or_default().span().map(decimals);
         let span = (max - min) * around;
         let wanted = node.desc.size;
@@ -119,12 +120,13 @@ impl Tree {
 }
 
 impl Node {
-    /// The size that the node's text or image needs, with lines no wider than `room`.
+    /// The size that the node's text, image or scene needs, with lines no wider than `room`.
     fn measure(&mut self, known: KnownSize, room: Option<f32>, typesetter: &mut Typesetter) -> DVec2 {
         let mut needed = DVec2::ZERO;
         if known.contains(&None) {
-            if let (Some(image), Some(desc)) = (&self.content.image, &self.desc.image) {
-                let natural = decimals(image.texels() * desc.texel_size);
+            let image = self.content.image.as_ref().zip(self.desc.image.as_ref());
+            if let Some(natural) = self.nested_size.or(image.map(|(image, desc)| image.texels() * desc.texel_size)) {
+                let natural = decimals(natural);
                 let [width, height] = with_aspect(known, Some((natural.x / natural.y) as f32));
                 needed = DVec2::new(width.unwrap_or(natural.x), height.unwrap_or(natural.y));
             }

@@ -4,7 +4,7 @@ use emberlay::{
     AssetPath,
     describe::{Describe, FieldPath, InvalidValue},
     effect::NodeKey,
-    motion::{Action, Cast, Motion, MotionAsset, MotionPlayer, NodeTree, Property},
+    motion::{Action, Cast, MotionPlayer, NodeTree, Property},
 };
 use emberlay_base::AssetKind;
 use rustc_hash::FxHashMap;
@@ -12,12 +12,9 @@ use rustc_hash::FxHashMap;
 use super::{Driver, NodeMotion, properties};
 use crate::{
     NodeId,
-    content::{Assets, BuildError},
+    content::{Assets, BuildError, from_outermost},
     tree::Tree,
 };
-
-/// How many different motions one copy of a repeat may have, and still share them with the next.
-const RECENT_ASSETS: usize = 16;
 
 impl NodeTree for Tree {
     fn children(&self, node: NodeKey) -> Vec<NodeKey> {
@@ -26,6 +23,10 @@ impl NodeTree for Tree {
 
     fn name(&self, node: NodeKey) -> &str {
         &self[node.into()].desc.name
+    }
+
+    fn is_closed(&self, node: NodeKey) -> bool {
+        self[node.into()].is_nested_root()
     }
 }
 
@@ -59,9 +60,16 @@ impl Cast for Members<'_> {
         Ok(&*node.desc)
     }
 
-    fn load(&mut self, _: NodeKey, kind: AssetKind, path: &AssetPath) -> Result<(), InvalidValue> {
+    fn load(&mut self, _: NodeKey, kind: AssetKind, path: &mut AssetPath) -> Result<(), InvalidValue> {
+        let written = path.clone();
+        if let Some(file) = self.tree.nested_file(self.owner) {
+            *path = from_outermost(file, path);
+        }
         self.assets.allow(self.tree.budget.room());
-        let loaded = self.assets.load_for_key(kind, path);
+        let loaded = self.assets.load_for_key(kind, path).map_err(|error| match error {
+            BuildError::File { field, cause, .. } => BuildError::File { field, written, cause },
+            other => other,
+        });
         self.tree.budget.files = self.assets.file_bytes();
         self.failed = self.failed.take().or(loaded.err());
         Ok(())
@@ -90,8 +98,7 @@ impl Cast for Members<'_> {
 impl Tree {
     /// The nodes whose players a cue for a node reaches.
     pub(super) fn cued_motions(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
-        let held_root = self[id].children.first().copied().filter(|_| self.is_closed(id.into()));
-        [id].into_iter().chain(held_root)
+        [id].into_iter().chain(self.nested_root(id))
     }
 
     /// Gives a node the player that it describes, once all below it is there. One that it had plays on.
@@ -101,7 +108,7 @@ impl Tree {
             return Ok(());
         }
         self.release_motions(id);
-        let asset = described.map(|motion| self.motion_asset(motion)).transpose();
+        let asset = described.map(|motion| assets.motion(&motion)).transpose();
         let Some(asset) = asset.map_err(|fault| BuildError::Value(fault.within("motion")))? else {
             self.motions.awake.retain(|awake| awake.node != id);
             self[id].motion = None;
@@ -126,16 +133,6 @@ impl Tree {
         self.bind_released(assets, |tree, inner| tree.ancestry(inner).skip(1).any(|outer| outer == id));
         self.bind(id, assets).map_err(|error| error.within("motion"))?;
         self.budget.check(0)
-    }
-
-    fn motion_asset(&mut self, motion: Motion) -> Result<MotionAsset, InvalidValue> {
-        let recent = &mut self.motions.recent;
-        if let Some(same) = recent.iter().find(|asset| *asset.description() == motion) {
-            return Ok(same.clone());
-        }
-        recent.truncate(RECENT_ASSETS - 1);
-        recent.insert(0, MotionAsset::new(motion)?);
-        Ok(recent[0].clone())
     }
 
     fn bind(&mut self, id: NodeId, assets: &mut Assets) -> Result<(), BuildError> {
@@ -231,18 +228,26 @@ impl Tree {
 
     /// Has the players go on from those of an earlier load of the same file, found by their nodes' names.
     pub fn play_motions_on(&mut self, earlier: &Self) {
-        let mut by_name: FxHashMap<&str, Vec<&MotionPlayer>> = FxHashMap::default();
-        for node in earlier.nodes_with_motions().into_iter().rev().map(|id| &earlier[id]) {
-            by_name.entry(&node.desc.name).or_default().extend(node.motion.as_ref().map(|motion| &motion.player));
+        let mut by_name: FxHashMap<_, Vec<&MotionPlayer>> = FxHashMap::default();
+        for id in earlier.nodes_with_motions().into_iter().rev() {
+            by_name
+                .entry(earlier.motion_name(id))
+                .or_default()
+                .extend(earlier[id].motion.as_ref().map(|motion| &motion.player));
         }
         let now = earlier.motions.now;
         for id in self.nodes_with_motions() {
-            let old = by_name.get_mut(&*self[id].desc.name).and_then(Vec::pop);
+            let old = by_name.get_mut(&self.motion_name(id)).and_then(Vec::pop);
             let Some(player) = self.player_mut(id) else { continue };
             old.into_iter().for_each(|old| player.play_on_from(old));
             player.skip(now - player.time());
         }
         self.motions.now = now;
+    }
+
+    /// A nested scene's root has its holder's full name, so the two are told apart.
+    fn motion_name(&self, id: NodeId) -> (String, bool) {
+        (self.full_name(id).into_owned(), self[id].is_nested_root())
     }
 
     fn nodes_with_motions(&self) -> Vec<NodeId> {

@@ -6,7 +6,7 @@ mod binding;
 mod playing;
 mod properties;
 
-use emberlay::motion::{MotionAsset, MotionEvent, MotionPlayer};
+use emberlay::motion::{MotionEvent, MotionPlayer};
 
 pub(crate) use self::{playing::Jump, properties::StaleParts};
 use crate::{NodeId, tree::Tree};
@@ -51,8 +51,6 @@ pub(crate) struct Motions {
     now: f64,
     /// Whether the players' values of the present time are in the nodes.
     is_applied: bool,
-    /// The latest assets, which the next copies of a repeat share.
-    recent: Vec<MotionAsset>,
     has_warned: bool,
 }
 

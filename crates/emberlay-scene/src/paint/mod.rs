@@ -34,6 +34,8 @@ pub(crate) struct PaintWalk<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum WalkPurpose {
     Draw,
+    /// Draws only what can be hit.
+    FindHits,
     /// Clips and masks as drawing does, but only notes which effects are in view.
     FindEffects,
 }
@@ -61,7 +63,7 @@ impl PaintWalk<'_> {
     /// The node's content and children.
     fn inside(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         match self.purpose {
-            WalkPurpose::Draw => self.content(painter, id, target_from_local),
+            WalkPurpose::Draw | WalkPurpose::FindHits => self.content(painter, id, target_from_local),
             WalkPurpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
         }
         if !self.tree[id].children.is_empty() {
@@ -79,7 +81,10 @@ impl PaintWalk<'_> {
             let child = self.tree[id].children[index];
             let node = &self.tree[child];
             if node.may_show_in(visible, self.is_back_seen) && node.in_mask == in_mask {
-                self.node(painter, child, target_from_parent);
+                match node.is_nested_root() {
+                    true => painter.enclosed(|painter| self.node(painter, child, target_from_parent)),
+                    false => self.node(painter, child, target_from_parent),
+                }
             }
         }
     }
@@ -138,6 +143,9 @@ impl PaintWalk<'_> {
             if budget.allows(node.content.stroked_bytes.saturating_sub(line.bytes())) {
                 hit_by_alpha(painter, hit, |painter| line.paint(painter));
             }
+        }
+        if self.purpose == WalkPurpose::FindHits {
+            return node.count_made(budget);
         }
         if let (Some(model), Some(desc)) = (&mut node.content.model, &node.desc.model) {
             let angles = desc.rotation.map(f32::to_radians);

@@ -132,6 +132,10 @@ impl Scene {
         let assets = &mut self.assets;
         tree.budget.check(desc.bytes().saturating_sub(tree[id].desc.bytes()))?;
 
+        if desc.scene != tree[id].desc.scene {
+            Builder::new(tree, assets).replace_nested(id, desc.scene.as_deref(), self.time)?;
+            tree[id].desc.scene.clone_from(&desc.scene);
+        }
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
         if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {

@@ -25,9 +25,10 @@ impl Scene {
         self.tree.subtree(self.tree.root).filter_map(|(id, _)| self.node(id))
     }
 
-    /// The first node of this name, in tree order.
+    /// The first node of this name, in tree order. One in a nested scene is named `"holder/inner"`.
     pub fn find(&self, name: &str) -> Option<NodeId> {
-        self.nodes().find(|node| node.desc().name == name).map(|node| node.id)
+        let is_named = |node: &NodeRef| name.ends_with(&node.desc().name) && self.tree.full_name(node.id) == name;
+        self.nodes().find(is_named).map(|node| node.id)
     }
 
     /// The nodes at a point of the output, topmost first, in a list that the scene has painted.

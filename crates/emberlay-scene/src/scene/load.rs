@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use emberlay_assets::{Document, Error, ErrorKind, Format, Loader, extension};
-use emberlay_base::describe::Describe;
+use emberlay_assets::{Error, Loader};
+use glam::Vec2;
 
-use super::{Scene, stage::stage};
+use super::Scene;
 use crate::{
     budget::Budget,
     build::{Builder, Inherited},
     content::{Assets, BuildError},
-    desc::{Anchor, InvalidValue, NodeDesc, SceneDesc},
+    desc::{InvalidValue, SceneDesc},
+    file::{Origin, SceneFile},
     tree::{Node, Tree},
 };
 
@@ -19,104 +20,70 @@ impl Scene {
     ///
     /// The file may also be any effect that the loader takes, which is framed to fit, in a node named `effect`.
     pub fn load(mut loader: Loader, path: impl AsRef<Path>) -> Result<Self, Error> {
-        if extension(&path) != "ron" || loader.converts(&path) {
-            return Self::of_effect(loader, path.as_ref());
-        }
-        let document = loader.document(&path)?;
-        if is_effect(&document) {
-            return Self::of_effect(loader, path.as_ref());
-        }
-        let desc = document.parse_as(Format { name: "Scene", version: 1 })?;
-        document.lints().into_iter().for_each(|note| loader.note(note));
-        Error::guard(path.as_ref(), || {
-            Self::build(desc, Assets::new(loader, path.as_ref().into())).map_err(|error| error.in_document(&document))
-        })
+        let file = SceneFile::read(&mut loader, path.as_ref())?;
+        Self::of_file(loader, file)
     }
 
     /// Builds a scene in code. Its paths are those that the loader takes.
     pub fn new(loader: Loader, desc: SceneDesc) -> Result<Self, Error> {
-        Self::at_path(loader, "scene", desc)
+        Self::at_path(loader, Self::PATH_IN_CODE, desc)
     }
 
     /// Builds a scene as if the file at `path` held `desc`: its paths are relative to `path`, and messages name that.
     pub fn at_path(loader: Loader, path: impl AsRef<Path>, desc: SceneDesc) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Error::guard(path, || Self::build(desc, Assets::new(loader, path.into())).map_err(|error| error.in_code(path)))
+        Self::of_file(loader, SceneFile::new(desc, Origin::Code(path.as_ref().into()))?)
     }
 
-    fn of_effect(mut loader: Loader, path: &Path) -> Result<Self, Error> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let desc = stage(name.into(), &loader.effect(path)?);
-        Self::at_path(loader, path, desc)
+    /// What messages call a scene that has no file.
+    pub(crate) const PATH_IN_CODE: &str = "scene";
+
+    fn of_file(loader: Loader, SceneFile { desc, origin }: SceneFile) -> Result<Self, Error> {
+        let (scene, built) = Self::build(desc, &origin, Assets::new(loader, origin.path().into()));
+        built.map(|()| scene)
     }
 
-    fn build(mut desc: SceneDesc, mut assets: Assets) -> Result<Self, BuildError> {
-        desc.validate().map_err(BuildError::Value)?;
-        let (layout, motion) = (desc.layout.take().map(Box::new), desc.motion.take().map(Box::new));
-        let root = NodeDesc { anchor: Some(Anchor::Fill), layout, motion, ..Default::default() };
-        let mut tree = Tree::new(Node::new(root.into(), Box::default(), 0.0));
-        if let Err(error) = fill_tree(&mut tree, &mut desc, &mut assets) {
-            if matches!(&error, BuildError::File { cause, .. } if cause.kind() == ErrorKind::Pending) {
-                assets.allow(tree.budget.room());
-                assets.loader.prefetch(&assets.file, desc.named_assets());
+    /// Builds a valid description. After an error the scene is of use only for what its loader has read.
+    pub(crate) fn build(desc: SceneDesc, origin: &Origin, assets: Assets) -> (Self, Result<(), Error>) {
+        let tree = Tree::new(Node::new(desc.root().into(), Box::default(), 0.0));
+        let output = desc.size.round().max(Vec2::ONE);
+        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
+        let built = Error::guard(origin.path(), || scene.fill().map_err(|error| origin.place(error)));
+        (scene, built)
+    }
+
+    /// What the scene's nodes share, for a further copy of the scene.
+    pub(crate) fn into_assets(self) -> Assets {
+        self.assets
+    }
+
+    fn fill(&mut self) -> Result<(), BuildError> {
+        if let Err(error) = self.add_nodes() {
+            if error.is_pending() {
+                self.assets.allow(self.tree.budget.room());
+                self.assets.prefetch(&self.desc);
             }
             return Err(error);
         }
-        desc.children = Vec::new();
-        let output = desc.size.round().as_uvec2();
-        let mut scene = Self { desc, tree, assets, output, pixel_ratio: 1.0, time: 0.0, time_scale: 1.0 };
-        scene.lay_out();
-        if scene.tree.budget.has_run_out() {
-            return Err(BuildError::TooLarge(InvalidValue::at(
-                "children",
-                format!("make a scene that {}", Budget::shortage()),
-            )));
+        self.desc.children = Vec::new();
+        self.assets.finish_file();
+        self.lay_out();
+        if self.tree.budget.has_run_out() {
+            let problem = format!("make a scene that {}", Budget::shortage());
+            return Err(BuildError::TooLarge(InvalidValue::at("children", problem)));
         }
-        Ok(scene)
-    }
-}
-
-/// Loads a scene's fonts, and adds its nodes below the root.
-fn fill_tree(tree: &mut Tree, desc: &mut SceneDesc, assets: &mut Assets) -> Result<(), BuildError> {
-    for (index, font) in desc.fonts.iter().enumerate() {
-        let added = assets.add_font(font).and_then(|()| tree.budget.check(assets.file_bytes()));
-        added.map_err(|error| error.within(&format!("fonts[{index}]")))?;
-    }
-    tree.budget.files = assets.file_bytes();
-    let root = tree.root;
-    tree.changed(root);
-    let mut builder = Builder::new(tree, assets);
-    builder.add("children", &mut desc.children, Inherited::child_of(root, 0.0))?;
-    builder.check_references()?;
-    tree.attach_motion(root, assets)
-}
-
-fn is_effect(document: &Document) -> bool {
-    match document.struct_name() {
-        Some(name @ ("Effect" | "Scene")) => name == "Effect",
-        _ if document.has_field("emitters") => true,
-        _ => document.path().to_string_lossy().to_lowercase().ends_with(".effect.ron"),
-    }
-}
-
-impl BuildError {
-    fn in_document(self, document: &Document) -> Error {
-        match self {
-            Self::Value(value) => document.error_at(&value.path.to_string(), value.problem),
-            Self::TooLarge(value) => {
-                document.error_of_kind_at(ErrorKind::TooLarge, &value.path.to_string(), value.problem)
-            }
-            Self::File { field, written, cause } => {
-                document.error_in_named_file(&field.to_string(), written.as_str(), cause)
-            }
-        }
+        Ok(())
     }
 
-    pub(super) fn in_code(self, file: &Path) -> Error {
-        match self {
-            Self::Value(value) => Error::new(ErrorKind::Invalid, file, value),
-            Self::TooLarge(value) => Error::new(ErrorKind::TooLarge, file, value),
-            Self::File { cause, .. } => cause,
-        }
+    /// Loads the scene's fonts, and adds its nodes below the root.
+    fn add_nodes(&mut self) -> Result<(), BuildError> {
+        let Self { tree, desc, assets, .. } = self;
+        assets.add_default_fonts(&desc.fonts, &tree.budget)?;
+        tree.budget.files = assets.file_bytes();
+        let root = tree.root;
+        tree.changed(root);
+        let mut builder = Builder::new(tree, assets);
+        builder.add("children", &mut desc.children, Inherited::child_of(root, 0.0))?;
+        builder.check_references(root)?;
+        tree.attach_motion(root, assets)
     }
 }

@@ -1,13 +1,15 @@
 //! The public face: playing and painting here, and loading, changing and inspecting beside it.
 
 mod change;
+mod embedded;
 mod inspect;
 mod load;
 mod motion;
 mod play;
+mod reload;
 mod stage;
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use emberlay::{
     Color, ColorSpace, DrawList, Painter, Scaling, Viewport,
@@ -17,6 +19,7 @@ use emberlay::{
 use emberlay_assets::{Error, ErrorKind, Loader};
 use glam::{UVec2, Vec2};
 
+pub(crate) use self::stage::stage;
 pub use self::{
     change::TreeError,
     inspect::{NodeClip, NodeRef},
@@ -42,7 +45,8 @@ pub struct Scene {
     desc: SceneDesc,
     tree: Tree,
     assets: Assets,
-    output: UVec2,
+    /// In a widget, its box, which need not be whole pixels.
+    output: Vec2,
     pixel_ratio: f32,
     /// The seconds that have been played, after `time_scale`.
     time: f64,
@@ -55,6 +59,10 @@ impl Scene {
     /// Until this is called, the output has the design size.
     pub fn resize(&mut self, output: UVec2, pixel_ratio: f32) {
         let pixel_ratio = if pixel_ratio.is_normal() && pixel_ratio > 0.0 { pixel_ratio } else { 1.0 };
+        self.set_output(output.as_vec2(), pixel_ratio);
+    }
+
+    pub(crate) fn set_output(&mut self, output: Vec2, pixel_ratio: f32) {
         if (self.output, self.pixel_ratio) != (output, pixel_ratio) {
             self.output = output;
             self.pixel_ratio = pixel_ratio;
@@ -64,16 +72,36 @@ impl Scene {
 
     /// The output's size, the UI scale times the pixel ratio, and the time.
     pub fn viewport(&self) -> Viewport {
-        let output = self.output.max(UVec2::ONE).as_vec2() / self.pixel_ratio;
-        let scale = self.desc.scaling.factor(output, self.desc.size) * self.pixel_ratio;
-        Viewport::new(self.output.x, self.output.y).with_scale(scale).with_time(self.time() as f32)
+        let size = self.output.ceil().as_uvec2();
+        Viewport::new(size.x, size.y).with_scale(self.scale()).with_time(self.time() as f32)
+    }
+
+    /// The output's pixels for each logical one.
+    fn scale(&self) -> f32 {
+        let output = self.output.map(|side| if side > 0.0 { side } else { 1.0 });
+        self.desc.scaling.factor(output / self.pixel_ratio, self.desc.size) * self.pixel_ratio
+    }
+
+    /// The output's size in logical pixels, which the root fills.
+    fn screen(&self) -> Vec2 {
+        self.output / self.scale()
     }
 
     /// Moves on by one frame of this many seconds, of which at most a third of a second counts.
     ///
     /// Effects that are out of view sleep, whether or not the frames are painted.
     pub fn update(&mut self, seconds: f32) {
-        let seconds = if seconds > 0.0 { seconds.min(Simulation::MAX_FRAME) } else { 0.0 };
+        self.update_by(seconds.into());
+    }
+
+    /// What counts of a frame's time, with the scene's own time scale.
+    fn frame_time(&self, time: FrameTime) -> FrameTime {
+        let bounded = |seconds: f32| seconds.min(Simulation::MAX_FRAME);
+        FrameTime::new(bounded(bounded(time.scaled()) * self.time_scale), bounded(time.unscaled()))
+    }
+
+    pub(crate) fn update_by(&mut self, time: FrameTime) {
+        let time = self.frame_time(time);
         if self.tree.effects.is_view_stale() {
             self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), WalkPurpose::FindEffects);
         }
@@ -84,20 +112,19 @@ impl Scene {
             self.tree.effects.within(&mut self.tree.budget, EffectPool::settle);
         }
         let before = self.time;
-        let scaled = (seconds * self.time_scale).min(Simulation::MAX_FRAME);
-        self.time += f64::from(scaled);
+        self.time += f64::from(time.scaled());
         self.tree.bind_motions(&mut self.assets);
         self.tree.advance_motions(self.time);
         self.pose();
         self.plan_jumps(before);
-        self.tree.place_effects(self.viewport().logical_size());
-        self.tree.effects.update(FrameTime::new(scaled, seconds), &mut self.tree.budget);
+        self.tree.place_effects(self.screen());
+        self.tree.effects.update(time, &mut self.tree.budget);
     }
 
     /// Finds the effects that tracks have made jump since `since`, by posing the tree on both sides of the jumps.
     fn plan_jumps(&mut self, since: f64) {
         let now = self.time();
-        let screen = self.viewport().logical_size();
+        let screen = self.screen();
         let jumps = if self.tree.effects.are_played() && now > since { self.tree.jumps() } else { Vec::new() };
         if jumps.is_empty() {
             return;
@@ -132,7 +159,7 @@ impl Scene {
     /// Brings every node's box up to date with the changes so far. Updating and painting do so too.
     pub fn lay_out(&mut self) {
         self.pose();
-        self.tree.place_effects(self.viewport().logical_size());
+        self.tree.place_effects(self.screen());
     }
 
     fn pose(&mut self) {
@@ -145,7 +172,7 @@ impl Scene {
     fn settle(&mut self) {
         self.tree.refresh_content(&mut self.assets);
         self.tree.relink();
-        self.tree.lay_out(self.viewport().logical_size(), &mut self.assets.typesetter);
+        self.tree.lay_out(self.screen(), &mut self.assets.typesetter);
         self.tree.follow();
     }
 
@@ -163,12 +190,16 @@ impl Scene {
 
     fn walk(&mut self, painter: &mut Painter, purpose: WalkPurpose) {
         self.tree.budget.begin_painting();
-        self.assets.typesetter.glyphs.begin_painting(&mut self.tree.budget);
+        self.assets.typesetter.begin_painting(&mut self.tree.budget);
         self.lay_out();
         self.tree.measure_reaches();
         self.tree.trim_memory();
         self.tree.paintings += 1;
         self.tree.effects.begin_painting();
+        self.walk_nodes(painter, purpose);
+    }
+
+    fn walk_nodes(&mut self, painter: &mut Painter, purpose: WalkPurpose) {
         let root = self.tree.root;
         let target_from_scene = painter.target_from_local().as_daffine2();
         if !self.tree[root].desc.hidden {
@@ -205,7 +236,12 @@ impl Scene {
         self.tree.budget.used()
     }
 
-    #[cfg(test)]
+    /// The file that messages name.
+    pub(crate) fn file(&self) -> &Path {
+        &self.assets.file
+    }
+
+    #[cfg(all(test, feature = "text"))]
     pub(crate) fn tree_mut(&mut self) -> &mut Tree {
         &mut self.tree
     }

@@ -2,7 +2,7 @@
 
 use emberlay::{
     describe::FieldPath,
-    motion::{KeyValue, MotionPlayer, NodeTree, Property, UnknownName, find_nodes},
+    motion::{KeyValue, MotionPlayer, Property, UnknownName, find_nodes},
 };
 
 use super::{Scene, TreeError};
@@ -94,18 +94,21 @@ impl Scene {
         // The name itself may have a slash in it.
         tell_below(self, vec![self.tree.root], name).or_else(|unknown| {
             let (nodes, name) = name.rsplit_once('/').ok_or(unknown)?;
-            let nodes = self.find_all(nodes)?;
+            let mut nodes = self.find_all(nodes)?;
+            nodes.extend(nodes.clone().into_iter().filter_map(|holder| self.tree.nested_root(holder)));
             tell_below(self, nodes, name)
         })
     }
 
-    /// The nodes with players at and below some nodes, but for those in scenes that are held further down.
+    /// The nodes with players at and below some nodes, but for those in nested scenes whose roots are not among `starts`.
     fn motions_below(&self, starts: Vec<NodeId>) -> Vec<NodeId> {
         let mut waiting: Vec<_> = starts.iter().flat_map(|&start| &self.tree[start].children).copied().collect();
         let mut found = starts;
         while let Some(id) = waiting.pop() {
-            found.push(id);
-            waiting.extend(self.tree[id].children.iter().filter(|_| !self.tree.is_closed(id.into())));
+            if !self.tree[id].is_nested_root() {
+                found.push(id);
+                waiting.extend(&self.tree[id].children);
+            }
         }
         found.retain(|&id| self.tree[id].motion.is_some());
         found.sort_unstable();

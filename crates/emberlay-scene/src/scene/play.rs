@@ -69,22 +69,13 @@ impl Scene {
     /// The effects play on as this scene describes them. That needs the same nodes in the same order, with effects that
     /// would play on through an [`edit`](Self::edit). Otherwise nothing changes, and the result is `false`.
     pub fn play_on_from(&mut self, earlier: &mut Self) -> bool {
-        let (tree, old_tree) = (&mut self.tree, &mut earlier.tree);
+        let (tree, old_tree) = (&self.tree, &earlier.tree);
         let ids: Vec<_> = tree.subtree(tree.root).map(|(id, _)| id).collect();
         let is_same_tree = tree.subtree(tree.root).eq(old_tree.subtree(old_tree.root));
         if !(is_same_tree && ids.iter().all(|&id| tree[id].has_effects_of(&old_tree[id]))) {
             return false;
         }
-        tree.effects.swap_with(&mut tree.budget, &mut old_tree.effects, &mut old_tree.budget);
-        tree.play_motions_on(old_tree);
-        std::mem::swap(&mut self.time, &mut earlier.time);
-        for id in ids {
-            std::mem::swap(&mut tree[id].effects, &mut old_tree[id].effects);
-            if !tree[id].effects.is_empty() {
-                tree.attach_effects(id, &old_tree[id].desc);
-                tree.resized.push(id);
-            }
-        }
+        self.take_over(earlier, Some);
         true
     }
 

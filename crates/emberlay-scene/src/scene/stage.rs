@@ -23,7 +23,7 @@ const LOOP_SECONDS: f32 = 3.0;
 const MAX_SECONDS: f32 = 10.0;
 
 /// The effect framed to fit. It is played again if it ends, and carried about if a part shows only in motion.
-pub(super) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
+pub(crate) fn stage(path: AssetPath, asset: &EffectAsset) -> SceneDesc {
     let needs_motion = asset.shows_only_in_motion();
     let room = Rect::from_center_size(Vec2::ZERO, Vec2::splat(SIDE - 2.0 * MARGIN));
     let framing = if needs_motion { carried_framing(asset, room.expand(-SWING)) } else { asset.framing(room, 0) };

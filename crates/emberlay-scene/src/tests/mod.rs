@@ -11,8 +11,10 @@ mod layout;
 mod long_lists;
 mod looks;
 mod motion;
+mod nesting;
 mod properties;
 mod text;
+mod widgets;
 
 use emberlay::{Color, ColorSpace, DrawList, Rect};
 use emberlay_assets::{Document, Error, Loader, MemoryFiles};

@@ -9,9 +9,9 @@ use parley::{
 };
 
 use super::glyphs::EMBOLDENING;
-use crate::desc::TextDesc;
+use crate::{content::FontRole, desc::TextDesc};
 
-/// The scene's own fonts, then the built-in ones, then the system's.
+/// The scene's own fonts, then the built-in ones, then those of nested scenes, then the system's.
 ///
 /// The system's are looked at only when a text needs them: that takes time, and they differ between machines.
 pub(crate) struct Fonts {
@@ -30,19 +30,24 @@ impl Fonts {
         let mut fonts =
             Self { context, scratch: LayoutContext::new(), families: Vec::new(), own: 0, has_system_fonts: false };
         for bytes in [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR] {
-            fonts.add(bytes);
+            fonts.add(bytes, FontRole::Named);
         }
-        fonts.own = 0;
         fonts
     }
 
-    /// Adds the fonts of a file after those added so far, and says whether it held any.
-    pub fn add(&mut self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> bool {
+    /// Adds the fonts of a file after the others of their role, and gives the name of the first family if it held any.
+    pub fn add(&mut self, bytes: impl AsRef<[u8]> + Send + Sync + 'static, role: FontRole) -> Option<String> {
         let added = self.context.collection.register_fonts(Blob::new(Arc::new(bytes)), None);
-        self.families.splice(self.own..self.own, added.iter().map(|(family, _)| *family));
-        self.own += added.len();
+        let families = added.iter().map(|(family, _)| *family);
+        match role {
+            FontRole::Default => {
+                self.families.splice(self.own..self.own, families);
+                self.own += added.len();
+            }
+            FontRole::Named => self.families.extend(families),
+        }
         self.context.collection.set_generic_families(GenericFamily::SansSerif, self.families.iter().copied());
-        !added.is_empty()
+        self.context.collection.family_name(added.first()?.0).map(str::to_owned)
     }
 
     pub fn has_family(&mut self, name: &str) -> bool {

@@ -19,8 +19,10 @@ use crate::budget::Budget;
 pub(super) const SUBPIXEL_POSITIONS: f32 = 4.0;
 /// How much a font with no bold face is thickened, as a share of its size.
 pub(super) const EMBOLDENING: f32 = 0.028;
-/// How many bytes of pictures are kept beyond those that the last painting has shown.
+/// How many bytes of pictures are kept beyond those that the last frame has shown.
 const SPARE_BYTES: usize = 24 << 20;
+/// Far more than the glyphs of any screen take.
+const MAX_FRAME_BYTES: usize = 128 << 20;
 
 /// A font as one run of text uses it.
 #[derive(Clone, PartialEq)]
@@ -75,10 +77,10 @@ pub(crate) struct GlyphCache {
     entries: FxHashMap<GlyphKey, Entry>,
     /// An empty list, for its memory.
     pub(super) scratch: Vec<GlyphPicture>,
-    paintings: u64,
-    /// What the budget counts for the pictures.
+    frame: u64,
+    /// What the pictures take. Each scene that shows them counts them all in its budget.
     bytes: usize,
-    /// Those of `bytes` that the present painting has asked for.
+    /// Those of `bytes` that the present frame has asked for.
     shown_bytes: usize,
 }
 
@@ -96,13 +98,20 @@ impl Entry {
 }
 
 impl GlyphCache {
-    pub fn begin_painting(&mut self, budget: &mut Budget) {
-        if self.bytes > self.shown_bytes + SPARE_BYTES {
-            self.entries.retain(|_, entry| entry.shown_in == Some(self.paintings));
-            budget.hold(&mut self.bytes, self.shown_bytes);
+    /// Gives the frame that a scene is painted in: the next one, if it has been painted in this one.
+    ///
+    /// Copies that are painted once and dropped never come again, so a frame also ends when it has grown too large.
+    pub fn begin_painting(&mut self, painted_in: Option<u64>, budget: &mut Budget) -> u64 {
+        if painted_in == Some(self.frame) || self.shown_bytes > MAX_FRAME_BYTES {
+            if self.bytes > self.shown_bytes + SPARE_BYTES {
+                self.entries.retain(|_, entry| entry.shown_in == Some(self.frame));
+                self.bytes = self.shown_bytes;
+            }
+            self.frame += 1;
+            self.shown_bytes = 0;
         }
-        self.paintings += 1;
-        self.shown_bytes = 0;
+        budget.hold_glyphs(self.bytes);
+        self.frame
     }
 
     pub(super) fn face_index(&mut self, face: Face) -> usize {
@@ -124,12 +133,12 @@ impl GlyphCache {
                     None
                 });
                 let entry = Entry { picture, shown_in: None };
-                let bytes = self.bytes + entry.bytes();
-                budget.hold(&mut self.bytes, bytes);
+                self.bytes += entry.bytes();
+                budget.hold_glyphs(self.bytes);
                 place.insert(entry)
             }
         };
-        if entry.shown_in.replace(self.paintings) != Some(self.paintings) {
+        if entry.shown_in.replace(self.frame) != Some(self.frame) {
             self.shown_bytes += entry.bytes();
         }
         entry.picture.clone()

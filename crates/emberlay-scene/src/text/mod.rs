@@ -9,73 +9,17 @@ mod outline;
 mod overlap;
 mod paint;
 mod shaped;
+mod typesetter;
 
 use emberlay::Rect;
+use emberlay_base::describe::Describe;
 use glam::Vec2;
 
-use self::shaped::Shaped;
-pub(crate) use self::{
-    fonts::{Fonts, has_gradient_glyphs},
-    glyphs::GlyphCache,
-};
-use emberlay_base::describe::Describe;
-
+pub(crate) use self::typesetter::Typesetter;
+use self::{fonts::Fonts, shaped::Shaped};
 use crate::{budget::shaped_text, desc::TextDesc};
 
-/// How many bytes of shaped texts are kept before they show, so that an ordinary scene shapes each text once.
-const SPARE_BYTES: usize = 32 << 20;
-
-/// What all the texts of a scene share.
-#[derive(Default)]
-pub(crate) struct Typesetter {
-    /// Loaded for the first text.
-    fonts: Option<Fonts>,
-    pub glyphs: GlyphCache,
-    /// How much of [`SPARE_BYTES`] has been used.
-    spared_bytes: usize,
-}
-
-impl Typesetter {
-    pub fn fonts(&mut self) -> &mut Fonts {
-        self.fonts.get_or_insert_with(Fonts::new)
-    }
-
-    /// A new text, and whether some font had each of its letters.
-    pub fn text(&mut self, desc: &TextDesc) -> (Text, bool) {
-        let (layout, complete) = self.fonts().shape(desc);
-        let mut shaped = Shaped::new(layout);
-        let unbroken_from = shaped.unbroken_width();
-        let widest = shaped.measure(desc, None);
-        let narrowest = shaped.measure(desc, Some(0.0));
-        let shaped = self.spare(desc, &shaped);
-        (
-            Text {
-                unbroken_from,
-                widest,
-                narrowest,
-                broken: [None; 2],
-                size: Vec2::ZERO,
-                reach: Rect::NOTHING,
-                shaped,
-            },
-            complete,
-        )
-    }
-
-    fn shape(&mut self, desc: &TextDesc) -> Shaped {
-        Shaped::new(self.fonts().shape(desc).0)
-    }
-
-    /// A copy to keep, while there is memory to spare.
-    fn spare(&mut self, desc: &TextDesc, shaped: &Shaped) -> Option<Box<Shaped>> {
-        let spared = self.spared_bytes + shaped_text(desc);
-        (spared <= SPARE_BYTES).then(|| {
-            self.spared_bytes = spared;
-            shaped.boxed()
-        })
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct Text {
     /// The width from which no line breaks, and the size that it then needs.
     unbroken_from: f32,

@@ -10,7 +10,7 @@ use super::{
     shaped::PlacedGlyph,
 };
 use crate::{
-    budget::{Budget, DRAW, GLYPH, shaped_text},
+    budget::{Budget, DRAW, shaped_text},
     desc::TextDesc,
 };
 
@@ -27,6 +27,8 @@ const MATRIX_ROUNDING: f32 = 1e-4;
 const HALF_PIXEL: f32 = 0.5 + 1.0 / 509.0;
 /// How far a glyph's picture may reach beyond its outline, in texels: its clear border, and snapping.
 const PADDING: f32 = 2.0;
+/// The bytes that the budget counts for a glyph in the draw list.
+const GLYPH: usize = 128;
 /// The draws that the budget counts for a text with an outline, which may need a mask and a layer.
 const OUTLINED_DRAWS: usize = 4;
 
@@ -101,7 +103,7 @@ impl Text {
             return;
         }
         let shaped = self.shaped.get_or_insert_with(|| typesetter.shape(desc).boxed());
-        let cache = &mut typesetter.glyphs;
+        let cache = &mut *typesetter.glyphs();
         shaped.place(desc, self.size, cache);
 
         let transform = painter.target_from_local();

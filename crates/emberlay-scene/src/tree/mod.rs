@@ -5,6 +5,7 @@
 
 mod follow;
 mod memory;
+mod nesting;
 mod pose;
 mod reach;
 mod sight;
@@ -16,7 +17,7 @@ use glam::{DAffine2, DVec2, Vec2};
 use rustc_hash::FxHashMap;
 use slotmap::{Key, KeyData, SlotMap};
 
-pub(crate) use self::reach::transform_outward;
+pub(crate) use self::{nesting::NestedRoot, reach::transform_outward};
 use self::{pose::Pose, reach::Reach};
 use crate::{
     budget::Budget,
@@ -58,6 +59,10 @@ pub(crate) struct Node {
     pub children: Vec<NodeId>,
     /// Whether the node is part of its parent's drawn mask.
     pub in_mask: bool,
+    /// The design size of the scene that the node holds.
+    pub nested_size: Option<Vec2>,
+    /// Is there if the node is the root of a scene that its parent holds.
+    pub nested_root: Option<Box<NestedRoot>>,
     /// The scene's time at which the node's timelines and effects start.
     pub start: f64,
     /// Where the layout puts the node's top left, in the parent's content.
@@ -90,6 +95,8 @@ impl Node {
             parent: None,
             children: Vec::new(),
             in_mask: false,
+            nested_size: None,
+            nested_root: None,
             start,
             corner: DVec2::ZERO,
             size: DVec2::ZERO,
@@ -259,20 +266,22 @@ impl Tree {
         let wanted = self.followers.iter().flat_map(|&id| &self[id].links);
         let mut below: FxHashMap<String, FxHashMap<NodeId, (NodeId, usize)>> =
             wanted.map(|link| (link.0.clone(), FxHashMap::default())).collect();
-        for &(id, depth) in &all {
-            let Some(highest) = below.get_mut(&self[id].desc.name) else { continue };
-            for ancestor in self.ancestry(id) {
-                if highest.get(&ancestor).is_some_and(|known| known.1 <= depth) {
-                    break;
+        for &(id, depth) in all.iter().filter(|_| !self.followers.is_empty()) {
+            for (name, named) in self.names(id) {
+                let Some(highest) = below.get_mut(&*name) else { continue };
+                for ancestor in self.ancestry_in_scene(named) {
+                    if highest.get(&ancestor).is_some_and(|known| known.1 <= depth) {
+                        break;
+                    }
+                    highest.insert(ancestor, (id, depth));
                 }
-                highest.insert(ancestor, (id, depth));
             }
         }
         for index in 0..self.followers.len() {
             let id = self.followers[index];
             for link in 0..self[id].links.len() {
                 let highest = &below[&self[id].links[link].0];
-                let nearest = self.ancestry(id).find_map(|ancestor| Some(highest.get(&ancestor)?.0));
+                let nearest = self.ancestry_in_scene(id).find_map(|ancestor| Some(highest.get(&ancestor)?.0));
                 self[id].links[link].1 = nearest;
             }
         }

@@ -27,8 +27,8 @@ impl Node {
         self.desc.look_view()
     }
 
-    /// From the node's own coordinates to those in which it is placed, as if it were not tilted.
-    pub fn transform(&self) -> DAffine2 {
+    /// The node's [`transform`](Self::transform), without the scale that fits a nested scene to its holder.
+    pub(super) fn posed_transform(&self) -> DAffine2 {
         let Pose { pos, ride, .. } = self.pose;
         let NodeDesc { rotation, scale, skew, origin, .. } = *self.desc;
         let (corner, turn) = ride.map_or((self.corner, 0.0), |(center, turn)| (center - self.size / 2.0, turn));

@@ -79,8 +79,10 @@ impl Tree {
         }
     }
 
-    pub fn measure_reaches(&mut self) {
-        self.reach(self.root);
+    /// Gives a box around all that may be drawn.
+    pub fn measure_reaches(&mut self) -> Rect {
+        let reach = self.reach(self.root);
+        if reach.escapes { Rect::EVERYTHING } else { reach.bounds }
     }
 
     fn reach(&mut self, id: NodeId) -> Reach {

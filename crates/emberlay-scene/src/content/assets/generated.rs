@@ -1,10 +1,13 @@
-//! Textures and meshes that are made from descriptions, and not from files.
+//! Textures, meshes and motions that are made from descriptions, and not from files.
 
-use emberlay::{Gradient, Image, Mesh};
+use emberlay::{
+    Gradient, Image, Mesh,
+    motion::{Motion, MotionAsset},
+};
 use glam::Vec2;
 
 use super::{Assets, BuildError, SoftBox};
-use crate::desc::{GradientDesc, GradientShape, MeshDesc};
+use crate::desc::{GradientDesc, GradientShape, InvalidValue, MeshDesc};
 
 /// The texture of a gradient, rounded up.
 const GRADIENT_BYTES: usize = 4 << 10;
@@ -27,6 +30,10 @@ impl Assets {
 
     pub fn soft_box(&mut self, shape: SoftBox) -> Option<Image> {
         self.soft_boxes.get(&shape, || shape.nine_slice().inspect(|image| self.made_bytes += image.bytes()))
+    }
+
+    pub fn motion(&mut self, desc: &Motion) -> Result<MotionAsset, InvalidValue> {
+        self.motions.get(desc, || MotionAsset::new(desc.clone()))
     }
 
     /// A ring, or a mesh that is written out.

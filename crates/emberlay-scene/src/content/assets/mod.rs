@@ -3,21 +3,38 @@
 mod effects;
 mod fonts;
 mod generated;
+mod nested;
 mod recent;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use emberlay::{AssetPath, Gradient, Image, Material, MaterialDesc, Mesh, Resources, look::LookView};
+use emberlay::{
+    AssetPath, Gradient, Image, Material, MaterialDesc, Mesh, Resources,
+    look::LookView,
+    motion::{Motion, MotionAsset},
+};
 use emberlay_assets::{Error, Loader, resolve};
 use emberlay_base::{AssetKind, describe::Describe};
+use rustc_hash::FxHashMap;
 
-use self::{effects::SameAsset, recent::RecentCache};
+use self::{
+    effects::SameAsset,
+    fonts::FontFile,
+    nested::NestedKey,
+    recent::{FileCache, RecentCache},
+};
+pub(crate) use self::{
+    fonts::FontRole,
+    nested::{NestedScene, from_outermost},
+};
 use super::{BuildError, soft::SoftBox};
 use crate::{
-    desc::{GradientDesc, MeshDesc},
-    text::Typesetter,
+    desc::{GradientDesc, InvalidValue, MeshDesc, TextDesc},
+    text::{Text, Typesetter},
 };
 
+/// A clone is for another copy of the scene, and shares all that has been loaded and made for its file.
+#[derive(Clone)]
 pub(crate) struct Assets {
     pub loader: Loader,
     /// The file that paths are relative to.
@@ -25,12 +42,19 @@ pub(crate) struct Assets {
     pub typesetter: Typesetter,
     /// What the filters of any node have named, by the paths as they are written.
     pub filter_resources: Resources,
-    font_files: Vec<AssetPath>,
+    /// The images that code has given, by paths that name no file.
+    pub given_images: FxHashMap<AssetPath, Image>,
+    font_files: Vec<FontFile>,
     font_bytes: usize,
+    nested: FxHashMap<NestedKey, Arc<NestedScene>>,
+    /// What the descriptions of the nested scenes take.
+    nested_bytes: usize,
     /// What has been made, and not been counted yet.
     made_bytes: usize,
+    texts: FileCache<TextDesc, Text>,
     gradients: RecentCache<GradientDesc, Gradient>,
     soft_boxes: RecentCache<SoftBox, Option<Image>>,
+    motions: RecentCache<Motion, Result<MotionAsset, InvalidValue>>,
     meshes: RecentCache<MeshDesc, Result<Mesh, String>>,
     /// The copies of effects that were compiled for some node's settings, and have been counted.
     adapted_effects: RecentCache<SameAsset, ()>,
@@ -43,18 +67,33 @@ impl Assets {
             file,
             typesetter: Typesetter::default(),
             filter_resources: Resources::default(),
+            given_images: FxHashMap::default(),
             font_files: Vec::new(),
             font_bytes: 0,
+            nested: FxHashMap::default(),
+            nested_bytes: 0,
             made_bytes: 0,
+            texts: FileCache::new(),
             gradients: RecentCache::new(),
             soft_boxes: RecentCache::new(),
+            motions: RecentCache::new(),
             meshes: RecentCache::new(),
             adapted_effects: RecentCache::new(),
         }
     }
 
+    /// Says that the nodes of the scene's file have been built. What is made from now on is this copy's alone.
+    pub fn finish_file(&mut self) {
+        self.texts.finish();
+        self.gradients.of_file.finish();
+        self.soft_boxes.of_file.finish();
+        self.motions.of_file.finish();
+        self.meshes.of_file.finish();
+        self.adapted_effects.of_file.finish();
+    }
+
     pub fn file_bytes(&self) -> usize {
-        self.loader.bytes_held() + self.font_bytes
+        self.loader.bytes_held() + self.font_bytes + self.nested_bytes
     }
 
     /// Has the loader refuse files that need more than this many further bytes.
@@ -112,13 +151,16 @@ impl Assets {
     }
 
     pub fn material(&mut self, desc: &MaterialDesc) -> Result<Material, BuildError> {
-        // One at a time first, so that an error points at the name.
+        let mut resources = Resources::default();
         for (kind, path) in desc.named_assets() {
-            match kind {
-                AssetKind::Shader => self.load(path, Loader::material_shader).map(drop)?,
-                _ => self.load(path, Loader::image).map(drop)?,
+            match (kind, self.given_images.get(path)) {
+                (AssetKind::Shader, _) => {
+                    resources.insert_shader(path.clone(), self.load(path, Loader::material_shader)?)
+                }
+                (_, Some(given)) => resources.insert_image(path.clone(), given.clone()),
+                (_, None) => resources.insert_image(path.clone(), self.load(path, Loader::image)?),
             }
         }
-        self.loader.material(&self.file, desc).map_err(|error| BuildError::value("material", error))
+        Material::from_desc(desc, &resources).map_err(|error| BuildError::value("material", error))
     }
 }

@@ -1,8 +1,11 @@
 //! From descriptions to nodes.
 
-use std::{collections::BTreeMap, mem};
+mod nested;
 
-use rustc_hash::FxHashSet;
+use std::{collections::BTreeMap, mem, slice};
+
+use emberlay::motion::UnknownName;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     NodeId,
@@ -17,13 +20,21 @@ use crate::{
 pub(crate) struct Builder<'a> {
     tree: &'a mut Tree,
     assets: &'a mut Assets,
+    scope: Scope,
+    blank: NodeDesc,
+}
+
+/// What belongs to the one file that is being built. A nested scene has its own.
+#[derive(Default)]
+struct Scope {
     /// The path to the node that is being built, as errors name it.
     path: Vec<(&'static str, usize)>,
-    /// The changes that the repeats around it make, from the outermost.
+    /// The changes that its holder and the repeats around it make, from the outermost.
     variations: Vec<BTreeMap<String, Variation>>,
     /// Each name that a node refers to, and the first field that does.
     references: BTreeMap<String, String>,
-    blank: NodeDesc,
+    /// The family of the texts that name none, unless that is the outermost scene's.
+    font: Option<String>,
 }
 
 /// What a node takes over from the repeats around it.
@@ -47,15 +58,15 @@ impl Inherited {
 
 impl<'a> Builder<'a> {
     pub fn new(tree: &'a mut Tree, assets: &'a mut Assets) -> Self {
-        let (path, variations, references, blank) = Default::default();
-        Self { tree, assets, path, variations, references, blank }
+        Self { tree, assets, scope: Scope::default(), blank: NodeDesc::default() }
     }
 
     /// Adds the nodes after the parent's children. `field` is what errors call them. After an error none is added.
     pub fn add(&mut self, field: &'static str, nodes: &mut [NodeDesc], inherited: Inherited) -> Result<(), BuildError> {
         let before = self.tree[inherited.parent].children.len();
-        let added =
-            check_room(self.tree, inherited.parent, field, nodes).and_then(|()| self.add_all(field, nodes, inherited));
+        self.assets.load_nested(nodes, &self.tree.budget)?;
+        let added = check_room(self.tree, self.assets, inherited.parent, field, nodes)
+            .and_then(|()| self.add_all(field, nodes, inherited));
         added.map_err(|error| {
             let children = self.tree[inherited.parent].children.split_off(before);
             children.into_iter().for_each(|child| self.tree.remove(child));
@@ -63,24 +74,29 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Refuses names that no node has.
-    pub fn check_references(&self) -> Result<(), BuildError> {
-        let names: FxHashSet<_> = self.tree.nodes.values().map(|node| &node.desc.name).collect();
-        match self.references.iter().find(|(name, _)| name.is_empty() || !names.contains(name)) {
-            Some((name, field)) => Err(BuildError::value(field, format!("names {name:?}, but no node has that name"))),
+    /// Refuses names that no node has in the scene with this root.
+    pub fn check_references(&self, root: NodeId) -> Result<(), BuildError> {
+        if self.scope.references.is_empty() {
+            return Ok(());
+        }
+        let names: FxHashSet<_> = self.tree.names_in(root).map(|(name, _)| name).collect();
+        match self.scope.references.iter().find(|(name, _)| !names.contains(name.as_str())) {
+            Some((name, field)) => {
+                Err(BuildError::Value(UnknownName::new("node", name, names.iter().map(|name| &**name)).at(&**field)))
+            }
             None => Ok(()),
         }
     }
 
     fn field(&self, last: &str) -> String {
         let steps =
-            self.path.iter().filter(|step| !step.0.is_empty()).map(|(field, index)| format!("{field}[{index}]"));
+            self.scope.path.iter().filter(|step| !step.0.is_empty()).map(|(field, index)| format!("{field}[{index}]"));
         steps.chain((!last.is_empty()).then(|| last.into())).collect::<Vec<_>>().join(".")
     }
 
     fn add_all(&mut self, field: &'static str, nodes: &mut [NodeDesc], inherited: Inherited) -> Result<(), BuildError> {
         for (index, desc) in nodes.iter_mut().enumerate() {
-            self.path.push((field, index));
+            self.scope.path.push((field, index));
             match desc.repeat.take() {
                 Some(repeat) => {
                     self.add_copies(desc, &repeat, inherited)?;
@@ -91,13 +107,14 @@ impl<'a> Builder<'a> {
                     self.tree.attach_motion(id, self.assets)?;
                 }
             }
-            self.path.pop();
+            self.scope.path.pop();
         }
         Ok(())
     }
 
     fn add_copies(&mut self, desc: &mut NodeDesc, repeat: &Repeat, inherited: Inherited) -> Result<(), BuildError> {
-        check_varied_names(desc, repeat)?;
+        let each = repeat.each.iter().enumerate().map(|(index, changes)| (format!("repeat.each[{index}]"), changes));
+        check_varied_names(slice::from_ref(desc), each, "node in the copy")?;
         let before = self.tree.budget.for_nodes();
         let round = repeat.each.len().max(1);
         for index in 0..copies(repeat) {
@@ -106,7 +123,7 @@ impl<'a> Builder<'a> {
                 let each_round = (self.tree.budget.for_nodes() - before) / 2;
                 self.tree.budget.check(each_round.saturating_mul((copies(repeat) - index) / round))?;
             }
-            self.variations.push(repeat.each.get(index % round).cloned().unwrap_or_default());
+            self.scope.variations.push(repeat.each.get(index % round).cloned().unwrap_or_default());
             let start = inherited.start + f64::from(repeat.stagger) * index as f64;
             let id = self.add_one(desc, Inherited { number: Some(index as u32 + 1), start, ..inherited })?;
             let node = &mut self.tree[id];
@@ -114,13 +131,14 @@ impl<'a> Builder<'a> {
             node.desc.rotation += repeat.turn * index as f32;
             node.desc.pos = node.pose.pos.as_vec2();
             self.tree.attach_motion(id, self.assets)?;
-            self.variations.pop();
+            self.scope.variations.pop();
         }
         Ok(())
     }
 
     fn add_one(&mut self, desc: &mut NodeDesc, inherited: Inherited) -> Result<NodeId, BuildError> {
         let id = self.add_alone(desc, inherited)?;
+        self.add_held(id, &desc.name, inherited)?;
         let inside = Inherited { parent: id, in_mask: false, ..inherited };
         if let Some(mask) = &mut desc.mask {
             self.add_all("mask.drawn", &mut mask.drawn, inside.in_mask())?;
@@ -133,15 +151,26 @@ impl<'a> Builder<'a> {
         let children = mem::take(&mut desc.children);
         let mut own = Box::new(desc.clone());
         desc.children = children;
-        self.variations.iter().filter_map(|changes| changes.get(&desc.name)).for_each(|changes| own.vary(changes));
+        self.scope
+            .variations
+            .iter()
+            .filter_map(|changes| changes.get(&desc.name))
+            .for_each(|changes| own.vary(changes));
         if let Some(number) = inherited.number {
             own.number(number);
         }
         own.for_each_reference(|field, name| {
-            if !self.references.contains_key(name) {
-                self.references.insert(name.clone(), self.field(field));
+            if !self.scope.references.contains_key(name) {
+                self.scope.references.insert(name.clone(), self.field(field));
             }
         });
+        if let Some(text) = own.text.as_mut().filter(|text| text.font.is_none()) {
+            text.font.clone_from(&self.scope.font);
+        }
+        self.insert(own, inherited)
+    }
+
+    fn insert(&mut self, own: Box<NodeDesc>, inherited: Inherited) -> Result<NodeId, BuildError> {
         // Variations can add to what was counted beforehand.
         self.tree.budget.check(own.bytes())?;
         let mut content = Box::<Content>::default();
@@ -155,17 +184,26 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn check_varied_names(desc: &NodeDesc, repeat: &Repeat) -> Result<(), BuildError> {
-    let mut names = FxHashSet::default();
-    let mut waiting = vec![desc];
-    while let Some(node) = waiting.pop().filter(|_| !repeat.each.is_empty()) {
-        names.insert(&node.name);
+/// Refuses changes to names that none of `nodes` has. What follows a holder's name is checked in its scene.
+fn check_varied_names<'a>(
+    nodes: &[NodeDesc],
+    changes: impl IntoIterator<Item = (String, &'a BTreeMap<String, Variation>)>,
+    kind: &'static str,
+) -> Result<(), BuildError> {
+    let changes: Vec<_> = changes.into_iter().filter(|(_, changes)| !changes.is_empty()).collect();
+    let mut names = FxHashMap::default();
+    let mut waiting: Vec<_> = nodes.iter().filter(|_| !changes.is_empty()).collect();
+    while let Some(node) = waiting.pop() {
+        *names.entry(&*node.name).or_default() |= node.scene.is_some();
         waiting.extend(node.children.iter().chain(node.drawn_mask()));
     }
-    for (index, changes) in repeat.each.iter().enumerate() {
-        if let Some(name) = changes.keys().find(|name| !names.contains(name)) {
-            let problem = format!("names {name:?}, but no node in the copy has that name");
-            return Err(BuildError::value(&format!("repeat.each[{index}]"), problem));
+    for (field, changes) in changes {
+        let holds =
+            |name: &str| names.get(name) == Some(&true) || changes.get(name).is_some_and(|it| it.scene.is_some());
+        let is_known =
+            |name: &str| names.contains_key(name) || name.match_indices('/').any(|(end, _)| holds(&name[..end]));
+        if let Some(name) = changes.keys().find(|name| !is_known(name)) {
+            return Err(BuildError::Value(UnknownName::new(kind, name, names.keys().copied()).at(&*field)));
         }
     }
     Ok(())
