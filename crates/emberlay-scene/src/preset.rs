@@ -11,6 +11,7 @@ macro_rules! presets {
     ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal,)+) => {
         /// A ready scene that needs no file.
         ///
+        /// Each opens at once, and has the triggers `open` and `close` and the markers `opened` and `closed`.
         /// It parses from its name: `"toast".parse::<ScenePreset>()`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -40,7 +41,15 @@ macro_rules! presets {
 }
 
 presets! {
-    /// A short message. Its text is named `message`.
+    /// A prize on a panel, with a `title`, an `icon`, an `amount` that counts up, a `message`, and a `button` with a `label`.
+    RewardPopup = "reward-popup",
+    /// A `card` that turns over to show an `icon`, a `title` and a `message`. The value `rarity` is from 0 to 3.
+    CardReveal = "card-reveal",
+    /// A badge with a `level` that slams down on a banner with a `title` and a `message`.
+    LevelUpBanner = "level-up-banner",
+    /// A `count` over a `title`, which jumps at the trigger `hit`. The value `heat` is from 0 to 2.
+    ComboCounter = "combo-counter",
+    /// A short notice, with an `icon` on an `accent` colour, a `title` and a `message`.
     Toast = "toast",
 }
 
