@@ -189,6 +189,12 @@ fn convert_asset(
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
         }
+        #[cfg(feature = "screens")]
+        if staging == Staging::Preview
+            && let Some(scene) = ui::convert_animated(&hierarchy, assets, report, asset.extension() != "unity")?
+        {
+            return Ok(assets.add_scene(&asset.stem(), scene));
+        }
         if staging == Staging::Preview && is_screen(&hierarchy, asset.extension() != "unity") {
             #[cfg(feature = "screens")]
             return Ok(assets.add_scene(&asset.stem(), ui::convert(&hierarchy, assets)?));

@@ -22,6 +22,8 @@
 //! The cargo features `fbx` for meshes, `fs` for the disk and `threads` are on by default. `screens`, for uGUI screens,
 //! is off, since it brings in layout and text.
 
+#[cfg(feature = "screens")]
+mod animation;
 mod assets;
 mod conversion;
 mod effect;

@@ -92,6 +92,8 @@ pub struct NodeDesc {
     pub name: String,
     /// Whether the node and its subtree are left out of the layout and the picture.
     pub hidden: bool,
+    /// Whether the motions and effects of the node and its subtree start again each time that it stops being hidden.
+    pub restart_on_show: bool,
     /// The offset from the anchor, or from the place that the parent's layout gives.
     #[describe(unit = Pixels)]
     pub pos: Vec2,

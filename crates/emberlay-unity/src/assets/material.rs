@@ -15,7 +15,7 @@ use super::{
     shader_source::ShaderSource,
     stand_in,
 };
-use crate::source::{Field, Guid, Objects};
+use crate::source::{Field, Guid, Objects, Value};
 
 /// Stands in for a shader that only bends the picture behind it.
 const HAZE: Color = Color::new(1.0, 1.0, 1.0, 0.1);
@@ -100,6 +100,11 @@ impl Material {
 impl Assets<'_> {
     /// The material that a field points at: in a file of its own, or among `objects`.
     pub fn material(&self, field: &Field, objects: &Objects, surface: Surface) -> Material {
+        self.material_with(field, objects, surface, &Value::Absent)
+    }
+
+    /// The same under the `overrides` that clips set in a renderer's `material`.
+    pub fn material_with(&self, field: &Field, objects: &Objects, surface: Surface, overrides: &Value) -> Material {
         let stand_in = Material::default();
         let Some(reference) = field.value.reference() else { return stand_in };
         if built_in::id(reference).is_some_and(|id| built_in::PARTICLE_MATERIALS.contains(&id))
@@ -126,7 +131,12 @@ impl Assets<'_> {
         };
         let layers: Vec<_> = saved.iter().map(|layer| layer.fields(field)).collect();
         let shader = self.shader(layers.iter().find_map(|layer| layer.reference("m_Shader")));
-        self.convert(&Properties { layers, shader }, surface)
+        let mut properties = Properties { layers, shader };
+        let overridden = properties.with_overrides(overrides);
+        if let Some(overridden) = &overridden {
+            properties.layers[0] = properties.layers[0].clone().with_value(overridden);
+        }
+        self.convert(&properties, surface)
     }
 
     fn convert(&self, properties: &Properties, surface: Surface) -> Material {

@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod model;
 mod nova;
+mod overrides;
 mod properties;
 pub(crate) mod queue;
 mod shader;

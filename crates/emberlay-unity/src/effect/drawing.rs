@@ -59,7 +59,8 @@ impl EffectBuilder<'_> {
                 slot.missing("no material is set; a soft dot stands in");
             }
             let surface = if emitter.draw.mode == DrawMode::Mesh { Surface::Mesh } else { Surface::Billboard };
-            let material = self.assets.material(&slot, self.hierarchy.objects, surface);
+            let material =
+                self.assets.material_with(&slot, self.hierarchy.objects, surface, renderer.value.get("material"));
             self.adapt_colors(renderer, &material, is_in_canvas, emitter);
             if material.solid.is_some() {
                 slot.approximated("opaque particles have no depth buffer, and cover each other in the order drawn");

@@ -19,7 +19,7 @@ use self::order::SortKey;
 pub(crate) use self::{
     order::{outer_sorting_order, sorting_order},
     props::report_not_drawn,
-    staging::canvas_scale,
+    staging::{canvas_scale, shown_rect, staged_file},
 };
 pub(crate) use self::{
     staging::{Staging, whole_file},
@@ -32,6 +32,10 @@ use crate::{
 
 /// The components that an effect can show.
 const PARTS: [&str; 5] = ["ParticleSystem", "MeshRenderer", "SpriteRenderer", "LineRenderer", "TrailRenderer"];
+/// The components that draw them.
+#[cfg(feature = "screens")]
+pub(crate) const RENDERERS: [&str; 5] =
+    ["ParticleSystemRenderer", "MeshRenderer", "SpriteRenderer", "LineRenderer", "TrailRenderer"];
 /// A coordinate below this is what turning and moving leave of 0.
 const ROUNDING_NOISE: f32 = 1e-6;
 /// How near to 1 the sine of the pitch is when an object points straight up or down.
@@ -72,6 +76,7 @@ impl Pose {
 }
 
 /// Converts some of a file's game objects to one effect.
+#[derive(Clone)]
 pub(crate) struct EffectBuilder<'a> {
     pub hierarchy: &'a Hierarchy<'a>,
     pub assets: &'a Assets<'a>,
@@ -141,6 +146,11 @@ impl<'a> EffectBuilder<'a> {
 
     fn systems(&self) -> Vec<&'a GameObject<'a>> {
         self.members.iter().copied().filter(|object| object.component("ParticleSystem").is_some()).collect()
+    }
+
+    #[cfg(feature = "screens")]
+    pub fn effect_from_local(&self, object: &GameObject) -> Affine3A {
+        self.pose(object).effect_from_local
     }
 
     fn pose(&self, object: &GameObject) -> Pose {

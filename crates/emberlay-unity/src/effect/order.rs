@@ -45,6 +45,18 @@ impl EffectBuilder<'_> {
         }
         SortKey { is_transparent: queue > queue::LAST_OPAQUE, levels, queue }
     }
+
+    /// For each member that draws, a number that sorts as its last part does.
+    #[cfg(feature = "screens")]
+    pub fn ranks(&self) -> std::collections::BTreeMap<NodeId, i32> {
+        let last_key = |&member: &&GameObject| {
+            let streams = ["ParticleSystemRenderer", "TrailRenderer"].into_iter().filter_map(|it| member.component(it));
+            let streams = streams.map(|renderer| self.sort_key(member, renderer, queue::TRANSPARENT));
+            Some((member.id, self.props(member).into_iter().map(|(_, key)| key).chain(streams).max()?))
+        };
+        let (ids, keys): (Vec<_>, Vec<_>) = self.members.iter().filter_map(last_key).unzip();
+        ids.into_iter().zip(SortKey::orders(&keys)).collect()
+    }
 }
 
 /// The sorting groups that a game object is in, from the innermost out.

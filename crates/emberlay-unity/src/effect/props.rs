@@ -55,7 +55,7 @@ impl EffectBuilder<'_> {
             && let Some(mesh) = self.assets.mesh(&filter.get("m_Mesh"), "it is not drawn")
         {
             for (index, slot) in renderer.get("m_Materials").items().enumerate() {
-                let material = self.material_in(&slot, Surface::Model);
+                let material = self.material_in(renderer, &slot, Surface::Model);
                 if material.solid.is_some() {
                     renderer
                         .approximated("there is no depth buffer, so it is drawn whole, behind all that is transparent");
@@ -127,15 +127,15 @@ impl EffectBuilder<'_> {
 
     fn first_material(&self, renderer: &Field, surface: Surface) -> Material {
         let slot = renderer.get("m_Materials").items().next();
-        slot.map(|slot| self.material_in(&slot, surface)).unwrap_or_default()
+        slot.map(|slot| self.material_in(renderer, &slot, surface)).unwrap_or_default()
     }
 
-    fn material_in(&self, slot: &Field, surface: Surface) -> Material {
+    fn material_in(&self, renderer: &Field, slot: &Field, surface: Surface) -> Material {
         if surface != Surface::Sprite && slot.value.reference().is_none() {
             slot.missing("no material is set; a faint colour stands in");
             return Material::faint();
         }
-        self.assets.material(slot, self.hierarchy.objects, surface)
+        self.assets.material_with(slot, self.hierarchy.objects, surface, renderer.value.get("material"))
     }
 
     fn sprite_of(&self, renderer: &Field) -> Option<Sprite> {

@@ -50,10 +50,28 @@ pub(crate) enum Staging {
 }
 
 pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report, staging: Staging) -> Effect {
+    staged_file(hierarchy, assets, report, staging).1
+}
+
+/// The box around all that an effect shows, in logical pixels from its origin.
+#[cfg(feature = "screens")]
+pub(crate) fn shown_rect(effect: &Effect, assets: &Assets) -> Option<Rect> {
+    let to_pixels = glam::Affine2::from_scale(Vec2::new(1.0, -1.0) * effect.pixels_per_unit);
+    Some(union(extents(effect, effect.view.tilt, assets).values())?.transform(to_pixels))
+}
+
+/// The whole file's effect, after the builder that made it.
+pub(crate) fn staged_file<'a>(
+    hierarchy: &'a Hierarchy,
+    assets: &'a Assets,
+    report: &Report,
+    staging: Staging,
+) -> (EffectBuilder<'a>, Effect) {
     let origin = hierarchy.roots.first().copied().filter(|_| hierarchy.roots.len() == 1);
     let name = origin.map_or("the scene", |origin| hierarchy.nodes[origin].name);
-    let is_on =
-        |object: &&GameObject| hierarchy.ancestry(object.id).all(|above| above.active || Some(above.id) == origin);
+    let is_on = |object: &&GameObject| {
+        hierarchy.ancestry(object.id).all(|above| above.may_be_active() || Some(above.id) == origin)
+    };
     let mut builder = EffectBuilder::new(hierarchy, assets, origin, hierarchy.nodes.iter().filter(is_on).collect());
     let has_systems = hierarchy.nodes.iter().any(|object| object.component("ParticleSystem").is_some());
     if staging == Staging::Preview && has_systems && builder.systems().is_empty() {
@@ -103,7 +121,7 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
 
     // Framing plays the effect, which is wasted on a conversion that will be run again.
     if assets.project.check_complete().is_err() {
-        return effect;
+        return (builder, effect);
     }
     let in_canvas = origin.and_then(|origin| canvas_scale(&hierarchy.nodes[origin]));
     if staging == Staging::Preview && in_canvas.is_none() {
@@ -115,7 +133,7 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
         ))
     };
     effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| USABLE_SCALES.contains(scale)).unwrap_or(1.0);
-    effect
+    (builder, effect)
 }
 
 /// Leaves out a scene's ground and sky. Framed with them, its effects would be specks.

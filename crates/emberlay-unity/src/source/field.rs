@@ -87,7 +87,7 @@ impl<'a> Field<'a> {
 
     /// This field as a finite number.
     pub fn as_number(&self, default: f32) -> f32 {
-        match self.value.text().parse::<f32>() {
+        match self.value.live_number().map_or_else(|| self.value.text().parse::<f32>(), Ok) {
             // Adding zero turns -0 into 0.
             Ok(number) if number.is_finite() => number.clamp(-HUGE, HUGE) + 0.0,
             // Artists type Infinity for "never", as a lifetime, say.

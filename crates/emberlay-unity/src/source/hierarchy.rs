@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB, instances::ROOT_OF};
 use crate::{Cause, Level, report::Report, script::Script};
@@ -11,6 +11,20 @@ use crate::{Cause, Level, report::Report, script::Script};
 const MAX_DEPTH: usize = 60;
 /// The `m_RenderMode` of a canvas that lies in the world.
 const WORLD_SPACE_CANVAS: i64 = 2;
+
+/// The field of a transform through which clips turn it by degrees. Files do not save it.
+pub(crate) const EULER_ANGLES: &str = "localEulerAnglesRaw";
+/// The components that stay in a conversion if a clip can switch them on, and are then hidden while they are off.
+const SWITCHED: [&str; 8] = [
+    "Image",
+    "RawImage",
+    "Text",
+    "TextMeshProUGUI",
+    "SpriteRenderer",
+    "MeshRenderer",
+    "LineRenderer",
+    "ParticleSystemRenderer",
+];
 
 /// A game object's place in its hierarchy's depth-first order.
 pub(crate) type NodeId = usize;
@@ -21,8 +35,15 @@ pub(crate) struct GameObject<'a> {
     pub name: &'a str,
     /// The names from the root down.
     pub path: String,
-    /// Whether it is switched on itself, whatever its ancestors are.
+    /// Whether it was saved as switched on itself, whatever its ancestors are.
     pub active: bool,
+    /// Its `m_IsActive`.
+    pub activity: &'a Value,
+    /// Its own id in the file, and its transform's.
+    #[cfg_attr(not(feature = "screens"), expect(dead_code, reason = "only clips look for it"))]
+    pub file_id: FileId,
+    #[cfg_attr(not(feature = "screens"), expect(dead_code, reason = "only clips look for it"))]
+    pub transform_id: FileId,
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
     /// One past its last descendant.
@@ -35,6 +56,8 @@ pub(crate) struct GameObject<'a> {
 pub(crate) struct Component<'a> {
     /// Its class, or for a known script that script's name.
     pub kind: &'a str,
+    #[cfg_attr(not(feature = "screens"), expect(dead_code, reason = "only clips look for it"))]
+    pub id: FileId,
     pub fields: Field<'a>,
 }
 
@@ -44,9 +67,27 @@ impl<'a> GameObject<'a> {
         self.components.iter().find(|component| component.kind == kind).map(|component| &component.fields)
     }
 
-    /// Its component of this kind, if that is switched on.
+    /// Its component of this kind, if that is switched on, or is one that draws and that a clip switches.
     pub fn enabled(&self, kind: &str) -> Option<&Field<'a>> {
-        self.component(kind).filter(|fields| fields.flag("m_Enabled", true))
+        let is_switched = |fields: &Field| SWITCHED.contains(&kind) && fields.value.get("m_Enabled").is_animated();
+        self.component(kind).filter(|fields| fields.flag("m_Enabled", true) || is_switched(fields))
+    }
+
+    /// Whether it is switched on, or a clip can switch it on.
+    pub fn may_be_active(&self) -> bool {
+        self.active || self.activity.is_animated()
+    }
+
+    #[cfg(feature = "screens")]
+    pub fn is_active_now(&self) -> bool {
+        self.activity.live_number().map_or(self.active, |activity| activity > 0.0)
+    }
+
+    /// Whether a clip changes any of its fields.
+    #[cfg(feature = "screens")]
+    pub fn is_animated(&self) -> bool {
+        let components = self.components.iter().map(|component| component.fields.value);
+        [self.activity, self.transform.value].into_iter().chain(components).any(Value::is_animated)
     }
 
     pub fn is_rect(&self) -> bool {
@@ -60,7 +101,22 @@ impl<'a> GameObject<'a> {
     }
 
     pub fn rotation(&self) -> Quat {
+        let is_set = |axis: &(Box<str>, Value)| axis.1.live_number().is_some();
+        if self.transform.value.get(EULER_ANGLES).entries().iter().any(is_set) {
+            return from_degrees(self.euler_angles());
+        }
         self.transform.rotation("m_LocalRotation")
+    }
+
+    /// Its rotation as degrees about z, then x, then y. They are those that the artist typed, where the file has them.
+    pub fn euler_angles(&self) -> Vec3 {
+        /// The cosine of half the angle by which a saved rotation may differ from its saved angles.
+        const SAME_TURN: f32 = 0.99999;
+        let rotation = self.transform.rotation("m_LocalRotation");
+        let typed = self.transform.vec3("m_LocalEulerAnglesHint", Vec3::ZERO);
+        let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
+        let is_typed = from_degrees(typed).dot(rotation).abs() > SAME_TURN;
+        self.transform.vec3(EULER_ANGLES, if is_typed { typed } else { Vec3::new(x, y, z).map(f32::to_degrees) })
     }
 
     pub fn scale(&self) -> Vec3 {
@@ -82,11 +138,17 @@ impl<'a> GameObject<'a> {
     }
 }
 
+fn from_degrees(degrees: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+}
+
 /// Every game object of a file, in depth-first order.
 pub(crate) struct Hierarchy<'a> {
     pub objects: &'a Objects,
     pub nodes: Vec<GameObject<'a>>,
     pub roots: Vec<NodeId>,
+    /// Whether its animators become motions.
+    pub plays_clips: bool,
     /// The game object that each component belongs to.
     owners: HashMap<FileId, NodeId>,
 }
@@ -114,7 +176,8 @@ impl<'a> Hierarchy<'a> {
         }
         let listed =
             objects.values().find(|object| &*object.class == "SceneRoots").map(|list| list.body.get("m_Roots"));
-        let mut hierarchy = Self { objects, nodes: Vec::new(), roots: Vec::new(), owners: HashMap::new() };
+        let mut hierarchy =
+            Self { objects, nodes: Vec::new(), roots: Vec::new(), plays_clips: false, owners: HashMap::new() };
         hierarchy.roots = hierarchy.add_children(&mut links, None, listed.unwrap_or(&Value::Absent), 0)?;
         Ok(hierarchy)
     }
@@ -174,15 +237,19 @@ impl<'a> Hierarchy<'a> {
             }
             let script = object.body.get("m_Script").reference().and_then(|script| Script::find(script, links.project));
             let kind = script.map_or(&*object.class, |script| script.name);
-            components.push(Component { kind, fields: field(object, kind) });
+            components.push(Component { kind, id: object.id, fields: field(object, kind) });
         }
-        let active = owner.body.get("m_IsActive").text() != "0";
+        let activity = owner.body.get("m_IsActive");
+        let transform_id = transform.id;
         let transform = field(transform, &transform.class);
         self.nodes.push(GameObject {
             id,
             name,
             path,
-            active,
+            active: activity.text() != "0",
+            activity,
+            file_id: owner.id,
+            transform_id,
             parent,
             children: Vec::new(),
             end: 0,
@@ -205,9 +272,10 @@ impl<'a> Hierarchy<'a> {
 
     /// Reports the scripts, animations and other components that would change things while the game runs.
     pub fn report_behaviours(&self, project: &Project) {
-        for Component { kind, fields } in self.nodes.iter().flat_map(|object| &object.components) {
+        for Component { kind, fields, .. } in self.nodes.iter().flat_map(|object| &object.components) {
             match *kind {
                 _ if !fields.flag("m_Enabled", true) => {}
+                "Animator" | "Animation" if self.plays_clips => {}
                 "Animator" | "Animation" | "PlayableDirector" => fields.dropped("animations are not played"),
                 "VideoPlayer" => fields.dropped("videos are not played"),
                 "LODGroup" => fields.dropped("every level of detail is drawn"),

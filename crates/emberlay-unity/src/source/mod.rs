@@ -4,6 +4,7 @@ mod asset;
 mod field;
 mod hierarchy;
 mod instances;
+mod live;
 mod package;
 mod project;
 mod search;
@@ -13,8 +14,9 @@ mod yaml;
 
 pub(crate) use asset::{Asset, name_table};
 pub(crate) use field::Field;
-pub(crate) use hierarchy::{GameObject, Hierarchy, NodeId};
+pub(crate) use hierarchy::{EULER_ANGLES, GameObject, Hierarchy, NodeId};
 pub(crate) use instances::{Objects, PrefabReader};
+pub(crate) use live::{Live, Setting};
 pub(crate) use project::{IndexCache, Project};
 pub(crate) use settings::Settings;
 pub(crate) use value::{FileId, Guid, Reference, Value};

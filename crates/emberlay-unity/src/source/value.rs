@@ -2,6 +2,8 @@
 
 use std::{fmt, rc::Rc};
 
+use super::{Live, Setting};
+
 /// Names an object within its file.
 pub(crate) type FileId = i64;
 
@@ -55,6 +57,7 @@ pub(crate) enum Value {
     List(Rc<Vec<Value>>),
     /// Keys may repeat.
     Map(Rc<Vec<(Box<str>, Value)>>),
+    Live(Rc<Live>),
 }
 
 /// An override may not grow a list beyond this.
@@ -85,7 +88,7 @@ impl Value {
     }
 
     pub fn exists(&self) -> bool {
-        !matches!(self, Self::Absent)
+        self.setting().is_some() || !matches!(self.saved(), Self::Absent)
     }
 
     pub fn entries(&self) -> &[(Box<str>, Value)] {
@@ -97,16 +100,19 @@ impl Value {
     }
 
     pub fn text(&self) -> &str {
-        if let Self::Text(text) = self { text } else { "" }
+        if let Self::Text(text) = self.saved() { text } else { "" }
     }
 
     pub fn integer(&self) -> Option<i64> {
-        self.text().parse().ok()
+        self.live_number().map(|number| number.round() as i64).or_else(|| self.text().parse().ok())
     }
 
     /// `None` for Unity's null.
     pub fn reference(&self) -> Option<Reference> {
-        if let Self::Reference(reference) = self { Some(*reference).filter(|to| to.id != 0) } else { None }
+        match (self.setting(), self.saved()) {
+            (Some(Setting::Reference(to)), _) | (_, &Self::Reference(to)) => Some(to).filter(|to| to.id != 0),
+            _ => None,
+        }
     }
 
     /// The object that it points at in the same file.
@@ -116,14 +122,19 @@ impl Value {
 
     /// Applies an override such as `m_Materials.Array.data[0]` or `m_Bursts.Array.size`. `None` if the path is bad.
     pub fn set(&mut self, path: &str, new: Value) -> Option<()> {
+        self.replace(path, |_| new)
+    }
+
+    /// The same, where the new value is made from the old.
+    pub fn replace(&mut self, path: &str, new: impl FnOnce(&Value) -> Value) -> Option<()> {
         let steps: Vec<_> = path.split('.').collect();
         (steps.len() <= MAX_PATH).then(|| self.set_steps(&steps, new))?
     }
 
-    fn set_steps(&mut self, steps: &[&str], new: Value) -> Option<()> {
+    fn set_steps(&mut self, steps: &[&str], new: impl FnOnce(&Value) -> Value) -> Option<()> {
         match steps {
-            [] => *self = new,
-            ["Array", "size"] => self.resize(new.text().parse().ok()?)?,
+            [] => *self = new(self),
+            ["Array", "size"] => self.resize(new(&Self::Absent).text().parse().ok()?)?,
             ["Array", item, rest @ ..] => {
                 let index: usize = item.strip_prefix("data[")?.strip_suffix(']')?.parse().ok()?;
                 // Unity keeps the overrides of items that a later change of size removed.
@@ -161,7 +172,7 @@ impl Value {
     /// The same tree with its references into the same file renumbered, or `None` if it has none.
     pub fn renumbered(&self, new_id: &impl Fn(FileId) -> FileId) -> Option<Value> {
         match self {
-            Self::Absent | Self::Text(_) => None,
+            Self::Absent | Self::Text(_) | Self::Live(_) => None,
             Self::Reference(_) => self.local_id().map(|id| Self::local(new_id(id))),
             Self::List(items) => renumber_all(items, new_id, |item| item, |item| item).map(Self::List),
             Self::Map(entries) => renumber_all(entries, new_id, |entry| &entry.1, |entry| &mut entry.1).map(Self::Map),

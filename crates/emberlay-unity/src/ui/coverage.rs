@@ -52,9 +52,11 @@ impl Screen<'_> {
         }
         drawing.unmasked = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Maskable", true));
         drawing.opacity = own_opacity;
+        let is_switched = graphic(object).is_some_and(|(_, fields)| fields.value.get("m_Enabled").is_animated());
+        drawing.hidden = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Enabled", true));
         // What would also act on the children needs a node of its own.
         let is_plain = drawing.mask.is_none() && drawing.children.is_empty() && drawing.size == Default::default();
-        if drawing.unmasked || own_opacity < 1.0 || !is_plain {
+        if drawing.unmasked || own_opacity < 1.0 || is_switched || !is_plain {
             node.children.insert(0, drawing);
         } else {
             node.fill = drawing.fill;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use emberlay::particles::{Color, MaterialDesc};
-use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, ShapeDesc, ShapeOutline, Sides};
+use emberlay_scene::desc::{FillDesc, Fit, ImageDesc, MaskDesc, NodeDesc, ShapeDesc, ShapeOutline, Sides, Wipe};
 use glam::{Vec2, Vec4};
 
 use super::{
@@ -116,17 +116,20 @@ impl Screen<'_> {
         let mut material = self.graphic_material(fields, sprite.as_ref());
         let path = material.texture.take();
         let material = Some(material).filter(|material| *material != MaterialDesc::new());
-        if path.is_none() && material.is_none() {
+        // A track can change one image for another, but not a fill.
+        let is_swapped = ["m_Sprite", "m_Texture"].iter().any(|key| fields.value.get(key).is_animated());
+        if path.is_none() && material.is_none() && !is_swapped {
             node.fill = Some(default_with(|fill: &mut FillDesc| fill.color = color).into());
             return;
         }
         let mut image = ImageDesc::default();
         image.path = path.unwrap_or("builtin:white".into());
         image.tint = color;
-        image.material = material;
+        image.material = material.or(is_swapped.then(MaterialDesc::new));
+        image.region = is_swapped.then_some([0, 0, 1, 1]);
         if let Some(sprite) = sprite {
             let kind = fields.integer("m_Type", 0);
-            image.region = (sprite.size != sprite.texture.size).then_some([
+            image.region = (is_swapped || sprite.size != sprite.texture.size).then_some([
                 sprite.corner.x,
                 sprite.corner.y,
                 sprite.size.x,
@@ -157,11 +160,13 @@ impl Screen<'_> {
                 }
             }
             let amount = self.driven[object.id].fill.unwrap_or(fields.fraction("m_FillAmount", 1.0));
-            if kind == FILLED && amount < 1.0 {
+            let is_filling = fields.value.get("m_FillAmount").is_animated();
+            if kind == FILLED && (amount < 1.0 || is_filling) {
                 let (corner, size) = covered_part(&image, sprite.size.as_vec2(), self.size(object.id));
                 let in_box = |point: Vec2| ((corner + point * size) * 1e4).round() / 1e4;
                 let corners = filled_part(fields, amount).into_iter().map(in_box).collect();
-                let shape = default_with(|shape: &mut ShapeDesc| shape.shape = ShapeOutline::Polygon(corners));
+                let wipe = wipe(fields, amount, self.size(object.id)).filter(|_| is_filling && size == Vec2::ONE);
+                let shape = ShapeDesc::new().shape(wipe.map_or(ShapeOutline::Polygon(corners), ShapeOutline::Wipe));
                 node.mask = Some(default_with(|mask: &mut MaskDesc| mask.shapes = vec![shape]).into());
             }
         }
@@ -174,6 +179,20 @@ fn covered_part(image: &ImageDesc, texels: Vec2, room: Vec2) -> (Vec2, Vec2) {
     let zooms = room.abs().max(Vec2::splat(1e-6)) / texels;
     let size = if image.fit == Fit::Contain { zooms.min_element() / zooms } else { Vec2::ONE };
     ((1.0 - size) * image.align.unwrap_or(Vec2::splat(0.5)), size)
+}
+
+/// What a filled image of this size shows as a wipe, which takes one track where corners take several.
+fn wipe(image: &Field, amount: f32, size: Vec2) -> Option<Wipe> {
+    let origin = image.count("m_FillOrigin", 0) as usize % 4;
+    match image.integer("m_FillMethod", FILL_RADIAL_360) {
+        FILL_HORIZONTAL => Some(Wipe::linear(amount).reverse(origin == 1)),
+        FILL_VERTICAL => Some(Wipe::linear(amount).angle(90.0).reverse(origin != 1)),
+        // Unity's hand turns in shares of the box.
+        FILL_RADIAL_360 if size.x == size.y => Some(
+            Wipe::radial(amount).angle([180.0, 90.0, 0.0, 270.0][origin]).reverse(!image.flag("m_FillClockwise", true)),
+        ),
+        _ => None,
+    }
 }
 
 /// The corners of what a filled image shows, from (0, 0) at its top left to (1, 1).

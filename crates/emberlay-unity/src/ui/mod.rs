@@ -3,6 +3,7 @@
 //! Layout groups, fitters, sliders and scroll views move their rectangles first, as they do when Unity loads a
 //! screen. Each game object then becomes a node with the anchors that result.
 
+mod animated;
 mod canvas;
 mod controls;
 mod coverage;
@@ -12,13 +13,16 @@ mod layout;
 mod line;
 mod node;
 mod particles;
+mod rig;
 mod scroll;
 mod shadows;
 mod text;
+mod world;
 
 use std::{
     cell::RefCell,
     collections::{HashMap, HashSet},
+    rc::Rc,
 };
 
 use emberlay_assets::{Loader, MemoryFiles};
@@ -28,13 +32,15 @@ use emberlay_scene::{
 };
 use glam::Vec3;
 
-use self::{controls::Driven, layout::RectTransform};
+use self::{controls::Driven, layout::RectTransform, rig::Rig};
 use crate::{
     Cause,
+    animation::Animations,
     assets::Assets,
     effect::unique_names,
+    report::Report,
     source::{Asset, Field, GameObject, Hierarchy, NodeId},
-    widgets::graphic,
+    widgets::{graphic, is_screen},
 };
 
 /// Degrees. A model that is shown by itself is turned so that three of its sides show.
@@ -46,6 +52,9 @@ const MODEL_MARGIN: f32 = 20.0;
 struct Screen<'a> {
     hierarchy: &'a Hierarchy<'a>,
     assets: &'a Assets<'a>,
+    animations: &'a Animations,
+    /// The rig of each joint that has been converted.
+    rigs: RefCell<HashMap<NodeId, Rc<Rig<'a>>>>,
     names: HashMap<NodeId, String>,
     /// For each game object.
     rects: Vec<RectTransform>,
@@ -67,9 +76,38 @@ fn default_with<T: Default>(change: impl FnOnce(&mut T)) -> T {
 
 pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) -> Result<SceneDesc, Cause> {
     hierarchy.report_behaviours(assets.project);
+    convert_with(hierarchy, assets, &Animations::default(), Screen::scene)
+}
+
+/// A file with animators as a scene with motions. There is none for an effect of which no clip changes anything.
+pub(crate) fn convert_animated(
+    saved: &Hierarchy,
+    assets: &Assets,
+    report: &Report,
+    is_prefab: bool,
+) -> Result<Option<SceneDesc>, Cause> {
+    let Some((animations, objects)) = Animations::find(saved, assets.project) else { return Ok(None) };
+    let mut hierarchy = Hierarchy::new(&objects, assets.project, report)?;
+    hierarchy.plays_clips = true;
+    if is_screen(&hierarchy, is_prefab) {
+        hierarchy.report_behaviours(assets.project);
+        return convert_with(&hierarchy, assets, &animations, Screen::scene).map(Some);
+    }
+    let is_animated = hierarchy.nodes.iter().any(GameObject::is_animated);
+    is_animated.then(|| convert_with(&hierarchy, assets, &animations, |it| it.animated_effect(report))).transpose()
+}
+
+fn convert_with<'a>(
+    hierarchy: &'a Hierarchy<'a>,
+    assets: &'a Assets<'a>,
+    animations: &'a Animations,
+    scene: impl FnOnce(&mut Screen<'a>) -> Result<SceneDesc, Cause>,
+) -> Result<SceneDesc, Cause> {
     let mut screen = Screen {
         hierarchy,
         assets,
+        animations,
+        rigs: RefCell::default(),
         names: unique_names(&hierarchy.nodes),
         rects: hierarchy.nodes.iter().map(RectTransform::saved).collect(),
         is_hidden: hierarchy.nodes.iter().map(|object| !object.active).collect(),
@@ -80,7 +118,7 @@ pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) 
         measurer: RefCell::new(TextMeasurer::new()),
         still_times: RefCell::default(),
     };
-    let mut scene = screen.scene()?;
+    let mut scene = scene(&mut screen)?;
     let mut still_times = screen.still_times.into_inner();
     still_times.sort_by(f32::total_cmp);
     scene.still = still_times.get(still_times.len() / 2).copied();

@@ -1,9 +1,9 @@
 //! A game object in a canvas as a node.
 
 use emberlay_scene::desc::{Anchor, NodeDesc, NodeSize, SortDesc};
-use glam::{Mat3, Vec2};
+use glam::{Mat2, Mat3, Vec2};
 
-use super::{Screen, default_with, layout::RectTransform};
+use super::{Screen, animated::name_parts, default_with, layout::RectTransform};
 use crate::{
     Cause,
     effect::{sorting_order, tidy},
@@ -38,11 +38,22 @@ impl<'a> Screen<'a> {
     ///
     /// `world_unit` is the length in the canvas of one unit of the world.
     pub(super) fn nodes(&self, object: &GameObject, world_unit: f32) -> Result<Vec<NodeDesc>, Cause> {
-        let mut node = self.placed(object, self.rects[object.id]);
-        turn_and_scale(object, &mut node, self.rects[object.id].pivot);
+        let mut children = Vec::new();
         for &child in &object.children {
-            node.children.extend(self.nodes(self.object(child), world_unit)?);
+            children.extend(self.nodes(self.object(child), world_unit)?);
         }
+        let is_plain = self.is_in_effect(object) && children.is_empty() && super::graphic(object).is_none();
+        let is_needed = !is_plain || object.component("UIParticleAttractor").is_some() || object.parent.is_none();
+        let node = is_needed.then(|| self.own_node(object, children));
+        let nodes = self.effect_node(object, world_unit)?.into_iter().chain(node).collect();
+        Ok(self.with_motions(nodes, |animated| self.effect_origin(animated).unwrap_or(animated.id) == object.id))
+    }
+
+    /// The node of a game object's rectangle, around those of its children.
+    pub(super) fn own_node(&self, object: &GameObject, children: Vec<NodeDesc>) -> NodeDesc {
+        let rect = self.rect_now(object);
+        let mut node = self.placed(object, rect).children(children);
+        turn_and_scale(object, &mut node, rect.pivot);
         let is_content = |view: &GameObject| {
             let content = view.enabled("ScrollRect").and_then(|view| self.target(view, "m_Content"));
             content.is_some_and(|content| self.object(content).parent == Some(object.id))
@@ -50,11 +61,10 @@ impl<'a> Screen<'a> {
         node.scroll = self.hierarchy.ancestry(object.id).any(is_content).then_some(Vec2::ZERO);
         self.add_graphic_and_coverage(object, &mut node);
         self.add_sorting(object, &mut node);
-
-        let effect = self.effect_node(object, world_unit)?;
-        let is_plain = self.is_in_effect(object) && node.children.is_empty() && super::graphic(object).is_none();
-        let is_needed = !is_plain || object.component("UIParticleAttractor").is_some() || object.parent.is_none();
-        Ok(effect.into_iter().chain(is_needed.then_some(node)).collect())
+        if object.is_animated() {
+            name_parts(&mut node);
+        }
+        node
     }
 
     /// A node with a game object's name, anchors and opacity.
@@ -68,10 +78,16 @@ impl<'a> Screen<'a> {
         let (min, max, pivot) = (down(min.x, max.y), down(max.x, min.y), down(pivot.x, pivot.y));
         let mut node = NodeDesc::default();
         node.name = self.names[&object.id].clone();
-        node.hidden = self.is_hidden[object.id];
+        node.hidden = self.is_hidden_now(object);
+        node.restart_on_show = self.restarts_on_show(object);
         node.pos = position * FLIP_Y;
         node.size = size_delta.map(tidy).into();
+        let is_animated = |field| object.transform.value.get(field).is_animated();
         node.anchor = Some(match point_anchor(min).filter(|_| min == max) {
+            // The short forms fold the size into the position, and hold only some anchors.
+            _ if ["m_AnchorMin", "m_AnchorMax", "m_Pivot", "m_SizeDelta"].into_iter().any(is_animated) => {
+                Anchor::Span { min, max, pivot }
+            }
             Some(anchor) => {
                 node.pos += (min - pivot) * size_delta;
                 anchor
@@ -123,18 +139,36 @@ fn point_anchor(point: Vec2) -> Option<Anchor> {
 /// The game object's rotation and scale as they look from the front, without perspective.
 fn turn_and_scale(object: &GameObject, node: &mut NodeDesc, pivot: Vec2) {
     let matrix = Mat3::from_quat(object.rotation()) * Mat3::from_diagonal(object.scale());
-    let mut right = matrix.x_axis.truncate() * FLIP_Y;
-    let down = -matrix.y_axis.truncate() * FLIP_Y;
+    let flat = Mat2::from_cols(matrix.x_axis.truncate() * FLIP_Y, -matrix.y_axis.truncate() * FLIP_Y);
+    let is_animated = object.transform.value.is_animated();
+    set_turn_and_scale(node, flat, is_animated.then(|| object.euler_angles().z));
+    if is_animated || (node.rotation, node.scale, node.skew) != (0.0, Vec2::ONE, Vec2::ZERO) {
+        node.origin = Vec2::new(pivot.x, 1.0 - pivot.y);
+    }
+}
+
+/// Has a node turn, scale and lean as a matrix does.
+///
+/// Where the game object's own angle about z will do, that is the rotation. It holds through whole turns and a scale of 0.
+pub(super) fn set_turn_and_scale(node: &mut NodeDesc, matrix: Mat2, own_angle: impl Into<Option<f32>>) {
+    /// How far from 0 a factor may be by rounding, as a share of the greatest.
+    const ROUNDING: f32 = 1e-4;
+    let round = |number: f32| (number * 1e4).round() / 1e4 + 0.0;
+    for angle in own_angle.into().into_iter().flat_map(|angle| [-angle, angle, 0.0]) {
+        let [x, lean_x, lean_y, y] = (Mat2::from_angle(-angle.to_radians()) * matrix).to_cols_array();
+        if lean_x.abs().max(lean_y.abs()) <= ROUNDING * x.abs().max(y.abs()) {
+            node.rotation = tidy(round(angle));
+            node.scale = Vec2::new(x, y).map(round);
+            return;
+        }
+    }
+    let (mut right, down) = (matrix.x_axis, matrix.y_axis);
     let mirror = if right.perp_dot(down) < 0.0 && right.x < 0.0 { -1.0 } else { 1.0 };
     right *= mirror;
     let along = right.normalize_or(Vec2::X);
-    let round = |number: f32| (number * 1e4).round() / 1e4 + 0.0;
     node.rotation = tidy(round(along.to_angle().to_degrees()));
     node.scale = Vec2::new(right.length() * mirror, along.perp_dot(down)).map(round);
     if node.scale.y != 0.0 {
         node.skew.x = round((along.dot(down) / node.scale.y).atan().to_degrees()).clamp(-89.0, 89.0);
-    }
-    if (node.rotation, node.scale, node.skew) != (0.0, Vec2::ONE, Vec2::ZERO) {
-        node.origin = Vec2::new(pivot.x, 1.0 - pivot.y);
     }
 }

@@ -4,7 +4,7 @@ use emberlay::particles::{Attraction, DrawMode, Ease, Effect, View};
 use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, NodeSize, SortDesc};
 use glam::{Vec2, Vec3};
 
-use super::{Screen, canvas::Camera, default_with, graphic, layout::RectTransform};
+use super::{Screen, canvas::Camera, default_with, graphic, layout::RectTransform, rig::Rig};
 use crate::{
     Cause,
     effect::{EffectBuilder, canvas_scale, is_part, outer_sorting_order, report_not_drawn, tidy},
@@ -37,7 +37,7 @@ impl<'a> Screen<'a> {
     }
 
     /// The game object at which the effect starts that this one lies in.
-    fn effect_origin(&self, object: &GameObject) -> Option<NodeId> {
+    pub(super) fn effect_origin(&self, object: &GameObject) -> Option<NodeId> {
         let above = || self.hierarchy.ancestry(object.id);
         let drawn = above().find(|above| self.draws_particles(above));
         // Otherwise it is the top of a branch without widgets, so that all of its turns in depth are kept.
@@ -56,7 +56,7 @@ impl<'a> Screen<'a> {
     /// The active game objects from `origin` down that `belongs` picks.
     fn members(&self, origin: NodeId, belongs: impl Fn(&GameObject) -> bool) -> Vec<&'a GameObject<'a>> {
         let is_on = |object: &GameObject| {
-            self.hierarchy.ancestry(object.id).take_while(|above| above.id != origin).all(|above| above.active)
+            self.hierarchy.ancestry(object.id).take_while(|above| above.id != origin).all(GameObject::may_be_active)
         };
         let (members, inactive): (Vec<_>, Vec<_>) =
             self.hierarchy.subtree(origin).iter().filter(|object| belongs(object)).partition(|object| is_on(object));
@@ -65,6 +65,16 @@ impl<'a> Screen<'a> {
             .filter(|object| is_part(object))
             .for_each(|object| object.transform.dropped("it is saved as inactive"));
         members
+    }
+
+    /// A node of no size at the game object's pivot.
+    pub(super) fn effect_point(&self, object: &GameObject) -> NodeDesc {
+        let rect = self.rect_now(object);
+        let point = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
+        let mut node =
+            self.placed(object, RectTransform { anchor_min: point, anchor_max: point, size_delta: Vec2::ZERO, ..rect });
+        node.name += " effect";
+        node
     }
 
     /// A point at the game object's pivot that plays its effect. The effect itself holds its rotation and scale.
@@ -77,11 +87,7 @@ impl<'a> Screen<'a> {
             return Ok(None);
         }
         let mut builder = EffectBuilder::new(self.hierarchy, self.assets, Some(object.id), members);
-        let rect = self.rects[object.id];
-        let point = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
-        let mut node =
-            self.placed(object, RectTransform { anchor_min: point, anchor_max: point, size_delta: Vec2::ZERO, ..rect });
-        node.name += " effect";
+        let mut node = self.effect_point(object);
 
         let scale = canvas_scale(object);
         if scale.is_none() {
@@ -101,13 +107,16 @@ impl<'a> Screen<'a> {
                 effect.emitters.iter_mut().for_each(|emitter| emitter.position = (emitter.position / scale).map(tidy));
             }
         }
-        let mut playing = self.playing(object, &effect)?;
+        let is_rigged = self.needs_rig(&builder);
+        let mut playing = if is_rigged { EffectDesc::new() } else { self.playing(object, &effect)? };
         if let Some(script) = object.component("UIParticle") {
             playing.time_scale = script.number("m_TimeScaleMultiplier", 1.0).clamp(0.0, 100.0);
         }
         playing.attractor = self.attractor(&builder.members, &effect);
-        node.effect = Some(playing.into());
-        Ok(Some(node))
+        Ok(Some(match is_rigged {
+            true => node.children(self.rig_nodes(Rig::new(&builder, &effect, playing))?),
+            false => node.effect(playing),
+        }))
     }
 
     /// The particle renderer that is drawn last, and its order in the scene.
@@ -118,7 +127,7 @@ impl<'a> Screen<'a> {
         renderers.max_by_key(|&(_, order)| order)
     }
 
-    fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
+    pub(super) fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
         for emitter in
             effect.emitters.iter().filter(|emitter| emitter.draw.mode != DrawMode::Hidden && self.is_shown(origin))
         {
