@@ -34,6 +34,7 @@ pub(crate) struct Effects {
     pub events: Vec<NodeEvent>,
     /// Memory for the list of effects that a frame places.
     to_place: Vec<EffectId>,
+    pub jump_plan: placing::JumpPlan,
 }
 
 /// One effect on one node.

@@ -1,11 +1,12 @@
 //! Tells the pool where the effects' nodes are.
 
+use std::ops::Range;
+
 use emberlay::{
     Rect, RoundedRect,
     effect::{EffectId, EffectPool, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
 };
 use glam::{DAffine2, DVec2, Vec2};
-use rustc_hash::FxHashMap;
 use slotmap::Key;
 
 use crate::{
@@ -18,6 +19,14 @@ use crate::{
 const SAME_PLACE_PX: f64 = 1e-2;
 /// The same for the factors of a rotation and a scale.
 const SAME_FACTOR: f64 = 1e-4;
+
+/// A frame's jumps. It is kept for its memory.
+#[derive(Default)]
+pub(crate) struct JumpPlan {
+    pub jumps: Vec<Jump>,
+    /// Where the effects are just before the jumps, and just after them.
+    pub places: [Vec<PlacedEffect>; 2],
+}
 
 /// Where an effect's node is at one moment.
 #[derive(Clone, Copy)]
@@ -80,21 +89,20 @@ impl Tree {
     }
 
     /// Where the effects that follow their nodes are now.
-    pub fn placed_effects(&self, screen: Vec2) -> Vec<PlacedEffect> {
+    pub fn placed_effects(&self, screen: Vec2) -> impl Iterator<Item = PlacedEffect> {
         let pool = &self.effects.pool;
-        pool.active()
-            .filter(|&effect| !pool.is_shared(effect))
-            .filter_map(|effect| self.locate(effect, screen))
-            .collect()
+        pool.active().filter(|&effect| !pool.is_shared(effect)).filter_map(move |effect| self.locate(effect, screen))
     }
 
-    /// Has each effect jump that `jumps` take from one place to another, in the frame from one time to the next.
-    pub fn plan_jumps(&mut self, jumps: &[Jump], [left, reached]: [Vec<PlacedEffect>; 2], [from, to]: [f64; 2]) {
-        let by_node: FxHashMap<_, _> = jumps.iter().map(|jump| (jump.node, jump)).collect();
-        for (left, reached) in left.iter().zip(&reached).filter(|(left, reached)| !left.is_like(reached)) {
+    /// Has each effect jump that the plan's jumps take from one place to another, in the frame of these times.
+    pub fn teleport_effects(&mut self, JumpPlan { jumps, places: [left, reached] }: &mut JumpPlan, frame: Range<f64>) {
+        let first = jumps[0];
+        jumps.sort_unstable_by_key(|jump| jump.node);
+        let jump_of = |id| Some(jumps[jumps.binary_search_by_key(&id, |jump| jump.node).ok()?]);
+        for (left, reached) in left.iter().zip(&*reached).filter(|(left, reached)| !left.is_like(reached)) {
             // A node that is moved by a neighbour or by its line has no jump of its own.
-            let jump = self.ancestry(left.node).find_map(|id| by_node.get(&id).copied()).unwrap_or(&jumps[0]);
-            let share = ((jump.leaves - from) / (to - from)).clamp(0.0, 1.0);
+            let jump = self.ancestry(left.node).find_map(jump_of).unwrap_or(first);
+            let share = ((jump.leaves - frame.start) / (frame.end - frame.start)).clamp(0.0, 1.0);
             let teleport = MidFrameTeleport { share, from: left.placement, to: reached.placement };
             self.effects.pool.teleport_mid_frame(left.effect, teleport);
         }

@@ -187,7 +187,7 @@ impl Tree {
         }
     }
 
-    fn driven(&self, Driver { owner, index }: Driver) -> Option<(&Property, &dyn Describe)> {
+    pub(super) fn driven(&self, Driver { owner, index }: Driver) -> Option<(&Property, &dyn Describe)> {
         self[owner].motion.as_ref()?.player.rest(index)
     }
 

@@ -5,6 +5,7 @@
 mod binding;
 mod playing;
 mod properties;
+mod showing;
 
 use emberlay::motion::{MotionEvent, MotionPlayer};
 
@@ -52,6 +53,8 @@ pub(crate) struct Motions {
     /// Whether the players' values of the present time are in the nodes.
     is_applied: bool,
     has_warned: bool,
+    /// The nodes with `restart_on_show` that may have been hidden or shown.
+    switched: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -38,7 +38,7 @@ impl Tree {
         }
     }
 
-    fn advance_player(&mut self, id: NodeId, player: &mut MotionPlayer) {
+    pub(super) fn advance_player(&mut self, id: NodeId, player: &mut MotionPlayer) {
         player.advance_to(self.motions.now);
         let is_named = |event: &&MotionEvent| !matches!(event, MotionEvent::Started(name) | MotionEvent::Ended(name) if name.is_empty());
         let events = player.events().filter(is_named).map(|event| NodeMotionEvent { node: id, event: event.clone() });
@@ -108,8 +108,8 @@ impl Tree {
     }
 
     /// The last frame's jumps of the tracks that can move a node or what is in it or beside it, from the outside in.
-    pub fn jumps(&self) -> Vec<Jump> {
-        let jump_of = |node: NodeId| {
+    pub fn jumps(&self) -> impl Iterator<Item = Jump> {
+        let jump_of = move |node: NodeId| {
             let mut all: Option<Range<f64>> = None;
             self.nodes.get(node)?.motion.as_ref()?.player.jumps(|jump| {
                 if moves_nodes(jump.property) {
@@ -119,6 +119,6 @@ impl Tree {
             });
             all.map(|times| Jump { node, leaves: times.start, lands: times.end })
         };
-        self.motions.awake.iter().filter_map(|awake| jump_of(awake.node)).collect()
+        self.motions.awake.iter().filter_map(move |awake| jump_of(awake.node))
     }
 }

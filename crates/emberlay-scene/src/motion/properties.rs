@@ -114,7 +114,10 @@ impl Tree {
                 node.pose.pos = most_exact(node.desc.pos, [exact, node.pose.pos]);
                 node.pose.scroll = most_exact(node.desc.scroll.unwrap_or_default(), [exact, node.pose.scroll]);
             }
-            Sequel::Layout => self.invalidate_layout(id),
+            Sequel::Layout => {
+                self.invalidate_layout(id);
+                self.note_showing(id);
+            }
             Sequel::Links => self.rename_links(id),
             Sequel::Numbers(part) => node.stale.numbers |= part.bit(),
             Sequel::Reload(part) => node.stale.reload |= part.bit(),

@@ -115,6 +115,8 @@ impl Scene {
         self.time += f64::from(time.scaled());
         self.tree.bind_motions(&mut self.assets);
         self.tree.advance_motions(self.time);
+        self.tree.apply_motions();
+        self.tree.restart_shown(before);
         self.pose();
         self.plan_jumps(before);
         self.tree.place_effects(self.screen());
@@ -123,20 +125,24 @@ impl Scene {
 
     /// Finds the effects that tracks have made jump since `since`, by posing the tree on both sides of the jumps.
     fn plan_jumps(&mut self, since: f64) {
-        let now = self.time();
-        let screen = self.screen();
-        let jumps = if self.tree.effects.are_played() && now > since { self.tree.jumps() } else { Vec::new() };
-        if jumps.is_empty() {
+        if !self.tree.effects.are_played() || self.time <= since {
             return;
         }
-        let mut pose_at = |time: &dyn Fn(&Jump) -> f64| {
-            self.tree.apply_motions_around(&jumps, time);
-            self.settle();
-            self.tree.placed_effects(screen)
-        };
-        let places = [pose_at(&|jump| jump.leaves), pose_at(&|jump| jump.lands)];
-        self.tree.plan_jumps(&jumps, places, [since, now]);
-        self.pose();
+        let mut plan = std::mem::take(&mut self.tree.effects.jump_plan);
+        plan.jumps.clear();
+        plan.jumps.extend(self.tree.jumps());
+        if !plan.jumps.is_empty() {
+            let sides: [fn(&Jump) -> f64; 2] = [|jump| jump.leaves, |jump| jump.lands];
+            for (side, places) in sides.into_iter().zip(&mut plan.places) {
+                self.tree.apply_motions_around(&plan.jumps, side);
+                self.settle();
+                places.clear();
+                places.extend(self.tree.placed_effects(self.screen()));
+            }
+            self.tree.teleport_effects(&mut plan, since..self.time);
+            self.pose();
+        }
+        self.tree.effects.jump_plan = plan;
     }
 
     /// Updates in equal frames of at most a sixtieth of a second until this many seconds have passed, up to an hour.
@@ -165,6 +171,7 @@ impl Scene {
     fn pose(&mut self) {
         self.tree.bind_motions(&mut self.assets);
         self.tree.apply_motions();
+        self.tree.restart_shown(self.time);
         self.settle();
     }
 

@@ -206,3 +206,33 @@ fn a_fault_in_a_motion_has_its_position_and_the_nearest_name() {
     .unwrap_err();
     assert_eq!(error.location().map(|place| place.line), Some(3), "{error}");
 }
+
+#[test]
+fn a_node_that_restarts_on_show_does_so_at_the_moment_of_its_key() {
+    let children = r#"(name: "popup", hidden: true, restart_on_show: true, children: [
+        (name: "box", effect: "blink.effect.ron", motion: [(tracks: [(property: "pos.x", keys: [(0, 0), (1, 100)])])]),
+    ])"#;
+    let motion = r#"[(tracks: [(node: "popup", property: "hidden", keys: [(0, true), (1.63, false)])])]"#;
+    for frames in [7, 60, 145] {
+        let mut scene = with_motion(children, motion);
+        (0..frames).for_each(|_| scene.update(2.0 / frames as f32));
+        assert_eq!(x_of(&mut scene, "box"), 37.0, "in {frames} frames");
+        assert!(ink(&scene.painted()).is_some(), "in {frames} frames");
+    }
+    let mut scene = scene(children);
+    scene.play_frames(90);
+    scene.set_hidden(scene.id("popup"), false);
+    assert!(ink(&scene.play_frames(6)).is_some());
+    assert_eq!(x_of(&mut scene, "box"), 10.0);
+}
+
+#[test]
+fn a_cross_fade_does_not_mix_the_regions_of_sprites() {
+    let region =
+        |name, x| format!(r#"(name: "{name}", tracks: [(property: "image.region", keys: [(0, ({x}, 0, 2, 2))])])"#);
+    let mut scene =
+        scene(&format!(r#"(name: "it", image: "builtin:white", motion: [{}, {}])"#, region("a", 0), region("b", 2)));
+    scene.cross_fade("b", 1.0).unwrap();
+    scene.fast_forward(0.5);
+    assert_eq!(scene.node(scene.id("it")).unwrap().desc().image.as_ref().unwrap().region, Some([2, 0, 2, 2]));
+}

@@ -69,6 +69,8 @@ pub(crate) struct Node {
     pub corner: DVec2,
     pub size: DVec2,
     pub needs_layout: bool,
+    /// Whether a node with `restart_on_show` was hidden when that was last looked at.
+    pub was_hidden: bool,
     pub pose: Pose,
     /// What the budget counts for the description and content, and for the triangles and glyphs made from them.
     pub bytes: usize,
@@ -101,6 +103,7 @@ impl Node {
             corner: DVec2::ZERO,
             size: DVec2::ZERO,
             needs_layout: false,
+            was_hidden: false,
             bytes: 0,
             made_bytes: 0,
             painted_in: 0,
@@ -227,6 +230,7 @@ impl Tree {
     /// Says that anything about the node may have changed.
     pub fn changed(&mut self, id: NodeId) {
         self.restructured = true;
+        self.note_showing(id);
         self.invalidate_layout(id);
         self.invalidate_reach(id);
     }

@@ -42,7 +42,7 @@ impl Channel {
     /// What cannot be mixed is the new timeline's from the start, or the old one's to the end if the new has no track.
     pub fn mix(&self, from: Sample, to: Sample, share: f64) -> Sample {
         let unmixed = over(to, from);
-        if !self.property.is_numeric() || self.property.kind == Kind::Integer {
+        if !self.property.is_numeric() || matches!(self.property.kind, Kind::Integer | Kind::Integers(_)) {
             return unmixed;
         }
         let mixed = over(from, self.rest_numbers).lerp(over(to, self.rest_numbers), share);

@@ -38,6 +38,8 @@ pub(super) enum Kind {
     Number,
     Integer,
     Vector(usize),
+    /// So many integers.
+    Integers(usize),
     Color,
     Flag,
     Text,
@@ -50,7 +52,7 @@ impl Kind {
     pub fn count(self) -> usize {
         match self {
             Self::Number | Self::Integer => 1,
-            Self::Vector(count) => count,
+            Self::Vector(count) | Self::Integers(count) => count,
             Self::Color => 4,
             Self::Flag | Self::Text | Self::Path(_) | Self::Variant => 0,
         }
@@ -59,6 +61,8 @@ impl Kind {
     fn of(value: &dyn Describe, asset: Option<AssetKind>) -> Option<Self> {
         let schema = value.value_schema().when_present();
         let is_number = |value: &mut dyn Describe| value.set_to_number(0.0);
+        let are_integers =
+            matches!(schema, Schema::Vector { part, .. } | Schema::Array(part, _) if matches!(part(), Schema::Integer));
         let count = match schema {
             Schema::Flag => return Some(Self::Flag),
             Schema::Number => return Some(Self::Number),
@@ -74,7 +78,11 @@ impl Kind {
             _ => return None,
         };
         let has_number = |index| filled_in(&mut *value.clone_boxed()).part_mut(index).is_some_and(is_number);
-        (count <= MAX_NUMBERS && (0..count).all(has_number)).then_some(Self::Vector(count))
+        (count <= MAX_NUMBERS && (0..count).all(has_number)).then_some(if are_integers {
+            Self::Integers(count)
+        } else {
+            Self::Vector(count)
+        })
     }
 }
 
@@ -93,7 +101,7 @@ impl Property {
             let whole = depth.min(steps.len());
             let component = match (kind, &steps[whole..]) {
                 (Some(_), []) => Some(None),
-                (Some(Kind::Vector(_) | Kind::Color), [step]) => {
+                (Some(Kind::Vector(_) | Kind::Integers(_) | Kind::Color), [step]) => {
                     let mut vector = value.clone_boxed();
                     Some(Some(filled_in(&mut *vector).find_part(step).map_err(|error| error.within(path.clone()))?.0))
                 }
@@ -240,7 +248,7 @@ impl Property {
         let wanted = match self.kind {
             _ if self.component.is_some() => "one number".into(),
             Kind::Number | Kind::Integer => "a number".into(),
-            Kind::Vector(count) => format!("{count} numbers in round brackets, or one for all"),
+            Kind::Vector(count) | Kind::Integers(count) => format!("{count} numbers in round brackets, or one for all"),
             Kind::Color => Color::EXPECTED.into(),
             Kind::Flag => "true or false".into(),
             Kind::Text => "a text in quotes".into(),
