@@ -22,6 +22,7 @@ pub(crate) use self::{
     binding::{Animations, Animator},
     recording::Snapshot,
 };
+use crate::effect::tidy;
 
 /// An animator's timelines and transitions, before any tracks are recorded.
 struct Machine {
@@ -44,8 +45,9 @@ impl Machine {
         let mut free = names.filter(|name| !name.is_empty() && self.motion.timelines.iter().all(|it| it.name != *name));
         timeline.name = free.next().unwrap_or_default();
         let length = clip.as_ref().map(|clip| clip.length).filter(|&length| length > 0.0);
-        timeline.duration = Some(length.unwrap_or(EMPTY_LENGTH));
-        timeline.markers = clip.iter().flat_map(|clip| clip.events.clone()).collect();
+        timeline.duration = Some(length.map_or(EMPTY_LENGTH, tidy));
+        timeline.markers =
+            clip.iter().flat_map(|clip| &clip.events).map(|(time, name)| (tidy(*time), name.clone())).collect();
         self.motion.timelines.push(timeline);
         self.clips.push(clip);
         self.clips.len() - 1

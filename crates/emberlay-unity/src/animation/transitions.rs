@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
         let lap = source.and_then(|it| Some(it.duration? / it.speed)).filter(|lap| lap.is_finite()).unwrap_or(1.0);
         let unit = if saved.flag("m_HasFixedDuration", false) { 1.0 } else { lap };
         let mut transition = Transition::new()
-            .fade(tidy((saved.number("m_TransitionDuration", 0.0) * unit).clamp(0.0, 1e6)))
+            .fade(tidy(((saved.number("m_TransitionDuration", 0.0) * unit).clamp(0.0, 1e6) * 1e4).round() / 1e4))
             .offset(saved.fraction("m_TransitionOffset", 0.0));
         transition.from = source.map(|source| source.name.clone());
         transition.exit_time = saved.flag("m_HasExitTime", false).then(|| saved.number("m_ExitTime", 1.0).max(0.0));
