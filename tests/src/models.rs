@@ -5,9 +5,10 @@ use std::{f32::consts::PI, sync::Arc};
 use emberlay::{
     Clip, Color, ColorSpace, DrawList, Geometry, Mask, MaskShape, Material, Mesh, MeshData, Model, ModelInstance,
     Painter, Pixmap, Rect, Vertex, Viewport, Wrap,
-    effect::EffectPlayer,
+    effect::{EffectPlayer, EffectPool, EffectSettings, NodeKey},
     model::{
-        AlphaMode, AnimationClip, Channel, Joint, ModelData, MorphOffset, MorphTarget, Node, Part, Playback, Property,
+        AlphaMode, AnimationClip, Bone, Channel, ClipOptions, Joint, Light, ModelData, ModelFraming, MorphOffset,
+        MorphTarget, Node, Part, Playback, Property,
     },
 };
 use emberlay_assets::{Loader, MemoryFiles};
@@ -222,6 +223,72 @@ fn a_gltf_skin_bends_with_its_clip() {
     arm.playback = Some(playback);
     let bent = [(Rect::xywh(28.0, 28.0, 20.0, 5.0), RED), (Rect::xywh(28.0, 23.0, 20.0, 5.0), GREEN)];
     show("arm-bent", &mut arm).assert_pixels(boxes(&[bent, lower].concat()));
+}
+
+#[test]
+fn a_light_has_its_direction_and_colours_and_redraws_the_picture() {
+    let mut face = made_of([card_part([0.0; 2], Color::WHITE)]);
+    face.lit = true;
+    let light =
+        Light::new().color(Color::hex(0xff0000)).intensity(0.5).ambient_color(Color::hex(0xff00ff)).ambient(0.25);
+    let level = |share| (ColorSpace::Linear.encode(share) * 255.0).round() as u8;
+    for (direction, red) in [(Vec3::NEG_Z * 7.0, 0.75), (Vec3::Z, 0.25)] {
+        face.light = light.direction(direction);
+        show(&format!("light-{red}"), &mut face).assert_pixels(across_card(|_| [level(red), 0, level(0.25)]));
+    }
+}
+
+#[test]
+fn a_skin_halfway_through_a_fade_is_bent_halfway() {
+    let mut arm = load("arm.gltf");
+    arm.playback = Some(Playback::new(0, 0.5));
+    let halfway = show("arm-half-bent", &mut arm);
+    arm.play(Some("Bend"), ClipOptions::ONCE).unwrap();
+    arm.advance(1.0);
+    arm.play(None, ClipOptions::LOOP.with_fade(4.0)).unwrap();
+    arm.advance(2.0);
+    show("arm-half-faded", &mut arm).assert_same(&halfway);
+}
+
+#[test]
+fn a_framed_model_shows_its_upper_half_in_the_whole_box() {
+    let mut arm = load("arm.gltf");
+    arm.scale = None;
+    for framing in [ModelFraming::upper(0.5), ModelFraming::around(Bone::named("Elbow").offset(Vec3::Y * 0.5), 0.5)] {
+        arm.set_framing(Some(&framing)).unwrap();
+        let halves = [(Rect::xywh(24.0, 0.0, 24.0, 96.0), RED), (Rect::xywh(48.0, 0.0, 24.0, 96.0), GREEN)];
+        show("arm-framed", &mut arm).assert_pixels(boxes(&halves));
+    }
+}
+
+#[test]
+fn an_effect_on_a_bone_is_at_its_place_and_depth() {
+    let mut arm = load("arm.gltf");
+    arm.play(Some("Bend"), ClipOptions::ONCE).unwrap();
+    arm.advance(1.0);
+    // The bent arm hides the spark that is 2 behind the bone, unless the bone is 3 in front of the arm.
+    let spark = Rect::xywh(28.0, 18.0, 20.0, 20.0);
+    let upper_arm = [(Rect::xywh(28.0, 28.0, 20.0, 5.0), RED), (Rect::xywh(28.0, 23.0, 20.0, 5.0), GREEN)];
+    for (depth, spark_is_in_front) in [(0.0, false), (-3.0, true)] {
+        let bone = Some(Bone::named("Elbow").offset(vec3(0.0, -0.5, depth)));
+        let settings = EffectSettings { bone, in_model_units: true, ..Default::default() };
+        let mut pool = EffectPool::default();
+        let sparks = pool.insert(NodeKey(0), loader().effect("sparks.effect.ron").unwrap(), &settings);
+        pool.set_model(sparks, &arm, WHOLE.size());
+        pool.place(sparks, WHOLE);
+        pool.update(0.01);
+        let list = paint(96, 96, |painter| {
+            painter.model(&mut arm, WHOLE);
+            painter.share_depth(&mut arm, WHOLE);
+            pool.paint(sparks, painter);
+        });
+        let layers = [upper_arm[0], upper_arm[1], (spark, WHITE)];
+        let expected = boxes(&layers);
+        render(&format!("model-bone-{depth}"), &list).assert_pixels(|x, y| {
+            let is_compared = spark.contains(vec2(x as f32, y as f32) + 0.5) && x < 43;
+            is_compared.then(|| if spark_is_in_front { Some(WHITE) } else { expected(x, y) })?
+        });
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ pub use crate::{
     line::{ComputedUiLine, LineStyle, UiLine},
     look::{LookStyle, UiLook},
     mask::{MaskForm, UiMask, UiMaskShape, WipeStyle},
-    model::{ModelSource, UiModel},
+    model::{AnimationEnded, ModelSource, UiModel},
 };
 
 /// What most programs need.
@@ -65,12 +65,13 @@ pub mod prelude {
         effect::{Preset, Tally},
         line::{Cap, Join, PathKind},
         look,
+        model::{Bone, ModelFraming},
     };
 
     pub use crate::{
-        Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom, ParticleArrived,
-        ToEmberlay, UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiLook, UiMask, UiMaskShape,
-        UiModel, UiModelAsset, UiResources, WhenFinished,
+        AnimationEnded, Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom,
+        ParticleArrived, ToEmberlay, UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiLook, UiMask,
+        UiMaskShape, UiModel, UiModelAsset, UiResources, WhenFinished,
     };
 }
 
@@ -92,7 +93,7 @@ pub enum EmberlaySystems {
     Simulate,
     /// Records what the renderer draws.
     Paint,
-    /// Triggers [`ParticleArrived`] and [`EffectFinished`], and despawns what has finished.
+    /// Triggers [`ParticleArrived`], [`EffectFinished`] and [`AnimationEnded`], and despawns what has finished.
     Events,
     /// In `PreUpdate`: makes `Interaction` and picking follow masks and tilts.
     Picking,
@@ -133,6 +134,7 @@ impl Plugin for EmberlayPlugin {
                     (effect::bind_effects, effect::place_effects, effect::update_effects).chain().in_set(Simulate),
                     paint::paint.in_set(Paint),
                     effect::report_events.in_set(Events),
+                    model::report_model_events.in_set(Events),
                 ),
             )
             .add_systems(PostUpdate, room::give_widgets_room.in_set(UiSystems::Prepare))

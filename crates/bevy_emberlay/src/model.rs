@@ -6,7 +6,7 @@ use bevy::{
 };
 use emberlay::{
     ColorSpace, Model, ModelInstance,
-    model::{ModelData, Part},
+    model::{ClipOptions, Light, ModelData, ModelFraming, Part},
 };
 
 use crate::{
@@ -41,8 +41,14 @@ pub struct UiModel {
     pub color: Color,
     /// Logical pixels in one of the model's units; or else the model fits the node's box.
     pub scale: Option<f32>,
-    /// Whether a fixed light, from the viewer's upper left, shades the model.
+    /// Whether the `light` shades the model.
     pub lit: bool,
+    /// White and from the viewer's upper left by default. Its direction is in effect space, with z into the screen.
+    #[reflect(ignore, clone)]
+    pub light: Light,
+    /// The part of the model that fills the node's height, as for a bust. The rest is still drawn, so clip the node.
+    #[reflect(ignore, clone)]
+    pub framing: Option<ModelFraming>,
     /// Turns the model, in Bevy's 3D axes: x right, y up and z towards the viewer.
     pub rotation: Quat,
     /// Turns the model further about this axis, by the axis's length in radians each second.
@@ -53,12 +59,24 @@ pub struct UiModel {
     ///
     /// A clip that does not loop also starts again when the component is inserted again.
     pub animation: Option<String>,
-    /// Whether the clip starts again at its end, or holds its last pose.
+    /// Whether the clip starts again at its end, or holds its last pose and triggers [`AnimationEnded`].
     pub looping: bool,
-    /// Multiplies the time that passes for the clip.
+    /// The seconds over which the next clip takes over from the pose before.
+    pub fade: f32,
+    /// Multiplies the time that passes for clips and their fades.
     pub speed: f32,
     /// The time that the model spins and plays by.
     pub clock: Clock,
+}
+
+/// A clip of a [`UiModel`] that does not loop has come to its end. The event is triggered once for each playing.
+#[derive(EntityEvent, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct AnimationEnded {
+    /// The model's node.
+    pub entity: Entity,
+    /// The clip's name.
+    pub animation: String,
 }
 
 /// What a [`UiModel`] shows.
@@ -91,11 +109,14 @@ impl From<ModelSource> for UiModel {
             color: Color::WHITE,
             scale: None,
             lit: true,
+            light: Light::default(),
+            framing: None,
             rotation: Quat::IDENTITY,
             spin: Vec3::ZERO,
             field_of_view: None,
             animation: None,
             looping: true,
+            fade: 0.0,
             speed: 1.0,
             clock: Clock::Virtual,
         }
@@ -133,6 +154,16 @@ impl UiModel {
         Self { lit: false, ..self }
     }
 
+    /// Sets [`light`](Self::light).
+    pub fn with_light(self, light: Light) -> Self {
+        Self { light, ..self }
+    }
+
+    /// Sets [`framing`](Self::framing).
+    pub fn with_framing(self, framing: ModelFraming) -> Self {
+        Self { framing: Some(framing), ..self }
+    }
+
     /// Sets [`rotation`](Self::rotation).
     pub fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
@@ -156,6 +187,11 @@ impl UiModel {
     /// Clears [`looping`](Self::looping).
     pub fn once(self) -> Self {
         Self { looping: false, ..self }
+    }
+
+    /// Sets [`fade`](Self::fade).
+    pub fn with_fade(self, seconds: f32) -> Self {
+        Self { fade: seconds, ..self }
     }
 
     /// Sets [`speed`](Self::speed).
@@ -218,7 +254,7 @@ fn start_afresh(mut world: DeferredWorld, context: HookContext) {
     let Some(&UiModel { looping, spin, .. }) = world.get(context.entity) else { return };
     let Some(mut state) = world.get_mut::<ModelState>(context.entity) else { return };
     if !looping && let Some(instance) = &mut state.instance {
-        instance.playback = None;
+        instance.restart_animation();
     }
     if spin == Vec3::ZERO {
         state.spun = Quat::IDENTITY;
@@ -247,11 +283,12 @@ pub(crate) fn update_models(
         let seconds = clocks.delta(model.clock);
 
         instance.advance(seconds * model.speed);
-        if let Err(error) = instance.set_animation(model.animation.as_deref()) {
+        let options = ClipOptions { looping: model.looping, fade: model.fade };
+        if let Err(error) = instance.play(model.animation.as_deref(), options) {
             error!("{name} is at rest: {error}");
         }
-        if let Some(playback) = &mut instance.playback {
-            playback.looping = model.looping;
+        if let Err(error) = instance.set_framing(model.framing.as_ref()) {
+            error!("{name} is not framed on its bone: {error}");
         }
 
         if model.spin != Vec3::ZERO && model.spin.length().is_finite() {
@@ -263,6 +300,15 @@ pub(crate) fn update_models(
         instance.color = to_emberlay(model.color);
         instance.scale = model.scale;
         instance.lit = model.lit;
+        instance.light = model.light;
         instance.field_of_view = model.field_of_view;
+    }
+}
+
+pub(crate) fn report_model_events(models: Query<(Entity, &ModelState), With<UiModel>>, mut commands: Commands) {
+    for (entity, state) in &models {
+        if let Some(animation) = state.instance.as_ref().and_then(ModelInstance::ended_animation) {
+            commands.trigger(AnimationEnded { entity, animation: animation.into() });
+        }
     }
 }

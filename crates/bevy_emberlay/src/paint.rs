@@ -41,6 +41,7 @@ pub(crate) struct Content {
     line: Option<(&'static UiLine, &'static mut ComputedUiLine)>,
     model: Option<(&'static UiModel, &'static mut ModelState)>,
     effect: Option<&'static UiEffectPlayer>,
+    on_parent: Option<(&'static UiEffect, &'static ChildOf)>,
 }
 
 type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>)>;
@@ -93,7 +94,6 @@ pub(crate) fn paint(
         let mut painter = Painter::new(list, viewport.with_time(times.game));
         painter.set_target_from_local(Affine2::IDENTITY);
         for node in nodes {
-            let Ok(content) = contents.get_mut(node.entity) else { continue };
             segments.push((painter.split(), node.stack_index));
             painter.scoped(|painter| {
                 let in_tree = tree.node(node.stack_index);
@@ -104,11 +104,27 @@ pub(crate) fn paint(
                 if in_tree.overflow_clip.is_some() {
                     painter.clip(in_tree.clip);
                 }
+                share_depth_of_parent(painter, &mut contents, node.entity);
+                let Ok(content) = contents.get_mut(node.entity) else { return };
                 painter.transform(content.node.target_from_node());
                 paint_node(painter, content, &mut pool.0);
             });
         }
     }
+}
+
+/// For an effect on a bone of its parent's model.
+fn share_depth_of_parent(painter: &mut Painter, contents: &mut Query<Content, HasContent>, entity: Entity) {
+    let on_parent = contents.get(entity).ok().filter(|content| content.model.is_none()).and_then(|it| it.on_parent);
+    let Some(parent) = on_parent.and_then(|(effect, child_of)| effect.bone.as_ref().map(|_| child_of.parent())) else {
+        return;
+    };
+    let Ok(ContentItem { node, model: Some((_, state)), .. }) = contents.get_mut(parent) else { return };
+    let Some(model) = &mut state.into_inner().instance else { return };
+    let outer = painter.target_from_local();
+    painter.transform(node.target_from_node());
+    painter.share_depth(model, node.rect());
+    painter.set_target_from_local(outer);
 }
 
 fn paint_node(painter: &mut Painter, content: ContentItem, pool: &mut EffectPool) {

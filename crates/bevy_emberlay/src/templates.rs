@@ -11,8 +11,9 @@ use bevy::{
 };
 use emberlay::{
     Blend, Look, Overrides, Wipe,
-    effect::{Payload, Preset},
+    effect::{ParameterValues, Payload, Preset},
     look::{Face, Filter},
+    model::{Bone, Light, ModelFraming},
 };
 
 use crate::{
@@ -125,6 +126,8 @@ template!(UiEffectTemplate for UiEffect {
     pub tint: Color,
     pub scale: Option<f32>,
     pub in_model_units: bool,
+    pub bone: Option<Bone>,
+    pub parameters: ParameterValues,
     pub speed: f32,
     pub rate: f32,
     pub clock: Clock,
@@ -202,11 +205,14 @@ template!(UiModelTemplate for UiModel {
     pub color: Color,
     pub scale: Option<f32>,
     pub lit: bool,
+    pub light: Light,
+    pub framing: Option<ModelFraming>,
     pub rotation: Quat,
     pub spin: Vec3,
     pub field_of_view: Option<f32>,
     pub animation: ClipNameTemplate,
     pub looping: bool,
+    pub fade: f32,
     pub speed: f32,
     pub clock: Clock,
 });

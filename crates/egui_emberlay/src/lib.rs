@@ -50,7 +50,7 @@ pub use crate::{
     look::UiLook,
     scopes::{DrawnMask, UiExt},
     spot::Attach,
-    widgets::{Canvas, EffectOutput, EffectView, LineView, ModelView, Preview},
+    widgets::{Canvas, EffectOutput, EffectView, LineView, ModelOutput, ModelView, Preview},
 };
 
 /// The views, the presets, looks and the traits that bring methods.

@@ -38,11 +38,14 @@ impl States {
     /// Paints a drawing if it is in sight, after calling `begin`. Returns whether it needs another pass.
     pub fn paint(&mut self, drawing: Drawing, painter: &mut Painter, begin: impl FnOnce(&mut Painter)) -> bool {
         let state: &mut dyn Draw = match self.entries.get_mut(drawing) {
-            Some(&mut State::Effect(EffectState { effect, .. })) => {
+            Some(&mut State::Effect(EffectState { effect, model, .. })) => {
                 if !self.pool.look_closely_for(effect, painter) {
                     return self.pool.is_in_flight(effect);
                 }
                 begin(painter);
+                if let Some(State::Model(model)) = model.and_then(|model| self.entries.get_mut(model)) {
+                    model.share_depth(painter);
+                }
                 self.pool.paint(effect, painter);
                 return self.pool.is_moving(effect);
             }

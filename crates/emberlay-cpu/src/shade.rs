@@ -257,11 +257,11 @@ impl<'a, S: Simd> PixelShader<'a, S> {
     /// The twin of [`Occluder::visibility`].
     #[inline(always)]
     fn occlude(&mut self, occluder: &Occluder, depth: Vec3, patches: &[Patch]) {
-        let Occluder { ref picture, origin, depth_scale, soft_distance } = *occluder;
+        let Occluder { ref picture, origin, depth_scale, depth_offset, soft_distance } = *occluder;
         let simd = self.simd;
         let model = self.pass.pictures.model(picture);
         for (patch, weight) in patches.iter().zip(&mut self.weights) {
-            let depth = on_plane(depth * depth_scale, patch.centers(simd));
+            let depth = on_plane(depth * depth_scale, patch.centers(simd)) + depth_offset;
             let mut visible = splat(simd, 0.0);
             for samples in model.depths_in_block((self.origin + patch.corner - origin).as_ivec2()) {
                 visible += saturate((Lanes::load_array(simd, samples) - depth) * soft_distance.recip());

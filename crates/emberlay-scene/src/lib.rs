@@ -55,7 +55,7 @@ pub use crate::text::TextMeasurer;
 pub use crate::{
     asset::SceneAsset,
     effects::NodeEvent,
-    motion::NodeMotionEvent,
+    motion::{AnimationEnded, NodeMotionEvent},
     preset::{ScenePreset, UnknownScenePreset},
     scene::{NodeClip, NodeRef, Scene, TreeError},
     tree::NodeId,

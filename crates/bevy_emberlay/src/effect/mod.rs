@@ -6,7 +6,8 @@ mod systems;
 use bevy::prelude::*;
 use emberlay::{
     Overrides,
-    effect::{EffectSettings, NodePart, Payload, Preset},
+    effect::{EffectSettings, NodePart, ParameterValue, ParameterValues, Payload, Preset},
+    model::Bone,
 };
 
 pub use self::player::{UiEffectPlayer, UiEffectPool};
@@ -48,6 +49,15 @@ pub struct UiEffect {
     ///
     /// `scale` is then the model's units in one of the effect's, and 1 by default.
     pub in_model_units: bool,
+    /// The bone that the effect follows, on screen and in depth: one of the node's [`UiModel`](crate::UiModel), or else
+    /// of its parent's. So a model can have any number of effects as its children.
+    #[reflect(ignore, clone)]
+    pub bone: Option<Bone>,
+    /// Values for the effect's parameters by name, and for its emitters by path, such as `emitters[0].rate`.
+    ///
+    /// They may change in each frame, and live particles play on. A wrong key or type is logged once.
+    #[reflect(ignore, clone)]
+    pub parameters: ParameterValues,
     /// Multiplies the time that passes, by 0 to 100.
     pub speed: f32,
     /// Multiplies every rate and burst.
@@ -76,7 +86,7 @@ pub struct UiEffect {
     ///
     /// Tint and overrides are still the node's own. An effect that ends is shared among the nodes that start it in one
     /// frame. [`EffectSettings::shared`] says which effects cannot be shared. Controls other than `teleport`, `play`
-    /// and `restart` take a node out of sharing, until it is restarted.
+    /// and `restart`, and a change of `parameters`, take a node out of sharing, until it is restarted.
     pub shared: Option<u16>,
     /// Replaces values of the effect's materials, such as a shader's parameters, for this node alone.
     #[reflect(ignore, clone)]
@@ -167,6 +177,8 @@ impl UiEffect {
             tint: Color::WHITE,
             scale,
             in_model_units,
+            bone: None,
+            parameters: ParameterValues::new(),
             speed: time_scale,
             rate,
             clock: Clock::Virtual,
@@ -206,6 +218,25 @@ impl UiEffect {
     /// Sets [`in_model_units`](#structfield.in_model_units).
     pub fn in_model_units(self) -> Self {
         Self { in_model_units: true, ..self }
+    }
+
+    /// Sets [`bone`](Self::bone).
+    pub fn with_bone(self, bone: impl Into<Bone>) -> Self {
+        Self { bone: Some(bone.into()), ..self }
+    }
+
+    /// Sets one of the [`parameters`](Self::parameters).
+    pub fn with_parameter(mut self, key: &str, value: impl Into<ParameterValue>) -> Self {
+        self.set_parameter(key, value);
+        self
+    }
+
+    /// The same on a component that is playing. A key that is there already allocates nothing.
+    pub fn set_parameter(&mut self, key: &str, value: impl Into<ParameterValue>) {
+        match self.parameters.get_mut(key) {
+            Some(known) => *known = value.into(),
+            None => _ = self.parameters.insert(key.into(), value.into()),
+        }
     }
 
     /// Sets [`speed`](Self::speed).
@@ -285,6 +316,7 @@ impl UiEffect {
         EffectSettings {
             scale: self.scale,
             in_model_units: self.in_model_units,
+            bone: self.bone.clone(),
             time_scale: self.speed,
             unscaled_time: self.clock == Clock::Real,
             rate: self.rate,

@@ -84,6 +84,7 @@ pub(crate) fn bind_effects(
         pool.set_frozen(effect, false);
         if is_new || was_frozen || component.is_changed() {
             pool.set_settings(effect, &component.settings());
+            pool.set_parameters(effect, &component.parameters);
             if let Some(style) = pool.style_mut(effect) {
                 style.color = component.color.map(to_emberlay);
                 style.tint = to_emberlay(component.tint);
@@ -97,12 +98,13 @@ pub(crate) fn bind_effects(
     }
 }
 
-/// What an effect can emit from or measure by.
-type Companions = (Option<(&'static UiLine, &'static ComputedUiLine)>, Option<&'static ModelState>);
+/// What an effect can emit from, and where to look for its model.
+type Companions = (Option<(&'static UiLine, &'static ComputedUiLine)>, Option<&'static ChildOf>);
 
 pub(crate) fn place_effects(
     mut effects: Query<(Entity, &UiEffect, &mut UiEffectPlayer, NodeBox, Companions)>,
     pool: ResMut<UiEffectPool>,
+    models: Query<(&ModelState, NodeBox)>,
     boxes: EffectBoxes,
     tree: Res<Tree>,
 ) {
@@ -112,7 +114,7 @@ pub(crate) fn place_effects(
         Some(TargetPlace { center: target.center(), is_hidden: !tree.node(target.stack_index.0).displayed })
     };
     pool.begin_view();
-    for (entity, component, mut player, node, (line, model)) in &mut effects {
+    for (entity, component, mut player, node, (line, child_of)) in &mut effects {
         let Some(effect) = player.effect() else { continue };
         let in_tree = tree.node(node.stack_index.0);
         let player = player.bypass_change_detection();
@@ -124,8 +126,10 @@ pub(crate) fn place_effects(
             continue;
         }
 
-        if let Some(model) = model.and_then(|model| model.instance.as_ref()) {
-            pool.set_model(effect, model, node.rect().size());
+        let of_parent = || models.get(child_of.filter(|_| component.bone.is_some())?.parent()).ok();
+        if let Some((ModelState { instance: Some(model), .. }, model_box)) = models.get(entity).ok().or_else(of_parent)
+        {
+            pool.set_model(effect, model, model_box.rect().size());
         }
         let world = component.world.or(in_tree.scroller);
         let world = world.and_then(|world| Some(boxes.nodes.get(world).ok()?.as_world(world)));

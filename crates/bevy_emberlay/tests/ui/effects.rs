@@ -34,6 +34,18 @@ fn a_particle_and_a_node_of_one_colour_match() {
 }
 
 #[test]
+fn a_parameter_can_change_while_the_effect_plays() {
+    on_stage(|stage| {
+        const SIZE: &str = "emitters[0].size_over_life";
+        let asset = stage.add(UiEffectAsset::new(square(10.0, Blend::Alpha).size_over_life(1)));
+        let effect = stage.spawn((full(), UiEffect::new(asset).with_parameter(SIZE, 2.0)));
+        assert_eq!(stage.picture().extent(Color::WHITE), Some([54, 54, 20, 20]));
+        stage.edit::<UiEffect>(effect).set_parameter(SIZE, 4.0);
+        assert_eq!(stage.picture().extent(Color::WHITE), Some([44, 44, 40, 40]));
+    });
+}
+
+#[test]
 fn a_color_replaces_the_hue_and_can_change_while_the_effect_plays() {
     on_stage(|stage| {
         let red = square(20.0, Blend::Alpha).color(emberlay::Color::hex(0xff0000));

@@ -3,7 +3,7 @@ use bevy_emberlay::{
     ComputedUiLine,
     emberlay::{
         self, Blend,
-        model::{AnimationClip, Channel, ModelData, Part},
+        model::{AnimationClip, Channel, Light, ModelData, Part},
         particles::Burst,
     },
     prelude::*,
@@ -116,19 +116,59 @@ fn a_mesh_that_cannot_be_drawn_logs_one_error() {
     });
 }
 
+/// A white square of side 1 on the bone "body", which the clip "slide" takes 10 to the right in a second.
+fn slider(stage: &mut Stage) -> Handle<UiModelAsset> {
+    let mut data = ModelData::default();
+    let mut part = Part::new(emberlay::builtin::mesh("builtin:quad").unwrap());
+    part.node = Some(0);
+    data.parts.push(part);
+    data.nodes.push(default());
+    data.nodes[0].name = "body".into();
+    let (mut slide, mut channel) = (AnimationClip::default(), Channel::default());
+    (channel.times, channel.values) = (vec![0.0, 1.0], vec![Vec4::ZERO, Vec4::X * 10.0]);
+    (slide.name, slide.channels) = ("slide".into(), vec![channel]);
+    data.animations.push(slide);
+    stage.add(UiModelAsset::from(emberlay::Model::new(data).unwrap()))
+}
+
+#[test]
+fn a_clip_ends_once_and_fades_to_the_next_pose() {
+    #[derive(Component)]
+    struct Ended(Vec<String>);
+    on_stage(|stage| {
+        let model = UiModel::new(slider(stage)).unlit().with_scale(4.0).with_animation("slide").once().with_fade(0.2);
+        let node = stage.spawn((full(), model, Ended(Vec::new())));
+        stage.world_mut().entity_mut(node).observe(|event: On<AnimationEnded>, mut nodes: Query<&mut Ended>| {
+            nodes.get_mut(event.entity).unwrap().0.push(event.animation.clone());
+        });
+        stage.run(80);
+        assert_eq!(stage.get::<Ended>(node).0, ["slide"]);
+        stage.edit::<UiModel>(node).animation = None;
+        stage.run(5);
+        assert_eq!(stage.picture().extent(Color::WHITE), Some([82, 62, 4, 4]));
+    });
+}
+
+#[test]
+fn a_childs_effect_follows_a_bone_in_the_depth_of_a_framed_and_lit_model() {
+    on_stage(|stage| {
+        let light = Light::new().intensity(0.0).ambient(1.0).ambient_color(emberlay::Color::hex(0x0000ff));
+        let model = UiModel::new(slider(stage)).with_light(light).with_framing(ModelFraming::upper(4.0).top(2.5));
+        let node = stage.spawn((full(), model));
+        for (x, depth, color) in [(-0.5, 1.0, RED), (0.5, -1.0, GREEN)] {
+            let effect = stage.square(0.5, color).in_model_units();
+            stage.child(node, effect.with_bone(Bone::named("body").offset(vec3(x, 0.0, depth))));
+        }
+        let picture = stage.picture();
+        let extents = [RED, BLUE, GREEN].map(|color| picture.extent(color).unwrap());
+        assert_eq!(extents, [[40, 56, 8, 16], [48, 48, 32, 32], [72, 56, 16, 16]]);
+    });
+}
+
 #[test]
 fn a_clip_plays_by_its_name() {
     on_stage(|stage| {
-        let mut data = ModelData::default();
-        let mut part = Part::new(emberlay::builtin::mesh("builtin:quad").unwrap());
-        part.node = Some(0);
-        data.parts.push(part);
-        data.nodes.push(default());
-        let (mut slide, mut channel) = (AnimationClip::default(), Channel::default());
-        (channel.times, channel.values) = (vec![0.0, 1.0], vec![Vec4::ZERO, Vec4::X * 10.0]);
-        (slide.name, slide.channels) = ("slide".into(), vec![channel]);
-        data.animations.push(slide);
-        let model = stage.add(UiModelAsset::from(emberlay::Model::new(data).unwrap()));
+        let model = slider(stage);
         let node = stage.spawn((full(), UiModel::new(model).unlit().with_scale(10.0).with_animation("slide")));
         assert_eq!(stage.picture().extent(Color::WHITE), Some([59, 59, 10, 10]));
         assert_eq!(stage.picture().extent(Color::WHITE), Some([61, 59, 10, 10]));

@@ -64,6 +64,7 @@ fn sliding_quad() -> Model {
     clip.channels.push(channel);
     let mut data = ModelData::default();
     data.nodes.push(Default::default());
+    data.nodes[0].name = "quad".into();
     data.parts.push(part);
     data.animations.push(clip);
     Model::new(data).unwrap()
@@ -81,6 +82,52 @@ fn an_animation_reaches_in_from_a_box_that_is_out_of_view_and_rests_when_it_cann
     assert!(app.wants_repaint());
     *app.state() = -300.0;
     assert!(!app.wants_repaint());
+}
+
+#[test]
+fn a_clip_that_plays_once_ends_in_one_pass_and_then_asks_for_no_repaint() {
+    let quad = sliding_quad();
+    let mut app = App::with_state((false, 0), |ui, (restarts, ends)| {
+        let slot = widget(ui, xywh(-500.0, 0.0, 50.0, 50.0));
+        let view = ModelView::new(&quad).animation("slide").once().speed(200.0).restart_if(std::mem::take(restarts));
+        *ends += u32::from(view.over(ui, &slot).animation_ended);
+    });
+    for expected in [1, 2] {
+        assert!(app.wants_repaint());
+        app.play(1.0);
+        assert_eq!((app.state().1, app.wants_repaint()), (expected, false));
+        app.state().0 = true;
+    }
+}
+
+#[test]
+fn an_effect_follows_a_models_bone_in_its_depth() {
+    let (quad, square) = (sliding_quad(), square(2.0));
+    let mut app = App::with_state(1.0, |ui, depth| {
+        let slot = widget(ui, xywh(0.0, 50.0, 50.0, 50.0));
+        let bone = emberlay::model::Bone::named("quad").offset(glam::Vec3::Z * *depth);
+        let view = ModelView::new(&quad).unlit().tint(Color32::BLUE).animation("slide");
+        view.effect(EffectView::new(&square).bone(bone)).over(ui, &slot);
+    });
+    app.play(0.6);
+    let picture = app.picture();
+    assert_eq!(
+        [RED, BLUE].map(|color| picture.bounds_of(color)),
+        [xywh(75.0, 25.0, 100.0, 100.0), xywh(100.0, 50.0, 50.0, 50.0)]
+    );
+    *app.state() = -1.0;
+    assert_eq!(app.picture().at(125, 75), RED);
+}
+
+#[test]
+fn a_parameter_changes_an_effect_while_it_plays() {
+    let growing = compile(square_emitter(10.0).size_over_life(1));
+    let mut app = App::with_state(2.0, |ui, size| {
+        ui.add(EffectView::new(&growing).parameter("emitters.square.size_over_life", *size));
+    });
+    assert_eq!(app.picture().bounds_of(RED), xywh(40.0, 40.0, 20.0, 20.0));
+    *app.state() = 4.0;
+    assert_eq!(app.picture().bounds_of(RED), xywh(30.0, 30.0, 40.0, 40.0));
 }
 
 #[test]

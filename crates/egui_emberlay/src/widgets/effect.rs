@@ -1,12 +1,15 @@
 use egui::{AsIdSalt, Color32, Context, CornerRadius, Id, Pos2, Response, Ui, Vec2, Widget};
 use emberlay::{
     Color, Corners,
-    effect::{EffectAsset, EffectPlayer, EffectSettings, NodeKey, Payload},
+    effect::{EffectAsset, EffectPlayer, EffectSettings, NodeKey, ParameterValue, ParameterValues, Payload},
+    model::Bone,
 };
 
 use super::{Burst, DEFAULT_SIZE, EffectState};
 use crate::{
-    ToEmberlay, host,
+    ToEmberlay,
+    entries::Drawing,
+    host,
     spot::{Show, Spot, global_rect},
 };
 
@@ -16,7 +19,7 @@ use crate::{
 #[must_use = "add it to a Ui, attach it to a widget, or let it burst"]
 pub struct EffectView<'a> {
     size: Vec2,
-    request: Request,
+    pub(super) request: Request,
     control: Option<Control<'a>>,
 }
 
@@ -28,6 +31,9 @@ pub(crate) struct Request {
     pub id_salt: Option<Id>,
     /// Without those that follow from the fields below.
     pub settings: EffectSettings,
+    pub parameters: ParameterValues,
+    /// The model in whose units and depth the effect plays.
+    pub model: Option<Drawing>,
     pub color: Option<Color>,
     pub tint: Color,
     pub radius: Corners,
@@ -45,7 +51,8 @@ impl Request {
         let (own, defaults) = (&self.settings, EffectSettings::DEFAULT);
         EffectSettings {
             scale: own.scale,
-            in_model_units: defaults.in_model_units,
+            in_model_units: self.model.is_some(),
+            bone: own.bone.clone(),
             time_scale: own.time_scale,
             unscaled_time: defaults.unscaled_time,
             rate: own.rate,
@@ -87,6 +94,8 @@ impl<'a> EffectView<'a> {
             asset: effect.into(),
             id_salt: None,
             settings: EffectSettings::default(),
+            parameters: ParameterValues::new(),
+            model: None,
             color: None,
             tint: Color::WHITE,
             radius: Corners::ZERO,
@@ -148,11 +157,25 @@ impl<'a> EffectView<'a> {
         self
     }
 
+    /// Sets one of the effect's parameters by name, or an emitter's value by its path, such as `emitters[0].rate`.
+    ///
+    /// The value may change in each pass, and live particles play on. A wrong key or type is logged once.
+    pub fn parameter(mut self, key: &str, value: impl Into<ParameterValue>) -> Self {
+        self.request.parameters.insert(key.into(), value.into());
+        self
+    }
+
+    /// Has the effect follow a bone, on screen and in depth, when it is [given to a model](crate::ModelView::effect).
+    pub fn bone(mut self, bone: impl Into<Bone>) -> Self {
+        self.request.settings.bone = Some(bone.into());
+        self
+    }
+
     /// Shows one of this many simulations that all like views share, instead of one of its own.
     ///
     /// Views are alike when only colour and tint differ, and their box too unless particles are born on it. A view that
-    /// flies to a target has its own simulation, and so has one from the moment that it is stopped, triggered or
-    /// given a [`control`](Self::control).
+    /// flies to a target has its own simulation, and so has one from the moment that it is stopped, triggered,
+    /// given a [`control`](Self::control) or other [parameters](Self::parameter).
     pub fn shared(mut self, variants: u16) -> Self {
         self.request.settings.shared = variants.max(1).into();
         self

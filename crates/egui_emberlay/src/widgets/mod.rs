@@ -11,7 +11,7 @@ pub use self::{
     canvas::Canvas,
     effect::{EffectOutput, EffectView},
     line::LineView,
-    model::ModelView,
+    model::{ModelOutput, ModelView},
     preview::Preview,
 };
 pub(crate) use self::{

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     ToEmberlay,
+    entries::Drawing,
     spot::Spot,
     state::{State, States},
 };
@@ -23,6 +24,8 @@ const MAX_BURSTS: usize = 256;
 
 pub(crate) struct EffectState {
     pub effect: EffectId,
+    /// The model that the effect is on in this pass.
+    pub model: Option<Drawing>,
     asset: EffectAsset,
     id_salt: Option<Id>,
     waits: bool,
@@ -42,7 +45,11 @@ impl EffectState {
             return EffectOutput::default();
         };
         state.command(pool, spot.ctx, request);
-        let output = state.update(pool, spot, request, control);
+        let effect = state.take_request(pool, request);
+        if let Some(State::Model(model)) = request.model.and_then(|model| entries.get_mut(model)) {
+            model.carry(pool, effect);
+        }
+        let output = Self::update(effect, pool, spot, request, control);
         if output.playing {
             spot.mark(drawing);
         }
@@ -59,6 +66,7 @@ impl EffectState {
         pool.start(effect, request.payload.clone().filter(|_| request.emitting && !waits));
         Self {
             effect,
+            model: None,
             asset: request.asset.clone(),
             id_salt: request.id_salt,
             waits,
@@ -89,29 +97,41 @@ impl EffectState {
         [start, carry, stop].into_iter().flatten().for_each(|command| pool.command(self.effect, command));
     }
 
-    fn update(&self, pool: &mut EffectPool, spot: &Spot, request: &Request, control: Option<Control>) -> EffectOutput {
+    fn take_request(&mut self, pool: &mut EffectPool, request: &Request) -> EffectId {
+        self.model = request.model;
         pool.set_source(self.effect, request.asset.clone());
         pool.set_settings(self.effect, &request.settings());
+        pool.set_parameters(self.effect, &request.parameters);
         if pool.style(self.effect).is_some_and(|style| style.color != request.color || style.tint != request.tint)
             && let Some(style) = pool.style_mut(self.effect)
         {
             style.color = request.color;
             style.tint = request.tint;
         }
+        self.effect
+    }
+
+    fn update(
+        effect: EffectId,
+        pool: &mut EffectPool,
+        spot: &Spot,
+        request: &Request,
+        control: Option<Control>,
+    ) -> EffectOutput {
         let placement = Placement::new(RoundedRect::new(spot.rect.to_emberlay(), request.radius))
             .with_transform(spot.to_global.to_emberlay())
             .in_world(spot.world())
             .with_target(request.target.map(ToEmberlay::to_emberlay))
             .with_screen(spot.ctx.viewport_rect().size().to_emberlay());
-        pool.place(self.effect, placement);
+        pool.place(effect, placement);
         match control {
-            Some(control) if self.waits => pool.control_bursts(self.effect, control),
-            Some(control) => pool.control(self.effect, control),
+            Some(control) if request.trigger.is_some() => pool.control_bursts(effect, control),
+            Some(control) => pool.control(effect, control),
             None => {}
         }
-        pool.update_one(self.effect);
+        pool.update_one(effect);
 
-        let mut output = EffectOutput { playing: !pool.is_finished(self.effect), ..EffectOutput::default() };
+        let mut output = EffectOutput { playing: !pool.is_finished(effect), ..EffectOutput::default() };
         for event in pool.events() {
             match event.kind {
                 EffectEventKind::Run { event: Event::Arrived { .. }, .. } => output.arrivals += 1,

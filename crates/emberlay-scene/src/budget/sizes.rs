@@ -13,8 +13,8 @@ use emberlay::{
 use crate::{
     content::Content,
     desc::{
-        EffectDesc, Filter, GradientDesc, ImageDesc, LineDesc, MaskDesc, NodeDesc, ShapeOutline, TextDesc, Track,
-        Variation,
+        EffectDesc, Filter, GradientDesc, ImageDesc, LineDesc, MaskDesc, ModelDesc, NodeDesc, ShapeOutline, TextDesc,
+        Track, Variation,
     },
     tree::Node,
 };
@@ -64,7 +64,9 @@ impl NodeDesc {
             part(&self.mesh, |mesh| list(&mesh.vertices) + list(&mesh.triangles) + material(&mesh.material)),
             // A line keeps a copy of its description.
             2 * part(&self.line, line),
-            part(&self.model, |model| name(&model.animation) + model.effects.iter().map(effect).sum::<usize>()),
+            part(&self.model, |model| {
+                name(&model.animation) + framed_bone(model) + model.effects.iter().map(effect).sum::<usize>()
+            }),
             part(&self.text, |text| text.shown_length() + name(&text.font)),
             self.effect.as_deref().map_or(0, effect),
             part(&self.scene, |scene| variations(&scene.with)),
@@ -174,10 +176,16 @@ fn image(desc: &ImageDesc) -> usize {
     desc.material.as_ref().map_or(0, material)
 }
 
+fn framed_bone(desc: &ModelDesc) -> usize {
+    desc.framing.iter().flat_map(|framing| &framing.bone).map(|bone| bone.name.len()).sum()
+}
+
 fn effect(desc: &EffectDesc) -> usize {
     let target = desc.attractor.as_ref().map_or(0, |attractor| 2 * attractor.target.len());
+    let parameters = desc.parameters.keys().map(|key| PART + key.len()).sum::<usize>();
+    let bone = desc.bone.as_ref().map_or(0, |bone| bone.name.len());
     // An effect's run keeps a copy of its description.
-    2 * (size_of_val(desc) + name(&desc.space) + target + list(&desc.material.parameters))
+    2 * (size_of_val(desc) + name(&desc.space) + target + parameters + bone + list(&desc.material.parameters))
 }
 
 fn line(desc: &LineDesc) -> usize {

@@ -3,14 +3,13 @@
 mod assets;
 mod image;
 mod mesh;
+mod model;
 mod soft;
 
 use std::fmt::Display;
 
-use emberlay::{
-    AssetPath, Gradient, Image, ModelInstance, Outline, Rect, effect::EffectAsset, line::Line, model::UnknownAnimation,
-};
-use emberlay_assets::{Error, Loader};
+use emberlay::{AssetPath, Gradient, Image, Outline, Rect, effect::EffectAsset, line::Line};
+use emberlay_assets::Error;
 use emberlay_base::describe::FieldPath;
 
 use self::soft::SoftBox;
@@ -18,10 +17,11 @@ pub(crate) use self::{
     assets::{Assets, FontRole, NestedScene, from_outermost},
     image::NodeImage,
     mesh::FlatMesh,
+    model::{NodeModel, check_clip},
 };
 use crate::{
     budget::{Budget, shaped_text, stroked_line},
-    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, ModelDesc, NodeDesc},
+    desc::{self, FillDesc, InvalidValue, LineDesc, MaskDesc, NodeDesc},
     text::Text,
     tree::Node,
 };
@@ -94,7 +94,7 @@ pub(crate) struct Content {
     pub image: Option<Box<NodeImage>>,
     pub mesh: Option<Box<FlatMesh>>,
     pub line: Option<Box<Line>>,
-    pub model: Option<Box<ModelInstance>>,
+    pub model: Option<Box<NodeModel>>,
     pub text: Option<Box<Text>>,
     pub mask: Option<Box<MaskSources>>,
     /// One for each of [`NodeDesc::effects`].
@@ -165,7 +165,11 @@ impl Content {
                 line.set_dash_offset(desc.dash_offset);
                 true
             }),
-            Part::Model | Part::Text | Part::Mask | Part::Filters | Part::Effects => None,
+            Part::Model => self.model.as_mut().zip(desc.model.as_ref()).map(|(model, desc)| {
+                model.take_view(desc);
+                true
+            }),
+            Part::Text | Part::Mask | Part::Filters | Part::Effects => None,
         };
         taken == Some(true)
     }
@@ -215,6 +219,8 @@ impl Content {
             };
         }
         let effects = is_wanted(Part::Effects).then(|| assets.effects(new)).transpose()?;
+        let model = new.model.as_ref().filter(|_| is_wanted(Part::Model)).map(|desc| NodeModel::load(desc, assets));
+        let model = model.transpose().map_err(|error| error.within("model"))?;
         if is_wanted(Part::Filters) {
             assets.load_filters(new.look_view())?;
         }
@@ -223,9 +229,13 @@ impl Content {
             image, Image: NodeImage::load;
             mesh, Mesh: FlatMesh::load;
             line, Line: line;
-            model, Model: model;
             text, Text: text;
             mask, Mask: mask;
+        }
+        match (&mut self.model, model.zip(new.model.as_ref())) {
+            (Some(own), Some((edited, desc))) => own.replace(edited, desc),
+            (own, model) if is_wanted(Part::Model) => *own = model.map(|(model, _)| model.into()),
+            _ => {}
         }
         effects.into_iter().for_each(|effects| self.effects = effects);
         Ok(())
@@ -247,17 +257,6 @@ fn text(desc: &desc::TextDesc, assets: &mut Assets) -> Result<Text, BuildError> 
 fn line(desc: &LineDesc, assets: &mut Assets) -> Result<Line, BuildError> {
     let material = assets.material(&desc.material_with_wraps())?;
     Line::with_material(desc.clone(), material).map_err(|error| BuildError::value("", error))
-}
-
-fn model(desc: &ModelDesc, assets: &mut Assets) -> Result<ModelInstance, BuildError> {
-    let mut instance = ModelInstance::new(assets.load(&desc.path, Loader::model)?);
-    instance.set_animation(desc.animation.as_deref()).map_err(|UnknownAnimation { name, available, .. }| {
-        BuildError::value("animation", format!("is {name:?}, but the model's clips are {available:?}"))
-    })?;
-    instance.scale = desc.scale;
-    instance.lit = desc.lit;
-    instance.field_of_view = desc.field_of_view;
-    Ok(instance)
 }
 
 fn mask(desc: &MaskDesc, assets: &mut Assets) -> Result<MaskSources, BuildError> {
@@ -287,7 +286,7 @@ impl Node {
         let parts = [
             mesh.as_ref().zip(self.desc.mesh.as_ref()).map(|(mesh, desc)| mesh.bounds(desc, self.rect())),
             line.as_ref().map(|line| line.bounds()),
-            model.as_ref().map(|model| model.reach(self.rect())),
+            model.as_ref().map(|model| model.instance.reach(self.rect())),
             text.as_ref().map(|text| text.reach()),
         ];
         parts.into_iter().flatten().fold(Rect::NOTHING, Rect::union)

@@ -1,5 +1,6 @@
 //! What a node draws: fills, images, text, meshes and models.
 
+pub use emberlay::model::{Light, ModelFraming};
 use emberlay::{AssetPath, Color, MaterialDesc, ModelInstance};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::{UVec2, Vec2, Vec3};
@@ -260,18 +261,34 @@ pub struct ModelDesc {
     /// Whether a light shades the model.
     #[describe(default = true)]
     pub lit: bool,
+    /// Left out: a white light from the upper left.
+    pub light: Light,
+    /// The part of the model that fills the node's height, as for a bust. The rest is still drawn, so clip the node.
+    pub framing: Option<ModelFraming>,
     /// The model's pose: degrees about x, y and z.
     #[describe(unit = Degrees)]
     pub rotation: Vec3,
     /// The vertical field of view, in degrees. Left out: the view is orthographic.
     #[describe(range = 1..=ModelInstance::MAX_FIELD_OF_VIEW, unit = Degrees)]
     pub field_of_view: Option<f32>,
-    /// The name of an animation clip in the file, which plays in a loop.
+    /// The name of an animation clip in the file. Another name starts its clip, and an empty one is the pose at rest.
     pub animation: Option<String>,
-    /// Multiplies the clip's speed.
+    /// Whether the clip starts again at its end, or holds its last pose and reports that it has ended.
+    #[describe(default = true)]
+    pub looping: bool,
+    /// How long another clip takes to take over from the pose before.
+    #[describe(range = 0.., unit = Seconds)]
+    pub fade: f32,
+    /// Multiplies the speed of clips and their fades.
     #[describe(default = 1.0)]
     pub speed: f32,
     /// Effects at the model's origin and in the model's units and depth, so that particles pass behind the model.
     /// Their `scale` is in the model's units, and is 1 if left out.
     pub effects: Vec<EffectDesc>,
+}
+
+impl ModelDesc {
+    pub(crate) fn clip(&self) -> Option<&str> {
+        self.animation.as_deref().filter(|name| !name.is_empty())
+    }
 }

@@ -1,13 +1,17 @@
 //! Effects on nodes.
 
-use std::hash::BuildHasher;
+use std::{collections::BTreeMap, hash::BuildHasher};
 
 use emberlay::{
     AssetPath, Blend, Color,
     effect::{EffectSettings, EffectStyle, NodeKey, SharedEffect},
     particles::Simulation,
 };
-pub use emberlay::{effect::NodePart, particles::Attraction};
+pub use emberlay::{
+    effect::{NodePart, ParameterValue},
+    model::Bone,
+    particles::Attraction,
+};
 use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::Vec2;
 use rustc_hash::FxBuildHasher;
@@ -32,6 +36,10 @@ pub struct EffectDesc {
     /// Multiplies how many particles are emitted.
     #[describe(default = EffectSettings::DEFAULT.rate, range = 0..=1000)]
     pub rate: f32,
+    /// Values for the effect's parameters by name, and for its emitters by path, such as `"emitters[0].rate"`.
+    pub parameters: BTreeMap<String, ParameterValue>,
+    /// For one of a model's `effects`: the bone that it follows, on screen and in depth.
+    pub bone: Option<Bone>,
     /// Left out: each node has its own, which follows from the scene's.
     pub seed: Option<u64>,
     /// Multiplies the time that passes for the effect.
@@ -76,6 +84,7 @@ impl EffectDesc {
         EffectSettings {
             scale: self.scale,
             in_model_units: false,
+            bone: self.bone.clone(),
             time_scale: self.time_scale,
             unscaled_time: self.unscaled_time,
             rate: self.rate,

@@ -1,5 +1,6 @@
 //! The scene's effects: descriptions become settings of an [`EffectPool`], which plays them within the scene's budget.
 
+mod parameters;
 mod placing;
 
 use std::hash::BuildHasher;
@@ -172,6 +173,7 @@ impl Tree {
         self.effects.within(&mut self.budget, |pool| {
             for (index, (desc, effect)) in node.desc.effects().zip(&node.effects).enumerate() {
                 pool.set_settings(effect.id, &node.effect_settings(index, desc));
+                pool.set_parameters(effect.id, &desc.parameters);
                 pool.style_mut(effect.id).into_iter().for_each(|own| *own = desc.material.style());
             }
         });
@@ -192,11 +194,14 @@ impl Tree {
                     Some((effect, was)) if is_same_effect(was, desc) => {
                         pool.set_source(effect.id, asset.clone());
                         pool.set_settings(effect.id, &settings);
+                        pool.set_parameters(effect.id, &desc.parameters);
                         effect.id
                     }
                     other => {
                         other.into_iter().for_each(|(effect, _)| pool.remove(effect.id));
                         let effect = pool.insert(id.into(), asset.clone(), &settings);
+                        // The parameters decide which effects the start time is shared with.
+                        pool.set_parameters(effect, &desc.parameters);
                         pool.set_start_time(effect, node.start);
                         effect
                     }
@@ -206,6 +211,7 @@ impl Tree {
             }
             old.for_each(|(effect, _)| pool.remove(effect.id));
         });
+        self.note_model(id);
     }
 }
 

@@ -137,7 +137,7 @@ impl Tree {
         let is_hidden = self.is_hidden(placed.node);
         self.effects.within(&mut self.budget, |pool| {
             pool.set_hidden(effect, is_hidden);
-            node.content.model.iter().for_each(|model| pool.set_model(effect, model, node.size.as_vec2()));
+            node.content.model.iter().for_each(|model| pool.set_model(effect, &model.instance, node.size.as_vec2()));
             pool.place_with_targets(effect, placed.placement, |_| placed.target);
             pool.set_line(effect, node.content.line.as_deref().map_or(LineSource::None, LineSource::Ready));
         });

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Driver, NodeMotion, properties};
 use crate::{
     NodeId,
-    content::{Assets, BuildError, from_outermost},
+    content::{Assets, BuildError, check_clip, from_outermost},
     tree::Tree,
 };
 
@@ -73,6 +73,12 @@ impl Cast for Members<'_> {
         self.tree.budget.files = self.assets.file_bytes();
         self.failed = self.failed.take().or(loaded.err());
         Ok(())
+    }
+
+    fn check_text(&mut self, node: NodeKey, property: &Property, text: &str) -> Result<(), InvalidValue> {
+        let is_clip = (property.field(0), property.field(1)) == ("model", "animation") && !text.is_empty();
+        let model = self.tree[node.into()].content.model.as_ref().filter(|_| is_clip);
+        model.map_or(Ok(()), |model| check_clip(model.instance.model(), text))
     }
 
     fn check_cue(&mut self, node: NodeKey, action: &Action) -> Result<(), InvalidValue> {
@@ -220,6 +226,7 @@ impl Tree {
     pub fn restart_motions(&mut self) {
         self.motions.now = 0.0;
         self.motions.events.clear();
+        self.restart_clips();
         for id in self.nodes_with_motions() {
             let start = self[id].start;
             self.wake(id, 0.0).into_iter().for_each(|player| player.restart_at(0.0, start));
@@ -243,6 +250,7 @@ impl Tree {
             player.skip(now - player.time());
         }
         self.motions.now = now;
+        self.restart_clips();
     }
 
     /// A nested scene's root has its holder's full name, so the two are told apart.

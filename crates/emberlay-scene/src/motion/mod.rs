@@ -3,12 +3,15 @@
 //! Where several players drive one property, the value of the innermost is the next one's value at rest.
 
 mod binding;
+mod clips;
 mod playing;
 mod properties;
 mod showing;
 
 use emberlay::motion::{MotionEvent, MotionPlayer};
 
+pub use self::clips::AnimationEnded;
+use self::clips::Clips;
 pub(crate) use self::{playing::Jump, properties::StaleParts};
 use crate::{NodeId, tree::Tree};
 
@@ -47,6 +50,7 @@ pub(crate) struct Motions {
     /// The nodes whose content lags behind what tracks have written.
     stale: Vec<NodeId>,
     pub events: Vec<NodeMotionEvent>,
+    pub clips: Clips,
     /// The scene's time at which the last frame began, and the present one.
     frame_start: f64,
     now: f64,

@@ -19,6 +19,7 @@ pub(crate) struct Jump {
 impl Tree {
     /// Plays up to a time, from the outside in, so that a cue reaches a player before that has passed its time.
     pub fn advance_motions(&mut self, now: f64) {
+        self.begin_clips();
         let Self { nodes, motions, .. } = self;
         motions.frame_start = std::mem::replace(&mut motions.now, now);
         motions.events.clear();
@@ -36,6 +37,7 @@ impl Tree {
             self.with_player(id, |tree, player| tree.advance_player(id, player));
             next += 1;
         }
+        self.finish_clips();
     }
 
     pub(super) fn advance_player(&mut self, id: NodeId, player: &mut MotionPlayer) {
@@ -44,13 +46,18 @@ impl Tree {
         let events = player.events().filter(is_named).map(|event| NodeMotionEvent { node: id, event: event.clone() });
         self.motions.events.extend(events);
         player.cues().for_each(|cue| self.carry_out(cue));
+        self.follow_clip_jumps(id, player);
     }
 
     fn carry_out(&mut self, DueCue { node, action, time, .. }: DueCue) {
         let Some(target) = self.nodes.get(node.into()) else { return };
         let frame_start = self.motions.frame_start;
         if let Some(command) = action.effect_command() {
-            return target.effects.iter().for_each(|effect| self.effects.pool.command(effect.id, command.clone()));
+            let seconds = (time - frame_start) as f32;
+            return target
+                .effects
+                .iter()
+                .for_each(|effect| self.effects.pool.command_after(effect.id, seconds, command.clone()));
         }
         for id in self.cued_motions(node.into()) {
             if let Some(player) = self.wake(id, frame_start) {
@@ -87,6 +94,7 @@ impl Tree {
                 self.with_player(id, |tree, player| player.apply(|change| tree.drive(change)));
             }
         }
+        self.take_changed_clips();
     }
 
     /// The same for one side of some jumps, until the next [`apply_motions`](Self::apply_motions).
@@ -97,7 +105,7 @@ impl Tree {
         self.motions.is_applied = false;
     }
 
-    fn drive(&mut self, change: Change) {
+    pub(super) fn drive(&mut self, change: Change) {
         self.write(change);
         let id = change.node().into();
         if let [first, .., last] = self[id].drivers[..]

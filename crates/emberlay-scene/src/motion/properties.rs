@@ -6,6 +6,7 @@ use emberlay::{
 };
 use glam::{DVec2, Vec2};
 
+use super::clips::chooses_clip;
 use crate::{
     NodeId,
     content::{Assets, BuildError, Part},
@@ -29,6 +30,8 @@ enum Sequel {
     Layout,
     /// The property may name another node.
     Links,
+    /// The property says what the node's model plays.
+    Clip,
     Numbers(Part),
     Reload(Part),
 }
@@ -36,6 +39,7 @@ enum Sequel {
 fn sequel(property: &Property) -> Sequel {
     let is_numeric = property.is_numeric();
     match (property.field(0), property.field(1)) {
+        _ if chooses_clip(property) => Sequel::Clip,
         ("pos" | "scroll", _) => Sequel::Pose,
         ("size" | "anchor" | "aspect" | "item" | "layout" | "hidden", _) => Sequel::Layout,
         ("ride", "line") | ("clip" | "mask", "node") | ("effect", "space") => Sequel::Links,
@@ -44,7 +48,7 @@ fn sequel(property: &Property) -> Sequel {
         | ("image", "tint")
         | ("mesh", "color" | "scale")
         | ("line" | "text", "color")
-        | ("model", "color" | "rotation" | "speed")
+        | ("model", "color")
         | ("effect", "color" | "tint")
         | ("mask", "threshold" | "cutoff" | "invert" | "show") => Sequel::None,
         ("text", "outline" | "shadow") if property.field(2) == "color" => Sequel::None,
@@ -60,7 +64,8 @@ fn sequel(property: &Property) -> Sequel {
         ("image", _) => Sequel::Reload(Part::Image),
         ("mesh", _) => Sequel::Reload(Part::Mesh),
         ("line", _) => Sequel::Reload(Part::Line),
-        ("model", _) => Sequel::Reload(Part::Model),
+        ("model", "path") => Sequel::Reload(Part::Model),
+        ("model", _) => Sequel::Numbers(Part::Model),
         ("text", _) => Sequel::Reload(Part::Text),
         ("mask", _) => Sequel::Reload(Part::Mask),
         _ => Sequel::None,
@@ -91,7 +96,7 @@ pub(super) fn prepare(node: &mut Node, path: &mut FieldPath) -> Result<(), Inval
             refuse("says how the effect starts: write a cue instead")
         }
         ["scroll", ..] => Ok(_ = node.desc.scroll.get_or_insert_default()),
-        _ => Ok(()),
+        _ => node.prepare_parameter(path),
     }
 }
 
@@ -119,6 +124,7 @@ impl Tree {
                 self.note_showing(id);
             }
             Sequel::Links => self.rename_links(id),
+            Sequel::Clip => self.note_model(id),
             Sequel::Numbers(part) => node.stale.numbers |= part.bit(),
             Sequel::Reload(part) => node.stale.reload |= part.bit(),
         }
@@ -151,6 +157,13 @@ impl Tree {
             }
             self.rename_links(id);
             self.count(id);
+        }
+        if part == Part::Model {
+            // The model's effects go by its scale and its bones.
+            self.resized.push(id);
+            if reloads {
+                self.note_model(id);
+            }
         }
         Ok(())
     }

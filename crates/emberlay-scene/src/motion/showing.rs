@@ -53,6 +53,8 @@ impl Tree {
                 order(EffectCommand::StopAndClear);
                 desc.autoplay.then(|| order(EffectCommand::PlayAfter(desc.delay)));
             }
+            self[inner].content.model.iter_mut().for_each(|model| model.restart(Some(time)));
+            self.note_model(inner);
             if inner != id || !shows_itself {
                 self.player_mut(inner).into_iter().for_each(|player| player.restart_at(time, time));
             }

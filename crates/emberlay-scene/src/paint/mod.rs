@@ -4,7 +4,7 @@ mod coverage;
 mod look;
 
 use emberlay::{HitId, Mask, Overrides, Paint, Painter, Rect, Resources, RoundedRect, Sort};
-use glam::{DAffine2, EulerRot, Quat, Vec2};
+use glam::{DAffine2, Vec2};
 use slotmap::Key;
 
 use self::coverage::{MAX_EXACT_LENGTH, OwnClip, PlacedBox};
@@ -22,8 +22,6 @@ pub(crate) struct PaintWalk<'a> {
     pub tree: &'a mut Tree,
     pub typesetter: &'a mut Typesetter,
     pub filter_resources: &'a Resources,
-    /// The scene's time, in seconds.
-    pub time: f64,
     /// Inside a look that has pixels of its own, the target is those pixels.
     pub target_from_scene: DAffine2,
     /// Whether the nearest tilted node is seen from behind.
@@ -148,18 +146,13 @@ impl PaintWalk<'_> {
             return node.count_made(budget);
         }
         if let (Some(model), Some(desc)) = (&mut node.content.model, &node.desc.model) {
-            let angles = desc.rotation.map(f32::to_radians);
-            model.rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
-            model.color = desc.color * tint;
-            if let Some(playback) = &mut model.playback {
-                playback.time = ((self.time - node.start) * f64::from(desc.speed)) as f32;
-            }
-            painter.model(model, rect);
+            model.instance.color = desc.color * tint;
+            painter.model(&mut model.instance, rect);
         }
         let own_effects = usize::from(node.desc.effect.is_some());
         for index in own_effects..node.effects.len() {
             painter.scoped(|painter| {
-                node.content.model.iter_mut().for_each(|model| painter.share_depth(model, rect));
+                node.content.model.iter_mut().for_each(|model| painter.share_depth(&mut model.instance, rect));
                 effects.paint(painter, node, index, budget);
             });
         }

@@ -86,6 +86,7 @@ impl Scene {
         let tree = &self.tree;
         let pool = &tree.effects.pool;
         self.has_playing_timelines()
+            || tree.has_clips_to_end()
             || tree.effects.are_new
             || pool.active().any(|effect| pool.is_moving(effect))
             || tree.nodes.values().any(|node| node.painted_in == tree.paintings && node.moves_by_itself())
@@ -95,6 +96,7 @@ impl Scene {
     pub(crate) fn has_events_to_come(&self) -> bool {
         let pool = &self.tree.effects.pool;
         self.tree.awake_players().any(MotionPlayer::has_events_to_come)
+            || self.tree.has_clips_to_end()
             || pool.active().any(|effect| pool.is_in_flight(effect))
     }
 }
@@ -108,6 +110,6 @@ impl Node {
             || self.desc.image.as_deref().into_iter().chain(mask_image).flat_map(|image| &image.material).any(moves)
             || self.desc.mesh.as_ref().is_some_and(|mesh| moves(&mesh.material))
             || self.content.line.as_ref().is_some_and(|line| line.is_animated())
-            || self.desc.model.as_ref().is_some_and(|model| model.animation.is_some() && model.speed != 0.0)
+            || self.content.model.as_ref().is_some_and(|model| model.is_moving())
     }
 }

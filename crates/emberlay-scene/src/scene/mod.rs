@@ -214,7 +214,6 @@ impl Scene {
                 tree: &mut self.tree,
                 typesetter: &mut self.assets.typesetter,
                 filter_resources: &self.assets.filter_resources,
-                time: self.time,
                 target_from_scene,
                 is_back_seen: false,
                 purpose,

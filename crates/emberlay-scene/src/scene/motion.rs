@@ -6,7 +6,7 @@ use emberlay::{
 };
 
 use super::{Scene, TreeError};
-use crate::{NodeId, NodeMotionEvent, content::BuildError};
+use crate::{AnimationEnded, NodeId, NodeMotionEvent, content::BuildError};
 
 impl Scene {
     /// Gives a trigger to each motion that has it. `"card 2/flip"` gives it to those at and below the nodes of a name.
@@ -41,6 +41,11 @@ impl Scene {
         &self.tree.motions.events
     }
 
+    /// The clips of models that came to their ends in the last update.
+    pub fn ended_animations(&self) -> &[AnimationEnded] {
+        &self.tree.motions.clips.events
+    }
+
     /// Whether any timeline or keyframe will move or report something, unless code steps in.
     pub fn has_playing_timelines(&self) -> bool {
         !self.tree.awake_players().all(MotionPlayer::is_at_rest)
@@ -63,6 +68,8 @@ impl Scene {
         let (path, value) = (FieldPath::from(property), value.into());
         for id in self.find_all(name)? {
             let refuse = |fault| BuildError::Value(fault).in_code(&self.assets.file);
+            let mut path = path.clone();
+            self.tree[id].prepare_parameter(&mut path).map_err(refuse)?;
             let property = Property::find(&*self.tree[id].desc, &path).map_err(refuse)?;
             let old = self.tree.value_at_rest(id, &property).expect("the property was found");
             let new = property.with_key(old, &value).map_err(|fault| refuse(fault.within(path.clone())))?;

@@ -12,7 +12,7 @@ impl Node {
     /// Counts the triangles of the node's line and model, and the glyphs of its text, which may just have changed.
     pub fn count_made(&mut self, budget: &mut Budget) {
         let line = self.content.line.as_ref().map_or(0, |line| line.bytes());
-        let model = self.content.model.as_ref().map_or(0, |model| model.bytes());
+        let model = self.content.model.as_ref().map_or(0, |model| model.instance.bytes());
         let text = self.content.text.as_ref().zip(self.desc.text.as_ref()).map_or(0, |(text, desc)| text.bytes(desc));
         budget.hold(&mut self.made_bytes, line + model + text);
     }
@@ -38,7 +38,7 @@ impl Tree {
         let last = self.paintings;
         for node in self.nodes.values_mut().filter(|node| node.made_bytes > 0 && node.painted_in != last) {
             node.content.line.iter_mut().for_each(|line| line.shrink());
-            node.content.model.iter_mut().for_each(|model| model.shrink());
+            node.content.model.iter_mut().for_each(|model| model.instance.shrink());
             node.content.text.iter_mut().for_each(|text| text.shrink());
             node.count_made(&mut self.budget);
         }

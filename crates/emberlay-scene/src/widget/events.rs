@@ -8,7 +8,7 @@ use crate::Scene;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneEvent {
-    /// The name of the node whose motion or effect it was: empty for the scene's own motion, and `"holder/inner"` in a
+    /// The name of the node whose motion, model or effect it was: empty for the scene's own motion, and `"holder/inner"` in a
     /// nested scene.
     pub node: String,
     /// What happened.
@@ -23,6 +23,8 @@ pub enum SceneEventKind {
     Motion(MotionEvent),
     /// A particle of the node's effect has arrived, or the effect has finished.
     Effect(Event),
+    /// The clip of this name, which the node's model plays once, has come to its end.
+    AnimationEnded(String),
 }
 
 impl SceneEvent {
@@ -35,6 +37,11 @@ impl SceneEvent {
     pub(super) fn all_of(scene: &Scene) -> impl Iterator<Item = Self> {
         let of_effects = scene.events().iter().map(|event| (event.node, SceneEventKind::Effect(event.event)));
         let of_motions = scene.motion_events().iter().map(|it| (it.node, SceneEventKind::Motion(it.event.clone())));
-        of_motions.chain(of_effects).map(|(node, kind)| Self { node: scene.tree().full_name(node).into_owned(), kind })
+        let of_models =
+            scene.ended_animations().iter().map(|it| (it.node, SceneEventKind::AnimationEnded(it.animation.clone())));
+        of_motions
+            .chain(of_models)
+            .chain(of_effects)
+            .map(|(node, kind)| Self { node: scene.tree().full_name(node).into_owned(), kind })
     }
 }

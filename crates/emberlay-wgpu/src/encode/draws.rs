@@ -192,9 +192,15 @@ impl Encoder<'_> {
     }
 
     fn occluder(&mut self, occluder: &Occluder) -> Address {
-        let Occluder { ref picture, origin, depth_scale, soft_distance } = *occluder;
+        let Occluder { ref picture, origin, depth_scale, depth_offset, soft_distance } = *occluder;
         let samples_per_pixel = self.samples_per_pixel(picture);
-        self.frame.data.push(&[layout::Occluder { origin, depth_scale, soft_distance, samples_per_pixel }])
+        self.frame.data.push(&[layout::Occluder {
+            origin,
+            depth_scale,
+            depth_offset,
+            soft_distance,
+            samples_per_pixel,
+        }])
     }
 
     pub(super) fn shader_inputs(&mut self, shader: &DrawShader) -> Address {

@@ -255,6 +255,7 @@ wgsl::structs! {
     Occluder {
         origin: Vec2,
         depth_scale: f32,
+        depth_offset: f32,
         soft_distance: f32,
         /// Along each side of a pixel.
         samples_per_pixel: f32,

@@ -29,7 +29,7 @@ fn el_visibility(address: u32, pixel: vec2f, depth: f32) -> f32 {
         if all(at >= vec2f(0.0)) && all(at < vec2f(textureDimensions(el_occluder))) {
             stored = textureLoad(el_occluder, vec2u(at), 0).x;
         }
-        let in_front = bitcast<f32>(~stored) - depth * occluder.depth_scale;
+        let in_front = bitcast<f32>(~stored) - occluder.depth_offset - depth * occluder.depth_scale;
         sum += select(saturate(in_front / occluder.soft_distance), 1.0, stored == 0u);
     }
     return sum / 4.0;

@@ -9,7 +9,7 @@
 use emberlay_particles::Simulation;
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 
-use crate::{Rect, RoundedRect};
+use crate::{Rect, RoundedRect, model::BonePlace};
 
 /// How many of the world's pixels the node may go from the simulation's origin before the origin follows.
 const MAX_ORIGIN_DISTANCE_PX: f64 = 1024.0;
@@ -85,6 +85,11 @@ impl Placement {
     /// The logical size of the window. In a frame in which the size changes, the particles left behind move with the node.
     pub fn with_screen(self, size: Vec2) -> Self {
         Self { screen: Some(size), ..self }
+    }
+
+    /// The same node, with the effect at a place on its model.
+    pub(super) fn on_model(self, place: BonePlace) -> Self {
+        Self { shape: RoundedRect { rect: place.center_box(self.shape.rect), ..self.shape }, ..self }
     }
 
     /// This share of the way to `end`. A change of world or of screen is no movement, and so gives `end`.

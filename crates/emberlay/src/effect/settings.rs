@@ -3,6 +3,7 @@
 use emberlay_particles::Attraction;
 
 use super::{NodePart, SharedEffect};
+use crate::model::Bone;
 
 /// Any number by which a host tells its nodes apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +24,10 @@ pub struct EffectSettings {
     ///
     /// `scale` is then the model's units in one effect unit, and 1 by default.
     pub in_model_units: bool,
+    /// The bone of its node's [model](super::EffectPool::set_model) that the effect follows, on screen and in depth.
+    ///
+    /// The effect does not turn with the bone. Particles in world space stay behind on screen, at the bone's depth.
+    pub bone: Option<Bone>,
     /// Multiplies the time that passes, by 0 to 100.
     pub time_scale: f32,
     /// Whether the effect goes by the real seconds of a [`FrameTime`](super::FrameTime), and so ignores a game's pause.
@@ -41,7 +46,7 @@ pub struct EffectSettings {
     pub replay: Option<f32>,
     /// How many simulations the nodes with this asset and these settings show between them. At 0 each has its own.
     ///
-    /// An effect is not shared if it has a target, emits from its line, is in its model's units, or has particles or
+    /// An effect is not shared if it has a target, emits from its line, is in its model's units or on a bone, or has particles or
     /// trails in world space and a `world`.
     pub shared: u32,
     /// Has the shared nodes with the same key count as one shape, whatever their boxes. The first to be placed gives it.
@@ -74,6 +79,7 @@ impl EffectSettings {
     pub const DEFAULT: Self = Self {
         scale: None,
         in_model_units: false,
+        bone: None,
         time_scale: 1.0,
         unscaled_time: false,
         rate: 1.0,

@@ -277,6 +277,8 @@ pub struct Occluder {
     pub origin: Vec2,
     /// From the depth of the draw's primitives to the picture's.
     pub depth_scale: f32,
+    /// The picture's depth at which the primitives' depth is 0.
+    pub depth_offset: f32,
     /// The picture's depth over which the draw fades in front of the model; above 0.
     pub soft_distance: f32,
 }
@@ -285,7 +287,7 @@ impl Occluder {
     /// How much of a primitive at `depth` shows at one sample. A pixel takes the mean of its samples.
     /// Outside the picture, and where the model is not, it is 1.
     pub fn visibility(&self, depth: f32, model_depth: f32) -> f32 {
-        ((model_depth - depth * self.depth_scale) / self.soft_distance).clamp(0.0, 1.0)
+        ((model_depth - self.depth_offset - depth * self.depth_scale) / self.soft_distance).clamp(0.0, 1.0)
     }
 }
 

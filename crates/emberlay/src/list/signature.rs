@@ -238,10 +238,10 @@ impl<'a> Signer<'a> {
             self.bits(&[amount, softness]);
             self.color(edge_color);
         }
-        if let Some(Occluder { ref picture, origin, depth_scale, soft_distance }) = *occluder {
+        if let Some(Occluder { ref picture, origin, depth_scale, depth_offset, soft_distance }) = *occluder {
             self.exact(picture.id);
             self.point(origin);
-            self.fine(&[depth_scale, soft_distance]);
+            self.fine(&[depth_scale, depth_offset, soft_distance]);
         }
         if let Some(material) = shader {
             self.shader(material);

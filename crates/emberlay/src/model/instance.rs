@@ -3,11 +3,14 @@ use std::sync::Arc;
 use glam::{Affine2, Quat, UVec2, Vec2, Vec3};
 
 use super::{
-    Model,
+    Bone, BonePlace, Light, Model, ModelFraming, Playback,
+    light::Lighting,
     picture::{Camera, ModelPicture, Projected},
+    playback::{Blend, ClipState},
     pose::Posed,
+    skeleton::model_from_node,
 };
-use crate::{Color, Rect};
+use crate::{Color, Rect, motion::UnknownName};
 
 /// One showing of a [`Model`]. Keep it between frames: it remembers its picture, which is drawn again only on a change.
 #[derive(Clone, Debug)]
@@ -16,54 +19,37 @@ pub struct ModelInstance {
     pub scale: Option<f32>,
     /// Multiplies the model's colours.
     pub color: Color,
-    /// Whether a fixed light, from the viewer's upper left, shades it.
+    /// Whether the `light` shades the model.
     pub lit: bool,
+    /// By default it is white, and comes from the viewer's upper left.
+    pub light: Light,
     /// Turns the model, in effect space.
     pub rotation: Quat,
     /// The angle that the height of the model's box takes up, in degrees. With `None` the view is orthographic.
     pub field_of_view: Option<f32>,
-    /// The pose. With `None` it is at rest.
+    /// The clip that plays, or that is fading in. With `None` the model is at rest.
     pub playback: Option<Playback>,
-    model: Model,
-    /// The name that `set_animation` was last given, if the model lacks it.
-    unknown_animation: Option<String>,
+    pub(super) model: Model,
+    pub(super) clips: ClipState,
+    frame: Option<Frame>,
+    lacks_framed_bone: bool,
     posed: Posed,
     projected: Projected,
     /// What `projected` shows.
-    view: Option<(Camera, Option<Playback>)>,
+    view: Option<(Camera, Blend)>,
     /// The last picture, and its pixels relative to the model's origin. The other is a spare, for its memory.
     pictures: [Arc<ModelPicture>; 2],
     picture_rect: Rect,
 }
 
-/// A moment in one of a model's animations.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Playback {
-    /// The animation's index. One that does not exist leaves the model at rest.
-    pub animation: usize,
-    /// Seconds since the animation began.
-    pub time: f32,
-    /// Whether the animation starts again at its end, or holds its last pose.
-    pub looping: bool,
-}
-
-impl Playback {
-    /// A looping animation at this time.
-    pub fn new(animation: usize, time: f32) -> Self {
-        Self { animation, time, looping: true }
-    }
-}
-
-/// A model has no animation of the name that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the model has no animation named {name:?}: choose from {available:?}")]
-#[non_exhaustive]
-pub struct UnknownAnimation {
-    /// The name that was asked for.
-    pub name: String,
-    /// The names of the model's animations.
-    pub available: Vec<String>,
+/// A [`ModelFraming`] whose bone has been found.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    height: f32,
+    top: f32,
+    /// The bone's node, and the offset from it.
+    bone: Option<(usize, Vec3)>,
+    follows: bool,
 }
 
 impl ModelInstance {
@@ -76,11 +62,14 @@ impl ModelInstance {
             scale: None,
             color: Color::WHITE,
             lit: true,
+            light: Light::default(),
             rotation: Quat::IDENTITY,
             field_of_view: None,
             playback: None,
             model,
-            unknown_animation: None,
+            clips: ClipState::default(),
+            frame: None,
+            lacks_framed_bone: false,
             posed: Posed::default(),
             projected: Projected::default(),
             view: None,
@@ -94,35 +83,65 @@ impl ModelInstance {
         &self.model
     }
 
-    /// Loops the animation of this name from its start, unless it is playing already. `None` puts the model at rest.
+    /// Has a part of the model fill the box. `None` shows all of it.
     ///
-    /// So does an unknown name, which is an error only the first time in a row. A host may thus call this in every
-    /// frame, and log each error that it gets.
-    pub fn set_animation(&mut self, name: Option<&str>) -> Result<(), UnknownAnimation> {
-        let animation = name.and_then(|name| self.model.find_animation(name));
-        if self.playback.map(|playback| playback.animation) != animation {
-            self.playback = animation.map(|animation| Playback::new(animation, 0.0));
-        }
-        let unknown = name.filter(|_| animation.is_none());
-        if unknown == self.unknown_animation.as_deref() {
-            return Ok(());
-        }
-        self.unknown_animation = unknown.map(str::to_owned);
-        let Some(name) = unknown else { return Ok(()) };
-        let available = self.model.data().animations.iter().map(|clip| clip.name.clone()).collect();
-        Err(UnknownAnimation { name: name.into(), available })
+    /// A bone that the model lacks is left out, and is an error only the first time in a row.
+    pub fn set_framing(&mut self, framing: Option<&ModelFraming>) -> Result<(), UnknownName> {
+        let bone = framing.and_then(|framing| framing.bone.as_ref());
+        let found = bone.map(|bone| self.model.find_bone(&bone.name).map(|node| (node, bone.offset))).transpose();
+        let frame = |framing: &ModelFraming| Frame {
+            height: framing.height,
+            top: framing.top,
+            bone: found.as_ref().ok().copied().flatten(),
+            follows: framing.follow,
+        };
+        self.frame = framing.map(frame);
+        let is_reported = std::mem::replace(&mut self.lacks_framed_bone, found.is_err());
+        if is_reported { Ok(()) } else { found.map(drop) }
     }
 
-    /// Moves the animation on, or back for negative seconds. A time that is not finite changes nothing.
-    pub fn advance(&mut self, seconds: f32) {
-        if let Some(playback) = self.playback.as_mut().filter(|_| seconds.is_finite()) {
-            playback.time += seconds;
+    /// Where a bone is seen now, when the model is drawn in a box of this size.
+    pub fn bone_place(&self, bone: &Bone, box_size: Vec2) -> Result<BonePlace, UnknownName> {
+        let node = self.model.find_bone(&bone.name)?;
+        let transform = model_from_node(self.model.data(), self.blend().layers(), node);
+        Ok(self.place_of(transform.transform_point3(bone.offset), box_size))
+    }
+
+    /// Where the point is seen that lies at the centre of the box when the model is not framed.
+    pub(crate) fn center_place(&self, box_size: Vec2) -> BonePlace {
+        if self.frame.is_some() { self.place_of(self.unframed_pivot(), box_size) } else { BonePlace::default() }
+    }
+
+    /// A point that cannot be seen, as one behind the eye, counts as the centre.
+    fn place_of(&self, point: Vec3, box_size: Vec2) -> BonePlace {
+        let seen = self.camera(Affine2::IDENTITY, box_size).map(|camera| camera.project(point));
+        let seen = seen.filter(|seen| seen.position.is_finite() && seen.depth.is_finite());
+        seen.map_or_else(BonePlace::default, |seen| BonePlace { offset: seen.position, depth: seen.depth })
+    }
+
+    fn unframed_pivot(&self) -> Vec3 {
+        if self.scale.is_some() { Vec3::ZERO } else { self.model.0.center }
+    }
+
+    /// The point of the model that lies at the centre of the box, and that it turns about.
+    fn pivot(&self) -> Vec3 {
+        let model = &self.model.0;
+        match self.frame {
+            None => self.unframed_pivot(),
+            Some(Frame { bone: Some((node, offset)), follows, .. }) => {
+                let blend = if follows { self.blend() } else { Blend::default() };
+                model_from_node(&model.data, blend.layers(), node).transform_point3(offset)
+            }
+            Some(Frame { height, top, .. }) => {
+                model.center + Vec3::Y * model.half_extent.y * (2.0 * top - height - 1.0)
+            }
         }
     }
 
     /// Logical pixels for each of the model's units, in a box of this size.
     pub fn pixels_per_unit(&self, box_size: Vec2) -> f32 {
-        self.scale.unwrap_or_else(|| {
+        let framed = |frame: Frame| box_size.y / (frame.height * 2.0 * self.model.0.half_extent.y);
+        self.scale.or(self.frame.map(framed)).unwrap_or_else(|| {
             // The model lies in an upright cylinder, whose near side perspective makes larger.
             let room = box_size / 2.0;
             let Vec2 { x: radius, y: half_height } = self.model.0.half_extent;
@@ -138,8 +157,10 @@ impl ModelInstance {
     pub fn reach(&self, rect: Rect) -> Rect {
         let Some(camera) = self.camera(Affine2::IDENTITY, rect.size()) else { return Rect::NOTHING };
         let model = &self.model.0;
-        let around_center = if self.playback.is_some() { model.animated_radius } else { model.half_extent.length() };
-        let radius = (around_center + model.center.distance(camera.pivot)) * camera.scale.abs();
+        let around_center = if self.is_posed() { model.animated_radius } else { model.half_extent.length() };
+        let pivot_moves = self.frame.is_some_and(|frame| frame.follows && frame.bone.is_some());
+        let to_pivot = model.center.distance(camera.pivot).max(if pivot_moves { around_center } else { 0.0 });
+        let radius = (around_center + to_pivot) * camera.scale.abs();
         let nearest = camera.distance.map_or(1.0, |distance| 1.0 - radius / distance);
         let reach = Rect::from_center_size(rect.center(), Vec2::splat(2.0 * radius / nearest));
         if nearest > 0.0 && reach.is_finite() { reach } else { Rect::EVERYTHING }
@@ -179,7 +200,7 @@ impl ModelInstance {
         // A centre between two pixels goes the same way whatever its rounding error.
         let origin = (target_from_local.transform_point2(rect.center()) + crate::painter::EDGE_ROUNDING).round();
         let camera = self.camera(target_from_local, rect.size()).filter(|_| origin.is_finite())?;
-        let view = (camera, self.clamped_playback());
+        let view = (camera, self.blend());
         if self.view != Some(view) {
             self.project(view);
         }
@@ -208,32 +229,27 @@ impl ModelInstance {
         let scale = self.pixels_per_unit(box_size);
         let height = if box_size.y > 0.0 { box_size.y } else { 2.0 * self.model.0.half_extent.y * scale };
         let camera = Camera {
-            pivot: if self.scale.is_some() { Vec3::ZERO } else { self.model.0.center },
+            pivot: self.pivot(),
             rotation: self.rotation.normalize(),
             scale,
             distance: self.view_slope().map(|slope| height / 2.0 / slope).filter(|&distance| distance > 0.0),
             target_from_local: target_from_local.matrix2,
-            lit: self.lit,
+            lighting: self.lit.then(|| Lighting::new(&self.light)),
         };
-        (scale.is_normal() && camera.rotation.is_finite() && camera.target_from_local.is_finite()).then_some(camera)
+        (scale.is_normal()
+            && camera.pivot.is_finite()
+            && camera.rotation.is_finite()
+            && camera.target_from_local.is_finite())
+        .then_some(camera)
     }
 
-    /// The playback with its time inside the clip, so that a finished clip counts as unchanged.
-    fn clamped_playback(&self) -> Option<Playback> {
-        let playback = self.playback.filter(|playback| playback.time.is_finite())?;
-        let duration = self.model.data().animations.get(playback.animation)?.duration();
-        let loops = playback.looping && duration > 0.0;
-        let time = if loops { playback.time.rem_euclid(duration) } else { playback.time.clamp(0.0, duration) };
-        Some(Playback { time, ..playback })
-    }
-
-    fn project(&mut self, (camera, playback): (Camera, Option<Playback>)) {
+    fn project(&mut self, (camera, blend): (Camera, Blend)) {
         let data = self.model.data();
-        if self.view.is_none_or(|(_, posed)| posed != playback) {
-            self.posed.update(data, playback.map(|playback| (&data.animations[playback.animation], playback.time)));
+        if self.view.is_none_or(|(_, posed)| posed != blend) {
+            self.posed.update(data, blend.layers());
         }
         self.projected.update(data, &self.posed, &camera);
-        self.view = Some((camera, playback));
+        self.view = Some((camera, blend));
         self.picture_rect = Rect::NOTHING;
     }
 }

@@ -1,11 +1,15 @@
 //! 3D models: their data, as loaders fill it in, and the instances that a painter draws.
 
 mod animation;
+mod bone;
 mod instance;
+mod light;
 mod part;
 pub(crate) mod picture;
+mod playback;
 mod pose;
 mod reach;
+mod skeleton;
 #[cfg(test)]
 mod tests;
 
@@ -16,8 +20,11 @@ use rustc_hash::FxHashMap;
 
 pub use self::{
     animation::{AnimationClip, Channel, Interpolation, Property},
-    instance::{ModelInstance, Playback, UnknownAnimation},
+    bone::{Bone, BonePlace, ModelFraming},
+    instance::ModelInstance,
+    light::Light,
     part::{AlphaMode, Emission, Influence, Joint, MorphOffset, MorphTarget, Part, Skin},
+    playback::{ClipOptions, Playback, UnknownAnimation},
 };
 use crate::{Image, Mesh, MeshData, MeshError, Rect, list::Source};
 
@@ -37,6 +44,8 @@ pub struct ModelData {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
+    /// What a [`Bone`] calls the node. It may be empty.
+    pub name: String,
     /// The index of an earlier node.
     pub parent: Option<usize>,
     /// Where the node is.
@@ -49,7 +58,7 @@ pub struct Node {
 
 impl Default for Node {
     fn default() -> Self {
-        Self { parent: None, translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+        Self { name: String::new(), parent: None, translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 }
 
@@ -102,7 +111,7 @@ impl Model {
     fn measured(mut data: ModelData) -> Self {
         mark_opaque_parts(&mut data.parts);
         let mut posed = pose::Posed::default();
-        posed.update(&data, None);
+        posed.update(&data, &[]);
         let finite = || posed.positions.iter().copied().filter(|position| position.is_finite());
         let (min, max) = finite().fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
         let center = min / 2.0 + max / 2.0;
@@ -123,10 +132,18 @@ impl Model {
         self.data().animations.iter().position(|animation| animation.name == name)
     }
 
+    /// Checks that the model has an animation of this name.
+    pub fn check_animation(&self, name: &str) -> Result<(), UnknownAnimation> {
+        let available = || self.data().animations.iter().map(|clip| clip.name.clone()).collect();
+        self.find_animation(name)
+            .map(drop)
+            .ok_or_else(|| UnknownAnimation { name: name.into(), available: available() })
+    }
+
     /// All the model's triangles at rest, with their vertex colours and without their materials.
     pub fn to_mesh(&self) -> Result<Mesh, MeshError> {
         let mut posed = pose::Posed::default();
-        posed.update(self.data(), None);
+        posed.update(self.data(), &[]);
         let mut all = MeshData { positions: std::mem::take(&mut posed.positions), ..Default::default() };
         let meshes = || self.data().parts.iter().map(|part| part.mesh.data());
         if meshes().all(|mesh| !mesh.normals.is_empty()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Quat, UVec2, Vec2, Vec3};
 
-use super::{AlphaMode, ModelData, Part, pose::Posed};
+use super::{AlphaMode, ModelData, Part, light::Lighting, pose::Posed};
 use crate::{Color, ColorSpace, Image, Rect, list::Texture};
 
 /// A model as it looks in one frame, for a renderer to draw into a picture of its own.
@@ -101,14 +101,15 @@ pub(super) struct Camera {
     /// From the eye to the model's origin, in logical pixels.
     pub distance: Option<f32>,
     pub target_from_local: Mat2,
-    pub lit: bool,
+    /// `None` for an unlit model.
+    pub lighting: Option<Lighting>,
 }
 
 impl Camera {
     /// Nearer to the eye than this share of its distance, triangles are left out.
     const NEAR: f32 = 0.05;
 
-    fn project(&self, position: Vec3) -> ModelVertex {
+    pub fn project(&self, position: Vec3) -> ModelVertex {
         let view = self.rotation * (position - self.pivot) * self.scale;
         let w = self.distance.map_or(1.0, |distance| 1.0 + view.z / distance);
         let inverse_w = if w >= Self::NEAR { w.recip() } else { f32::NAN };
@@ -118,19 +119,6 @@ impl Camera {
             inverse_w,
             ..Default::default()
         }
-    }
-
-    /// How much of its colour a surface with this normal in the model's space shows, as an sRGB factor.
-    fn light(&self, normal: Vec3) -> f32 {
-        /// A unit vector to the viewer's upper left.
-        const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.36, 0.48, -0.8);
-        /// The share of the light that falls on every side.
-        const AMBIENT: f32 = 0.2;
-        /// Light wraps this far past the side, as a cosine, so that the dark half keeps its shape.
-        const WRAP: f32 = 0.3;
-        let facing = (self.rotation * normal).normalize_or_zero().dot(TOWARDS_LIGHT);
-        let wrapped = ((facing + WRAP) / (1.0 + WRAP)).max(0.0);
-        ColorSpace::Linear.encode(AMBIENT + (1.0 - AMBIENT) * wrapped * wrapped)
     }
 }
 
@@ -200,7 +188,7 @@ impl Projected {
             }
             // A flat face, or the back of a smooth one, is lit otherwise than its neighbours, so it has its own
             // corners.
-            if camera.lit && !part.unlit && (is_back || mesh.normals.is_empty()) {
+            if camera.lighting.is_some() && !part.unlit && (is_back || mesh.normals.is_empty()) {
                 let [p, q, r] = corners.map(|corner| posed.positions[corner as usize]);
                 let flat = (r - p).cross(q - p) * if mirrored { -1.0 } else { 1.0 };
                 for ((corner, vertex), &own) in corners.iter_mut().zip(vertices).zip(local) {
@@ -285,7 +273,8 @@ fn shading_space(part: &Part) -> ColorSpace {
 }
 
 fn shade(part: &Part, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
-    let light = if camera.lit && !part.unlit { camera.light(normal) } else { 1.0 };
+    let light =
+        camera.lighting.filter(|_| !part.unlit).map_or(Color::WHITE, |light| light.on(camera.rotation * normal));
     let mesh = part.mesh.data();
     let space = part.vertex_color_space;
     let base = mesh.colors.get(vertex).map_or(part.color, |&own| {
@@ -294,5 +283,5 @@ fn shade(part: &Part, vertex: usize, normal: Vec3, camera: &Camera) -> [u8; 4] {
         let product = |a: f32, b: f32| space.encode(space.decode(a) * space.decode(b));
         Color::new(product(own.r, base.r), product(own.g, base.g), product(own.b, base.b), own.a * base.a)
     });
-    (base * Color::new(light, light, light, 1.0)).to_rgba8()
+    (base * light).to_rgba8()
 }

@@ -1,7 +1,6 @@
 use glam::{Affine3A, Mat3A, Vec3};
-use rustc_hash::FxHashMap;
 
-use super::{AnimationClip, Channel, Influence, ModelData, Node, Part, Property, animation::rotation};
+use super::{Influence, ModelData, Part, playback::BlendLayer, skeleton::Skeleton};
 
 /// The vertices of all of a model's parts, one part after another, in the model's space.
 #[derive(Clone, Debug, Default)]
@@ -11,25 +10,13 @@ pub(super) struct Posed {
     pub normals: Vec<Vec3>,
     /// For each vertex, whether its node or its joints mirror it.
     mirrored: Vec<bool>,
-    nodes: Vec<Node>,
-    /// The weights that the clip sets, by node and morph target.
-    morph_weights: FxHashMap<(usize, usize), f32>,
-    model_from_node: Vec<Affine3A>,
+    skeleton: Skeleton,
     joints: Vec<Affine3A>,
 }
 
 impl Posed {
-    pub fn update(&mut self, model: &ModelData, animation: Option<(&AnimationClip, f32)>) {
-        self.nodes.clone_from(&model.nodes);
-        self.morph_weights.clear();
-        if let Some((animation, time)) = animation {
-            animation.channels.iter().for_each(|channel| self.apply(channel, time));
-        }
-        self.model_from_node.clear();
-        for node in &self.nodes {
-            let local = Affine3A::from_scale_rotation_translation(node.scale, node.rotation, node.translation);
-            self.model_from_node.push(node.parent.map_or(local, |parent| self.model_from_node[parent] * local));
-        }
+    pub fn update(&mut self, model: &ModelData, layers: &[BlendLayer]) {
+        self.skeleton.update(model, layers);
         self.positions.clear();
         self.normals.clear();
         self.mirrored.clear();
@@ -41,27 +28,14 @@ impl Posed {
         corners.into_iter().filter(|&corner| self.mirrored[corner as usize]).count() >= 2
     }
 
-    fn apply(&mut self, channel: &Channel, time: f32) {
-        let node = &mut self.nodes[channel.node];
-        let value = channel.value_at(time);
-        match channel.property {
-            Property::Translation => node.translation = value.truncate(),
-            Property::Rotation => node.rotation = rotation(value),
-            Property::Scale => node.scale = value.truncate(),
-            Property::MorphWeight(target) => {
-                self.morph_weights.insert((channel.node, target), value.x);
-            }
-        }
-    }
-
     fn add_part(&mut self, part: &Part) {
         let first = self.positions.len();
         self.add_morphed(part);
         let node = part.node.filter(|_| part.skin.is_none());
-        let rigid = node.map_or(Affine3A::IDENTITY, |node| self.model_from_node[node]);
+        let rigid = node.map_or(Affine3A::IDENTITY, |node| self.skeleton.model_from_node[node]);
         self.joints.clear();
         let joints = part.skin.iter().flat_map(|skin| &skin.joints);
-        self.joints.extend(joints.map(|joint| self.model_from_node[joint.node] * joint.inverse_bind));
+        self.joints.extend(joints.map(|joint| self.skeleton.model_from_node[joint.node] * joint.inverse_bind));
         for (index, (position, normal)) in
             self.positions[first..].iter_mut().zip(&mut self.normals[first..]).enumerate()
         {
@@ -80,8 +54,7 @@ impl Posed {
         self.normals.extend(&mesh.normals);
         self.normals.resize(self.positions.len(), Vec3::ZERO);
         for (index, target) in part.morph_targets.iter().enumerate() {
-            let animated = part.node.and_then(|node| self.morph_weights.get(&(node, index)));
-            let weight = animated.copied().unwrap_or(target.weight);
+            let weight = part.node.map_or(target.weight, |node| self.skeleton.morph_weight(node, index, target.weight));
             if weight != 0.0 {
                 for offset in &target.offsets {
                     self.positions[first + offset.vertex as usize] += offset.position * weight;

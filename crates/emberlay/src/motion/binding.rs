@@ -5,7 +5,7 @@ use std::{rc::Rc, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cast, Cue, MAX_KEYS, MotionEvent, Property, PropertyTrack,
+    Cast, Cue, KeyValue, MAX_KEYS, MotionEvent, Property, PropertyTrack,
     asset::Machine,
     cast::Search,
     channel::Channel,
@@ -152,6 +152,11 @@ impl<'a> Binder<'a> {
                 let path = filled_in(&mut **choice).downcast_mut();
                 let loaded = path.map_or(Ok(()), |path| self.cast.load(node, kind, path));
                 loaded.map_err(|error| error.within(place).within("keys"))?;
+            }
+        }
+        for (place, key) in desc.keys.iter().enumerate() {
+            if let (Kind::Text, KeyValue::Text(text)) = (property.kind, &key.value) {
+                self.cast.check_text(node, &property, text).map_err(|error| error.within(place).within("keys"))?;
             }
         }
         Ok(track)

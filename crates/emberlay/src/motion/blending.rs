@@ -104,12 +104,18 @@ impl<'a> Score<'a> {
                         report(track, run.time_at(jump.start)..run.time_at(jump.end))
                     });
                 }
-                if run.first_frame == Some(frame) && run.entrance.fade == 0.0 {
+                // What cannot be mixed changes in no time at the start of a fade, or at its end.
+                let fades = run.entrance.fade > 0.0;
+                let start = (run.first_frame == Some(frame)).then_some(run.entered);
+                let end = Some(run.faded_in()).filter(|&end| fades && times.start < end && end <= times.end);
+                for time in start.into_iter().chain(end) {
                     let before = &runs[..index];
                     let kept = before.iter().flat_map(|run| &run.kept).map(|pose| pose.timeline);
                     let timelines = kept.chain(before.iter().chain([run]).map(|run| run.timeline));
-                    for track in timelines.flat_map(|timeline| self.tracks(timeline)) {
-                        report(track, run.entered - INSTANT..run.entered + INSTANT);
+                    let cuts =
+                        |track: &&BoundTrack| !fades || !self.bindings.channels[track.channel].property.is_numeric();
+                    for track in timelines.flat_map(|timeline| self.tracks(timeline)).filter(cuts) {
+                        report(track, time - INSTANT..time + INSTANT);
                     }
                 }
             }

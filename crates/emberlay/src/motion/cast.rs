@@ -5,7 +5,7 @@ use std::fmt;
 use emberlay_base::AssetKind;
 use rustc_hash::FxHashSet;
 
-use super::Action;
+use super::{Action, Property};
 use crate::{
     AssetPath,
     describe::{Describe, FieldPath, InvalidValue, nearest_name},
@@ -33,6 +33,11 @@ pub trait Cast: NodeTree {
 
     /// Loads a file that a key gives to a node. The host may first change the path.
     fn load(&mut self, _node: NodeKey, _kind: AssetKind, _path: &mut AssetPath) -> Result<(), InvalidValue> {
+        Ok(())
+    }
+
+    /// Refuses a text that a key gives to a property, such as the name of a clip that the node's model lacks.
+    fn check_text(&mut self, _node: NodeKey, _property: &Property, _text: &str) -> Result<(), InvalidValue> {
         Ok(())
     }
 

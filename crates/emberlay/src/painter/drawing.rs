@@ -224,6 +224,12 @@ impl Painter<'_> {
         });
     }
 
+    /// Moves what follows into the screen by this many logical pixels, within a [shared depth](Self::share_depth).
+    pub fn offset_depth(&mut self, depth: f32) {
+        let offset = depth * crate::model::picture::depth_scale(self.state.transform.matrix2);
+        self.state.depth_offset += if offset.is_finite() { offset } else { 0.0 };
+    }
+
     fn model_picture(&self, model: &mut ModelInstance, rect: Rect) -> Option<(Arc<crate::list::ModelPicture>, Vec2)> {
         if self.state.opacity <= 0.0 || self.visible_rect().is_empty() {
             return None;

@@ -77,6 +77,8 @@ struct State {
     hit: Option<HitId>,
     /// An index into [`Scratch::occluders`].
     occluder: Option<usize>,
+    /// Target pixels that are added to the depth of what shares the occluder's.
+    depth_offset: f32,
     side: Side,
     /// From where things would lie with no look around them to target space, which may be a look's own pixels.
     target_from_flat: Affine2,
@@ -132,6 +134,7 @@ impl<'a> Painter<'a> {
             group: Group::ROOT,
             hit: None,
             occluder: None,
+            depth_offset: 0.0,
             side: Side::Front,
             target_from_flat: Affine2::IDENTITY,
             layers: 0,

@@ -145,6 +145,7 @@ impl Painter<'_> {
             picture: picture.clone(),
             origin: *origin,
             depth_scale,
+            depth_offset: self.state.depth_offset,
             soft_distance: (soft_distance * depth_scale).max(MIN_SOFT_DISTANCE),
         })
     }

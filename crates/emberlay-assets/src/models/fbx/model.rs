@@ -176,6 +176,7 @@ fn skin(deformer: &ufbx::SkinDeformer, vertices: impl Iterator<Item = u32>) -> O
 
 fn placement(source: &ufbx::Node) -> Node {
     let mut node = Node::default();
+    node.name = source.element.name.to_string();
     node.parent = source.parent.as_ref().map(|parent| index(parent));
     node.translation = mirror(floats(source.local_transform.translation));
     node.rotation = Quat::from_vec4(rotation(source.local_transform.rotation));

@@ -130,6 +130,7 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub name: Option<String>,
     pub children: Vec<Integer>,
     pub matrix: Option<[f32; 16]>,
     pub translation: Option<[f32; 3]>,

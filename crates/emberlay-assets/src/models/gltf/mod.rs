@@ -136,6 +136,7 @@ impl<'a> Gltf<'a, '_> {
 
 fn placement(source: &json::Node, parent: Option<usize>) -> Node {
     let mut node = Node::default();
+    node.name = source.name.clone().unwrap_or_default();
     node.parent = parent;
     (node.scale, node.rotation, node.translation) = match &source.matrix {
         Some(matrix) => decomposed(mirror_matrix(Affine3A::from_mat4(Mat4::from_cols_array(matrix)))),

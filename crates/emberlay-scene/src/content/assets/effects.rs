@@ -1,6 +1,9 @@
 //! The effects that nodes play, from files and presets.
 
-use emberlay::effect::{EffectAsset, Preset};
+use emberlay::{
+    describe::{InvalidValue, PathStep},
+    effect::{EffectAsset, Preset},
+};
 use emberlay_assets::Loader;
 
 use super::{Assets, BuildError};
@@ -19,9 +22,17 @@ impl PartialEq for SameAsset {
 impl Assets {
     /// One asset for each of [`NodeDesc::effects`].
     pub fn effects(&mut self, node: &NodeDesc) -> Result<Vec<EffectAsset>, BuildError> {
-        let own = node.effect.iter().map(|effect| (&**effect, "effect"));
-        let on_model = node.model.iter().flat_map(|model| &model.effects).map(|effect| (effect, "model.effects"));
-        own.chain(on_model).map(|(desc, field)| self.effect(desc).map_err(|error| error.within(field))).collect()
+        if node.effect.as_ref().is_some_and(|effect| effect.bone.is_some()) {
+            return Err(BuildError::value("effect.bone", "is only for one of a model's `effects`"));
+        }
+        let own_effects = usize::from(node.effect.is_some());
+        let field = |index: usize| {
+            index.checked_sub(own_effects).map_or("effect".into(), |index| format!("model.effects[{index}]"))
+        };
+        node.effects()
+            .enumerate()
+            .map(|(index, desc)| self.effect(desc).map_err(|error| error.within(&field(index))))
+            .collect()
     }
 
     fn effect(&mut self, desc: &EffectDesc) -> Result<EffectAsset, BuildError> {
@@ -41,6 +52,12 @@ impl Assets {
         };
         let adapted =
             asset.adapted_to(&desc.settings()).map_err(|error| BuildError::value("attractor.flight", error))?;
+        for (key, &value) in &desc.parameters {
+            let at_key = |error: InvalidValue| InvalidValue::at(PathStep::Key(key.clone()), error.problem);
+            adapted
+                .check_parameter(key, value)
+                .map_err(|error| BuildError::Value(at_key(error).within("parameters")))?;
+        }
         if !adapted.is_same(&asset) {
             let bytes = EffectAsset::EMITTER_BYTES * adapted.effect().emitters.len();
             self.adapted_effects.get(&SameAsset(adapted), || self.made_bytes += bytes);

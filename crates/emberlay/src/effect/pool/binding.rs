@@ -10,6 +10,7 @@ use emberlay_particles::{Emitter, Space};
 use super::{
     EffectId, EffectPool, EffectSource, GroupId, Member, Start,
     group::Group,
+    held_settings::HeldSettings,
     sharing::{SetId, SetKey},
 };
 use crate::effect::{EffectAsset, EffectCommand, EffectSettings};
@@ -43,19 +44,23 @@ impl Request {
             emitter.space == Space::World || emitter.trail.as_ref().is_some_and(|trail| trail.space == Space::World)
         };
         let stays_in_world = || world.is_some() && self.asset.effect().emitters.iter().any(is_in_world);
-        shared > 0 && !(target.is_some() || in_model_units || self.asset.emits_from_line() || stays_in_world())
+        let is_on_model = in_model_units || self.settings.bone.is_some();
+        shared > 0 && !(target.is_some() || is_on_model || self.asset.emits_from_line() || stays_in_world())
     }
 }
 
 impl Member {
     /// `None` while the asset is loading or has failed.
-    fn request(&self) -> Option<Request> {
+    fn request(&mut self) -> Option<Request> {
         let EffectSource::Ready(source) = &self.source else { return None };
         let adapted = source.adapted_to(&self.settings);
         let asset = adapted.inspect_err(|error| log::error!("an effect cannot play as it is set: {error}")).ok()?;
-        let mut settings = self.settings.clone();
+        let mut settings = self.settings.current.clone();
         if let Some(unit) = self.node_state.model_unit.filter(|_| settings.in_model_units) {
-            Arc::make_mut(&mut settings).scale = Some(unit * self.settings.scale.unwrap_or(1.0));
+            let scale = Some(unit * settings.scale.unwrap_or(1.0));
+            let held = self.settings_in_pixels.get_or_insert_with(|| HeldSettings::new(EffectSettings::DEFAULT));
+            held.set(EffectSettings { scale, ..EffectSettings::clone(&settings) });
+            settings = held.current.clone();
         }
         Some(Request { source: source.clone(), asset, settings })
     }
@@ -121,8 +126,8 @@ impl EffectPool {
         let has_new_parameters = group.note_parameters(&member.parameters);
         if is_shared {
             // A shared effect has no target, so a payload is lost. Equal settings are held once.
-            if member.settings == group.request.settings {
-                member.settings = group.request.settings.clone();
+            if member.settings.current == group.request.settings {
+                member.settings.current = group.request.settings.clone();
             }
             return;
         }

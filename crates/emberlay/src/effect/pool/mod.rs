@@ -20,6 +20,7 @@
 mod binding;
 mod control;
 mod group;
+mod held_settings;
 mod memory;
 mod node;
 mod parameters;
@@ -31,12 +32,13 @@ mod tests;
 mod updating;
 mod viewing;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use slotmap::{DenseSlotMap, SlotMap};
 
 use self::{
     group::{Group, TimedCommand},
+    held_settings::HeldSettings,
     memory::Memory,
     node::NodeState,
     sharing::SharedSets,
@@ -139,7 +141,9 @@ impl EffectSource {
 struct Member {
     node: NodeKey,
     source: EffectSource,
-    settings: Arc<EffectSettings>,
+    settings: HeldSettings,
+    /// The same with the scale in pixels, for an effect in its model's units.
+    settings_in_pixels: Option<HeldSettings>,
     parameters: ParameterValues,
     style: EffectStyle,
     /// The node's box, once the host has placed it.
@@ -178,7 +182,8 @@ impl EffectPool {
         let id = self.members.insert(Member {
             node,
             source: source.into(),
-            settings: Arc::new(settings.clone()),
+            settings: HeldSettings::new(settings.clone()),
+            settings_in_pixels: None,
             parameters: ParameterValues::new(),
             style: EffectStyle::default(),
             shape: None,
@@ -231,7 +236,13 @@ impl EffectPool {
     /// Only an effect that begins to share plays from the start.
     pub fn set_settings(&mut self, id: EffectId, settings: &EffectSettings) {
         if self.settings(id).is_some_and(|known| known != settings) {
-            self.change(id, |member| member.settings = Arc::new(settings.clone()));
+            self.change(id, |member| {
+                if (member.settings.in_model_units, &member.settings.bone) != (settings.in_model_units, &settings.bone)
+                {
+                    member.node_state.leave_model();
+                }
+                member.settings.set(settings.clone());
+            });
         }
     }
 

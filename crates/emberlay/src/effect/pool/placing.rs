@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{EffectId, EffectPool, GroupId, group::Group, sharing::Outline};
+use super::{EffectId, EffectPool, GroupId, group::Group, node::NodeState, sharing::Outline};
 use crate::{
     Rect, RoundedRect,
     effect::{NodeKey, Placement},
@@ -66,9 +66,11 @@ impl EffectPool {
         if self.groups[group_id].is_shared() {
             return self.place_shared(id, group_id, placement.shape, before);
         }
+        let is_same_box = before == Some(placement.shape);
+        let placement = placement.on_model(member.node_state.on_model);
         let group = &mut self.groups[group_id];
         // A move does not change the reach, so the rows of a list that scroll by out of view can stay parked.
-        if group.is_parked && before == Some(placement.shape) {
+        if group.is_parked && is_same_box {
             **group.moved_to.get_or_insert_default() = placement;
             return;
         }
@@ -123,10 +125,14 @@ impl EffectPool {
     ///
     /// Particles are emitted on the way to the jump and from there to the placement, and none across the jump.
     pub fn teleport_mid_frame(&mut self, id: EffectId, teleport: MidFrameTeleport) {
-        let has_jumped = self.members.get(id).is_some_and(|member| member.node_state.has_jumped);
+        let Some(&NodeState { has_jumped, on_model, .. }) = self.members.get(id).map(|member| &member.node_state)
+        else {
+            return;
+        };
         if let Some(group) = self.group_mut(id).filter(|group| !group.is_shared() && !has_jumped) {
             let share = if teleport.share > 0.0 { teleport.share.min(1.0) } else { 0.0 };
-            let teleport = MidFrameTeleport { share, ..teleport };
+            let teleport =
+                MidFrameTeleport { share, from: teleport.from.on_model(on_model), to: teleport.to.on_model(on_model) };
             group.teleport = Some(Box::new(PlannedTeleport { teleport, end: teleport.to }));
         }
     }

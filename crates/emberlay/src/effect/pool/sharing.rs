@@ -72,6 +72,7 @@ impl SetKey {
         let EffectSettings {
             scale,
             in_model_units: _,
+            bone: _,
             time_scale,
             unscaled_time,
             rate,

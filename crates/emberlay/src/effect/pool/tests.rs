@@ -1,11 +1,12 @@
 use emberlay_particles::{Attraction, Drive, Emitter, Event, Parameter, Shape, Space};
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, Vec2, Vec4, vec2};
 
 use super::*;
 use crate::{
     Color, DrawList, ModelInstance, Painter, Rect, Resources, Viewport,
     effect::{NodePart, ParameterValue, Placement, Preset, Tally},
     line::{Line, LineDesc},
+    model::{AnimationClip, Channel, ClipOptions, Model, ModelData, Node, Part},
 };
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -834,4 +835,44 @@ fn a_parameter_changes_the_material_of_its_own_node() {
     host.pool.set_parameters(id, &values("emitters[0].material.tint", Color::TRANSPARENT));
     host.play(1);
     assert_eq!([BOX.center(), Vec2::splat(30.0)].map(|point| host.list.alpha_at(point) > 0.5), [false, true]);
+}
+
+/// One pixel to a unit. The bone "hand" goes from the centre 600 units to the right in a second.
+fn thrower() -> ModelInstance {
+    let values = vec![Vec4::ZERO, 600.0 * Vec4::X];
+    let channels = vec![Channel { times: vec![0.0, 1.0], values, ..Channel::default() }];
+    let model = Model::new(ModelData {
+        nodes: vec![Node { name: "hand".into(), ..Node::default() }],
+        parts: vec![Part { node: Some(0), ..Part::new(crate::builtin::mesh("builtin:quad").unwrap()) }],
+        animations: vec![AnimationClip { name: "throw".into(), channels }],
+    });
+    let mut instance = ModelInstance::new(model.unwrap());
+    instance.scale = Some(1.0);
+    instance.play(Some("throw"), ClipOptions::ONCE).unwrap();
+    instance
+}
+
+#[test]
+fn an_effect_follows_its_bone_within_its_reach_and_emits_nothing_across_a_cut() {
+    let settings = EffectSettings { bone: Some("hand".into()), ..shared(1) };
+    let (mut host, mut model) = (Host::default(), thrower());
+    let glow = host.add(compile(steady()), &settings);
+    let dust = host.add(compile(steady().rate(0).rate_over_distance(0.1).space(Space::World)), &settings);
+    let mut play = |host: &mut Host, frames, cuts| {
+        for _ in 0..frames {
+            if cuts {
+                model.play(None, ClipOptions::LOOP).unwrap();
+            }
+            [glow, dust].into_iter().for_each(|id| host.pool.set_model(id, &model, BOX.size()));
+            host.play(1);
+            model.advance(FRAME);
+        }
+    };
+    play(&mut host, 7, false);
+    assert!(host.pool.bounds(glow).center().abs_diff_eq(BOX.center() + vec2(60.0, 0.0), 1e-2));
+    assert!(host.pool.reach(glow).unwrap().contains(BOX.center() + vec2(600.0, 0.0)));
+    let left_behind = positions(&host.pool, dust);
+    assert!(left_behind.len() >= 5 && left_behind.array_windows().all(|[a, b]| (b.x - a.x - 10.0).abs() < 1e-2));
+    play(&mut host, 1, true);
+    assert_eq!((host.pool.bounds(glow).center(), host.particles(dust)), (BOX.center(), left_behind.len()));
 }

@@ -74,6 +74,16 @@ impl EffectPool {
 
     /// Draws an effect in its node's box and style. The painter must be in the node's coordinates.
     pub fn paint(&mut self, id: EffectId, painter: &mut Painter) {
+        match self.members.get(id).map_or(0.0, |member| member.node_state.on_model.depth) {
+            0.0 => self.paint_runs(id, painter),
+            depth => painter.scoped(|painter| {
+                painter.offset_depth(depth);
+                self.paint_runs(id, painter);
+            }),
+        }
+    }
+
+    fn paint_runs(&mut self, id: EffectId, painter: &mut Painter) {
         self.bind_changed();
         let Some(group) = self.ready_group(id).filter(|_| !self.lacks_line(id)) else { return };
         let (member, group) = (&self.members[id], &mut self.groups[group]);
@@ -113,16 +123,27 @@ impl EffectPool {
 impl super::Member {
     pub(super) fn note_parking(&mut self, group: &Group) {
         // A line or a model can change the reach while the box stays as it is.
-        let is_fixed = !group.request.asset.emits_from_line() && !self.settings.in_model_units;
+        let is_fixed =
+            !group.request.asset.emits_from_line() && !self.settings.in_model_units && self.settings.bone.is_none();
         self.parked_reach = self.reach(group).filter(|_| is_fixed);
     }
 
     fn reach(&self, group: &Group) -> Option<Rect> {
-        let reaches = group.players().map(|player| player.reach_around(self.rect()));
-        reaches.reduce(|all, reach| Some(all?.union(reach?)))?
+        let reaches = group.players().map(|player| player.reach_around(self.node_rect()));
+        let reach = reaches.reduce(|all, reach| Some(all?.union(reach?)))??;
+        // A parked effect is not placed, so its reach must hold wherever its bone goes.
+        match self.node_state.bone_range {
+            0.0 => Some(reach),
+            range => Some(reach.expand(Vec2::splat(range))).filter(|reach| reach.is_finite()),
+        }
     }
 
+    /// The box that the effect plays around.
     fn rect(&self) -> Rect {
+        self.node_state.on_model.center_box(self.node_rect())
+    }
+
+    fn node_rect(&self) -> Rect {
         self.shape.map_or(Rect::from_size(Vec2::ZERO), |shape| shape.rect)
     }
 }
