@@ -7,7 +7,7 @@ use glam::{Affine2, Mat2, Vec3};
 
 use crate::{
     compile::{Bounds, CompiledEmitter},
-    describe::{Bindings, Effect},
+    describe::{Bindings, Effect, Owner},
     draw::CompiledProp,
     inputs::Inputs,
     modules::SpriteMask,
@@ -144,8 +144,10 @@ impl CompiledEffect {
             CompiledEmitter::new(&effect, index, &inputs).map_err(|error| error.within(index).within("emitters"))
         };
         let mut emitters = (0..effect.emitters.len()).map(compile).collect::<Result<Vec<_>, _>>()?;
-        for target in bindings.targets().filter(|target| matches!(target.field, "rate" | "rate_over_distance")) {
-            emitters[target.emitter].emission.has_driven_rate = true;
+        for target in bindings.targets() {
+            if let (Owner::Emitter(index), "rate" | "rate_over_distance") = (target.owner, target.field) {
+                emitters[index].emission.has_driven_rate = true;
+            }
         }
         let props = effect.props.iter().enumerate().map(|(index, prop)| {
             CompiledProp::new(&effect, prop, &inputs).map_err(|error| error.within(index).within("props"))
@@ -179,8 +181,11 @@ impl CompiledEffect {
     /// With `keeps_earlier` the bounds go on holding the particles that were born before.
     pub fn patch(&mut self, undriven: &Effect, bindings: &mut Bindings, keeps_earlier: bool) {
         let Self { effect, emitters, .. } = self;
-        bindings
-            .apply_changes(undriven, effect, |target, emitter| emitters[target.emitter].patch(target.field, emitter));
+        bindings.apply_changes(undriven, effect, |target, effect| {
+            if let Owner::Emitter(index) = target.owner {
+                emitters[index].patch(target.field, &effect.emitters[index]);
+            }
+        });
         for (emitter, description) in emitters.iter_mut().zip(&effect.emitters) {
             emitter.update_reach(description, keeps_earlier);
         }

@@ -1,27 +1,31 @@
-//! From the keys of parameters to fields of emitters.
+//! From the keys of parameters to fields of emitters and props.
 //!
 //! A key that is a path replaces the file's value, and the named parameters then act on that, in order of name. Both
 //! become [`Binding`]s, which are found once and written whenever their value changes.
 
 use emberlay_base::{
     Color,
-    describe::{Allowed, Describe, FieldPath, InvalidValue, PathStep, Schema, nearest_name},
+    describe::{Allowed, Describe, FieldPath, InvalidValue, PathStep, Schema, nearest_name, require},
 };
 use glam::Vec2;
 
 use super::effect::Effect;
-use crate::{
-    modules::Emitter,
-    values::{DriveMode, ParameterValue, ParameterValues, drivable},
-};
+use crate::values::{DriveMode, ParameterValue, ParameterValues, drivable};
 
-/// A value of one emitter.
+/// An emitter or a prop, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Emitter(usize),
+    Prop(usize),
+}
+
+/// A value of one emitter or prop.
 #[derive(Clone, Debug)]
 pub struct Target {
-    pub emitter: usize,
-    /// The name of the emitter's field that holds the value.
+    pub owner: Owner,
+    /// The name of the owner's field that holds the value.
     pub field: &'static str,
-    /// The numbers of the parts that lead from the emitter to the value.
+    /// The numbers of the parts that lead from the owner to the value.
     parts: Vec<usize>,
     allowed: Allowed,
 }
@@ -40,19 +44,43 @@ pub struct Binding {
     is_changed: bool,
 }
 
-/// All that drives an effect's emitters. Those of one field of one emitter lie together, in the order of writing.
+/// All that drives an effect. Those of one field of one owner lie together, in the order of writing.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(Vec<Binding>);
 
+impl Owner {
+    fn get(self, effect: &Effect) -> &dyn Describe {
+        match self {
+            Self::Emitter(index) => &effect.emitters[index],
+            Self::Prop(index) => &effect.props[index],
+        }
+    }
+
+    fn get_mut(self, effect: &mut Effect) -> &mut dyn Describe {
+        match self {
+            Self::Emitter(index) => &mut effect.emitters[index],
+            Self::Prop(index) => &mut effect.props[index],
+        }
+    }
+}
+
 impl Target {
     fn find(effect: &Effect, path: &FieldPath) -> Result<Self, InvalidValue> {
-        let (which, steps) = match path.steps() {
-            [PathStep::Field(list), which, steps @ ..] if list == "emitters" && !steps.is_empty() => (which, steps),
-            _ => return Err(InvalidValue::at("", "is no value of an emitter, such as `emitters[0].rate`")),
+        let (owner, steps) = match path.steps() {
+            [PathStep::Field(list), which, steps @ ..] if list == "emitters" && !steps.is_empty() => {
+                (Owner::Emitter(find_emitter(effect, which)?), steps)
+            }
+            &[PathStep::Field(ref list), PathStep::Index(index), ref steps @ ..]
+                if list == "props" && !steps.is_empty() =>
+            {
+                let count = effect.props.len();
+                require(index < count, "", &format!("names no prop: the effect has {count}"))?;
+                (Owner::Prop(index), steps)
+            }
+            _ => return Err(InvalidValue::at("", "is no value of an emitter or a prop, such as `emitters[0].rate`")),
         };
-        let emitter = find_emitter(effect, which)?;
-        let mut target = Self { emitter, field: "", parts: Vec::new(), allowed: Allowed::ANY };
-        let mut value: &dyn Describe = &effect.emitters[emitter];
+        let mut target = Self { owner, field: "", parts: Vec::new(), allowed: Allowed::ANY };
+        let mut value = owner.get(effect);
         for step in steps {
             let fail = |problem: &str| {
                 InvalidValue::at("", format_args!("leads nowhere: `{}` {problem}", FieldPath::from(step.clone())))
@@ -77,23 +105,23 @@ impl Target {
         }
     }
 
-    fn value<'a>(&self, emitter: &'a Emitter) -> &'a dyn Describe {
-        let root: &dyn Describe = emitter;
+    fn value<'a>(&self, effect: &'a Effect) -> &'a dyn Describe {
+        let root = self.owner.get(effect);
         self.parts.iter().fold(root, |value, &index| value.part(index).expect("a write keeps every part"))
     }
 
-    fn value_mut<'a>(&self, emitter: &'a mut Emitter) -> &'a mut dyn Describe {
-        let root: &mut dyn Describe = emitter;
+    fn value_mut<'a>(&self, effect: &'a mut Effect) -> &'a mut dyn Describe {
+        let root = self.owner.get_mut(effect);
         self.parts.iter().fold(root, |value, &index| value.part_mut(index).expect("a write keeps every part"))
     }
 
     fn default_in(&self, effect: &Effect) -> ParameterValue {
-        drivable::read(self.value(&effect.emitters[self.emitter])).expect("a target can be driven")
+        drivable::read(self.value(effect)).expect("a target can be driven")
     }
 
     /// Checks that the field takes a value of this type.
     fn check(&self, effect: &Effect, value: ParameterValue, mode: DriveMode) -> Result<(), InvalidValue> {
-        let mut field = self.value(&effect.emitters[self.emitter]).clone_boxed();
+        let mut field = self.value(effect).clone_boxed();
         let is_taken = drivable::write(&mut *field, value, mode, self.allowed);
         if is_taken { Ok(()) } else { Err(value.wrong_type(self.default_in(effect).type_name())) }
     }
@@ -123,7 +151,7 @@ fn is_path(key: &str) -> bool {
 }
 
 impl Binding {
-    fn write(&self, emitter: &mut Emitter) {
+    fn write(&self, effect: &mut Effect) {
         let value = match self.input {
             ParameterValue::Number(number) => {
                 let number = self.range.map_or(number, |range| number.clamp(range.x, range.y));
@@ -134,7 +162,7 @@ impl Binding {
             }
             other => other,
         };
-        drivable::write(self.target.value_mut(emitter), value, self.mode, self.target.allowed);
+        drivable::write(self.target.value_mut(effect), value, self.mode, self.target.allowed);
     }
 }
 
@@ -160,7 +188,7 @@ impl Bindings {
             })
         });
         let mut bindings: Vec<_> = direct.chain(named).collect();
-        bindings.sort_by_key(|binding| (binding.target.emitter, binding.target.field));
+        bindings.sort_by_key(|binding| (binding.target.owner, binding.target.field));
         Self(bindings)
     }
 
@@ -186,34 +214,27 @@ impl Bindings {
         let mut effect = undriven.clone();
         effect.parameters.clear();
         for binding in &mut self.0 {
-            binding.write(&mut effect.emitters[binding.target.emitter]);
+            binding.write(&mut effect);
             binding.is_changed = false;
         }
         effect
     }
 
     /// Brings the result of [`apply`](Self::apply) up to date. `changed` hears of each field that is written again.
-    pub fn apply_changes(
-        &mut self,
-        undriven: &Effect,
-        effect: &mut Effect,
-        mut changed: impl FnMut(&Target, &Emitter),
-    ) {
-        let place = |binding: &Binding| (binding.target.emitter, binding.target.field);
+    pub fn apply_changes(&mut self, undriven: &Effect, effect: &mut Effect, mut changed: impl FnMut(&Target, &Effect)) {
+        let place = |binding: &Binding| (binding.target.owner, binding.target.field);
         for of_field in self.0.chunk_by_mut(|a, b| place(a) == place(b)) {
             if !of_field.iter().any(|binding| binding.is_changed) {
                 continue;
             }
-            let index = of_field[0].target.emitter;
-            let emitter = &mut effect.emitters[index];
             for Binding { target, .. } in &*of_field {
-                target.value_mut(emitter).assign(target.value(&undriven.emitters[index]));
+                target.value_mut(effect).assign(target.value(undriven));
             }
             for binding in &mut *of_field {
-                binding.write(emitter);
+                binding.write(effect);
                 binding.is_changed = false;
             }
-            changed(&of_field[0].target, emitter);
+            changed(&of_field[0].target, effect);
         }
     }
 }
@@ -286,9 +307,8 @@ impl Effect {
     pub(super) fn drop_drives_of_off_modules(&mut self) {
         let mut parameters = std::mem::take(&mut self.parameters);
         let is_off = |path: &FieldPath| {
-            let [_, which, steps @ ..] = path.steps() else { return false };
-            let off = find_emitter(self, which).map_or(&[][..], |index| &self.emitters[index].off);
-            off.iter().any(|module| steps.starts_with(module.steps()))
+            let Ok(Target { owner: Owner::Emitter(index), .. }) = Target::find(self, path) else { return false };
+            self.emitters[index].off.iter().any(|module| path.steps()[2..].starts_with(module.steps()))
         };
         parameters.values_mut().for_each(|parameter| parameter.drives.retain(|drive| !is_off(&drive.path)));
         self.parameters = parameters;

@@ -6,7 +6,7 @@ mod parameter;
 mod prop;
 
 pub use self::{
-    binding::{Bindings, Target},
+    binding::{Bindings, Owner, Target},
     effect::Effect,
     parameter::{Drive, Parameter},
     prop::{Prop, PropLine},

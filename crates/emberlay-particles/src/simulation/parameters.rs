@@ -10,7 +10,7 @@ use emberlay_base::describe::InvalidValue;
 use super::Simulation;
 use crate::{
     compile::CompiledEmitter,
-    describe::{Bindings, Target},
+    describe::{Bindings, Owner, Target},
     program::Program,
     simulate::EmitterState,
     values::{ParameterValue, ParameterValues},
@@ -129,7 +129,10 @@ impl Simulation {
             return Ok(());
         }
         let undriven = live.original.0.undriven();
-        let can_patch = |target: &Target| CompiledEmitter::can_patch(target.field, &undriven.emitters[target.emitter]);
+        let can_patch = |target: &Target| match target.owner {
+            Owner::Emitter(index) => CompiledEmitter::can_patch(target.field, &undriven.emitters[index]),
+            Owner::Prop(_) => false,
+        };
         // A clone of the simulation may still play the same program.
         let own = Arc::get_mut(&mut self.program.0).filter(|_| live.bindings.changed_targets().all(can_patch));
         let Some(compiled) = own else { return self.compile_driven() };

@@ -192,6 +192,16 @@ fn values_outlast_an_edit_and_a_clone_has_its_own() {
 }
 
 #[test]
+fn a_path_reaches_a_prop() {
+    let mut simulation = Simulation::new(&compile(read("Effect(version: 1, emitters: [(rate: 0)], props: [()])")), 1);
+    for x in [10.0, -30.0] {
+        simulation.set_parameter("props[0].position.x", x).unwrap();
+        let drawn = geometry(&mut simulation).bounds;
+        assert!(drawn.center() == vec2(x, 0.0) && simulation.reach().unwrap().contains_rect(drawn));
+    }
+}
+
+#[test]
 fn a_module_that_is_off_is_not_driven() {
     let mut fire =
         Simulation::new(&compile(read(&FIRE.replace("force: ()", r#"force: (), off: ["force", "rate"]"#))), 1);
@@ -212,6 +222,7 @@ fn a_wrong_key_or_value_is_named_and_changes_nothing() {
         ("emitters[0].noise.strength", 1.into(), "`noise` is left out"),
         ("emitters[0].space", 1.into(), "is no number, colour or vector"),
         ("emitters[0].color", 1.into(), "emitters[0].color is a number, but must be a colour"),
+        ("props[0].color", 1.into(), "props[0].color names no prop: the effect has 0"),
         ("view.distance", 1.into(), "is no value of an emitter"),
     ] {
         let mut fire = Simulation::new(&program, 1);

@@ -25,7 +25,9 @@ impl Node {
             [map, PathStep::Field(key) | PathStep::Key(key), component @ ..] if is_field(map, "parameters") => {
                 (key.clone(), component)
             }
-            [list, ..] if is_field(list, "emitters") => (FieldPath::from_iter(within.to_vec()).to_string(), &[][..]),
+            [list, ..] if is_field(list, "emitters") || is_field(list, "props") => {
+                (FieldPath::from_iter(within.to_vec()).to_string(), &[][..])
+            }
             _ => return Ok(()),
         };
         let Some((desc, asset)) = desc.zip(self.content.effects.get(index)) else { return Ok(()) };

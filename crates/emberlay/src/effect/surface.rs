@@ -1,6 +1,6 @@
 //! The materials, masks and sheets that an effect's parts are painted with.
 
-use emberlay_particles::{DrawMode, Effect, Emitter, PartSource, Program, Region, SpriteMask};
+use emberlay_particles::{DrawMode, Effect, Emitter, PartSource, Program, Prop, Region, SpriteMask};
 use glam::{Affine2, Vec2};
 
 use crate::{Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, SheetLayout, Threshold};
@@ -78,7 +78,11 @@ pub(super) fn have_same_surfaces(first: &Effect, second: &Effect) -> bool {
         let sheet = emitter.sheet.as_ref().map(|sheet| (sheet.grid, &sheet.sprites));
         (&emitter.material, emitter.trail.as_ref().map(|trail| &trail.material), &emitter.mask, sheet)
     }
+    fn of_prop(prop: &Prop) -> impl PartialEq {
+        (&prop.material, &prop.mask, prop.region)
+    }
     first.emitters.iter().map(sources).eq(second.emitters.iter().map(sources))
+        && first.props.iter().map(of_prop).eq(second.props.iter().map(of_prop))
 }
 
 fn particle_material(emitter: &Emitter) -> MaterialDesc {
