@@ -14,6 +14,7 @@ mod models;
 mod motion;
 mod nesting;
 mod parameters;
+mod presets;
 mod properties;
 mod text;
 mod widgets;
