@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use emberlay_assets::{DiskFiles, Note};
+use emberlay_assets::{DiskFiles, Loader, Note};
 use emberlay_headless::{
     input::{self, Opener, UnityOptions},
     wording::{count, printable},
@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Scenes, effects, Unity's files, or folders to search for them
+    /// Scenes, effects, motions, Unity's files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Prints one JSON object for each file
@@ -37,6 +37,8 @@ pub struct Args {
 #[derive(Default)]
 struct Findings {
     emitters: usize,
+    /// For a motion file.
+    timelines: Option<usize>,
     notes: Vec<Note>,
 }
 
@@ -65,7 +67,7 @@ impl Args {
         let mut files = Vec::new();
         for path in &self.paths {
             let found = if path.is_dir() { input::files_in(path) } else { vec![path.clone()] };
-            ensure!(!found.is_empty(), "{}: the folder holds no scene, effect or Unity file", path.display());
+            ensure!(!found.is_empty(), "{}: the folder holds no scene, effect, motion or Unity file", path.display());
             files.extend(found);
         }
         Ok(files)
@@ -73,19 +75,25 @@ impl Args {
 }
 
 fn check(opener: &Opener, path: &Path) -> Result<Findings> {
+    if input::is_motion_file(path) {
+        let mut loader = Loader::new(DiskFiles);
+        let timelines = Some(loader.motion(path)?.asset.description().timelines.len());
+        return Ok(Findings { emitters: 0, timelines, notes: loader.notes().into() });
+    }
     if !is_unity_file(path) {
         let scene = opener.open(path)?;
-        return Ok(Findings { emitters: scene.emitter_count(), notes: scene.loader().notes().into() });
+        return Ok(Findings { emitters: scene.emitter_count(), timelines: None, notes: scene.loader().notes().into() });
     }
     let conversion = opener.importer().convert_all(&DiskFiles, path)?;
     let scene = conversion.scene()?;
-    Ok(Findings { emitters: conversion.emitters, notes: scene.loader().notes().into() })
+    Ok(Findings { emitters: conversion.emitters, timelines: None, notes: scene.loader().notes().into() })
 }
 
 fn print(path: &Path, findings: &Findings) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
     let name = printable(&path.to_string_lossy());
-    writeln!(out, "{name}: ok, {}", count(findings.emitters, "emitter"))?;
+    let contents = findings.timelines.map_or(count(findings.emitters, "emitter"), |number| count(number, "timeline"));
+    writeln!(out, "{name}: ok, {contents}")?;
     findings.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))
 }
 

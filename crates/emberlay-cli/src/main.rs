@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod import;
 mod messages;
+mod orders;
 mod render;
 mod trace;
 #[cfg(feature = "viewer")]
@@ -22,6 +23,7 @@ Examples:
   emberlay demo -o demo.gif                       See what it can do
   emberlay view menu.scene.ron                    A window that reloads on save
   emberlay render menu.scene.ron -o menu.png      A picture of a scene
+  emberlay view preset:reward-popup               A ready scene, with its triggers as buttons
   emberlay render Fire.prefab -o fire.gif         An animation of a Unity prefab
   emberlay check Assets/Effects                   What loads, and what differs from Unity
 

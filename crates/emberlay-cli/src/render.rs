@@ -7,19 +7,20 @@ use emberlay::{Color, ColorSpace, DrawList, Image};
 use emberlay_headless::{
     backend::{Backend, BackendChoice},
     input::{Opener, UnityOptions},
+    motion::{Ending, Script},
     output::{DEFAULT_GIF_FPS, DEFAULT_SECONDS, FrameSequence, Output, StagedFiles, check_distinct, check_writable},
 };
 use emberlay_scene::Scene;
 use glam::UVec2;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::messages;
+use crate::{messages, orders::Orders};
 
 // The limits keep a slip of the finger from filling the memory or the disk, or from running for days.
 const MAX_SIDE: u32 = Image::MAX_SIDE;
 const MAX_PIXELS: u64 = 8192 * 8192;
 const MAX_FRAMES: u32 = 36_000;
-const MAX_SECONDS: f64 = 3600.0;
+pub const MAX_SECONDS: f64 = 3600.0;
 /// Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
 const MAX_GIF_FPS: f64 = 50.0;
 /// Browsers slow down an APNG whose frames last a hundredth of a second or less.
@@ -31,12 +32,13 @@ Examples:
   emberlay render menu.scene.ron -o menu.png --time 1.5 --size 1920x1080
   emberlay render sparks.effect.ron -o sparks.gif --duration 2
   emberlay render Fire.prefab -o fire.apng --background '#0000'
-  emberlay render menu.scene.ron -o frames/menu_%04d.png --fps 60";
+  emberlay render menu.scene.ron -o frames/menu_%04d.png --fps 60
+  emberlay render preset:card-reveal -o card.gif --set rarity=3 --trigger close@4";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .scene.ron or .effect.ron file, or Unity's .prefab, .unity or .unitypackage
+    /// A .scene.ron or .effect.ron file, Unity's .prefab, .unity or .unitypackage, or preset:NAME for a ready one
     input: PathBuf,
     /// A .png, .gif or .apng file, numbered frames as in frame_%04d.png, or a folder/ for them
     #[arg(short, long, value_name = "OUT", value_parser = Output::parse)]
@@ -58,7 +60,7 @@ pub struct Options {
     /// The time of the picture or of the first frame [default: the scene's]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(0.0, MAX_SECONDS), allow_negative_numbers = true)]
     time: Option<f64>,
-    /// The length of the animation; it makes a .png animated [default: the scene's, or 3]
+    /// The length of the animation; it makes a .png animated [default: the scene's, or until its timelines end, or 3]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(0.001, MAX_SECONDS), allow_negative_numbers = true)]
     duration: Option<f64>,
     /// Frames a second [default: 25 for a GIF, otherwise 30]
@@ -85,6 +87,19 @@ pub struct Options {
     /// Writes counts for the last frame to this file, as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    #[command(flatten)]
+    orders: Orders,
+}
+
+/// The seconds of the scene that are drawn.
+#[derive(Clone, Copy)]
+struct Span {
+    /// The time of a single picture, unless `--time` gives it.
+    still: f64,
+    /// The same for an animation's first frame.
+    start: f64,
+    /// 0 for a single picture.
+    seconds: f64,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,9 +117,11 @@ impl Options {
             Some(Space::Linear) => ColorSpace::Linear,
             None => scene.color_space(),
         };
-        let animation = self.animation(&scene, output, background)?;
-        let start =
-            self.time.unwrap_or(if animation.frames == 1 { scene.still_time() } else { scene.start_time() }.into());
+        let mut script = self.orders.script();
+        script.check(&mut scene)?;
+        let span = self.span(&mut scene, &mut script, output);
+        let animation = self.animation(&scene, span.seconds, output, background)?;
+        let start = self.time.unwrap_or(if animation.frames == 1 { span.still } else { span.start });
         ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
         [output.path(0)].iter().chain(&self.stats).try_for_each(|path| check_writable(path))?;
         let files = if matches!(output, Output::Frames { .. }) { animation.frames } else { 1 };
@@ -121,7 +138,7 @@ impl Options {
         let mut staged = StagedFiles::new()?;
         let mut until_next = start;
         output.write(&animation, &mut staged, || {
-            scene.fast_forward(std::mem::replace(&mut until_next, animation.fps.recip()));
+            script.play(&mut scene, std::mem::replace(&mut until_next, animation.fps.recip()), Scene::fast_forward);
             scene.paint(&mut list);
             scene.check_budget()?;
             let pixels = backend.render(&list, background, space)?;
@@ -151,7 +168,30 @@ impl Options {
         Ok(())
     }
 
-    fn animation(&self, scene: &Scene, output: &Output, background: Color) -> Result<FrameSequence> {
+    /// What the options leave open comes from the scene's fields, or else from how its timelines end.
+    fn span(&self, scene: &mut Scene, script: &mut Script, output: &Output) -> Span {
+        let start = f64::from(scene.start_time());
+        let mut span = Span {
+            still: scene.still_time().into(),
+            start,
+            seconds: self.duration.unwrap_or(scene.duration().unwrap_or(DEFAULT_SECONDS).into()),
+        };
+        let is_redirected = self.orders.change_course();
+        if self.duration.is_none() && matches!(output, Output::Png(_)) {
+            span.seconds = 0.0;
+            if self.time.is_none() && (is_redirected || !scene.has_still_time()) {
+                span.still = Ending::find(scene, script).map_or(span.still, |ending| ending.still);
+            }
+        } else if self.duration.is_none() && (is_redirected || scene.duration().is_none()) {
+            let end = Ending::find(scene, script).and_then(|ending| ending.end);
+            let rest = end.map(|end| end - self.time.unwrap_or(start)).filter(|&rest| rest > 0.0);
+            let past_orders = script.last_time().map_or(0.0, |last| last - self.time.unwrap_or(start)).max(0.0);
+            span.seconds = rest.unwrap_or(past_orders + span.seconds);
+        }
+        span
+    }
+
+    fn animation(&self, scene: &Scene, seconds: f64, output: &Output, background: Color) -> Result<FrameSequence> {
         let size =
             self.size.unwrap_or((scene.design_size() * self.pixel_ratio as f32).round().as_uvec2().max(UVec2::ONE));
         ensure!(
@@ -166,11 +206,6 @@ impl Options {
         let suits_apng = (fps * 100.0).round() < TOO_FAST_APNG_FPS * 100.0;
         let instead = if suits_apng { "write an .apng" } else { "lower --fps, or write numbered frames" };
         ensure!(!is_gif || fps <= MAX_GIF_FPS, "a GIF plays at most {MAX_GIF_FPS} frames a second: {instead}");
-        let seconds = match (self.duration, output) {
-            (Some(seconds), _) => seconds,
-            (None, Output::Png(_)) => 0.0,
-            (None, _) => scene.duration().unwrap_or(DEFAULT_SECONDS).into(),
-        };
         ensure!(seconds <= MAX_SECONDS, "the scene lasts {seconds} seconds, but the limit is {MAX_SECONDS}");
         let frames = (seconds * fps).round().max(1.0) as u32;
         ensure!(
@@ -192,7 +227,7 @@ fn progress_bar(frames: u32) -> Result<ProgressBar> {
     Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-fn number_in(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn number_in(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (min..=max).contains(number));
         number.ok_or_else(|| format!("it must be a number from {min} to {max}"))

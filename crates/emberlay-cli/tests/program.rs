@@ -103,6 +103,73 @@ fn a_picture_has_the_time_and_size_that_were_asked_for() {
 }
 
 #[test]
+fn timelines_take_orders_and_choose_the_default_times() {
+    let folder = Folder::new();
+    folder.write(
+        "m.scene.ron",
+        r##"(version: 1, size: (40, 20), background: "#000", children: [(size: (10, 20), fill: "#f00", motion: (
+            flags: {"far": false}, values: {"gear": 0},
+            timelines: [
+                (name: "in", tracks: [(property: "pos.x", keys: [(0, 0), (1, 10)])]),
+                (name: "near", tracks: [(property: "pos.x", keys: [(0, 10), (1, 20)])]),
+                (name: "far", tracks: [(property: "pos.x", keys: [(0, 10), (1, 30)])]),
+            ],
+            transitions: [(to: "far", trigger: "go", when: [Is("far"), Above("gear", 1)]), (to: "near", trigger: "go")],
+        ))])"##,
+    );
+    for (options, left) in [
+        ("", 10),
+        ("--trigger go@2", 20),
+        ("--trigger go@2 --time 2.5", 15),
+        ("--trigger go@2 --time 1.9", 10),
+        ("--trigger go --set far=true --set gear=2", 30),
+        ("--trigger go --set far=true --set gear=2@0.5 --time 3", 20),
+        ("--state far --time 0.25", 15),
+    ] {
+        folder.render(&format!("m.scene.ron -o a.png {options}"));
+        assert_eq!(red_columns(&folder.png("a.png").2, 40)[0], left, "{options}");
+    }
+    for (options, frames) in [("", 3), ("--trigger go@4", 11), ("--trigger go@4 --time 3", 5)] {
+        folder.render(&format!("m.scene.ron -o a.apng --fps 2 {options}"));
+        assert_eq!(folder.png("a.apng").1, frames, "{options}");
+    }
+    for (options, status, words) in [
+        ("--trigger goo@9 --time 1", 1, r#"did you mean "go"?"#),
+        ("--set far=1", 1, r#"no value has the name "far""#),
+        ("--set gear=NaN", 2, "like hover=true"),
+        ("--state far@soon", 2, "after the @"),
+    ] {
+        let outcome = folder.run(&format!("render m.scene.ron -o b.png {options}"));
+        assert!(outcome.status == status && outcome.messages.contains(words), "{}", outcome.messages);
+    }
+}
+
+#[test]
+fn ready_scenes_and_effects_are_rendered_by_name() {
+    let folder = Folder::new();
+    for name in ["toast", "fire"] {
+        folder.render(&format!("preset:{name} -o a.png --size 60x30 --background #0000"));
+        assert!(folder.png("a.png").2.chunks(4).filter(|pixel| pixel[3] > 200).count() > 50, "{name}");
+    }
+    let outcome = folder.run("render preset:tost -o a.png");
+    assert!(outcome.status == 1 && outcome.messages.contains("toast, sparkle"), "{}", outcome.messages);
+}
+
+#[test]
+fn motion_files_are_checked_and_not_drawn() {
+    let folder = Folder::new();
+    folder.write("m/good.motion.ron", r#"Motion(version: 1, timelines: [(name: "open"), (name: "idle")])"#);
+    folder.write(
+        "m/bad.motion.ron",
+        r#"Motion(version: 1, timelines: [(name: "open")], transitions: [(to: "opne", trigger: "go")])"#,
+    );
+    let outcome = folder.run("check m");
+    assert!(outcome.status == 1 && outcome.out.ends_with("good.motion.ron: ok, 2 timelines\n"), "{}", outcome.out);
+    assert!(outcome.messages.contains("bad.motion.ron:1:") && outcome.messages.contains(r#"did you mean "open"?"#));
+    assert!(folder.run("render m/good.motion.ron -o a.png").messages.contains("nothing to draw"));
+}
+
+#[test]
 fn each_kind_of_animation_has_its_frames() {
     let folder = Folder::new();
     for output in ["a.apng", "b.png --duration 0.2", "a.gif", "new/f_%02d.png"] {

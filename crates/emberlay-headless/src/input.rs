@@ -6,8 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use emberlay_assets::{DiskFiles, Error, Level, Loader, Note, extension};
-use emberlay_scene::Scene;
+use emberlay::{Resources, effect::Preset};
+use emberlay_assets::{DiskFiles, Error, Level, Loader, MemoryFiles, Note, extension};
+use emberlay_scene::{Scene, ScenePreset};
 use emberlay_unity::{Importer, is_unity_file};
 use emberlay_wgpu::ShaderError;
 use walkdir::WalkDir;
@@ -24,6 +25,12 @@ pub enum OpenError {
     /// The path has none of the known extensions.
     #[error("{}: the input must be a .scene.ron, .effect.ron, .prefab, .unity or .unitypackage file", .0.display())]
     UnknownFormat(PathBuf),
+    /// The path is that of a motion file, which has no nodes to show.
+    #[error("{}: a motion has nothing to draw: put its timelines in a scene's `motion`", .0.display())]
+    Motion(PathBuf),
+    /// What follows `preset:` is the name of no ready scene or effect.
+    #[error("there is no ready scene or effect named {0:?}: choose from {names}", names = preset_names())]
+    UnknownPreset(String),
     /// The file, or one that it names, does not load.
     #[error(transparent)]
     Asset(#[from] Error),
@@ -39,7 +46,10 @@ impl OpenError {
     /// The files whose saving may mend the error.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
-            Self::Folder(path) | Self::UnreadableFolder(path, _) | Self::UnknownFormat(path) => vec![path.clone()],
+            Self::Folder(path) | Self::UnreadableFolder(path, _) | Self::UnknownFormat(path) | Self::Motion(path) => {
+                vec![path.clone()]
+            }
+            Self::UnknownPreset(_) => Vec::new(),
             Self::Asset(error) => {
                 let named = [error.path(), error.root_cause().path()];
                 named.into_iter().chain(error.missing_file()).map(Into::into).collect()
@@ -99,8 +109,11 @@ impl Opener {
         &self.importer
     }
 
-    /// Loads a scene, an effect or one of Unity's files. The scene's loader has the notes and the files read.
+    /// Loads a scene, an effect, one of Unity's files or `preset:NAME`. The scene's loader has the notes and the files read.
     pub fn open(&self, path: &Path) -> Result<Scene, OpenError> {
+        if let Some(name) = preset_name(path) {
+            return open_preset(name);
+        }
         if path.is_dir() {
             path.read_dir().map_err(|error| OpenError::UnreadableFolder(path.into(), error))?;
             return Err(OpenError::Folder(path.into()));
@@ -115,6 +128,9 @@ impl Opener {
         if extension(path) != "ron" {
             return Err(OpenError::UnknownFormat(path.clone()));
         }
+        if is_motion_file(path) {
+            return Err(OpenError::Motion(path.clone()));
+        }
         let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.importer.clone()), path)?;
         for shader in scene.loader().shaders() {
             emberlay_wgpu::validate(&shader)?;
@@ -127,7 +143,28 @@ impl Opener {
     }
 }
 
-/// The scenes, effects and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.
+/// The name in `preset:NAME`, which stands for a ready scene or effect. With an extension, it is a file's path.
+pub fn preset_name(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix("preset:").filter(|_| path.extension().is_none())
+}
+
+fn open_preset(name: &str) -> Result<Scene, OpenError> {
+    if let Ok(preset) = name.parse::<ScenePreset>() {
+        let path = format!("{name}.scene.ron");
+        return Ok(Scene::load(Loader::new(MemoryFiles::new().with(&path, preset.text().as_bytes())), path)?);
+    }
+    let preset: Preset = name.parse().map_err(|_| OpenError::UnknownPreset(name.into()))?;
+    let mut loader = Loader::new(MemoryFiles::new());
+    loader.insert_effect(name, preset.effect(), Resources::default())?;
+    Ok(Scene::load(loader, name)?)
+}
+
+fn preset_names() -> String {
+    let scenes = ScenePreset::ALL.iter().map(|preset| preset.name());
+    scenes.chain(Preset::ALL.iter().map(|preset| preset.name())).collect::<Vec<_>>().join(", ")
+}
+
+/// The scenes, effects, motions and Unity files in a folder and below it, in order. Hidden ones and Unity's cache are left out.
 ///
 /// A folder that cannot be read is listed too, so that it fails to open as a bad file does, and stops nothing else.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -135,10 +172,11 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
         let is_cache = entry.file_name() == "Library" && entry.path().with_file_name("ProjectSettings").is_dir();
         entry.depth() > 0 && (is_cache || entry.file_name().as_encoded_bytes().starts_with(b"."))
     };
+    let is_listed = |path: &Path| is_own_file(path) || is_motion_file(path) || is_unity_file(path);
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
         match entry.map(walkdir::DirEntry::into_path) {
-            Ok(path) if (is_own_file(&path) || is_unity_file(&path)) && !path.is_dir() => found.push(path),
+            Ok(path) if is_listed(&path) && !path.is_dir() => found.push(path),
             Ok(_) => {}
             Err(error) => found.push(error.path().unwrap_or(folder).into()),
         }
@@ -148,8 +186,16 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Whether a path is named as a scene or an effect.
 pub fn is_own_file(path: &Path) -> bool {
-    let stem = Path::new(path.file_stem().unwrap_or_default());
-    extension(path) == "ron" && matches!(&*extension(stem), "scene" | "effect")
+    is_named_as(path, "scene") || is_named_as(path, "effect")
+}
+
+/// Whether a path is named as a motion.
+pub fn is_motion_file(path: &Path) -> bool {
+    is_named_as(path, "motion")
+}
+
+fn is_named_as(path: &Path, kind: &str) -> bool {
+    extension(path) == "ron" && extension(Path::new(path.file_stem().unwrap_or_default())) == kind
 }
 
 /// Whether a path is named as a Unity package.

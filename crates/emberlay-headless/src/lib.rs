@@ -32,5 +32,6 @@ pub mod backend;
 pub mod demo;
 pub mod input;
 pub mod interrupt;
+pub mod motion;
 pub mod output;
 pub mod wording;

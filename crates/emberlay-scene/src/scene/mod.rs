@@ -301,6 +301,11 @@ impl Scene {
         self.desc.still.unwrap_or(self.desc.start)
     }
 
+    /// Whether the file chooses the [`still_time`](Self::still_time), by a `still` or a `start`.
+    pub fn has_still_time(&self) -> bool {
+        self.desc.still.is_some() || self.desc.start > 0.0
+    }
+
     /// The seconds that an animation of the scene lasts, if the file says so.
     pub fn duration(&self) -> Option<f32> {
         self.desc.duration

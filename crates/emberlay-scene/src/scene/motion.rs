@@ -36,6 +36,15 @@ impl Scene {
         self.tell("value", name, |player, name| player.set_value(name, value))
     }
 
+    /// Gives every flag and value the setting that its motion starts with, which a [`restart`](Self::restart) does not.
+    pub fn reset_flags_and_values(&mut self) {
+        let with_motion: Vec<_> =
+            self.tree.nodes.iter().filter(|(_, node)| node.motion.is_some()).map(|(id, _)| id).collect();
+        for id in with_motion {
+            self.tree.player_mut(id).into_iter().for_each(MotionPlayer::reset_flags_and_values);
+        }
+    }
+
     /// What the timelines did in the last update.
     pub fn motion_events(&self) -> &[NodeMotionEvent] {
         &self.tree.motions.events

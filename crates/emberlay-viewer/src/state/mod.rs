@@ -3,6 +3,7 @@
 pub mod appearance;
 pub mod diagnosis;
 pub mod nodes;
+pub mod orders;
 pub mod overlay;
 pub mod playback;
 pub mod problem;

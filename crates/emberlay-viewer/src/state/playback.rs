@@ -1,6 +1,12 @@
-//! Time: playing, stepping and scrubbing.
+//! Time: playing, stepping and scrubbing, with what the artist has pressed on the way.
 
+use std::collections::VecDeque;
+
+use emberlay::{motion::MotionEvent, particles::Simulation};
+use emberlay_headless::motion::{Order, Script};
 use emberlay_scene::Scene;
+
+use super::orders;
 
 /// The step in which a moment is reached, in seconds.
 const FRAME: f64 = 1.0 / 60.0;
@@ -14,6 +20,8 @@ const MIN_LOOP_SECONDS: f32 = 0.1;
 const MAX_LOOP_SECONDS: f32 = 120.0;
 /// An edit of a start value, such as `size`, shows on new particles only. Past this lifetime, that is too late.
 const MAX_EDIT_WAIT_SECONDS: f32 = 3.0;
+/// How many of the latest markers are remembered.
+const MAX_MARKERS: usize = 256;
 
 pub struct Playback {
     pub playing: bool,
@@ -23,37 +31,42 @@ pub struct Playback {
     seed: u32,
     /// The moment that the scene has yet to reach.
     goal: Option<f64>,
+    /// What the artist has pressed. Every way to a moment replays it.
+    script: Script,
+    /// Those that the scene has passed since time 0, from the earliest.
+    markers: VecDeque<PassedMarker>,
+    /// Whether the scene has timelines to tell apart. It does not repeat itself, so its playhead does not go round.
+    has_states: bool,
+}
+
+pub struct PassedMarker {
+    /// The end of the frame that reported it.
+    pub time: f64,
+    pub name: String,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: true, speed: 1.0, is_scrubbing: false, seed: 0, goal: None }
-    }
-}
-
-/// A scene runs on for ever. The playhead goes from 0 to `end` once, and then from `start` to `end` again and again.
-pub struct Timeline {
-    start: f64,
-    pub end: f64,
-}
-
-impl Timeline {
-    pub fn of(scene: &Scene) -> Self {
-        let start = f64::from(scene.start_time().min(MAX_START_SECONDS));
-        let seconds = scene.duration().unwrap_or(DEFAULT_LOOP_SECONDS).clamp(MIN_LOOP_SECONDS, MAX_LOOP_SECONDS);
-        Self { start, end: start + f64::from(seconds) }
-    }
-
-    fn playhead(&self, time: f64) -> f64 {
-        if time <= self.end + FRAME / 2.0 { time } else { self.start + (time - self.start) % (self.end - self.start) }
+        Self {
+            playing: true,
+            speed: 1.0,
+            is_scrubbing: false,
+            seed: 0,
+            goal: None,
+            script: Script::default(),
+            markers: VecDeque::new(),
+            has_states: false,
+        }
     }
 }
 
 impl Playback {
     /// Starts a scene where the version before it was, or else at its own start.
     pub fn begin(&mut self, scene: &mut Scene, before: Option<&Scene>) {
+        self.goal = Some(before.map_or(start_of(scene), |before| self.playhead(before)));
+        self.has_states = has_states(scene);
         scene.set_seed(self.seed.into());
-        self.goal = Some(before.map_or(Timeline::of(scene).start, |before| self.playhead(before)));
+        self.rewind(scene);
     }
 
     /// Has a scene that was saved while it played go on with the particles of the version before, where that can be done.
@@ -61,13 +74,71 @@ impl Playback {
     /// Otherwise the scene is played up to the same moment.
     pub fn play_on(&mut self, scene: &mut Scene, before: &mut Scene) {
         let is_running = self.playing && !self.is_scrubbing && self.goal.is_none();
-        if !(is_running && renews_particles_soon(before) && scene.play_on_from(before)) {
+        if is_running && renews_particles_soon(before) && scene.play_on_from(before) {
+            self.has_states = has_states(scene);
+        } else {
             self.begin(scene, Some(before));
         }
     }
 
+    /// The end of the ruler, which leaves as much time after the last press as the scene has after its start.
+    pub fn end(&self, scene: &Scene) -> f64 {
+        let seconds = scene.duration().unwrap_or(DEFAULT_LOOP_SECONDS).clamp(MIN_LOOP_SECONDS, MAX_LOOP_SECONDS);
+        start_of(scene).max(self.script.last_time().unwrap_or(0.0)) + f64::from(seconds)
+    }
+
+    /// A scene runs on for ever. At the end, the playhead waits, or goes back to the scene's start again and again.
     pub fn playhead(&self, scene: &Scene) -> f64 {
-        self.goal.unwrap_or_else(|| Timeline::of(scene).playhead(scene.time()))
+        let (time, start, end) = (scene.time(), start_of(scene), self.end(scene));
+        match self.goal {
+            Some(goal) => goal,
+            None if time <= end + FRAME / 2.0 => time,
+            None if self.has_states => end,
+            None => start + (time - start) % (end - start),
+        }
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub fn markers(&self) -> &VecDeque<PassedMarker> {
+        &self.markers
+    }
+
+    /// Gives an order at the playhead, in place of those that were given later on.
+    pub fn give(&mut self, scene: &mut Scene, order: Order) {
+        // A scene that has run on past the ruler goes back to its end, so that seeking can reach what follows.
+        if self.goal.is_none() && self.playhead(scene) < scene.time() {
+            self.seek(scene, self.playhead(scene));
+        }
+        self.script.record(self.playhead(scene), order);
+        self.play(scene, 0.0);
+    }
+
+    pub fn forget_orders(&mut self, scene: &mut Scene) {
+        self.script = Script::default();
+        self.rewind(scene);
+        self.restart(scene);
+    }
+
+    /// Moves the scene on by one frame, and gives it the orders on the way.
+    pub fn play(&mut self, scene: &mut Scene, seconds: f64) {
+        self.script.play(scene, seconds, |scene, seconds| {
+            scene.update(seconds as f32);
+            for reported in scene.motion_events() {
+                let MotionEvent::Marker(name) = &reported.event else { continue };
+                let prefix = scene.node(reported.node).and_then(orders::prefix).unwrap_or_default();
+                self.markers.push_back(PassedMarker { time: scene.time(), name: prefix + name });
+            }
+        });
+        self.markers.drain(..self.markers.len().saturating_sub(MAX_MARKERS));
+    }
+
+    fn rewind(&mut self, scene: &mut Scene) {
+        self.script.rewind(scene);
+        self.markers.clear();
+        self.play(scene, 0.0);
     }
 
     pub fn seed(&self) -> u32 {
@@ -79,6 +150,7 @@ impl Playback {
         self.goal = Some(self.playhead(scene));
         self.seed = seed;
         scene.set_seed(seed.into());
+        self.rewind(scene);
     }
 
     /// Goes to a whole frame, always by the same steps, so that a moment looks the same each time.
@@ -86,7 +158,7 @@ impl Playback {
         let frames = (time / FRAME).round().max(0.0);
         let played = scene.time() / FRAME;
         if played > frames + ROUNDING || (played - played.round()).abs() > ROUNDING {
-            scene.restart();
+            self.rewind(scene);
         }
         self.goal = Some(frames * FRAME);
     }
@@ -102,7 +174,7 @@ impl Playback {
     }
 
     pub fn step_forward(&mut self, scene: &mut Scene) {
-        scene.update(FRAME as f32);
+        self.play(scene, FRAME);
         self.playing = false;
     }
 
@@ -113,17 +185,25 @@ impl Playback {
         if let Some(goal) = self.goal {
             let has_arrived = |scene: &Scene| scene.time() > goal - FRAME / 2.0;
             while !has_arrived(scene) && has_time() {
-                scene.update(FRAME as f32);
+                self.play(scene, FRAME);
             }
             self.goal.take_if(|_| has_arrived(scene));
             return true;
         }
         let is_playing = self.playing && !self.is_scrubbing;
         if is_playing && let Some(elapsed) = elapsed {
-            scene.update(elapsed * self.speed);
+            self.play(scene, (elapsed * self.speed).min(Simulation::MAX_FRAME).into());
         }
         is_playing
     }
+}
+
+fn start_of(scene: &Scene) -> f64 {
+    scene.start_time().min(MAX_START_SECONDS).into()
+}
+
+fn has_states(scene: &Scene) -> bool {
+    !orders::offers(scene, &Script::default()).is_empty()
 }
 
 fn renews_particles_soon(scene: &Scene) -> bool {

@@ -1,11 +1,13 @@
 use emberlay::{Color, ColorSpace, DrawList, Pixmap};
 use emberlay_assets::{Loader, MemoryFiles};
+use emberlay_headless::motion::Order;
 use emberlay_scene::{NodeId, Scene};
 use glam::{Vec2, vec2};
 
 use super::{
     appearance::Appearance,
     diagnosis,
+    orders::offers,
     overlay::{self, Overlay},
     playback::Playback,
     session::Session,
@@ -149,6 +151,40 @@ fn a_moment_looks_the_same_from_wherever_it_is_reached() {
     scene.update(0.007);
     let (first, later) = (at(scene, 1.0), at(scene, 2.0));
     assert!(first != later && first == at(scene, 1.0) && later == at(scene, 2.0));
+}
+
+#[test]
+fn seeking_and_reloading_replay_what_was_pressed() {
+    const CARD: &str = r#"Node(name: "card", anchor: Fill, scene: (preset: "card-reveal"))"#;
+    let (mut playback, scene) = (Playback::default(), &mut open(CARD).scene);
+    playback.begin(scene, None);
+    let play = |playback: &mut Playback, scene: &mut Scene, frames| {
+        playback.advance(scene, None, || true);
+        (0..frames).for_each(|_| playback.step_forward(scene));
+        let markers: Vec<_> = playback.markers().iter().map(|marker| marker.name.clone()).collect();
+        (pixels(scene), markers.join(" "))
+    };
+    playback.give(scene, Order::Flag("card/auto".into(), false));
+    // This is past the end of the ruler.
+    let face_down = play(&mut playback, scene, 400);
+    playback.give(scene, Order::Value("card/rarity".into(), 1.0));
+    playback.give(scene, Order::Trigger("card/reveal".into()));
+    let revealed = play(&mut playback, scene, 45);
+    assert_eq!([&face_down.1, &revealed.1], ["card/opened", "card/opened card/revealed"]);
+    let offer = &offers(scene, playback.script())[0];
+    assert!(offer.playing.contains("card/rare") && offer.orders.contains(&Order::Value("card/rarity".into(), 1.0)));
+
+    playback.seek(scene, 4.0);
+    assert!(play(&mut playback, scene, 0) == face_down);
+    assert!(offers(scene, playback.script())[0].orders.contains(&Order::Value("card/rarity".into(), 0.0)));
+    playback.seek(scene, 5.75);
+    assert!(play(&mut playback, scene, 0) == revealed);
+    let reloaded = &mut open(CARD).scene;
+    playback.play_on(reloaded, scene);
+    assert!(play(&mut playback, reloaded, 0) == revealed);
+
+    playback.forget_orders(reloaded);
+    assert_eq!(play(&mut playback, reloaded, 60).1, revealed.1, "it turns over by itself again");
 }
 
 #[test]

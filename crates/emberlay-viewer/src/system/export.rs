@@ -16,7 +16,7 @@ use emberlay_scene::Scene;
 use glam::UVec2;
 
 use super::job::Job;
-use crate::state::appearance::Appearance;
+use crate::state::{appearance::Appearance, playback::Playback};
 
 /// How many frames the window may paint ahead of the encoder.
 const FRAMES_AHEAD: usize = 2;
@@ -82,9 +82,9 @@ impl Export {
     }
 
     /// Hands on as many frames as there is room for. At the end it returns the file's full path, or why there is none.
-    pub fn advance(&mut self, scene: &mut Scene) -> Option<Result<PathBuf>> {
+    pub fn advance(&mut self, playback: &mut Playback, scene: &mut Scene) -> Option<Result<PathBuf>> {
         while let Some(recording) = &mut self.recording {
-            let list = recording.waiting.take().unwrap_or_else(|| recording.next_frame(scene));
+            let list = recording.waiting.take().unwrap_or_else(|| recording.next_frame(playback, scene));
             if let Err(error) = scene.check_budget() {
                 return Some(Err(error.into()));
             }
@@ -102,9 +102,9 @@ impl Export {
 }
 
 impl Recording {
-    fn next_frame(&mut self, scene: &mut Scene) -> DrawList {
+    fn next_frame(&mut self, playback: &mut Playback, scene: &mut Scene) -> DrawList {
         if self.painted > 0 {
-            scene.fast_forward(DEFAULT_GIF_FPS.recip());
+            playback.play(scene, DEFAULT_GIF_FPS.recip());
         }
         self.painted += 1;
         let shown = scene.viewport();
@@ -143,7 +143,7 @@ mod tests {
             let request = ExportRequest { path, seconds, size: UVec2::splat(100), appearance: Appearance::default() };
             let mut export = Export::start(&ctx, scene, request);
             let has_time = clock::within(Duration::from_secs(120));
-            while export.advance(scene).is_none() && has_time() {
+            while export.advance(&mut Playback::default(), scene).is_none() && has_time() {
                 std::thread::sleep(Duration::from_millis(2));
             }
             std::fs::File::open(folder.path().join(name)).map(std::io::BufReader::new)

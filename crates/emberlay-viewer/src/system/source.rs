@@ -41,8 +41,8 @@ impl Source {
         let expand = |file: PathBuf| {
             is_package(&file).then(|| entries(&file).ok()).flatten().unwrap_or_else(|| vec![Self::File(file)])
         };
-        let all =
-            if path.is_dir() { input::files_in(path).into_iter().flat_map(expand).collect() } else { entries(path)? };
+        let files = || input::files_in(path).into_iter().filter(|file| !input::is_motion_file(file));
+        let all = if path.is_dir() { files().flat_map(expand).collect() } else { entries(path)? };
         ensure!(!all.is_empty(), "{} holds no scene, effect or prefab", path.display());
         Ok(all)
     }
@@ -61,13 +61,14 @@ impl Source {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Demo => None,
+            Self::File(path) if input::preset_name(path).is_some() => None,
             Self::File(path) | Self::Entry { package: path, .. } => Some(path),
         }
     }
 
     /// The files on disk that a scene of this source was made from.
     pub fn files_of(&self, scene: &Scene) -> Vec<PathBuf> {
-        if *self == Self::Demo { Vec::new() } else { scene.loader().files_read() }
+        if self.file().is_none() { Vec::new() } else { scene.loader().files_read() }
     }
 
     /// Where the source is, as if a package were a folder.
@@ -82,8 +83,9 @@ impl Source {
     /// The source's name without the extensions.
     pub fn stem(&self) -> String {
         let path = self.path();
+        let path = input::preset_name(&path).map_or(&*path, Path::new);
         let stem = Path::new(path.file_stem().unwrap_or_default());
-        name_of(if input::is_own_file(&path) { Path::new(stem.file_stem().unwrap_or_default()) } else { stem })
+        name_of(if input::is_own_file(path) { Path::new(stem.file_stem().unwrap_or_default()) } else { stem })
     }
 }
 

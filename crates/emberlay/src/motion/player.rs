@@ -217,6 +217,12 @@ impl MotionPlayer {
         self.asset.0.value(name).map(|variable| self.set_variable(variable, value))
     }
 
+    /// Gives every flag and value the setting that the motion starts with.
+    pub fn reset_flags_and_values(&mut self) {
+        self.variables = self.asset.0.first_variables();
+        self.wake();
+    }
+
     fn set_variable(&mut self, variable: usize, value: f32) {
         if std::mem::replace(&mut self.variables[variable], value).to_bits() != value.to_bits() {
             self.wake();

@@ -2,6 +2,7 @@
 
 mod gizmos;
 mod inspector;
+mod motion;
 mod save_dialog;
 mod stage;
 mod transport;
@@ -131,7 +132,10 @@ impl ScenePage {
                     panel.show(ui, |ui| self.tree.show(ui, session));
                 }
                 Panel::right("inspector").frame(frame).default_size(280.0).size_range(240.0..=560.0).show(ui, |ui| {
-                    ui.soft_scroll(ScrollArea::vertical().auto_shrink(false), 24.0, |ui| inspector::show(ui, session));
+                    ui.soft_scroll(ScrollArea::vertical().auto_shrink(false), 24.0, |ui| {
+                        motion::show(ui, &mut self.playback, &mut session.scene);
+                        inspector::show(ui, session);
+                    });
                 });
             }
         }
@@ -144,7 +148,7 @@ impl ScenePage {
         if let Some(session) = &mut self.session {
             // The list holds the effects' geometry, whose memory the next step reuses.
             session.list.clear();
-            self.save_dialog.advance(ui.ctx(), &mut session.scene);
+            self.save_dialog.advance(ui.ctx(), &mut self.playback, &mut session.scene);
             if !self.save_dialog.is_recording() {
                 // egui may run a frame twice, and its time must pass once.
                 let elapsed = (ui.ctx().current_pass_index() == 0).then(|| ui.input(|input| input.stable_dt));

@@ -15,7 +15,7 @@ use emberlay_scene::Scene;
 use glam::UVec2;
 
 use crate::{
-    state::{appearance::Appearance, screen::Screen},
+    state::{appearance::Appearance, playback::Playback, screen::Screen},
     system::{
         export::{self, Export, ExportRequest},
         source::name_of,
@@ -69,8 +69,8 @@ impl SaveDialog {
     }
 
     /// Goes on with the save that is under way.
-    pub fn advance(&mut self, ctx: &Context, scene: &mut Scene) {
-        if let Some(outcome) = self.export.as_mut().and_then(|export| export.advance(scene)) {
+    pub fn advance(&mut self, ctx: &Context, playback: &mut Playback, scene: &mut Scene) {
+        if let Some(outcome) = self.export.as_mut().and_then(|export| export.advance(playback, scene)) {
             self.export = None;
             self.notice = Some(Notice { outcome, until: ctx.input(|input| input.time) + NOTICE_SECONDS });
         }

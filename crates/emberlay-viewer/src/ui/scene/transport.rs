@@ -7,7 +7,7 @@ use egui::{
 use emberlay_scene::Scene;
 
 use crate::{
-    state::playback::{Playback, Timeline},
+    state::playback::Playback,
     ui::{controls, theme},
 };
 
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
 fn scrubber(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
     let response = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
     let rect = response.rect.shrink2(vec2(12.0, 0.0));
-    let end = Timeline::of(scene).end;
+    let end = playback.end(scene);
     let pointer = response.interact_pointer_pos();
     playback.is_scrubbing = pointer.is_some();
     if let Some(pointer) = pointer.filter(|_| rect.is_positive()) {
@@ -75,6 +75,12 @@ fn scrubber(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
     let head = at(playback.playhead(scene));
     painter.line_segment([at(0.0), at(end)], Stroke::new(4.0, theme::RAISED));
     painter.line_segment([at(0.0), head], Stroke::new(4.0, theme::EMBER));
+    for marker in playback.markers().iter().take_while(|marker| marker.time <= end) {
+        painter.vline(at(marker.time).x, y - 6.0..=y + 6.0, Stroke::new(2.0, theme::GOOD));
+    }
+    for (time, _) in playback.script().orders() {
+        painter.circle_filled(at(*time), 4.0, theme::CLIP);
+    }
     painter.circle_filled(head, if response.hovered() { 7.5 } else { 6.0 }, theme::BRIGHT);
     response.on_hover_cursor(CursorIcon::ResizeHorizontal);
 }
