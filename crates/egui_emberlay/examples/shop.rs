@@ -1,5 +1,5 @@
-//! A list with soft edges, whose items glow, shine and cool down, and whose coins fly to a wallet. A frosted window
-//! holds a card that flips.
+//! A list with soft edges, whose items glow, shine and cool down, and whose coins fly to a wallet. The chest shakes until
+//! there is gold enough. Then a frosted window pops up, with a card that flips.
 
 use eframe::egui::{self, Color32, RichText, Sense, Ui, UiBuilder, vec2};
 use egui_emberlay::{
@@ -11,6 +11,7 @@ use egui_emberlay::{
 };
 
 const PRICE: u64 = 60;
+const CHEST_PRICE: u64 = 100;
 const COOLDOWN_SECONDS: f64 = 3.0;
 const ITEMS: usize = 40;
 
@@ -52,9 +53,18 @@ impl Shop {
 
     /// Returns the wallet.
     fn header(&mut self, ui: &mut Ui) -> egui::Response {
-        let label = RichText::new("Open the chest").size(16.0).color(Color32::WHITE);
+        let label = RichText::new(format!("Chest: {CHEST_PRICE} gold")).size(16.0).color(Color32::WHITE);
         let button = egui::Button::new(label).fill(Color32::from_rgb(112, 64, 208)).corner_radius(8);
-        self.is_chest_open |= ui.with_look(Shine::new(), |ui| ui.add_sized([140.0, 32.0], button)).inner.clicked();
+        let refusal = UiMotion::new(MotionPreset::Shake).waiting().look(Shine::new());
+        let buy = ui.with_motion(refusal, |ui| ui.add_sized([140.0, 32.0], button));
+        if buy.inner.clicked() {
+            if self.gold - self.tally.in_flight() >= CHEST_PRICE {
+                self.gold -= CHEST_PRICE;
+                self.is_chest_open = true;
+            } else {
+                buy.start();
+            }
+        }
 
         let shown =
             RichText::new(format!("{} gold", self.gold - self.tally.in_flight())).size(24.0).color(Color32::GOLD);
@@ -99,7 +109,8 @@ impl Shop {
         });
         if let Some(shown) = shown {
             let frost = Look::new().backdrop([Filter::Blur(8.0), Filter::Saturate(1.4)]);
-            UiLook::new(frost).corner_radius(frame.corner_radius).on_window(&shown.response);
+            let frost = UiLook::new(frost).corner_radius(frame.corner_radius);
+            UiMotion::new(MotionPreset::PopIn).look(frost).on_window(&shown.response);
         }
     }
 }

@@ -13,7 +13,7 @@ struct Entry {
 }
 
 /// Names a state until the end of the pass.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Drawing {
     widget: Id,
     index: usize,
@@ -38,6 +38,10 @@ impl Entries {
         (Drawing { widget, index }, &mut entries[index].state)
     }
 
+    pub fn get(&self, drawing: Drawing) -> Option<&State> {
+        Some(&self.0.get(&drawing.widget)?.get(drawing.index)?.state)
+    }
+
     pub fn get_mut(&mut self, drawing: Drawing) -> Option<&mut State> {
         Some(&mut self.0.get_mut(&drawing.widget)?.get_mut(drawing.index)?.state)
     }
@@ -46,9 +50,9 @@ impl Entries {
         self.0.values_mut().flatten().map(|entry| &mut entry.state)
     }
 
-    /// Whether any view has been shown in this pass.
-    pub fn any_shown(&self) -> bool {
-        self.0.values().flatten().any(|entry| entry.is_shown)
+    /// The states of the views that have been shown in this pass.
+    pub fn shown(&self) -> impl Iterator<Item = &State> {
+        self.0.values().flatten().filter(|entry| entry.is_shown).map(|entry| &entry.state)
     }
 
     /// Hands over the state of the views that were not shown in this pass.

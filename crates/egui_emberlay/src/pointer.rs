@@ -1,26 +1,27 @@
 //! Pointer input under a look.
 //!
-//! egui finds widgets by upright boxes, so those are moved to where the widgets are seen. Tilts and faces are tags on
-//! egui's stack of `Ui`s, which a window or a popup that is opened inside does not inherit.
+//! egui finds widgets by upright boxes, so those are moved to where the widgets are seen. Poses, tilts and faces are
+//! tags on egui's stack of `Ui`s, which a window or a popup that is opened inside does not inherit.
 
 use egui::{Context, LayerId, Pos2, Rect, Sense, Ui, UiStack, UiStackInfo, WidgetRect, WidgetRects, pos2};
 use emberlay::look::{Face, Tilt};
 use glam::{Affine2, Mat3};
 
-use crate::{ToEmberlay, convert::to_egui};
+use crate::{ToEmberlay, convert::to_egui, pose::Pose};
 
 const TAG: &str = "emberlay turn";
 
 /// The part of a look that moves its contents.
 #[derive(Clone, Copy)]
 pub(crate) struct Turn {
+    pub pose: Pose,
     pub tilt: Tilt,
     pub face: Face,
 }
 
 impl Turn {
-    pub fn stack_info(self) -> UiStackInfo {
-        UiStackInfo::default().with_tag_value(TAG, self)
+    pub fn tag(self, info: UiStackInfo) -> UiStackInfo {
+        info.with_tag_value(TAG, self)
     }
 
     /// How the face mirrors contents that are added to this `Ui`, or `None` if they are hidden.
@@ -30,7 +31,7 @@ impl Turn {
 
     fn mirror(self, outer: Plane) -> Option<Affine2> {
         match (self.face, outer.back_mirror) {
-            _ if self.tilt.hide_back && self.tilt.shows_back() => None,
+            _ if self.pose.hidden || (self.tilt.hide_back && self.tilt.shows_back()) => None,
             (Face::Both, _) | (Face::Front, None) => Some(Affine2::IDENTITY),
             (Face::Front, Some(_)) => None,
             (Face::Back, mirror) => mirror,
@@ -53,15 +54,19 @@ impl Plane {
     fn of(ctx: &Context, stack: &UiStack) -> Option<Self> {
         let mut plane = stack.parent.as_ref().map_or(Some(Self::FLAT), |parent| Self::of(ctx, parent))?;
         let Some(&turn) = stack.tags().get_downcast::<Turn>(TAG) else { return Some(plane) };
+        // The contents are still being laid out, so the box is that of the last pass.
+        let last = ctx.viewport(|viewport| viewport.prev_pass.widgets.get(stack.id).map(|widget| widget.rect));
+        let rect = last.unwrap_or(stack.min_rect);
+        let posed = turn.pose.transform(rect);
+        plane.ui_from_layer = Mat3::from(posed.inverse()) * plane.ui_from_layer;
+        plane.back_mirror = plane.back_mirror.map(|mirror| posed.inverse() * mirror * posed);
         // A mirroring is its own inverse.
         plane.ui_from_layer = Mat3::from(turn.mirror(plane)?) * plane.ui_from_layer;
         if turn.face == Face::Back {
             plane.back_mirror = Some(Affine2::IDENTITY);
         }
         if !turn.tilt.is_flat() {
-            // The contents are still being laid out, so the box is that of the last pass.
-            let last = ctx.viewport(|viewport| viewport.prev_pass.widgets.get(stack.id).map(|widget| widget.rect));
-            let rect = last.unwrap_or(stack.min_rect).to_emberlay();
+            let rect = rect.to_emberlay();
             plane.ui_from_layer = turn.tilt.seen_from_node(turn.tilt.pivot(rect)).inverse() * plane.ui_from_layer;
             plane.back_mirror = turn.tilt.shows_back().then(|| turn.tilt.back_mirror(rect.center()));
         }
@@ -69,10 +74,10 @@ impl Plane {
     }
 }
 
-/// The point of a `Ui` that is seen under the pointer.
-pub(crate) fn position_in(ui: &Ui) -> Option<Pos2> {
+/// The point of a `Ui` that is seen at a point of the viewport.
+pub(crate) fn position_in(ui: &Ui, pointer: Pos2) -> Option<Pos2> {
     let ctx = ui.ctx();
-    let in_layer = ctx.layer_transform_from_global(ui.layer_id()).unwrap_or_default() * ctx.pointer_latest_pos()?;
+    let in_layer = ctx.layer_transform_from_global(ui.layer_id()).unwrap_or_default() * pointer;
     let point = Plane::of(ctx, ui.stack())?.ui_from_layer * in_layer.to_emberlay().extend(1.0);
     Some(pos2(point.x / point.z, point.y / point.z)).filter(|found| point.z > 0.0 && found.is_finite())
 }

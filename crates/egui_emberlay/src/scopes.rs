@@ -1,4 +1,4 @@
-//! Looks, soft edges and masks around a part of a `Ui`.
+//! Looks, motions, soft edges and masks around a part of a `Ui`.
 
 use std::ops::Range;
 
@@ -6,10 +6,10 @@ use egui::{InnerResponse, Pos2, ScrollArea, Ui, Vec2, scroll_area::ScrollAreaOut
 use emberlay::{Clip, DrawnCoverage, Mask, Sides, Threshold};
 
 use crate::{
-    Attach, ToEmberlay, UiLook,
+    Attach, MotionResponse, ToEmberlay, UiLook, UiMotion,
     convert::Sealed,
     host::{Item, Mark, Scope, Slot},
-    pointer,
+    motion, pointer,
     span::Span,
     spot::Spot,
 };
@@ -17,7 +17,7 @@ use crate::{
 /// How far away a side that does not fade is put.
 const FAR: f32 = 1e5;
 
-/// Looks, soft edges and masks for a part of a `Ui`. They nest, and cover egui's own shapes and text as well as
+/// Looks, motions, soft edges and masks for a part of a `Ui`. They nest, and cover egui's own shapes and text as well as
 /// Emberlay's views. Other crates' paint callbacks are drawn as they are.
 pub trait UiExt: Sealed {
     /// Gives the contents a [`Look`](emberlay::Look), a single filter or a [`UiLook`]. The look's box is the contents'.
@@ -34,7 +34,40 @@ pub trait UiExt: Sealed {
     /// ```
     fn with_look<R>(&mut self, look: impl Into<UiLook>, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R>;
 
-    /// The point of this `Ui` that is seen under the pointer, through the tilts and faces around it and its layer's
+    /// Has timelines move, turn, scale, fade, tilt and filter the contents. It takes a
+    /// [`motion::Preset`](emberlay::motion::Preset), a `&MotionAsset`, a path or a [`UiMotion`].
+    ///
+    /// The contents keep their place in the layout, and take the pointer where they are seen. While they are as they
+    /// would be without the motion, this is `Ui::scope`.
+    ///
+    /// ```
+    /// use egui_emberlay::prelude::*;
+    ///
+    /// # egui::__run_test_ui(|ui| {
+    /// ui.with_motion(MotionPreset::PopIn, |ui| ui.heading("New record"));
+    /// # });
+    /// ```
+    fn with_motion<R>(
+        &mut self,
+        motion: impl Into<UiMotion>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> MotionResponse<R>;
+
+    /// Makes the contents a node of this name, for the tracks and cues of the nearest [motion](Self::with_motion) around
+    /// this `Ui`. Parts nest, and may share a name. With no motion around it, this is `Ui::scope`.
+    fn motion_part<R>(&mut self, name: &str, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+        self.motion_part_with_look(name, emberlay::Look::new(), add_contents)
+    }
+
+    /// Like [`motion_part`](Self::motion_part), for a part with a look at rest that tracks can change.
+    fn motion_part_with_look<R>(
+        &mut self,
+        name: &str,
+        look: impl Into<UiLook>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> InnerResponse<R>;
+
+    /// The point of this `Ui` that is seen under the pointer, through the motions, tilts and faces around it and its layer's
     /// transform. `None` with no pointer, on a hidden side, and beyond the horizon.
     fn tilted_pointer_pos(&self) -> Option<Pos2>;
 
@@ -116,8 +149,25 @@ impl UiExt for Ui {
         look.into().show(self, add_contents)
     }
 
+    fn with_motion<R>(
+        &mut self,
+        motion: impl Into<UiMotion>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> MotionResponse<R> {
+        motion.into().show(self, add_contents)
+    }
+
+    fn motion_part_with_look<R>(
+        &mut self,
+        name: &str,
+        look: impl Into<UiLook>,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> InnerResponse<R> {
+        motion::add_part(self, name, look.into(), add_contents)
+    }
+
     fn tilted_pointer_pos(&self) -> Option<Pos2> {
-        pointer::position_in(self)
+        pointer::position_in(self, self.ctx().pointer_latest_pos()?)
     }
 
     fn soft_scroll<R>(

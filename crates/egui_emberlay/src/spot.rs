@@ -17,7 +17,7 @@ use crate::{
 pub trait Attach: Show {
     /// Draws the view in front of the widget, and behind what is added later.
     fn over(self, ui: &Ui, widget: &Response) -> Self::Output {
-        self.show(&Spot::on(ui, widget, Depth::Over))
+        self.show(&Spot::over(ui, widget))
     }
 
     /// Draws the view behind the widget, and in front of what was there before. Call this right after adding the widget.
@@ -59,23 +59,40 @@ pub struct Spot<'a> {
     pub(crate) rect: Rect,
     pub(crate) to_global: TSTransform,
     layer: LayerId,
-    ui: Option<&'a Ui>,
+    pub(crate) ui: Option<&'a Ui>,
+    /// `None` for a burst.
+    #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes take the pointer"))]
+    pub(crate) widget: Option<&'a Response>,
     depth: Depth,
     /// What a view that is a mask has to draw.
     mask: Cell<Option<Drawing>>,
 }
 
 impl<'a> Spot<'a> {
-    fn on(ui: &'a Ui, widget: &Response, depth: Depth) -> Self {
+    pub(crate) fn over(ui: &'a Ui, widget: &'a Response) -> Self {
+        Self::on(ui, widget, Depth::Over)
+    }
+
+    fn on(ui: &'a Ui, widget: &'a Response, depth: Depth) -> Self {
         let to_global = ui.ctx().layer_transform_to_global(widget.layer_id).unwrap_or_default();
         let (id, layer) = (widget.id.with(depth), widget.layer_id);
-        Self { ctx: ui.ctx(), id, rect: widget.rect, to_global, layer, ui: Some(ui), depth, mask: Cell::default() }
+        Self {
+            ctx: ui.ctx(),
+            id,
+            rect: widget.rect,
+            to_global,
+            layer,
+            ui: Some(ui),
+            widget: Some(widget),
+            depth,
+            mask: Cell::default(),
+        }
     }
 
     /// In front of everything, in the viewport's coordinates.
     pub(crate) fn floating(ctx: &'a Context, id: Id, rect: Rect) -> Self {
         let (to_global, layer) = (TSTransform::IDENTITY, top_layer());
-        Self { ctx, id, rect, to_global, layer, ui: None, depth: Depth::OnTop, mask: Cell::default() }
+        Self { ctx, id, rect, to_global, layer, ui: None, widget: None, depth: Depth::OnTop, mask: Cell::default() }
     }
 
     /// Shows a view in a widget's box as a mask. Returns what there is to draw.
@@ -87,10 +104,24 @@ impl<'a> Spot<'a> {
 
     /// Gives a view a space of its own.
     pub(crate) fn add(ui: &mut Ui, size: Vec2, view: impl Show) -> Response {
-        let size = if size.is_finite() { size.max(Vec2::ZERO) } else { Vec2::ZERO };
-        let (_, response) = ui.allocate_exact_size(size, Sense::hover());
+        let response = Self::allocate(ui, size, Sense::hover());
         view.over(ui, &response);
         response
+    }
+
+    pub(crate) fn allocate(ui: &mut Ui, size: Vec2, sense: Sense) -> Response {
+        let size = if size.is_finite() { size.max(Vec2::ZERO) } else { Vec2::ZERO };
+        ui.allocate_exact_size(size, sense).1
+    }
+
+    /// The point under the pointer, or under a finger that has just been lifted, in the layer's coordinates.
+    #[cfg(feature = "scene")]
+    pub(crate) fn pointer(&self) -> Option<egui::Pos2> {
+        let pointer = self.ctx.pointer_interact_pos()?;
+        match self.ui.filter(|ui| self.depth != Depth::OnTop && ui.layer_id() == self.layer) {
+            Some(ui) => crate::pointer::position_in(ui, pointer),
+            None => Some(self.to_global.inverse() * pointer),
+        }
     }
 
     /// The nearest scroll area's content, or else the layer.

@@ -1,10 +1,15 @@
 //! What views keep from one pass to the next, and how that is drawn.
 
-use emberlay::{Painter, effect::EffectPool};
+use egui::load::SizedTexture;
+use emberlay::{Image, Painter, Rect, effect::EffectPool};
 
+#[cfg(feature = "scene")]
+use crate::widgets::SceneState;
 use crate::{
+    commands::Commands,
     entries::{Drawing, Entries},
     host::Picture,
+    motion::MotionState,
     widgets::{Burst, CanvasState, EffectState, LineState, ModelState},
 };
 
@@ -23,12 +28,50 @@ pub(crate) enum State {
     Model(Box<ModelState>),
     Canvas(CanvasState),
     Preview(Option<Box<Picture>>),
+    Motion(Box<MotionState>),
+    #[cfg(feature = "scene")]
+    Scene(Box<SceneState>),
 }
+
+impl State {
+    pub fn commands(&mut self) -> Option<&mut Commands> {
+        match self {
+            Self::Motion(state) => Some(&mut state.commands),
+            #[cfg(feature = "scene")]
+            Self::Scene(state) => Some(&mut state.commands),
+            _ => None,
+        }
+    }
+
+    /// Where the view may filter what lies behind it, in its `Ui`'s coordinates.
+    pub fn backdrop_reach(&self) -> Option<Rect> {
+        match self {
+            #[cfg(feature = "scene")]
+            Self::Scene(state) => state.backdrop_reach(),
+            _ => None,
+        }
+    }
+
+    /// Whether the view needs another pass, even if it has left no mark.
+    pub fn is_moving(&self) -> bool {
+        match self {
+            #[cfg(feature = "scene")]
+            Self::Scene(state) => state.is_moving(),
+            _ => false,
+        }
+    }
+}
+
+/// Makes one of egui's textures ready for this pass's list.
+pub(crate) type FindTexture<'a> = &'a mut dyn FnMut(SizedTexture) -> Option<Image>;
 
 /// How a state is drawn, in its `Ui`'s coordinates.
 pub(crate) trait Draw {
     /// Whether the view may draw something that the clips and masks leave, now or later.
     fn is_in_view(&mut self, painter: &Painter) -> bool;
+
+    /// Takes the textures that the view shows, just before it is painted.
+    fn set_textures(&mut self, _find: FindTexture) {}
 
     /// Paints the view, and returns whether it moves.
     fn paint(&mut self, painter: &mut Painter) -> bool;
@@ -36,7 +79,13 @@ pub(crate) trait Draw {
 
 impl States {
     /// Paints a drawing if it is in sight, after calling `begin`. Returns whether it needs another pass.
-    pub fn paint(&mut self, drawing: Drawing, painter: &mut Painter, begin: impl FnOnce(&mut Painter)) -> bool {
+    pub fn paint(
+        &mut self,
+        drawing: Drawing,
+        painter: &mut Painter,
+        find: FindTexture,
+        begin: impl FnOnce(&mut Painter),
+    ) -> bool {
         let state: &mut dyn Draw = match self.entries.get_mut(drawing) {
             Some(&mut State::Effect(EffectState { effect, model, .. })) => {
                 if !self.pool.look_closely_for(effect, painter) {
@@ -52,11 +101,14 @@ impl States {
             Some(State::Line(state)) => &mut **state,
             Some(State::Model(state)) => &mut **state,
             Some(State::Canvas(state)) => state,
-            Some(State::Preview(_)) | None => return false,
+            #[cfg(feature = "scene")]
+            Some(State::Scene(state)) => &mut **state,
+            Some(State::Preview(_) | State::Motion(_)) | None => return false,
         };
         if !state.is_in_view(painter) {
             return false;
         }
+        state.set_textures(find);
         begin(painter);
         state.paint(painter)
     }

@@ -52,6 +52,7 @@ pub(super) fn compose(
     marks::move_back(shapes);
 
     let given = std::mem::replace(shapes, Vec::with_capacity(shapes.len()));
+    let backdrops = Backdrops::among(&given, &window.states.entries);
     let composer = Composer {
         painter,
         states: &mut window.states,
@@ -65,7 +66,7 @@ pub(super) fn compose(
             unseen: Vec::new(),
             is_unseen: false,
         },
-        backdrops: Backdrops::among(&given),
+        backdrops,
         scopes: Vec::new(),
         level: Level { inner_from_target: Affine2::IDENTITY, is_flattened: false, clip: Rect::EVERYTHING },
         nudge: Vec2::ZERO,
@@ -105,7 +106,7 @@ struct OpenScope {
 struct Level {
     /// From the target's pixels to those of the picture that is being painted.
     inner_from_target: Affine2,
-    /// Whether that picture is a look's.
+    /// Whether a look has taken the shapes over: that picture is the look's, or the look has a pose.
     is_flattened: bool,
     /// The clips that looks have lifted from their contents, in the viewport's coordinates.
     clip: Rect,
@@ -143,7 +144,7 @@ impl<'out> Composer<'_, 'out> {
     /// Decides the nudge if this scope is the outermost flattened look, and gives the place of its box.
     fn steadied(&mut self, scope: &Scope, place: Place) -> Place {
         let Scope::Look(look) = scope else { return place };
-        if self.level.is_flattened || !look.look.view().flattens() {
+        if self.level.is_flattened || !look.takes_over() {
             return place;
         }
         let rect = place.transform * look.rect;
@@ -157,7 +158,8 @@ impl<'out> Composer<'_, 'out> {
         self.painter.scoped(|painter| {
             place.enter(painter);
             painter.opacity(item.opacity);
-            self.moves |= self.states.paint(item.drawing, painter, |painter| self.outlet.show(painter));
+            let find = &mut |texture| self.meshes.as_mut()?.image(texture);
+            self.moves |= self.states.paint(item.drawing, painter, find, |painter| self.outlet.show(painter));
         });
     }
 
@@ -171,15 +173,16 @@ impl<'out> Composer<'_, 'out> {
             Scope::Clip(clip) => painter.clip(*clip),
             &Scope::Drawn { drawing, coverage } => painter.mask_by_drawing(coverage, |painter| {
                 place.enter(painter);
-                self.moves |= drawing.is_some_and(|drawing| self.states.paint(drawing, painter, |_| {}));
+                let find = &mut |texture| self.meshes.as_mut()?.image(texture);
+                self.moves |= drawing.is_some_and(|drawing| self.states.paint(drawing, painter, find, |_| {}));
             }),
             Scope::Look(look) => {
                 let entered = look.enter(painter, place);
                 self.moves |= entered.moves;
                 self.level = Level {
                     inner_from_target: entered.inner_from_outer * outer.inner_from_target,
-                    is_flattened: outer.is_flattened || look.look.view().flattens(),
-                    clip: if look.look.view().flattens() { outer.clip.intersect(place.clip_rect) } else { outer.clip },
+                    is_flattened: outer.is_flattened || look.takes_over(),
+                    clip: if look.takes_over() { outer.clip.intersect(place.clip_rect) } else { outer.clip },
                 };
             }
         }

@@ -1,9 +1,10 @@
 //! Paints egui's own shapes into the draw list, as egui-wgpu would draw them.
 
 use egui::{
-    Context, Mesh, Shape, TextureFilter, TextureOptions, TextureWrapMode,
+    Color32, Context, Mesh, Shape, TextureFilter, TextureOptions, TextureWrapMode,
     emath::TSTransform,
     epaint::{ClippedShape, Primitive},
+    load::SizedTexture,
 };
 use emberlay::{
     Filter, Image, Overlaps, Painter, Rect, Vertex, Wrap,
@@ -27,11 +28,39 @@ pub(super) struct MeshPainter<'a> {
     gpu: &'a Gpu,
     textures: &'a mut PassTextures,
     vertices: Vec<Vertex>,
+    /// The copies that this pass has made of whole native textures.
+    natives: Vec<(SizedTexture, Image)>,
 }
 
 impl<'a> MeshPainter<'a> {
     pub fn new(ctx: &'a Context, gpu: &'a Gpu, textures: &'a mut PassTextures) -> Self {
-        Self { ctx, gpu, textures, vertices: Vec::new() }
+        Self { ctx, gpu, textures, vertices: Vec::new(), natives: Vec::new() }
+    }
+
+    /// One of egui's textures as an image that this pass's list can read.
+    pub fn image(&mut self, texture: SizedTexture) -> Option<Image> {
+        match self.gpu.texture(texture.id)? {
+            Found::Managed { name, view, options } => {
+                self.textures.bind(name, view);
+                Some(image_of(name, options, || false))
+            }
+            Found::Native(bindings) => Some(self.native_image(texture, bindings)),
+        }
+    }
+
+    fn native_image(&mut self, texture: SizedTexture, bindings: wgpu::BindGroup) -> Image {
+        if let Some((_, image)) = self.natives.iter().find(|(copied, _)| *copied == texture) {
+            return image.clone();
+        }
+        let most = self.gpu.device().limits().max_texture_dimension_2d as f32;
+        let size = texture.size.to_emberlay().map(|side| if side > 1.0 { side.round().min(most) } else { 1.0 });
+        let whole = Rect::from_size(size);
+        let mut mesh = Mesh::with_texture(texture.id);
+        mesh.add_rect_with_uv(to_egui(whole), to_egui(Rect::UNIT), Color32::WHITE);
+        let name = self.textures.copy_native(self.gpu, &mesh, bindings, Affine2::IDENTITY, size.as_uvec2());
+        let image = Image::from_host(name, Encoding::default()).region(whole);
+        self.natives.push((texture, image.clone()));
+        image
     }
 
     /// Paints a shape that holds no callback.

@@ -26,7 +26,10 @@ pub(crate) use self::{
     looks::LookScope,
     marks::{Item, Mark, Scope, Slot},
 };
-use crate::{ToEmberlay, state::States};
+use crate::{
+    ToEmberlay,
+    state::{State, States},
+};
 
 /// Lets Emberlay draw in this context. Until then its views take their space and play, but show nothing, and
 /// looks and masks leave egui's shapes as they are.
@@ -54,9 +57,9 @@ pub fn install_for(ctx: &Context, render_state: &RenderState, target: Target) {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Views and bursts that have state.
+    /// Views, motions and bursts that have state.
     pub views: usize,
-    /// Live particles, out of sight too. Those of a shared effect count once.
+    /// Live particles, out of sight too. Those of a shared effect count once, and those of scenes not at all.
     pub particles: usize,
     /// Emberlay's draw calls, without those of previews. Those of kept pictures count too.
     pub draw_calls: u32,
@@ -135,7 +138,7 @@ fn viewport_of(ctx: &Context, id: ViewportId, scale: f32) -> Viewport {
 
 /// eframe runs passes without the app's UI while a window is minimised or covered, unless it has a visible child.
 fn is_ui_skipped(ctx: &Context, id: ViewportId, states: &States) -> bool {
-    ctx.input_for(id, |input| input.viewport().visible() == Some(false)) && !states.entries.any_shown()
+    ctx.input_for(id, |input| input.viewport().visible() == Some(false)) && states.entries.shown().next().is_none()
 }
 
 /// An app may return early from a pass that egui will run again.
@@ -177,6 +180,7 @@ impl egui::Plugin for Host {
         }
         let compose::Composed { moves, draw_calls } =
             compose::compose(ctx, &mut output.shapes, viewport, window, self.gpu.as_ref());
+        let moves = moves || window.states.entries.shown().any(State::is_moving);
         if is_complete {
             window.states.free_unshown();
         }

@@ -82,7 +82,7 @@ impl Sampler {
 }
 
 /// A texture of the app's own, which repeats.
-fn register_native(gpu: &egui_wgpu::RenderState) -> TextureId {
+pub(super) fn register_native(gpu: &egui_wgpu::RenderState) -> TextureId {
     use wgpu::{AddressMode::Repeat, util::DeviceExt};
     let descriptor = wgpu::TextureDescriptor {
         label: None,

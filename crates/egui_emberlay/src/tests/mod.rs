@@ -1,13 +1,18 @@
 //! Apps run by egui_kittest, and drawn by egui's own wgpu renderer.
 
 mod backdrops;
+#[cfg(feature = "fs")]
+mod files;
 mod filters;
 mod keeping;
 mod lifetime;
 mod likeness;
 mod masks;
+mod motions;
 mod passes;
 mod placing;
+#[cfg(feature = "scene")]
+mod scenes;
 mod sharing;
 mod soft;
 mod tilts;
@@ -95,6 +100,18 @@ impl<'a, State> App<'a, State> {
     /// The picture of the next frame.
     fn next_picture(&mut self) -> Picture {
         self.harness.step();
+        Picture(self.harness.render().unwrap())
+    }
+
+    /// Runs one frame at this time of egui's clock.
+    fn step_to(&mut self, seconds: f64) {
+        self.harness.input_mut().time = Some(seconds);
+        self.harness.step();
+        self.harness.input_mut().time = None;
+    }
+
+    fn picture_at(&mut self, seconds: f64) -> Picture {
+        self.step_to(seconds);
         Picture(self.harness.render().unwrap())
     }
 

@@ -6,7 +6,15 @@ mod line;
 mod model;
 mod playing;
 mod preview;
+#[cfg(feature = "scene")]
+mod scene;
+#[cfg(feature = "scene")]
+mod scene_state;
 
+#[cfg(feature = "scene")]
+pub use self::scene::{SceneResponse, SceneView};
+#[cfg(feature = "scene")]
+pub(crate) use self::scene_state::SceneState;
 pub use self::{
     canvas::Canvas,
     effect::{EffectOutput, EffectView},

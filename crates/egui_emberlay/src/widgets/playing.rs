@@ -38,6 +38,7 @@ pub(crate) struct EffectState {
 impl EffectState {
     pub fn show(states: &mut States, spot: &Spot, request: &Request, control: Option<Control>) -> EffectOutput {
         states.pool.set_time(spot.ctx.input(|input| input.time));
+        let cues = states.cues_for(spot.ui);
         let States { entries, pool, .. } = states;
         let fits = |state: &State| matches!(state, State::Effect(state) if state.fits(request));
         let (drawing, State::Effect(state)) = entries.claim(spot.id, fits, || State::Effect(Self::new(pool, request)))
@@ -45,6 +46,11 @@ impl EffectState {
             return EffectOutput::default();
         };
         state.command(pool, spot.ctx, request);
+        for cue in cues {
+            if let Some(command) = cue.action.effect_command() {
+                pool.command_after(state.effect, cue.after, command);
+            }
+        }
         let effect = state.take_request(pool, request);
         if let Some(State::Model(model)) = request.model.and_then(|model| entries.get_mut(model)) {
             model.carry(pool, effect);

@@ -7,4 +7,5 @@ mod job;
 pub mod listing;
 pub mod live_file;
 pub mod source;
-pub mod watch;
+
+pub use egui_emberlay::watch;

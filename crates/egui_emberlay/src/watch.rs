@@ -15,6 +15,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 /// How long the files must have been left alone, so that a save in several steps is read once, and whole.
 const DEBOUNCE: Duration = Duration::from_millis(80);
 
+/// Collects changes to files on a thread of its own, and wakes the UI for them.
 pub struct Watch {
     watcher: notify::Result<RecommendedWatcher>,
     events: Receiver<PathBuf>,
@@ -25,7 +26,7 @@ pub struct Watch {
 }
 
 /// Files, under the names that a [`Watch`] reports.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WatchedFiles(BTreeSet<PathBuf>);
 
 impl WatchedFiles {
@@ -34,20 +35,29 @@ impl WatchedFiles {
         self.0.range(path.to_owned()..).next().is_some_and(|file| file.starts_with(path))
     }
 
+    /// Adds the files of another set.
     pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 }
 
 impl Watch {
+    /// A watch that requests a repaint for any change in its folders.
     pub fn new(ctx: &Context) -> Self {
+        Self::only(ctx, |_| true)
+    }
+
+    /// A watch that ignores the paths for which `matters` is false. `matters` runs on the watch's thread.
+    pub fn only(ctx: &Context, matters: impl Fn(&Path) -> bool + Send + 'static) -> Self {
         let ctx = ctx.clone();
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Loading the files is an event too.
             if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                event.paths.into_iter().for_each(|path| drop(sender.send(path)));
-                ctx.request_repaint();
+                for path in event.paths.into_iter().filter(|path| matters(path)) {
+                    drop(sender.send(path));
+                    ctx.request_repaint();
+                }
             }
         });
         let failure = watcher.as_ref().err().map(ToString::to_string);
@@ -109,7 +119,7 @@ mod tests {
         while start.elapsed() < Duration::from_secs(20) {
             let changes = watch.changes(&ctx, |path| files.includes(path));
             if !changes.is_empty() {
-                return changes.iter().map(|path| crate::system::source::name_of(path)).collect();
+                return changes.iter().map(|path| path.file_name().unwrap().to_string_lossy().into()).collect();
             }
             std::thread::sleep(Duration::from_millis(10));
         }
