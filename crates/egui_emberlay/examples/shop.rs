@@ -1,5 +1,5 @@
 //! A list with soft edges, whose items glow, shine and cool down, and whose coins fly to a wallet. The chest shakes until
-//! there is gold enough. Then a frosted window pops up, with a card that flips.
+//! there is gold enough. Then a frosted window pops up, with a card that flips. A gift and a toast are ready scenes.
 
 use eframe::egui::{self, Color32, RichText, Sense, Ui, UiBuilder, vec2};
 use egui_emberlay::{
@@ -12,6 +12,7 @@ use egui_emberlay::{
 
 const PRICE: u64 = 60;
 const CHEST_PRICE: u64 = 100;
+const GIFT: u64 = 250;
 const COOLDOWN_SECONDS: f64 = 3.0;
 const ITEMS: usize = 40;
 
@@ -23,12 +24,31 @@ struct Shop {
     ready_at: [f64; ITEMS],
     is_chest_open: bool,
     is_card_turned: bool,
+    gift: Gift,
+    /// The item whose sale is being announced.
+    toast: Option<usize>,
 }
 
 impl Default for Shop {
     fn default() -> Self {
-        Self { gold: 0, tally: Tally::default(), ready_at: [0.0; ITEMS], is_chest_open: false, is_card_turned: false }
+        Self {
+            gold: 0,
+            tally: Tally::default(),
+            ready_at: [0.0; ITEMS],
+            is_chest_open: false,
+            is_card_turned: false,
+            gift: Gift::Wrapped,
+            toast: None,
+        }
     }
+}
+
+#[derive(PartialEq)]
+enum Gift {
+    Wrapped,
+    Open,
+    Claimed,
+    Gone,
 }
 
 impl eframe::App for Shop {
@@ -49,6 +69,8 @@ impl Shop {
             });
         });
         self.chest(ui);
+        self.gift(ui);
+        self.toast(ui);
     }
 
     /// Returns the wallet.
@@ -64,6 +86,10 @@ impl Shop {
             } else {
                 buy.start();
             }
+        }
+
+        if ui.add_enabled(self.gift == Gift::Wrapped, egui::Button::new("Gift").min_size(vec2(40.0, 32.0))).clicked() {
+            self.gift = Gift::Open;
         }
 
         let shown =
@@ -95,9 +121,44 @@ impl Shop {
         let price = sell.clicked().then(|| {
             self.gold += PRICE;
             self.ready_at[index] = now + COOLDOWN_SECONDS;
+            self.toast = Some(index);
             self.tally.send(PRICE)
         });
         EffectView::new(Preset::Coins).play_if(sell.clicked()).carrying(price).fly_to(wallet).on_top(ui, &sell);
+    }
+
+    fn gift(&mut self, ui: &Ui) {
+        if !matches!(self.gift, Gift::Open | Gift::Claimed) {
+            return;
+        }
+        egui::Modal::new("gift".into()).frame(egui::Frame::NONE).show(ui.ctx(), |ui| {
+            let view = SceneView::new(ScenePreset::RewardPopup).size([320.0, 352.0]);
+            let popup = view.text("title", "DAILY GIFT").number("amount", GIFT as f64).show(ui);
+            if popup.hovered("button") {
+                ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+            }
+            if popup.clicked("button") && self.gift == Gift::Open {
+                self.gift = Gift::Claimed;
+                self.gold += GIFT;
+                popup.trigger("close");
+            }
+            if popup.has_marker("closed") {
+                self.gift = Gift::Gone;
+            }
+        });
+    }
+
+    fn toast(&mut self, ui: &Ui) {
+        let Some(index) = self.toast else { return };
+        let area = egui::Area::new("toast".into()).anchor(egui::Align2::CENTER_BOTTOM, [0.0, 0.0]).interactable(false);
+        area.order(egui::Order::Foreground).fade_in(false).show(ui.ctx(), |ui| {
+            let view = SceneView::new(ScenePreset::Toast).id_salt(index).size([320.0, 80.0]);
+            let view =
+                view.text("title", format!("Ember {} sold", index + 1)).text("message", format!("for {PRICE} gold"));
+            if view.show(ui).has_marker("closed") {
+                self.toast = None;
+            }
+        });
     }
 
     fn chest(&mut self, ui: &Ui) {
