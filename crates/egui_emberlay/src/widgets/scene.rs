@@ -203,7 +203,7 @@ fn show_at(spot: &Spot, loaded: Loaded<SceneAsset>, request: Request) -> SceneRe
 pub struct SceneResponse {
     /// The response of the view's widget, or of the one that it is attached to.
     pub response: Response,
-    /// Markers, timelines that started or ended, and the events of effects. Each comes in one pass only.
+    /// Markers, timelines that started or ended, and the events of effects and models. Each comes in one pass only.
     pub events: Vec<SceneEvent>,
     /// The topmost node under the pointer, while the widget is hovered.
     pub hovered_node: Option<SceneHit>,
