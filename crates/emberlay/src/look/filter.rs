@@ -103,6 +103,7 @@ impl Filter {
             Self::Posterize(levels) => levels >= 256.0 || levels.is_nan(),
             Self::RgbShift(distance) => is_none(distance.abs()),
             Self::Shadow(ref shadow) => is_none(shadow.color.a),
+            Self::Outline(Outline { inside: true, mix: Mix::Mask, .. }) => false,
             Self::Outline(ref outline) => is_none(outline.width) || is_none(outline.color.a),
             Self::Glow(ref glow) => is_none(glow.strength) || is_none(glow.color.a),
             Self::Bloom(ref bloom) => is_none(bloom.strength),

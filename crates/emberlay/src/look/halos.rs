@@ -32,6 +32,8 @@ pub struct Outline {
     pub color: Color,
     /// Whether the line lies on the inside of the edge, and not beneath the picture.
     pub inside: bool,
+    /// How a line that is `inside` combines with the picture.
+    pub mix: Mix,
 }
 
 /// A soft halo in one colour.

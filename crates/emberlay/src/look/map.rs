@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MAX_LENGTH;
 use crate::{
-    AssetPath,
+    AssetPath, Wrap,
     describe::{Describe, forms::Pair},
 };
 
@@ -74,6 +74,8 @@ pub struct ImageMap {
     /// Added to `offset` each second.
     #[describe(unit = PerSecond)]
     pub scroll: Vec2,
+    /// What lies beyond the image's edges. Left out: `Repeat` if it tiles or moves, otherwise `Clamp`.
+    pub wrap: Option<Wrap>,
     /// Turns the image about the box's centre.
     #[describe(unit = Degrees)]
     pub rotation: f32,

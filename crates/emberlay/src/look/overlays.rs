@@ -83,6 +83,8 @@ pub struct Detail {
     /// Added to `offset` each second.
     #[describe(unit = PerSecond)]
     pub scroll: Vec2,
+    /// What lies beyond the image's edges. Left out: `Repeat` if it tiles or moves, otherwise `Clamp`.
+    pub wrap: Option<Wrap>,
     /// How the image combines with the picture.
     #[describe(default = Mix::Multiply)]
     pub mix: Mix,

@@ -176,9 +176,9 @@ impl Painter<'_> {
             Filter::Shadow(Shadow { offset, blur, color, inside }) => {
                 return Some(self.halo(frame.blur(blur, offset), color, 1.0, inside, Mix::Replace));
             }
-            Filter::Outline(Outline { width, color, inside }) => {
+            Filter::Outline(Outline { width, color, inside, mix }) => {
                 let spread = Operation::Spread { radius: frame.length(width, MAX_WIDTH), inward: inside };
-                return Some(self.halo(spread, color, 1.0, inside, Mix::Replace));
+                return Some(self.halo(spread, color, 1.0, inside, mix));
             }
             Filter::Glow(ref glow) => return Some(self.glow(glow, frame)),
             Filter::Bloom(ref bloom) => return Some(self.bloom(bloom, frame)),

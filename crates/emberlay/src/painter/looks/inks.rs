@@ -137,8 +137,8 @@ impl Painter<'_> {
     }
 
     pub(super) fn detail_op(&mut self, detail: &Detail, frame: &FilterFrame, resources: &Resources) -> Option<PixelOp> {
-        let Detail { ref path, color, tiling, offset, scroll, mix, amount } = *detail;
-        let lookup = self.tiled_image(path, Affine2::IDENTITY, [tiling, offset, scroll], frame, resources)?;
+        let Detail { ref path, color, tiling, offset, scroll, wrap, mix, amount } = *detail;
+        let lookup = self.tiled_image(path, Affine2::IDENTITY, [tiling, offset, scroll], wrap, frame, resources)?;
         let color = clean(color);
         let ink = if mix == Mix::Mask {
             let stop = |at: f32| Stop { at, color: weakened(color.with_alpha(color.a * at), mix, amount), keep: 1.0 };
@@ -289,14 +289,14 @@ impl Painter<'_> {
                 let cloud = (size * frame.scale).min_element().max(1.0);
                 of(Field::of_shape(FieldShape::Image(lookup, Channel::Red)), cloud.recip())
             }
-            Map::Image(ImageMap { ref path, channel, tiling, offset, scroll, rotation, keep_aspect }) => {
+            Map::Image(ImageMap { ref path, channel, tiling, offset, scroll, wrap, rotation, keep_aspect }) => {
                 let aspect = if keep_aspect { frame.size / frame.size.max_element() } else { Vec2::ONE };
                 let turn = Vec2::from_angle(finite(rotation).to_radians());
                 // The turned image is enlarged, so that it still covers the corners.
                 let matrix =
                     Mat2::from_angle(-turn.to_angle()) * Mat2::from_diagonal(aspect / turn.abs().element_sum());
                 let placing = Affine2::from_mat2_translation(matrix, 0.5 - matrix * Vec2::splat(0.5));
-                let lookup = self.tiled_image(path, placing, [tiling, offset, scroll], frame, resources)?;
+                let lookup = self.tiled_image(path, placing, [tiling, offset, scroll], wrap, frame, resources)?;
                 let per_pixel = 2.0 * tiling.abs().max_element() * per_side;
                 of(Field::of_shape(FieldShape::Image(lookup, channel)), per_pixel)
             }
@@ -315,12 +315,20 @@ impl Painter<'_> {
         path: &AssetPath,
         placing: Affine2,
         [tiling, offset, scroll]: [Vec2; 3],
+        wrap: Option<Wrap>,
         frame: &FilterFrame,
         resources: &Resources,
     ) -> Option<Lookup> {
         let moves = tiling != Vec2::ONE || offset != Vec2::ZERO || scroll != Vec2::ZERO;
-        let image = resources.image(path).ok()?.with_wrap(if moves { Wrap::Repeat } else { Wrap::Clamp });
-        let moved = (offset + scroll * self.viewport.time).fract();
+        let wrap = wrap.unwrap_or(if moves { Wrap::Repeat } else { Wrap::Clamp });
+        let image = resources.image(path).ok()?.with_wrap(wrap);
+        let moved = offset + scroll * self.viewport.time;
+        // Whole periods are taken off, since small numbers keep their precision.
+        let moved = match wrap {
+            Wrap::Clamp => moved,
+            Wrap::Repeat => moved.fract(),
+            Wrap::Mirror => moved % 2.0,
+        };
         self.lookup(image, Affine2::from_scale_angle_translation(tiling, 0.0, moved) * placing, frame)
     }
 
