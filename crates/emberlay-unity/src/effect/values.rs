@@ -94,7 +94,7 @@ impl Field<'_> {
     }
 
     /// This `AnimationCurve`, multiplied.
-    pub(super) fn as_curve(&self, factor: f32) -> Curve {
+    pub(crate) fn as_curve(&self, factor: f32) -> Curve {
         let read = |saved: Field| {
             let slope = |name| match saved.text(name).parse::<f32>() {
                 Ok(slope) if slope.abs() >= STEP_SLOPE => f32::INFINITY,
@@ -163,7 +163,7 @@ impl Field<'_> {
     }
 
     /// This `Gradient`. Key N holds colour N, and in its alpha the unrelated opacity N.
-    pub(super) fn as_gradient(&self) -> Gradient {
+    pub(crate) fn as_gradient(&self) -> Gradient {
         let keys = |count: &str, time: &str| {
             let key = |index| {
                 let time = self.number(&format!("{time}{index}"), 0.0) / GRADIENT_END;

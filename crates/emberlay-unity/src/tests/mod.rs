@@ -1,5 +1,7 @@
 //! Small projects, written out for each test and converted through the public API.
 
+#[cfg(feature = "screens")]
+mod depth;
 mod effects;
 mod materials;
 mod no_disk;
@@ -12,6 +14,8 @@ mod saving;
 #[cfg(feature = "screens")]
 mod screens;
 mod shaders;
+#[cfg(feature = "screens")]
+mod ui_effects;
 #[cfg(feature = "screens")]
 mod widgets;
 
@@ -95,6 +99,16 @@ impl Thing {
 
 fn file_of(things: impl IntoIterator<Item = Thing>) -> String {
     things.into_iter().fold(HEADER.into(), |file, thing| file + &thing.text)
+}
+
+/// A legacy clip that takes one field of a component from 0 to `end` in a second. `class` may also name a script.
+#[cfg(feature = "screens")]
+fn rising_clip(class: &str, attribute: &str, end: f32) -> String {
+    let owner = Script::reference_to(class).map_or(class.into(), |script| format!("114, script: {script}"));
+    let keys =
+        [0.0, 1.0].map(|time| format!("{{time: {time}, value: {}, inSlope: {end}, outSlope: {end}}}", time * end));
+    let curve = format!("{{attribute: {attribute}, classID: {owner}, curve: {{m_Curve: [{}]}}}}", keys.join(", "));
+    HEADER.to_owned() + &document("AnimationClip", 7_400_000, &format!("m_Name: Rise, m_FloatCurves: [{curve}]"))
 }
 
 fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {

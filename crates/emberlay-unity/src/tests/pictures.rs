@@ -11,20 +11,20 @@ use super::{
 };
 
 /// A converted file on black. Points are measured from the middle, with y up.
-struct Picture {
+pub(super) struct Picture {
     list: DrawList,
     middle: Vec2,
 }
 
 impl Picture {
-    fn of_scene(mut scene: Scene, size: Vec2) -> Self {
+    pub(super) fn of_scene(mut scene: Scene, size: Vec2) -> Self {
         let mut list = DrawList::default();
         scene.update(0.1);
         scene.paint(&mut list);
         Self { list, middle: size / 2.0 }
     }
 
-    fn of_screen(project: &TestProject, things: impl IntoIterator<Item = Thing>) -> Self {
+    pub(super) fn of_screen(project: &TestProject, things: impl IntoIterator<Item = Thing>) -> Self {
         let (scene, conversion) = project.screen(things);
         Self::of_scene(conversion.scene().unwrap(), scene.size)
     }
@@ -44,15 +44,15 @@ impl Picture {
         color.to_array().map(|channel| (space.encode(channel) * 255.0).round() as u8)
     }
 
-    fn at(&self, point: [i32; 2]) -> [u8; 3] {
+    pub(super) fn at(&self, point: [i32; 2]) -> [u8; 3] {
         self.in_space(point, ColorSpace::Gamma)
     }
 }
 
-const BLACK: [u8; 3] = [0; 3];
-const WHITE: [u8; 3] = [255; 3];
-const RED: [u8; 3] = [255, 0, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
+pub(super) const BLACK: [u8; 3] = [0; 3];
+pub(super) const WHITE: [u8; 3] = [255; 3];
+pub(super) const RED: [u8; 3] = [255, 0, 0];
+pub(super) const BLUE: [u8; 3] = [0, 0, 255];
 const ONE_BURST: &str = "EmissionModule: {enabled: 1, m_Bursts: [{countCurve: {scalar: 1}}]}";
 
 impl TestProject {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use emberlay_scene::desc::NodeDesc;
 use glam::Vec2;
 
-use super::{Screen, layout::RectTransform, node::filling};
+use super::{Screen, effects::restarts_tween, layout::RectTransform, node::filling};
 use crate::{
     animation::Snapshot,
     source::{GameObject, NodeId},
@@ -36,7 +36,7 @@ impl Screen<'_> {
     }
 
     /// From the parent's pivot to the point that a rectangle's position is measured from.
-    fn anchor_offset(&self, object: &GameObject, rect: RectTransform) -> Vec2 {
+    pub(super) fn anchor_offset(&self, object: &GameObject, rect: RectTransform) -> Vec2 {
         let Some(parent) = object.parent.filter(|_| object.is_rect()) else { return Vec2::ZERO };
         let anchor = rect.anchor_min + (rect.anchor_max - rect.anchor_min) * rect.pivot;
         (anchor - self.rects[parent].pivot) * self.size(parent)
@@ -47,10 +47,11 @@ impl Screen<'_> {
         object.activity.live_number().map_or(self.is_hidden[object.id], |_| !object.is_active_now())
     }
 
-    /// Whether a clip can switch on a game object with particles or animators in it, which then start again.
+    /// Whether a clip can switch on a game object with particles, animators or tweens in it, which then start again.
     pub(super) fn restarts_on_show(&self, object: &GameObject) -> bool {
         let plays = |below: &GameObject| {
             ["ParticleSystem", "Animator", "Animation"].iter().any(|it| below.component(it).is_some())
+                || restarts_tween(below)
         };
         object.activity.is_animated() && self.hierarchy.subtree(object.id).iter().any(plays)
     }

@@ -2,7 +2,7 @@
 
 use emberlay::particles::Color;
 use emberlay_scene::desc::{Anchor, ColorSpace, NodeDesc, Scaling, SceneDesc, SortDesc};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2};
 
 use super::{Screen, default_with, layout::RectTransform};
 use crate::{
@@ -20,8 +20,6 @@ const MARGIN: f32 = 80.0;
 const UNSIZED: Vec2 = Vec2::splat(320.0);
 /// The longest side of a scene that is fitted around a widget, so that the scene can be rendered at its own size.
 const MAX_FITTED_SIDE: f32 = 8192.0;
-/// A widget whose normal has less than this along z, about 2.5 degrees off, is turned in depth.
-const FACING_COSINE: f32 = 0.999;
 const DEFAULT_PIXELS_PER_UNIT: f32 = 100.0;
 
 // Choices of a canvas, its scaler and a camera, by Unity's numbers.
@@ -181,9 +179,6 @@ impl<'a> Screen<'a> {
         if mode != CanvasMode::Free {
             self.report_fixed_layout(top.id);
         }
-        if mode == CanvasMode::Camera {
-            self.report_turns_in_depth(top);
-        }
 
         let size = self.size(top.id);
         let canvas = top.component("Canvas");
@@ -217,18 +212,6 @@ impl<'a> Screen<'a> {
             }
         }
         Ok(nodes)
-    }
-
-    fn report_turns_in_depth(&self, top: &GameObject) {
-        let camera =
-            top.component("Canvas").and_then(|canvas| self.camera(self.object(self.target(canvas, "m_Camera")?)));
-        if camera.is_some_and(|camera| camera.fields.flag("orthographic", false)) {
-            return;
-        }
-        let widgets = self.hierarchy.subtree(top.id)[1..].iter().filter(|it| it.is_rect() && !self.is_in_effect(it));
-        for widget in widgets.filter(|widget| (widget.rotation() * Vec3::Z).z.abs() < FACING_COSINE) {
-            widget.transform.get("m_LocalRotation").approximated("a turn in depth has no perspective");
-        }
     }
 
     /// The canvas units that one unit of a sprite covers. Only the outermost canvas has a say.

@@ -4,7 +4,7 @@ use emberlay::particles::{Color, MaterialDesc};
 use emberlay_scene::desc::{ClipDesc, ImageDesc, MaskDesc, NodeDesc, Sides};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Screen, default_with, graphic, node::filling};
+use super::{Screen, default_with, effects::can_merge, graphic, node::filling};
 use crate::source::{Field, GameObject};
 
 /// A stencil mask lets through whatever has any alpha at all.
@@ -16,7 +16,7 @@ impl Screen<'_> {
     pub(super) fn add_graphic_and_coverage(&self, object: &GameObject, node: &mut NodeDesc) {
         let soft = object.enabled("SoftMask");
         let mask = soft.or(object.enabled("Mask"));
-        let drawing = self.drawing(object);
+        let drawing = self.drawing(object).map(|drawing| self.with_effects(object, drawing));
         let own_opacity =
             if self.above_own_fade.contains(&object.id) { std::mem::replace(&mut node.opacity, 1.0) } else { 1.0 };
         let mut covered = filling();
@@ -30,7 +30,8 @@ impl Screen<'_> {
         match drawing.clone().filter(|_| mask.is_some()) {
             Some(drawing)
                 if drawing.fill.as_ref().is_some_and(|fill| fill.color.a > 0.0 || soft.is_some())
-                    && drawing.mask.is_none() =>
+                    && drawing.mask.is_none()
+                    && drawing.filters.is_empty() =>
             {
                 _ = covered.clip.get_or_insert_default()
             }
@@ -56,13 +57,15 @@ impl Screen<'_> {
         drawing.hidden = graphic(object).is_some_and(|(_, fields)| !fields.flag("m_Enabled", true));
         // What would also act on the children needs a node of its own.
         let is_plain = drawing.mask.is_none() && drawing.children.is_empty() && drawing.size == Default::default();
-        if drawing.unmasked || own_opacity < 1.0 || is_switched || !is_plain {
+        if drawing.unmasked || own_opacity < 1.0 || is_switched || !is_plain || !can_merge(&drawing, node) {
             node.children.insert(0, drawing);
         } else {
             node.fill = drawing.fill;
             node.image = drawing.image;
             node.text = drawing.text;
             node.line = drawing.line;
+            node.filters = drawing.filters;
+            node.blend = drawing.blend;
         }
     }
 
@@ -89,7 +92,8 @@ fn graphic_mask(mut drawing: NodeDesc, soft: Option<&Field>) -> MaskDesc {
     // A stencil gets nothing from a graphic whose colour is wholly clear.
     let is_whole = |desc: &MaterialDesc| desc.tiling == Vec2::ONE && desc.offset == Vec2::ZERO;
     let is_plain = |image: &ImageDesc| drawing.mask.is_none() && image.material.as_ref().is_none_or(is_whole);
-    match drawing.image.take_if(|image| is_plain(image) && (image.tint.a > 0.0 || soft.is_some())) {
+    let is_unchanged = drawing.filters.is_empty() && drawing.scale == Vec2::ONE;
+    match drawing.image.take_if(|image| is_unchanged && is_plain(image) && (image.tint.a > 0.0 || soft.is_some())) {
         Some(mut image) => {
             image.tint = Color::WHITE;
             image.material = None;

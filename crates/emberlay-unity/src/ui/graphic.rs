@@ -38,7 +38,7 @@ impl Screen<'_> {
     /// A node that covers a game object and shows its graphic.
     pub(super) fn drawing(&self, object: &GameObject) -> Option<NodeDesc> {
         let (kind, fields) = graphic(object)?;
-        let color = fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE);
+        let color = graphic_color(fields);
         let draw = |copy: GraphicCopy| {
             let mut node = filling();
             let color = self.tinted(object, copy.color);
@@ -172,6 +172,10 @@ impl Screen<'_> {
         }
         node.image = Some(image.into());
     }
+}
+
+pub(super) fn graphic_color(fields: &Field) -> Color {
+    fields.get("m_fontColor").or(fields.get("m_Color")).as_color(Color::WHITE)
 }
 
 /// The corner and the size of an image in a box of size `room`, as shares of that.

@@ -7,6 +7,8 @@ mod animated;
 mod canvas;
 mod controls;
 mod coverage;
+mod depth;
+mod effects;
 mod graphic;
 mod groups;
 mod layout;

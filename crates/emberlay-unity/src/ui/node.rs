@@ -1,9 +1,9 @@
 //! A game object in a canvas as a node.
 
 use emberlay_scene::desc::{Anchor, NodeDesc, NodeSize, SortDesc};
-use glam::{Mat2, Mat3, Vec2};
+use glam::{Mat2, Vec2};
 
-use super::{Screen, animated::name_parts, default_with, layout::RectTransform};
+use super::{Screen, animated::name_parts, default_with, depth::Seen, layout::RectTransform};
 use crate::{
     Cause,
     effect::{sorting_order, tidy},
@@ -53,7 +53,7 @@ impl<'a> Screen<'a> {
     pub(super) fn own_node(&self, object: &GameObject, children: Vec<NodeDesc>) -> NodeDesc {
         let rect = self.rect_now(object);
         let mut node = self.placed(object, rect).children(children);
-        turn_and_scale(object, &mut node, rect.pivot);
+        turn_and_scale(object, self.seen(object), &mut node, rect.pivot);
         let is_content = |view: &GameObject| {
             let content = view.enabled("ScrollRect").and_then(|view| self.target(view, "m_Content"));
             content.is_some_and(|content| self.object(content).parent == Some(object.id))
@@ -136,13 +136,12 @@ fn point_anchor(point: Vec2) -> Option<Anchor> {
     )
 }
 
-/// The game object's rotation and scale as they look from the front, without perspective.
-fn turn_and_scale(object: &GameObject, node: &mut NodeDesc, pivot: Vec2) {
-    let matrix = Mat3::from_quat(object.rotation()) * Mat3::from_diagonal(object.scale());
-    let flat = Mat2::from_cols(matrix.x_axis.truncate() * FLIP_Y, -matrix.y_axis.truncate() * FLIP_Y);
+/// The game object's rotation, scale and depth as its canvas's camera sees them.
+fn turn_and_scale(object: &GameObject, seen: Seen, node: &mut NodeDesc, pivot: Vec2) {
+    seen.shift_and_tilt(node);
     let is_animated = object.transform.value.is_animated();
-    set_turn_and_scale(node, flat, is_animated.then(|| object.euler_angles().z));
-    if is_animated || (node.rotation, node.scale, node.skew) != (0.0, Vec2::ONE, Vec2::ZERO) {
+    set_turn_and_scale(node, seen.matrix, is_animated.then(|| object.euler_angles().z));
+    if is_animated || seen.tilt.is_some() || (node.rotation, node.scale, node.skew) != (0.0, Vec2::ONE, Vec2::ZERO) {
         node.origin = Vec2::new(pivot.x, 1.0 - pivot.y);
     }
 }

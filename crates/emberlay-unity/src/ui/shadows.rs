@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::source::{Field, GameObject};
 
 /// Three outlines. Each one multiplies the copies by five.
-const MAX_COPIES: usize = 125;
+pub(super) const MAX_COPIES: usize = 125;
 
 /// One drawing of a graphic.
 #[derive(Clone, Copy)]
