@@ -5,6 +5,7 @@
 use emberlay::{
     ColorSpace,
     list::{DrawCommand, DrawDissolve, Extras, Occluder, PixelOps},
+    particles::FrameBlend,
 };
 use fearless_simd::prelude::*;
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -57,6 +58,7 @@ pub struct PixelShader<'a, S: Simd> {
     /// Made for the first draw that has filters.
     runner: Option<OpRunner<'a, S>>,
     colors: Vec<Rgba<S>>,
+    /// A second texture's texels: a dissolve's map, or the first of two frames.
     maps: Vec<Rgba<S>>,
     weights: Vec<Lanes<S>>,
 }
@@ -97,8 +99,11 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         let simd = self.simd;
         let extras = self.pass.list.extras(draw);
         match draw.texture_for(surface.frame) {
-            Some(texture) => self.read_texture(draw, texture, surface, patches),
+            Some(texture) => self.read_texture(draw, texture, surface.frame, surface.uv, patches),
             None => self.colors[..patches.len()].fill(splat_color(simd, Vec4::ONE)),
+        }
+        if let Some(blend) = extras.and_then(|extras| extras.frame_blend) {
+            self.blend_next_frame(draw, blend, surface, patches);
         }
         if draw.premultiplied {
             self.decode_product(&surface.color, patches);
@@ -110,7 +115,7 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         }
         self.cover_edges(surface, patches);
         // Only a GPU can run a custom shader.
-        if let Some(Extras { cutoff, dissolve, occluder, shader: _, ops }) = extras {
+        if let Some(Extras { frame_blend: _, cutoff, dissolve, occluder, shader: _, ops }) = extras {
             if let Some(dissolve) = dissolve {
                 self.dissolve(dissolve, surface, patches);
             }
@@ -148,10 +153,10 @@ impl<'a, S: Simd> PixelShader<'a, S> {
     }
 
     #[inline(always)]
-    fn read_texture(&mut self, draw: &DrawCommand, texture: u32, surface: &Surface, patches: &[Patch]) {
+    fn read_texture(&mut self, draw: &DrawCommand, texture: u32, frame: u32, uv: Affine2, patches: &[Patch]) {
         let simd = self.simd;
         let texture = &self.pass.list.textures()[texture as usize];
-        let mapping = draw.texture_uv(surface.frame) * surface.uv;
+        let mapping = draw.texture_uv(frame) * uv;
         for (patch, uv) in patches.iter().zip(&mut self.sampler.uvs) {
             let at = transform(&mapping, patch.centers(simd));
             *uv = if draw.radial { radial(at) } else { at };
@@ -159,6 +164,21 @@ impl<'a, S: Simd> PixelShader<'a, S> {
         let colors = &mut self.colors[..patches.len()];
         self.sampler.sample(texture, texture.levels_for(mapping.matrix2), colors);
         convert(simd, texture, self.pass.space, colors);
+    }
+
+    /// Mixes the texels that have been read with those of the next frame.
+    #[inline(always)]
+    fn blend_next_frame(&mut self, draw: &DrawCommand, blend: FrameBlend, surface: &Surface, patches: &[Patch]) {
+        let (next, share) = blend.next(surface.frame);
+        let Some(texture) = draw.texture_for(next).filter(|_| share > 0.0) else { return };
+        std::mem::swap(&mut self.colors, &mut self.maps);
+        self.read_texture(draw, texture, next, surface.uv, patches);
+        let share = splat(self.simd, share);
+        for (color, first) in self.colors[..patches.len()].iter_mut().zip(&self.maps) {
+            for (channel, first) in color.iter_mut().zip(first) {
+                *channel = lerp(*first, *channel, share);
+            }
+        }
     }
 
     /// The twin of [`DrawCommand::decoded_product`].

@@ -128,6 +128,46 @@ impl Sprite {
     }
 }
 
+/// How the frame of a sprite or a copy names a mix of two frames of a sheet.
+///
+/// The numbers that the sheet leaves free hold the mix: `frame + step * frames` shows `step / steps` of the next frame.
+/// Frames wrap around, so a renderer that knows no blending shows the first of the two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrameBlend {
+    frames: u32,
+    run: u32,
+}
+
+impl FrameBlend {
+    /// For a sheet of this many frames, of which a particle plays `run`: all of them, or a row. `None` if a run has only
+    /// one frame, if runs do not make up the sheet, or if it has more than half of [`Sprite::FRAMES`].
+    pub fn new(frames: u32, run: u32) -> Option<Self> {
+        (run > 1 && frames.is_multiple_of(run) && (1..=Sprite::FRAMES / 2).contains(&frames))
+            .then_some(Self { frames, run })
+    }
+
+    /// The frames of the sheet.
+    pub fn frames(self) -> u32 {
+        self.frames
+    }
+
+    /// The frames in a run, whose last fades into its first.
+    pub fn run(self) -> u32 {
+        self.run
+    }
+
+    /// The steps from one frame to the next.
+    pub fn steps(self) -> u32 {
+        Sprite::FRAMES / self.frames
+    }
+
+    /// The frame that is mixed in, and its share.
+    pub fn next(self, frame: u32) -> (u32, f32) {
+        let own = frame % self.frames;
+        (own - own % self.run + (own + 1) % self.run, (frame / self.frames) as f32 / self.steps() as f32)
+    }
+}
+
 /// A triangle's corner, in 32 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]

@@ -62,7 +62,7 @@ pub use emberlay_base::{
     AssetKind, AssetPath, Blend, Color, Curve, DissolveDesc, Ease, Filter, Gradient, Key, MaterialDesc, Rect,
     ShaderDesc, Wrap, describe::InvalidValue,
 };
-pub use geometry::{Geometry, Sprite, Vertex};
+pub use geometry::{FrameBlend, Geometry, Sprite, Vertex};
 pub use glam;
 pub use inputs::{Fan, Inputs, InstancedFace, InstancedMesh, InstancedVertex, Spoke, Triangles};
 pub use modules::*;

@@ -31,7 +31,7 @@ pub(crate) enum Variant {
     Panels,
     /// All but the rare: also radial gradients, any sampling, and any clips and masks.
     Everyday,
-    /// Also dissolves, cutoffs, filters, models' depth and custom materials.
+    /// Also blended frames, dissolves, cutoffs, filters, models' depth and custom materials.
     Full,
 }
 

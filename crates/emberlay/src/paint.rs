@@ -4,6 +4,7 @@ use crate::{
     Color, Gradient, Image, Material, Overrides, Rect,
     list::Recolor,
     material::{NO_OVERRIDES, PLAIN},
+    particles::FrameBlend,
 };
 
 /// What one draw is painted with. A [`Color`], an [`Image`], a [`Gradient`] and a [`Material`] each convert to it.
@@ -18,6 +19,7 @@ pub struct Paint<'a> {
     pub(crate) recolor: Option<&'a Recolor>,
     pub(crate) tiles: Option<Vec2>,
     pub(crate) sheet: SheetLayout<'a>,
+    pub(crate) frame_blend: Option<FrameBlend>,
     pub(crate) time: Option<f32>,
 }
 
@@ -52,6 +54,7 @@ impl<'a> Paint<'a> {
             recolor: None,
             tiles: None,
             sheet: SheetLayout::Whole,
+            frame_blend: None,
             time: None,
         }
     }
@@ -88,6 +91,11 @@ impl<'a> Paint<'a> {
     /// Cuts the image into frames.
     pub fn with_sheet(self, sheet: SheetLayout<'a>) -> Self {
         Self { sheet, ..self }
+    }
+
+    /// Mixes each frame of the sheet with the next, as far as a primitive's frame says.
+    pub fn with_frame_blend(self, frame_blend: Option<FrameBlend>) -> Self {
+        Self { frame_blend, ..self }
     }
 
     /// Scrolls and shades by this clock, in seconds, instead of the viewport's.

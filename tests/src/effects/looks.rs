@@ -4,7 +4,9 @@ use emberlay::{
     Blend, Clip, Color, ColorSpace, Filter, Mask, MaterialDesc, Model, ModelInstance, Rect, Resources, Viewport,
     builtin,
     effect::{EffectAsset, EffectPlayer},
-    particles::{Draw, DrawMode, Effect, Emitter, Prop, Region, Sheet, SpriteMask, Trail, Value},
+    particles::{
+        Draw, DrawMode, Effect, Emitter, Prop, Region, Sheet, SheetRow, SheetTiming, SpriteMask, Trail, Value,
+    },
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -176,5 +178,38 @@ fn particles_pass_behind_and_in_front_of_a_model() {
     let pictures = render("effect-model", &paint(200, 200, |painter| player.paint_with_model(painter, &mut cube)));
     for (x, shown) in [(60, 1.0), (80, 0.0), (120, 1.0), (140, 1.0)] {
         pictures.assert_pixel(x, 100, grey(shown));
+    }
+}
+
+#[test]
+fn blended_frames_mix_their_texels_and_let_nothing_through() {
+    let mut resources = Resources::default();
+    resources.insert_image("quarters", art::quarters(16));
+    let grid = || Sheet::new().grid((2, 2)).blend_frames(true);
+    let at = |frame: f32| grid().progress(frame / 4.0);
+    let looping = || grid().timing(SheetTiming::Fps(0.0));
+    let listed = Sheet::new().sprites([Region(0.0, 0.5, 0.5, 0.5), Region(0.0, 0.0, 0.5, 0.5)]).blend_frames(true);
+    let material = MaterialDesc::new().texture("quarters").filter(Filter::Nearest);
+    let plain = square(40.0).material(material.clone());
+    // The frames are red, green, blue and yellow.
+    for (name, emitter, expected) in [
+        ("quarter", plain.clone().sheet(at(0.25)), [191, 64, 0]),
+        ("off", plain.clone().sheet(at(0.25).blend_frames(false)), [255, 0, 0]),
+        ("next-row", plain.clone().sheet(at(1.5)), [0, 128, 128]),
+        ("last", plain.clone().sheet(at(3.5)), [255, 255, 0]),
+        ("loop", plain.clone().sheet(looping().start_frame(3.5)), [255, 128, 0]),
+        ("row", plain.clone().sheet(looping().row(SheetRow::Only(1)).start_frame(1.75)), [64, 64, 191]),
+        ("sprites", plain.clone().sheet(listed.progress(0.25)), [128, 0, 128]),
+        ("moved", square(40.0).material(material.offset((0.5, 0.0))).sheet(at(0.25)), [64, 191, 0]),
+        ("mesh", plain.clone().draw(Draw::mesh("builtin:cube")).sheet(at(0.25)), [191, 64, 0]),
+    ] {
+        let mut player = started(EffectPlayer::new(&EffectAsset::new(emitter, &resources).unwrap()));
+        let list = paint(200, 200, |painter| {
+            painter.fill(Rect::xywh(0.0, 0.0, 200.0, 200.0), Color::WHITE);
+            painter.mask(&Mask::new(emberlay::MaskShape::ellipse(Rect::xywh(0.0, 0.0, 20.0, 10.0), 0.0)).inverted());
+            player.paint(painter);
+        });
+        assert_eq!(list.draws().iter().any(|draw| draw.extras.is_some()), name != "off");
+        render(&format!("effect-frame-blend-{name}"), &list).assert_pixel(105, 92, expected);
     }
 }

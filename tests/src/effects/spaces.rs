@@ -232,3 +232,27 @@ fn a_framed_effect_fills_its_area_and_never_leaves_it() {
     assert!(area.expand(Vec2::ONE).contains_rect(seen) && seen.size().max_element() > 159.0, "{seen:?}");
     assert_eq!(super::asset(fountain().rate(0)).framing(area, 3).rect.center(), area.center());
 }
+
+#[test]
+fn sparks_that_fall_for_ever_leave_the_frame_of_their_flare() {
+    let area = Rect::from_center_size(Vec2::ZERO, Vec2::splat(400.0));
+    let flare = super::square(100.0).lifetime(0.3);
+    let sparks = Emitter::new().once(50).lifetime(8).size(2).speed(100..300).gravity(900);
+    let asset = asset(emberlay::particles::Effect::new([flare, sparks]));
+    let framing = asset.framing(area, 0);
+    assert!(100.0 * framing.scale > 40.0, "{framing:?}");
+    assert!(
+        area.expand(Vec2::ONE)
+            .contains_rect(Rect::from_center_size(framing.rect.center(), Vec2::splat(100.0 * framing.scale)))
+    );
+    assert!(asset.best_moment(framing, 0, 8.0) < 1.5);
+}
+
+#[test]
+fn an_even_field_of_dust_and_a_plume_that_shows_well_are_framed_whole() {
+    let area = Rect::from_center_size(Vec2::ZERO, Vec2::splat(400.0));
+    let dust = Emitter::new().once(500).speed(0).size(1).shape(emberlay::particles::Shape::circle(1000.0));
+    assert!(asset(dust).framing(area, 0).scale < 0.22);
+    let plume = super::square(40.0).lifetime(1).speed(180).size_over_life([(0.0, 1.0), (0.3, 0.2), (1.0, 0.1)]);
+    assert!(asset(plume).framing(area, 0).scale < 2.2);
+}

@@ -144,14 +144,19 @@ impl Geometry {
     /// [`bounds`](Self::bounds) has only its mesh's box.
     pub fn tight_bounds(&self) -> Rect {
         let has_others = self.has_outline() || !self.sprites.is_empty();
-        let Some(set) = self.meshes.as_deref().filter(|_| !has_others) else { return self.bounds };
-        let bounds_of = |copy: &MeshCopy| {
-            let projection = Projection::new(copy, self.eye, Mat2::IDENTITY);
-            let vertices = set.meshes.get(copy.mesh as usize).map_or(&[][..], |mesh| &mesh.vertices);
-            let place = |position| -> Vec2 { projection.anchor + projection.project(position).truncate() };
-            Rect::from_points(vertices.iter().map(|vertex| place(vertex.position)))
-        };
-        self.copies.iter().map(bounds_of).fold(Rect::NOTHING, Rect::union)
+        if has_others || self.meshes.is_none() {
+            return self.bounds;
+        }
+        self.copies.iter().map(|copy| self.copy_bounds(copy)).fold(Rect::NOTHING, Rect::union)
+    }
+
+    /// The smallest box around one of the geometry's copies.
+    pub fn copy_bounds(&self, copy: &MeshCopy) -> Rect {
+        let projection = Projection::new(copy, self.eye, Mat2::IDENTITY);
+        let mesh = self.meshes.as_ref().and_then(|set| set.meshes.get(copy.mesh as usize));
+        let vertices = mesh.map_or(&[][..], |mesh| &mesh.vertices);
+        let place = |position| -> Vec2 { projection.anchor + projection.project(position).truncate() };
+        Rect::from_points(vertices.iter().map(|vertex| place(vertex.position)))
     }
 }
 

@@ -277,7 +277,11 @@ impl CompiledDraw {
             _ => None,
         };
         let instanced = (quad.is_none() && !meshes.is_empty()).then(|| {
-            let regions = emitter.sheet.iter().flat_map(|sheet| &sheet.sprites).map(|region| region.within_cell());
+            // A frame has a number for each step of its blend.
+            let regions = emitter.sheet.iter().flat_map(|sheet| {
+                (0..sheet.frame_blend().map_or(1, |blend| blend.steps())).flat_map(|_| &sheet.sprites)
+            });
+            let regions = regions.map(|region| region.within_cell());
             MeshSet::new(&meshes, draw.cull.sides(), regions.collect()).into()
         });
         Ok(Some(Self {

@@ -13,7 +13,7 @@ use super::{
     reach::EmitterReach,
 };
 use crate::{
-    geometry::Sprite,
+    geometry::{FrameBlend, Sprite},
     lanes::{F, Simd},
     step::Needs,
     values::{CompiledValue, Region, SpeedRange, Value},
@@ -41,12 +41,21 @@ pub struct Sheet {
     /// How often `Life` or `Speed` timing runs through.
     #[describe(default = 1.0, range = 0..)]
     pub cycles: f32,
+    /// Whether each frame fades into the next, so that few frames play smoothly.
+    pub blend_frames: bool,
 }
 
 impl Sheet {
     /// How many frames the texture is cut into.
     pub fn frame_count(&self) -> usize {
         if self.sprites.is_empty() { self.grid.x as usize * self.grid.y as usize } else { self.sprites.len() }
+    }
+
+    /// How particles name a mix of two frames. `None` if frames do not blend, or are too many to leave room for a mix.
+    pub fn frame_blend(&self) -> Option<FrameBlend> {
+        let frames = u32::try_from(self.frame_count()).ok().filter(|_| self.blend_frames)?;
+        let is_by_row = self.sprites.is_empty() && self.row != SheetRow::All;
+        FrameBlend::new(frames, if is_by_row { self.grid.x } else { frames })
     }
 
     fn check_frames(&self) -> Result<(), InvalidValue> {
@@ -99,6 +108,7 @@ pub struct CompiledSheet {
     progress: CompiledValue,
     speeds: SpeedRange,
     start: Option<CompiledValue>,
+    blend: Option<FrameBlend>,
 }
 
 impl Module for CompiledSheet {
@@ -114,6 +124,7 @@ impl Module for CompiledSheet {
             progress: CompiledValue::new(&sheet.progress, Purpose::Sheet.axis(0)),
             speeds: SpeedRange::new(speeds),
             start: CompiledValue::unless_zero(&sheet.start_frame, Purpose::Sheet.axis(1)),
+            blend: sheet.frame_blend(),
         })
     }
 
@@ -126,23 +137,36 @@ impl Module for CompiledSheet {
 }
 
 impl CompiledSheet {
-    /// The frame, as a whole number.
+    /// The frame, as a whole number. If frames blend, the number also holds the mix; see [`FrameBlend`].
     #[inline(always)]
     pub fn at<S: Simd>(&self, age: F<S>, Sample { id, life, speed }: Sample<S>) -> F<S> {
         /// The end of a run shows its last frame, and not the first of the next.
         const ALMAX_ONE: f32 = 0.999_999;
+        /// Frames before the end of a run, with some room for rounding.
+        const LAST_FRAME_FROM: f32 = 1.001;
         let run = self.count * self.sheet.cycles;
         let zero = F::splat(age.simd(), 0.0);
-        let mut frame = match self.sheet.timing {
+        let played = match self.sheet.timing {
             SheetTiming::Life => self.progress.at(life, id).min(ALMAX_ONE) * run,
             SheetTiming::Speed(..) => self.speeds.time(speed).min(ALMAX_ONE) * run,
             SheetTiming::Fps(rate) => age * rate,
         };
+        let mut position = played;
         if let Some(start) = &self.start {
-            frame = frame + start.at(zero, id);
+            position = position + start.at(zero, id);
         }
-        let frame = frame.floor();
-        let frame = (frame - ((frame + 0.5) * (1.0 / self.count)).floor() * self.count).clamp(0.0, self.count - 1.0);
+        let whole = position.floor();
+        let mut frame =
+            (whole - ((whole + 0.5) * (1.0 / self.count)).floor() * self.count).clamp(0.0, self.count - 1.0);
+        if let Some(blend) = self.blend {
+            let mut share = position - whole;
+            if !matches!(self.sheet.timing, SheetTiming::Fps(_)) {
+                // The last frame that a particle reaches stays, where it would fade into the first again.
+                share = (played - share).lt(run - LAST_FRAME_FROM).select(share, 0.0);
+            }
+            let steps = blend.steps() as f32;
+            frame = frame + (share * steps).floor().clamp(0.0, steps - 1.0) * blend.frames() as f32;
+        }
         match self.row {
             SheetRow::All => frame,
             SheetRow::Only(row) => frame + row as f32 * self.count,

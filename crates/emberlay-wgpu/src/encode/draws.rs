@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use emberlay::particles::FrameBlend;
 use emberlay::{
     Color, ColorSpace,
     list::{DrawCommand, DrawDissolve, DrawShader, Extras, Frames, GeometryRef, Occluder, Primitives},
@@ -90,9 +91,9 @@ impl Encoder<'_> {
             frames: halves(base.frames),
             uv_transform: uv_transform.matrix2,
             uv_translation: uv_transform.translation,
-            extras: self.list.extras(draw).map_or(NONE, |extras| self.extras(extras, space)),
             ..Default::default()
         };
+        record.extras = self.list.extras(draw).map_or(NONE, |extras| self.extras(extras, &record, space));
         let vertices = match primitives {
             Primitives::Sprites(range) => {
                 let has_own_uv =
@@ -166,16 +167,30 @@ impl Encoder<'_> {
         }
     }
 
-    fn extras(&mut self, extras: &Extras, space: ColorSpace) -> Address {
-        let Extras { cutoff, dissolve, occluder, shader, ops } = extras;
+    fn extras(&mut self, extras: &Extras, record: &Record, space: ColorSpace) -> Address {
+        let Extras { frame_blend, cutoff, dissolve, occluder, shader, ops } = extras;
         let stored = layout::Extras {
             cutoff: *cutoff,
             dissolve: dissolve.as_ref().map_or(NONE, |dissolve| self.dissolve(dissolve, space)),
             occluder: occluder.as_ref().map_or(NONE, |occluder| self.occluder(occluder)),
             shader_inputs: shader.as_ref().map_or(NONE, |shader| self.shader_inputs(shader)),
             ops: ops.as_ref().map_or(NONE, |ops| self.ops(ops)),
+            frame_blend: frame_blend.map_or(NONE, |blend| self.frame_blend(blend, record)),
         };
         self.frame.data.push(&[stored])
+    }
+
+    fn frame_blend(&mut self, blend: FrameBlend, record: &Record) -> Address {
+        self.frame.data.push(&[layout::FrameBlend {
+            uv_transform: record.uv_transform,
+            uv_translation: record.uv_translation,
+            texture: record.texture,
+            frames: record.frames,
+            flags: record.flags,
+            frame_count: blend.frames(),
+            run: blend.run(),
+            steps: blend.steps(),
+        }])
     }
 
     fn dissolve(&mut self, dissolve: &DrawDissolve, space: ColorSpace) -> Address {

@@ -241,6 +241,20 @@ wgsl::structs! {
         shader_inputs: Address,
         /// The [`Ops`](filters::Ops).
         ops: Address,
+        frame_blend: Address,
+    }
+
+    /// What a pixel needs to read the next frame of a sheet. The first five are as in the draw's [`Record`].
+    FrameBlend {
+        uv_transform: Mat2,
+        uv_translation: Vec2,
+        texture: Address,
+        frames: u32,
+        flags: u32,
+        /// The frames of the sheet, those of a run, and the steps from one frame to the next.
+        frame_count: u32,
+        run: u32,
+        steps: u32,
     }
 
     Dissolve {

@@ -60,7 +60,8 @@ fn el_clip_coverage(in: ElVaryings) -> f32 {
         coverage *= el_rounded_box_coverage(in.own_box, in.own_radius, pixel);
     }
     if el_has(in.draw.x, EL_UNDER_CHAIN) && coverage > 0.0 {
-        coverage *= el_chain_coverage(in.rare.xy, pixel);
+        let links = select(in.rare.y, in.rare.y & ((1u << EL_FRAME_SHIFT) - 1u), el_may_have(EL_HAS_EXTRAS));
+        coverage *= el_chain_coverage(vec2u(in.rare.x, links), pixel);
     }
     return coverage;
 }
@@ -77,6 +78,31 @@ fn el_base_texel(in: ElVaryings) -> vec4f {
         uv = vec2f(length(uv), 0.5);
     }
     return el_convert(in.draw.x, el_sample(levels, uv));
+}
+
+// The base texel, mixed with that of the frame that `FrameBlend::next` gives.
+fn el_blend_frames(in: ElVaryings, texel: vec4f) -> vec4f {
+    let uv = in.uv_and_depth.xy;
+    let uv_per_pixel = mat2x2f(dpdx(uv), dpdy(uv));
+    if !el_has(in.draw.x, EL_HAS_EXTRAS) || !el_has(in.draw.x, EL_IN_ATLAS | EL_IS_BOUND) {
+        return texel;
+    }
+    let address = el_read_extras(in.rare.w).frame_blend;
+    if address == EL_NONE {
+        return texel;
+    }
+    let blend = el_read_frame_blend(address);
+    let frame = in.rare.y >> EL_FRAME_SHIFT;
+    let own = frame % blend.frame_count;
+    let next = own - own % blend.run + (own + 1u) % blend.run;
+    let place = el_in_frame(blend.flags, ElPlace(blend.texture, uv, uv_per_pixel), el_halves(blend.frames), next);
+    let levels = el_levels(place.view, blend.uv_transform * place.uv_per_pixel);
+    var texture_uv = blend.uv_transform * place.uv + blend.uv_translation;
+    if el_has(in.draw.x, EL_RADIAL) {
+        texture_uv = vec2f(length(texture_uv), 0.5);
+    }
+    let next_texel = el_convert(levels.flags | (in.draw.x & EL_BLENDS_LINEAR), el_sample(levels, texture_uv));
+    return mix(texel, next_texel, f32(frame / blend.frame_count) / f32(blend.steps));
 }
 
 fn el_decoded_product(texel: vec4f, color: vec4f) -> vec4f {
@@ -107,6 +133,9 @@ fn el_finish_color(in: ElVaryings, tinted: vec4f) -> vec4f {
 @fragment
 fn el_fragment(in: ElVaryings) -> @location(0) vec4f {
     var color = el_base_texel(in);
+    if el_may_have(EL_HAS_EXTRAS) {
+        color = el_blend_frames(in, color);
+    }
     if el_is_finished(in.draw.x) {
         color *= in.color;
     } else {

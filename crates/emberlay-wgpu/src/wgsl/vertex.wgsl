@@ -19,7 +19,7 @@ struct ElVaryings {
     @location(5) @interpolate(flat, either) own_rect: vec4f,
     @location(6) @interpolate(flat, either) own_box: vec4f,
     @location(7) @interpolate(flat, either) own_radius: f32,
-    // The chain's address and length, the size of a bound texture, and the address of the extras.
+    // The chain's address, its length with the frame (see `EL_FRAME_SHIFT`), the size of a bound texture, and the address of the extras.
     @location(8) @interpolate(flat, either) rare: vec4u,
     // For extras: the primitive's own coordinates, its depth and its custom data.
     @location(9) uv_and_depth: vec3f,
@@ -29,6 +29,9 @@ struct ElVaryings {
 // The smaller level's share lies in the bits above an address.
 const EL_SHARE_SHIFT = countOneBits(EL_LINK_ADDRESS);
 const EL_SHARE_STEPS = f32(0xffffffffu >> EL_SHARE_SHIFT);
+
+// A primitive's frame lies in the top bits of its chain's length, so that blending frames takes no varying.
+const EL_FRAME_SHIFT = 32u - countOneBits(EL_FRAME_BITS);
 
 // The greatest half float: more would be infinite in a target, and infinity under a mask is NaN.
 const EL_MAX_HALF_FLOAT = 65504.0;
@@ -165,6 +168,27 @@ fn el_triangle_corner(record: ElRecord, exists: bool, index: u32, own: ElVertex,
     );
 }
 
+// Where a texture is read, before its tiling and offset.
+struct ElPlace {
+    view: u32,
+    uv: vec2f,
+    uv_per_pixel: mat2x2f,
+}
+
+// `DrawCommand::texture_for` and the cell of `DrawCommand::texture_uv`, given a record's texture and frames.
+fn el_in_frame(flags: u32, whole: ElPlace, frames: vec2u, frame: u32) -> ElPlace {
+    var place = whole;
+    if el_has(flags, EL_TEXTURE_FRAMES) {
+        place.view = el_word(whole.view, frame % frames.x);
+    } else if any(frames > vec2u(1u)) {
+        let cell = vec2u(frame, frame / frames.x) % frames;
+        let size = 1.0 / vec2f(frames);
+        place.uv = (whole.uv + vec2f(cell)) * size;
+        place.uv_per_pixel = mat2x2f(whole.uv_per_pixel[0] * size, whole.uv_per_pixel[1] * size);
+    }
+    return place;
+}
+
 @vertex
 fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     let record = el_find_record(vertex);
@@ -186,21 +210,11 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     }
 
     var levels: ElLevels;
-    var texture_uv = corner.uv;
-    var uv_per_pixel = corner.uv_per_pixel;
-    var view = record.texture;
-    let frames = el_halves(record.frames);
-    if el_has(record.flags, EL_TEXTURE_FRAMES) {
-        view = el_word(record.texture, corner.frame % frames.x);
-    } else if any(frames > vec2u(1u)) {
-        let cell = vec2u(corner.frame, corner.frame / frames.x) % frames;
-        let size = 1.0 / vec2f(frames);
-        texture_uv = (texture_uv + vec2f(cell)) * size;
-        uv_per_pixel = mat2x2f(uv_per_pixel[0] * size, uv_per_pixel[1] * size);
-    }
+    let whole = ElPlace(record.texture, corner.uv, corner.uv_per_pixel);
+    let place = el_in_frame(record.flags, whole, el_halves(record.frames), corner.frame);
     var tint = record.tint;
-    if view != EL_NONE {
-        levels = el_levels(view, record.uv_transform * uv_per_pixel);
+    if place.view != EL_NONE {
+        levels = el_levels(place.view, record.uv_transform * place.uv_per_pixel);
         // A texture that is nowhere reads as transparent black.
         tint *= f32(el_has(levels.flags, EL_IN_ATLAS | EL_IS_BOUND));
     }
@@ -222,7 +236,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
         color.a *= record.opacity;
     }
     out.clip_position = el_clip_position(corner.position);
-    out.uv_and_position = vec4f(record.uv_transform * texture_uv + record.uv_translation, corner.position);
+    out.uv_and_position = vec4f(record.uv_transform * place.uv + record.uv_translation, corner.position);
     out.color = color;
     let larger = el_unpack_view_level(levels.larger);
     let share = u32(levels.next * EL_SHARE_STEPS + 0.5);
@@ -236,6 +250,7 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     out.rare = vec4u(record.chain, record.chain_length, larger.texture_size, record.extras);
     if el_has(record.flags, EL_HAS_EXTRAS) {
         out.uv_and_depth = vec3f(corner.uv, corner.depth);
+        out.rare.y |= corner.frame << EL_FRAME_SHIFT;
         if record.custom_data != EL_NONE {
             out.custom = el_floats(record.custom_data + corner.index);
         }

@@ -25,6 +25,7 @@
 mod adapting;
 mod asset;
 mod command;
+mod footprint;
 mod framing;
 mod painting;
 mod palette;
@@ -45,6 +46,7 @@ pub use self::{
     adapting::NodePart,
     asset::{EffectAsset, EffectError},
     command::EffectCommand,
+    footprint::Footprint,
     framing::Framing,
     painting::EffectStyle,
     placement::{Placement, World},

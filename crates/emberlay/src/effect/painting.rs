@@ -121,12 +121,18 @@ impl EffectPlayer {
     }
 
     fn bounds_by(&mut self, bounds_of: impl Fn(&Geometry) -> Rect) -> Rect {
+        let parts = self.placed_parts();
+        parts
+            .fold(Rect::NOTHING, |bounds, (geometry, transform)| bounds.union(bounds_of(geometry).transform(transform)))
+    }
+
+    /// What the effect shows now: each geometry, and the transform from its space to the node's.
+    pub(super) fn placed_parts(&mut self) -> impl Iterator<Item = (&Geometry, Affine2)> {
         let node_from_effect = self.spaces.node_from_effect(self.spaces.placement.shape.rect);
         let node_from_world = node_from_effect * self.world_from_effect.inverse();
         let parts = if self.unplayed { &[] } else { self.simulation.draw() };
-        parts.iter().fold(Rect::NOTHING, |bounds, part| {
-            let transform = if part.space == Space::World { node_from_world } else { node_from_effect };
-            bounds.union(bounds_of(&part.geometry).transform(transform))
+        parts.iter().map(move |part| {
+            (&*part.geometry, if part.space == Space::World { node_from_world } else { node_from_effect })
         })
     }
 
@@ -182,6 +188,7 @@ impl EffectPlayer {
             };
             let paint = Paint::new(material)
                 .with_sheet(surface.sheet())
+                .with_frame_blend(surface.frame_blend)
                 .with_overrides(&style.overrides)
                 .recolored(recolor.as_ref())
                 .tinted(tint)

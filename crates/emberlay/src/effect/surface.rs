@@ -1,6 +1,6 @@
 //! The materials, masks and sheets that an effect's parts are painted with.
 
-use emberlay_particles::{DrawMode, Effect, Emitter, PartSource, Program, Prop, Region, SpriteMask};
+use emberlay_particles::{DrawMode, Effect, Emitter, FrameBlend, PartSource, Program, Prop, Region, SpriteMask};
 use glam::{Affine2, Vec2};
 
 use crate::{Mask, MaskShape, Material, MaterialDesc, MissingResource, Rect, Resources, SheetLayout, Threshold};
@@ -19,6 +19,7 @@ pub(super) struct Surface {
     pub material: Material,
     /// In effect space.
     pub mask: Option<Mask>,
+    pub frame_blend: Option<FrameBlend>,
     grid: SheetLayout<'static>,
     regions: Vec<Rect>,
 }
@@ -28,7 +29,13 @@ impl Surfaces {
         let surface = |material: &MaterialDesc, mask: &Option<SpriteMask>| {
             let mask = mask.as_ref().map(|mask| sprite_mask(mask, program, resources)).transpose()?;
             let material = Material::from_desc(material, resources)?;
-            Ok::<_, MissingResource>(Surface { material, mask, grid: SheetLayout::Whole, regions: Vec::new() })
+            Ok::<_, MissingResource>(Surface {
+                material,
+                mask,
+                frame_blend: None,
+                grid: SheetLayout::Whole,
+                regions: Vec::new(),
+            })
         };
         let (mut particles, mut trails) = (Vec::new(), Vec::new());
         for emitter in &program.effect().emitters {
@@ -57,6 +64,7 @@ impl Surface {
         if let Some(sheet) = &emitter.sheet {
             self.grid = SheetLayout::Grid { columns: sheet.grid.x, rows: sheet.grid.y };
             self.regions = sheet.sprites.iter().map(|region| region.cell()).collect();
+            self.frame_blend = sheet.frame_blend();
         }
         self
     }
@@ -75,7 +83,7 @@ impl Surface {
 /// Whether two forms of one effect, which differ only by parameters, have the same [`Surfaces`].
 pub(super) fn have_same_surfaces(first: &Effect, second: &Effect) -> bool {
     fn sources(emitter: &Emitter) -> impl PartialEq {
-        let sheet = emitter.sheet.as_ref().map(|sheet| (sheet.grid, &sheet.sprites));
+        let sheet = emitter.sheet.as_ref().map(|sheet| (sheet.grid, &sheet.sprites, sheet.frame_blend()));
         (&emitter.material, emitter.trail.as_ref().map(|trail| &trail.material), &emitter.mask, sheet)
     }
     fn of_prop(prop: &Prop) -> impl PartialEq {

@@ -3,7 +3,7 @@ use std::{ops::Range, sync::Arc};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{ModelPicture, PixelOps, Quad};
-use crate::particles::Feathering;
+use crate::particles::{Feathering, FrameBlend};
 use crate::{Blend, Color, ColorSpace, Rect, Shader, particles::MeshSides};
 
 /// Primitives that share a transform, a clip and a material.
@@ -225,6 +225,8 @@ impl DrawCommand {
 /// The settings that most draws do without.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
+    /// Mixes the texel with that of the next frame.
+    pub frame_blend: Option<FrameBlend>,
     /// Pixels whose alpha is below this are dropped.
     pub cutoff: f32,
     /// Eats the draw away.
@@ -240,8 +242,13 @@ pub struct Extras {
 impl Extras {
     /// Whether a draw would look the same without these.
     pub(crate) fn are_neutral(&self) -> bool {
-        let Self { cutoff, dissolve, occluder, shader, ops } = self;
-        *cutoff <= 0.0 && dissolve.is_none() && occluder.is_none() && shader.is_none() && ops.is_none()
+        let Self { frame_blend, cutoff, dissolve, occluder, shader, ops } = self;
+        frame_blend.is_none()
+            && *cutoff <= 0.0
+            && dissolve.is_none()
+            && occluder.is_none()
+            && shader.is_none()
+            && ops.is_none()
     }
 }
 

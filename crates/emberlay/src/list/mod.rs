@@ -12,7 +12,7 @@
 //! black but the last, which goes over the host's picture. It shades the pixels whose centres lie in a primitive:
 //!
 //! 1. Sample the texture, giving a premultiplied colour in the blending space: [`DrawCommand::texture_uv`],
-//!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`].
+//!    [`Texture::levels_for`], [`Texture::sample`], [`Encoding::convert`]. With [`Extras::frame_blend`], mix two such colours.
 //! 2. Multiply by the primitive's colour and the tint: [`DrawCommand::tinted`]. Triangles interpolate their colours
 //!    with straight alpha, after converting them to the blending space, unless they are [`DrawCommand::premultiplied`].
 //! 3. Dissolve ([`DrawDissolve::apply`]), then drop the pixel if its alpha is below [`Extras::cutoff`].

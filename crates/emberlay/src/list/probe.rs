@@ -161,15 +161,23 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn fragment_color(&self, draw: &DrawCommand, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
-        let texel = draw.texture_for(fragment.frame).map_or(Vec4::ONE, |index| {
+    fn texel(&self, draw: &DrawCommand, fragment: &Fragment, frame: u32, space: ColorSpace) -> Vec4 {
+        draw.texture_for(frame).map_or(Vec4::ONE, |index| {
             let texture = &self.list.textures[index as usize];
-            let mapping = draw.texture_uv(fragment.frame);
+            let mapping = draw.texture_uv(frame);
             let uv = mapping.transform_point2(fragment.uv);
             let uv = if draw.radial { Vec2::new(uv.length(), 0.5) } else { uv };
             let value = self.sample(texture, uv, texture.levels_for(mapping.matrix2 * fragment.uv_per_pixel), space);
             if matches!(texture.source, Source::Layer(_)) { value } else { texture.encoding.convert(value, space) }
-        });
+        })
+    }
+
+    fn fragment_color(&self, draw: &DrawCommand, fragment: &Fragment, point: Vec2, space: ColorSpace) -> Vec4 {
+        let mut texel = self.texel(draw, fragment, fragment.frame, space);
+        if let Some(blend) = self.list.extras(draw).and_then(|extras| extras.frame_blend) {
+            let (next, share) = blend.next(fragment.frame);
+            texel = texel.lerp(self.texel(draw, fragment, next, space), share);
+        }
         let mut color = if draw.premultiplied {
             DrawCommand::decoded_product(texel, fragment.color, space)
         } else {
@@ -177,7 +185,7 @@ impl<'a> Probe<'a> {
         };
         let mut coverage = fragment.edge;
         // Only a GPU can run a custom shader.
-        if let Some(Extras { cutoff, dissolve, occluder, shader: _, ops: _ }) = self.list.extras(draw) {
+        if let Some(Extras { frame_blend: _, cutoff, dissolve, occluder, shader: _, ops: _ }) = self.list.extras(draw) {
             if let Some(dissolve) = dissolve {
                 let map = &self.list.textures[dissolve.texture as usize];
                 let red = self.sample(map, fragment.uv, map.levels_for(fragment.uv_per_pixel), space).x;

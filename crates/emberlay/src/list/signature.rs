@@ -231,7 +231,8 @@ impl<'a> Signer<'a> {
     }
 
     fn extras(&mut self, extras: &Extras) {
-        let Extras { cutoff, dissolve, occluder, shader, ops } = extras;
+        let Extras { frame_blend, cutoff, dissolve, occluder, shader, ops } = extras;
+        self.exact(frame_blend);
         self.bits(&[*cutoff]);
         if let Some(DrawDissolve { texture, amount, softness, edge_color }) = *dissolve {
             self.texture(texture);

@@ -21,8 +21,8 @@ impl BatchKey {
         let texture = draw.texture.map(|index| &textures[index as usize]).filter(|texture| !texture.is_shared());
         let texture = texture.map(|texture| texture.source.id());
         let mut key = Self { segment, blending: draw.blending, shader: None, texture, occluder: None };
-        // A cutoff, a dissolve and filters are data, and need no state.
-        if let Some(Extras { cutoff: _, dissolve: _, occluder, shader, ops: _ }) =
+        // A blend of frames, a cutoff, a dissolve and filters are data, and need no state.
+        if let Some(Extras { frame_blend: _, cutoff: _, dissolve: _, occluder, shader, ops: _ }) =
             draw.extras.map(|at| &extras[at as usize])
         {
             key.shader = shader.as_ref().map(|custom| custom.shader.id());

@@ -88,15 +88,17 @@ impl Painter<'_> {
             Blend::Alpha | Blend::Premultiplied | Blend::Multiply => false,
         };
         draw.blending = paint.blending();
+        let mut frame_blend = None;
         if let Some(image) = paint.image {
             let has_frames = matches!(draw.primitives, Primitives::Sprites(_) | Primitives::Copies(..))
                 || self.list.geometry(draw.geometry).framed_triangles;
             let sheet = if has_frames { paint.sheet } else { SheetLayout::Whole };
             self.assign_frames(draw, paint, image, sheet);
+            frame_blend = paint.frame_blend.filter(|_| has_frames);
         }
         // Most draws have no extras, and building and dropping empty ones slows a crowd of shared effects.
         let has_own_extras = cutoff > 0.0 || dissolve.is_some() || custom.is_some() || paint.recolor.is_some();
-        if !(has_own_extras || self.state.occluder.is_some()) {
+        if !(has_own_extras || frame_blend.is_some() || self.state.occluder.is_some()) {
             return true;
         }
         if paint.recolor.is_some() {
@@ -104,6 +106,7 @@ impl Painter<'_> {
             draw.tint = tint.with_alpha(draw.tint.a);
         }
         let extras = Extras {
+            frame_blend,
             cutoff: cutoff.max(0.0),
             dissolve: dissolve.and_then(|dissolve| self.dissolve(dissolve, dissolve_amount)),
             occluder: self.state.occluder.and_then(|index| self.occluder(index, draw, soft_distance)),

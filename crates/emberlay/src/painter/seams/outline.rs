@@ -130,8 +130,9 @@ fn masks<'a>(list: &'a DrawList, chain: &'a [u32]) -> impl Iterator<Item = &'a [
 fn least_alpha(list: &DrawList, draw: &DrawCommand, point: Vec2) -> f32 {
     let extras = list.extras(draw);
     // The probe works out a cutoff, a dissolve and filters.
-    let is_unknown =
-        |Extras { cutoff: _, dissolve: _, occluder, shader, ops: _ }: &Extras| occluder.is_some() || shader.is_some();
+    let is_unknown = |Extras { frame_blend: _, cutoff: _, dissolve: _, occluder, shader, ops: _ }: &Extras| {
+        occluder.is_some() || shader.is_some()
+    };
     if draw.additive || extras.is_some_and(is_unknown) {
         return 0.0;
     }
