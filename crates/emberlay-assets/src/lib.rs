@@ -45,7 +45,7 @@ pub use loader::{Converted, Converter, LoadedEffect, LoadedMotion, Loader};
 #[cfg(feature = "fbx")]
 #[doc(hidden)]
 pub use models::fbx::authored;
-pub use note::{Level, Note};
+pub use note::{Impact, Level, Note};
 pub use pixels::Pixels;
 #[doc(hidden)]
 pub use pixels::StoredPixels;

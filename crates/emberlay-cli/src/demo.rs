@@ -20,7 +20,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         match &self.output {
-            Some(output) => self.options.render(demo::scene()?, output),
+            Some(output) => self.options.render(demo::scene()?, None, output),
             #[cfg(feature = "viewer")]
             None => crate::view::demo(),
             #[cfg(not(feature = "viewer"))]

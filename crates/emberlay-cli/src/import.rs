@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use emberlay_assets::DiskFiles;
-use emberlay_headless::{input::UnityOptions, interrupt::uninterrupted, wording::printable};
+use emberlay_headless::{blank, input::UnityOptions, interrupt::uninterrupted, wording::printable};
 use emberlay_unity::{Cause, Existing, is_unity_file};
 
 const EXAMPLES: &str = "\
@@ -52,7 +52,8 @@ impl Args {
             Cause::Exists => anyhow!("{}: it already exists; add --force to replace it", error.path.display()),
             _ => error.into(),
         })?;
-        for note in &conversion.notes {
+        let blank = conversion.scene().ok().and_then(|mut scene| blank::explain(&mut scene, &self.input));
+        for note in blank.iter().chain(&conversion.notes) {
             writeln!(io::stderr(), "{note}")?;
         }
         for path in paths {

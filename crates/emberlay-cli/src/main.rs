@@ -7,6 +7,7 @@ mod import;
 mod messages;
 mod orders;
 mod render;
+mod states;
 mod trace;
 #[cfg(feature = "viewer")]
 mod view;

@@ -1,11 +1,16 @@
 //! `emberlay render`.
 
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use emberlay::{Color, ColorSpace, DrawList, Image};
+use emberlay_assets::Note;
 use emberlay_headless::{
     backend::{Backend, BackendChoice},
+    blank,
     input::{Opener, UnityOptions},
     motion::{Ending, Script},
     output::{DEFAULT_GIF_FPS, DEFAULT_SECONDS, FrameSequence, Output, StagedFiles, check_distinct, check_writable},
@@ -51,7 +56,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.options.render(Opener::new(&self.unity).open(&self.input)?, &self.output)
+        self.options.render(Opener::new(&self.unity).open(&self.input)?, Some(&self.input), &self.output)
     }
 }
 
@@ -109,8 +114,8 @@ enum Space {
 }
 
 impl Options {
-    pub fn render(&self, mut scene: Scene, output: &Output) -> Result<()> {
-        scene.loader().notes().iter().for_each(messages::warning);
+    pub fn render(&self, mut scene: Scene, input: Option<&Path>, output: &Output) -> Result<()> {
+        Note::summarize(scene.loader().notes()).iter().for_each(messages::warning);
         let background = self.background.unwrap_or(scene.background());
         let space = match self.color_space {
             Some(Space::Gamma) => ColorSpace::Gamma,
@@ -137,11 +142,15 @@ impl Options {
         let mut list = DrawList::default();
         let mut staged = StagedFiles::new()?;
         let mut until_next = start;
+        // The reason is that of the scene's own still, not of another time or state.
+        let is_own_course = self.time.is_none() && !self.orders.change_course();
+        let mut blank_input = input.filter(|input| is_own_course && blank::needs_reason(input));
         output.write(&animation, &mut staged, || {
             script.play(&mut scene, std::mem::replace(&mut until_next, animation.fps.recip()), Scene::fast_forward);
             scene.paint(&mut list);
             scene.check_budget()?;
             let pixels = backend.render(&list, background, space)?;
+            blank_input = blank_input.filter(|_| blank::is_flat(&pixels));
             progress.inc(1);
             anyhow::Ok(pixels)
         })?;
@@ -158,6 +167,7 @@ impl Options {
             writeln!(staged, "{stats:#}")?;
             staged.end_file(path)?;
         }
+        blank_input.and_then(|input| blank::explain(&mut scene, input)).inspect(|note| messages::warning(note));
         let later = output.later_frames(animation.frames..MAX_FRAMES);
         staged.remove(later.ours, &scene.loader().files_read());
         staged.commit()?;

@@ -164,7 +164,11 @@ fn motion_files_are_checked_and_not_drawn() {
         r#"Motion(version: 1, timelines: [(name: "open")], transitions: [(to: "opne", trigger: "go")])"#,
     );
     let outcome = folder.run("check m");
-    assert!(outcome.status == 1 && outcome.out.ends_with("good.motion.ron: ok, 2 timelines\n"), "{}", outcome.out);
+    assert!(
+        outcome.status == 1 && outcome.out.ends_with("good.motion.ron: ok, 2 timelines\n  states: open, idle\n"),
+        "{}",
+        outcome.out
+    );
     assert!(outcome.messages.contains("bad.motion.ron:1:") && outcome.messages.contains(r#"did you mean "open"?"#));
     assert!(folder.run("render m/good.motion.ron -o a.png").messages.contains("nothing to draw"));
 }
@@ -380,6 +384,31 @@ fn check_goes_on_after_a_bad_file_and_gives_a_line_for_each() {
     assert_eq!(json!(summary), json!([[false, 0, null], [true, 1, null], [true, 0, null], [true, 0, "missing"]]));
     assert!(outcome.status == 1 && outcome.messages.contains("1 of 4 files"), "{}", outcome.messages);
     assert_eq!(folder.run("check a.effect.ron").out, "a.effect.ron: ok, 1 emitter\n");
+}
+
+#[test]
+fn check_lists_states_and_groups_like_notes() {
+    let folder = Folder::new();
+    let motion = r#"(timelines: [(name: "idle"), (name: "open")], transitions: [(to: "open", trigger: "go")])"#;
+    let texts = ["a", "b", "c", "d"].map(|font| format!(r#"(motion: {motion}, text: (content: "a", font: "{font}"))"#));
+    folder.write("b.scene.ron", &format!("(version: 1, children: [{}])", texts.join(", ")));
+    assert!(folder.run("check b.scene.ron").out.contains("\n  states: idle, open\n  triggers: go\n"));
+    for (options, notes) in [("", 1), ("--all", 4)] {
+        let line: Value =
+            serde_json::from_str(&folder.run(&format!("check b.scene.ron --json {options}")).out).unwrap();
+        assert_eq!(json!([line["states"], line["triggers"]]), json!([["idle", "open"], ["go"]]));
+        assert_eq!(line["notes"].as_array().unwrap().len(), notes, "{line}");
+    }
+}
+
+#[test]
+fn an_effect_that_shows_nothing_says_why() {
+    let folder = Folder::new();
+    folder.write("b.effect.ron", "Effect(version: 1, emitters: [(size: 0)])");
+    let why = "nothing shows: its particles have a size of 0";
+    assert!(folder.run("check b.effect.ron").out.contains(why));
+    assert!(folder.run("render b.effect.ron -o b.png --backend cpu").messages.contains(why));
+    assert_eq!(folder.run("render a.effect.ron -o b.png --backend cpu").messages, "");
 }
 
 #[test]

@@ -29,6 +29,7 @@
 //! ```
 
 pub mod backend;
+pub mod blank;
 pub mod demo;
 pub mod input;
 pub mod interrupt;

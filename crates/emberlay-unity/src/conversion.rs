@@ -28,7 +28,7 @@ pub struct Conversion {
     pub scenes: BTreeMap<PathBuf, SceneDesc>,
     /// The textures and meshes that the descriptions name.
     pub resources: MemoryFiles,
-    /// All that is approximated, dropped or missing.
+    /// All that is approximated, dropped or missing, [in groups](Note::summarize) and the weightiest first.
     pub notes: Vec<Note>,
     /// The emitters in all the effects, counting an effect once for each place where it plays.
     pub emitters: usize,

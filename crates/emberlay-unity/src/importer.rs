@@ -16,7 +16,7 @@ use crate::{
     error::guarded,
     report::Report,
     source::{Asset, Hierarchy, IndexCache, PrefabReader, Project},
-    widgets::is_screen,
+    unknown_scripts::report_unknown_scripts,
 };
 
 const PACKAGE: &str = "unitypackage";
@@ -61,7 +61,7 @@ impl Importer {
         Self { entry: Some(name.into()), ..self }
     }
 
-    /// Converts a file to be shown by itself: a scene if it is made of uGUI widgets, and otherwise an effect.
+    /// Converts a file to be shown by itself: a scene if it has uGUI widgets or is framed by a camera, else an effect.
     ///
     /// An effect that only a script would start is started, and one that lies flat is tilted. A package gives its
     /// first entry.
@@ -189,16 +189,17 @@ fn convert_asset(
         if hierarchy.roots.is_empty() && asset.extension() == "prefab" {
             return Err(Cause::NoRoot);
         }
+        report.weigh_by(&hierarchy);
+        report_unknown_scripts(&hierarchy, assets.project, report);
+        let is_prefab = asset.extension() != "unity";
         #[cfg(feature = "screens")]
         if staging == Staging::Preview
-            && let Some(scene) = ui::convert_animated(&hierarchy, assets, report, asset.extension() != "unity")?
+            && let Some(scene) = ui::convert(&hierarchy, assets, report, is_prefab)?
         {
             return Ok(assets.add_scene(&asset.stem(), scene));
         }
-        if staging == Staging::Preview && is_screen(&hierarchy, asset.extension() != "unity") {
-            #[cfg(feature = "screens")]
-            return Ok(assets.add_scene(&asset.stem(), ui::convert(&hierarchy, assets)?));
-            #[cfg(not(feature = "screens"))]
+        #[cfg(not(feature = "screens"))]
+        if staging == Staging::Preview && crate::widgets::is_screen(&hierarchy, is_prefab) {
             return Err(Cause::FeatureOff { what: "converting a uGUI screen", feature: "screens" });
         }
         assets.add_effect("", &asset.stem(), &effect::whole_file(&hierarchy, assets, report, staging))

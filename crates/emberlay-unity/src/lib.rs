@@ -38,12 +38,13 @@ mod source;
 mod tests;
 #[cfg(feature = "screens")]
 mod ui;
+mod unknown_scripts;
 mod widgets;
 
 pub use conversion::Conversion;
 #[doc(inline)]
 pub use emberlay_assets::is_unity_file;
-pub use emberlay_assets::{self, Level, Note};
+pub use emberlay_assets::{self, Impact, Level, Note};
 pub use error::{Cause, ImportError};
 pub use importer::Importer;
 #[cfg(feature = "fs")]

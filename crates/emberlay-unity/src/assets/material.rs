@@ -57,11 +57,13 @@ pub(crate) struct Material {
     pub solid: Option<SolidShading>,
     /// Whether a particle's own colour shows. Shaders that are made for models ignore it.
     pub takes_vertex_colors: bool,
+    /// Whether a sheet's frames fade into each other. `None` if the shader is not known.
+    pub blends_frames: Option<bool>,
     /// The number that moves the dissolve.
     pub dissolve_source: Option<CustomDataSlot>,
 }
 
-/// One number of a particle system's Custom Data module.
+/// One number of a particle system's Custom Data module, which a shader looks for in the `TEXCOORD` after its set's number.
 #[derive(Clone, Copy)]
 pub(crate) struct CustomDataSlot {
     pub set: u32,
@@ -85,6 +87,7 @@ impl Default for Material {
             cull: Cull::Nothing,
             solid: None,
             takes_vertex_colors: true,
+            blends_frames: Some(false),
             dissolve_source: None,
         }
     }
@@ -194,7 +197,9 @@ impl Assets<'_> {
         let solid =
             is_solid.then_some(SolidShading { is_lit, takes_vertex_colors, is_certain: shader.formula.is_some() });
         let cull = properties.cull();
-        let mut material = Material { desc, queue, cull, solid, takes_vertex_colors, dissolve_source: None };
+        let blends_frames = properties.blends_frames();
+        let mut material =
+            Material { desc, queue, cull, solid, takes_vertex_colors, blends_frames, dissolve_source: None };
         if properties.is_nova() {
             self.add_nova_features(properties, &mut material);
         }

@@ -21,6 +21,14 @@ pub(crate) struct Mesh {
     built_in: Option<AssetPath>,
 }
 
+#[cfg(feature = "screens")]
+impl Mesh {
+    /// How far it reaches from its origin.
+    pub fn radius(&self) -> f32 {
+        self.parts.iter().flat_map(|part| &part.positions).map(|position| position.length()).fold(0.0, f32::max)
+    }
+}
+
 impl Assets<'_> {
     /// The mesh that a field points at. If it is not to be had, the note says what is shown `instead`.
     pub fn mesh(&self, field: &Field, instead: &str) -> Option<Mesh> {

@@ -33,7 +33,7 @@ use emberlay::{
 };
 
 pub(crate) use self::{
-    material::{CustomDataSlot, Material, Surface},
+    material::{Material, Surface},
     model::model_as_prefab,
     slices::Slicing,
     sprite::Sprite,

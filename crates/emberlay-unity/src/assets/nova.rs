@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use emberlay::particles::DissolveDesc;
 
-use super::{Assets, CustomDataSlot, Material, Texture, properties::Properties};
+use super::{Assets, Material, Texture, material::CustomDataSlot, properties::Properties};
 
 /// The texture with its dark or its bright parts made transparent, if the material asks for that.
 pub(super) fn with_luminance_transparency(properties: &Properties, texture: Rc<Texture>) -> Rc<Texture> {

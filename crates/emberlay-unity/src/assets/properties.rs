@@ -5,7 +5,7 @@ use emberlay::particles::{Blend, Color, Cull};
 use super::{
     blend::{BlendFactors, Blending, REVERSE_SUBTRACT},
     queue,
-    shader::{Formula, Shader, TINT, UNLIT_COLOR, UNLIT_CUTOUT},
+    shader::{ANIM_ALPHA_BLENDED, Formula, Shader, TINT, UNLIT_COLOR, UNLIT_CUTOUT},
     shader_source::{ShaderSource, cull},
 };
 use crate::source::{Field, Value};
@@ -106,6 +106,16 @@ impl<'a> Properties<'a> {
     fn has_particle_options(&self) -> bool {
         matches!(self.shader.formula, Some(Formula::Standard | Formula::UniversalParticles))
             && self.shader.name.contains("Particles")
+    }
+
+    /// Whether a sheet's frames fade into each other. `None` if nothing tells.
+    pub fn blends_frames(&self) -> Option<bool> {
+        match self.shader.formula {
+            None => self.has_keyword("_FLIPBOOKBLENDING_ON").then_some(true),
+            Some(Formula::Standard) if self.has_particle_options() => Some(self.mode("_FlipbookMode") != 0),
+            Some(Formula::UniversalParticles) => Some(self.mode("_FlipbookBlending") != 0),
+            Some(_) => Some(self.shader.name == ANIM_ALPHA_BLENDED),
+        }
     }
 
     /// `None` if nothing tells.
@@ -257,8 +267,6 @@ impl<'a> Properties<'a> {
                 ("_SoftParticlesEnabled", "particles do not fade where they meet other things"),
                 ("_CameraFadingEnabled", "particles do not fade near the camera"),
                 ("_DistortionEnabled", "there is no distortion"),
-                ("_FlipbookBlending", "frames do not blend"),
-                ("_FlipbookMode", "frames do not blend"),
             ] {
                 if self.mode(property) != 0 {
                     material.get(property).approximated(what);

@@ -31,6 +31,7 @@ pub(super) struct Shader {
 }
 
 pub(super) const TINT: &str = "_TintColor";
+pub(super) const ANIM_ALPHA_BLENDED: &str = "Particles/Anim Alpha Blended";
 pub(super) const UNLIT_COLOR: &str = "Unlit/Color";
 pub(super) const UNLIT_CUTOUT: &str = "Unlit/Transparent Cutout";
 
@@ -50,7 +51,7 @@ impl Shader {
             206 => ("Particles/Multiply (Double)", fixed(Multiply, None), true),
             207 => ("Particles/Alpha Blended Premultiply", fixed(Premultiplied, None), false),
             208 | 10722 => ("Particles/VertexLit Blended", fixed(Alpha, None), true),
-            209 => ("Particles/Anim Alpha Blended", fixed(Alpha, Some(TINT)), true),
+            209 => (ANIM_ALPHA_BLENDED, fixed(Alpha, Some(TINT)), false),
             210 => ("Particles/Standard Surface", Formula::Standard, true),
             211 => ("Particles/Standard Unlit", Formula::Standard, false),
             10720 => ("Mobile/Particles/Additive", fixed(Additive, None), false),

@@ -3,15 +3,19 @@
 use emberlay::{
     ColorSpace,
     particles::{
-        Alignment, Angles, Color, ColorValue, Cull, CustomData, Draw, DrawMode, Emitter, Gradient, MaterialDesc, Sheet,
-        SheetRow, SheetTiming, SortMode, Space, TextureMode, Trail, TrailMode, Value,
+        Alignment, Angles, Color, ColorValue, Cull, Draw, DrawMode, Emitter, Gradient, MaterialDesc, Sheet, SheetRow,
+        SheetTiming, SortMode, Space, TextureMode, Trail, TrailMode,
     },
 };
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{EffectBuilder, SortKey, tidy};
+use super::{
+    EffectBuilder, SortKey,
+    streams::{custom_data, streams_frame_blend},
+    tidy,
+};
 use crate::{
-    assets::{CustomDataSlot, Material, Sprite, Surface},
+    assets::{Material, Sprite, Surface},
     source::{Field, GameObject},
 };
 
@@ -28,8 +32,6 @@ const SHEET_OF_SPRITES: i64 = 1;
 const WHOLE_SHEET: i64 = 0;
 const ROW_CUSTOM: i64 = 0;
 const ROW_RANDOM: i64 = 1;
-const CUSTOM_VECTOR: i64 = 1;
-const CUSTOM_COLOR: i64 = 2;
 const TEXTURE_STATIC: i64 = 4;
 
 impl EffectBuilder<'_> {
@@ -70,17 +72,12 @@ impl EffectBuilder<'_> {
             } else if material.cull != Cull::Nothing && can_turn_its_back(emitter) {
                 slot.approximated("both sides of a billboard are drawn");
             }
+            emitter.custom_data = custom_data(system, renderer, &material);
             emitter.material = material.desc;
             queue = material.queue;
-            emitter.sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
-            emitter.custom_data = system.module("CustomDataModule").and_then(|module| match material.dissolve_source {
-                // A dissolve would take the first number for its own.
-                None if emitter.material.dissolve.is_some() => {
-                    module.dropped("the converted material reads no custom data");
-                    None
-                }
-                source => custom_data(&module, source),
-            });
+            let blends_frames = material.blends_frames.unwrap_or_else(|| streams_frame_blend(renderer));
+            let sheet = system.module("UVModule").and_then(|module| self.sheet(&module, emitter));
+            emitter.sheet = sheet.map(|sheet| sheet.blend_frames(blends_frames));
         }
         emitter.trail = system.module("TrailModule").map(|module| {
             let slot = second.filter(|slot| slot.value.reference().is_some());
@@ -277,26 +274,6 @@ fn grid_sheet(module: &Field) -> Option<Sheet> {
         }
     };
     (grid != UVec2::ONE).then(|| Sheet::new().grid(grid).row(row))
-}
-
-/// The first set of custom data, or the one number that the material's dissolve reads.
-fn custom_data(module: &Field, dissolve_source: Option<CustomDataSlot>) -> Option<CustomData> {
-    let number = |set: u32, index: u32| match index < module.count(&format!("vectorComponentCount{set}"), 4) {
-        true if module.integer(&format!("mode{set}"), 0) == CUSTOM_VECTOR => {
-            module.value(&format!("vector{set}_{index}"), 0.0)
-        }
-        _ => Value::ZERO,
-    };
-    if let Some(CustomDataSlot { set, index }) = dissolve_source {
-        module.approximated("only the number that moves the dissolve is used");
-        return Some(CustomData::new().x(number(set, index)));
-    }
-    module.dropped_if_set("mode1", "a particle has one set of custom data");
-    match module.integer("mode0", 0) {
-        CUSTOM_VECTOR => Some(CustomData::new().x(number(0, 0)).y(number(0, 1)).z(number(0, 2)).w(number(0, 3))),
-        CUSTOM_COLOR => Some(CustomData::new().color(module.color_value("color0"))),
-        _ => None,
-    }
 }
 
 pub(super) fn texture_mode(strip: &Field) -> TextureMode {

@@ -7,12 +7,13 @@ mod order;
 mod props;
 mod shape;
 mod staging;
+mod streams;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use emberlay::particles::{Effect, Stepping};
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use emberlay::particles::{Effect, Stepping, View};
+use glam::{Affine3A, EulerRot, Mat3A, Quat, Vec3};
 
 use self::order::SortKey;
 #[cfg(feature = "screens")]
@@ -80,7 +81,7 @@ impl Pose {
 pub(crate) struct EffectBuilder<'a> {
     pub hierarchy: &'a Hierarchy<'a>,
     pub assets: &'a Assets<'a>,
-    /// The game object at the effect's origin. Its rotation and scale are kept. Without one, the origin is the world's.
+    /// The game object at the effect's origin. Its rotation and scale are kept. Without one, see `center`.
     pub origin: Option<NodeId>,
     /// The game objects that belong to the effect, in hierarchy order.
     pub members: Vec<&'a GameObject<'a>>,
@@ -88,8 +89,10 @@ pub(crate) struct EffectBuilder<'a> {
     pub world_unit: f32,
     /// Whether emitters run even if their emission is saved as off.
     pub forces_emission: bool,
-    /// The turn and scale of what lies above the origin, where no node of a scene applies them.
-    pub above: Affine3A,
+    /// Without an `origin`: the point of the world that lies at the effect's.
+    pub center: Vec3,
+    /// Where the effect is seen from.
+    pub view: View,
 }
 
 impl<'a> EffectBuilder<'a> {
@@ -99,7 +102,16 @@ impl<'a> EffectBuilder<'a> {
         origin: Option<NodeId>,
         members: Vec<&'a GameObject<'a>>,
     ) -> Self {
-        Self { hierarchy, assets, origin, members, world_unit: 1.0, forces_emission: false, above: Affine3A::IDENTITY }
+        Self {
+            hierarchy,
+            assets,
+            origin,
+            members,
+            world_unit: 1.0,
+            forces_emission: false,
+            center: Vec3::ZERO,
+            view: View::new(),
+        }
     }
 
     pub fn build(&self) -> Effect {
@@ -125,12 +137,18 @@ impl<'a> EffectBuilder<'a> {
         let mut solids = Vec::new();
         for object in &self.members {
             for (prop, sort_key) in self.props(object) {
+                if props.len() == Effect::MAX_EMITTERS {
+                    object
+                        .transform
+                        .dropped(format!("an effect has at most {} sprites, meshes and lines", Effect::MAX_EMITTERS));
+                    break;
+                }
                 solids.push((!sort_key.is_transparent).then_some(object.id));
                 props.push(prop);
                 prop_keys.push(sort_key);
             }
         }
-        let mut effect = Effect::new(emitters).props(props).stepping(Stepping::Unity);
+        let mut effect = Effect::new(emitters).props(props).view(self.view.clone()).stepping(Stepping::Unity);
         let orders = effect
             .emitters
             .iter_mut()
@@ -154,9 +172,13 @@ impl<'a> EffectBuilder<'a> {
     }
 
     fn pose(&self, object: &GameObject) -> Pose {
-        let (pose, (_, turn, _)) = (self.pose_from_origin(object), self.above.to_scale_rotation_translation());
-        let rotation = if turn.is_finite() { turn * pose.rotation } else { pose.rotation };
-        Pose { effect_from_local: Affine3A::from_mat3(self.above.matrix3.into()) * pose.effect_from_local, rotation }
+        let pose = self.pose_from_origin(object);
+        Pose { effect_from_local: Affine3A::from_translation(-self.center) * pose.effect_from_local, ..pose }
+    }
+
+    /// From the effect's axes to those of its view.
+    fn view_from_effect(&self) -> Mat3A {
+        Mat3A::from_euler(EulerRot::YXZ, self.view.turn.to_radians(), self.view.tilt.to_radians(), 0.0).transpose()
     }
 
     fn pose_from_origin(&self, object: &GameObject) -> Pose {

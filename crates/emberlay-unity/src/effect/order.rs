@@ -69,10 +69,10 @@ fn sorting_groups<'a>(hierarchy: &'a Hierarchy<'a>, object: &GameObject) -> Vec<
     groups
 }
 
-/// The [`sorting_order`] of a game object's particles among all else in a scene.
+/// The [`sorting_order`] of a game object's renderer among all else in a scene.
 #[cfg(feature = "screens")]
 pub(crate) fn outer_sorting_order(hierarchy: &Hierarchy, object: &GameObject, settings: &Settings) -> Option<i32> {
-    let renderer = object.component("ParticleSystemRenderer")?;
+    let renderer = super::RENDERERS.into_iter().find_map(|kind| object.component(kind))?;
     let outermost = sorting_groups(hierarchy, object).pop();
     Some(outermost.map_or_else(|| sorting_order(renderer, settings), |(_, group)| sorting_order(group, settings)))
 }

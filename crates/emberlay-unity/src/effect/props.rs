@@ -60,7 +60,8 @@ impl EffectBuilder<'_> {
                     renderer
                         .approximated("there is no depth buffer, so it is drawn whole, behind all that is transparent");
                 }
-                let path = self.assets.part_path(&mesh, index, material.solid, pose.effect_from_local.matrix3);
+                let view_from_mesh = self.view_from_effect() * pose.effect_from_local.matrix3;
+                let path = self.assets.part_path(&mesh, index, material.solid, view_from_mesh);
                 add(renderer, placed.clone().mesh(path).cull(material.cull), material);
             }
         }
@@ -80,7 +81,7 @@ impl EffectBuilder<'_> {
             let (line, material) = self.strip(renderer);
             let prop = if renderer.flag("m_UseWorldSpace", true) {
                 let origin =
-                    self.origin.map_or(Vec3::ZERO, |id| self.hierarchy.world_from_local(id).translation.into());
+                    self.origin.map_or(self.center, |id| self.hierarchy.world_from_local(id).translation.into());
                 Prop::new().name(object.name).position((-origin).map(tidy))
             } else {
                 placed
@@ -90,6 +91,23 @@ impl EffectBuilder<'_> {
             }
         }
         props
+    }
+
+    /// How far a game object's sprite or mesh reaches from its origin at most. `None` if it draws anything else.
+    #[cfg(feature = "screens")]
+    pub fn radius(&self, object: &GameObject) -> Option<f32> {
+        if ["ParticleSystem", "LineRenderer", "TrailRenderer"].iter().any(|kind| object.component(kind).is_some()) {
+            return None;
+        }
+        let own = match object.component("SpriteRenderer") {
+            Some(renderer) => {
+                let sprite = self.sprite_of(renderer)?;
+                (sprite_size(renderer, &sprite) * sprite.pivot.abs().max((1.0 - sprite.pivot).abs())).length()
+            }
+            None => self.assets.mesh(&object.component("MeshFilter")?.get("m_Mesh"), "it is not drawn")?.radius(),
+        };
+        let axes = self.pose(object).effect_from_local.matrix3;
+        Some(own * axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length()))
     }
 
     /// A `TrailRenderer` is the trail of one unseen particle that stays where it is.

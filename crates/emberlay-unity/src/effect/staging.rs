@@ -5,18 +5,19 @@ use std::{
     ops::Range,
 };
 
+use emberlay::effect::Footprint;
 use emberlay::particles::{
-    AssetKind, Burst, DrawMode, Effect, Emitter, Inputs, PartSource, Program, Prop, Rect, ShapeKind, Simulation,
-    Triangles, View,
+    AssetKind, Burst, DrawMode, Effect, Emitter, GeometryPart, Inputs, PartSource, Program, Prop, Rect, ShapeKind,
+    Simulation, Triangles, View,
 };
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use super::{EffectBuilder, is_part};
 use crate::{
     Level,
     assets::Assets,
     report::Report,
-    source::{GameObject, Hierarchy},
+    source::{Field, GameObject, Hierarchy},
 };
 
 /// The logical pixels that an effect's longer side gets.
@@ -53,11 +54,11 @@ pub(crate) fn whole_file(hierarchy: &Hierarchy, assets: &Assets, report: &Report
     staged_file(hierarchy, assets, report, staging).1
 }
 
-/// The box around all that an effect shows, in logical pixels from its origin.
+/// The box that an effect is framed by, in logical pixels from its origin.
 #[cfg(feature = "screens")]
 pub(crate) fn shown_rect(effect: &Effect, assets: &Assets) -> Option<Rect> {
-    let to_pixels = glam::Affine2::from_scale(Vec2::new(1.0, -1.0) * effect.pixels_per_unit);
-    Some(union(extents(effect, effect.view.tilt, assets).values())?.transform(to_pixels))
+    let to_pixels = Affine2::from_scale(Vec2::new(1.0, -1.0) * effect.pixels_per_unit);
+    Some(framed_rect(effect, assets)?.transform(to_pixels))
 }
 
 /// The whole file's effect, after the builder that made it.
@@ -92,24 +93,14 @@ pub(crate) fn staged_file<'a>(
             report.add(Level::Dropped, format!("{}: m_IsActive", object.path), "it is saved as inactive");
         }
     }
-    hierarchy.report_behaviours(assets.project);
+    hierarchy.report_behaviours();
     if staging == Staging::Preview && origin.is_none() {
         leave_out_scenery(&mut builder);
     }
 
-    let mut effect = builder.build();
-    if !builder.systems().is_empty() && draws_nothing(&effect) {
-        let place = format!("{name}: ParticleSystem.EmissionModule");
-        if staging == Staging::Preview {
-            report.add(Level::Approximated, place, "only a script would make it emit; it emits by itself");
-            builder.forces_emission = true;
-            effect = builder.build();
-            if draws_nothing(&effect) {
-                effect.emitters.iter_mut().for_each(give_stand_in_burst);
-            }
-        } else {
-            report.add(Level::Dropped, place, "only a script would make it emit; nothing shows until the program does");
-        }
+    let mut effect = if staging == Staging::Preview { builder.build_started() } else { builder.build() };
+    if let Some(emission) = builder.idle_emission(&effect).filter(|_| staging == Staging::AsSaved) {
+        emission.dropped("only a script would make it emit; nothing shows until the program does");
     }
     if assets.settings.is_linear {
         report.add(
@@ -127,13 +118,43 @@ pub(crate) fn staged_file<'a>(
     if staging == Staging::Preview && in_canvas.is_none() {
         effect.view.tilt = best_tilt(&effect, assets);
     }
-    let fitted = || {
-        Some(to_two_digits(
-            SHOWN_SIZE / union(extents(&effect, effect.view.tilt, assets).values())?.size().max_element(),
-        ))
-    };
+    let fitted = || Some(to_two_digits(SHOWN_SIZE / framed_rect(&effect, assets)?.size().max_element()));
     effect.pixels_per_unit = in_canvas.or_else(fitted).filter(|scale| USABLE_SCALES.contains(scale)).unwrap_or(1.0);
     (builder, effect)
+}
+
+impl<'a> EffectBuilder<'a> {
+    /// The effect, which emits by itself if only a script would make it.
+    pub fn build_started(&mut self) -> Effect {
+        let effect = self.build();
+        let Some(emission) = self.idle_emission(&effect) else { return effect };
+        emission.approximated("only a script would make it emit; it emits by itself");
+        self.forces_emission = true;
+        let mut effect = self.build();
+        if draws_nothing(&effect) {
+            effect.emitters.iter_mut().for_each(give_stand_in_burst);
+        }
+        effect
+    }
+
+    /// The first system's Emission module, if no system ever draws a particle.
+    fn idle_emission(&self, effect: &Effect) -> Option<Field<'a>> {
+        let first = self.systems().first()?.component("ParticleSystem")?;
+        draws_nothing(effect).then(|| first.get("EmissionModule"))
+    }
+}
+
+/// Where most of an effect is to be seen: in its own units, with y up.
+fn framed_rect(effect: &Effect, assets: &Assets) -> Option<Rect> {
+    let mut footprint = Footprint::new();
+    let mut whole = Rect::NOTHING;
+    probe(effect, effect.view.tilt, assets, |part, seconds| {
+        footprint.add(&part.geometry, Affine2::IDENTITY, seconds);
+        whole = whole.union(part.geometry.bounds);
+    });
+    // The whole takes in the boxes around meshes, which leaves them some room.
+    let focus = footprint.focus();
+    Some(if focus == footprint.bounds() { whole } else { focus }).filter(|rect| rect.is_finite())
 }
 
 /// Leaves out a scene's ground and sky. Framed with them, its effects would be specks.
@@ -216,6 +237,16 @@ fn to_two_digits(number: f32) -> f32 {
 
 /// All that each part covers while the effect plays, seen with this tilt.
 fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, Rect> {
+    let mut found = HashMap::new();
+    probe(effect, tilt, assets, |part, _| {
+        let bounds = part.geometry.bounds;
+        found.entry(part.source).and_modify(|all: &mut Rect| *all = all.union(bounds)).or_insert(bounds);
+    });
+    found
+}
+
+/// Plays a light copy of an effect, and visits what each part shows at some moments, with the seconds between those.
+fn probe(effect: &Effect, tilt: f32, assets: &Assets, mut visit: impl FnMut(&GeometryPart, f32)) {
     let mut probe = effect.clone().view(View::new().tilt(tilt));
     for emitter in &mut probe.emitters {
         emitter.max_particles = emitter.max_particles.min(PROBE_PARTICLES);
@@ -240,18 +271,14 @@ fn extents(effect: &Effect, tilt: f32, assets: &Assets) -> HashMap<PartSource, R
             inputs.insert_mesh(path.clone(), Triangles::new(mesh.positions, mesh.indices).normals(mesh.normals));
         }
     }
-    let mut found = HashMap::new();
     // An effect that is not valid is refused when it is added to the output.
-    let Ok(program) = Program::with_inputs(probe, &inputs) else { return found };
+    let Ok(program) = Program::with_inputs(probe, &inputs) else { return };
     let seconds =
         program.duration().unwrap_or(program.longest_lifetime() + 1.0).clamp(MIN_PROBE_SECONDS, MAX_PROBE_SECONDS);
     let mut simulation = Simulation::new(&program, 0);
     for _ in 0..PROBE_SAMPLES {
-        simulation.advance(seconds / PROBE_SAMPLES as f32);
-        for part in simulation.draw() {
-            let bounds = part.geometry.bounds;
-            found.entry(part.source).and_modify(|all: &mut Rect| *all = all.union(bounds)).or_insert(bounds);
-        }
+        let gap = seconds / PROBE_SAMPLES as f32;
+        simulation.advance(gap);
+        simulation.draw().iter().for_each(|part| visit(part, gap));
     }
-    found
 }

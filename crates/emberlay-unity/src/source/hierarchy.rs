@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use super::{Asset, Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB, instances::ROOT_OF};
+use super::{Field, FileId, Object, Objects, Project, Value, instances::MISSING_PREFAB, instances::ROOT_OF};
 use crate::{Cause, Level, report::Report, script::Script};
 
 /// Game objects are walked by recursion, and become nodes of a scene, whose depth is limited too.
@@ -270,8 +270,8 @@ impl<'a> Hierarchy<'a> {
         masks.filter(|(object, _)| self.ancestry(object.id).all(|above| above.active || above.parent.is_none()))
     }
 
-    /// Reports the scripts, animations and other components that would change things while the game runs.
-    pub fn report_behaviours(&self, project: &Project) {
+    /// Reports the animations and other components that would change things while the game runs.
+    pub fn report_behaviours(&self) {
         for Component { kind, fields, .. } in self.nodes.iter().flat_map(|object| &object.components) {
             match *kind {
                 _ if !fields.flag("m_Enabled", true) => {}
@@ -281,10 +281,6 @@ impl<'a> Hierarchy<'a> {
                 "LODGroup" => fields.dropped("every level of detail is drawn"),
                 "Rigidbody" | "Rigidbody2D" => fields.dropped("physics does not move it"),
                 _ if kind.ends_with("Constraint") => fields.dropped("constraints do not move it"),
-                "MonoBehaviour" => {
-                    let script = fields.reference("m_Script").and_then(|script| project.find(script.guid?));
-                    fields.dropped(format!("{} is not run", script.map_or("this script".into(), Asset::name)));
-                }
                 _ => {}
             }
         }

@@ -1,6 +1,8 @@
 //! Small projects, written out for each test and converted through the public API.
 
 #[cfg(feature = "screens")]
+mod cameras;
+#[cfg(feature = "screens")]
 mod depth;
 mod effects;
 mod materials;
@@ -9,11 +11,13 @@ mod packages;
 #[cfg(feature = "screens")]
 mod pictures;
 mod prefabs;
+mod report;
 #[cfg(feature = "screens")]
 mod saving;
 #[cfg(feature = "screens")]
 mod screens;
 mod shaders;
+mod streams;
 #[cfg(feature = "screens")]
 mod ui_effects;
 #[cfg(feature = "screens")]
@@ -196,6 +200,7 @@ fn assert_noted(conversion: &Conversion, level: Level, place: &str, what: &str) 
     let found = conversion
         .notes
         .iter()
+        .flat_map(crate::Note::each)
         .any(|note| note.level == level && note.place.contains(place) && note.what.contains(what));
     assert!(found, "no {level} note on {place:?} says {what:?}: {:#?}", conversion.notes);
 }

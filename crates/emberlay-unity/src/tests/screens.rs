@@ -224,8 +224,9 @@ fn a_system_in_the_world_is_drawn_where_the_camera_sees_it() {
             .with("Camera", "orthographic: 1, orthographic size: 3"),
         Thing::new(30, "Fire", 0, "m_LocalPosition: {x: 1, y: 2}").emitting("", ""),
     ]);
-    assert_eq!(named(&scene, "Fire").pos, Vec2::new(100.0, -200.0));
-    assert_eq!(conversion.loader().effect_source("effects/Fire.effect.ron").unwrap().effect.pixels_per_unit, 100.0);
+    assert_eq!(named(&scene, "Fire").pos, Vec2::ZERO);
+    let effect = conversion.loader().effect_source("effects/Fire.effect.ron").unwrap().effect;
+    assert_eq!(effect.emitters[0].position.truncate() * effect.pixels_per_unit, Vec2::new(100.0, 200.0));
 }
 
 #[test]

@@ -1,10 +1,16 @@
 //! The top of a scene: its canvases, their scalers, and the camera.
 
 use emberlay::particles::Color;
-use emberlay_scene::desc::{Anchor, ColorSpace, NodeDesc, Scaling, SceneDesc, SortDesc};
-use glam::{Affine3A, Vec2};
+use emberlay_scene::desc::{Anchor, ColorSpace, NodeDesc, Scaling, SceneDesc};
+use glam::Vec2;
 
-use super::{Screen, default_with, layout::RectTransform};
+use super::{
+    Screen,
+    camera::{Camera, is_seen_by_camera},
+    default_with,
+    layout::RectTransform,
+    world::Turn,
+};
 use crate::{
     Cause,
     assets::queue,
@@ -13,13 +19,15 @@ use crate::{
 };
 
 /// The screen for canvases that state no size of their own.
-const FULL_HD: Vec2 = Vec2::new(1920.0, 1080.0);
+pub(super) const FULL_HD: Vec2 = Vec2::new(1920.0, 1080.0);
 /// The least that is shown around a widget that has no canvas.
 const MARGIN: f32 = 80.0;
 /// For a widget that has no canvas and no size.
 const UNSIZED: Vec2 = Vec2::splat(320.0);
-/// The longest side of a scene that is fitted around a widget, so that the scene can be rendered at its own size.
-const MAX_FITTED_SIDE: f32 = 8192.0;
+/// A widget or a canvas that is shown by itself is scaled down to this longest side.
+const MAX_FITTED_SIDE: f32 = FULL_HD.x;
+/// A canvas that is shown by itself is enlarged if its longest side is less than this.
+const MIN_CANVAS_SIDE: f32 = 32.0;
 const DEFAULT_PIXELS_PER_UNIT: f32 = 100.0;
 
 // Choices of a canvas, its scaler and a camera, by Unity's numbers.
@@ -39,22 +47,13 @@ enum CanvasMode {
     Free,
 }
 
-/// The camera that shows a scene.
-pub(super) struct Camera<'a> {
-    fields: &'a Field<'a>,
-    pub camera_from_world: Affine3A,
-}
-
-impl Camera<'_> {
-    /// The height of what it sees, at this distance.
-    pub fn height_at(&self, distance: f32) -> f32 {
-        match self.fields.flag("orthographic", false) {
-            true => 2.0 * self.fields.number("orthographic size", 5.0).abs(),
-            false => {
-                2.0 * distance * (self.fields.number("field of view", 60.0).clamp(1.0, 179.0) / 2.0).to_radians().tan()
-            }
-        }
-    }
+/// How a canvas or a widget that is not on the screen is shown.
+#[derive(Clone, Copy)]
+enum FreeView<'a> {
+    /// Where this camera sees it.
+    Seen(Camera<'a>),
+    /// In the middle, at this scale or as much less as makes it fit.
+    Flat(f32),
 }
 
 impl<'a> Screen<'a> {
@@ -65,31 +64,42 @@ impl<'a> Screen<'a> {
         let tops: Vec<_> = self.hierarchy.nodes.iter().filter(is_top).collect();
         let on_screen = || tops.iter().filter(|top| self.mode(top) != CanvasMode::Free);
         let first = on_screen().find(|top| self.is_shown(top)).or(on_screen().next());
-        let (size, scaling) = match first.map(|top| scaler(top)) {
-            Some(Scaler::Design(size, scaling)) => (size, scaling),
-            Some(Scaler::Constant(_)) => (FULL_HD, Scaling::Constant),
-            None => (tops.first().map_or(FULL_HD, |top| self.size_around(top)), Scaling::Expand),
+        let cameras = Camera::on_screen(self.hierarchy);
+        let camera = cameras.first().copied();
+        // A camera that only a script would aim, as in VR, must not leave the picture empty.
+        let is_framed = first.is_some() || is_seen_by_camera(self.hierarchy);
+        let mut zoom = 1.0;
+        let (size, scaling) = match (first.map(|top| scaler(top)), tops.first()) {
+            (Some(Scaler::Design(size, scaling)), _) => (size, scaling),
+            (Some(Scaler::Constant(_)), _) => (FULL_HD, Scaling::Constant),
+            // A camera keeps the height of what it sees.
+            (None, _) if is_framed => (FULL_HD, Scaling::Match(1.0)),
+            (None, Some(top)) => {
+                let size;
+                (size, zoom) = self.size_around(top);
+                (size, Scaling::Expand)
+            }
+            (None, None) => (FULL_HD, Scaling::Expand),
         };
-        let camera =
-            self.hierarchy.nodes.iter().filter(|object| self.is_shown(object)).find_map(|object| self.camera(object));
-        let mut children = self.world_effects(camera.as_ref(), size)?;
+        let view_of = |top: &GameObject| {
+            let seeing = cameras
+                .iter()
+                .find(|camera| is_framed && top.component("Canvas").is_some() && camera.draws_layer_of(top));
+            seeing.map_or(FreeView::Flat(zoom), |&camera| FreeView::Seen(camera))
+        };
+        let turns: Vec<_> = tops.iter().map(|top| self.turn(top, view_of(top))).collect();
+        let among_world = tops.iter().zip(&turns).filter(|(top, _)| self.mode(top) != CanvasMode::Overlay);
+        let among_world: Vec<_> = among_world.filter_map(|(_, &turn)| turn).collect();
+        let mut children = self.world_nodes(camera, &among_world, size)?;
         let sorts = tops.len() > 1 || !children.is_empty();
-        for top in &tops {
-            let mut nodes = self.top_nodes(top, size, tops.len() == 1 && self.hierarchy.roots.len() == 1)?;
-            let is_sorted = |canvas: &&Field| sorts || sorting_order(canvas, &self.assets.settings) != 0;
-            if let Some(canvas) = top.component("Canvas").filter(is_sorted) {
+        for (top, turn) in tops.iter().zip(turns) {
+            let is_alone = tops.len() == 1 && self.hierarchy.roots.len() == 1;
+            let mut nodes = self.top_nodes(top, size, view_of(top), is_alone)?;
+            if let Some(turn) = turn.filter(|turn| sorts || turn.order != 0) {
+                let mut sort = turn.sort();
                 // Canvases over the screen are drawn after everything that a camera sees.
-                let queue = (self.mode(top) == CanvasMode::Overlay).then_some(queue::OVERLAY);
-                let order = Some(sorting_order(canvas, &self.assets.settings));
-                let z =
-                    if self.mode(top) == CanvasMode::Camera { canvas.number("m_PlaneDistance", 100.0) } else { 0.0 };
-                nodes.iter_mut().for_each(|node| {
-                    node.sort = Some(default_with(|sort: &mut SortDesc| {
-                        sort.queue = queue;
-                        sort.order = order;
-                        sort.z = z;
-                    }))
-                });
+                sort.queue = (self.mode(top) == CanvasMode::Overlay).then_some(queue::OVERLAY);
+                nodes.iter_mut().for_each(|node| node.sort = Some(sort.clone()));
             }
             children.extend(nodes);
         }
@@ -113,10 +123,19 @@ impl<'a> Screen<'a> {
         self.hierarchy.ancestry(object.id).all(|above| above.active)
     }
 
+    /// When a canvas is drawn among the things of the world.
+    fn turn(&self, top: &GameObject, view: FreeView) -> Option<Turn> {
+        let canvas = top.component("Canvas")?;
+        let depth = match (self.mode(top), view) {
+            (CanvasMode::Camera, _) => canvas.number("m_PlaneDistance", 100.0),
+            (CanvasMode::Free, FreeView::Seen(camera)) => camera.place_of(top).z,
+            _ => 0.0,
+        };
+        Some(Turn { order: sorting_order(canvas, &self.assets.settings), depth })
+    }
+
     fn camera(&self, object: &GameObject) -> Option<Camera<'a>> {
-        let fields = self.object(object.id).enabled("Camera")?;
-        let (_, rotation, position) = self.hierarchy.world_from_local(object.id).to_scale_rotation_translation();
-        Some(Camera { fields, camera_from_world: Affine3A::from_rotation_translation(rotation, position).inverse() })
+        Camera::of(self.hierarchy, object)
     }
 
     fn mode(&self, top: &GameObject) -> CanvasMode {
@@ -127,22 +146,28 @@ impl<'a> Screen<'a> {
         }
     }
 
-    /// The size of a scene that shows a widget or a canvas of the world.
-    fn size_around(&mut self, top: &GameObject) -> Vec2 {
+    /// The size of a scene that shows a widget or a canvas of the world, and the scale to show it at.
+    fn size_around(&mut self, top: &GameObject) -> (Vec2, f32) {
         let rect = self.rects[top.id];
         if rect.anchor_min != rect.anchor_max {
-            return FULL_HD;
+            return (FULL_HD, 1.0);
         }
         self.lay_out(top.id);
         // Such a widget gets its size from the layout that it is put in.
-        if self.size(top.id).abs().min_element() < 1.0 {
+        if self.size(top.id).abs().min_element() < if top.component("Canvas").is_some() { f32::EPSILON } else { 1.0 } {
             self.rects[top.id].size_delta = UNSIZED;
         }
         let has_effects = self.hierarchy.subtree(top.id).iter().any(is_part);
-        (2.0 * (self.reach(top) + MARGIN))
-            .ceil()
-            .max(if has_effects { UNSIZED } else { Vec2::ZERO })
-            .min(Vec2::splat(MAX_FITTED_SIDE))
+        let size = 2.0 * self.reach(top);
+        let zoom = match size.max_element() {
+            side if side > MAX_FITTED_SIDE => MAX_FITTED_SIDE / side,
+            // A canvas may be measured in metres.
+            side if top.component("Canvas").is_some() && (f32::EPSILON..MIN_CANVAS_SIDE).contains(&side) => {
+                UNSIZED.x / side
+            }
+            _ => 1.0,
+        };
+        ((size * zoom + 2.0 * MARGIN).ceil().max(if has_effects { UNSIZED } else { Vec2::ZERO }), zoom)
     }
 
     /// How far a rectangle, and the widgets in it that no mask cuts, reach from its middle.
@@ -160,7 +185,13 @@ impl<'a> Screen<'a> {
     }
 
     /// A canvas, or a widget without one. `is_alone` shows it even if it is saved as inactive, as dialogs are.
-    fn top_nodes(&mut self, top: &GameObject, screen: Vec2, is_alone: bool) -> Result<Vec<NodeDesc>, Cause> {
+    fn top_nodes(
+        &mut self,
+        top: &GameObject,
+        screen: Vec2,
+        view: FreeView,
+        is_alone: bool,
+    ) -> Result<Vec<NodeDesc>, Cause> {
         let mode = self.mode(top);
         let saved = self.rects[top.id];
         let scale = match scaler(top) {
@@ -194,9 +225,14 @@ impl<'a> Screen<'a> {
             None => 1.0 / scale,
         };
         let mut nodes = self.nodes(top, if (1e-4..1e6).contains(&world_unit) { world_unit } else { 1.0 })?;
-        let scale = if mode == CanvasMode::Free { (screen / size.abs()).min_element().min(1.0) } else { scale };
-        if let Some(canvas) = canvas.filter(|_| mode == CanvasMode::Free) {
-            canvas.get("m_RenderMode").approximated("a canvas in the world is shown flat, in the middle of the screen");
+        let scale = match view {
+            FreeView::Flat(zoom) if mode == CanvasMode::Free => (screen / size.abs()).min_element().min(zoom),
+            _ => scale,
+        };
+        if let Some(canvas) = canvas.filter(|_| mode == CanvasMode::Free && matches!(view, FreeView::Flat(_))) {
+            canvas
+                .get("m_RenderMode")
+                .approximated("no camera sees this canvas of the world; it is shown flat, in the middle");
         }
         if let Some(canvas) = canvas {
             canvas.dropped_if_set("m_PixelPerfect", "widgets are not moved to whole pixels");
@@ -209,6 +245,9 @@ impl<'a> Screen<'a> {
             if mode != CanvasMode::Free && scale == 1.0 {
                 node.anchor = Some(Anchor::Fill);
                 node.size = Default::default();
+            }
+            if let (CanvasMode::Free, FreeView::Seen(camera)) = (mode, view) {
+                camera.place_canvas(top, size, screen, node);
             }
         }
         Ok(nodes)

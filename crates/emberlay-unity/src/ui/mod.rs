@@ -4,6 +4,8 @@
 //! screen. Each game object then becomes a node with the anchors that result.
 
 mod animated;
+mod animated_effect;
+mod camera;
 mod canvas;
 mod controls;
 mod coverage;
@@ -34,7 +36,12 @@ use emberlay_scene::{
 };
 use glam::Vec3;
 
-use self::{controls::Driven, layout::RectTransform, rig::Rig};
+use self::{
+    camera::{is_seen_by_camera, report_unused_camera},
+    controls::Driven,
+    layout::RectTransform,
+    rig::Rig,
+};
 use crate::{
     Cause,
     animation::Animations,
@@ -76,27 +83,27 @@ fn default_with<T: Default>(change: impl FnOnce(&mut T)) -> T {
     description
 }
 
-pub(crate) fn convert<'a>(hierarchy: &'a Hierarchy<'a>, assets: &'a Assets<'a>) -> Result<SceneDesc, Cause> {
-    hierarchy.report_behaviours(assets.project);
-    convert_with(hierarchy, assets, &Animations::default(), Screen::scene)
-}
-
-/// A file with animators as a scene with motions. There is none for an effect of which no clip changes anything.
-pub(crate) fn convert_animated(
+/// A file as a scene, if it has widgets, a camera that frames it, or clips that change it. Any other is an effect.
+pub(crate) fn convert(
     saved: &Hierarchy,
     assets: &Assets,
     report: &Report,
     is_prefab: bool,
 ) -> Result<Option<SceneDesc>, Cause> {
-    let Some((animations, objects)) = Animations::find(saved, assets.project) else { return Ok(None) };
-    let mut hierarchy = Hierarchy::new(&objects, assets.project, report)?;
-    hierarchy.plays_clips = true;
-    if is_screen(&hierarchy, is_prefab) {
-        hierarchy.report_behaviours(assets.project);
-        return convert_with(&hierarchy, assets, &animations, Screen::scene).map(Some);
+    let (animations, objects) = Animations::find(saved, assets.project).unzip();
+    let animations = animations.unwrap_or_default();
+    let mut live = objects.as_ref().map(|objects| Hierarchy::new(objects, assets.project, report)).transpose()?;
+    live.iter_mut().for_each(|hierarchy| hierarchy.plays_clips = true);
+    let hierarchy = live.as_ref().unwrap_or(saved);
+    if is_screen(hierarchy, is_prefab) || (!is_prefab && is_seen_by_camera(hierarchy)) {
+        hierarchy.report_behaviours();
+        return convert_with(hierarchy, assets, &animations, Screen::scene).map(Some);
+    }
+    if !is_prefab {
+        report_unused_camera(hierarchy);
     }
     let is_animated = hierarchy.nodes.iter().any(GameObject::is_animated);
-    is_animated.then(|| convert_with(&hierarchy, assets, &animations, |it| it.animated_effect(report))).transpose()
+    is_animated.then(|| convert_with(hierarchy, assets, &animations, |it| it.animated_effect(report))).transpose()
 }
 
 fn convert_with<'a>(

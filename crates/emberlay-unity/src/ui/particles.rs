@@ -1,13 +1,13 @@
-//! Effects in a scene: those of `UIParticle` and `UIParticleSystem`, plain systems in a canvas, and those of the world.
+//! Effects in a canvas: those of `UIParticle` and `UIParticleSystem`, and plain systems.
 
-use emberlay::particles::{Attraction, DrawMode, Ease, Effect, View};
-use emberlay_scene::desc::{Anchor, AttractorDesc, EffectDesc, NodeDesc, NodeSize, SortDesc};
+use emberlay::particles::{Attraction, DrawMode, Ease, Effect};
+use emberlay_scene::desc::{AttractorDesc, EffectDesc, NodeDesc, SortDesc};
 use glam::{Vec2, Vec3};
 
-use super::{Screen, canvas::Camera, default_with, graphic, layout::RectTransform, rig::Rig};
+use super::{Screen, default_with, graphic, layout::RectTransform, rig::Rig};
 use crate::{
     Cause,
-    effect::{EffectBuilder, canvas_scale, is_part, outer_sorting_order, report_not_drawn, tidy},
+    effect::{EffectBuilder, canvas_scale, is_part, outer_sorting_order, tidy},
     source::{Field, GameObject, NodeId},
 };
 
@@ -128,19 +128,29 @@ impl<'a> Screen<'a> {
     }
 
     pub(super) fn playing(&self, origin: &GameObject, effect: &Effect) -> Result<EffectDesc, Cause> {
-        for emitter in
-            effect.emitters.iter().filter(|emitter| emitter.draw.mode != DrawMode::Hidden && self.is_shown(origin))
-        {
+        self.playing_members(origin.name, &[origin], effect)
+    }
+
+    /// Adds an effect to the output under this name. `tops` are the game objects that stand for it.
+    pub(super) fn playing_members(
+        &self,
+        name: &str,
+        tops: &[&GameObject],
+        effect: &Effect,
+    ) -> Result<EffectDesc, Cause> {
+        let is_shown = tops.iter().any(|top| self.is_shown(top));
+        for emitter in effect.emitters.iter().filter(|emitter| emitter.draw.mode != DrawMode::Hidden && is_shown) {
             let age = emitter.lifetime.at(0.0, 0.5)
                 * if emitter.looping && !emitter.rate.is_zero() { 1.0 } else { BURST_PEAK };
             let still_time = ((emitter.delay.at(0.0, 0.5) + age) / emitter.simulation_speed.max(0.1))
                 .clamp(EARLIEST_STILL, LATEST_STILL);
             self.still_times.borrow_mut().push(tidy(still_time));
         }
-        if let Some(system) = origin.component("ParticleSystem").filter(|system| !system.flag("playOnAwake", true)) {
+        let systems = tops.iter().filter_map(|top| top.component("ParticleSystem"));
+        for system in systems.filter(|system| !system.flag("playOnAwake", true)) {
             system.get("playOnAwake").approximated("only a script would start it; it plays at once");
         }
-        let path = self.assets.add_effect("effects/", origin.name, effect)?;
+        let path = self.assets.add_effect("effects/", name, effect)?;
         Ok(default_with(|playing: &mut EffectDesc| playing.path = Some(path.into())))
     }
 
@@ -165,52 +175,5 @@ impl<'a> Screen<'a> {
             attractor.target = self.names[&target.id].clone();
             attractor.flight = Some(flight);
         }))
-    }
-
-    /// The particle systems outside every canvas, each where the camera sees it.
-    pub(super) fn world_effects(&self, camera: Option<&Camera>, screen: Vec2) -> Result<Vec<NodeDesc>, Cause> {
-        let is_in_world = |object: &GameObject| !self.hierarchy.ancestry(object.id).any(GameObject::is_rect);
-        let has_system = |object: &GameObject| object.component("ParticleSystem").is_some();
-        self.hierarchy.nodes.iter().filter(|it| is_in_world(it) && self.is_shown(it)).for_each(report_not_drawn);
-        let mut nodes = Vec::new();
-        for object in self.hierarchy.nodes.iter().filter(|object| is_in_world(object) && is_part(object)) {
-            if self.hierarchy.ancestry(object.id).skip(1).any(has_system) {
-                continue;
-            }
-            let world_from_local = self.hierarchy.world_from_local(object.id);
-            let seen = camera.filter(|_| has_system(object)).map(|camera| {
-                let place = camera.camera_from_world.transform_point3(world_from_local.translation.into());
-                (camera, place, screen.y / camera.height_at(place.z))
-            });
-            let Some((camera, place, scale)) = seen.filter(|seen| (1e-3..1e6).contains(&seen.2) && seen.1.is_finite())
-            else {
-                object.transform.dropped("of the world, only particle systems in front of a camera are drawn");
-                continue;
-            };
-            object.transform.approximated("it is drawn where the camera sees it, without perspective");
-            let forward = camera.camera_from_world.inverse().transform_vector3(Vec3::Z);
-            let view = View::new()
-                .tilt(tidy(-forward.y.clamp(-1.0, 1.0).asin().to_degrees()))
-                .turn(tidy(forward.x.atan2(forward.z).to_degrees()));
-            let mut builder =
-                EffectBuilder::new(self.hierarchy, self.assets, Some(object.id), self.members(object.id, is_in_world));
-            builder.above = object.parent.map(|parent| self.hierarchy.world_from_local(parent)).unwrap_or_default();
-            let order = self.front_renderer(&builder.members).map(|(_, order)| order);
-            let effect = builder.build();
-            let playing = self.playing(object, &effect.view(view).pixels_per_unit(tidy(scale)))?;
-            nodes.push(default_with(|node: &mut NodeDesc| {
-                node.name = self.names[&object.id].clone();
-                node.hidden = !self.is_shown(object);
-                node.anchor = Some(Anchor::Center);
-                node.size = NodeSize::px(0.0, 0.0);
-                node.pos = (place.truncate() * Vec2::new(scale, -scale)).map(tidy);
-                node.effect = Some(playing.into());
-                node.sort = Some(default_with(|sort: &mut SortDesc| {
-                    sort.order = order;
-                    sort.z = tidy(place.z);
-                }));
-            }));
-        }
-        Ok(nodes)
     }
 }

@@ -186,9 +186,9 @@ fn report(ui: &mut Ui, notes: &[Note]) {
         let title = RichText::new(format!("{} {level}", notes.len())).color(color);
         CollapsingHeader::new(title).id_salt(level).default_open(notes.len() <= FEW_NOTES).show_unindented(ui, |ui| {
             for note in notes.iter().take(MAX_NOTES) {
-                ui.label(&note.what);
+                ui.label(note.group_what());
                 ui.add_space(-4.0);
-                ui.label(RichText::new(&note.place).small().weak());
+                ui.label(RichText::new(note.group_place()).small().weak());
                 ui.add_space(2.0);
             }
             if notes.len() > MAX_NOTES {
