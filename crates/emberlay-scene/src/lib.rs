@@ -51,7 +51,7 @@ pub use emberlay_assets;
 use emberlay_base::decimal;
 
 #[cfg(feature = "text")]
-pub use crate::text::TextMeasurer;
+pub use crate::text::{FontFace, TextMeasurer};
 pub use crate::{
     asset::SceneAsset,
     effects::NodeEvent,

@@ -15,7 +15,7 @@ use crate::{Cause, ImportError, Note};
 
 /// A Unity file as Emberlay's own descriptions.
 ///
-/// Each description, texture and mesh has the path that its file would have in an import, and is named by that.
+/// Each description, texture, mesh and font has the path that its file would have in an import, and is named by that.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Conversion {
@@ -26,7 +26,7 @@ pub struct Conversion {
     /// The scenes. Needs the `screens` feature.
     #[cfg(feature = "screens")]
     pub scenes: BTreeMap<PathBuf, SceneDesc>,
-    /// The textures and meshes that the descriptions name.
+    /// The textures, meshes and fonts that the descriptions name.
     pub resources: MemoryFiles,
     /// All that is approximated, dropped or missing, [in groups](Note::summarize) and the weightiest first.
     pub notes: Vec<Note>,
@@ -54,7 +54,7 @@ impl Conversion {
         }
     }
 
-    /// Every file of an import: the descriptions as RON, and the textures and meshes.
+    /// Every file of an import: the descriptions as RON, and the textures, meshes and fonts.
     pub fn to_files(&self) -> Result<MemoryFiles, ImportError> {
         let texts = self.effects.iter().map(|(path, effect)| (path, to_ron(&**effect)));
         #[cfg(feature = "screens")]

@@ -29,7 +29,7 @@ struct OutputFile {
     bytes: Vec<u8>,
 }
 
-/// Whether a file is one that a user asks for, and not a texture, mesh or effect that such a file names.
+/// Whether a file is one that a user asks for, and not a texture, mesh, font or effect that such a file names.
 fn is_entry(name: &str) -> bool {
     !name.contains('/')
 }
@@ -42,7 +42,7 @@ impl Conversion {
     /// Writes the [files](Self::to_files) into `folder`, which is made if need be, and returns their paths. Needs the
     /// `fs` feature.
     ///
-    /// Other effects there stay as they are: a texture, mesh or inner effect whose name is taken by a different file
+    /// Other effects there stay as they are: a texture, mesh, font or inner effect whose name is taken by a different file
     /// gets a number. No link below `folder` is followed, and nothing is replaced before every file is written in full.
     pub fn save(&self, folder: impl AsRef<Path>, existing: Existing) -> Result<Vec<PathBuf>, ImportError> {
         let mut files: Vec<_> = self

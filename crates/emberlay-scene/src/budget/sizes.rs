@@ -26,6 +26,8 @@ const PAINTED_FILTER: usize = 2048;
 /// A shaped text, and each of its letters.
 const SHAPED_TEXT: usize = 2560;
 const SHAPED_LETTER: usize = 192;
+/// A span's style and runs in a shaped text.
+const SHAPED_SPAN: usize = 1024;
 /// A letter that is not shaped. It takes less, but counts for the time that measuring it takes.
 const LETTER: usize = 24;
 /// Each level of the tree above a node that names another, while names are looked up.
@@ -67,7 +69,7 @@ impl NodeDesc {
             part(&self.model, |model| {
                 name(&model.animation) + framed_bone(model) + model.effects.iter().map(effect).sum::<usize>()
             }),
-            part(&self.text, |text| text.shown_length() + name(&text.font)),
+            part(&self.text, written_text),
             self.effect.as_deref().map_or(0, effect),
             part(&self.scene, |scene| variations(&scene.with)),
             part(&self.clip, |clip| name(&clip.node)),
@@ -99,7 +101,12 @@ pub(crate) fn painted_look(look: LookView) -> usize {
 
 /// What a text takes while it is shaped.
 pub(crate) fn shaped_text(desc: &TextDesc) -> usize {
-    SHAPED_TEXT + SHAPED_LETTER * desc.shown_length()
+    SHAPED_TEXT + SHAPED_LETTER * desc.shown_length() + SHAPED_SPAN * desc.spans.len()
+}
+
+fn written_text(desc: &TextDesc) -> usize {
+    let spans: usize = desc.spans.iter().map(|span| name(&span.font) + list(&span.fonts)).sum();
+    desc.shown_length() + name(&desc.font) + list(&desc.fonts) + gradient(&desc.gradient) + list(&desc.spans) + spans
 }
 
 /// What a line takes as soon as it is made.

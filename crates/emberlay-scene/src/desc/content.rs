@@ -1,4 +1,4 @@
-//! What a node draws: fills, images, text, meshes and models.
+//! What a node draws: fills, images, meshes and models.
 
 pub use emberlay::model::{Light, ModelFraming};
 use emberlay::{AssetPath, Color, MaterialDesc, ModelInstance};
@@ -6,7 +6,7 @@ use emberlay_base::describe::{Describe, InvalidValue, require};
 use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Corners, CountDesc, EffectDesc, Sides};
+use super::{Corners, EffectDesc, Sides};
 
 /// Paints the node's box. In files a colour alone will do.
 #[derive(Clone, Debug, PartialEq, Describe)]
@@ -141,57 +141,6 @@ pub enum Fit {
     Contain,
     /// The image repeats.
     Tile,
-}
-
-/// Text in the node's box. In files a string alone will do.
-#[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
-pub struct TextDesc {
-    /// The string to show.
-    #[describe(short)]
-    pub content: String,
-    /// A number that takes the place of `{}` in the content.
-    pub number: Option<Box<CountDesc>>,
-    /// The font's size, in logical pixels.
-    #[describe(default = 16.0, range = 0.01..=2000, unit = Pixels)]
-    pub size: f32,
-    /// The colour of the letters.
-    pub color: Color,
-    /// The name of a font family: of the scene's `fonts`, or of the system. Left out: the scene's first font.
-    pub font: Option<String>,
-    /// Uses the family's bold face, or thickens the one that there is.
-    pub bold: bool,
-    /// Uses the family's italic face, or slants the one that there is.
-    pub italic: bool,
-    /// Where each line lies across the box.
-    pub align: Align,
-    /// Where the text lies between the top and the bottom of the box.
-    pub vertical_align: Align,
-    /// Whether lines break at the box's width.
-    #[describe(default = true)]
-    pub wrap: bool,
-    /// Multiplies the font's own distance between lines.
-    #[describe(default = 1.0, range = 0..=100)]
-    pub line_height: f32,
-    /// Added between letters, in logical pixels.
-    #[describe(range = -2000..=2000, unit = Pixels)]
-    pub letter_spacing: f32,
-    /// A line around the letters.
-    pub outline: Option<Stroke>,
-    /// A copy behind the letters.
-    pub shadow: Option<Shadow>,
-}
-
-/// A copy of a text, drawn behind the letters.
-#[derive(Clone, Debug, PartialEq, Describe)]
-#[non_exhaustive]
-pub struct Shadow {
-    /// In logical pixels.
-    #[describe(default = Vec2::Y, unit = Pixels)]
-    pub offset: Vec2,
-    /// The colour of the copy.
-    #[describe(default = Color::BLACK.with_alpha(0.5))]
-    pub color: Color,
 }
 
 /// A flat mesh, drawn in line with the UI and without a depth buffer. In files the mesh's path alone will do.

@@ -52,18 +52,31 @@ impl CountDesc {
 }
 
 impl TextDesc {
-    /// The content with the number in the place of its first `{}`. An empty content is the number alone.
+    /// The content and the spans as one string, with the number in its places.
     pub fn shown(&self) -> Cow<'_, str> {
-        match &self.number {
-            Some(count) if self.content.is_empty() => count.to_text().into(),
-            Some(count) => self.content.replacen("{}", &count.to_text(), 1).into(),
-            None => Cow::Borrowed(&self.content),
-        }
+        let mut parts = self.shown_parts();
+        let content = parts.next().unwrap_or_default();
+        parts.fold(content, |all, part| all + part)
+    }
+
+    /// What the content shows, and then each span. A text with neither content nor spans is the number alone.
+    pub(crate) fn shown_parts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let content = (&self.content, !self.content.is_empty() || self.spans.is_empty());
+        let spans = self.spans.iter().map(|span| (&span.content, span.number));
+        [content].into_iter().chain(spans).map(|(part, takes_number)| {
+            match self.number.as_ref().filter(|_| takes_number) {
+                Some(count) if part.is_empty() => count.to_text().into(),
+                Some(count) => part.replacen("{}", &count.to_text(), 1).into(),
+                None => Cow::Borrowed(part.as_str()),
+            }
+        })
     }
 
     /// The most bytes that [`shown`](Self::shown) has.
     pub(crate) fn shown_length(&self) -> usize {
         let longest = |count: &CountDesc| CountDesc::MAX_DIGITS * (1 + count.separator.len()) + count.point.len();
-        self.content.len() + self.number.as_deref().map_or(0, longest)
+        let number = self.number.as_deref().map_or(0, longest);
+        let spans = self.spans.iter().map(|span| span.content.len() + if span.number { number } else { 0 });
+        self.content.len() + number + spans.sum::<usize>()
     }
 }

@@ -13,6 +13,7 @@ mod measure;
 mod migration;
 mod nested;
 mod node;
+mod text;
 
 use std::collections::BTreeMap;
 
@@ -30,7 +31,7 @@ pub use emberlay::{
 use emberlay_base::describe::{Describe, forms::Pair, require};
 use glam::Vec2;
 
-pub use self::{content::*, count::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*, nested::*};
+pub use self::{content::*, count::*, coverage::*, effect::*, keyframes::*, layout::*, measure::*, nested::*, text::*};
 
 /// How deep nodes may nest.
 pub const MAX_DEPTH: usize = 128;

@@ -75,7 +75,10 @@ impl NodeDesc {
             }
         };
         fill_in(&mut self.name);
-        self.text.iter_mut().for_each(|text| fill_in(&mut text.content));
+        if let Some(text) = &mut self.text {
+            fill_in(&mut text.content);
+            text.spans.iter_mut().for_each(|span| fill_in(&mut span.content));
+        }
         self.scene.iter_mut().for_each(|scene| scene.number_texts(number));
         self.for_each_reference(|_, name| fill_in(name));
         for timeline in self.motion.iter_mut().flat_map(|motion| &mut motion.timelines) {
@@ -88,7 +91,7 @@ impl NodeDesc {
     pub(crate) fn vary(&mut self, changes: &Variation) {
         let changes = changes.clone();
         if let Some(content) = changes.text {
-            self.text.get_or_insert_default().content = content;
+            self.text.get_or_insert_default().set_content(content);
         }
         if let Some(value) = changes.number {
             self.text.get_or_insert_default().number.get_or_insert_default().value = value;

@@ -128,7 +128,7 @@ fn random_flows_are_laid_out_as_by_taffy() {
             let measure = |known: Size<Option<f32>>, room: Size<AvailableSpace>| {
                 let room = if room.width == AvailableSpace::MinContent { Some(0.0) } else { room.width.into_option() };
                 let text = node.and_then(|node| node.text.as_ref());
-                let needed = text.map_or(Vec2::ZERO, |text| measurer.measure(text, known.width.or(room)));
+                let needed = text.map_or(Vec2::ZERO, |text| measurer.measure(text, known.width.or(room)).unwrap());
                 known.unwrap_or(Size { width: needed.x, height: needed.y }).map(|side| side.max(0.0))
             };
             taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, measure)

@@ -52,6 +52,7 @@ fn sequel(property: &Property) -> Sequel {
         | ("effect", "color" | "tint")
         | ("mask", "threshold" | "cutoff" | "invert" | "show") => Sequel::None,
         ("text", "outline" | "shadow") if property.field(2) == "color" => Sequel::None,
+        ("text", "spans") if matches!(property.field(3), "color" | "opacity") => Sequel::None,
         // Only a polygon's corners, which have no names, make an outline.
         ("mask", "shapes") if is_numeric && (property.field(3) != "shape" || !property.field(4).is_empty()) => {
             Sequel::None

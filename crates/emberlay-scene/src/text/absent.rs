@@ -1,6 +1,6 @@
 //! What stands for the text module without the cargo feature `text`: texts take no room and draw nothing.
 
-use emberlay::{Color, Painter, Rect};
+use emberlay::{AssetPath, Color, Gradient, Painter, Rect};
 use glam::Vec2;
 
 use crate::{budget::Budget, content::FontRole, desc::TextDesc};
@@ -9,11 +9,11 @@ use crate::{budget::Budget, content::FontRole, desc::TextDesc};
 pub(crate) struct Typesetter(());
 
 impl Typesetter {
-    pub fn add_font(&mut self, _: Vec<u8>, _: FontRole, _dropped: impl FnMut(&str)) -> Option<String> {
+    pub fn add_font(&mut self, _: &AssetPath, _: Vec<u8>, _: FontRole, _dropped: impl FnMut(&str)) -> Option<String> {
         Some(String::new())
     }
 
-    pub fn text(&mut self, _: &TextDesc, mut missing: impl FnMut(&str)) -> Text {
+    pub fn text(&mut self, _: &TextDesc, _: Option<Gradient>, mut missing: impl FnMut(&str)) -> Text {
         missing("its texts are left out: turn on the cargo feature `text`");
         Text
     }

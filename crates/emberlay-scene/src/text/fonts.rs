@@ -2,24 +2,31 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use emberlay::AssetPath;
 use parley::{
-    FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, GenericFamily, Layout, LayoutContext, LineHeight,
-    PositionedLayoutItem, StyleProperty,
-    fontique::{Blob, Collection, CollectionOptions, FamilyId},
+    FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, GenericFamily, GlyphRun, Layout, LayoutContext,
+    Line, LineHeight, PositionedLayoutItem, StyleProperty,
+    fontique::{Blob, Collection, CollectionOptions, FamilyId, FontInfoOverride},
 };
+use rustc_hash::FxHashMap;
 
-use super::glyphs::EMBOLDENING;
-use crate::{content::FontRole, desc::TextDesc};
+use super::{PartIndex, glyphs::EMBOLDENING};
+use crate::{
+    content::FontRole,
+    desc::{SpanDesc, TextDesc},
+};
 
 /// The scene's own fonts, then the built-in ones, then those of nested scenes, then the system's.
 ///
 /// The system's are looked at only when a text needs them: that takes time, and they differ between machines.
 pub(crate) struct Fonts {
     context: FontContext,
-    scratch: LayoutContext<()>,
+    scratch: LayoutContext<PartIndex>,
     families: Vec<FamilyId>,
     /// How many of `families` are the scene's own.
     own: usize,
+    /// For each file that a text lists, a family that holds nothing else.
+    listed: FxHashMap<AssetPath, String>,
     has_system_fonts: bool,
 }
 
@@ -27,24 +34,51 @@ impl Fonts {
     pub fn new() -> Self {
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let context = FontContext { collection, source_cache: Default::default() };
-        let mut fonts =
-            Self { context, scratch: LayoutContext::new(), families: Vec::new(), own: 0, has_system_fonts: false };
+        let mut fonts = Self {
+            context,
+            scratch: LayoutContext::new(),
+            families: Vec::new(),
+            own: 0,
+            listed: FxHashMap::default(),
+            has_system_fonts: false,
+        };
         for bytes in [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR] {
-            fonts.add(bytes, FontRole::Named);
+            fonts.add_families(Blob::new(Arc::new(bytes)), FontRole::Named);
         }
         fonts
     }
 
     /// Adds the fonts of a file after the others of their role, and gives the name of the first family if it held any.
-    pub fn add(&mut self, bytes: impl AsRef<[u8]> + Send + Sync + 'static, role: FontRole) -> Option<String> {
-        let added = self.context.collection.register_fonts(Blob::new(Arc::new(bytes)), None);
-        let families = added.iter().map(|(family, _)| *family);
+    pub fn add(
+        &mut self,
+        path: &AssetPath,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+        role: FontRole,
+    ) -> Option<String> {
+        let file = Blob::new(Arc::new(bytes));
         match role {
-            FontRole::Default => {
-                self.families.splice(self.own..self.own, families);
-                self.own += added.len();
-            }
-            FontRole::Named => self.families.extend(families),
+            FontRole::Default | FontRole::Named => self.add_families(file, role),
+            FontRole::Listed => self.listed.get(path).cloned().or_else(|| self.add_listed(path, file)),
+        }
+    }
+
+    fn add_listed(&mut self, path: &AssetPath, file: Blob<u8>) -> Option<String> {
+        // No real family has such a name.
+        let family = format!("\0{}", file.id());
+        let renaming = FontInfoOverride { family_name: Some(&family), ..Default::default() };
+        self.context.collection.register_fonts(file, Some(renaming)).first()?;
+        self.listed.insert(path.clone(), family.clone());
+        Some(family)
+    }
+
+    fn add_families(&mut self, file: Blob<u8>, role: FontRole) -> Option<String> {
+        let added = self.context.collection.register_fonts(file, None);
+        let families = added.iter().map(|(family, _)| *family);
+        if role == FontRole::Default {
+            self.families.splice(self.own..self.own, families);
+            self.own += added.len();
+        } else {
+            self.families.extend(families);
         }
         self.context.collection.set_generic_families(GenericFamily::SansSerif, self.families.iter().copied());
         self.context.collection.family_name(added.first()?.0).map(str::to_owned)
@@ -55,36 +89,50 @@ impl Fonts {
     }
 
     /// The text in unbroken lines, and whether some font had each of its letters.
-    pub fn shape(&mut self, text: &TextDesc) -> (Layout<()>, bool) {
-        let mut layout = self.shape_spaced(text, text.letter_spacing);
-        let complete = layout.lines().flat_map(|line| line.items()).all(|item| match item {
-            PositionedLayoutItem::GlyphRun(run) => run.glyphs().all(|glyph| glyph.id != 0),
-            PositionedLayoutItem::InlineBox(_) => true,
-        });
+    pub fn shape(&mut self, text: &TextDesc) -> (Layout<PartIndex>, bool) {
+        let mut layout = self.shape_parts(text, &[]);
+        let complete = layout.lines().flat_map(glyph_runs).all(|run| run.glyphs().all(|glyph| glyph.id != 0));
         if !complete && self.add_system_fonts() {
             return self.shape(text);
         }
         // Thickened letters are wider than their font knows.
-        if layout.lines().flat_map(|line| line.runs()).any(|run| run.synthesis().embolden()) {
-            layout = self.shape_spaced(text, text.letter_spacing + EMBOLDENING * text.size);
+        let thickened = layout.lines().flat_map(glyph_runs).filter(|run| run.run().synthesis().embolden());
+        let mut thickened: Vec<_> = thickened.map(|run| run.style().brush).collect();
+        if !thickened.is_empty() {
+            thickened.sort_unstable();
+            layout = self.shape_parts(text, &thickened);
         }
         (layout, complete)
     }
 
-    fn shape_spaced(&mut self, text: &TextDesc, letter_spacing: f32) -> Layout<()> {
-        let named = text.font.iter().map(|name| FontFamilyName::Named(Cow::Borrowed(name)));
-        let families: Vec<_> = named.chain([FontFamilyName::Generic(GenericFamily::SansSerif)]).collect();
+    /// `thickened` is in order.
+    fn shape_parts(&mut self, text: &TextDesc, thickened: &[PartIndex]) -> Layout<PartIndex> {
         let shown = text.shown();
         let mut builder = self.scratch.ranged_builder(&mut self.context, &shown, 1.0, false);
-        for property in [
-            StyleProperty::FontFamily(FontFamily::List(families.into())),
-            StyleProperty::FontSize(text.size),
-            StyleProperty::FontWeight(if text.bold { FontWeight::BOLD } else { FontWeight::NORMAL }),
-            StyleProperty::FontStyle(if text.italic { FontStyle::Italic } else { FontStyle::Normal }),
-            StyleProperty::LineHeight(LineHeight::MetricsRelative(text.line_height)),
-            StyleProperty::LetterSpacing(letter_spacing),
-        ] {
-            builder.push_default(property);
+        builder.push_default(StyleProperty::LineHeight(LineHeight::MetricsRelative(text.line_height)));
+        let plain = SpanDesc::default();
+        let mut start = 0;
+        for (index, shown) in text.shown_parts().enumerate() {
+            let part = PartIndex(index as u32);
+            let span = part.span(text).unwrap_or(&plain);
+            let size = span.size.unwrap_or(text.size);
+            let widening = if thickened.binary_search(&part).is_ok() { EMBOLDENING * size } else { 0.0 };
+            let bold = span.bold.unwrap_or(text.bold);
+            let italic = span.italic.unwrap_or(text.italic);
+            for property in [
+                StyleProperty::Brush(part),
+                StyleProperty::FontFamily(families(&self.listed, text, span)),
+                StyleProperty::FontSize(size),
+                StyleProperty::FontWeight(if bold { FontWeight::BOLD } else { FontWeight::NORMAL }),
+                StyleProperty::FontStyle(if italic { FontStyle::Italic } else { FontStyle::Normal }),
+                StyleProperty::LetterSpacing(span.letter_spacing.unwrap_or(text.letter_spacing) + widening),
+            ] {
+                match index {
+                    0 => builder.push_default(property),
+                    _ => builder.push(property, start..start + shown.len()),
+                }
+            }
+            start += shown.len();
         }
         let mut layout = builder.build(&shown);
         layout.break_all_lines(None);
@@ -99,6 +147,21 @@ impl Fonts {
         }
         adds
     }
+}
+
+/// The families that a span's letters come from, in order.
+fn families<'a>(listed: &'a FxHashMap<AssetPath, String>, text: &'a TextDesc, span: &'a SpanDesc) -> FontFamily<'a> {
+    let of_files = |paths: &'a [AssetPath]| paths.iter().filter_map(|path| listed.get(path));
+    let names = of_files(&span.fonts).chain(&span.font).chain(of_files(&text.fonts)).chain(&text.font);
+    let named = names.map(|name| FontFamilyName::Named(Cow::Borrowed(name)));
+    FontFamily::List(named.chain([FontFamilyName::Generic(GenericFamily::SansSerif)]).collect())
+}
+
+pub(super) fn glyph_runs(line: Line<'_, PartIndex>) -> impl Iterator<Item = GlyphRun<'_, PartIndex>> {
+    line.items().filter_map(|item| match item {
+        PositionedLayoutItem::GlyphRun(run) => Some(run),
+        PositionedLayoutItem::InlineBox(_) => None,
+    })
 }
 
 /// Whether the file's first font paints glyphs with version 1 of the `COLR` table, which the rasteriser cannot read.

@@ -12,7 +12,7 @@ use swash::{
     zeno::{Angle, Placement, Transform, Vector},
 };
 
-use super::outline;
+use super::{PartIndex, lettering::Piece, outline};
 use crate::budget::Budget;
 
 /// How many places a glyph can have within one pixel, across.
@@ -34,7 +34,7 @@ pub(super) struct Face {
 }
 
 impl Face {
-    pub fn of(run: &Run<()>) -> Self {
+    pub fn of(run: &Run<PartIndex>) -> Self {
         Self {
             font: run.font().clone(),
             coords: run.normalized_coords().iter().map(|coord| coord.to_bits()).collect(),
@@ -50,6 +50,7 @@ pub(super) struct GlyphKey {
     pub face: usize,
     pub id: u16,
     pub size: u32,
+    pub dilation: u32,
     pub outline: u32,
     pub subpixel: u8,
 }
@@ -76,7 +77,7 @@ pub(crate) struct GlyphCache {
     faces: Vec<Face>,
     entries: FxHashMap<GlyphKey, Entry>,
     /// An empty list, for its memory.
-    pub(super) scratch: Vec<GlyphPicture>,
+    pub(super) scratch: Vec<Piece>,
     frame: u64,
     /// What the pictures take. Each scene that shows them counts them all in its budget.
     bytes: usize,
@@ -150,10 +151,16 @@ fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<Glyp
     let font = FontRef::from_index(face.font.data.data(), face.font.index as usize)?;
     let id = [face.font.data.id(), face.font.index.into()];
     let mut scaler = context.builder_with_id(font, id).size(size).normalized_coords(&face.coords).build();
+    // Pictures and layers of colour cannot be thickened.
+    let is_colored = scaler.has_color_outlines() || scaler.has_color_bitmaps();
+    let dilation = if is_colored { 0.0 } else { f32::from_bits(key.dilation) };
+    // Thickening keeps the left and bottom edges where they are, and a dilation moves all alike.
+    let centering = (dilation != 0.0).then(|| Transform::translation(-dilation, -dilation));
+    let slant = face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO));
     let style = Style {
         shift: f32::from(key.subpixel) / SUBPIXEL_POSITIONS,
-        slant: face.slant.map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)),
-        thickening: if face.thickened { size * EMBOLDENING } else { 0.0 },
+        transform: centering.into_iter().chain(slant).reduce(|first, second| first.then(&second)),
+        thickening: dilation + if face.thickened { size * EMBOLDENING } else { 0.0 },
     };
     match f32::from_bits(key.outline) {
         0.0 => style.letter(&mut scaler, key.id),
@@ -164,7 +171,7 @@ fn render(context: &mut ScaleContext, face: &Face, key: GlyphKey) -> Option<Glyp
 /// What is done to a glyph's contours, in texels.
 struct Style {
     shift: f32,
-    slant: Option<Transform>,
+    transform: Option<Transform>,
     thickening: f32,
 }
 
@@ -172,7 +179,7 @@ impl Style {
     fn letter(&self, scaler: &mut Scaler, id: u16) -> Option<GlyphPicture> {
         let mut render =
             Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline]);
-        render.offset(Vector::new(self.shift, 0.0)).transform(self.slant).embolden(self.thickening);
+        render.offset(Vector::new(self.shift, 0.0)).transform(self.transform).embolden(self.thickening);
         let mut glyph = render.render(scaler, id)?;
         if let Source::ColorOutline(_) = glyph.source {
             // Layers are blended into premultiplied colour, and bitmaps are straight.
@@ -185,10 +192,10 @@ impl Style {
 
     fn outline(&self, scaler: &mut Scaler, id: u16, width: f32) -> Option<GlyphPicture> {
         let mut contours = scaler.scale_color_outline(id).or_else(|| scaler.scale_outline(id))?;
-        if self.thickening > 0.0 && !contours.is_color() {
+        if self.thickening != 0.0 && !contours.is_color() {
             contours.embolden(self.thickening, self.thickening);
         }
-        self.slant.iter().for_each(|slant| contours.transform(slant));
+        self.transform.iter().for_each(|transform| contours.transform(transform));
         let (placement, texels) = outline::rasterize(contours.path(), width, self.shift)?;
         picture(placement, &texels, Content::Mask)
     }

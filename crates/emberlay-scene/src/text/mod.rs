@@ -5,19 +5,37 @@
 
 mod fonts;
 mod glyphs;
+mod lettering;
+mod measurer;
 mod outline;
 mod overlap;
 mod paint;
 mod shaped;
 mod typesetter;
 
-use emberlay::Rect;
-use emberlay_base::describe::Describe;
+use emberlay::{Gradient, Rect};
 use glam::Vec2;
 
+pub use self::measurer::{FontFace, TextMeasurer};
+use self::shaped::Shaped;
 pub(crate) use self::typesetter::Typesetter;
-use self::{fonts::Fonts, shaped::Shaped};
-use crate::{budget::shaped_text, desc::TextDesc};
+use crate::{
+    budget::shaped_text,
+    desc::{SpanDesc, TextDesc},
+};
+
+/// The standard deviations beyond which a blur shows nothing.
+const BLUR_REACH: f32 = 3.0;
+
+/// A text's content, which is 0, or one of its spans, from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PartIndex(u32);
+
+impl PartIndex {
+    fn span(self, desc: &TextDesc) -> Option<&SpanDesc> {
+        desc.spans.get(self.0.checked_sub(1)? as usize)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Text {
@@ -28,9 +46,10 @@ pub(crate) struct Text {
     narrowest: Vec2,
     /// The last other widths at which the text was measured, each with the size found.
     broken: [Option<(f32, Vec2)>; 2],
-    /// The size of the text's box.
+    /// The size of the node's box.
     size: Vec2,
     reach: Rect,
+    gradient: Option<Gradient>,
     shaped: Option<Box<Shaped>>,
 }
 
@@ -38,8 +57,12 @@ impl Text {
     /// How far a glyph may draw from its origin, in font sizes.
     const REACH: f32 = 1.5;
 
-    /// The size that the text needs when its lines are at most this wide.
+    /// The size that the text and its margin need in a box that is at most this wide.
     pub fn measure(&mut self, desc: &TextDesc, width: Option<f32>, typesetter: &mut Typesetter) -> Vec2 {
+        with_margin(desc, width, |width| self.measure_lines(desc, width, typesetter))
+    }
+
+    fn measure_lines(&mut self, desc: &TextDesc, width: Option<f32>, typesetter: &mut Typesetter) -> Vec2 {
         let Some(width) = width.filter(|&width| desc.wrap && width < self.unbroken_from) else { return self.widest };
         if width <= 0.0 {
             return self.narrowest;
@@ -62,12 +85,17 @@ impl Text {
 
     pub fn set_size(&mut self, desc: &TextDesc, size: Vec2, typesetter: &mut Typesetter) {
         // Its lines lie in its box, or hang out on either side by what they lack.
-        let lacking = (self.measure(desc, Some(size.x), typesetter) - size).max(Vec2::ZERO);
-        let backward = Vec2::X * (-desc.letter_spacing).max(0.0) * desc.shown_length() as f32;
+        let inner = inner_box(desc, size);
+        let lacking = (self.measure_lines(desc, Some(inner.size().x), typesetter) - inner.size()).max(Vec2::ZERO);
+        let spacings = desc.spans.iter().filter_map(|span| span.letter_spacing);
+        let backward = -spacings.fold(desc.letter_spacing, f32::min).min(0.0) * desc.shown_length() as f32;
+        let rise = desc.spans.iter().map(|span| span.rise.abs()).fold(0.0, f32::max);
         let above = lacking.y * desc.vertical_align.share_before();
-        let lines = Rect::new(-Vec2::new(lacking.x, above), size + Vec2::new(lacking.x, lacking.y - above));
-        let shadow = desc.shadow.as_ref().map_or(Vec2::ZERO, |shadow| shadow.offset.abs());
-        self.reach = lines.expand(Self::REACH * desc.size + outline_width(desc) + shadow + backward);
+        let lines = Rect::new(inner.min - Vec2::new(lacking.x, above), inner.max + lacking - Vec2::Y * above);
+        let shadow = (desc.shadow.as_ref())
+            .map_or(Vec2::ZERO, |shadow| shadow.offset.abs() + shadow.spread.max(0.0) + BLUR_REACH * shadow.blur);
+        let letters = Self::REACH * largest_size(desc) + desc.dilate.max(0.0) + outline_width(desc);
+        self.reach = lines.expand(letters + shadow + Vec2::new(backward, rise));
         self.size = size;
     }
 
@@ -82,28 +110,19 @@ impl Text {
     }
 }
 
-/// Measures text in the built-in fonts, for a program that lays a scene out by itself.
-pub struct TextMeasurer(Fonts);
-
-impl TextMeasurer {
-    /// Loads the fonts.
-    pub fn new() -> Self {
-        Self(Fonts::new())
-    }
-
-    /// The size that the text needs, in logical pixels, when its lines are at most `width` wide.
-    pub fn measure(&mut self, text: &TextDesc, width: Option<f32>) -> Vec2 {
-        if text.validate().is_err() {
-            return Vec2::ZERO;
-        }
-        Shaped::new(self.0.shape(text).0).measure(text, width)
-    }
+/// Where the lines go in a node of this size.
+fn inner_box(desc: &TextDesc, size: Vec2) -> Rect {
+    Rect::new(desc.margin.top_left(), size - desc.margin.bottom_right())
 }
 
-impl Default for TextMeasurer {
-    fn default() -> Self {
-        Self::new()
-    }
+/// Measures a text's lines inside its margin, and adds that.
+fn with_margin(desc: &TextDesc, width: Option<f32>, measure_lines: impl FnOnce(Option<f32>) -> Vec2) -> Vec2 {
+    let margin = desc.margin.top_left() + desc.margin.bottom_right();
+    (measure_lines(width.map(|width| width - margin.x)) + margin).max(Vec2::ZERO)
+}
+
+fn largest_size(desc: &TextDesc) -> f32 {
+    desc.spans.iter().filter_map(|span| span.size).fold(desc.size, f32::max)
 }
 
 fn outline_width(desc: &TextDesc) -> f32 {

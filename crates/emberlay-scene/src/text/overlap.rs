@@ -14,7 +14,7 @@ const SIZE: f32 = 48.0;
 /// How many of the glyphs before it a glyph can reach, in a line that runs forward.
 const NEIGHBOURS: usize = 4;
 
-/// Whether the ink of any glyph lies on that of one shortly before it.
+/// Whether the ink of any glyph lies on that of one shortly before it. `font_size` is the largest one's.
 pub(super) fn letters_overlap(
     glyphs: &[PlacedGlyph],
     font_size: f32,
@@ -23,7 +23,8 @@ pub(super) fn letters_overlap(
 ) -> bool {
     let mut earlier: [Option<GlyphPicture>; NEIGHBOURS] = Default::default();
     glyphs.iter().enumerate().any(|(index, glyph)| {
-        let key = GlyphKey { face: glyph.face, id: glyph.id, size: SIZE.to_bits(), outline: 0, subpixel: 0 };
+        let size = (glyph.size / font_size * SIZE).round().to_bits();
+        let key = GlyphKey { face: glyph.face, id: glyph.id, size, dilation: 0, outline: 0, subpixel: 0 };
         let picture = cache.picture(key, budget).map(|picture| picture.at(glyph.origin * SIZE / font_size));
         let overlaps = picture.iter().any(|own| earlier.iter().flatten().any(|other| inks_overlap(own, other)));
         earlier[index % NEIGHBOURS] = picture;

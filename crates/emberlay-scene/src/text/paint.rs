@@ -1,17 +1,23 @@
-//! Draws a text's shadow, outline and letters, so that each point of them blends once.
+//! Lays a text's letters and shadow on the target's pixels.
 
-use emberlay::{Color, Glyph, Painter, Rect, Threshold, raster_scale};
+use emberlay::{
+    Color, Painter, Rect, Resources, RoundedRect,
+    look::{Filter, LookView},
+    raster_scale,
+};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::{
     Text, Typesetter,
-    glyphs::{GlyphKey, GlyphPicture, SUBPIXEL_POSITIONS},
+    glyphs::{GlyphCache, GlyphKey, SUBPIXEL_POSITIONS},
+    largest_size,
+    lettering::{Ink, Lettering, Piece, Shape},
     outline_width,
-    shaped::PlacedGlyph,
+    shaped::{PlacedBox, Shaped},
 };
 use crate::{
-    budget::{Budget, DRAW, shaped_text},
-    desc::TextDesc,
+    budget::{Budget, DRAW, painted_look, shaped_text},
+    desc::{GradientBox, TextDesc},
 };
 
 /// A font size and outline, in texels, at which every glyph still fits a shared texture.
@@ -40,10 +46,11 @@ struct Raster {
 }
 
 impl Raster {
-    fn new(painter: &Painter, desc: &TextDesc) -> Self {
+    /// `extent` is the largest font size, with all that widens its letters.
+    fn new(painter: &Painter, extent: f32) -> Self {
         let matrix = painter.target_from_local().matrix2;
         let ui_scale = painter.viewport().scale;
-        let largest = MAX_SIZE / (desc.size + 2.0 * outline_width(desc));
+        let largest = MAX_SIZE / extent;
         let on_grid = ui_scale <= largest && matrix.abs_diff_eq(Mat2::IDENTITY * ui_scale, MATRIX_ROUNDING);
         Self {
             texels_per_pixel: if on_grid { ui_scale } else { raster_scale(matrix).max(MIN_SCALE).min(largest) },
@@ -69,24 +76,28 @@ impl Raster {
         }
     }
 
-    /// The glyphs that may be in view, each with its place. The painter's coordinates are texels.
-    fn keys<'a>(
-        self,
-        painter: &Painter,
-        glyphs: &'a [PlacedGlyph],
-        font_size: f32,
-        outline: f32,
-    ) -> impl Iterator<Item = (GlyphKey, Vec2)> + use<'a> {
-        let [size, outline] = [font_size, outline].map(|length| length * self.texels_per_pixel);
-        let near = painter.visible_rect().transform(painter.target_from_local().inverse());
-        let near = near.expand(Vec2::splat(Text::REACH * size + outline + PADDING));
-        glyphs.iter().filter_map(move |glyph| {
-            let (origin, subpixel) = self.snap(glyph.origin, size);
-            let key =
-                GlyphKey { face: glyph.face, id: glyph.id, size: size.to_bits(), outline: outline.to_bits(), subpixel };
-            near.overlaps(Rect::new(origin, origin + 1.0)).then_some((key, origin))
-        })
+    fn texels(self, rect: Rect) -> Rect {
+        Rect::new(rect.min * self.texels_per_pixel, rect.max * self.texels_per_pixel)
     }
+
+    /// A bar or a highlight, in texels. On the grid it covers whole pixels, and at least one row.
+    fn snap_box(self, rect: Rect) -> Rect {
+        let exact = self.texels(rect);
+        if !self.on_grid {
+            return exact;
+        }
+        let corner = exact.min.round();
+        Rect::new(corner, Vec2::new(exact.max.x.round(), corner.y + exact.size().y.round().max(1.0)))
+    }
+}
+
+/// One drawing of a text: its shadow, or the text itself.
+struct Pass<'a> {
+    ink: Ink<'a>,
+    offset: Vec2,
+    /// How far the letters' edges are moved out, and how far the outline reaches beyond those. In logical pixels.
+    dilation: f32,
+    outline: f32,
 }
 
 impl Text {
@@ -105,115 +116,130 @@ impl Text {
         let shaped = self.shaped.get_or_insert_with(|| typesetter.shape(desc).boxed());
         let cache = &mut *typesetter.glyphs();
         shaped.place(desc, self.size, cache);
+        paint_highlights(painter, desc, tint, &shaped.highlights, budget);
 
-        let transform = painter.target_from_local();
-        let raster = Raster::new(painter, desc);
-        let shadow = desc.shadow.as_ref().map(|shadow| (shadow.offset, TextColors::all(shadow.color * tint)));
-        let own = TextColors {
-            fill: desc.color * tint,
-            outline: desc.outline.as_ref().map_or(Color::TRANSPARENT, |outline| outline.color * tint),
-            colored: tint,
-        };
-        for (offset, colors) in shadow.into_iter().chain([(Vec2::ZERO, own)]) {
-            painter.set_target_from_local(raster.target_from_texels(transform * Affine2::from_translation(offset)));
-            let has_outline = outline_width(desc) > 0.0 && colors.outline.a > 0.0;
-            let overlaps =
-                colors.fill.a * opacity < 1.0 && (has_outline || shaped.letters_overlap(desc, cache, budget));
-            let mut pictures = std::mem::take(&mut cache.scratch);
-            let mut add = |outline: f32| {
-                let keys = raster.keys(painter, &shaped.glyphs, desc.size, outline);
-                pictures.extend(keys.filter_map(|(key, origin)| {
-                    budget.draw(GLYPH).then(|| Some(cache.picture(key, budget)?.at(origin)))?
-                }));
-                pictures.len()
+        if let Some(shadow) = &desc.shadow {
+            let width = outline_width(desc) + shadow.spread;
+            let pass = Pass {
+                ink: Ink::shadow(desc, shadow.color * tint),
+                offset: shadow.offset,
+                dilation: desc.dilate + width.min(0.0),
+                outline: width.max(0.0),
             };
-            let letters = add(0.0);
-            if has_outline {
-                add(outline_width(desc));
+            let blur = LookView { filters: &[Filter::Blur(shadow.blur * shaped.scale)], ..LookView::default() };
+            if shadow.blur == 0.0 {
+                pass.paint(painter, shaped, cache, budget);
+            } else if shadow.color.a > 0.0 && budget.draw(painted_look(blur)) {
+                painter.scoped(|painter| {
+                    painter.look(blur, Rect::from_size(self.size), &Resources::default());
+                    pass.paint(painter, shaped, cache, budget);
+                });
             }
-            if budget.draw(if has_outline { OUTLINED_DRAWS * DRAW } else { DRAW }) {
-                let (letters, outlines) = pictures.split_at(letters);
-                Lettering { letters, outlines, colors, overlaps }.paint(painter);
-            }
-            pictures.clear();
-            cache.scratch = pictures;
         }
+        let ink = Ink::letters(desc, tint, self.gradient.as_ref());
+        let outline = if ink.outline.a > 0.0 { outline_width(desc) } else { 0.0 };
+        Pass { ink, offset: Vec2::ZERO, dilation: desc.dilate, outline }.paint(painter, shaped, cache, budget);
+    }
+}
+
+fn paint_highlights(painter: &mut Painter, desc: &TextDesc, tint: Color, boxes: &[PlacedBox], budget: &mut Budget) {
+    for PlacedBox { rect, part, .. } in boxes {
+        if let Some(span) = part.span(desc).filter(|_| budget.draw(DRAW)) {
+            let color = span.highlight.unwrap_or(Color::TRANSPARENT) * tint;
+            painter.fill(*rect, color.with_alpha(color.a * desc.color.a * span.opacity));
+        }
+    }
+}
+
+impl Pass<'_> {
+    fn paint(&self, painter: &mut Painter, shaped: &mut Shaped, cache: &mut GlyphCache, budget: &mut Budget) {
+        let desc = self.ink.desc;
+        let transform = painter.target_from_local();
+        let widening = self.outline + self.dilation.max(0.0);
+        let raster = Raster::new(painter, (largest_size(desc) + 2.0 * widening) * shaped.scale);
+        let moved = transform * Affine2::from_translation(self.offset * shaped.scale);
+        painter.set_target_from_local(raster.target_from_texels(moved));
+
+        let has_outline = self.outline > 0.0;
+        let overlaps = has_outline
+            || (self.ink.is_translucent(painter.current_opacity()) && shaped.letters_overlap(desc, cache, budget));
+        let mut pieces = std::mem::take(&mut cache.scratch);
+        self.add_glyphs(&mut pieces, painter, raster, shaped, cache, budget);
+        self.add_bars(&mut pieces, raster, shaped);
+        let mut draws = (1 + desc.spans.len() + shaped.bars.len()) * if has_outline { OUTLINED_DRAWS } else { 1 };
+        if self.ink.gradient.is_some() {
+            draws += pieces.len();
+        }
+        if budget.draw(draws * DRAW) {
+            Lettering { pieces: &pieces, ink: &self.ink, overlaps }.paint(painter);
+        }
+        pieces.clear();
+        cache.scratch = pieces;
         painter.set_target_from_local(transform);
     }
-}
 
-#[derive(Clone, Copy)]
-struct TextColors {
-    fill: Color,
-    outline: Color,
-    /// Multiplies the letters that have colours of their own. They take the fill's alpha.
-    colored: Color,
-}
-
-impl TextColors {
-    fn all(color: Color) -> Self {
-        Self { fill: color, outline: color, colored: color }
-    }
-}
-
-/// Letters in one colour, and around them an outline in another. Half of each outline lies under its letter.
-struct Lettering<'a> {
-    letters: &'a [GlyphPicture],
-    outlines: &'a [GlyphPicture],
-    colors: TextColors,
-    /// Whether the letters are translucent, and lie on each other or on their outlines.
-    overlaps: bool,
-}
-
-impl Lettering<'_> {
-    /// Letters and outline are flattened and faded together, by the letters' alpha, which leaves no seam between them.
-    /// An outline that is more opaque than that gets the rest beneath them, with the letters cut out.
-    fn paint(&self, painter: &mut Painter) {
-        let opacity = painter.current_opacity();
-        let [inner, outer] = [self.colors.fill, self.colors.outline].map(|color| color.a.min(1.0));
-        if outer > inner && !self.outlines.is_empty() {
-            painter.scoped(|painter| {
-                painter.drawn_mask_inverted(Threshold::range(0.0, 1.0), |painter| {
-                    draw(painter, self.letters, Color::WHITE)
-                });
-                self.paint_outlines(painter, (outer - inner) / (1.0 - inner * opacity));
-            });
-        }
-        if !self.overlaps {
-            self.paint_outlines(painter, outer);
-            self.paint_letters(painter, inner);
-        } else if inner > 0.0 {
-            flattened(painter, inner, |painter| {
-                self.paint_outlines(painter, outer / inner);
-                self.paint_letters(painter, 1.0);
+    /// Adds the glyphs that may be in view. The painter's coordinates are texels.
+    fn add_glyphs(
+        &self,
+        pieces: &mut Vec<Piece>,
+        painter: &Painter,
+        raster: Raster,
+        shaped: &Shaped,
+        cache: &mut GlyphCache,
+        budget: &mut Budget,
+    ) {
+        let [dilation, outline] = self.widths(raster, shaped);
+        let visible = painter.visible_rect().transform(painter.target_from_local().inverse());
+        for glyph in &shaped.glyphs {
+            let size = glyph.size * raster.texels_per_pixel;
+            let (origin, subpixel) = raster.snap(glyph.origin, size);
+            let near = visible.expand(Vec2::splat(Text::REACH * size + dilation.max(0.0) + outline + PADDING));
+            if !near.overlaps(Rect::new(origin, origin + 1.0)) {
+                continue;
+            }
+            let [size, dilation] = [size, dilation].map(f32::to_bits);
+            let mut picture = |outline: f32| {
+                let outline = outline.to_bits();
+                let key = GlyphKey { face: glyph.face, id: glyph.id, size, dilation, outline, subpixel };
+                budget.draw(GLYPH).then(|| Some(cache.picture(key, budget)?.at(origin)))?
+            };
+            let Some(letter) = picture(0.0) else { continue };
+            pieces.push(Piece {
+                // A picture has a clear texel all around.
+                gradient_box: self.gradient_box(letter.rect.inset(1.0), glyph.line, raster, shaped),
+                letter: Shape::Glyph(letter),
+                outline: (outline > 0.0).then(|| picture(outline).map(Shape::Glyph)).flatten(),
+                part: glyph.part,
             });
         }
     }
 
-    fn paint_letters(&self, painter: &mut Painter, alpha: f32) {
-        for alike in self.letters.chunk_by(|first, second| first.is_colored == second.is_colored) {
-            let color = if alike[0].is_colored { self.colors.colored } else { self.colors.fill };
-            draw(painter, alike, color.with_alpha(alpha));
+    fn add_bars(&self, pieces: &mut Vec<Piece>, raster: Raster, shaped: &Shaped) {
+        let [dilation, outline] = self.widths(raster, shaped);
+        for bar in &shaped.bars {
+            let rect = raster.snap_box(bar.rect).expand(Vec2::splat(dilation.max(0.0)));
+            pieces.push(Piece {
+                letter: Shape::Bar(rect.into()),
+                outline: (outline > 0.0)
+                    .then(|| Shape::Bar(RoundedRect::new(rect.expand(Vec2::splat(outline)), outline))),
+                gradient_box: self.gradient_box(rect, bar.line, raster, shaped),
+                part: bar.part,
+            });
+        }
+        // A bar fades together with the letters of its span.
+        if !shaped.bars.is_empty() && !self.ink.desc.spans.is_empty() {
+            pieces.sort_unstable_by_key(|piece| piece.part);
         }
     }
 
-    fn paint_outlines(&self, painter: &mut Painter, alpha: f32) {
-        if self.outlines.len() > 1 && alpha * painter.current_opacity() < 1.0 {
-            flattened(painter, alpha, |painter| draw(painter, self.outlines, self.colors.outline.with_alpha(1.0)));
-        } else {
-            draw(painter, self.outlines, self.colors.outline.with_alpha(alpha.min(1.0)));
-        }
+    /// The dilation and the outline, in texels.
+    fn widths(&self, raster: Raster, shaped: &Shaped) -> [f32; 2] {
+        [self.dilation, self.outline].map(|width| width * shaped.scale * raster.texels_per_pixel)
     }
-}
 
-fn flattened(painter: &mut Painter, alpha: f32, paint: impl FnOnce(&mut Painter)) {
-    painter.scoped(|painter| {
-        painter.opacity(alpha);
-        painter.isolate();
-        paint(painter);
-    });
-}
-
-fn draw(painter: &mut Painter, pictures: &[GlyphPicture], color: Color) {
-    painter.glyphs(pictures.iter().map(|picture| Glyph::new(&picture.image, picture.rect)), color);
+    /// In texels, for a letter whose own box is `ink`.
+    fn gradient_box(&self, ink: Rect, line: u32, raster: Raster, shaped: &Shaped) -> Rect {
+        let of_line = shaped.gradient_boxes.get(line as usize).filter(|rect| !rect.is_empty());
+        of_line.filter(|_| self.ink.desc.gradient_box != GradientBox::Letter).map_or(ink, |&rect| raster.texels(rect))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use emberlay::Rect;
+use emberlay::{AssetPath, Gradient, Rect};
 use glam::Vec2;
 
 use super::{
@@ -40,16 +40,23 @@ impl Clone for Typesetter {
 
 impl Typesetter {
     /// Adds the fonts of a file, and gives the name of the first family if it held any.
-    pub fn add_font(&mut self, file: Vec<u8>, role: FontRole, mut dropped: impl FnMut(&str)) -> Option<String> {
+    pub fn add_font(
+        &mut self,
+        path: &AssetPath,
+        file: Vec<u8>,
+        role: FontRole,
+        mut dropped: impl FnMut(&str),
+    ) -> Option<String> {
         if has_gradient_glyphs(&file) {
             dropped("its COLRv1 glyphs are left out: use the font's COLRv0 or bitmap version");
         }
-        self.with_fonts(|fonts| fonts.add(file, role))
+        self.with_fonts(|fonts| fonts.add(path, file, role))
     }
 
     /// A new text. `missing` is told what the fonts lack for it.
-    pub fn text(&mut self, desc: &TextDesc, mut missing: impl FnMut(&str)) -> Text {
-        if let Some(family) = desc.font.as_ref().filter(|family| !self.with_fonts(|fonts| fonts.has_family(family))) {
+    pub fn text(&mut self, desc: &TextDesc, gradient: Option<Gradient>, mut missing: impl FnMut(&str)) -> Text {
+        let families = desc.font.iter().chain(desc.spans.iter().flat_map(|span| &span.font));
+        for family in families.filter(|family| !self.with_fonts(|fonts| fonts.has_family(family))) {
             missing(&format!("there is no font family {family:?}, so the default font stands in"));
         }
         let (layout, is_complete) = self.with_fonts(|fonts| fonts.shape(desc));
@@ -64,6 +71,7 @@ impl Typesetter {
             broken: [None; 2],
             size: Vec2::ZERO,
             reach: Rect::NOTHING,
+            gradient,
             shaped: self.spare(desc).then(|| shaped.boxed()),
         }
     }

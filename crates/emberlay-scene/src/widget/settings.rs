@@ -59,7 +59,7 @@ impl SceneWidget {
         self.keep(node, Value::Property(property.into(), value.into()));
     }
 
-    /// Sets the content of a node's text.
+    /// Sets all of a node's text, in the place of its content and spans. The string is never read as markup.
     pub fn set_text(&mut self, node: &str, text: &str) {
         self.keep(node, Value::Text(text.into()));
     }
@@ -174,7 +174,7 @@ impl Setting {
             self.nodes = scene.find_all(&self.name).map_err(|unknown| mistake(scene, unknown))?;
         }
         match &self.value {
-            Value::Text(text) => self.edit(scene, |node| node.text.get_or_insert_default().content = text.to_string()),
+            Value::Text(text) => self.edit(scene, |node| node.text.get_or_insert_default().set_content(&**text)),
             Value::Number(number) => self.edit(scene, |node| {
                 node.text.get_or_insert_default().number.get_or_insert_default().value = *number;
             }),

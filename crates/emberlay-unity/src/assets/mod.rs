@@ -2,6 +2,8 @@
 
 mod blend;
 mod built_in;
+#[cfg(feature = "screens")]
+mod fonts;
 mod glb;
 mod graph;
 mod material;
@@ -32,6 +34,8 @@ use emberlay::{
     particles::{AssetPath, Effect},
 };
 
+#[cfg(feature = "screens")]
+pub(crate) use self::fonts::{Font, FontStyle, LineMetrics, REGULAR_WEIGHT, TextMaterial, Typeface};
 pub(crate) use self::{
     material::{Material, Surface},
     model::model_as_prefab,
@@ -56,6 +60,8 @@ pub(crate) struct Assets<'a> {
     names: RefCell<HashSet<String>>,
     textures: Cache<Guid, Rc<Texture>>,
     models: Cache<Guid, Rc<model::Model>>,
+    #[cfg(feature = "screens")]
+    fonts: fonts::FontCache,
     /// The meshes of the output, by their paths there.
     pub meshes: RefCell<HashMap<AssetPath, MeshData>>,
     /// Files by what they were made from.
@@ -89,6 +95,8 @@ impl<'a> Assets<'a> {
             names: RefCell::default(),
             textures: Cache::new(),
             models: Cache::new(),
+            #[cfg(feature = "screens")]
+            fonts: fonts::FontCache::new(),
             meshes: RefCell::default(),
             written: RefCell::default(),
         }

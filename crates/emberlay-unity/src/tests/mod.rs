@@ -19,6 +19,8 @@ mod screens;
 mod shaders;
 mod streams;
 #[cfg(feature = "screens")]
+mod texts;
+#[cfg(feature = "screens")]
 mod ui_effects;
 #[cfg(feature = "screens")]
 mod widgets;

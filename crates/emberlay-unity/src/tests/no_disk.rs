@@ -46,7 +46,7 @@ fn assert_textured(conversion: &Conversion) {
 }
 
 /// Runs a load to its end, with `server` answering its requests. Gives the result and the number of pauses.
-fn fetching<T>(server: &MemoryFiles, files: &FetchedFiles, mut load: impl FnMut() -> T) -> (T, usize) {
+pub(super) fn fetching<T>(server: &MemoryFiles, files: &FetchedFiles, mut load: impl FnMut() -> T) -> (T, usize) {
     let mut pauses = 0;
     loop {
         let requests = match files.attempt(&mut load) {

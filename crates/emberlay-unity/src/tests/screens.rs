@@ -100,14 +100,14 @@ fn a_grid_fills_rows_and_a_fitter_follows_it() {
 }
 
 #[test]
-fn text_is_plain_and_as_high_as_its_width_makes_it() {
+fn text_is_as_high_as_its_width_makes_it() {
     let label = |width| {
         let text = "m_Text: '<b>one</b> two <color=red>1 < 2</color>', m_FontData: {m_FontSize: 20, m_Alignment: 5}";
         let scene = screen([widget(20, "Label", CANVAS, [width, 0])
             .with("Text", text)
             .with("ContentSizeFitter", "m_VerticalFit: 2")]);
         let node = named(&scene, "Label");
-        assert_eq!(node.text.as_ref().unwrap().content, "one two 1 < 2");
+        assert_eq!(node.text.as_ref().unwrap().shown(), "one two 1 < 2");
         let Length::Px(height) = node.size.height else { panic!() };
         height
     };

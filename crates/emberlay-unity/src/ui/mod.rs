@@ -30,10 +30,7 @@ use std::{
 };
 
 use emberlay_assets::{Loader, MemoryFiles};
-use emberlay_scene::{
-    TextMeasurer,
-    desc::{ModelDesc, NodeSize, SceneDesc},
-};
+use emberlay_scene::desc::{ModelDesc, NodeSize, SceneDesc};
 use glam::Vec3;
 
 use self::{
@@ -71,7 +68,6 @@ struct Screen<'a> {
     driven: Vec<Driven<'a>>,
     /// The game objects above a `CanvasGroup` that ignores its parents. Their nodes cannot fade all that is in them.
     above_own_fade: HashSet<NodeId>,
-    measurer: RefCell<TextMeasurer>,
     /// For each emitter, a time at which it shows well.
     still_times: RefCell<Vec<f32>>,
 }
@@ -124,7 +120,6 @@ fn convert_with<'a>(
         above_own_fade: (hierarchy.nodes.iter().filter(|object| node::ignores_parent_groups(object)))
             .flat_map(|object| hierarchy.ancestry(object.id).skip(1).map(|above| above.id))
             .collect(),
-        measurer: RefCell::new(TextMeasurer::new()),
         still_times: RefCell::default(),
     };
     let mut scene = scene(&mut screen)?;
