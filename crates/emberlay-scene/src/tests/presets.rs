@@ -145,3 +145,12 @@ fn the_named_nodes_take_what_a_game_sets() {
         assert!(widget.hit(center).is_some_and(|hit| hit.is_in(target)), "{preset}");
     }
 }
+
+#[test]
+fn every_text_shrinks_to_fit() {
+    for &preset in ScenePreset::ALL {
+        let widget = widget(preset);
+        let mut texts = widget.scene().unwrap().nodes().filter_map(|node| node.desc().text.as_ref());
+        assert!(texts.all(|text| text.shrink), "{preset}");
+    }
+}
