@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use emberlay::DrawList;
+use emberlay::{DrawList, Painter, Viewport};
 use emberlay_assets::{Document, Loader, MemoryFiles};
-use emberlay_scene::{Scene, desc::NodeDesc};
+use emberlay_scene::{Scene, SceneAsset, SceneWidget, desc::NodeDesc};
 use glam::vec2;
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -38,6 +38,32 @@ fn a_steady_frame_of_a_scrolling_list_allocates_nothing() {
     };
     (0..1000).for_each(&mut frame);
     assert_eq!(allocation_counter::measure(|| (1000..1400).for_each(frame)).count_total, 0);
+}
+
+#[test]
+fn a_steady_frame_of_a_hundred_widgets_allocates_nothing() {
+    let file = br##"Scene(version: 1, size: (200, 20), children: [
+        (name: "label", text: "Item", sort: (order: 1)),
+        (name: "icon", size: (20, 20), image: "builtin:coin", effect: (preset: "shine"),
+         motion: [(play: PingPong, tracks: [(property: "rotation", keys: [(0, 0), (1, 30)])])]),
+    ])"##;
+    let asset =
+        SceneAsset::load(&mut Loader::new(MemoryFiles::new().with("a.scene.ron", file)), "a.scene.ron").unwrap();
+    let mut widgets: Vec<_> = (0..100).map(|_| SceneWidget::new(&asset)).collect();
+    let mut list = DrawList::default();
+    let mut frame = |_| {
+        let mut painter = Painter::new(&mut list, Viewport::new(200, 200));
+        for widget in &mut widgets {
+            widget.set_text("label", "Sword");
+            widget.set("icon", "opacity", 0.5);
+            widget.update(FRAME);
+            widget.paint(&mut painter);
+            painter.translate(vec2(0.0, 20.0));
+        }
+    };
+    (0..600).for_each(&mut frame);
+    assert_eq!(allocation_counter::measure(|| (0..100).for_each(frame)).count_total, 0);
+    assert!(!widgets[9].is_asleep() && widgets[50].is_asleep() && widgets[0].errors().is_empty());
 }
 
 #[test]

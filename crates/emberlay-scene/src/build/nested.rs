@@ -15,28 +15,18 @@ use crate::{
 };
 
 impl Builder<'_> {
-    /// Gives a node the scene that `desc` names, in place of the one that it has. After an error nothing has changed.
-    pub fn replace_nested(&mut self, holder: NodeId, desc: Option<&NestedDesc>, start: f64) -> Result<(), BuildError> {
-        let old = self.tree.nested_root(holder);
+    /// Adds a further scene after a holder's children, and gives its root, for [`Tree::keep_nested`](crate::tree::Tree::keep_nested).
+    ///
+    /// After an error nothing has changed.
+    pub fn add_other_nested(&mut self, holder: NodeId, desc: &NestedDesc, start: f64) -> Result<NodeId, BuildError> {
+        let named = [NodeDesc { scene: Some(desc.clone().into()), ..Default::default() }];
+        self.assets.load_nested(&named, &self.tree.budget)?;
         let before = self.tree[holder].children.len();
-        match desc {
-            Some(desc) => {
-                let named = [NodeDesc { scene: Some(desc.clone().into()), ..Default::default() }];
-                self.assets.load_nested(&named, &self.tree.budget)?;
-                let added = self.add_nested(holder, desc, Vec::new(), start);
-                if let Some(&new) = self.tree[holder].children.get(before) {
-                    if added.is_ok() {
-                        self.tree[holder].children.rotate_right(1);
-                    } else {
-                        self.tree.remove(new);
-                    }
-                }
-                added?;
+        self.add_nested(holder, desc, Vec::new(), start).inspect_err(|_| {
+            if let Some(&unfinished) = self.tree[holder].children.get(before) {
+                self.tree.remove(unfinished);
             }
-            None => self.tree[holder].nested_size = None,
-        }
-        old.into_iter().for_each(|old| self.tree.remove(old));
-        Ok(())
+        })
     }
 
     /// Adds the scene that a new node holds, if any. `written_name` is the node's name before it got a copy's number.
@@ -51,7 +41,9 @@ impl Builder<'_> {
             inside.collect()
         };
         let from_outside = self.scope.variations.iter().map(for_inside).collect();
-        self.add_nested(id, &desc, from_outside, inherited.start)
+        let root = self.add_nested(id, &desc, from_outside, inherited.start)?;
+        self.tree.keep_nested(id, Some(root));
+        Ok(())
     }
 
     /// `from_outside` are the changes that name nodes in this scene as `"holder/inner"`. They come after its `with`.
@@ -61,7 +53,7 @@ impl Builder<'_> {
         desc: &NestedDesc,
         from_outside: Vec<BTreeMap<String, Variation>>,
         start: f64,
-    ) -> Result<(), BuildError> {
+    ) -> Result<NodeId, BuildError> {
         let scene = self.assets.nested(desc).cloned().ok_or_else(|| BuildError::value("scene", "names no scene"))?;
         check_nested_room(self.tree, holder, scene.cost)?;
         let variations: Vec<_> = [desc.with.clone()].into_iter().chain(from_outside).collect();
@@ -77,9 +69,7 @@ impl Builder<'_> {
                 BuildError::File { field: "scene".into(), written, cause }
             }
             error => scene.named_by(desc, error).within("scene"),
-        })?;
-        self.tree[holder].nested_size = Some(scene.desc.size);
-        Ok(())
+        })
     }
 
     fn add_root(
@@ -88,12 +78,12 @@ impl Builder<'_> {
         desc: &NestedDesc,
         scene: &NestedScene,
         start: f64,
-    ) -> Result<(), BuildError> {
+    ) -> Result<NodeId, BuildError> {
         let root = self.insert(scene.desc.root().into(), Inherited::child_of(holder, start))?;
         self.tree[root].nested_root = Some(NestedRoot::new(desc.path.clone(), &scene.desc).into());
         self.add_all("children", &mut scene.desc.children.clone(), Inherited::child_of(root, start))?;
         self.check_references(root)?;
-        self.tree.attach_motion(root, self.assets)
+        self.tree.attach_motion(root, self.assets).map(|()| root)
     }
 }
 

@@ -128,14 +128,30 @@ impl Scene {
             return Err(BuildError::value("children", "and repeat cannot be edited: add nodes instead"));
         }
         desc.validate().map_err(BuildError::Value)?;
-        let tree = &mut self.tree;
-        let assets = &mut self.assets;
-        tree.budget.check(desc.bytes().saturating_sub(tree[id].desc.bytes()))?;
+        self.tree.budget.check(desc.bytes().saturating_sub(self.tree[id].desc.bytes()))?;
 
-        if desc.scene != tree[id].desc.scene {
-            Builder::new(tree, assets).replace_nested(id, desc.scene.as_deref(), self.time)?;
-            tree[id].desc.scene.clone_from(&desc.scene);
+        let holds_other = desc.scene != self.tree[id].desc.scene;
+        let other = desc.scene.as_deref().filter(|_| holds_other);
+        let nested = other
+            .map(|scene| Builder::new(&mut self.tree, &mut self.assets).add_other_nested(id, scene, self.time))
+            .transpose()?;
+        self.load_content(id, &mut desc).inspect_err(|_| nested.into_iter().for_each(|root| self.tree.remove(root)))?;
+        let tree = &mut self.tree;
+        if holds_other {
+            tree.keep_nested(id, nested);
         }
+        // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
+        tree.changed(id);
+        let before = tree[id].describe(desc);
+        tree.attach_effects(id, &before);
+        tree.count(id);
+        tree.changed(id);
+        Ok(before)
+    }
+
+    /// Loads what a node needs for another description, its drawn mask too. After an error nothing has changed.
+    fn load_content(&mut self, id: NodeId, desc: &mut NodeDesc) -> Result<(), BuildError> {
+        let Self { tree, assets, .. } = self;
         let before = tree[id].children.len();
         let redrawn = desc.drawn_mask() != tree[id].desc.drawn_mask();
         if let Some(mask) = desc.mask.as_mut().filter(|_| redrawn) {
@@ -146,7 +162,7 @@ impl Scene {
             )?;
         }
         let node = &mut tree.nodes[id];
-        let loaded = node.content.update(&node.desc, &desc, assets, &mut tree.budget);
+        let loaded = node.content.update(&node.desc, desc, assets, &mut tree.budget);
         if redrawn {
             let (old, new) = node.children.split_at(before);
             for child in Vec::from(if loaded.is_ok() { old } else { new }) {
@@ -155,14 +171,7 @@ impl Scene {
                 }
             }
         }
-        loaded?;
-        // It may leave its parent's flow or join it, so both its old and its new surroundings are laid out.
-        tree.changed(id);
-        let before = tree[id].describe(desc);
-        tree.attach_effects(id, &before);
-        tree.count(id);
-        tree.changed(id);
-        Ok(before)
+        loaded
     }
 
     /// Takes a node and all below it out of the layout and the picture, or brings it back.

@@ -30,9 +30,8 @@ impl Scene {
         };
     }
 
-    /// A box around all that the scene may draw, in the output's pixels.
+    /// A box around all that the scene may draw, in the output's pixels, as it was last laid out.
     pub(crate) fn measure_reach(&mut self) -> Rect {
-        self.lay_out();
         let reach = self.tree.measure_reaches();
         if reach.is_finite() { reach.transform(Affine2::from_scale(Vec2::splat(self.scale()))) } else { reach }
     }

@@ -228,11 +228,17 @@ fn an_edit_swaps_the_scene_and_a_refused_one_changes_nothing() {
         &[("plain.scene.ron", plain), ("broken.scene.ron", broken)],
     );
     let mut swap = |text: &str| {
-        let edited = scene.edit(scene.id("a"), |holder| holder.scene = node(text).scene);
+        let edited = scene.edit(scene.id("a"), |holder| {
+            let NodeDesc { scene, image, .. } = node(text);
+            holder.scene = scene;
+            holder.image = image;
+        });
         let list = scene.painted();
         (edited.is_ok(), ink(&list), rgb(&list, 1, 1), rgb(&list, 5, 5))
     };
-    assert_eq!(swap(r#"(scene: "broken.scene.ron")"#), (false, Some([0, 0, 40, 20]), [255; 3], [255, 0, 0]));
+    for refused in [r#"(scene: "broken.scene.ron")"#, r#"(scene: "plain.scene.ron", image: "gone.png")"#] {
+        assert_eq!(swap(refused), (false, Some([0, 0, 40, 20]), [255; 3], [255, 0, 0]), "{refused}");
+    }
     assert_eq!(swap(r#"(scene: "plain.scene.ron")"#), (true, Some([0, 0, 10, 10]), [255; 3], [0, 0, 255]));
     assert_eq!(swap("()"), (true, Some([0, 0, 2, 2]), [255; 3], [0; 3]));
 }

@@ -54,6 +54,18 @@ impl Tree {
         self[holder].children.iter().copied().find(|&child| self[child].is_nested_root())
     }
 
+    /// Makes the scene whose root is among a holder's children the one that it holds, or none, and removes the one before.
+    pub fn keep_nested(&mut self, holder: NodeId, root: Option<NodeId>) {
+        if let Some(old) = self.nested_root(holder).filter(|&old| Some(old) != root) {
+            self.remove(old);
+        }
+        self[holder].nested_size = root.and_then(|root| Some(self[root].nested_root.as_ref()?.design_size));
+        let children = &mut self[holder].children;
+        if let Some(place) = children.iter().position(|&child| Some(child) == root) {
+            children[..=place].rotate_right(1);
+        }
+    }
+
     /// The file that a node was written in, unless that is the outermost one.
     pub fn nested_file(&self, id: NodeId) -> Option<&AssetPath> {
         self[self.ancestry_in_scene(id).last()?].nested_root.as_ref()?.file.as_ref()

@@ -109,7 +109,12 @@ impl SceneWidget {
             self.playing.reach = scene.measure_reach();
         }
         self.playing.has_changed = false;
-        self.playing.was_moving = scene.is_moving();
+        self.note_movement();
+    }
+
+    /// Only a host that draws on demand needs this.
+    fn note_movement(&mut self) {
+        self.playing.was_moving = self.playing.host_time.is_some() && self.scene.as_ref().is_some_and(Scene::is_moving);
     }
 
     /// What happened in the last update.
@@ -126,10 +131,12 @@ impl SceneWidget {
         let Some(scene) = &mut self.scene else { return };
         let playing = &mut self.playing;
         if playing.has_changed && !playing.is_asleep {
+            scene.lay_out();
             playing.reach = scene.measure_reach();
         }
         let reach = playing.reach.union(rect);
-        if if reach.is_finite() { !painter.is_visible(reach) } else { painter.visible_rect().is_empty() } {
+        let is_in_view = if reach.is_finite() { painter.is_visible(reach) } else { !painter.visible_rect().is_empty() };
+        if !is_in_view {
             playing.is_asleep = true;
             return;
         }
@@ -140,7 +147,7 @@ impl SceneWidget {
         let pixel_ratio = painter.target_from_local().matrix2.x_axis.length();
         playing.pixel_ratio = if pixel_ratio.is_normal() { pixel_ratio } else { 1.0 };
         scene.paint_embedded(painter, self.id);
-        playing.was_moving = scene.is_moving();
+        self.note_movement();
     }
 
     /// The box and all that the scene draws beyond it, as of the last update in which it was awake.
