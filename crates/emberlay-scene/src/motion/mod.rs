@@ -57,6 +57,8 @@ pub(crate) struct Motions {
     /// Whether the players' values of the present time are in the nodes.
     is_applied: bool,
     has_warned: bool,
+    /// Whether any node has had `restart_on_show`.
+    pub has_restarts: bool,
     /// The nodes with `restart_on_show` that may have been hidden or shown.
     switched: Vec<NodeId>,
 }

@@ -13,6 +13,7 @@ impl Tree {
     pub fn note_showing(&mut self, id: NodeId) {
         if self[id].desc.restart_on_show {
             self.motions.switched.push(id);
+            self.motions.has_restarts = true;
         }
     }
 

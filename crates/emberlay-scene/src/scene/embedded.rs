@@ -64,9 +64,15 @@ impl Scene {
     pub(crate) fn update_asleep(&mut self, time: FrameTime) {
         let time = self.frame_time(time);
         self.tree.budget.begin_frame();
+        let before = self.time;
         self.time += f64::from(time.scaled());
         self.tree.bind_motions(&mut self.assets);
         self.tree.advance_motions(self.time);
+        // Only the tracks' values tell when such a node is shown, and so when its markers are due.
+        if self.tree.motions.has_restarts {
+            self.tree.apply_motions();
+            self.tree.restart_shown(before);
+        }
         // Nothing is looked for in this view, so every effect that can sleep does.
         self.tree.effects.begin_painting();
         self.tree.effects.update(time, &mut self.tree.budget);

@@ -401,3 +401,16 @@ fn a_track_counts_up_to_the_number_that_code_has_set() {
     let scene = widget.scene().unwrap();
     assert_eq!(scene.node(scene.id("gold")).unwrap().desc().text.as_ref().unwrap().shown(), "+250");
 }
+
+#[test]
+fn a_node_that_restarts_on_show_does_so_in_a_sleeping_copy_too() {
+    let mut widget = widget(
+        r##"(motion: [(tracks: [(node: "popup", property: "hidden", keys: [(0, true), (1, false)])])], children: [
+            (name: "popup", hidden: true, restart_on_show: true, size: (10, 10), fill: "#fff",
+             motion: [(tracks: [(property: "pos.x", keys: [(0, 0), (1, 100)])])]),
+        ])"##,
+    );
+    widget.show(90, OUT_OF_VIEW);
+    assert!(widget.is_asleep());
+    assert_eq!(ink(&widget.painted()), Some([50, 0, 10, 10]));
+}
