@@ -1,6 +1,8 @@
 //! Filters on what lies behind a node.
 
-use emberlay::{Color, ColorSpace, Look, Painter, Rect, RoundedRect, Sort, list::OverBudget, look::Filter};
+use emberlay::{
+    Color, ColorSpace, DrawList, Look, Painter, Rect, RoundedRect, Sort, Viewport, list::OverBudget, look::Filter,
+};
 use glam::{Vec2, vec2};
 
 use super::{Looks, blurred, center};
@@ -94,4 +96,41 @@ fn a_backdrop_has_the_corners_and_the_tilt_of_its_node() {
 fn a_tall_stack_of_backdrops_is_refused() {
     let list = paint(16, 16, |painter| (0..2000).for_each(|_| frost(painter, Filter::Invert(1.0), Rect::UNIT)));
     assert_eq!(list.check_budget(), Err(OverBudget::Backdrops));
+}
+
+#[test]
+fn a_deferred_backdrop_sees_what_the_second_step_draws_before_it() {
+    let viewport = Viewport::new(160, 100);
+    let beside = |left: f32| Rect::xywh(left, 0.0, 20.0, 100.0);
+    let widget = |painter: &mut Painter| {
+        frost(painter, Filter::Invert(1.0), Rect::xywh(150.0, 0.0, 10.0, 10.0));
+        painter.fill(beside(8.0), Color::hex(0xff0000));
+        frost(painter, Filter::Blur(9.0), PANE);
+        painter.fill(beside(132.0), Color::hex(0x00ff00));
+    };
+    let host = |painter: &mut Painter| {
+        painter.fill(Rect::xywh(60.0, 0.0, 30.0, 100.0), Color::WHITE);
+        // It leaves nothing of the first backdrop.
+        painter.clip(Rect::xywh(0.0, 30.0, 160.0, 70.0));
+        painter.opacity(0.8);
+    };
+    let whole = paint(160, 100, |painter| {
+        host(painter);
+        widget(painter);
+    });
+
+    let mut stepped = DrawList::default();
+    let segment = Painter::new(&mut stepped, viewport).scoped(|painter| {
+        painter.defer_backdrops();
+        let segment = painter.split();
+        widget(painter);
+        segment
+    });
+    let (own, source) = stepped.deferred_backdrops().last().unwrap();
+    assert!(own == segment && source.contains_rect(PANE.expand(Vec2::splat(18.0))));
+    Painter::resume(&mut stepped, viewport).scoped(|painter| {
+        host(painter);
+        painter.replay(segment);
+    });
+    render("backdrop-deferred", &stepped).assert_same(&render("backdrop-in-one-step", &whole));
 }

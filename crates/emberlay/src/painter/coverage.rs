@@ -247,8 +247,9 @@ impl Painter<'_> {
     }
 
     /// Draws something again that was painted under other coverage, and is now under the present one too.
-    pub(super) fn cover_again(&mut self, earlier: DrawCommand) {
-        let Some(covered) = self.begin_draw_over(earlier.bounds, earlier.transform) else { return };
+    /// Gives whether anything is left of it.
+    pub(super) fn cover_again(&mut self, earlier: DrawCommand) -> bool {
+        let Some(covered) = self.begin_draw_over(earlier.bounds, earlier.transform) else { return false };
         let own_chain = earlier.chain.clone();
         let mut draw = DrawCommand {
             bounds: covered.bounds,
@@ -261,6 +262,7 @@ impl Painter<'_> {
         self.list.chains.extend_from_within(own_chain.start as usize..own_chain.end as usize);
         draw.chain.end = self.list.chains.len() as u32;
         self.submit_chained(&mut draw);
+        true
     }
 
     fn push_hit(&mut self, id: HitId, pixels: Rect, area: HitArea) {

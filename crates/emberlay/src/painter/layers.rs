@@ -147,10 +147,12 @@ impl Painter<'_> {
         scratch.batcher.clear();
         let mut segment = None;
         for queued in queue {
-            if segment.replace(queued.segment) != Some(queued.segment) {
+            let draw = &scratch.draws[queued.draw as usize];
+            // A deferred backdrop has yet to read the draws before it, also those that it does not overlap.
+            let is_deferred = scratch.looks.defers_backdrops && draw.blending == Blending::Replace;
+            if segment.replace(queued.segment) != Some(queued.segment) || is_deferred {
                 scratch.batcher.seal();
             }
-            let draw = &scratch.draws[queued.draw as usize];
             scratch.batcher.add(
                 queued.draw,
                 BatchKey::of(draw, queued.segment, &list.textures, &list.extras),

@@ -32,6 +32,15 @@ pub(super) struct PendingBackdrop {
     share_from_pixel: Affine2,
 }
 
+/// A backdrop that is resolved where its segment is replayed. Its draw, with no picture, holds its place till then.
+#[derive(Clone, Debug)]
+pub(in crate::painter) struct DeferredBackdrop {
+    pub segment: Segment,
+    /// The pixels that the filters read.
+    pub source: Rect,
+    pending: PendingBackdrop,
+}
+
 impl Painter<'_> {
     pub(super) fn backdrop(
         &mut self,
@@ -92,18 +101,41 @@ impl Painter<'_> {
         if self.list.scratch.looks.backdrops.is_empty() {
             return;
         }
+        if is_output && self.list.scratch.looks.defers_backdrops {
+            return self.defer(queue);
+        }
         let content = if is_output { LayerContent::DrawsOverBackground } else { LayerContent::Draws };
         let mut done = 0;
         for place in 0..queue.len() {
-            let backdrops = &self.list.scratch.looks.backdrops;
-            let found = backdrops.binary_search_by_key(&queue[place].draw, |backdrop| backdrop.draw);
-            let backdrop = found.ok().map(|index| backdrops[index].clone());
+            let backdrop = self.backdrop_of(queue[place]);
             if backdrop.is_none_or(|backdrop| self.resolve(backdrop, &queue[..done], kind, room, content).is_some()) {
                 queue[done] = queue[place];
                 done += 1;
             }
         }
         queue.truncate(done);
+    }
+
+    fn backdrop_of(&self, queued: Queued) -> Option<PendingBackdrop> {
+        let backdrops = &self.list.scratch.looks.backdrops;
+        let found = backdrops.binary_search_by_key(&queued.draw, |backdrop| backdrop.draw);
+        found.ok().map(|index| backdrops[index].clone())
+    }
+
+    fn defer(&mut self, queue: &[Queued]) {
+        for &queued in queue {
+            let Some(pending) = self.backdrop_of(queued) else { continue };
+            let scratch = &mut self.list.scratch;
+            let source = scratch.draws[queued.draw as usize].bounds.expand(pending.reach).round_out();
+            scratch.looks.deferred.push(DeferredBackdrop { segment: queued.segment, source, pending });
+        }
+    }
+
+    /// Makes the last draw the place of one of the deferred backdrops.
+    pub(in crate::painter) fn queue_deferred(&mut self, index: usize) {
+        let scratch = &mut self.list.scratch;
+        let draw = scratch.draws.len() as u32 - 1;
+        scratch.looks.backdrops.push(PendingBackdrop { draw, ..scratch.looks.deferred[index].pending.clone() });
     }
 
     fn resolve(

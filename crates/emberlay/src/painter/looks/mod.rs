@@ -23,7 +23,7 @@ use glam::{Affine2, Vec2};
 
 use self::{
     actions::{Action, FilterFrame},
-    backdrop::PendingBackdrop,
+    backdrop::{DeferredBackdrop, PendingBackdrop},
     space::{LookSpace, Phases, SpaceKind},
     steps::{Chain, Picture},
 };
@@ -57,6 +57,10 @@ pub(super) struct Looks {
     open: Vec<OpenLook>,
     actions: Vec<Action>,
     backdrops: Vec<PendingBackdrop>,
+    /// Whether the output's backdrops wait for a second step.
+    pub defers_backdrops: bool,
+    /// The backdrops that wait, in the order of the output.
+    pub deferred: Vec<DeferredBackdrop>,
     /// How many draws have been repeated for backdrops.
     repeated_draws: usize,
     /// Those for one backdrop.
@@ -66,7 +70,9 @@ pub(super) struct Looks {
 
 impl Looks {
     pub fn end_frame(&mut self) {
-        self.actions.clear();
+        if !std::mem::take(&mut self.defers_backdrops) {
+            self.forget_actions();
+        }
         self.backdrops.clear();
         self.repeated_draws = 0;
     }
@@ -74,6 +80,12 @@ impl Looks {
     /// Both steps of a frame that is painted in two must find a node at the same place.
     pub fn begin_frame(&mut self) {
         self.phases.begin_frame();
+        self.forget_actions();
+    }
+
+    fn forget_actions(&mut self) {
+        self.actions.clear();
+        self.deferred.clear();
     }
 }
 
