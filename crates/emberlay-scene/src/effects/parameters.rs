@@ -1,6 +1,9 @@
 //! Paths to the parameters of a node's effects, for tracks and for code.
 
-use emberlay::describe::{FieldPath, InvalidValue, PathStep};
+use emberlay::{
+    describe::{FieldPath, InvalidValue, PathStep},
+    effect::ParameterPath,
+};
 
 use crate::tree::Node;
 
@@ -21,15 +24,7 @@ impl Node {
             }
             _ => return Ok(()),
         };
-        let (key, component) = match within {
-            [map, PathStep::Field(key) | PathStep::Key(key), component @ ..] if is_field(map, "parameters") => {
-                (key.clone(), component)
-            }
-            [list, ..] if is_field(list, "emitters") || is_field(list, "props") => {
-                (FieldPath::from_iter(within.to_vec()).to_string(), &[][..])
-            }
-            _ => return Ok(()),
-        };
+        let Some(ParameterPath { key, entry }) = ParameterPath::find(path, within.len()) else { return Ok(()) };
         let Some((desc, asset)) = desc.zip(self.content.effects.get(index)) else { return Ok(()) };
         if !desc.parameters.contains_key(&key) {
             // The settings were checked when the node was built.
@@ -38,12 +33,7 @@ impl Node {
             desc.parameters
                 .insert(key.clone(), default.map_err(|error| InvalidValue::at(path.clone(), error.problem))?);
         }
-        // A part of the value, such as `x`, lies within its variant.
-        let into_variant =
-            component.first().filter(|step| !matches!(step, PathStep::Index(_))).map(|_| PathStep::Index(0));
-        let entry = [PathStep::Field("parameters".into()), PathStep::Key(key)].into_iter().chain(into_variant);
-        let to_effect = &path.steps()[..path.steps().len() - within.len()];
-        *path = to_effect.iter().cloned().chain(entry).chain(component.iter().cloned()).collect();
+        *path = entry;
         Ok(())
     }
 }

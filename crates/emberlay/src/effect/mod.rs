@@ -49,6 +49,7 @@ pub use self::{
     footprint::Footprint,
     framing::Framing,
     painting::EffectStyle,
+    parameters::ParameterPath,
     placement::{Placement, World},
     player::EffectPlayer,
     pool::{

@@ -8,6 +8,39 @@ use super::{
     EffectAsset, EffectPlayer,
     surface::{Surfaces, have_same_surfaces},
 };
+use crate::describe::{FieldPath, PathStep};
+
+/// A track's path to one of an effect's parameters, or to a value of an emitter or a prop.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ParameterPath {
+    /// The key among the effect's [`ParameterValues`].
+    pub key: String,
+    /// The same path by way of that key, in a description whose effect has a map called `parameters`.
+    pub entry: FieldPath,
+}
+
+impl ParameterPath {
+    /// Reads the last `steps_in_effect` steps of a path, as in `parameters.heat` or `emitters[0].rate`.
+    pub fn find(path: &FieldPath, steps_in_effect: usize) -> Option<Self> {
+        let (to_effect, within) = path.steps().split_at(path.steps().len().checked_sub(steps_in_effect)?);
+        let (key, component) = match within {
+            [PathStep::Field(map), PathStep::Field(key) | PathStep::Key(key), component @ ..]
+                if map == "parameters" =>
+            {
+                (key.clone(), component)
+            }
+            [PathStep::Field(list), ..] if list == "emitters" || list == "props" => {
+                (FieldPath::from_iter(within.to_vec()).to_string(), &[][..])
+            }
+            _ => return None,
+        };
+        // A part of the value, such as `x`, lies within its variant.
+        let into_variant =
+            component.first().filter(|step| !matches!(step, PathStep::Index(_))).map(|_| PathStep::Index(0));
+        let entry = [PathStep::Field("parameters".into()), PathStep::Key(key.clone())].into_iter().chain(into_variant);
+        Some(Self { key, entry: to_effect.iter().cloned().chain(entry).chain(component.iter().cloned()).collect() })
+    }
+}
 
 /// The materials of a player whose parameters have changed the asset's.
 #[derive(Debug)]
