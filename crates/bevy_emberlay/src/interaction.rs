@@ -1,4 +1,4 @@
-//! Makes `Interaction` and `RelativeCursorPosition` follow masks and tilts.
+//! Makes `Interaction` and `RelativeCursorPosition` follow masks, tilts and scenes.
 //!
 //! Bevy's focus system has no hook, so for as long as it runs, the nodes that a mask hides at the cursor contain no point,
 //! and a tilted node lies so that the point which is seen at the cursor is under it.
@@ -11,9 +11,8 @@ use bevy::{
     ui::{ComputedStackIndex, ResolvedBorderRadius, UiSystems},
     window::PrimaryWindow,
 };
-use emberlay::DrawList;
 
-use crate::{EmberlaySystems, tree::Tree};
+use crate::{EmberlaySystems, hits::Hits};
 
 /// Every comparison with NaN fails, and so does `ComputedNode::contains_point`. Unlike an empty or an invisible node,
 /// such a node stays pressed while the button is held.
@@ -27,8 +26,7 @@ pub(crate) struct Masked {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let has_masks = |tree: Res<Tree>| !tree.covers.is_empty();
-    let hide = hide_masked.run_if(has_masks).after(InputSystems).before(UiSystems::Focus);
+    let hide = hide_masked.after(InputSystems).before(UiSystems::Focus);
     app.init_resource::<Masked>()
         .add_systems(PreUpdate, (hide, restore_masked.after(UiSystems::Focus)).in_set(EmberlaySystems::Picking));
 }
@@ -36,7 +34,6 @@ pub(crate) fn plugin(app: &mut App) {
 type Hideable<'a> =
     (Entity, &'a mut ComputedNode, &'a mut UiGlobalTransform, &'a ComputedStackIndex, &'a ComputedUiTargetCamera);
 
-#[expect(clippy::too_many_arguments, reason = "it is a system")]
 fn hide_masked(
     mut masked: ResMut<Masked>,
     mut nodes: Query<Hideable>,
@@ -44,9 +41,12 @@ fn hide_masked(
     windows: Query<&Window>,
     primary: Query<Entity, With<PrimaryWindow>>,
     touches: Res<Touches>,
-    tree: Res<Tree>,
-    mut scratch: Local<DrawList>,
+    mut hits: Hits,
 ) {
+    if !hits.differ_from_bevys() {
+        return;
+    }
+    let tree = Res::clone(&hits.tree);
     let has_tilt = tree.covers.looks.has_tilt();
     for (camera, view, target) in &cameras {
         let Some(NormalizedRenderTarget::Window(window)) = target.normalize(primary.iter().next()) else { continue };
@@ -60,7 +60,7 @@ fn hide_masked(
             if node_camera.get() != Some(camera) || !(is_tilted || node.contains_point(*transform, point)) {
                 continue;
             }
-            match tree.point_on(stack_index.0, point, &mut scratch) {
+            match hits.point_on(entity, stack_index.0, point) {
                 Some(flat) if is_tilted => {
                     let moved = Affine2::from_translation(point - flat) * transform.affine();
                     masked.moved.push((entity, std::mem::replace(transform.bypass_change_detection(), moved.into())));

@@ -1,7 +1,7 @@
-//! Particles, lines, 3D models, masks and looks that behave like widgets in `bevy_ui`.
+//! Particles, lines, 3D models, masks, looks, timelines and whole scenes that behave like widgets in `bevy_ui`.
 //!
-//! Add [`EmberlayPlugin`], and then one component to any UI node: [`UiEffect`], [`UiLine`], [`UiModel`], [`UiMask`] or
-//! [`UiLook`]. They are stacked, scrolled, clipped, transformed, scaled and hidden as the node is.
+//! Add [`EmberlayPlugin`], and then one component to any UI node: [`UiEffect`], [`UiLine`], [`UiModel`], [`UiMask`],
+//! [`UiLook`], [`UiMotion`] or `UiScene`. They are stacked, scrolled, clipped, transformed, scaled and hidden as the node is.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -21,7 +21,9 @@
 //!
 //! # Cargo features
 //!
-//! - `picking`, on by default: Bevy's picking events follow masks and tilts.
+//! - `picking`, on by default: Bevy's picking events follow masks, tilts and scenes.
+//! - `scene`, on by default: `UiScene`, which shows a `.scene.ron` file.
+//! - `text`, on by default: text in scenes.
 //! - `unity`: `.prefab` and `.unitypackage` files load as effects.
 //! - `fbx`, `psd`: those formats load as models and textures.
 
@@ -31,24 +33,38 @@ mod assets;
 mod color;
 mod diagnostics;
 mod effect;
+mod hits;
 mod interaction;
 mod line;
 mod look;
 mod mask;
 mod model;
+mod motion;
 mod paint;
 #[cfg(feature = "picking")]
 mod picking;
 mod render;
 mod room;
+#[cfg(feature = "scene")]
+mod scene;
 pub mod templates;
+mod timeline_events;
 mod tree;
 
 use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
 pub use emberlay;
+#[cfg(feature = "scene")]
+pub use emberlay_scene;
 
+#[cfg(all(feature = "scene", feature = "picking"))]
+pub use crate::scene::{SceneClicked, SceneHovered};
+#[cfg(feature = "scene")]
 pub use crate::{
-    assets::{UiEffectAsset, UiModelAsset, UiResources},
+    assets::UiSceneAsset,
+    scene::{SceneEffectEvent, UiScene, UiScenePlayer},
+};
+pub use crate::{
+    assets::{UiEffectAsset, UiModelAsset, UiMotionAsset, UiResources},
     color::ToEmberlay,
     diagnostics::EmberlayDiagnosticsPlugin,
     effect::{Clock, EffectFinished, EmitFrom, ParticleArrived, UiEffect, UiEffectPlayer, UiEffectPool, WhenFinished},
@@ -56,6 +72,8 @@ pub use crate::{
     look::{LookStyle, UiLook},
     mask::{MaskForm, UiMask, UiMaskShape, WipeStyle},
     model::{AnimationEnded, ModelSource, UiModel},
+    motion::{UiMotion, UiMotionPlayer},
+    timeline_events::{MarkerReached, TimelineEnded, TimelineStarted},
 };
 
 /// What most programs need.
@@ -66,36 +84,47 @@ pub mod prelude {
         line::{Cap, Join, PathKind},
         look,
         model::{Bone, ModelFraming},
+        motion,
     };
+    #[cfg(feature = "scene")]
+    pub use emberlay_scene::ScenePreset;
 
     pub use crate::{
         AnimationEnded, Clock, EffectFinished, EmberlayDiagnosticsPlugin, EmberlayPlugin, EmberlaySystems, EmitFrom,
-        ParticleArrived, ToEmberlay, UiEffect, UiEffectAsset, UiEffectPlayer, UiEffectPool, UiLine, UiLook, UiMask,
-        UiMaskShape, UiModel, UiModelAsset, UiResources, WhenFinished,
+        MarkerReached, ParticleArrived, TimelineEnded, TimelineStarted, ToEmberlay, UiEffect, UiEffectAsset,
+        UiEffectPlayer, UiEffectPool, UiLine, UiLook, UiMask, UiMaskShape, UiModel, UiModelAsset, UiMotion,
+        UiMotionAsset, UiMotionPlayer, UiResources, WhenFinished,
     };
+    #[cfg(all(feature = "scene", feature = "picking"))]
+    pub use crate::{SceneClicked, SceneHovered};
+    #[cfg(feature = "scene")]
+    pub use crate::{SceneEffectEvent, UiScene, UiSceneAsset, UiScenePlayer};
 }
 
-/// Draws [`UiEffect`]s, [`UiLine`]s and [`UiModel`]s, and applies [`UiMask`]s and [`UiLook`]s.
+/// Draws [`UiEffect`]s, [`UiLine`]s, [`UiModel`]s and scenes, and applies [`UiMask`]s, [`UiLook`]s and [`UiMotion`]s.
 ///
 /// Add it after `DefaultPlugins`.
 #[derive(Debug, Default)]
 pub struct EmberlayPlugin;
 
-/// The plugin's systems. All but [`Picking`](Self::Picking) run in `PostUpdate` after Bevy's layout, in this order.
+/// The plugin's systems. From [`Assets`](Self::Assets) to [`Events`](Self::Events) they run in `PostUpdate` after Bevy's
+/// layout, in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EmberlaySystems {
+    /// In `PostUpdate` before Bevy's layout: moves [`UiMotion`]s on, and lays their poses over their entities.
+    Motion,
     /// Takes up assets that have loaded or changed. A change to a component before this shows in the same frame.
     Assets,
     /// Places masks, looks, lines and models.
     Layout,
-    /// Moves effects on, on the compute task pool.
+    /// Moves effects and scenes on, on the compute task pool.
     Simulate,
     /// Records what the renderer draws.
     Paint,
-    /// Triggers [`ParticleArrived`], [`EffectFinished`] and [`AnimationEnded`], and despawns what has finished.
+    /// Triggers the events of effects, models, timelines and scenes, and despawns what has finished.
     Events,
-    /// In `PreUpdate`: makes `Interaction` and picking follow masks and tilts.
+    /// In `PreUpdate`: makes `Interaction` and picking follow masks, tilts and scenes.
     Picking,
 }
 
@@ -124,6 +153,7 @@ impl Plugin for EmberlayPlugin {
                     (
                         mask::prepare_masks,
                         look::prepare_looks,
+                        motion::prepare_looks,
                         tree::update_tree,
                         tree::lift_clips,
                         line::update_lines,
@@ -138,7 +168,9 @@ impl Plugin for EmberlayPlugin {
                 ),
             )
             .add_systems(PostUpdate, room::give_widgets_room.in_set(UiSystems::Prepare))
-            .add_plugins((assets::plugin, interaction::plugin, render::plugin));
+            .add_plugins((assets::plugin, interaction::plugin, motion::plugin, render::plugin));
+        #[cfg(feature = "scene")]
+        app.add_plugins(scene::plugin);
         #[cfg(feature = "picking")]
         app.add_plugins(picking::plugin);
     }

@@ -77,6 +77,8 @@ pub struct AnimationEnded {
     pub entity: Entity,
     /// The clip's name.
     pub animation: String,
+    /// For a model in a `UiScene`, which is then the entity: the name of the scene's node. Otherwise it is empty.
+    pub node: String,
 }
 
 /// What a [`UiModel`] shows.
@@ -308,7 +310,7 @@ pub(crate) fn update_models(
 pub(crate) fn report_model_events(models: Query<(Entity, &ModelState), With<UiModel>>, mut commands: Commands) {
     for (entity, state) in &models {
         if let Some(animation) = state.instance.as_ref().and_then(ModelInstance::ended_animation) {
-            commands.trigger(AnimationEnded { entity, animation: animation.into() });
+            commands.trigger(AnimationEnded { entity, animation: animation.into(), node: String::new() });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Paints each camera's effects, lines and models into a draw list, with one segment for each node.
+//! Paints each camera's effects, lines, models and scenes into a draw list, with one segment for each node.
 //!
 //! Masks, looks and order are left to the render world, which knows what Bevy draws between the segments, and replays them.
 
@@ -40,11 +40,16 @@ pub(crate) struct Content {
     node: NodeBox,
     line: Option<(&'static UiLine, &'static mut ComputedUiLine)>,
     model: Option<(&'static UiModel, &'static mut ModelState)>,
+    #[cfg(feature = "scene")]
+    scene: Option<(&'static crate::UiScene, &'static mut crate::UiScenePlayer)>,
     effect: Option<&'static UiEffectPlayer>,
     on_parent: Option<(&'static UiEffect, &'static ChildOf)>,
 }
 
-type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>)>;
+#[cfg(feature = "scene")]
+pub(crate) type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>, With<crate::UiScene>)>;
+#[cfg(not(feature = "scene"))]
+pub(crate) type HasContent = Or<(With<UiEffect>, With<UiLine>, With<UiModel>)>;
 
 /// A node to paint. They sort by camera, and then as they are stacked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +76,8 @@ pub(crate) fn paint(
         let in_tree = tree.node(stack_index);
         let is_effect_in_view = content.effect.is_some_and(|player| player.in_view);
         let may_show = is_effect_in_view || content.line.is_some() || content.model.is_some();
+        #[cfg(feature = "scene")]
+        let may_show = may_show || content.scene.is_some();
         let camera = content.node.camera.get().filter(|_| may_show && in_tree.shown && !in_tree.clip.is_empty())?;
         Some(PaintOrder { camera, stack_index, entity: content.entity })
     }));
@@ -93,6 +100,7 @@ pub(crate) fn paint(
         let Picture { list, segments } = by_camera.entry(camera).or_default();
         let mut painter = Painter::new(list, viewport.with_time(times.game));
         painter.set_target_from_local(Affine2::IDENTITY);
+        painter.defer_backdrops();
         for node in nodes {
             segments.push((painter.split(), node.stack_index));
             painter.scoped(|painter| {
@@ -129,6 +137,10 @@ fn share_depth_of_parent(painter: &mut Painter, contents: &mut Query<Content, Ha
 
 fn paint_node(painter: &mut Painter, content: ContentItem, pool: &mut EffectPool) {
     let ContentItem { node, line, model, effect, .. } = content;
+    #[cfg(feature = "scene")]
+    if let Some((_, mut scene)) = content.scene {
+        scene.bypass_change_detection().paint(painter);
+    }
     if let Some((_, mut line)) = line
         && let Some(line) = line.bypass_change_detection().get_mut()
     {

@@ -1,7 +1,8 @@
-//! Makes Bevy's picking events follow masks and tilts.
+//! Makes Bevy's picking events follow masks, tilts and scenes.
 //!
-//! Bevy's backend stops at the first node that blocks. Where a mask hides that node, the search goes on beneath it.
-//! A tilted node is not where the backend looks for it, so while there is one, the whole search is ours.
+//! Bevy's backend stops at the first node that blocks. Where a mask hides that node, or its scene draws nothing, the
+//! search goes on beneath it. A tilted node is not where the backend looks for it, so while there is one, the whole
+//! search is ours.
 
 use bevy::{
     camera::RenderTarget,
@@ -16,10 +17,10 @@ use bevy::{
     ui::{UiStack, clip_check_recursive, picking_backend::ui_picking},
     window::PrimaryWindow,
 };
-use emberlay::DrawList;
 
 use crate::{
     EmberlaySystems,
+    hits::Hits,
     tree::{NodeBox, Tree},
 };
 
@@ -58,6 +59,7 @@ type PickedNode = (
 #[derive(SystemParam)]
 struct Nodes<'w, 's> {
     tree: Res<'w, Tree>,
+    hits: Hits<'w, 's>,
     stack: Res<'w, UiStack>,
     settings: Res<'w, UiPickingSettings>,
     nodes: Query<'w, 's, PickedNode>,
@@ -65,7 +67,6 @@ struct Nodes<'w, 's> {
     parents: Query<'w, 's, &'static ChildOf, Without<OverrideClip>>,
     spans: Query<'w, 's, &'static ChildOf, With<TextSpan>>,
     pickables: Query<'w, 's, (), With<Pickable>>,
-    scratch: Local<'s, DrawList>,
 }
 
 impl Nodes<'_, '_> {
@@ -78,7 +79,8 @@ impl Nodes<'_, '_> {
     }
 
     fn is_uncovered(&mut self, stack_index: u32, point: Vec2) -> bool {
-        self.tree.point_on(stack_index, point, &mut self.scratch).is_some()
+        let entity = self.stack.uinodes.get(stack_index as usize);
+        entity.is_none_or(|&entity| self.hits.point_on(entity, stack_index, point).is_some())
     }
 
     /// What Bevy would pick on this node, where on the node, and whether it blocks those beneath.
@@ -90,7 +92,7 @@ impl Nodes<'_, '_> {
         let may_be_there = node.camera.get() == Some(camera)
             && in_tree.shown
             && (is_tilted || node.computed.contains_point(transform, pointer));
-        let point = may_be_there.then(|| self.tree.point_on(stack_index, pointer, &mut self.scratch))??;
+        let point = may_be_there.then(|| self.hits.point_on(entity, stack_index, pointer))??;
         let is_there = if is_tilted {
             node.computed.contains_point(transform, point) && in_tree.clip.contains(point)
         } else {

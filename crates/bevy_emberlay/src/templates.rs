@@ -18,8 +18,11 @@ use emberlay::{
 
 use crate::{
     Clock, EmitFrom, LineStyle, MaskForm, ModelSource, UiEffect, UiEffectAsset, UiLine, UiLook, UiMask, UiMaskShape,
-    UiModel, UiModelAsset, UiResources, WhenFinished,
+    UiModel, UiModelAsset, UiMotion, UiMotionAsset, UiResources, WhenFinished,
+    motion::{MotionCall, preset_constructors},
 };
+#[cfg(feature = "scene")]
+use crate::{UiScene, UiSceneAsset, scene::SceneCall};
 
 /// A field of a template, which stands for a component's field of the type `T`.
 trait Field<T> {
@@ -153,6 +156,50 @@ impl UiEffectTemplate {
     pub fn preset(preset: Preset) -> Self {
         UiEffect::preset(preset).into()
     }
+}
+
+#[cfg(feature = "scene")]
+template!(UiSceneTemplate for UiScene {
+    pub asset: AssetTemplate<UiSceneAsset>,
+    pub speed: f32,
+    pub clock: Clock,
+    pub affects_picking: bool,
+    calls: Vec<SceneCall>,
+});
+
+#[cfg(feature = "scene")]
+impl UiSceneTemplate {
+    /// See [`UiScene::new`].
+    pub fn new(asset: impl Into<AssetTemplate<UiSceneAsset>>) -> Self {
+        Self { asset: asset.into(), ..default() }
+    }
+
+    /// See [`UiScene::preset`].
+    pub fn preset(preset: emberlay_scene::ScenePreset) -> Self {
+        UiScene::preset(preset).into()
+    }
+}
+
+template!(UiMotionTemplate for UiMotion {
+    pub asset: AssetTemplate<UiMotionAsset>,
+    pub speed: f32,
+    pub clock: Clock,
+    pub when_finished: WhenFinished,
+    calls: Vec<MotionCall>,
+});
+
+impl UiMotionTemplate {
+    /// See [`UiMotion::new`].
+    pub fn new(asset: impl Into<AssetTemplate<UiMotionAsset>>) -> Self {
+        Self { asset: asset.into(), ..default() }
+    }
+
+    /// See [`UiMotion::preset`].
+    pub fn preset(preset: emberlay::motion::Preset) -> Self {
+        UiMotion::preset(preset).into()
+    }
+
+    preset_constructors!();
 }
 
 template!(UiLineTemplate for UiLine {

@@ -14,6 +14,7 @@ use crate::{
     UiLook, UiMask,
     look::{LookId, LookPart, PreparedLook},
     mask::{Cover, Covers, Followed, NodeCover, PlacedMask, PreparedMask, ShapesId, Shown, Sources},
+    motion::Overlays,
 };
 
 /// A node's box and its place. Its own coordinates are logical pixels from its top left.
@@ -34,6 +35,14 @@ impl NodeBoxItem<'_, '_> {
 
     pub fn rect(&self) -> emberlay::Rect {
         emberlay::Rect::from_size(self.computed.size / self.scale())
+    }
+
+    /// What the border and the padding leave of the box.
+    #[cfg(feature = "scene")]
+    pub fn content_rect(&self) -> emberlay::Rect {
+        let Rect { min, max } = self.computed.content_box();
+        let [min, max] = [min, max.max(min)].map(|corner| (corner + self.computed.size / 2.0) / self.scale());
+        emberlay::Rect::new(min, max)
     }
 
     pub fn shape(&self) -> RoundedRect {
@@ -169,6 +178,8 @@ pub(crate) struct Joint {
     parent: Option<u32>,
     has_mask: bool,
     has_look: bool,
+    /// Whether a motion gives it an opacity or a look.
+    is_posed: bool,
     overrides_clip: bool,
     leaves_stack: bool,
 }
@@ -191,7 +202,8 @@ struct Listed {
 pub(crate) struct Hierarchy<'w, 's> {
     nodes: Query<'w, 's, Listed>,
     masks: Query<'w, 's, (NodeBox, &'static UiMask, &'static PreparedMask)>,
-    looks: Query<'w, 's, (NodeBox, &'static PreparedLook)>,
+    looks: Query<'w, 's, &'static PreparedLook>,
+    overlays: Res<'w, Overlays>,
     stack_indices: Query<'w, 's, &'static ComputedStackIndex>,
     children: UiChildren<'w, 's>,
     stack: Res<'w, UiStack>,
@@ -236,13 +248,14 @@ impl<'s> Hierarchy<'_, 's> {
             parent,
             has_mask,
             has_look,
+            is_posed: self.overlays.cover(entity).is_some(),
             overrides_clip,
             leaves_stack,
         })
     }
 }
 
-type Ours = Or<(With<crate::UiEffect>, With<crate::UiLine>, With<crate::UiModel>, With<UiMask>, With<UiLook>)>;
+type Ours = Or<(crate::paint::HasContent, With<UiMask>, With<UiLook>)>;
 
 /// Reads the nodes in the order in which they are stored, which is several times as fast as walking the hierarchy.
 pub(crate) fn update_tree(
@@ -262,7 +275,7 @@ pub(crate) fn update_tree(
     let following = hierarchy.masks.iter().filter(|(_, _, prepared)| prepared.follows_nodes);
     let shapes = following.flat_map(|(_, mask, _)| &mask.shapes);
     tree.sources.find(shapes, |entity| Some(hierarchy.nodes.get(entity).ok()?.place));
-    if ours.is_empty() {
+    if ours.is_empty() && !hierarchy.overlays.has_covers() {
         return;
     }
     let count = hierarchy.stack.uinodes.len();
@@ -364,7 +377,7 @@ impl Tree {
         }
         node.cover = outer;
         node.cover_if_rounded = outer;
-        if joint.has_mask || joint.has_look {
+        if joint.has_mask || joint.has_look || joint.is_posed {
             self.add_own_covers(index, joint, hierarchy, followers);
         }
     }
@@ -381,35 +394,36 @@ impl Tree {
         let entity = hierarchy.stack.uinodes[index as usize];
         let TreeNode { cover: outer, look: outer_look, overflow_clip, shown, .. } = self.nodes[index as usize];
         let masked = joint.has_mask.then(|| hierarchy.masks.get(entity).ok()).flatten();
-        let with_look = joint.has_look.then(|| hierarchy.looks.get(entity).ok()).flatten();
-        let [backdrop, look] = [LookPart::Backdrop, LookPart::Subtree].map(|part| {
-            let (place, prepared) = with_look.as_ref()?;
-            prepared.place(part, place, outer_look, overflow_clip, &self.covers.looks)
-        });
+        let Ok(ListedItem { place, .. }) = hierarchy.nodes.get(entity) else { return };
+        let posed = hierarchy.overlays.cover(entity);
+        let own_look = || joint.has_look.then(|| hierarchy.looks.get(entity).ok()).flatten();
+        let prepared_look = posed.and_then(|posed| posed.look()).or_else(own_look);
+        let [backdrop, look] = [LookPart::Backdrop, LookPart::Subtree]
+            .map(|part| prepared_look?.place(part, &place, outer_look, overflow_clip, &self.covers.looks));
+        let opacity = masked.as_ref().map_or(1.0, |(_, mask, _)| mask.opacity)
+            * posed.and_then(|posed| posed.opacity).unwrap_or(1.0);
+        let is_opaque = opacity >= 1.0;
 
-        let mut own = NodeCover { look, ..default() };
+        let mut own = NodeCover { look, opacity: (!is_opaque).then_some(opacity), ..default() };
         let mut corners = NodeCover::default();
         if let Some((place, mask, prepared)) = &masked {
             let shapes = self.covers.add_shapes(mask, prepared.place(mask, place, |other| hierarchy.followed(other)));
             followers.extend(prepared.follows_nodes.then_some(Follower { entity, shapes, mask: None }));
-            let is_opaque = mask.opacity >= 1.0;
             // The node's rounded box is its clip, which acts before its filters.
             if prepared.is_own_box && (own.look.is_some() || (is_opaque && !mask.isolate)) {
                 corners.shapes = Some(shapes);
             } else {
                 own.shapes = Some(shapes);
             }
-            own.opacity = (!is_opaque).then_some(mask.opacity);
             own.isolates = mask.isolate;
         }
-        let camera = masked.as_ref().map(|(place, ..)| place).or(with_look.as_ref().map(|(place, _)| place));
-        let camera = camera.and_then(|place| place.camera.get()).filter(|_| shown);
+        let camera = place.camera.get().filter(|_| shown);
         if let Some(camera) = camera.filter(|_| backdrop.is_some()) {
             let cover = self.covers.add(outer, NodeCover { look: backdrop, isolates: false, ..own });
             self.backdrops.push(Backdrop { cover, camera, stack_index: index });
         }
         if let Some((camera, (place, mask, prepared))) = camera.zip(masked.filter(|(_, mask, _)| mask.show)) {
-            let unmasked = NodeCover { opacity: Some(mask.opacity), look: own.look.clone(), ..default() };
+            let unmasked = NodeCover { opacity: Some(opacity), look: own.look.clone(), ..default() };
             let clip = overflow_clip.filter(|_| own.look.is_none()).unwrap_or(emberlay::Rect::EVERYTHING);
             let cover = self.covers.add(outer, unmasked);
             let pictures = prepared.pictures(mask, &place, |other| Some(hierarchy.followed(other)?.node));

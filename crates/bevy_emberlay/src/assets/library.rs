@@ -87,6 +87,8 @@ pub(crate) struct Library<'w> {
     /// An app with no renderer has none.
     shaders: Option<Res<'w, Assets<bevy::shader::Shader>>>,
     pub models: Res<'w, Assets<UiModelAsset>>,
+    #[cfg(feature = "scene")]
+    scenes: Res<'w, Assets<super::UiSceneAsset>>,
 }
 
 impl Library<'_> {
@@ -171,6 +173,8 @@ impl Library<'_> {
             _ => None,
         });
         let of_files = of_effects.chain(self.models.iter().map(|(_, model)| &model.gpu_images)).flatten();
+        #[cfg(feature = "scene")]
+        let of_files = of_files.chain(self.scenes.iter().flat_map(|(_, scene)| scene.gpu_images()));
         named.chain(of_files.map(|(host, image)| (*host, image.id())))
     }
 

@@ -118,7 +118,7 @@ pub(super) async fn run_to_end<T>(
     }
 }
 
-/// Supplies the files that an effect or a model names, and has Bevy decode the images that only Bevy can.
+/// Supplies the files that an effect, a model or a scene names, and has Bevy decode the images that only Bevy can.
 struct NamedFiles<'a, 'b> {
     own: &'a AssetPath<'a>,
     context: &'a mut LoadContext<'b>,
@@ -139,7 +139,7 @@ impl Supplier for NamedFiles<'_, '_> {
     }
 }
 
-async fn load<T>(
+pub(super) async fn load<T>(
     own: &AssetPath<'_>,
     bytes: Vec<u8>,
     context: &mut LoadContext<'_>,

@@ -1,10 +1,13 @@
-//! Effects and models as Bevy assets, and Bevy's images and meshes as ours.
+//! Effects, models, motions and scenes as Bevy assets, and Bevy's images and meshes as ours.
 
 mod convert;
 mod library;
 mod load;
+mod motion;
 mod named;
 mod processed;
+#[cfg(feature = "scene")]
+mod scene;
 #[cfg(feature = "unity")]
 mod unity;
 
@@ -18,7 +21,10 @@ use emberlay::{
 
 pub(crate) use self::convert::{DefaultSampler, Sampling, host_image, host_name};
 pub(crate) use self::library::{Library, Lookup, Revision};
+pub use self::motion::UiMotionAsset;
 pub(crate) use self::named::NamedFiles;
+#[cfg(feature = "scene")]
+pub use self::scene::UiSceneAsset;
 
 pub(crate) fn plugin(app: &mut App) {
     let extensions = processed::extensions_to_claim(app.world().resource());
@@ -27,11 +33,14 @@ pub(crate) fn plugin(app: &mut App) {
         .register_asset_loader(load::EffectLoader)
         .register_asset_loader(load::ModelLoader { extensions });
     processed::plugin(app);
+    motion::plugin(app);
+    #[cfg(feature = "scene")]
+    scene::plugin(app);
     #[cfg(feature = "unity")]
     unity::plugin(app);
     let mut effects = app.world_mut().resource_mut::<Assets<UiEffectAsset>>();
     for &preset in Preset::ALL {
-        let inserted = effects.insert(&preset_handle(preset), UiEffectAsset(EffectOrigin::Preset(preset)));
+        let inserted = effects.insert(&named_handle(preset.name()), UiEffectAsset(EffectOrigin::Preset(preset)));
         inserted.expect("a UUID has no generation that could be stale");
     }
     library::plugin(app);
@@ -83,10 +92,10 @@ impl From<EffectAsset> for UiEffectAsset {
     }
 }
 
-/// The same in every run, so that a saved scene finds its preset again.
-pub(crate) fn preset_handle(preset: Preset) -> Handle<UiEffectAsset> {
+/// A preset's handle, which is the same in every run, so that a saved entity finds its preset again.
+pub(crate) fn named_handle<A: Asset>(preset: &str) -> Handle<A> {
     const NAMESPACE: u128 = 0x6b1f_42c7_9d3e_4a58_b0e4_71c2_5f8a_d963;
-    let id = preset.name().bytes().fold(NAMESPACE, |id, byte| id.rotate_left(8) ^ u128::from(byte));
+    let id = preset.bytes().fold(NAMESPACE, |id, byte| id.rotate_left(8) ^ u128::from(byte));
     Uuid::from_u128(id).into()
 }
 

@@ -11,8 +11,8 @@ use emberlay::{
 };
 
 pub use self::player::{UiEffectPlayer, UiEffectPool};
-pub(crate) use self::systems::{Clocks, bind_effects, place_effects, report_events, update_effects};
-use crate::{UiEffectAsset, assets::preset_handle, room::out_of_flow_node};
+pub(crate) use self::systems::{Clocks, bind_effects, entity_of, key_of, place_effects, report_events, update_effects};
+use crate::{UiEffectAsset, assets::named_handle, room::out_of_flow_node};
 
 /// Plays a particle effect around the centre of a node, in the node's place in the stack, and not cut to the node.
 ///
@@ -96,7 +96,7 @@ pub struct UiEffect {
     pub(crate) payload: Option<Payload>,
 }
 
-/// The time that an effect or a model goes by.
+/// The time that an effect, a model, a look, a motion or a scene goes by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Default, Clone, PartialEq)]
 #[non_exhaustive]
@@ -124,15 +124,15 @@ pub enum EmitFrom {
     Line,
 }
 
-/// What happens to an entity whose effect has finished.
+/// What happens to an entity whose effect or motion has finished.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Default, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum WhenFinished {
-    /// Nothing. The effect costs nothing until it plays again.
+    /// Nothing. The component costs nothing until it plays again.
     #[default]
     Keep,
-    /// The entity loses its [`UiEffect`].
+    /// The entity loses its [`UiEffect`] or its [`UiMotion`](crate::UiMotion).
     Remove,
     /// The entity is despawned, with its children.
     Despawn,
@@ -197,7 +197,7 @@ impl UiEffect {
 
     /// Plays a ready effect, which needs no file.
     pub fn preset(preset: Preset) -> Self {
-        Self::new(preset_handle(preset))
+        Self::new(named_handle(preset.name()))
     }
 
     /// Sets [`color`](Self::color).

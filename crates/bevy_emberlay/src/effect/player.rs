@@ -34,6 +34,9 @@ pub struct UiEffectPlayer {
     pub(super) binding: Option<Binding>,
     #[reflect(ignore)]
     pub(super) commands: Vec<EffectCommand>,
+    /// A timeline's commands, each with its time in this frame, in the game's seconds.
+    #[reflect(ignore)]
+    pub(crate) cues: Vec<(f32, EffectCommand)>,
     #[reflect(ignore)]
     pub(super) insertion: Option<Insertion>,
     /// Whether any of the effect may show in this frame.

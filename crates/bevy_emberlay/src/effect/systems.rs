@@ -45,11 +45,11 @@ impl Clocks<'_> {
     }
 }
 
-pub(super) fn key_of(node: Entity) -> NodeKey {
+pub(crate) fn key_of(node: Entity) -> NodeKey {
     NodeKey(node.to_bits())
 }
 
-fn entity_of(key: NodeKey) -> Entity {
+pub(crate) fn entity_of(key: NodeKey) -> Entity {
     Entity::from_bits(key.0)
 }
 
@@ -95,6 +95,7 @@ pub(crate) fn bind_effects(
             pool.start(effect, insertion.payload);
         }
         player.commands.drain(..).for_each(|command| pool.command(effect, command));
+        player.cues.drain(..).for_each(|(seconds, command)| pool.command_after(effect, seconds, command));
     }
 }
 

@@ -1,6 +1,6 @@
 //! A [`UiLook`] with the images and shaders that its filters name, in a form that both worlds can hold.
 
-use std::{error::Error, sync::Arc};
+use std::{error::Error, fmt::Display, sync::Arc};
 
 use bevy::prelude::*;
 use emberlay::{AssetPath, Look, Resources, describe::Describe, list::Source, particles::AssetKind};
@@ -27,16 +27,20 @@ pub(crate) struct PreparedLook {
 
 pub(crate) fn prepare_looks(mut looks: Query<(NameOrEntity, Ref<UiLook>, &mut PreparedLook)>, mut library: Library) {
     for (name, look, prepared) in &mut looks {
-        let prepared = prepared.into_inner();
-        let report = |error: Box<dyn Error>| error!("a filter of {name} is left out: {error}");
-        if look.is_changed() {
-            prepared.take(&look, &library).unwrap_or_else(report);
-        }
-        prepared.take_resources(&mut library).unwrap_or_else(report);
+        prepared.into_inner().update(look.is_changed().then_some(&look), &name, &mut library);
     }
 }
 
 impl PreparedLook {
+    /// Follows the files that the look names, and the look itself if that has changed.
+    pub fn update(&mut self, changed: Option<&UiLook>, node: &dyn Display, library: &mut Library) {
+        let report = |error: Box<dyn Error>| error!("a filter of {node} is left out: {error}");
+        if let Some(look) = changed {
+            self.take(look, library).unwrap_or_else(report);
+        }
+        self.take_resources(library).unwrap_or_else(report);
+    }
+
     fn take(&mut self, source: &UiLook, library: &Library) -> Result<(), Box<dyn Error>> {
         self.look = Arc::new(Look::clone(source));
         self.clock = source.clock;

@@ -102,7 +102,7 @@ impl<'a, 'i> Composer<'a, 'i> {
                 stack.switch(covers, cover, &mut Purpose::Drawing { times, record }, painter);
                 match *kind {
                     MemberKind::Painted(Content::Item(_, item)) => self.items.paint(item, painter),
-                    MemberKind::Painted(Content::Segment(segment)) => painter.replay(segment),
+                    MemberKind::Painted(Content::Segment(segment, _)) => painter.replay(segment),
                     MemberKind::Painted(Content::Shown(shown)) => self.show(shown, painter),
                     MemberKind::Layered(layer) => self.foreign_layers[layer].paint(bounds, painter),
                     MemberKind::Group(group, ref inner) => painter.scoped(|painter| {

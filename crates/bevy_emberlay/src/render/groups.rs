@@ -114,12 +114,12 @@ impl<'a> Sorter<'a, '_, '_> {
             Content::Item(entry, _) if cover == Cover::NONE && !is_behind_backdrop => MemberKind::Direct(entry),
             Content::Foreign(entry) if !is_behind_backdrop && is_whole() => MemberKind::Direct(entry),
             Content::Foreign(entry) => MemberKind::Layered(self.groups.foreign_layers.add(entry, bounds)),
-            Content::Item(..) | Content::Segment(_) | Content::Shown(_) => MemberKind::Painted(content),
-            Content::Backdrop(source) => {
-                return Some(Member { kind: MemberKind::Painted(content), bounds: left.union(source), cover });
+            Content::Item(..) | Content::Segment(..) | Content::Shown(_) | Content::Backdrop(_) => {
+                MemberKind::Painted(content)
             }
         };
-        Some(Member { kind, bounds: left, cover })
+        let bounds = content.backdrop_source().map_or(left, |source| left.union(source));
+        Some(Member { kind, bounds, cover })
     }
 
     /// The pixels that a cover may leave of these, if any. The probe stays under the cover.

@@ -36,11 +36,22 @@ pub(super) enum Content<'a> {
     Item(usize, Item<'a>),
     /// One that only its own pipeline can draw.
     Foreign(usize),
-    /// A node's line, model and effect.
-    Segment(Segment),
+    /// A node's scene, line, model and effect, with the whole pixels that the scene's backdrops read.
+    Segment(Segment, Option<Rect>),
     Shown(&'a Shown),
     /// With the whole pixels that it reads.
     Backdrop(Rect),
+}
+
+impl Content<'_> {
+    /// The pixels behind it that it filters.
+    pub fn backdrop_source(self) -> Option<Rect> {
+        match self {
+            Self::Segment(_, source) => source,
+            Self::Backdrop(source) => Some(source),
+            Self::Item(..) | Self::Foreign(_) | Self::Shown(_) => None,
+        }
+    }
 }
 
 pub(super) struct Pieces<'a> {
@@ -91,7 +102,10 @@ impl<'a> Pieces<'a> {
             let (_, stack_index) = segments[segments.partition_point(|&(known, _)| known < segment)];
             let node = tree.node(stack_index);
             let bounds = node.look.map_or(bounds, |look| bounds.transform(tree.covers.looks[look].flat_from_own));
-            add(Content::Segment(segment), bounds, node.cover, stack_index as f32 + OUR_OFFSET);
+            // In a look, a backdrop sees that look's picture, whose bounds it must not widen.
+            let backdrops = list.deferred_backdrops().filter(|&(own, _)| own == segment && node.look.is_none());
+            let source = backdrops.map(|(_, source)| source.intersect(viewport)).reduce(Rect::union);
+            add(Content::Segment(segment, source), bounds, node.cover, stack_index as f32 + OUR_OFFSET);
         }
         for shown in tree.shown.iter().filter(|shown| shown.camera == camera) {
             add(Content::Shown(shown), shown.bounds, shown.cover, shown.stack_index as f32 + SHOWN_OFFSET);
@@ -104,7 +118,7 @@ impl<'a> Pieces<'a> {
             }
         }
         pieces.in_view.sort_by(|a, b| a.sort_key.total_cmp(&b.sort_key));
-        if !tree.backdrops.is_empty() {
+        if !tree.backdrops.is_empty() || list.deferred_backdrops().next().is_some() {
             pieces.find_what_backdrops_see();
         }
         pieces
@@ -115,7 +129,7 @@ impl<'a> Pieces<'a> {
         let mut sources = Vec::<Rect>::new();
         for piece in self.in_view.iter_mut().rev().filter(|piece| piece.cover.group.is_none()) {
             piece.is_behind_backdrop = sources.iter().any(|source| source.overlaps(piece.bounds));
-            if let Content::Backdrop(source) = piece.content {
+            if let Some(source) = piece.content.backdrop_source() {
                 sources.push(source);
                 self.reads_view = true;
             }

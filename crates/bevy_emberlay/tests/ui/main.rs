@@ -12,10 +12,13 @@ mod lines_and_models;
 mod look_costs;
 mod looks;
 mod masks;
+mod motions;
 mod passes;
 #[cfg(feature = "picking")]
 mod picking;
 mod processed;
 mod rewards;
+#[cfg(feature = "text")]
+mod scenes;
 mod stage;
 mod tilts;

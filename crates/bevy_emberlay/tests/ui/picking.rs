@@ -26,7 +26,7 @@ fn tutorial(stage: &mut Stage) -> [Entity; 3] {
 }
 
 /// What each of several fingers, all down at once, is over.
-fn touch<const N: usize>(stage: &mut Stage, places: [Vec2; N]) -> [Vec<Entity>; N] {
+pub fn touch<const N: usize>(stage: &mut Stage, places: [Vec2; N]) -> [Vec<Entity>; N] {
     let target = stage.get::<RenderTarget>(stage.camera).normalize(None).unwrap();
     let ids: [_; N] = std::array::from_fn(|index| PointerId::Touch(index as u64));
     let location = |position| PointerLocation::new(Location { target: target.clone(), position });

@@ -270,9 +270,17 @@ impl Stage {
     }
 
     pub fn read(&self, target: &Handle<Image>) -> Picture {
+        let images = self.sub_app(RenderApp).world().resource::<RenderAssets<GpuImage>>();
+        self.read_texture(&images.get(target).unwrap().texture)
+    }
+
+    pub fn gpu(&self) -> (&wgpu::Device, &wgpu::Queue) {
         let world = self.sub_app(RenderApp).world();
-        let (device, queue) = (world.resource::<RenderDevice>().wgpu_device(), world.resource::<RenderQueue>());
-        let texture = &world.resource::<RenderAssets<GpuImage>>().get(target).unwrap().texture;
+        (world.resource::<RenderDevice>().wgpu_device(), world.resource::<RenderQueue>())
+    }
+
+    pub fn read_texture(&self, texture: &wgpu::Texture) -> Picture {
+        let (device, queue) = self.gpu();
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         let side = texture.width();
         let size = (side * side * 4).into();
