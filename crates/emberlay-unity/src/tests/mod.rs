@@ -1,6 +1,8 @@
 //! Small projects, written out for each test and converted through the public API.
 
 #[cfg(feature = "screens")]
+mod animation;
+#[cfg(feature = "screens")]
 mod cameras;
 #[cfg(feature = "screens")]
 mod depth;
