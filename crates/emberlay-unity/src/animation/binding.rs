@@ -133,6 +133,23 @@ impl Animations {
         result
     }
 
+    /// Runs `visit` in a few poses of the first states, with all animators at the same share of a clip.
+    pub fn for_each_pose(&self, mut visit: impl FnMut()) {
+        /// Enough to see how far things go, and few enough to play an effect for each.
+        const STATES: usize = 4;
+        const STEPS: u8 = 8;
+        for state in 0..self.animators.iter().map(|animator| animator.curves.len()).max().unwrap_or(0).min(STATES) {
+            let curves = || self.animators.iter().filter_map(|animator| animator.curves.get(state)).flatten();
+            for share in
+                (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS)).filter(|_| curves().next().is_some())
+            {
+                curves().for_each(|bound| bound.field.now.set(Some(bound.curve().keys.at(share * bound.clip.length))));
+                visit();
+            }
+            curves().for_each(|bound| bound.field.now.set(None));
+        }
+    }
+
     /// Whether a clip turns or scales a game object.
     pub fn changes_pose(&self, object: NodeId) -> bool {
         self.neutral.iter().any(|neutral| neutral.object == object && neutral.value.is_some())

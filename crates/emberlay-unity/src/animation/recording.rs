@@ -276,11 +276,16 @@ impl Recorder<'_> {
         // An effect's parameter is set whole.
         let is_parameter =
             path.to_string().starts_with("effect.emitters") || path.to_string().starts_with("effect.props");
-        match driven.len() {
-            0 => Vec::new(),
-            count if count == whole.len() || count > 2 || is_parameter => vec![track(path.clone(), keys(&whole))],
-            _ => driven.iter().map(|&part| track(path.clone().join(shape.parts[part]), keys(&[part]))).collect(),
+        if driven.is_empty() {
+            return Vec::new();
         }
+        let together: Vec<_> = keys(&whole);
+        let apart: Vec<Vec<_>> = driven.iter().map(|&part| keys(&[part])).collect();
+        let are_alike = driven.len() >= whole.len().min(3) && apart.iter().all(|keys| keys.len() >= together.len());
+        if are_alike || whole.len() == 1 || is_parameter {
+            return vec![track(path.clone(), together)];
+        }
+        driven.iter().zip(apart).map(|(&part, keys)| track(path.clone().join(shape.parts[part]), keys)).collect()
     }
 }
 
