@@ -204,6 +204,10 @@ pub(super) fn own_color(node: &mut NodeDesc) -> Option<&mut Color> {
 
 /// Takes the graphic's own colour off, and keeps its alpha. The graphic is the last of uGUI's copies.
 fn whiten(drawing: &mut NodeDesc) {
+    if let Some(text) = &mut drawing.text {
+        text.gradient = None;
+        text.spans.iter_mut().for_each(|span| span.color = None);
+    }
     if let Some(graphic) = drawing.children.last_mut() {
         whiten(graphic);
     } else if let Some(color) = own_color(drawing) {
