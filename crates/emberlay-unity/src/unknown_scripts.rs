@@ -6,8 +6,8 @@ use crate::{
     source::{Field, Hierarchy, Project},
 };
 
-/// Fields that a script inherits from a class of Unity's, and what is lost with such a script. The first match counts.
-const TELLING_FIELDS: [(&[&str], &str); 10] = [
+/// Fields that a script has from Unity or a common package, and what is lost with such a script. The first match counts.
+const TELLING_FIELDS: [(&[&str], &str); 12] = [
     (&["m_text", "m_fontAsset"], "the text that it draws is left out"),
     (&["m_Text", "m_FontData"], "the text that it draws is left out"),
     (&["m_Material", "m_Color", "m_RaycastTarget"], "it is a graphic, and whatever it draws is left out"),
@@ -15,6 +15,8 @@ const TELLING_FIELDS: [(&[&str], &str); 10] = [
     (&["m_EffectColor", "m_EffectDistance"], "its outline or shadow is left out"),
     (&["m_ShowMaskGraphic"], "it is a mask, so its children show whole"),
     (&["skeletonDataAsset"], "the skeleton that it draws is left out"),
+    (&["m_PanelSettings", "sourceAsset"], "the UI Toolkit document that it shows is left out"),
+    (&["animationType", "easeType", "duration"], "its tween is not played"),
     (&["m_DefaultBlend", "m_UpdateMethod"], "it steers the camera, which stays where it was saved"),
     (&["sharedProfile", "weight"], "its post-processing is left out"),
     (&["m_LightType", "m_BlendStyleIndex"], "its light is left out"),

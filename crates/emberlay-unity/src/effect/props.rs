@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Components that draw something in Unity and nothing here.
-const NOT_DRAWN: [(&str, &str); 13] = [
+const NOT_DRAWN: [(&str, &str); 12] = [
     ("SkinnedMeshRenderer", "skinned meshes are not drawn"),
     ("Light", "lights have no effect"),
     ("Projector", "projectors have no effect"),
@@ -29,10 +29,9 @@ const NOT_DRAWN: [(&str, &str); 13] = [
     ("Terrain", "terrain is not drawn"),
     ("Halo", "halos are not drawn"),
     ("LensFlare", "lens flares are not drawn"),
-    ("Canvas", "an effect holds no widgets"),
 ];
 
-/// Reports what a game object draws that no effect can show.
+/// Reports what a game object draws that neither an effect nor a scene can show.
 pub(crate) fn report_not_drawn(object: &GameObject) {
     for (kind, loss) in NOT_DRAWN {
         object.enabled(kind).inspect(|component| component.dropped(loss));
@@ -42,6 +41,7 @@ pub(crate) fn report_not_drawn(object: &GameObject) {
 impl EffectBuilder<'_> {
     pub(super) fn props(&self, object: &GameObject) -> Vec<(Prop, SortKey)> {
         report_not_drawn(object);
+        object.enabled("Canvas").inspect(|canvas| canvas.dropped("an effect holds no widgets"));
         let pose = self.pose(object);
         let placed =
             Prop::new().name(object.name).position(pose.position()).orientation(pose.orientation()).scale(pose.scale());

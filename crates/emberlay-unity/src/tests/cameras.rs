@@ -159,3 +159,49 @@ fn a_clip_moves_a_part_of_the_world_in_the_cameras_view() {
     let conversion = Importer::new().convert(&DiskFiles, project.add("Main.unity", file_of(things))).unwrap();
     assert_boxes(&drawn(&conversion), &[(vec2(150.0, -50.0), Vec2::splat(50.0))]);
 }
+
+#[test]
+fn a_clip_scales_a_canvas_of_the_world_in_the_worlds_units() {
+    let project = TestProject::new();
+    let key = |time| format!("{{time: {time}, value: {{x: 0.02, y: 0.02, z: 0.02}}}}");
+    let curves = format!("m_Name: Grow, m_ScaleCurves: [{{path: '', curve: {{m_Curve: [{}, {}]}}}}]", key(0), key(9));
+    project.add("Grow.anim", HEADER.to_owned() + &document("AnimationClip", 7_400_000, &curves));
+    let clip = link("Grow.anim", 7_400_000);
+    for (sees, center, size) in
+        [(true, vec2(100.0, -50.0), vec2(400.0, 200.0)), (false, Vec2::ZERO, vec2(360.0, 200.0))]
+    {
+        let [canvas, board] = world_canvas("m_LocalScale: {x: 0.01, y: 0.01, z: 0.01}", [200, 100]);
+        let canvas =
+            canvas.with("Animation", &format!("m_Animation: {clip}, m_Animations: [{clip}], m_PlayAutomatically: 1"));
+        let things = [canvas, board].into_iter().chain(sees.then(|| camera("m_LocalPosition: {z: -5}", ORTHOGRAPHIC)));
+        let conversion = Importer::new().convert(&DiskFiles, project.add("Main.unity", file_of(things))).unwrap();
+        assert_boxes(&drawn(&conversion), &[(center, size)]);
+    }
+}
+
+#[test]
+fn what_cannot_be_drawn_in_a_canvas_has_a_note() {
+    let (_, conversion) =
+        TestProject::new().screen([Thing::new(20, "Hero", CANVAS, "").with("SkinnedMeshRenderer", "")]);
+    assert_noted(&conversion, Level::Dropped, "Hero", "skinned meshes");
+}
+
+#[test]
+fn a_mesh_covers_a_canvas_only_if_all_of_it_is_nearer() {
+    let [canvas, board] =
+        world_canvas("m_LocalPosition: {z: 2}, m_LocalScale: {x: 0.01, y: 0.01, z: 0.01}", [200, 100]);
+    let wall = square(30, "Wall", "m_LocalScale: {x: 6, y: 6, z: 6}", "");
+    let things = [camera("m_LocalPosition: {z: -5}", ORTHOGRAPHIC), canvas, board, wall, square(40, "Card", "", "")];
+    let centered = |side| (Vec2::ZERO, Vec2::splat(side));
+    assert_boxes(
+        &drawn(&converted(things)),
+        &[centered(600.0), (vec2(100.0, -50.0), vec2(200.0, 100.0)), centered(100.0)],
+    );
+}
+
+#[test]
+fn a_near_thing_keeps_its_size_among_far_ones() {
+    let far = [20, 30].map(|id| square(id, "Far", "m_LocalPosition: {z: 540}, m_LocalScale: {x: 9, y: 9, z: 9}", ""));
+    let things = far.into_iter().chain([camera("", PERSPECTIVE), square(40, "Near", "m_LocalPosition: {z: 5.4}", "")]);
+    assert_boxes(&drawn(&converted(things)), &[9.0, 9.0, 100.0].map(|side| (Vec2::ZERO, Vec2::splat(side))));
+}

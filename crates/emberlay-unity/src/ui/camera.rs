@@ -93,8 +93,11 @@ impl<'a> Camera<'a> {
         Self::on_screen(hierarchy).first().copied()
     }
 
-    /// Notes that clips would move the camera or change its view.
-    pub fn report_animation(&self) {
+    /// Notes what would change the camera's view of the world, and does not.
+    pub fn report(&self) {
+        if self.fields.rect("m_NormalizedViewPortRect", Vec2::ONE) != (Vec2::ZERO, Vec2::ONE) {
+            self.fields.get("m_NormalizedViewPortRect").dropped("the camera fills the screen");
+        }
         if self.fields.value.is_animated()
             || self.hierarchy.ancestry(self.object).any(|it| it.transform.value.is_animated())
         {
@@ -161,26 +164,30 @@ impl<'a> Camera<'a> {
         (view, degrees(roll))
     }
 
-    /// The pixels of a screen in one unit of a canvas in the world, along each of its axes.
-    fn canvas_scale(&self, canvas: &GameObject, screen: Vec2) -> Option<Vec2> {
-        let scale = self.hierarchy.ancestry(canvas.id).map(GameObject::scale).product::<Vec3>().truncate();
-        Some(scale * self.scale_at(self.place_of(canvas).z, screen)?)
-    }
-
     /// Puts the node of a canvas in the world, which lies in the middle of the screen, where the camera sees it.
-    pub fn place_canvas(&self, canvas: &GameObject, size: Vec2, screen: Vec2, node: &mut NodeDesc) {
+    ///
+    /// The node gets the rotation and scale of `frame`: the canvas, or its parent if a node below has the canvas's own.
+    pub fn place_canvas(
+        &self,
+        canvas: &GameObject,
+        frame: Option<NodeId>,
+        size: Vec2,
+        screen: Vec2,
+        node: &mut NodeDesc,
+    ) {
         let place = self.place_of(canvas);
-        let seen = self.scale_at(place.z, screen).zip(self.canvas_scale(canvas, screen));
-        let Some((pixels_per_unit, scale)) = seen else {
+        let Some(pixels_per_unit) = self.scale_at(place.z, screen) else {
             canvas.transform.dropped("it lies behind the camera");
             node.hidden = true;
             return;
         };
+        let above = || frame.into_iter().flat_map(|frame| self.hierarchy.ancestry(frame));
+        let scale = above().map(GameObject::scale).product::<Vec3>().truncate() * pixels_per_unit;
         let pivot = canvas.transform.vec2("m_Pivot", Vec2::splat(0.5));
         node.origin = Vec2::new(pivot.x, 1.0 - pivot.y);
         node.pos = (place.truncate() * Vec2::new(1.0, -1.0) * pixels_per_unit + (0.5 - node.origin) * size).map(tidy);
         node.scale = scale.map(tidy);
-        let rotation = self.hierarchy.ancestry(canvas.id).fold(Quat::IDENTITY, |below, above| above.rotation() * below);
+        let rotation = above().fold(Quat::IDENTITY, |below, above| above.rotation() * below);
         // A node's y and z run the other way, which reverses the turns about them.
         let (z, x, y) = (self.rotation.inverse() * rotation).normalize().to_euler(EulerRot::ZXY);
         node.rotation = degrees(-z);

@@ -237,6 +237,9 @@ impl<'a> Screen<'a> {
         if let Some(canvas) = canvas {
             canvas.dropped_if_set("m_PixelPerfect", "widgets are not moved to whole pixels");
         }
+        if mode == CanvasMode::Free && canvas.is_some() && top.transform.value.is_animated() {
+            return Ok(vec![self.moving_canvas(top, nodes, view, scale, screen)]);
+        }
         // Unity overwrites the saved transform of a canvas on the screen.
         if let Some(node) = nodes.last_mut() {
             node.rotation = 0.0;
@@ -247,10 +250,29 @@ impl<'a> Screen<'a> {
                 node.size = Default::default();
             }
             if let (CanvasMode::Free, FreeView::Seen(camera)) = (mode, view) {
-                camera.place_canvas(top, size, screen, node);
+                camera.place_canvas(top, Some(top.id), size, screen, node);
             }
         }
         Ok(nodes)
+    }
+
+    /// Holds the nodes of a canvas in the world that keep its own rotation and scale, since a clip changes those.
+    fn moving_canvas(
+        &self,
+        top: &GameObject,
+        nodes: Vec<NodeDesc>,
+        view: FreeView,
+        fit: f32,
+        screen: Vec2,
+    ) -> NodeDesc {
+        let own = top.scale().truncate();
+        let size = self.size(top.id) * own;
+        let mut holder = NodeDesc::new().anchor(Anchor::Center).size(size.abs().map(tidy)).children(nodes);
+        match view {
+            FreeView::Seen(camera) => camera.place_canvas(top, top.parent, size.abs(), screen, &mut holder),
+            FreeView::Flat(_) => holder.scale = own.map(|own| tidy(if own == 0.0 { fit } else { fit / own.abs() })),
+        }
+        holder
     }
 
     /// The canvas units that one unit of a sprite covers. Only the outermost canvas has a say.

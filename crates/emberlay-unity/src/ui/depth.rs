@@ -10,10 +10,10 @@ use emberlay::look::Tilt;
 use emberlay_scene::desc::NodeDesc;
 use glam::{Affine3A, Mat2, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::Screen;
+use super::{Screen, camera::Camera};
 use crate::{
     effect::tidy,
-    source::{Field, GameObject, NodeId},
+    source::{GameObject, NodeId},
 };
 
 const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
@@ -74,21 +74,16 @@ impl Screen<'_> {
 
     /// Where a canvas is seen from, in its own homogeneous coordinates. Without perspective that is infinitely far.
     fn eye(&self, top: &GameObject) -> Vec4 {
-        let has_perspective = |camera: &&Field| !camera.flag("orthographic", false);
+        let has_perspective = |camera: &Camera| !camera.is_orthographic();
         let in_front = || {
             let canvas = top.component("Canvas")?;
             match canvas.integer("m_RenderMode", 0) {
                 SCREEN_CAMERA => {
-                    let camera =
-                        self.object(self.target(canvas, "m_Camera")?).enabled("Camera").filter(has_perspective)?;
-                    let half_view = camera.number("field of view", 60.0).clamp(1.0, 179.0).to_radians() / 2.0;
-                    Some(Vec3::NEG_Z * self.size(top.id).y / 2.0 / half_view.tan())
+                    let camera = Camera::of(self.hierarchy, self.object(self.target(canvas, "m_Camera")?));
+                    Some(Vec3::NEG_Z * self.size(top.id).y / camera.filter(has_perspective)?.height_at(1.0))
                 }
                 WORLD_SPACE => {
-                    let mut shown = self.hierarchy.nodes.iter().filter(|object| object.enabled("Camera").is_some());
-                    let camera = shown.find(|camera| self.is_shown(camera))?;
-                    camera.enabled("Camera").filter(has_perspective)?;
-                    let position = self.hierarchy.world_from_local(camera.id).translation.into();
+                    let position = Camera::main(self.hierarchy).filter(has_perspective)?.point_at(0.0);
                     let from_saved_pivot = self.hierarchy.world_from_local(top.id).inverse().transform_point3(position);
                     let pivots = top.transform.vec2("m_Pivot", Vec2::splat(0.5)) - self.rects[top.id].pivot;
                     Some(from_saved_pivot + (pivots * self.size(top.id)).extend(0.0))

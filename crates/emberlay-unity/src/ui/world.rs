@@ -43,6 +43,8 @@ impl Turn {
 struct Branch<'a> {
     parts: Vec<&'a GameObject<'a>>,
     turn: Turn,
+    /// The depth of its nearest origin.
+    nearest: f32,
 }
 
 fn moves(object: &GameObject) -> bool {
@@ -64,7 +66,7 @@ impl<'a> Screen<'a> {
         let mut branches = self.branches(camera, screen);
         let Some(camera) = camera else { return Ok(Vec::new()) };
         if !branches.is_empty() {
-            camera.report_animation();
+            camera.report();
         }
         branches.sort_by(|first, second| first.turn.compare(second.turn));
         let canvases_before = |branch: &Branch| canvases.iter().filter(|it| it.compare(branch.turn).is_le()).count();
@@ -91,11 +93,11 @@ impl<'a> Screen<'a> {
     /// The parts that the camera draws. The others get a note.
     fn branches(&self, camera: Option<Camera>, screen: Vec2) -> Vec<Branch<'a>> {
         let mut branches: BTreeMap<NodeId, Branch> = BTreeMap::new();
-        for object in self.hierarchy.nodes.iter().filter(|object| self.is_in_world(object)) {
-            if self.is_shown(object) {
+        for object in &self.hierarchy.nodes {
+            if may_show(self.hierarchy, object) {
                 report_not_drawn(object);
             }
-            if !is_part(object) {
+            if !(is_part(object) && self.is_in_world(object)) {
                 continue;
             }
             let systems =
@@ -115,8 +117,11 @@ impl<'a> Screen<'a> {
                     object.transform.dropped("it lies out of the camera's view")
                 }
                 Some((_, depth)) => {
-                    let turn = Turn { order: i32::MIN, depth };
-                    let branch = branches.entry(top.id).or_insert(Branch { parts: Vec::new(), turn });
+                    // With no depth buffer, a mesh covers a canvas only if all of it is nearer, as a floor seldom is.
+                    let reach = object.enabled("MeshRenderer").and_then(|_| self.radius(object)).unwrap_or(0.0);
+                    let turn = Turn { order: i32::MIN, depth: depth + reach };
+                    let branch = branches.entry(top.id).or_insert(Branch { parts: Vec::new(), turn, nearest: depth });
+                    branch.nearest = branch.nearest.min(depth);
                     let order = outer_sorting_order(self.hierarchy, object, &self.assets.settings);
                     branch.turn.order = branch.turn.order.max(order.unwrap_or(0));
                     branch.parts.push(object);
@@ -126,12 +131,15 @@ impl<'a> Screen<'a> {
         branches.into_values().collect()
     }
 
+    fn radius(&self, object: &GameObject) -> Option<f32> {
+        EffectBuilder::new(self.hierarchy, self.assets, None, Vec::new()).radius(object)
+    }
+
     /// Whether a sprite or a mesh can never show, so that an import need not hold a whole level.
     fn is_out_of_view(&self, camera: Camera, object: &GameObject) -> bool {
-        let builder = EffectBuilder::new(self.hierarchy, self.assets, None, Vec::new());
         camera.misses(object, 0.0)
             && !self.hierarchy.ancestry(object.id).any(moves)
-            && builder.radius(object).is_some_and(|radius| camera.misses(object, radius))
+            && self.radius(object).is_some_and(|radius| camera.misses(object, radius))
     }
 
     /// One effect of these branches, which are in the order of their turns. `earlier` effects have been made before it.
@@ -142,9 +150,8 @@ impl<'a> Screen<'a> {
         screen: Vec2,
         earlier: usize,
     ) -> Result<NodeDesc, Cause> {
-        let mut depths: Vec<_> = group.iter().map(|branch| branch.turn.depth).collect();
-        depths.sort_by(f32::total_cmp);
-        let depth = depths[depths.len() / 2];
+        // An effect limits how much nearer than its origin a thing can be, and not how much farther.
+        let depth = group.iter().map(|branch| branch.nearest).fold(f32::INFINITY, f32::min);
         let (view, roll) = camera.view(depth);
 
         let parts: Vec<_> = group.iter().flat_map(|branch| &branch.parts).map(|part| part.id).collect();
