@@ -33,6 +33,8 @@ pub(crate) struct Effects {
     /// Whether effects have been added or restarted since the last update.
     pub are_new: bool,
     pub events: Vec<NodeEvent>,
+    /// The size of the screen when the effects were last placed.
+    screen: Vec2,
     /// Memory for the list of effects that a frame places.
     to_place: Vec<EffectId>,
     pub jump_plan: placing::JumpPlan,

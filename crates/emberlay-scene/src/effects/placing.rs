@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emberlay::{
     Rect, RoundedRect,
-    effect::{EffectId, EffectPool, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
+    effect::{EffectCommand, EffectId, EffectPool, LineSource, MidFrameTeleport, Placement, TargetPlace, World},
 };
 use glam::{DAffine2, DVec2, Vec2};
 use slotmap::Key;
@@ -62,6 +62,7 @@ impl Node {
 impl Tree {
     /// Places the effects that get updates, and those whose nodes have been laid out again.
     pub fn place_effects(&mut self, screen: Vec2) {
+        self.effects.screen = screen;
         let mut to_place = std::mem::take(&mut self.effects.to_place);
         let resized = self.resized.iter().filter_map(|&id| self.nodes.get(id)).flat_map(|node| &node.effects);
         to_place.extend(resized.map(|effect| effect.id));
@@ -85,6 +86,16 @@ impl Tree {
             let rect = node.rect();
             node.effects.iter_mut().for_each(|effect| effect.radius = radius(&self.effects.pool, effect.id, rect));
             self.invalidate_reach(id);
+        }
+    }
+
+    /// Gives a node's effects a command, some seconds into the frame. The tree must still be posed for the frame's start.
+    pub fn cue_effects(&mut self, id: NodeId, seconds: f32, command: &EffectCommand) {
+        for index in 0..self[id].effects.len() {
+            let effect = self[id].effects[index].id;
+            // An effect that waits for its cue is parked, and so has not been told where its node has gone.
+            self.place_effect(effect, self.effects.screen);
+            self.effects.pool.command_after(effect, seconds, command.clone());
         }
     }
 

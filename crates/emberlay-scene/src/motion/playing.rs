@@ -50,14 +50,12 @@ impl Tree {
     }
 
     fn carry_out(&mut self, DueCue { node, action, time, .. }: DueCue) {
-        let Some(target) = self.nodes.get(node.into()) else { return };
+        if !self.nodes.contains_key(node.into()) {
+            return;
+        }
         let frame_start = self.motions.frame_start;
         if let Some(command) = action.effect_command() {
-            let seconds = (time - frame_start) as f32;
-            return target
-                .effects
-                .iter()
-                .for_each(|effect| self.effects.pool.command_after(effect.id, seconds, command.clone()));
+            return self.cue_effects(node.into(), (time - frame_start) as f32, &command);
         }
         for id in self.cued_motions(node.into()) {
             if let Some(player) = self.wake(id, frame_start) {

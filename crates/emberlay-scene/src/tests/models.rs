@@ -168,9 +168,9 @@ fn a_framing_that_follows_a_bone_keeps_it_at_the_centre() {
 fn an_unknown_clip_or_bone_is_an_error_with_the_nearest_name() {
     let key = r#"[(tracks: [(property: "model.animation", keys: [(0, ""), (1, "rihgt")])])]"#;
     for (fields, motion, words) in [
-        ("", key, r#"keys[1] is "rihgt", but the model's clips are ["right", "up"]: did you mean "right"?"#),
-        (r#"framing: (bone: "bodi")"#, "[]", r#"model.framing.bone names "bodi", but no bone has that name: did you"#),
-        (&MARKER.replace("body", "bodi"), "[]", r#"model.effects[0].bone names "bodi""#),
+        ("", key, r#"keys[1]: is "rihgt", but the model's clips are ["right", "up"]: did you mean "right"?"#),
+        (r#"framing: (bone: "bodi")"#, "[]", r#"model.framing.bone: names "bodi", but no bone has that name: did you"#),
+        (&MARKER.replace("body", "bodi"), "[]", r#"model.effects[0].bone: names "bodi""#),
     ] {
         let error = try_hero(fields, motion).unwrap_err();
         assert!(error.to_string().contains(words) && error.location().is_some_and(|place| place.line == 2), "{error}");

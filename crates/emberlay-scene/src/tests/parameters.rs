@@ -64,10 +64,10 @@ fn a_wrong_parameter_is_an_error_with_its_place_and_the_nearest_name() {
         (
             r#"parameters: {"sise": 1}"#,
             String::new(),
-            r#"parameters["sise"] is no parameter of the effect: did you mean `size`?"#,
+            r#"parameters["sise"]: is no parameter of the effect: did you mean `size`?"#,
         ),
-        (r#"parameters: {"paint": 1}"#, String::new(), r#"parameters["paint"] is a number, but must be a colour"#),
-        (r#"bone: "hand""#, String::new(), "effect.bone is only for one of a model's"),
+        (r#"parameters: {"paint": 1}"#, String::new(), r#"parameters["paint"]: is a number, but must be a colour"#),
+        (r#"bone: "hand""#, String::new(), "effect.bone: is only for one of a model's"),
         ("", track("parameters.sise", "1"), "did you mean `size`?"),
         ("", track("emitters[0].rat", "1"), "did you mean `rate`?"),
         ("", track("emitters.sqare.rate", "1"), "did you mean `square`?"),

@@ -121,6 +121,10 @@ impl EffectPool {
         let start = member.start.take();
 
         let group_id = self.choose_group(id, &request, is_shared, start.is_some());
+        // A timed command needs the node's way through the frame, which starts where the host has just placed it.
+        let Group { moved_to, moved_at, .. } = &self.groups[group_id];
+        let is_start_known = *moved_at == self.clock && !self.members[id].timed_commands.is_empty();
+        let known_start = moved_to.as_deref().copied().filter(|_| is_start_known);
         let was_parked = self.unpark(group_id);
         let (member, group) = (&mut self.members[id], &mut self.groups[group_id]);
         let has_new_parameters = group.note_parameters(&member.parameters);
@@ -143,7 +147,8 @@ impl EffectPool {
             }
         }
         // A host need not place a parked effect, so the node may be far from where the players last saw it.
-        group.commands.extend(was_parked.then_some(EffectCommand::Teleport));
+        group.commands.extend((was_parked && known_start.is_none()).then_some(EffectCommand::Teleport));
+        group.moved_from = known_start.or(group.moved_from);
         group.commands.extend(payload.map(EffectCommand::Carry));
         group.commands.append(&mut member.commands);
         group.add_timed_commands(&mut member.timed_commands);

@@ -72,6 +72,7 @@ impl EffectPool {
         // A move does not change the reach, so the rows of a list that scroll by out of view can stay parked.
         if group.is_parked && is_same_box {
             **group.moved_to.get_or_insert_default() = placement;
+            group.moved_at = self.clock;
             return;
         }
         let was_parked = self.unpark(group_id);

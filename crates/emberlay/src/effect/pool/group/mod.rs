@@ -52,6 +52,8 @@ pub(super) struct Group {
     pub moved_from: Option<Placement>,
     /// Where the node has gone while the group was parked.
     pub moved_to: Option<Box<Placement>>,
+    /// When the host last said so.
+    pub moved_at: Clock,
     /// What has happened since the pool last asked.
     pub events: Vec<EffectEventKind>,
 
@@ -99,6 +101,7 @@ impl Group {
             teleport: None,
             moved_from: None,
             moved_to: None,
+            moved_at: now,
             events: Vec::new(),
             number,
             pool_seed: 0,
