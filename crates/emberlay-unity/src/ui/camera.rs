@@ -149,7 +149,8 @@ impl<'a> Camera<'a> {
         (place.truncate().abs() - radius).cmpgt(half_view).any()
     }
 
-    fn sees(&self, object: &GameObject) -> bool {
+    /// Whether a game object's origin is in view, or near it.
+    pub fn sees(&self, object: &GameObject) -> bool {
         let place = self.place_of(object);
         let is_near_view = |scale: f32| (place.truncate().abs() * scale).cmple(FULL_HD * VIEW_SLACK / 2.0).all();
         self.draws_layer_of(object) && self.scale_at(place.z, FULL_HD).is_some_and(is_near_view)

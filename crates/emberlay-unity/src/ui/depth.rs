@@ -83,7 +83,8 @@ impl Screen<'_> {
                     Some(Vec3::NEG_Z * self.size(top.id).y / camera.filter(has_perspective)?.height_at(1.0))
                 }
                 WORLD_SPACE => {
-                    let position = Camera::main(self.hierarchy).filter(has_perspective)?.point_at(0.0);
+                    let camera = Camera::on_screen(self.hierarchy).into_iter().find(|camera| camera.sees(top));
+                    let position = camera.filter(has_perspective)?.point_at(0.0);
                     let from_saved_pivot = self.hierarchy.world_from_local(top.id).inverse().transform_point3(position);
                     let pivots = top.transform.vec2("m_Pivot", Vec2::splat(0.5)) - self.rects[top.id].pivot;
                     Some(from_saved_pivot + (pivots * self.size(top.id)).extend(0.0))
