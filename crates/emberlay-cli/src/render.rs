@@ -124,7 +124,13 @@ impl Options {
         };
         let mut script = self.orders.script();
         script.check(&mut scene)?;
-        let span = self.span(&mut scene, &mut script, output);
+        let mut span = self.span(&mut scene, &mut script, output);
+        // Only the scene's own still is moved or explained, not another time or state.
+        let is_own_course = self.time.is_none() && !self.orders.change_course();
+        let mut blank_input = input.filter(|input| is_own_course && blank::needs_reason(input));
+        if span.seconds == 0.0 && self.time.is_none() && script.orders().is_empty() {
+            span.still = blank::still_time(&mut scene);
+        }
         let animation = self.animation(&scene, span.seconds, output, background)?;
         let start = self.time.unwrap_or(if animation.frames == 1 { span.still } else { span.start });
         ensure!(start <= MAX_SECONDS, "the scene starts at {start} seconds, but the limit is {MAX_SECONDS}");
@@ -142,9 +148,6 @@ impl Options {
         let mut list = DrawList::default();
         let mut staged = StagedFiles::new()?;
         let mut until_next = start;
-        // The reason is that of the scene's own still, not of another time or state.
-        let is_own_course = self.time.is_none() && !self.orders.change_course();
-        let mut blank_input = input.filter(|input| is_own_course && blank::needs_reason(input));
         output.write(&animation, &mut staged, || {
             script.play(&mut scene, std::mem::replace(&mut until_next, animation.fps.recip()), Scene::fast_forward);
             scene.paint(&mut list);

@@ -10,12 +10,18 @@ use emberlay_assets::{Impact, Level, Note, is_unity_file};
 use emberlay_scene::{NodeRef, Scene};
 use glam::UVec2;
 
-use crate::backend::{Backend, BackendChoice};
+use crate::{
+    backend::{Backend, BackendChoice},
+    motion::{Ending, Script},
+};
 
 /// The longest side, in pixels, of the pictures that are looked at.
 const MAX_SIDE: f32 = 480.0;
 /// The seconds after the still at which a flat scene is looked at again.
 const LATER: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+/// Where timelines end with nothing to see, the shares of their length that are tried instead, and then the seconds after.
+const EARLIER: [f64; 4] = [0.5, 0.25, 0.75, 0.0];
+const SOON_AFTER: [f64; 3] = [0.5, 0.25, 1.0];
 /// A pixel that differs from the first by no more levels than this cannot be told from it.
 const UNSEEN_LEVELS: u8 = 3;
 
@@ -34,26 +40,63 @@ pub fn is_flat(pixels: &[u8]) -> bool {
     pixels.all(|pixel| pixel.iter().zip(first).all(|(own, first)| own.abs_diff(*first) <= UNSEEN_LEVELS))
 }
 
+/// Takes small pictures of a scene.
+struct Glances {
+    backend: Backend,
+    list: DrawList,
+}
+
+impl Glances {
+    /// Restarts and resizes the scene.
+    fn new(scene: &mut Scene) -> Option<Self> {
+        let ratio = (MAX_SIDE / scene.design_size().max_element()).min(1.0);
+        let size = (scene.design_size() * ratio).round().as_uvec2().max(UVec2::ONE);
+        scene.restart();
+        scene.resize(size, ratio);
+        Some(Self { backend: Backend::new(BackendChoice::Cpu, size, Vec::new()).ok()?, list: DrawList::default() })
+    }
+
+    fn picture_at(&mut self, scene: &mut Scene, time: f64) -> Option<Vec<u8>> {
+        if time < scene.time() {
+            scene.restart();
+        }
+        scene.fast_forward((time - scene.time()).max(0.0));
+        scene.paint(&mut self.list);
+        self.backend.render(&self.list, scene.background(), scene.color_space()).ok()
+    }
+
+    fn shows_at(&mut self, scene: &mut Scene, time: f64) -> bool {
+        self.picture_at(scene, time).is_some_and(|pixels| !is_flat(&pixels))
+    }
+}
+
+/// The time for a picture of a scene that is given no orders: its own `still`, or else the end of its first timelines,
+/// or if nothing shows then, a time at which something does. The scene is left restarted, and may be resized.
+pub fn still_time(scene: &mut Scene) -> f64 {
+    let own = f64::from(scene.still_time());
+    if scene.has_still_time() || scene.nodes().all(|node| node.desc().motion.is_none()) {
+        return own;
+    }
+    let still = Ending::find(scene, &mut Script::default()).map_or(own, |ending| ending.still);
+    let Some(mut glances) = Glances::new(scene) else { return still };
+    let earlier = EARLIER.into_iter().filter(|_| still > 0.0).map(|share| still * share);
+    let mut times = [still].into_iter().chain(earlier).chain(SOON_AFTER.map(|seconds| still + seconds));
+    let found = times.find(|&time| glances.shows_at(scene, time));
+    scene.restart();
+    found.unwrap_or(still)
+}
+
 /// A note on the file at `path` that says why the scene's still is one flat colour, if it is. The scene is restarted and played.
 pub fn explain(scene: &mut Scene, path: &Path) -> Option<Note> {
-    let ratio = (MAX_SIDE / scene.design_size().max_element()).min(1.0);
-    let size = (scene.design_size() * ratio).round().as_uvec2().max(UVec2::ONE);
-    let mut backend = Backend::new(BackendChoice::Cpu, size, Vec::new()).ok()?;
-    let mut list = DrawList::default();
-    let mut picture_at = |scene: &mut Scene, time: f64| {
-        scene.fast_forward((time - scene.time()).max(0.0));
-        scene.paint(&mut list);
-        backend.render(&list, scene.background(), scene.color_space()).ok()
-    };
     scene.restart();
-    scene.resize(size, ratio);
-    let still = f64::from(scene.still_time());
-    let picture = picture_at(scene, still).filter(|pixels| is_flat(pixels))?;
+    let still = still_time(scene);
+    let mut glances = Glances::new(scene)?;
+    let picture = glances.picture_at(scene, still).filter(|pixels| is_flat(pixels))?;
     let is_covered =
         picture.iter().zip(scene.background().to_rgba8()).any(|(own, usual)| own.abs_diff(usual) > UNSEEN_LEVELS);
     let reason = if is_covered { "one plain colour covers the whole picture" } else { reason(scene) };
     let mut later = LATER.into_iter().map(|seconds| still + seconds);
-    let what = match later.find(|&time| picture_at(scene, time).is_some_and(|pixels| !is_flat(&pixels))) {
+    let what = match later.find(|&time| glances.shows_at(scene, time)) {
         Some(time) => format!("nothing shows until about {time:.1} s: {reason}"),
         None if has_other_states(scene) => format!("nothing shows: {reason}; another of its states may show more"),
         None => format!("nothing shows: {reason}"),
@@ -133,6 +176,17 @@ mod tests {
             .with("a.scene.ron", format!("Scene(version: 1, size: (60, 40), children: [{children}])").into_bytes())
             .with("a.effect.ron", format!("Effect(version: 1, emitters: [({emitter})])").into_bytes());
         explain(&mut Scene::load(Loader::new(files), "a.scene.ron").unwrap(), Path::new("a")).map(|note| note.what)
+    }
+
+    #[test]
+    fn a_still_is_taken_while_something_shows() {
+        let motion =
+            r#"(timelines: [(name: "flash", tracks: [(property: "opacity", keys: [(0, 0), (1, 1), (2, 0)])])])"#;
+        let text = format!("Scene(version: 1, children: [(size: (99, 99), fill: \"#fff\", motion: {motion})])");
+        let files = MemoryFiles::new().with("a.scene.ron", text.into_bytes());
+        let mut scene = Scene::load(Loader::new(files), "a.scene.ron").unwrap();
+        assert!((still_time(&mut scene) - 1.0).abs() < 0.1 && scene.time() == 0.0);
+        assert_eq!(explain(&mut scene, Path::new("a")), None);
     }
 
     #[test]
