@@ -128,6 +128,11 @@ impl Effects {
         self.unpainted_updates.is_none_or(|updates| updates >= MAX_UNPAINTED_UPDATES) && self.are_played()
     }
 
+    /// Whether there are effects, and no painting since the last update has said which of them are in view.
+    pub fn have_missed_a_view(&self) -> bool {
+        self.unpainted_updates != Some(0) && self.pool.all_players().next().is_some()
+    }
+
     pub fn restart(&mut self, budget: &mut Budget) {
         let seed = self.seed;
         self.within(budget, |pool| pool.restart(seed));
@@ -159,16 +164,21 @@ impl Effects {
             self.within(budget, |pool| pool.paint(effect.id, painter));
         }
     }
-
-    /// Keeps a node's effects awake if they are in view, as painting them would.
-    pub fn look_for(&mut self, painter: &Painter, node: &Node) {
-        for effect in &node.effects {
-            self.pool.look_for(effect.id, |reach| painter.is_visible(reach));
-        }
-    }
 }
 
 impl Tree {
+    /// Keeps a node's effects awake if they are in view, and wakes those that a motion may have brought there.
+    pub fn look_for_effects(&mut self, painter: &Painter, id: NodeId) {
+        for effect in &self.nodes[id].effects {
+            let pool = &mut self.effects.pool;
+            let is_found = pool.look_for(effect.id, |reach| painter.is_visible(reach));
+            if is_found && pool.players(effect.id).any(|player| player.is_asleep()) && self.plays_a_motion() {
+                // Asking for the bounds wakes the effect, as painting would.
+                self.effects.pool.bounds(effect.id);
+            }
+        }
+    }
+
     /// Has a node's effects take the settings and the style that it describes now.
     pub fn follow_effect_settings(&mut self, id: NodeId) {
         let node = &self.nodes[id];

@@ -89,6 +89,11 @@ impl Tree {
         self.motions.awake.iter().filter_map(|awake| Some(&self.nodes.get(awake.node)?.motion.as_ref()?.player))
     }
 
+    /// Whether a node's `motion` plays, or has just come to rest. Keyframes do not count.
+    pub fn plays_a_motion(&self) -> bool {
+        self.motions.awake.iter().any(|awake| self.nodes.get(awake.node).is_some_and(|node| node.desc.motion.is_some()))
+    }
+
     /// Has a player take part in frames again. One that was asleep begins a frame at `since`.
     fn wake(&mut self, id: NodeId, since: f64) -> Option<&mut MotionPlayer> {
         self.motions.is_applied = false;

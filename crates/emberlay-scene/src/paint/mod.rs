@@ -62,7 +62,7 @@ impl PaintWalk<'_> {
     fn inside(&mut self, painter: &mut Painter, id: NodeId, target_from_local: DAffine2) {
         match self.purpose {
             WalkPurpose::Draw | WalkPurpose::FindHits => self.content(painter, id, target_from_local),
-            WalkPurpose::FindEffects => self.tree.effects.look_for(painter, &self.tree.nodes[id]),
+            WalkPurpose::FindEffects => self.tree.look_for_effects(painter, id),
         }
         if !self.tree[id].children.is_empty() {
             let scrolled = target_from_local * DAffine2::from_translation(-self.tree[id].pose.scroll);

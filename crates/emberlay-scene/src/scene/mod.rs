@@ -102,7 +102,8 @@ impl Scene {
 
     pub(crate) fn update_by(&mut self, time: FrameTime) {
         let time = self.frame_time(time);
-        if self.tree.effects.is_view_stale() {
+        // A timeline can bring a sleeping effect into view in any frame, and seeking must wake it when playing would.
+        if self.tree.effects.is_view_stale() || (self.tree.effects.have_missed_a_view() && self.tree.plays_a_motion()) {
             self.walk(&mut Painter::new(&mut DrawList::default(), self.viewport()), WalkPurpose::FindEffects);
         }
         self.tree.budget.begin_frame();

@@ -147,6 +147,18 @@ fn a_change_of_state_that_moves_a_node_emits_nothing_along_the_way() {
 }
 
 #[test]
+fn seeking_wakes_an_effect_that_a_timeline_brings_into_view_as_playing_does() {
+    let grow = r#"[(tracks: [(node: "it", property: "scale", keys: [(0.1, 0), (0.3, 1)])])]"#;
+    let [mut played, mut sought] =
+        [(); 2].map(|()| with_motion(r#"(name: "it", pos: (100, 50), effect: "steady.effect.ron")"#, grow));
+    played.painted();
+    let shown = played.play_frames(90);
+    sought.fast_forward(1.5);
+    assert_eq!(sought.particle_count(), played.particle_count());
+    assert!(ink(&shown).is_some() && alphas(&sought.painted()) == alphas(&shown));
+}
+
+#[test]
 fn a_reloaded_scene_stays_in_its_state() {
     let mut old = with_motion(r#"(name: "box")"#, SLIDE);
     old.fast_forward(3.0);
