@@ -45,6 +45,7 @@ pub(super) struct NamedImage {
 pub(super) struct ScenePlace {
     /// In logical pixels from the node's top left.
     pub origin: Vec2,
+    #[cfg_attr(not(feature = "picking"), allow(dead_code, reason = "only pointer events give shares of the size"))]
     pub node_size: Vec2,
     pub scene_from_flat: Affine2,
     /// Whether pointers hit the node wherever the scene does not.

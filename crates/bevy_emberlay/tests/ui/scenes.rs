@@ -296,7 +296,7 @@ fn copies_share_their_asset_and_those_out_of_view_sleep_but_still_report() {
     on_stage(|stage| {
         let row = file(
             r#"children: [(name: "glints", anchor: Fill, effect: (preset: "sparkle", scale: 0.1))],
-            motion: [(markers: [(0.2, "due")])]"#,
+            motion: [(name: "wait", markers: [(0.2, "due")])]"#,
         );
         let row = scene(stage, &row);
         let list = Node { overflow: Overflow::scroll_y(), flex_direction: FlexDirection::Column, ..at(0, 0, 128, 100) };
@@ -315,7 +315,7 @@ fn copies_share_their_asset_and_those_out_of_view_sleep_but_still_report() {
         let further = awake(stage);
         assert!(further.contains(&52) && further.len() <= 15 && further[0] >= 45, "{further:?}");
         stage.run(6);
-        assert_eq!(heard.take(), ["due", "end of "]);
+        assert_eq!(heard.take(), ["due", "end of wait"]);
 
         let [first, last] = [0, 99].map(|index| stage.get::<UiScenePlayer>(rows[index]).widget().asset().unwrap());
         assert!(first.is_same(last));
