@@ -9,31 +9,31 @@ use crate::numeric::{MIN_DIVISOR, TURNS_PER_DEGREE};
 const ROUNDER: f32 = 12_582_912.0;
 
 impl<S: Simd> F<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn clamp(self, least: impl Operand<S>, most: impl Operand<S>) -> Self {
         self.max(least).min(most)
     }
 
     /// Clamped to 0..1.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn saturate(self) -> Self {
         self.clamp(0.0, 1.0)
     }
 
     /// The nearest whole number in the lowest 22 bits. The bits above them are not zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn low_bits(self) -> Bits<S> {
         (self + ROUNDER).to_bits()
     }
 
     /// The signed distance from the nearest whole number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn off_whole(self) -> Self {
         self - ((self + ROUNDER) - ROUNDER)
     }
 
     /// The coefficients start with the constant one.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
         let mut sum = Self::splat(self.simd(), coefficients[N - 1]);
         for power in (0..N - 1).rev() {
@@ -43,7 +43,7 @@ impl<S: Simd> F<S> {
     }
 
     /// The sine, and one minus the cosine, of this many turns. Both stay precise for small angles.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sin_versine(self) -> (Self, Self) {
         let half = self.off_whole() * PI;
         let square = half * half;
@@ -56,7 +56,7 @@ impl<S: Simd> F<S> {
     }
 
     /// The sine and cosine of this many turns.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sin_cos(self) -> (Self, Self) {
         let (sin, versine) = self.sin_versine();
         (sin, 1.0 - versine)
@@ -64,7 +64,7 @@ impl<S: Simd> F<S> {
 
     /// The sine and cosine of this many degrees, to 0.00003. It is quicker than [`sin_cos`](Self::sin_cos), which
     /// decides what a seed gives.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sin_cos_to_draw(self) -> (Self, Self) {
         let turns = (self * TURNS_PER_DEGREE).off_whole();
         let square = turns * turns;
@@ -76,7 +76,7 @@ impl<S: Simd> F<S> {
     }
 
     /// Degrees from +x toward +y of the point (`x`, `self`).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn atan2_degrees(self, x: Self) -> Self {
         let rise = self.abs();
         let run = x.abs();
@@ -91,7 +91,7 @@ impl<S: Simd> F<S> {
     }
 
     /// Two to the power of a number that is at most 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp2(self) -> Self {
         /// As good as zero, and far from the exponents of subnormal numbers, which are slow.
         const MIN_POWER: f32 = -60.0;
@@ -104,7 +104,7 @@ impl<S: Simd> F<S> {
     }
 
     /// The cube root of a number from 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn cbrt(self) -> Self {
         let cube = self.max(MIN_DIVISOR);
         let fourth_root = cube.sqrt().sqrt();

@@ -3,6 +3,9 @@
 //! Every operation here is exactly rounded and works on each lane alone, so results are the same on every SIMD level.
 //! A function that takes lanes must be `#[inline(always)]` and use no closure: anything left out of line is compiled
 //! without the dispatched level's instructions.
+//!
+//! This module's own functions stay out of line in a build with no optimisation. There each inlined call has stack slots of
+//! its own, and a kernel would overflow a thread's 2 MiB.
 
 mod math;
 mod records;
@@ -62,7 +65,7 @@ pub const WIDEST: usize = 16;
 pub const NARROW: usize = 8;
 
 /// The numbers of the bits that are set, from the lowest.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
@@ -97,14 +100,14 @@ pub trait Operand<S: Simd>: Copy {
 }
 
 impl<S: Simd> Operand<S> for F<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn lanes(self, _: S) -> Self {
         self
     }
 }
 
 impl<S: Simd> Operand<S> for f32 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn lanes(self, simd: S) -> F<S> {
         F::splat(simd, self)
     }
@@ -115,7 +118,7 @@ macro_rules! arithmetic {
         impl<S: Simd, T: Operand<S>> $trait<T> for F<S> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn $method(self, other: T) -> Self {
                 Self(self.0.$method(other.lanes(self.simd()).0))
             }
@@ -124,7 +127,7 @@ macro_rules! arithmetic {
         impl<S: Simd> $trait<F<S>> for f32 {
             type Output = F<S>;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn $method(self, other: F<S>) -> F<S> {
                 F::splat(other.simd(), self).$method(other)
             }
@@ -137,7 +140,7 @@ macro_rules! forward {
         impl<S: Simd> $trait<$operand> for $type<S> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn $method(self, $other: $operand) -> Self {
                 Self(self.0.$method($inner))
             }
@@ -147,7 +150,7 @@ macro_rules! forward {
 
 macro_rules! binary {
     ($($name:ident = $method:ident -> $result:ident),+) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         pub fn $name(self, other: impl Operand<S>) -> $result<S> {
             $result(self.0.$method(other.lanes(self.simd()).0))
         }
@@ -156,7 +159,7 @@ macro_rules! binary {
 
 macro_rules! unary {
     ($($name:ident),+) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         pub fn $name(self) -> Self {
             Self(self.0.$name())
         }
@@ -180,7 +183,7 @@ forward! {
 impl<S: Simd> Neg for F<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn neg(self) -> Self {
         Self(-self.0)
     }
@@ -189,7 +192,7 @@ impl<S: Simd> Neg for F<S> {
 impl<S: Simd> Not for Mask<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -203,80 +206,80 @@ impl<S: Simd> F<S> {
     binary!(equals = simd_eq -> Mask);
     unary!(abs, sqrt, floor);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn simd(self) -> S {
         self.0.token()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn splat(simd: S, value: f32) -> Self {
         Self(S::f32s::splat(simd, value))
     }
 
     /// 0, 1, 2 and so on.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn counting(simd: S) -> Self {
         Self::load(simd, &[0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.])
     }
 
     /// The first numbers of the slice.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn load(simd: S, from: &[f32]) -> Self {
         Self(S::f32s::from_slice(simd, &from[..Self::WIDTH]))
     }
 
     /// Overwrites the first numbers of the slice.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn store(self, to: &mut [f32]) {
         self.0.store_slice(&mut to[..Self::WIDTH]);
     }
 
     /// The lanes, and zeros after them.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn to_array(self) -> [f32; WIDEST] {
         let mut array = [0.0; WIDEST];
         self.store(&mut array);
         array
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn to_bits(self) -> Bits<S> {
         Bits(self.0.to_bits())
     }
 
     /// The same numbers, which must be whole, and from 0 to below 2²³.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn to_int(self) -> Bits<S> {
         /// Adding 2²³ leaves the number in the mantissa.
         const MANTISSA: u32 = 1 << 23;
         (self + MANTISSA as f32).to_bits() & (MANTISSA - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn least(self) -> f32 {
         self.0.reduce_min()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn greatest(self) -> f32 {
         self.0.reduce_max()
     }
 
     /// Moves the chosen lanes to the front, in order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn compress(self, chosen: Mask<S>) -> Self {
         Self(self.0.compress(chosen.0))
     }
 }
 
 impl<S: Simd> Bits<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn splat(simd: S, bits: u32) -> Self {
         Self(S::u32s::splat(simd, bits))
     }
 
     /// For each of at most [`NARROW`] lanes, the sum of those before it: as an array that goes on to the total, and as lanes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn running_sums(mut self) -> ([usize; NARROW + 1], Self) {
         let mut sums = [0; NARROW + 1];
         for (lane, number) in self.0.as_mut_slice().iter_mut().enumerate() {
@@ -287,48 +290,48 @@ impl<S: Simd> Bits<S> {
     }
 
     /// The same bits, taken as floats.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reinterpret(self) -> F<S> {
         F(S::f32s::from_bits(self.0))
     }
 
     /// The same numbers, which must be below 2³¹.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn to_float(self) -> F<S> {
         F(self.0.cast_signed().to_float())
     }
 }
 
 impl<S: Simd> Mask<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn none(simd: S) -> Self {
         F::splat(simd, 0.0).lt(0.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn select(self, yes: impl Operand<S>, no: impl Operand<S>) -> F<S> {
         let simd = self.0.token();
         F(self.0.select(yes.lanes(simd).0, no.lanes(simd).0))
     }
 
     /// These bits where it is true, and 0 elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn flag(self, bits: u32) -> Bits<S> {
         self.select(f32::from_bits(bits), 0.0).to_bits()
     }
 
     /// A bit for each lane, from the lowest.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn bits(self) -> u32 {
         self.0.to_bitmask() as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn count(self) -> usize {
         self.0.to_bitmask().count_ones() as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn any(self) -> bool {
         self.0.any_true()
     }
@@ -338,13 +341,13 @@ impl<S: Simd> Mask<S> {
 ///
 /// The compiler would move the set-up of every module ahead of the loop, even of those that an emitter lacks, and save
 /// it all on the stack. For an emitter of a few blocks that costs more than the loop does.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn unhoisted<T>(shared: &T) -> &T {
     std::hint::black_box(shared)
 }
 
 /// Asks for `N` vectors' worth of memory to be brought into the cache.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn prefetch<S: Simd, const N: usize>(simd: S, start: *const f32) {
     for line in 0..N * F::<S>::WIDTH / WIDEST {
         prefetch_line(simd.level(), start.wrapping_add(line * WIDEST));
@@ -352,7 +355,7 @@ pub fn prefetch<S: Simd, const N: usize>(simd: S, start: *const f32) {
 }
 
 /// Asks for all of a slice to be brought into the cache.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn prefetch_slice<T>(level: Level, slice: &[T]) {
     let start = slice.as_ptr().cast::<f32>();
     for number in (0..size_of_val(slice) / size_of::<f32>()).step_by(WIDEST) {
@@ -361,12 +364,12 @@ pub fn prefetch_slice<T>(level: Level, slice: &[T]) {
 }
 
 /// Asks for one cache line. It is only a hint, so any address will do.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn prefetch_line(level: Level, address: *const f32) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = level.as_sse2() {
         fearless_simd::kernel!(
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn hint(sse2: Sse2, address: *const i8) {
                 std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
             }

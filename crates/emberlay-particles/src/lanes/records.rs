@@ -23,14 +23,14 @@ static OFFSETS: [[u8; 8]; 256] = {
 /// How many records [`F::store_chosen_records`] needs room for, with this many lanes.
 ///
 /// Below AVX-512 it is enough for any offset that a byte can hold, so that no store needs a bounds check.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub const fn record_room(width: usize) -> usize {
     if width < WIDEST { 256 / RECORD_BYTES + 1 } else { WIDEST }
 }
 
 impl<S: Simd> F<S> {
     /// Stores the records of the chosen lanes, in order, and spoils the rest of their [room](record_room).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn store_chosen_records<const N: usize>(mut fields: [Self; N], chosen: Mask<S>, to: &mut [f32]) {
         let room = &mut to[..N * record_room(Self::WIDTH)];
         if Self::WIDTH < WIDEST {
@@ -43,7 +43,7 @@ impl<S: Simd> F<S> {
     }
 
     /// Stores a record for each lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn store_records<const N: usize>(mut fields: [Self; N], to: &mut [f32]) {
         if Self::WIDTH < WIDEST {
             return Self::store_quads(fields, &OFFSETS[255], &mut to[..N * Self::WIDTH]);
@@ -62,7 +62,7 @@ impl<S: Simd> F<S> {
     }
 
     /// Stores each lane's record at its index. The last place takes those whose index is beyond it.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scatter_records<const N: usize>(mut fields: [Self; N], indices: Bits<S>, to: &mut [[f32; N]]) {
         let Some(last) = to.len().checked_sub(1) else { return };
         if Self::WIDTH == WIDEST {
@@ -86,7 +86,7 @@ impl<S: Simd> F<S> {
 
     /// Below AVX-512, moving a number beyond its group of four lanes is slow, so the stores do it. A record that is not
     /// chosen is overwritten by the next.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn store_quads<const N: usize>(mut fields: [Self; N], offsets: &[u8; 8], to: &mut [f32]) {
         for four in fields.as_chunks_mut().0 {
             *four = Self::transposed_by_fours(*four);
@@ -104,7 +104,7 @@ impl<S: Simd> F<S> {
     }
 
     /// Takes each group of four lanes as a 4x4 matrix.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn transposed_by_fours([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let (ac_low, ac_high) = a.interleave_by_fours(c);
         let (bd_low, bd_high) = b.interleave_by_fours(d);
@@ -114,7 +114,7 @@ impl<S: Simd> F<S> {
     }
 
     /// For vectors below the widest. Only AVX2 has more than one group of four lanes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn interleave_by_fours(mut self, mut other: Self) -> (Self, Self) {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let Some(avx2) = self.simd().level().as_avx2() {
@@ -126,7 +126,7 @@ impl<S: Simd> F<S> {
     }
 
     /// The reverse of [`store_records`](Self::store_records).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn load_records<const N: usize>(simd: S, from: &[f32]) -> [Self; N] {
         let mut fields = [Self::splat(simd, 0.0); N];
         for (field, from) in fields.iter_mut().zip(from[..N * Self::WIDTH].chunks_exact(Self::WIDTH)) {
@@ -154,7 +154,7 @@ mod avx2 {
     use fearless_simd::{f32x8, prelude::*};
 
     fearless_simd::kernel!(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         pub fn interleave_by_fours(avx2: Avx2, first: &mut [f32], second: &mut [f32]) {
             let a = f32x8::from_slice(avx2, first).into();
             let b = f32x8::from_slice(avx2, second).into();

@@ -10,7 +10,7 @@ pub struct Shuffle<S: Simd>(<S::u32s as Bytes>::Bytes);
 
 impl<S: Simd> Shuffle<S> {
     /// Puts the chosen lanes side by side from the lane `first` on. Those that do not fit go on at lane 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn packing(chosen: Mask<S>, first: usize) -> Self {
         let lanes = F::counting(chosen.0.token());
         let packed = lanes.compress(chosen);
@@ -21,7 +21,7 @@ impl<S: Simd> Shuffle<S> {
         Self(bytes.0.to_bytes())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn apply(self, lanes: F<S>) -> F<S> {
         F(S::f32s::from_bits(lanes.0.to_bits().swizzle_dyn(self.0)))
     }

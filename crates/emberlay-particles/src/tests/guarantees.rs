@@ -224,3 +224,18 @@ fn an_effect_past_a_limit_is_refused() {
         "emitters is made of 33816576 vertices, indices and shape pixels, but must be made of at most 33554432"
     );
 }
+
+/// `.ci/run` also runs this with no optimisation, as a game's plain `cargo run` builds the crate.
+#[test]
+fn the_full_kernels_fit_half_of_a_threads_usual_stack() {
+    let fields = "rate: 200, drag: 1, noise: (), force: (), limit: (), trail: (), sheet: (), collision: (planes: [()])";
+    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let emitter: Emitter = options.from_str(&format!("({fields}, size_over_life: [(0, 1), (1, 0)])")).unwrap();
+    let program = Program::new(Effect::from(emitter)).unwrap();
+    let play = move || {
+        let mut simulation = Simulation::new(&program, 0);
+        simulation.advance(0.1);
+        simulation.draw().len()
+    };
+    assert_eq!(std::thread::Builder::new().stack_size(1 << 20).spawn(play).unwrap().join().unwrap(), 2);
+}
