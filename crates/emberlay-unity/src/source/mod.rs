@@ -16,7 +16,9 @@ pub(crate) use asset::{Asset, name_table};
 pub(crate) use field::Field;
 #[cfg(feature = "screens")]
 pub(crate) use hierarchy::Component;
-pub(crate) use hierarchy::{EULER_ANGLES, GameObject, Hierarchy, NodeId};
+#[cfg(feature = "screens")]
+pub(crate) use hierarchy::EULER_ANGLES;
+pub(crate) use hierarchy::{GameObject, Hierarchy, NodeId};
 pub(crate) use instances::{Objects, PrefabReader};
 pub(crate) use live::{Live, Setting};
 pub(crate) use project::{IndexCache, Project};

@@ -57,6 +57,7 @@ pub(crate) enum Value {
     List(Rc<Vec<Value>>),
     /// Keys may repeat.
     Map(Rc<Vec<(Box<str>, Value)>>),
+    #[cfg_attr(not(feature = "screens"), expect(dead_code, reason = "only a scene plays clips"))]
     Live(Rc<Live>),
 }
 
