@@ -4,27 +4,30 @@ use std::{ops::Deref, sync::Arc};
 
 use crate::effect::EffectSettings;
 
-/// Keeps the settings before the last change, to fill in at the next. So a change in each frame allocates nothing.
+/// Keeps earlier settings, to fill in again once nothing else holds them. So steady changes allocate nothing.
 #[derive(Debug)]
 pub(super) struct HeldSettings {
     pub current: Arc<EffectSettings>,
-    spare: Option<Arc<EffectSettings>>,
+    spares: Vec<Arc<EffectSettings>>,
 }
 
 impl HeldSettings {
     pub fn new(settings: EffectSettings) -> Self {
-        Self { current: Arc::new(settings), spare: None }
+        Self { current: Arc::new(settings), spares: Vec::new() }
     }
 
     pub fn set(&mut self, settings: EffectSettings) {
         if *self.current == settings {
             return;
         }
-        match self.spare.as_mut().and_then(Arc::get_mut) {
-            Some(spare) => *spare = settings,
-            None => self.spare = Some(Arc::new(settings)),
+        let is_free = |held: &Arc<EffectSettings>| Arc::strong_count(held) == 1;
+        if !is_free(&self.current) {
+            match self.spares.iter_mut().find(|spare| is_free(spare)) {
+                Some(spare) => std::mem::swap(spare, &mut self.current),
+                None => self.spares.push(self.current.clone()),
+            }
         }
-        self.spare.iter_mut().for_each(|spare| std::mem::swap(spare, &mut self.current));
+        *Arc::make_mut(&mut self.current) = settings;
     }
 }
 
