@@ -1,7 +1,7 @@
 //! Orders at set times, which can be played any number of times.
 
 use emberlay::motion::UnknownName;
-use emberlay_scene::Scene;
+use emberlay_scene::{NodeId, NodeRef, Scene};
 
 /// A scene's clock adds up `f32` frames, so an order counts as due this many seconds early.
 const ROUNDING: f64 = 1e-5;
@@ -11,7 +11,7 @@ const ROUNDING: f64 = 1e-5;
 pub enum Order {
     /// Gives a trigger.
     Trigger(String),
-    /// Plays a timeline from its start.
+    /// Plays a timeline from its start. If all the nodes with it are hidden, as dialogs are saved, the first is shown.
     Play(String),
     /// Sets a flag.
     Flag(String, bool),
@@ -36,6 +36,13 @@ impl Order {
     }
 }
 
+/// The hidden nodes at and above the first node with a timeline of this name, unless another with one shows.
+fn nodes_that_hide(scene: &Scene, timeline: &str) -> Vec<NodeId> {
+    let has_it = |node: &NodeRef| scene.motion(node.id()).is_some_and(|it| it.asset().check_timeline(timeline).is_ok());
+    let first = scene.nodes().find(has_it).filter(|_| !scene.nodes().filter(has_it).any(NodeRef::is_shown));
+    std::iter::successors(first, |node| node.parent()).filter(|node| node.desc().hidden).map(NodeRef::id).collect()
+}
+
 /// Orders for one scene, each at a time of the scene's clock.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -43,6 +50,8 @@ pub struct Script {
     orders: Vec<(f64, Order)>,
     /// How many of them the scene has been given.
     given: usize,
+    /// The hidden nodes that the orders have shown.
+    shown: Vec<NodeId>,
 }
 
 impl Script {
@@ -50,7 +59,7 @@ impl Script {
     pub fn new(orders: impl IntoIterator<Item = (f64, Order)>) -> Self {
         let mut orders: Vec<_> = orders.into_iter().collect();
         orders.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Self { orders, given: 0 }
+        Self { orders, given: 0, shown: Vec::new() }
     }
 
     /// Every order, from the earliest.
@@ -84,6 +93,7 @@ impl Script {
 
     /// Takes the scene back to time 0, with the flags and values of its file and no order given.
     pub fn rewind(&mut self, scene: &mut Scene) {
+        self.shown.drain(..).for_each(|id| scene.set_hidden(id, true));
         scene.reset_flags_and_values();
         scene.restart();
         self.given = 0;
@@ -101,6 +111,11 @@ impl Script {
             if wait > ROUNDING {
                 advance(scene, wait);
                 seconds -= wait;
+            }
+            if let Order::Play(name) = order {
+                let hiding = nodes_that_hide(scene, name);
+                hiding.iter().for_each(|&id| scene.set_hidden(id, false));
+                self.shown.extend(hiding);
             }
             _ = order.give(scene);
             self.given += 1;

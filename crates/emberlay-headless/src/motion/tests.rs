@@ -33,6 +33,17 @@ fn an_order_acts_at_its_own_time_whatever_the_frames() {
 }
 
 #[test]
+fn playing_a_timeline_shows_its_hidden_node_until_the_rewind() {
+    let scene = &mut scene(&format!("hidden: true, motion: {NOTICE}"));
+    let is_shown = |scene: &Scene| scene.node(scene.find("it").unwrap()).unwrap().is_shown();
+    let mut script = Script::new([(0.5, Order::Play("open".into()))]);
+    script.play(scene, 1.0, Scene::fast_forward);
+    assert_eq!((is_shown(scene), x(scene)), (true, 50.0));
+    script.rewind(scene);
+    assert!(!is_shown(scene));
+}
+
+#[test]
 fn a_check_names_the_nearest_and_leaves_no_flag_set() {
     let scene = &mut scene(&format!("motion: {NOTICE}"));
     let mut script = Script::new([(8.0, Order::Flag("pinned".into(), true)), (9.0, Order::Trigger("clsoe".into()))]);
