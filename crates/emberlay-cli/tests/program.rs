@@ -490,8 +490,8 @@ fn the_manuals_commands_are_well_formed() {
         commands.iter().filter(|line| line.starts_with("render") || line.starts_with("check")).collect();
     assert!(on_files.len() > 5);
     for command in on_files {
-        // Their inputs are not there, which is status 1. A mistake in the arguments would be 2.
+        // Their inputs are not there, which is status 1, unless they are ready ones. A mistake in the arguments would be 2.
         let outcome = folder.run(&command.split(" >").next().unwrap().replace('\'', ""));
-        assert_eq!(outcome.status, 1, "{command}: {}", outcome.messages);
+        assert_eq!(outcome.status, i32::from(!command.contains("preset:")), "{command}: {}", outcome.messages);
     }
 }

@@ -488,7 +488,7 @@ mod tests {
     fn a_field_is_read_from_where_rust_puts_it() {
         let wgsl = declarations();
         let values = "ElOccluder(bitcast<vec2f>(texel0.xy), bitcast<f32>(texel0.z), bitcast<f32>(texel0.w), \
-                      bitcast<f32>(texel1.x))";
+                      bitcast<f32>(texel1.x), bitcast<f32>(texel1.y))";
         assert!(wgsl.contains(values) && wgsl.contains("const EL_OCCLUDER_TEXELS = 2u;"), "{wgsl}");
     }
 
