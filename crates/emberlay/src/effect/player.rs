@@ -29,6 +29,8 @@ pub struct EffectPlayer {
     pub(super) unplayed: bool,
     /// Seconds until the effect plays.
     wait: Option<f32>,
+    /// The time at which the effect stops emitting, even within a frame.
+    pub(super) stop_time: Option<f64>,
     pub(super) time_scale: f32,
     unscaled_time: bool,
     pub(super) may_sleep: bool,
@@ -63,6 +65,7 @@ impl EffectPlayer {
             line: NodeLine::default(),
             unplayed: false,
             wait: None,
+            stop_time: None,
             time_scale: 1.0,
             unscaled_time: false,
             may_sleep: true,
@@ -274,6 +277,14 @@ impl EffectPlayer {
                 self.step(seconds - after);
                 self.play();
                 seconds = after;
+            }
+        }
+        if let Some(stop_time) = self.stop_time.filter(|_| self.is_emitting() && self.is_moving()) {
+            let left = (stop_time - self.time()).max(0.0) as f32 / self.time_scale;
+            if left <= seconds {
+                self.step(left);
+                self.stop();
+                seconds -= left;
             }
         }
         self.step(seconds);

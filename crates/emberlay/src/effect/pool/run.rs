@@ -76,6 +76,7 @@ impl Run {
     pub fn advance(&mut self, time: FrameTime, mode: UpdateMode) {
         let stops_by_itself = !self.loops();
         let player = &mut self.player;
+        player.stop_time = (self.is_burst && !stops_by_itself).then_some(BURST_SECONDS);
         match mode {
             UpdateMode::OnDemand { .. } if self.is_new => player.update(0.0),
             // No frame is asked for while an effect is out of view, so one that ends has to catch up.
@@ -83,9 +84,6 @@ impl Run {
                 player.skip(time);
             }
             _ => player.update(time),
-        }
-        if self.is_burst && !stops_by_itself && player.time() >= BURST_SECONDS {
-            player.stop();
         }
         self.payload.iter().for_each(|payload| payload.deliver(player));
         self.payload.take_if(|payload| payload.is_spent());

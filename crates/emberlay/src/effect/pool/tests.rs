@@ -396,6 +396,19 @@ fn a_burst_of_a_loop_emits_for_one_second_in_view_and_out_of_it() {
 }
 
 #[test]
+fn a_burst_of_a_loop_emits_as_much_at_any_frame_rate() {
+    for (frame, time_scale) in [(1.0 / 144.0, 1.0), (1.0 / 60.0, 1.0), (0.07, 1.0), (0.3, 1.0), (0.13, 2.0)] {
+        let mut host = Host::default();
+        let settings = EffectSettings { autoplay: false, time_scale, ..EffectSettings::default() };
+        let id = host.add(compile(steady().rate(100.5).lifetime(9)), &settings);
+        host.play(1);
+        host.pool.command(id, EffectCommand::Burst);
+        (0..(2.0 / frame) as u32).for_each(|_| host.pool.update(frame));
+        assert_eq!(host.particles(id), 100, "frames of {frame} s");
+    }
+}
+
+#[test]
 fn commands_wait_for_the_asset_and_a_failure_finishes_once() {
     let mut host = Host::default();
     let stopped = EffectSettings { autoplay: false, ..EffectSettings::default() };
