@@ -31,9 +31,7 @@ impl AssetLoader for EffectLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Self::Asset, LoadError> {
-        let own = context.path().clone();
-        let bytes = read_all(reader).await?;
-        let (effect, gpu_images) = load(&own, bytes, context, |loader, path| loader.effect(path)).await?;
+        let (effect, gpu_images) = load_own(reader, context, |loader, path| loader.effect(path)).await?;
         Ok(UiEffectAsset(EffectOrigin::Compiled(with_valid_shaders(effect)?, gpu_images)))
     }
 
@@ -80,6 +78,16 @@ pub(super) async fn load_model(
 ) -> Result<UiModelAsset, LoadError> {
     let (model, gpu_images) = load(own, bytes, context, |loader, path| loader.model(path)).await?;
     Ok(UiModelAsset { model, gpu_images })
+}
+
+/// Loads the asset that `context` is for from `reader`, with all that it names.
+pub(super) async fn load_own<T>(
+    reader: &mut dyn Reader,
+    context: &mut LoadContext<'_>,
+    read: fn(&mut Loader, &Path) -> Result<T, emberlay_assets::Error>,
+) -> Result<(T, GpuImages), LoadError> {
+    let own = context.path().clone();
+    load(&own, read_all(reader).await?, context, read).await
 }
 
 pub(super) async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
@@ -139,7 +147,7 @@ impl Supplier for NamedFiles<'_, '_> {
     }
 }
 
-pub(super) async fn load<T>(
+async fn load<T>(
     own: &AssetPath<'_>,
     bytes: Vec<u8>,
     context: &mut LoadContext<'_>,

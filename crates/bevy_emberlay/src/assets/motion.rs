@@ -11,7 +11,7 @@ use emberlay::{
 use emberlay_assets::LoadedMotion;
 
 use super::{
-    load::{LoadError, load, read_all},
+    load::{LoadError, load_own},
     named_handle,
 };
 
@@ -79,8 +79,7 @@ impl AssetLoader for MotionLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Self::Asset, LoadError> {
-        let own = context.path().clone();
-        let (file, _) = load(&own, read_all(reader).await?, context, |loader, path| loader.motion(path)).await?;
+        let (file, _) = load_own(reader, context, |loader, path| loader.motion(path)).await?;
         Ok(UiMotionAsset(MotionOrigin::File(file)))
     }
 

@@ -9,7 +9,7 @@ use emberlay_scene::{SceneAsset, ScenePreset};
 
 use super::{
     GpuImages,
-    load::{LoadError, load, read_all},
+    load::{LoadError, load_own},
     named_handle,
 };
 
@@ -72,9 +72,7 @@ impl AssetLoader for SceneLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Self::Asset, LoadError> {
-        let own = context.path().clone();
-        let bytes = read_all(reader).await?;
-        let (scene, gpu_images) = load(&own, bytes, context, |loader, path| SceneAsset::load(loader, path)).await?;
+        let (scene, gpu_images) = load_own(reader, context, |loader, path| SceneAsset::load(loader, path)).await?;
         scene.shaders().iter().try_for_each(emberlay_wgpu::validate)?;
         Ok(UiSceneAsset(SceneOrigin::Loaded(scene, gpu_images)))
     }
