@@ -30,7 +30,7 @@ mod pixels;
 
 #[doc(hidden)]
 pub use document::Format;
-pub use document::{Document, to_ron};
+pub use document::{Document, rewrite, to_ron};
 pub use emberlay;
 pub use error::{Error, ErrorKind, Location};
 #[cfg(feature = "fs")]

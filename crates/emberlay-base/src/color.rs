@@ -64,6 +64,15 @@ impl Color {
         self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
     }
 
+    /// `#rrggbb`, or `#rrggbbaa` if it is not opaque, where bytes can hold the colour exactly.
+    pub fn to_hex(self) -> Option<String> {
+        match self.to_rgba8() {
+            bytes if Self::from_rgba8(bytes) != self => None,
+            [r, g, b, 255] => Some(format!("#{r:02x}{g:02x}{b:02x}")),
+            [r, g, b, a] => Some(format!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
+        }
+    }
+
     /// Red, green, blue and alpha.
     #[inline]
     pub const fn to_array(self) -> [f32; 4] {
@@ -141,15 +150,14 @@ impl FromStr for Color {
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.to_rgba8() {
-            // The smallest change tells light of that strength from a colour that is written in bytes.
-            _ if Self::as_written(self.to_array()) != *self => {
-                let nudged = |channel: f32| if channel > 1.0 { channel.next_up() } else { channel };
-                self.to_array().map(nudged).serialize(serializer)
-            }
-            bytes if Self::from_rgba8(bytes) != *self => self.to_array().serialize(serializer),
-            [r, g, b, 255] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
-            [r, g, b, a] => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
+        // The smallest change tells light of that strength from a colour that is written in bytes.
+        if Self::as_written(self.to_array()) != *self {
+            let nudged = |channel: f32| if channel > 1.0 { channel.next_up() } else { channel };
+            return self.to_array().map(nudged).serialize(serializer);
+        }
+        match self.to_hex() {
+            Some(hex) => serializer.serialize_str(&hex),
+            None => self.to_array().serialize(serializer),
         }
     }
 }

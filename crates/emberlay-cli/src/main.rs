@@ -3,6 +3,8 @@
 mod allocator;
 mod check;
 mod demo;
+#[cfg(feature = "viewer")]
+mod edit;
 mod import;
 mod messages;
 mod orders;
@@ -22,6 +24,7 @@ use clap::{CommandFactory, Parser};
 const EXAMPLES: &str = "\
 Examples:
   emberlay demo -o demo.gif                       See what it can do
+  emberlay edit                                   Make an effect or an animated scene
   emberlay view menu.scene.ron                    A window that reloads on save
   emberlay render menu.scene.ron -o menu.png      A picture of a scene
   emberlay view preset:reward-popup               A ready scene, with its triggers as buttons
@@ -30,7 +33,7 @@ Examples:
 
 Exit status: 0 done, 1 bad input or failure, 2 bad usage.";
 
-/// Renders, checks and imports effects that behave like widgets.
+/// Edits, renders, checks and imports effects that behave like widgets.
 #[derive(Parser)]
 #[command(name = "emberlay", version, after_help = EXAMPLES)]
 enum Command {
@@ -39,6 +42,9 @@ enum Command {
     /// Plays a file or a folder in a window, and reloads what is saved
     #[cfg(feature = "viewer")]
     View(view::Args),
+    /// Opens an effect or a scene in the editor
+    #[cfg(feature = "viewer")]
+    Edit(edit::Args),
     /// Plays the inventory scene that is built into this program
     Demo(demo::Args),
     /// Loads files or folders, and reports errors and what could not be honoured
@@ -62,6 +68,8 @@ fn main() -> ExitCode {
         Command::Render(args) => args.run(),
         #[cfg(feature = "viewer")]
         Command::View(args) => args.run(),
+        #[cfg(feature = "viewer")]
+        Command::Edit(args) => args.run(),
         Command::Demo(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Import(args) => args.run(),

@@ -1,6 +1,6 @@
 //! `emberlay view`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use emberlay_headless::input::{Opener, UnityOptions, preset_name};
@@ -27,14 +27,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        // A broken file is shown in the window, to be mended there. A wrong name has nothing to wait for.
-        match &self.input {
-            Some(path) if preset_name(path).is_some() => _ = Opener::new(&self.unity).open(path)?,
-            Some(path) => _ = path.metadata().map_err(|error| emberlay_assets::Error::io(path, &error))?,
-            None => {}
-        }
+        self.input.iter().try_for_each(|path| check_name(path, &self.unity))?;
         open_window(self.input.map_or(Start::Empty, Start::Path), self.unity)
     }
+}
+
+/// A broken file is shown in the window, to be mended there. A wrong name has nothing to wait for.
+pub fn check_name(path: &Path, unity: &UnityOptions) -> Result<()> {
+    match preset_name(path) {
+        Some(_) => _ = Opener::new(unity).open(path)?,
+        None => _ = path.metadata().map_err(|error| emberlay_assets::Error::io(path, &error))?,
+    }
+    Ok(())
 }
 
 /// Plays the built-in scene.
@@ -44,6 +48,6 @@ pub fn demo() -> Result<()> {
 
 fn open_window(start: Start, unity: UnityOptions) -> Result<()> {
     let instead = if matches!(start, Start::Demo) { "demo -o demo.gif" } else { "render INPUT -o out.png" };
-    emberlay_viewer::run(ViewerOptions { start, unity, on_load_error: messages::error })
+    emberlay_viewer::run(ViewerOptions { start, unity, on_load_error: messages::error, ..Default::default() })
         .map_err(|cause| anyhow!("{cause}; `emberlay {instead}` needs neither a display nor a GPU"))
 }

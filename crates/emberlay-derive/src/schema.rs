@@ -74,7 +74,7 @@ fn struct_schema(Record { name, doc, .. }: &Record, fields: TokenStream, default
 }
 
 fn field_schema(field: &Field) -> TokenStream {
-    let Field { ty, doc, inherits_range, required, .. } = field;
+    let Field { ty, doc, inherits_range, required, short, .. } = field;
     let name = field.name();
     let min = field.min.clone().unwrap_or(quote!(derived::Allowed::ANY.min));
     let max = field.max.clone().unwrap_or(quote!(derived::Allowed::ANY.max));
@@ -82,6 +82,11 @@ fn field_schema(field: &Field) -> TokenStream {
     let asset = option(field.asset.as_ref().map(|kind| quote!(derived::AssetKind::#kind)));
     let even_keys = option(field.even_keys.as_ref().map(|values| quote!(derived::EvenKeys::#values)));
     let max_length = option(field.max_length.as_ref());
+    let section = option(field.section.as_ref());
+    let is_used = match &field.used_if {
+        Some(test) => quote!(|holder| holder.downcast_ref::<Self>().is_none_or(#test)),
+        None => quote!(|_| true),
+    };
     quote! {
         derived::Field {
             name: #name,
@@ -91,6 +96,9 @@ fn field_schema(field: &Field) -> TokenStream {
             inherits_range: #inherits_range,
             max_length: #max_length,
             required: #required,
+            short: #short,
+            section: #section,
+            is_used: #is_used,
             asset: #asset,
             even_keys: #even_keys,
         }

@@ -11,10 +11,14 @@ const ARCHIVE: &[u8] = include_bytes!("../demo.tar");
 /// Loads the scene, with no use of the disk.
 pub fn scene() -> Result<Scene, Error> {
     let files = files().map_err(|error| Error::io("demo.tar", &error))?;
-    Scene::load(Loader::new(files), "inventory.scene.ron")
+    Scene::load(Loader::new(files), MAIN_FILE)
 }
 
-fn files() -> io::Result<MemoryFiles> {
+/// The name of the scene among the [`files`].
+pub const MAIN_FILE: &str = "inventory.scene.ron";
+
+/// The scene's file and all that it names.
+pub fn files() -> io::Result<MemoryFiles> {
     let mut files = MemoryFiles::new();
     for entry in tar::Archive::new(ARCHIVE).entries()? {
         let mut entry = entry?;

@@ -109,6 +109,11 @@ impl Opener {
         &self.importer
     }
 
+    /// The same, to give to a loader as a converter.
+    pub fn shared_importer(&self) -> Arc<Importer> {
+        self.importer.clone()
+    }
+
     /// Loads a scene, an effect, one of Unity's files or `preset:NAME`. The scene's loader has the notes and the files read.
     pub fn open(&self, path: &Path) -> Result<Scene, OpenError> {
         if let Some(name) = preset_name(path) {

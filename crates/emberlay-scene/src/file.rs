@@ -23,7 +23,7 @@ impl SceneFile {
     pub fn read(loader: &mut Loader, path: &Path) -> Result<Self, Error> {
         if extension(path) == "ron" && !loader.converts(path) {
             let document = loader.document(path)?;
-            if !is_effect(&document) {
+            if !document.is_effect() {
                 return Self::parse(loader, document);
             }
         }
@@ -41,14 +41,6 @@ impl SceneFile {
     pub fn new(desc: SceneDesc, origin: Origin) -> Result<Self, Error> {
         desc.validate().map_err(|invalid| origin.place(BuildError::Value(invalid)))?;
         Ok(Self { desc, origin })
-    }
-}
-
-fn is_effect(document: &Document) -> bool {
-    match document.struct_name() {
-        Some(name @ ("Effect" | "Scene")) => name == "Effect",
-        _ if document.has_field("emitters") => true,
-        _ => document.path().to_string_lossy().to_lowercase().ends_with(".effect.ron"),
     }
 }
 

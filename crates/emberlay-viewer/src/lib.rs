@@ -1,4 +1,4 @@
-//! The window of `emberlay view`: plays a file, or all the files of a folder, and follows them as they are saved.
+//! The window of `emberlay view` and `emberlay edit`: plays files, follows them as they are saved, and edits them.
 //!
 //! ```no_run
 //! use emberlay_viewer::{Start, ViewerOptions};
@@ -11,7 +11,7 @@
 //!
 //! | Module | Holds | Knows |
 //! |---|---|---|
-//! | `state` | The scene, the selection, the playhead, the screen and the overlays | No egui, disk, thread or clock |
+//! | `state` | The scene, the selection, the playhead, the overlays, and the editor's commands and handles | No egui, disk, thread or clock |
 //! | `system` | Loading, watching and saving files | The disk, threads and the clock, but no widget |
 //! | `ui` | The pages and their widgets | egui |
 //! | `window` | The native window | eframe |
@@ -21,5 +21,5 @@ mod system;
 mod ui;
 mod window;
 
-pub use ui::{Start, ViewerOptions};
+pub use ui::{App, Start, ViewerOptions};
 pub use window::{WindowError, run};

@@ -5,7 +5,7 @@ use emberlay::{Color, ColorSpace, DrawList, Paint, Painter, Pixmap, Rect, Rounde
 
 use crate::{
     system::fonts,
-    ui::{App, ViewerOptions, theme},
+    ui::{App, ViewerOptions},
 };
 
 /// In points. The smallest size still fits the bars and both side panels.
@@ -26,7 +26,7 @@ pub enum WindowError {
     Other(String),
 }
 
-/// Opens the viewer, and returns when its window is closed. Call this on the main thread.
+/// Opens the viewer or the editor, and returns when its window is closed. Call this on the main thread.
 pub fn run(options: ViewerOptions) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_title("Emberlay")
@@ -39,7 +39,6 @@ pub fn run(options: ViewerOptions) -> Result<(), WindowError> {
     let create = Box::new(|creation: &eframe::CreationContext| {
         let ctx = &creation.egui_ctx;
         egui_emberlay::install(ctx, creation.wgpu_render_state.as_ref().ok_or("eframe did not start wgpu")?);
-        theme::apply(ctx);
         fonts::add_chinese_fallback(ctx);
         Ok(Box::new(App::new(ctx, options)) as Box<dyn eframe::App>)
     });

@@ -57,8 +57,8 @@ mod wipe;
 
 use emberlay_base::unique_id;
 pub use emberlay_base::{
-    AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect, Sides,
-    Spring, Track, TrackKey, Wrap, describe,
+    AssetKind, AssetPath, Blend, Color, Corners, Curve, Ease, Filter, Key, MaterialDesc, ParseColorError, Play, Rect,
+    Sides, Spring, Track, TrackKey, Wrap, describe,
 };
 pub use emberlay_particles as particles;
 pub use emberlay_particles::{Geometry, Section, Sprite, Vertex};

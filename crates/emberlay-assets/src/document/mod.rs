@@ -6,6 +6,7 @@ mod explain;
 mod format;
 mod lints;
 mod outline;
+mod rewrite;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -17,6 +18,7 @@ use std::{
 };
 
 pub use format::Format;
+pub use rewrite::rewrite;
 use serde::de::DeserializeOwned;
 pub use write::to_ron;
 
@@ -96,6 +98,16 @@ impl Document {
     #[doc(hidden)]
     pub fn struct_name(&self) -> Option<&str> {
         Some(Item::parse(&self.text).word).filter(|word| !word.is_empty())
+    }
+
+    /// Whether the file holds an effect and not a scene, by what it starts with, its fields or else its name.
+    #[doc(hidden)]
+    pub fn is_effect(&self) -> bool {
+        match self.struct_name() {
+            Some(name @ ("Effect" | "Scene")) => name == "Effect",
+            _ if self.has_field("emitters") => true,
+            _ => self.path.to_string_lossy().to_lowercase().ends_with(".effect.ron"),
+        }
     }
 
     /// Whether the outermost struct has this field written out.

@@ -39,10 +39,10 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-fn token_length(text: &str) -> Option<usize> {
+pub(super) fn token_length(text: &str) -> Option<usize> {
     let length = match text.as_bytes() {
         [] => return None,
-        [b'/', b'/', ..] => text.find('\n'),
+        [b'/', b'/', ..] => text.find(['\n', '\r']),
         [b'/', b'*', ..] => block_comment_length(text.as_bytes()),
         [b'"' | b'\'', ..] => quoted_length(text.as_bytes()),
         [b'r', b'"' | b'#', ..] if text[1..].trim_start_matches('#').starts_with('"') => {

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::{options, outline::Item};
 use crate::Error;
 
-const LINE_WIDTH: usize = 120;
+pub(super) const LINE_WIDTH: usize = 120;
 /// A list whose entries are all narrower than this fills its lines. Any other gives each entry a line.
-const SHORT_ENTRY_WIDTH: usize = 32;
+pub(super) const SHORT_ENTRY_WIDTH: usize = 32;
 
 /// Writes a value as tidy RON, in which what fits on a line stays on one. A description leaves out its defaults.
 ///
@@ -21,18 +21,34 @@ const SHORT_ENTRY_WIDTH: usize = 32;
 /// assert_eq!(emberlay_assets::to_ron(&material).unwrap(), "Material(blend: Additive)\n");
 /// ```
 pub fn to_ron<T: Serialize>(value: &T) -> Result<String, Error> {
-    let serialize = |struct_names| {
-        let config = PrettyConfig::new().struct_names(struct_names).depth_limit(0);
-        options().to_string_pretty(value, config).map_err(|error| Error::invalid("RON".as_ref(), error))
-    };
-    let [named, unnamed] = [serialize(true)?, serialize(false)?];
-    let named = Item::parse(&named);
-    let mut outline = Item::parse(&unnamed);
-    name_large_entries(&mut outline, &named);
-    outline.word = named.word;
     let mut text = String::new();
-    lay_out(&outline, 0, &mut text);
+    lay_out(&Serialized::of(value)?.outline(), 0, &mut text);
     Ok(text + "\n")
+}
+
+/// A value as serde writes it on one line, with the names of its structs and without.
+pub(super) struct Serialized {
+    named: String,
+    pub unnamed: String,
+}
+
+impl Serialized {
+    pub fn of<T: Serialize>(value: &T) -> Result<Self, Error> {
+        let serialize = |struct_names| {
+            let config = PrettyConfig::new().struct_names(struct_names).depth_limit(0);
+            options().to_string_pretty(value, config).map_err(|error| Error::invalid("RON".as_ref(), error))
+        };
+        Ok(Self { named: serialize(true)?, unnamed: serialize(false)? })
+    }
+
+    /// The value with the names that are worth writing. Its spans are those of `unnamed`.
+    pub fn outline(&self) -> Item<'_> {
+        let named = Item::parse(&self.named);
+        let mut outline = Item::parse(&self.unnamed);
+        name_large_entries(&mut outline, &named);
+        outline.word = named.word;
+        outline
+    }
 }
 
 /// Struct names help where they head the large entries of a list, and are noise elsewhere. `named` has them all.
@@ -75,7 +91,7 @@ fn closing(item: &Item) -> &'static str {
     }
 }
 
-fn lay_out(item: &Item, indent: usize, text: &mut String) {
+pub(super) fn lay_out(item: &Item, indent: usize, text: &mut String) {
     let line = one_line(item);
     if item.children.is_empty() || indent + line.chars().count() < LINE_WIDTH {
         return *text += &line;

@@ -64,7 +64,9 @@ impl Loader {
     /// Makes `path` mean this effect. What it names and `resources` lacks is loaded, relative to `path`.
     pub fn insert_effect(&mut self, path: impl AsRef<Path>, effect: Effect, resources: Resources) -> Result<(), Error> {
         let source = self.complete(path.as_ref(), effect, resources)?;
-        self.cache.effects.remove(&normalize(path.as_ref()));
+        if let Some(replaced) = self.cache.effects.remove(&normalize(path.as_ref())) {
+            self.cache.memory.remove(&replaced);
+        }
         self.cache.sources.insert(normalize(path.as_ref()), source);
         Ok(())
     }

@@ -33,6 +33,11 @@ impl MemoryCount {
         self.counted.extend(added);
         Ok(())
     }
+
+    /// Counts a thing no more. What it shares with others stays counted.
+    pub fn remove(&mut self, thing: &impl MemoryUse) {
+        self.bytes -= thing.added_bytes(&mut Tally { before: self, added: HashSet::new() }).min(self.bytes);
+    }
 }
 
 /// The shared data that was counted before a thing, and that the thing adds.

@@ -5,12 +5,26 @@ use std::any::Any;
 use super::{Allowed, Describe, FieldPath, InvalidValue, PathStep, Schema};
 use crate::{AssetKind, AssetPath, Color};
 
-pub fn get<'a, T: Describe>(root: &'a dyn Describe, path: &FieldPath) -> Result<&'a T, InvalidValue> {
+pub fn find<'a>(root: &'a dyn Describe, path: &FieldPath) -> Result<&'a dyn Describe, InvalidValue> {
     let mut value = root;
     for (depth, step) in path.steps().iter().enumerate() {
         value = present(value).map_err(|error| error.within(path.prefix(depth)))?;
         value = value.find_part(step).map_err(|error| error.within(path.prefix(depth + 1)))?.1;
     }
+    Ok(value)
+}
+
+pub fn find_mut<'a>(root: &'a mut dyn Describe, path: &FieldPath) -> Result<&'a mut dyn Describe, InvalidValue> {
+    find(root, path)?;
+    path.steps().iter().try_fold(root, |value, step| {
+        let holder = value.filled_in();
+        let index = holder.find_part(step)?.0;
+        Ok(holder.part_mut(index).expect("the part was found"))
+    })
+}
+
+pub fn get<'a, T: Describe>(root: &'a dyn Describe, path: &FieldPath) -> Result<&'a T, InvalidValue> {
+    let value = find(root, path)?;
     let typed = match value.downcast_ref() {
         Some(typed) => Ok(typed),
         None => present(value).and_then(|value| value.downcast_ref().ok_or_else(|| wrong_type(value, T::schema()))),
@@ -32,7 +46,7 @@ fn set_below(
     if steps.is_empty() && (&*value as &dyn Any).type_id() == (new as &dyn Any).type_id() {
         return new.check(allowed).map(|()| _ = value.assign(new));
     }
-    if is_optional(value) {
+    if value.is_optional() {
         let was_filled_in = value.insert_part(0);
         let result = set_below(value.part_mut(0).expect("an optional value was filled in"), steps, new, allowed);
         if was_filled_in && result.is_err() {
@@ -53,10 +67,13 @@ fn set_below(
 }
 
 pub fn reset(root: &mut dyn Describe, path: &FieldPath) -> Result<(), InvalidValue> {
-    root.value_schema().field(path)?;
+    // Only a value can tell where a path through a variant leads.
+    if find(root, path).is_err() {
+        root.value_schema().field(path)?;
+    }
     let mut value = root;
     for (depth, step) in path.steps().iter().enumerate() {
-        if is_optional(value) {
+        if value.is_optional() {
             let Some(inner) = value.part_mut(0) else { return Ok(()) };
             value = inner;
         }
@@ -71,13 +88,8 @@ pub fn reset(root: &mut dyn Describe, path: &FieldPath) -> Result<(), InvalidVal
     Err(InvalidValue::at(path.clone(), "is no field, so it has no default"))
 }
 
-fn is_optional(value: &dyn Describe) -> bool {
-    matches!(value.value_schema(), Schema::Optional(_))
-}
-
-/// The value itself, or what an optional one holds.
 fn present(value: &dyn Describe) -> Result<&dyn Describe, InvalidValue> {
-    if is_optional(value) { value.part(0).ok_or_else(|| InvalidValue::at("", "is left out")) } else { Ok(value) }
+    value.present().ok_or_else(|| InvalidValue::at("", "is left out"))
 }
 
 fn wrong_type(value: &dyn Describe, wanted: Schema) -> InvalidValue {

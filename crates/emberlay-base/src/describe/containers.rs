@@ -111,7 +111,7 @@ impl<A: Describe + Clone + PartialEq, B: Describe + Clone + PartialEq> Describe 
     }
 }
 
-impl<T: Describe + Clone + PartialEq> Describe for BTreeMap<String, T> {
+impl<T: Describe + Clone + PartialEq + Default> Describe for BTreeMap<String, T> {
     fn schema() -> Schema {
         Schema::Map(T::schema)
     }
@@ -132,6 +132,10 @@ impl<T: Describe + Clone + PartialEq> Describe for BTreeMap<String, T> {
 
     fn key(&self, index: usize) -> Option<&str> {
         self.keys().nth(index).map(String::as_str)
+    }
+
+    fn insert_key(&mut self, key: &str) -> bool {
+        !self.contains_key(key) && self.insert(key.into(), T::default()).is_none()
     }
 
     fn remove_part(&mut self, index: usize) -> bool {

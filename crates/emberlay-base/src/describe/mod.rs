@@ -36,6 +36,8 @@
 //! | `read_as = Position` | A type with more [`forms`] that it is read through. |
 //! | `required` | That files must state it. |
 //! | `short` | That its value alone stands for the whole struct. |
+//! | `section = "Emission"` | The heading that an editor puts over this field and those after it. |
+//! | `used_if = Self::method` | When it has any effect. An editor hides it otherwise. |
 //!
 //! | On a type | Says |
 //! |---|---|
@@ -108,6 +110,11 @@ pub trait Describe: Erased + Any + Debug + Send + Sync {
 
     /// Adds a part at its default to a list or an empty `Option`. Returns whether it could.
     fn insert_part(&mut self, _index: usize) -> bool {
+        false
+    }
+
+    /// Adds an entry at its default to a map that lacks the key. Returns whether it could.
+    fn insert_key(&mut self, _key: &str) -> bool {
         false
     }
 
@@ -246,6 +253,45 @@ impl dyn Describe {
     /// The parts, in order.
     pub fn parts(&self) -> impl Iterator<Item = &dyn Describe> {
         (0..).map_while(|index| self.part(index))
+    }
+
+    /// Whether the value is an `Option`.
+    pub fn is_optional(&self) -> bool {
+        matches!(self.value_schema(), Schema::Optional(_))
+    }
+
+    /// The value itself, or what an optional one holds.
+    pub fn present(&self) -> Option<&dyn Describe> {
+        if self.is_optional() { self.part(0) } else { Some(self) }
+    }
+
+    /// The same to change, where an optional value that is left out first gets its default.
+    pub fn filled_in(&mut self) -> &mut dyn Describe {
+        if !self.is_optional() {
+            return self;
+        }
+        self.insert_part(0);
+        self.part_mut(0).expect("the optional value was filled in")
+    }
+
+    /// The value at a path, of whatever type. That of an optional field is the `Option`.
+    pub fn at(&self, path: &FieldPath) -> Result<&dyn Describe, InvalidValue> {
+        access::find(self, path)
+    }
+
+    /// The same, to change with no check.
+    pub fn at_mut(&mut self, path: &FieldPath) -> Result<&mut dyn Describe, InvalidValue> {
+        access::find_mut(self, path)
+    }
+
+    /// As [`set_at`](Describe::set_at), for a value of an unknown type.
+    pub fn set(&mut self, path: &FieldPath, value: &dyn Describe) -> Result<(), InvalidValue> {
+        access::set(self, path, value)
+    }
+
+    /// As [`reset_at`](Describe::reset_at).
+    pub fn reset(&mut self, path: &FieldPath) -> Result<(), InvalidValue> {
+        access::reset(self, path)
     }
 
     /// The part that a step leads to, after its number. The error suggests the nearest name.

@@ -37,8 +37,19 @@ impl FieldPath {
         self
     }
 
-    pub(super) fn prefix(&self, steps: usize) -> Self {
+    /// The first steps, of which there must be so many.
+    pub fn prefix(&self, steps: usize) -> Self {
         Self(self.0[..steps].into())
+    }
+
+    /// The rest of the way from `outer`, if the path leads there or through there.
+    pub fn strip_prefix(&self, outer: &Self) -> Option<Self> {
+        self.0.strip_prefix(&outer.0[..]).map(|rest| Self(rest.into()))
+    }
+
+    /// The path to the value that holds this one, and the step from there.
+    pub fn split_last(&self) -> Option<(Self, &PathStep)> {
+        self.0.split_last().map(|(last, holder)| (Self(holder.into()), last))
     }
 }
 

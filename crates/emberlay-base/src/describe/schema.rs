@@ -84,6 +84,12 @@ pub struct Field {
     pub max_length: Option<usize>,
     /// Whether files must state it.
     pub required: bool,
+    /// Whether its value alone may stand for the whole struct in files.
+    pub short: bool,
+    /// The heading that an editor puts over this field and those after it.
+    pub section: Option<&'static str>,
+    /// Whether the other fields of this value of its struct leave it anything to do.
+    pub is_used: fn(&dyn Describe) -> bool,
     /// What the paths in it name.
     pub asset: Option<AssetKind>,
     /// What a plain list means here, if the field is there to change along something.

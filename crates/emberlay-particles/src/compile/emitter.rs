@@ -3,7 +3,7 @@
 use std::{ops::Deref, sync::Arc};
 
 use emberlay_base::describe::InvalidValue;
-use glam::{Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::{
     describe::Effect,
@@ -158,6 +158,19 @@ fn add_shared_rows(Compiler { spaces, rows, needs, .. }: &mut Compiler, inherite
     rows.inherited = rows.add_if(takes_numbers, "inherited lifetime and roll", 2, AttributeKind::Written);
     rows.shape_rotation =
         rows.add_if(inherited.iter().any(|inherit| inherit.direction), "shape rotation", 4, AttributeKind::Written);
+}
+
+impl Effect {
+    /// From an emitter's own axes to its node's, in effect units and before any perspective: for an editor's handles.
+    pub fn node_from_emitter(&self, emitter: &Emitter) -> Affine3A {
+        spaces_of(self, emitter).node_from_emitter
+    }
+
+    /// The same from the axes of the emitter's shape, in which its `radius` is measured.
+    pub fn node_from_shape(&self, emitter: &Emitter) -> Affine3A {
+        let spaces = spaces_of(self, emitter);
+        spaces.node_from_emitter * affine(spaces.shape_scale, Vec3::ZERO) * emitter.shape.transform()
+    }
 }
 
 fn spaces_of(effect: &Effect, emitter: &Emitter) -> Spaces {

@@ -40,15 +40,16 @@ pub struct Draw {
     /// Which particles are in front.
     pub sort: SortMode,
     /// A stretched particle's length, in its heights. A negative length points ahead.
-    #[describe(default = 2.0)]
+    #[describe(default = 2.0, used_if = Self::is_stretched)]
     pub length_scale: f32,
     /// Adds the distance that a stretched particle goes in this many seconds to its length.
-    #[describe(unit = Seconds)]
+    #[describe(unit = Seconds, used_if = Self::is_stretched)]
     pub speed_scale: f32,
     /// What [`DrawMode::Mesh`] draws. Each particle picks one.
-    #[describe(asset = Mesh)]
+    #[describe(asset = Mesh, used_if = Self::draws_meshes)]
     pub meshes: Vec<AssetPath>,
     /// The faces of those meshes that are left out.
+    #[describe(used_if = Self::draws_meshes)]
     pub cull: Cull,
 }
 
@@ -81,6 +82,14 @@ impl Draw {
         };
         let by_speed = if self.mode == DrawMode::Stretched { speed * self.speed_scale.abs() } else { 0.0 };
         (in_sizes + PIVOT_REACH * self.pivot.length()) * size * scale + by_speed
+    }
+
+    fn is_stretched(&self) -> bool {
+        self.mode == DrawMode::Stretched
+    }
+
+    fn draws_meshes(&self) -> bool {
+        self.mode == DrawMode::Mesh
     }
 
     fn check_meshes(&self) -> Result<(), InvalidValue> {

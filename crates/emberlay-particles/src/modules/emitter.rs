@@ -27,7 +27,7 @@ pub struct Emitter {
     /// What sub-emitters and messages call the emitter.
     pub name: String,
     /// The emitter's position in the effect.
-    #[describe(unit = Units, read_as = Position)]
+    #[describe(unit = Units, read_as = Position, section = "Placement")]
     pub position: Vec3,
     /// Turns the whole emitter: degrees about z, then x, then y. Positive z takes +x toward +y.
     #[describe(unit = Degrees)]
@@ -41,7 +41,7 @@ pub struct Emitter {
     pub space: Space,
 
     /// The length of one loop.
-    #[describe(default = 1.0, range = 1e-3.., unit = Seconds)]
+    #[describe(default = 1.0, range = 1e-3.., unit = Seconds, section = "Timing")]
     pub duration: f32,
     /// Whether the emitter starts again after each loop.
     #[describe(default = true)]
@@ -61,7 +61,7 @@ pub struct Emitter {
     pub max_particles: u32,
 
     /// Particles a second. Fractions carry over: 0.5 emits one every two seconds.
-    #[describe(default = Value::Constant(10.0), range = 0.., unit = PerSecond)]
+    #[describe(default = Value::Constant(10.0), range = 0.., unit = PerSecond, section = "Emission")]
     pub rate: Value,
     /// Particles for each unit that the emitter moves through the world.
     #[describe(range = 0.., unit = PerUnit)]
@@ -73,7 +73,7 @@ pub struct Emitter {
     pub shape: Shape,
 
     /// How long a particle lives.
-    #[describe(default = Value::ONE, positive, unit = Seconds)]
+    #[describe(default = Value::ONE, positive, unit = Seconds, section = "At birth")]
     pub lifetime: Value,
     /// A particle's speed at birth.
     #[describe(default = Value::Constant(100.0), unit = UnitsPerSecond)]
@@ -91,7 +91,7 @@ pub struct Emitter {
     pub color: ColorValue,
 
     /// Acceleration down the world, in units a second squared. A curve runs over the loop. No scale changes it.
-    #[describe(unit = UnitsPerSecondSquared)]
+    #[describe(unit = UnitsPerSecondSquared, section = "Motion")]
     pub gravity: Value,
     /// Slows particles down, by `drag_law`.
     #[describe(range = 0..)]
@@ -116,7 +116,7 @@ pub struct Emitter {
     pub attraction: Option<Attraction>,
 
     /// Multiplies the colour.
-    #[describe(even_keys = Colors)]
+    #[describe(even_keys = Colors, section = "Over life")]
     pub color_over_life: Option<ColorValue>,
     /// Multiplies the size.
     #[describe(even_keys = Numbers)]
@@ -134,7 +134,7 @@ pub struct Emitter {
     pub custom_data: Option<CustomData>,
 
     /// Other emitters that particles set off.
-    #[describe(max_length = 32)]
+    #[describe(max_length = 32, section = "Drawing")]
     pub sub_emitters: Vec<SubEmitter>,
     /// Streaks behind particles, or ribbons through them.
     pub trail: Option<Trail>,

@@ -39,46 +39,49 @@ pub struct Shape {
     /// Which way a point, cone, hemisphere, box, rectangle, image or node's box fires.
     pub axis: Axis,
     /// Of a sphere, circle, donut or cone's base; half the length of an edge.
-    #[describe(default = 10.0, range = 0.., unit = Units)]
+    #[describe(default = 10.0, range = 0.., unit = Units, used_if = Self::has_radius)]
     pub radius: f32,
     /// The share of the radius, from the outside in, where particles are born: 0 is the rim and 1 is all of it.
-    #[describe(default = 1.0, range = 0..=1)]
+    #[describe(default = 1.0, range = 0..=1, used_if = Self::is_round)]
     pub thickness: f32,
     /// Degrees between a cone's axis and its side.
-    #[describe(default = 25.0, range = 0..=180, unit = Degrees)]
+    #[describe(default = 25.0, range = 0..=180, unit = Degrees, used_if = Self::is_cone)]
     pub angle: f32,
     /// Of a cone's volume.
-    #[describe(default = 50.0, range = 0.., unit = Units)]
+    #[describe(default = 50.0, range = 0.., unit = Units, used_if = Self::is_cone_volume)]
     pub length: f32,
     /// Of a donut's tube.
-    #[describe(default = 2.0, range = 0.., unit = Units)]
+    #[describe(default = 2.0, range = 0.., unit = Units, used_if = Self::is_donut)]
     pub tube_radius: f32,
     /// Degrees of a round shape that are used, from +x toward +y.
-    #[describe(default = 360.0, range = 0..=360, unit = Degrees)]
+    #[describe(default = 360.0, range = 0..=360, unit = Degrees, used_if = Self::is_round)]
     pub arc: f32,
     /// How births move along an arc, an edge, or the node's border or line.
+    #[describe(used_if = Self::can_sweep)]
     pub sweep: Sweep,
     /// How fast they move: full turns a second on an arc, laps of the node, or twice this in units on an edge.
-    #[describe(default = Value::ONE)]
+    #[describe(default = Value::ONE, used_if = Self::sweeps)]
     pub sweep_speed: Value,
     /// Births keep to whole multiples of this share of the way. 0 allows any place.
-    #[describe(range = 0..=1)]
+    #[describe(range = 0..=1, used_if = Self::can_sweep)]
     pub sweep_step: f32,
     /// The mesh of [`ShapeKind::Mesh`].
-    #[describe(asset = Mesh)]
+    #[describe(asset = Mesh, used_if = Self::is_mesh)]
     pub mesh: Option<AssetPath>,
     /// Where on the mesh.
+    #[describe(used_if = Self::is_mesh)]
     pub mesh_part: MeshPart,
     /// The image of [`ShapeKind::Image`].
-    #[describe(asset = ShapeImage)]
+    #[describe(asset = ShapeImage, used_if = Self::is_image)]
     pub image: Option<AssetPath>,
     /// No particle is born where the image's alpha is below this.
-    #[describe(range = 0..=1)]
+    #[describe(range = 0..=1, used_if = Self::is_image)]
     pub alpha_cutoff: f32,
     /// Whether particles take on the colour of the image or mesh where they are born.
+    #[describe(used_if = Self::has_colors)]
     pub take_color: bool,
     /// Moves births along a mesh's normals, or outward from the node's box, border or line.
-    #[describe(unit = Units)]
+    #[describe(unit = Units, used_if = Self::has_outside)]
     pub offset: f32,
     /// Moves the shape, after scaling and turning it.
     #[describe(unit = Units, read_as = Position)]
@@ -126,6 +129,56 @@ impl Shape {
     /// A rectangle that fires up.
     pub fn rectangle(size: impl Into<Vec2>) -> Self {
         Self::from(ShapeKind::Rectangle).scale(size.into().extend(1.0))
+    }
+
+    /// From the shape's own axes to the emitter's.
+    pub(crate) fn transform(&self) -> Affine3A {
+        affine(rotation(self.rotation) * scaling(self.scale), self.position)
+    }
+
+    fn is_cone(&self) -> bool {
+        matches!(self.kind, ShapeKind::Cone | ShapeKind::ConeVolume)
+    }
+
+    fn is_cone_volume(&self) -> bool {
+        self.kind == ShapeKind::ConeVolume
+    }
+
+    fn is_donut(&self) -> bool {
+        self.kind == ShapeKind::Donut
+    }
+
+    fn is_mesh(&self) -> bool {
+        self.kind == ShapeKind::Mesh
+    }
+
+    fn is_image(&self) -> bool {
+        self.kind == ShapeKind::Image
+    }
+
+    fn is_round(&self) -> bool {
+        self.is_cone()
+            || matches!(self.kind, ShapeKind::Sphere | ShapeKind::Hemisphere | ShapeKind::Circle | ShapeKind::Donut)
+    }
+
+    fn has_radius(&self) -> bool {
+        self.is_round() || self.kind == ShapeKind::Edge
+    }
+
+    fn can_sweep(&self) -> bool {
+        self.has_radius() || matches!(self.kind, ShapeKind::NodeBorder | ShapeKind::NodeLine)
+    }
+
+    fn sweeps(&self) -> bool {
+        self.can_sweep() && self.sweep != Sweep::Random
+    }
+
+    fn has_colors(&self) -> bool {
+        self.is_mesh() || self.is_image()
+    }
+
+    fn has_outside(&self) -> bool {
+        matches!(self.kind, ShapeKind::Mesh | ShapeKind::NodeBox | ShapeKind::NodeBorder | ShapeKind::NodeLine)
     }
 
     fn check_source(&self) -> Result<(), InvalidValue> {
@@ -260,7 +313,7 @@ impl CompiledShape {
     }
 
     fn with_surface(shape: &Shape, spaces: &Spaces, surface: Option<Surface>) -> Self {
-        let own = affine(rotation(shape.rotation) * scaling(shape.scale), shape.position);
+        let own = shape.transform();
         let (transform, direction_transform) = match &surface {
             // The node's outline is where it is, wherever the emitter may be.
             Some(Surface::NodeBox) => (spaces.emitter_from_node * own, own.matrix3),

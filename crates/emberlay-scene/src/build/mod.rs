@@ -13,7 +13,7 @@ use crate::{
     content::{Assets, BuildError, Content},
     decimal::decimals,
     desc::{NodeDesc, Repeat, Variation},
-    tree::{Node, Tree},
+    tree::{Entry, Node, Tree},
 };
 
 /// Adds valid descriptions to a tree. The builder takes them by `&mut` to set their children aside while it copies the rest.
@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
                     desc.repeat = Some(repeat);
                 }
                 None => {
-                    let id = self.add_one(desc, inherited)?;
+                    let id = self.add_one(desc, 0, inherited)?;
                     self.tree.attach_motion(id, self.assets)?;
                 }
             }
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
             }
             self.scope.variations.push(repeat.each.get(index % round).cloned().unwrap_or_default());
             let start = inherited.start + f64::from(repeat.stagger) * index as f64;
-            let id = self.add_one(desc, Inherited { number: Some(index as u32 + 1), start, ..inherited })?;
+            let id = self.add_one(desc, index, Inherited { number: Some(index as u32 + 1), start, ..inherited })?;
             let node = &mut self.tree[id];
             node.pose.pos += decimals(repeat.step) * index as f64;
             node.desc.rotation += repeat.turn * index as f32;
@@ -136,8 +136,10 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add_one(&mut self, desc: &mut NodeDesc, inherited: Inherited) -> Result<NodeId, BuildError> {
+    fn add_one(&mut self, desc: &mut NodeDesc, copy: usize, inherited: Inherited) -> Result<NodeId, BuildError> {
         let id = self.add_alone(desc, inherited)?;
+        let listed = self.scope.path.last().filter(|(field, _)| !field.is_empty());
+        self.tree[id].entry = listed.map(|&(_, index)| Entry { index: index as u32, copy: copy as u32 });
         self.add_held(id, &desc.name, inherited)?;
         let inside = Inherited { parent: id, in_mask: false, ..inherited };
         if let Some(mask) = &mut desc.mask {
@@ -151,14 +153,7 @@ impl<'a> Builder<'a> {
         let children = mem::take(&mut desc.children);
         let mut own = Box::new(desc.clone());
         desc.children = children;
-        self.scope
-            .variations
-            .iter()
-            .filter_map(|changes| changes.get(&desc.name))
-            .for_each(|changes| own.vary(changes));
-        if let Some(number) = inherited.number {
-            own.number(number);
-        }
+        own.become_copy(&self.scope.variations, inherited.number);
         own.for_each_reference(|field, name| {
             if !self.scope.references.contains_key(name) {
                 self.scope.references.insert(name.clone(), self.field(field));

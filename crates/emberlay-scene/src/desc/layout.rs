@@ -45,7 +45,7 @@ pub enum Anchor {
 
 impl Anchor {
     /// The start and the end of the span, and the pivot.
-    pub(crate) fn span(self) -> [Vec2; 3] {
+    pub fn span(self) -> [Vec2; 3] {
         let point = |x, y| [Vec2::new(x, y); 3];
         match self {
             Self::TopLeft => point(0.0, 0.0),

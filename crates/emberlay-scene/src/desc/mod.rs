@@ -96,7 +96,7 @@ pub struct NodeDesc {
     /// Whether the motions and effects of the node and its subtree start again each time that it stops being hidden.
     pub restart_on_show: bool,
     /// The offset from the anchor, or from the place that the parent's layout gives.
-    #[describe(unit = Pixels)]
+    #[describe(unit = Pixels, section = "Layout")]
     pub pos: Vec2,
     /// The size of the node's box.
     #[describe(unit = Pixels)]
@@ -113,7 +113,7 @@ pub struct NodeDesc {
     /// Puts the node's centre on a line.
     pub ride: Option<Box<Ride>>,
     /// Degrees clockwise, about `origin`.
-    #[describe(unit = Degrees)]
+    #[describe(unit = Degrees, section = "Transform")]
     pub rotation: f32,
     /// About `origin`. A negative scale mirrors. In files one number will do.
     #[describe(default = Vec2::ONE, read_as = Pair)]
@@ -128,6 +128,7 @@ pub struct NodeDesc {
     #[describe(unit = Pixels)]
     pub scroll: Option<Vec2>,
     /// Paints the node's box.
+    #[describe(section = "Content")]
     pub fill: Option<Box<FillDesc>>,
     /// An image.
     pub image: Option<Box<ImageDesc>>,
@@ -149,6 +150,7 @@ pub struct NodeDesc {
     #[describe(range = 0..=1)]
     pub dissolve: Option<f32>,
     /// Cuts the node and its subtree to a box.
+    #[describe(section = "Clip and mask")]
     pub clip: Option<Box<ClipDesc>>,
     /// Masks the node and its subtree.
     pub mask: Option<Box<MaskDesc>>,
@@ -160,7 +162,7 @@ pub struct NodeDesc {
     /// Whether the node and its subtree are flattened first, and then clipped, masked and faded as one picture.
     pub isolate: bool,
     /// Act on the node and its subtree as one picture, in order: after its clip, and before its mask.
-    #[describe(max_length = MAX_FILTERS)]
+    #[describe(max_length = MAX_FILTERS, section = "Look")]
     pub filters: Vec<Filter>,
     /// Act on what has been drawn behind the node, which is then shown in the node's box.
     #[describe(max_length = MAX_FILTERS)]
@@ -178,6 +180,7 @@ pub struct NodeDesc {
     /// How the node and its subtree, as one picture, combine with what lies beneath.
     pub blend: Blend,
     /// Takes the node out of tree order.
+    #[describe(section = "Behaviour")]
     pub sort: Option<SortDesc>,
     /// Whether hit tests find the node. Left out: they find a fill, image, text and line, and a scroll view.
     pub hit: Option<bool>,

@@ -1,5 +1,7 @@
 //! What a tree needs to know of a node's description.
 
+use std::collections::BTreeMap;
+
 use emberlay::look::{LookView, Tilt};
 
 use super::{EffectDesc, Look, NodeDesc, ShapeOutline, Variation};
@@ -45,7 +47,7 @@ impl NodeDesc {
     }
 
     /// Visits each reference to another node by name, with the reference's field.
-    pub(crate) fn for_each_reference(&mut self, mut visit: impl FnMut(&'static str, &mut String)) {
+    pub fn for_each_reference(&mut self, mut visit: impl FnMut(&'static str, &mut String)) {
         let mut optional = |field, name: Option<&mut String>| name.into_iter().for_each(|name| visit(field, name));
         optional("ride", self.ride.as_mut().map(|ride| &mut ride.line));
         optional("clip.node", self.clip.as_mut().and_then(|clip| clip.node.as_mut()));
@@ -67,8 +69,20 @@ impl NodeDesc {
         }
     }
 
+    /// Takes the changes that the repeats around the node make, from the outermost, and then the copy's number.
+    pub(crate) fn become_copy<'a>(
+        &mut self,
+        variations: impl IntoIterator<Item = &'a BTreeMap<String, Variation>>,
+        number: Option<u32>,
+    ) {
+        for changes in variations {
+            changes.get(&self.name).into_iter().for_each(|changes| self.vary(changes));
+        }
+        number.into_iter().for_each(|number| self.number(number));
+    }
+
     /// Puts the number of a copy in the place of `{n}`.
-    pub(crate) fn number(&mut self, number: u32) {
+    fn number(&mut self, number: u32) {
         let fill_in = |text: &mut String| {
             if text.contains("{n}") {
                 *text = text.replace("{n}", &number.to_string());

@@ -11,6 +11,7 @@ use crate::{
     NodeId,
     content::{Assets, BuildError, Part},
     decimal::decimal,
+    desc::NodeDesc,
     tree::{Node, Tree},
 };
 
@@ -81,23 +82,33 @@ pub(super) fn moves_nodes(property: &Property) -> bool {
 
 /// Readies a node for a track on a path, or says why it can have none.
 pub(super) fn prepare(node: &mut Node, path: &mut FieldPath) -> Result<(), InvalidValue> {
-    let names = path.steps().iter().filter_map(|step| match step {
-        PathStep::Field(name) => Some(name.as_str()),
-        PathStep::Index(_) | PathStep::Key(_) => None,
-    });
-    let refuse = |why: &str| Err(InvalidValue::at(path.clone(), why));
-    match names.collect::<Vec<_>>()[..] {
-        ["children" | "repeat" | "scene", ..] | ["mask", "drawn", ..] => {
-            refuse("makes other nodes: name one of those as the `node`")
-        }
-        ["name" | "animate" | "motion", ..] => refuse("cannot be animated"),
-        ["effect", field, ..] | ["model", "effects", field, ..]
-            if ["path", "preset", "seed", "autoplay", "delay", "replay"].contains(&field) =>
-        {
-            refuse("says how the effect starts: write a cue instead")
-        }
-        ["scroll", ..] => Ok(_ = node.desc.scroll.get_or_insert_default()),
+    NodeDesc::check_animatable(path)?;
+    match path.steps() {
+        [PathStep::Field(name), ..] if name == "scroll" => Ok(_ = node.desc.scroll.get_or_insert_default()),
         _ => node.prepare_parameter(path),
+    }
+}
+
+impl NodeDesc {
+    /// Refuses a path to what no track may change: which nodes there are, their names and motions, and how effects start.
+    pub fn check_animatable(path: &FieldPath) -> Result<(), InvalidValue> {
+        let names = path.steps().iter().filter_map(|step| match step {
+            PathStep::Field(name) => Some(name.as_str()),
+            PathStep::Index(_) | PathStep::Key(_) => None,
+        });
+        let refuse = |why: &str| Err(InvalidValue::at(path.clone(), why));
+        match names.collect::<Vec<_>>()[..] {
+            ["children" | "repeat" | "scene", ..] | ["mask", "drawn", ..] => {
+                refuse("makes other nodes: name one of those as the `node`")
+            }
+            ["name" | "animate" | "motion", ..] => refuse("cannot be animated"),
+            ["effect", field, ..] | ["model", "effects", field, ..]
+                if ["path", "preset", "seed", "autoplay", "delay", "replay"].contains(&field) =>
+            {
+                refuse("says how the effect starts: write a cue instead")
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -78,7 +78,7 @@ impl PaintWalk<'_> {
         for index in 0..self.tree[id].children.len() {
             let child = self.tree[id].children[index];
             let node = &self.tree[child];
-            if node.may_show_in(visible, self.is_back_seen) && node.in_mask == in_mask {
+            if node.may_show_in(visible, self.is_back_seen) && node.in_mask == in_mask && !node.is_muted {
                 match node.is_nested_root() {
                     true => painter.enclosed(|painter| self.node(painter, child, target_from_parent)),
                     false => self.node(painter, child, target_from_parent),

@@ -183,6 +183,11 @@ impl Scene {
         self.tree.set_rest(id, |property| property.field(0) == "hidden");
     }
 
+    /// Leaves a node and all below it out of the picture and of hit tests, or brings it back. The layout stays as it is.
+    pub fn set_muted(&mut self, id: NodeId, is_muted: bool) {
+        self.tree.nodes.get_mut(id).into_iter().for_each(|node| node.is_muted = is_muted);
+    }
+
     /// Sets a node's `pos`, and ends any keyframes for that. Unlike [`edit`](Self::edit), it lays nothing out.
     pub fn set_pos(&mut self, id: NodeId, pos: Vec2) {
         if self.tree.nodes.contains_key(id) && pos.validate().is_ok() {

@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use emberlay::{Clip, DrawList, HitId, Rect, look::LookView};
+use emberlay::{
+    Clip, DrawList, HitId, Rect,
+    describe::{FieldPath, PathStep},
+    look::LookView,
+};
 use glam::{Affine2, DAffine2, DVec2, Vec2};
 use slotmap::KeyData;
 
@@ -29,6 +33,25 @@ impl Scene {
     pub fn find(&self, name: &str) -> Option<NodeId> {
         let is_named = |node: &NodeRef| name.ends_with(&node.desc().name) && self.tree.full_name(node.id) == name;
         self.nodes().find(is_named).map(|node| node.id)
+    }
+
+    /// The nodes that were built from the one at a [path](NodeRef::description_path): one for each copy.
+    pub fn described_at(&self, path: &FieldPath) -> Vec<NodeId> {
+        let mut found = vec![self.tree.root];
+        let mut in_mask = false;
+        for step in path.steps() {
+            match step {
+                PathStep::Index(index) => {
+                    let is_it = |node: &Node| {
+                        node.in_mask == in_mask && node.entry.is_some_and(|entry| entry.index as usize == *index)
+                    };
+                    let children = found.iter().flat_map(|&id| &self.tree[id].children);
+                    found = children.copied().filter(|&child| is_it(&self.tree[child])).collect();
+                }
+                PathStep::Field(name) | PathStep::Key(name) => in_mask = name == "drawn",
+            }
+        }
+        found
     }
 
     /// The nodes at a point of the output, topmost first, in a list that the scene has painted.
@@ -68,6 +91,15 @@ impl<'a> NodeRef<'a> {
     /// The children, back to front. The nodes of a drawn mask are among them.
     pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> {
         self.node.children.iter().filter_map(|&child| self.scene.node(child))
+    }
+
+    /// Where the scene's description has the node, as in `children[2].children[0]`.
+    ///
+    /// A node of a nested scene has no place there, and nor has one that code has added.
+    pub fn description_path(self) -> Option<FieldPath> {
+        let Some(parent) = self.parent() else { return Some(FieldPath::default()) };
+        let list = if self.node.in_mask { "mask.drawn" } else { "children" };
+        Some(parent.description_path()?.join(list).join(self.node.entry?.index as usize))
     }
 
     /// Whether the node is part of its parent's drawn mask.

@@ -1,5 +1,6 @@
 //! The public face: playing and painting here, and loading, changing and inspecting beside it.
 
+mod adjust;
 mod change;
 mod embedded;
 mod inspect;

@@ -9,10 +9,12 @@ use crate::{NodeId, desc::NodeDesc, tree::Tree};
 
 impl Scene {
     /// Like [`play_on_from`](Self::play_on_from), for any nodes. Effects are matched by names, and the others start now.
-    pub(crate) fn take_over_from(&mut self, mut earlier: Self) {
+    ///
+    /// The earlier scene is left with no effects.
+    pub fn take_over_from(&mut self, earlier: &mut Self) {
         let twins = twins(&self.tree, &earlier.tree);
         self.time_scale = earlier.time_scale;
-        self.take_over(&mut earlier, |id| twins.get(&id).copied());
+        self.take_over(earlier, |id| twins.get(&id).copied());
     }
 
     /// `twin` gives the earlier node whose effects a node takes. The earlier scene is left with none.

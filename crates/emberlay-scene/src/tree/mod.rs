@@ -44,6 +44,14 @@ impl From<NodeKey> for NodeId {
     }
 }
 
+/// A place in a description's list of nodes.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub index: u32,
+    /// Which copy of a repeated node, from 0.
+    pub copy: u32,
+}
+
 pub(crate) struct Node {
     /// Without its children and its repeat, and with the values that tracks give it now.
     pub desc: Box<NodeDesc>,
@@ -59,6 +67,10 @@ pub(crate) struct Node {
     pub children: Vec<NodeId>,
     /// Whether the node is part of its parent's drawn mask.
     pub in_mask: bool,
+    /// Which entry of its parent's description the node was built from. One that code has added has none.
+    pub entry: Option<Entry>,
+    /// Whether the node is left out of the picture, but not of the layout.
+    pub is_muted: bool,
     /// The design size of the scene that the node holds.
     pub nested_size: Option<Vec2>,
     /// Is there if the node is the root of a scene that its parent holds.
@@ -97,6 +109,8 @@ impl Node {
             parent: None,
             children: Vec::new(),
             in_mask: false,
+            entry: None,
+            is_muted: false,
             nested_size: None,
             nested_root: None,
             start,

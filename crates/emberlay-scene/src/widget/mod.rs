@@ -104,8 +104,8 @@ impl SceneWidget {
         };
         self.fit_scene();
         self.apply_settings();
-        if let Some((scene, earlier)) = self.scene.as_mut().zip(earlier) {
-            scene.take_over_from(earlier);
+        if let Some((scene, mut earlier)) = self.scene.as_mut().zip(earlier) {
+            scene.take_over_from(&mut earlier);
         }
         self.run_waiting_calls();
         self.playing.note_change();

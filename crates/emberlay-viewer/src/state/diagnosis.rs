@@ -88,7 +88,7 @@ fn place_reason(session: &Session, node: NodeRef, drawn: Rect) -> Option<String>
         return Some("It lies outside the screen.".into());
     }
     let is_sorted = |node: NodeRef| ancestry(node).any(|outer| outer.desc().sort.is_some());
-    let hits: Vec<_> = session.scene.nodes_at(&session.list, drawn.center(), OPAQUE).collect();
+    let hits = session.nodes_at(drawn.center(), OPAQUE);
     let is_in_front = |other: NodeRef| match hits.iter().position(|&hit| hit == node.id()) {
         Some(own) => hits[..own].contains(&other.id()),
         // An effect is never hit, so the tree's order must tell.

@@ -2,6 +2,7 @@
 
 pub mod appearance;
 pub mod diagnosis;
+pub mod editor;
 pub mod nodes;
 pub mod orders;
 pub mod overlay;

@@ -5,10 +5,8 @@ use emberlay::{
     describe::Describe,
     look::{Face, Filter, LookView},
 };
+use emberlay_edit::names;
 use emberlay_scene::{NodeRef, Scene};
-
-/// The most characters of a text that stand for its node.
-const LABEL_CHARS: usize = 40;
 
 /// A node and those around it, from the inside out.
 pub fn ancestry(node: NodeRef) -> impl Iterator<Item = NodeRef> {
@@ -17,30 +15,12 @@ pub fn ancestry(node: NodeRef) -> impl Iterator<Item = NodeRef> {
 
 /// What a node is called: its name, or else what it holds.
 pub fn label(node: NodeRef) -> String {
-    let desc = node.desc();
-    let text =
-        desc.text.as_ref().map(|text| format!("“{}”", text.content.chars().take(LABEL_CHARS).collect::<String>()));
-    let label = match desc.name.as_str() {
-        "" => text.unwrap_or_else(|| contents(node).next().unwrap_or("group").into()),
-        name => name.into(),
-    };
-    label.replace(char::is_control, " ")
+    names::label(node.desc())
 }
 
 /// The kinds of thing that a node draws, the most telling first.
 pub fn contents(node: NodeRef) -> impl Iterator<Item = &'static str> + use<> {
-    let desc = node.desc();
-    let all = [
-        ("effect", desc.effect.is_some()),
-        ("model", desc.model.is_some()),
-        ("line", desc.line.is_some()),
-        ("text", desc.text.is_some()),
-        ("mesh", desc.mesh.is_some()),
-        ("image", desc.image.is_some()),
-        ("fill", desc.fill.is_some()),
-        ("backdrop", !desc.backdrop.is_empty()),
-    ];
-    all.into_iter().filter_map(|(name, has)| has.then_some(name))
+    names::contents(node.desc())
 }
 
 /// The parts of a node's look that are set, each with its name.

@@ -12,7 +12,11 @@ use emberlay_scene::{
 };
 use glam::Vec2;
 
-use super::{appearance::Appearance, nodes::covering, session::Session};
+use super::{
+    appearance::{Appearance, painter},
+    nodes::covering,
+    session::Session,
+};
 
 /// What each layer of overdraw adds. The channels fill one after another: red, then yellow, then white.
 pub const HEAT: [u8; 3] = [36, 13, 5];
@@ -34,7 +38,7 @@ pub enum Overlay {
 ///
 /// Coverage is shown by the scene itself: for one painting, a node gets a boundless child that is sorted to the front.
 pub fn paint(overlay: Overlay, session: &mut Session, appearance: Appearance, coverage_color: Color) {
-    let Session { scene, list, selected, .. } = session;
+    let Session { scene, list, crop, selected, .. } = session;
     let covered: Vec<NodeId> = match (overlay, *selected) {
         (Overlay::Coverage, Some(id)) => vec![id],
         (Overlay::Coverage, None) => covering(scene).take(MAX_PROBES).map(NodeRef::id).collect(),
@@ -44,8 +48,8 @@ pub fn paint(overlay: Overlay, session: &mut Session, appearance: Appearance, co
     let color = coverage_color.with_alpha(if selected.is_some() { 0.6 } else { 0.4 });
     let probes: Vec<_> = covered.into_iter().filter_map(|id| scene.add(id, probe(color)).ok()).collect();
     match overlay {
-        Overlay::Overdraw => scene.paint(list),
-        _ => appearance.paint(scene, list),
+        Overlay::Overdraw => scene.paint_with(&mut painter(scene, list, *crop)),
+        _ => appearance.paint(scene, list, *crop),
     }
     for probe in probes {
         scene.remove(probe);
@@ -78,6 +82,32 @@ pub fn overdraw(list: &DrawList, heat: &mut DrawList) {
         });
     }
     painter.finish();
+}
+
+/// About how many primitives lie on each pixel, on average.
+pub fn mean_overdraw(list: &DrawList) -> f32 {
+    let area_of = |draw: &DrawCommand| {
+        let (source, room) = (list.geometry(draw.geometry), draw.bounds.size().max(Vec2::ZERO).element_product());
+        let scale = draw.transform.matrix2.determinant().abs();
+        // A primitive counts whole if its centre is within the draw's clips.
+        let seen = |center: Vec2, area: f32| match area * scale {
+            area if area >= room => room,
+            area if draw.bounds.contains(draw.transform.transform_point2(center)) => area,
+            _ => 0.0,
+        };
+        match &draw.primitives {
+            Primitives::Sprites(range) => {
+                let sprites = source.sprites[range.start as usize..range.end as usize].iter();
+                sprites.map(|sprite| seen(sprite.center, 4.0 * sprite.right.perp_dot(sprite.up).abs())).sum::<f32>()
+            }
+            Primitives::Triangles(_) | Primitives::Strips(_) | Primitives::Copies(..) => {
+                let corners =
+                    draw.triangles(source).map(|triangle| triangle.vertices.map(|corner| corner.position.truncate()));
+                corners.map(|[a, b, c]| seen((a + b + c) / 3.0, (b - a).perp_dot(c - a).abs() / 2.0)).sum()
+            }
+        }
+    };
+    draws_in_place(list).map(area_of).sum::<f32>() / list.size().as_vec2().element_product().max(1.0)
 }
 
 /// The draws whose pixels are the output's. Those under a tilt have others, so the tilted picture stands for them.

@@ -1,6 +1,6 @@
 //! Time: playing, stepping and scrubbing, with what the artist has pressed on the way.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
 use emberlay::{motion::MotionEvent, particles::Simulation};
 use emberlay_headless::motion::{Order, Script};
@@ -28,6 +28,8 @@ pub struct Playback {
     pub speed: f32,
     /// Whether the pointer holds the playhead.
     pub is_scrubbing: bool,
+    /// The seconds that play again and again, each time from a scene that starts anew.
+    pub loop_range: Option<Range<f64>>,
     seed: u32,
     /// The moment that the scene has yet to reach.
     goal: Option<f64>,
@@ -51,6 +53,7 @@ impl Default for Playback {
             playing: true,
             speed: 1.0,
             is_scrubbing: false,
+            loop_range: None,
             seed: 0,
             goal: None,
             script: Script::default(),
@@ -81,6 +84,19 @@ impl Playback {
         }
     }
 
+    /// Goes on with a scene that has taken over from an earlier version.
+    pub fn follow_edit(&mut self, scene: &Scene) {
+        self.has_states = has_states(scene);
+    }
+
+    /// Plays the same moment anew where an edit of an effect would not show soon by itself.
+    pub fn show_edit(&mut self, scene: &mut Scene, has_no_later_births: bool) {
+        if !self.playing || has_no_later_births || !renews_particles_soon(scene) {
+            self.goal = Some(self.playhead(scene));
+            self.rewind(scene);
+        }
+    }
+
     /// The end of the ruler, which leaves as much time after the last press as the scene has after its start.
     pub fn end(&self, scene: &Scene) -> f64 {
         let seconds = scene.duration().unwrap_or(DEFAULT_LOOP_SECONDS).clamp(MIN_LOOP_SECONDS, MAX_LOOP_SECONDS);
@@ -93,6 +109,7 @@ impl Playback {
         match self.goal {
             Some(goal) => goal,
             None if time <= end + FRAME / 2.0 => time,
+            None if self.loop_range.as_ref().is_some_and(|range| time <= range.end) => time,
             None if self.has_states => end,
             None => start + (time - start) % (end - start),
         }
@@ -188,11 +205,18 @@ impl Playback {
                 self.play(scene, FRAME);
             }
             self.goal.take_if(|_| has_arrived(scene));
-            return true;
+            // A drag that plays each frame's moment anew must not stop the clock.
+            if self.goal.is_some() || !self.playing {
+                return true;
+            }
         }
         let is_playing = self.playing && !self.is_scrubbing;
         if is_playing && let Some(elapsed) = elapsed {
             self.play(scene, (elapsed * self.speed).min(Simulation::MAX_FRAME).into());
+            if let Some(range) = self.loop_range.clone().filter(|range| scene.time() >= range.end) {
+                self.rewind(scene);
+                self.seek(scene, range.start);
+            }
         }
         is_playing
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use emberlay::DrawList;
+use emberlay::{DrawList, Rect};
 use emberlay_scene::{NodeId, NodeRef, Scene};
 use glam::Vec2;
 
@@ -14,6 +14,8 @@ pub struct Session {
     pub scene: Scene,
     /// The scene as it was last painted.
     pub list: DrawList,
+    /// The part of the output that is painted, in its pixels. `None` is all of it.
+    pub crop: Option<Rect>,
     pub selected: Option<NodeId>,
     /// Whether the tree has yet to show the selected node.
     pub must_reveal: bool,
@@ -49,9 +51,18 @@ impl SiblingKey {
 }
 
 impl Session {
+    /// How much of a node must show at a point for the pointer to be on it.
+    pub const HIT_COVERAGE: f32 = 0.1;
+
     pub fn new(scene: Scene) -> Self {
-        let mut session =
-            Self { scene, list: DrawList::default(), selected: None, must_reveal: false, changes: HashMap::new() };
+        let mut session = Self {
+            scene,
+            list: DrawList::default(),
+            crop: None,
+            selected: None,
+            must_reveal: false,
+            changes: HashMap::new(),
+        };
         if session.is_bare_effect() {
             session.selected = session.scene.nodes().nth(1).map(NodeRef::id);
         }
@@ -82,6 +93,11 @@ impl Session {
                 changes.hidden_emitters.iter().filter_map(|key| key.index_in(names.iter().map(String::as_str)));
             self.hide_emitters(id, hidden.collect());
         }
+    }
+
+    /// The nodes at a point of the output, topmost first, that show there with at least this coverage.
+    pub fn nodes_at(&self, point: Vec2, coverage: f32) -> Vec<NodeId> {
+        self.scene.nodes_at(&self.list, point - self.crop.map_or(Vec2::ZERO, |crop| crop.min), coverage).collect()
     }
 
     pub fn select(&mut self, id: Option<NodeId>) {
@@ -129,9 +145,16 @@ impl Session {
         self.scene.style_mut(id).map(|style| style.hidden_emitters.clone()).unwrap_or_default()
     }
 
+    pub fn has_hidden_emitters(&self) -> bool {
+        self.changes.values().any(|changes| !changes.hidden_emitters.is_empty())
+    }
+
     pub fn hide_emitters(&mut self, id: NodeId, hidden: Vec<usize>) {
         let names = self.emitter_names(id);
-        let keys = hidden.iter().map(|&index| SiblingKey::at(names.iter().map(String::as_str), index));
+        let keys = hidden
+            .iter()
+            .filter(|&&index| index < names.len())
+            .map(|&index| SiblingKey::at(names.iter().map(String::as_str), index));
         self.changes.entry(id).or_default().hidden_emitters = keys.collect();
         if let Some(style) = self.scene.style_mut(id) {
             style.hidden_emitters = hidden;

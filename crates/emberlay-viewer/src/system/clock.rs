@@ -7,3 +7,9 @@ pub fn within(budget: Duration) -> impl Fn() -> bool {
     let start = Instant::now();
     move || start.elapsed() < budget
 }
+
+/// Runs `work`, and says how long that took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
+}

@@ -9,7 +9,7 @@ use egui::Context;
 pub struct Job<T>(Receiver<Result<T>>);
 
 /// As large as the main thread's, for which the loaders' limits on nesting are set.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(ctx: &Context, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {

@@ -35,6 +35,10 @@ impl Listing {
         Self { roots, name, job: None }
     }
 
+    pub fn rename(&mut self, name: &str) {
+        self.name = name.into();
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

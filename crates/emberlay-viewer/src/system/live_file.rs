@@ -68,7 +68,7 @@ impl LiveFile {
     }
 }
 
-fn problem_of(error: &anyhow::Error) -> Problem {
+pub fn problem_of(error: &anyhow::Error) -> Problem {
     if let Some(OpenError::Asset(error)) = error.downcast_ref()
         && let error = error_to_mend(error)
         && let Some(at) = error.location()

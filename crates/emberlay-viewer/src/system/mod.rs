@@ -1,6 +1,7 @@
 //! All use of the disk, threads and the clock. Of egui this module takes only the context, to wake the window.
 
 pub mod clock;
+pub mod editing;
 pub mod export;
 pub mod fonts;
 mod job;

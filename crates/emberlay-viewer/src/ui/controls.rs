@@ -2,10 +2,17 @@
 
 use egui::{
     Align2, Area, Button, Color32, Context, Frame, Id, Key, Label, Modifiers, Painter, Pos2, Rect, Response, RichText,
-    Shape, Stroke, Ui, vec2,
+    Shape, Stroke, Ui,
+    emath::Rot2,
+    text::{CCursor, CCursorRange},
+    vec2,
 };
+use emberlay_scene::desc::NodeDesc;
 
 use super::theme;
+
+/// The width of a small button that is only a symbol, in points.
+pub const ICON: f32 = 18.0;
 
 /// One of a few choices, side by side. Returns the one that was clicked.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: T, choices: &[(T, &str, &str)]) -> Option<T> {
@@ -34,7 +41,7 @@ pub fn symbol(ui: &mut Ui, symbol: &str, tip: &str) -> Response {
         .min_size(vec2(30.0, theme::BAR_HEIGHT));
     ui.scope(|ui| {
         ui.spacing_mut().button_padding.x = 7.0;
-        ui.add(button).on_hover_text(tip)
+        named(ui.add(button), tip).on_hover_text(tip)
     })
     .inner
 }
@@ -73,7 +80,7 @@ pub fn loading(ui: &Ui, area: Rect, name: &str) {
 
 /// Whether a plain key was pressed for the window as a whole, and not for a text field or a dialog.
 pub fn pressed(ctx: &Context, key: Key) -> bool {
-    let is_taken = ctx.egui_wants_keyboard_input() || ctx.memory(|memory| memory.top_modal_layer().is_some());
+    let is_taken = ctx.text_edit_focused() || ctx.memory(|memory| memory.top_modal_layer().is_some());
     !is_taken && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
@@ -86,4 +93,88 @@ pub fn paint_eye(painter: &Painter, center: Pos2, is_shown: bool, is_hovered: bo
     } else {
         painter.line_segment([center + vec2(-6.0, 5.0), center + vec2(6.0, -5.0)], stroke);
     }
+}
+
+/// A triangle that points down where something is unfolded.
+pub fn paint_arrow(painter: &Painter, center: Pos2, is_open: bool) {
+    let turn = Rot2::from_angle(if is_open { std::f32::consts::FRAC_PI_2 } else { 0.0 });
+    let corners = [vec2(-2.0, -4.0), vec2(3.0, 0.0), vec2(-2.0, 4.0)].map(|corner| center + turn * corner);
+    painter.add(Shape::convex_polygon(corners.into(), theme::MUTED, Stroke::NONE));
+}
+
+/// The sign of a key.
+pub fn paint_diamond(painter: &Painter, center: Pos2, radius: f32, color: Color32) {
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|way| center + way * radius);
+    painter.add(Shape::convex_polygon(corners.into(), color, Stroke::NONE));
+}
+
+/// The colours of the dots for a node's effect, clip and mask.
+pub fn marks(node: &NodeDesc) -> impl Iterator<Item = Color32> {
+    let all =
+        [(node.effect.is_some(), theme::EMBER), (node.clip.is_some(), theme::CLIP), (node.mask.is_some(), theme::MASK)];
+    all.into_iter().filter_map(|(has, color)| has.then_some(color))
+}
+
+/// A small button that is only a symbol, for the end of a row.
+pub fn icon(ui: &mut Ui, symbol: &str, name: &str) -> Response {
+    let response = named(ui.allocate_response(vec2(ICON, 22.0), egui::Sense::click()), name);
+    if response.hovered() {
+        ui.painter().rect_filled(response.rect, 4, theme::RAISED);
+    }
+    let color = if response.hovered() { theme::BRIGHT } else { theme::MUTED };
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, symbol, egui::FontId::proportional(13.0), color);
+    response.on_hover_text(name)
+}
+
+/// Tells screen readers and tests what a widget with no text of its own is called.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| {
+        node.set_label(name);
+        node.set_bounds(egui::accesskit::Rect::new(
+            response.rect.min.x.into(),
+            response.rect.min.y.into(),
+            response.rect.max.x.into(),
+            response.rect.max.y.into(),
+        ));
+    });
+    response
+}
+
+/// Where a button has gone down on a widget in this frame.
+pub fn new_press(response: &Response) -> Option<Pos2> {
+    let is_on_it = response.is_pointer_button_down_on() || response.clicked() || response.secondary_clicked();
+    let (is_new, origin) = response.ctx.input(|input| (input.pointer.any_pressed(), input.pointer.press_origin()));
+    origin.or(response.interact_pointer_pos()).filter(|_| is_on_it && is_new)
+}
+
+/// Has typing replace all the text of a field.
+pub fn select_all(ctx: &Context, field: Id) {
+    let mut state = egui::TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(u32::MAX as usize))));
+    state.store(ctx, field);
+}
+
+/// The entries of a menu that may be longer than the window is high.
+pub fn scrolling_menu(ui: &mut Ui, show: impl FnOnce(&mut Ui)) {
+    let height = 0.7 * ui.ctx().content_rect().height();
+    ui.spacing_mut().item_spacing.y = 1.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, show);
+}
+
+pub fn with_doc(response: Response, doc: &str) -> Response {
+    response.on_hover_ui(|ui| _ = ui.label(plain_doc(doc)))
+}
+
+/// A doc comment without the marks of Markdown's code and links.
+pub fn plain_doc(doc: &str) -> String {
+    let mut pieces = doc.split("`](");
+    let first = pieces.next().unwrap_or_default();
+    let after_links = pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest));
+    let text: String = [first].into_iter().chain(after_links).collect();
+    text.replace("[`", "")
+        .replace("`]", "")
+        .replace('`', "")
+        .replace("\n\n", "\r")
+        .replace('\n', " ")
+        .replace('\r', "\n")
 }

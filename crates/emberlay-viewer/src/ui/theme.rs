@@ -22,6 +22,8 @@ pub const BAR_HEIGHT: f32 = 28.0;
 
 pub fn apply(ctx: &Context) {
     ctx.set_theme(Theme::Dark);
+    // A field takes what was typed when it loses the keyboard, which must be before a click selects something else.
+    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     ctx.style_mut_of(Theme::Dark, |style| {
         // The grid's cells change places as files turn out to have no particles.
         #[cfg(debug_assertions)]

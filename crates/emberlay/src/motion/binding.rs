@@ -10,7 +10,7 @@ use super::{
     cast::Search,
     channel::Channel,
     event::Happening,
-    property::{Kind, Turn, filled_in},
+    property::{Kind, Turn},
     timing::Timing,
     track::BoundTrack,
 };
@@ -149,7 +149,7 @@ impl<'a> Binder<'a> {
         let track = BoundTrack::new(desc, &property, (index, channel), lag)?;
         if let Kind::Path(Some(kind)) = property.kind {
             for (place, choice) in channel.choices[earlier_choices..].iter_mut().enumerate() {
-                let path = filled_in(&mut **choice).downcast_mut();
+                let path = choice.filled_in().downcast_mut();
                 let loaded = path.map_or(Ok(()), |path| self.cast.load(node, kind, path));
                 loaded.map_err(|error| error.within(place).within("keys"))?;
             }

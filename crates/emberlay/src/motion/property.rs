@@ -70,14 +70,14 @@ impl Kind {
             Schema::Text => return Some(Self::Text),
             Schema::Path => return Some(Self::Path(asset)),
             Schema::Choice(_) => return Some(Self::Variant),
-            Schema::Whole(_) => return is_number(filled_in(&mut *value.clone_boxed())).then_some(Self::Number),
+            Schema::Whole(_) => return is_number(value.clone_boxed().filled_in()).then_some(Self::Number),
             Schema::Vector { .. } if schema.name() == Color::schema().name() => return Some(Self::Color),
             Schema::Vector { parts, .. } => parts.len(),
             Schema::Array(_, length) => length,
             Schema::Pair(_) => 2,
             _ => return None,
         };
-        let has_number = |index| filled_in(&mut *value.clone_boxed()).part_mut(index).is_some_and(is_number);
+        let has_number = |index| value.clone_boxed().filled_in().part_mut(index).is_some_and(is_number);
         (count <= MAX_NUMBERS && (0..count).all(has_number)).then_some(if are_integers {
             Self::Integers(count)
         } else {
@@ -92,10 +92,9 @@ impl Property {
     /// The error's own path is the part of `path` that is at fault.
     pub fn find(description: &dyn Describe, path: &FieldPath) -> Result<Self, InvalidValue> {
         let steps = path.steps();
-        let prefix = |length: usize| steps[..length].iter().cloned().collect::<FieldPath>();
         let (mut value, mut allowed, mut asset, mut route) = (description, Allowed::ANY, None, Vec::new());
         for depth in 0.. {
-            let inner = present(value);
+            let inner = value.present();
             let wraps_one = inner.is_some_and(|inner| is_variant(inner) && inner.parts().count() == 1);
             let kind = Kind::of(value, asset).filter(|_| !wraps_one);
             let whole = depth.min(steps.len());
@@ -103,19 +102,19 @@ impl Property {
                 (Some(_), []) => Some(None),
                 (Some(Kind::Vector(_) | Kind::Integers(_) | Kind::Color), [step]) => {
                     let mut vector = value.clone_boxed();
-                    Some(Some(filled_in(&mut *vector).find_part(step).map_err(|error| error.within(path.clone()))?.0))
+                    Some(Some(vector.filled_in().find_part(step).map_err(|error| error.within(path.clone()))?.0))
                 }
                 (None, []) if !wraps_one => return Err(has_no_keys(value).within(path.clone())),
                 _ => None,
             };
             if let Some((kind, component)) = kind.zip(component) {
                 let allowed = if kind == Kind::Color { Color::CHANNEL } else { allowed };
-                return Ok(Self { path: prefix(whole), route, kind, component, allowed });
+                return Ok(Self { path: path.prefix(whole), route, kind, component, allowed });
             }
-            let holder = inner.ok_or_else(|| InvalidValue::at(prefix(whole), "is left out of the node"))?;
-            route.extend(is_optional(value).then_some(Turn::Part(0)));
+            let holder = inner.ok_or_else(|| InvalidValue::at(path.prefix(whole), "is left out of the node"))?;
+            route.extend(value.is_optional().then_some(Turn::Part(0)));
             let index = match steps.get(depth) {
-                Some(step) => holder.find_part(step).map_err(|error| error.within(prefix(depth + 1)))?.0,
+                Some(step) => holder.find_part(step).map_err(|error| error.within(path.prefix(depth + 1)))?.0,
                 None => 0,
             };
             if let Some(field) = holder.struct_schema().map(|schema| &schema.fields[index]) {
@@ -168,7 +167,7 @@ impl Property {
             self.write_numbers(&mut *new, self.checked_numbers(key)?);
             return Ok(new);
         }
-        let inner = filled_in(&mut *new);
+        let inner = new.filled_in();
         match (self.kind, key, inner.value_schema()) {
             (Kind::Flag, KeyValue::Flag(flag), _) => inner.assign(flag),
             (Kind::Text, KeyValue::Text(text), _) => inner.assign(text),
@@ -181,6 +180,25 @@ impl Property {
             _ => return Err(self.wrong_type()),
         };
         new.check(self.allowed).map(|()| new)
+    }
+
+    /// The key that gives the property this value. There is none for what is left out, or for an automatic length.
+    pub fn key_of(&self, value: &dyn Describe) -> Option<KeyValue> {
+        let inner = value.present()?;
+        let numbers = self.read_numbers(value).to_array();
+        let numbers: Vec<_> = (0..MAX_NUMBERS).filter(|&index| self.has(index)).map(|index| numbers[index]).collect();
+        match (self.kind, &numbers[..]) {
+            (Kind::Flag, _) => inner.downcast_ref::<bool>().map(|&flag| flag.into()),
+            (Kind::Text, _) => inner.downcast_ref::<String>().map(|text| text.as_str().into()),
+            (Kind::Path(_), _) => inner.downcast_ref::<AssetPath>().map(|path| path.as_str().into()),
+            (Kind::Variant, _) => inner.struct_schema().map(|variant| variant.name.into()),
+            _ if numbers.iter().any(|number| number.is_nan()) => None,
+            (_, &[number]) => Some(number.into()),
+            (Kind::Color, _) => {
+                inner.downcast_ref::<Color>().map(|&color| color.to_hex().map_or(color.into(), KeyValue::Text))
+            }
+            _ => Some(KeyValue::Numbers(numbers.iter().map(|&number| number as f32).collect())),
+        }
     }
 
     /// A key's numbers, each in its place in the vector. The others are NaN.
@@ -226,15 +244,15 @@ impl Property {
     /// The numbers of the property's value. Those that it lacks, as an automatic length does, are NaN.
     pub(super) fn read_numbers(&self, value: &dyn Describe) -> DVec4 {
         let number = |index| match self.kind {
-            Kind::Number | Kind::Integer => present(value).filter(|_| index == 0)?.to_number(),
-            _ => present(value)?.part(index)?.to_number(),
+            Kind::Number | Kind::Integer => value.present().filter(|_| index == 0)?.to_number(),
+            _ => value.present()?.part(index)?.to_number(),
         };
         DVec4::from_array(std::array::from_fn(|index| number(index).map_or(f64::NAN, shortest)))
     }
 
     /// Sets those of the value's numbers that are not NaN. An ease that overshoots is held to the field's range.
     pub(super) fn write_numbers(&self, value: &mut dyn Describe, numbers: DVec4) {
-        let value = filled_in(value);
+        let value = value.filled_in();
         for index in (0..self.kind.count()).filter(|&index| !numbers[index].is_nan()) {
             let number = numbers[index].clamp(self.allowed.min.into(), self.allowed.max.into());
             match self.kind {
@@ -288,22 +306,4 @@ fn has_no_keys(value: &dyn Describe) -> InvalidValue {
 
 fn is_variant(value: &dyn Describe) -> bool {
     matches!(value.value_schema(), Schema::Choice(_))
-}
-
-fn is_optional(value: &dyn Describe) -> bool {
-    matches!(value.value_schema(), Schema::Optional(_))
-}
-
-/// The value itself, or what an optional one holds.
-pub(super) fn present(value: &dyn Describe) -> Option<&dyn Describe> {
-    if is_optional(value) { value.part(0) } else { Some(value) }
-}
-
-/// The same, where an optional value that is left out first gets its default.
-pub(super) fn filled_in(value: &mut dyn Describe) -> &mut dyn Describe {
-    if !is_optional(value) {
-        return value;
-    }
-    value.insert_part(0);
-    value.part_mut(0).expect("the optional value was filled in")
 }

@@ -97,7 +97,7 @@ impl Cell {
             let rect = display::place(ui, scene, design, (tile.size().to_emberlay() / design).min_element(), tile);
             self.list.clear();
             scene.update(seconds);
-            appearance.paint(scene, &mut self.list);
+            appearance.paint(scene, &mut self.list, None);
             let radius = if rect.size().min_elem() > tile.width() - 2.0 { RADIUS } else { 0 };
             let drawn = display::preview(appearance, scene, &self.list)
                 .corner_radius(radius)

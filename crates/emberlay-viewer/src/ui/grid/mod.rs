@@ -60,6 +60,11 @@ impl GridPage {
         }
     }
 
+    pub fn named(mut self, name: &str) -> Self {
+        self.listing.rename(name);
+        self
+    }
+
     /// The opener that has indexed the projects that the cells are in.
     pub fn opener(&self) -> &Opener {
         &self.opener

@@ -1,14 +1,8 @@
 //! The page that plays one scene, with the tools around it.
 
-mod gizmos;
 mod inspector;
-mod motion;
-mod save_dialog;
-mod stage;
-mod transport;
+mod pointer;
 mod tree;
-
-use std::time::Duration;
 
 use egui::{
     Align, CentralPanel, Context, Frame, Key, Layout, Margin, Modifiers, Panel, RichText, ScrollArea, Sense, Ui, vec2,
@@ -16,20 +10,16 @@ use egui::{
 use egui_emberlay::prelude::*;
 use emberlay_headless::input::Opener;
 
-use self::{save_dialog::SaveDialog, stage::Stage, tree::TreeView};
-use super::{controls, display, problem_card, theme};
+use self::{pointer::Pointer, tree::TreeView};
+use super::{controls, display, export_dialog::ExportDialog, motion, problem_card, stage::Stage, theme, transport};
 use crate::{
     state::{appearance::Appearance, playback::Playback, problem::Problem, session::Session},
     system::{
-        clock,
         live_file::LiveFile,
         source::{Source, name_of},
         watch::Watch,
     },
 };
-
-/// How long the window may be held up to reach a moment. The rest of the way is gone in later frames.
-const SEEK_BUDGET: Duration = Duration::from_millis(150);
 
 pub struct ScenePage {
     file: LiveFile,
@@ -43,19 +33,22 @@ pub struct ScenePage {
     is_after_save: bool,
     playback: Playback,
     stage: Stage,
+    pointer: Pointer,
     tree: TreeView,
-    save_dialog: SaveDialog,
+    export: ExportDialog,
     shows_panels: bool,
 }
 
-/// The wish to go back to the grid.
-#[derive(PartialEq)]
-pub struct Leave;
+/// Where the artist wishes to go.
+pub enum Leave {
+    ToGrid,
+    ToEditor(Source),
+}
 
 impl ScenePage {
     pub fn new(ctx: &Context, source: Source, opener: Opener, on_load_error: fn(&anyhow::Error)) -> Self {
         let mut page = Self {
-            save_dialog: SaveDialog::new(source.stem()),
+            export: ExportDialog::new(source.stem()),
             file: LiveFile::new(source),
             opener,
             watch: Watch::new(ctx),
@@ -65,6 +58,7 @@ impl ScenePage {
             is_after_save: false,
             playback: Playback::default(),
             stage: Stage::default(),
+            pointer: Pointer::default(),
             tree: TreeView::default(),
             shows_panels: true,
         };
@@ -98,7 +92,7 @@ impl ScenePage {
             self.load(ctx);
         }
         // A recording is of one scene from end to end.
-        if self.save_dialog.is_recording() {
+        if self.export.is_recording() {
             return;
         }
         match self.file.finish(&mut self.watch) {
@@ -146,18 +140,8 @@ impl ScenePage {
     fn center(&mut self, ui: &mut Ui, appearance: Appearance) {
         let area = ui.max_rect();
         if let Some(session) = &mut self.session {
-            // The list holds the effects' geometry, whose memory the next step reuses.
-            session.list.clear();
-            self.save_dialog.advance(ui.ctx(), &mut self.playback, &mut session.scene);
-            if !self.save_dialog.is_recording() {
-                // egui may run a frame twice, and its time must pass once.
-                let elapsed = (ui.ctx().current_pass_index() == 0).then(|| ui.input(|input| input.stable_dt));
-                if self.playback.advance(&mut session.scene, elapsed, clock::within(SEEK_BUDGET)) {
-                    ui.ctx().request_repaint();
-                }
-            }
-            self.stage.show(ui, session, appearance);
-            self.save_dialog.show(ui, area, &session.scene, appearance, self.stage.screen);
+            let picture = self.stage.show(ui, session, &mut self.playback, appearance, &mut self.export);
+            self.pointer.show(ui, &picture, session);
             if let Some(error) = session.scene.check_budget().err().filter(|_| self.file.problem().is_none()) {
                 problem_card::show(ui, area, &Problem::new(error), "What does not fit is left out.");
             }
@@ -177,12 +161,14 @@ impl ScenePage {
         let right_to_left = |ui: &mut Ui| {
             let panels = controls::symbol(ui, "☰", "Show or hide the panels (P)");
             self.shows_panels ^= panels.clicked() | controls::pressed(ui.ctx(), Key::P);
-            let save =
-                ui.add_enabled(self.session.is_some() && !self.save_dialog.is_busy(), controls::primary("Save…"));
+            let save = ui.add_enabled(self.session.is_some() && !self.export.is_busy(), controls::primary("Save…"));
             let by_key = save.enabled() && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S));
             if save.on_hover_text("Save this view as a PNG or a GIF (Ctrl+S)").clicked() || by_key {
-                self.save_dialog.open();
+                self.export.open();
             }
+            let edit = ui.button("Edit").on_hover_text("Open it in the editor (E)");
+            let edits = (edit.clicked() | controls::pressed(ui.ctx(), Key::E))
+                .then(|| Leave::ToEditor(self.file.source().clone()));
             ui.add_space(6.0);
             display::appearance_controls(
                 ui,
@@ -191,7 +177,7 @@ impl ScenePage {
             );
             ui.add_space(6.0);
             display::screen_controls(ui, &mut self.stage.screen);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.heading(ui, has_grid)).inner
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.heading(ui, has_grid)).inner.or(edits)
         };
         let size = vec2(ui.available_width(), theme::BAR_HEIGHT);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), right_to_left).inner
@@ -212,6 +198,6 @@ impl ScenePage {
         let flash = EffectView::new(Preset::Tap).scale(0.45).color(theme::GOOD);
         flash.play_if(std::mem::take(&mut self.just_reloaded)).on_top(ui, &light);
         controls::one_line(ui, RichText::new(self.name()).heading().color(theme::BRIGHT));
-        leaves.then_some(Leave)
+        leaves.then_some(Leave::ToGrid)
     }
 }

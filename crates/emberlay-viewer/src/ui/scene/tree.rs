@@ -1,8 +1,7 @@
 //! The list of nodes.
 
 use egui::{
-    Align2, Color32, FontId, Rect, ScrollArea, Sense, Shape, Stroke, Ui,
-    emath::Rot2,
+    Align2, FontId, Rect, ScrollArea, Sense, Ui,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -11,7 +10,7 @@ use emberlay_scene::{NodeId, NodeRef};
 
 use crate::{
     state::{
-        nodes::{ancestry, contents, label},
+        nodes::{ancestry, label},
         session::Session,
     },
     ui::{controls, theme},
@@ -86,9 +85,7 @@ fn show_row(ui: &mut Ui, session: &mut Session, Row { id, depth, is_open }: Row)
         painter.rect_filled(rect, 6, if is_selected { theme::EMBER.gamma_multiply(0.22) } else { theme::CONTROL });
     }
     if let Some(is_open) = is_open {
-        let turn = Rot2::from_angle(if is_open { std::f32::consts::FRAC_PI_2 } else { 0.0 });
-        let corners = [vec2(-2.0, -4.0), vec2(3.0, 0.0), vec2(-2.0, 4.0)].map(|corner| arrow.center() + turn * corner);
-        painter.add(Shape::convex_polygon(corners.into(), theme::MUTED, Stroke::NONE));
+        controls::paint_arrow(painter, arrow.center(), is_open);
     }
     let color = match node.desc().name.is_empty() {
         _ if !node.is_shown() => theme::MUTED.gamma_multiply(0.6),
@@ -101,7 +98,7 @@ fn show_row(ui: &mut Ui, session: &mut Session, Row { id, depth, is_open }: Row)
     let name = painter.layout_job(name);
     let name_rect = Align2::LEFT_CENTER.anchor_size(arrow.right_center(), name.size());
     painter.galley(name_rect.min, name, color);
-    for (place, color) in marks(node).enumerate() {
+    for (place, color) in controls::marks(node.desc()).enumerate() {
         painter.circle_filled(name_rect.right_center() + vec2(9.0 + 8.0 * place as f32, 1.0), 2.5, color);
     }
     if is_hidden || whole.contains_pointer() {
@@ -115,15 +112,4 @@ fn show_row(ui: &mut Ui, session: &mut Session, Row { id, depth, is_open }: Row)
     } else if whole.clicked() || on_arrow.clicked() {
         session.selected = (!is_selected).then_some(id);
     }
-}
-
-/// Dots for an effect, a clip and a mask.
-fn marks(node: NodeRef) -> impl Iterator<Item = Color32> {
-    let has_effect = contents(node).next() == Some("effect");
-    let all = [
-        (has_effect, theme::EMBER),
-        (node.desc().clip.is_some(), theme::CLIP),
-        (node.desc().mask.is_some(), theme::MASK),
-    ];
-    all.into_iter().filter_map(|(has, color)| has.then_some(color))
 }

@@ -17,12 +17,19 @@ const LISTED_MARKERS: usize = 4;
 /// The seconds of the scene for which a marker that has just passed stands out.
 const FRESH_SECONDS: f64 = 0.6;
 
+/// The [`controls`] under a heading.
 pub fn show(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
+    if !offers(scene, playback.script()).is_empty() {
+        controls::section(ui, "Motion");
+        controls(ui, playback, scene);
+    }
+}
+
+pub fn controls(ui: &mut Ui, playback: &mut Playback, scene: &mut Scene) {
     let offers = offers(scene, playback.script());
     if offers.is_empty() {
         return;
     }
-    controls::section(ui, "Motion");
     let mut pressed = None;
     for offer in &offers {
         let mut show = |ui: &mut Ui| pressed = buttons(ui, offer).or(pressed.take());

@@ -12,7 +12,7 @@ use egui::{
 };
 use emberlay_headless::output::DEFAULT_SECONDS;
 use emberlay_scene::Scene;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use crate::{
     state::{appearance::Appearance, playback::Playback, screen::Screen},
@@ -28,7 +28,7 @@ const MAX_SIDE: f32 = 8192.0;
 /// How long the outcome stays in view, in seconds.
 const NOTICE_SECONDS: f64 = 6.0;
 
-pub struct SaveDialog {
+pub struct ExportDialog {
     /// The file's path without its extension, as it is typed.
     name: String,
     format: Format,
@@ -50,7 +50,7 @@ struct Notice {
     until: f64,
 }
 
-impl SaveDialog {
+impl ExportDialog {
     pub fn new(name: String) -> Self {
         Self { name, format: Format::Png, seconds: None, is_open: false, export: None, notice: None }
     }
@@ -76,12 +76,12 @@ impl SaveDialog {
         }
     }
 
-    /// Shows the dialog, the progress or the outcome.
-    pub fn show(&mut self, ui: &Ui, area: Rect, scene: &Scene, appearance: Appearance, screen: Screen) {
+    /// Shows the dialog, the progress or the outcome. `window` is the stage's size in pixels.
+    pub fn show(&mut self, ui: &Ui, area: Rect, scene: &Scene, appearance: Appearance, screen: Screen, window: Vec2) {
         let ctx = ui.ctx();
         if self.is_open {
             let dialog = Modal::new(Id::new("save")).frame(theme::card().inner_margin(20));
-            let dialog = dialog.show(ctx, |ui| self.dialog(ui, scene, appearance, screen));
+            let dialog = dialog.show(ctx, |ui| self.dialog(ui, scene, appearance, screen, window));
             self.is_open &= !dialog.should_close();
         }
         if let Some(Notice { outcome: Ok(_), until }) = self.notice {
@@ -121,11 +121,11 @@ impl SaveDialog {
         }
     }
 
-    fn dialog(&mut self, ui: &mut Ui, scene: &Scene, appearance: Appearance, screen: Screen) {
+    fn dialog(&mut self, ui: &mut Ui, scene: &Scene, appearance: Appearance, screen: Screen, window: Vec2) {
         ui.set_width(400.0);
         ui.spacing_mut().item_spacing.y = 12.0;
         ui.label(RichText::new("Save this view").heading().color(theme::BRIGHT));
-        let size = self.size(scene, screen);
+        let size = self.size(scene, screen, window);
         let seconds = self.seconds.get_or_insert(scene.duration().unwrap_or(DEFAULT_SECONDS));
         ui.horizontal(|ui| {
             let formats =
@@ -181,11 +181,11 @@ impl SaveDialog {
     }
 
     /// A picture has the screen's own pixels, and an animation its device-independent ones.
-    fn size(&self, scene: &Scene, screen: Screen) -> UVec2 {
+    fn size(&self, scene: &Scene, screen: Screen, window: Vec2) -> UVec2 {
         let size = match screen.size_and_ratio(scene) {
             Some((size, pixel_ratio)) if self.format == Format::Png => size * pixel_ratio,
             Some((size, _)) => size,
-            None => scene.viewport().size.as_vec2(),
+            None => window,
         };
         (size * (MAX_SIDE / size.max_element()).min(1.0)).round().as_uvec2().max(UVec2::ONE)
     }

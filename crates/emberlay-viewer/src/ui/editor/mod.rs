@@ -1,0 +1,285 @@
+//! The page that edits an effect or a scene.
+
+mod assets;
+mod commands;
+pub mod gallery;
+mod inspector;
+mod outline;
+mod panels;
+mod prompts;
+mod stage_tools;
+mod storage;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod widgets;
+
+use std::path::PathBuf;
+
+use egui::{Align, CentralPanel, Context, Frame, Layout, Margin, Panel, RichText, Ui, ViewportCommand};
+use egui_dock::DockState;
+use emberlay::describe::FieldPath;
+use emberlay_edit::{DocumentId, Edit, Place, walk};
+use emberlay_headless::input::Opener;
+
+use self::{
+    assets::Assets,
+    commands::Command,
+    panels::{Panels, Tab},
+    storage::Storage,
+};
+use super::{controls, display, export_dialog::ExportDialog, notice::Notice, stage::Stage, theme};
+use crate::{
+    state::{
+        appearance::Appearance,
+        editor::{Editor, handles::rebased_pos, new_items::NewNode},
+        screen::Device,
+    },
+    system::{
+        editing::{
+            in_real_folder,
+            opening::{self, Opened},
+            recovery::Slot,
+            saving::OnConflict,
+        },
+        source::{Source, name_of},
+    },
+};
+
+/// Where the artist goes from the editor.
+#[derive(Clone)]
+pub enum Destination {
+    Quit,
+    Gallery,
+    Edit(Source),
+    /// Files that were dropped.
+    Open(Vec<PathBuf>),
+}
+
+/// What the editor uses of the user's system.
+#[derive(Clone)]
+pub struct Surroundings {
+    /// For recent files and copies of unsaved work.
+    pub state_folder: Option<PathBuf>,
+    pub uses_system_dialogs: bool,
+}
+
+pub struct EditorPage {
+    panels: Panels,
+    dock: DockState<Tab>,
+    storage: Storage,
+    opener: Opener,
+    notice: Notice,
+    shows_panels: bool,
+}
+
+impl EditorPage {
+    /// `slot` holds the copy that the project was recovered from.
+    pub fn new(ctx: &Context, opened: Opened, slot: Option<Slot>, opener: Opener, surroundings: Surroundings) -> Self {
+        let mut stage = Stage::default();
+        stage.screen.device = Device::Design;
+        let mut storage = Storage::new(ctx, surroundings, &opened.project, slot);
+        let mut panels = Panels {
+            export: ExportDialog::new(Source::File(opened.project.main().path().into()).stem()),
+            editor: Editor::new(opened.project),
+            preview: Default::default(),
+            playback: Default::default(),
+            appearance: Appearance::default(),
+            stage,
+            tools: Default::default(),
+            outline: Default::default(),
+            inspector: Default::default(),
+            timeline: Default::default(),
+            assets: Assets::new(ctx, opening::disk()),
+            commands: Default::default(),
+            import_notes: opened.notes,
+        };
+        storage.check_documents(&mut panels);
+        Self { panels, dock: panels::first_layout(), storage, opener, notice: Notice::default(), shows_panels: true }
+    }
+
+    pub fn title(&self) -> String {
+        let project = &self.panels.editor.project;
+        format!("{}{}", name_of(project.main().path()), if project.is_modified() { "*" } else { "" })
+    }
+
+    /// Asks first if work would be lost. [`show`](Self::show) gives the destination back when it is time to go.
+    pub fn leave(&mut self, destination: Destination) {
+        self.panels.commands.give(Command::Leave(destination));
+    }
+
+    /// An image or the like is put to use. Any other file is opened.
+    pub fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
+        let Panels { editor, assets, .. } = &mut self.panels;
+        match (assets.drop_target.take(), &files[..]) {
+            (Some(field), [file]) => return editor.set_file(field, &in_real_folder(file)),
+            _ => files.retain(|file| !editor.take_file(&in_real_folder(file))),
+        }
+        if !files.is_empty() {
+            self.leave(Destination::Open(files));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, appearance: &mut Appearance) -> Option<Destination> {
+        let ctx = &ui.ctx().clone();
+        self.begin_frame(ctx);
+        let bar = theme::bar().inner_margin(Margin::symmetric(10, 5));
+        Panel::top("menus").frame(bar).show(ui, |ui| self.bar(ui, appearance));
+        self.panels.appearance = *appearance;
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| match self.shows_panels {
+            true => self.panels.show_docked(ui, &mut self.dock),
+            false => self.panels.show_stage(ui),
+        });
+        self.storage.show_questions(ctx, &mut self.panels);
+        self.end_frame(ctx);
+        self.storage.leaving.take()
+    }
+
+    fn begin_frame(&mut self, ctx: &Context) {
+        self.panels.commands.read_shortcuts(ctx);
+        self.panels.assets.begin_frame();
+        let editor = &mut self.panels.editor;
+        if ctx.input(|input| input.key_pressed(egui::Key::Escape) && input.pointer.primary_down()) {
+            editor.project.cancel();
+        } else if ctx.input(|input| input.pointer.any_pressed()) {
+            editor.commit();
+        }
+        self.storage.follow_files(ctx, &mut self.panels);
+        self.update_preview();
+    }
+
+    fn update_preview(&mut self) {
+        let Panels { editor, preview, playback, export, timeline, assets, .. } = &mut self.panels;
+        // A recording is of one scene from end to end.
+        if export.is_recording() {
+            return;
+        }
+        if preview.is_behind(editor) && !editor.project.has_open_step() {
+            editor.project.open_named_effects(assets.files());
+        }
+        let is_built = preview.follow(editor, playback, || opening::loader(&editor.project, &self.opener));
+        preview.session.iter_mut().for_each(|session| timeline.follow(editor, playback, session));
+        if is_built {
+            self.storage.watch_files(&self.panels);
+        }
+    }
+
+    fn end_frame(&mut self, ctx: &Context) {
+        let commands = self.panels.commands.take();
+        let is_under_way = ctx.input(|input| input.pointer.any_down()) || ctx.text_edit_focused();
+        if !is_under_way || !commands.is_empty() {
+            self.panels.editor.commit();
+        }
+        for command in commands {
+            self.carry_out(ctx, command);
+            self.panels.editor.commit();
+            ctx.request_repaint();
+        }
+        self.storage.choose_for_field(ctx, &mut self.panels);
+        self.storage.keep_copy(&self.panels.editor.project);
+        let editor = &mut self.panels.editor;
+        if let Some(refusal) = editor.refusal.take_if(|refusal| refusal.place.is_none()) {
+            self.notice.set(ctx, refusal.message, theme::ERROR);
+        } else if let Some(news) = self.storage.notice.take() {
+            self.notice.set(ctx, news, theme::TEXT);
+        }
+        if self.panels.preview.is_behind(editor) {
+            ctx.request_repaint();
+        }
+    }
+
+    fn bar(&mut self, ui: &mut Ui, appearance: &mut Appearance) {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.set_height(theme::BAR_HEIGHT);
+            ui.spacing_mut().button_padding = egui::vec2(9.0, 4.0);
+            commands::menu_bar(ui, &self.panels.editor, &self.panels.commands, || self.storage.recent());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let is_modified = self.panels.editor.project.is_modified();
+                let save = if is_modified {
+                    ui.add(controls::primary("Save"))
+                } else {
+                    ui.add_enabled(false, egui::Button::new("Saved"))
+                };
+                if controls::named(save, "Save now").clicked() {
+                    self.panels.commands.give(Command::Save);
+                }
+                let own_space = self.panels.preview.session.as_ref().map(|session| session.scene.color_space());
+                display::appearance_controls(ui, appearance, own_space);
+                display::screen_controls(ui, &mut self.panels.stage.screen);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match self.storage.warning() {
+                    Some(warning) if !self.notice.is_shown() => {
+                        _ = controls::one_line(ui, RichText::new(warning).color(theme::WARNING))
+                    }
+                    _ => self.notice.show(ui),
+                });
+            });
+        });
+    }
+
+    fn carry_out(&mut self, ctx: &Context, command: Command) {
+        let Panels { editor, assets, .. } = &mut self.panels;
+        match command {
+            Command::Leave(destination) => self.storage.leave(&editor.project, destination),
+            Command::Open => self.storage.choose_to_open(ctx, &editor.project),
+            Command::Save => self.storage.save(ctx, &mut self.panels, OnConflict::Refuse),
+            Command::SaveAs => self.storage.choose_place(ctx, &editor.project),
+            Command::Export => self.panels.export.open(),
+            Command::Reload => {
+                assets.forget();
+                self.panels.preview.reload();
+                self.storage.check_documents(&mut self.panels);
+            }
+            Command::Undo => editor.undo(),
+            Command::Redo => editor.redo(),
+            Command::Cut | Command::Copy => {
+                let Some(text) = editor.project.copy(&editor.target()) else { return };
+                ctx.copy_text(text);
+                matches!(command, Command::Cut).then(|| editor.delete());
+            }
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::PasteText(text) => editor.paste(&editor.target(), &text),
+            Command::Duplicate => editor.duplicate(),
+            Command::Delete => editor.delete(),
+            Command::Rename => self.panels.inspector.wants_rename = true,
+            Command::MoveUp => editor.reorder(true),
+            Command::MoveDown => editor.reorder(false),
+            Command::Solo => editor.toggle_solo(editor.selected().clone()),
+            Command::SoloOf(place) => editor.toggle_solo(place),
+            Command::Mute(place) => _ = editor.muted.remove(&place) || editor.muted.insert(place),
+            Command::Select(place) => editor.select(place),
+            Command::Move(source, to) => _ = self.move_row(source, to),
+            Command::AddNode(node) => editor.add_node(node),
+            Command::AddEffectFile => {
+                editor.add_node(NewNode::EffectHolder);
+                editor.give_effect_file(assets.files());
+            }
+            Command::AddEmitter => editor.add_emitter(),
+            Command::AddProp => editor.add_prop(),
+            Command::TogglePanels => self.shows_panels ^= true,
+            Command::ResetPanels => self.dock = panels::first_layout(),
+        }
+    }
+
+    /// A node that gets another parent stays where it is seen, unless a layout or a track places it.
+    fn move_row(&mut self, source: Place, to: FieldPath) -> Option<()> {
+        let changes_parent = walk::split_entry(&source.path)?.0 != walk::split_entry(&to)?.0;
+        let live = |panels: &Panels, path: &FieldPath| {
+            panels.preview.session.as_ref()?.scene.described_at(path).first().copied()
+        };
+        let center = live(&self.panels, &source.path)
+            .and_then(|id| Some(self.panels.preview.session.as_ref()?.scene.node(id)?.bounds().center()));
+        self.panels.editor.apply_and_select(source.document, Edit::Move { from: source.path, to });
+        let center = center.filter(|_| changes_parent)?;
+        self.update_preview();
+
+        let (path, node) = self.panels.editor.selected_node()?;
+        let id = live(&self.panels, path).filter(|_| self.panels.preview.problem.is_none())?;
+        let scene = &mut self.panels.preview.session.as_mut()?.scene;
+        scene.lay_out();
+        let moved = scene.node(id)?;
+        let is_free =
+            moved.desc().pos == node.pos && (node.anchor.is_some() || moved.parent()?.desc().layout.is_none());
+        let edit = Edit::set(path.clone().join("pos"), rebased_pos(moved, node.pos, center).filter(|_| is_free)?);
+        self.panels.editor.apply(DocumentId::MAIN, edit).map(drop)
+    }
+}

@@ -1,0 +1,321 @@
+//! The editor's dealings with the disk: saving, following other programs' saves, and asking before work is lost.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use egui::Context;
+use emberlay_edit::{Description, DocumentId, Place, Project};
+
+use super::{
+    Destination, Surroundings,
+    assets::extensions,
+    panels::Panels,
+    prompts::{self, Choice, FileChoice},
+};
+use crate::system::{
+    editing::{
+        dialog::Request,
+        in_real_folder, opening, recent,
+        recovery::{Keeper, Slot},
+        saving::{self, OnConflict, SaveError},
+    },
+    source::{Source, name_of},
+    watch::{Watch, WatchedFiles},
+};
+
+pub struct Storage {
+    surroundings: Surroundings,
+    watch: Watch,
+    watched: WatchedFiles,
+    keeper: Keeper,
+    /// The descriptions of which there is a copy. Empty if no work is unsaved.
+    kept: Option<Vec<Arc<Description>>>,
+    question: Option<Question>,
+    /// The documents that have unsaved edits and have changed on the disk too.
+    conflicts: Vec<DocumentId>,
+    /// Where to go once the work is saved.
+    after_saving: Option<Destination>,
+    /// Where to go now.
+    pub leaving: Option<Destination>,
+    /// News for the status line.
+    pub notice: Option<String>,
+}
+
+enum Question {
+    SaveBeforeLeaving(Destination),
+    Overwrite(PathBuf),
+    SaveFailed(String),
+    File(FileChoice, Purpose),
+}
+
+enum Purpose {
+    Open,
+    SaveAs,
+    Field(Place),
+}
+
+#[derive(Clone, Copy)]
+enum Reply {
+    Save,
+    SaveAs,
+    Overwrite,
+    Discard,
+    Cancel,
+}
+
+impl Storage {
+    pub fn new(ctx: &Context, surroundings: Surroundings, project: &Project, slot: Option<Slot>) -> Self {
+        let mut storage = Self {
+            keeper: Keeper::new(surroundings.state_folder.clone(), slot),
+            surroundings,
+            watch: Watch::new(ctx),
+            watched: WatchedFiles::default(),
+            kept: None,
+            question: None,
+            conflicts: Vec::new(),
+            after_saving: None,
+            leaving: None,
+            notice: None,
+        };
+        storage.remember(project);
+        storage
+    }
+
+    pub fn recent(&self) -> Vec<PathBuf> {
+        recent::list(self.surroundings.state_folder.as_deref())
+    }
+
+    fn remember(&mut self, project: &Project) {
+        if !project.main().was_saved_as(None) {
+            recent::add(self.surroundings.state_folder.as_deref(), project.main().path());
+        }
+    }
+
+    /// Why work may be lost, or a change go unnoticed.
+    pub fn warning(&self) -> Option<String> {
+        let no_copy = self.keeper.failure().map(|cause| format!("Unsaved work would not outlive a crash: {cause}"));
+        no_copy.or(self.watch.failure.as_ref().map(|cause| format!("Other programs' saves may go unnoticed: {cause}")))
+    }
+
+    /// Watches the project's files and those that the scene has read.
+    pub fn watch_files(&mut self, panels: &Panels) {
+        let documents = panels.editor.project.documents().map(|(_, document)| document.path().to_owned());
+        self.watched = self.watch.add(documents.chain(panels.preview.files_read()));
+    }
+
+    pub fn follow_files(&mut self, ctx: &Context, panels: &mut Panels) {
+        // A change from outside waits for the end of a drag.
+        if panels.editor.project.has_open_step() {
+            return;
+        }
+        let changed = self.watch.changes(ctx, |path| self.watched.includes(path));
+        let is_document =
+            |path: &PathBuf| panels.editor.project.documents().any(|(_, document)| document.path() == path);
+        if !changed.iter().all(is_document) {
+            panels.preview.reload();
+            panels.assets.forget();
+        }
+        if !changed.is_empty() {
+            self.check_documents(panels);
+        }
+    }
+
+    /// Reloads each document that another program has written, unless that would replace edits.
+    pub fn check_documents(&mut self, panels: &mut Panels) {
+        let project = &mut panels.editor.project;
+        let placed = project
+            .documents()
+            .filter(|(id, document)| project.is_placed() && (*id == DocumentId::MAIN || !document.was_saved_as(None)));
+        for id in placed.map(|(id, _)| id).collect::<Vec<_>>() {
+            let document = project.document(id);
+            let path = document.path().to_owned();
+            match saving::read(&path) {
+                Ok(there) if document.was_saved_as(there.as_deref()) => {}
+                Ok(Some(there)) if there == document.text().as_bytes() => project.note_saved(&path, Some(there.into())),
+                Ok(Some(_)) if document.is_modified() && project.has_unsaved_work() => {
+                    self.conflicts.extend((!self.conflicts.contains(&id)).then_some(id))
+                }
+                Ok(Some(there)) => self.reload(project, id, &there),
+                Ok(None) => {
+                    project.note_saved(&path, None);
+                    self.notice = Some(format!("{} is gone from the disk. Saving writes it again.", name_of(&path)));
+                }
+                Err(error) => self.notice = Some(format!("{} cannot be read: {error}", name_of(&path))),
+            }
+        }
+        panels.editor.keep_places_true();
+    }
+
+    fn reload(&mut self, project: &mut Project, id: DocumentId, bytes: &[u8]) {
+        self.notice = Some(match project.reload(id, bytes) {
+            Ok(()) => format!("Reloaded {}", name_of(project.document(id).path())),
+            Err(error) => format!("Not reloaded: {error}"),
+        });
+    }
+
+    /// Brings the copy for after a crash up to date.
+    pub fn keep_copy(&mut self, project: &Project) {
+        let descriptions = project.documents().map(|(_, document)| document.description().clone());
+        let unsaved: Vec<_> = descriptions.filter(|_| project.has_unsaved_work()).collect();
+        let is_kept =
+            |kept: &Vec<_>| kept.len() == unsaved.len() && kept.iter().zip(&unsaved).all(|(a, b)| Arc::ptr_eq(a, b));
+        if !project.has_open_step() && self.leaving.is_none() && !self.kept.as_ref().is_some_and(is_kept) {
+            self.keeper.keep((!unsaved.is_empty()).then(|| project.clone()));
+            self.kept = Some(unsaved);
+        }
+    }
+
+    pub fn leave(&mut self, project: &Project, destination: Destination) {
+        match project.has_unsaved_work() {
+            true => self.question = Some(Question::SaveBeforeLeaving(destination)),
+            false => self.go(destination),
+        }
+    }
+
+    fn go(&mut self, destination: Destination) {
+        self.keeper.keep(None);
+        self.leaving = Some(destination);
+    }
+
+    pub fn save(&mut self, ctx: &Context, panels: &mut Panels, on_conflict: OnConflict) {
+        if !panels.editor.project.is_placed() {
+            return self.choose_place(ctx, &panels.editor.project);
+        }
+        let outcome = saving::save(&mut panels.editor.project, on_conflict);
+        self.conclude(panels, outcome);
+    }
+
+    /// The project moves only if it can be saved there.
+    fn save_as(&mut self, panels: &mut Panels, path: &Path) {
+        let path = in_real_folder(path);
+        let mut moved = match panels.editor.project.moved_to(&path, &*opening::disk()) {
+            Ok(moved) => moved,
+            Err(error) => return self.question = Some(Question::SaveFailed(format!("{}: {error}", path.display()))),
+        };
+        match saving::save(&mut moved, OnConflict::Refuse) {
+            Err(error @ SaveError::Io(..)) => self.conclude(panels, Err(error)),
+            outcome => {
+                panels.editor.project = moved;
+                panels.preview.reload();
+                self.conclude(panels, outcome);
+            }
+        }
+    }
+
+    fn conclude(&mut self, panels: &Panels, outcome: Result<(), SaveError>) {
+        let project = &panels.editor.project;
+        match outcome {
+            Ok(()) => {
+                let remark = if panels.preview.problem.is_some() { ", but it does not load yet" } else { "" };
+                self.notice = Some(format!("Saved {}{remark}", project.main().path().display()));
+                self.conflicts.clear();
+                self.remember(project);
+                self.watch_files(panels);
+                self.after_saving.take().into_iter().for_each(|destination| self.go(destination));
+            }
+            Err(SaveError::Conflict(path)) => self.question = Some(Question::Overwrite(path)),
+            Err(error) => self.question = Some(Question::SaveFailed(error.to_string())),
+        }
+    }
+
+    pub fn choose_place(&mut self, ctx: &Context, project: &Project) {
+        let main = project.main();
+        let request = Request {
+            title: "Save as",
+            start: main.path().into(),
+            extensions: vec![main.description().extension()],
+            saves: true,
+        };
+        self.choose(ctx, request, Purpose::SaveAs);
+    }
+
+    pub fn choose_to_open(&mut self, ctx: &Context, project: &Project) {
+        self.choose(ctx, Request::to_open(project.main().path().into()), Purpose::Open);
+    }
+
+    pub fn choose_for_field(&mut self, ctx: &Context, panels: &mut Panels) {
+        let Some((place, kind)) = panels.assets.browsing.take() else { return };
+        let start = panels.editor.project.document(place.document).path().into();
+        self.choose(
+            ctx,
+            Request { title: "Choose a file", start, extensions: extensions(kind).into(), saves: false },
+            Purpose::Field(place),
+        );
+    }
+
+    fn choose(&mut self, ctx: &Context, request: Request, purpose: Purpose) {
+        self.question =
+            Some(Question::File(FileChoice::new(ctx, request, self.surroundings.uses_system_dialogs), purpose));
+    }
+
+    pub fn show_questions(&mut self, ctx: &Context, panels: &mut Panels) {
+        let name = name_of(panels.editor.project.main().path());
+        let reply = match &mut self.question {
+            None => return self.ask_about_conflict(ctx, panels),
+            Some(Question::File(choice, _)) => {
+                return choice.show(ctx).into_iter().for_each(|choice| self.take_choice(panels, choice));
+            }
+            Some(Question::SaveBeforeLeaving(_)) => {
+                let replies = [("Save", Reply::Save), ("Don't save", Reply::Discard), ("Cancel", Reply::Cancel)];
+                prompts::ask(ctx, "Save your changes?", &format!("{name} has changes that are not saved."), &replies)
+            }
+            Some(Question::Overwrite(path)) => {
+                let text = format!(
+                    "Another program has written {} since it was read. Saving would replace that.",
+                    path.display()
+                );
+                let replies = [("Save as…", Reply::SaveAs), ("Overwrite", Reply::Overwrite), ("Cancel", Reply::Cancel)];
+                prompts::ask(ctx, "The file has changed", &text, &replies)
+            }
+            Some(Question::SaveFailed(cause)) => {
+                let replies = [("Save as…", Reply::SaveAs), ("Try again", Reply::Save), ("Close", Reply::Cancel)];
+                prompts::ask(ctx, "Not saved", &format!("{cause}\n\nYour edits are still here."), &replies)
+            }
+        };
+        let Some(reply) = reply else { return };
+        if let Some(Question::SaveBeforeLeaving(destination)) = self.question.take() {
+            self.after_saving = Some(destination);
+        }
+        match reply {
+            Reply::Save => self.save(ctx, panels, OnConflict::Refuse),
+            Reply::Overwrite => self.save(ctx, panels, OnConflict::Overwrite),
+            Reply::SaveAs => self.choose_place(ctx, &panels.editor.project),
+            Reply::Discard => self.after_saving.take().into_iter().for_each(|destination| self.go(destination)),
+            Reply::Cancel => self.after_saving = None,
+        }
+        ctx.request_repaint();
+    }
+
+    fn take_choice(&mut self, panels: &mut Panels, choice: Choice) {
+        let (Some(Question::File(_, purpose)), Choice::File(path)) = (self.question.take(), choice) else {
+            return self.after_saving = None;
+        };
+        match purpose {
+            Purpose::Open => self.leave(&panels.editor.project, Destination::Edit(Source::File(path))),
+            Purpose::SaveAs => self.save_as(panels, &path),
+            Purpose::Field(place) => panels.editor.set_file(place, &in_real_folder(&path)),
+        }
+    }
+
+    fn ask_about_conflict(&mut self, ctx: &Context, panels: &mut Panels) {
+        let Some(&id) = self.conflicts.first() else { return };
+        let path = panels.editor.project.document(id).path().to_owned();
+        let text = format!(
+            "Another program has written {}, and you have unsaved edits. After reloading, Undo brings them back.",
+            name_of(&path)
+        );
+        let Some(reloads) =
+            prompts::ask(ctx, "The file has changed", &text, &[("Reload", true), ("Keep my edits", false)])
+        else {
+            return;
+        };
+        self.conflicts.remove(0);
+        // Keeping the edits leaves the question of overwriting for when they are saved.
+        if let Some(there) = saving::read(&path).ok().flatten().filter(|_| reloads) {
+            self.reload(&mut panels.editor.project, id, &there);
+            panels.editor.keep_places_true();
+        }
+    }
+}
