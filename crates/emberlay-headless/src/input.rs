@@ -199,7 +199,8 @@ pub fn is_motion_file(path: &Path) -> bool {
     is_named_as(path, "motion")
 }
 
-fn is_named_as(path: &Path, kind: &str) -> bool {
+/// Whether a path ends in `.KIND.ron`, in any letter case.
+pub fn is_named_as(path: &Path, kind: &str) -> bool {
     extension(path) == "ron" && extension(Path::new(path.file_stem().unwrap_or_default())) == kind
 }
 

@@ -107,7 +107,7 @@ pub fn mean_overdraw(list: &DrawList) -> f32 {
             }
         }
     };
-    draws_in_place(list).map(area_of).sum::<f32>() / list.size().as_vec2().element_product().max(1.0)
+    draws_in_place(list).fold(0.0, |sum, draw| sum + area_of(draw)) / list.size().as_vec2().element_product().max(1.0)
 }
 
 /// The draws whose pixels are the output's. Those under a tilt have others, so the tilted picture stands for them.

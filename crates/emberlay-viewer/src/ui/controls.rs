@@ -178,3 +178,41 @@ pub fn plain_doc(doc: &str) -> String {
         .replace('\n', " ")
         .replace('\r', "\n")
 }
+
+/// A box to tick, with no text. The theme's round corners would make egui's own look like a radio button.
+pub fn switch(ui: &mut Ui, is_on: &mut bool, name: &str) -> bool {
+    let response = ui.allocate_response(vec2(ICON, 22.0), egui::Sense::click());
+    *is_on ^= response.clicked();
+    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, ui.is_enabled(), *is_on, name));
+    let square = Rect::from_center_size(response.rect.center(), vec2(12.0, 12.0));
+    if *is_on {
+        ui.painter().rect_filled(square, 3, theme::EMBER.gamma_multiply(if response.hovered() { 1.0 } else { 0.85 }));
+        let tick = [vec2(-3.2, 0.0), vec2(-1.0, 2.6), vec2(3.2, -2.8)].map(|offset| square.center() + offset);
+        ui.painter().add(Shape::line(tick.into(), Stroke::new(1.6, Color32::BLACK)));
+    } else {
+        let color =
+            if response.hovered() || response.has_focus() { theme::TEXT } else { theme::MUTED.gamma_multiply(0.6) };
+        ui.painter().rect_stroke(square, 3, Stroke::new(1.0, color), egui::StrokeKind::Inside);
+    }
+    response.clicked()
+}
+
+/// The heading of a section that a click folds. Returns whether it is unfolded.
+pub fn folding_section(ui: &mut Ui, title: &str) -> bool {
+    ui.add_space(6.0);
+    let response = named(ui.allocate_response(vec2(ui.available_width(), 18.0), egui::Sense::click()), title);
+    let id = Id::new(("section", title));
+    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(true) ^ response.clicked();
+    ui.data_mut(|data| data.insert_temp(id, is_open));
+    let start = response.rect.left_center();
+    paint_arrow(ui.painter(), start + vec2(5.0, 0.0), is_open);
+    let color = if response.hovered() { theme::BRIGHT } else { theme::MUTED };
+    ui.painter().text(
+        start + vec2(15.0, 0.0),
+        Align2::LEFT_CENTER,
+        title.to_uppercase(),
+        egui::FontId::proportional(11.5),
+        color,
+    );
+    is_open
+}

@@ -43,6 +43,8 @@ pub(super) struct Entry {
     /// Of the line that the entry starts on. The further lines of the value are indented to match.
     indent: String,
     was_first: bool,
+    /// Whether the value was written on several lines.
+    was_tall: bool,
 }
 
 impl Entry {
@@ -93,6 +95,7 @@ impl Brackets {
                 remark: remark.into(),
                 indent: indent_at(text, child.span.start).into(),
                 was_first: entries.is_empty(),
+                was_tall: has_newline(&text[child.span.clone()]),
             });
             has_final_comma = comma.is_some();
             lead = next_lead;
@@ -118,7 +121,8 @@ impl Brackets {
     pub fn around(text: &str, field: &str, value: &Item) -> Self {
         let indent = indent_at(text, value.span.start);
         let entry = Entry::new(format!("{field}: "), text[value.span.clone()].into(), indent.into());
-        let entries = vec![Entry { space: Some(String::new()), was_first: true, ..entry }];
+        let entries =
+            vec![Entry { space: Some(String::new()), was_first: true, was_tall: has_newline(&entry.value), ..entry }];
         Self { entries, ..Self::empty("(", ")", indent) }
     }
 
@@ -177,8 +181,11 @@ impl Brackets {
         let has_grown_past = |limit| self.old_width <= limit && self.indent.len() + first_line_width(&text) > limit;
         let has_newcomer = self.entries.iter().any(|entry| entry.space.is_none());
         let is_too_wide = has_grown_past(FAR_TOO_WIDE) || (has_newcomer && has_grown_past(LINE_WIDTH));
-        let has_tall_newcomer = self.entries.iter().any(|entry| entry.space.is_none() && entry.needs_own_line());
-        if self.is_tall() || !(is_too_wide || has_tall_newcomer) {
+        let needs_room = |entry: &Entry| match entry.space {
+            Some(_) => has_newline(&entry.value) && !entry.was_tall,
+            None => entry.needs_own_line(),
+        };
+        if self.is_tall() || !(is_too_wide || self.entries.iter().any(needs_room)) {
             return text;
         }
         // Short entries of a list are left to fill their lines.

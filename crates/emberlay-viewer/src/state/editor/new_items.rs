@@ -6,10 +6,11 @@ use emberlay::{
     AssetPath, Color,
     describe::FieldPath,
     effect::Preset,
-    particles::{Effect, Emitter, Prop},
+    particles::{Effect, Emitter, Prop, ShapeKind},
 };
-use emberlay_assets::{Files, extension};
+use emberlay_assets::{Files, extension, is_unity_file};
 use emberlay_edit::{DocumentId, Edit, Place, names, walk};
+use emberlay_headless::input::is_named_as;
 use emberlay_scene::{
     ScenePreset,
     desc::{Anchor, EffectDesc, FillDesc, Fit, ImageDesc, LineDesc, ModelDesc, NestedDesc, NodeDesc, TextDesc},
@@ -19,7 +20,7 @@ use glam::{Vec2, vec2};
 use super::Editor;
 
 pub const BLANK_EFFECT: &str =
-    "Effect(\n    version: 1,\n    emitters: [\n        Emitter(name: \"sparks\"),\n    ],\n)\n";
+    "Effect(\n    version: 1,\n    emitters: [\n        Emitter(name: \"sparks\", shape: (kind: Cone)),\n    ],\n)\n";
 pub const BLANK_SCENE: &str = "Scene(\n    version: 1,\n    size: (480, 360),\n)\n";
 
 pub const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "psd", "tif", "tiff", "bmp"];
@@ -37,6 +38,7 @@ pub enum NewNode {
     /// A node that is about to get a new effect file.
     EffectHolder,
     ReadyEffect(Preset),
+    Scene(AssetPath),
     ReadyScene(ScenePreset),
 }
 
@@ -66,6 +68,7 @@ impl NewNode {
             Self::ReadyEffect(preset) => {
                 boxed(preset.name(), Vec2::splat(100.0)).effect(EffectDesc::new().preset(preset.name()))
             }
+            Self::Scene(path) => NodeDesc::new().name(stem(&path)).scene(NestedDesc::new().path(path)),
             Self::ReadyScene(preset) => {
                 NodeDesc::new().name(preset.name()).scene(NestedDesc::new().preset(preset.name()))
             }
@@ -117,7 +120,7 @@ impl Editor {
     pub fn give_effect_file(&mut self, files: &dyn Files) {
         let Some((path, node)) = self.selected_node() else { return };
         let preset = node.effect.as_ref().and_then(|effect| effect.preset.as_deref()?.parse::<Preset>().ok());
-        let effect = preset.map_or_else(|| Emitter::named("sparks").into(), Preset::effect);
+        let effect = preset.map_or_else(|| Emitter::named("sparks").shape(ShapeKind::Cone).into(), Preset::effect);
         let (path, stem) = (path.clone(), names::label(node));
         let given = self.project.give_new_effect(&path, &stem, effect, files);
         if let Some(document) = self.accept(given) {
@@ -143,11 +146,19 @@ impl Editor {
             self.set_file(Place::new(document, path.join(field)), file);
             return true;
         }
+        // A scene that is dropped is most often meant to be opened.
+        !is_named_as(file, "scene") && !is_unity_file(file) && self.add_file(file)
+    }
+
+    /// Adds a node that shows a file. Returns whether any can.
+    pub fn add_file(&mut self, file: &Path) -> bool {
         let written = self.project.path_from(DocumentId::MAIN, file);
         let new = match &*extension(file) {
             _ if self.main().as_scene().is_none() => return false,
-            _ if is_image => NewNode::Image(written),
-            _ if written.as_str().to_lowercase().ends_with(".effect.ron") => NewNode::Effect(written),
+            image if IMAGE_EXTENSIONS.contains(&image) => NewNode::Image(written),
+            "ron" if is_named_as(file, "scene") => NewNode::Scene(written),
+            "ron" if is_named_as(file, "effect") => NewNode::Effect(written),
+            "prefab" => NewNode::Effect(written),
             model if MODEL_EXTENSIONS.contains(&model) => NewNode::Model(written),
             _ => return false,
         };

@@ -74,7 +74,7 @@ impl Opening {
 }
 
 fn open(source: &Source, opener: &Opener) -> Result<Opened> {
-    let project = match source {
+    let mut project = match source {
         Source::Demo => untitled(Path::new(demo::MAIN_FILE), &demo::files()?)?,
         Source::Entry { package, entry } => {
             return import(opener.importer().convert_entry(&DiskFiles, package, entry)?);
@@ -85,6 +85,7 @@ fn open(source: &Source, opener: &Opener) -> Result<Opened> {
             None => own_file(&in_real_folder(path))?,
         },
     };
+    project.open_named_effects(&DiskFiles);
     Ok(Opened { project, notes: Vec::new() })
 }
 
@@ -95,7 +96,7 @@ fn own_file(path: &Path) -> Result<Project, OpenError> {
     } else if extension(path) != "ron" {
         return Err(OpenError::UnknownFormat(path.into()));
     }
-    let is_effect = extension(path.with_extension("")) == "effect";
+    let is_effect = input::is_named_as(path, "effect");
     Ok(match DiskFiles.read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound && input::is_own_file(path) => {
             Project::create(path, if is_effect { BLANK_EFFECT } else { BLANK_SCENE })?

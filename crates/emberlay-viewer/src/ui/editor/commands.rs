@@ -43,6 +43,7 @@ pub enum Command {
     Move(Place, FieldPath),
     AddNode(NewNode),
     AddEffectFile,
+    AddFromFile,
     AddEmitter,
     AddProp,
 }
@@ -241,6 +242,7 @@ pub fn add_menu(ui: &mut Ui, editor: &Editor, commands: &Commands) {
         add(ui, name, Command::AddNode(node));
     }
     add(ui, "New effect", Command::AddEffectFile);
+    add(ui, "From a file…", Command::AddFromFile);
     ui.menu_button("Ready effect", |ui| {
         Preset::ALL.iter().for_each(|&preset| add(ui, preset.name(), Command::AddNode(NewNode::ReadyEffect(preset))));
     });

@@ -154,12 +154,10 @@ impl EditorPage {
         if export.is_recording() {
             return;
         }
-        if preview.is_behind(editor) && !editor.project.has_open_step() {
-            editor.project.open_named_effects(assets.files());
-        }
         let is_built = preview.follow(editor, playback, || opening::loader(&editor.project, &self.opener));
         preview.session.iter_mut().for_each(|session| timeline.follow(editor, playback, session));
         if is_built {
+            editor.project.open_named_effects(assets.files());
             self.storage.watch_files(&self.panels);
         }
     }
@@ -253,6 +251,7 @@ impl EditorPage {
                 editor.add_node(NewNode::EffectHolder);
                 editor.give_effect_file(assets.files());
             }
+            Command::AddFromFile => self.storage.choose_to_add(ctx, &editor.project),
             Command::AddEmitter => editor.add_emitter(),
             Command::AddProp => editor.add_prop(),
             Command::TogglePanels => self.shows_panels ^= true,

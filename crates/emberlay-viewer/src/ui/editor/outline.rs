@@ -39,7 +39,7 @@ impl OutlinePanel {
             Popup::menu(&ui.add(controls::primary("+ Add").min_size(vec2(0.0, ROW))))
                 .show(|ui| commands::add_menu(ui, editor, commands));
             for (symbol, command) in [("🗐", Command::Duplicate), ("🗑", Command::Delete)] {
-                if controls::icon(ui, symbol, command.label()).clicked() {
+                if controls::icon(ui, symbol, &format!("{} what is selected", command.label())).clicked() {
                     commands.give(command);
                 }
             }
@@ -57,6 +57,8 @@ impl OutlinePanel {
             .row_layout(RowLayout::CompactAlignedLabels);
         let tree = tree.default_node_height(Some(ROW)).override_indent(Some(12.0));
         ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
+        // The tree dims its selection while it lacks the keyboard, but what is selected matters most while it is edited.
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::EMBER.gamma_multiply(0.7);
         let area = ScrollArea::vertical().auto_shrink(false);
         let (_, actions) =
             area.show(ui, |ui| tree.show_state(ui, &mut self.tree, |builder| rows.documents(builder))).inner;
@@ -214,6 +216,8 @@ impl Rows<'_> {
             self.commands.give(Command::Select(place.clone()));
         }
         ui.set_min_width(200.0);
+        ui.reset_style();
+        egui::containers::menu::menu_style(ui.style_mut());
         ui.menu_button("Add", |ui| commands::add_menu(ui, self.editor, self.commands));
         commands::item_menu(ui, self.editor, self.commands);
     }

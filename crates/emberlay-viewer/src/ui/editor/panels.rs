@@ -19,7 +19,7 @@ use crate::{
         playback::Playback,
         problem::Problem,
     },
-    ui::{details, export_dialog::ExportDialog, problem_card, stage::Stage, theme},
+    ui::{controls, details, export_dialog::ExportDialog, problem_card, stage::Stage, theme},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ pub fn first_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Stage]);
     let tree = dock.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.73, vec![Tab::Inspector, Tab::Details]);
-    let [above, _] = tree.split_below(rest, 0.7, vec![Tab::Timeline]);
+    let [above, _] = tree.split_below(rest, 0.68, vec![Tab::Timeline]);
     tree.split_left(above, 0.22, vec![Tab::Outline]);
     dock
 }
@@ -77,7 +77,7 @@ impl Panels {
                     stage_tools::stand_controls(ui, &mut self.editor.stand);
                 },
             );
-            ui.add_space(-12.0);
+            ui.add_space(-8.0);
         }
         if let Some(session) = &mut self.preview.session {
             let picture = self.stage.show(ui, session, &mut self.playback, self.appearance, &mut self.export);
@@ -142,6 +142,10 @@ impl TabViewer for Panels {
             (Tab::Stage, _) => self.show_stage(ui),
             (Tab::Details, _) => self.show_details(ui),
         }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, button: &egui::Response) {
+        controls::named(button.clone(), self.title(tab).text());
     }
 
     fn is_closeable(&self, _: &Tab) -> bool {

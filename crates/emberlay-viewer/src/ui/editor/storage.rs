@@ -6,6 +6,7 @@ use std::{
 };
 
 use egui::Context;
+use emberlay::AssetKind;
 use emberlay_edit::{Description, DocumentId, Place, Project};
 
 use super::{
@@ -53,6 +54,7 @@ enum Question {
 enum Purpose {
     Open,
     SaveAs,
+    Add,
     Field(Place),
 }
 
@@ -235,6 +237,16 @@ impl Storage {
         self.choose(ctx, Request::to_open(project.main().path().into()), Purpose::Open);
     }
 
+    pub fn choose_to_add(&mut self, ctx: &Context, project: &Project) {
+        let extensions =
+            [AssetKind::Image, AssetKind::Model, AssetKind::Effect, AssetKind::Scene].map(extensions).concat();
+        self.choose(
+            ctx,
+            Request { title: "Add a file", start: project.main().path().into(), extensions, saves: false },
+            Purpose::Add,
+        );
+    }
+
     pub fn choose_for_field(&mut self, ctx: &Context, panels: &mut Panels) {
         let Some((place, kind)) = panels.assets.browsing.take() else { return };
         let start = panels.editor.project.document(place.document).path().into();
@@ -295,6 +307,8 @@ impl Storage {
         match purpose {
             Purpose::Open => self.leave(&panels.editor.project, Destination::Edit(Source::File(path))),
             Purpose::SaveAs => self.save_as(panels, &path),
+            Purpose::Add if panels.editor.add_file(&in_real_folder(&path)) => {}
+            Purpose::Add => self.notice = Some(format!("{} is no image, model, effect or scene.", name_of(&path))),
             Purpose::Field(place) => panels.editor.set_file(place, &in_real_folder(&path)),
         }
     }

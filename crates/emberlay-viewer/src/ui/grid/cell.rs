@@ -52,6 +52,10 @@ impl Cell {
         }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn matches(&self, words: &str) -> bool {
         words.split_whitespace().all(|word| self.searched.contains(word))
     }

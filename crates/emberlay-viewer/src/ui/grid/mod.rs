@@ -161,7 +161,8 @@ impl GridPage {
                 for (column, &index) in row.iter().enumerate() {
                     let cell = &mut self.cells[index];
                     let rect = Rect::from_min_size(strip.min + vec2(column as f32 * (side + GAP), 0.0), size);
-                    let response = ui.interact(rect, Id::new(cell.file.source()), Sense::click());
+                    let response =
+                        controls::named(ui.interact(rect, Id::new(cell.file.source()), Sense::click()), cell.name());
                     if ui.is_rect_visible(rect) {
                         cell.show(ui, &response, appearance, seconds);
                     }

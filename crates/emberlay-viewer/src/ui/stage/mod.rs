@@ -211,7 +211,7 @@ impl Stage {
         let counts = counts.map(|(number, noun)| count(number, noun)).join("  ·  ");
         let Cost { overdraw, milliseconds, .. } = self.cost;
         let figures =
-            controls::one_line(ui, small(format!("{counts}  ·  overdraw {overdraw:.1}×  ·  {milliseconds:.1} ms")));
+            controls::one_line(ui, small(format!("{counts}  ·  overdraw {overdraw:.2}×  ·  {milliseconds:.1} ms")));
         figures.on_hover_text("The primitives on each pixel on average, and this machine's processor time for a frame");
 
         let scale = scene.scaling().factor(size, scene.design_size());

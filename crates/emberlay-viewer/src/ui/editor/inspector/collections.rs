@@ -84,7 +84,7 @@ impl Inspector<'_> {
         let place = Place::new(self.document, row.path.clone());
         if let Some(PathStep::Key(key)) = row.path.steps().last() {
             let mut typed = key.clone();
-            // A click in the field must not close the menu, as one on a button does.
+            // The field takes the keyboard by itself, since a click in it would close the menu.
             let field = text::line(ui, &mut typed, &format!("{} name", row.name));
             if ui.memory(|memory| memory.focused().is_none()) && typed == *key {
                 field.request_focus();

@@ -29,7 +29,8 @@ impl Inspector<'_> {
             match self.description.get::<String>(&name_path).cloned() {
                 Some(old) => {
                     let mut name = old.clone();
-                    let field = text::line(ui, &mut name, "Name");
+                    let field =
+                        ui.push_id(path, |ui| text::line(ui, &mut name, &format!("{} name", kind_of(value)))).inner;
                     if starts_renaming {
                         field.request_focus();
                         controls::select_all(ui.ctx(), field.id);
@@ -42,9 +43,6 @@ impl Inspector<'_> {
             }
         });
         self.remark(ui, &name_path);
-        if self.editor.detail.is_none() {
-            self.effect_links(ui);
-        }
     }
 
     fn subject(&self, path: &FieldPath) -> String {
@@ -56,7 +54,7 @@ impl Inspector<'_> {
     }
 
     /// Leads from a node to the emitters that it plays.
-    fn effect_links(&mut self, ui: &mut Ui) {
+    pub(super) fn effect_links(&mut self, ui: &mut Ui) {
         let is_preset = self
             .editor
             .selected_node()

@@ -6,7 +6,7 @@ mod rows;
 
 use std::sync::Arc;
 
-use egui::{Id, RichText, ScrollArea, Ui, vec2};
+use egui::{Id, RichText, ScrollArea, Ui, UiBuilder};
 use emberlay::{
     AssetKind,
     describe::{Allowed, Describe, FieldPath, InvalidValue, PathStep, Schema},
@@ -14,10 +14,7 @@ use emberlay::{
 };
 use emberlay_edit::{Description, DocumentId, Edit, keys, walk};
 
-use super::{
-    assets::Assets,
-    widgets::{self, GAP},
-};
+use super::{assets::Assets, widgets};
 use crate::{
     state::{
         editor::{Editor, preview::posed_node},
@@ -28,6 +25,8 @@ use crate::{
 
 /// The fields that the outline shows, that switches stand for, or that have one value only.
 const HIDDEN_FIELDS: [&str; 5] = ["children", "emitters", "props", "off", "version"];
+/// The most of the panel's height that what is selected in the timeline panel takes.
+const DETAIL_SHARE: f32 = 0.5;
 
 #[derive(Default)]
 pub struct InspectorPanel {
@@ -48,6 +47,8 @@ struct Inspector<'a> {
     search: String,
     /// How many groups the present row is within.
     depth: usize,
+    /// Whether the rows are those of a node, while a timeline is open.
+    has_key_buttons: bool,
 }
 
 /// A value with what its holder says about it.
@@ -76,44 +77,62 @@ impl InspectorPanel {
         assets: &mut Assets,
         has_problem: bool,
     ) {
-        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        ui.spacing_mut().button_padding = vec2(5.0, 2.0);
-        ui.spacing_mut().interact_size.y = widgets::LINE;
-        let target = editor.target();
-        let description = editor.description(target.document);
-        let posed = editor
-            .selected_node()
-            .filter(|_| editor.detail.is_none())
-            .and_then(|(path, _)| posed_node(editor, session, path));
-        let Ok(value) = description.root().at(&target.path) else { return };
+        widgets::set_spacing(ui);
+        let selected = editor.selected().clone();
+        let description = editor.description(selected.document);
+        let posed = editor.selected_node().and_then(|(path, _)| posed_node(editor, session, path));
+        let Ok(value) = description.root().at(&selected.path) else { return };
         let value = posed.as_ref().map_or(value, |node| node as &dyn Describe);
+        let detail = editor.detail.clone().and_then(|path| Some((description.root().at(&path).ok()?.present()?, path)));
         let mut inspector = Inspector {
             editor,
             assets,
-            document: target.document,
+            document: selected.document,
             fault: has_problem.then(|| description.fault()).flatten(),
             description: description.clone(),
-            search: self.search.trim().to_lowercase(),
+            search: String::new(),
             depth: 0,
+            has_key_buttons: false,
         };
-        ui.push_id(&target, |ui| inspector.heading(ui, &target.path, value, std::mem::take(&mut self.wants_rename)));
-        let search =
-            egui::TextEdit::singleline(&mut self.search).hint_text("Find a field").desired_width(f32::INFINITY);
-        controls::named(ui.add(search), "Find a field");
-        // Groups stay as they were folded when another thing of the same kind is selected.
-        ScrollArea::vertical().id_salt(value.value_schema().name()).auto_shrink(false).show(ui, |ui| {
-            ui.set_width(ui.available_width() - 8.0);
-            let row = inspector.top_row(target.path.clone(), value);
-            match value.struct_schema() {
-                Some(_) => inspector.fields(ui, &row),
-                None => inspector.row(ui, row),
-            }
-            ui.add_space(40.0);
+        let starts_renaming = std::mem::take(&mut self.wants_rename);
+        if let Some((detail, path)) = &detail {
+            ui.push_id("detail", |ui| {
+                inspector.heading(ui, path, *detail, starts_renaming);
+                inspector.body(
+                    ui,
+                    path,
+                    *detail,
+                    ScrollArea::vertical().max_height(DETAIL_SHARE * ui.available_height()),
+                );
+            });
+            ui.separator();
+        }
+        inspector.search = self.search.trim().to_lowercase();
+        inspector.has_key_buttons = inspector.editor.timeline.is_some() && posed.is_some();
+        // The ids below must not change with what lies above, or a field would lose the pointer as a detail goes.
+        ui.scope_builder(UiBuilder::new().id(ui.id().with("selected")), |ui| {
+            inspector.heading(ui, &selected.path, value, starts_renaming && detail.is_none());
+            inspector.effect_links(ui);
+            let search = egui::TextEdit::singleline(&mut self.search).id_salt("search").hint_text("Find a field");
+            controls::named(ui.add(search.desired_width(f32::INFINITY)), "Find a field");
+            inspector.body(ui, &selected.path, value, ScrollArea::vertical().auto_shrink(false));
         });
     }
 }
 
 impl Inspector<'_> {
+    fn body(&mut self, ui: &mut Ui, path: &FieldPath, value: &dyn Describe, area: ScrollArea) {
+        // The scroll stays when another thing of the same kind is selected.
+        area.id_salt(value.value_schema().name()).show(ui, |ui| {
+            ui.set_width(ui.available_width() - ui.spacing().scroll.bar_width - widgets::GAP);
+            let row = self.top_row(path.clone(), value);
+            ui.push_id(path, |ui| match value.struct_schema() {
+                Some(_) => self.fields(ui, &row),
+                None => self.row(ui, row),
+            });
+        });
+    }
+
     fn top_row<'v>(&self, path: FieldPath, value: &'v dyn Describe) -> Row<'v> {
         let root = self.description.root();
         // A key's range is that of its property.
@@ -141,10 +160,11 @@ impl Inspector<'_> {
         else {
             return;
         };
+        let mut is_unfolded = true;
         let defaults = (record.default)();
         for (index, (field, part)) in record.fields.iter().zip(value.parts()).enumerate() {
             if let Some(section) = field.section.filter(|_| self.search.is_empty()) {
-                controls::section(ui, section);
+                is_unfolded = controls::folding_section(ui, section);
             }
             let is_changed = !field.required && defaults.part(index).is_some_and(|default| !default.equals(part));
             let is_in_heading = self.depth == 0 && field.name == "name";
@@ -163,7 +183,7 @@ impl Inspector<'_> {
                 is_changed,
                 is_entry: false,
             };
-            if self.is_found(&row) {
+            if is_unfolded && self.is_found(&row) {
                 ui.push_id(field.name, |ui| ui.push_id(index, |ui| self.row(ui, row)));
             }
         }

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, Popup, RichText, Sense, Ui, vec2};
 use emberlay::{
     Ease,
-    describe::{Allowed, ChoiceSchema, Describe, FieldPath, PathStep},
+    describe::{Allowed, ChoiceSchema, Describe, FieldPath, PathStep, Schema},
     motion::{PropertyKey, Timeline},
 };
 use emberlay_edit::{Edit, Place, keys, names, walk};
@@ -100,7 +100,11 @@ impl Inspector<'_> {
         let button = Button::new(RichText::new("–").weak())
             .frame_when_inactive(false)
             .min_size(vec2(ui.available_width(), LINE));
-        if ui.add(button).clicked() {
+        let button = ui.add(button);
+        if button.contains_pointer() && matches!(row.value.value_schema().when_present(), Schema::Path) {
+            self.assets.drop_target = Some(Place::new(self.document, row.path.clone()));
+        }
+        if button.clicked() {
             self.apply(Edit::Switch(row.path.clone(), true));
         }
     }
@@ -108,7 +112,7 @@ impl Inspector<'_> {
     fn label(&mut self, ui: &mut Ui, row: &Row, switch: Option<bool>) -> egui::Response {
         ui.add_space(self.depth as f32 * INDENT);
         if let Some(mut is_on) = switch
-            && controls::named(ui.checkbox(&mut is_on, ""), &format!("{} switch", row.name)).changed()
+            && controls::switch(ui, &mut is_on, &format!("{} switch", row.name))
         {
             self.apply(Edit::Switch(row.path.clone(), is_on));
             ui.data_mut(|data| data.insert_temp(self.fold_id(row), is_on));
@@ -125,7 +129,7 @@ impl Inspector<'_> {
                 .show_tooltip_when_elided(false)
                 .sense(Sense::click()),
         );
-        controls::named(label, &format!("{} label", row.name)).on_hover_ui(|ui| tooltip(ui, row))
+        label.on_hover_ui(|ui| tooltip(ui, row))
     }
 
     /// A heading that folds what `body` adds. `actions` are buttons at its right.
@@ -193,16 +197,12 @@ impl Inspector<'_> {
         is_short_list || ["Fill", "Image", "Text", "Effect", "Line", "Model"].contains(&&*row.name)
     }
 
-    fn has_key_buttons(&self) -> bool {
-        self.editor.timeline.is_some() && self.editor.detail.is_none() && self.editor.selected_node().is_some()
-    }
-
     fn buttons_width(&self) -> f32 {
-        (ICON + GAP) * if self.has_key_buttons() { 2.0 } else { 1.0 }
+        (ICON + GAP) * if self.has_key_buttons { 2.0 } else { 1.0 }
     }
 
     fn buttons(&mut self, ui: &mut Ui, row: &Row) {
-        if self.has_key_buttons() {
+        if self.has_key_buttons {
             sized(ui, ICON, |ui| self.key_button(ui, row));
         }
         let place = Place::new(self.document, row.path.clone());

@@ -45,7 +45,8 @@ pub fn show(
     ui.painter().hline(axis.x_of(start)..=axis.x_of(end), y, (3.0, theme::CLIP.gamma_multiply(0.5)));
     let [new_start, new_end] = [("Loop start", start), ("Loop end", end)].map(|(name, time)| {
         let grip = Rect::from_center_size(pos2(axis.x_of(time), y), vec2(7.0, BAND));
-        let response = controls::named(ui.interact(grip.expand(3.0), ui.id().with(name), Sense::drag()), name);
+        let response =
+            controls::named(ui.interact(grip.expand(3.0), ui.id().with(name), Sense::click_and_drag()), name);
         ui.painter().rect_filled(grip, 2, if response.hovered() { theme::BRIGHT } else { theme::CLIP });
         let response = response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(name);
         response.interact_pointer_pos().map(|pointer| f64::from(snapped(ui, axis, pointer.x)))

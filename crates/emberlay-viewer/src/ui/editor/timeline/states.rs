@@ -11,7 +11,7 @@ use emberlay_scene::desc::NodeDesc;
 use super::lanes::Sheet;
 use crate::{
     state::editor::Editor,
-    ui::{motion, theme},
+    ui::{controls, motion, theme},
 };
 
 const MAIN: DocumentId = DocumentId::MAIN;
@@ -39,8 +39,7 @@ pub fn tabs(ui: &mut Ui, editor: &mut Editor) {
         let path = owner.clone().join("motion.timelines").join(index);
         let is_open = editor.timeline.as_ref() == Some(&path);
         let name = if timeline.name.is_empty() { format!("timeline {}", index + 1) } else { timeline.name.clone() };
-        let tab = ui
-            .add(Button::selectable(is_open, name))
+        let tab = controls::named(ui.add(Button::selectable(is_open, &name)), &format!("{name} tab"))
             .on_hover_text("Play it by itself, and edit its keys. Click again for its settings.");
         if tab.clicked() {
             editor.timeline = Some(path.clone());
@@ -130,7 +129,12 @@ fn add_cue(editor: &mut Editor, main: &Description, node: FieldPath) {
     add_event(editor, "cues", editor.time, |time| Box::new(Cue::new().time(time).node(name).action(Action::Play)));
 }
 
-fn add_event(editor: &mut Editor, field: &str, time: f32, event: impl FnOnce(f32) -> Box<dyn Describe>) -> Option<()> {
+pub fn add_event(
+    editor: &mut Editor,
+    field: &str,
+    time: f32,
+    event: impl FnOnce(f32) -> Box<dyn Describe>,
+) -> Option<()> {
     let (main, path) = (editor.main(), editor.timeline.clone()?);
     let time = keys::rounded(time).min(main.get::<Timeline>(&path)?.duration.unwrap_or(f32::INFINITY));
     let list = path.join(field);

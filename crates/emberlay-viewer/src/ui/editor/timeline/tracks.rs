@@ -1,5 +1,7 @@
 //! The lanes of the open timeline: its markers and cues, and each track's keys.
 
+use std::collections::HashSet;
+
 use egui::{Id, Popup, Ui};
 use emberlay::{
     Ease,
@@ -32,38 +34,54 @@ pub fn show(ui: &mut Ui, sheet: &mut Sheet, path: &FieldPath) {
     }
 }
 
+/// A lane for the markers, and one for the cues of each node, since cues often come at one moment.
 fn events(ui: &mut Ui, sheet: &mut Sheet, path: &FieldPath, timeline: &Timeline) {
-    let lane = Lane::new(ui, sheet.axis, Id::new("events"), "Markers and cues", false);
     let marker = |(index, (time, name)): (usize, &(f32, String))| Moment {
         path: path.clone().join("markers").join(index),
         time: *time,
         color: theme::GOOD,
         caption: name.clone(),
     };
-    let cue = |(index, cue): (usize, &Cue)| Moment {
-        path: path.clone().join("cues").join(index),
-        time: cue.time,
-        color: theme::CLIP,
-        caption: format!(
-            "{} {}",
-            (&cue.action as &dyn Describe).struct_schema().map_or("", |variant| variant.name),
-            cue.node
-        ),
-    };
-    let moments: Vec<_> =
-        timeline.markers.iter().enumerate().map(marker).chain(timeline.cues.iter().enumerate().map(cue)).collect();
-    match lane.moments(ui, &moments, sheet.editor.detail.as_ref()) {
-        Some(Touch::Pressed(moment)) => sheet.editor.select_detail(moment),
-        Some(Touch::Dragged(moment, time)) => {
-            let is_cue = moment.strip_prefix(&path.clone().join("cues")).is_some();
-            let field = if is_cue { moment.join("time") } else { moment.join(0) };
-            sheet.editor.apply(MAIN, Edit::set(field, time.min(timeline.duration.unwrap_or(time))));
-        }
-        Some(Touch::Added(time)) => super::states::add_marker(sheet.editor, time),
-        Some(Touch::Missed) => sheet.editor.detail = None,
-        None => {}
+    let markers: Vec<_> = timeline.markers.iter().enumerate().map(marker).collect();
+    if let Some(time) = event_lane(ui, sheet, "Markers", &markers, 0.into(), timeline) {
+        super::states::add_marker(sheet.editor, time);
     }
+    let mut nodes = HashSet::new();
+    for node in timeline.cues.iter().map(|cue| &cue.node).filter(|node| nodes.insert(*node)) {
+        let cue = |(index, cue): (usize, &Cue)| Moment {
+            path: path.clone().join("cues").join(index),
+            time: cue.time,
+            color: theme::CLIP,
+            caption: (&cue.action as &dyn Describe).struct_schema().map_or("", |variant| variant.name).into(),
+        };
+        let cues: Vec<_> = timeline.cues.iter().enumerate().filter(|(_, cue)| cue.node == *node).map(cue).collect();
+        if let Some(time) = event_lane(ui, sheet, &format!("{node}: cues"), &cues, "time".into(), timeline) {
+            super::states::add_event(sheet.editor, "cues", time, |time| Box::new(Cue::new().time(time).node(node)));
+        }
+    }
+}
+
+/// `time_field` leads from an event to its time. Returns the time at which the artist wants another event.
+fn event_lane(
+    ui: &mut Ui,
+    sheet: &mut Sheet,
+    name: &str,
+    events: &[Moment],
+    time_field: FieldPath,
+    timeline: &Timeline,
+) -> Option<f32> {
+    let lane = Lane::new(ui, sheet.axis, Id::new(("events", name)), name, false);
+    let touch = lane.moments(ui, events, sheet.editor.detail.as_ref());
     Popup::context_menu(&lane.body).show(|ui| delete_button(ui, sheet));
+    match touch? {
+        Touch::Pressed(event) => sheet.editor.select_detail(event),
+        Touch::Dragged(event, time) => {
+            sheet.editor.apply(MAIN, Edit::set(event.join(time_field), time.min(timeline.duration.unwrap_or(time))));
+        }
+        Touch::Missed => sheet.editor.detail = None,
+        Touch::Added(time) => return Some(time),
+    }
+    None
 }
 
 fn track(ui: &mut Ui, sheet: &mut Sheet, timeline: &FieldPath, index: usize, track: &PropertyTrack, is_selected: bool) {

@@ -10,7 +10,7 @@ use super::{Hints, columns, number, picture_button, popup};
 use crate::ui::{controls, theme};
 
 /// In points.
-const PLOT: egui::Vec2 = vec2(330.0, 190.0);
+const PLOT: egui::Vec2 = vec2(360.0, 190.0);
 const PLOT_MARGIN: f32 = 14.0;
 const ARM: f32 = 38.0;
 const GRAB_RADIUS: f32 = 10.0;

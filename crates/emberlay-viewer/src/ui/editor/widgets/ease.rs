@@ -1,6 +1,6 @@
 //! The choice of an ease, by its picture.
 
-use egui::{Button, Rangef, Rect, Ui, vec2};
+use egui::{Atom, Button, Id, Rangef, Rect, Ui, vec2};
 use emberlay::{
     Ease,
     describe::{Describe, Schema},
@@ -11,7 +11,9 @@ use crate::ui::{controls, theme};
 
 /// Eases come in threes: in, out and both.
 const COLUMNS: usize = 3;
-const CELL: egui::Vec2 = vec2(122.0, 22.0);
+/// In points.
+const CELL: egui::Vec2 = vec2(130.0, 22.0);
+const PICTURE: f32 = 28.0;
 
 pub fn name(ease: Ease) -> &'static str {
     (&ease as &dyn Describe).struct_schema().map_or("", |variant| variant.name)
@@ -30,8 +32,14 @@ pub fn menu(ui: &mut Ui, chosen: Option<Ease>) -> Option<Ease> {
         ui.horizontal(|ui| {
             for &(variant, ease) in row {
                 let is_chosen = chosen.is_some_and(|chosen| chosen.variant() == ease.variant());
-                let button = ui.add(Button::selectable(is_chosen, variant.name).right_text("").min_size(CELL));
-                paint(ui.painter(), button.rect.with_min_x(button.rect.right() - 28.0).shrink2(vec2(3.0, 5.0)), ease);
+                let button = ui.add(
+                    Button::selectable(
+                        is_chosen,
+                        (Atom::custom(Id::NULL, vec2(PICTURE, 0.0)), variant.name, Atom::grow()),
+                    )
+                    .min_size(CELL),
+                );
+                paint(ui.painter(), button.rect.with_max_x(button.rect.left() + PICTURE).shrink2(vec2(3.0, 5.0)), ease);
                 clicked = clicked.or(controls::with_doc(button, variant.doc).clicked().then_some(ease));
             }
         });

@@ -70,7 +70,7 @@ fn editor(ui: &mut Ui, gradient: &mut Gradient, has_alphas: bool, hints: &mut Hi
     columns(ui, 3, |ui, column| match (column, chosen) {
         (0, Stop::Color(index)) => chosen = Stop::Color(time_field(ui, &mut gradient.colors, index, hints)),
         (0, Stop::Alpha(index)) => chosen = Stop::Alpha(time_field(ui, &mut gradient.alphas, index, hints)),
-        (1, _) if has_alphas => _ = ui.checkbox(&mut gradient.stepped, "Stepped"),
+        (1, _) if has_alphas => _ = ui.toggle_value(&mut gradient.stepped, "Stepped"),
         (2, _) if ui.add_enabled(can_delete, egui::Button::new("Delete stop")).clicked() => {
             match chosen {
                 Stop::Color(index) if index < gradient.colors.len() => _ = gradient.colors.remove(index),

@@ -27,6 +27,14 @@ use crate::ui::controls;
 pub const LINE: f32 = 22.0;
 pub const GAP: f32 = 3.0;
 
+/// Gives a `Ui` the close spacing that these widgets are laid out for.
+pub fn set_spacing(ui: &mut Ui) {
+    let spacing = ui.spacing_mut();
+    spacing.item_spacing = vec2(GAP, GAP);
+    spacing.button_padding = vec2(5.0, 2.0);
+    spacing.interact_size.y = LINE;
+}
+
 /// What a widget knows of its field.
 pub struct Hints<'a> {
     /// What screen readers and tests call the widget.
@@ -100,7 +108,7 @@ pub fn widget_for(value: &dyn Describe) -> Option<Widget> {
 }
 
 fn flag(ui: &mut Ui, flag: &mut bool, hints: &mut Hints) {
-    controls::named(ui.checkbox(flag, ""), &hints.name);
+    controls::switch(ui, flag, &hints.name);
 }
 
 /// Shows the parts of a vector or a tuple in one line.
@@ -157,7 +165,10 @@ fn popup(button: &egui::Response, show: impl FnOnce(&mut Ui)) {
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         .align(egui::RectAlign::BOTTOM_END)
         .gap(GAP)
-        .show(show);
+        .show(|ui| {
+            set_spacing(ui);
+            show(ui);
+        });
 }
 
 /// Takes the room of a field's picture, which opens its editor.
