@@ -245,3 +245,14 @@ fn a_paused_model_ends_as_if_its_files_had_been_there() {
     assert_eq!((loader.notes(), loader.bytes_held()), (at_once.notes(), at_once.bytes_held()));
     assert_eq!(loader.notes().len(), 1);
 }
+
+#[test]
+fn an_effect_that_is_inserted_again_and_again_is_counted_once() {
+    let mut loader = Loader::new(MemoryFiles::new());
+    let held = [(); 3].map(|()| {
+        loader.insert_effect("a", emberlay::effect::Preset::Fire.effect(), emberlay::Resources::default()).unwrap();
+        loader.effect("a").unwrap();
+        loader.bytes_held()
+    });
+    assert!(held[0] > 0 && held == [held[0]; 3], "{held:?}");
+}

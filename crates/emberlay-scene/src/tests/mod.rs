@@ -1,5 +1,6 @@
 //! Scenes from text, judged by their boxes, their players and the draw list's own reference pixels.
 
+mod adjusting;
 mod budget;
 mod changes;
 mod coverage;

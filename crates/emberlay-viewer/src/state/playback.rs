@@ -199,26 +199,28 @@ impl Playback {
     ///
     /// Returns whether the scene is on the move, so that another frame should follow.
     pub fn advance(&mut self, scene: &mut Scene, elapsed: Option<f32>, has_time: impl Fn() -> bool) -> bool {
-        if let Some(goal) = self.goal {
-            let has_arrived = |scene: &Scene| scene.time() > goal - FRAME / 2.0;
-            while !has_arrived(scene) && has_time() {
-                self.play(scene, FRAME);
-            }
-            self.goal.take_if(|_| has_arrived(scene));
-            // A drag that plays each frame's moment anew must not stop the clock.
-            if self.goal.is_some() || !self.playing {
-                return true;
-            }
-        }
-        let is_playing = self.playing && !self.is_scrubbing;
+        let was_seeking = self.goal.is_some();
+        self.approach_goal(scene, &has_time);
+        // A drag that has each frame's moment played anew must not stop the clock.
+        let is_playing = self.playing && !self.is_scrubbing && self.goal.is_none();
         if is_playing && let Some(elapsed) = elapsed {
             self.play(scene, (elapsed * self.speed).min(Simulation::MAX_FRAME).into());
             if let Some(range) = self.loop_range.clone().filter(|range| scene.time() >= range.end) {
                 self.rewind(scene);
                 self.seek(scene, range.start);
+                self.approach_goal(scene, &has_time);
             }
         }
-        is_playing
+        was_seeking || is_playing
+    }
+
+    fn approach_goal(&mut self, scene: &mut Scene, has_time: &impl Fn() -> bool) {
+        let Some(goal) = self.goal else { return };
+        let has_arrived = |scene: &Scene| scene.time() > goal - FRAME / 2.0;
+        while !has_arrived(scene) && has_time() {
+            self.play(scene, FRAME);
+        }
+        self.goal.take_if(|_| has_arrived(scene));
     }
 }
 

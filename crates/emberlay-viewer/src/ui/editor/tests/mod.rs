@@ -175,7 +175,9 @@ impl Artist {
         }
         // The next click is not to count as the second of a double one.
         self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 1.0);
-        self.frames(3);
+        self.frames(1);
+        self.harness.input_mut().time = None;
+        self.frames(2);
     }
 
     fn click_at(&mut self, pos: Pos2) {
