@@ -1,9 +1,9 @@
 //! Copying and pasting, as RON text.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use emberlay::{
-    describe::{Describe, FieldPath, Schema},
+    describe::{Describe, FieldPath, PathStep, Schema},
     look::Filter,
     motion::Timeline,
     particles::{Emitter, Prop},
@@ -79,6 +79,15 @@ impl Kind {
     }
 }
 
+/// What was cut last. Pasted into the text that the cut left, it is moved, so that it keeps its tracks and comments.
+#[derive(Clone, Debug)]
+pub(crate) struct Cut {
+    from: Place,
+    copied: String,
+    text_before: Arc<str>,
+    text_after: Arc<str>,
+}
+
 impl Project {
     /// Whether a place has a node, an emitter, a prop, a filter, a mask, a mask's shape or a timeline.
     pub fn can_copy(&self, place: &Place) -> bool {
@@ -100,11 +109,37 @@ impl Project {
         Some(if text.starts_with('"') { format!("Mask(image: {})\n", text.trim()) } else { text })
     }
 
+    /// Deletes an entry that [can be copied](Self::can_copy), and returns its text.
+    pub fn cut(&mut self, place: &Place) -> Result<String, EditError> {
+        let copied = self.copy(place).ok_or_else(|| EditError::Refused("that cannot be copied".into()))?;
+        self.documents[place.document.0].write_draft()?;
+        let text_before = self.document(place.document).text.clone();
+        self.apply(place.document, Edit::Remove(place.path.clone()))?;
+        let text_after = self.document(place.document).text.clone();
+        self.last_cut = Some(Cut { from: place.clone(), copied: copied.clone(), text_before, text_after });
+        Ok(copied)
+    }
+
+    /// `to` is a place in the text that the cut has left.
+    fn move_cut(&mut self, cut: Cut, to: FieldPath) -> Result<Place, EditError> {
+        let Place { document, path: from } = cut.from;
+        let mut steps = to.steps().to_vec();
+        if let Some((list, gap)) = walk::split_entry(&from)
+            && to.strip_prefix(&list).is_some()
+            && let Some(PathStep::Index(index)) = steps.get_mut(list.steps().len())
+        {
+            *index += usize::from(*index >= gap);
+        }
+        let edit = Edit::Move { from, to: steps.into_iter().collect() };
+        Ok(Place::new(document, self.apply_to_text(document, cut.text_before, edit)?))
+    }
+
     /// Adds what a text holds after or within what is selected, and returns where the last of that went.
     ///
     /// The text may be a part of a file, with several entries. Entries with no struct's name are nodes or emitters.
-    pub fn paste(&mut self, selected: &Place, text: &str) -> Result<Place, EditError> {
-        let text = text.trim().trim_end_matches(',');
+    pub fn paste(&mut self, selected: &Place, whole: &str) -> Result<Place, EditError> {
+        self.documents[selected.document.0].write_draft()?;
+        let text = whole.trim().trim_end_matches(',');
         let start = Document::new("the clipboard", text.as_bytes())?;
         let description = self.description(selected.document);
         let word = start.struct_name().unwrap_or(if description.as_effect().is_some() { "Emitter" } else { "Node" });
@@ -131,6 +166,14 @@ impl Project {
             let place = kind.place_near(self.description(last.document).root(), &last.path).ok_or_else(|| {
                 EditError::Refused(format!("what is selected has no place for the {}", kind.name().to_lowercase()))
             })?;
+            let is_as_cut = |cut: &Cut| {
+                cut.from.document == last.document
+                    && cut.text_after == self.document(last.document).text
+                    && cut.copied.lines().eq(whole.lines())
+            };
+            if let Some(cut) = self.last_cut.clone().filter(is_as_cut) {
+                return self.move_cut(cut, place);
+            }
             let edit = if walk::split_entry(&place).is_some() {
                 Edit::Insert(place, Some(value))
             } else {

@@ -42,6 +42,8 @@ pub struct Document {
     pub(crate) text: Arc<str>,
     /// What the file held when it was last read or written. `None` if there is no such file yet.
     pub(crate) saved: Option<Arc<[u8]>>,
+    /// Whether another program has removed the file since.
+    pub(crate) is_gone: bool,
     /// What the text says.
     written: Arc<Description>,
     description: Arc<Description>,
@@ -52,7 +54,7 @@ impl Document {
         let description = Arc::new(Description::parse(&path, bytes)?);
         // Parsing has refused all but UTF-8.
         let text = String::from_utf8_lossy(bytes).into();
-        Ok(Self { path, text, saved: Some(bytes.into()), written: description.clone(), description })
+        Ok(Self { path, text, saved: Some(bytes.into()), is_gone: false, written: description.clone(), description })
     }
 
     /// A document whose file is still to be made.
@@ -75,14 +77,29 @@ impl Document {
         &self.description
     }
 
-    /// Whether the file differs from the description, or is not there yet.
+    /// Whether the file differs from the description, or is not there.
     pub fn is_modified(&self) -> bool {
-        self.has_draft() || self.saved.as_deref() != Some(self.text.as_bytes())
+        self.is_gone || self.has_edits()
     }
 
-    /// Whether these are the bytes that were last read from the file or written to it. `None` stands for no file.
-    pub fn was_saved_as(&self, bytes: Option<&[u8]>) -> bool {
-        self.saved.as_deref() == bytes
+    /// Whether the description differs from what was last read or written.
+    pub fn has_edits(&self) -> bool {
+        self.has_draft() || !self.was_saved_as(self.text.as_bytes())
+    }
+
+    /// Whether the file has never been read or written.
+    pub fn is_new(&self) -> bool {
+        self.saved.is_none()
+    }
+
+    /// Whether the file was there and is no longer.
+    pub fn is_gone(&self) -> bool {
+        self.is_gone
+    }
+
+    /// Whether these are the bytes that were last read from the file or written to it.
+    pub fn was_saved_as(&self, bytes: &[u8]) -> bool {
+        self.saved.as_deref() == Some(bytes)
     }
 
     fn has_draft(&self) -> bool {

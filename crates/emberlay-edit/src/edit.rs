@@ -247,6 +247,7 @@ fn move_entry(description: &mut Description, from: &FieldPath, to: &FieldPath) -
         return Err(EditError::Refused("a node cannot be put inside itself".into()));
     }
     let value = description.root().at(from)?.clone_boxed();
+    let out_of_reach = references::count_out_of_reach(description);
     description.root_mut().at_mut(&source)?.filled_in().remove_part(old_index);
     let depth = source.steps().len();
     let closed_up = |(place, step): (usize, &PathStep)| match *step {
@@ -266,12 +267,15 @@ fn move_entry(description: &mut Description, from: &FieldPath, to: &FieldPath) -
             let closed = old - usize::from(old > old_index);
             Some(if old == old_index { new_index } else { closed + usize::from(closed >= new_index) })
         });
+    } else if references::count_out_of_reach(description) > out_of_reach {
+        return Err(EditError::Refused("a timeline drives that node, and reaches only those within its own".into()));
     }
     Ok(to)
 }
 
 fn rename_key(description: &mut Description, path: &FieldPath, key: String) -> Result<FieldPath, EditError> {
-    let (map, _) = path.split_last().ok_or_else(|| no_entry(path))?;
+    let Some((map, PathStep::Key(old))) = path.split_last() else { return Err(no_entry(path)) };
+    references::follow_key(description, &map, old, &key);
     let value = description.root().at(path)?.clone_boxed();
     let renamed = insert(description, map.join(PathStep::Key(key)), Some(value))?;
     remove(description, path.clone()).map(|_| renamed)

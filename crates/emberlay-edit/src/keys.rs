@@ -35,6 +35,22 @@ pub fn owners<'a>(description: &'a Description, node: &'a FieldPath) -> impl Ite
     walk::outward(node).filter(|owner| motion_of(description, owner).is_some())
 }
 
+/// The path to the scene, and those to the nodes that have motions of their own.
+pub fn all_owners(description: &Description) -> Vec<FieldPath> {
+    fn collect(nodes: &[NodeDesc], holder: &FieldPath, found: &mut Vec<FieldPath>) {
+        for (index, node) in
+            nodes.iter().enumerate().filter(|(_, node)| node.motion.is_some() || !node.children.is_empty())
+        {
+            let path = holder.clone().join("children").join(index);
+            found.extend(node.motion.is_some().then(|| path.clone()));
+            collect(&node.children, &path, found);
+        }
+    }
+    let mut owners = vec![FieldPath::default()];
+    collect(description.as_scene().map_or(&[][..], |scene| &scene.children), &FieldPath::default(), &mut owners);
+    owners
+}
+
 /// The motion of the node at a path, or for the empty path that of the scene.
 pub fn motion_of<'a>(description: &'a Description, owner: &FieldPath) -> Option<&'a Motion> {
     description.get(&owner.clone().join("motion"))

@@ -7,11 +7,20 @@ use emberlay::{
 };
 use emberlay_scene::{ScenePreset, desc::NodeDesc};
 
-use crate::{Description, walk};
+use crate::{Description, references, walk};
 
 /// The name of each node in a value that has one, in tree order and as often as it is used.
 pub fn of_nodes(value: &dyn Describe) -> Vec<String> {
     names_where(value, |_| true)
+}
+
+/// The names of the nodes in a value that hold a scene.
+pub(crate) fn of_scene_holders(value: &dyn Describe) -> Vec<String> {
+    names_where(value, |node| node.scene.is_some())
+}
+
+pub(crate) fn can_be_cued(node: &NodeDesc) -> bool {
+    node.effect.is_some() || node.scene.is_some() || node.motion.is_some()
 }
 
 fn names_where(value: &dyn Describe, is_wanted: fn(&NodeDesc) -> bool) -> Vec<String> {
@@ -31,9 +40,7 @@ pub fn choices(description: &Description, path: &FieldPath) -> Option<Vec<String
         ("Effect", "preset") => Preset::ALL.iter().map(|preset| preset.name().into()).collect(),
         ("Nested", "preset") => ScenePreset::ALL.iter().map(|preset| preset.name().into()).collect(),
         ("Ride", "line") => names_where(root, |node| node.line.is_some()),
-        ("Cue", "node") => {
-            names_where(root, |node| node.effect.is_some() || node.scene.is_some() || node.motion.is_some())
-        }
+        ("Cue", "node") => names_where(root, can_be_cued),
         (_, "node") | ("Line", "from" | "to") | ("Effect", "space") | ("Attractor", "target") => of_nodes(root),
         ("Transition", "from" | "to") | ("Timeline", "tracks_of") => {
             motion()?.timelines.iter().map(|timeline| timeline.name.clone()).collect()
@@ -60,16 +67,27 @@ pub fn unique(wanted: &str, taken: &[String]) -> String {
     [wanted.into()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
 }
 
-/// Gives a value that is about to be the entry at `path` a name that no other of its kind has.
+/// The names of the entries of the list that has the one at `path`.
+pub(crate) fn of_siblings(description: &Description, path: &FieldPath) -> Vec<String> {
+    let list = path.split_last().and_then(|(list, _)| description.root().at(&list).ok());
+    list.into_iter().flat_map(|list| list.parts()).filter_map(name_of).collect()
+}
+
+fn name_of(value: &dyn Describe) -> Option<String> {
+    value.at(&"name".into()).ok()?.downcast_ref::<String>().cloned()
+}
+
+/// Gives a value that is about to be the entry at `path`, and the nodes in it, names that no others of their kind have.
 pub(crate) fn make_unique(description: &Description, path: &FieldPath, value: &mut dyn Describe) {
-    let name_of = |value: &dyn Describe| value.at(&"name".into()).ok()?.downcast_ref::<String>().cloned();
-    let Some(name) = name_of(value).filter(|name| !name.is_empty()) else { return };
-    let siblings = || Some(description.root().at(&path.split_last()?.0).ok()?.parts().filter_map(name_of).collect());
-    let taken = match value.downcast_ref::<NodeDesc>() {
-        Some(_) => of_nodes(description.root()),
-        None => siblings().unwrap_or_default(),
-    };
-    _ = value.set(&"name".into(), &unique(&name, &taken));
+    if value.downcast_ref::<NodeDesc>().is_some() {
+        let taken = of_nodes(description.root());
+        for old in of_nodes(value).into_iter().filter(|name| taken.contains(name)) {
+            let new = unique(&old, &[taken.clone(), of_nodes(value)].concat());
+            references::rename_nodes(value, &old, &new);
+        }
+    } else if let Some(name) = name_of(value).filter(|name| !name.is_empty()) {
+        _ = value.set(&"name".into(), &unique(&name, &of_siblings(description, path)));
+    }
 }
 
 /// The kinds of thing that a node draws, the most telling first.

@@ -16,6 +16,7 @@ use emberlay_scene::desc::{EffectDesc, NodeDesc};
 
 use crate::{
     Description, Document, DocumentId, Edit, EditError, Place,
+    clipboard::Cut,
     history::{History, Step},
     paths::{self, Moves},
 };
@@ -32,6 +33,7 @@ pub struct Project {
     pub(crate) is_untouched: bool,
     /// Each time that the project was saved elsewhere, which files went where.
     pub(crate) moves: Vec<Moves>,
+    pub(crate) last_cut: Option<Cut>,
     history: History,
     /// The step that edits are going into.
     open_step: Option<Step>,
@@ -72,6 +74,7 @@ impl Project {
             resources: BTreeMap::new(),
             is_placed,
             moves: Vec::new(),
+            last_cut: None,
             history: History::default(),
             open_step: None,
         }
@@ -188,6 +191,18 @@ impl Project {
             false => Ok(path),
         });
         let path = outcome.inspect_err(|_| *document = before)?;
+        self.open_step.get_or_insert(Step { place: Place::new(id, path.clone()), ..step });
+        Ok(path)
+    }
+
+    /// Makes an edit that moves entries to another text than the document has, and takes the outcome in its place.
+    pub(crate) fn apply_to_text(&mut self, id: DocumentId, text: Arc<str>, edit: Edit) -> Result<FieldPath, EditError> {
+        let step = self.step(edit.label(), Place::new(id, FieldPath::default()));
+        let mut document = self.document(id).clone();
+        document.set_text(text)?;
+        let path = edit.apply_to(document.description_mut())?;
+        document.write_draft()?;
+        self.documents[id.0] = document;
         self.open_step.get_or_insert(Step { place: Place::new(id, path.clone()), ..step });
         Ok(path)
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use emberlay::{
     describe::{Describe, FieldPath, PathStep},
-    motion::{Motion, Property, Timeline},
+    motion::{Condition, Motion, Property, Timeline},
     particles::{Effect, Emitter},
 };
 use emberlay_scene::desc::{NodeDesc, Repeat};
@@ -19,16 +19,18 @@ pub(crate) fn follow_name(description: &mut Description, path: &FieldPath, old: 
     let Some(new) = description.get::<String>(path).filter(|new| *new != old && !old.is_empty()).cloned() else {
         return Ok(());
     };
-    let before = new.is_empty().then(|| description.clone());
-    let rename = &mut |name: &mut String| {
-        if name == old {
-            name.clone_from(&new);
-        }
+    let namesakes = match description.get::<NodeDesc>(&holder) {
+        Some(_) => names::of_nodes(description.root()),
+        None => names::of_siblings(description, &holder),
     };
-    if description.get::<NodeDesc>(&holder).is_some() {
-        if !names::of_nodes(description.root()).iter().any(|name| name == old) {
-            each_node_reference(description.root_mut(), rename);
-        }
+    let is_taken = namesakes.iter().filter(|name| **name == new).count() > 1;
+    let is_still_used = namesakes.iter().any(|name| name == old);
+    let before = (new.is_empty() || is_taken).then(|| description.clone());
+    let rename = &mut renaming(old, &new);
+    if is_still_used {
+        return Ok(());
+    } else if description.get::<NodeDesc>(&holder).is_some() {
+        each_node_reference(description.root_mut(), rename);
     } else if description.get::<Timeline>(&holder).is_some() {
         description
             .get_mut::<Motion>(&holder.prefix(holder.steps().len() - 2))
@@ -36,25 +38,76 @@ pub(crate) fn follow_name(description: &mut Description, path: &FieldPath, old: 
             .for_each(|motion| each_timeline_reference(motion, rename));
     } else if description.get::<Emitter>(&holder).is_some()
         && let Description::Effect(effect) = description
-        && effect.emitters.iter().all(|emitter| emitter.name != old)
     {
         each_emitter_reference(effect, rename);
     }
     match before {
         Some(before) if before != *description => {
-            Err(EditError::Refused(format!("{old:?} is referred to by its name, so it needs one")))
+            let need = if new.is_empty() { "one" } else { "one that no other has" };
+            Err(EditError::Refused(format!("{old:?} is referred to by its name, so it needs {need}")))
         }
         _ => Ok(()),
     }
 }
 
+fn renaming(old: &str, new: &str) -> impl FnMut(&mut String) {
+    move |name| {
+        if name == old {
+            *name = new.into();
+        }
+    }
+}
+
+/// Renames the nodes of one name in a value, and the references to them that it holds.
+pub(crate) fn rename_nodes(value: &mut dyn Describe, old: &str, new: &str) {
+    walk::each_mut::<NodeDesc>(value, &mut |node| renaming(old, new)(&mut node.name));
+    each_node_reference(value, &mut renaming(old, new));
+}
+
+/// After a key of the map at `map` has changed: if it is a flag or a value of a motion, has the conditions use the new one.
+pub(crate) fn follow_key(description: &mut Description, map: &FieldPath, old: &str, new: &str) {
+    let Some((holder, field)) = map.split_last() else { return };
+    let are_flags = *field == PathStep::Field("flags".into());
+    let Some(motion) = description.get_mut::<Motion>(&holder) else { return };
+    walk::each_mut::<Condition>(motion, &mut |condition| {
+        if matches!(condition, Condition::Is(_) | Condition::Not(_)) == are_flags {
+            walk::each_mut(condition, &mut renaming(old, new));
+        }
+    });
+}
+
+/// How many tracks and cues name a node that their motion does not reach.
+pub(crate) fn count_out_of_reach(description: &Description) -> usize {
+    let count = |owner: FieldPath| {
+        let timelines = keys::motion_of(description, &owner).into_iter().flat_map(|motion| &motion.timelines);
+        let first = owner.clone().join("motion.timelines").join(0);
+        let named = timelines.flat_map(|timeline| {
+            timeline.tracks.iter().map(|track| &track.node).chain(timeline.cues.iter().map(|cue| &cue.node))
+        });
+        named.filter(|node| keys::node_named(description, &first, node).is_none()).count()
+    };
+    keys::all_owners(description).into_iter().map(count).sum()
+}
+
+/// How many of the names that `/` joins are those of this scene's nodes. The rest are in a scene that one of them holds.
+fn own_steps(joined: &str, holders: &[String]) -> usize {
+    let holder = joined.split('/').position(|step| holders.iter().any(|holder| holder == step));
+    holder.map_or(usize::MAX, |index| index + 1)
+}
+
 /// Visits each name of a node in a scene's references. Those that `/` joins come one by one.
 fn each_node_reference(scene: &mut dyn Describe, visit: &mut dyn FnMut(&mut String)) {
+    let holders = names::of_scene_holders(scene);
     let mut each_step = |joined: &mut String| {
         visit(joined);
         let mut names: Vec<_> = joined.split('/').map(String::from).collect();
         if names.len() > 1 {
-            visit(&mut names[0]);
+            for count in 1..=names.len() {
+                visit(&mut names[count - 1]);
+                if own_steps(&names[..count].join("/"), &holders) == count {
+                    break;
+                }
+            }
             *joined = names.join("/");
         }
     };
@@ -95,8 +148,10 @@ pub(crate) fn forget(description: &mut Description, list: &FieldPath, gone: &dyn
     if gone.downcast_ref::<NodeDesc>().is_some() {
         let left: HashSet<_> = names::of_nodes(description.root()).into_iter().collect();
         let lost: Vec<_> = names::of_nodes(gone).into_iter().filter(|name| !left.contains(name)).collect();
+        let holders = names::of_scene_holders(description.root());
         forget_nodes(description.root_mut(), &|name| {
-            lost.iter().any(|lost| lost == name || name.split('/').any(|step| step == lost))
+            let own = || name.split('/').take(own_steps(name, &holders));
+            lost.iter().any(|lost| lost == name || own().any(|step| step == lost))
         });
     } else if let Some(Timeline { name, .. }) = gone.downcast_ref()
         && let Some(motion) = description.get_mut::<Motion>(&list.prefix(list.steps().len() - 1))
@@ -160,7 +215,7 @@ pub(crate) fn follow_indices(
     }
 }
 
-/// After the value at a path in a node has changed: drops the tracks on parts of it that are no longer there.
+/// After the value at a path in a node has changed: drops the tracks and cues on parts of it that are no longer there.
 pub(crate) fn drop_tracks_into(description: &mut Description, path: &FieldPath) {
     let Some((node_path, node)) = walk::nearest::<NodeDesc>(description.root(), path) else { return };
     let within = path.strip_prefix(&node_path).unwrap_or_default();
@@ -177,8 +232,17 @@ pub(crate) fn drop_tracks_into(description: &mut Description, path: &FieldPath) 
         };
         lost.extend(properties.filter(is_lost).cloned());
     }
+    let could_be_cued = ["effect", "scene", "motion"].iter().any(|field| within == (*field).into());
+    let cued = (could_be_cued && !names::can_be_cued(node)).then(|| node.name.clone());
     if !lost.is_empty() {
         retain_tracks_of(description, &node_path, &mut |property| !lost.contains(property));
+    }
+    let is_sole =
+        |name: &String| names::of_nodes(description.root()).iter().filter(|other| *other == name).count() == 1;
+    if let Some(name) = cued.filter(is_sole) {
+        walk::each_mut::<Timeline>(description.root_mut(), &mut |timeline| {
+            timeline.cues.retain(|cue| cue.node != name)
+        });
     }
 }
 

@@ -68,14 +68,16 @@ impl Project {
     pub fn note_saved(&mut self, path: &Path, bytes: Option<Arc<[u8]>>) {
         self.resources.remove(path);
         if let Some(document) = self.documents.iter_mut().find(|document| document.path == path) {
-            document.saved = bytes;
+            document.is_gone = bytes.is_none();
+            document.saved = bytes.or(document.saved.take());
             self.is_untouched = false;
         }
     }
 
     /// The project with its main file at another path, ready to save there in place of whatever `files` has.
     ///
-    /// New effects and resources go along, under names that are free. Other files stay, and the paths to them are mended.
+    /// Resources and effects that are new or edited go along, under names that are free, so no other file is changed.
+    /// The paths to files that stay are mended.
     pub fn moved_to(&self, path: &Path, files: &dyn Files) -> Result<Self, EditError> {
         let mut moved = self.clone();
         moved.commit()?;
@@ -88,6 +90,9 @@ impl Project {
         for document in &mut moved.documents {
             let new = new_path(&document.path);
             let was_at = std::mem::replace(&mut document.path, new);
+            if document.path != was_at {
+                (document.saved, document.is_gone) = (None, false);
+            }
             paths::rebase_document(document, &was_at, std::slice::from_ref(&moves))?;
         }
         moved.documents[DocumentId::MAIN.0].saved = files.read(path).ok().map(Into::into);
@@ -99,9 +104,11 @@ impl Project {
     fn plan_moves(&self, main: &Path, files: &dyn Files) -> Moves {
         let [old_folder, new_folder] = [self.main().path(), main].map(|path| path.parent().unwrap_or(Path::new("")));
         let mut moves = Moves::from([(self.main().path().into(), main.into())]);
-        let effects = self.documents[1..].iter().filter(|document| document.saved.is_none());
+        let goes_along = |effect: &&Document| effect.is_new() || (effect.has_edits() && main != self.main().path());
+        let effects = self.documents[1..].iter().filter(goes_along);
         for old in self.resources.keys().chain(effects.map(|document| &document.path)) {
-            let wanted = new_folder.join(old.strip_prefix(old_folder).unwrap_or(old));
+            let name = Path::new(old.file_name().unwrap_or_default());
+            let wanted = new_folder.join(old.strip_prefix(old_folder).unwrap_or(name));
             let is_taken = |path: &Path| {
                 let is_other = |there: Cow<[u8]>| self.resources.get(old).is_none_or(|own| **own != *there);
                 moves.values().any(|planned| planned == path) || files.read(path).is_ok_and(is_other)

@@ -17,7 +17,7 @@ const CASES: [(&str, &[&str], &str); 4] = [
     ("a node", &["crystal"], "Opacity slider"),
     ("a repeated row", &["row ×2"], "Opacity slider"),
     ("the whole list", &["list"], "Opacity slider"),
-    ("an emitter", &["embers.effect.ron", ": bursts"], "Reverse spin slider"),
+    ("an emitter", &["emitter 1"], "Reverse spin slider"),
 ];
 
 /// The app, and the seconds that its last frame took.
@@ -60,7 +60,7 @@ fn open(options: ViewerOptions) -> Harness<'static, Timed> {
         *seconds = start.elapsed().as_secs_f64();
     };
     let mut editor =
-        Harness::builder().with_size([1360.0, 1500.0]).with_step_dt(1.0 / 60.0).build_ui_state(show, (None, 0.0));
+        Harness::builder().with_size([1360.0, 1800.0]).with_step_dt(1.0 / 60.0).build_ui_state(show, (None, 0.0));
     while editor.query_by_label("Ruler").is_none() {
         editor.step();
     }
@@ -69,7 +69,7 @@ fn open(options: ViewerOptions) -> Harness<'static, Timed> {
 }
 
 fn rect(editor: &Harness<Timed>, label: &str) -> Rect {
-    editor.get_all_by_label_contains(label).next().expect("it is in view").rect()
+    editor.query_all_by_label(label).last().unwrap_or_else(|| panic!("{label} is not in view")).rect()
 }
 
 fn press(editor: &mut Harness<Timed>, pos: Pos2, pressed: bool) {

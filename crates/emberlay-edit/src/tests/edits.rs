@@ -180,3 +180,62 @@ fn what_is_copied_can_be_pasted_into_another_file() {
     );
     assert!(paste("", "Node(sise: 3)").unwrap_err().contains("size"));
 }
+
+#[test]
+fn a_name_that_is_referred_to_cannot_become_another_s() {
+    for (text, path, name) in
+        [(SCENE, "children[0]", "title"), (SCENE, "motion.timelines[0]", "close"), (EFFECT, "emitters[1]", "rocket")]
+    {
+        let refusal = open(text).apply(MAIN, rename(path, name)).unwrap_err();
+        assert!(refusal.to_string().ends_with("so it needs one that no other has"), "{refusal}");
+    }
+    assert!(step(&mut open(SCENE), rename("children[1]", "card")).contains(r#"name: "card", effect"#));
+}
+
+const NESTED: &str = r#"Scene(version: 1, children: [
+    (name: "a", children: [(name: "b", effect: (preset: "coins")), (name: "toast", scene: (preset: "toast"))], motion: (
+        flags: {"on": true}, values: {"on": 1},
+        timelines: [(name: "in", cues: [(node: "b")], tracks: [
+            (node: "a/b", property: "opacity", keys: [(0, 1)]),
+            (node: "toast/b", property: "opacity", keys: [(0, 1)]),
+        ])],
+        transitions: [(to: "in", when: [Is("on"), Above("on", 2)])],
+    )),
+])"#;
+
+#[test]
+fn references_follow_flags_and_each_step_that_is_in_the_file() {
+    let flag = FieldPath::from("children[0].motion.flags").join(emberlay::describe::PathStep::Key("on".into()));
+    assert!(step(&mut open(NESTED), Edit::RenameKey(flag, "lit".into())).contains(r#"[Is("lit"), Above("on", 2)]"#));
+    let renamed = NESTED.replace(r#""b""#, r#""c""#).replace("a/b", "a/c");
+    assert_eq!(step(&mut open(NESTED), rename("children[0].children[0]", "c")), renamed);
+    let without = step(&mut open(NESTED), Edit::Remove("children[0].children[0]".into()));
+    assert!(without.contains("toast/b") && !without.contains("a/b"), "{without}");
+}
+
+#[test]
+fn no_edit_leaves_a_timeline_without_its_node() {
+    let outward = Edit::Move { from: "children[0].children[0]".into(), to: "children[1]".into() };
+    assert!(open(NESTED).apply(MAIN, outward).unwrap_err().to_string().starts_with("a timeline drives that node"));
+    let without = step(&mut open(NESTED), Edit::Switch("children[0].children[0].effect".into(), false));
+    assert!(!without.contains(r#"(node: "b")"#) && without.contains("a/b"), "{without}");
+}
+
+#[test]
+fn a_copy_s_nodes_have_their_own_names_and_tracks() {
+    let text = step(&mut open(NESTED), Edit::Duplicate("children[0]".into()));
+    assert!(["\"a 2/b 2\"", "\"toast 2/b\"", "name: \"b 2\""].iter().all(|part| text.contains(part)), "{text}");
+}
+
+#[test]
+fn cutting_and_pasting_moves_with_tracks_and_comments() {
+    let mut project = open(SCENE);
+    let text = project.cut(&Place::new(MAIN, "children[0]")).unwrap();
+    assert!(!project.main().text().contains("filters[1]"));
+    assert_eq!(project.paste(&Place::new(MAIN, "children[0]"), &text).unwrap(), Place::new(MAIN, "children[1]"));
+    let moved = Edit::Move { from: "children[0]".into(), to: "children[2]".into() };
+    assert_eq!(project.main().text(), step(&mut open(SCENE), moved));
+    assert_eq!(project.paste(&Place::new(MAIN, "children[1]"), &text).unwrap(), Place::new(MAIN, "children[2]"));
+    (0..3).for_each(|_| _ = project.undo());
+    assert_eq!(project.main().text(), SCENE);
+}

@@ -77,7 +77,7 @@ fn edits_outlive_a_reload_and_a_crash() {
     let mut project = open(SCENE);
     let edited = step(&mut project, Edit::set("size.x", 100_f32));
     let recovered = Project::from_bytes(&project.to_bytes().unwrap()).unwrap();
-    assert!(recovered.has_unsaved_work() && recovered.main().was_saved_as(Some(SCENE.as_bytes())));
+    assert!(recovered.has_unsaved_work() && recovered.main().was_saved_as(SCENE.as_bytes()));
     assert_eq!(recovered.main().text(), edited);
     assert!(Project::from_bytes(b"\x05other").is_err());
 

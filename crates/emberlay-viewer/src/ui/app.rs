@@ -1,6 +1,6 @@
 //! The application: the page that is shown, and the ways from one page to another.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{
     Align2, CentralPanel, Color32, Context, FontId, Frame, Id, LayerId, Order, RichText, Stroke, StrokeKind, Ui,
@@ -245,7 +245,11 @@ impl App {
     fn show_page(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         match &mut self.page {
-            Page::Welcome => welcome(ui).then(|| self.choose(ctx, Source::Demo)).unwrap_or_default(),
+            Page::Welcome => {
+                if welcome(ui) {
+                    self.choose(ctx, Source::Demo);
+                }
+            }
             Page::Grid => {
                 let chosen = self.grid.as_mut().and_then(|grid| grid.show(ui, &mut self.appearance));
                 chosen.into_iter().for_each(|source| self.choose(ctx, source));
@@ -264,8 +268,15 @@ impl App {
                 None => {}
             },
             Page::Opening(opening) => match opening.finish(ctx) {
-                Some(opened) => self.edit(ctx, opened, None),
-                None => waiting(ui, opening).then(|| self.go(ctx, Destination::Gallery)).unwrap_or_default(),
+                Some(opened) => {
+                    if !opened.project.is_placed() {
+                        let name = opened.project.main().path().file_name().map(Path::new);
+                        self.offers = Offers::find(&self.surroundings, name);
+                    }
+                    self.edit(ctx, opened, None);
+                }
+                None if waiting(ui, opening) => self.go(ctx, Destination::Gallery),
+                None => {}
             },
             Page::Editor(page) => {
                 page.show(ui, &mut self.appearance).into_iter().for_each(|destination| self.go(ctx, destination))

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Color32, Context, RichText, Ui};
-
-use super::controls;
+use egui::{Color32, Context, RichText};
 
 /// How long news stays in view.
 const SECONDS: f64 = 8.0;
@@ -22,16 +20,9 @@ impl Notice {
         ctx.request_repaint();
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.text.is_some()
-    }
-
-    pub fn show(&mut self, ui: &mut Ui) {
-        let left = Duration::try_from_secs_f64(self.until - ui.input(|input| input.time)).ok();
-        self.text.take_if(|_| left.is_none());
-        if let Some((text, left)) = self.text.clone().zip(left) {
-            controls::one_line(ui, text);
-            ui.ctx().request_repaint_after(left);
-        }
+    /// The news, while it lasts.
+    pub fn text(&self, ctx: &Context) -> Option<RichText> {
+        let left = Duration::try_from_secs_f64(self.until - ctx.input(|input| input.time)).ok()?;
+        self.text.clone().inspect(|_| ctx.request_repaint_after(left))
     }
 }

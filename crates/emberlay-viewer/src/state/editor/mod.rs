@@ -43,6 +43,8 @@ pub struct Editor {
     /// What an effect by itself is shown on.
     pub stand: Stand,
     pub refusal: Option<Refusal>,
+    /// What the last edit has done that the artist did not ask for.
+    pub news: Option<String>,
 }
 
 /// Why the last edit was not made.
@@ -68,6 +70,7 @@ impl Editor {
             muted: HashSet::new(),
             stand: Stand::default(),
             refusal: None,
+            news: None,
         };
         editor.select(first_emitter);
         editor
@@ -127,9 +130,10 @@ impl Editor {
             }
             _ => false,
         };
+        let before = moves_rows.then(|| self.main());
         let outcome = self.project.apply(document, edit);
-        if moves_rows {
-            self.show_all();
+        if let Some(before) = before {
+            self.follow_rows(&before);
         }
         self.keep_places_true();
         self.accept(outcome)
@@ -161,19 +165,18 @@ impl Editor {
     }
 
     pub fn undo(&mut self) {
-        let changed = self.project.undo();
-        self.show_change(changed);
+        self.show_change(Project::undo);
     }
 
     pub fn redo(&mut self) {
-        let changed = self.project.redo();
-        self.show_change(changed);
+        self.show_change(Project::redo);
     }
 
-    fn show_change(&mut self, changed: Option<Place>) {
-        let Some(place) = changed else { return };
+    fn show_change(&mut self, change: fn(&mut Project) -> Option<Place>) {
+        let before = self.main();
+        let Some(place) = change(&mut self.project) else { return };
         if is_list_of_rows(&place.path) || place.path.steps().is_empty() {
-            self.show_all();
+            self.follow_rows(&before);
         }
         // A key belongs to the scene, but whoever set it is at work on a node.
         if walk::nearest::<Timeline>(self.project.description(place.document).root(), &place.path).is_none() {
@@ -184,17 +187,39 @@ impl Editor {
     }
 
     pub fn delete(&mut self) {
-        let Place { document, path } = self.target();
-        let Some((list, index)) = walk::split_entry(&path) else { return };
-        let was_detail = self.detail.is_some();
-        if self.timeline.as_ref().is_some_and(|open| open.strip_prefix(&list).is_some()) {
-            self.timeline.take_if(|open| !is_before(open, &list, index));
-        }
-        if self.apply(document, Edit::Remove(path)).is_some() && !was_detail {
-            let left = self.project.description(document).root().at(&list).map_or(0, |list| list.parts().count());
-            self.select(Place::new(document, list.join(index.min(left.saturating_sub(1)))));
+        self.take_out("Undo brings them back", |project, place| {
+            project.apply(place.document, Edit::Remove(place.path.clone()))
+        });
+    }
+
+    /// Returns the text for the clipboard.
+    pub fn cut(&mut self) -> Option<String> {
+        self.take_out("Pasting it into this file now brings them back", Project::cut)
+    }
+
+    fn take_out<T>(
+        &mut self,
+        remedy: &str,
+        take: impl FnOnce(&mut Project, &Place) -> Result<T, EditError>,
+    ) -> Option<T> {
+        let (place, was_detail, before) = (self.target(), self.detail.is_some(), self.main());
+        let (list, index) = walk::split_entry(&place.path)?;
+        let outcome = take(&mut self.project, &place);
+        let taken = self.accept(outcome)?;
+        if was_detail {
+            self.timeline.take_if(|open| open.strip_prefix(&list).is_some() && !is_before(open, &list, index));
+        } else {
+            self.follow_rows(&before);
+            let left = self.project.description(place.document).root().at(&list).map_or(0, |list| list.parts().count());
+            self.select(Place::new(place.document, list.join(index.min(left.saturating_sub(1)))));
+            let own = before.root().at(&place.path).map_or(0, count_tracks_and_cues);
+            if count_tracks_and_cues(self.main().root()) + own < count_tracks_and_cues(before.root()) {
+                self.news = Some(format!("Its tracks and cues have gone with it. {remedy}."));
+            }
         }
         self.detail = None;
+        self.keep_places_true();
+        Some(taken)
     }
 
     pub fn duplicate(&mut self) {
@@ -231,8 +256,9 @@ impl Editor {
     }
 
     pub fn paste(&mut self, at: &Place, text: &str) {
+        let before = self.main();
         let pasted = self.project.paste(at, text);
-        self.show_all();
+        self.follow_rows(&before);
         if let Some(place) = self.accept(pasted) {
             self.detail = None;
             self.select_new(place);
@@ -243,10 +269,20 @@ impl Editor {
         self.solo = Some(place).filter(|place| self.solo.as_ref() != Some(place) && !place.path.steps().is_empty());
     }
 
-    /// Rows are known by their indices, so these settings end when rows move.
-    fn show_all(&mut self) {
+    /// Rows are known by their indices. When they move, solo and mute end, and the open timeline is found again.
+    fn follow_rows(&mut self, before: &Description) {
         self.solo = None;
         self.muted.clear();
+        self.timeline = self.timeline.take().and_then(|open| {
+            let (main, was_at) = (self.main(), keys::owner_of(&open));
+            let name =
+                |description: &Description, owner| description.get::<NodeDesc>(owner).map(|node| node.name.clone());
+            let owners = keys::all_owners(&main);
+            let namesakes = owners.iter().filter(|owner| name(&main, owner) == name(before, &was_at));
+            let is_alike = |owner| keys::motion_of(&main, owner) == keys::motion_of(before, &was_at);
+            let owner = namesakes.max_by_key(|&owner| (is_alike(owner), *owner == was_at))?;
+            Some(owner.steps().iter().chain(open.strip_prefix(&was_at)?.steps()).cloned().collect())
+        });
     }
 
     /// Lets go of the places that are no longer there.
@@ -279,6 +315,12 @@ pub fn reordering(description: &Description, path: &FieldPath, is_up: bool) -> O
         description.root().at(&list).ok()?.part(index + 1).map(|_| index + 2)?
     };
     Some(Edit::Move { from: path.clone(), to: list.join(before) })
+}
+
+fn count_tracks_and_cues(value: &dyn Describe) -> usize {
+    let mut count = 0;
+    walk::each::<Timeline>(value, &mut |timeline| count += timeline.tracks.len() + timeline.cues.len());
+    count
 }
 
 /// Whether a path leads through an entry of a list that comes before an index.

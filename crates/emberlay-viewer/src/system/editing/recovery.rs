@@ -88,7 +88,10 @@ impl Keeper {
             while let Ok(first) = received.recv() {
                 let outcome = match received.try_iter().last().unwrap_or(first) {
                     Some(project) => write(&project, state_folder.as_deref(), &mut slot),
-                    None => Ok(slot.take().into_iter().for_each(Slot::discard)),
+                    None => {
+                        slot.take().into_iter().for_each(Slot::discard);
+                        Ok(())
+                    }
                 };
                 *reported.lock().unwrap_or_else(PoisonError::into_inner) =
                     outcome.err().map(|error| format!("{error:#}"));

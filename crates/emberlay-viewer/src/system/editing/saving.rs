@@ -10,12 +10,10 @@ use emberlay_assets::{DiskFiles, Files, write_beside};
 use emberlay_edit::{Project, UnsavedFile};
 use tempfile::TempPath;
 
-use crate::system::source::name_of;
-
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-    #[error("{} has been changed by another program", name_of(.0))]
-    Conflict(PathBuf),
+    #[error("another program has changed {0:?}")]
+    Conflict(Vec<PathBuf>),
     #[error("{}: {}", .0.display(), .1)]
     Io(PathBuf, io::Error),
 }
@@ -38,7 +36,16 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 /// Writes the files that differ. None is replaced before all are on the disk in full, and each is replaced at once.
 pub fn save(project: &mut Project, on_conflict: OnConflict) -> Result<(), SaveError> {
     let files = project.unsaved_files();
-    let staged: Vec<_> = files.iter().map(|file| stage(file, on_conflict)).collect::<Result<_, _>>()?;
+    let mut foreign = Vec::new();
+    for file in files.iter().filter(|_| on_conflict == OnConflict::Refuse) {
+        let there = read(&file.path).map_err(|error| SaveError::Io(file.path.clone(), error))?;
+        let is_foreign = |there: &[u8]| Some(there) != file.replaces.as_deref() && there != &*file.bytes;
+        foreign.extend(there.as_deref().is_some_and(is_foreign).then(|| file.path.clone()));
+    }
+    if !foreign.is_empty() {
+        return Err(SaveError::Conflict(foreign));
+    }
+    let staged: Vec<_> = files.iter().map(stage).collect::<Result<_, _>>()?;
     for (file, (temporary, target)) in files.into_iter().zip(staged) {
         temporary.persist(target).map_err(|failure| SaveError::Io(file.path.clone(), failure.error))?;
         project.note_saved(&file.path, Some(file.bytes));
@@ -47,13 +54,8 @@ pub fn save(project: &mut Project, on_conflict: OnConflict) -> Result<(), SaveEr
 }
 
 /// Returns the temporary file and the one that it is to replace.
-fn stage(file: &UnsavedFile, on_conflict: OnConflict) -> Result<(TempPath, PathBuf), SaveError> {
+fn stage(file: &UnsavedFile) -> Result<(TempPath, PathBuf), SaveError> {
     let failed = |error| SaveError::Io(file.path.clone(), error);
-    let there = read(&file.path).map_err(failed)?;
-    let is_foreign = |there: &[u8]| Some(there) != file.replaces.as_deref() && there != &*file.bytes;
-    if on_conflict == OnConflict::Refuse && there.as_deref().is_some_and(is_foreign) {
-        return Err(SaveError::Conflict(file.path.clone()));
-    }
     // A link stays, and its target is replaced.
     let target = fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone());
     // Renaming would replace the file all the same, but version control marks files so to be asked first.

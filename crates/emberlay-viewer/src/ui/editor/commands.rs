@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, path::PathBuf};
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Ui};
 use emberlay::{describe::FieldPath, effect::Preset};
 use emberlay_edit::{Place, walk};
 use emberlay_scene::ScenePreset;
@@ -138,7 +138,13 @@ impl Commands {
         if ctx.text_edit_focused() || ctx.dragged_id().is_some() {
             return;
         }
-        EDIT_SHORTCUTS.into_iter().filter(is_pressed).for_each(|(.., command)| self.give(command));
+        // An open curve or gradient has the keys, so that Delete takes one of its points and not the selected row.
+        let has_popup = Popup::is_any_open(ctx);
+        let applies = |(.., command): &(_, _, Command)| !has_popup || matches!(command, Command::Undo | Command::Redo);
+        EDIT_SHORTCUTS.into_iter().filter(applies).filter(is_pressed).for_each(|(.., command)| self.give(command));
+        if has_popup {
+            return;
+        }
         ctx.input(|input| {
             for event in &input.events {
                 match event {

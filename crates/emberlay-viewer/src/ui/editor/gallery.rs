@@ -118,10 +118,18 @@ enum Reply {
 }
 
 impl Offers {
-    /// All of it, or that on one file.
+    /// All of it, or that on one file. A file with no place yet is known by its name.
     pub fn find(surroundings: &Surroundings, file: Option<&Path>) -> Self {
         let is_about_it = |orphan: &Orphan| {
-            file.is_none_or(|file| orphan.project.documents().any(|(_, document)| document.path() == file))
+            file.is_none_or(|file| {
+                orphan.project.documents().any(|(_, document)| {
+                    if orphan.project.is_placed() {
+                        document.path() == file
+                    } else {
+                        Some(file.as_os_str()) == document.path().file_name()
+                    }
+                })
+            })
         };
         Self(
             surroundings.state_folder.iter().flat_map(|folder| recovery::orphans(folder)).filter(is_about_it).collect(),

@@ -16,11 +16,15 @@ mod widgets;
 
 use std::path::PathBuf;
 
-use egui::{Align, CentralPanel, Context, Frame, Layout, Margin, Panel, RichText, Ui, ViewportCommand};
+use egui::{
+    Align, Align2, Area, CentralPanel, Context, Frame, Id, Layout, Margin, Order, Panel, RichText, Ui, ViewportCommand,
+};
 use egui_dock::DockState;
 use emberlay::describe::FieldPath;
+use emberlay_assets::extension;
 use emberlay_edit::{DocumentId, Edit, Place, walk};
-use emberlay_headless::input::Opener;
+use emberlay_headless::input::{Opener, is_package};
+use emberlay_unity::is_unity_file;
 
 use self::{
     assets::Assets,
@@ -108,14 +112,18 @@ impl EditorPage {
         self.panels.commands.give(Command::Leave(destination));
     }
 
-    /// An image or the like is put to use. Any other file is opened.
+    /// An image or the like is put to use. An effect, a scene or a folder is opened.
     pub fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
         let Panels { editor, assets, .. } = &mut self.panels;
         match (assets.drop_target.take(), &files[..]) {
             (Some(field), [file]) => return editor.set_file(field, &in_real_folder(file)),
             _ => files.retain(|file| !editor.take_file(&in_real_folder(file))),
         }
-        if !files.is_empty() {
+        let can_open =
+            |file: &PathBuf| file.is_dir() || extension(file) == "ron" || is_unity_file(file) || is_package(file);
+        if let Some(useless) = files.iter().find(|file| !can_open(file)) {
+            self.storage.notice = Some(format!("What is selected has no use for {}.", name_of(useless)));
+        } else if !files.is_empty() {
             self.leave(Destination::Open(files));
         }
     }
@@ -130,6 +138,7 @@ impl EditorPage {
             true => self.panels.show_docked(ui, &mut self.dock),
             false => self.panels.show_stage(ui),
         });
+        self.show_news(ctx);
         self.storage.show_questions(ctx, &mut self.panels);
         self.end_frame(ctx);
         self.storage.leaving.take()
@@ -178,7 +187,7 @@ impl EditorPage {
         let editor = &mut self.panels.editor;
         if let Some(refusal) = editor.refusal.take_if(|refusal| refusal.place.is_none()) {
             self.notice.set(ctx, refusal.message, theme::ERROR);
-        } else if let Some(news) = self.storage.notice.take() {
+        } else if let Some(news) = self.storage.notice.take().or(editor.news.take()) {
             self.notice.set(ctx, news, theme::TEXT);
         }
         if self.panels.preview.is_behind(editor) {
@@ -204,13 +213,18 @@ impl EditorPage {
                 let own_space = self.panels.preview.session.as_ref().map(|session| session.scene.color_space());
                 display::appearance_controls(ui, appearance, own_space);
                 display::screen_controls(ui, &mut self.panels.stage.screen);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match self.storage.warning() {
-                    Some(warning) if !self.notice.is_shown() => {
-                        _ = controls::one_line(ui, RichText::new(warning).color(theme::WARNING))
-                    }
-                    _ => self.notice.show(ui),
-                });
             });
+        });
+    }
+
+    /// Over the panels, since the bar of a narrow window has no room for a sentence.
+    fn show_news(&mut self, ctx: &Context) {
+        let warning = self.storage.warning().map(|warning| RichText::new(warning).color(theme::WARNING));
+        let Some(text) = self.notice.text(ctx).or(warning) else { return };
+        let area = Area::new(Id::new("news")).anchor(Align2::CENTER_BOTTOM, [0.0, -12.0]).order(Order::Foreground);
+        area.interactable(false).show(ctx, |ui| {
+            ui.set_max_width(0.7 * ctx.content_rect().width());
+            Frame::popup(ui.style()).show(ui, |ui| ui.label(text));
         });
     }
 
@@ -229,11 +243,8 @@ impl EditorPage {
             }
             Command::Undo => editor.undo(),
             Command::Redo => editor.redo(),
-            Command::Cut | Command::Copy => {
-                let Some(text) = editor.project.copy(&editor.target()) else { return };
-                ctx.copy_text(text);
-                matches!(command, Command::Cut).then(|| editor.delete());
-            }
+            Command::Cut => editor.cut().into_iter().for_each(|text| ctx.copy_text(text)),
+            Command::Copy => editor.project.copy(&editor.target()).into_iter().for_each(|text| ctx.copy_text(text)),
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::PasteText(text) => editor.paste(&editor.target(), &text),
             Command::Duplicate => editor.duplicate(),

@@ -102,7 +102,7 @@ impl Rows<'_> {
             let document = project.document(id);
             let mark = if document.is_modified() { " •" } else { "" };
             let label = RichText::new(name_of(document.path()) + mark).color(theme::BRIGHT);
-            let root = NodeBuilder::dir(Place::new(id, FieldPath::default())).default_open(id == DocumentId::MAIN);
+            let root = NodeBuilder::dir(Place::new(id, FieldPath::default()));
             if builder.node(root.label(label).context_menu(|ui| self.menu(ui, &Place::new(id, FieldPath::default())))) {
                 match &**document.description() {
                     Description::Scene(scene) => self.nodes(builder, "children".into(), &scene.children),

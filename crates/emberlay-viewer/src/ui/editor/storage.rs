@@ -36,6 +36,8 @@ pub struct Storage {
     question: Option<Question>,
     /// The documents that have unsaved edits and have changed on the disk too.
     conflicts: Vec<DocumentId>,
+    /// Why a file on the disk is not the one that is shown.
+    unread: Option<String>,
     /// Where to go once the work is saved.
     after_saving: Option<Destination>,
     /// Where to go now.
@@ -46,7 +48,7 @@ pub struct Storage {
 
 enum Question {
     SaveBeforeLeaving(Destination),
-    Overwrite(PathBuf),
+    Overwrite(Vec<PathBuf>),
     SaveFailed(String),
     File(FileChoice, Purpose),
 }
@@ -77,6 +79,7 @@ impl Storage {
             kept: None,
             question: None,
             conflicts: Vec::new(),
+            unread: None,
             after_saving: None,
             leaving: None,
             notice: None,
@@ -90,7 +93,7 @@ impl Storage {
     }
 
     fn remember(&mut self, project: &Project) {
-        if !project.main().was_saved_as(None) {
+        if !project.main().is_new() {
             recent::add(self.surroundings.state_folder.as_deref(), project.main().path());
         }
     }
@@ -98,7 +101,11 @@ impl Storage {
     /// Why work may be lost, or a change go unnoticed.
     pub fn warning(&self) -> Option<String> {
         let no_copy = self.keeper.failure().map(|cause| format!("Unsaved work would not outlive a crash: {cause}"));
-        no_copy.or(self.watch.failure.as_ref().map(|cause| format!("Other programs' saves may go unnoticed: {cause}")))
+        self.unread.clone().or(no_copy).or(self
+            .watch
+            .failure
+            .as_ref()
+            .map(|cause| format!("Other programs' saves may go unnoticed: {cause}")))
     }
 
     /// Watches the project's files and those that the scene has read.
@@ -126,17 +133,20 @@ impl Storage {
 
     /// Reloads each document that another program has written, unless that would replace edits.
     pub fn check_documents(&mut self, panels: &mut Panels) {
+        self.unread = None;
         let project = &mut panels.editor.project;
         let placed = project
             .documents()
-            .filter(|(id, document)| project.is_placed() && (*id == DocumentId::MAIN || !document.was_saved_as(None)));
+            .filter(|(id, document)| project.is_placed() && (*id == DocumentId::MAIN || !document.is_new()));
         for id in placed.map(|(id, _)| id).collect::<Vec<_>>() {
             let document = project.document(id);
             let path = document.path().to_owned();
             match saving::read(&path) {
-                Ok(there) if document.was_saved_as(there.as_deref()) => {}
-                Ok(Some(there)) if there == document.text().as_bytes() => project.note_saved(&path, Some(there.into())),
-                Ok(Some(_)) if document.is_modified() && project.has_unsaved_work() => {
+                Ok(None) if document.is_new() || document.is_gone() => {}
+                Ok(Some(there)) if document.was_saved_as(&there) || there == document.text().as_bytes() => {
+                    project.note_saved(&path, Some(there.into()))
+                }
+                Ok(Some(_)) if document.has_edits() && project.has_unsaved_work() => {
                     self.conflicts.extend((!self.conflicts.contains(&id)).then_some(id))
                 }
                 Ok(Some(there)) => self.reload(project, id, &there),
@@ -144,17 +154,17 @@ impl Storage {
                     project.note_saved(&path, None);
                     self.notice = Some(format!("{} is gone from the disk. Saving writes it again.", name_of(&path)));
                 }
-                Err(error) => self.notice = Some(format!("{} cannot be read: {error}", name_of(&path))),
+                Err(error) => self.unread = Some(format!("{} cannot be read: {error}", name_of(&path))),
             }
         }
         panels.editor.keep_places_true();
     }
 
     fn reload(&mut self, project: &mut Project, id: DocumentId, bytes: &[u8]) {
-        self.notice = Some(match project.reload(id, bytes) {
-            Ok(()) => format!("Reloaded {}", name_of(project.document(id).path())),
-            Err(error) => format!("Not reloaded: {error}"),
-        });
+        match project.reload(id, bytes) {
+            Ok(()) => self.notice = Some(format!("Reloaded {}", name_of(project.document(id).path()))),
+            Err(error) => self.unread = Some(format!("Not reloaded: {error}")),
+        }
     }
 
     /// Brings the copy for after a crash up to date.
@@ -206,18 +216,20 @@ impl Storage {
         }
     }
 
-    fn conclude(&mut self, panels: &Panels, outcome: Result<(), SaveError>) {
+    fn conclude(&mut self, panels: &mut Panels, outcome: Result<(), SaveError>) {
         let project = &panels.editor.project;
         match outcome {
             Ok(()) => {
                 let remark = if panels.preview.problem.is_some() { ", but it does not load yet" } else { "" };
                 self.notice = Some(format!("Saved {}{remark}", project.main().path().display()));
                 self.conflicts.clear();
+
                 self.remember(project);
                 self.watch_files(panels);
+                self.check_documents(panels);
                 self.after_saving.take().into_iter().for_each(|destination| self.go(destination));
             }
-            Err(SaveError::Conflict(path)) => self.question = Some(Question::Overwrite(path)),
+            Err(SaveError::Conflict(paths)) => self.question = Some(Question::Overwrite(paths)),
             Err(error) => self.question = Some(Question::SaveFailed(error.to_string())),
         }
     }
@@ -273,11 +285,9 @@ impl Storage {
                 let replies = [("Save", Reply::Save), ("Don't save", Reply::Discard), ("Cancel", Reply::Cancel)];
                 prompts::ask(ctx, "Save your changes?", &format!("{name} has changes that are not saved."), &replies)
             }
-            Some(Question::Overwrite(path)) => {
-                let text = format!(
-                    "Another program has written {} since it was read. Saving would replace that.",
-                    path.display()
-                );
+            Some(Question::Overwrite(paths)) => {
+                let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+                let text = format!("Saving would replace what another program has written to:\n\n{}", files.join("\n"));
                 let replies = [("Save as…", Reply::SaveAs), ("Overwrite", Reply::Overwrite), ("Cancel", Reply::Cancel)];
                 prompts::ask(ctx, "The file has changed", &text, &replies)
             }

@@ -88,6 +88,7 @@ impl Inspector<'_> {
             let field = text::line(ui, &mut typed, &format!("{} name", row.name));
             if ui.memory(|memory| memory.focused().is_none()) && typed == *key {
                 field.request_focus();
+                controls::select_all(ui.ctx(), field.id);
             }
             if typed != *key {
                 self.apply(Edit::RenameKey(row.path.clone(), typed));

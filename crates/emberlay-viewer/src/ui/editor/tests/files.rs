@@ -132,7 +132,9 @@ fn a_file_that_does_not_parse_waits_to_be_mended() {
 
     fs::write(&path, "Effect(").unwrap();
     artist.wait_until(|artist| artist.sees("Not reloaded"));
-    assert_eq!(artist.text(), EFFECT);
+    // Each click takes a second.
+    (0..10).for_each(|_| artist.click("Ruler"));
+    assert!(artist.sees("Not reloaded") && artist.text() == EFFECT);
 }
 
 #[test]
@@ -205,4 +207,59 @@ fn a_unity_file_opens_as_an_import() {
     artist.save();
     artist.enter("Path", &artist.path("Puff").to_string_lossy());
     assert!(artist.read("Puff.effect.ron").contains("max_particles: 77") && artist.read("Puff.prefab") == prefab);
+}
+
+const PLAYER: &str = r#"Scene(version: 1, children: [(name: "fire", effect: (path: "a.effect.ron"))])"#;
+
+impl Artist {
+    fn editing_a_scene_s_effect() -> Self {
+        let mut artist = Self::with_files(&[("a.scene.ron", PLAYER), (FILE, EFFECT)]);
+        artist.click("core");
+        artist
+    }
+
+    fn effect_text(&self) -> &str {
+        self.panels().editor.project.documents().nth(1).unwrap().1.text()
+    }
+}
+
+#[test]
+fn saving_a_scene_elsewhere_leaves_its_effects_as_they_were() {
+    let mut artist = Artist::editing_a_scene_s_effect();
+    artist.enter("Rate", "7");
+    artist.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    artist.enter("Path", "b");
+    assert_eq!((&*artist.read(FILE), &*artist.read("a.scene.ron")), (EFFECT, PLAYER));
+    let copy = artist.read("b.scene.ron").split('"').nth(3).unwrap().to_owned();
+    assert_eq!(artist.read(&copy), EFFECT.replace("40.0", "7"));
+}
+
+#[test]
+fn a_file_that_goes_and_comes_back_is_read_again() {
+    let mut artist = Artist::editing_a_scene_s_effect();
+    [FILE, "a.scene.ron"].into_iter().for_each(|name| fs::remove_file(artist.path(name)).unwrap());
+    artist.wait_until(|artist| artist.panels().editor.project.documents().all(|(_, document)| document.is_gone()));
+    fs::write(artist.path(FILE), EFFECT.replace("50", "1")).unwrap();
+    fs::write(artist.path("a.scene.ron"), PLAYER.replace("fire", "smoke")).unwrap();
+    artist.wait_until(|artist| artist.app().title() == "a.scene.ron - Emberlay");
+    assert!(artist.effect_text().contains("radius: 1") && artist.text().contains("smoke"));
+}
+
+#[test]
+fn work_on_a_ready_piece_is_offered_when_that_is_opened_again() {
+    let start = Start::Path("preset:sparkle".into());
+    let mut artist = Artist::starting(tempfile::tempdir().unwrap(), start.clone());
+    artist.wait_for_editor();
+    artist.enter("Max particles", "2,000");
+    artist = artist.crash(start);
+    artist.wait_for_editor();
+    artist.click("Restore");
+    assert!(artist.text().contains("max_particles: 2000"));
+}
+
+#[test]
+fn a_dropped_file_that_has_no_use_leaves_the_editor_open() {
+    let mut artist = Artist::editing(EFFECT);
+    artist.drop_file(artist.path("notes.txt"));
+    assert!(artist.sees("has no use for notes.txt") && artist.text() == EFFECT);
 }

@@ -209,3 +209,21 @@ fn a_search_finds_a_field_in_a_module() {
     artist.enter("Find a field", "freq");
     assert!(artist.sees("Noise Frequency") && !artist.sees("Lifetime"));
 }
+
+#[test]
+fn escape_drops_a_typed_number() {
+    let mut artist = Artist::editing(EFFECT);
+    artist.click("Rate");
+    artist.type_text("3");
+    artist.key(Modifiers::NONE, Key::Escape);
+    assert_eq!(artist.text(), EFFECT);
+}
+
+#[test]
+fn delete_takes_a_stop_of_an_open_gradient_and_not_the_emitter() {
+    let mut artist =
+        Artist::editing(r##"Effect(version: 1, emitters: [(color_over_life: [(0, "#f00"), (1, "#00f")])])"##);
+    artist.click("Color over life");
+    artist.key(Modifiers::NONE, Key::Delete);
+    assert!(artist.text().contains("#00f") && !artist.text().contains("#f00"), "{}", artist.text());
+}

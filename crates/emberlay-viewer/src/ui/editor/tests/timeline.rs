@@ -110,3 +110,18 @@ fn a_burst_is_added_and_dragged_on_its_emitter_s_lane() {
     artist.drag(artist.at_time("halo: bursts lane", 0.5, 5.0), artist.at_time("halo: bursts lane", 0.8, 5.0));
     assert_eq!(artist.value::<Vec<Burst>>("emitters[1].bursts"), [Burst::at(0.8, 20)]);
 }
+
+#[test]
+fn a_node_s_timeline_is_recorded_into_and_stays_open_when_the_node_moves() {
+    let node = |name| format!(r#"(name: "{name}", motion: [(name: "in")])"#);
+    let text = format!("Scene(version: 1, children: [{}, {}])", node("a"), node("b"));
+    let mut artist = Artist::editing(&text);
+    artist.click("a");
+    artist.key(Modifiers::NONE, Key::K);
+    assert_eq!(artist.text(), text);
+    let open = |artist: &Artist| artist.panels().editor.timeline.as_ref().unwrap().to_string();
+    artist.key(Modifiers::ALT, Key::ArrowDown);
+    assert_eq!(open(&artist), "children[1].motion.timelines[0]");
+    artist.undo();
+    assert_eq!(open(&artist), "children[0].motion.timelines[0]");
+}

@@ -132,10 +132,11 @@ impl TimelinePanel {
 /// Recording needs a timeline, so it opens the first or adds one.
 fn toggle_recording(editor: &mut Editor) {
     if editor.timeline.is_none() {
-        let first = "motion.timelines[0]".into();
+        let owner = states::owner(editor);
+        let first = owner.clone().join("motion.timelines").join(0);
         match editor.main().get::<Timeline>(&first) {
             Some(_) => editor.timeline = Some(first),
-            None => states::add_timeline(editor, &Default::default()),
+            None => states::add_timeline(editor, &owner),
         }
     }
     editor.is_recording = !editor.is_recording && editor.timeline.is_some();

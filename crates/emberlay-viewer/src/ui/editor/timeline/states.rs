@@ -19,7 +19,7 @@ const MAIN: DocumentId = DocumentId::MAIN;
 const NAMES: [&str; 4] = ["open", "idle", "close", "state"];
 
 /// The node or scene whose motion is shown: that of the open timeline, or the nearest around the selection.
-fn owner(editor: &Editor) -> FieldPath {
+pub fn owner(editor: &Editor) -> FieldPath {
     let main = editor.main();
     let selected = editor.selected_node().map(|(path, _)| path.clone()).unwrap_or_default();
     let nearest = keys::owners(&main, &selected).next();
@@ -74,17 +74,7 @@ pub fn tabs(ui: &mut Ui, editor: &mut Editor) {
 
 /// Where nodes have motions of their own, the choice among those.
 fn owner_choice(ui: &mut Ui, editor: &mut Editor, main: &Description, owner: &FieldPath) {
-    fn collect(nodes: &[NodeDesc], holder: &FieldPath, found: &mut Vec<FieldPath>) {
-        for (index, node) in
-            nodes.iter().enumerate().filter(|(_, node)| node.motion.is_some() || !node.children.is_empty())
-        {
-            let path = holder.clone().join("children").join(index);
-            found.extend(node.motion.is_some().then(|| path.clone()));
-            collect(&node.children, &path, found);
-        }
-    }
-    let mut owners = vec![FieldPath::default()];
-    collect(main.as_scene().map_or(&[][..], |scene| &scene.children), &FieldPath::default(), &mut owners);
+    let owners = keys::all_owners(main);
     let label = |owner: &FieldPath| main.get::<NodeDesc>(owner).map_or("The scene".into(), names::label);
     if owners.len() > 1 {
         ComboBox::from_id_salt("owner").selected_text(label(owner)).show_ui(ui, |ui| {

@@ -236,7 +236,7 @@ fn key_controls(ui: &mut Ui, curve: &mut Curve, index: usize, hints: &mut Hints)
         }
     });
     curve.keys[index] = key;
-    if deletes {
+    if deletes || (curve.keys.len() > 1 && super::is_delete_pressed(ui)) {
         curve.keys.remove(index);
     }
 }

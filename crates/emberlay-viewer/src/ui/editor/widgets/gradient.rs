@@ -71,7 +71,10 @@ fn editor(ui: &mut Ui, gradient: &mut Gradient, has_alphas: bool, hints: &mut Hi
         (0, Stop::Color(index)) => chosen = Stop::Color(time_field(ui, &mut gradient.colors, index, hints)),
         (0, Stop::Alpha(index)) => chosen = Stop::Alpha(time_field(ui, &mut gradient.alphas, index, hints)),
         (1, _) if has_alphas => _ = ui.toggle_value(&mut gradient.stepped, "Stepped"),
-        (2, _) if ui.add_enabled(can_delete, egui::Button::new("Delete stop")).clicked() => {
+        (2, _)
+            if ui.add_enabled(can_delete, egui::Button::new("Delete stop")).clicked()
+                || (can_delete && super::is_delete_pressed(ui)) =>
+        {
             match chosen {
                 Stop::Color(index) if index < gradient.colors.len() => _ = gradient.colors.remove(index),
                 Stop::Alpha(index) if index < gradient.alphas.len() => _ = gradient.alphas.remove(index),

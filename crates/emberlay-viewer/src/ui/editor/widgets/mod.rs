@@ -175,3 +175,8 @@ fn popup(button: &egui::Response, show: impl FnOnce(&mut Ui)) {
 fn picture_button(ui: &mut Ui, name: &str) -> egui::Response {
     controls::named(ui.allocate_response(vec2(ui.available_width(), LINE), egui::Sense::click()), name)
 }
+
+/// Whether Delete or Backspace was pressed outside a text field.
+fn is_delete_pressed(ui: &Ui) -> bool {
+    [egui::Key::Delete, egui::Key::Backspace].into_iter().any(|key| controls::pressed(ui.ctx(), key))
+}

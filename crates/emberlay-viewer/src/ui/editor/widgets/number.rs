@@ -1,6 +1,6 @@
 //! Numbers. Dragging stops at the ends of a field's range, and a number that is typed beyond them is refused.
 
-use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
+use egui::{DragValue, Key, Slider, SliderClamping, Ui, vec2};
 use emberlay::{
     describe::{Allowed, Describe, Schema, Unit},
     particles::Region,
@@ -46,11 +46,14 @@ pub fn field(ui: &mut Ui, value: &mut dyn Describe, hints: &mut Hints) {
         .speed(speed(old, hints.allowed, is_integer))
         .update_while_editing(false)
         .custom_formatter(move |number, _| if is_exact { number.to_string() } else { (number as f32).to_string() })
-        .custom_parser(parse)
+        .custom_parser(move |text| parse(text, is_integer))
         .suffix(unit.filter(|_| width >= NUMBER_WIDTH).map_or("", suffix));
     ui.spacing_mut().interact_size = vec2(width, LINE);
     let response = controls::named(ui.add(widget), &hints.name);
-    if number == old {
+    if ui.input(|input| input.key_pressed(Key::Escape)) {
+        // The field keeps what was typed, and would take it in the next frame.
+        return ui.data_mut(|data| data.remove::<String>(response.id));
+    } else if number == old {
         return;
     }
     if response.dragged() {
@@ -66,10 +69,11 @@ pub fn field(ui: &mut Ui, value: &mut dyn Describe, hints: &mut Hints) {
     }
 }
 
-/// Takes a decimal comma too, and passes over a unit that was typed.
-fn parse(text: &str) -> Option<f64> {
+/// Takes a decimal comma too, or commas between the thousands of a whole number, and passes over a unit that was typed.
+fn parse(text: &str, is_integer: bool) -> Option<f64> {
     let number = text.trim().trim_end_matches(|letter: char| !letter.is_ascii_digit() && letter != '.');
-    number.replace(',', ".").replace('−', "-").parse().ok()
+    let has_thousands = is_integer && number.split(',').skip(1).all(|group| group.len() == 3);
+    number.replace(',', if has_thousands { "" } else { "." }).replace('−', "-").parse().ok()
 }
 
 fn is_integer(value: &dyn Describe) -> bool {
@@ -124,8 +128,9 @@ pub fn length(ui: &mut Ui, length: &mut Length, hints: &mut Hints) {
             });
         }
         _ => {
-            let button =
-                egui::Button::new(egui::RichText::new("auto").weak()).min_size(vec2(ui.available_width(), LINE));
+            let button = egui::Button::new(egui::RichText::new("auto").weak())
+                .truncate()
+                .min_size(vec2(ui.available_width(), LINE));
             if controls::named(ui.add(button), &hints.name).clicked() {
                 *length = Length::Px(FIRST_PIXELS);
             }
