@@ -1,8 +1,9 @@
-//! Chores: benchmarks, art and the gallery.
+//! Chores: benchmarks, art, the gallery and the web build.
 
 mod art;
 mod bench;
 mod gallery;
+mod web;
 
 use clap::Parser;
 
@@ -16,11 +17,14 @@ enum Chore {
     Art,
     /// Renders the examples into docs/gallery.md.
     Gallery(gallery::Options),
+    /// Builds the npm package and the playground in target/web.
+    Web,
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(&options),
+        Chore::Web => web::run(),
         Chore::Art => art::run(),
         Chore::Gallery(options) => gallery::run(&options),
     }

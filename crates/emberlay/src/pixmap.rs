@@ -40,6 +40,12 @@ impl Pixmap {
         if pixel[3] == 255 || pixel == [0; 4] {
             return pixel;
         }
+        // The browser's CPU renderer comes this way in each frame.
+        if self.space == ColorSpace::Gamma {
+            let alpha = u16::from(pixel.into_iter().fold(0, u8::max));
+            let straight = |channel: u8| ((u16::from(channel) * 255 + alpha / 2) / alpha) as u8;
+            return [straight(pixel[0]), straight(pixel[1]), straight(pixel[2]), alpha as u8];
+        }
         let stored = Color::from_rgba8(pixel);
         let light = Vec3::new(stored.r, stored.g, stored.b).map(|channel| self.space.decode(channel));
         // Alpha is rounded up to a whole level, but not for a mere rounding error.

@@ -50,6 +50,7 @@ use crate::{
 pub struct Loader {
     files: RecordedFiles<Arc<dyn Files>>,
     converters: Vec<Arc<dyn Converter>>,
+    decoders: Decoders,
     cache: Cache,
     budget: usize,
     /// [`RecordedFiles::pending_count`] when the innermost running load began.
@@ -72,13 +73,32 @@ struct Cache {
     memory: MemoryCount,
 }
 
+/// What reads images and models. A program that never names these functions is linked without them.
+#[derive(Clone, Copy)]
+struct Decoders {
+    pixels: fn(&Path, &[u8]) -> Result<StoredPixels, Error>,
+    mesh: fn(&mut Loader, &Path) -> Result<Mesh, Error>,
+    model: fn(&mut Loader, &Path) -> Result<Model, Error>,
+}
+
 /// Picks the map that keeps things of one type.
 type MapOf<T> = fn(&mut Cache) -> &mut HashMap<PathBuf, T>;
 
 impl Loader {
     /// A loader that has loaded nothing yet.
     pub fn new(files: impl Files + 'static) -> Self {
+        let decoders = Decoders { pixels: StoredPixels::decode, mesh: models::load_mesh, model: models::load_model };
+        Self { decoders, ..Self::without_decoders(files) }
+    }
+
+    /// A loader for a program that must be small. Images, meshes and models are [`ErrorKind::Unsupported`], unless they
+    /// are built in or [inserted](Self::insert_image).
+    pub fn without_decoders(files: impl Files + 'static) -> Self {
+        fn refuse<T>(path: &Path) -> Result<T, Error> {
+            Err(Error::new(ErrorKind::Unsupported, path, "this loader decodes no images or models"))
+        }
         Self {
+            decoders: Decoders { pixels: |path, _| refuse(path), mesh: |_, path| refuse(path), model: |_, path| refuse(path) },
             files: RecordedFiles::new(Arc::new(files)),
             converters: Vec::new(),
             cache: Cache::default(),
@@ -119,7 +139,7 @@ impl Loader {
         let map: MapOf<_> = |cache| &mut cache.images;
         self.cached(path.as_ref(), map, |loader, path| {
             builtin(path, Resources::image).unwrap_or_else(|| {
-                let stored = StoredPixels::decode(path, &loader.bytes(path)?)?;
+                let stored = (loader.decoders.pixels)(path, &loader.bytes(path)?)?;
                 if !stored.is_upright() {
                     loader.cache.turned.insert(path.into());
                 }
@@ -142,7 +162,7 @@ impl Loader {
     pub fn mesh(&mut self, path: impl AsRef<Path>) -> Result<Mesh, Error> {
         let map: MapOf<_> = |cache| &mut cache.meshes;
         self.cached(path.as_ref(), map, |loader, path| {
-            builtin(path, Resources::mesh).unwrap_or_else(|| models::load_mesh(loader, path))
+            builtin(path, Resources::mesh).unwrap_or_else(|| (loader.decoders.mesh)(loader, path))
         })
     }
 
@@ -153,7 +173,7 @@ impl Loader {
         let map: MapOf<_> = |cache| &mut cache.models;
         self.cached(path.as_ref(), map, |loader, path| match builtin(path, Resources::mesh) {
             Some(mesh) => Ok(Model::from(mesh?)),
-            None => models::load_model(loader, path),
+            None => (loader.decoders.model)(loader, path),
         })
     }
 

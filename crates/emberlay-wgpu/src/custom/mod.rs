@@ -65,6 +65,10 @@ pub fn validate(shader: &Shader) -> Result<(), ShaderError> {
 
 /// The whole module, checked so that wgpu will take it.
 pub(crate) fn linked_source(shader: &Shader, kind: CustomKind) -> Result<String, ShaderError> {
+    if !cfg!(feature = "custom-shaders") {
+        let message = "custom shaders need the feature `custom-shaders` of emberlay-wgpu".into();
+        return Err(ShaderError { name: shader.name().to_owned(), position: None, message });
+    }
     LinkedShader::new(shader, kind).map(|linked| linked.source)
 }
 
@@ -75,7 +79,7 @@ pub(crate) fn if_device_accepts<T>(device: &wgpu::Device, shader: &Shader, make:
     // Only a browser's own WebGPU answers later, and that takes all valid WGSL.
     let errors = [inner.pop(), outer.pop()].map(|error| pin!(error).poll(&mut Context::from_waker(Waker::noop())));
     match errors {
-        [Poll::Ready(Some(error)), _] | [_, Poll::Ready(Some(error))] => {
+        [Poll::Ready(Some(error)), _] | [_, Poll::Ready(Some(error))] if cfg!(feature = "custom-shaders") => {
             match validate_for_webgl2(shader) {
                 Err(cause) => log::error!("{cause}"),
                 Ok(()) => log::error!("{}: this GPU does not compile it: {error}", shader.name()),

@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import type { Backend } from "emberlay";
+import { CHROMIUM, SOFTWARE_GPU } from "./test/chromium.js";
+
+export default defineConfig<{ backend: Backend }>({
+  testDir: "test",
+  globalSetup: "./test/install.ts",
+  workers: 1,
+  // A software GPU compiles for long on a busy machine.
+  timeout: 180_000,
+  expect: { timeout: Number(process.env.T ?? 60_000) },
+  reporter: "list",
+  use: { viewport: { width: 400, height: 300 }, launchOptions: { executablePath: CHROMIUM, args: SOFTWARE_GPU } },
+  projects: [
+    { name: "cpu", use: { backend: "cpu" } },
+    { name: "webgl2", use: { backend: "webgl2" }, testMatch: "pixels.spec.ts" },
+    { name: "webgpu", use: { backend: "webgpu" }, testMatch: "pixels.spec.ts" },
+  ],
+});

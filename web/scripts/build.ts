@@ -1,0 +1,39 @@
+// Makes the package and the site from the engines in generated/, which `cargo xtask web` has built.
+
+import { execSync } from "node:child_process";
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const PACKAGE = "../target/web/package";
+const SITE = "../target/web/site";
+
+const BUNDLE = { bundle: true, splitting: true, format: "esm", minify: true, target: "es2023" } as const;
+
+const manifest = {
+  name: "emberlay",
+  version: process.env.EMBERLAY_VERSION,
+  description: "Particle effects and animated scenes that the page clips, orders and scrolls like any other element",
+  license: "MIT OR Apache-2.0",
+  keywords: ["particles", "confetti", "effects", "web-components", "webgpu"],
+  type: "module",
+  exports: {
+    ".": { types: "./types/src/emberlay.d.ts", default: "./emberlay.js" },
+    "./react": { types: "./types/src/react.d.ts" },
+    "./*": "./*",
+  },
+};
+
+rmSync("../target/web", { recursive: true, force: true });
+mkdirSync(PACKAGE, { recursive: true });
+await build({ ...BUNDLE, entryPoints: ["src/emberlay.ts"], outdir: PACKAGE });
+execSync("tsc --project tsconfig.package.json", { stdio: "inherit" });
+cpSync("generated/full.d.ts", `${PACKAGE}/types/generated/full.d.ts`);
+for (const engine of ["light", "full"]) cpSync(`generated/${engine}_bg.wasm`, `${PACKAGE}/${engine}.wasm`);
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../${licence}`, `${PACKAGE}/${licence}`);
+cpSync("../docs/web.md", `${PACKAGE}/README.md`);
+writeFileSync(`${PACKAGE}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
+
+await build({ ...BUNDLE, entryPoints: ["site/site.ts", "site/site.css"], outdir: SITE });
+for (const engine of ["light", "full"]) cpSync(`${PACKAGE}/${engine}.wasm`, `${SITE}/${engine}.wasm`);
+for (const folder of ["art", "fx"]) cpSync(`../examples/${folder}`, `${SITE}/${folder}`, { recursive: true });
+cpSync("site/index.html", `${SITE}/index.html`);
