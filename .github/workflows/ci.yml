@@ -19,6 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
+        env:
+          EMBERLAY_CHROMIUM: /usr/bin/google-chrome
 
   portable:
     runs-on: ubuntu-24.04

@@ -11,7 +11,7 @@ import { HEIGHT, WIDTH, type Workload } from "./workloads.js";
 const FOLDER = "../target/web/bench";
 const PEERS: Name[] = ["tsParticles", "PixiJS", "three.quarks"];
 const NAMES: Name[] = [...PEERS, "Emberlay, WebGPU", "Emberlay, WebGL2", "Emberlay, CPU"];
-const [WARM_FRAMES, ROUNDS, FRAMES] = [120, 5, 30];
+const [WARM_FRAMES, ROUNDS, FRAMES] = process.env.Q ? [30, 1, 20] : [120, 5, 30];
 const TARGET = 3;
 
 await build({ entryPoints: ["bench/page.ts"], outdir: FOLDER, bundle: true, splitting: true, format: "esm", minify: true, target: "es2023" });

@@ -52,21 +52,31 @@ export interface EffectEventMap extends HTMLElementEventMap {
 /** The moment of a loop that is shown to those who prefer reduced motion, in seconds. */
 const STILL_SECONDS = 1.5;
 
+function asColor(text: string): string | undefined {
+  if (text !== "") channelsOf(text);
+  return asText(text);
+}
+
+function asPart(text: string): string {
+  if (text !== "box" && text !== "border") throw new Error(`emit-from is ${JSON.stringify(text)}, but must be box or border`);
+  return text;
+}
+
 /** `<emberlay-effect>`: an effect whose origin is the centre of the element's box. */
 export class EffectElement extends EmberlayElement implements EffectProperties {
   protected static override readers = {
     preset: asText,
     src: asText,
     effect: JSON.parse,
-    color: asText,
-    tint: asText,
+    color: asColor,
+    tint: asColor,
     scale: asNumber,
     rate: asNumber,
     speed: asNumber,
     seed: asNumber,
     autoplay: asFlag,
     shared: asNumber,
-    emitFrom: asText,
+    emitFrom: asPart,
     flyTo: asText,
     parameters: JSON.parse,
     essential: asFlag,

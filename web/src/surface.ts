@@ -2,7 +2,7 @@
 
 import type { Box } from "./geometry.js";
 
-/** A canvas's edges lie on multiples of this many pixels, so that it seldom changes. */
+/** A canvas's edges lie on multiples of about this many CSS pixels, so that it seldom changes. */
 const STEP = 32;
 /** Every GPU has textures of this size. A larger picture is drawn at a lower resolution. */
 export const MAX_SIDE = 4096;
@@ -31,10 +31,11 @@ export class Surface {
   cover(needed: Box, wantedScale: number): void {
     const longest = Math.max(needed.right - needed.left, needed.bottom - needed.top);
     let scale = wantedScale;
-    while (longest * scale > MAX_SIDE - 3 * STEP) scale /= 2;
+    while ((longest + 3 * STEP) * scale > MAX_SIDE) scale /= 2;
+    const step = Math.ceil(STEP * scale);
     // One pixel more on each side is for smooth edges.
-    const [left, top] = [needed.left, needed.top].map((edge) => Math.floor((edge * scale - 1) / STEP) * STEP) as [number, number];
-    const [right, bottom] = [needed.right, needed.bottom].map((edge) => Math.ceil((edge * scale + 1) / STEP) * STEP) as [number, number];
+    const [left, top] = [needed.left, needed.top].map((edge) => Math.floor((edge * scale - 1) / step) * step) as [number, number];
+    const [right, bottom] = [needed.right, needed.bottom].map((edge) => Math.ceil((edge * scale + 1) / step) * step) as [number, number];
     const [oldLeft, oldTop] = [Math.round(this.left * scale), Math.round(this.top * scale)];
     const [x, y] = [Math.min(left, oldLeft), Math.min(top, oldTop)];
     const [width, height] = [Math.max(right, oldLeft + this.width) - x, Math.max(bottom, oldTop + this.height) - y];

@@ -46,7 +46,7 @@ export class Site {
   /** Shows a page, and waits until its elements have loaded or failed. */
   async open(body: string, files: Record<string, string | Buffer> = {}, policy = POLICY): Promise<void> {
     const all: typeof files = {
-      "index.html": `<!doctype html><link rel="stylesheet" href="page.css"><script type="module" src="page.js"></script><body>${body}`,
+      "index.html": `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="page.css"><script type="module" src="page.js"></script><body>${body}`,
       "page.css": "body { margin: 0 } .at { position: absolute; left: 100px; top: 100px }",
       "page.js": `import * as emberlay from "/node_modules/emberlay/emberlay.js";
         emberlay.configure({ backend: "${this.backend}" });
@@ -65,7 +65,7 @@ export class Site {
     await this.page.goto(`${ORIGIN}/index.html`);
     await this.page.evaluate(async () => {
       const elements = document.querySelectorAll<Emberlay.EffectElement>("emberlay-effect, emberlay-scene");
-      await Promise.allSettled([...elements].map((element) => element.ready));
+      await Promise.allSettled([...elements].filter(({ src, preset }) => src ?? preset).map((element) => element.ready));
     });
   }
 

@@ -117,7 +117,7 @@ test("the same seed gives the picture that the desktop gives", async ({ site, pa
   });
   await site.open(`<emberlay-effect src="sparks.effect.ron" seed="7" cover></emberlay-effect>`);
   await page.evaluate(async () => {
-    await new Promise((resolve) => new IntersectionObserver(() => setTimeout(resolve)).observe(effect()));
+    await new Promise((resolve) => { new IntersectionObserver(() => setTimeout(resolve)).observe(effect()); });
     for (let frame = 0; frame <= 60; frame++) dispatchEvent(new CustomEvent("step", { detail: Math.min(frame, 1) }));
   });
   expect(desktop.data.filter((channel) => channel < 200).length).toBeGreaterThan(3000);
@@ -139,4 +139,18 @@ test("a scene has its own size, draws texts and models, and reaches beyond its b
   expect([...data.subarray(4 * (220 * width + 340)).subarray(0, 3)]).not.toEqual(WHITE);
   await page.evaluate(() => (scene().style.width = "50px"));
   await site.shows([149, 124, BLUE], [149, 126, WHITE], [185, 110, GREEN]);
+});
+
+test("the browser compiles a custom filter, and the pipelines of looks", async ({ site, page, backend }) => {
+  const files = {
+    "a.scene.ron": `Scene(version: 1, size: (100, 100), children: [
+      (anchor: Fill, fill: "#00f", filters: [Blur(2), Custom(path: "red.wgsl")]),
+      (size: (10, 10), fill: "#00f", filters: [Custom(path: "examples/fx/halftone.wgsl")]),
+    ])`,
+    "red.wgsl": "fn filtered(pixel: Pixel) -> vec4f { return vec4f(1, 0, 0, 1); }",
+  };
+  test.skip(backend === "cpu", "the CPU runs no custom shader");
+  await site.open(`<emberlay-scene class="at" src="a.scene.ron"></emberlay-scene>`, files);
+  await site.shows([150, 150, RED]);
+  expect(await page.evaluate(() => emberlay.status().backend)).toBe(backend);
 });

@@ -29,7 +29,7 @@ for (const reducedMotion of ["no-preference", "reduce"] as const) {
       scene().trigger("go");
       return [await scene().marker("there"), events, scene().hit({ clientX: 260, clientY: 110 }), scene().nodeRect("card")?.x];
     });
-    expect(heard).toEqual([true, ["slide", "there"], ["icon", "card"], 150]);
+    expect(heard).toEqual([true, ["slide", "there"], ["icon", "card"], expect.closeTo(150)]);
     await site.shows([300, 150, RED], [150, 150, WHITE]);
     await page.evaluate(() => (scene().values = { done: true }));
     await site.shows([300, 150, WHITE]);

@@ -1,10 +1,10 @@
 // The package on a server, under Vite, in React and for TypeScript.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect } from "@playwright/test";
-import { build, createServer } from "vite";
+import { type InlineConfig, build, createServer } from "vite";
 import { APP, BLUE, ORIGIN, RED, test } from "./fixtures.js";
 
 const root = join(APP, "react-app");
@@ -48,12 +48,12 @@ test("a server can import the package", () => {
 
 test("the types take a right app and refuse a wrong effect", () => {
   const flags = ["--noEmit", "--strict", "--jsx", "react-jsx", "--module", "preserve", "--target", "es2022", "main.tsx"];
-  expect(execFileSync(resolve("node_modules/.bin/tsc"), flags, { cwd: root, encoding: "utf8" })).toBe("");
+  expect(spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: root, encoding: "utf8" })).toMatchObject({ stdout: "", status: 0 });
 });
 
 for (const mode of ["development", "production"]) {
   test(`a React app works under Vite in ${mode}`, async ({ site, page }) => {
-    const settings = { root, base: "./", logLevel: "silent", server: { host: "127.0.0.1", fs: { allow: [APP] } } } as const;
+    const settings: InlineConfig = { root, base: "./", logLevel: "silent", server: { host: "127.0.0.1", fs: { allow: [APP] } } };
     const server = mode === "development" ? await (await createServer(settings)).listen() : undefined;
     if (server === undefined) await build(settings);
     try {

@@ -66,7 +66,13 @@ impl Gpu {
         let is_lost = Arc::new(AtomicBool::new(false));
         let reported = is_lost.clone();
         device.set_device_lost_callback(move |_, _| reported.store(true, Ordering::Relaxed));
-        device.on_uncaptured_error(Arc::new(|error| log::error!("{error}")));
+        // One shader that the browser refuses would leave every element blank, so that counts as a loss too.
+        let reported = is_lost.clone();
+        device.on_uncaptured_error(Arc::new(move |error| {
+            if !reported.swap(true, Ordering::Relaxed) {
+                log::error!("{error}");
+            }
+        }));
 
         let mut configuration =
             surface.get_default_config(&adapter, 1, 1).ok_or_else(|| JsError::new("the canvas has no format"))?;
@@ -181,6 +187,7 @@ fn present_pipeline(device: &wgpu::Device, format: TextureFormat) -> wgpu::Rende
 }
 
 fn cleared_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, view: &wgpu::TextureView) -> wgpu::RenderPass<'a> {
-    let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+    let color =
+        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() })
 }

@@ -31,7 +31,9 @@ pub fn run() -> Result<()> {
     if !web.join("node_modules").exists() {
         finish(npm().args(["ci", "--ignore-scripts"]).current_dir(&web))?;
     }
-    finish(npm().args(["run", "--silent", "build"]).env("EMBERLAY_VERSION", env!("CARGO_PKG_VERSION")).current_dir(&web))
+    finish(
+        npm().args(["run", "--silent", "build"]).env("EMBERLAY_VERSION", env!("CARGO_PKG_VERSION")).current_dir(&web),
+    )
 }
 
 fn compile(root: &Path, package: &str, features: &str, folder: &Path) -> Result<PathBuf> {

@@ -82,7 +82,7 @@ impl Types {
     fn fields(&mut self, fields: &[Field]) -> String {
         let field = |field: &Field| {
             // An object is written for the package that plays it, which fills its version in.
- let mark = if field.required && field.name != "version" { "" } else { "?" };
+            let mark = if field.required && field.name != "version" { "" } else { "?" };
             format!("  {}\n  {}{mark}: {};\n", comment(field.doc), field.name, self.of((field.schema)()))
         };
         format!("{{\n{}}}", fields.iter().map(field).collect::<String>())

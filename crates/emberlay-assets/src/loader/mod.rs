@@ -98,7 +98,11 @@ impl Loader {
             Err(Error::new(ErrorKind::Unsupported, path, "this loader decodes no images or models"))
         }
         Self {
-            decoders: Decoders { pixels: |path, _| refuse(path), mesh: |_, path| refuse(path), model: |_, path| refuse(path) },
+            decoders: Decoders {
+                pixels: |path, _| refuse(path),
+                mesh: |_, path| refuse(path),
+                model: |_, path| refuse(path),
+            },
             files: RecordedFiles::new(Arc::new(files)),
             converters: Vec::new(),
             cache: Cache::default(),

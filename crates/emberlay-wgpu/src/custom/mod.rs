@@ -76,7 +76,7 @@ pub(crate) fn linked_source(shader: &Shader, kind: CustomKind) -> Result<String,
 pub(crate) fn if_device_accepts<T>(device: &wgpu::Device, shader: &Shader, make: impl FnOnce() -> T) -> Option<T> {
     let [outer, inner] = [ErrorFilter::Validation, ErrorFilter::Internal].map(|kind| device.push_error_scope(kind));
     let made = make();
-    // Only a browser's own WebGPU answers later, and that takes all valid WGSL.
+    // Only a browser's own WebGPU answers later, and its host hears of that when the pipeline is used.
     let errors = [inner.pop(), outer.pop()].map(|error| pin!(error).poll(&mut Context::from_waker(Waker::noop())));
     match errors {
         [Poll::Ready(Some(error)), _] | [_, Poll::Ready(Some(error))] if cfg!(feature = "custom-shaders") => {

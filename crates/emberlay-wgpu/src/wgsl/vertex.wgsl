@@ -41,7 +41,7 @@ const EL_MAX_HALF_FLOAT = 65504.0;
 fn el_pack(pair: vec2f) -> u32 {
     let scaled = min(pair, vec2f(EL_MAX_HALF_FLOAT)) * 65536.0 + 2.0;
     let rounded = (bitcast<vec2u>(scaled) + 0x800u) >> vec2u(12u);
-    return (rounded.x & 0xffffu) | rounded.y << 16u;
+    return (rounded.x & 0xffffu) | (rounded.y << 16u);
 }
 
 fn el_unpack(word: u32) -> vec2f {
@@ -240,8 +240,8 @@ fn el_vertex(@builtin(vertex_index) vertex: u32) -> ElVaryings {
     out.color = color;
     let larger = el_unpack_view_level(levels.larger);
     let share = u32(levels.next * EL_SHARE_STEPS + 0.5);
-    let flags_and_page = (flags & ((1u << EL_PAGE_SHIFT) - 1u)) | larger.page_or_level << EL_PAGE_SHIFT;
-    out.draw = vec4u(flags_and_page, larger.origin, larger.size, levels.smaller | share << EL_SHARE_SHIFT);
+    let flags_and_page = (flags & ((1u << EL_PAGE_SHIFT) - 1u)) | (larger.page_or_level << EL_PAGE_SHIFT);
+    out.draw = vec4u(flags_and_page, larger.origin, larger.size, levels.smaller | (share << EL_SHARE_SHIFT));
     out.size_and_opacity = vec2u(el_pack(corner.smooth_size), bitcast<u32>(record.opacity));
     out.edge_and_mask_uv = vec4f(corner.edge, el_plain_mask_uv(flags, corner.position));
     out.own_rect = record.clip;
