@@ -8,7 +8,7 @@ export default defineConfig<{ backend: Backend }>({
   workers: 1,
   // A software GPU compiles for long on a busy machine.
   timeout: 180_000,
-  expect: { timeout: Number(process.env.T ?? 60_000) },
+  expect: { timeout: 90_000 },
   reporter: "list",
   use: { viewport: { width: 400, height: 300 }, launchOptions: { executablePath: CHROMIUM, args: SOFTWARE_GPU } },
   projects: [

@@ -16,16 +16,33 @@ async function emberlay(scene: Scene, backend: Backend): Promise<Contender> {
   configure({ backend });
   const { speed, particlesEach } = scene;
   const emitter = {
-    prewarm: true, duration: 2, rate: particlesEach / MEAN_LIFE, max_particles: 2 * particlesEach, shape: { kind: "Circle", radius: 1 },
-    lifetime: [1, 2], speed: [speed / 4, speed], size: SIZE, gravity: speed / 4, drag: DRAG, spin: 90,
-    size_over_life: [1, 0.3], color_over_life: ["#fff", "#f800"], material: { texture: "builtin:circle" },
+    prewarm: true,
+    duration: 2,
+    rate: particlesEach / MEAN_LIFE,
+    max_particles: 2 * particlesEach,
+    shape: { kind: "Circle", radius: 1 },
+    lifetime: [1, 2],
+    speed: [speed / 4, speed],
+    size: SIZE,
+    gravity: speed / 4,
+    drag: DRAG,
+    spin: 90,
+    size_over_life: [1, 0.3],
+    color_over_life: ["#fff", "#f800"],
+    material: { texture: "builtin:circle" },
   } as const;
   const effect = { emitters: [emitter] };
   const elements = scene.items.map((item) => Object.assign(item.appendChild(new EffectElement()), { effect }));
   for (const element of elements) element.toggleAttribute("cover");
   await Promise.all(elements.map(({ ready }) => ready));
   if (status().backend !== backend) throw new Error(`the browser has no ${backend}`);
-  return { count: () => sumInView(scene, elements.map(({ particleCount }) => particleCount)) };
+  return {
+    count: () =>
+      sumInView(
+        scene,
+        elements.map(({ particleCount }) => particleCount),
+      ),
+  };
 }
 
 /** It has a canvas for each item, which pauses out of view. Its particles live on, so it has no births to pay for. */
@@ -38,12 +55,20 @@ async function tsparticles(scene: Scene): Promise<Contender> {
     size: { value: { min: 1, max: SIZE / 2 }, animation },
     opacity: { value: { min: 0.1, max: 1 }, animation },
   };
-  const containers = await Promise.all(scene.items.map((item, index) => {
-    const element = item.appendChild(document.createElement("div"));
-    element.style.cssText = `position: absolute; top: 0; bottom: 0; left: 50%; translate: -50%; width: ${scene.itemHeight}px`;
-    return tsParticles.load({ id: `item-${index}`, element, options: { fullScreen: false, fpsLimit: 1000, particles } });
-  }));
-  return { count: () => sumInView(scene, containers.map((container) => container?.particles.count ?? 0)) };
+  const containers = await Promise.all(
+    scene.items.map((item, index) => {
+      const element = item.appendChild(document.createElement("div"));
+      element.style.cssText = `position: absolute; top: 0; bottom: 0; left: 50%; translate: -50%; width: ${scene.itemHeight}px`;
+      return tsParticles.load({ id: `item-${index}`, element, options: { fullScreen: false, fpsLimit: 1000, particles } });
+    }),
+  );
+  return {
+    count: () =>
+      sumInView(
+        scene,
+        containers.map((container) => container?.particles.count ?? 0),
+      ),
+  };
 }
 
 /** PixiJS 8 has no emitter, so this is the plainest loop over its particle container. */
@@ -52,7 +77,9 @@ async function pixijs(scene: Scene): Promise<Contender> {
   overlay(renderer.canvas);
   const [stage, texture] = [new pixi.Container(), pixi.Texture.from(dot())];
   const groups = scene.items.map(() => {
-    const container = new pixi.ParticleContainer({ dynamicProperties: { position: true, vertex: true, rotation: true, color: true } });
+    const container = new pixi.ParticleContainer({
+      dynamicProperties: { position: true, vertex: true, rotation: true, color: true },
+    });
     const states = Array.from({ length: scene.particlesEach }, () => {
       const particle = container.addParticle(new pixi.Particle({ texture, anchorX: 0.5, anchorY: 0.5 }));
       return { particle, age: Math.random(), life: 1, x: 0, y: 0 };
@@ -85,7 +112,14 @@ async function pixijs(scene: Scene): Promise<Contender> {
     });
     renderer.render(stage);
   };
-  return { frame, count: () => sumInView(scene, groups.map(({ states }) => states.length)) };
+  return {
+    frame,
+    count: () =>
+      sumInView(
+        scene,
+        groups.map(({ states }) => states.length),
+      ),
+  };
 }
 
 function threeQuarks(scene: Scene): Contender {
@@ -96,22 +130,36 @@ function threeQuarks(scene: Scene): Contender {
   const camera = new three.OrthographicCamera(-WIDTH / 2, WIDTH / 2, 0, -HEIGHT, -100, 100);
   const material = new three.MeshBasicMaterial({ map: new three.CanvasTexture(dot()), transparent: true });
   const { ConstantValue, IntervalValue, Vector3 } = quarks;
-  const systems = scene.items.map(() => new quarks.ParticleSystem({
-    material,
-    prewarm: true,
-    duration: 2,
-    shape: new quarks.CircleEmitter({ radius: 1 }),
-    emissionOverTime: new ConstantValue(scene.particlesEach / MEAN_LIFE),
-    startLife: new IntervalValue(1, 2),
-    startSpeed: new IntervalValue(scene.speed / 4, scene.speed),
-    startSize: new ConstantValue(SIZE),
-    behaviors: [
-      new quarks.ApplyForce(new Vector3(0, -1, 0), new ConstantValue(scene.speed / 4)),
-      new quarks.RotationOverLife(new ConstantValue(1.57)),
-      new quarks.SizeOverLife(new quarks.PiecewiseBezier([[new quarks.Bezier(1, 0.77, 0.53, 0.3), 0]])),
-      new quarks.ColorOverLife(new quarks.Gradient([[new Vector3(1, 1, 1), 0], [new Vector3(1, 0.53, 0), 1]], [[1, 0], [0, 1]])),
-    ],
-  }));
+  const systems = scene.items.map(
+    () =>
+      new quarks.ParticleSystem({
+        material,
+        prewarm: true,
+        duration: 2,
+        shape: new quarks.CircleEmitter({ radius: 1 }),
+        emissionOverTime: new ConstantValue(scene.particlesEach / MEAN_LIFE),
+        startLife: new IntervalValue(1, 2),
+        startSpeed: new IntervalValue(scene.speed / 4, scene.speed),
+        startSize: new ConstantValue(SIZE),
+        behaviors: [
+          new quarks.ApplyForce(new Vector3(0, -1, 0), new ConstantValue(scene.speed / 4)),
+          new quarks.RotationOverLife(new ConstantValue(1.57)),
+          new quarks.SizeOverLife(new quarks.PiecewiseBezier([[new quarks.Bezier(1, 0.77, 0.53, 0.3), 0]])),
+          new quarks.ColorOverLife(
+            new quarks.Gradient(
+              [
+                [new Vector3(1, 1, 1), 0],
+                [new Vector3(1, 0.53, 0), 1],
+              ],
+              [
+                [1, 0],
+                [0, 1],
+              ],
+            ),
+          ),
+        ],
+      }),
+  );
   world.add(batches);
   const frame = (seconds: number): void => {
     const centers = centersInView(scene);
@@ -127,7 +175,14 @@ function threeQuarks(scene: Scene): Contender {
     batches.update(seconds);
     renderer.render(world, camera);
   };
-  return { frame, count: () => sumInView(scene, systems.map(({ particleNum }) => particleNum)) };
+  return {
+    frame,
+    count: () =>
+      sumInView(
+        scene,
+        systems.map(({ particleNum }) => particleNum),
+      ),
+  };
 }
 
 export const CONTENDERS = {

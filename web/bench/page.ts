@@ -11,7 +11,10 @@ const PIXELS_PER_FRAME = 4;
 // Every contender is told that each frame took 1/60 s, so that a slow one has no more steps or births to make in it.
 let frames = 0;
 const request = requestAnimationFrame.bind(window);
-window.requestAnimationFrame = (run) => request(() => { run(1000 * FRAME_SECONDS * frames); });
+window.requestAnimationFrame = (run) =>
+  request(() => {
+    run(1000 * FRAME_SECONDS * frames);
+  });
 
 /** Returns what plays some frames and then counts the particles in view. */
 async function start(name: Name, workload: Workload): Promise<(count: number) => Promise<number>> {

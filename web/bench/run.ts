@@ -11,15 +11,27 @@ import { HEIGHT, WIDTH, type Workload } from "./workloads.js";
 const FOLDER = "../target/web/bench";
 const PEERS: Name[] = ["tsParticles", "PixiJS", "three.quarks"];
 const NAMES: Name[] = [...PEERS, "Emberlay, WebGPU", "Emberlay, WebGL2", "Emberlay, CPU"];
-const [WARM_FRAMES, ROUNDS, FRAMES] = process.env.Q ? [30, 1, 20] : [120, 5, 30];
+const [WARM_FRAMES, ROUNDS, FRAMES] = [120, 5, 30];
 const TARGET = 3;
 
-await build({ entryPoints: ["bench/page.ts"], outdir: FOLDER, bundle: true, splitting: true, format: "esm", minify: true, target: "es2023" });
+await build({
+  entryPoints: ["bench/page.ts"],
+  outdir: FOLDER,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  minify: true,
+  target: "es2023",
+});
 for (const engine of ["light", "full"]) cpSync(`../target/web/package/${engine}.wasm`, `${FOLDER}/${engine}.wasm`);
 writeFileSync(`${FOLDER}/index.html`, `<!doctype html><body><script type="module" src="page.js"></script>`);
 const server = await serve(FOLDER);
 const hasGpu = process.argv.includes("--gpu");
-const browser = await chromium.launch({ executablePath: CHROMIUM, headless: !hasGpu, args: hasGpu ? ["--enable-unsafe-webgpu"] : SOFTWARE_GPU });
+const browser = await chromium.launch({
+  executablePath: CHROMIUM,
+  headless: !hasGpu,
+  args: hasGpu ? ["--enable-unsafe-webgpu"] : SOFTWARE_GPU,
+});
 
 /** The thread's own CPU time counts, so waiting for a software GPU does not. */
 async function measure(name: Name, workload: Workload): Promise<{ milliseconds: number; particles: number }> {
@@ -47,9 +59,13 @@ for (const workload of ["crowd", "list"] as const) {
   let best = Infinity;
   for (const name of NAMES) {
     const { milliseconds, particles } = await measure(name, workload);
-    const ratio = PEERS.includes(name) ? "" : `  ${(best / milliseconds).toFixed(2)} times as fast as the best peer (target ${TARGET})`;
+    const ratio = PEERS.includes(name)
+      ? ""
+      : `  ${(best / milliseconds).toFixed(2)} times as fast as the best peer (target ${TARGET})`;
     if (PEERS.includes(name)) best = Math.min(best, milliseconds);
-    console.log(`${workload.padEnd(6)}${name.padEnd(18)}${milliseconds.toFixed(2).padStart(7)} ms${String(particles).padStart(7)} particles${ratio}`);
+    console.log(
+      `${workload.padEnd(6)}${name.padEnd(18)}${milliseconds.toFixed(2).padStart(7)} ms${String(particles).padStart(7)} particles${ratio}`,
+    );
   }
 }
 await browser.close();

@@ -46,7 +46,9 @@ export function layOut(workload: Workload): Scene {
 /** For a contender with one canvas over the page: each item's centre in the view, or nothing while it is out of view. */
 export function centersInView({ view, items, itemHeight }: Scene): (number | undefined)[] {
   const { scrollTop } = view;
-  return items.map((_, index) => (index + 0.5) * itemHeight - scrollTop).map((y) => (y > -itemHeight && y < HEIGHT + itemHeight ? y : undefined));
+  return items
+    .map((_, index) => (index + 0.5) * itemHeight - scrollTop)
+    .map((y) => (y > -itemHeight && y < HEIGHT + itemHeight ? y : undefined));
 }
 
 export function overlay(canvas: HTMLCanvasElement): void {

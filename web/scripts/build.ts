@@ -1,7 +1,7 @@
 // Makes the package and the site from the engines in generated/, which `cargo xtask web` has built.
 
 import { execSync } from "node:child_process";
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const PACKAGE = "../target/web/package";
@@ -27,7 +27,9 @@ rmSync("../target/web", { recursive: true, force: true });
 mkdirSync(PACKAGE, { recursive: true });
 await build({ ...BUNDLE, entryPoints: ["src/emberlay.ts"], outdir: PACKAGE });
 execSync("tsc --project tsconfig.package.json", { stdio: "inherit" });
-cpSync("generated/full.d.ts", `${PACKAGE}/types/generated/full.d.ts`);
+// The engine's classes can be disposed, which a user's TypeScript may not know of.
+const engineTypes = `/// <reference lib="esnext.disposable" />\n${readFileSync("generated/full.d.ts", "utf8")}`;
+writeFileSync(`${PACKAGE}/types/generated/full.d.ts`, engineTypes);
 for (const engine of ["light", "full"]) cpSync(`generated/${engine}_bg.wasm`, `${PACKAGE}/${engine}.wasm`);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../${licence}`, `${PACKAGE}/${licence}`);
 cpSync("../docs/web.md", `${PACKAGE}/README.md`);

@@ -10,12 +10,30 @@ interface Item {
 }
 
 const ITEMS: Item[] = [
-  { name: "Emberfang", note: "Sets whatever it cuts alight", art: "sword", effect: { preset: "fire", scale: 0.6 }, isBehind: true },
-  { name: "Dawnguard", note: "Holds the first light of day", art: "shield", effect: { preset: "shine", scale: 0.55 }, isBehind: true },
+  {
+    name: "Emberfang",
+    note: "Sets whatever it cuts alight",
+    art: "sword",
+    effect: { preset: "fire", scale: 0.6 },
+    isBehind: true,
+  },
+  {
+    name: "Dawnguard",
+    note: "Holds the first light of day",
+    art: "shield",
+    effect: { preset: "shine", scale: 0.55 },
+    isBehind: true,
+  },
   { name: "Band of Whispers", note: "It remembers each owner", art: "ring", effect: { preset: "sparkle", color: "#c080ff" } },
   { name: "Winter's Reach", note: "The air freezes around it", art: "staff", effect: { src: "fx/frost.effect.ron" } },
   { name: "Marsh Grimoire", note: "Damp, and still watching", art: "book", effect: { preset: "border-glow", color: "#30d090" } },
-  { name: "Cinder Helm", note: "Never quite goes out", art: "helmet", effect: { preset: "fire", color: "#3070ff", scale: 0.6 }, isBehind: true },
+  {
+    name: "Cinder Helm",
+    note: "Never quite goes out",
+    art: "helmet",
+    effect: { preset: "fire", color: "#3070ff", scale: 0.6 },
+    isBehind: true,
+  },
   { name: "Love potion", note: "Shake well", art: "potion-red", effect: { src: "fx/hearts.effect.ron" } },
   { name: "Mana potion", note: "Tastes of rain", art: "potion-blue", effect: { src: "fx/bubbles.effect.ron" } },
   { name: "Cellar key", note: "Opens what it should not", art: "key", effect: { preset: "sparkle" } },

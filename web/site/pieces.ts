@@ -5,8 +5,19 @@ type Snippets = Record<"web" | "bevy" | "egui", string>;
 
 /** The scale at which each fits its card. As records, these stop compiling when a ready piece is added. */
 const EFFECTS: Record<EffectPreset, number> = {
-  sparkle: 1, "border-glow": 1, shine: 0.8, fire: 1, smoke: 0.7, snow: 1, "touch-trail": 1,
-  tap: 1, confetti: 0.5, coins: 0.7, hearts: 0.7, "level-up": 0.6, firework: 0.4,
+  sparkle: 1,
+  "border-glow": 1,
+  shine: 0.8,
+  fire: 1,
+  smoke: 0.7,
+  snow: 1,
+  "touch-trail": 1,
+  tap: 1,
+  confetti: 0.5,
+  coins: 0.7,
+  hearts: 0.7,
+  "level-up": 0.6,
+  firework: 0.4,
 };
 const SCENES: Record<ScenePreset, SceneElement["values"]> = {
   "reward-popup": {},
@@ -25,7 +36,7 @@ export function showPieces(): void {
     effect.setAttribute("preset", preset);
     effect.scale = scale;
     const stage = addCard("#effects", preset, {
-      web: `<emberlay-effect preset="${preset}"></emberlay-effect>`,
+      web: `<emberlay-effect\n  preset="${preset}">\n</emberlay-effect>`,
       bevy: `commands.spawn((Node::default(), UiEffect::preset(Preset::${variantOf(preset)})));`,
       egui: `EffectView::new(Preset::${variantOf(preset)}).over(ui, &button);`,
     });
@@ -37,11 +48,13 @@ export function showPieces(): void {
     const scene = Object.assign(new SceneElement(), { preset, values });
     scene.toggleAttribute("cover");
     const stage = addCard("#scenes", preset, {
-      web: `<emberlay-scene preset="${preset}"></emberlay-scene>`,
+      web: `<emberlay-scene preset="${preset}">\n</emberlay-scene>`,
       bevy: `commands.spawn(UiScene::preset(ScenePreset::${variantOf(preset)}));`,
       egui: `ui.add(SceneView::new(ScenePreset::${variantOf(preset)}));`,
     });
-    stage.addEventListener("click", () => { scene.restart(); });
+    stage.addEventListener("click", () => {
+      scene.restart();
+    });
     // Scenes need the larger engine, which is not to be fetched for a visitor who never scrolls to them.
     whenInSight(stage, (isInSight) => {
       if (isInSight && !scene.isConnected) stage.append(scene);
@@ -77,5 +90,7 @@ function replayInSight(effect: EffectElement, stage: HTMLElement): void {
 }
 
 function whenInSight(element: Element, listener: (isInSight: boolean) => void): void {
-  new IntersectionObserver((entries) => { listener(entries.at(-1)?.isIntersecting ?? false); }).observe(element);
+  new IntersectionObserver((entries) => {
+    listener(entries.at(-1)?.isIntersecting ?? false);
+  }).observe(element);
 }

@@ -16,10 +16,18 @@ find(document, "#theme", HTMLElement).addEventListener("click", () => {
 
 const footer = find(document, "#status", HTMLElement);
 // Neither event bubbles, so both are captured.
-document.addEventListener("load", () => {
-  const { backend } = status();
-  if (backend) footer.textContent = `Drawn with ${BACKENDS[backend]}.`;
-}, true);
-document.addEventListener("error", (event) => {
-  if (event instanceof ErrorEvent) footer.textContent = `The effects cannot play here: ${event.message}`;
-}, true);
+document.addEventListener(
+  "load",
+  () => {
+    const { backend } = status();
+    if (backend) footer.textContent = `Drawn with ${BACKENDS[backend]}.`;
+  },
+  true,
+);
+document.addEventListener(
+  "error",
+  (event) => {
+    if (event instanceof ErrorEvent) footer.textContent = `The effects cannot play here: ${event.message}`;
+  },
+  true,
+);

@@ -34,7 +34,12 @@ export function lease(source: Source): Lease {
   const release = (): void => {
     if (--entry.users > 0) return;
     forget();
-    entry.loaded.then(({ asset }) => { asset.free(); }, () => undefined);
+    entry.loaded.then(
+      ({ asset }) => {
+        asset.free();
+      },
+      () => undefined,
+    );
   };
   return { loaded: entry.loaded, release };
 }

@@ -40,7 +40,10 @@ export function attach(
   } else {
     lay(effect, where, behind);
   }
-  if (playsOnce) void effect.burst().then(() => { effect.remove(); });
+  if (playsOnce)
+    void effect.burst().then(() => {
+      effect.remove();
+    });
   return effect;
 }
 
@@ -53,7 +56,15 @@ function boxStyle({ x, y, width, height }: Pick<DOMRect, "x" | "y" | "width" | "
 
 /** A popover is in the top layer, which is above dialogs too. */
 function float(effect: EffectElement, box: DOMRect): void {
-  const plain = { position: "fixed", inset: "auto", margin: "0", padding: "0", border: "0", background: "none", overflow: "visible" };
+  const plain = {
+    position: "fixed",
+    inset: "auto",
+    margin: "0",
+    padding: "0",
+    border: "0",
+    background: "none",
+    overflow: "visible",
+  };
   Object.assign(effect.style, plain, boxStyle(box));
   effect.popover = "manual";
   document.body.append(effect);
@@ -96,7 +107,10 @@ function follow(effect: EffectElement, element: HTMLElement, measure: () => Styl
         if (style) Object.assign(effect.style, style);
         else if (effect.popover === null) effect.remove();
         // A flight outlives the button that has started it.
-        else void effect.stop().then(() => { effect.remove(); });
+        else
+          void effect.stop().then(() => {
+            effect.remove();
+          });
       };
     },
   });

@@ -183,18 +183,37 @@ export class EffectElement extends EmberlayElement implements EffectProperties {
   protected override start(playing: Playing): void {
     this.#needsStill = true;
     this.changed(playing, "settings");
-    if (this.parameters) this.call(() => { this.changed(playing, "parameters"); });
+    if (this.parameters)
+      this.call(() => {
+        this.changed(playing, "parameters");
+      });
   }
 
   protected override changed({ engine: { stage }, view, asset }: Playing, name: string): void {
     if (name === "parameters") {
       const entries = Object.entries(this.parameters ?? {});
-      stage.setParameters(view.id, asset, entries.map(([key]) => key), entries.map(([, value]) => numbersOf(value)));
+      stage.setParameters(
+        view.id,
+        asset,
+        entries.map(([key]) => key),
+        entries.map(([, value]) => numbersOf(value)),
+      );
       return;
     }
     const { scale, rate = 1, speed = 1, seed, autoplay = true, shared = 0, emitFrom } = this;
     const [color, tint] = [this.color, this.tint].map((css) => (css === undefined ? undefined : packedColor(css)));
-    stage.setEffect(view.id, asset, { scale, rate, speed, seed, autoplay, shared, emitFrom, flies: this.flyTo !== undefined, color, tint });
+    stage.setEffect(view.id, asset, {
+      scale,
+      rate,
+      speed,
+      seed,
+      autoplay,
+      shared,
+      emitFrom,
+      flies: this.flyTo !== undefined,
+      color,
+      tint,
+    });
   }
 
   protected override framed({ engine: { stage }, view }: Playing, isResting: boolean): void {
@@ -233,5 +252,7 @@ export type Listen<Events> = <Type extends keyof Events>(
 ) => void;
 
 function numbersOf(value: ParameterValue): Float32Array {
-  return typeof value === "string" ? Float32Array.from(channelsOf(value), (channel) => channel / 255) : Float32Array.from([value].flat());
+  return typeof value === "string"
+    ? Float32Array.from(channelsOf(value), (channel) => channel / 255)
+    : Float32Array.from([value].flat());
 }

@@ -74,7 +74,9 @@ export abstract class EmberlayElement extends Base {
 
   connectedCallback(): void {
     // What a page has set before this class was defined hides the accessors.
-    for (const name of Object.keys((this.constructor as typeof EmberlayElement).readers).filter((own) => Object.hasOwn(this, own))) {
+    for (const name of Object.keys((this.constructor as typeof EmberlayElement).readers).filter((own) =>
+      Object.hasOwn(this, own),
+    )) {
       const value: unknown = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       this.#set(name, value);
@@ -140,7 +142,9 @@ export abstract class EmberlayElement extends Base {
       this.#expectLoad();
       this.#syncSoon();
     } else if (this.playing) {
-      this.call((playing) => { this.changed(playing, name); });
+      this.call((playing) => {
+        this.changed(playing, name);
+      });
     }
   }
 
@@ -196,9 +200,15 @@ export abstract class EmberlayElement extends Base {
       target: () => this.targetPoint(),
       isAwaited: () => this.isAwaited(),
       isCalm: () => this.isCalm,
-      happened: (kind, detail) => { this.happened(kind, detail); },
-      framed: (isResting) => { this.framed(playing, isResting); },
-      failed: (error) => { this.#fail(error); },
+      happened: (kind, detail) => {
+        this.happened(kind, detail);
+      },
+      framed: (isResting) => {
+        this.framed(playing, isResting);
+      },
+      failed: (error) => {
+        this.#fail(error);
+      },
     });
     const playing = (this.playing = { ...loaded, view });
     this.start(playing);

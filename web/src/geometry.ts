@@ -72,7 +72,7 @@ export function centerOf(target: Element | Point): Point {
 
 /** The element whose scrolling moves this one. `null` stands for none, as for a fixed element. */
 export function scrollerOf(element: Element): Element | null {
-  for (let inner = element; getComputedStyle(inner).position !== "fixed"; ) {
+  for (let inner = element; getComputedStyle(inner).position !== "fixed";) {
     const parent = inner.assignedSlot ?? inner.parentNode;
     const outer = parent instanceof ShadowRoot ? parent.host : parent;
     if (!(outer instanceof Element) || outer === document.documentElement) return document.documentElement;

@@ -21,7 +21,7 @@ let sheet: CSSStyleSheet | undefined;
 export class Layer {
   readonly box = document.createElement("div");
   readonly surface = new Surface();
-  /** As large as all that the element has shown, to learn when any of that comes into view. */
+  /** As large as all that the element may show, to learn when any of that comes into view. */
   readonly reach = document.createElement("b");
   readonly probes = [document.createElement("i"), document.createElement("i"), document.createElement("i")] as const;
   readonly #slot = document.createElement("slot");

@@ -3,7 +3,10 @@
 import type { DetailedHTMLProps, HTMLAttributes } from "react";
 import type { EffectElement, EffectProperties, EventDetail, SceneElement, SceneProperties } from "./emberlay.js";
 
-type Props<Element extends HTMLElement, Own, Events extends string> = Omit<DetailedHTMLProps<HTMLAttributes<Element>, Element>, keyof Own> &
+type Props<Element extends HTMLElement, Own, Events extends string> = Omit<
+  DetailedHTMLProps<HTMLAttributes<Element>, Element>,
+  keyof Own
+> &
   Own & { cover?: boolean; behind?: boolean } & Partial<Record<`on${Events}`, (event: CustomEvent<EventDetail>) => void>>;
 
 declare module "react" {
@@ -11,7 +14,11 @@ declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
       "emberlay-effect": Props<EffectElement, EffectProperties, "arrive" | "finish">;
-      "emberlay-scene": Props<SceneElement, SceneProperties, "marker" | "timelinestart" | "timelineend" | "arrive" | "finish" | "clipend">;
+      "emberlay-scene": Props<
+        SceneElement,
+        SceneProperties,
+        "marker" | "timelinestart" | "timelineend" | "arrive" | "finish" | "clipend"
+      >;
     }
   }
 }

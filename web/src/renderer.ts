@@ -73,7 +73,11 @@ export class Renderer {
       const size = this.#fitAtlas(page);
       this.#paint(page, size.width, size.height);
       engine.draw(this.stage);
-      const atlas = canvas.transferToImageBitmap();
+      const atlas = takePicture(canvas);
+      if (atlas === undefined) {
+        this.#recover();
+        return;
+      }
       for (const { surface, x, y } of page) {
         const { context, width, height } = surface;
         context?.clearRect(0, 0, width, height);
@@ -104,6 +108,15 @@ export class Renderer {
     const old = this.#atlas;
     if (old.width < width || old.height < height || old.width * old.height > 2 * width * height) this.#atlas = { width, height };
     return this.#atlas;
+  }
+}
+
+/** A lost context has none, and its event comes only after the frame. */
+function takePicture(canvas: OffscreenCanvas): ImageBitmap | undefined {
+  try {
+    return canvas.transferToImageBitmap();
+  } catch {
+    return undefined;
   }
 }
 

@@ -52,16 +52,22 @@ export class SceneElement extends EmberlayElement implements SceneProperties {
 
   /** Fires a trigger of the scene's states. */
   trigger(name: string): void {
-    this.#on((stage, id) => { stage.trigger(id, name); });
+    this.#on((stage, id) => {
+      stage.trigger(id, name);
+    });
   }
 
   /** Goes to a timeline, over a cross-fade of some seconds. */
   play(timeline: string, fadeSeconds = 0): void {
-    this.#on((stage, id) => { stage.crossFade(id, timeline, fadeSeconds); });
+    this.#on((stage, id) => {
+      stage.crossFade(id, timeline, fadeSeconds);
+    });
   }
 
   restart(): void {
-    this.#on((stage, id) => { stage.restart(id); });
+    this.#on((stage, id) => {
+      stage.restart(id);
+    });
   }
 
   /** Resolves to `true` at the next marker of this name, or to `false` if the scene fails or leaves the page first. */
@@ -88,11 +94,15 @@ export class SceneElement extends EmberlayElement implements SceneProperties {
   }
 
   setColor(node: string, color: string): void {
-    this.#on((stage, id) => { stage.setColor(id, node, packedColor(color)); });
+    this.#on((stage, id) => {
+      stage.setColor(id, node, packedColor(color));
+    });
   }
 
   setHidden(node: string, isHidden: boolean): void {
-    this.#on((stage, id) => { stage.setHidden(id, node, isHidden); });
+    this.#on((stage, id) => {
+      stage.setHidden(id, node, isHidden);
+    });
   }
 
   /** Gives a node the image at a URL, or that of an `<img>`, a canvas or a blob. */
@@ -101,7 +111,9 @@ export class SceneElement extends EmberlayElement implements SceneProperties {
       const element = typeof image === "string" ? Object.assign(new Image(), { crossOrigin: "anonymous", src: image }) : image;
       if (element instanceof HTMLImageElement) await element.decode();
       const pixels = await decodeImage(element);
-      this.#on((stage, id) => { stage.setImage(id, node, pixels.width, pixels.height, bytesOf(pixels)); });
+      this.#on((stage, id) => {
+        stage.setImage(id, node, pixels.width, pixels.height, bytesOf(pixels));
+      });
     } catch (error) {
       report(this, error);
     }
@@ -109,12 +121,16 @@ export class SceneElement extends EmberlayElement implements SceneProperties {
 
   /** Sets any property of a node, by a track's path. */
   set(node: string, property: string, value: number | boolean | string | readonly number[]): void {
-    this.#on((stage, id) => { stage.setProperty(id, node, property, value); });
+    this.#on((stage, id) => {
+      stage.setProperty(id, node, property, value);
+    });
   }
 
   /** Controls a node's effect. `amount` is the seconds to `seek` or the particles to `emit`. */
   command(node: string, order: Order, amount = 0): void {
-    this.#on((stage, id) => { stage.orderNode(id, node, order, amount); });
+    this.#on((stage, id) => {
+      stage.orderNode(id, node, order, amount);
+    });
   }
 
   /** The names of the topmost node under the pointer and of those above it, from the innermost. Empty where there is none. */
@@ -149,7 +165,9 @@ export class SceneElement extends EmberlayElement implements SceneProperties {
     this.#busyUntil = performance.now() + CALM_MILLISECONDS;
     // Sized as an image is: by itself, or by one length with its shape kept.
     const [across, down] = [String(width), String(height)];
-    this.#size.replaceSync(`:host(:not([cover])) { contain: size; contain-intrinsic-size: ${across}px ${down}px; aspect-ratio: ${across} / ${down}; min-height: 0 }`);
+    this.#size.replaceSync(
+      `:host(:not([cover])) { contain: size; contain-intrinsic-size: ${across}px ${down}px; aspect-ratio: ${across} / ${down}; min-height: 0 }`,
+    );
     const sheets = this.shadowRoot?.adoptedStyleSheets;
     if (!sheets?.includes(this.#size)) sheets?.push(this.#size);
     this.changed();

@@ -35,7 +35,10 @@ export class Surface {
     const step = Math.ceil(STEP * scale);
     // One pixel more on each side is for smooth edges.
     const [left, top] = [needed.left, needed.top].map((edge) => Math.floor((edge * scale - 1) / step) * step) as [number, number];
-    const [right, bottom] = [needed.right, needed.bottom].map((edge) => Math.ceil((edge * scale + 1) / step) * step) as [number, number];
+    const [right, bottom] = [needed.right, needed.bottom].map((edge) => Math.ceil((edge * scale + 1) / step) * step) as [
+      number,
+      number,
+    ];
     const [oldLeft, oldTop] = [Math.round(this.left * scale), Math.round(this.top * scale)];
     const [x, y] = [Math.min(left, oldLeft), Math.min(top, oldTop)];
     const [width, height] = [Math.max(right, oldLeft + this.width) - x, Math.max(bottom, oldTop + this.height) - y];

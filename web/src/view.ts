@@ -53,12 +53,18 @@ function observe(): NonNullable<typeof observers> {
   if (observers) return observers;
   const sight = new IntersectionObserver(
     (entries) => {
-      for (const { target, isIntersecting } of entries) owners.get(target)?.forEach((view) => { view.setInSight(target, isIntersecting); });
+      for (const { target, isIntersecting } of entries)
+        owners.get(target)?.forEach((view) => {
+          view.setInSight(target, isIntersecting);
+        });
     },
     { rootMargin: WAKE_MARGIN, scrollMargin: WAKE_MARGIN },
   );
   const size = new ResizeObserver((entries) => {
-    for (const { target } of entries) owners.get(target)?.forEach((view) => { view.resized(); });
+    for (const { target } of entries)
+      owners.get(target)?.forEach((view) => {
+        view.resized();
+      });
   });
   // Zooming resizes the window, but another monitor changes only the pixel ratio.
   const watchRatio = (): void => {
@@ -140,7 +146,9 @@ export class View {
   }
 
   fail(error: unknown): void {
-    queueMicrotask(() => { this.client.failed(error); });
+    queueMicrotask(() => {
+      this.client.failed(error);
+    });
   }
 
   measure(): void {
@@ -179,8 +187,10 @@ export class View {
     this.isEnding = isEnding;
     this.#isResting = activity === Activity.Resting;
     this.#wantsFrame = isEnding || (!this.#isResting && ((isInSight && !isCalm) || client.isAwaited()));
-    // A flight may come into view from an element that is not.
-    const shows = isEnding ? !isCalm && (isInSight || place.targetX !== undefined) : isInSight;
+    const reach = isInSight ? undefined : boxOf(this.engine.stage.reach(this.id));
+    if (reach) this.#extendReach(reach, place);
+    // What has no reach, such as a flight, may come into view from anywhere.
+    const shows = isEnding ? !isCalm && (isInSight || reach === undefined) : isInSight;
     const isDue = this.#needsPicture || !isCalm || this.#isResting;
     this.#needsPicture = isEnding;
     if (shows && !isDue) return undefined;
@@ -203,8 +213,7 @@ export class View {
   #bounds(place: Place): Box | undefined {
     const near = nearWindow(place);
     if (!(near.left < near.right && near.top < near.bottom)) return undefined;
-    const [left, top = 0, right = 0, bottom = 0] = this.engine.stage.bounds(this.id, near.left, near.top, near.right, near.bottom);
-    return left === undefined ? undefined : { left, top, right, bottom };
+    return boxOf(this.engine.stage.bounds(this.id, near.left, near.top, near.right, near.bottom));
   }
 
   /** The reach is kept as how far it goes beyond each side of the box. */
@@ -216,6 +225,10 @@ export class View {
       this.client.layer.reach.style[side] = `${String(-this.#reach[side])}px`;
     }
   }
+}
+
+function boxOf([left, top = 0, right = 0, bottom = 0]: Float32Array): Box | undefined {
+  return left === undefined ? undefined : { left, top, right, bottom };
 }
 
 /** The screen's pixels in one of an element's. Transforms count in steps, so that an animation does not resize the canvas in each frame. */

@@ -11,14 +11,26 @@ test("an effect takes no clicks and no room, and adds no scroll bar", async ({ s
     <emberlay-effect src="red.effect.ron" style="position: absolute; right: 0; bottom: 0"></emberlay-effect>`);
   await site.shows([30, 30, RED], [390, 290, RED]);
   const facts = await page.evaluate(() => {
-    const ranges = [document.querySelector("#list"), document.documentElement].map((box) => [box?.scrollWidth, box?.scrollHeight]);
+    const ranges = [document.querySelector("#list"), document.documentElement].map((box) => [
+      box?.scrollWidth,
+      box?.scrollHeight,
+    ]);
     return [document.elementFromPoint(30, 30)?.tagName, document.elementFromPoint(390, 290)?.tagName, ranges];
   });
-  expect(facts).toEqual(["BUTTON", "HTML", [[60, 60], [400, 300]]]);
+  expect(facts).toEqual([
+    "BUTTON",
+    "HTML",
+    [
+      [60, 60],
+      [400, 300],
+    ],
+  ]);
 });
 
 test("an effect lies in front of its children or behind them, and they take clicks", async ({ site, page }) => {
-  await site.open(`<emberlay-effect class="at" src="red.effect.ron"><div style="width: 40px; height: 40px; background: #00f"></div></emberlay-effect>`);
+  await site.open(
+    `<emberlay-effect class="at" src="red.effect.ron"><div style="width: 40px; height: 40px; background: #00f"></div></emberlay-effect>`,
+  );
   await site.shows([120, 120, RED]);
   await page.evaluate(() => effect().toggleAttribute("behind"));
   await site.shows([120, 120, BLUE], [90, 120, RED]);
@@ -37,7 +49,9 @@ test("an attached effect follows its element in a list, and leaves nothing behin
     emberlay.attach(element, { src: "red.effect.ron", color: "lime", scale: 0.2 });
   });
   await site.shows([90, 70, WHITE], [240, 70, RED], [255, 70, BLUE], [270, 70, GREEN]);
-  await input.evaluate((element) => { element.remove(); });
+  await input.evaluate((element) => {
+    element.remove();
+  });
   await expect(page.locator("emberlay-effect")).toHaveCount(0);
   await expect(page.locator("#list")).toHaveCSS("position", "static");
 });
@@ -57,7 +71,9 @@ test("a burst at a point shows above a dialog, and removes itself", async ({ sit
 });
 
 test("coins fly to another element, also out of view, and each arrival is an event", async ({ site, page }) => {
-  await site.open(`<emberlay-effect preset="coins" autoplay="false" fly-to="#purse" style="margin-top: 2000px"></emberlay-effect><b id="purse"></b>`);
+  await site.open(
+    `<emberlay-effect preset="coins" autoplay="false" fly-to="#purse" style="margin-top: 2000px"></emberlay-effect><b id="purse"></b>`,
+  );
   const heard = await page.evaluate(async () => {
     const events: string[] = [];
     for (const type of ["arrive", "finish"] as const) effect().addEventListener(type, () => events.push(type));
@@ -98,7 +114,9 @@ test("controls and parameters act while an effect plays", async ({ site, page })
   });
   expect(counts).toEqual([3, 0, 2]);
   await site.shows([138, 138, BLUE], [142, 138, WHITE]);
-  await page.evaluate(() => { effect().pause(); });
+  await page.evaluate(() => {
+    effect().pause();
+  });
   await site.comesToRest();
   await site.shows([138, 138, BLUE]);
 });
@@ -107,18 +125,31 @@ test("an effect plays on when it is moved, and starts anew with another source",
   await site.open(`${RED_SQUARE}<div style="position: absolute; left: 150px"></div>`, { "green.effect.ron": square("#0f0") });
   await page.evaluate(() => document.querySelector("div")?.append(effect()));
   await site.shows([250, 100, RED], [100, 100, WHITE]);
-  await page.evaluate(() => { effect().setAttribute("src", "green.effect.ron"); });
+  await page.evaluate(() => {
+    effect().setAttribute("src", "green.effect.ron");
+  });
   await site.shows([250, 100, GREEN]);
   expect(site.fetched.filter((url) => url.endsWith(".ron"))).toEqual(["/red.effect.ron", "/green.effect.ron"]);
 });
 
 test("a loop out of view costs no frame, unless it reaches into view", async ({ site, page }) => {
-  await site.open(`<div style="height: 3000px"></div><emberlay-effect class="at" src="red.effect.ron" scale="8"></emberlay-effect>`);
+  await site.open(
+    `<div style="height: 3000px"></div><emberlay-effect class="at" src="red.effect.ron" scale="8"></emberlay-effect>`,
+  );
   await site.shows([100, 100, RED]);
-  await page.evaluate(() => { scrollTo(0, 2000); });
+  await page.evaluate(() => {
+    scrollTo(0, 2000);
+  });
   await site.comesToRest();
   expect(await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.width)).toBe(0);
-  await page.evaluate(() => { scrollTo(0, 400); });
+  await page.evaluate(() => {
+    scrollTo(0, 400);
+  });
+  await site.shows([100, 98, RED], [100, 102, WHITE]);
+});
+
+test("an effect shows where it reaches the window from an element that has never been in it", async ({ site }) => {
+  await site.open(`<emberlay-effect src="red.effect.ron" scale="10" style="position: absolute; top: -400px"></emberlay-effect>`);
   await site.shows([100, 98, RED], [100, 102, WHITE]);
 });
 
@@ -132,7 +163,8 @@ test("with reduced motion a loop is a still, and a burst is only its events", as
   const widths = await page.evaluate(async () => {
     const burst = emberlay.attach({ x: 300, y: 100 }, { src: "once.effect.ron" });
     const seen = new Set<number | undefined>();
-    for (; burst.isConnected; await new Promise(requestAnimationFrame)) seen.add(burst.shadowRoot?.querySelector("canvas")?.width);
+    for (; burst.isConnected; await new Promise(requestAnimationFrame))
+      seen.add(burst.shadowRoot?.querySelector("canvas")?.width);
     return [...seen];
   });
   expect(widths).toEqual([0]);
@@ -144,7 +176,8 @@ test("memory is level after 1,000 elements have come and gone", async ({ site, p
   const round = async (): Promise<number[]> => {
     const { elements, memoryBytes } = await page.evaluate(async () => {
       for (let batch = 0; batch < 10; batch++) {
-        const one = (index: number): string => `<emberlay-effect class="at" ${index % 10 ? 'preset="sparkle"' : 'src="examples/fx/frost.effect.ron"'}></emberlay-effect>`;
+        const one = (index: number): string =>
+          `<emberlay-effect class="at" ${index % 10 ? 'preset="sparkle"' : 'src="examples/fx/frost.effect.ron"'}></emberlay-effect>`;
         document.body.innerHTML = Array.from({ length: 100 }, (_, index) => one(index)).join("");
         await Promise.all([...document.querySelectorAll("emberlay-effect")].map((element) => element.ready));
         for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);

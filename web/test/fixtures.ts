@@ -16,7 +16,12 @@ export const APP = process.env.EMBERLAY_APP ?? "";
 export const ORIGIN = process.env.EMBERLAY_ORIGIN ?? "";
 
 export type Rgb = [number, number, number];
-export const [RED, GREEN, BLUE, WHITE]: [Rgb, Rgb, Rgb, Rgb] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]];
+export const [RED, GREEN, BLUE, WHITE]: [Rgb, Rgb, Rgb, Rgb] = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+  [255, 255, 255],
+];
 
 /** An effect that is one lasting square of 100 pixels. */
 export function square(color = "#f00", material = ""): string {

@@ -1,7 +1,8 @@
 // What is fetched, and what a page hears of files that are wrong.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type Page, expect } from "@playwright/test";
 import type { EffectProperties } from "emberlay";
@@ -10,25 +11,35 @@ import { APP, ORIGIN, RED, square, test } from "./fixtures.js";
 const RED_SQUARE = `<emberlay-effect class="at" src="red.effect.ron"></emberlay-effect>`;
 
 function errorOf(page: Page, properties: EffectProperties): Promise<[string, string, number, number]> {
-  return page.evaluate((given) => new Promise((resolve) => {
-    const element = document.body.appendChild(document.createElement("emberlay-effect"));
-    element.addEventListener("error", (event) => {
-      event.preventDefault();
-      resolve([event.message, event.filename, event.lineno, event.colno]);
-    });
-    Object.assign(element, given);
-  }), properties);
+  return page.evaluate(
+    (given) =>
+      new Promise((resolve) => {
+        const element = document.body.appendChild(document.createElement("emberlay-effect"));
+        element.addEventListener("error", (event) => {
+          event.preventDefault();
+          resolve([event.message, event.filename, event.lineno, event.colno]);
+        });
+        Object.assign(element, given);
+      }),
+    properties,
+  );
 }
 
 test.describe("with WebGPU", () => {
   test.use({ backend: "auto" });
   test("a first effect fetches only the light engine, under a strict policy", async ({ site, page }) => {
-    const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
+    const policy =
+      "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
     await site.open(RED_SQUARE, {}, policy);
     await site.shows([100, 100, RED]);
     expect(await page.evaluate(() => emberlay.status().backend)).toBe("webgpu");
     const own = site.fetched.filter((url) => url.startsWith("/node_modules/emberlay/"));
-    expect(site.fetched.filter((url) => !own.includes(url)).sort()).toEqual(["/index.html", "/page.css", "/page.js", "/red.effect.ron"]);
+    expect(site.fetched.filter((url) => !own.includes(url)).sort()).toEqual([
+      "/index.html",
+      "/page.css",
+      "/page.js",
+      "/red.effect.ron",
+    ]);
     const bytes = own.reduce((sum, url) => sum + gzipSync(readFileSync(join(APP, url)), { level: 9 }).length, 0);
     console.log(`A first effect fetches ${bytes} bytes after gzip.`);
     // The target is 500 kB. This keeps the size that the manual states from growing unseen.
@@ -74,7 +85,12 @@ test("a wrong file is an error with its position, and other effects play on", as
     "broken.effect.ron": square().replace("builtin:white", "broken.png"),
     "broken.png": "no image",
   });
-  expect(await errorOf(page, { src: "typo.effect.ron" })).toEqual([expect.stringContaining("rate"), `${ORIGIN}/typo.effect.ron`, 2, 4]);
+  expect(await errorOf(page, { src: "typo.effect.ron" })).toEqual([
+    expect.stringContaining("rate"),
+    `${ORIGIN}/typo.effect.ron`,
+    2,
+    4,
+  ]);
   const wrong: [EffectProperties, string][] = [
     [{ src: "none.effect.ron" }, "none.effect.ron: there is no such file"],
     [{ src: "lacks.effect.ron" }, "there is no such file"],
@@ -89,4 +105,28 @@ test("a wrong file is an error with its position, and other effects play on", as
   for (const [properties, words] of wrong) expect((await errorOf(page, properties))[0]).toContain(words);
   expect(site.fetched.filter((url) => !url.startsWith("/"))).toEqual([]);
   await site.shows([100, 100, RED]);
+});
+
+test("a Unity package plays", async ({ site, page }) => {
+  const folder = join(APP, "unity", "0123456789abcdef0123456789abcdef");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "pathname"), "Assets/Puff.prefab");
+  const components = [
+    [4, "Transform"],
+    [198, "ParticleSystem"],
+    [199, "ParticleSystemRenderer"],
+  ] as const;
+  const prefab = [
+    "%YAML 1.1\n--- !u!1 &1\nGameObject:\n  m_Name: Puff\n  m_IsActive: 1\n  m_Component:",
+    ...components.map(([id]) => `  - component: {fileID: ${id}}`),
+    ...components.map(([id, name]) => `--- !u!${id} &${id}\n${name}:\n  m_GameObject: {fileID: 1}`),
+  ];
+  writeFileSync(join(folder, "asset"), `${prefab.join("\n")}\n`);
+  execFileSync("tar", ["czf", "../puff.unitypackage", basename(folder)], { cwd: dirname(folder) });
+  await site.open(`<emberlay-effect class="at" src="puff.unitypackage"></emberlay-effect>`);
+  await page.evaluate(() => {
+    effect().emit(3);
+  });
+  await expect.poll(() => page.evaluate(() => effect().particleCount)).toBe(3);
+  expect(site.complaints.splice(0)).toEqual([expect.stringContaining("only a script would make it emit")]);
 });

@@ -19,13 +19,17 @@ const FILES = {
 const SCENE = `<emberlay-scene class="at" src="a.scene.ron"></emberlay-scene>`;
 
 for (const reducedMotion of ["no-preference", "reduce"] as const) {
-  test(`triggers, markers, flags and hits work, and a scene at rest takes no frames (${reducedMotion})`, async ({ site, page }) => {
+  test(`triggers, markers, flags and hits work, and a scene at rest takes no frames (${reducedMotion})`, async ({
+    site,
+    page,
+  }) => {
     await page.emulateMedia({ reducedMotion });
     await site.open(SCENE, FILES);
     await site.comesToRest();
     const heard = await page.evaluate(async () => {
       const events: string[] = [];
-      for (const type of ["timelinestart", "marker"] as const) scene().addEventListener(type, ({ detail }) => events.push(detail.name));
+      for (const type of ["timelinestart", "marker"] as const)
+        scene().addEventListener(type, ({ detail }) => events.push(detail.name));
       scene().trigger("go");
       return [await scene().marker("there"), events, scene().hit({ clientX: 260, clientY: 110 }), scene().nodeRect("card")?.x];
     });
@@ -44,7 +48,10 @@ test("code sets colours, images and properties, and hears of a wrong name", asyn
     scene().setColor("card", "blue");
     scene().set("icon", "pos", [50, 50]);
     return new Promise<string>((resolve) => {
-      scene().addEventListener("error", (event) => { event.preventDefault(); resolve(event.message); });
+      scene().addEventListener("error", (event) => {
+        event.preventDefault();
+        resolve(event.message);
+      });
       scene().setHidden("crad", true);
     });
   });
@@ -57,7 +64,12 @@ test("each ready scene opens and closes", async ({ site, page }) => {
   const names = ["reward-popup", "card-reveal", "level-up-banner", "combo-counter", "toast"];
   await site.open(names.map((name) => `<emberlay-scene preset="${name}" style="width: 70px"></emberlay-scene>`).join(""));
   const closed = await page.locator("emberlay-scene").evaluateAll((all: ReturnType<typeof scene>[]) =>
-    Promise.all(all.map((one) => { one.trigger("close"); return one.marker("closed"); })),
+    Promise.all(
+      all.map((one) => {
+        one.trigger("close");
+        return one.marker("closed");
+      }),
+    ),
   );
   expect(closed).toEqual(names.map(() => true));
   await site.comesToRest();

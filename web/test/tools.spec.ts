@@ -48,7 +48,10 @@ test("a server can import the package", () => {
 
 test("the types take a right app and refuse a wrong effect", () => {
   const flags = ["--noEmit", "--strict", "--jsx", "react-jsx", "--module", "preserve", "--target", "es2022", "main.tsx"];
-  expect(spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: root, encoding: "utf8" })).toMatchObject({ stdout: "", status: 0 });
+  expect(spawnSync(resolve("node_modules/.bin/tsc"), flags, { cwd: root, encoding: "utf8" })).toMatchObject({
+    stdout: "",
+    status: 0,
+  });
 });
 
 for (const mode of ["development", "production"]) {

@@ -175,7 +175,18 @@ impl Stage {
             Some(Item::Scene(widget)) => crate::scene::bounds(widget, within, &mut self.list),
             None => Rect::NOTHING,
         };
-        if bounds.is_empty() { Vec::new() } else { [bounds.min.to_array(), bounds.max.to_array()].concat() }
+        edges(bounds)
+    }
+
+    /// The same for all that an element can ever show, if that has a bound.
+    pub fn reach(&self, id: u32) -> Vec<f32> {
+        let reach = match self.items.get(&id) {
+            Some(Item::Effect(effect)) => self.pool.reach(*effect),
+            #[cfg(feature = "full")]
+            Some(Item::Scene(widget)) => Some(widget.reach()),
+            None => None,
+        };
+        reach.filter(|reach| reach.is_finite()).map(edges).unwrap_or_default()
     }
 
     /// Has the next painting show an element in some of its pixels: from a point of the element on, at a scale.
@@ -203,6 +214,10 @@ impl Stage {
             });
         }
     }
+}
+
+fn edges(rect: Rect) -> Vec<f32> {
+    if rect.is_empty() { Vec::new() } else { [rect.min.to_array(), rect.max.to_array()].concat() }
 }
 
 impl Stage {

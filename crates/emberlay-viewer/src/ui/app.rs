@@ -264,7 +264,7 @@ impl App {
             },
             Page::Gallery(page) => match page.show(ui, &mut self.appearance) {
                 Some(Pick::Source(source)) => self.go(ctx, Destination::Edit(source)),
-                Some(Pick::Blank(project)) => self.edit(ctx, Opened { project, notes: Vec::new() }, None),
+                Some(Pick::Blank(project)) => self.edit(ctx, Opened { project: *project, notes: Vec::new() }, None),
                 None => {}
             },
             Page::Opening(opening) => match opening.finish(ctx) {

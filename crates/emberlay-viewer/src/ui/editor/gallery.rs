@@ -40,7 +40,7 @@ pub struct GalleryPage {
 
 pub enum Pick {
     Source(Source),
-    Blank(Project),
+    Blank(Box<Project>),
 }
 
 impl GalleryPage {
@@ -77,7 +77,7 @@ impl GalleryPage {
             [("New effect", "untitled.effect.ron", BLANK_EFFECT), ("New scene", "untitled.scene.ron", BLANK_SCENE)]
         {
             if ui.add_sized(size, controls::primary(label)).clicked() {
-                pick = opening::of_text(name, text).ok().map(Pick::Blank);
+                pick = opening::of_text(name, text).ok().map(Box::new).map(Pick::Blank);
             }
         }
         if ui.add_sized(size, Button::new("Open…")).clicked()
