@@ -96,7 +96,7 @@ impl Writer {
 
 /// Those that are not `undefined`.
 fn entries(object: &JsValue) -> Vec<(String, JsValue)> {
-    let pairs = object.is_object().then(|| Object::entries(object.unchecked_ref())).unwrap_or_default();
+    let pairs = Object::try_from(object).map(Object::entries).unwrap_or_default();
     let entry = |pair: Array| (pair.get(0).as_string().unwrap_or_default(), pair.get(1));
     pairs.iter().map(|pair| entry(pair.unchecked_into())).filter(|(_, value)| !value.is_undefined()).collect()
 }
