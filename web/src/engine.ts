@@ -8,7 +8,6 @@ import { Renderer } from "./renderer.js";
 export type Module = typeof FullModule;
 
 export interface Engine {
-  isFull: boolean;
   module: Module;
   memory: WebAssembly.Memory;
   stage: FullModule.Stage;
@@ -39,7 +38,7 @@ async function start(isFull: boolean): Promise<Engine> {
   const wanted = possible.filter((backend) => options.backend === "auto" || options.backend === backend);
   const renderer = new Renderer(module, stage, wanted, () => engineEvents.dispatchEvent(new Event("redraw")));
   await renderer.connect();
-  const engine = { isFull, module, memory, stage, renderer };
+  const engine = { module, memory, stage, renderer };
   engines.push(engine);
   return engine;
 }
