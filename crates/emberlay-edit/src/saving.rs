@@ -64,9 +64,14 @@ impl Project {
         self.named_documents().into_iter().map(|id| self.document(id)).filter(|document| document.is_modified())
     }
 
+    /// Drops an unsaved image, mesh or font, so that the file beneath takes its place.
+    pub fn forget_resource(&mut self, path: &Path) {
+        self.resources.remove(path);
+    }
+
     /// Notes what a file holds now, after it was written by saving or by someone else. `None` says that it is gone.
     pub fn note_saved(&mut self, path: &Path, bytes: Option<Arc<[u8]>>) {
-        self.resources.remove(path);
+        self.forget_resource(path);
         if let Some(document) = self.documents.iter_mut().find(|document| document.path == path) {
             document.is_gone = bytes.is_none();
             document.saved = bytes.or(document.saved.take());

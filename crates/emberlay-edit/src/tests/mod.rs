@@ -1,3 +1,4 @@
+mod bundles;
 mod edits;
 mod keys;
 mod random;

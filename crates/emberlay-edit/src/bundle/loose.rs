@@ -1,0 +1,49 @@
+//! Files that were dropped on a page, which may have lost their folders on the way.
+
+use std::{
+    borrow::Cow,
+    collections::BTreeSet,
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use emberlay_assets::{Files, FolderEntry, MemoryFiles};
+
+/// Files that are found by the ends of their paths, so that `coin.png` serves as `art/coin.png`. Clones share their bytes.
+#[derive(Clone, Debug, Default)]
+pub struct LooseFiles {
+    /// From the oldest.
+    layers: Vec<Arc<MemoryFiles>>,
+}
+
+impl LooseFiles {
+    /// Adds files, in place of any at the same paths.
+    pub fn add(&mut self, files: MemoryFiles) {
+        self.layers.push(files.into());
+    }
+
+    /// The file at a path, or else the one that has the most of its end.
+    pub fn find(&self, path: &Path) -> Option<&[u8]> {
+        let mut ends = (0..path.iter().count()).map(|skipped| path.iter().skip(skipped).collect::<PathBuf>());
+        ends.find_map(|end| self.layers.iter().rev().find_map(|layer| layer.get(&end)))
+    }
+}
+
+impl From<MemoryFiles> for LooseFiles {
+    fn from(files: MemoryFiles) -> Self {
+        Self { layers: vec![files.into()] }
+    }
+}
+
+impl Files for LooseFiles {
+    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
+        let absent = || io::Error::new(io::ErrorKind::NotFound, "no such file has been dropped here");
+        self.find(path).map(Cow::Borrowed).ok_or_else(absent)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        let entries: BTreeSet<_> = self.layers.iter().flat_map(|layer| layer.list(folder)).flatten().collect();
+        if entries.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(entries.into_iter().collect()) }
+    }
+}
