@@ -12,8 +12,8 @@ export default defineConfig<{ backend: Backend }>({
   reporter: "list",
   use: { viewport: { width: 400, height: 300 }, launchOptions: { executablePath: CHROMIUM, args: SOFTWARE_GPU } },
   projects: [
-    { name: "cpu", use: { backend: "cpu" } },
-    { name: "webgl2", use: { backend: "webgl2" }, testMatch: "pixels.spec.ts" },
-    { name: "webgpu", use: { backend: "webgpu" }, testMatch: "pixels.spec.ts" },
+    { name: "cpu", use: { backend: "cpu" }, grepInvert: /@gpu/ },
+    { name: "webgl2", use: { backend: "webgl2" }, grep: /pixels\.spec|@gpu/ },
+    { name: "webgpu", use: { backend: "webgpu" }, grep: /pixels\.spec|@gpu/ },
   ],
 });

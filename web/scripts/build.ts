@@ -38,4 +38,8 @@ writeFileSync(`${PACKAGE}/package.json`, `${JSON.stringify(manifest, null, 2)}\n
 await build({ ...BUNDLE, entryPoints: ["site/site.ts", "site/site.css"], outdir: SITE });
 for (const engine of ["light", "full"]) cpSync(`${PACKAGE}/${engine}.wasm`, `${SITE}/${engine}.wasm`);
 for (const folder of ["art", "fx"]) cpSync(`../examples/${folder}`, `${SITE}/${folder}`, { recursive: true });
-cpSync("site/index.html", `${SITE}/index.html`);
+// The bindings name the page's module once for each function that they take from it.
+const logOverride = { "duplicate-object-key": "silent" } as const;
+await build({ ...BUNDLE, entryPoints: ["site/editor/editor.ts", "site/editor/editor.css"], outdir: SITE, logOverride });
+cpSync("generated/editor_bg.wasm", `${SITE}/editor.wasm`);
+for (const page of ["index.html", "editor.html"]) cpSync(`site/${page}`, `${SITE}/${page}`);

@@ -72,7 +72,8 @@ function addCard(grid: string, name: string, snippets: Snippets): HTMLElement {
   find(document, "#hosts", HTMLElement).addEventListener("change", showCode);
   showCode();
   stage.ariaLabel = `Play ${name} again`;
-  find(card, "h3", HTMLElement).textContent = name;
+  find(card, "h3 span", HTMLElement).textContent = name;
+  Object.assign(find(card, "h3 a", HTMLElement), { href: `editor.html#preset=${name}`, ariaLabel: `Edit ${name}` });
   find(document, grid, HTMLElement).append(card);
   return stage;
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use emberlay::{Resources, effect::Preset};
-use emberlay_assets::{DiskFiles, Error, Level, Loader, MemoryFiles, Note, extension};
+use emberlay_assets::{Error, Files, Level, Loader, MemoryFiles, Note, extension};
 use emberlay_scene::{Scene, ScenePreset};
 use emberlay_unity::{Importer, is_unity_file};
 use emberlay_wgpu::ShaderError;
@@ -89,19 +89,31 @@ impl UnityOptions {
 /// Opens any number of files, and indexes each Unity project only once.
 #[derive(Clone)]
 pub struct Opener {
+    files: Arc<dyn Files>,
     options: UnityOptions,
     importer: Arc<Importer>,
 }
 
 impl Opener {
-    /// An opener that has indexed no project yet.
+    /// An opener of the disk's files that has indexed no project yet.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(options: &UnityOptions) -> Self {
-        Self { options: options.clone(), importer: Arc::new(options.importer()) }
+        Self::of(Arc::new(emberlay_assets::DiskFiles), options)
+    }
+
+    /// The same for any other files.
+    pub fn of(files: Arc<dyn Files>, options: &UnityOptions) -> Self {
+        Self { files, options: options.clone(), importer: Arc::new(options.importer()) }
+    }
+
+    /// The files that paths are looked up in.
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.files
     }
 
     /// An opener with the same options that indexes the projects again, for when their files have changed.
     pub fn refreshed(&self) -> Self {
-        Self::new(&self.options)
+        Self::of(self.files.clone(), &self.options)
     }
 
     /// The importer that all clones of this opener share.
@@ -128,7 +140,7 @@ impl Opener {
         let real = path.parent().filter(|_| is_linked).and_then(|folder| folder.canonicalize().ok());
         let path = &real.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name));
         if is_unity_file(path) {
-            return Ok(self.importer().convert(&DiskFiles, path)?.scene()?);
+            return Ok(self.importer().convert(&self.files, path)?.scene()?);
         }
         if extension(path) != "ron" {
             return Err(OpenError::UnknownFormat(path.clone()));
@@ -136,7 +148,7 @@ impl Opener {
         if is_motion_file(path) {
             return Err(OpenError::Motion(path.clone()));
         }
-        let mut scene = Scene::load(Loader::new(DiskFiles).with_converter(self.importer.clone()), path)?;
+        let mut scene = Scene::load(Loader::new(self.files.clone()).with_converter(self.importer.clone()), path)?;
         for shader in scene.loader().shaders() {
             emberlay_wgpu::validate(&shader)?;
             if let Err(ShaderError { name, position, message, .. }) = emberlay_wgpu::validate_for_webgl2(&shader) {

@@ -28,10 +28,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(not(target_family = "wasm"))]
 pub mod backend;
+#[cfg(not(target_family = "wasm"))]
 pub mod blank;
 pub mod demo;
 pub mod input;
+#[cfg(not(target_family = "wasm"))]
 pub mod interrupt;
 pub mod motion;
 pub mod output;

@@ -12,14 +12,20 @@
 //! | Module | Holds | Knows |
 //! |---|---|---|
 //! | `state` | The scene, the selection, the playhead, the overlays, and the editor's commands and handles | No egui, disk, thread or clock |
-//! | `system` | Loading, watching and saving files | The disk, threads and the clock, but no widget |
+//! | `system` | Loading, watching and saving files | The disk, threads and the clock, or a browser's page, but no widget |
 //! | `ui` | The pages and their widgets | egui |
-//! | `window` | The native window | eframe |
+//! | `window`, or `playground` in a browser | The native window, or the canvas | eframe |
 
+#[cfg(target_family = "wasm")]
+mod playground;
 mod state;
 mod system;
 mod ui;
+#[cfg(not(target_family = "wasm"))]
 mod window;
 
-pub use ui::{App, Start, ViewerOptions};
-pub use window::{WindowError, run};
+#[cfg(target_family = "wasm")]
+pub use playground::Playground;
+pub use ui::App;
+#[cfg(not(target_family = "wasm"))]
+pub use window::{Start, ViewerOptions, WindowError, run};

@@ -2,30 +2,50 @@
 
 mod types;
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{env, fs, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PROFILE: &str = "web";
 
-/// The name of each engine's files, and its cargo features.
-const ENGINES: [(&str, &str); 2] = [("light", ""), ("full", "full")];
+/// The modules that one run of cargo builds.
+struct Build {
+    profile: &'static str,
+    features: &'static str,
+    modules: &'static [Module],
+}
+
+struct Module {
+    package: &'static str,
+    /// That of its files.
+    name: &'static str,
+}
+
+const BUILDS: [Build; 2] = [
+    Build { profile: "web", features: "", modules: &[Module { package: "emberlay-web", name: "light" }] },
+    Build {
+        profile: "web-large",
+        features: "emberlay-web/full",
+        modules: &[
+            Module { package: "emberlay-web", name: "full" },
+            Module { package: "emberlay-playground", name: "editor" },
+        ],
+    },
+];
 
 pub fn run() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask lies in the repository")?;
     let (web, built) = (root.join("web"), root.join("target/wasm"));
     let generated = web.join("generated");
-    for (name, features) in ENGINES {
-        let module = compile(root, "emberlay-web", features, &built)?;
-        let mut bindings = Bindgen::new();
-        bindings.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-        bindings.remove_name_section(true).remove_producers_section(true).generate(&generated)?;
+    for build in BUILDS {
+        compile(root, &build, &built)?;
+        for Module { package, name } in build.modules {
+            let module = built.join(TARGET).join(build.profile).join(package.replace('-', "_")).with_extension("wasm");
+            let mut bindings = Bindgen::new();
+            bindings.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+            bindings.remove_name_section(true).remove_producers_section(true).generate(&generated)?;
+        }
     }
     fs::write(generated.join("schema.ts"), types::declarations())?;
     if !web.join("node_modules").exists() {
@@ -36,19 +56,12 @@ pub fn run() -> Result<()> {
     )
 }
 
-fn compile(root: &Path, package: &str, features: &str, folder: &Path) -> Result<PathBuf> {
+fn compile(root: &Path, build: &Build, folder: &Path) -> Result<()> {
     let mut cargo = Command::new("cargo");
-    // Where rustup cannot add the target, this names the `bin` folder of a toolchain that has it.
-    if let Some(toolchain) = env::var_os("EMBERLAY_WASM_TOOLCHAIN").map(PathBuf::from) {
-        cargo = Command::new(toolchain.join("cargo"));
-        cargo.env("RUSTC", toolchain.join("rustc"));
-    }
-    cargo.args(["rustc", "--locked", "--package", package, "--features", features]).current_dir(root);
-    cargo.args(["--target", TARGET, "--profile", PROFILE, "--target-dir"]).arg(folder);
-    // Stripping all would take the list of WebAssembly features that the bindings go by.
-    finish(cargo.args(["--", "-C", "strip=debuginfo"]))
-        .with_context(|| format!("the engine was not built (it needs `rustup target add {TARGET}`)"))?;
-    Ok(folder.join(TARGET).join(PROFILE).join(package.replace('-', "_")).with_extension("wasm"))
+    cargo.args(["build", "--locked", "--features", build.features]).current_dir(root);
+    cargo.args(build.modules.iter().flat_map(|module| ["--package", module.package]));
+    cargo.args(["--target", TARGET, "--profile", build.profile, "--target-dir"]).arg(folder);
+    finish(&mut cargo).with_context(|| format!("the engine was not built (it needs `rustup target add {TARGET}`)"))
 }
 
 fn npm() -> Command {

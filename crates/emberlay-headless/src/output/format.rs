@@ -1,20 +1,13 @@
 //! The formats, and their names on a command line.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf, is_separator},
+use std::path::{Path, PathBuf, is_separator};
+
+use super::{
+    encoder::{FrameSequence, start_png},
+    error::WriteError,
+    gif::GifWriter,
+    staged::StagedFiles,
 };
-
-use glam::UVec2;
-
-use super::{error::WriteError, gif::GifWriter, staged::StagedFiles};
-
-/// The keyword of the PNG text that holds a numbered frame's number.
-pub(super) const FRAME_KEYWORD: &str = "Emberlay frame";
-/// The frame rate of a GIF unless another is asked for: each frame lasts a whole number of hundredths of a second.
-pub const DEFAULT_GIF_FPS: f64 = 25.0;
-/// The length of an animation whose scene states none.
-pub const DEFAULT_SECONDS: f32 = 3.0;
 
 /// Where frames go, and in which format.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,19 +27,6 @@ pub enum Output {
         /// The path after the number.
         suffix: String,
     },
-}
-
-/// The size and timing of the frames to write. A still picture has one frame.
-#[derive(Clone, Copy, Debug)]
-pub struct FrameSequence {
-    /// In pixels.
-    pub size: UVec2,
-    /// How many frames there are.
-    pub frames: u32,
-    /// Frames a second.
-    pub fps: f64,
-    /// Whether every pixel is opaque, which lets a GIF keep what has not changed.
-    pub opaque: bool,
 }
 
 impl Output {
@@ -123,20 +103,6 @@ fn write_png<E: From<WriteError>>(
     }
     writer.finish().map_err(WriteError::from)?;
     Ok(files.end_file(path)?)
-}
-
-fn start_png<W: Write>(animation: &FrameSequence, number: Option<u32>, file: W) -> Result<png::Writer<W>, WriteError> {
-    let mut encoder = png::Encoder::new(file, animation.size.x, animation.size.y);
-    encoder.set_color(png::ColorType::Rgba);
-    if let Some(number) = number {
-        encoder.add_text_chunk(FRAME_KEYWORD.into(), number.to_string())?;
-    }
-    if animation.frames > 1 {
-        encoder.set_animated(animation.frames, 0)?;
-        // The delay is a fraction of whole numbers, so this keeps the rate to a hundredth.
-        encoder.set_frame_delay(100, (animation.fps * 100.0).round() as u16)?;
-    }
-    Ok(encoder.write_header()?)
 }
 
 #[cfg(test)]

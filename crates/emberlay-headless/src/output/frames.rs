@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::format::{FRAME_KEYWORD, Output};
+use super::{encoder::FRAME_KEYWORD, format::Output};
 
 /// The files that are named as later frames of an output.
 #[derive(Default)]

@@ -29,6 +29,7 @@ const OPAQUE_FROM: u8 = 128;
 /// A pixel is written only if that cuts its error by this factor, since it breaks a run of those that are kept.
 const MIN_GAIN: f32 = 1.5;
 
+/// Encodes a looping GIF, frame by frame.
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
     width: usize,
@@ -41,6 +42,7 @@ pub struct GifWriter<W: Write> {
 }
 
 impl<W: Write> GifWriter<W> {
+    /// `opaque` says that no pixel of any frame is transparent.
     pub fn new(writer: W, size: UVec2, fps: f64, opaque: bool) -> Result<Self, WriteError> {
         let size = U16Vec2::try_from(size).map_err(|_| WriteError::TooLargeForGif)?;
         let mut encoder = Encoder::new(writer, size.x, size.y, &[])?;
@@ -101,6 +103,7 @@ impl<W: Write> GifWriter<W> {
         })?)
     }
 
+    /// Ends the file.
     pub fn finish(self) -> Result<W, WriteError> {
         Ok(self.encoder.into_inner()?)
     }

@@ -1,6 +1,6 @@
 //! The wall clock.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A function that says whether `budget` has not run out yet, counted from now.
 pub fn within(budget: Duration) -> impl Fn() -> bool {

@@ -1,25 +1,22 @@
-//! Saving the view. The window plays the frames, and another thread renders and encodes them.
+//! Saving the view. The window plays the frames, and an encoder renders them and makes the file.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::mpsc::{self, SyncSender, TrySendError},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use egui::Context;
-use emberlay::{DrawList, Painter, Viewport};
-use emberlay_headless::{
-    backend::{Backend, BackendChoice},
-    output::{DEFAULT_GIF_FPS, FrameSequence, Output, StagedFiles, check_writable},
-};
+use emberlay::{Color, ColorSpace, DrawList, Painter, Shader, Viewport};
+use emberlay_headless::output::{DEFAULT_GIF_FPS, FrameSequence};
 use emberlay_scene::Scene;
 use glam::UVec2;
 
-use super::job::Job;
+use super::encoder::Encoder;
 use crate::state::{appearance::Appearance, playback::Playback};
 
-/// How many frames the window may paint ahead of the encoder.
-const FRAMES_AHEAD: usize = 2;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Png,
+    Gif,
+}
 
 /// What to save.
 pub struct ExportRequest {
@@ -31,15 +28,24 @@ pub struct ExportRequest {
     pub appearance: Appearance,
 }
 
+/// What an encoder is to make.
+pub struct Plan {
+    pub path: PathBuf,
+    pub format: Format,
+    pub sequence: FrameSequence,
+    pub background: Color,
+    pub space: ColorSpace,
+    pub shaders: Vec<Shader>,
+}
+
 /// A save that is under way. Dropping it before the last frame is painted cancels it.
 pub struct Export {
     recording: Option<Recording>,
-    writing: Option<Job<PathBuf>>,
+    encoder: Encoder,
 }
 
 struct Recording {
-    frames: SyncSender<DrawList>,
-    /// A frame that the other thread had no room for.
+    /// A frame that the encoder had no room for.
     waiting: Option<DrawList>,
     size: UVec2,
     painted: u32,
@@ -51,24 +57,18 @@ impl Export {
         let ExportRequest { path, seconds, size, appearance } = request;
         let total = seconds.map_or(1, |seconds| (f64::from(seconds) * DEFAULT_GIF_FPS).round().max(1.0) as u32);
         let background = appearance.background_color(scene);
-        let space = appearance.color_space(scene);
-        let shaders = scene.loader().shaders();
-        let animation = FrameSequence { size, frames: total, fps: DEFAULT_GIF_FPS, opaque: background.a >= 1.0 };
-        let (frames, lists) = mpsc::sync_channel::<DrawList>(FRAMES_AHEAD);
-        let window = ctx.clone();
-        let writing = Job::start(ctx, move || {
-            check_writable(&path)?;
-            let output = if seconds.is_some() { Output::Gif(path.clone()) } else { Output::Png(path.clone()) };
-            let mut backend = Backend::new(BackendChoice::Auto, size, shaders)?;
-            let mut files = StagedFiles::new()?;
-            output.write(&animation, &mut files, || {
-                window.request_repaint();
-                anyhow::Ok(backend.render(&lists.recv()?, background, space)?)
-            })?;
-            files.commit()?;
-            Ok(absolute(&path))
-        });
-        Self { recording: Some(Recording { frames, waiting: None, size, painted: 0, total }), writing: Some(writing) }
+        let plan = Plan {
+            path,
+            format: if seconds.is_some() { Format::Gif } else { Format::Png },
+            sequence: FrameSequence { size, frames: total, fps: DEFAULT_GIF_FPS, opaque: background.a >= 1.0 },
+            background,
+            space: appearance.color_space(scene),
+            shaders: scene.loader().shaders(),
+        };
+        Self {
+            recording: Some(Recording { waiting: None, size, painted: 0, total }),
+            encoder: Encoder::start(ctx, plan),
+        }
     }
 
     /// Whether the export is moving the scene on by itself.
@@ -83,21 +83,21 @@ impl Export {
 
     /// Hands on as many frames as there is room for. At the end it returns the file's full path, or why there is none.
     pub fn advance(&mut self, playback: &mut Playback, scene: &mut Scene) -> Option<Result<PathBuf>> {
-        while let Some(recording) = &mut self.recording {
+        loop {
+            if let Some(outcome) = self.encoder.finish() {
+                return Some(outcome);
+            }
+            let recording = self.recording.as_mut()?;
             let list = recording.waiting.take().unwrap_or_else(|| recording.next_frame(playback, scene));
             if let Err(error) = scene.check_budget() {
                 return Some(Err(error.into()));
             }
-            match recording.frames.try_send(list) {
-                Err(TrySendError::Full(list)) => {
-                    recording.waiting = Some(list);
-                    return None;
-                }
-                Ok(()) if recording.painted < recording.total => {}
-                Ok(()) | Err(TrySendError::Disconnected(_)) => self.recording = None,
+            recording.waiting = self.encoder.offer(list);
+            if recording.waiting.is_some() {
+                return None;
             }
+            self.recording.take_if(|recording| recording.painted == recording.total);
         }
-        Job::finish(&mut self.writing)
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use egui::Context;
 use emberlay::effect::Preset;
-use emberlay_assets::{DiskFiles, Error, Files, Loader, MemoryFiles, Note, extension, to_ron};
+use emberlay_assets::{Error, Files, Loader, MemoryFiles, Note, extension, to_ron};
 use emberlay_edit::Project;
 use emberlay_headless::{
     demo,
@@ -18,13 +18,13 @@ use emberlay_headless::{
 use emberlay_scene::ScenePreset;
 use emberlay_unity::{Conversion, is_unity_file};
 
-use super::in_real_folder;
 use crate::{
     state::{
         editor::new_items::{BLANK_EFFECT, BLANK_SCENE},
         problem::Problem,
     },
     system::{
+        in_real_folder,
         job::Job,
         live_file::problem_of,
         source::Source,
@@ -74,30 +74,31 @@ impl Opening {
 }
 
 fn open(source: &Source, opener: &Opener) -> Result<Opened> {
+    let files = opener.files();
     let mut project = match source {
         Source::Demo => untitled(Path::new(demo::MAIN_FILE), &demo::files()?)?,
         Source::Entry { package, entry } => {
-            return import(opener.importer().convert_entry(&DiskFiles, package, entry)?);
+            return import(opener.importer().convert_entry(files, package, entry)?);
         }
-        Source::File(path) if is_unity_file(path) => return import(opener.importer().convert(&DiskFiles, path)?),
+        Source::File(path) if is_unity_file(path) => return import(opener.importer().convert(files, path)?),
         Source::File(path) => match input::preset_name(path) {
             Some(name) => preset(name)?,
-            None => own_file(&in_real_folder(path))?,
+            None => own_file(&in_real_folder(path), files)?,
         },
     };
-    project.open_named_effects(&DiskFiles);
+    project.open_named_effects(files);
     Ok(Opened { project, notes: Vec::new() })
 }
 
 /// A file that is not there yet starts blank.
-fn own_file(path: &Path) -> Result<Project, OpenError> {
+fn own_file(path: &Path, files: &dyn Files) -> Result<Project, OpenError> {
     if input::is_motion_file(path) {
         return Err(OpenError::Motion(path.into()));
     } else if extension(path) != "ron" {
         return Err(OpenError::UnknownFormat(path.into()));
     }
     let is_effect = input::is_named_as(path, "effect");
-    Ok(match DiskFiles.read(path) {
+    Ok(match files.read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound && input::is_own_file(path) => {
             Project::create(path, if is_effect { BLANK_EFFECT } else { BLANK_SCENE })?
         }
@@ -127,12 +128,7 @@ fn untitled(main: &Path, files: &MemoryFiles) -> Result<Project, Error> {
     Project::untitled(&folder, main, files)
 }
 
-/// The files that lie beneath a project's own.
-pub fn disk() -> Arc<dyn Files> {
-    Arc::new(DiskFiles)
-}
-
-/// A loader of a project's files as they would be saved, and of Unity's prefabs.
-pub fn loader(project: &Project, opener: &Opener) -> Loader {
-    Loader::new(project.files(disk())).with_converter(opener.shared_importer())
+/// A loader of a project's files as they would be saved, of those beneath, and of Unity's prefabs.
+pub fn loader(project: &Project, beneath: Arc<dyn Files>, opener: &Opener) -> Loader {
+    Loader::new(project.files(beneath)).with_converter(opener.shared_importer())
 }

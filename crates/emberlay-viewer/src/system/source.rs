@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use emberlay_assets::DiskFiles;
 use emberlay_headless::{
     demo,
     input::{self, OpenError, Opener, is_package},
@@ -34,7 +33,7 @@ impl Source {
             return Ok(vec![Self::File(path.into())]);
         }
         let entries = |package: &Path| -> Result<Vec<Self>> {
-            let entries = opener.importer().entries(&DiskFiles, package)?.into_iter();
+            let entries = opener.importer().entries(opener.files(), package)?.into_iter();
             Ok(entries.map(|entry| Self::Entry { package: package.into(), entry }).collect())
         };
         // A package that cannot be listed stays as a file, which shows the error in its place.
@@ -52,12 +51,12 @@ impl Source {
             Self::Demo => Ok(demo::scene()?),
             Self::File(path) => opener.open(path),
             Self::Entry { package, entry } => {
-                Ok(opener.importer().convert_entry(&DiskFiles, package, entry)?.scene()?)
+                Ok(opener.importer().convert_entry(opener.files(), package, entry)?.scene()?)
             }
         }
     }
 
-    /// The file on disk.
+    /// The file, unless the source is built in.
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Demo => None,
@@ -66,7 +65,7 @@ impl Source {
         }
     }
 
-    /// The files on disk that a scene of this source was made from.
+    /// The files that a scene of this source was made from.
     pub fn files_of(&self, scene: &Scene) -> Vec<PathBuf> {
         if self.file().is_none() { Vec::new() } else { scene.loader().files_read() }
     }

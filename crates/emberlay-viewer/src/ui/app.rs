@@ -12,8 +12,9 @@ use emberlay_headless::input::{Opener, UnityOptions};
 use super::{
     controls,
     editor::{
-        Destination, EditorPage, Surroundings,
-        gallery::{GalleryPage, Offers, Pick},
+        Destination, EditorPage,
+        gallery::{GalleryPage, Pick},
+        offers::Offers,
     },
     grid::GridPage,
     problem_card,
@@ -23,104 +24,59 @@ use super::{
 use crate::{
     state::appearance::Appearance,
     system::{
-        editing::{
-            default_state_folder, in_real_folder,
-            opening::{Opened, Opening},
-            recovery::Slot,
-        },
+        Dropped, IN_BROWSER, Surroundings, in_real_folder,
+        opening::{Opened, Opening},
+        recovery::{Orphan, Slot},
         source::{Source, name_of},
     },
 };
-
-/// What the window shows first.
-#[derive(Clone, Debug, Default)]
-pub enum Start {
-    /// A page to drop files on, or for the editor the gallery.
-    #[default]
-    Empty,
-    /// The built-in inventory scene.
-    Demo,
-    /// A file, or a folder or a Unity package as a grid.
-    Path(PathBuf),
-}
-
-/// How the window starts.
-#[derive(Clone, Debug)]
-pub struct ViewerOptions {
-    /// What is shown first.
-    pub start: Start,
-    /// Whether files open in the editor, and not in the viewer.
-    pub edits: bool,
-    /// How Unity's files are opened.
-    pub unity: UnityOptions,
-    /// Is told when the file that is playing fails to load. The window shows the error in any case.
-    pub on_load_error: fn(&anyhow::Error),
-    /// Where the editor keeps its recent files and its copies of unsaved work. The default is the user's own such folder.
-    pub state_folder: Option<PathBuf>,
-    /// Whether files are chosen in the system's dialogs. Without them, paths are typed.
-    pub uses_system_dialogs: bool,
-}
-
-impl Default for ViewerOptions {
-    fn default() -> Self {
-        Self {
-            start: Start::default(),
-            edits: false,
-            unity: UnityOptions::default(),
-            on_load_error: |_| {},
-            state_folder: default_state_folder(),
-            uses_system_dialogs: true,
-        }
-    }
-}
 
 /// The viewer and the editor, for any egui context on which `egui_emberlay` is installed.
 pub struct App {
     unity: UnityOptions,
     on_load_error: fn(&anyhow::Error),
-    edits: bool,
+    /// Whether files open in the editor, and not in the viewer.
+    pub(crate) edits: bool,
     surroundings: Surroundings,
     appearance: Appearance,
-    pub(super) page: Page,
+    pub(crate) page: Page,
     /// It stays while one of its cells is played, to go back to.
     grid: Option<GridPage>,
     offers: Offers,
     title: String,
 }
 
-pub(super) enum Page {
+pub(crate) enum Page {
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page has only the editor"))]
     Welcome,
     Grid,
     Scene(Box<ScenePage>),
     Gallery(Box<GalleryPage>),
     Opening(Box<Opening>),
     Editor(Box<EditorPage>),
-    Closing,
+    Empty,
 }
 
 impl App {
-    /// Gives the context the window's look too.
-    pub fn new(ctx: &Context, options: ViewerOptions) -> Self {
+    /// An app that shows nothing yet, and opens files in the editor. Gives the context the window's look too.
+    pub(crate) fn with(
+        ctx: &Context,
+        surroundings: Surroundings,
+        unity: UnityOptions,
+        on_load_error: fn(&anyhow::Error),
+    ) -> Self {
         theme::apply(ctx);
-        let ViewerOptions { start, edits, unity, on_load_error, state_folder, uses_system_dialogs } = options;
-        let mut app = Self {
+        Self {
             unity,
             on_load_error,
-            edits,
-            surroundings: Surroundings { state_folder, uses_system_dialogs },
+            edits: true,
+            surroundings,
             appearance: Appearance::default(),
-            page: Page::Welcome,
+            page: Page::Empty,
             grid: None,
             offers: Offers::default(),
             title: String::new(),
-        };
-        match start {
-            Start::Empty if edits => app.go(ctx, Destination::Gallery),
-            Start::Empty => {}
-            Start::Demo => app.choose(ctx, Source::Demo),
-            Start::Path(path) => app.open(ctx, vec![path]),
         }
-        app
     }
 
     /// The window's title, which says what is shown and whether that is loading, broken or unsaved.
@@ -129,22 +85,26 @@ impl App {
     }
 
     /// One file is played or edited. Anything more is a grid.
-    fn open(&mut self, ctx: &Context, paths: Vec<PathBuf>) {
+    pub(crate) fn open(&mut self, ctx: &Context, paths: Vec<PathBuf>) {
         self.grid = None;
         match Source::single(&paths, &self.unity) {
             Some(source) => self.choose(ctx, source),
             None => {
-                self.grid = Some(GridPage::new(ctx, paths, Opener::new(&self.unity)));
+                self.grid = Some(GridPage::new(ctx, paths, self.new_opener()));
                 self.page = Page::Grid;
             }
         }
     }
 
-    fn opener(&self) -> Opener {
-        self.grid.as_ref().map_or_else(|| Opener::new(&self.unity), |grid| grid.opener().clone())
+    fn new_opener(&self) -> Opener {
+        Opener::of(self.surroundings.files(), &self.unity)
     }
 
-    fn choose(&mut self, ctx: &Context, source: Source) {
+    fn opener(&self) -> Opener {
+        self.grid.as_ref().map_or_else(|| self.new_opener(), |grid| grid.opener().clone())
+    }
+
+    pub(crate) fn choose(&mut self, ctx: &Context, source: Source) {
         self.page = match self.edits {
             true => {
                 if let Some(file) = source.file() {
@@ -160,33 +120,50 @@ impl App {
         self.page = Page::Editor(EditorPage::new(ctx, opened, slot, self.opener(), self.surroundings.clone()).into());
     }
 
-    fn go(&mut self, ctx: &Context, destination: Destination) {
+    pub(crate) fn go(&mut self, ctx: &Context, destination: Destination) {
         // An editor removes its copy of discarded work as it goes, which must be before the next page looks for any.
-        self.page = Page::Closing;
+        self.page = Page::Empty;
         self.offers = Offers::default();
+        self.unity.entry = None;
         match destination {
             Destination::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Destination::Gallery => {
                 self.offers = Offers::find(&self.surroundings, None);
-                self.page =
-                    Page::Gallery(GalleryPage::new(ctx, Opener::new(&self.unity), self.surroundings.clone()).into());
+                self.page = Page::Gallery(GalleryPage::new(ctx, self.new_opener(), self.surroundings.clone()).into());
             }
-            Destination::Edit(Source::File(path)) => self.go(ctx, Destination::Open(vec![path])),
+            Destination::Edit(Source::File(path)) => self.open(ctx, vec![path]),
             Destination::Edit(source) => self.choose(ctx, source),
-            Destination::Open(paths) => {
-                self.unity.entry = None;
+            Destination::Open(dropped) => {
+                let paths = self.surroundings.take(dropped);
                 self.open(ctx, paths);
             }
         }
     }
 
-    fn take_dropped_files(&mut self, ctx: &Context) {
-        let dropped: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().flat_map(|file| file.path.clone()).collect());
+    /// Goes somewhere, but has the editor ask first if work would be lost.
+    pub(crate) fn leave(&mut self, ctx: &Context, destination: Destination) {
         match &mut self.page {
-            _ if dropped.is_empty() => {}
+            Page::Editor(editor) => editor.leave(destination),
+            _ => self.go(ctx, destination),
+        }
+    }
+
+    pub(crate) fn restore(&mut self, ctx: &Context, orphan: Orphan) {
+        self.edit(ctx, Opened { project: orphan.project, notes: Vec::new() }, Some(orphan.slot));
+    }
+
+    pub(crate) fn take_dropped(&mut self, ctx: &Context, dropped: Dropped) {
+        match &mut self.page {
             Page::Editor(editor) => editor.take_dropped(dropped),
             _ => self.go(ctx, Destination::Open(dropped)),
+        }
+    }
+
+    fn take_dropped_files(&mut self, ctx: &Context) {
+        // A page reads what is dropped by itself, since eframe reads no folders.
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(dropped) = crate::system::desktop::dropped_on(ctx) {
+            self.take_dropped(ctx, dropped);
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             let painter = ctx.layer_painter(LayerId::new(Order::Tooltip, Id::new("drop")));
@@ -207,16 +184,14 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         self.take_dropped_files(ctx);
-        if let Page::Editor(editor) = &mut self.page
-            && ctx.input(|input| input.viewport().close_requested())
-        {
+        if matches!(self.page, Page::Editor(_)) && ctx.input(|input| input.viewport().close_requested()) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            editor.leave(Destination::Quit);
+            self.leave(ctx, Destination::Quit);
         }
         let before = std::mem::discriminant(&self.page);
         self.show_page(ui);
         if let Some(orphan) = self.offers.show(ctx) {
-            self.edit(ctx, Opened { project: orphan.project, notes: Vec::new() }, Some(orphan.slot));
+            self.restore(ctx, orphan);
         }
         if before != std::mem::discriminant(&self.page) {
             ctx.request_repaint();
@@ -230,7 +205,7 @@ impl App {
 
     fn subject(&self) -> Option<String> {
         match &self.page {
-            Page::Welcome | Page::Closing => None,
+            Page::Welcome | Page::Empty => None,
             Page::Grid => self.grid.as_ref().map(GridPage::title),
             Page::Scene(page) => Some(page.title()),
             Page::Gallery(page) => Some(page.title()),
@@ -263,7 +238,7 @@ impl App {
                 None => {}
             },
             Page::Gallery(page) => match page.show(ui, &mut self.appearance) {
-                Some(Pick::Source(source)) => self.go(ctx, Destination::Edit(source)),
+                Some(Pick::Elsewhere(destination)) => self.go(ctx, destination),
                 Some(Pick::Blank(project)) => self.edit(ctx, Opened { project: *project, notes: Vec::new() }, None),
                 None => {}
             },
@@ -281,7 +256,7 @@ impl App {
             Page::Editor(page) => {
                 page.show(ui, &mut self.appearance).into_iter().for_each(|destination| self.go(ctx, destination))
             }
-            Page::Closing => {}
+            Page::Empty => {}
         }
     }
 }
@@ -291,7 +266,12 @@ fn waiting(ui: &mut Ui, opening: &Opening) -> bool {
     let page = |ui: &mut Ui| {
         match &opening.problem {
             Some(problem) => {
-                problem_card::show(ui, ui.max_rect(), problem, "It will open as soon as it is mended and saved.")
+                let advice = if IN_BROWSER {
+                    "Mend it, and drop it again."
+                } else {
+                    "It will open as soon as it is mended and saved."
+                };
+                problem_card::show(ui, ui.max_rect(), problem, advice)
             }
             None => controls::loading(ui, ui.max_rect(), &name_of(&opening.source().path())),
         }
@@ -316,46 +296,4 @@ fn welcome(ui: &mut Ui) -> bool {
         demo.clicked()
     };
     CentralPanel::default().frame(Frame::new().fill(theme::STAGE)).show(ui, |ui| ui.vertical_centered(page).inner).inner
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::{Duration, Instant};
-
-    use super::*;
-
-    /// Drops the files on the window, and gives its title once they have loaded.
-    fn drop_on(app: &mut App, ctx: &Context, paths: &[PathBuf]) -> String {
-        let file = |path: &PathBuf| egui::DroppedFile { path: Some(path.clone()), ..Default::default() };
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1360.0, 820.0)));
-        let mut input =
-            egui::RawInput { dropped_files: paths.iter().map(file).collect(), screen_rect, ..Default::default() };
-        let start = Instant::now();
-        loop {
-            let _ = ctx.run_ui(input.take(), |ui| app.show(ui));
-            if !app.title.contains("(loading)") || start.elapsed() > Duration::from_secs(60) {
-                return app.title.clone();
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    }
-
-    #[test]
-    fn whatever_is_dropped_opens() {
-        let (ctx, folder) = (Context::default(), tempfile::tempdir().unwrap());
-        let [good, broken, empty] =
-            ["火花.effect.ron", "broken.scene.ron", "empty"].map(|name| folder.path().join(name));
-        std::fs::write(&good, "Effect(version: 1, emitters: [Emitter()])").unwrap();
-        std::fs::write(&broken, "Scene(version: 1, sise: (1, 1))").unwrap();
-        std::fs::create_dir(&empty).unwrap();
-        let mut app = App::new(&ctx, ViewerOptions::default());
-        let mut title =
-            |paths: &[&PathBuf]| drop_on(&mut app, &ctx, &paths.iter().copied().cloned().collect::<Vec<_>>());
-
-        assert_eq!(title(&[]), "Emberlay");
-        assert_eq!(title(&[&good]), "火花.effect.ron - Emberlay");
-        assert_eq!(title(&[&broken]), "broken.scene.ron (error) - Emberlay");
-        assert_eq!(title(&[&good, &broken]), "2 files - Emberlay");
-        assert_eq!(title(&[&empty]), "empty (error) - Emberlay");
-    }
 }

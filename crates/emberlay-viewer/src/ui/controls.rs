@@ -216,3 +216,11 @@ pub fn folding_section(ui: &mut Ui, title: &str) -> bool {
     );
     is_open
 }
+
+/// A row of controls across the `Ui`. Where that is narrower than they need, the row scrolls.
+pub fn row(ui: &mut Ui, name: &str, needed: f32, show: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width().max(needed), theme::BAR_HEIGHT);
+    egui::ScrollArea::horizontal()
+        .id_salt(name)
+        .show(ui, |ui| ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), show));
+}

@@ -1,6 +1,6 @@
 //! Showing a scene, and the controls for its background, blending and screen.
 
-use egui::{Button, Color32, Sense, Stroke, Ui, vec2};
+use egui::{Align, Button, Color32, Layout, Popup, PopupCloseBehavior, Sense, Stroke, Ui, vec2};
 use egui_emberlay::Preview;
 use emberlay::{ColorSpace, DrawList};
 use emberlay_scene::Scene;
@@ -18,6 +18,20 @@ const FIRST_CUSTOM: [u8; 3] = [0x2c, 0x5a, 0x8c];
 /// The picture of what [`Appearance::paint`] painted.
 pub fn preview<'a>(appearance: Appearance, scene: &Scene, list: &'a DrawList) -> Preview<'a> {
     Preview::new(list).background(appearance.background_color(scene)).color_space(appearance.color_space(scene))
+}
+
+/// Shows groups of controls from right to left, or in a narrow window as the rows of a menu.
+pub fn beside_or_folded(ui: &mut Ui, groups: &mut [&mut dyn FnMut(&mut Ui)]) {
+    if !theme::is_narrow(ui.ctx()) {
+        return groups.iter_mut().for_each(|group| group(ui));
+    }
+    let button = ui.button("⚙").on_hover_text("How it is shown");
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        let row = vec2(theme::dialog_width(ui.ctx(), 420.0), theme::BAR_HEIGHT);
+        groups
+            .iter_mut()
+            .for_each(|group| _ = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), group));
+    });
 }
 
 /// Lays the controls out from right to left. `own` is the scene's colour space, if one scene is shown.
@@ -44,7 +58,7 @@ pub fn appearance_controls(ui: &mut Ui, appearance: &mut Appearance, own: Option
         _ => FIRST_CUSTOM,
     };
     let picker = swatch(ui, Background::Plain(custom), is_custom).on_hover_text("Any colour");
-    egui::Popup::menu(&picker).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    Popup::menu(&picker).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.spacing_mut().slider_width = 220.0;
         let mut color = Color32::from_rgb(custom[0], custom[1], custom[2]);
         egui::color_picker::color_picker_color32(ui, &mut color, egui::color_picker::Alpha::Opaque);

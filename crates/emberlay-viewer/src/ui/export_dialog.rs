@@ -17,7 +17,7 @@ use glam::{UVec2, Vec2};
 use crate::{
     state::{appearance::Appearance, playback::Playback, screen::Screen},
     system::{
-        export::{self, Export, ExportRequest},
+        export::{self, Export, ExportRequest, Format},
         source::name_of,
     },
     ui::{controls, theme},
@@ -36,12 +36,6 @@ pub struct ExportDialog {
     is_open: bool,
     export: Option<Export>,
     notice: Option<Notice>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Png,
-    Gif,
 }
 
 struct Notice {
@@ -122,7 +116,7 @@ impl ExportDialog {
     }
 
     fn dialog(&mut self, ui: &mut Ui, scene: &Scene, appearance: Appearance, screen: Screen, window: Vec2) {
-        ui.set_width(400.0);
+        ui.set_width(theme::dialog_width(ui.ctx(), 400.0));
         ui.spacing_mut().item_spacing.y = 12.0;
         ui.label(RichText::new("Save this view").heading().color(theme::BRIGHT));
         let size = self.size(scene, screen, window);

@@ -15,4 +15,7 @@ mod stage;
 pub mod theme;
 mod transport;
 
-pub use app::{App, Start, ViewerOptions};
+pub use app::App;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use app::Page;
+pub use editor::Destination;

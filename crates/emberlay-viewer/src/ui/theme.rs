@@ -78,3 +78,13 @@ pub fn card() -> Frame {
     let shadow = Shadow { offset: [0, 8], blur: 28, spread: 0, color: Color32::from_black_alpha(130) };
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, RAISED)).corner_radius(10).inner_margin(14).shadow(shadow)
 }
+
+/// Whether the window is too narrow for panels side by side, as a phone's is.
+pub fn is_narrow(ctx: &Context) -> bool {
+    ctx.content_rect().width() < 900.0
+}
+
+/// The width that a dialog wants, or as much of it as fits.
+pub fn dialog_width(ctx: &Context, wanted: f32) -> f32 {
+    wanted.min(ctx.content_rect().width() - 64.0)
+}

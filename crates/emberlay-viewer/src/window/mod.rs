@@ -1,12 +1,12 @@
 //! The native window.
 
+mod start;
+
 use egui::{IconData, Ui, ViewportBuilder};
 use emberlay::{Color, ColorSpace, DrawList, Paint, Painter, Pixmap, Rect, RoundedRect, Viewport};
 
-use crate::{
-    system::fonts,
-    ui::{App, ViewerOptions},
-};
+pub use self::start::{Start, ViewerOptions};
+use crate::{system::desktop::fonts, ui::App};
 
 /// In points. The smallest size still fits the bars and both side panels.
 const SIZE: [f32; 2] = [1360.0, 820.0];

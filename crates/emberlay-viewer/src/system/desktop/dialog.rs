@@ -8,7 +8,7 @@ use std::{
 use egui::Context;
 use rfd::{AsyncFileDialog, FileHandle};
 
-use crate::system::job::Job;
+use super::job::Job;
 
 /// rfd reports a dialog that could not be shown as one that was cancelled. Nobody cancels one this fast.
 const SHORTEST_LOOK: Duration = Duration::from_millis(400);

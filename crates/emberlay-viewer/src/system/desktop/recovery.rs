@@ -17,8 +17,7 @@ use std::{
 use anyhow::Result;
 use emberlay_edit::Project;
 
-use super::saving::write_durably;
-use crate::system::job::STACK_BYTES;
+use super::{Surroundings, job::STACK_BYTES, saving::write_durably};
 
 const FOLDER: &str = "unsaved";
 const COPY: &str = "project";
@@ -57,7 +56,8 @@ pub struct Orphan {
 }
 
 /// From the newest.
-pub fn orphans(state_folder: &Path) -> Vec<Orphan> {
+pub fn orphans(surroundings: &Surroundings) -> Vec<Orphan> {
+    let Some(state_folder) = &surroundings.state_folder else { return Vec::new() };
     let adopt = |copy: PathBuf| {
         let lock_path = copy.with_extension(LOCK);
         let lock = File::options().write(true).create(true).truncate(false).open(&lock_path).ok()?;

@@ -53,8 +53,8 @@ impl Assets {
         }
     }
 
-    pub fn files(&self) -> &dyn Files {
-        &*self.files
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.files
     }
 
     pub fn begin_frame(&mut self) {
@@ -66,8 +66,9 @@ impl Assets {
         }
     }
 
-    /// Has the thumbnails loaded again, after files have changed.
-    pub fn forget(&mut self) {
+    /// Has the thumbnails loaded again, from the files as they are now.
+    pub fn set_files(&mut self, files: Arc<dyn Files>) {
+        self.files = files;
         self.images.clear();
     }
 

@@ -10,7 +10,10 @@ use emberlay_scene::ScenePreset;
 use super::Destination;
 use crate::{
     state::editor::{Editor, new_items::NewNode},
-    system::source::{Source, name_of},
+    system::{
+        IN_BROWSER,
+        source::{Source, name_of},
+    },
     ui::controls,
 };
 
@@ -20,6 +23,7 @@ pub enum Command {
     Open,
     Save,
     SaveAs,
+    Share,
     Export,
     Reload,
     Undo,
@@ -51,10 +55,11 @@ pub enum Command {
 const SHIFT_COMMAND: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// The shortcuts that work in a text field too. One with Shift comes before its twin without, which would take it as well.
-const FILE_SHORTCUTS: [(Modifiers, Key, Command); 6] = [
+const FILE_SHORTCUTS: [(Modifiers, Key, Command); 7] = [
     (Modifiers::COMMAND, Key::N, Command::Leave(Destination::Gallery)),
     (Modifiers::COMMAND, Key::O, Command::Open),
     (SHIFT_COMMAND, Key::S, Command::SaveAs),
+    (Modifiers::COMMAND, Key::K, Command::Share),
     (Modifiers::COMMAND, Key::S, Command::Save),
     (Modifiers::COMMAND, Key::E, Command::Export),
     (Modifiers::COMMAND, Key::Q, Command::Leave(Destination::Quit)),
@@ -83,7 +88,9 @@ impl Command {
             Self::Leave(Destination::Gallery) => "New…",
             Self::Leave(Destination::Quit) => "Quit",
             Self::Open => "Open…",
+            Self::Save if IN_BROWSER => "Download",
             Self::Save => "Save",
+            Self::Share => "Share as a link…",
             Self::SaveAs => "Save as…",
             Self::Export => "Export a PNG or GIF…",
             Self::Reload => "Read textures and models again",
@@ -104,8 +111,21 @@ impl Command {
         }
     }
 
+    fn is_offered(&self) -> bool {
+        match self {
+            Self::Share => IN_BROWSER,
+            Self::SaveAs | Self::Reload | Self::Leave(Destination::Quit) => !IN_BROWSER,
+            _ => true,
+        }
+    }
+
+    /// A browser keeps Ctrl+N for a new window.
+    fn has_keys(&self) -> bool {
+        self.is_offered() && !(IN_BROWSER && matches!(self, Self::Leave(_)))
+    }
+
     fn shortcut(&self) -> Option<KeyboardShortcut> {
-        let mut all = FILE_SHORTCUTS.into_iter().chain(EDIT_SHORTCUTS);
+        let mut all = FILE_SHORTCUTS.into_iter().chain(EDIT_SHORTCUTS).filter(|(.., command)| command.has_keys());
         all.find(|(.., command)| command.label() == self.label())
             .map(|(modifiers, key, _)| KeyboardShortcut::new(modifiers, key))
     }
@@ -128,8 +148,9 @@ impl Commands {
         if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
-        let is_pressed =
-            |&(modifiers, key, _): &(Modifiers, Key, Command)| ctx.input_mut(|input| input.consume_key(modifiers, key));
+        let is_pressed = |(modifiers, key, command): &(Modifiers, Key, Command)| {
+            command.has_keys() && ctx.input_mut(|input| input.consume_key(*modifiers, *key))
+        };
         for (.., command) in FILE_SHORTCUTS.into_iter().filter(is_pressed) {
             ctx.memory_mut(|memory| memory.stop_text_input());
             self.give(command);
@@ -158,7 +179,9 @@ impl Commands {
     }
 
     fn item(&self, ui: &mut Ui, command: Command, is_enabled: bool) {
-        self.named_item(ui, command.label(), command, is_enabled);
+        if command.is_offered() {
+            self.named_item(ui, command.label(), command, is_enabled);
+        }
     }
 
     fn named_item(&self, ui: &mut Ui, label: &str, command: Command, is_enabled: bool) {
@@ -173,23 +196,17 @@ pub fn menu_bar(ui: &mut Ui, editor: &Editor, commands: &Commands, recent: impl 
     ui.menu_button("File", |ui| {
         commands.item(ui, Command::Leave(Destination::Gallery), true);
         commands.item(ui, Command::Open, true);
-        ui.menu_button("Open recent", |ui| {
-            let files = recent();
-            if files.is_empty() {
-                ui.weak("No file has been edited yet.");
-            }
-            for file in files {
-                if ui.button(name_of(&file)).on_hover_text(file.to_string_lossy()).clicked() {
-                    commands.give(Command::Leave(Destination::Edit(Source::File(file))));
-                }
-            }
-        });
+        if !IN_BROWSER {
+            ui.menu_button("Open recent", |ui| recent_menu(ui, commands, recent()));
+        }
         ui.separator();
-        [Command::Save, Command::SaveAs, Command::Export]
+        [Command::Save, Command::SaveAs, Command::Share, Command::Export]
             .into_iter()
             .for_each(|command| commands.item(ui, command, true));
-        ui.separator();
-        commands.item(ui, Command::Leave(Destination::Quit), true);
+        if !IN_BROWSER {
+            ui.separator();
+            commands.item(ui, Command::Leave(Destination::Quit), true);
+        }
     });
     ui.menu_button("Edit", |ui| {
         for (command, step) in
@@ -206,6 +223,17 @@ pub fn menu_bar(ui: &mut Ui, editor: &Editor, commands: &Commands, recent: impl 
             .into_iter()
             .for_each(|command| commands.item(ui, command, true));
     });
+}
+
+fn recent_menu(ui: &mut Ui, commands: &Commands, files: Vec<PathBuf>) {
+    if files.is_empty() {
+        ui.weak("No file has been edited yet.");
+    }
+    for file in files {
+        if ui.button(name_of(&file)).on_hover_text(file.to_string_lossy()).clicked() {
+            commands.give(Command::Leave(Destination::Edit(Source::File(file))));
+        }
+    }
 }
 
 /// What can be done with the selection.

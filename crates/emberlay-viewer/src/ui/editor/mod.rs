@@ -1,36 +1,38 @@
 //! The page that edits an effect or a scene.
 
 mod assets;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod commands;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 pub mod gallery;
 mod inspector;
+pub mod offers;
 mod outline;
 mod panels;
 mod prompts;
 mod stage_tools;
-mod storage;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod widgets;
 
-use std::path::PathBuf;
-
-use egui::{
-    Align, Align2, Area, CentralPanel, Context, Frame, Id, Layout, Margin, Order, Panel, RichText, Ui, ViewportCommand,
-};
+use egui::{Align, Align2, Area, CentralPanel, Context, Frame, Id, Layout, Margin, Order, Panel, RichText, Ui};
 use egui_dock::DockState;
 use emberlay::describe::FieldPath;
-use emberlay_assets::extension;
 use emberlay_edit::{DocumentId, Edit, Place, walk};
-use emberlay_headless::input::{Opener, is_package};
-use emberlay_unity::is_unity_file;
+use emberlay_headless::input::Opener;
 
+#[cfg(target_family = "wasm")]
+use self::browser as platform;
+#[cfg(not(target_family = "wasm"))]
+use self::desktop as platform;
 use self::{
     assets::Assets,
     commands::Command,
     panels::{Panels, Tab},
-    storage::Storage,
+    platform::Storage,
 };
 use super::{controls, display, export_dialog::ExportDialog, notice::Notice, stage::Stage, theme};
 use crate::{
@@ -40,12 +42,9 @@ use crate::{
         screen::Device,
     },
     system::{
-        editing::{
-            in_real_folder,
-            opening::{self, Opened},
-            recovery::Slot,
-            saving::OnConflict,
-        },
+        Dropped, IN_BROWSER, Surroundings,
+        opening::{self, Opened},
+        recovery::Slot,
         source::{Source, name_of},
     },
 };
@@ -56,23 +55,16 @@ pub enum Destination {
     Quit,
     Gallery,
     Edit(Source),
-    /// Files that were dropped.
-    Open(Vec<PathBuf>),
-}
-
-/// What the editor uses of the user's system.
-#[derive(Clone)]
-pub struct Surroundings {
-    /// For recent files and copies of unsaved work.
-    pub state_folder: Option<PathBuf>,
-    pub uses_system_dialogs: bool,
+    Open(Dropped),
 }
 
 pub struct EditorPage {
     panels: Panels,
     dock: DockState<Tab>,
+    /// The same panels, for a window that is too narrow to have them side by side.
+    narrow_dock: DockState<Tab>,
     storage: Storage,
-    opener: Opener,
+    surroundings: Surroundings,
     notice: Notice,
     shows_panels: bool,
 }
@@ -82,7 +74,6 @@ impl EditorPage {
     pub fn new(ctx: &Context, opened: Opened, slot: Option<Slot>, opener: Opener, surroundings: Surroundings) -> Self {
         let mut stage = Stage::default();
         stage.screen.device = Device::Design;
-        let mut storage = Storage::new(ctx, surroundings, &opened.project, slot);
         let mut panels = Panels {
             export: ExportDialog::new(Source::File(opened.project.main().path().into()).stem()),
             editor: Editor::new(opened.project),
@@ -94,12 +85,20 @@ impl EditorPage {
             outline: Default::default(),
             inspector: Default::default(),
             timeline: Default::default(),
-            assets: Assets::new(ctx, opening::disk()),
+            assets: Assets::new(ctx, surroundings.files()),
+            opener,
             commands: Default::default(),
             import_notes: opened.notes,
         };
-        storage.check_documents(&mut panels);
-        Self { panels, dock: panels::first_layout(), storage, opener, notice: Notice::default(), shows_panels: true }
+        Self {
+            storage: Storage::new(ctx, surroundings.clone(), &mut panels, slot),
+            panels,
+            dock: panels::first_layout(),
+            narrow_dock: panels::narrow_layout(),
+            surroundings,
+            notice: Notice::default(),
+            shows_panels: true,
+        }
     }
 
     pub fn title(&self) -> String {
@@ -113,19 +112,9 @@ impl EditorPage {
     }
 
     /// An image or the like is put to use. An effect, a scene or a folder is opened.
-    pub fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
-        let Panels { editor, assets, .. } = &mut self.panels;
-        match (assets.drop_target.take(), &files[..]) {
-            (Some(field), [file]) => return editor.set_file(field, &in_real_folder(file)),
-            _ => files.retain(|file| !editor.take_file(&in_real_folder(file))),
-        }
-        let can_open =
-            |file: &PathBuf| file.is_dir() || extension(file) == "ron" || is_unity_file(file) || is_package(file);
-        if let Some(useless) = files.iter().find(|file| !can_open(file)) {
-            self.storage.notice = Some(format!("What is selected has no use for {}.", name_of(useless)));
-        } else if !files.is_empty() {
-            self.leave(Destination::Open(files));
-        }
+    pub fn take_dropped(&mut self, dropped: Dropped) {
+        self.panels.editor.commit();
+        self.storage.take_dropped(&mut self.panels, dropped);
     }
 
     pub fn show(&mut self, ui: &mut Ui, appearance: &mut Appearance) -> Option<Destination> {
@@ -135,6 +124,7 @@ impl EditorPage {
         Panel::top("menus").frame(bar).show(ui, |ui| self.bar(ui, appearance));
         self.panels.appearance = *appearance;
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| match self.shows_panels {
+            true if theme::is_narrow(ctx) => self.panels.show_docked(ui, &mut self.narrow_dock),
             true => self.panels.show_docked(ui, &mut self.dock),
             false => self.panels.show_stage(ui),
         });
@@ -158,16 +148,17 @@ impl EditorPage {
     }
 
     fn update_preview(&mut self) {
-        let Panels { editor, preview, playback, export, timeline, assets, .. } = &mut self.panels;
+        let Panels { editor, preview, playback, export, timeline, assets, opener, .. } = &mut self.panels;
         // A recording is of one scene from end to end.
         if export.is_recording() {
             return;
         }
-        let is_built = preview.follow(editor, playback, || opening::loader(&editor.project, &self.opener));
+        let is_built =
+            preview.follow(editor, playback, || opening::loader(&editor.project, assets.files().clone(), opener));
         preview.session.iter_mut().for_each(|session| timeline.follow(editor, playback, session));
         if is_built {
             editor.project.open_named_effects(assets.files());
-            self.storage.watch_files(&self.panels);
+            self.storage.note_files_read(&self.panels);
         }
     }
 
@@ -199,22 +190,31 @@ impl EditorPage {
         egui::MenuBar::new().ui(ui, |ui| {
             ui.set_height(theme::BAR_HEIGHT);
             ui.spacing_mut().button_padding = egui::vec2(9.0, 4.0);
-            commands::menu_bar(ui, &self.panels.editor, &self.panels.commands, || self.storage.recent());
+            commands::menu_bar(ui, &self.panels.editor, &self.panels.commands, || self.surroundings.recent());
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let is_modified = self.panels.editor.project.is_modified();
-                let save = if is_modified {
-                    ui.add(controls::primary("Save"))
-                } else {
-                    ui.add_enabled(false, egui::Button::new("Saved"))
-                };
-                if controls::named(save, "Save now").clicked() {
-                    self.panels.commands.give(Command::Save);
-                }
+                self.save_buttons(ui);
                 let own_space = self.panels.preview.session.as_ref().map(|session| session.scene.color_space());
-                display::appearance_controls(ui, appearance, own_space);
-                display::screen_controls(ui, &mut self.panels.stage.screen);
+                display::beside_or_folded(
+                    ui,
+                    &mut [&mut |ui| display::appearance_controls(ui, appearance, own_space), &mut |ui| {
+                        display::screen_controls(ui, &mut self.panels.stage.screen)
+                    }],
+                );
             });
         });
+    }
+
+    fn save_buttons(&self, ui: &mut Ui) {
+        let save = match IN_BROWSER || self.panels.editor.project.is_modified() {
+            true => ui.add(controls::primary(Command::Save.label())),
+            false => ui.add_enabled(false, egui::Button::new("Saved")),
+        };
+        if controls::named(save, "Save now").clicked() {
+            self.panels.commands.give(Command::Save);
+        }
+        if IN_BROWSER && !theme::is_narrow(ui.ctx()) && ui.button("Share").clicked() {
+            self.panels.commands.give(Command::Share);
+        }
     }
 
     /// Over the panels, since the bar of a narrow window has no room for a sentence.
@@ -232,20 +232,18 @@ impl EditorPage {
         let Panels { editor, assets, .. } = &mut self.panels;
         match command {
             Command::Leave(destination) => self.storage.leave(&editor.project, destination),
-            Command::Open => self.storage.choose_to_open(ctx, &editor.project),
-            Command::Save => self.storage.save(ctx, &mut self.panels, OnConflict::Refuse),
-            Command::SaveAs => self.storage.choose_place(ctx, &editor.project),
+            Command::Open
+            | Command::Save
+            | Command::SaveAs
+            | Command::Share
+            | Command::Reload
+            | Command::Paste
+            | Command::AddFromFile => self.storage.carry_out(ctx, &mut self.panels, command),
             Command::Export => self.panels.export.open(),
-            Command::Reload => {
-                assets.forget();
-                self.panels.preview.reload();
-                self.storage.check_documents(&mut self.panels);
-            }
             Command::Undo => editor.undo(),
             Command::Redo => editor.redo(),
             Command::Cut => editor.cut().into_iter().for_each(|text| ctx.copy_text(text)),
             Command::Copy => editor.project.copy(&editor.target()).into_iter().for_each(|text| ctx.copy_text(text)),
-            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::PasteText(text) => editor.paste(&editor.target(), &text),
             Command::Duplicate => editor.duplicate(),
             Command::Delete => editor.delete(),
@@ -262,11 +260,10 @@ impl EditorPage {
                 editor.add_node(NewNode::EffectHolder);
                 editor.give_effect_file(assets.files());
             }
-            Command::AddFromFile => self.storage.choose_to_add(ctx, &editor.project),
             Command::AddEmitter => editor.add_emitter(),
             Command::AddProp => editor.add_prop(),
             Command::TogglePanels => self.shows_panels ^= true,
-            Command::ResetPanels => self.dock = panels::first_layout(),
+            Command::ResetPanels => (self.dock, self.narrow_dock) = (panels::first_layout(), panels::narrow_layout()),
         }
     }
 

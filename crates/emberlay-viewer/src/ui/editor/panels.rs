@@ -1,8 +1,9 @@
 //! The panels, and the dock that the artist arranges them in.
 
-use egui::{Align, Layout, RichText, Ui, WidgetText, vec2};
+use egui::{RichText, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use emberlay_assets::Note;
+use emberlay_headless::input::Opener;
 
 use super::{
     assets::Assets,
@@ -43,6 +44,7 @@ pub struct Panels {
     pub inspector: InspectorPanel,
     pub timeline: TimelinePanel,
     pub assets: Assets,
+    pub opener: Opener,
     pub export: ExportDialog,
     pub commands: Commands,
     /// What an import could not carry over.
@@ -58,6 +60,13 @@ pub fn first_layout() -> DockState<Tab> {
     dock
 }
 
+pub fn narrow_layout() -> DockState<Tab> {
+    let mut dock = DockState::new(vec![Tab::Stage]);
+    let below = vec![Tab::Inspector, Tab::Outline, Tab::Timeline, Tab::Details];
+    dock.main_surface_mut().split_below(NodeIndex::root(), 0.55, below);
+    dock
+}
+
 impl Panels {
     pub fn show_docked(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>) {
         let area = DockArea::new(dock).style(dock_style(ui)).show_close_buttons(false).tab_context_menus(false);
@@ -69,14 +78,10 @@ impl Panels {
         ui.painter().rect_filled(area, 0, theme::STAGE);
         if self.editor.main().as_effect().is_some() {
             ui.add_space(6.0);
-            ui.allocate_ui_with_layout(
-                vec2(area.width(), theme::BAR_HEIGHT),
-                Layout::left_to_right(Align::Center),
-                |ui| {
-                    ui.add_space(14.0);
-                    stage_tools::stand_controls(ui, &mut self.editor.stand);
-                },
-            );
+            controls::row(ui, "stand", 0.0, |ui| {
+                ui.add_space(14.0);
+                stage_tools::stand_controls(ui, &mut self.editor.stand);
+            });
             ui.add_space(-8.0);
         }
         if let Some(session) = &mut self.preview.session {

@@ -127,16 +127,27 @@ impl GridPage {
             vec2(ui.available_width(), theme::BAR_HEIGHT),
             Layout::right_to_left(Align::Center),
             |ui| {
-                display::appearance_controls(ui, appearance, None);
-                ui.add_space(10.0);
-                ui.add(Slider::new(&mut self.side, 120.0..=480.0).show_value(false))
-                    .on_hover_text("The size of the cells");
-                let search = TextEdit::singleline(&mut self.filter).hint_text("Search").margin(vec2(8.0, 5.0));
-                ui.add(search.desired_width(150.0));
-                if self.cells.iter().any(|cell| cell.lacks_particles) {
-                    ui.toggle_value(&mut self.shows_all, "All files")
-                        .on_hover_text("Also Unity's files with no particles");
-                }
+                let has_others = self.cells.iter().any(|cell| cell.lacks_particles);
+                display::beside_or_folded(
+                    ui,
+                    &mut [
+                        &mut |ui| display::appearance_controls(ui, appearance, None),
+                        &mut |ui| {
+                            ui.add_space(10.0);
+                            ui.add(Slider::new(&mut self.side, 120.0..=480.0).show_value(false))
+                                .on_hover_text("The size of the cells");
+                            let search =
+                                TextEdit::singleline(&mut self.filter).hint_text("Search").margin(vec2(8.0, 5.0));
+                            ui.add(search.desired_width(150.0));
+                        },
+                        &mut |ui| {
+                            if has_others {
+                                ui.toggle_value(&mut self.shows_all, "All files")
+                                    .on_hover_text("Also Unity's files with no particles");
+                            }
+                        },
+                    ],
+                );
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     controls::play_button(ui, &mut self.playing);
                     controls::one_line(ui, RichText::new(self.listing.name()).heading().color(theme::BRIGHT));
@@ -148,7 +159,7 @@ impl GridPage {
 
     fn cells(&mut self, ui: &mut Ui, appearance: Appearance, shown: &[usize]) -> Option<Source> {
         let width = ui.available_width();
-        let columns = ((width / (self.side + GAP)) as usize).max(1);
+        let columns = ((width / (self.side + GAP)) as usize).max(2);
         let side = (width / columns as f32 - GAP).floor();
         let size = vec2(side, side + cell::CAPTION);
         let seconds = if self.playing { ui.input(|input| input.stable_dt) } else { 0.0 };

@@ -5,25 +5,26 @@ use std::{
     sync::Arc,
 };
 
-use egui::Context;
+use egui::{Context, ViewportCommand};
 use emberlay::AssetKind;
+use emberlay_assets::{extension, is_unity_file};
 use emberlay_edit::{Description, DocumentId, Place, Project};
 
-use super::{
-    Destination, Surroundings,
-    assets::extensions,
-    panels::Panels,
-    prompts::{self, Choice, FileChoice},
-};
-use crate::system::{
-    editing::{
-        dialog::Request,
-        in_real_folder, opening, recent,
+use super::file_choice::{Choice, FileChoice};
+use crate::{
+    system::{
+        Dropped, Surroundings,
+        desktop::{
+            dialog::Request,
+            recent,
+            saving::{self, OnConflict, SaveError},
+        },
+        in_real_folder,
         recovery::{Keeper, Slot},
-        saving::{self, OnConflict, SaveError},
+        source::{Source, name_of},
+        watch::{Watch, WatchedFiles},
     },
-    source::{Source, name_of},
-    watch::{Watch, WatchedFiles},
+    ui::editor::{Destination, assets::extensions, commands::Command, panels::Panels, prompts},
 };
 
 pub struct Storage {
@@ -70,7 +71,7 @@ enum Reply {
 }
 
 impl Storage {
-    pub fn new(ctx: &Context, surroundings: Surroundings, project: &Project, slot: Option<Slot>) -> Self {
+    pub fn new(ctx: &Context, surroundings: Surroundings, panels: &mut Panels, slot: Option<Slot>) -> Self {
         let mut storage = Self {
             keeper: Keeper::new(surroundings.state_folder.clone(), slot),
             surroundings,
@@ -84,12 +85,44 @@ impl Storage {
             leaving: None,
             notice: None,
         };
-        storage.remember(project);
+        storage.remember(&panels.editor.project);
+        storage.check_documents(panels);
         storage
     }
 
-    pub fn recent(&self) -> Vec<PathBuf> {
-        recent::list(self.surroundings.state_folder.as_deref())
+    pub fn carry_out(&mut self, ctx: &Context, panels: &mut Panels, command: Command) {
+        let project = &panels.editor.project;
+        match command {
+            Command::Open => self.choose(ctx, Request::to_open(project.main().path().into()), Purpose::Open),
+            Command::AddFromFile => self.choose_to_add(ctx, project),
+            Command::Save => self.save(ctx, panels, OnConflict::Refuse),
+            Command::SaveAs => self.choose_place(ctx, project),
+            Command::Reload => {
+                self.read_files_again(panels);
+                self.check_documents(panels);
+            }
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            _ => {}
+        }
+    }
+
+    pub fn take_dropped(&mut self, panels: &mut Panels, mut files: Dropped) {
+        let Panels { editor, assets, .. } = panels;
+        match (assets.drop_target.take(), &files[..]) {
+            (Some(field), [file]) => return editor.set_file(field, &in_real_folder(file)),
+            _ => files.retain(|file| !editor.take_file(&in_real_folder(file))),
+        }
+        let can_open = |file: &PathBuf| file.is_dir() || extension(file) == "ron" || is_unity_file(file);
+        if let Some(useless) = files.iter().find(|file| !can_open(file)) {
+            self.notice = Some(format!("What is selected has no use for {}.", name_of(useless)));
+        } else if !files.is_empty() {
+            panels.commands.give(Command::Leave(Destination::Open(files)));
+        }
+    }
+
+    fn read_files_again(&self, panels: &mut Panels) {
+        panels.preview.reload();
+        panels.assets.set_files(self.surroundings.files());
     }
 
     fn remember(&mut self, project: &Project) {
@@ -109,7 +142,7 @@ impl Storage {
     }
 
     /// Watches the project's files and those that the scene has read.
-    pub fn watch_files(&mut self, panels: &Panels) {
+    pub fn note_files_read(&mut self, panels: &Panels) {
         let documents = panels.editor.project.documents().map(|(_, document)| document.path().to_owned());
         self.watched = self.watch.add(documents.chain(panels.preview.files_read()));
     }
@@ -123,8 +156,7 @@ impl Storage {
         let is_document =
             |path: &PathBuf| panels.editor.project.documents().any(|(_, document)| document.path() == path);
         if !changed.iter().all(is_document) {
-            panels.preview.reload();
-            panels.assets.forget();
+            self.read_files_again(panels);
         }
         if !changed.is_empty() {
             self.check_documents(panels);
@@ -132,7 +164,7 @@ impl Storage {
     }
 
     /// Reloads each document that another program has written, unless that would replace edits.
-    pub fn check_documents(&mut self, panels: &mut Panels) {
+    fn check_documents(&mut self, panels: &mut Panels) {
         self.unread = None;
         let project = &mut panels.editor.project;
         let placed = project
@@ -191,7 +223,7 @@ impl Storage {
         self.leaving = Some(destination);
     }
 
-    pub fn save(&mut self, ctx: &Context, panels: &mut Panels, on_conflict: OnConflict) {
+    fn save(&mut self, ctx: &Context, panels: &mut Panels, on_conflict: OnConflict) {
         if !panels.editor.project.is_placed() {
             return self.choose_place(ctx, &panels.editor.project);
         }
@@ -202,7 +234,7 @@ impl Storage {
     /// The project moves only if it can be saved there.
     fn save_as(&mut self, panels: &mut Panels, path: &Path) {
         let path = in_real_folder(path);
-        let mut moved = match panels.editor.project.moved_to(&path, &*opening::disk()) {
+        let mut moved = match panels.editor.project.moved_to(&path, &self.surroundings.files()) {
             Ok(moved) => moved,
             Err(error) => return self.question = Some(Question::SaveFailed(format!("{}: {error}", path.display()))),
         };
@@ -225,7 +257,7 @@ impl Storage {
                 self.conflicts.clear();
 
                 self.remember(project);
-                self.watch_files(panels);
+                self.note_files_read(panels);
                 self.check_documents(panels);
                 self.after_saving.take().into_iter().for_each(|destination| self.go(destination));
             }
@@ -234,7 +266,7 @@ impl Storage {
         }
     }
 
-    pub fn choose_place(&mut self, ctx: &Context, project: &Project) {
+    fn choose_place(&mut self, ctx: &Context, project: &Project) {
         let main = project.main();
         let request = Request {
             title: "Save as",
@@ -245,11 +277,7 @@ impl Storage {
         self.choose(ctx, request, Purpose::SaveAs);
     }
 
-    pub fn choose_to_open(&mut self, ctx: &Context, project: &Project) {
-        self.choose(ctx, Request::to_open(project.main().path().into()), Purpose::Open);
-    }
-
-    pub fn choose_to_add(&mut self, ctx: &Context, project: &Project) {
+    fn choose_to_add(&mut self, ctx: &Context, project: &Project) {
         let extensions =
             [AssetKind::Image, AssetKind::Model, AssetKind::Effect, AssetKind::Scene].map(extensions).concat();
         self.choose(

@@ -5,7 +5,11 @@ use emberlay_assets::{DiskFiles, Loader};
 use emberlay_scene::Scene;
 
 use super::{Artist, EFFECT, SCENE};
-use crate::ui::{Start, app::Page};
+use crate::{
+    Start,
+    system::{Surroundings, recovery},
+    ui::Page,
+};
 
 const FILE: &str = "a.effect.ron";
 
@@ -61,7 +65,7 @@ fn closing_asks_about_unsaved_work() {
         artist.click("Cancel");
         assert!(artist.refuses_to_close());
         artist.click(reply);
-        assert!(matches!(artist.app().page, Page::Closing) && artist.read(FILE) == text);
+        assert!(matches!(artist.app().page, Page::Empty) && artist.read(FILE) == text);
         assert!(!artist.crash(Start::Empty).sees("Unsaved work was found"));
     }
 }
@@ -92,7 +96,8 @@ fn another_window_s_work_is_not_offered() {
         fs::read_dir(artist.path(".state/unsaved")).into_iter().flatten().flatten().map(|entry| entry.path())
     };
     artist.wait_until(|artist| copies(artist).any(|path| path.extension() == Some("project".as_ref())));
-    assert!(crate::system::editing::recovery::orphans(&artist.path(".state")).is_empty());
+    let surroundings = Surroundings { state_folder: Some(artist.path(".state")), uses_system_dialogs: false };
+    assert!(recovery::orphans(&surroundings).is_empty());
 }
 
 #[test]

@@ -20,7 +20,7 @@ use emberlay_scene::{NodeRef, Scene};
 use tempfile::TempDir;
 
 use super::panels::Panels;
-use crate::ui::{App, Start, ViewerOptions, app::Page};
+use crate::{App, Start, ViewerOptions, ui::Page};
 
 const FRAME: f32 = 1.0 / 60.0;
 /// High enough for the whole of an inspector.

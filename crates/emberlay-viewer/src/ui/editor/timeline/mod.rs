@@ -20,6 +20,8 @@ use crate::{
     },
 };
 
+/// The points that the controls above the ruler need.
+const BAR_WIDTH: f32 = 640.0;
 /// The width of the column of names, in points.
 const NAMES: f32 = 170.0;
 /// The wait before something that has ended plays again.
@@ -63,10 +65,7 @@ impl TimelinePanel {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, playback: &mut Playback, session: &mut Session) {
         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
         ui.spacing_mut().button_padding = vec2(8.0, 3.0);
-        let bar = vec2(ui.available_width(), theme::BAR_HEIGHT);
-        ui.allocate_ui_with_layout(bar, Layout::left_to_right(Align::Center), |ui| {
-            self.bar(ui, editor, playback, &mut session.scene)
-        });
+        controls::row(ui, "transport", BAR_WIDTH, |ui| self.bar(ui, editor, playback, &mut session.scene));
         if editor.main().as_scene().is_some() {
             ScrollArea::horizontal().id_salt("states").show(ui, |ui| ui.horizontal(|ui| states::tabs(ui, editor)));
         }
