@@ -10,4 +10,4 @@ macro_rules! pages {
     };
 }
 
-pages!(embedding looks masks materials lines playing models scenes motion widgets effects);
+pages!(recipes embedding looks masks materials lines playing models scenes motion widgets effects);

@@ -1,6 +1,9 @@
-//! The two READMEs, whose code is compiled as a part of the hosts' pages.
+//! The two READMEs and the tutorial, whose code is compiled as a part of the hosts' pages, and the recipes.
 
 use std::{fs, path::Path};
+
+use emberlay_assets::{Loader, MemoryFiles};
+use emberlay_scene::Scene;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -12,12 +15,50 @@ fn snippets(page: &str) -> Vec<&str> {
     page.split("```").skip(1).step_by(2).collect()
 }
 
+fn snippets_in<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    snippets(page).into_iter().filter_map(|snippet| snippet.strip_prefix(language)).collect()
+}
+
 #[test]
 fn both_languages_have_the_code_that_the_hosts_pages_compile() {
     let (english, compiled) = (read("README.md"), read("docs/bevy.md") + &read("docs/egui.md"));
     assert_eq!(snippets(&english), snippets(&read("README.zh-CN.md")));
     let rust: Vec<_> = snippets(&english).into_iter().filter(|snippet| snippet.starts_with("rust")).collect();
     assert!(rust.len() == 2 && rust.iter().all(|snippet| compiled.contains(snippet)), "{rust:?}");
+}
+
+#[test]
+fn the_tutorial_has_the_programs_that_the_hosts_pages_compile() {
+    let (tutorial, compiled) = (read("docs/tutorial.md"), read("docs/bevy.md") + &read("docs/egui.md"));
+    let rust = snippets_in(&tutorial, "rust");
+    assert!(rust.len() == 2 && rust.iter().all(|snippet| compiled.contains(snippet)), "{rust:?}");
+}
+
+#[test]
+fn the_tutorials_steps_add_up_to_its_example() {
+    let (tutorial, example) = (read("docs/tutorial.md"), read("examples/reward.scene.ron"));
+    let steps = snippets_in(&tutorial, "ron").concat();
+    let mut taught: Vec<_> = steps.lines().filter(|line| !line.is_empty()).collect();
+    let mut finished: Vec<_> = example.lines().filter(|line| !line.starts_with("//")).collect();
+    // Later steps insert lines, so the order differs.
+    taught.sort_unstable();
+    finished.sort_unstable();
+    assert_eq!(taught, finished);
+}
+
+#[test]
+fn every_recipe_loads_in_the_scene_that_the_page_starts_with() {
+    const PLACEHOLDER: &str = "// The recipe's nodes go here.";
+    let page = read("docs/recipes.md");
+    let blocks = snippets_in(&page, "ron");
+    let (frame, recipes) = (blocks[0], &blocks[1..]);
+    assert!(frame.contains(PLACEHOLDER) && recipes.len() > 12);
+    for nodes in recipes {
+        let files = MemoryFiles::new().with("recipe.scene.ron", frame.replace(PLACEHOLDER, nodes).into_bytes());
+        if let Err(error) = Scene::load(Loader::new(files), "recipe.scene.ron") {
+            panic!("{error}{nodes}");
+        }
+    }
 }
 
 #[test]
