@@ -9,8 +9,8 @@ import { BLUE, GREEN, ORIGIN, type Rgb, square, test } from "./fixtures.js";
 
 const EDITOR = `${ORIGIN}/site/editor.html`;
 const PROGRAM = process.env.EMBERLAY_PROGRAM ?? "../target/debug/emberlay";
-/** The middle of the stage, in a window that is too narrow for panels beside it. */
-const STAGE = [200, 190] as const;
+/** Near the middle of the stage and off its handles, in a window that is too narrow for panels beside it. */
+const STAGE = [185, 215] as const;
 
 const SCENE = `Scene(version: 1, size: (100, 100), background: "#f00", duration: 0.2, children: [
     Node(size: (100, 100), effect: (path: "fx/tile.effect.ron")),
@@ -115,15 +115,18 @@ test("a scene finds its files, dropped loose or late, and is downloaded whole an
   if (backend === "webgl2") await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "gpu"));
   const given = write("given", {
     "menu.scene.ron": SCENE,
-    "tile.effect.ron": TILE,
+    "fx/tile.effect.ron": TILE,
+    "fx/other.effect.ron": square(),
     "瓦.png": png(GREEN),
     "new/瓦.png": png(BLUE),
   });
   await page.goto(`${EDITOR}#preset=tap`);
   await titled(page, "tap.effect.ron*");
   expect(await page.evaluate((api) => document.querySelector("canvas")?.getContext(api) !== null, backend)).toBe(true);
-  await drop(page, join(given, "menu.scene.ron"), join(given, "tile.effect.ron"));
+  await drop(page, join(given, "menu.scene.ron"));
   await titled(page, "menu.scene.ron");
+  await drop(page, join(given, "fx"));
+  await drawFrames(page);
   await drop(page, join(given, "瓦.png"));
   await site.shows([...STAGE, GREEN]);
   await drop(page, join(given, "new/瓦.png"));

@@ -19,8 +19,8 @@ Each picture is a scene under [examples/](../examples). Play one with `emberlay 
 with `emberlay render FILE -o out.gif`. `cargo xtask gallery` rebuilds this page and its pictures.
 ";
 /// These come first and in this order. The others follow by name.
-const FIRST: [&str; 2] = ["inventory", "skill-tree"];
-const ANIMATED: &str = "inventory";
+const FIRST: [&str; 3] = ["summon", "inventory", "skill-tree"];
+const ANIMATED: [&str; 2] = ["summon", "inventory"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -54,7 +54,7 @@ pub fn run(options: &Options) -> Result<()> {
         let mut comments = source.lines().map_while(|line| line.strip_prefix("//")).map(str::trim);
         let title = comments.next().with_context(|| format!("{path} must start with a comment, its title"))?;
         let caption = comments.collect::<Vec<_>>().join("\n");
-        let picture = format!("images/{name}.{}", if name == ANIMATED { "gif" } else { "png" });
+        let picture = format!("images/{name}.{}", if ANIMATED.contains(&name.as_str()) { "gif" } else { "png" });
         if options.names.is_empty() || options.names.contains(name) {
             println!("{picture}");
             // Only the GPU renderer runs shaders.

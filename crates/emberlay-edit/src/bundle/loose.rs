@@ -38,7 +38,9 @@ impl From<MemoryFiles> for LooseFiles {
 
 impl Files for LooseFiles {
     fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
-        let absent = || io::Error::new(io::ErrorKind::NotFound, "no such file has been dropped here");
+        let absent = || {
+            io::Error::new(io::ErrorKind::NotFound, "the file is missing: drop it here, or the folder that it is in")
+        };
         self.find(path).map(Cow::Borrowed).ok_or_else(absent)
     }
 

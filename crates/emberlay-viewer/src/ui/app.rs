@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{
-    Align2, CentralPanel, Color32, Context, FontId, Frame, Id, LayerId, Order, RichText, Stroke, StrokeKind, Ui,
+    Align2, CentralPanel, Color32, Context, FontId, Frame, Id, LayerId, Order, Panel, RichText, Stroke, StrokeKind, Ui,
     ViewportCommand,
 };
 use egui_emberlay::prelude::*;
@@ -225,6 +225,9 @@ impl App {
                     self.choose(ctx, Source::Demo);
                 }
             }
+            Page::Grid if self.edits && Panel::bottom("way back").frame(theme::bar()).show(ui, start_again).inner => {
+                self.go(ctx, Destination::Gallery)
+            }
             Page::Grid => {
                 let chosen = self.grid.as_mut().and_then(|grid| grid.show(ui, &mut self.appearance));
                 chosen.into_iter().for_each(|source| self.choose(ctx, source));
@@ -275,9 +278,13 @@ fn waiting(ui: &mut Ui, opening: &Opening) -> bool {
             }
             None => controls::loading(ui, ui.max_rect(), &name_of(&opening.source().path())),
         }
-        ui.button("⏴ Start from something else").clicked()
+        start_again(ui)
     };
     CentralPanel::default().frame(Frame::new().fill(theme::STAGE).inner_margin(14)).show(ui, page).inner
+}
+
+fn start_again(ui: &mut Ui) -> bool {
+    ui.button("⏴ Start from something else").clicked()
 }
 
 /// Returns whether the demo was asked for.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use emberlay_assets::{MemoryFiles, extension};
-use emberlay_edit::Place;
+use emberlay_assets::{Files, MemoryFiles, extension};
+use emberlay_edit::{Place, bundle::LooseFiles};
 use emberlay_headless::{input::is_named_as, wording::count};
 
 use super::Storage;
@@ -19,13 +19,17 @@ impl Storage {
         let named = project.named_files(self.beneath(), self.extras.clone());
         let is_named = |path: &Path| named.iter().any(|named| named.ends_with(path));
         let starts = dropped.starts();
+        let is_missing = |named: &&PathBuf| project.files(self.beneath()).open(named).is_err();
+        let mends = named.iter().filter(is_missing).any(|named| dropped.paths().any(|path| named.ends_with(path)));
+        // A folder that has a missing file may have other effects too.
+        let belongs = |start: &PathBuf| is_named(start) || (mends && is_named_as(start, "effect"));
         let has_scene = project.main().description().as_scene().is_some();
 
         if dropped.is_project() {
             self.leave(project, Destination::Open(dropped));
         } else if let Some(field) = panels.assets.drop_target.take().filter(|_| dropped.paths().count() == 1) {
             self.use_for_field(panels, dropped, field);
-        } else if dropped.paths().any(is_named) && starts.iter().all(|start| is_named(start)) {
+        } else if dropped.paths().any(is_named) && starts.iter().all(belongs) {
             self.replace(panels, dropped, named);
         } else if starts.iter().all(|start| has_scene && is_named_as(start, "effect")) {
             let leading = self.add_beside(panels, dropped);
@@ -58,7 +62,7 @@ impl Storage {
     /// Gives each path that the work names its dropped file. One that is being edited is reloaded, as a step to undo.
     fn replace(&mut self, panels: &mut Panels, dropped: Dropped, named: impl IntoIterator<Item = PathBuf>) {
         let project = &mut panels.editor.project;
-        let given = emberlay_edit::bundle::LooseFiles::from(dropped.files().clone());
+        let given = LooseFiles::from(dropped.files().clone());
         let mut files = dropped.into_files();
         self.notice = Some(format!("Took {}", count(files.iter().count(), "file")));
         for (path, bytes) in named.into_iter().filter_map(|path| given.find(&path).map(|bytes| (path, bytes))) {
