@@ -7,36 +7,8 @@ use emberlay_assets::to_ron;
 use super::*;
 use crate::desc::SceneDesc;
 
-/// Later releases must still open this.
-const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.scene.ron");
-
-fn parse(bytes: &[u8]) -> SceneDesc {
-    Document::new("test.scene.ron", bytes)
-        .and_then(|document| document.parse())
-        .unwrap_or_else(|error| panic!("{error}"))
-}
-
-#[test]
-fn the_version_1_fixture_plays_and_lists_its_files() {
-    let files = files()
-        .with("version-1.scene.ron", VERSION_1)
-        .with("hack.ttf", epaint_default_fonts::HACK_REGULAR)
-        .with("shader.wgsl", b"fn material(surface: Surface) -> vec4f { return surface.color; }");
-    let mut scene = Scene::load(Loader::new(files), "version-1.scene.ron").unwrap_or_else(|error| panic!("{error}"));
-    assert!(scene.play_frames(30).draws().len() > 10);
-    assert_eq!(scene.loader().notes(), []);
-    let read = ["hack.ttf", "shader.wgsl", "square.effect.ron", "steady.effect.ron", "version-1.scene.ron"];
-    assert_eq!(scene.loader().files_read(), read.map(std::path::PathBuf::from));
-}
-
-#[test]
-fn saving_and_loading_changes_nothing() {
-    let desc = parse(VERSION_1);
-    assert_eq!(parse(to_ron(&desc).unwrap().as_bytes()), desc);
-}
-
 /// Every struct and variant that a schema can hold, once.
-fn find_structs(schema: Schema, found: &mut Vec<&'static StructSchema>) {
+pub(super) fn find_structs(schema: Schema, found: &mut Vec<&'static StructSchema>) {
     let structs = match schema {
         Schema::Optional(inner) | Schema::List(inner) | Schema::Map(inner) => return find_structs(inner(), found),
         Schema::Struct(only) => std::slice::from_ref(only),
@@ -64,13 +36,6 @@ fn every_field_of_scenes_and_effects_has_a_doc_and_a_default_in_its_range() {
             assert!(is_valid, "{}.{}", holder.name, field.name);
         }
     }
-}
-
-#[test]
-fn a_file_as_windows_saves_it_is_the_same_scene() {
-    let saved =
-        format!("\u{feff}{}", str::from_utf8(VERSION_1).unwrap().replace('\n', "\r\n").replace("#ffcc66", "#FC6"));
-    assert_eq!(parse(saved.as_bytes()), parse(VERSION_1));
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod parameters;
 mod presets;
 mod properties;
 mod text;
+mod versions;
 mod widgets;
 
 use emberlay::{Color, ColorSpace, DrawList, Rect};
