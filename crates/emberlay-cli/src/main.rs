@@ -1,6 +1,5 @@
 //! The `emberlay` program.
 
-mod allocator;
 mod check;
 mod demo;
 #[cfg(feature = "viewer")]
@@ -8,6 +7,7 @@ mod edit;
 mod import;
 mod messages;
 mod orders;
+mod process;
 mod render;
 mod states;
 mod trace;
@@ -61,7 +61,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    allocator::limit_arenas();
+    process::limit_arenas();
+    process::quieten_wayland();
     messages::show_library_warnings();
     emberlay::guard::silence_caught_panics();
     let outcome = match Command::parse() {

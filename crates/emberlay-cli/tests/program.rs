@@ -495,3 +495,10 @@ fn the_manuals_commands_are_well_formed() {
         assert_eq!(outcome.status, i32::from(!command.contains("preset:")), "{command}: {}", outcome.messages);
     }
 }
+
+#[test]
+fn a_run_with_no_desktop_prints_nothing_about_one() {
+    let outcome = Folder::new().run_in(&[("XDG_RUNTIME_DIR", "")], "render a.scene.ron -o a.png");
+    assert_eq!(outcome.status, 0);
+    assert!(!outcome.messages.contains("XDG_RUNTIME_DIR"), "{}", outcome.messages);
+}
