@@ -8,12 +8,12 @@ use glam::{Vec2, vec2};
 use super::{Looks, every_filter};
 use crate::harness::{Picture, art, paint, with_own_device};
 
-const BACKGROUND: Color = Color::hex(0x506070);
+pub const BACKGROUND: Color = Color::hex(0x506070);
 
 /// Draws frame after frame with one renderer, and gives each one's passes and picture.
 type Renderer<'a> = &'a mut dyn FnMut(&DrawList) -> (u32, Picture);
 
-fn on_each_renderer(test: impl Fn(Renderer)) {
+pub fn on_each_renderer(test: impl Fn(Renderer)) {
     let drawn = |render: &mut dyn FnMut(&mut Pixmap) -> RenderStats| {
         let mut pixmap = Pixmap::default();
         (render(&mut pixmap).passes, Picture { name: String::new(), pixmap })

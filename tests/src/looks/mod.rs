@@ -1,7 +1,7 @@
 //! Filters, backdrops, tilts and wipes.
 
 mod backdrops;
-mod costs;
+pub mod costs;
 mod custom;
 mod filters;
 mod tilts;
@@ -63,7 +63,7 @@ fn blurred(rect: Rect, deviation: Vec2, point: Vec2) -> f32 {
 }
 
 /// Each filter, and each of their variants that has code of its own, but for the custom one.
-fn every_filter() -> Vec<Filter> {
+pub fn every_filter() -> Vec<Filter> {
     use TransitionStyle::{Band, Burn, Cutoff, Dissolve, Fade, Melt, Tint};
     let rainbow =
         Gradient::new([(0.0, Color::hex(0xff2040)), (0.5, Color::hex(0x20ff60)), (1.0, Color::hex(0x4040ff))]);

@@ -1,18 +1,26 @@
 //! What must hold for any tree, tried on seeded random ones.
 
+mod timelines;
+
 use std::sync::Arc;
 
 use emberlay::{
-    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Mask, MaskShape, Material, Painter, Rect, Sort,
-    Threshold,
+    Blend, Clip, Color, ColorSpace, DrawList, Geometry, Image, Look, Mask, MaskShape, Material, Painter, Rect,
+    Resources, Sort, Threshold,
+    look::{Filter, LookBox},
 };
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 
-use crate::harness::{art, paint, render, render_on};
+use crate::{
+    harness::{art, paint, render, render_on},
+    looks::{costs::on_each_renderer, every_filter},
+};
 
 const SIZE: u32 = 128;
 const SEEDS: std::ops::Range<u64> = 0..12;
+/// The trees of these seeds have filters, backdrops and tilts too.
+const SEEDS_WITH_LOOKS: std::ops::Range<u64> = 100..106;
 
 /// Paints a random tree. Its choices depend on the seed alone.
 struct Tree {
@@ -21,11 +29,16 @@ struct Tree {
     /// Keeps each draw from joining a batch.
     unbatched: bool,
     sorts: bool,
+    /// Those to choose from.
+    filters: Vec<Filter>,
+    /// Moves what is in some of the looks by this much.
+    nudge: f32,
 }
 
 impl Tree {
     fn new(seed: u64) -> Self {
-        Self { random: Rng::with_seed(seed), image: art::blob(32), unbatched: false, sorts: true }
+        let filters = if SEEDS_WITH_LOOKS.contains(&seed) { every_filter() } else { Vec::new() };
+        Self { random: Rng::with_seed(seed), image: art::blob(32), unbatched: false, sorts: true, filters, nudge: 0.0 }
     }
 
     fn between(&mut self, low: f32, high: f32) -> f32 {
@@ -49,6 +62,9 @@ impl Tree {
         for _ in 0..3 {
             painter.scoped(|painter| {
                 self.change_state(painter);
+                if !self.filters.is_empty() {
+                    self.add_look(painter);
+                }
                 self.draw(painter);
                 if depth > 0 {
                     self.paint(painter, depth - 1);
@@ -74,6 +90,24 @@ impl Tree {
                 painter.transform(Affine2::from_scale_angle_translation(scale, self.between(-1.0, 1.0), middle));
                 painter.translate(-middle);
             }
+        }
+    }
+
+    fn add_look(&mut self, painter: &mut Painter) {
+        let [first, second] = [(); 2].map(|()| self.filters[self.random.usize(..self.filters.len())].clone());
+        let tilt = vec2(self.between(-50.0, 50.0), self.between(-50.0, 50.0));
+        let look = match self.random.u8(..16) {
+            0 => Look::from(first),
+            1 => Look::from(first).with(second),
+            2 => Look::new().tilt(tilt),
+            3 => Look::from(first).tilt(tilt + vec2(0.0, 180.0)),
+            4 => Look::new().backdrop([first]),
+            _ => return,
+        };
+        let node = LookBox::new(self.rect(40.0, 100.0)).with_id(self.random.u64(..));
+        painter.look(&look, node, &Resources::default());
+        if self.random.u8(..3) == 0 {
+            painter.translate(Vec2::X * self.nudge);
         }
     }
 
@@ -110,8 +144,33 @@ fn every_renderer_draws_what_the_list_defines() {
 }
 
 #[test]
+fn the_renderers_agree_on_looks_in_linear_space_and_on_a_light_background() {
+    for seed in SEEDS_WITH_LOOKS {
+        let list = Tree::new(seed).list();
+        assert!(!list.steps().is_empty());
+        render_on(&format!("random-{seed}"), &list, Color::hex(0xe8e4d8), ColorSpace::Linear);
+    }
+}
+
+#[test]
+fn kept_pictures_change_nothing() {
+    on_each_renderer(|render| {
+        for seed in SEEDS_WITH_LOOKS {
+            let [still, nudged] = [0.0, 3.0].map(|nudge| Tree { nudge, ..Tree::new(seed) }.list());
+            let (_, fresh) = render(&nudged);
+            // Another tree's frames have the renderer drop what it has kept.
+            let other = Tree::new(seed - SEEDS_WITH_LOOKS.start).list();
+            let frames = [&other, &still, &still, &nudged, &nudged].map(&mut *render);
+            assert!(frames[2].0 < frames[1].0, "{seed}: nothing was kept");
+            assert!(frames[2].1.difference(&frames[1].1).most <= 2, "{seed}");
+            assert!(frames[3..].iter().all(|(_, later)| later.difference(&fresh).most <= 2), "{seed}");
+        }
+    });
+}
+
+#[test]
 fn nothing_is_drawn_outside_a_clip() {
-    for seed in SEEDS {
+    for seed in SEEDS.chain(SEEDS_WITH_LOOKS) {
         let mut tree = Tree::new(seed);
         let (local, angle) = (Rect::xywh(-30.0, -20.0, 60.0, 40.0), (seed % 3) as f32 * 0.5);
         let placing = Affine2::from_angle_translation(angle, Vec2::splat(64.0));
@@ -131,10 +190,11 @@ fn nothing_is_drawn_outside_a_clip() {
 
 #[test]
 fn batching_changes_nothing() {
-    for seed in SEEDS {
+    for seed in SEEDS.chain(SEEDS_WITH_LOOKS) {
         let [batched, apart] =
             [false, true].map(|unbatched| Tree { unbatched, sorts: false, ..Tree::new(seed) }.list());
-        assert!(batched.batches().len() < apart.batches().len());
+        // Looks may leave no two draws that could join.
+        assert!(batched.batches().len() < apart.batches().len() || SEEDS_WITH_LOOKS.contains(&seed));
         render(&format!("random-batched-{seed}"), &batched)
             .assert_same(&render(&format!("random-apart-{seed}"), &apart));
     }
