@@ -79,7 +79,7 @@ test("an edit outlives a reload and a closed tab, and travels as a file and as a
   await drop(page, join(write("given", { "火花.effect.ron": text }), "火花.effect.ron"));
   await titled(page, "火花.effect.ron");
   await site.shows([...STAGE, BLUE]);
-  await press(page, "Control+d");
+  await press(page, "Control+x", "Control+v", "Control+v");
   await titled(page, "火花.effect.ron*");
   await page.reload();
   await titled(page, "火花.effect.ron*");

@@ -162,7 +162,12 @@ impl Commands {
         // An open curve or gradient has the keys, so that Delete takes one of its points and not the selected row.
         let has_popup = Popup::is_any_open(ctx);
         let applies = |(.., command): &(_, _, Command)| !has_popup || matches!(command, Command::Undo | Command::Redo);
-        EDIT_SHORTCUTS.into_iter().filter(applies).filter(is_pressed).for_each(|(.., command)| self.give(command));
+        // A browser sends the clipboard's keys as well as its events, which are taken below.
+        let is_twin = |(.., command): &(_, _, Command)| {
+            IN_BROWSER && matches!(command, Command::Cut | Command::Copy | Command::Paste)
+        };
+        let shortcuts = EDIT_SHORTCUTS.into_iter().filter(|shortcut| applies(shortcut) && !is_twin(shortcut));
+        shortcuts.filter(is_pressed).for_each(|(.., command)| self.give(command));
         if has_popup {
             return;
         }
