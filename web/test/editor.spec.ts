@@ -81,6 +81,10 @@ test("an edit outlives a reload and a closed tab, and travels as a file and as a
   await site.shows([...STAGE, BLUE]);
   await press(page, "Control+x", "Control+v", "Control+v");
   await titled(page, "火花.effect.ron*");
+  // Neither the file as it was, nor a link that is not followed, may cost the edit.
+  await drop(page, join(test.info().outputPath("given"), "火花.effect.ron"));
+  await page.goto(`${EDITOR}#open=cut`);
+  await expect(page.locator("#complaint")).toContainText("the link is cut short");
   await page.reload();
   await titled(page, "火花.effect.ron*");
 
@@ -100,8 +104,6 @@ test("an edit outlives a reload and a closed tab, and travels as a file and as a
 
   await next.goto(`${EDITOR}#preset=tap`);
   await titled(next, "tap.effect.ron*");
-  await next.goto(link.slice(0, -9));
-  await expect(next.locator("#complaint")).toContainText("the link is cut short");
   await next.goto(link);
   await titled(next, "火花.effect.ron");
   expect(readFileSync(await download(next, "Control+s"), "utf8")).toBe(edited);

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use eframe::{WebOptions, WebRunner, web_sys::HtmlCanvasElement};
 use egui::{Context, Event, RawInput, Ui};
-use emberlay_edit::bundle::{BundleError, MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES};
+use emberlay_edit::bundle::{Bundle, BundleError, MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     system::{
-        Dropped, Surroundings,
-        browser::page::{self, Copy, GivenFile},
+        Surroundings,
+        browser::{
+            dropped,
+            page::{self, GivenFile, KeptWork},
+        },
         recovery::Orphan,
         source::Source,
     },
@@ -57,7 +60,7 @@ impl Playground {
     }
 
     /// Goes on with the work that this tab had before it was reloaded.
-    pub fn restore(&self, copy: &Copy) -> Result<(), JsError> {
+    pub fn restore(&self, copy: &KeptWork) -> Result<(), JsError> {
         let orphan = Orphan::read(copy).map_err(thrown)?;
         self.with(|host| host.app.restore(&host.ctx, orphan));
         Ok(())
@@ -72,7 +75,7 @@ impl Playground {
     /// Opens what was shared.
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, letters: &str) -> Result<(), JsError> {
-        let dropped = Dropped::from_link(letters).map_err(thrown)?;
+        let dropped = Bundle::from_link(letters)?;
         self.with(|host| host.app.leave(&host.ctx, Destination::Open(dropped)));
         Ok(())
     }
@@ -89,7 +92,7 @@ impl Playground {
 
     /// Takes files that were dropped.
     pub fn take(&self, files: Vec<GivenFile>) -> Result<(), JsError> {
-        let dropped = Dropped::read(files).map_err(thrown)?;
+        let dropped = dropped::read(files).map_err(thrown)?;
         self.with(|host| host.app.take_dropped(&host.ctx, dropped));
         Ok(())
     }

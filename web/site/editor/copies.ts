@@ -17,10 +17,10 @@ interface Schema extends DBSchema {
   copies: { key: string; value: Copy };
 }
 
-/** What a tab's history entry remembers, and so what outlives a reload. */
-interface State {
-  copy?: string;
-}
+/** The key in `sessionStorage` of the id of the tab's copy. */
+const OWN = "emberlay-copy";
+/** How long a copy with nothing unsaved waits for its tab, which may only have gone to another page. */
+const SPARE_MILLISECONDS = 7 * 24 * 3600 * 1000;
 
 let database: IDBPDatabase<Schema> | undefined;
 let ownId = "";
@@ -29,6 +29,13 @@ let abandoned: Copy[] = [];
 /** Those to remove along with the next change of this tab's copy. */
 let adopted: string[] = [];
 let failure: string | undefined;
+let latest: Copy | undefined;
+/** Whether there are changes that have been neither downloaded nor stored. */
+let isOnlyInMemory = false;
+
+addEventListener("beforeunload", (event) => {
+  if (isOnlyInMemory) event.preventDefault();
+});
 
 /** Returns the work that this tab had before it was reloaded. */
 export async function loadCopies(): Promise<Copy | undefined> {
@@ -47,9 +54,11 @@ export async function loadCopies(): Promise<Copy | undefined> {
     );
     const all = await database.getAll("copies");
     const held = new Set((await navigator.locks.query()).held?.map((lock) => lock.name));
-    const previous = all.find(({ id }) => id === (history.state as State | null)?.copy);
+    const previous = all.find(({ id }) => id === sessionStorage.getItem(OWN));
     abandoned = all.filter(({ id }) => !held.has(id)).sort((a, b) => b.keptAt - a.keptAt);
-    for (const copy of abandoned) if (!copy.isUnsaved && copy !== previous) discard(copy.id);
+    const isSpare = (copy: Copy): boolean =>
+      !copy.isUnsaved && copy !== previous && Date.now() - copy.keptAt > SPARE_MILLISECONDS;
+    for (const { id } of abandoned.filter(isSpare)) discard(id);
     return previous;
   } catch (error) {
     database = undefined;
@@ -87,13 +96,16 @@ export function discard(id: string): void {
 }
 
 async function replace(copy: Copy | undefined): Promise<void> {
+  isOnlyInMemory = copy?.isUnsaved ?? false;
+  latest = copy;
   if (!database) return;
   try {
     const { store, done } = database.transaction("copies", "readwrite");
     const removed = copy ? adopted : [...adopted, ownId];
     await Promise.all([copy && store.put(copy), ...removed.map((id) => store.delete(id)), done]);
     [adopted, failure] = [adopted.filter((id) => !removed.includes(id)), undefined];
-    if ((history.state as State | null)?.copy !== ownId) history.replaceState({ copy: ownId } satisfies State, "");
+    sessionStorage.setItem(OWN, ownId);
+    if (latest === copy) isOnlyInMemory = false;
   } catch (error) {
     failure = messageOf(error);
   }

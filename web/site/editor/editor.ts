@@ -3,7 +3,7 @@
 import initialize, { Playground } from "../../generated/editor.js";
 import { messageOf } from "../../src/errors.js";
 import { find } from "../dom.js";
-import { loadCopies } from "./copies.js";
+import { type Copy, loadCopies } from "./copies.js";
 import { filesDropped } from "./files.js";
 import { complain, pastes, showScreen } from "./page.js";
 
@@ -20,8 +20,7 @@ try {
   if (editor) {
     find(document, "#loading", HTMLElement).hidden = true;
     listen(editor);
-    if (copy && !location.hash) editor.restore(copy);
-    else editor.showGallery();
+    if (!copy || !restore(editor, copy)) editor.showGallery();
     followAddress(editor);
     canvas.focus();
   }
@@ -29,10 +28,20 @@ try {
   showScreen("#stopped", messageOf(error));
 }
 
+function restore(editor: Playground, copy: Copy): boolean {
+  try {
+    editor.restore(copy);
+    return true;
+  } catch (error) {
+    complain(error);
+    return false;
+  }
+}
+
 function followAddress(editor: Playground): void {
   const wanted = new URLSearchParams(location.hash.slice(1));
   // A reload is to bring back the edits, and not what they started from.
-  history.replaceState(history.state, "", location.pathname);
+  history.replaceState(null, "", location.pathname);
   const [letters, preset] = [wanted.get("open"), wanted.get("preset")];
   try {
     if (letters !== null) editor.openLink(letters);

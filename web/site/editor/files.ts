@@ -9,7 +9,7 @@ export interface GivenFile {
 }
 
 /** Folders of tools, which are large and hold nothing to open. */
-const SKIPPED_FOLDERS = /^(\..*|Library|node_modules|target)$/;
+const SKIPPED_FOLDERS = /^(\..*|Library|node_modules)$/;
 
 /** Files that have not been read yet, so that too many are refused at once. */
 class Selection {

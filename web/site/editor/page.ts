@@ -29,8 +29,13 @@ export function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
 }
 
 /** A fragment is never sent to the server. */
-export function link(letters: string): string {
-  return new URL(`#open=${letters}`, location.href).href;
+export function copyLink(letters: string): void {
+  const link = new URL(`#open=${letters}`, location.href).href;
+  Promise.resolve()
+    .then(() => navigator.clipboard.writeText(link))
+    .catch(() => {
+      complain(`this browser does not let the page copy, so take the link from here: ${link} `);
+    });
 }
 
 export function paste(): void {

@@ -1,9 +1,12 @@
 //! A bundle as a ZIP archive, whose comment names the main file, and that archive as the letters of a link.
 
-use std::io::{self, Cursor, Read, Write};
+use std::{
+    io::{self, Cursor, Read, Write},
+    path::{Component, PathBuf},
+};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use emberlay_assets::{MemoryFiles, limits::FILE_BYTES};
+use emberlay_assets::{MemoryFiles, limits::FILE_BYTES, resolve};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, result::ZipError, write::SimpleFileOptions};
 
 use super::Bundle;
@@ -105,16 +108,22 @@ impl Bundle {
         let (mut files, mut room) = (MemoryFiles::new(), max_bytes);
         for index in 0..archive.len() {
             let entry = archive.by_index(index)?;
-            let Some(path) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+            let Some(path) = enclosed(&entry.name()?).filter(|_| entry.is_file()) else { continue };
             // The stated sizes may be false.
             let mut bytes = Vec::new();
             entry.take(room + 1).read_to_end(&mut bytes)?;
             room = room.checked_sub(bytes.len() as u64).ok_or(BundleError::TooLarge(max_bytes))?;
             files.insert(path, bytes);
         }
-        let main = str::from_utf8(archive.comment()).ok().filter(|main| files.get(main).is_some()).map(Into::into);
+        let main = str::from_utf8(archive.comment()).ok().and_then(enclosed).filter(|main| files.get(main).is_some());
         Ok(Self { files, main })
     }
+}
+
+/// A name in an archive as a path, unless it leads out. Some programs on Windows write backslashes.
+fn enclosed(name: &str) -> Option<PathBuf> {
+    let path = resolve("", name);
+    (path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_)))).then_some(path)
 }
 
 fn check_length(letters: &str) -> Result<(), BundleError> {

@@ -23,10 +23,16 @@ impl LooseFiles {
         self.layers.push(files.into());
     }
 
-    /// The file at a path, or else the one that has the most of its end.
+    fn get(&self, path: &Path) -> Option<&[u8]> {
+        self.layers.iter().rev().find_map(|layer| layer.get(path))
+    }
+
+    /// The file at a path, or else the one that has the most of its end. Letter case counts last, as Windows and macOS ignore it.
     pub fn find(&self, path: &Path) -> Option<&[u8]> {
-        let mut ends = (0..path.iter().count()).map(|skipped| path.iter().skip(skipped).collect::<PathBuf>());
-        ends.find_map(|end| self.layers.iter().rev().find_map(|layer| layer.get(&end)))
+        let ends = || (0..path.iter().count()).map(|skipped| path.iter().skip(skipped).collect::<PathBuf>());
+        let all = || self.layers.iter().rev().flat_map(|layer| layer.iter());
+        let in_any_case = |end: PathBuf| Some(all().find(|(own, _)| own.as_os_str().eq_ignore_ascii_case(&end))?.1);
+        ends().find_map(|end| self.get(&end)).or_else(|| ends().find_map(in_any_case))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Projects where there is no disk: files that were dropped, and a project with all that it names, as an archive or a link.
 
 mod archive;
+mod arrival;
 mod loose;
 
 use std::{
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
+    rc::Rc,
     sync::Arc,
 };
 
@@ -13,6 +15,7 @@ use emberlay_assets::{Files, MemoryFiles, extension, resolve};
 
 pub use self::{
     archive::{BundleError, MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES, MAX_LINK_LETTERS, Packing},
+    arrival::{Arrival, Host},
     loose::LooseFiles,
 };
 use crate::{Description, Project, paths};
@@ -35,14 +38,19 @@ impl Project {
     /// `also` has those that no description names, such as a model's textures: see [`Loader::files_read`](emberlay_assets::Loader::files_read).
     pub fn named_files(&self, beneath: Arc<dyn Files>, also: impl IntoIterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
         let files = self.files(beneath);
-        let mut waiting: Vec<_> = also.into_iter().chain([self.main().path().into()]).collect();
+        // Each path has the texts that led to it. A loose file may stand in for one that it names itself, without end.
+        let mut waiting: Vec<(_, Vec<Rc<[u8]>>)> =
+            also.into_iter().chain([self.main().path().into()]).map(|path| (path, Vec::new())).collect();
         let mut named = BTreeSet::new();
-        while let Some(path) = waiting.pop() {
+        while let Some((path, mut way)) = waiting.pop().filter(|_| named.len() < MAX_BUNDLE_FILES) {
             if named.insert(path.clone())
                 && extension(&path) == "ron"
-                && let Ok(bytes) = files.read(&path)
+                && let Ok(text) = files.read(&path).map(Rc::from)
+                && !way.contains(&text)
             {
-                waiting.extend(self.files_named_by(&path, &bytes));
+                let inner = self.files_named_by(&path, &text);
+                way.push(text);
+                waiting.extend(inner.into_iter().map(|path| (path, way.clone())));
             }
         }
         named

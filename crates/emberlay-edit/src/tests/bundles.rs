@@ -54,6 +54,13 @@ fn a_bundle_has_what_is_named_where_it_is_named() {
 }
 
 #[test]
+fn a_loose_file_that_stands_in_for_its_own_part_is_followed_once() {
+    let text = r#"Scene(version: 1, children: [(scene: "a/menu.scene.ron"), (scene: "b/menu.scene.ron")])"#.as_bytes();
+    let files = LooseFiles::from(MemoryFiles::new().with("menu.scene.ron", text));
+    assert_eq!(Project::open("menu.scene.ron", text).unwrap().named_files(Arc::new(files), []).len(), 3);
+}
+
+#[test]
 fn a_bundle_starts_at_the_lowest_folder() {
     let project = Project::open("game/fx/fire.effect.ron", FIRE.as_bytes()).unwrap();
     assert_eq!(paths(&project.bundle(Arc::new(dropped()), [])), ["fire.effect.ron", "flame.png"]);
@@ -65,7 +72,7 @@ fn a_file_at_its_own_path_comes_before_a_loose_one_and_a_later_before_an_earlier
     files.add(MemoryFiles::new().with("a.png", b"loose").with("b.png", b"new"));
     let find = |path: &str| files.find(Path::new(path));
     assert_eq!(["../art/a.png", "other/a.png", "b.png"].map(find), [&b"placed"[..], b"loose", b"new"].map(Some));
-    assert_eq!(find("c.png"), None);
+    assert_eq!([find("Art/A.PNG"), find("c.png")], [Some(&b"placed"[..]), None]);
     assert_eq!(files.list(Path::new("")).unwrap().len(), 3);
 }
 
@@ -78,6 +85,14 @@ fn archives_and_links_give_the_bundle_back() {
     let link = bundle.to_link().unwrap();
     assert!(link.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)));
     assert_eq!(Bundle::from_link(&link).unwrap(), bundle);
+}
+
+#[test]
+fn odd_names_come_back_and_those_that_lead_out_are_left_out() {
+    let odd =
+        Bundle { files: MemoryFiles::new().with("a:b #?.effect.ron", b""), main: Some("a:b #?.effect.ron".into()) };
+    let with_others = Bundle { files: odd.files.clone().with("../a.png", b"").with("/b.png", b""), ..odd.clone() };
+    assert_eq!(Bundle::from_zip(&with_others.to_zip(Packing::Fast).unwrap()).unwrap(), odd);
 }
 
 #[test]

@@ -1,3 +1,4 @@
+mod arrivals;
 mod bundles;
 mod edits;
 mod keys;

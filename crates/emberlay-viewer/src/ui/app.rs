@@ -225,10 +225,10 @@ impl App {
                     self.choose(ctx, Source::Demo);
                 }
             }
-            Page::Grid if self.edits && Panel::bottom("way back").frame(theme::bar()).show(ui, start_again).inner => {
-                self.go(ctx, Destination::Gallery)
-            }
             Page::Grid => {
+                if self.edits && Panel::bottom("way back").frame(theme::bar()).show(ui, start_again).inner {
+                    return self.go(ctx, Destination::Gallery);
+                }
                 let chosen = self.grid.as_mut().and_then(|grid| grid.show(ui, &mut self.appearance));
                 chosen.into_iter().for_each(|source| self.choose(ctx, source));
             }

@@ -1,6 +1,6 @@
 //! A page's files, downloads and storage. There is no disk and no other thread.
 
-mod dropped;
+pub mod dropped;
 pub(super) mod encoder;
 pub(super) mod job;
 pub mod page;
@@ -30,12 +30,12 @@ impl Surroundings {
 
     /// Has the dropped files take the place of all others, and returns those to open.
     pub fn take(&mut self, dropped: Dropped) -> Vec<PathBuf> {
-        let mut paths = dropped.starts();
+        let mut paths = dropped.starts().into_iter().map(PathBuf::from).collect::<Vec<_>>();
         // Opening any other file says what can be opened.
         if paths.is_empty() {
             paths.extend(dropped.paths().take(1).map(Into::into));
         }
-        self.files = dropped.into_files().into();
+        self.files = dropped.files.into();
         paths
     }
 

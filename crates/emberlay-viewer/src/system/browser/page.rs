@@ -12,19 +12,19 @@ extern "C" {
     pub fn bytes(this: &GivenFile) -> Vec<u8>;
 
     /// The copy of a tab's work.
-    pub type Copy;
+    pub type KeptWork;
     #[wasm_bindgen(method, getter)]
-    pub fn id(this: &Copy) -> String;
+    pub fn id(this: &KeptWork) -> String;
     #[wasm_bindgen(method, getter)]
-    pub fn archive(this: &Copy) -> Vec<u8>;
+    pub fn archive(this: &KeptWork) -> Vec<u8>;
     #[wasm_bindgen(method, getter, js_name = isUnsaved)]
-    pub fn is_unsaved(this: &Copy) -> bool;
+    pub fn is_unsaved(this: &KeptWork) -> bool;
     /// In milliseconds since 1970.
     #[wasm_bindgen(method, getter, js_name = keptAt)]
-    pub fn kept_at(this: &Copy) -> f64;
+    pub fn kept_at(this: &KeptWork) -> f64;
 
     /// The unsaved copies of tabs that were closed before this one opened, from the newest.
-    pub fn orphans() -> Vec<Copy>;
+    pub fn orphans() -> Vec<KeptWork>;
     /// Replaces this tab's copy.
     pub fn keep(archive: Vec<u8>, is_unsaved: bool);
     /// Removes this tab's copy.
@@ -39,8 +39,9 @@ extern "C" {
     /// Shows the browser's dialog, and calls back with an array of `GivenFile`s unless that is cancelled.
     pub fn pick(extensions: Vec<String>, multiple: bool, done: JsValue);
     pub fn download(name: &str, bytes: Vec<u8>);
-    /// The address of this page with a bundle's letters.
-    pub fn link(letters: &str) -> String;
+    /// Copies the address of this page with a bundle's letters, or else shows it.
+    #[wasm_bindgen(js_name = copyLink)]
+    pub fn copy_link(letters: &str);
     /// Has the clipboard's text pasted, if the browser allows that.
     pub fn paste();
     #[wasm_bindgen(js_name = setTitle)]

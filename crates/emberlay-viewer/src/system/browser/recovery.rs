@@ -11,7 +11,7 @@ use web_time::{Duration, SystemTime};
 
 use super::{
     Surroundings,
-    page::{self, Copy},
+    page::{self, KeptWork},
 };
 
 /// A copy, and the files that it has.
@@ -35,11 +35,12 @@ pub struct Orphan {
 }
 
 impl Orphan {
-    pub fn read(copy: &Copy) -> Result<Self> {
+    pub fn read(copy: &KeptWork) -> Result<Self> {
         let Bundle { files, main } = Bundle::from_zip(&copy.archive())?;
         let main = main.context("the copy names no file to open")?;
         let mut project = Project::open(&main, files.get(&main).unwrap_or_default())?;
         project.open_named_effects(&files);
+        // With no file that has the changes, the work counts as unsaved again.
         if copy.is_unsaved() {
             project.note_saved(&main, None);
         }

@@ -159,7 +159,7 @@ impl GridPage {
 
     fn cells(&mut self, ui: &mut Ui, appearance: Appearance, shown: &[usize]) -> Option<Source> {
         let width = ui.available_width();
-        let columns = ((width / (self.side + GAP)) as usize).max(2);
+        let columns = ((width / (self.side + GAP)) as usize).max(if theme::is_narrow(ui.ctx()) { 2 } else { 1 });
         let side = (width / columns as f32 - GAP).floor();
         let size = vec2(side, side + cell::CAPTION);
         let seconds = if self.playing { ui.input(|input| input.stable_dt) } else { 0.0 };

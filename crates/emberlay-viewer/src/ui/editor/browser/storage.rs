@@ -6,7 +6,7 @@ use anyhow::Result;
 use egui::Context;
 use emberlay_assets::{Files, MemoryFiles};
 use emberlay_edit::{
-    Description, Place, Project,
+    Description, DocumentId, Place, Project,
     bundle::{Bundle, LooseFiles, Packing},
 };
 use emberlay_scene::Scene;
@@ -24,13 +24,13 @@ use crate::{
 
 pub struct Storage {
     pub(super) files: LooseFiles,
-    /// The files to keep though no description may name them: those that were read, and those that were given to this work.
-    pub(super) extras: BTreeSet<PathBuf>,
+    /// The files that the work was last loaded from, some of which no description names.
+    pub(super) read: BTreeSet<PathBuf>,
     /// The descriptions of which there is a copy.
     pub(super) kept: Vec<Arc<Description>>,
     /// Why the copy could not be made.
     failure: Option<String>,
-    question: Option<Question>,
+    pub(super) question: Option<Question>,
     picker: Option<(Picker, Purpose)>,
     /// Where to go now.
     pub leaving: Option<Destination>,
@@ -38,8 +38,11 @@ pub struct Storage {
     pub notice: Option<String>,
 }
 
-enum Question {
+pub(super) enum Question {
+    /// The texts that were dropped for open files.
+    Reload(Vec<(DocumentId, Vec<u8>)>),
     DownloadBeforeLeaving(Destination),
+    /// With the link's letters.
     CopyLink(String),
     DownloadInstead(String),
 }
@@ -53,27 +56,17 @@ enum Purpose {
 #[derive(Clone, Copy)]
 enum Reply {
     Download,
-    Discard,
-    CopyLink,
+    GoOn,
     Cancel,
 }
 
 impl Storage {
     pub fn new(_: &Context, surroundings: Surroundings, panels: &mut Panels, slot: Option<Slot>) -> Self {
         slot.iter().for_each(|slot| page::adopt(&slot.id));
-        let (files, extras) = slot.map_or((surroundings.files, Vec::new()), |slot| (slot.files, slot.paths));
+        let (files, read) = slot.map_or((surroundings.files, Vec::new()), |slot| (slot.files, slot.paths));
         panels.assets.set_files(Arc::new(files.clone()));
-        let extras = extras.into_iter().collect();
-        Self {
-            files,
-            extras,
-            kept: Vec::new(),
-            failure: None,
-            question: None,
-            picker: None,
-            leaving: None,
-            notice: None,
-        }
+        let read = read.into_iter().collect();
+        Self { files, read, kept: Vec::new(), failure: None, question: None, picker: None, leaving: None, notice: None }
     }
 
     /// Why work may be lost.
@@ -83,9 +76,9 @@ impl Storage {
     }
 
     pub fn note_files_read(&mut self, panels: &Panels) {
-        let known = self.extras.len();
-        self.extras.extend(panels.preview.files_read());
-        if self.extras.len() > known {
+        let read = panels.preview.files_read().into_iter().collect();
+        if panels.preview.problem.is_none() && self.read != read {
+            self.read = read;
             self.kept.clear();
         }
     }
@@ -96,6 +89,8 @@ impl Storage {
         match self.picker.take() {
             Some((_, Purpose::Field(place))) => self.use_for_field(panels, dropped, place),
             Some((_, Purpose::Add)) => self.add_nodes(panels, dropped),
+            // A phone has no other way to give a missing texture.
+            _ if dropped.starts().is_empty() => self.take_dropped(panels, dropped),
             _ => self.leave(&panels.editor.project, Destination::Open(dropped)),
         }
     }
@@ -105,7 +100,7 @@ impl Storage {
         let now: Vec<_> = project.documents().map(|(_, document)| document.description().clone()).collect();
         let is_kept = self.kept.iter().map(Arc::as_ptr).eq(now.iter().map(Arc::as_ptr));
         if !is_kept && !project.has_open_step() && self.leaving.is_none() {
-            let archive = project.bundle(self.beneath(), self.extras.clone()).to_zip(Packing::Fast);
+            let archive = project.bundle(self.beneath(), self.read.clone()).to_zip(Packing::Fast);
             self.failure = archive
                 .map(|archive| page::keep(archive, project.has_unsaved_work()))
                 .err()
@@ -134,10 +129,10 @@ impl Storage {
         match command {
             Command::Open => self.picker = Some((Picker::open(ctx, &[]), Purpose::Open)),
             Command::AddFromFile => self.picker = Some((Picker::open(ctx, &[]), Purpose::Add)),
-            Command::Save => _ = self.download(panels),
+            Command::Save => self.download(panels),
             Command::Share => {
                 self.question = Some(match self.bundle(panels).to_link() {
-                    Ok(letters) => Question::CopyLink(page::link(&letters)),
+                    Ok(letters) => Question::CopyLink(letters),
                     Err(error) => Question::DownloadInstead(error.to_string()),
                 });
             }
@@ -152,23 +147,29 @@ impl Storage {
         }
     }
 
-    /// The project with what a game would read. If it does not load, with all that it may need.
+    /// The project with what a game would read. If it does not load, with what it last did.
     fn bundle(&self, panels: &Panels) -> Bundle {
         let project = &panels.editor.project;
         let loader = opening::loader(project, self.beneath(), &panels.opener);
         let read = Scene::load(loader, project.main().path()).map(|scene| scene.loader().files_read());
-        project.bundle(self.beneath(), read.unwrap_or_else(|_| self.extras.iter().cloned().collect()))
+        project.bundle(self.beneath(), read.unwrap_or_else(|_| self.read.iter().cloned().collect()))
     }
 
-    /// Returns whether the browser has been given the file.
-    fn download(&mut self, panels: &mut Panels) -> bool {
+    /// Has open files take other texts, each as a step to undo.
+    pub(super) fn reload(&mut self, panels: &mut Panels, texts: &[(DocumentId, Vec<u8>)]) {
+        for (id, bytes) in texts {
+            if let Err(error) = panels.editor.project.reload(*id, bytes) {
+                self.notice = Some(format!("Not reloaded: {error}"));
+            }
+        }
+        panels.editor.keep_places_true();
+    }
+
+    fn download(&mut self, panels: &mut Panels) {
         let main = panels.editor.project.main().path().to_owned();
         let (name, bytes) = match as_one_file(&self.bundle(panels), main) {
             Ok(file) => file,
-            Err(error) => {
-                self.notice = Some(format!("Not downloaded: {error}"));
-                return false;
-            }
+            Err(error) => return self.notice = Some(format!("Not downloaded: {error}")),
         };
         page::download(&name, bytes);
         // What counts as saved is read from beneath the project from now on.
@@ -180,55 +181,67 @@ impl Storage {
         self.add_files(panels, saved);
         let remark = if panels.preview.problem.is_some() { ", but it does not load yet" } else { "" };
         self.notice = Some(format!("Downloaded {name}{remark}"));
-        true
     }
 
     pub fn show_questions(&mut self, ctx: &Context, panels: &mut Panels) {
-        let reply = match &self.question {
-            None => return,
-            Some(Question::DownloadBeforeLeaving(_)) => {
-                let text =
-                    format!("{} has changes that only this page has.", name_of(panels.editor.project.main().path()));
-                let replies = [("Download", Reply::Download), ("Discard", Reply::Discard), ("Cancel", Reply::Cancel)];
-                prompts::ask(ctx, "Download your changes?", &text, &replies)
+        let Some(reply) = self.question.as_ref().and_then(|question| ask(ctx, question, panels)) else { return };
+        match (reply, self.question.take()) {
+            (Reply::Download, question) => {
+                self.download(panels);
+                // A page is not told whether a download was cancelled, so leaving takes another answer.
+                self.question = question.filter(|question| matches!(question, Question::DownloadBeforeLeaving(_)));
             }
-            Some(Question::CopyLink(link)) => {
-                let text = format!(
-                    "The link holds the files themselves, in {} characters, so nothing is uploaded. Later edits need a new link.",
-                    link.len()
-                );
-                prompts::ask(
-                    ctx,
-                    "Share as a link",
-                    &text,
-                    &[("Copy the link", Reply::CopyLink), ("Cancel", Reply::Cancel)],
-                )
-            }
-            Some(Question::DownloadInstead(cause)) => {
-                let text = format!("With its textures and other files, {cause}.");
-                prompts::ask(
-                    ctx,
-                    "Too large for a link",
-                    &text,
-                    &[("Download", Reply::Download), ("Cancel", Reply::Cancel)],
-                )
-            }
-        };
-        let Some(reply) = reply else { return };
-        let goes_on = match reply {
-            Reply::Download => self.download(panels),
-            Reply::Discard | Reply::CopyLink => true,
-            Reply::Cancel => false,
-        };
-        match self.question.take().filter(|_| goes_on) {
-            Some(Question::DownloadBeforeLeaving(destination)) => self.go(destination),
-            Some(Question::CopyLink(link)) => {
-                ctx.copy_text(link);
-                self.notice = Some("The link is in the clipboard.".into());
+            (Reply::GoOn, Some(Question::DownloadBeforeLeaving(destination))) => self.go(destination),
+            (Reply::GoOn, Some(Question::Reload(texts))) => self.reload(panels, &texts),
+            (Reply::GoOn, Some(Question::CopyLink(letters))) => {
+                page::copy_link(&letters);
+                self.notice = Some("Paste the link wherever you like.".into());
             }
             _ => {}
         }
         ctx.request_repaint();
+    }
+}
+
+fn ask(ctx: &Context, question: &Question, panels: &Panels) -> Option<Reply> {
+    use Reply::{Cancel, Download, GoOn};
+    let project = &panels.editor.project;
+    match question {
+        Question::DownloadBeforeLeaving(_) if project.has_unsaved_work() => {
+            let text = format!("{} has changes that only this page has.", name_of(project.main().path()));
+            prompts::ask(
+                ctx,
+                "Download your changes?",
+                &text,
+                &[("Download", Download), ("Discard", GoOn), ("Cancel", Cancel)],
+            )
+        }
+        Question::DownloadBeforeLeaving(_) => prompts::ask(
+            ctx,
+            "Downloaded",
+            "Go on once your browser has saved the file.",
+            &[("Go on", GoOn), ("Cancel", Cancel)],
+        ),
+        Question::Reload(texts) => {
+            let names: Vec<_> = texts.iter().map(|(id, _)| name_of(project.document(*id).path())).collect();
+            let text = format!(
+                "You have dropped another {}, and have edits that are not downloaded. After reloading, Undo brings them back.",
+                names.join(" and ")
+            );
+            prompts::ask(ctx, "The file has changed", &text, &[("Reload", GoOn), ("Keep my edits", Cancel)])
+        }
+        Question::CopyLink(letters) => {
+            let remark = if panels.preview.problem.is_some() { "\n\nThe work does not load yet." } else { "" };
+            let text = format!(
+                "The link holds the files themselves, in {} characters, so nothing is uploaded. Later edits need a new link.{remark}",
+                letters.len()
+            );
+            prompts::ask(ctx, "Share as a link", &text, &[("Copy the link", GoOn), ("Cancel", Cancel)])
+        }
+        Question::DownloadInstead(cause) => {
+            let text = format!("With its textures and other files, {cause}.");
+            prompts::ask(ctx, "Too large for a link", &text, &[("Download", Download), ("Cancel", Cancel)])
+        }
     }
 }
 
