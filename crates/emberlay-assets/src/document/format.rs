@@ -26,7 +26,7 @@ impl Document {
                 return error;
             }
             let Format { name, version } = format;
-            let kind = name.to_lowercase();
+            let kind = name.to_ascii_lowercase();
             let start = format!("`{name}(version: {version},`");
             match self.text.trim().is_empty() {
                 true => Error::invalid(&self.path, format_args!("the file is empty, but must start with {start}")),
@@ -74,7 +74,7 @@ impl Document {
 
     /// The name is not enough, since a link of that name may lead to any file.
     fn looks_like_ours(&self, outline: &Item) -> bool {
-        let name = self.path.to_string_lossy().to_lowercase();
+        let name = self.path.to_string_lossy().to_ascii_lowercase();
         let is_named = [".effect.ron", ".scene.ron", ".motion.ron"].iter().any(|end| name.ends_with(end));
         let has_our_fields = ["emitters", "props", "children"].iter().any(|field| outline.field(field).is_some());
         let is_struct = outline.bracket == "(" && outline.key.is_none();

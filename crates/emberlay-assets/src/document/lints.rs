@@ -40,7 +40,7 @@ pub(super) fn lint(text: &str, path: &[&str], item: &Item) -> Option<String> {
     let is_pair = item.bracket == "(" && item.children.len() == 2 && !item.has_fields();
     let numbers = item.numbers();
     let message = match key {
-        _ if ["hsl", "hsv", "hsb"].iter().any(|model| item.word.to_lowercase().starts_with(model)) => {
+        _ if ["hsl", "hsv", "hsb"].iter().any(|model| item.word.to_ascii_lowercase().starts_with(model)) => {
             "a colour's numbers are red, green and blue, whatever name stands before them"
         }
         "fill" if is_bare_word && written != "None" => "a name is no colour: write one such as \"#ff8000\"",

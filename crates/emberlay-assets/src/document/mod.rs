@@ -106,7 +106,7 @@ impl Document {
         match self.struct_name() {
             Some(name @ ("Effect" | "Scene")) => name == "Effect",
             _ if self.has_field("emitters") => true,
-            _ => self.path.to_string_lossy().to_lowercase().ends_with(".effect.ron"),
+            _ => self.path.to_string_lossy().to_ascii_lowercase().ends_with(".effect.ron"),
         }
     }
 

@@ -52,7 +52,7 @@ pub fn nearest_name<'a>(written: &str, names: impl IntoIterator<Item = &'a str>)
     const LETTERS: usize = 64;
     /// Below this Jaro-Winkler likeness, a suggestion is more often wrong than right.
     const NEAR: f64 = 0.75;
-    let written = written.chars().take(LETTERS).collect::<String>().to_lowercase();
-    let likenesses = names.into_iter().map(|name| (strsim::jaro_winkler(&written, &name.to_lowercase()), name));
+    let written = written.chars().take(LETTERS).collect::<String>().to_ascii_lowercase();
+    let likenesses = names.into_iter().map(|name| (strsim::jaro_winkler(&written, &name.to_ascii_lowercase()), name));
     likenesses.filter(|(likeness, _)| *likeness > NEAR).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }

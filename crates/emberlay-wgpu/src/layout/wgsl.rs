@@ -61,9 +61,9 @@ impl Field {
 impl Struct {
     /// `LinkHeader` as `link_header`.
     pub fn snake_case(&self) -> String {
-        let word_start = |(index, letter): (usize, char)| (index > 0 && letter.is_uppercase()).then_some('_');
+        let word_start = |(index, letter): (usize, char)| (index > 0 && letter.is_ascii_uppercase()).then_some('_');
         let letters = self.name.char_indices().flat_map(|at| word_start(at).into_iter().chain([at.1]));
-        letters.collect::<String>().to_lowercase()
+        letters.collect::<String>().to_ascii_lowercase()
     }
 
     fn declare(&self, wgsl: &mut String, is_in_uniform: bool) -> std::fmt::Result {
@@ -74,7 +74,7 @@ impl Struct {
         let values = list(fields.iter().map(Field::expression));
         let parameters = list((0..texels).map(|texel| format!("texel{texel}: vec4u")));
         let reads = list((0..texels).map(|texel| format!("el_texel(at + {texel}u)")));
-        writeln!(wgsl, "const EL_{}_TEXELS = {texels}u;", snake.to_uppercase())?;
+        writeln!(wgsl, "const EL_{}_TEXELS = {texels}u;", snake.to_ascii_uppercase())?;
         writeln!(wgsl, "struct El{name} {{ {members} }}")?;
         writeln!(wgsl, "fn el_unpack_{snake}({parameters}) -> El{name} {{ return El{name}({values}); }}")?;
         if is_in_uniform {
