@@ -21,6 +21,8 @@ pub fn of_struct(record: &Record, generics: &Generics) -> TokenStream {
 
         #[automatically_derived]
         impl #impl_generics derived::Describe for #ident #type_generics {
+            // Each crate that inlined this would get a copy of the tables.
+            #[inline(never)]
             fn schema() -> derived::Schema {
                 derived::Schema::Struct(const { &#schema })
             }
@@ -43,6 +45,7 @@ pub fn of_enum(Choice { whole, variants }: &Choice) -> TokenStream {
     quote! {
         #[automatically_derived]
         impl derived::Describe for #ident {
+            #[inline(never)]
             fn schema() -> derived::Schema {
                 derived::Schema::Choice(const {
                     &derived::ChoiceSchema { name: #name, doc: #doc, variants: &[#(#schemas),*] }
