@@ -2,6 +2,35 @@
 
 use crate::layout;
 
+/// A file's code, line for line. Its comments and indentation go while compiling, so that no page downloads them.
+macro_rules! wgsl {
+    ($path:literal) => {
+        const {
+            let (bytes, length) = &const { stripped(*include_bytes!($path)) };
+            match str::from_utf8(bytes.split_at(*length).0) {
+                Ok(code) => code,
+                Err(_) => panic!("WGSL is UTF-8"),
+            }
+        }
+    };
+}
+
+/// The code, followed by zeros, and its length.
+const fn stripped<const N: usize>(source: [u8; N]) -> ([u8; N], usize) {
+    let (mut code, mut length) = ([0; N], 0);
+    let (mut rest, mut is_comment) = (source.as_slice(), false);
+    while let [byte, after @ ..] = rest {
+        is_comment = *byte != b'\n' && (is_comment || matches!(rest, [b'/', b'/', ..]));
+        let is_indentation = *byte == b' ' && (length == 0 || code[length - 1] == b'\n');
+        if !(is_comment || is_indentation) {
+            code[length] = *byte;
+            length += 1;
+        }
+        rest = after;
+    }
+    (code, length)
+}
+
 /// What every module has.
 fn common() -> String {
     // A custom material may sample in a branch; the level that it gets at the branch's edge is then approximate.
@@ -9,24 +38,24 @@ fn common() -> String {
     [
         DIRECTIVES,
         &layout::declarations(),
-        include_str!("wgsl/data.wgsl"),
-        include_str!("wgsl/texture.wgsl"),
-        include_str!("wgsl/coverage.wgsl"),
-        include_str!("wgsl/slots.wgsl"),
-        include_str!("wgsl/strips.wgsl"),
-        include_str!("wgsl/copies.wgsl"),
-        include_str!("wgsl/vertex.wgsl"),
-        include_str!("wgsl/ops.wgsl"),
+        wgsl!("wgsl/data.wgsl"),
+        wgsl!("wgsl/texture.wgsl"),
+        wgsl!("wgsl/coverage.wgsl"),
+        wgsl!("wgsl/slots.wgsl"),
+        wgsl!("wgsl/strips.wgsl"),
+        wgsl!("wgsl/copies.wgsl"),
+        wgsl!("wgsl/vertex.wgsl"),
+        wgsl!("wgsl/ops.wgsl"),
     ]
     .concat()
 }
 
-const DRAWS: &str = include_str!("wgsl/fragment.wgsl");
-const STEPS: &str = include_str!("wgsl/step.wgsl");
+const DRAWS: &str = wgsl!("wgsl/fragment.wgsl");
+const STEPS: &str = wgsl!("wgsl/step.wgsl");
 
 /// The module for models, and for draws and filters with no shader of the user's.
 pub(crate) fn plain() -> String {
-    let own = [include_str!("wgsl/plain.wgsl"), include_str!("wgsl/plain_step.wgsl"), include_str!("wgsl/model.wgsl")];
+    let own = [wgsl!("wgsl/plain.wgsl"), wgsl!("wgsl/plain_step.wgsl"), wgsl!("wgsl/model.wgsl")];
     common() + DRAWS + STEPS + &own.concat()
 }
 
@@ -50,8 +79,8 @@ impl CustomKind {
 /// What comes before a user's own source.
 pub(crate) fn custom_prelude(kind: CustomKind) -> String {
     let own = match kind {
-        CustomKind::Material => [DRAWS, include_str!("wgsl/custom.wgsl")],
-        CustomKind::Filter => [STEPS, include_str!("wgsl/custom_filter.wgsl")],
+        CustomKind::Material => [DRAWS, wgsl!("wgsl/custom.wgsl")],
+        CustomKind::Filter => [STEPS, wgsl!("wgsl/custom_filter.wgsl")],
     };
-    common() + include_str!("wgsl/custom_inputs.wgsl") + &own.concat()
+    common() + wgsl!("wgsl/custom_inputs.wgsl") + &own.concat()
 }
