@@ -50,6 +50,7 @@ mod random;
 mod section;
 mod simulate;
 mod simulation;
+mod sorting;
 mod space;
 mod step;
 #[doc(hidden)]

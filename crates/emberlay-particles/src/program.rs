@@ -12,6 +12,7 @@ use crate::{
     inputs::Inputs,
     modules::SpriteMask,
     part::PartSource,
+    sorting::sorted_by,
     space::{CompiledView, rotation, scaling},
     step::MAX_STEP,
     values::ParameterValues,
@@ -243,6 +244,7 @@ fn back_to_front(effect: &Effect, emitters: &[CompiledEmitter]) -> Vec<PartSourc
             drawn.map(|source| (description.order, depth(description.position, description.depth_bias), source)),
         );
     }
-    sources.sort_by(|first, second| first.0.cmp(&second.0).then((second.1 + 0.0).total_cmp(&(first.1 + 0.0))));
-    sources.into_iter().map(|(.., source)| source).collect()
+    sorted_by(sources, |first, second| first.0.cmp(&second.0).then((second.1 + 0.0).total_cmp(&(first.1 + 0.0))))
+        .map(|(.., source)| source)
+        .collect()
 }

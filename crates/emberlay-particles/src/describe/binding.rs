@@ -10,7 +10,10 @@ use emberlay_base::{
 use glam::Vec2;
 
 use super::effect::Effect;
-use crate::values::{DriveMode, ParameterValue, ParameterValues, drivable};
+use crate::{
+    sorting::sorted_by,
+    values::{DriveMode, ParameterValue, ParameterValues, drivable},
+};
 
 /// An emitter or a prop, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,6 +154,10 @@ fn is_path(key: &str) -> bool {
 }
 
 impl Binding {
+    fn place(&self) -> (Owner, &'static str) {
+        (self.target.owner, self.target.field)
+    }
+
     fn write(&self, effect: &mut Effect) {
         let value = match self.input {
             ParameterValue::Number(number) => {
@@ -187,9 +194,7 @@ impl Bindings {
                 })
             })
         });
-        let mut bindings: Vec<_> = direct.chain(named).collect();
-        bindings.sort_by_key(|binding| (binding.target.owner, binding.target.field));
-        Self(bindings)
+        Self(sorted_by(direct.chain(named).collect(), |a, b| a.place().cmp(&b.place())).collect())
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
@@ -222,8 +227,7 @@ impl Bindings {
 
     /// Brings the result of [`apply`](Self::apply) up to date. `changed` hears of each field that is written again.
     pub fn apply_changes(&mut self, undriven: &Effect, effect: &mut Effect, mut changed: impl FnMut(&Target, &Effect)) {
-        let place = |binding: &Binding| (binding.target.owner, binding.target.field);
-        for of_field in self.0.chunk_by_mut(|a, b| place(a) == place(b)) {
+        for of_field in self.0.chunk_by_mut(|a, b| a.place() == b.place()) {
             if !of_field.iter().any(|binding| binding.is_changed) {
                 continue;
             }

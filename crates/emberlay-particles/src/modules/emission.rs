@@ -81,6 +81,10 @@ pub struct Births {
 }
 
 impl Births {
+    fn by_time(&self, other: &Self) -> std::cmp::Ordering {
+        self.first.total_cmp(&other.first)
+    }
+
     pub fn burst(count: u32, time: f64) -> Self {
         Self { count, first: time, interval: 0.0, number: 0 }
     }
@@ -174,7 +178,7 @@ impl CompiledEmission {
         bursts.clear();
         if !self.bursts.is_empty() {
             self.bursts_due(span, budget, bursts);
-            bursts.sort_by(|first, second| first.first.total_cmp(&second.first));
+            bursts.sort_by(Births::by_time);
         }
         let mut bursts = bursts.iter().copied().peekable();
         self.rates_due(span, fraction, |mut births| {
