@@ -65,6 +65,7 @@ impl Outline {
     }
 
     /// The outline's coverage at about `scale` texels for each logical pixel, and the box that the image covers.
+    #[inline(never)]
     pub(crate) fn rasterize(&self, scale: f32) -> Option<(Image, Rect)> {
         /// Clear texels all around, so that the filter fades to nothing within the image.
         const MARGIN: f32 = 2.0;

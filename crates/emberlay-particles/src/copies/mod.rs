@@ -94,6 +94,7 @@ pub struct MeshSet {
 }
 
 impl MeshSet {
+    #[inline(never)]
     pub(crate) fn new(sources: &[Arc<Triangles>], sides: MeshSides, mut regions: Vec<Rect>) -> Self {
         let meshes: Vec<_> = sources.iter().map(|source| source.instanced().clone()).collect();
         let min = meshes.iter().map(|mesh| mesh.center - mesh.half_size).reduce(Vec3::min).unwrap_or_default();
@@ -151,6 +152,7 @@ impl Geometry {
     }
 
     /// The smallest box around one of the geometry's copies.
+    #[inline(never)]
     pub fn copy_bounds(&self, copy: &MeshCopy) -> Rect {
         let projection = Projection::new(copy, self.eye, Mat2::IDENTITY);
         let mesh = self.meshes.as_ref().and_then(|set| set.meshes.get(copy.mesh as usize));

@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     compile::CompiledEmitter,
-    copies::MeshCopy,
+    copies::{MeshCopy, MeshSet},
     geometry::{Geometry, Sprite},
-    modules::{CompiledDraw, SortMode},
+    modules::{CompiledDraw, DrawUniforms, SortMode},
     simulate::EmitterState,
 };
 
@@ -30,20 +30,7 @@ pub fn draw_particles(
     let uniforms = draw.uniforms(&emitter.spaces, context.pose, context.viewport_width);
     let sort = draw.desc.sort;
     if let Some(set) = &draw.instanced {
-        let Geometry { copies, copy_data, meshes, eye, bounds, .. } = geometry;
-        *bounds = write_records(emitter, draw, state, &uniforms, copies, copy_data);
-        *eye = uniforms.eye.map(Vec3::from);
-        if !meshes.as_ref().is_some_and(|known| Arc::ptr_eq(known, set)) {
-            *meshes = Some(set.clone());
-        }
-        if sort != SortMode::YoungestInFront {
-            let position = |copy: &MeshCopy| copy.origin.into();
-            Scratch::with(|scratch| scratch.sorter.sort(sort, uniforms.eye, copies, copy_data, position));
-        }
-        let most = request.room / set.weight;
-        copies.truncate(most);
-        copy_data.truncate(most);
-        return state.pool.live <= most;
+        return draw_copies(set, draw, emitter, state, &uniforms, request, geometry);
     }
     geometry.bounds = write_records(emitter, draw, state, &uniforms, &mut geometry.sprites, &mut geometry.sprite_data);
     if sort != SortMode::YoungestInFront {
@@ -56,4 +43,31 @@ pub fn draw_particles(
         Scratch::with(|scratch| scratch.sorter.sort(sort, uniforms.eye, sprites, sprite_data, position));
     }
     true
+}
+
+#[inline(never)]
+fn draw_copies(
+    set: &Arc<MeshSet>,
+    draw: &CompiledDraw,
+    emitter: &CompiledEmitter,
+    state: &EmitterState,
+    uniforms: &DrawUniforms,
+    request: Request,
+    geometry: &mut Geometry,
+) -> bool {
+    let sort = draw.desc.sort;
+    let Geometry { copies, copy_data, meshes, eye, bounds, .. } = geometry;
+    *bounds = write_records(emitter, draw, state, uniforms, copies, copy_data);
+    *eye = uniforms.eye.map(Vec3::from);
+    if !meshes.as_ref().is_some_and(|known| Arc::ptr_eq(known, set)) {
+        *meshes = Some(set.clone());
+    }
+    if sort != SortMode::YoungestInFront {
+        let position = |copy: &MeshCopy| copy.origin.into();
+        Scratch::with(|scratch| scratch.sorter.sort(sort, uniforms.eye, copies, copy_data, position));
+    }
+    let most = request.room / set.weight;
+    copies.truncate(most);
+    copy_data.truncate(most);
+    state.pool.live <= most
 }

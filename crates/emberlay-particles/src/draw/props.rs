@@ -35,6 +35,7 @@ struct SmoothedLine {
 }
 
 impl CompiledProp {
+    #[inline(never)]
     pub fn new(effect: &Effect, prop: &Prop, inputs: &Inputs) -> Result<Self, InvalidValue> {
         let view = CompiledView::new(&effect.view);
         let transform = affine(view.node_from_effect * scaling(effect.scale), Vec3::ZERO)
@@ -62,6 +63,7 @@ impl CompiledProp {
     }
 
     /// The prop for these pixels, with the cell of its region as its frame.
+    #[inline(never)]
     pub fn smoothed(&self, metric: &Metric, context: &DrawContext) -> Arc<Geometry> {
         let Some(SmoothedLine { line, color, region, eye, versions }) = self.line.as_deref() else {
             return self.geometry.clone();

@@ -170,6 +170,7 @@ impl Emitter {
     }
 
     /// The emitter as it plays: with the fields that are [`off`](Self::off) at their defaults.
+    #[inline(never)]
     pub(crate) fn without_off_modules(&self) -> Result<Self, InvalidValue> {
         let mut emitter = self.clone();
         for (index, path) in self.off.iter().enumerate() {

@@ -29,6 +29,7 @@ pub struct QuadMesh {
 
 impl QuadMesh {
     /// `None` unless a sprite gives the picture that this emitter's mesh would, while it is parallel to the screen.
+    #[inline(never)]
     pub fn new(mesh: &Triangles, emitter: &Emitter) -> Option<Self> {
         let (mut corners, winding) = outline(mesh)?;
         let material = &emitter.material;

@@ -60,22 +60,7 @@ impl Surface {
     pub fn new(shape: &Shape, inputs: &Inputs) -> Result<Option<Self>, InvalidValue> {
         Ok(Some(match (shape.kind, &shape.mesh, &shape.image) {
             (ShapeKind::Mesh, Some(path), _) => {
-                let mesh = inputs.mesh(path).map_err(|error| error.within("mesh"))?;
-                let corners =
-                    mesh.indices.as_chunks::<3>().0.iter().map(|face| face.map(|i| mesh.positions[i as usize]));
-                let weighted = match shape.mesh_part {
-                    MeshPart::Surface => WeightedChoice::new(corners.map(|[a, b, c]| (b - a).cross(c - a).length())),
-                    MeshPart::Edges => {
-                        WeightedChoice::new(corners.flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]))
-                    }
-                    MeshPart::Vertices => {
-                        let mut unseen = vec![1.0; mesh.positions.len()];
-                        WeightedChoice::new(
-                            mesh.indices.iter().map(|&index| std::mem::take(&mut unseen[index as usize])),
-                        )
-                    }
-                };
-                Self::Mesh(mesh.clone(), shape.mesh_part, weighted)
+                Self::of_mesh(inputs.mesh(path).map_err(|error| error.within("mesh"))?, shape.mesh_part)
             }
             (ShapeKind::Image, _, Some(path)) => {
                 let image = inputs.image(path).map_err(|error| error.within("image"))?;
@@ -88,6 +73,22 @@ impl Surface {
             (ShapeKind::NodeLine, ..) => Self::NodeLine,
             _ => return Ok(None),
         }))
+    }
+
+    #[inline(never)]
+    fn of_mesh(mesh: &Arc<Triangles>, part: MeshPart) -> Self {
+        let corners = mesh.indices.as_chunks::<3>().0.iter().map(|face| face.map(|i| mesh.positions[i as usize]));
+        let weighted = match part {
+            MeshPart::Surface => WeightedChoice::new(corners.map(|[a, b, c]| (b - a).cross(c - a).length())),
+            MeshPart::Edges => {
+                WeightedChoice::new(corners.flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]))
+            }
+            MeshPart::Vertices => {
+                let mut unseen = vec![1.0; mesh.positions.len()];
+                WeightedChoice::new(mesh.indices.iter().map(|&index| std::mem::take(&mut unseen[index as usize])))
+            }
+        };
+        Self::Mesh(mesh.clone(), part, weighted)
     }
 
     /// Whether there is nowhere to be born.
@@ -137,6 +138,7 @@ impl Surface {
 }
 
 /// `pick` is a triangle, or a place in the indices where an edge starts or a corner is named.
+#[inline(never)]
 fn on_mesh(mesh: &Triangles, part: MeshPart, pick: usize, place: Vec2, offset: f32) -> SurfacePoint {
     let (face, first, weights) = match part {
         MeshPart::Surface => (pick, 0, if place.element_sum() > 1.0 { 1.0 - place } else { place }),

@@ -65,6 +65,7 @@ impl AppearanceCache {
     }
 
     /// One particle's width and colour at another moment, when it had this share of its life and this speed.
+    #[inline(never)]
     pub fn of_one(emitter: &CompiledEmitter, pool: &Pool, slot: usize, life: f32, speed: f32) -> (f32, [u8; 4]) {
         let first = pool.block_start(slot);
         let [sizes, colors] = dispatch!(pool.level, simd => {

@@ -55,6 +55,7 @@ impl Encoder<'_> {
         (self.frame.data.push(&[header]), 3 * set.faces_per_copy(sides))
     }
 
+    #[inline(never)]
     fn mesh_set(&mut self, set: &Arc<MeshSet>) -> [Address; 2] {
         let key = Arc::as_ptr(set).addr();
         if let Some(&known) = self.written.meshes.sets.get(&key) {

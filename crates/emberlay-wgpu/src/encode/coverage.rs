@@ -80,6 +80,7 @@ impl Encoder<'_> {
     }
 
     /// Finds a mask of one link a place outside the chain, and says whether there was one.
+    #[inline(never)]
     fn place_mask(&mut self, index: u32, slots: &mut Slots, covering: &mut Covering) -> bool {
         let link = &self.list.links()[index as usize];
         let Some(upright) = Upright::of(link) else { return false };

@@ -59,6 +59,7 @@ impl<'a> Encoder<'a> {
         Some(Placed { texture: view.clone(), region, density: Vec2::ONE })
     }
 
+    #[inline(never)]
     fn pass(&mut self, indices: Range<usize>, target: Target) {
         let layers = self.list.layers();
         for index in indices.clone() {

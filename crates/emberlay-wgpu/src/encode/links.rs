@@ -59,6 +59,7 @@ fn steepness(softness: Sides) -> Vec4 {
 
 impl Encoder<'_> {
     /// Writes the list's link of this index to the data texture, once, and gives its entry in a chain.
+    #[inline(never)]
     pub(super) fn chain_entry(&mut self, index: u32) -> u32 {
         let stored =
             self.written.links[index as usize].unwrap_or_else(|| self.link(&self.list.links()[index as usize]));

@@ -73,6 +73,7 @@ impl Encoder<'_> {
         (picture.size.as_vec2() * self.samples_per_pixel(picture)).as_uvec2().max(UVec2::ONE)
     }
 
+    #[inline(never)]
     fn model(&mut self, picture: &ModelPicture, aspect: Aspect) -> wgpu::TextureView {
         let size = self.size_in_samples(picture);
         let format = if aspect == Aspect::Color { MODEL_COLOR } else { MODEL_DEPTH };

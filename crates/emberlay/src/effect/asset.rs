@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use emberlay_particles::{AssetKind, Effect, Inputs, InvalidValue, Program, ShapeKind, Triangles};
 
 use super::{adapting::AdaptedCopies, palette::Palette, surface::Surfaces};
-use crate::{MissingResource, Resources, list::Source};
+use crate::{AssetPath, MissingResource, Resources, list::Source};
 
 /// An effect that is ready to play: compiled, with its materials. Clones and players share all of that.
 #[derive(Clone, Debug)]
@@ -130,21 +130,33 @@ fn inputs(effect: &Effect, resources: &Resources) -> Result<Inputs, MissingResou
     let (mut inputs, mut seen) = (Inputs::default(), rustc_hash::FxHashSet::default());
     for (kind, name) in effect.assets().filter(|&asset| seen.insert(asset)) {
         if kind == AssetKind::Mesh {
-            let mesh = resources.mesh(name)?.data().clone();
-            let triangles = Triangles::new(mesh.positions, mesh.indices);
-            inputs.insert_mesh(name.clone(), triangles.normals(mesh.normals).uvs(mesh.uvs).colors(mesh.colors));
+            add_mesh(&mut inputs, name, resources)?;
         } else if kind == AssetKind::ShapeImage {
-            let texture = resources.image(name)?.texture_as_given();
-            // A host's texture has no pixels to read, which compiling reports.
-            if let Source::Mips(mips) = &texture.source {
-                let (origin, size) = (texture.region.origin.as_usizevec2(), texture.region.size.as_usizevec2());
-                let rows = mips.levels()[0].texels.chunks(texture.size.x as usize).skip(origin.y).take(size.y);
-                let pixels: Vec<_> = rows.flat_map(|row| &row[origin.x..][..size.x]).copied().collect();
-                inputs.insert_image(name.clone(), texture.region.size, pixels);
-            }
+            add_shape_image(&mut inputs, name, resources)?;
         }
     }
     Ok(inputs)
+}
+
+#[inline(never)]
+fn add_mesh(inputs: &mut Inputs, name: &AssetPath, resources: &Resources) -> Result<(), MissingResource> {
+    let mesh = resources.mesh(name)?.data().clone();
+    let triangles = Triangles::new(mesh.positions, mesh.indices);
+    inputs.insert_mesh(name.clone(), triangles.normals(mesh.normals).uvs(mesh.uvs).colors(mesh.colors));
+    Ok(())
+}
+
+#[inline(never)]
+fn add_shape_image(inputs: &mut Inputs, name: &AssetPath, resources: &Resources) -> Result<(), MissingResource> {
+    let texture = resources.image(name)?.texture_as_given();
+    // A host's texture has no pixels to read, which compiling reports.
+    if let Source::Mips(mips) = &texture.source {
+        let (origin, size) = (texture.region.origin.as_usizevec2(), texture.region.size.as_usizevec2());
+        let rows = mips.levels()[0].texels.chunks(texture.size.x as usize).skip(origin.y).take(size.y);
+        let pixels: Vec<_> = rows.flat_map(|row| &row[origin.x..][..size.x]).copied().collect();
+        inputs.insert_image(name.clone(), texture.region.size, pixels);
+    }
+    Ok(())
 }
 
 impl From<&EffectAsset> for EffectAsset {

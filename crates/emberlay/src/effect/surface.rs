@@ -105,6 +105,7 @@ fn trail_material(emitter: &Emitter) -> Option<MaterialDesc> {
     Some(emitter.trail.as_ref()?.material.clone().unwrap_or_else(|| emitter.material.blend.into()))
 }
 
+#[inline(never)]
 fn sprite_mask(mask: &SpriteMask, program: &Program, resources: &Resources) -> Result<Mask, MissingResource> {
     let image = resources.image(&mask.image)?.uv_region(mask.region.to_rect());
     let shape = MaskShape::image(Rect::from_center_size(Vec2::ZERO, Vec2::ONE), &image)

@@ -227,6 +227,7 @@ impl LayerPlanner {
 
 /// The layers' indices, with each just before its first reader. Of those that a layer reads, the one that needs the
 /// most memory on the way comes first, while the others hold none.
+#[inline(never)]
 fn least_memory_order(list: &DrawList) -> Vec<usize> {
     let mut reads = Vec::<Vec<usize>>::new();
     let mut needs = Vec::<u64>::new();

@@ -31,6 +31,7 @@ pub(super) struct Signer<'a> {
 
 impl<'a> Signer<'a> {
     /// The layer's hash, with its numbers in `numbers`; or none, if nothing says when it changes.
+    #[inline(never)]
     pub fn sign(
         list: &'a DrawList,
         layer: &Layer,

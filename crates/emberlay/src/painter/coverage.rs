@@ -196,6 +196,7 @@ impl Painter<'_> {
 
     /// Counts a draw's pixels against its nodes, and gives whether one of them was then worth a layer.
     #[cold]
+    #[inline(never)]
     fn bake_long_chain(&mut self, pixels: Rect) -> bool {
         let nodes = &mut self.list.scratch.chain_nodes;
         let links = &self.list.links;

@@ -91,6 +91,7 @@ impl Painter<'_> {
     }
 
     /// Ends the innermost layer and returns to the state in which it began. Gives its picture, if anything is in it.
+    #[inline(never)]
     pub(super) fn close_layer(&mut self) -> Option<LayerPicture> {
         let OpenLayer { outer, kind, room, hit_space: _, role, first_pending } = self.list.scratch.open_layers.pop()?;
         self.state = outer;
@@ -126,9 +127,16 @@ impl Painter<'_> {
     /// fills its `room`.
     pub(super) fn end_layer(&mut self, kind: LayerKind, room: Rect, is_output: bool) -> Option<LayerPicture> {
         let mut queue = std::mem::take(&mut self.list.scratch.queue);
-        self.mend_seams(&mut queue);
-        self.resolve_backdrops(&mut queue, kind, room, is_output);
-        self.flatten_in_stages(&mut queue, kind, is_output);
+        // Plain effects pass all three by, so a web page need not fetch their code.
+        if queue.iter().any(|queued| self.list.scratch.draws[queued.draw as usize].is_fill) {
+            self.mend_seams(&mut queue);
+        }
+        if self.has_pending_backdrops() {
+            self.resolve_backdrops(&mut queue, kind, room, is_output);
+        }
+        if self.list.scratch.layer_texels > self.list.unplanned_texels() {
+            self.flatten_in_stages(&mut queue, kind, is_output);
+        }
         let picture = self.push_layer(&queue, kind, is_output.then_some(room));
         self.list.scratch.queue = queue;
         picture

@@ -56,6 +56,7 @@ impl Painter<'_> {
     ///
     /// The mask costs no draw call or pass, unless it has an intersection, or an image that is a host's, tiles or has a
     /// side above [`SHARED_SIDE`].
+    #[inline(never)]
     pub fn mask(&mut self, mask: &Mask) {
         if self.visible_rect().is_empty() {
             return;

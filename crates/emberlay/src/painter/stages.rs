@@ -18,11 +18,9 @@ struct Stage {
 
 impl Painter<'_> {
     /// Replaces runs of the queue's draws by pictures of them, if they read too many layers.
+    #[inline(never)]
     pub(super) fn flatten_in_stages(&mut self, queue: &mut Vec<Queued>, kind: LayerKind, is_output: bool) {
         let allowance = self.list.unplanned_texels();
-        if self.list.scratch.layer_texels <= allowance {
-            return;
-        }
         let mut new_texels = std::mem::take(&mut self.list.scratch.new_texels);
         self.count_new_texels(queue, &mut new_texels);
         if new_texels.iter().sum::<u64>() > allowance {

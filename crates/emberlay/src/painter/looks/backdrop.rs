@@ -90,7 +90,12 @@ impl Painter<'_> {
         self.list.scratch.looks.backdrops.push(backdrop);
     }
 
+    pub(in crate::painter) fn has_pending_backdrops(&self) -> bool {
+        !self.list.scratch.looks.backdrops.is_empty()
+    }
+
     /// Gives each backdrop in a layer's queue its picture, and removes those that have nothing behind them.
+    #[inline(never)]
     pub(in crate::painter) fn resolve_backdrops(
         &mut self,
         queue: &mut Vec<Queued>,
@@ -98,9 +103,6 @@ impl Painter<'_> {
         room: Rect,
         is_output: bool,
     ) {
-        if self.list.scratch.looks.backdrops.is_empty() {
-            return;
-        }
         if is_output && self.list.scratch.looks.defers_backdrops {
             return self.defer(queue);
         }

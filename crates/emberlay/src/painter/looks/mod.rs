@@ -247,6 +247,7 @@ impl Painter<'_> {
     }
 
     /// Draws the innermost look, whose draws are in the queue.
+    #[inline(never)]
     pub(super) fn close_look(&mut self, kind: LayerKind) {
         let Some(look) = self.list.scratch.looks.open.pop() else { return };
         self.state.hit = None;

@@ -64,6 +64,7 @@ struct MovedLink {
 
 impl Painter<'_> {
     /// Replaces the fills of a layer's queue whose edges are shared.
+    #[inline(never)]
     pub(super) fn mend_seams(&mut self, queue: &mut Vec<Queued>) {
         let mut seams = std::mem::take(&mut self.list.scratch.seams);
         if seams.find_contacts(self.list, queue) {
