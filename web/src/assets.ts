@@ -45,7 +45,7 @@ export function lease(source: Source): Lease {
 }
 
 async function load(source: Source, needsFull = source.isScene): Promise<Loaded> {
-  const engine = await loadEngine(needsFull);
+  const engine = await loadEngine(needsFull, "preset" in source ? [] : ["files"]);
   const { Asset, Fault, Load } = engine.module;
   if ("preset" in source) {
     return { engine, asset: source.isScene ? Asset.readyScene(source.preset) : Asset.readyEffect(source.preset) };
@@ -56,7 +56,7 @@ async function load(source: Source, needsFull = source.isScene): Promise<Loaded>
     if ("object" in source) job.supplyObject({ version: 1, ...source.object });
     for (;;) {
       const asset = job.attempt();
-      if (asset) return { engine, asset };
+      if (asset) return await withMasks({ engine, asset });
       await Promise.all(job.wanted.map((path) => supply(job, path, files.urlOf(path))));
     }
   } catch (error) {
@@ -71,6 +71,16 @@ async function load(source: Source, needsFull = source.isScene): Promise<Loaded>
     throw new LoadError(message, { file: files.urlOf(path).href, line, column, field });
   } finally {
     job.free();
+  }
+}
+
+async function withMasks(loaded: Loaded): Promise<Loaded> {
+  try {
+    if (loaded.asset.hasMasks) await loaded.engine.need("masks");
+    return loaded;
+  } catch (error) {
+    loaded.asset.free();
+    throw error;
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Cpu, Gpu, Stage } from "../generated/full.js";
 import type { Module } from "./engine.js";
 import type { Backend } from "./options.js";
+import type { Need } from "./parts.js";
 import { MAX_SIDE, type Surface } from "./surface.js";
 
 export interface Cell {
@@ -31,6 +32,7 @@ export class Renderer {
     private readonly stage: Stage,
     /** The GPU back ends to try, in order. */
     private readonly wanted: readonly Backend[],
+    private readonly need: Need,
     private readonly redrawAll: () => void,
   ) {}
 
@@ -39,11 +41,10 @@ export class Renderer {
   }
 
   async connect(): Promise<void> {
-    for (const backend of this.wanted) {
-      // wgpu has no error for a browser that lacks the API.
-      if (backend === "webgpu" && !("gpu" in navigator)) continue;
+    for (const backend of await availableOf(this.wanted)) {
       const canvas = new OffscreenCanvas(1, 1);
-      const engine = await this.module.Gpu.open(canvas, backend === "webgl2").catch(() => undefined);
+      const opening = this.need("gpu").then(() => this.module.Gpu.open(canvas, backend === "webgl2"));
+      const engine = await opening.catch(() => undefined);
       if (engine === undefined) continue;
       this.#gpu = { engine, canvas, backend };
       canvas.addEventListener("webglcontextlost", () => {
@@ -52,14 +53,29 @@ export class Renderer {
       this.redrawAll();
       return;
     }
+    await this.#prepareCpu();
+  }
+
+  async #prepareCpu(): Promise<void> {
+    await this.need("cpu");
+    this.#cpu ??= new this.module.Cpu();
+    this.redrawAll();
   }
 
   /** The CPU draws until there is a GPU again. */
   #recover(): void {
     this.#gpu?.engine.free();
     this.#gpu = undefined;
-    this.redrawAll();
-    setTimeout(() => void this.connect(), RETRY_MILLISECONDS * 2 ** this.#losses++);
+    // If its part cannot be fetched, `connect` asks again.
+    this.#prepareCpu().catch(() => undefined);
+    this.#connectLater();
+  }
+
+  #connectLater(): void {
+    const retry = (): void => {
+      this.#connectLater();
+    };
+    setTimeout(() => void this.connect().catch(retry), RETRY_MILLISECONDS * 2 ** this.#losses++);
   }
 
   draw(cells: Cell[]): void {
@@ -88,8 +104,8 @@ export class Renderer {
   }
 
   #drawWithCpu(cell: Cell): void {
+    if (this.#cpu === undefined) return;
     this.#paint([{ ...cell, x: 0, y: 0 }], cell.surface.width, cell.surface.height);
-    this.#cpu ??= new this.module.Cpu();
     cell.surface.context?.putImageData(this.#cpu.draw(this.stage), 0, 0);
   }
 
@@ -109,6 +125,13 @@ export class Renderer {
     if (old.width < width || old.height < height || old.width * old.height > 2 * width * height) this.#atlas = { width, height };
     return this.#atlas;
   }
+}
+
+/** Leaves out WebGPU if the browser lacks the API, for which wgpu has no error, or has no adapter. */
+export async function availableOf(backends: readonly Backend[]): Promise<Backend[]> {
+  const { gpu } = navigator as { gpu?: { requestAdapter(): Promise<unknown> } };
+  const adapter = backends.includes("webgpu") && (await gpu?.requestAdapter().catch(() => undefined));
+  return backends.filter((backend) => backend !== "webgpu" || adapter);
 }
 
 /** A lost context has none, and its event comes only after the frame. */

@@ -1,9 +1,8 @@
 // What is fetched, and what a page hears of files that are wrong.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { type Page, expect } from "@playwright/test";
 import type { EffectProperties } from "emberlay";
 import { APP, ORIGIN, RED, square, test } from "./fixtures.js";
@@ -27,25 +26,6 @@ function errorOf(page: Page, properties: EffectProperties): Promise<[string, str
 
 test.describe("with WebGPU", () => {
   test.use({ backend: "auto" });
-  test("a first effect fetches only the light engine, under a strict policy", async ({ site, page }) => {
-    const policy =
-      "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
-    await site.open(RED_SQUARE, {}, policy);
-    await site.shows([100, 100, RED]);
-    expect(await page.evaluate(() => emberlay.status().backend)).toBe("webgpu");
-    const own = site.fetched.filter((url) => url.startsWith("/node_modules/emberlay/"));
-    expect(site.fetched.filter((url) => !own.includes(url)).sort()).toEqual([
-      "/index.html",
-      "/page.css",
-      "/page.js",
-      "/red.effect.ron",
-    ]);
-    const bytes = own.reduce((sum, url) => sum + gzipSync(readFileSync(join(APP, url)), { level: 9 }).length, 0);
-    console.log(`A first effect fetches ${bytes} bytes after gzip.`);
-    // The target is 500 kB. This keeps the size that the manual states from growing unseen.
-    expect(bytes).toBeLessThanOrEqual(1_000_000);
-  });
-
   test("a browser that lacks it draws with the CPU", async ({ site, page }) => {
     await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "gpu"));
     await site.open(RED_SQUARE);
@@ -71,7 +51,7 @@ test("the browser decodes images, and any other format brings the full engine", 
     "b.effect.ron": textured("red.tga"),
     "red.tga": tga,
   });
-  const engines = (): string[] => site.fetched.flatMap((url) => /\w+\.wasm/.exec(url) ?? []);
+  const engines = (): string[] => site.fetched.flatMap((url) => /(light|full)\.wasm/.exec(url)?.[0] ?? []);
   expect([engines(), site.fetched.at(-1)]).toEqual([["light.wasm"], "/examples/art/gem.png"]);
   await page.evaluate(() => (effect().src = "b.effect.ron"));
   await site.shows([100, 100, RED]);

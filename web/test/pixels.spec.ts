@@ -43,6 +43,19 @@ test("the page's clips, masks, opacity, order and transforms act on an effect", 
   expect(await page.evaluate(() => emberlay.status().backend)).toBe(backend);
 });
 
+test("an effect's own mask cuts it, even by an image that is too large to share", async ({ site }) => {
+  const masked = (image: string): string =>
+    square().replace("size: 100,", `size: 100, mask: (image: "${image}", size: (40, 40)),`);
+  const wide = new PNG({ width: 2100, height: 2 });
+  wide.data.fill(255);
+  await site.open(
+    `<emberlay-effect class="at" src="a.effect.ron"></emberlay-effect>
+    <emberlay-effect class="at" src="b.effect.ron" style="left: 300px"></emberlay-effect>`,
+    { "a.effect.ron": masked("builtin:circle"), "b.effect.ron": masked("wide.png"), "wide.png": PNG.sync.write(wide) },
+  );
+  await site.shows([100, 100, RED], [117, 117, WHITE], [317, 117, RED], [323, 100, WHITE]);
+});
+
 test("a list scrolls its effects with no script, and wakes those that come into view", async ({ site, page }) => {
   const item = (index: number): string =>
     `<emberlay-effect src="${index === 30 ? "green" : "red"}.effect.ron" style="display: block; height: 150px"></emberlay-effect>`;

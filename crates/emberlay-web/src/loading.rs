@@ -32,6 +32,14 @@ impl Asset {
         Ok(Self(Loaded::Effect(name.parse::<Preset>()?.asset())))
     }
 
+    /// Whether it is an effect of which an emitter or a prop has a mask.
+    #[wasm_bindgen(getter, js_name = hasMasks)]
+    pub fn has_masks(&self) -> bool {
+        self.effect().map(EffectAsset::effect).is_ok_and(|Effect { emitters, props, .. }| {
+            emitters.iter().any(|emitter| emitter.mask.is_some()) || props.iter().any(|prop| prop.mask.is_some())
+        })
+    }
+
     #[cfg(feature = "full")]
     #[wasm_bindgen(js_name = readyScene)]
     pub fn ready_scene(name: &str) -> Result<Asset, JsError> {
