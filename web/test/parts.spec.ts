@@ -4,8 +4,10 @@ import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type Page, expect } from "@playwright/test";
-import type { EffectPreset, EffectProperties } from "emberlay";
+import type { EffectPreset } from "emberlay";
 import { APP, RED, type Site, test } from "./fixtures.js";
+
+type Source = { preset: EffectPreset } | { src: string };
 
 const STRICT =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
@@ -22,10 +24,10 @@ function bytesOf(site: Site): number {
 }
 
 /** Plays each effect through all commands, with a frame after each. Code that is missing traps, which fails the test. */
-async function exercise(page: Page, effects: EffectProperties[]): Promise<void> {
+async function exercise(page: Page, effects: Source[]): Promise<void> {
   await page.evaluate(async (all) => {
-    const play = async (properties: EffectProperties): Promise<void> => {
-      const element = Object.assign(document.body.appendChild(document.createElement("emberlay-effect")), properties);
+    const play = async (source: Source): Promise<void> => {
+      const element = Object.assign(document.body.appendChild(document.createElement("emberlay-effect")), source);
       element.style.cssText = "position: absolute; inset: 30px; border-radius: 9px";
       await element.ready;
       const steps = [

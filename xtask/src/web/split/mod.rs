@@ -21,9 +21,6 @@ use self::{
     writing::Layout,
 };
 
-/// They have the linker say what each function and constant refers to. Only the split takes that out again.
-pub const RUSTC_OPTIONS: [&str; 2] = ["-C", "link-arg=--emit-relocs"];
-
 /// `web/src/parts.ts` says when each is fetched.
 const PARTS: [Part; 4] = [
     Part { name: "gpu", class: Some("gpu"), functions: &[] },
