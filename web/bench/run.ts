@@ -23,7 +23,7 @@ await build({
   minify: true,
   target: "es2023",
 });
-for (const engine of ["light", "full"]) cpSync(`../target/web/package/${engine}.wasm`, `${FOLDER}/${engine}.wasm`);
+cpSync("../target/web/package", FOLDER, { recursive: true, filter: (path) => /package$|\.wasm$/.test(path) });
 writeFileSync(`${FOLDER}/index.html`, `<!doctype html><body><script type="module" src="page.js"></script>`);
 const server = await serve(FOLDER);
 const hasGpu = process.argv.includes("--gpu");

@@ -1,7 +1,7 @@
 // Makes the package and the site from the engines in generated/, which `cargo xtask web` has built.
 
 import { execSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const PACKAGE = "../target/web/package";
@@ -30,12 +30,14 @@ execSync("tsc --project tsconfig.package.json", { stdio: "inherit" });
 // The engine's classes can be disposed, which a user's TypeScript may not know of.
 const engineTypes = `/// <reference lib="esnext.disposable" />\n${readFileSync("generated/full.d.ts", "utf8")}`;
 writeFileSync(`${PACKAGE}/types/generated/full.d.ts`, engineTypes);
-for (const engine of ["light", "full"]) cpSync(`generated/${engine}_bg.wasm`, `${PACKAGE}/${engine}.wasm`);
+const modules = readdirSync("generated").filter((name) => /^(light|full).*\.wasm$/.test(name));
+for (const folder of [PACKAGE, SITE]) {
+  for (const name of modules) cpSync(`generated/${name}`, `${folder}/${name.replace("_bg", "")}`);
+}
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../${licence}`, `${PACKAGE}/${licence}`);
 cpSync("../docs/web.md", `${PACKAGE}/README.md`);
 writeFileSync(`${PACKAGE}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 
 await build({ ...BUNDLE, entryPoints: ["site/site.ts", "site/site.css"], outdir: SITE });
-for (const engine of ["light", "full"]) cpSync(`${PACKAGE}/${engine}.wasm`, `${SITE}/${engine}.wasm`);
 for (const folder of ["art", "fx"]) cpSync(`../examples/${folder}`, `${SITE}/${folder}`, { recursive: true });
 cpSync("site/index.html", `${SITE}/index.html`);

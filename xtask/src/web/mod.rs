@@ -1,5 +1,6 @@
 //! Builds the npm package and the playground in `target/web`.
 
+mod split;
 mod types;
 
 use std::{
@@ -24,8 +25,13 @@ pub fn run() -> Result<()> {
     for (name, features) in ENGINES {
         let module = compile(root, "emberlay-web", features, &built)?;
         let mut bindings = Bindgen::new();
-        bindings.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-        bindings.remove_name_section(true).remove_producers_section(true).generate(&generated)?;
+        bindings.input_path(&module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+        let is_split = name == "light";
+        bindings.demangle(!is_split).remove_name_section(!is_split);
+        bindings.remove_producers_section(true).generate(&generated)?;
+        if is_split {
+            split::light_engine(&module, &generated)?;
+        }
     }
     fs::write(generated.join("schema.ts"), types::declarations())?;
     if !web.join("node_modules").exists() {
