@@ -1,5 +1,6 @@
 //! Builds the npm package and the playground in `target/web`.
 
+mod split;
 mod types;
 
 use std::{env, fs, path::Path, process::Command};
@@ -20,16 +21,22 @@ struct Module {
     package: &'static str,
     /// That of its files.
     name: &'static str,
+    /// Whether it is cut into a core and parts.
+    is_split: bool,
 }
 
 const BUILDS: [Build; 2] = [
-    Build { profile: "web", features: "", modules: &[Module { package: "emberlay-web", name: "light" }] },
+    Build {
+        profile: "web",
+        features: "",
+        modules: &[Module { package: "emberlay-web", name: "light", is_split: true }],
+    },
     Build {
         profile: "web-large",
         features: "emberlay-web/full",
         modules: &[
-            Module { package: "emberlay-web", name: "full" },
-            Module { package: "emberlay-playground", name: "editor" },
+            Module { package: "emberlay-web", name: "full", is_split: false },
+            Module { package: "emberlay-playground", name: "editor", is_split: false },
         ],
     },
 ];
@@ -40,11 +47,8 @@ pub fn run() -> Result<()> {
     let generated = web.join("generated");
     for build in BUILDS {
         compile(root, &build, &built)?;
-        for Module { package, name } in build.modules {
-            let module = built.join(TARGET).join(build.profile).join(package.replace('-', "_")).with_extension("wasm");
-            let mut bindings = Bindgen::new();
-            bindings.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-            bindings.remove_name_section(true).remove_producers_section(true).generate(&generated)?;
+        for module in build.modules {
+            module.bind(&built.join(TARGET).join(build.profile), &generated)?;
         }
     }
     fs::write(generated.join("schema.ts"), types::declarations())?;
@@ -54,6 +58,19 @@ pub fn run() -> Result<()> {
     finish(
         npm().args(["run", "--silent", "build"]).env("EMBERLAY_VERSION", env!("CARGO_PKG_VERSION")).current_dir(&web),
     )
+}
+
+impl Module {
+    /// Writes the module that is in `built`, and its script, to `generated`.
+    fn bind(&self, built: &Path, generated: &Path) -> Result<()> {
+        let linked = built.join(self.package.replace('-', "_")).with_extension("wasm");
+        let mut bindings = Bindgen::new();
+        bindings.input_path(&linked).out_name(self.name).web(true)?.typescript(true).omit_default_module_path(true);
+        // Splitting goes by the functions' names.
+        bindings.demangle(!self.is_split).remove_name_section(!self.is_split);
+        bindings.remove_producers_section(true).generate(generated)?;
+        if self.is_split { split::light_engine(&linked, generated) } else { Ok(()) }
+    }
 }
 
 fn compile(root: &Path, build: &Build, folder: &Path) -> Result<()> {
