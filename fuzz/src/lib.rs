@@ -24,8 +24,12 @@ pub fn play(files: MemoryFiles, main: &Path) -> Result<(), emberlay_assets::Erro
 
 /// Converts one of Unity's files, and plays it. What the importer writes must load.
 pub fn import(name: &str, bytes: &[u8]) {
-    let files = MemoryFiles::new().with(name, bytes.to_vec());
-    if let Ok(conversion) = Importer::new().convert(&files, name) {
+    import_among(&MemoryFiles::new().with(name, bytes.to_vec()), name);
+}
+
+/// The same for a file that names others.
+pub fn import_among(files: &MemoryFiles, name: &str) {
+    if let Ok(conversion) = Importer::new().convert(files, name) {
         let written = conversion.to_files().unwrap_or_else(|error| panic!("{error}"));
         play(written, &conversion.main).unwrap_or_else(|error| panic!("{error}"));
     }

@@ -144,6 +144,13 @@ impl TestProject {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, &content).unwrap();
         // `fuzz/run` starts from what the tests write.
+        if let Some(seeds) =
+            std::env::var_os("EMBERLAY_PROJECT_SEEDS").filter(|_| content.as_ref().starts_with(b"%YAML"))
+        {
+            let seed = PathBuf::from(seeds).join(guid(&self.0.path().to_string_lossy()));
+            let entry = [format!("{name} {}\n", guid(name)).as_bytes(), content.as_ref(), b"\0"].concat();
+            fs::write(&seed, [fs::read(&seed).unwrap_or_default(), entry].concat()).unwrap();
+        }
         if let Some(seeds) = std::env::var_os("EMBERLAY_SEEDS").filter(|_| content.as_ref().starts_with(b"%YAML")) {
             fs::copy(&path, PathBuf::from(seeds).join(guid(&String::from_utf8_lossy(content.as_ref())))).unwrap();
         }
