@@ -25,7 +25,7 @@ use crate::{
 #[wasm_bindgen]
 pub struct Playground(WebRunner);
 
-struct Host {
+struct Running {
     app: App,
     ctx: Context,
     /// What the page has given since the last frame.
@@ -46,7 +46,7 @@ impl Playground {
             gpu.device.on_uncaptured_error(Arc::new(|error| page::complain(&error.to_string())));
             egui_emberlay::install(&ctx, gpu);
             let app = App::with(&ctx, Surroundings::default(), Default::default(), |_| {});
-            Ok(Box::new(Host { app, ctx, events: Vec::new(), title: String::new() }) as Box<dyn eframe::App>)
+            Ok(Box::new(Running { app, ctx, events: Vec::new(), title: String::new() }) as Box<dyn eframe::App>)
         });
         // Dithering would change the colours that an artist is judging.
         runner.start(canvas, WebOptions { dithering: false, ..Default::default() }, create).await?;
@@ -56,27 +56,29 @@ impl Playground {
     /// Shows the ready pieces to start from.
     #[wasm_bindgen(js_name = showGallery)]
     pub fn show_gallery(&self) {
-        self.with(|host| host.app.go(&host.ctx, Destination::Gallery));
+        self.with(|running| running.app.go(&running.ctx, Destination::Gallery));
     }
 
     /// Goes on with the work that this tab had before it was reloaded.
     pub fn restore(&self, copy: &KeptWork) -> Result<(), JsError> {
         let orphan = Orphan::read(copy).map_err(thrown)?;
-        self.with(|host| host.app.restore(&host.ctx, orphan));
+        self.with(|running| running.app.restore(&running.ctx, orphan));
         Ok(())
     }
 
     /// Opens a ready effect or scene.
     #[wasm_bindgen(js_name = openPreset)]
     pub fn open_preset(&self, name: &str) {
-        self.with(|host| host.app.leave(&host.ctx, Destination::Edit(Source::File(format!("preset:{name}").into()))));
+        self.with(|running| {
+            running.app.leave(&running.ctx, Destination::Edit(Source::File(format!("preset:{name}").into())))
+        });
     }
 
     /// Opens what was shared.
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, letters: &str) -> Result<(), JsError> {
         let dropped = Bundle::from_link(letters)?;
-        self.with(|host| host.app.leave(&host.ctx, Destination::Open(dropped)));
+        self.with(|running| running.app.leave(&running.ctx, Destination::Open(dropped)));
         Ok(())
     }
 
@@ -93,19 +95,19 @@ impl Playground {
     /// Takes files that were dropped.
     pub fn take(&self, files: Vec<GivenFile>) -> Result<(), JsError> {
         let dropped = dropped::read(files).map_err(thrown)?;
-        self.with(|host| host.app.take_dropped(&host.ctx, dropped));
+        self.with(|running| running.app.take_dropped(&running.ctx, dropped));
         Ok(())
     }
 
     /// Pastes the clipboard's text, as its shortcut would.
     pub fn paste(&self, text: String) {
-        self.with(|host| host.events.push(Event::Paste(text)));
+        self.with(|running| running.events.push(Event::Paste(text)));
     }
 
-    fn with(&self, change: impl FnOnce(&mut Host)) {
-        if let Some(mut host) = self.0.app_mut::<Host>() {
-            change(&mut host);
-            host.ctx.request_repaint();
+    fn with(&self, change: impl FnOnce(&mut Running)) {
+        if let Some(mut running) = self.0.app_mut::<Running>() {
+            change(&mut running);
+            running.ctx.request_repaint();
         }
     }
 }
@@ -114,7 +116,7 @@ fn thrown(error: anyhow::Error) -> JsError {
     JsError::new(&format!("{error:#}"))
 }
 
-impl eframe::App for Host {
+impl eframe::App for Running {
     fn raw_input_hook(&mut self, _: &Context, input: &mut RawInput) {
         input.events.append(&mut self.events);
     }

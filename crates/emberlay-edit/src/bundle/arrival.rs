@@ -11,6 +11,9 @@ use emberlay_assets::{Files, MemoryFiles, extension, is_unity_file};
 use super::{Bundle, LooseFiles};
 use crate::{Project, paths::free_name};
 
+/// How many folders are tried for files that clash with others.
+const MAX_FOLDERS: usize = 1000;
+
 /// Dropped files, at the paths that they get in a project.
 #[derive(Debug, Default)]
 pub struct Arrival {
@@ -50,7 +53,7 @@ impl Bundle {
 }
 
 /// An open project, and what lies beneath it.
-pub struct Host<'a> {
+pub struct Recipient<'a> {
     /// The project.
     pub project: &'a Project,
     /// The files that it has not changed.
@@ -59,36 +62,36 @@ pub struct Host<'a> {
     pub read: &'a BTreeSet<PathBuf>,
 }
 
-impl Host<'_> {
+impl Recipient<'_> {
     /// Where dropped files go. `None` says that they are another piece of work, to be opened.
     pub fn receive(&self, dropped: &Bundle) -> Option<Arrival> {
         let named = self.named(&Arrival::default());
         let namesake = |file: &Path| closest(file, named.iter().map(PathBuf::as_path));
-        let strangers: Vec<_> = dropped.starts().into_iter().filter(|start| namesake(start).is_none()).collect();
-        if dropped.main.is_some() || strangers.iter().any(|start| !is_ron_of(start, "effect")) {
+        let other_work: Vec<_> = dropped.starts().into_iter().filter(|start| namesake(start).is_none()).collect();
+        if dropped.main.is_some() || other_work.iter().any(|start| !is_ron_of(start, "effect")) {
             return None;
         }
         let mut arrival = Arrival::default();
         self.fill_gaps(dropped, &mut arrival);
         // A folder that has a missing file may have other effects too.
-        if strangers.is_empty() || !arrival.renewed.is_empty() {
-            for (path, file) in dropped.paths().filter_map(|file| Some((namesake(file)?, file))) {
-                let bytes = dropped.files.get(file).unwrap_or_default();
-                if closest(path, dropped.paths()) == Some(file) && self.has_other(path, bytes) {
-                    arrival.renew(path, bytes);
-                }
+        if !other_work.is_empty() && arrival.renewed.is_empty() {
+            return self.project.main().description().as_scene().map(|_| self.add(dropped));
+        }
+        let pairs: Vec<_> = dropped.paths().filter_map(|file| Some((namesake(file)?, file))).collect();
+        for &(path, file) in &pairs {
+            let bytes = dropped.files.get(file).unwrap_or_default();
+            if closest(path, dropped.paths()) == Some(file) && self.has_other(path, bytes) {
+                arrival.renew(path, bytes);
             }
         }
-        let is_all_known =
-            dropped.paths().count() > 1 && strangers.is_empty() && dropped.paths().any(|file| namesake(file).is_some());
-        if !arrival.renewed.is_empty() || is_all_known {
-            // Only loading tells which of the rest a model needs.
-            let rest =
-                dropped.files.iter().filter(|(file, _)| self.bytes_at(file).is_none() && namesake(file).is_none());
-            rest.for_each(|(file, bytes)| arrival.files.insert(file, bytes.to_vec()));
-            return Some(arrival);
+        // One file that changes nothing is meant to be used again.
+        if arrival.renewed.is_empty() && (pairs.is_empty() || dropped.paths().count() == 1) {
+            return Some(self.add(dropped));
         }
-        (strangers.is_empty() || self.project.main().description().as_scene().is_some()).then(|| self.add(dropped))
+        // Only loading tells which of the rest a model needs.
+        let rest = dropped.files.iter().filter(|(file, _)| self.bytes_at(file).is_none() && namesake(file).is_none());
+        rest.for_each(|(file, bytes)| arrival.files.insert(file, bytes.to_vec()));
+        Some(arrival)
     }
 
     /// Puts files beside the main one, and changes none that is there.
@@ -154,9 +157,6 @@ impl Host<'_> {
         self.bytes_at(path).is_some_and(|there| there != bytes)
     }
 }
-
-/// How many folders are tried for files that clash with others.
-const MAX_FOLDERS: usize = 1000;
 
 impl Arrival {
     fn renew(&mut self, path: &Path, bytes: &[u8]) {

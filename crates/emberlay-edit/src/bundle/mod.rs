@@ -15,7 +15,7 @@ use emberlay_assets::{Files, MemoryFiles, extension, resolve};
 
 pub use self::{
     archive::{BundleError, MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES, MAX_LINK_LETTERS, Packing},
-    arrival::{Arrival, Host},
+    arrival::{Arrival, Recipient},
     loose::LooseFiles,
 };
 use crate::{Description, Project, paths};

@@ -5,7 +5,7 @@ use emberlay_assets::MemoryFiles;
 
 use crate::{
     DocumentId, Edit, Project,
-    bundle::{Arrival, Bundle, Host, LooseFiles},
+    bundle::{Arrival, Bundle, LooseFiles, Recipient},
 };
 
 const SCENE: &str =
@@ -30,7 +30,7 @@ fn drop_on(present: &[(&str, &'static str)], dropped: &[(&str, &'static str)]) -
     project.open_named_effects(&beneath);
     _ = project.apply(DocumentId::MAIN, Edit::set("emitters[0].rate", Value::Constant(7.0)));
     project.commit().unwrap();
-    Host { project: &project, beneath: &beneath, read: &BTreeSet::new() }
+    Recipient { project: &project, beneath: &beneath, read: &BTreeSet::new() }
         .receive(&Bundle { files: files(dropped), main: None })
 }
 

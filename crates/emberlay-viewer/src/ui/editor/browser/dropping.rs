@@ -5,7 +5,7 @@ use std::path::Path;
 use emberlay_assets::MemoryFiles;
 use emberlay_edit::{
     Place,
-    bundle::{Arrival, Host},
+    bundle::{Arrival, Recipient},
 };
 use emberlay_headless::wording::count;
 
@@ -22,25 +22,25 @@ impl Storage {
         if let Some(field) = panels.assets.drop_target.take().filter(|_| is_one_part) {
             return self.use_for_field(panels, dropped, field);
         }
-        match self.host(panels).receive(&dropped) {
+        match self.recipient(panels).receive(&dropped) {
             Some(arrival) => self.take(panels, arrival, Editor::take_file),
             None => self.leave(&panels.editor.project, Destination::Open(dropped)),
         }
     }
 
     pub(super) fn use_for_field(&mut self, panels: &mut Panels, dropped: Dropped, field: Place) {
-        self.take(panels, self.host(panels).add(&dropped), |editor, file| {
+        self.take(panels, self.recipient(panels).add(&dropped), |editor, file| {
             editor.set_file(field.clone(), file);
             true
         });
     }
 
     pub(super) fn add_nodes(&mut self, panels: &mut Panels, dropped: Dropped) {
-        self.take(panels, self.host(panels).add(&dropped), Editor::add_file);
+        self.take(panels, self.recipient(panels).add(&dropped), Editor::add_file);
     }
 
-    fn host<'a>(&'a self, panels: &'a Panels) -> Host<'a> {
-        Host { project: &panels.editor.project, beneath: &self.files, read: &self.read }
+    fn recipient<'a>(&'a self, panels: &'a Panels) -> Recipient<'a> {
+        Recipient { project: &panels.editor.project, beneath: &self.files, read: &self.read }
     }
 
     /// `put_to_use` returns whether a new file has a use.
