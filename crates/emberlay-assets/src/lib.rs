@@ -40,7 +40,7 @@ pub use files::DiskFiles;
 pub use files::write_beside;
 pub use files::{Attempt, FetchedFiles, Files, FolderEntry, MemoryFiles, Request, resolve};
 #[doc(hidden)]
-pub use files::{RecordedFiles, extension, is_unity_file, refuse_lfs_pointer};
+pub use files::{MODEL_EXTENSIONS, RecordedFiles, extension, is_named_as, is_unity_file, refuse_lfs_pointer};
 pub use loader::{Converted, Converter, LoadedEffect, LoadedMotion, Loader};
 #[cfg(feature = "fbx")]
 #[doc(hidden)]

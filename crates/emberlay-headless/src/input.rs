@@ -7,7 +7,7 @@ use std::{
 };
 
 use emberlay::{Resources, effect::Preset};
-use emberlay_assets::{Error, Files, Level, Loader, MemoryFiles, Note, extension};
+use emberlay_assets::{Error, Files, Level, Loader, MemoryFiles, Note, extension, is_named_as};
 use emberlay_scene::{Scene, ScenePreset};
 use emberlay_unity::{Importer, is_unity_file};
 use emberlay_wgpu::ShaderError;
@@ -209,11 +209,6 @@ pub fn is_own_file(path: &Path) -> bool {
 /// Whether a path is named as a motion.
 pub fn is_motion_file(path: &Path) -> bool {
     is_named_as(path, "motion")
-}
-
-/// Whether a path ends in `.KIND.ron`, in any letter case.
-pub fn is_named_as(path: &Path, kind: &str) -> bool {
-    extension(path) == "ron" && extension(Path::new(path.file_stem().unwrap_or_default())) == kind
 }
 
 /// Whether a path is named as a Unity package.

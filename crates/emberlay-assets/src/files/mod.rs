@@ -24,7 +24,7 @@ pub use self::{
     content::refuse_lfs_pointer,
     fetched::{Attempt, FetchedFiles, Request},
     memory::MemoryFiles,
-    paths::{extension, is_unity_file, resolve},
+    paths::{MODEL_EXTENSIONS, extension, is_named_as, is_unity_file, resolve},
     recorded::RecordedFiles,
 };
 pub(crate) use self::{

@@ -42,3 +42,11 @@ pub fn extension(path: impl AsRef<Path>) -> String {
 pub fn is_unity_file(path: impl AsRef<Path>) -> bool {
     matches!(&*extension(path), "prefab" | "unity" | "unitypackage")
 }
+
+/// Whether a path ends in `.KIND.ron`, in any letter case.
+pub fn is_named_as(path: &Path, kind: &str) -> bool {
+    extension(path) == "ron" && extension(Path::new(path.file_stem().unwrap_or_default())) == kind
+}
+
+/// The [extensions](extension) of model files.
+pub const MODEL_EXTENSIONS: [&str; 4] = ["glb", "gltf", "obj", "fbx"];

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use emberlay_assets::{Files, MemoryFiles, extension, is_unity_file};
+use emberlay_assets::{Files, MODEL_EXTENSIONS, MemoryFiles, extension, is_named_as, is_unity_file};
 
 use super::{Bundle, LooseFiles};
 use crate::{Project, paths::free_name};
@@ -34,8 +34,8 @@ impl Bundle {
 
     /// The files that could be opened. Beside a single scene, the others are taken for its parts.
     pub fn starts(&self) -> Vec<&Path> {
-        let scenes: Vec<_> = self.paths().filter(|path| is_ron_of(path, "scene")).collect();
-        let can_open = |path: &&Path| (extension(path) == "ron" && !is_ron_of(path, "motion")) || is_unity_file(path);
+        let scenes: Vec<_> = self.paths().filter(|path| is_named_as(path, "scene")).collect();
+        let can_open = |path: &&Path| (extension(path) == "ron" && !is_named_as(path, "motion")) || is_unity_file(path);
         match &self.main {
             Some(main) => vec![main],
             None if scenes.len() == 1 => scenes,
@@ -46,7 +46,7 @@ impl Bundle {
     /// The files that could be opened, or else the models, or else all that came in no folder.
     fn leading(&self) -> Vec<&Path> {
         let loose: Vec<_> = self.paths().filter(|path| path.iter().count() == 1).collect();
-        let is_model = |path: &&Path| matches!(&*extension(path), "glb" | "gltf" | "obj" | "fbx");
+        let is_model = |path: &&Path| MODEL_EXTENSIONS.contains(&&*extension(path));
         let models = self.paths().filter(is_model).collect();
         [self.starts(), models, loose].into_iter().find(|paths| !paths.is_empty()).unwrap_or_default()
     }
@@ -68,7 +68,7 @@ impl Recipient<'_> {
         let named = self.named(&Arrival::default());
         let namesake = |file: &Path| closest(file, named.iter().map(PathBuf::as_path));
         let other_work: Vec<_> = dropped.starts().into_iter().filter(|start| namesake(start).is_none()).collect();
-        if dropped.main.is_some() || other_work.iter().any(|start| !is_ron_of(start, "effect")) {
+        if dropped.main.is_some() || other_work.iter().any(|start| !is_named_as(start, "effect")) {
             return None;
         }
         let mut arrival = Arrival::default();
@@ -172,8 +172,4 @@ fn closest<'a>(path: &Path, others: impl Iterator<Item = &'a Path>) -> Option<&'
     let alike: Vec<_> = others.map(|other| (shared(other), other)).filter(|(parts, _)| *parts > 0).collect();
     let &(most, best) = alike.iter().max()?;
     (alike.iter().filter(|(parts, _)| *parts == most).count() == 1).then_some(best)
-}
-
-fn is_ron_of(path: &Path, kind: &str) -> bool {
-    extension(path) == "ron" && extension(path.with_extension("")) == kind
 }

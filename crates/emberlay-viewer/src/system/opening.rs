@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use egui::Context;
 use emberlay::effect::Preset;
-use emberlay_assets::{Error, Files, Loader, MemoryFiles, Note, extension, to_ron};
+use emberlay_assets::{Error, Files, Loader, MemoryFiles, Note, extension, is_named_as, to_ron};
 use emberlay_edit::Project;
 use emberlay_headless::{
     demo,
@@ -97,7 +97,7 @@ fn own_file(path: &Path, files: &dyn Files) -> Result<Project, OpenError> {
     } else if extension(path) != "ron" {
         return Err(OpenError::UnknownFormat(path.into()));
     }
-    let is_effect = input::is_named_as(path, "effect");
+    let is_effect = is_named_as(path, "effect");
     Ok(match files.read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound && input::is_own_file(path) => {
             Project::create(path, if is_effect { BLANK_EFFECT } else { BLANK_SCENE })?

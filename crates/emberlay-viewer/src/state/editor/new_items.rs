@@ -8,9 +8,8 @@ use emberlay::{
     effect::Preset,
     particles::{Effect, Emitter, Prop, ShapeKind},
 };
-use emberlay_assets::{Files, extension, is_unity_file};
+use emberlay_assets::{Files, MODEL_EXTENSIONS, extension, is_named_as, is_unity_file};
 use emberlay_edit::{DocumentId, Edit, Place, names, walk};
-use emberlay_headless::input::is_named_as;
 use emberlay_scene::{
     ScenePreset,
     desc::{Anchor, EffectDesc, FillDesc, Fit, ImageDesc, LineDesc, ModelDesc, NestedDesc, NodeDesc, TextDesc},
@@ -24,7 +23,6 @@ pub const BLANK_EFFECT: &str =
 pub const BLANK_SCENE: &str = "Scene(\n    version: 1,\n    size: (480, 360),\n)\n";
 
 pub const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "psd", "tif", "tiff", "bmp"];
-pub const MODEL_EXTENSIONS: [&str; 4] = ["glb", "gltf", "obj", "fbx"];
 
 #[derive(Clone)]
 pub enum NewNode {

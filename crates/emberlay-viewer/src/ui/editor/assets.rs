@@ -8,11 +8,11 @@ use std::{
 
 use egui::Context;
 use emberlay::{AssetKind, AssetPath, Image, builtin};
-use emberlay_assets::{Files, Loader, resolve};
+use emberlay_assets::{Files, Loader, MODEL_EXTENSIONS, resolve};
 use emberlay_edit::{Place, Project};
 
 use super::widgets::asset::Library;
-use crate::state::editor::new_items::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
+use crate::state::editor::new_items::IMAGE_EXTENSIONS;
 
 /// How many folders are searched for files to offer, from the document's own downward.
 const MAX_FOLDERS: usize = 200;
